@@ -1,0 +1,85 @@
+use serde::{Deserialize, Serialize};
+
+/// The stable kind of a diagnostic, or of the reason why an item is not active. Releases add codes and remove none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum DiagnosticCode {
+    // Files.
+    /// The file or folder cannot be read, is not a regular file, or is a link to nothing.
+    Unreadable,
+    /// The input is past one of Copilot's limits or one of this library's.
+    LimitExceeded,
+    /// The file or its name is not UTF-8.
+    InvalidEncoding,
+
+    // Syntax and shape.
+    /// The text is not JSON of the dialect that Copilot reads in this place.
+    InvalidJson,
+    /// The frontmatter is not valid YAML.
+    InvalidYaml,
+    /// The file does not start with frontmatter between two `---` lines.
+    MissingFrontmatter,
+    /// A required key is absent.
+    MissingKey,
+    /// A key holds a value of the wrong type.
+    WrongType,
+    /// A key holds a value that Copilot does not accept.
+    InvalidValue,
+    /// Copilot does not know this key and ignores it.
+    UnknownKey,
+    /// Copilot ignores this key, which looks like a slip for one that it knows.
+    MisspeltKey,
+    /// Copilot knows this key, but not in this place.
+    IgnoredKey,
+    /// Copilot does not accept this name.
+    InvalidName,
+
+    // Hooks, tools, models and globs.
+    /// Copilot has no hook event of this name.
+    UnknownEvent,
+    /// The matcher is empty or is not a valid pattern.
+    InvalidMatcher,
+    /// The matcher names no tool that this event can report.
+    MatcherNeverMatches,
+    /// The same hook is registered more than once, and runs each time.
+    HookRunsTwice,
+    /// The hook loads but cannot run, so it denies every call that it matches.
+    HookDeniesAll,
+    /// The hook loads but never runs.
+    HookCannotRun,
+    /// An entry of an agent's `tools` grants nothing.
+    UnknownTool,
+    /// The agent's model is outside `allowed_models.txt`.
+    ModelNotAllowed,
+    /// The glob matches no path, or not the paths that it seems to.
+    GlobNeverMatches,
+
+    // What decided against an item.
+    /// Copilot does not read a file in this place or under this name.
+    UnreadFile,
+    /// Another item of the same name wins, or another file hides this one.
+    Shadowed,
+    /// The same file or text is already loaded.
+    Duplicate,
+    /// A setting, a key of the item or a flag switches it off.
+    Disabled,
+    /// The folder is not trusted.
+    Untrusted,
+    /// Enterprise policy shuts it out.
+    BlockedByPolicy,
+    /// The instructions name Copilot's coding agent in `excludeAgent`.
+    Excluded,
+    /// The instructions are sent only once Copilot views a file in their folder.
+    OnDemand,
+    /// The path is not allowed here, or leads outside the checkout or the plugin.
+    RejectedPath,
+    /// The folder or file that a setting names does not exist.
+    MissingPath,
+    /// The plugin is switched on but not installed, or its marketplace does not list it.
+    PluginNotFound,
+    /// Interactive sessions and prompt runs treat this differently.
+    ModeDependent,
+    // Rendering and installing.
+}

@@ -1,0 +1,133 @@
+//! Findings, each with a stable code, a place and a fix.
+
+mod code;
+mod position;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use code::DiagnosticCode;
+pub(crate) use position::Lines;
+pub use position::{Position, Span};
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Advice. Copilot does what the file says.
+    Info,
+    /// The text is well formed, but Copilot will not do what it says.
+    Warning,
+    /// Copilot drops the item or the file as broken, or does not start.
+    Error,
+}
+
+/// One finding about one file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The stable kind of finding.
+    pub code: DiagnosticCode,
+    /// How much it matters.
+    pub severity: Severity,
+    /// What Copilot does, for people. It never holds a value from `env` or `headers`.
+    pub message: String,
+    /// The file. Absent only for text that was given without one.
+    pub path: Option<PathBuf>,
+    /// The line where it starts, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// The column where it starts, in Unicode characters from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
+    /// The text to underline, in every unit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
+    /// What to change, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(severity: Severity, code: DiagnosticCode, message: impl Into<String>) -> Self {
+        Self { code, severity, message: message.into(), path: None, line: None, column: None, span: None, fix: None }
+    }
+
+    pub(crate) fn error(code: DiagnosticCode, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    pub(crate) fn warning(code: DiagnosticCode, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    pub(crate) fn info(code: DiagnosticCode, message: impl Into<String>) -> Self {
+        Self::new(Severity::Info, code, message)
+    }
+
+    pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
+        self.path = Some(path.as_ref().to_owned());
+        self
+    }
+
+    pub(crate) fn at(mut self, span: impl Into<Option<Span>>) -> Self {
+        self.span = span.into();
+        self.line = self.span.map(|span| span.start.line);
+        self.column = self.span.map(|span| span.start.column);
+        self
+    }
+
+    pub(crate) fn with_fix(mut self, fix: impl Into<String>) -> Self {
+        self.fix = Some(fix.into());
+        self
+    }
+}
+
+/// `path:line:column: severity[code]: message`, as compilers print it.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.iter().map(|path| path.display().to_string());
+        let place: Vec<_> = path.chain([self.line, self.column].iter().flatten().map(u32::to_string)).collect();
+        if !place.is_empty() {
+            write!(f, "{}: ", place.join(":"))?;
+        }
+        write!(f, "{}[{}]: {}", self.severity, self.code, self.message)
+    }
+}
+
+/// Makes enums without data print as the word that JSON uses for them.
+macro_rules! display_as_word {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+    )*};
+}
+pub(crate) use display_as_word;
+
+display_as_word!(Severity, DiagnosticCode, crate::ErrorCode, crate::Mode, crate::Platform);
+
+/// The candidate that `name` is most likely a slip for.
+pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if name.len() > 64 {
+        return None;
+    }
+    let fold = |text: &str| text.replace(['-', '_', ' '], "").to_lowercase();
+    let folded = fold(name);
+    let tolerance = (folded.len() / 4).min(2);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4)
+        .map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min_by_key(|(distance, candidate)| (*distance, strsim::osa_distance(name, candidate)))
+        .map(|(_, candidate)| candidate)
+}

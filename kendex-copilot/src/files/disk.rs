@@ -1,0 +1,68 @@
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use filepath::FilePath;
+
+use super::{FileKind, FileSystem, check_size, confine};
+
+/// The real file system.
+#[derive(Debug, Clone, Copy, Default)]
+#[expect(clippy::exhaustive_structs, reason = "the disk has no state")]
+pub struct Disk;
+
+impl FileSystem for Disk {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        fs::metadata(path).map(|metadata| kind_of(metadata.file_type()))
+    }
+
+    fn list(&self, path: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        let named = |entry: fs::DirEntry| Ok((entry.file_name(), kind_of(entry.file_type()?)));
+        fs::read_dir(path)?.map(|entry| entry.and_then(named)).collect()
+    }
+
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        read_regular(open(path)?, limit)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        dunce::canonicalize(path)
+    }
+
+    /// Asks the open handle where it is, so that a link retargeted at any moment cannot lead outside.
+    fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let file = open(path)?;
+        confine(dunce::simplified(&file.path()?), root)?;
+        read_regular(file, limit)
+    }
+}
+
+fn kind_of(file_type: fs::FileType) -> FileKind {
+    match file_type {
+        kind if kind.is_symlink() => FileKind::Link,
+        kind if kind.is_dir() => FileKind::Directory,
+        kind if kind.is_file() => FileKind::File,
+        _ => FileKind::Other,
+    }
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    // Opening a pipe would wait for a writer.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOCTTY);
+    options.read(true).open(path)
+}
+
+fn read_regular(file: File, limit: u64) -> io::Result<Vec<u8>> {
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    check_size(metadata.len(), limit)?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64, limit)?;
+    Ok(bytes)
+}

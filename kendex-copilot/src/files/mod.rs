@@ -1,0 +1,92 @@
+//! The read-only file system that discovery sees: the disk, a tree in memory, or one laid over the other.
+
+mod disk;
+mod overlay;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use disk::Disk;
+pub use overlay::Overlay;
+
+/// What a path is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// A regular file.
+    File,
+    /// A folder.
+    Directory,
+    /// A symbolic link or a junction. Only [`FileSystem::list`] reports it.
+    Link,
+    /// A pipe, socket or device.
+    Other,
+}
+
+/// Read access to a tree of files.
+pub trait FileSystem: Send + Sync {
+    /// What `path` is, after links are followed.
+    fn kind(&self, path: &Path) -> io::Result<FileKind>;
+
+    /// The names in a folder, in any order, each with its kind before links are followed.
+    fn list(&self, path: &Path) -> io::Result<Vec<(OsString, FileKind)>>;
+
+    /// The bytes of a regular file. Past `limit` bytes it fails with [`io::ErrorKind::FileTooLarge`]. It never blocks.
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// The absolute form of an existing path, with no link in it.
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// Like [`read`](Self::read), but fails unless the file really lies below the canonical folder `root`.
+    fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let real = self.canonicalize(path)?;
+        confine(&real, root)?;
+        self.read(&real, limit)
+    }
+}
+
+impl<T: FileSystem + ?Sized> FileSystem for &T {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        (**self).kind(path)
+    }
+
+    fn list(&self, path: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        (**self).list(path)
+    }
+
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        (**self).read(path, limit)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        (**self).canonicalize(path)
+    }
+
+    fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        (**self).read_within(path, root, limit)
+    }
+}
+
+/// The canonical form of as much of `path` as exists, followed by the rest.
+pub(crate) fn locate(files: &dyn FileSystem, path: &Path) -> PathBuf {
+    let located = path.ancestors().find_map(|existing| {
+        let real = files.canonicalize(existing).ok()?;
+        Some(real.join(path.strip_prefix(existing).ok()?))
+    });
+    crate::paths::normalize(located.as_deref().unwrap_or(path))
+}
+
+fn confine(real: &Path, root: &Path) -> io::Result<()> {
+    if real.starts_with(root) {
+        return Ok(());
+    }
+    Err(io::Error::new(io::ErrorKind::PermissionDenied, format!("it leads outside {}", root.display())))
+}
+
+fn check_size(size: u64, limit: u64) -> io::Result<()> {
+    if size <= limit {
+        return Ok(());
+    }
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {limit} bytes")))
+}

@@ -1,0 +1,155 @@
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use super::{FileKind, FileSystem, check_size, confine, locate};
+
+/// Unsaved or planned files, laid over another file system or over nothing.
+///
+/// Folders exist where files need them. The overlay itself holds no links or permissions.
+///
+/// ```
+/// use kendex_copilot::files::{FileKind, FileSystem, Overlay};
+///
+/// let mut tree = Overlay::in_memory();
+/// tree.write("/repo/AGENTS.md", "Be brief.");
+/// assert_eq!(tree.kind("/repo".as_ref())?, FileKind::Directory);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Overlay<'a> {
+    base: Option<Box<dyn FileSystem + 'a>>,
+    /// By real path, so that a file is the same through every link to it. `None` hides a file or a folder.
+    changes: BTreeMap<PathBuf, Option<Vec<u8>>>,
+}
+
+/// Who answers for a path.
+enum Answer<'a> {
+    File(&'a [u8]),
+    Directory,
+    Base(&'a dyn FileSystem),
+}
+
+impl<'a> Overlay<'a> {
+    /// An overlay with no changes yet.
+    pub fn new(base: impl FileSystem + 'a) -> Self {
+        Self { base: Some(Box::new(base)), changes: BTreeMap::new() }
+    }
+
+    /// An empty tree that never touches the disk.
+    pub fn in_memory() -> Self {
+        Self { base: None, changes: BTreeMap::new() }
+    }
+
+    /// Gives the file at the absolute `path` this content.
+    pub fn write(&mut self, path: impl AsRef<Path>, content: impl Into<Vec<u8>>) {
+        self.changes.insert(self.real(path.as_ref()), Some(content.into()));
+    }
+
+    /// Hides the file or folder at `path`.
+    pub fn remove(&mut self, path: impl AsRef<Path>) {
+        let real = self.real(path.as_ref());
+        let below: Vec<_> = self.changes_below(&real).map(|(path, _)| path.clone()).collect();
+        for path in below {
+            self.changes.remove(&path);
+        }
+        self.changes.insert(real, None);
+    }
+
+    /// Forgets the change at `path`, so that the base shows again.
+    pub fn revert(&mut self, path: impl AsRef<Path>) {
+        self.changes.remove(&self.real(path.as_ref()));
+    }
+
+    fn real(&self, path: &Path) -> PathBuf {
+        self.base.as_deref().map_or_else(|| crate::paths::normalize(path), |base| locate(base, path))
+    }
+
+    fn changes_below<'s>(&'s self, real: &Path) -> impl Iterator<Item = (&'s PathBuf, &'s Option<Vec<u8>>)> {
+        let after = self.changes.range::<Path, _>((Bound::Excluded(real), Bound::Unbounded));
+        after.take_while(move |(path, _)| path.starts_with(real))
+    }
+
+    fn visible_base(&self, real: &Path) -> Option<&dyn FileSystem> {
+        self.base.as_deref().filter(|_| !real.ancestors().any(|path| self.changes.contains_key(path)))
+    }
+
+    fn answer(&self, path: &Path) -> io::Result<Answer<'_>> {
+        if let Some(base) = self.base.as_deref().filter(|_| self.changes.is_empty()) {
+            return Ok(Answer::Base(base));
+        }
+        let real = self.real(path);
+        if let Some(Some(bytes)) = self.changes.get(&real) {
+            Ok(Answer::File(bytes))
+        } else if self.changes_below(&real).any(|(_, content)| content.is_some()) {
+            Ok(Answer::Directory)
+        } else {
+            self.visible_base(&real).map(Answer::Base).ok_or_else(|| io::ErrorKind::NotFound.into())
+        }
+    }
+}
+
+impl FileSystem for Overlay<'_> {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        match self.answer(path)? {
+            Answer::File(_) => Ok(FileKind::File),
+            Answer::Directory => Ok(FileKind::Directory),
+            Answer::Base(base) => base.kind(path),
+        }
+    }
+
+    fn list(&self, path: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        let (real, saved) = match self.answer(path)? {
+            Answer::File(_) => return Err(io::ErrorKind::NotADirectory.into()),
+            Answer::Base(base) if self.changes.is_empty() => return base.list(path),
+            Answer::Base(base) => (self.real(path), base.list(path)?),
+            Answer::Directory => {
+                let real = self.real(path);
+                let saved = self.visible_base(&real).and_then(|base| base.list(&real).ok());
+                (real, saved.unwrap_or_default())
+            }
+        };
+        let mut names: BTreeMap<_, _> = saved.into_iter().collect();
+        for (changed, content) in self.changes_below(&real) {
+            let mut parts = changed.iter().skip(real.iter().count());
+            let name = parts.next().unwrap_or_default().to_owned();
+            match (content, parts.next()) {
+                (Some(_), None) => names.insert(name, FileKind::File),
+                (Some(_), Some(_)) => names.insert(name, FileKind::Directory),
+                (None, None) => names.remove(&name),
+                (None, Some(_)) => None,
+            };
+        }
+        Ok(names.into_iter().collect())
+    }
+
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        match self.answer(path)? {
+            Answer::File(bytes) => check_size(bytes.len() as u64, limit).map(|()| bytes.to_vec()),
+            Answer::Directory => Err(io::ErrorKind::IsADirectory.into()),
+            Answer::Base(base) => base.read(path, limit),
+        }
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        match self.answer(path)? {
+            Answer::Base(base) => base.canonicalize(path),
+            _ => Ok(self.real(path)),
+        }
+    }
+
+    fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        match self.answer(path)? {
+            Answer::Base(base) => base.read_within(path, root, limit),
+            _ => confine(&self.real(path), root).and_then(|()| self.read(path, limit)),
+        }
+    }
+}
+
+/// Paths only: the content may be secret.
+impl fmt::Debug for Overlay<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Overlay").field("changes", &self.changes.keys()).finish_non_exhaustive()
+    }
+}

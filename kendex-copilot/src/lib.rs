@@ -1,0 +1,16 @@
+//! What the GitHub Copilot CLI loads and why, safe installs, hook guards and headless runs.
+
+mod diagnostic;
+mod error;
+pub mod files;
+mod limits;
+mod paths;
+mod rules;
+mod value;
+mod vocabulary;
+
+pub use diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, Span};
+pub use error::{Error, ErrorCode, Result};
+pub use rules::{CliVersion, Mode, Platform};
+pub use value::{Map, Value};
+pub use vocabulary::{EventSpelling, HookEvent};

@@ -1,0 +1,18 @@
+//! Bounds on what one input may cost. `docs/limits.md` states them.
+
+/// Copilot's own cap on an agent or skill file.
+pub(crate) const DEFINITION_BYTES: u64 = 1 << 20;
+/// Any other file that is read whole.
+pub(crate) const FILE_BYTES: u64 = 8 << 20;
+/// Nesting of JSON and YAML. Copilot's parsers stop at the same depth.
+pub(crate) const NESTING: usize = 128;
+/// Values in one JSON or YAML document, after aliases are expanded.
+pub(crate) const DOCUMENT_NODES: usize = 200_000;
+/// Bytes of YAML times its opening brackets: the scanner's cost grows with that product.
+pub(crate) const YAML_SCAN_WORK: usize = 100_000_000;
+/// Directory entries visited under one customization folder.
+pub(crate) const SCAN_ENTRIES: usize = 200_000;
+/// Diagnostics kept for one file.
+pub(crate) const DIAGNOSTICS_PER_FILE: usize = 100;
+/// One hook matcher or glob.
+pub(crate) const PATTERN_BYTES: usize = 4096;

@@ -1,0 +1,24 @@
+//! Path arithmetic that never touches the disk.
+
+use std::path::{Component, Path, PathBuf};
+
+/// Removes `.`, `..` and doubled or trailing separators, without following links.
+pub(crate) fn normalize(path: impl AsRef<Path>) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.as_ref().components() {
+        match (component, normal.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => {
+                normal.pop();
+            }
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// `path` below `base`, with `/` between its parts on every platform.
+pub(crate) fn relative_text(path: &Path, base: &Path) -> Option<String> {
+    let parts: Option<Vec<_>> = path.strip_prefix(base).ok()?.iter().map(|part| part.to_str()).collect();
+    Some(parts?.join("/"))
+}

@@ -1,0 +1,126 @@
+//! The inputs that select rules, and the one table of rules that depend on them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// How the CLI is started.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Mode {
+    /// A session on a terminal.
+    #[default]
+    Interactive,
+    /// A non-interactive run: `copilot -p`, or a prompt on standard input.
+    Prompt,
+}
+
+/// The operating system that the CLI runs on. It picks a hook's command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Platform {
+    /// Linux, and other systems like it.
+    Linux,
+    /// macOS.
+    Macos,
+    /// Windows.
+    Windows,
+}
+
+/// The platform that this library was built for.
+impl Default for Platform {
+    fn default() -> Self {
+        match std::env::consts::OS {
+            "windows" => Self::Windows,
+            "macos" => Self::Macos,
+            _ => Self::Linux,
+        }
+    }
+}
+
+/// A release of the Copilot CLI, such as `1.0.102`. The default is the newest one measured.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String", inline))]
+#[serde(try_from = "String", into = "String")]
+pub struct CliVersion([u32; 3]);
+
+impl CliVersion {
+    /// The version with these numbers.
+    pub const fn new(major: u32, minor: u32, patch: u32) -> Self {
+        Self([major, minor, patch])
+    }
+}
+
+impl Default for CliVersion {
+    fn default() -> Self {
+        Self::new(1, 0, 102)
+    }
+}
+
+impl FromStr for CliVersion {
+    type Err = Error;
+
+    /// Reads `1.0.102`. A prerelease such as `1.0.102-1` counts as its release.
+    fn from_str(text: &str) -> Result<Self> {
+        let release = text.split_once('-').map_or(text, |(release, _)| release);
+        let numbers: Option<Vec<u32>> = release.split('.').map(|number| number.parse().ok()).collect();
+        let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
+        numbers.map(Self).ok_or_else(|| Error::invalid(format!("`{text}` is not a CLI version such as 1.0.102")))
+    }
+}
+
+impl TryFrom<String> for CliVersion {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<CliVersion> for String {
+    fn from(version: CliVersion) -> Self {
+        version.to_string()
+    }
+}
+
+impl fmt::Display for CliVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [major, minor, patch] = self.0;
+        write!(f, "{major}.{minor}.{patch}")
+    }
+}
+
+/// Every rule that differs between modes or releases.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rules {
+    /// User settings in `config.json` count, and beat `settings.json`.
+    pub(crate) legacy_config: bool,
+    /// A repository's `disabledSkills` and `includeCoAuthoredBy` count.
+    pub(crate) repository_session_keys: bool,
+    /// Server files above the working folder beat the user's file.
+    pub(crate) ancestor_servers_beat_user: bool,
+    /// `GITHUB_COPILOT_PROMPT_MODE_*` variables stand in for trust.
+    pub(crate) prompt_mode_variables: bool,
+    /// Hooks of type `prompt` do something.
+    pub(crate) prompt_hooks: bool,
+}
+
+impl Rules {
+    pub(crate) fn new(mode: Mode, version: CliVersion) -> Self {
+        let interactive = mode == Mode::Interactive;
+        Self {
+            legacy_config: version <= CliVersion::new(1, 0, 92),
+            repository_session_keys: interactive,
+            ancestor_servers_beat_user: interactive,
+            prompt_mode_variables: !interactive,
+            prompt_hooks: interactive,
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Copilot's names beside Claude's, as tables.
+
+mod event;
+pub(crate) mod tool;
+
+pub use event::{EventSpelling, HookEvent};

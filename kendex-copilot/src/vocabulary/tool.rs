@@ -1,0 +1,77 @@
+//! Tools go by three names: the runtime's, Claude's in PascalCase hooks, and aliases in an agent's `tools`.
+
+/// Each runtime tool that has a Claude name.
+pub(crate) const CLAUDE_NAMES: &[(&str, &str)] = &[
+    ("bash", "Bash"),
+    ("powershell", "Bash"),
+    ("view", "Read"),
+    ("create", "Write"),
+    ("edit", "Edit"),
+    ("str_replace_editor", "Edit"),
+    ("apply_patch", "Edit"),
+    ("grep", "Grep"),
+    ("rg", "Grep"),
+    ("glob", "Glob"),
+    ("task", "Agent"),
+    ("web_fetch", "WebFetch"),
+    ("web_search", "WebSearch"),
+    ("ask_user", "AskUserQuestion"),
+    ("update_todo", "TodoWrite"),
+];
+
+/// Runtime tools that keep their name in PascalCase hooks.
+const OTHER_RUNTIME_TOOLS: &[&str] =
+    &["read_bash", "stop_bash", "list_bash", "read_agent", "list_agents", "write_agent", "skill", "sql"];
+
+/// Lower-case entries of an agent's `tools`, and the runtime tools that they grant.
+const GRANTS: &[(&[&str], &[&str])] = &[
+    (&["read", "view", "notebookread", "read/readfile"], &["view"]),
+    (&["search", "codebase", "search/codebase"], &["grep", "glob"]),
+    (&["edit", "multiedit", "write", "notebookedit"], &["create", "edit"]),
+    (&["editfiles", "edit/editfiles"], &["edit"]),
+    (
+        &["bash", "shell", "execute", "runcommands", "runinterminal", "execute/runinterminal"],
+        &["bash", "read_bash", "stop_bash", "list_bash"],
+    ),
+    (&["agent", "task", "custom-agent", "runsubagent"], &["task", "read_agent", "list_agents", "write_agent"]),
+    (&["todo", "todowrite"], &["update_todo"]),
+    // From GitHub's reference: an offline run has no web tools to measure.
+    (&["web"], &["web_fetch", "web_search"]),
+    (&["webfetch"], &["web_fetch"]),
+    (&["websearch"], &["web_search"]),
+];
+
+/// What an agent chosen with `--agent` keeps, whatever its list says.
+pub(crate) const ALWAYS_KEPT: &[&str] = &["skill", "sql"];
+
+pub(crate) fn runtime_tools() -> impl Iterator<Item = &'static str> {
+    CLAUDE_NAMES.iter().map(|(runtime, _)| *runtime).chain(OTHER_RUNTIME_TOOLS.iter().copied())
+}
+
+/// The name under which PascalCase hooks see a runtime tool.
+pub(crate) fn claude_name(runtime: &str) -> &str {
+    CLAUDE_NAMES.iter().find(|(name, _)| *name == runtime).map_or(runtime, |(_, claude)| claude)
+}
+
+/// The runtime tools that a name of Claude's stands for. Empty for any other name.
+pub(crate) fn runtime_names(claude: &str) -> Vec<&'static str> {
+    let claude = match claude {
+        "Task" => "Agent",
+        "MultiEdit" => "Edit",
+        "Skill" => return vec!["skill"],
+        other => other,
+    };
+    CLAUDE_NAMES.iter().filter(|(_, name)| *name == claude).map(|(runtime, _)| *runtime).collect()
+}
+
+/// The built-in runtime tools that one entry of an agent's `tools` grants.
+pub(crate) fn granted_by(entry: &str) -> Vec<&'static str> {
+    let named = |name: &&str| name.eq_ignore_ascii_case(entry);
+    match GRANTS.iter().find(|(aliases, _)| aliases.iter().any(named)) {
+        Some((_, tools)) => tools.to_vec(),
+        // These two exist at run time, yet naming them grants nothing.
+        None => {
+            runtime_tools().filter(named).filter(|tool| !["powershell", "str_replace_editor"].contains(tool)).collect()
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The one test binary. Its modules mirror `src/`.
