@@ -1,0 +1,135 @@
+"""What is live in a session. No one listing of the CLI's is right for every kind: see docs/conformance.md."""
+
+import json
+import os
+from pathlib import Path
+from urllib.parse import unquote
+
+from .case import Json, placed, portable, working_directory
+from .labels import started_servers
+from .model import offered_agents, offered_skills
+from .questions import answers, hook_turns
+from .rpc import discover_at
+from .sessions import session_at
+
+BUILT_IN_PLUGINS = ("browser-use",)
+
+
+def unobserved(case: Json) -> list[str]:
+    """The kinds that have no rows in the answer, as discovery takes neither flags nor a session's options."""
+    if "sdk" in case or (case.get("flags") and case.get("mode") == "interactive"):
+        return ["hooks"]
+    return ["instructions", "hooks"] if case.get("flags") else []
+
+
+def locate(name: str, bases: list[Path]) -> str | None:
+    """The file behind a name that the CLI gave relative to one of the bases, in any letter case."""
+    for path in (base / name for base in bases):
+        if path.exists():
+            return str(path)
+        for sibling in path.parent.glob("*"):
+            if sibling.name.lower() == path.name.lower():
+                return str(sibling)
+    return None
+
+
+def checkout_of(cwd: Path) -> Path:
+    return next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
+
+
+def skill_rows(skills: list[Json], cwd: Path) -> list[Json]:
+    return [
+        {"name": skill["name"], "path": str(cwd / skill["path"]), "description": skill["description"]}
+        for skill in skills
+        if skill["source"] != "builtin" and skill["enabled"]
+    ]
+
+
+def agent_rows(agents: list[Json]) -> list[Json]:
+    return [
+        {key: agent.get(key) for key in ("id", "path", "displayName", "description", "tools", "model")}
+        for agent in agents
+        if "general-purpose" not in (agent["id"], agent["displayName"])
+    ]
+
+
+def instruction_rows(sources: list[Json], cwd: Path) -> list[Json]:
+    rows, checkout = [], checkout_of(cwd)
+    for source in sources:
+        bases = [cwd, checkout] if source["location"] == "working-directory" else [checkout, cwd]
+        path = locate(source["sourcePath"].split(" + ")[0], bases)  # twins are listed as "A + B"
+        rows.append({"path": path and os.path.realpath(path), "applyTo": source.get("applyTo")})
+    return rows
+
+
+def hook_rows(discovered: Json, cwd: Path) -> list[Json]:
+    return [
+        {"event": hook["hookType"], "source": locate(hook["source"], [checkout_of(cwd)]) or hook["source"]}
+        for hook in discovered.get("hooks", {}).get("hooks", [])
+        if hook["enabled"] and hook["source"] not in BUILT_IN_PLUGINS
+    ]
+
+
+def server_rows(loaded: list[Json], discovered: Json, started: dict[str, str]) -> list[Json]:
+    listed = {server["name"]: server for server in discovered.get("mcp", {}).get("servers", [])}
+
+    def origin(server: Json) -> Json:
+        if server["name"] in started:
+            return {"transport": "stdio", "path": started[server["name"]]}
+        twin = listed.get(server["name"], {})
+        if server.get("source") not in (None, twin.get("source")):
+            return {}  # discovery ranks the user's file otherwise than a prompt run does
+        uri = twin.get("effectiveSource", {}).get("file", {}).get("uri", "")
+        return {"transport": twin.get("type"), "path": unquote(uri.removeprefix("file://"))}
+
+    return [
+        {"name": server["name"], **{key: value for key, value in origin(server).items() if value}}
+        for server in loaded
+        if server["status"] != "disabled" and server.get("source") != "builtin"
+    ]
+
+
+def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) -> Json:
+    events = {event["type"]: event.get("data", {}) for event in session["events"] if isinstance(event, dict)}
+    servers = events.get("session.mcp_servers_loaded", {}).get("servers", [])
+    if case.get("flags"):
+        request = session["modelRequests"][0]
+        rows = {"skills": offered_skills(request), "agents": offered_agents(request)}
+        return {**rows, "mcpServers": server_rows(servers, {}, started)}
+    cwd, found = working_directory(case, root), placed(discover_at(case, root), root)
+    listed = found["skills"].get("skills", [])
+    off = {skill.get("path") for skill in listed if not skill["enabled"]}
+    skills = events.get("session.skills_loaded", {"skills": listed})["skills"]
+    return {
+        "skills": skill_rows([skill for skill in skills if skill.get("path") not in off], cwd),
+        "agents": agent_rows(found["agents"].get("agents", [])),
+        "instructions": instruction_rows(found["sessionInstructions"].get("sources", []), cwd),
+        "hooks": hook_rows(found, cwd),
+        "mcpServers": server_rows(servers, found, started),
+    }
+
+
+def listed_rows(case: Json, root: Path, session: Json, started: dict[str, str]) -> Json:
+    """From the listings of the very session that ran."""
+    cwd, listings = working_directory(case, root), session["listings"]
+    found = {} if unobserved(case) else session["discovered"]
+    return {
+        "skills": skill_rows(listings["skills"]["skills"], cwd),
+        "agents": agent_rows(listings["agents"]["agents"]),
+        "instructions": instruction_rows(listings["instructions"]["sources"], cwd),
+        "hooks": hook_rows(found, cwd),
+        "mcpServers": server_rows(listings["mcp"]["servers"], found, started),
+    }
+
+
+def active_at(case: Json, root: Path) -> Json:
+    # The session goes first: a start may rewrite config.json, and only the first one sees the tree as given.
+    session = session_at({**case, "turns": hook_turns(case)}, root)
+    if session.get("exit"):
+        return {"startupError": session.get("stderr", session.get("screen")).strip()}
+    if not session["modelRequests"]:
+        raise RuntimeError(f"the session never reached the model: {session.get('screen', '')[-600:]!r}")
+    rows_of = listed_rows if "listings" in session else prompt_rows
+    rows = portable(rows_of(case, root, placed(session, root), started_servers(case, session)), root)
+    live: Json = {kind: sorted(items, key=json.dumps) for kind, items in rows.items() if items}
+    return {**live, "answers": answers(case, session)} if "ask" in case else live

@@ -1,0 +1,65 @@
+"""Answers to a case's `ask`, each taken from a real session."""
+
+import re
+
+from .case import ROOT, Json, scratch_tree, texts
+from .labels import HOOK, LOG, hook_events, logged
+from .model import SKILL_LIST, message_text, offered_tools
+from .sessions import session_at
+
+FRONTMATTER = re.compile(r"\A\ufeff?---.*?\n---[ \t\r]*\n", re.S)
+# Arguments with which a tool succeeds. The log serves as a file that is sure to exist.
+ARGUMENTS: dict[str, Json] = {
+    "bash": {"command": f"touch {ROOT}/repo/touched", "description": "touch"},
+    "view": {"path": LOG},
+    "create": {"path": f"{ROOT}/repo/created.txt", "file_text": "text"},
+    "edit": {"path": f"{ROOT}/repo/created.txt", "old_str": "text", "new_str": "edited"},
+    "grep": {"pattern": "text"},
+    "glob": {"pattern": "*.txt"},
+}
+
+
+def hook_turns(case: Json) -> list[Json]:
+    """One call of each tool asked about. Every turn marks the log, which tells the calls' hooks apart."""
+    tools = {q["tool"]: q.get("args") for q in case.get("ask", {}).get("hooks", []) if "tool" in q}
+    return [{"tool": tool, "args": args or ARGUMENTS.get(tool, {}), "mark": LOG} for tool, args in tools.items()]
+
+
+def fired(case: Json, session: Json, question: Json) -> list[str]:
+    log, events = logged(session), hook_events(case)
+    if "tool" in question:
+        tools = [turn["tool"] for turn in hook_turns(case)]
+        log = log.split("TURN\n")[tools.index(question["tool"]) + 1]
+    return [label for label in HOOK.findall(log) if events.get(label) == question["event"]]
+
+
+def last_request(case: Json) -> Json:
+    """On a tree of its own, since a session sends each text once and may change files."""
+    with scratch_tree(case) as root:
+        return session_at(case, root)["modelRequests"][-1]
+
+
+def instructions_sent(case: Json, viewed: str) -> list[str]:
+    """The Markdown files whose body the model has after viewing a path under repo/."""
+    files = {f"repo/{viewed}": "viewed\n", **case["files"]}
+    turn = {"tool": "view", "args": {"path": f"{ROOT}/repo/{viewed}"}}
+    request = last_request(
+        {**case, "files": files, "turns": [turn], "flags": [*case.get("flags", []), "--allow-all-paths"]}
+    )
+    sent = SKILL_LIST.sub("", message_text(request))
+    bodies = {path: FRONTMATTER.sub("", text).strip() for path, text in texts(case) if path.lower().endswith(".md")}
+    return sorted(path for path, body in bodies.items() if body and body in sent)
+
+
+def agent_tools(case: Json, agent: str) -> list[str]:
+    return sorted(offered_tools(last_request({**case, "flags": [*case.get("flags", []), f"--agent={agent}"]})))
+
+
+def answers(case: Json, session: Json) -> Json:
+    """The session must have played `hook_turns`."""
+    answer = {
+        "hooks": lambda question: fired(case, session, question),
+        "instructions": lambda viewed: instructions_sent(case, viewed),
+        "agentTools": lambda agent: agent_tools(case, agent),
+    }
+    return {kind: list(map(answer[kind], questions)) for kind, questions in case["ask"].items()}

@@ -1,0 +1,84 @@
+"""The CLI's JSON-RPC interface, the one its SDKs talk to."""
+
+import contextlib
+import json
+import subprocess
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from .case import Json, placed, portable, working_directory
+from .cli import TIMEOUT_S, binary, environment, version_of
+from .model import scripted_model
+
+
+class Rpc:
+    def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
+        self.reader, self.writer, self.last_id = reader, writer, 0
+
+    def messages(self) -> Iterator[Json]:
+        while header := self.reader.readline():
+            if header.lower().startswith(b"content-length:"):
+                while self.reader.readline().strip():
+                    pass
+                yield json.loads(self.reader.read(int(header.split(b":")[1])))
+        raise RuntimeError("the CLI exited before it answered")
+
+    def call(self, method: str, params: Json = None) -> Json:
+        self.last_id += 1
+        body = json.dumps({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params or {}}).encode()
+        self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.writer.flush()
+        reply = next(m for m in self.messages() if m.get("id") == self.last_id and "method" not in m)
+        return reply["result"] if "result" in reply else {"error": reply["error"]}
+
+    def session_listings(self, session_id: str) -> Json:
+        """What a running session says that it holds."""
+        calls = {"skills": "skills.list", "agents": "agent.list", "mcp": "mcp.list"}
+        calls["instructions"] = "instructions.getSources"
+        return {kind: self.call(f"session.{method}", {"sessionId": session_id}) for kind, method in calls.items()}
+
+    def discovered(self, case: Json, root: Path) -> Json:
+        """The replies of the discovery calls, which need no session."""
+        cwd, sdk = str(working_directory(case, root)), placed(case.get("sdk", {}), root)
+        found = {}
+        for kind in ("skill", "agent", "instruction", "hook"):
+            key = f"{kind}Directories"
+            params = {"projectPaths": [cwd], **({key: sdk[key]} if key in sdk else {})}
+            found[f"{kind}s"] = self.call(f"{kind}s.discover", params)
+        found["mcp"] = self.call("mcp.discover", {"workingDirectory": cwd, "includeEffectiveSource": True})
+        found["plugins"] = self.call("plugins.list")
+        return found
+
+
+@contextlib.contextmanager
+def server(case: Json, root: Path, model_url: str) -> Iterator[Rpc]:
+    flags = ["--headless", "--stdio", "--no-auto-update", "--no-auto-login", "--log-level=none"]
+    with subprocess.Popen(
+        [binary(version_of(case)), *flags],
+        cwd=working_directory(case, root),
+        env=environment(case, root, model_url),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        assert process.stdin and process.stdout
+        watchdog = threading.Timer(TIMEOUT_S, process.kill)
+        watchdog.start()
+        try:
+            yield Rpc(process.stdout, process.stdin)
+        finally:
+            watchdog.cancel()
+            process.kill()
+
+
+def discover_at(case: Json, root: Path) -> Json:
+    with scripted_model([]) as (url, _), server(case, root, url) as rpc:
+        found = rpc.discovered(case, root)
+        options = {"workingDirectory": str(working_directory(case, root)), "enableConfigDiscovery": True}
+        session = {"sessionId": rpc.call("session.create", options).get("sessionId")}
+        found["sessionInstructions"] = rpc.call("session.instructions.getSources", session)
+        for method, params in placed(case.get("rpc", []), root):
+            found.setdefault("rpc", []).append(rpc.call(method, params))
+    return portable(found, root)

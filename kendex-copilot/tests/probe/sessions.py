@@ -1,0 +1,139 @@
+"""One prompt against the scripted model: in a prompt run, on a terminal, or through the SDK's interface.
+
+Hooks and servers may leave files in $ROOT/out; each kind of session hands them back.
+"""
+
+import contextlib
+import json
+import os
+import select
+import signal
+import socket
+import subprocess
+import termios
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, cast
+
+from .case import Json, placed, portable, working_directory
+from .cli import TIMEOUT_S, binary, environment, version_of
+from .model import scripted_model
+from .rpc import Rpc, server
+
+ALLOW_TOOLS = "--allow-all-tools"
+UI_PORT = 4321  # always free: the network is private
+TRUST_DIALOG = b"Confirm folder trust"
+
+
+def command(case: Json, root: Path, *fixed: str) -> list[str]:
+    flags = placed(case.get("flags", [ALLOW_TOOLS]), root)
+    return [str(binary(version_of(case))), "--no-color", *fixed, *flags]
+
+
+@contextlib.contextmanager
+def scripted(case: Json, root: Path) -> Iterator[tuple[str, list[Json]]]:
+    (root / "out").mkdir(exist_ok=True)
+    with scripted_model(placed(case.get("turns", []), root)) as model:
+        yield model
+
+
+def left_files(root: Path) -> dict[str, str]:
+    return {path.name: path.read_text(errors="replace") for path in sorted((root / "out").iterdir()) if path.is_file()}
+
+
+def run_at(case: Json, root: Path) -> Json:
+    with scripted(case, root) as (url, requests):
+        done = subprocess.run(
+            command(case, root, "--output-format=json", "--log-level=none", "--no-ask-user"),
+            input=case.get("prompt", "go"),
+            cwd=working_directory(case, root),
+            env=environment(case, root, url),
+            capture_output=True,
+            text=True,
+            timeout=TIMEOUT_S,
+        )
+    result = {
+        "exit": done.returncode,
+        "stderr": done.stderr,
+        "events": [json.loads(line) if line.startswith("{") else line for line in done.stdout.split("\n") if line],
+        "modelRequests": requests,
+        "out": left_files(root),
+    }
+    return portable(result, root)
+
+
+@contextlib.contextmanager
+def on_terminal(argv: list[str], cwd: Path, env: dict[str, str]) -> Iterator[tuple[subprocess.Popen[bytes], bytearray]]:
+    """The process and all it has drawn. A thread keeps reading, as a full terminal would block the CLI."""
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (50, 160))
+    screen, stop = bytearray(), threading.Event()
+
+    def read() -> None:
+        while not stop.is_set():
+            if select.select([ours], [], [], 0.05)[0]:
+                screen.extend(os.read(ours, 65536))
+
+    env = {**env, "TERM": "xterm-256color"}
+    process = subprocess.Popen(
+        argv, cwd=cwd, env=env, start_new_session=True, stdin=theirs, stdout=theirs, stderr=theirs
+    )
+    reader = threading.Thread(target=read)
+    reader.start()
+    try:
+        yield process, screen
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        stop.set()
+        reader.join()
+        os.close(ours)
+        os.close(theirs)
+
+
+def foreground_listings(case: Json, root: Path) -> Json:
+    with socket.create_connection(("127.0.0.1", UI_PORT), TIMEOUT_S) as connection, connection.makefile("rwb") as file:
+        stream = cast(IO[bytes], file)
+        rpc = Rpc(stream, stream)
+        session_id = rpc.call("session.getForeground")["sessionId"]
+        rpc.call("session.resume", {"sessionId": session_id, "disableResume": True})  # attaches; reloads nothing
+        return {"listings": rpc.session_listings(session_id), "discovered": rpc.discovered(case, root)}
+
+
+def interactive_at(case: Json, root: Path) -> Json:
+    """Ends once the model has played its turns, or when the CLI exits or stops to ask for trust."""
+    argv = command(case, root, "--ui-server", f"--port={UI_PORT}", f"--interactive={case.get('prompt', 'go')}")
+    with (
+        scripted(case, root) as (url, requests),
+        on_terminal(argv, working_directory(case, root), environment(case, root, url)) as (process, screen),
+    ):
+        deadline, result = time.monotonic() + TIMEOUT_S, {}
+        while time.monotonic() < deadline and process.poll() is None and TRUST_DIALOG not in screen:
+            played = len(requests) > len(case.get("turns", []))
+            time.sleep(1 if played else 0.05)  # the hooks that end a turn give no sign when they are done
+            if played:
+                result = {"out": left_files(root), **foreground_listings(case, root)}
+                break
+        result = {"out": left_files(root), **result, "exit": process.poll(), "modelRequests": requests}
+    return portable({"screen": screen.decode(errors="replace"), **result}, root)
+
+
+def sdk_at(case: Json, root: Path) -> Json:
+    """A session created with the case's `sdk` object as its options."""
+    with scripted(case, root) as (url, requests), server(case, root, url) as rpc:
+        options = {"workingDirectory": str(working_directory(case, root)), **placed(case.get("sdk", {}), root)}
+        provider = {"model": "scripted", "provider": {"type": "openai", "baseUrl": url}}
+        session_id = rpc.call("session.create", {**provider, **options})["sessionId"]
+        rpc.call("session.send", {"sessionId": session_id, "prompt": case.get("prompt", "go")})
+        next(m for m in rpc.messages() if m.get("params", {}).get("event", {}).get("type") == "session.idle")
+        result = {"out": left_files(root), "listings": rpc.session_listings(session_id), "modelRequests": requests}
+    return portable(result, root)
+
+
+def session_at(case: Json, root: Path) -> Json:
+    """The kind of session that the case is about. Its `flags` come on top of leave to use every tool."""
+    start = sdk_at if "sdk" in case else interactive_at if case.get("mode") == "interactive" else run_at
+    return start({**case, "flags": [ALLOW_TOOLS, *case.get("flags", [])]}, root)
