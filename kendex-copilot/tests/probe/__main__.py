@@ -1,13 +1,18 @@
 """The command line: `python3 -m probe VERB`."""
 
 import argparse
+import shutil
 import sys
 from pathlib import Path
 
-from .case import load, pretty, write_tree
-from .cli import PINNED, binary
+from .agreement import differences_at
+from .case import KINDS, Json, load, pretty, scratch_tree, write_tree
+from .cli import CACHE, PINNED, binary
+from .differential import Differential
+from .generate import generate
+from .mutate import mutate
 from .recording import recheck, record
-from .verbs import VERBS, ask
+from .verbs import VERBS, ask, ask_at
 
 VERB_HELP = {
     "active": "what is live in a session there",
@@ -16,6 +21,32 @@ VERB_HELP = {
     "interactive": "the same prompt on a terminal",
     "sdk": "the same prompt in a session made with the case's `sdk` options",
 }
+
+
+def seed_range(text: str) -> range:
+    first, _, end = text.partition("..")
+    return range(int(first), int(end) if end else int(first) + 1)
+
+
+def absolute(text: str) -> Path:
+    return Path(text).resolve()
+
+
+def add_session_options(verb: argparse.ArgumentParser) -> None:
+    verb.add_argument("--mode", choices=("prompt", "interactive"), default="prompt")
+    verb.add_argument("--cli", metavar="VERSION", default=PINNED)
+
+
+def add_differential_options(verb: argparse.ArgumentParser) -> None:
+    library = verb.add_mutually_exclusive_group(required=True)
+    library.add_argument("--inspect", type=absolute, metavar="PROGRAM", help="the built `inspect` example")
+    library.add_argument("--record-only", action="store_true", help="only fill the cache")
+    verb.add_argument("--seeds", type=seed_range, required=True, metavar="A..B", help="B is left out; or one seed")
+    add_session_options(verb)
+    verb.add_argument("--jobs", type=int, default=1)
+    verb.add_argument("--cache", type=Path, default=CACHE / "answers", metavar="DIR")
+    verb.add_argument("--cached-only", action="store_true", help="skip trees that the CLI has not answered yet")
+    verb.add_argument("--shrink", action="store_true", help="cut each disagreeing tree down to a small case")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -35,7 +66,37 @@ def parser() -> argparse.ArgumentParser:
     verb.add_argument("--cli", metavar="VERSION", help="report what this release changed")
     verb.add_argument("--jobs", type=int, default=1)
     verb.add_argument("cases", type=Path, nargs="*", help="default: all recorded cases")
+
+    add_differential_options(verbs.add_parser("differential", help="generated trees: the library against the CLI"))
+    mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
+    add_differential_options(mutating)
+    comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
+    comparing.add_argument("--inspect", type=absolute, metavar="PROGRAM", required=True)
+    add_session_options(comparing)
+    for verb in (mutating, comparing):
+        verb.add_argument("--corpus", type=absolute, metavar="DIR", required=True, help="the folder that has .github")
     return top
+
+
+def differential(args: argparse.Namespace) -> bool:
+    def make(seed: int) -> Json:
+        tree = mutate(args.corpus, seed) if args.verb == "mutate" else generate(seed, args.mode)
+        return {**tree, "mode": args.mode, "cli": args.cli}
+
+    name = f"{args.verb}-{args.mode}-{args.cli}"
+    return Differential(args.inspect, args.cache, args.cached_only, args.shrink).run(name, make, args.seeds, args.jobs)
+
+
+def compare(args: argparse.Namespace) -> bool:
+    """On a copy, because the folder's hooks run and may write to it."""
+    case = {"mode": args.mode, "cli": args.cli}
+    with scratch_tree(case) as root:
+        shutil.copytree(args.corpus, root / "repo", True, shutil.ignore_patterns(".git"), dirs_exist_ok=True)
+        expect = ask_at("active", case, root)
+        found = differences_at(args.inspect, case, expect, root)
+    counts = ", ".join(f"{len(expect.get(kind, []))} {kind}" for kind in KINDS)
+    print(*found, f"{len(found)} disagreements; live in the CLI: {counts}", sep="\n")
+    return not found
 
 
 def main(args: argparse.Namespace) -> bool:
@@ -49,6 +110,10 @@ def main(args: argparse.Namespace) -> bool:
                 record(path)
         case "recheck":
             return recheck(args.cases, args.cli, args.jobs)
+        case "differential" | "mutate":
+            return differential(args)
+        case "compare":
+            return compare(args)
         case verb:
             print(pretty(ask(verb, load(args.case))), end="")
     return True

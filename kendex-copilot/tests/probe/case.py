@@ -45,6 +45,10 @@ def working_directory(case: Json, root: Path) -> Path:
     return root / str(case.get("cwd", "repo"))
 
 
+def is_link(content: object) -> bool:
+    return isinstance(content, dict) and "symlink" in content
+
+
 def content_bytes(content: Json) -> bytes | None:
     """What a `files` value holds; None for a link or a directory."""
     if isinstance(content, str):

@@ -1,8 +1,9 @@
 """Labels that hooks and servers append to a file when they really run."""
 
+import os
 import re
 
-from .case import ROOT, Json, texts
+from .case import ROOT, Json, is_link, texts
 
 LOG = f"{ROOT}/out/log"
 HOOK = re.compile(r"HOOK_\w+")
@@ -43,9 +44,24 @@ def hook_events(case: Json) -> dict[str, str]:
     return events
 
 
+def through_links(case: Json, path: str) -> str:
+    """The path by which the CLI reaches a file that the case keeps behind a link."""
+    for name, content in case["files"].items():
+        if is_link(content):
+            target = os.path.normpath(content["symlink"])
+            if not target.startswith(ROOT):
+                target = os.path.normpath(f"{ROOT}/{name}/../{target}")
+            if f"{path}/".startswith(f"{target}/"):
+                return f"{ROOT}/{name}{path.removeprefix(target)}"
+    return path
+
+
 def started_servers(case: Json, session: Json) -> dict[str, str]:
     """For each labelled server that started, the file that defined it."""
     started = set(SERVER.findall(logged(session)))
     return {
-        name: path for path, text in texts(case) for name, label in LABELLED_SERVER.findall(text) if label in started
+        name: through_links(case, path)
+        for path, text in texts(case)
+        for name, label in LABELLED_SERVER.findall(text)
+        if label in started
     }

@@ -1,0 +1,103 @@
+"""Holds the library's `inspect` example against an answer of the CLI's."""
+
+import json
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from .active import unobserved
+from .case import KINDS, ROOT, Json, placed, portable, scratch_tree, working_directory
+from .cli import PINNED, tree_environment, version_of
+from .labels import HOOK
+
+
+def inspect_at(program: Path, case: Json, root: Path) -> Json:
+    version = [] if version_of(case) == PINNED else ["--cli-version", version_of(case)]
+    done = subprocess.run(
+        [program, "--json", "--mode", case.get("mode", "prompt"), *version, *placed(case.get("flags", []), root)],
+        cwd=working_directory(case, root),
+        env=tree_environment(case, root),
+        capture_output=True,
+        text=True,
+        timeout=30,
+    )
+    if not done.stdout:
+        raise ValueError(f"exit {done.returncode}: {done.stderr.strip()}")
+    state = json.loads(done.stdout)
+    for instruction in state["instructions"]:
+        instruction["path"] = os.path.realpath(instruction["path"])
+    return portable(state, root)
+
+
+def mismatches(expected: Json, item: Json) -> list[str]:
+    def differs(key: str, value: Json) -> bool:
+        if key in ("path", "source"):
+            # The CLI gives no path for some items, and a label ("repo settings") for inline hooks.
+            return str(value).startswith(ROOT) and item.get("path") != value
+        return bool(item.get(key) != value)
+
+    return [key for key, value in expected.items() if differs(key, value)]
+
+
+def brief(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False)[:240]
+
+
+def is_located(row: Json) -> bool:
+    return str(row.get("path", row.get("source"))).startswith(ROOT)
+
+
+def kind_differences(kind: str, expected: list[Json], items: list[Json]) -> Iterator[str]:
+    extra, missing = [item for item in items if item["status"] == "active"], []
+    for row in sorted(expected, key=is_located, reverse=True):  # a row with no path must not take another's item
+        if match := next((item for item in extra if not mismatches(row, item)), None):
+            extra.remove(match)
+        else:
+            missing.append(row)
+    for row in missing:
+        path = row.get("path", row.get("source"))
+        if twin := next((item for item in extra if item.get("path") == path), None):
+            extra.remove(twin)
+            for key in mismatches(row, twin):
+                yield f"{kind}: {key} differs: {path}: CLI {brief(row[key])}, library {brief(twin.get(key))}"
+        else:
+            why = next((i.get("reason") for i in items if i.get("path") == path and i["status"] != "active"), None)
+            yield f"{kind}: live only in the CLI: {brief(row)}" + (f"; library: {why.get('code')}" if why else "")
+    for item in extra:
+        name = item.get("name") or item.get("id") or item.get("event") or ""
+        yield f"{kind}: live only in the library: {name} {item.get('path')}"
+    for item in items:
+        if item["status"] != "active" and not item.get("reason", {}).get("message"):
+            yield f"{kind}: no reason given: {item.get('path')}"
+
+
+def order_differences(case: Json, expect: Json, state: Json) -> Iterator[str]:
+    """Of the questions, `inspect` answers one: the run order of sessionStart, which has no matcher."""
+    start = {"event": "sessionStart"}
+    questions = case.get("ask", {}).get("hooks", [])
+    if start in questions:
+        rows = [row for row in state["hooks"] if row["status"] == "active" and row["event"] == start["event"]]
+        ours = [label[0] for row in rows if (label := HOOK.search(json.dumps(row)))]
+        theirs = expect["answers"]["hooks"][questions.index(start)]
+        if ours != theirs:
+            yield f"hooks: run order differs: CLI {' '.join(theirs)}, library {' '.join(ours)}"
+
+
+def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[str]:
+    """One line each, as "kind: what is wrong: details"."""
+    try:
+        state = inspect_at(program, case, root)
+    except (ValueError, subprocess.TimeoutExpired) as error:
+        return [f"inspect: no usable answer: {str(error)[:300]}"]
+    if "startupError" in expect:
+        told = any(diagnostic["severity"] == "error" for diagnostic in state["diagnostics"])
+        return [] if told else [f"start: the CLI refuses, and no error says so: {brief(expect['startupError'])}"]
+    kinds = (kind for kind in KINDS if kind not in unobserved(case))
+    found = [line for kind in kinds for line in kind_differences(kind, expect.get(kind, []), state[kind])]
+    return [*found, *order_differences(case, expect, state)]
+
+
+def differences(program: Path, case: Json, expect: Json) -> list[str]:
+    with scratch_tree(case) as root:
+        return differences_at(program, case, expect, root)

@@ -1,0 +1,66 @@
+"""A tree in the making, and the dice that shape it."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from ..case import Json
+
+T = TypeVar("T")
+# Few, so that they clash.
+NAMES = ("lint", "deploy", "review", "docs", "db", "db-old", "Lint", "test", "v9", "v10", "release", "triage")
+
+
+class Dice:
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed)
+        self.serial = 0
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def pick(self, options: Sequence[T]) -> T:
+        return self.random.choice(options)
+
+    def mostly(self, usual: T, odd: Sequence[T], rate: float = 0.12) -> T:
+        return self.pick(odd) if self.chance(rate) else usual
+
+    def some(self, options: Sequence[T], least: int, most: int) -> list[T]:
+        return self.random.sample(options, min(len(options), self.random.randint(least, most)))
+
+    def times(self, least: int, most: int) -> Iterator[int]:
+        return iter(range(self.random.randint(least, most)))
+
+    def unique(self) -> int:
+        self.serial += 1
+        return self.serial
+
+
+class Draft(Dice):
+    def __init__(self, seed: int, mode: str) -> None:
+        super().__init__(seed)
+        self.mode = mode
+        self.files: dict[str, Json] = {}
+        self.env: dict[str, str] = {}
+        self.git = True
+        self.root = self.cwd = "repo"
+        self.config = "home/.copilot"
+        self.state: Json = {}  # config.json
+        self.user: Json = {}  # the user's settings.json
+        self.layers: list[Json] = [{}, {}, {}, {}]  # the repository's four settings files, lowest first
+
+    def put(self, name: str, content: Json) -> None:
+        """The first to take a path keeps it, and nothing goes below a file or a link."""
+        parents = {str(parent) for parent in PurePosixPath(name).parents}
+        if not any(other == name or other in parents or other.startswith(f"{name}/") for other in self.files):
+            self.files[name] = content
+
+    def folder(self) -> str:
+        """Mostly the root or a folder on the way to the working directory; now and then one off the way."""
+        cwd = PurePosixPath(self.cwd)
+        way = [str(folder) for folder in (cwd, *cwd.parents)][:-1]
+        return self.mostly(self.pick([self.root, *way]), ("repo", f"{self.root}/other", f"{self.cwd}/below", "home"))
+
+    def case(self) -> Json:
+        return {"cwd": self.cwd, "git": self.git, "trusted": False, "env": self.env, "files": self.files}
