@@ -1,5 +1,10 @@
 //! What the GitHub Copilot CLI loads and why, safe installs, hook guards and headless runs.
 
+#[cfg(feature = "bridge")]
+#[doc(hidden)]
+pub mod bridge;
+#[cfg(feature = "capi")]
+mod capi;
 mod diagnostic;
 mod error;
 pub mod files;

@@ -16,3 +16,9 @@ pub(crate) const SCAN_ENTRIES: usize = 200_000;
 pub(crate) const DIAGNOSTICS_PER_FILE: usize = 100;
 /// One hook matcher or glob.
 pub(crate) const PATTERN_BYTES: usize = 4096;
+/// The JSON arguments of one call from a binding.
+#[cfg(feature = "bridge")]
+pub(crate) const ARGUMENT_BYTES: usize = 64 << 20;
+/// Their nesting: a document of the greatest depth, inside the results that may hold it.
+#[cfg(feature = "bridge")]
+pub(crate) const ARGUMENT_NESTING: usize = NESTING + 32;

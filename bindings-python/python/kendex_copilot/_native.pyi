@@ -1,0 +1,6 @@
+from typing import final
+
+@final
+class Object: ...
+
+def call(operation: str, arguments: str, held: Object | None, data: bytes) -> str: ...

@@ -1,0 +1,71 @@
+"""Calls the core on behalf of the generated functions."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from . import _native
+from ._codec import decoder, to_json
+
+if TYPE_CHECKING:
+    from ._generated.error import ErrorCode
+
+
+class KendexCopilotError(Exception):
+    """The call itself could not be done. Bad configuration is never an error: it is a `Diagnostic`."""
+
+    def __init__(self, code: ErrorCode, message: str, path: Path | None = None) -> None:
+        super().__init__(code, message, path)
+        self.code: ErrorCode = code
+        """The stable kind of failure."""
+        self.message = message
+        """What went wrong, for people."""
+        self.path = path
+        """The file concerned, if there is one."""
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Handle:
+    """A stateful value that lives in the core. Threads may share it; their calls take turns."""
+
+    _held: _native.Object
+
+    def __repr__(self) -> str:
+        return f"<kendex_copilot.{type(self).__name__}>"
+
+
+H = TypeVar("H", bound=Handle)
+
+
+def call(
+    operation: str,
+    result: Any,
+    arguments: dict[str, object],
+    handle: Handle | None = None,
+    data: bytes | bytearray | memoryview | str = b"",
+) -> Any:
+    """Runs an operation, and gives its answer as a value of the type `result`."""
+    try:
+        text = json.dumps(to_json(arguments), allow_nan=False)
+        payload = data.encode() if isinstance(data, str) else memoryview(data).tobytes()
+    except RecursionError:
+        raise KendexCopilotError("limit-exceeded", "the arguments nest too deeply, or hold themselves") from None
+    except ValueError as error:
+        raise KendexCopilotError("invalid-input", str(error)) from None
+    answer = json.loads(_native.call(operation, text, handle._held if handle else None, payload))
+    if failure := answer.get("error"):
+        raise KendexCopilotError(failure["code"], failure["message"], decoder(Path | None)(failure["path"]))
+    return decoder(result)(answer["ok"])
+
+
+def construct(
+    operation: str, handle: H, arguments: dict[str, object], data: bytes | bytearray | memoryview | str = b""
+) -> H:
+    """Runs a constructor, whose value `handle` then holds."""
+    handle._held = _native.Object()
+    call(operation, None, arguments, handle, data)
+    return handle

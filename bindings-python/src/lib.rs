@@ -1,0 +1,29 @@
+//! `kendex_copilot._native`: the core's bridge, run without the GIL.
+
+use kendex_copilot::bridge;
+use pyo3::prelude::*;
+
+/// A place for one stateful value of the core.
+#[pyclass(frozen, module = "kendex_copilot._native")]
+struct Object(bridge::Object);
+
+#[pymethods]
+impl Object {
+    #[new]
+    fn new() -> Self {
+        Self(bridge::Object::default())
+    }
+}
+
+/// Runs an operation and gives its answer as JSON text.
+#[pyfunction]
+fn call(py: Python<'_>, operation: &str, arguments: &str, held: Option<Py<Object>>, data: &[u8]) -> String {
+    let object = held.as_ref().map(|held| &held.get().0);
+    py.detach(|| bridge::call(operation, arguments, object, data))
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Object>()?;
+    module.add_function(wrap_pyfunction!(call, module)?)
+}

@@ -1,0 +1,9 @@
+use crate::Diagnostic;
+
+operations! {
+    /// `path:line:column: severity[code]: message`, as compilers print it.
+    fn Diagnostic::to_string(this: Diagnostic) -> String = this.to_string();
+}
+
+// Each language has its own values, maps, strings and errors.
+rust_only! { Value, Map, CliVersion, Error }

@@ -1,0 +1,165 @@
+//! Types: frozen dataclasses, literals, unions and handles.
+
+use heck::ToLowerCamelCase;
+
+use super::{Module, bracketed, docstring, identifier, indent, with_list};
+use crate::api::{Operation, Role, public_name};
+use crate::definition::{Body, Definition, Field, Variant};
+use crate::doc::Doc;
+use crate::fallback::Fallback;
+use crate::shape::Shape;
+
+impl Module<'_> {
+    /// Every type of the area, each after those that it inherits from.
+    pub(super) fn definitions(&self) -> Vec<String> {
+        let mut types = self.api.types_in(self.area);
+        types.retain(|definition| !self.is_own_variant(&definition.name));
+        types.sort_by_key(|definition| match definition.body {
+            Body::Words(_) => 0,
+            Body::Record(_) => 1,
+            Body::Tagged(..) => 2,
+            Body::Alias(_) | Body::Handle => 3,
+        });
+        let generic = types.iter().any(|definition| definition.generic);
+        let parameter = generic.then(|| format!("T = {}(\"T\")\n", self.import("typing", "TypeVar")));
+        parameter.into_iter().chain(types.into_iter().flat_map(|definition| self.definition(definition))).collect()
+    }
+
+    fn definition(&self, definition: &Definition) -> Vec<String> {
+        let name = self.export(public_name(&definition.name));
+        let operations = self.api.operations_of(&definition.name);
+        let alias = || format!("{name}: {} = ", self.import("typing", "TypeAlias"));
+        // An alias has no attributes, so its functions stand alone.
+        let alone = |operation: &&Operation| self.function(operation, None);
+        match &definition.body {
+            Body::Handle => {
+                let parts = [vec![docstring(&definition.doc)], self.methods(definition)].concat();
+                vec![format!(
+                    "class {name}({}):\n{}",
+                    self.import(".._runtime", "Handle as _Handle"),
+                    indent(&parts.join("\n"))
+                )]
+            }
+            Body::Record(fields) => {
+                let bases = Vec::from_iter(definition.generic.then(|| self.import("typing", "Generic") + "[T]"));
+                let parts = [vec![self.fields(definition, fields)], self.methods(definition)].concat();
+                vec![self.dataclass(&name, &bases, &definition.doc, &parts)]
+            }
+            Body::Alias(shape) => {
+                let text = format!("{}{}\n{}", alias(), self.hint(shape, false), docstring(&definition.doc));
+                std::iter::once(text).chain(operations.iter().map(alone)).collect()
+            }
+            Body::Words(words) => {
+                let quoted: Vec<_> = words.iter().map(|variant| format!("{:?}", variant.word)).collect();
+                let literal = bracketed(&format!("{}{}[", alias(), self.import("typing", "Literal")), &quoted, "]", 0);
+                let doc = with_list(&definition.doc, words.iter().map(|variant| (variant.word.clone(), &variant.doc)));
+                std::iter::once(format!("{literal}\n{}", docstring(&doc))).chain(operations.iter().map(alone)).collect()
+            }
+            Body::Tagged(tag, variants) => {
+                let (methods, others): (Vec<_>, Vec<_>) = operations.iter().partition(|o| o.role == Role::DataMethod);
+                let methods: Vec<_> = methods.into_iter().map(|method| self.function(method, Some(&name))).collect();
+                let base = (!methods.is_empty()).then(|| format!("_{name}Methods"));
+                let mut parts =
+                    Vec::from_iter(base.iter().map(|base| format!("class {base}:\n{}", indent(&methods.join("\n")))));
+                let (names, classes): (Vec<_>, Vec<_>) =
+                    variants.iter().map(|variant| self.variant(definition, tag, variant, base.clone())).unzip();
+                parts.extend(classes);
+                parts.push(format!("{}(\n    {}\n)\n{}", alias(), names.join("\n    | "), docstring(&definition.doc)));
+                parts.into_iter().chain(others.iter().map(alone)).collect()
+            }
+        }
+    }
+
+    /// Whether a struct is used only as one variant of an enum beside it, and so can be that variant's class.
+    fn is_own_variant(&self, name: &str) -> bool {
+        let users = self.api.types.values().flat_map(|user| user.names().into_iter().map(move |used| (user, used)));
+        let [(user, _)] = users.filter(|(_, used)| *used == name).collect::<Vec<_>>()[..] else { return false };
+        let in_signature = |operation: &Operation| {
+            let shapes = operation.parameters.iter().filter_map(|parameter| parameter.shape.as_ref());
+            shapes.chain([&operation.result]).any(|shape| shape.names().contains(&name))
+                || operation.options.as_ref().is_some_and(|(_, options)| options == name)
+        };
+        user.area == self.api.types[name].area
+            && user.variants().iter().any(|variant| variant.wraps.as_deref() == Some(name))
+            && !self.api.operations.iter().any(in_signature)
+    }
+
+    /// The name of a variant's class, and the class.
+    fn variant(&self, owner: &Definition, tag: &str, variant: &Variant, base: Option<String>) -> (String, String) {
+        let (constant, literal) = (self.import("typing", "ClassVar"), self.import("typing", "Literal"));
+        let word = &variant.word;
+        let mut parts =
+            vec![format!("_tag: {constant}[str] = {tag:?}\n{tag}: {constant}[{literal}[{word:?}]] = {word:?}\n")];
+        let (mut name, mut doc) = (format!("{}{}", owner.name, variant.name), &variant.doc);
+        if self.api.types.contains_key(&name) {
+            name += "Variant";
+        }
+        let mut bases = Vec::from_iter(base);
+        match variant.wraps.as_ref().map(|wrapped| &self.api.types[wrapped]) {
+            Some(wrapped @ Definition { body: Body::Record(fields), .. }) if self.is_own_variant(&wrapped.name) => {
+                (name, doc) = (wrapped.name.clone(), &wrapped.doc);
+                parts.push(self.fields(wrapped, fields));
+                parts.extend(self.methods(wrapped));
+            }
+            Some(wrapped) => bases.insert(0, self.named(&wrapped.name)),
+            None => parts.push(self.fields(owner, &variant.fields)),
+        }
+        let class = self.dataclass(&self.export(&name), &bases, doc, &parts);
+        (name, class)
+    }
+
+    fn methods(&self, owner: &Definition) -> Vec<String> {
+        self.api.operations_of(&owner.name).iter().map(|method| self.function(method, Some(&owner.name))).collect()
+    }
+
+    fn dataclass(&self, name: &str, bases: &[String], doc: &Doc, parts: &[String]) -> String {
+        let decorator = self.import("dataclasses", "dataclass");
+        let bases = if bases.is_empty() { String::new() } else { format!("({})", bases.join(", ")) };
+        let parts: Vec<_> = [docstring(doc)].iter().chain(parts).filter(|part| !part.is_empty()).cloned().collect();
+        format!("@{decorator}(frozen=True, kw_only=True)\nclass {name}{bases}:\n{}", indent(&parts.join("\n")))
+    }
+
+    fn fields(&self, owner: &Definition, fields: &[Field]) -> String {
+        let wide = !self.api.results.contains(&owner.name);
+        let declare = |field: &Field| {
+            let (name, hint) = (identifier(&field.name), self.hint(&field.shape, wide));
+            format!("{name}: {hint}{}\n{}", self.initializer(field), docstring(&field.doc))
+        };
+        fields.iter().map(declare).collect()
+    }
+
+    fn initializer(&self, field: &Field) -> String {
+        let mut settings = Vec::from_iter(field.fallback.as_ref().map(|fallback| match fallback {
+            Fallback::Empty if matches!(field.shape, Shape::List(_)) => "default_factory=list".to_owned(),
+            Fallback::Empty => "default_factory=dict".to_owned(),
+            Fallback::Record(name) => format!("default_factory=lambda: {}()", self.named(name)),
+            constant => format!("default={}", self.constant(constant)),
+        }));
+        // Their values are often secrets.
+        if ["env", "headers"].contains(&field.name.as_str()) || field.name.contains("secret") {
+            settings.push("repr=False".to_owned());
+        }
+        if field.key != field.name.to_lower_camel_case() {
+            let sparse = if field.sparse { ", \"sparse\": True" } else { "" };
+            settings.push(format!("metadata={{\"key\": {:?}{sparse}}}", field.key));
+        } else if field.sparse {
+            settings.push(format!("metadata={}", self.import(".._codec", "SPARSE")));
+        }
+        match &settings[..] {
+            [] => String::new(),
+            [only] if only.starts_with("default=") => only.replacen("default=", " = ", 1),
+            _ => format!(" = {}({})", self.import("dataclasses", "field as _field"), settings.join(", ")),
+        }
+    }
+
+    /// The value as a literal, or else the mark that leaves it to the core.
+    pub(super) fn constant(&self, fallback: &Fallback) -> String {
+        match fallback {
+            Fallback::Null => "None".to_owned(),
+            Fallback::Bool(flag) => if *flag { "True" } else { "False" }.to_owned(),
+            Fallback::Number(digits) => digits.clone(),
+            Fallback::Text(text) => format!("{text:?}"),
+            Fallback::Empty | Fallback::Record(_) | Fallback::Core => self.import(".._codec", "DEFAULT"),
+        }
+    }
+}
