@@ -2,28 +2,67 @@
 
 PYTHON ?= python3
 CARGO_TARGET_DIR ?= $(CURDIR)/target
+PROFILE = dev
 export CARGO_TARGET_DIR
 export PYO3_BUILD_EXTENSION_MODULE = 1
 export PYTHONPATH = $(CURDIR)/bindings-python/python
 
-PROFILE = dev
 BUILT = $(CARGO_TARGET_DIR)/$(PROFILE:dev=debug)
 SHARED = $(if $(filter Darwin,$(shell uname)),dylib,so)
 NODE_PLATFORM = $(shell node -p 'process.platform + "-" + process.arch')
+VENV = $(CURDIR)/.venv/bin
+PYTHON_TOOLS = .venv/ready
+NODE_TOOLS = node_modules/.package-lock.json
 
-.PHONY: test test-rust test-python test-node generate bindings
+.PHONY: test test-rust test-python test-node test-c test-parity test-packages conformance lint bench
+.PHONY: generate bindings c-library examples
+.NOTPARALLEL:
 
-test: test-rust test-python test-node
+test: test-rust test-python test-node test-c test-parity
 
 test-rust:
 	cargo test --package kendex-copilot
 	cargo test --package xtask
 
-test-python: bindings .venv/ready
-	.venv/bin/pytest $(or $(ARGS),bindings-python/tests)
+test-python: bindings $(PYTHON_TOOLS)
+	$(VENV)/pytest $(or $(ARGS),bindings-python/tests)
 
-test-node: bindings
+test-node: bindings $(NODE_TOOLS)
+	npx tsc
 	node --test $(or $(ARGS),bindings-node/tests/*.test.js)
+
+test-c: c-library $(PYTHON_TOOLS)
+	$(VENV)/pytest kendex-copilot/tests/bindings/test_c.py
+
+# The same trees through all four languages.
+test-parity: bindings c-library examples $(PYTHON_TOOLS)
+	$(VENV)/pytest kendex-copilot/tests/bindings/test_parity.py
+
+# Installs the last commit in every way that the docs name, outside the checkout. It needs the registries.
+test-packages: $(PYTHON_TOOLS)
+	$(VENV)/pytest kendex-copilot/tests/bindings/test_packages.py
+
+# Asks the real CLI again. See docs/conformance.md for what it needs.
+conformance: bindings examples $(PYTHON_TOOLS) $(NODE_TOOLS)
+	npx tsc
+	cd kendex-copilot/tests && $(VENV)/python -m probe recheck
+	$(VENV)/pytest kendex-copilot/tests/live
+
+lint: $(PYTHON_TOOLS) $(NODE_TOOLS)
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --all-features -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --package kendex-copilot --no-deps --all-features
+	$(VENV)/ruff check
+	$(VENV)/ruff format --check
+	$(VENV)/mypy
+	npx tsc --noEmit
+	npx eslint
+
+# `make bench TREE=DIR` times the bindings on that folder instead of a generated one.
+bench: $(PYTHON_TOOLS)
+	cargo bench --package kendex-copilot
+	$(MAKE) bindings PROFILE=release
+	$(VENV)/python benches/bindings.py $(TREE)
 
 # Rewrites the Python and TypeScript sources, the C header and the API snapshot.
 generate:
@@ -35,10 +74,16 @@ bindings:
 	install $(BUILT)/libkendex_copilot_python.$(SHARED) bindings-python/python/kendex_copilot/_native.abi3.so
 	install $(BUILT)/libkendex_copilot_node.$(SHARED) bindings-node/kendex-copilot.$(NODE_PLATFORM).node
 
-.venv/ready: bindings-python/requirements-dev.txt
+c-library:
+	cargo rustc --profile $(PROFILE) --package kendex-copilot --lib --features capi --crate-type cdylib,staticlib
+
+examples:
+	cargo build --profile $(PROFILE) --package kendex-copilot --examples
+
+$(PYTHON_TOOLS): bindings-python/requirements-dev.txt
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --requirement $<
+	$(VENV)/pip install --quiet --requirement $<
 	touch $@
 
-node_modules/.package-lock.json: package-lock.json
+$(NODE_TOOLS): package-lock.json
 	npm ci --ignore-scripts
