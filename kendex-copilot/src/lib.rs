@@ -8,11 +8,14 @@ mod capi;
 mod diagnostic;
 mod error;
 pub mod files;
+pub mod guard;
+pub mod headless;
 mod limits;
 mod paths;
 mod rules;
 mod value;
 mod vocabulary;
+mod wire;
 
 pub use diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, Span};
 pub use error::{Error, ErrorCode, Result};

@@ -22,3 +22,19 @@ pub(crate) const ARGUMENT_BYTES: usize = 64 << 20;
 /// Their nesting: a document of the greatest depth, inside the results that may hold it.
 #[cfg(feature = "bridge")]
 pub(crate) const ARGUMENT_NESTING: usize = NESTING + 32;
+/// One hook payload.
+pub(crate) const PAYLOAD_BYTES: usize = 16 << 20;
+/// What a hook prints. Copilot reads 10 MiB and takes more as no answer.
+pub(crate) const ANSWER_BYTES: usize = 8 << 20;
+/// The reason for a denial. The rest is cut, so that no denial grows past `ANSWER_BYTES`.
+pub(crate) const REASON_BYTES: usize = 16 << 10;
+/// Targets of one tool call that a guard judges.
+pub(crate) const GUARD_TARGETS: usize = 64;
+/// Paths that one shell command is seen to write.
+pub(crate) const SHELL_WRITES: usize = 256;
+/// One line of a headless run's stream.
+pub(crate) const STREAM_LINE_BYTES: usize = 32 << 20;
+/// Lines in one piece of that stream, whose events are all returned at once.
+pub(crate) const STREAM_CHUNK_LINES: usize = 200_000;
+/// What a transcript retains.
+pub(crate) const TRANSCRIPT_BYTES: usize = 128 << 20;

@@ -1,1 +1,4 @@
 //! The one test binary. Its modules mirror `src/`.
+mod guard;
+mod headless;
+mod samples;

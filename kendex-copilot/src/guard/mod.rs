@@ -1,0 +1,22 @@
+//! Writing hooks: their payloads and answers, and a [`Guard`] that judges tool calls and fails closed.
+//!
+//! The policy is the caller's. Copilot takes a hook that times out as no answer, so a slow guard fails open.
+
+mod answer;
+mod call;
+mod decision;
+mod details;
+mod payload;
+mod shell;
+
+pub use answer::{
+    HookOutput, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer, SubagentStopAnswer, UserPromptAnswer,
+    answer_agent_stop, answer_notification, answer_permission_request, answer_post_tool_use,
+    answer_post_tool_use_failure, answer_pre_mcp_tool_call, answer_pre_tool_use, answer_session_start,
+    answer_subagent_start, answer_subagent_stop, answer_user_prompt_submitted, answer_user_prompt_transformed,
+};
+pub use call::{TargetKind, ToolCall, ToolKind, ToolTarget, normalize_tool_call};
+pub use decision::{Guard, Verdict};
+pub use details::{HookDetails, HookError, HookToolResult};
+pub use payload::{HookPayload, parse_hook_payload};
+pub use shell::shell_write_paths;

@@ -1,0 +1,243 @@
+//! The events of `--output-format json`.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Value;
+
+/// One line of the stream.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct StreamEvent {
+    /// Copilot's name for it, such as `assistant.message`. Empty for a malformed line.
+    pub event_type: String,
+    /// The event's id.
+    pub id: Option<String>,
+    /// When it happened, as RFC 3339 text.
+    pub timestamp: Option<String>,
+    /// The subagent that it belongs to. Absent for the main agent.
+    pub agent_id: Option<String>,
+    /// What it says.
+    pub data: StreamData,
+    /// The line as it was printed, with the fields that have no type here.
+    pub raw: String,
+}
+
+/// What an event says.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+pub enum StreamData {
+    /// `user.message`: a prompt, the user's or a subagent's.
+    #[non_exhaustive]
+    UserMessage {
+        /// Its text.
+        content: String,
+    },
+    /// `assistant.turn_start`: the model is called.
+    TurnStart,
+    /// `assistant.turn_retry`: a failed model call is tried again.
+    #[non_exhaustive]
+    TurnRetry {
+        /// Such as `rate_limit`.
+        reason: Option<String>,
+    },
+    /// `assistant.turn_end`: the reply and its tool calls are done.
+    TurnEnd,
+    /// `assistant.idle`: nothing is left to do.
+    Idle,
+    /// `assistant.message_start`: text begins to stream.
+    #[non_exhaustive]
+    MessageStart {
+        /// The message.
+        message_id: String,
+    },
+    /// `assistant.message_delta`: more of that text.
+    #[non_exhaustive]
+    MessageDelta {
+        /// The message.
+        message_id: String,
+        /// The new text.
+        text: String,
+    },
+    /// `assistant.message`: a whole reply.
+    #[non_exhaustive]
+    Message {
+        /// The message.
+        message_id: String,
+        /// Its text, which is empty when the model only calls tools.
+        content: String,
+        /// Its place from 0, if the reply was split into several messages.
+        chunk_index: Option<u32>,
+    },
+    /// `assistant.reasoning_delta`: more of the model's reasoning.
+    #[non_exhaustive]
+    ReasoningDelta {
+        /// The new text.
+        text: String,
+    },
+    /// `assistant.reasoning`: the whole of that reasoning.
+    #[non_exhaustive]
+    Reasoning {
+        /// Its text.
+        content: String,
+    },
+    /// `tool.execution_start`: a tool is called. It may yet be denied.
+    #[non_exhaustive]
+    ToolStart {
+        /// The call.
+        tool_call_id: String,
+        /// The model's name for the tool.
+        tool_name: String,
+        /// Its arguments.
+        arguments: Value,
+        /// The MCP server, as configured.
+        mcp_server: Option<String>,
+        /// The tool, as that server names it.
+        mcp_tool: Option<String>,
+    },
+    /// `tool.shell_output`: a running command has printed.
+    #[non_exhaustive]
+    ShellOutput {
+        /// The call.
+        tool_call_id: String,
+        /// `stdout` or `stderr`.
+        stream: Option<String>,
+        /// The new text.
+        text: String,
+    },
+    /// `tool.execution_complete`: a call has ended.
+    #[non_exhaustive]
+    ToolComplete {
+        /// The call.
+        tool_call_id: String,
+        /// How.
+        result: ToolRunResult,
+    },
+    /// `subagent.started`. Its own events follow, with its `agent_id`.
+    #[non_exhaustive]
+    SubagentStarted {
+        /// The `task` call that started it.
+        tool_call_id: String,
+        /// The agent.
+        agent_name: String,
+    },
+    /// `subagent.completed` or `subagent.failed`.
+    #[non_exhaustive]
+    SubagentEnded {
+        /// The `task` call that started it.
+        tool_call_id: String,
+        /// The agent.
+        agent_name: String,
+        /// Why it failed, if it did.
+        error: Option<String>,
+    },
+    /// `session.mcp_servers_loaded`.
+    #[non_exhaustive]
+    McpServersLoaded {
+        /// Each server, started or not.
+        servers: Vec<RunMcpServer>,
+    },
+    /// `model.call_failure`: one attempt has failed. Another may follow.
+    #[non_exhaustive]
+    ModelCallFailure {
+        /// The HTTP status.
+        status_code: Option<u16>,
+        /// The provider's words.
+        message: Option<String>,
+    },
+    /// `session.error`: a failure that no retry mended.
+    #[non_exhaustive]
+    Error {
+        /// The failure.
+        error: RunError,
+    },
+    /// `result`: the last line of a run.
+    #[non_exhaustive]
+    Result {
+        /// The id to resume with.
+        session_id: String,
+        /// What the process exits with.
+        exit_code: i32,
+        /// What the run cost.
+        usage: Option<RunUsage>,
+    },
+    /// An event of another type, or whose data has another shape. `raw` holds it.
+    Unknown,
+    /// A line that is no event, or is too long. `raw` holds it, or its first KiB if it is too long.
+    #[non_exhaustive]
+    Malformed {
+        /// What is wrong with it.
+        reason: String,
+    },
+}
+
+/// How a tool call ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ToolRunResult {
+    /// Whether the tool ran. A shell command that exits non-zero has run.
+    pub success: bool,
+    /// What the model reads.
+    pub content: Option<String>,
+    /// `denied`, or `failure`.
+    pub error_code: Option<String>,
+    /// Why it was denied or failed.
+    pub error_message: Option<String>,
+    /// A shell command's exit code.
+    pub exit_code: Option<i64>,
+}
+
+/// An MCP server of a run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RunMcpServer {
+    /// Its name, as configured.
+    pub name: String,
+    /// Such as `connected`, `disabled` or `failed`.
+    pub status: String,
+    /// Why it failed.
+    pub error: Option<String>,
+}
+
+/// A failure of the session.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RunError {
+    /// Such as `authentication`, `rate_limit`, `quota` or `query`.
+    pub error_type: String,
+    /// What went wrong.
+    pub message: String,
+    /// The HTTP status.
+    pub status_code: Option<u16>,
+}
+
+/// What a run cost and changed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RunUsage {
+    /// Premium requests charged.
+    pub premium_requests: f64,
+    /// Time spent in model calls.
+    pub api_duration_ms: f64,
+    /// Time in all.
+    pub session_duration_ms: f64,
+    /// Lines added to files.
+    pub lines_added: u64,
+    /// Lines removed from files.
+    pub lines_removed: u64,
+    /// The files changed.
+    pub files_modified: Vec<PathBuf>,
+}

@@ -1,0 +1,223 @@
+//! From options to the process that the caller starts.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use super::request::{LaunchOptions, LaunchSession, LaunchTrust};
+use crate::{Error, ErrorCode, Map, Result, Value, paths};
+
+/// A process to start, without a shell.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Launch {
+    /// The executable.
+    pub program: PathBuf,
+    /// Its arguments.
+    pub args: Vec<String>,
+    /// Variables to add to the caller's own.
+    pub env: Map<String>,
+    /// Where to start it, if not in the caller's folder.
+    pub cwd: Option<PathBuf>,
+    /// What to write to its standard input, as UTF-8, before closing that.
+    pub stdin: String,
+}
+
+/// What CLI 1.0.102 takes as `--attachment`. Any other extension stops the launch.
+const ATTACHABLE: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "ico", "heic", "avif", "pdf", "doc", "docx", "xls",
+    "xlsx", "ppt", "pptx", "rtf", "odt",
+];
+/// Linux starts no process with a longer argument.
+const ARGUMENT_BYTES: usize = (128 << 10) - 1;
+
+/// The process that answers `prompt` with a stream of JSON events. It refuses what the CLI would, and reads no file.
+///
+/// ```
+/// use kendex_copilot::headless::{LaunchOptions, PermissionPattern, build_launch};
+///
+/// let mut options = LaunchOptions::default();
+/// options.allow.push(PermissionPattern::ShellPrefix { command: "git".into() });
+/// let launch = build_launch("What changed?", &options)?;
+/// assert!(launch.args.contains(&"--allow-tool=shell(git:*)".to_owned()));
+/// assert_eq!(launch.stdin, "What changed?");
+/// # Ok::<(), kendex_copilot::Error>(())
+/// ```
+pub fn build_launch(prompt: &str, options: &LaunchOptions) -> Result<Launch> {
+    if prompt.trim().is_empty() {
+        return Err(Error::invalid("the prompt is blank"));
+    }
+    let mut args =
+        Arguments(["--output-format=json", "--no-color", "--log-level=none", "--no-ask-user"].map(Into::into).into());
+    args.values("model", &options.model)?;
+    args.values("agent", &options.agent)?;
+    args.session(options)?;
+    args.permissions(options)?;
+    for file in &options.mcp_config_files {
+        args.value("additional-mcp-config", &format!("@{}", text_of(file)?))?;
+    }
+    args.switch("disable-builtin-mcps", options.disable_builtin_mcps);
+    args.switch("stream=off", options.disable_streaming);
+    let listed = args.files(options)?;
+    args.0.extend(options.extra_args.iter().cloned());
+
+    let mut env = options.env.clone();
+    env.extend(match options.trust {
+        LaunchTrust::Hooks => Some(("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "true".into())),
+        LaunchTrust::FolderAndTools => Some(("COPILOT_ALLOW_ALL", "true".into())),
+        LaunchTrust::Saved | LaunchTrust::Folder => None,
+    });
+    let program = options.program.clone().unwrap_or_else(|| "copilot".into());
+    let stdin = message(prompt, options.system_prompt.as_deref(), &listed);
+    let launch = Launch { program, args: args.0, env, cwd: options.cwd.clone(), stdin };
+    launch.check_startable()?;
+    Ok(launch)
+}
+
+impl Launch {
+    fn check_startable(&self) -> Result<()> {
+        if self.program.as_os_str().is_empty() {
+            return Err(Error::invalid("the program is empty"));
+        }
+        if self.env.iter().any(|(name, value)| name.is_empty() || name.contains(['=', '\0']) || value.contains('\0')) {
+            return Err(Error::invalid("a variable has an empty name, `=` in its name, or a NUL character"));
+        }
+        if self.args.iter().any(|argument| argument.contains('\0')) {
+            return Err(Error::invalid("an argument holds a NUL character"));
+        }
+        if self.args.iter().any(|argument| argument.len() > ARGUMENT_BYTES) {
+            return Err(Error::new(
+                ErrorCode::LimitExceeded,
+                format!("an argument is over {ARGUMENT_BYTES} bytes long"),
+            ));
+        }
+        Ok(())
+    }
+}
+
+struct Arguments(Vec<String>);
+
+impl Arguments {
+    fn switch(&mut self, flag: &str, on: bool) {
+        self.0.extend(on.then(|| format!("--{flag}")));
+    }
+
+    /// Joined by `=`, so that a value which starts with `-` stays a value.
+    fn value(&mut self, flag: &str, value: &str) -> Result<()> {
+        if value.trim().is_empty() {
+            return Err(Error::invalid(format!("the value of --{flag} is blank")));
+        }
+        self.0.push(format!("--{flag}={value}"));
+        Ok(())
+    }
+
+    fn values<'a>(&mut self, flag: &str, values: impl IntoIterator<Item = &'a String>) -> Result<()> {
+        values.into_iter().try_for_each(|value| self.value(flag, value))
+    }
+
+    fn session(&mut self, options: &LaunchOptions) -> Result<()> {
+        match &options.session {
+            None => self.switch("trust-folder", options.trust == LaunchTrust::Folder),
+            Some(_) if options.trust == LaunchTrust::Folder => {
+                return Err(Error::invalid(
+                    "trust `folder` is for new sessions only: use `hooks` or `folder-and-tools`",
+                ));
+            }
+            Some(LaunchSession::Resume { .. } | LaunchSession::Latest) if options.session_name.is_some() => {
+                return Err(Error::invalid("a resumed session cannot be given a name"));
+            }
+            Some(LaunchSession::Resume { id }) => self.value("resume", id)?,
+            Some(LaunchSession::ResumeOrCreate { id }) if is_uuid(id) => self.value("session-id", id)?,
+            Some(LaunchSession::ResumeOrCreate { .. }) => {
+                return Err(Error::invalid("a new session's id must be a UUID"));
+            }
+            Some(LaunchSession::Latest) => self.switch("continue", true),
+        }
+        let refused =
+            |name: &String| name.contains('"') || name.contains(char::is_control) || name.encode_utf16().count() > 100;
+        if options.session_name.as_ref().is_some_and(refused) {
+            return Err(Error::invalid(
+                "a session's name is at most 100 characters, with no `\"` or control character",
+            ));
+        }
+        self.values("name", &options.session_name)
+    }
+
+    fn permissions(&mut self, options: &LaunchOptions) -> Result<()> {
+        for (flag, patterns) in [("allow-tool", &options.allow), ("deny-tool", &options.deny)] {
+            patterns.iter().try_for_each(|pattern| self.value(flag, &pattern.spelling()?))?;
+        }
+        self.switch("allow-all-tools", options.allow_all_tools);
+        self.switch("allow-all-paths", options.allow_all_paths);
+        self.switch("allow-all-urls", options.allow_all_urls);
+        if options.available_tools.iter().chain(&options.excluded_tools).any(|tool| tool.contains(',')) {
+            return Err(Error::invalid("a tool's name holds a comma, where the CLI would split it"));
+        }
+        self.values("available-tools", &options.available_tools)?;
+        self.values("excluded-tools", &options.excluded_tools)
+    }
+
+    /// Gives the attachments that the prompt must list, since the CLI will not take them.
+    fn files(&mut self, options: &LaunchOptions) -> Result<Vec<String>> {
+        let cwd = options.cwd.as_deref().map(paths::normalize).filter(|cwd| cwd.has_root());
+        let files = options.attachments.iter().map(|file| absolute(file, cwd.as_deref()));
+        let mut folders: IndexSet<PathBuf> = options.add_dirs.iter().cloned().collect();
+        let mut listed = Vec::new();
+        for file in files.collect::<Result<IndexSet<_>>>()? {
+            let extension = file.extension().unwrap_or_default();
+            if ATTACHABLE.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+                self.value("attachment", text_of(&file)?)?;
+                continue;
+            }
+            // The working folder is readable already, and adding it would load its hooks without trust.
+            if !cwd.as_ref().is_some_and(|cwd| file.starts_with(cwd)) {
+                folders.extend(file.parent().map(Path::to_owned));
+            }
+            listed.push(text_of(&file)?.to_owned());
+        }
+        folders.iter().try_for_each(|folder| self.value("add-dir", text_of(folder)?))?;
+        Ok(listed)
+    }
+}
+
+fn absolute(file: &Path, cwd: Option<&Path>) -> Result<PathBuf> {
+    let file = paths::normalize(cwd.map_or_else(|| file.to_owned(), |cwd| cwd.join(file)));
+    if file.has_root() && file.file_name().is_some() {
+        return Ok(file);
+    }
+    Err(Error::invalid("an attachment is a file's absolute path, or one relative to an absolute `cwd`").at(file))
+}
+
+fn text_of(path: &Path) -> Result<&str> {
+    path.to_str().filter(|text| !text.is_empty()).ok_or_else(|| Error::invalid("a path is empty or not UTF-8").at(path))
+}
+
+fn is_uuid(id: &str) -> bool {
+    id.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+}
+
+fn message(prompt: &str, system_prompt: Option<&str>, listed: &[String]) -> String {
+    let mut parts = Vec::new();
+    if let Some(context) = system_prompt.filter(|context| !context.trim().is_empty()) {
+        // A document quoted in the context must not be able to close it.
+        parts.push(format!("<context>\n{}\n</context>", context.replace("</context", "<\\/context")));
+    }
+    parts.push(prompt.into());
+    if !listed.is_empty() {
+        let item = |path: &String| {
+            if path.contains(char::is_control) {
+                format!("\n- {}", Value::from(path.as_str()))
+            } else {
+                format!("\n- {path}")
+            }
+        };
+        parts.push(format!(
+            "Attached files, to read with the view tool:{}",
+            listed.iter().map(item).collect::<String>()
+        ));
+    }
+    parts.join("\n\n")
+}

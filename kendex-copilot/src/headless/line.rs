@@ -1,0 +1,205 @@
+//! One line to one event. Only the typed fields are built; the rest is skipped over and stays in `raw`.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+
+use super::event::{RunError, RunMcpServer, RunUsage, StreamData, StreamEvent, ToolRunResult};
+use crate::{Value, wire};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope<'a> {
+    r#type: String,
+    #[serde(borrow)]
+    data: Option<&'a RawValue>,
+    id: Option<String>,
+    timestamp: Option<String>,
+    agent_id: Option<String>,
+}
+
+/// Every field of `data` that some typed event has.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Data {
+    message_id: Option<String>,
+    content: Option<String>,
+    delta_content: Option<String>,
+    chunk_index: Option<u32>,
+    reason: Option<String>,
+    tool_call_id: Option<String>,
+    tool_name: Option<String>,
+    arguments: Option<Box<RawValue>>,
+    mcp_server_name: Option<String>,
+    mcp_tool_name: Option<String>,
+    stream: Option<String>,
+    text: Option<String>,
+    agent_name: Option<String>,
+    error: Option<String>,
+    servers: Option<Vec<Server>>,
+    error_type: Option<String>,
+    error_message: Option<String>,
+    message: Option<String>,
+    status_code: Option<u16>,
+}
+
+#[derive(Deserialize)]
+struct Server {
+    name: String,
+    status: String,
+    error: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Completion {
+    tool_call_id: String,
+    success: bool,
+    result: Option<Outcome>,
+    error: Option<Outcome>,
+    shell_execution: Option<Outcome>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    content: Option<String>,
+    code: Option<String>,
+    message: Option<String>,
+    exit_code: Option<i64>,
+}
+
+/// The `result` line has no `data`: its fields stand at the top.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct LastLine {
+    session_id: String,
+    exit_code: i32,
+    usage: Option<Box<RawValue>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Usage {
+    premium_requests: f64,
+    total_api_duration_ms: f64,
+    session_duration_ms: f64,
+    code_changes: CodeChanges,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct CodeChanges {
+    lines_added: u64,
+    lines_removed: u64,
+    files_modified: Vec<PathBuf>,
+}
+
+/// `None` for a blank line.
+pub(super) fn decode(line: &[u8]) -> Option<StreamEvent> {
+    let line = line.strip_suffix(b"\r").unwrap_or(line);
+    let Ok(raw) = str::from_utf8(line) else { return Some(malformed(line, "the line is not UTF-8".into())) };
+    let text = raw.trim_start_matches('\u{feff}').trim_ascii();
+    if text.is_empty() {
+        return None;
+    }
+    // serde would also read a list as a struct.
+    if !text.starts_with('{') {
+        return Some(malformed(line, "the line is not a JSON object".into()));
+    }
+    Some(match serde_json::from_str::<Envelope<'_>>(text) {
+        Ok(Envelope { r#type, data, id, timestamp, agent_id }) => {
+            let data = typed(&r#type, data.map_or("{}", RawValue::get), text).unwrap_or(StreamData::Unknown);
+            StreamEvent { event_type: r#type, id, timestamp, agent_id, data, raw: raw.into() }
+        }
+        Err(error) if error.is_data() => malformed(line, "the object is not an event with a `type`".into()),
+        Err(error) => malformed(line, format!("the line is not JSON: {error}")),
+    })
+}
+
+pub(super) fn malformed(line: &[u8], reason: String) -> StreamEvent {
+    let (data, raw) = (StreamData::Malformed { reason }, String::from_utf8_lossy(line).into_owned());
+    StreamEvent { event_type: String::new(), id: None, timestamp: None, agent_id: None, data, raw }
+}
+
+fn read<T: DeserializeOwned>(text: &str) -> Option<T> {
+    wire::parse(text).ok()
+}
+
+fn typed(event_type: &str, data: &str, line: &str) -> Option<StreamData> {
+    let build: fn(Data) -> Option<StreamData> = match event_type {
+        "assistant.turn_start" => return Some(StreamData::TurnStart),
+        "assistant.turn_end" => return Some(StreamData::TurnEnd),
+        "assistant.idle" => return Some(StreamData::Idle),
+        "tool.execution_complete" => return read(data).map(completion),
+        "result" => return read(line).map(last_line),
+        "user.message" => |data| Some(StreamData::UserMessage { content: data.content? }),
+        "assistant.turn_retry" => |data| Some(StreamData::TurnRetry { reason: data.reason }),
+        "assistant.message_start" => |data| Some(StreamData::MessageStart { message_id: data.message_id? }),
+        "assistant.message_delta" => {
+            |data| Some(StreamData::MessageDelta { message_id: data.message_id?, text: data.delta_content? })
+        }
+        "assistant.message" => |Data { message_id, content, chunk_index, .. }| {
+            Some(StreamData::Message { message_id: message_id?, content: content?, chunk_index })
+        },
+        "assistant.reasoning_delta" => |data| Some(StreamData::ReasoningDelta { text: data.delta_content? }),
+        "assistant.reasoning" => |data| Some(StreamData::Reasoning { content: data.content? }),
+        "tool.execution_start" => |data| {
+            Some(StreamData::ToolStart {
+                tool_call_id: data.tool_call_id?,
+                tool_name: data.tool_name?,
+                arguments: data.arguments.map_or(Some(Value::Null), |arguments| read(arguments.get()))?,
+                mcp_server: data.mcp_server_name,
+                mcp_tool: data.mcp_tool_name,
+            })
+        },
+        "tool.shell_output" => |Data { tool_call_id, stream, text, .. }| {
+            Some(StreamData::ShellOutput { tool_call_id: tool_call_id?, stream, text: text? })
+        },
+        "subagent.started" => {
+            |data| Some(StreamData::SubagentStarted { tool_call_id: data.tool_call_id?, agent_name: data.agent_name? })
+        }
+        "subagent.completed" | "subagent.failed" => |Data { tool_call_id, agent_name, error, .. }| {
+            Some(StreamData::SubagentEnded { tool_call_id: tool_call_id?, agent_name: agent_name?, error })
+        },
+        "session.mcp_servers_loaded" => |data| {
+            let server = |Server { name, status, error }| RunMcpServer { name, status, error };
+            Some(StreamData::McpServersLoaded { servers: data.servers?.into_iter().map(server).collect() })
+        },
+        "model.call_failure" => {
+            |data| Some(StreamData::ModelCallFailure { status_code: data.status_code, message: data.error_message })
+        }
+        "session.error" => |Data { error_type, message, status_code, .. }| {
+            Some(StreamData::Error { error: RunError { error_type: error_type?, message: message?, status_code } })
+        },
+        _ => return None,
+    };
+    build(read(data)?)
+}
+
+fn completion(completion: Completion) -> StreamData {
+    let error = completion.error.unwrap_or_default();
+    let result = ToolRunResult {
+        success: completion.success,
+        content: completion.result.and_then(|result| result.content),
+        error_code: error.code,
+        error_message: error.message,
+        exit_code: completion.shell_execution.and_then(|shell| shell.exit_code),
+    };
+    StreamData::ToolComplete { tool_call_id: completion.tool_call_id, result }
+}
+
+fn last_line(LastLine { session_id, exit_code, usage }: LastLine) -> StreamData {
+    // Read apart, so that a change in its shape cannot cost the session id.
+    let usage = usage.and_then(|usage| read(usage.get())).map(|usage: Usage| RunUsage {
+        premium_requests: usage.premium_requests,
+        api_duration_ms: usage.total_api_duration_ms,
+        session_duration_ms: usage.session_duration_ms,
+        lines_added: usage.code_changes.lines_added,
+        lines_removed: usage.code_changes.lines_removed,
+        files_modified: usage.code_changes.files_modified,
+    });
+    StreamData::Result { session_id, exit_code, usage }
+}

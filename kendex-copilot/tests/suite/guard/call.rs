@@ -1,0 +1,80 @@
+use kendex_copilot::guard::{ToolCall, normalize_tool_call};
+use serde_json::{Value, json};
+
+fn normal(name: &str, arguments: Value) -> ToolCall {
+    normalize_tool_call(name, &serde_json::from_value(arguments).unwrap()).unwrap()
+}
+
+/// The call as `kind: target kind=value, …`. Arguments sent as JSON text must give the same.
+#[track_caller]
+fn check(name: &str, arguments: Value, expected: &str) {
+    let call = normal(name, arguments.clone());
+    let targets: Vec<_> = call.targets.iter().map(|target| format!("{}={}", target.kind, target.value)).collect();
+    assert_eq!(format!("{}: {}", call.kind, targets.join(", ")).trim_end(), expected);
+    assert_eq!(normal(name, arguments.to_string().into()), call);
+}
+
+#[test]
+fn shells_go_by_many_names_and_spellings() {
+    for name in ["bash", "Bash", "powershell", "sh", "zsh", "shell", "exec_command", "local_shell", "run_command"] {
+        for key in ["command", "command_line", "cmd", "input", "script", "raw"] {
+            check(name, json!({key: "ls", "description": "List"}), "shell: command=ls");
+        }
+    }
+    check("bash", json!({"command": "a", "cmd": "b", "script": "a"}), "shell: command=a, command=b");
+    check("bash", json!({"input": {"command": "a"}}), "shell: command=a");
+    check("bash", json!("{ ls; }"), "shell: command={ ls; }");
+}
+
+#[test]
+fn argument_lists_become_one_command() {
+    check("shell", json!({"command": ["/bin/bash", "-lc", "rm -rf x"]}), "shell: command=rm -rf x");
+    check("shell", json!({"command": ["echo", "a; b", 1]}), "shell: command=echo 'a; b' 1");
+    check("shell", json!({"command": ["sh", "-c", "$0", "reboot"]}), "shell: command=sh -c '$0' reboot");
+}
+
+#[test]
+fn file_tools_give_paths_and_never_commands() {
+    check("view", json!({"path": "a"}), "read: read=a");
+    check("Write", json!({"path": "a", "file_path": "b", "file_paths": ["c"]}), "write: write=a, write=b");
+    check("str_replace_editor", json!({"command": "view", "path": "a"}), "read: read=a");
+    check("str_replace_editor", json!({"command": "rm -rf /", "path": "a"}), "edit: write=a");
+    check("create", json!({"command": "view", "path": "a"}), "write: write=a");
+    check("edit", json!({"command": "view", "path": "a"}), "edit: write=a");
+    check("Edit", json!({"command": "view", "path": "a", "old_str": "x"}), "edit: write=a");
+    check("create", json!({"path": "a", "file_text": "*** Add File: b"}), "write: write=a");
+    check("grep", json!({"pattern": "x", "paths": ["a", "b"]}), "search: read=a, read=b");
+}
+
+#[test]
+fn a_patch_gives_every_file_that_the_cli_would_touch() {
+    let patch = "\u{feff}*** Begin Patch\r\n*** Add File: a\r\n+*** Add File: no\n \u{a0}*** Update File:  b \r*** Move to: c\n\
+        *** Delete File: d\n*** End Patch";
+    for name in ["apply_patch", "Edit"] {
+        check(name, json!(patch), "patch: write=a, write=b, write=c, write=d");
+        check(name, json!({"input": patch, "path": "e"}), "patch: write=a, write=b, write=c, write=d, write=e");
+    }
+    check("apply_patch", json!("no headers"), "patch:");
+}
+
+#[test]
+fn a_supplied_list_of_urls_is_not_trusted() {
+    check("web_fetch", json!({"url": "a", "href": ["b", "a"], "urls": ["c"]}), "fetch: url=a, url=b");
+    check("WebFetch", json!({"urls": ["c"]}), "fetch:");
+}
+
+#[test]
+fn other_names_are_copilots_own_or_a_servers() {
+    for name in ["task", "Agent", "skill", "ask_user", "read_bash", "sql"] {
+        check(name, json!({"path": "a"}), "other:");
+    }
+    check("files-put", json!({"path": "a", "uri": "b", "command": "c"}), "mcp: path=a, url=b");
+}
+
+#[test]
+fn the_list_of_targets_is_bounded() {
+    let patch = |files| (0..files).map(|file| format!("*** Delete File: {file}\n")).collect::<String>();
+    assert!(!normal("apply_patch", patch(64).into()).too_many_targets);
+    let call = normal("apply_patch", patch(65).into());
+    assert_eq!((call.too_many_targets, call.targets.len()), (true, 64));
+}

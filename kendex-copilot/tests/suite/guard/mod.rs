@@ -1,0 +1,5 @@
+mod answer;
+mod call;
+mod decision;
+mod payload;
+mod shell;

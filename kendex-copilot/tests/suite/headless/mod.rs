@@ -1,0 +1,4 @@
+mod cmd;
+mod decoder;
+mod launch;
+mod transcript;
