@@ -2,3 +2,6 @@
 export { KendexCopilotError, type Value } from "./runtime";
 export * from "./generated/diagnostic";
 export type * from "./generated/error";
+export * from "./generated/guard";
+export * from "./generated/headless";
+export type * from "./generated/vocabulary";

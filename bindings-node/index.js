@@ -6,4 +6,6 @@ const { KendexCopilotError } = require("./runtime.js");
 module.exports = {
   KendexCopilotError,
   ...require("./generated/diagnostic.js"),
+  ...require("./generated/guard.js"),
+  ...require("./generated/headless.js"),
 };

@@ -1,1 +1,36 @@
-operations! {}
+use super::{Bytes, Held, Hold};
+use crate::guard::{
+    self, Guard, HookOutput, HookPayload, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer,
+    SubagentStopAnswer, ToolCall, ToolTarget, UserPromptAnswer, Verdict,
+};
+use crate::{HookEvent, Map, Value};
+
+operations! {
+    fn Guard::new(phase: String, input: Bytes) -> Hold<Guard> = Hold(Guard::new(&phase, &input));
+    fn Guard::payload(this: Held<Guard>) -> Option<&HookPayload> = this.payload();
+    fn Guard::call(this: Held<Guard>) -> Option<&ToolCall> = this.call();
+    fn Guard::targets(this: Held<Guard>) -> Vec<ToolTarget> = this.targets().to_vec();
+    fn Guard::decide(this: Held<Guard>, verdicts: Vec<Verdict>) -> HookOutput = this.decide(&verdicts);
+    fn Guard::fail(this: Held<Guard>, message: String) -> HookOutput = this.fail(&message);
+
+    fn parse_hook_payload(event: HookEvent, input: Bytes) -> HookPayload = guard::parse_hook_payload(event, &input)?;
+    fn normalize_tool_call(name: String, arguments: Value) -> ToolCall = guard::normalize_tool_call(&name, &arguments)?;
+    fn shell_write_paths(command: String) -> Vec<String> = guard::shell_write_paths(&command)?;
+
+    fn answer_pre_tool_use(answer: PreToolUseAnswer) -> HookOutput = guard::answer_pre_tool_use(&answer)?;
+    fn answer_permission_request(answer: PermissionRequestAnswer) -> HookOutput =
+        guard::answer_permission_request(&answer)?;
+    fn answer_post_tool_use(answer: PostToolUseAnswer) -> HookOutput = guard::answer_post_tool_use(&answer)?;
+    fn answer_post_tool_use_failure(context: String) -> HookOutput = guard::answer_post_tool_use_failure(&context)?;
+    fn answer_pre_mcp_tool_call(meta: Map) -> HookOutput = guard::answer_pre_mcp_tool_call(&meta)?;
+    fn answer_session_start(context: String) -> HookOutput = guard::answer_session_start(&context)?;
+    fn answer_user_prompt_submitted(answer: UserPromptAnswer) -> HookOutput =
+        guard::answer_user_prompt_submitted(&answer)?;
+    fn answer_user_prompt_transformed(prompt: String) -> HookOutput = guard::answer_user_prompt_transformed(&prompt)?;
+    fn answer_agent_stop(prompt: String) -> HookOutput = guard::answer_agent_stop(&prompt)?;
+    fn answer_subagent_start(context: String) -> HookOutput = guard::answer_subagent_start(&context)?;
+    fn answer_subagent_stop(answer: SubagentStopAnswer) -> HookOutput = guard::answer_subagent_stop(&answer)?;
+    fn answer_notification(prompt: String) -> HookOutput = guard::answer_notification(&prompt)?;
+}
+
+rust_only! { Guard::from_reader, Guard::judge }

@@ -1,1 +1,21 @@
-operations! {}
+use super::{Bytes, Held, Hold};
+use crate::headless::{
+    self, Launch, LaunchOptions, PermissionPattern, RunSummary, StreamDecoder, StreamEvent, ToolRun, Transcript,
+};
+
+operations! {
+    fn build_launch(prompt: String; options: LaunchOptions) -> Launch = headless::build_launch(&prompt, &options)?;
+    fn quote_for_cmd(launch: Launch) -> String = headless::quote_for_cmd(&launch)?;
+    fn parse_permission_patterns(text: String) -> Vec<PermissionPattern> = headless::parse_permission_patterns(&text)?;
+
+    fn StreamDecoder::new() -> Hold<StreamDecoder> = Hold(StreamDecoder::new());
+    fn StreamDecoder::feed(this: Held<StreamDecoder>, chunk: Bytes) -> Vec<StreamEvent> = this.feed(&chunk)?;
+    fn StreamDecoder::finish(this: Held<StreamDecoder>) -> Vec<StreamEvent> = this.finish();
+
+    fn Transcript::new() -> Hold<Transcript> = Hold(Transcript::new());
+    fn Transcript::feed(this: Held<Transcript>, chunk: Bytes) -> Vec<StreamEvent> = this.feed(&chunk)?;
+    fn Transcript::take_text(this: Held<Transcript>) -> String = this.take_text();
+    fn Transcript::tool_runs(this: Held<Transcript>) -> Vec<&ToolRun> = this.tool_runs().iter().collect();
+    fn Transcript::finish(this: Held<Transcript>, exit_code: Option<i32>, stderr: String) -> RunSummary =
+        this.finish(exit_code, &stderr);
+}
