@@ -1,5 +1,6 @@
 """Answers to a case's `ask`, each taken from a real session."""
 
+import html
 import re
 
 from .case import ROOT, Json, scratch_tree, texts
@@ -46,7 +47,7 @@ def instructions_sent(case: Json, viewed: str) -> list[str]:
     request = last_request(
         {**case, "files": files, "turns": [turn], "flags": [*case.get("flags", []), "--allow-all-paths"]}
     )
-    sent = SKILL_LIST.sub("", message_text(request))
+    sent = html.unescape(SKILL_LIST.sub("", message_text(request)))  # what follows a view is escaped
     bodies = {path: FRONTMATTER.sub("", text).strip() for path, text in texts(case) if path.lower().endswith(".md")}
     return sorted(path for path, body in bodies.items() if body and body in sent)
 
