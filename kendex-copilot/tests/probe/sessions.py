@@ -4,11 +4,13 @@ Hooks and servers may leave files in $ROOT/out; each kind of session hands them 
 """
 
 import contextlib
+import fcntl
 import json
 import os
 import select
 import signal
 import socket
+import struct
 import subprocess
 import termios
 import threading
@@ -68,7 +70,7 @@ def run_at(case: Json, root: Path) -> Json:
 def on_terminal(argv: list[str], cwd: Path, env: dict[str, str]) -> Iterator[tuple[subprocess.Popen[bytes], bytearray]]:
     """The process and all it has drawn. A thread keeps reading, as a full terminal would block the CLI."""
     ours, theirs = os.openpty()
-    termios.tcsetwinsize(theirs, (50, 160))
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 50, 160, 0, 0))
     screen, stop = bytearray(), threading.Event()
 
     def read() -> None:
