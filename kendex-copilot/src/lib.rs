@@ -11,13 +11,16 @@ pub mod files;
 pub mod guard;
 pub mod headless;
 mod limits;
+pub mod model;
 mod paths;
+mod pattern;
 mod rules;
+mod syntax;
 mod value;
 mod vocabulary;
 mod wire;
 
-pub use diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, Span};
+pub use diagnostic::{Diagnostic, DiagnosticCode, Position, Reason, Severity, Span};
 pub use error::{Error, ErrorCode, Result};
 pub use rules::{CliVersion, Mode, Platform};
 pub use value::{Map, Value};

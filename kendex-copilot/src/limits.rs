@@ -38,3 +38,9 @@ pub(crate) const STREAM_LINE_BYTES: usize = 32 << 20;
 pub(crate) const STREAM_CHUNK_LINES: usize = 200_000;
 /// What a transcript retains.
 pub(crate) const TRANSCRIPT_BYTES: usize = 128 << 20;
+/// Opening braces in one glob.
+pub(crate) const GLOB_BRACES: usize = 64;
+/// Backtracking steps for one matcher on one name.
+pub(crate) const MATCHER_STEPS: usize = 10_000;
+/// Hook entries or MCP servers in one file.
+pub(crate) const ENTRIES_PER_FILE: usize = 2_000;

@@ -1,6 +1,7 @@
 //! Findings, each with a stable code, a place and a fix.
 
 mod code;
+mod findings;
 mod position;
 
 use std::fmt;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use code::DiagnosticCode;
+pub(crate) use findings::{Fault, Findings};
 pub(crate) use position::Lines;
 pub use position::{Position, Span};
 
@@ -99,6 +101,54 @@ impl fmt::Display for Diagnostic {
         }
         write!(f, "{}[{}]: {}", self.severity, self.code, self.message)
     }
+}
+
+/// Why an item is not active.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Reason {
+    /// The stable kind of reason.
+    pub code: DiagnosticCode,
+    /// The cause, for people.
+    pub message: String,
+    /// The file that decided: the settings file that threw the switch, the winner of a clash, `config.json` for
+    /// trust, or the item's own file. Absent when a flag or an option decided.
+    pub path: Option<PathBuf>,
+    /// The key, flag or variable that decided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    /// The line of that key in `path`, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+}
+
+impl Reason {
+    pub(crate) fn new(code: DiagnosticCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), path: None, key: None, line: None }
+    }
+
+    pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
+        self.path = Some(path.as_ref().to_owned());
+        self
+    }
+
+    pub(crate) fn by_key(mut self, key: impl Into<String>) -> Self {
+        self.key = Some(key.into());
+        self
+    }
+
+    pub(crate) fn at(mut self, span: impl Into<Option<Span>>) -> Self {
+        self.line = span.into().map(|span| span.start.line);
+        self
+    }
+}
+
+/// Shortens a name from a user's file for a message.
+pub(crate) fn quoted(name: &str) -> String {
+    let shown: String = name.chars().take(80).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    format!("`{shown}{}`", if name.chars().nth(80).is_some() { "…" } else { "" })
 }
 
 /// Makes enums without data print as the word that JSON uses for them.

@@ -1,4 +1,4 @@
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -33,14 +33,16 @@ pub struct Span {
 /// Turns byte offsets into positions.
 pub(crate) struct Lines<'a> {
     text: &'a str,
-    starts: OnceCell<Vec<usize>>,
+    /// Found on demand, so that a long body after the last span is never scanned.
+    starts: RefCell<Vec<usize>>,
+    scanned: Cell<usize>,
     /// Counting goes on from here, so that many spans on one huge line stay linear.
     last: Cell<Option<Position>>,
 }
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, starts: OnceCell::new(), last: Cell::new(None) }
+        Self { text, starts: RefCell::default(), scanned: Cell::new(0), last: Cell::new(None) }
     }
 
     pub(crate) fn span(&self, range: &Range<usize>) -> Span {
@@ -49,10 +51,13 @@ impl<'a> Lines<'a> {
 
     fn position(&self, offset: usize) -> Position {
         let offset = (0..=offset.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
-        let starts = self.starts.get_or_init(|| {
-            let first = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
-            std::iter::once(first).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        });
+        let mut starts = self.starts.borrow_mut();
+        if starts.is_empty() {
+            starts.push(if self.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 });
+        }
+        let scanned = self.scanned.replace(self.scanned.get().max(offset));
+        let unseen = self.text.get(scanned..offset).unwrap_or_default();
+        starts.extend(unseen.match_indices('\n').map(|(at, _)| scanned + at + 1));
         let line = starts.partition_point(|&start| start <= offset).max(1);
         let line_start = Position { offset: starts[line - 1] as u32, line: line as u32, column: 1, utf16_column: 1 };
         let from = self.last.get().filter(|last| last.line == line_start.line).unwrap_or(line_start);

@@ -1,0 +1,103 @@
+use std::ops::Range;
+use std::path::Path;
+
+use super::{Diagnostic, DiagnosticCode, Lines, Reason, Severity, Span};
+use crate::limits::DIAGNOSTICS_PER_FILE;
+
+/// Something wrong at one place. What it costs depends on the file that it is in, so the reader adds that.
+#[derive(Debug, Clone)]
+pub(crate) struct Fault {
+    pub(crate) code: DiagnosticCode,
+    pub(crate) cause: String,
+    pub(crate) range: Range<usize>,
+    pub(crate) fix: String,
+    pub(crate) key: Option<String>,
+}
+
+impl Fault {
+    pub(crate) fn new(
+        code: DiagnosticCode,
+        range: &Range<usize>,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self { code, cause: cause.into(), range: range.clone(), fix: fix.into(), key: None }
+    }
+
+    pub(crate) fn of_key(mut self, key: &str) -> Self {
+        self.key.get_or_insert_with(|| key.to_owned());
+        self
+    }
+}
+
+impl From<Fault> for Vec<Fault> {
+    fn from(fault: Fault) -> Self {
+        vec![fault]
+    }
+}
+
+/// The diagnostics of one text.
+pub(crate) struct Findings<'a> {
+    lines: Lines<'a>,
+    path: Option<&'a Path>,
+    list: Vec<Diagnostic>,
+}
+
+impl<'a> Findings<'a> {
+    pub(crate) fn new(text: &'a str, path: Option<&'a Path>) -> Self {
+        Self { lines: Lines::new(text), path, list: Vec::new() }
+    }
+
+    pub(crate) fn span(&self, range: &Range<usize>) -> Span {
+        self.lines.span(range)
+    }
+
+    /// Whether more advice would be thrown away, so that looking for it is wasted.
+    pub(crate) fn is_full(&self) -> bool {
+        self.list.len() >= DIAGNOSTICS_PER_FILE
+    }
+
+    pub(crate) fn info(&mut self, fault: Fault) {
+        self.push(Severity::Info, fault);
+    }
+
+    pub(crate) fn warn(&mut self, fault: Fault) -> Reason {
+        let reason = self.reason(&fault);
+        self.push(Severity::Warning, fault);
+        reason
+    }
+
+    /// Reports each fault as an error with its cost, such as "Copilot drops this agent". The first is the reason.
+    pub(crate) fn reject(&mut self, faults: impl Into<Vec<Fault>>, cost: &str) -> Reason {
+        let mut first = None;
+        for mut fault in faults.into() {
+            fault.cause = format!("{}, so {cost}", fault.cause);
+            first.get_or_insert_with(|| self.reason(&fault));
+            self.push(Severity::Error, fault);
+        }
+        first.unwrap_or_else(|| Reason::new(DiagnosticCode::InvalidValue, cost))
+    }
+
+    pub(crate) fn into_diagnostics(mut self) -> Vec<Diagnostic> {
+        self.list.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start.offset));
+        self.list
+    }
+
+    fn reason(&self, fault: &Fault) -> Reason {
+        let reason = Reason::new(fault.code, &fault.cause).at(self.span(&fault.range));
+        Reason { path: self.path.map(Path::to_owned), key: fault.key.clone(), ..reason }
+    }
+
+    fn push(&mut self, severity: Severity, fault: Fault) {
+        if self.is_full() {
+            // A full list gives up lesser findings, so that an error is never hidden by advice.
+            match self.list.iter().rposition(|kept| kept.severity < severity) {
+                Some(lesser) => self.list.remove(lesser),
+                None => return,
+            };
+        }
+        let diagnostic =
+            Diagnostic::new(severity, fault.code, fault.cause).at(self.span(&fault.range)).with_fix(fault.fix);
+        self.list.push(Diagnostic { path: self.path.map(Path::to_owned), ..diagnostic });
+    }
+}

@@ -1,0 +1,275 @@
+use serde::{Deserialize, Serialize};
+
+use super::hooks::{self, HookPlace, Hooks, PlacedHook};
+use super::mcp::{self, McpServer};
+use super::{Parsed, check_definition_size};
+use crate::diagnostic::{Fault, Findings, nearest, quoted};
+use crate::syntax::frontmatter::{self, Frontmatter};
+use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
+use crate::vocabulary::tool;
+use crate::{DiagnosticCode, Map, Reason, Span, Value};
+
+/// The one id or name that a custom agent may not have.
+pub(crate) const RESERVED_NAME: &str = "general-purpose";
+
+/// A custom agent: `NAME.agent.md`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Agent {
+    /// When to use the agent.
+    pub description: String,
+    /// The name that users and the `task` tool see. Without it, the id.
+    pub name: Option<String>,
+    /// The allowlist. Absent means every tool, and empty means none.
+    pub tools: Option<Vec<String>>,
+    /// The models to try, best first.
+    #[serde(default)]
+    pub model: Vec<String>,
+    /// Whether the agent may run on another model.
+    pub model_policy: Option<ModelPolicy>,
+    /// The reasoning effort, passed on unchecked.
+    pub reasoning_effort: Option<String>,
+    /// Whether the agent gets the instruction files when it runs as a subagent.
+    pub include_custom_instructions: Option<bool>,
+    /// Whether users are offered the agent.
+    pub user_invocable: Option<bool>,
+    /// Whether the agent is hidden from the `task` tool.
+    pub disable_model_invocation: Option<bool>,
+    /// The older opposite of `disable-model-invocation`.
+    pub infer: Option<bool>,
+    /// Whether tools are loaded on demand.
+    pub deferred_tool_loading: Option<bool>,
+    /// Whether the tool list is meant to be exact.
+    pub strict_tools_list: Option<bool>,
+    /// Skills whose text is put in the agent's prompt.
+    pub skills: Option<Vec<String>>,
+    /// Servers that are started for this agent.
+    pub mcp_servers: Option<Map<McpServer>>,
+    /// Hooks that fire only inside this agent.
+    pub hooks: Option<Hooks>,
+    /// Options for the built-in GitHub server.
+    pub github: Option<Map>,
+    /// The keys that Copilot ignores.
+    #[serde(default)]
+    pub extra: Map,
+    /// The prompt: everything after the frontmatter.
+    #[serde(default)]
+    pub body: String,
+}
+
+/// Whether an agent may fall back from its model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ModelPolicy {
+    /// Use the model if it is available.
+    Preferred,
+    /// Use no other model.
+    Required,
+}
+
+crate::diagnostic::display_as_word!(ModelPolicy);
+
+impl Agent {
+    /// An agent with every tool and the session's model.
+    pub fn new(description: impl Into<String>, body: impl Into<String>) -> Self {
+        Self {
+            description: description.into(),
+            name: None,
+            tools: None,
+            model: Vec::new(),
+            model_policy: None,
+            reasoning_effort: None,
+            include_custom_instructions: None,
+            user_invocable: None,
+            disable_model_invocation: None,
+            infer: None,
+            deferred_tool_loading: None,
+            strict_tools_list: None,
+            skills: None,
+            mcp_servers: None,
+            hooks: None,
+            github: None,
+            extra: Map::new(),
+            body: body.into(),
+        }
+    }
+}
+
+/// Reads an agent file as Copilot does.
+pub fn parse_agent(text: &str) -> Parsed<Agent> {
+    Parsed::read(text, |text, findings| {
+        read(text, findings).map(|(file, body)| Agent { body: body.to_owned(), ..file.agent })
+    })
+}
+
+/// Writes an agent file.
+pub fn write_agent(agent: &Agent) -> String {
+    let model = match agent.model.as_slice() {
+        [] => None,
+        [only] => Some(Value::from(only.as_str())),
+        several => Some(several.to_vec().into()),
+    };
+    let keys = Members::default()
+        .maybe("name", &agent.name)
+        .with("description", agent.description.as_str())
+        .maybe("include-custom-instructions", &agent.include_custom_instructions)
+        .maybe("model", &model)
+        .maybe("model-policy", &agent.model_policy.map(|policy| policy.to_string()))
+        .maybe("reasoning-effort", &agent.reasoning_effort)
+        .maybe("tools", &agent.tools)
+        .maybe("user-invocable", &agent.user_invocable)
+        .maybe("disable-model-invocation", &agent.disable_model_invocation)
+        .maybe("infer", &agent.infer)
+        .maybe("deferred-tool-loading", &agent.deferred_tool_loading)
+        .maybe("strict-tools-list", &agent.strict_tools_list)
+        .maybe("skills", &agent.skills)
+        .maybe("mcp-servers", &agent.mcp_servers.as_ref().map(mcp::servers_to_map))
+        .maybe("hooks", &agent.hooks.as_ref().map(Hooks::to_map))
+        .maybe("github", &agent.github);
+    frontmatter::write(keys.finish(&agent.extra), &agent.body)
+}
+
+/// An agent without its body, and the places that resolving needs.
+#[derive(Debug)]
+pub(crate) struct AgentFile {
+    pub(crate) agent: Agent,
+    pub(crate) model_span: Option<Span>,
+    pub(crate) hooks: Vec<PlacedHook>,
+}
+
+pub(crate) fn read<'a>(text: &'a str, findings: &mut Findings<'_>) -> Result<(AgentFile, &'a str), Reason> {
+    let read = |findings: &mut Findings<'_>| -> Checked<_> {
+        check_definition_size(text)?;
+        let frontmatter = Frontmatter::find(text)?;
+        Ok((read_keys(&frontmatter.parse()?, findings)?, frontmatter.body))
+    };
+    read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this agent"))
+}
+
+fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> Checked<AgentFile> {
+    let mut fields = Fields::new(keys);
+    let mut placed = Vec::new();
+    let mut agent = Agent {
+        description: fields.required("description", Node::string),
+        name: fields.optional("name", read_name),
+        tools: fields.optional("tools", read_tools),
+        model: fields.optional("model", read_model).unwrap_or_default(),
+        model_policy: fields.optional("model-policy", |node| {
+            Ok(if node.one_of(&["preferred", "required"])? == "required" {
+                ModelPolicy::Required
+            } else {
+                ModelPolicy::Preferred
+            })
+        }),
+        reasoning_effort: fields.optional("reasoning-effort", Node::string),
+        include_custom_instructions: fields.optional("include-custom-instructions", Node::boolean),
+        user_invocable: fields.optional("user-invocable", Node::boolean),
+        disable_model_invocation: fields.optional("disable-model-invocation", Node::boolean),
+        infer: fields.optional("infer", Node::boolean),
+        deferred_tool_loading: fields.optional("deferred-tool-loading", Node::boolean),
+        strict_tools_list: fields.optional("strict-tools-list", Node::boolean),
+        skills: fields.optional("skills", Node::strings),
+        mcp_servers: fields.optional("mcp-servers", mcp::read_agent_servers).flatten(),
+        hooks: fields.optional("hooks", |node| hooks::read_events(node, HookPlace::Agent, &mut placed, findings)),
+        github: fields.optional("github", |node| {
+            node.member("toolsets").map(|toolsets| toolsets.read(Node::strings)).transpose()?;
+            node.free_map()
+        }),
+        extra: Map::new(),
+        body: String::new(),
+    };
+    report_unknown_keys(&fields, findings);
+    agent.extra = fields.finish()?;
+    if let (Some(member), Some(entries)) = (keys.member("tools"), &agent.tools) {
+        report_idle_tools(member, entries, findings);
+    }
+    if let Some(policy) = keys.member("model-policy")
+        && agent.model_policy == Some(ModelPolicy::Required)
+        && agent.model.is_empty()
+    {
+        findings.warn(policy.fault(DiagnosticCode::IgnoredKey, "does nothing without a `model`", "Add `model`."));
+    }
+    Ok(AgentFile { agent, model_span: keys.get("model").map(|model| findings.span(&model.range)), hooks: placed })
+}
+
+fn read_name(node: &Node) -> Checked<String> {
+    let reserved = || {
+        Fault::new(DiagnosticCode::InvalidName, &node.range, "is reserved for a built-in agent", "Choose another name.")
+    };
+    Some(node.string()?).filter(|name| name != RESERVED_NAME).ok_or_else(|| reserved().into())
+}
+
+fn read_tools(node: &Node) -> Checked<Vec<String>> {
+    match node.as_str() {
+        Some(text) => Ok(text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()),
+        None => node.string_or_strings(),
+    }
+}
+
+fn read_model(node: &Node) -> Checked<Vec<String>> {
+    let models = node.string_or_strings()?;
+    if matches!(node.data, Data::List(_)) && (models.is_empty() || models.iter().any(|model| model.trim().is_empty())) {
+        return Err(node
+            .breach("must list at least one model, and no blank one", "Name a model, or remove the key.")
+            .into());
+    }
+    Ok(models)
+}
+
+fn report_unknown_keys(fields: &Fields<'_>, findings: &mut Findings<'_>) {
+    for member in fields.unknown() {
+        if findings.is_full() {
+            return;
+        }
+        let slip = match member.key.as_str() {
+            "displayName" => Some(misspelt(member, "name")),
+            "allowed-tools" | "allowedTools" => Some(misspelt(member, "tools")),
+            "disallowedTools" | "disallowed-tools" => Some(member.fault(
+                DiagnosticCode::IgnoredKey,
+                "is ignored, so the agent keeps those tools",
+                "List the tools that the agent may use under `tools`.",
+            )),
+            // Chat modes had this key; it is no slip for `model`.
+            "mode" => None,
+            _ => fields.slip(member),
+        };
+        match slip {
+            Some(fault) => drop(findings.warn(fault)),
+            None => findings.info(member.fault(
+                DiagnosticCode::UnknownKey,
+                "is ignored by the Copilot CLI",
+                "Remove it, unless another program reads it.",
+            )),
+        }
+    }
+}
+
+/// Only entries that are surely meant for the CLI: any other may name an MCP tool, or one of an editor's.
+fn report_idle_tools(member: &Member, entries: &[String], findings: &mut Findings<'_>) {
+    for (index, entry) in entries.iter().enumerate() {
+        let fix = if let Some(rest) = entry.strip_prefix("mcp__") {
+            format!(
+                "Write {}.",
+                quoted(&rest.split_once("__").map_or(format!("{rest}/*"), |(server, tool)| format!("{server}/{tool}")))
+            )
+        } else if entry.ends_with(')') {
+            "Name the tool alone; limit its commands with a hook.".to_owned()
+        } else if entry.len() < 8
+            && !findings.is_full()
+            && tool::granted_by(entry).is_empty()
+            && let Some(meant) = nearest(entry, ["read", "view", "edit", "write", "bash", "shell", "grep", "glob"])
+            && meant.len() == entry.trim().len()
+        {
+            format!("Write `{meant}`.")
+        } else {
+            continue;
+        };
+        let range = &member.value.items().get(index).unwrap_or(&member.value).range;
+        let cause = format!("the tool {} grants nothing", quoted(entry));
+        if !findings.is_full() {
+            findings.warn(Fault::new(DiagnosticCode::UnknownTool, range, cause, fix));
+        }
+    }
+}

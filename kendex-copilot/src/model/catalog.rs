@@ -1,0 +1,146 @@
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Parsed;
+use super::plugin::{self, ManifestFile, PluginManifest};
+use crate::diagnostic::Findings;
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Checked, Fields, Members, Node};
+use crate::{Map, Reason, Value};
+
+/// A marketplace's `marketplace.json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PluginCatalog {
+    /// The catalog's own name. Plugins go by the name of the marketplace in the settings instead.
+    pub name: String,
+    /// Who keeps it: at least `name`.
+    pub owner: Map,
+    /// More about it. `pluginRoot` is put before each relative `source`.
+    pub metadata: Option<Map>,
+    /// The plugins.
+    #[serde(default)]
+    pub plugins: Vec<CatalogEntry>,
+    /// The keys that this library does not model.
+    #[serde(default)]
+    pub extra: Map,
+}
+
+/// One plugin of a catalog.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CatalogEntry {
+    /// The plugin's name.
+    pub name: String,
+    /// A path inside the marketplace, or an object that names a repository.
+    pub source: Value,
+    /// The entry's other keys, which are those of a manifest.
+    #[serde(default)]
+    pub manifest: PluginManifest,
+}
+
+impl PluginCatalog {
+    /// A catalog with no plugins yet.
+    pub fn new(name: impl Into<String>, owner: impl Into<String>) -> Self {
+        let owner = Map::from_iter([("name", Value::String(owner.into()))]);
+        Self { name: name.into(), owner, metadata: None, plugins: Vec::new(), extra: Map::new() }
+    }
+}
+
+impl CatalogEntry {
+    /// An entry with only a name and a source.
+    pub fn new(name: impl Into<String>, source: impl Into<Value>) -> Self {
+        Self { name: name.into(), source: source.into(), manifest: PluginManifest::default() }
+    }
+}
+
+/// Reads a marketplace's catalog as Copilot does.
+pub fn parse_plugin_catalog(text: &str) -> Parsed<PluginCatalog> {
+    Parsed::read(text, |text, findings| read(text, findings).map(|(catalog, _)| catalog))
+}
+
+/// Writes a marketplace's catalog.
+pub fn write_plugin_catalog(catalog: &PluginCatalog) -> String {
+    let entry = |entry: &CatalogEntry| {
+        Members::default()
+            .with("name", entry.name.as_str())
+            .with("source", entry.source.clone())
+            .finish(&entry.manifest.to_map())
+    };
+    let members = Members::default()
+        .with("name", catalog.name.as_str())
+        .with("owner", catalog.owner.clone())
+        .maybe("metadata", &catalog.metadata)
+        .with("plugins", catalog.plugins.iter().map(entry).collect::<Vec<_>>());
+    json::write(members.finish(&catalog.extra))
+}
+
+/// The catalog, and beside each entry its inline parts.
+pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<(PluginCatalog, Vec<ManifestFile>), Reason> {
+    let read = |findings: &mut Findings<'_>| -> Checked<_> {
+        let document = json::parse_object(text, Dialect::Strict)?;
+        let mut fields = Fields::new(&document);
+        let name = fields.required("name", read_name);
+        let owner = fields.required("owner", |node| {
+            let owner = node.free_map()?;
+            let mut fields = Fields::new(node);
+            fields.required("name", Node::string);
+            fields.finish().map(|_| owner)
+        });
+        let metadata = fields.optional("metadata", |node| {
+            let mut fields = Fields::new(node);
+            for key in ["version", "description", "pluginRoot"] {
+                fields.optional(key, Node::string);
+            }
+            fields.finish().and(node.free_map())
+        });
+        let mut names = HashSet::new();
+        let entries: Vec<_> = fields.required("plugins", |node| {
+            node.list()?.iter().map(|entry| read_entry(entry, &mut names, findings)).collect()
+        });
+        let (plugins, files) = entries.into_iter().unzip();
+        Ok((PluginCatalog { name, owner, metadata, plugins, extra: fields.finish()? }, files))
+    };
+    read(findings).map_err(|faults| findings.reject(faults, "Copilot loads no plugin of this marketplace"))
+}
+
+fn read_name(node: &Node) -> Checked<String> {
+    let name = node.string()?;
+    let valid = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte));
+    valid.then_some(name).ok_or_else(|| node.breach("must be in kebab-case", "Use letters, digits and `-`.").into())
+}
+
+fn read_source(node: &Node) -> Checked<Value> {
+    match node.member("source") {
+        Some(kind) => kind.read(|kind| kind.one_of(&["github", "url"])).map(|_| node.to_value()),
+        None => node.string().map(Value::from),
+    }
+}
+
+fn read_entry(
+    node: &Node,
+    names: &mut HashSet<String>,
+    findings: &mut Findings<'_>,
+) -> Checked<(CatalogEntry, ManifestFile)> {
+    let mut fields = Fields::new(node);
+    let name = fields.required("name", |node| {
+        let name = Some(read_name(node)?).filter(|name| names.insert(name.clone()));
+        name.ok_or_else(|| node.breach("is that of an earlier entry", "Give each plugin its own name.").into())
+    });
+    let source = fields.required("source", read_source);
+    for key in ["version", "description"] {
+        fields.optional(key, Node::string);
+    }
+    for key in ["tags", "keywords"] {
+        fields.optional(key, Node::strings);
+    }
+    fields.optional("author", Node::map);
+    fields.optional("strict", Node::boolean);
+    fields.optional("skills", Node::string_or_strings);
+    fields.finish()?;
+    let file = plugin::read_keys(node, findings);
+    let mut manifest = PluginManifest { name: None, ..file.manifest.clone() };
+    manifest.extra.remove("source");
+    Ok((CatalogEntry { name, source, manifest }, file))
+}

@@ -1,0 +1,67 @@
+//! `config.json`: the CLI's own state, which holds trust and the records of installed plugins.
+
+use crate::Span;
+use crate::diagnostic::Findings;
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Checked, Fields, Node};
+
+#[derive(Debug, Default)]
+pub(crate) struct Config {
+    pub(crate) trusted_folders: Vec<String>,
+    pub(crate) plugins: Vec<PluginRecord>,
+}
+
+#[derive(Debug)]
+pub(crate) struct PluginRecord {
+    pub(crate) name: String,
+    /// Empty for a direct install.
+    pub(crate) marketplace: String,
+    pub(crate) enabled: bool,
+    pub(crate) cache_path: Option<String>,
+    pub(crate) has_source: bool,
+    pub(crate) span: Span,
+}
+
+pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Config {
+    if text.trim().is_empty() {
+        return Config::default();
+    }
+    let document = match json::parse_object(text, Dialect::Loose) {
+        Ok(document) => document,
+        Err(fault) => {
+            findings.reject(fault, "Copilot trusts no folder, and overwrites this file when it starts");
+            return Config::default();
+        }
+    };
+    let mut config = Config::default();
+    for member in document.members() {
+        let read = match member.key.as_str() {
+            "trustedFolders" | "trusted_folders" => {
+                member.read(Node::strings).map(|folders| config.trusted_folders = folders)
+            }
+            "installedPlugins" | "installed_plugins" => member
+                .read(|node| node.list()?.iter().map(|record| read_record(record, findings)).collect())
+                .map(|records| config.plugins = records),
+            _ => Ok(()),
+        };
+        if let Err(faults) = read {
+            findings.reject(faults, "Copilot does not start");
+        }
+    }
+    config
+}
+
+fn read_record(node: &Node, findings: &Findings<'_>) -> Checked<PluginRecord> {
+    let mut fields = Fields::new(node);
+    fields.required("installed_at", Node::string);
+    fields.optional("version", Node::string);
+    let record = PluginRecord {
+        name: fields.required("name", Node::string),
+        marketplace: fields.required("marketplace", Node::string),
+        enabled: fields.required("enabled", Node::boolean),
+        cache_path: fields.optional("cache_path", Node::string),
+        has_source: node.get("source").is_some(),
+        span: findings.span(&node.get("enabled").unwrap_or(node).range),
+    };
+    fields.finish().map(|_| record)
+}

@@ -1,0 +1,295 @@
+use super::{CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint};
+use crate::diagnostic::{Fault, Findings};
+use crate::limits::ENTRIES_PER_FILE;
+use crate::pattern::matcher::Matcher;
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Checked, Fields, Member, Node};
+use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason, Span};
+
+const SHELL_KEYS: [&str; 6] = ["bash", "powershell", "command", "linux", "osx", "windows"];
+
+/// Where hooks stand. It decides what a bad entry costs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HookPlace {
+    /// A bad entry is skipped.
+    File,
+    /// In settings and plugins, a bad entry voids the file; a bad pattern only skips its entry.
+    Strict,
+    /// Any fault rejects the agent, and so does an unknown event.
+    Agent,
+}
+
+/// One entry, with its group's matcher moved in.
+#[derive(Debug, Clone)]
+pub(crate) struct PlacedHook {
+    pub(crate) event: HookEvent,
+    pub(crate) spelling: EventSpelling,
+    pub(crate) span: Span,
+    pub(crate) entry: Result<HookEntry, Reason>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ReadHookFile {
+    pub(crate) file: HookFile,
+    pub(crate) placed: Vec<PlacedHook>,
+    pub(crate) switch_span: Option<Span>,
+}
+
+pub(crate) fn read_file(text: &str, place: HookPlace, findings: &mut Findings<'_>) -> Result<ReadHookFile, Reason> {
+    let read = |findings: &mut Findings<'_>| -> Checked<_> {
+        let document = json::parse_object(text, Dialect::Strict)?;
+        let mut fields = Fields::new(&document);
+        let mut placed = Vec::new();
+        fields.optional("version", |node| match node.number()? {
+            1.0 => Ok(()),
+            _ => Err(node.breach("must be 1", "Write \"version\": 1.").into()),
+        });
+        let disable_all_hooks = fields.optional("disableAllHooks", Node::boolean);
+        let hooks = fields.required("hooks", |node| read_events(node, place, &mut placed, findings));
+        fields.warn_of_slips(findings);
+        let switch_span = document.member("disableAllHooks").map(|member| findings.span(&member.key_range));
+        Ok(ReadHookFile { file: HookFile { disable_all_hooks, hooks, extra: fields.finish()? }, placed, switch_span })
+    };
+    read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this file and all its hooks"))
+}
+
+/// Reads a map of events, and adds its entries to `placed` in the order of the text.
+pub(crate) fn read_events(
+    node: &Node,
+    place: HookPlace,
+    placed: &mut Vec<PlacedHook>,
+    findings: &mut Findings<'_>,
+) -> Checked<Hooks> {
+    let (mut hooks, mut faults) = (Hooks::default(), Vec::new());
+    for member in node.map()? {
+        let ignored = match HookEvent::from_key(&member.key) {
+            Some((event, spelling)) => match member.read(Node::list) {
+                Ok(items) => {
+                    let mut list = ListReader { event, spelling, place, placed, findings, faults: &mut faults };
+                    hooks.events.push(EventHooks { event, spelling, entries: list.entries(items, None) });
+                    continue;
+                }
+                Err(not_a_list) if spelling == EventSpelling::Camel || place == HookPlace::Agent => {
+                    faults.extend(not_a_list);
+                    continue;
+                }
+                Err(_) => {
+                    member.fault(DiagnosticCode::WrongType, "is ignored, as it is not a list", "Wrap its entry in [ ].")
+                }
+            },
+            None if findings.is_full() && place != HookPlace::Agent => {
+                hooks.extra.extend([member.to_pair()]);
+                continue;
+            }
+            None => lint::unknown_event(member),
+        };
+        hooks.extra.extend([member.to_pair()]);
+        match place {
+            HookPlace::Agent => return Err(ignored.into()),
+            _ if lint::loses_nothing(member) => findings.info(ignored),
+            _ => drop(findings.warn(ignored)),
+        }
+    }
+    if faults.is_empty() { Ok(hooks) } else { Err(faults) }
+}
+
+struct ListReader<'a, 'b> {
+    event: HookEvent,
+    spelling: EventSpelling,
+    place: HookPlace,
+    placed: &'a mut Vec<PlacedHook>,
+    findings: &'a mut Findings<'b>,
+    /// Faults that cost the whole document.
+    faults: &'a mut Vec<Fault>,
+}
+
+impl ListReader<'_, '_> {
+    fn entries(&mut self, items: &[Node], group: Option<&Node>) -> Vec<HookEntry> {
+        let mut entries = Vec::new();
+        for item in items {
+            if self.placed.len() + self.faults.len() >= ENTRIES_PER_FILE {
+                let cause = format!("there are over {ENTRIES_PER_FILE} hooks");
+                self.faults
+                    .push(Fault::new(DiagnosticCode::LimitExceeded, &item.range, cause, "Use fewer.").of_key("hooks"));
+                break;
+            }
+            match (item.get("hooks").filter(|inner| inner.is_list()), group) {
+                (None, _) => entries.push(self.entry(item, group)),
+                (Some(inner), None) => entries.push(self.group(item, inner)),
+                (Some(_), Some(_)) => self.faults.push(
+                    item.breach("a group stands inside a group", "Move its entries up one level.").of_key("hooks"),
+                ),
+            }
+        }
+        entries
+    }
+
+    fn group(&mut self, group: &Node, inner: &Node) -> HookEntry {
+        let matcher = group.get("matcher").and_then(Node::as_str).map(str::to_owned);
+        let is_read = |member: &Member| member.key == "hooks" || (member.key == "matcher" && matcher.is_some());
+        let extra = group.members().iter().filter(|member| !is_read(member)).map(Member::to_pair).collect();
+        HookEntry::Group(HookGroup { matcher, hooks: self.entries(inner.items(), Some(group)), extra })
+    }
+
+    fn entry(&mut self, node: &Node, group: Option<&Node>) -> HookEntry {
+        let inherited =
+            group.and_then(|group| group.member("matcher")).filter(|member| member.value.as_str().is_some());
+        let matcher = node.member("matcher").or(inherited);
+        let read =
+            self.read_entry(node).and_then(|entry| self.with_matcher(&entry, matcher).map(|placed| (entry, placed)));
+        let (entry, placed) = match read {
+            Ok((entry, placed)) => (entry, Ok(placed)),
+            Err(faults) => {
+                let skipped = HookEntry::Skipped(SkippedHook { value: node.to_value() });
+                let only_a_bad_pattern = matcher.and_then(|member| member.value.as_str()) != Some("")
+                    && faults.iter().all(|fault| fault.code == DiagnosticCode::InvalidMatcher);
+                if self.place == HookPlace::Agent || (self.place == HookPlace::Strict && !only_a_bad_pattern) {
+                    self.faults.extend(faults);
+                    return skipped;
+                }
+                (skipped, Err(self.findings.reject(faults, "Copilot skips this hook")))
+            }
+        };
+        let span = self.findings.span(&node.range);
+        self.placed.push(PlacedHook { event: self.event, spelling: self.spelling, span, entry: placed });
+        entry
+    }
+
+    /// The entry with the matcher that counts for it.
+    fn with_matcher(&mut self, entry: &HookEntry, member: Option<&Member>) -> Checked<HookEntry> {
+        let mut entry = entry.clone();
+        if let (
+            HookEntry::Command(CommandHook { matcher, .. }) | HookEntry::Http(HttpHook { matcher, .. }),
+            Some(member),
+        ) = (&mut entry, member)
+        {
+            *matcher = self.event.takes_matcher().then(|| member.read(|node| self.read_matcher(node))).transpose()?;
+            if matcher.is_none() {
+                lint::unused_matcher(member, self.event, self.findings);
+            }
+        }
+        Ok(entry)
+    }
+
+    fn read_matcher(&mut self, node: &Node) -> Checked<String> {
+        let pattern = node.string()?;
+        let matcher = Matcher { pattern: &pattern, event: self.event, spelling: self.spelling };
+        let invalid = |cause, fix| Err(Fault::new(DiagnosticCode::InvalidMatcher, &node.range, cause, fix).into());
+        match pattern.as_str() {
+            "" => invalid("is empty", "Remove the key to match every call."),
+            "*" if !matcher.is_valid() => {
+                invalid("is `*`, which is no pattern under a camelCase event", "Remove the key, or write `.*`.")
+            }
+            _ if !matcher.is_valid() => {
+                invalid("is not a valid JavaScript pattern", "Correct it. Flags such as `(?i)` are not supported.")
+            }
+            _ => {
+                lint::idle_matcher(matcher, node, self.findings);
+                Ok(pattern)
+            }
+        }
+    }
+
+    fn read_entry(&mut self, node: &Node) -> Checked<HookEntry> {
+        if !node.is_map() {
+            return Err(node
+                .breach("a hook is not an object", "Write it as {\"bash\": \"…\"}.")
+                .of_key("hooks")
+                .into());
+        }
+        let mut fields = Fields::new(node);
+        let kind = fields.optional("type", |node| node.one_of(&["command", "http", "prompt"]));
+        let mut entry = match kind.as_deref() {
+            Some("http") => HookEntry::Http(self.read_http(node, &mut fields)),
+            Some("prompt") => HookEntry::Prompt(self.read_prompt(node, &mut fields)),
+            None if node.member("type").is_some() => return Err(fields.finish().err().unwrap_or_default()),
+            _ => HookEntry::Command(read_command(node, &mut fields)),
+        };
+        lint::idle_entry_keys(&fields, self.findings);
+        let unknown = fields.finish()?;
+        if let HookEntry::Command(CommandHook { extra, .. })
+        | HookEntry::Http(HttpHook { extra, .. })
+        | HookEntry::Prompt(PromptHook { extra, .. }) = &mut entry
+        {
+            *extra = unknown;
+        }
+        Ok(entry)
+    }
+
+    fn read_http(&self, node: &Node, fields: &mut Fields<'_>) -> HttpHook {
+        let decides = self.event.fails_closed() || self.event == HookEvent::PreMcpToolCall;
+        let needs_tls = decides || node.get("allowedEnvVars").is_some_and(|names| !names.items().is_empty());
+        HttpHook {
+            url: fields.required("url", |node| {
+                let text = node.string()?;
+                match url::Url::parse(&text).as_ref().map(url::Url::scheme) {
+                    Ok("https") => Ok(text),
+                    Ok("http") if !needs_tls => Ok(text),
+                    Ok("http") => {
+                        Err(node.breach("must be https on this event, or with `allowedEnvVars`", "Use https.").into())
+                    }
+                    _ => Err(node.breach("is not an http or https URL", "Give the whole URL.").into()),
+                }
+            }),
+            headers: fields.optional("headers", Node::string_map),
+            allowed_env_vars: fields.optional("allowedEnvVars", Node::strings),
+            matcher: own_matcher(node, fields),
+            timeout_sec: fields.optional("timeoutSec", Node::positive_number),
+            timeout: fields.optional("timeout", Node::positive_number),
+            extra: Map::new(),
+        }
+    }
+
+    fn read_prompt(&self, node: &Node, fields: &mut Fields<'_>) -> PromptHook {
+        if self.event != HookEvent::SessionStart || self.place == HookPlace::Agent {
+            let cause = "a prompt hook stands only on a session's `sessionStart`";
+            fields.fail(node.breach(cause, "Use a command hook here.").of_key("type"));
+        }
+        PromptHook::new(fields.required("prompt", |node| {
+            Some(node.string()?)
+                .filter(|text| !text.is_empty())
+                .ok_or_else(|| node.breach("is empty", "Write the prompt.").into())
+        }))
+    }
+}
+
+fn read_command(node: &Node, fields: &mut Fields<'_>) -> CommandHook {
+    let has_shell_command = SHELL_KEYS.iter().any(|key| node.member(key).is_some());
+    match (node.member("exec"), has_shell_command) {
+        (Some(exec), true) => fields.fail(exec.fault(
+            DiagnosticCode::InvalidValue,
+            "stands beside a shell command",
+            "Keep one of the two.",
+        )),
+        (None, false) => {
+            let fix = "Add `bash`, `command` or `exec`.";
+            fields
+                .fail(Fault::new(DiagnosticCode::MissingKey, &node.range, "a hook has no command", fix).of_key("bash"));
+        }
+        _ => {}
+    }
+    let [bash, powershell, command, linux, osx, windows] = SHELL_KEYS.map(|key| fields.optional(key, Node::string));
+    CommandHook {
+        bash,
+        powershell,
+        command,
+        linux,
+        osx,
+        windows,
+        exec: fields.optional("exec", Node::string),
+        args: fields.optional("args", Node::strings),
+        cwd: fields.optional("cwd", Node::string),
+        env: fields.optional("env", Node::string_map),
+        matcher: own_matcher(node, fields),
+        timeout_sec: fields.optional("timeoutSec", Node::positive_number),
+        timeout: fields.optional("timeout", Node::positive_number),
+        extra: Map::new(),
+    }
+}
+
+/// A matcher of another type stays among the unknown keys: only some events check it.
+fn own_matcher(node: &Node, fields: &mut Fields<'_>) -> Option<String> {
+    node.get("matcher")
+        .is_none_or(|matcher| matcher.as_str().is_some())
+        .then(|| fields.optional("matcher", Node::string))?
+}

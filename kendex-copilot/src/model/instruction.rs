@@ -1,0 +1,189 @@
+use serde::{Deserialize, Serialize};
+
+use super::Parsed;
+use crate::diagnostic::{Fault, Findings, quoted};
+use crate::pattern::glob;
+use crate::syntax::frontmatter::{self, Frontmatter};
+use crate::syntax::{Checked, Fields, Member, Members, Node, misspelt};
+use crate::{DiagnosticCode, Map, Span, Value};
+
+/// A `*.instructions.md` file or one of `.claude/rules`. Copilot never drops one for its frontmatter.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Instruction {
+    /// What the file is about.
+    pub description: Option<String>,
+    /// Globs for the files that it applies to.
+    pub apply_to: Option<Vec<String>>,
+    /// Claude's name for `applyTo`, which counts when that is absent.
+    pub paths: Option<Vec<String>>,
+    /// The Copilot products that leave the file out.
+    pub exclude_agent: Option<Vec<String>>,
+    /// The keys that Copilot ignores, and known keys whose type it ignores.
+    pub extra: Map,
+    /// Everything after the frontmatter.
+    pub body: String,
+}
+
+impl Instruction {
+    /// Instructions that are always on.
+    pub fn new(body: impl Into<String>) -> Self {
+        Self { body: body.into(), ..Self::default() }
+    }
+
+    /// The globs that scope it, or none when it is always on.
+    pub(crate) fn scope(&self) -> Option<&Vec<String>> {
+        let patterns = self.apply_to.as_ref().or(self.paths.as_ref())?;
+        let everything = matches!(patterns.as_slice(), [only] if ["**", "**/*", "*"].contains(&only.as_str()));
+        (!patterns.is_empty() && !everything).then_some(patterns)
+    }
+
+    pub(crate) fn excludes_the_cli(&self) -> bool {
+        self.exclude_agent.iter().flatten().any(|agent| ["coding-agent", "cloud-agent"].contains(&agent.as_str()))
+    }
+}
+
+/// Reads an instruction file as Copilot does.
+pub fn parse_instruction(text: &str) -> Parsed<Instruction> {
+    Parsed::read(text, |text, findings| {
+        let (file, body) = read(text, findings);
+        Ok(Instruction { body: body.to_owned(), ..file.instruction })
+    })
+}
+
+/// Writes an instruction file, with frontmatter only where it needs one.
+pub fn write_instruction(instruction: &Instruction) -> String {
+    // VS Code reads only the string form, so it is written wherever it says the same.
+    let apply_to = instruction.apply_to.as_ref().map(|patterns| match patterns.join(", ") {
+        joined if split_patterns(&joined) == *patterns => Value::String(joined),
+        _ => patterns.clone().into(),
+    });
+    let keys = Members::default()
+        .maybe("description", &instruction.description)
+        .maybe("applyTo", &apply_to)
+        .maybe("paths", &instruction.paths)
+        .maybe("excludeAgent", &instruction.exclude_agent)
+        .finish(&instruction.extra);
+    if keys.is_empty() && Frontmatter::find(&instruction.body).is_err() {
+        return instruction.body.clone();
+    }
+    frontmatter::write(keys, &instruction.body)
+}
+
+/// An instruction without its body, and the place that resolving needs.
+#[derive(Debug, Default)]
+pub(crate) struct InstructionFile {
+    pub(crate) instruction: Instruction,
+    pub(crate) exclude_span: Option<Span>,
+}
+
+pub(crate) fn read<'a>(text: &'a str, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
+    let frontmatter = match Frontmatter::find(text) {
+        Ok(frontmatter) => frontmatter,
+        Err(fault) => {
+            if text.lines().take(12).any(|line| line.starts_with("applyTo:"))
+                && text.trim_start().starts_with(['-', '<'])
+            {
+                findings.warn(Fault {
+                    cause: format!("{}, so `applyTo` is ignored and the file is always on", fault.cause),
+                    ..fault
+                });
+            }
+            return (InstructionFile::default(), text);
+        }
+    };
+    let file = match frontmatter.parse() {
+        Ok(keys) => read_keys(&keys, findings),
+        Err(fault) => InstructionFile { instruction: salvage(frontmatter.yaml(), fault, findings), exclude_span: None },
+    };
+    (file, frontmatter.body)
+}
+
+fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
+    let mut fields = Fields::new(keys);
+    let mut instruction = Instruction {
+        description: fields.optional("description", Node::string),
+        apply_to: fields.optional("applyTo", read_patterns),
+        paths: fields.optional("paths", read_patterns),
+        exclude_agent: fields
+            .optional("excludeAgent", |node| if node.is_list() { Ok(texts(node)) } else { node.string_or_strings() }),
+        ..Instruction::default()
+    };
+    fields.warn_of_slips(findings);
+    let is_read = |member: &Member| match member.key.as_str() {
+        "description" => instruction.description.is_some(),
+        "applyTo" => instruction.apply_to.is_some(),
+        "paths" => instruction.paths.is_some(),
+        "excludeAgent" => instruction.exclude_agent.is_some(),
+        _ => false,
+    };
+    instruction.extra = keys.members().iter().filter(|member| !is_read(member)).map(Member::to_pair).collect();
+    match keys.member("applyTo").or(keys.member("paths")) {
+        Some(member) => report_idle_patterns(member, instruction.scope().map_or(&[], Vec::as_slice), findings),
+        None => drop(keys.member("globs").map(|globs| findings.warn(misspelt(globs, "applyTo")))),
+    }
+    InstructionFile {
+        instruction,
+        exclude_span: keys.member("excludeAgent").map(|member| findings.span(&member.key_range)),
+    }
+}
+
+fn texts(list: &Node) -> Vec<String> {
+    list.items().iter().filter_map(Node::as_str).map(str::to_owned).collect()
+}
+
+fn read_patterns(node: &Node) -> Checked<Vec<String>> {
+    match node.as_str() {
+        Some(text) => Ok(split_patterns(text)),
+        None => node.list().map(|_| texts(node)),
+    }
+}
+
+/// Splits at commas outside braces.
+fn split_patterns(text: &str) -> Vec<String> {
+    let mut depth = 0_usize;
+    let separates = |c: char| {
+        match c {
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        c == ',' && depth == 0
+    };
+    text.split(separates).map(str::trim).filter(|pattern| !pattern.is_empty()).map(str::to_owned).collect()
+}
+
+/// From broken YAML, Copilot still takes keys that stand on one line.
+fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction {
+    let raw = |key: &str| {
+        let value = yaml.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':'))?.trim();
+        let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
+        Some(unquoted.unwrap_or(value))
+    };
+    let instruction = Instruction {
+        description: raw("description").map(str::to_owned),
+        apply_to: raw("applyTo").map(split_patterns),
+        paths: raw("paths").map(split_patterns),
+        ..Instruction::default()
+    };
+    let lost = |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with('['));
+    if instruction.apply_to.as_ref().or(instruction.paths.as_ref()).is_some_and(lost) || raw("excludeAgent").is_some() {
+        findings
+            .warn(Fault { cause: format!("{}, so Copilot misreads where this file applies", fault.cause), ..fault });
+    } else {
+        findings.info(Fault { cause: format!("{}; Copilot still reads a one-line `applyTo`", fault.cause), ..fault });
+    }
+    instruction
+}
+
+fn report_idle_patterns(member: &Member, patterns: &[String], findings: &mut Findings<'_>) {
+    for pattern in patterns {
+        if !findings.is_full()
+            && let Some((cause, fix)) = glob::flaw(pattern)
+        {
+            let cause = format!("the pattern {} {cause}", quoted(pattern));
+            findings.warn(Fault::new(DiagnosticCode::GlobNeverMatches, &member.value.range, cause, fix));
+        }
+    }
+}

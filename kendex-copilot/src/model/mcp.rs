@@ -1,0 +1,321 @@
+use serde::{Deserialize, Serialize};
+
+use super::Parsed;
+use crate::diagnostic::{Fault, Findings, nearest, quoted};
+use crate::limits::ENTRIES_PER_FILE;
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
+use crate::{DiagnosticCode, Map, Reason, Span};
+
+const TYPES: [(&str, McpTransport); 5] = [
+    ("local", McpTransport::Stdio),
+    ("stdio", McpTransport::Stdio),
+    ("http", McpTransport::Http),
+    ("streamable-http", McpTransport::Http),
+    ("sse", McpTransport::Sse),
+];
+
+/// A file of MCP servers.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct McpConfig {
+    /// The servers, by name.
+    pub servers: Map<McpServer>,
+    /// The entries that Copilot drops, kept so that writing loses nothing.
+    pub skipped: Map,
+    /// The keys beside `mcpServers`.
+    pub extra: Map,
+}
+
+/// Where a file of servers stands. It decides the dialect, and what a bad entry costs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum McpConfigPlace {
+    /// `.mcp.json` or `.github/mcp.json`: strict JSON, with or without the `mcpServers` wrapper.
+    #[default]
+    Workspace,
+    /// `mcp-config.json` in the configuration folder: comments are allowed, and the wrapper is required.
+    User,
+    /// A plugin's file: as in a workspace, but one bad entry voids all.
+    Plugin,
+    /// The value of `--additional-mcp-config`: the wrapper is required, and one bad entry stops the run.
+    Flag,
+}
+
+/// How Copilot talks to a server.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum McpTransport {
+    /// A child process.
+    #[default]
+    Stdio,
+    /// Streamable HTTP.
+    Http,
+    /// Server-sent events.
+    Sse,
+}
+
+crate::diagnostic::display_as_word!(McpTransport);
+
+/// One MCP server. The fields of the other transport are kept in `extra`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct McpServer {
+    /// How Copilot talks to it.
+    pub transport: McpTransport,
+    /// The `type` as written, such as `local` or `stdio`. It is written back only while it agrees with `transport`.
+    pub declared_type: Option<String>,
+    /// The program of a stdio server.
+    pub command: Option<String>,
+    /// Its arguments.
+    pub args: Option<Vec<String>>,
+    /// Its environment.
+    pub env: Option<Map<String>>,
+    /// Its working folder.
+    pub cwd: Option<String>,
+    /// The address of a remote server.
+    pub url: Option<String>,
+    /// Its request headers.
+    pub headers: Option<Map<String>>,
+    /// The tools to offer. Absent means all.
+    pub tools: Option<Vec<String>>,
+    /// Milliseconds allowed for a call.
+    pub timeout: Option<u64>,
+    /// Whether it is switched off.
+    pub disabled: Option<bool>,
+    /// The keys that this library does not model.
+    pub extra: Map,
+}
+
+impl McpServer {
+    /// A server that runs as a child process.
+    pub fn stdio(command: impl Into<String>, args: Vec<String>) -> Self {
+        Self { command: Some(command.into()), args: Some(args), ..Self::typed(McpTransport::Stdio) }
+    }
+
+    /// A server over streamable HTTP.
+    pub fn http(url: impl Into<String>) -> Self {
+        Self { url: Some(url.into()), ..Self::typed(McpTransport::Http) }
+    }
+
+    /// A server over server-sent events.
+    pub fn sse(url: impl Into<String>) -> Self {
+        Self { url: Some(url.into()), ..Self::typed(McpTransport::Sse) }
+    }
+
+    fn typed(transport: McpTransport) -> Self {
+        Self { transport, declared_type: type_name(transport).map(str::to_owned), ..Self::default() }
+    }
+
+    pub(crate) fn to_map(&self) -> Map {
+        let inferred = if self.command.is_some() { McpTransport::Stdio } else { McpTransport::Http };
+        let declared = match self.declared_type.as_deref() {
+            Some(name) if TYPES.contains(&(name, self.transport)) => Some(name),
+            None if inferred == self.transport => None,
+            _ => type_name(self.transport),
+        };
+        Members::default()
+            .maybe("type", &declared)
+            .maybe("command", &self.command)
+            .maybe("args", &self.args)
+            .maybe("env", &self.env)
+            .maybe("cwd", &self.cwd)
+            .maybe("url", &self.url)
+            .maybe("headers", &self.headers)
+            .maybe("tools", &self.tools)
+            .maybe("timeout", &self.timeout)
+            .maybe("disabled", &self.disabled)
+            .finish(&self.extra)
+    }
+}
+
+fn type_name(transport: McpTransport) -> Option<&'static str> {
+    TYPES.iter().find(|(_, of)| *of == transport).map(|(name, _)| *name)
+}
+
+/// Reads a file of servers as Copilot does in that place.
+pub fn parse_mcp_config(text: &str, place: McpConfigPlace) -> Parsed<McpConfig> {
+    Parsed::read(text, |text, findings| read(text, place, findings).map(|(config, _)| config))
+}
+
+/// Writes a file of servers, with the `mcpServers` wrapper that every place accepts.
+pub fn write_mcp_config(config: &McpConfig) -> String {
+    let servers =
+        config.servers.iter().fold(Members::default(), |members, (name, server)| members.with(name, server.to_map()));
+    json::write(Members::default().with("mcpServers", servers.finish(&config.skipped)).finish(&config.extra))
+}
+
+pub(crate) fn servers_to_map(servers: &Map<McpServer>) -> Map {
+    servers.iter().map(|(name, server)| (name, server.to_map().into())).collect()
+}
+
+/// One entry of a file, valid or not.
+#[derive(Debug, Clone)]
+pub(crate) struct PlacedServer {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) server: Result<McpServer, Reason>,
+}
+
+pub(crate) fn read(
+    text: &str,
+    place: McpConfigPlace,
+    findings: &mut Findings<'_>,
+) -> Result<(McpConfig, Vec<PlacedServer>), Reason> {
+    let dialect = if place == McpConfigPlace::User { Dialect::Commented } else { Dialect::Strict };
+    let cost = if place == McpConfigPlace::Flag {
+        "Copilot does not start"
+    } else {
+        "Copilot drops this file and all its servers"
+    };
+    let read = json::parse_object(text, dialect)
+        .map_err(Vec::from)
+        .and_then(|document| read_document(&document, place, findings));
+    read.map_err(|faults| findings.reject(faults, cost))
+}
+
+pub(crate) fn read_document(
+    document: &Node,
+    place: McpConfigPlace,
+    findings: &mut Findings<'_>,
+) -> Checked<(McpConfig, Vec<PlacedServer>)> {
+    let mut config = McpConfig::default();
+    let entries = match document.member("mcpServers") {
+        Some(wrapper) => {
+            config.extra =
+                document.members().iter().filter(|member| member.key != wrapper.key).map(Member::to_pair).collect();
+            if let Some(unread) = document.member("servers").filter(|member| wrong_wrapper(member)) {
+                findings.warn(misspelt(unread, "mcpServers"));
+            }
+            wrapper.read(Node::map)?
+        }
+        None => bare_entries(document, place)?,
+    };
+    if entries.len() > ENTRIES_PER_FILE {
+        let cause = format!("there are over {ENTRIES_PER_FILE} servers");
+        return Err(Fault::new(DiagnosticCode::LimitExceeded, &document.range, cause, "Use fewer.").into());
+    }
+    let mut placed = Vec::new();
+    for entry in entries {
+        let server = match check_name(entry).and_then(|()| read_server(entry, Some(findings))) {
+            Ok(server) => {
+                config.servers.insert(&entry.key, server.clone());
+                Ok(server)
+            }
+            Err(faults) if matches!(place, McpConfigPlace::Plugin | McpConfigPlace::Flag) => return Err(faults),
+            Err(faults) => {
+                config.skipped.extend([entry.to_pair()]);
+                Err(findings.reject(faults, &format!("Copilot drops the server {}", quoted(&entry.key))))
+            }
+        };
+        placed.push(PlacedServer { name: entry.key.clone(), span: findings.span(&entry.key_range), server });
+    }
+    Ok((config, placed))
+}
+
+/// Whether this key holds servers under another program's name for the wrapper.
+fn wrong_wrapper(member: &Member) -> bool {
+    let is_a_server = ["command", "url"].iter().any(|key| member.value.get(key).is_some_and(|value| !value.is_map()));
+    (member.key == "servers" || nearest(&member.key, ["mcpServers"]).is_some()) && member.value.is_map() && !is_a_server
+}
+
+fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
+    let wrapper = document.members().iter().find(|member| wrong_wrapper(member));
+    let holds_servers = |member: &Member| member.value.get("command").or(member.value.get("url")).is_some();
+    let bare = matches!(place, McpConfigPlace::Workspace | McpConfigPlace::Plugin);
+    match wrapper {
+        Some(wrapper) if !(bare && document.members().iter().any(holds_servers)) => {
+            Err(misspelt(wrapper, "mcpServers").into())
+        }
+        _ if bare || (document.members().is_empty() && place == McpConfigPlace::User) => Ok(document.members()),
+        _ => {
+            let fix = "Put the servers under a top-level `mcpServers` key.";
+            Err(Fault::new(DiagnosticCode::MissingKey, &document.range, "`mcpServers` is missing", fix)
+                .of_key("mcpServers")
+                .into())
+        }
+    }
+}
+
+fn check_name(entry: &Member) -> Checked<()> {
+    let name = &entry.key;
+    if name.trim().is_empty()
+        || name.contains(|c: char| c == '}' || c.is_control())
+        || name.split('/').any(str::is_empty)
+    {
+        let cause = "is no valid server name: it is blank, or has a `}`, a control character or a stray `/`";
+        return Err(entry.fault(DiagnosticCode::InvalidName, cause, "Rename the server.").into());
+    }
+    Ok(())
+}
+
+fn read_server(entry: &Member, findings: Option<&mut Findings<'_>>) -> Checked<McpServer> {
+    entry.read(Node::map)?;
+    let node = &entry.value;
+    let mut fields = Fields::new(node);
+    let declared_type = fields.optional("type", |node| node.one_of(&TYPES.map(|(name, _)| name)));
+    let declared =
+        TYPES.iter().find(|(name, _)| Some(*name) == declared_type.as_deref()).map(|(_, transport)| *transport);
+    let remote = node.member("command").is_none() && node.member("url").is_some();
+    let transport = declared.unwrap_or(if remote { McpTransport::Http } else { McpTransport::Stdio });
+    let mut server = McpServer { transport, declared_type, ..McpServer::default() };
+    if transport == McpTransport::Stdio {
+        server.command = Some(fields.required("command", Node::string));
+        server.args = fields.optional("args", Node::strings);
+        server.env = fields.optional("env", Node::string_map);
+        server.cwd = fields.optional("cwd", Node::string);
+    } else {
+        server.url = Some(fields.required("url", read_url));
+        server.headers = fields.optional("headers", Node::string_map);
+    }
+    server.tools = fields.optional("tools", Node::strings);
+    server.timeout = fields.optional("timeout", Node::positive_integer);
+    server.disabled = fields.optional("disabled", Node::boolean);
+    if let Some(findings) = findings {
+        fields.warn_of_slips(findings);
+        if let Some(enabled) = node.member("enabled").filter(|member| member.value.data == Data::Bool(false)) {
+            findings.warn(enabled.fault(
+                DiagnosticCode::IgnoredKey,
+                "is ignored, and the server still starts",
+                "Write \"disabled\": true.",
+            ));
+        }
+    }
+    server.extra = fields.finish()?;
+    Ok(server)
+}
+
+fn read_url(node: &Node) -> Checked<String> {
+    let fix = "Give a whole URL. A variable may stand for its host or path, but not for all of it or for its port.";
+    Some(node.string()?)
+        .filter(|text| url::Url::parse(text).is_ok())
+        .ok_or_else(|| node.breach("is not a URL", fix).into())
+}
+
+/// An agent's servers must spell out what a file may leave to defaults.
+pub(crate) fn read_agent_servers(node: &Node) -> Checked<Option<Map<McpServer>>> {
+    if node.data == Data::Null {
+        return Ok(None);
+    }
+    let read = |entry: &Member| {
+        let server = read_server(entry, None)?;
+        let mut fields = Fields::new(&entry.value);
+        fields.required("tools", |_| Ok(()));
+        match server.transport {
+            McpTransport::Stdio => fields.required("args", |_| Ok(())),
+            _ => drop(fields.required("type", |node| node.one_of(&["http", "sse"]))),
+        }
+        fields.finish().map(|_| (entry.key.clone(), server)).map_err(|faults| {
+            let in_server = |fault: Fault| Fault {
+                cause: format!("{} in the server {}", fault.cause, quoted(&entry.key)),
+                ..fault
+            };
+            faults.into_iter().map(in_server).collect::<Vec<_>>()
+        })
+    };
+    node.map()?.iter().map(read).collect::<Checked<_>>().map(Some)
+}

@@ -1,0 +1,75 @@
+//! Copilot's files as typed values, each parsed alone and written back.
+//!
+//! Parsing gives Copilot's own verdict: the value is absent when Copilot would drop the file. Writing keeps every
+//! key, known or not, but not comments or layout.
+//!
+//! # Change one field of an agent
+//!
+//! ```
+//! use kendex_copilot::model::{parse_agent, write_agent};
+//!
+//! let parsed = parse_agent("---\ndescription: Reviews code\ncolor: red\n---\nBe kind.\n");
+//! let mut agent = parsed.value.ok_or("Copilot would drop it")?;
+//! agent.tools = Some(vec!["read".into()]);
+//! assert_eq!(write_agent(&agent), "---\ndescription: Reviews code\ntools:\n- read\ncolor: red\n---\nBe kind.\n");
+//! # Ok::<(), &str>(())
+//! ```
+
+pub(crate) mod agent;
+pub(crate) mod allowed_models;
+pub(crate) mod catalog;
+pub(crate) mod config;
+pub(crate) mod hooks;
+pub(crate) mod instruction;
+pub(crate) mod mcp;
+pub(crate) mod plugin;
+pub(crate) mod settings;
+pub(crate) mod skill;
+
+use serde::{Deserialize, Serialize};
+
+pub use agent::{Agent, ModelPolicy, parse_agent, write_agent};
+pub use allowed_models::{AllowedModels, parse_allowed_models, write_allowed_models};
+pub use catalog::{CatalogEntry, PluginCatalog, parse_plugin_catalog, write_plugin_catalog};
+pub use hooks::{
+    CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, parse_hook_file,
+    write_hook_file,
+};
+pub use instruction::{Instruction, parse_instruction, write_instruction};
+pub use mcp::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
+pub use plugin::{PluginManifest, parse_plugin_manifest, write_plugin_manifest};
+pub use settings::{
+    MergedSetting, MergedSettings, SettingPart, Settings, SettingsFile, SettingsLayer, merge_settings, parse_settings,
+    write_settings,
+};
+pub use skill::{Skill, parse_command, parse_skill, write_skill};
+
+use crate::diagnostic::{Fault, Findings};
+use crate::limits::DEFINITION_BYTES;
+use crate::{Diagnostic, DiagnosticCode, Reason};
+
+/// What Copilot makes of one text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Parsed<T> {
+    /// The document, unless Copilot drops it as a whole.
+    pub value: Option<T>,
+    /// Every finding, in the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<T> Parsed<T> {
+    fn read<'a>(text: &'a str, read: impl FnOnce(&'a str, &mut Findings<'_>) -> Result<T, Reason>) -> Self {
+        let mut findings = Findings::new(text, None);
+        let value = read(text, &mut findings).ok();
+        Self { value, diagnostics: findings.into_diagnostics() }
+    }
+}
+
+fn check_definition_size(text: &str) -> Result<(), Fault> {
+    if text.len() as u64 <= DEFINITION_BYTES {
+        return Ok(());
+    }
+    let cause = format!("the file is larger than {DEFINITION_BYTES} bytes");
+    Err(Fault::new(DiagnosticCode::LimitExceeded, &(0..0), cause, "Move some of its text into other files."))
+}

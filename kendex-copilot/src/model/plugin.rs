@@ -1,0 +1,162 @@
+use serde::{Deserialize, Serialize};
+
+use super::Parsed;
+use super::hooks::{self, HookPlace, Hooks, PlacedHook};
+use super::mcp::{self, McpConfigPlace, McpServer, PlacedServer};
+use crate::diagnostic::Findings;
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Checked, Data, Member, Members, Node};
+use crate::{Map, Reason};
+
+/// A plugin's `plugin.json`. Paths are relative to the plugin's folder, and each replaces its default.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct PluginManifest {
+    /// `$schema`. The Agent Plugins schema selects that format's layout.
+    pub schema: Option<String>,
+    /// The name. An installed plugin goes by the name in its record instead.
+    pub name: Option<String>,
+    /// The version.
+    pub version: Option<String>,
+    /// What the plugin is for.
+    pub description: Option<String>,
+    /// Folders of skills, in place of `skills/`.
+    pub skills: Option<Vec<String>>,
+    /// Folders or files of commands, in place of `commands/`.
+    pub commands: Option<Vec<String>>,
+    /// Folders or files of agents, in place of `agents/`.
+    pub agents: Option<Vec<String>>,
+    /// `hooks` as the path of a hook file.
+    pub hooks_path: Option<String>,
+    /// `hooks` as a map of events. It is written in place of `hooks_path`.
+    pub hooks: Option<Hooks>,
+    /// `mcpServers` as the path of a file. It counts only if the plugin has no default file.
+    pub mcp_servers_path: Option<String>,
+    /// `mcpServers` as a map. It is written in place of `mcp_servers_path`.
+    pub mcp_servers: Option<Map<McpServer>>,
+    /// The keys that this library does not model, and known keys whose value Copilot cannot use.
+    pub extra: Map,
+}
+
+impl PluginManifest {
+    /// A manifest that leaves every part at its default place.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..Self::default() }
+    }
+
+    pub(crate) fn to_map(&self) -> Map {
+        Members::default()
+            .maybe("$schema", &self.schema)
+            .maybe("name", &self.name)
+            .maybe("version", &self.version)
+            .maybe("description", &self.description)
+            .maybe("skills", &self.skills)
+            .maybe("commands", &self.commands)
+            .maybe("agents", &self.agents)
+            .maybe("hooks", &self.hooks_path)
+            .maybe("hooks", &self.hooks.as_ref().map(Hooks::to_map))
+            .maybe("mcpServers", &self.mcp_servers_path)
+            .maybe("mcpServers", &self.mcp_servers.as_ref().map(mcp::servers_to_map))
+            .finish(&self.extra)
+    }
+}
+
+/// Reads a plugin manifest as Copilot does.
+pub fn parse_plugin_manifest(text: &str) -> Parsed<PluginManifest> {
+    Parsed::read(text, |text, findings| read(text, findings).map(|file| file.manifest))
+}
+
+/// Writes a plugin manifest.
+pub fn write_plugin_manifest(manifest: &PluginManifest) -> String {
+    json::write(manifest.to_map())
+}
+
+/// A manifest, and its inline parts with their places.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ManifestFile {
+    pub(crate) manifest: PluginManifest,
+    pub(crate) hooks: Vec<PlacedHook>,
+    pub(crate) servers: Vec<PlacedServer>,
+    pub(crate) skills: Places,
+    pub(crate) commands: Places,
+    pub(crate) agents: Places,
+}
+
+/// Where one kind of item is looked for.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Places {
+    pub(crate) replace_default: bool,
+    pub(crate) paths: Vec<String>,
+}
+
+impl Places {
+    /// Also gives the paths for the typed field, where that can hold them.
+    fn read(&mut self, node: &Node) -> Checked<Option<Vec<String>>> {
+        if node.data == Data::Null || node.as_str() == Some("") {
+            return Ok(None);
+        }
+        if let Some(paths) = node.member("paths") {
+            self.replace_default = node.get("exclusive").is_some_and(|flag| flag.data == Data::Bool(true));
+            self.paths = paths.read(Node::strings)?;
+            return Ok(None);
+        }
+        self.replace_default = true;
+        self.paths = node.string_or_strings()?;
+        Ok(Some(self.paths.clone()))
+    }
+}
+
+pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<ManifestFile, Reason> {
+    let document = json::parse_object(text, Dialect::Strict);
+    let document = document.map_err(|fault| findings.reject(fault, "Copilot ignores this manifest"))?;
+    Ok(read_keys(&document, findings))
+}
+
+/// A key that Copilot cannot use costs only itself.
+pub(super) fn read_keys(document: &Node, findings: &mut Findings<'_>) -> ManifestFile {
+    let mut file = ManifestFile::default();
+    for member in document.members() {
+        match member.read(|_| read_key(member, &mut file, findings)) {
+            Ok(true) => continue,
+            Ok(false) => {}
+            Err(faults) => drop(findings.reject(faults, "Copilot loads nothing through that key")),
+        }
+        file.manifest.extra.extend([member.to_pair()]);
+    }
+    file
+}
+
+/// Whether a typed field took the value.
+fn read_key(member: &Member, file: &mut ManifestFile, findings: &mut Findings<'_>) -> Checked<bool> {
+    let (manifest, node) = (&mut file.manifest, &member.value);
+    match member.key.as_str() {
+        "$schema" | "name" | "version" | "description" if node.as_str().is_none() => return Ok(false),
+        "$schema" => manifest.schema = Some(node.string()?),
+        "name" => manifest.name = Some(node.string()?),
+        "version" => manifest.version = Some(node.string()?),
+        "description" => manifest.description = Some(node.string()?),
+        "skills" | "commands" | "agents" => {
+            let (places, field) = match member.key.as_str() {
+                "skills" => (&mut file.skills, &mut manifest.skills),
+                "commands" => (&mut file.commands, &mut manifest.commands),
+                _ => (&mut file.agents, &mut manifest.agents),
+            };
+            *field = places.read(node)?;
+            return Ok(field.is_some());
+        }
+        "hooks" if node.is_map() => {
+            let mut placed = Vec::new();
+            manifest.hooks = Some(hooks::read_events(node, HookPlace::Strict, &mut placed, findings)?);
+            file.hooks = placed;
+        }
+        "hooks" => manifest.hooks_path = Some(node.string()?),
+        "mcpServers" if node.is_map() => {
+            let (config, placed) = mcp::read_document(node, McpConfigPlace::Plugin, findings)?;
+            (manifest.mcp_servers, file.servers) = (Some(config.servers), placed);
+        }
+        "mcpServers" => manifest.mcp_servers_path = Some(node.string()?),
+        _ => return Ok(false),
+    }
+    Ok(true)
+}

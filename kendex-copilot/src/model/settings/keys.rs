@@ -1,0 +1,85 @@
+//! The keys that a repository may set, how each merges, and which key a written name stands for.
+
+use super::SettingsLayer;
+use super::shape::Shape::{self, Bool, Custom, Hooks, MapOf, OneOf, Text, Texts};
+use super::shape::check_marketplace;
+use super::user_keys::USER_KEYS;
+
+/// How a repository's value joins the ones below it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Merge {
+    Replace,
+    /// Items add up, each once.
+    Union,
+    /// Members replace one by one.
+    PerKey,
+    /// Each event's lists are joined.
+    Concatenate,
+    /// Once true, it stays so. The user's default is true.
+    Tighten,
+    /// The repository's last list stands beside the user's.
+    Directories,
+}
+
+#[derive(Debug)]
+pub(super) struct RepositoryKey {
+    pub(super) name: &'static str,
+    pub(super) shape: Shape,
+    pub(super) merge: Merge,
+    /// Whether the two files in `.claude` may set it too.
+    pub(super) claude: bool,
+}
+
+const fn key(name: &'static str, shape: Shape, merge: Merge, claude: bool) -> RepositoryKey {
+    RepositoryKey { name, shape, merge, claude }
+}
+
+pub(super) const REPOSITORY_KEYS: [RepositoryKey; 20] = [
+    key("disabledMcpServers", Texts, Merge::Union, false),
+    key("disabledSkills", Texts, Merge::Union, false),
+    key("deniedUrls", Texts, Merge::Union, false),
+    key("enabledPlugins", MapOf(&Bool), Merge::PerKey, true),
+    key("extraKnownMarketplaces", MapOf(&Custom(check_marketplace)), Merge::PerKey, true),
+    key("hooks", Hooks, Merge::Concatenate, true),
+    key("disableAllHooks", Bool, Merge::Replace, true),
+    key("companyAnnouncements", Texts, Merge::Replace, true),
+    key("includeCoAuthoredBy", Bool, Merge::Replace, false),
+    key("respectGitignore", Bool, Merge::Tighten, false),
+    key("mergeStrategy", OneOf(&["rebase", "merge"]), Merge::Replace, false),
+    key("model", Text, Merge::Replace, false),
+    key("modelProviderId", Text, Merge::Replace, false),
+    key("autoTier", Text, Merge::Replace, false),
+    key("effortLevel", Text, Merge::Replace, false),
+    key("contextTier", OneOf(&["default", "long_context"]), Merge::Replace, false),
+    key("skillDirectories", Texts, Merge::Directories, false),
+    key("agentDirectories", Texts, Merge::Directories, false),
+    key("instructionDirectories", Texts, Merge::Directories, false),
+    key("hookDirectories", Texts, Merge::Directories, false),
+];
+
+/// The keys that a layer may set.
+pub(super) fn keys_of(layer: SettingsLayer) -> impl Iterator<Item = (&'static str, Shape)> {
+    let user = USER_KEYS.iter().flat_map(|(shape, names)| names.iter().map(|name| (*name, *shape)));
+    let repository = REPOSITORY_KEYS.iter().filter(move |key| key.claude || !layer.is_claudes());
+    let repository = repository.map(|key| (key.name, key.shape));
+    user.filter(move |_| layer.is_users()).chain(repository.filter(move |_| !layer.is_users()))
+}
+
+/// The key that a name stands for in a layer, in either spelling.
+pub(super) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str, Shape)> {
+    let camel = match written {
+        "reasoning_effort" => "effortLevel".to_owned(),
+        "agent_directories" | "instruction_directories" | "hook_directories" => return None,
+        _ if written.contains(|c: char| c.is_ascii_uppercase()) => written.to_owned(),
+        _ => written.split('_').enumerate().map(|(index, word)| capitalized(word, index > 0)).collect(),
+    };
+    keys_of(layer).find(|(name, _)| *name == written || *name == camel)
+}
+
+fn capitalized(word: &str, capital: bool) -> String {
+    match word.split_at_checked(1).filter(|_| capital) {
+        Some((first, rest)) => first.to_ascii_uppercase() + rest,
+        None if word.is_empty() => "_".to_owned(),
+        None => word.to_owned(),
+    }
+}

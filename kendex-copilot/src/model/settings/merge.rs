@@ -1,0 +1,198 @@
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::SettingsLayer;
+use super::keys::{Merge, REPOSITORY_KEYS};
+use super::read::{LayerFile, ReadKey, read_layer};
+use crate::diagnostic::Findings;
+use crate::rules::Rules;
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Severity, Span, Value};
+
+/// A repository sets these for interactive sessions only.
+const SESSION_KEYS: [&str; 2] = ["disabledSkills", "includeCoAuthoredBy"];
+
+/// The text of one settings file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SettingsFile {
+    /// Which file it is.
+    pub layer: SettingsLayer,
+    /// The path to name in the result. It is not read.
+    pub path: PathBuf,
+    /// Its content.
+    pub text: String,
+}
+
+/// The settings that apply.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MergedSettings {
+    /// Each known key that some file sets, by its camelCase name.
+    pub values: Map<MergedSetting>,
+    /// Void files, ignored keys and other findings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The value of one key, and where it comes from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MergedSetting {
+    /// The merged value.
+    pub value: Value,
+    /// The last layer that had a say in it.
+    pub layer: SettingsLayer,
+    /// That layer's file.
+    pub path: PathBuf,
+    /// The key in that file.
+    pub span: Span,
+    /// For a list or a map, each item or member with the file that set it.
+    pub parts: Vec<SettingPart>,
+}
+
+/// One item of a merged list, or one member of a merged map.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SettingPart {
+    /// The member's key. Absent for an item of a list.
+    pub name: Option<String>,
+    /// Its value.
+    pub value: Value,
+    /// The layer that set it.
+    pub layer: SettingsLayer,
+    /// That layer's file.
+    pub path: PathBuf,
+    /// Its place in that file.
+    pub span: Span,
+}
+
+impl SettingsFile {
+    /// A file of this layer.
+    pub fn new(layer: SettingsLayer, path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self { layer, path: path.into(), text: text.into() }
+    }
+}
+
+/// Merges settings files, given in any order. Leave out the repository's if its root is not trusted.
+///
+/// ```
+/// use kendex_copilot::model::{SettingsFile, SettingsLayer, merge_settings};
+/// use kendex_copilot::{CliVersion, Mode};
+///
+/// let files = [
+///     SettingsFile::new(SettingsLayer::User, "user.json", r#"{"disabledSkills": ["lint"]}"#),
+///     SettingsFile::new(SettingsLayer::Shared, "shared.json", r#"{"disabledSkills": ["deploy"]}"#),
+/// ];
+/// let merged = merge_settings(&files, Mode::Interactive, CliVersion::default());
+/// let disabled = merged.values.get("disabledSkills").ok_or("not set")?;
+/// assert_eq!(disabled.value.to_string(), r#"["lint","deploy"]"#);
+/// assert!(disabled.parts[1].path.ends_with("shared.json"));
+/// # Ok::<(), &str>(())
+/// ```
+pub fn merge_settings(files: &[SettingsFile], mode: Mode, cli_version: CliVersion) -> MergedSettings {
+    let mut files: Vec<_> = files.iter().collect();
+    files.sort_by_key(|file| file.layer);
+    let (mut layers, mut diagnostics) = (Vec::new(), Vec::new());
+    for file in files {
+        let mut findings = Findings::new(&file.text, Some(&file.path));
+        layers.extend(read_layer(&file.text, file.layer, &mut findings).map(|layer| (file.path.as_path(), layer)));
+        diagnostics.extend(findings.into_diagnostics());
+    }
+    let layers = layers.iter().map(|(path, layer)| (*path, layer));
+    let values = merge_layers(layers, Rules::new(mode, cli_version), &mut diagnostics);
+    MergedSettings { values, diagnostics }
+}
+
+/// Merges files that come weakest first.
+pub(crate) fn merge_layers<'a>(
+    layers: impl IntoIterator<Item = (&'a Path, &'a LayerFile)>,
+    rules: Rules,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Map<MergedSetting> {
+    let mut merged: Map<MergedSetting> = Map::new();
+    for (path, file) in layers {
+        let sets = |name| file.keys.iter().any(|key| key.name == name);
+        if !file.layer.is_users()
+            && sets("model")
+            && merged.get("modelProviderId").is_some_and(|id| id.layer.is_users())
+        {
+            merged.remove("modelProviderId");
+        }
+        for key in &file.keys {
+            let (counts, remark) = standing(key, file.layer, rules);
+            diagnostics.extend(remark.map(|remark| remark.in_file(path).at(key.span)));
+            if counts {
+                merge_key(&mut merged, key, file.layer, path);
+            }
+        }
+    }
+    merged
+}
+
+/// Whether a key counts under these rules, and what to say about it.
+fn standing(key: &ReadKey, layer: SettingsLayer, rules: Rules) -> (bool, Option<Diagnostic>) {
+    let name = key.name;
+    if layer == SettingsLayer::LegacyConfig && !rules.legacy_config {
+        let message = format!("`{name}` is ignored: this CLI reads no settings from `config.json`");
+        return (
+            false,
+            Some(
+                Diagnostic::warning(DiagnosticCode::IgnoredKey, message)
+                    .with_fix("Move it to `settings.json` beside it."),
+            ),
+        );
+    }
+    if layer.is_users() || !SESSION_KEYS.contains(&name) {
+        return (true, None);
+    }
+    let counts = rules.repository_session_keys;
+    let message = format!("a repository's `{name}` counts in interactive sessions, but prompt runs ignore it");
+    let remark = Diagnostic::new(
+        if counts { Severity::Info } else { Severity::Warning },
+        DiagnosticCode::ModeDependent,
+        message,
+    );
+    let says_something = key.value.as_list().is_none_or(|items| !items.is_empty());
+    (counts, says_something.then(|| remark.with_fix("To cover both, set it in the user's `settings.json`.")))
+}
+
+fn merge_key(merged: &mut Map<MergedSetting>, key: &ReadKey, layer: SettingsLayer, path: &Path) {
+    let rule = REPOSITORY_KEYS.iter().find(|known| known.name == key.name && !layer.is_users());
+    let rule = rule.map_or(Merge::Replace, |known| known.merge);
+    let earlier = merged.get(key.name);
+    if rule == Merge::Tighten && key.value == Value::Bool(false) {
+        return;
+    }
+    let mut parts = earlier.map(|earlier| earlier.parts.clone()).unwrap_or_default();
+    match rule {
+        Merge::Replace | Merge::Tighten => parts.clear(),
+        Merge::Directories => parts.retain(|part| part.layer.is_users()),
+        Merge::PerKey => parts.retain(|part| part.name.as_ref().is_none_or(|name| key.value.get(name).is_none())),
+        Merge::Union | Merge::Concatenate => {}
+    }
+    parts.extend(key.parts.iter().map(|part| SettingPart { path: path.to_owned(), ..part.clone() }));
+    if rule == Merge::Union {
+        let mut seen = HashSet::new();
+        parts.retain(|part| seen.insert(part.value.to_string()));
+    }
+    let value = match &key.value {
+        Value::List(_) => Value::List(parts.iter().map(|part| part.value.clone()).collect()),
+        Value::Map(_) => Value::Map(join_members(&parts)),
+        scalar => scalar.clone(),
+    };
+    merged.insert(key.name, MergedSetting { value, layer, path: path.to_owned(), span: key.span, parts });
+}
+
+/// Only `hooks` has one name in several parts, and its lists are joined.
+fn join_members(parts: &[SettingPart]) -> Map {
+    let mut members: Map = Map::new();
+    for part in parts {
+        let name = part.name.as_deref().unwrap_or_default();
+        match (members.get_mut(name), &part.value) {
+            (Some(Value::List(earlier)), Value::List(later)) => earlier.extend_from_slice(later),
+            _ => drop(members.insert(name, part.value.clone())),
+        }
+    }
+    members
+}

@@ -1,0 +1,118 @@
+use super::keys;
+use super::shape::Shape;
+use super::{SettingPart, Settings, SettingsLayer};
+use crate::diagnostic::{Findings, nearest};
+use crate::model::hooks::{self, HookPlace, PlacedHook};
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Checked, Member, misspelt};
+use crate::{DiagnosticCode, Reason, Span, Value};
+
+/// One settings file that counts.
+#[derive(Debug)]
+pub(crate) struct LayerFile {
+    pub(crate) layer: SettingsLayer,
+    pub(crate) settings: Settings,
+    pub(crate) hooks: Vec<PlacedHook>,
+    /// The keys that this layer may set, in camelCase.
+    pub(super) keys: Vec<ReadKey>,
+}
+
+#[derive(Debug)]
+pub(super) struct ReadKey {
+    pub(super) name: &'static str,
+    pub(super) span: Span,
+    pub(super) value: Value,
+    /// The items or members of the value, still without a path.
+    pub(super) parts: Vec<SettingPart>,
+}
+
+impl LayerFile {
+    /// Each key that the file sets, and where.
+    pub(crate) fn key_spans(&self) -> impl Iterator<Item = (&'static str, Span)> {
+        self.keys.iter().map(|key| (key.name, key.span))
+    }
+}
+
+pub(crate) fn read_layer(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Result<LayerFile, Reason> {
+    read(text, layer, findings).map_err(|faults| findings.reject(faults, "Copilot ignores every setting in this file"))
+}
+
+fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checked<LayerFile> {
+    let dialect = match layer {
+        SettingsLayer::User => Dialect::Commented,
+        SettingsLayer::LegacyConfig => Dialect::Loose,
+        _ => Dialect::Strict,
+    };
+    let document = json::parse_object(text, dialect)?;
+    let mut file = LayerFile { layer, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
+    let mut known: Vec<(&str, Shape, &Member)> = Vec::new();
+    for member in document.members() {
+        if let Some((name, shape)) = keys::find(layer, &member.key) {
+            known.retain(|(earlier, ..)| *earlier != name);
+            known.push((name, shape, member));
+        } else {
+            report_unread_key(member, layer, findings);
+            file.settings.extra.extend([member.to_pair()]);
+        }
+    }
+    let mut faults = Vec::new();
+    for (name, shape, member) in known {
+        let checked = member.read(|node| match shape {
+            Shape::Hooks => hooks::read_events(node, HookPlace::Strict, &mut file.hooks, findings)
+                .map(|hooks| file.settings.hooks = Some(hooks)),
+            _ => shape.check(node),
+        });
+        faults.extend(checked.err().into_iter().flatten());
+        if !file.settings.set(name, &member.value) {
+            file.settings.extra.insert(name, member.value.to_value());
+        }
+        file.keys.push(read_key(name, member, layer, findings));
+    }
+    if faults.is_empty() { Ok(file) } else { Err(faults) }
+}
+
+fn read_key(name: &'static str, member: &Member, layer: SettingsLayer, findings: &Findings<'_>) -> ReadKey {
+    let span = findings.span(&member.key_range);
+    let part =
+        |name, value, range| SettingPart { name, value, layer, path: Default::default(), span: findings.span(range) };
+    let items = member.value.items().iter().map(|item| part(None, item.to_value(), &item.range));
+    let members = member
+        .value
+        .members()
+        .iter()
+        .map(|inner| part(Some(inner.key.clone()), inner.value.to_value(), &inner.key_range));
+    ReadKey { name, span, value: member.value.to_value(), parts: items.chain(members).collect() }
+}
+
+fn report_unread_key(member: &Member, layer: SettingsLayer, findings: &mut Findings<'_>) {
+    if findings.is_full() || layer == SettingsLayer::LegacyConfig {
+        return;
+    }
+    let elsewhere = match member.key.as_str() {
+        "mcpServers" if layer.is_users() => Some("`mcp-config.json`"),
+        "mcpServers" if !layer.is_claudes() => Some("`.github/mcp.json`"),
+        "trustedFolders" | "trusted_folders" => Some("the user's `config.json`"),
+        // Claude Code reads these for itself.
+        "model" | "effortLevel" | "includeCoAuthoredBy" | "respectGitignore" if layer.is_claudes() => None,
+        key if keys::find(SettingsLayer::Shared, key).is_some() => Some("`.github/copilot/settings.json`"),
+        key if !layer.is_claudes() && keys::find(SettingsLayer::User, key).is_some() => {
+            Some("the user's `settings.json`")
+        }
+        _ => None,
+    };
+    if let Some(place) = elsewhere {
+        findings.warn(member.fault(
+            DiagnosticCode::IgnoredKey,
+            "is ignored in this file",
+            format!("Move it to {place}."),
+        ));
+    } else if let Some(meant) = nearest(&member.key, keys::keys_of(layer).map(|(name, _)| name)) {
+        findings.warn(misspelt(member, meant));
+    } else if !layer.is_claudes() && member.key != "$schema" {
+        findings.info(member.fault(
+            DiagnosticCode::UnknownKey,
+            "is no setting that this library knows",
+            "Check its spelling.",
+        ));
+    }
+}

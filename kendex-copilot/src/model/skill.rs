@@ -1,0 +1,152 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Parsed, check_definition_size};
+use crate::diagnostic::{Fault, Findings};
+use crate::syntax::frontmatter::{self, Frontmatter};
+use crate::syntax::{Checked, Data, Fields, Members, Node};
+use crate::{DiagnosticCode, Map, Reason, Value};
+
+const NAME_LENGTH: usize = 64;
+const DESCRIPTION_UTF16_UNITS: usize = 1024;
+pub(crate) const NAME_RULE: &str =
+    "must be 1 to 64 ASCII letters, digits, spaces or `_.:-`, starting with a letter or digit";
+
+/// A skill's `SKILL.md`, or a command file in `.claude/commands`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Skill {
+    /// The name as written. Without it, the folder or file gives the name.
+    pub name: Option<String>,
+    /// When to use the skill. Without it, the first lines of the body say so.
+    pub description: Option<String>,
+    /// What to type after the skill's name.
+    pub argument_hint: Option<String>,
+    /// Tools that the skill may use without asking. A string in the file is one item, not split.
+    pub allowed_tools: Option<Vec<String>>,
+    /// Whether users are offered the skill.
+    pub user_invocable: Option<bool>,
+    /// Whether the skill is hidden from the model.
+    pub disable_model_invocation: Option<bool>,
+    /// The keys that Copilot ignores.
+    pub extra: Map,
+    /// Everything after the frontmatter.
+    pub body: String,
+}
+
+impl Skill {
+    /// A skill with the two keys that every harness reads.
+    pub fn new(name: impl Into<String>, description: impl Into<String>, body: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), description: Some(description.into()), body: body.into(), ..Self::default() }
+    }
+}
+
+/// Reads a `SKILL.md` as Copilot does.
+pub fn parse_skill(text: &str) -> Parsed<Skill> {
+    parse(text, SkillForm::Bundle)
+}
+
+/// Reads a file of `.claude/commands`, which Copilot loads as a skill whose frontmatter is optional.
+pub fn parse_command(text: &str) -> Parsed<Skill> {
+    parse(text, SkillForm::Command)
+}
+
+/// Writes a `SKILL.md` or a command file.
+pub fn write_skill(skill: &Skill) -> String {
+    let allowed_tools = skill.allowed_tools.as_ref().map(|tools| match tools.as_slice() {
+        [only] => Value::from(only.as_str()),
+        several => several.to_vec().into(),
+    });
+    let keys = Members::default()
+        .maybe("name", &skill.name)
+        .maybe("description", &skill.description)
+        .maybe("argument-hint", &skill.argument_hint)
+        .maybe("allowed-tools", &allowed_tools)
+        .maybe("user-invocable", &skill.user_invocable)
+        .maybe("disable-model-invocation", &skill.disable_model_invocation);
+    frontmatter::write(keys.finish(&skill.extra), &skill.body)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SkillForm {
+    Bundle,
+    Command,
+}
+
+fn parse(text: &str, form: SkillForm) -> Parsed<Skill> {
+    Parsed::read(text, |text, findings| {
+        read(text, form, findings).map(|(skill, body)| Skill { body: body.to_owned(), ..skill })
+    })
+}
+
+/// The skill without its body, and the body.
+pub(crate) fn read<'a>(
+    text: &'a str,
+    form: SkillForm,
+    findings: &mut Findings<'_>,
+) -> Result<(Skill, &'a str), Reason> {
+    let read = |findings: &mut Findings<'_>| -> Checked<_> {
+        check_definition_size(text)?;
+        let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
+        if form == SkillForm::Command && !unmarked.trim_start().starts_with("---") {
+            return Ok((Skill::default(), unmarked));
+        }
+        let frontmatter = Frontmatter::find(text)?;
+        Ok((read_keys(&frontmatter.parse()?, form, findings)?, frontmatter.body))
+    };
+    read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this skill"))
+}
+
+fn read_keys(keys: &Node, form: SkillForm, findings: &mut Findings<'_>) -> Checked<Skill> {
+    let mut fields = Fields::new(keys);
+    let mut skill = Skill {
+        name: fields.optional("name", read_name),
+        description: fields.optional("description", read_description),
+        argument_hint: fields.optional("argument-hint", Node::string),
+        allowed_tools: fields.optional("allowed-tools", Node::string_or_strings),
+        disable_model_invocation: fields.optional("disable-model-invocation", Node::boolean),
+        ..Skill::default()
+    };
+    let invocable = keys.get("user-invocable");
+    if form == SkillForm::Bundle || invocable.is_none_or(|node| matches!(node.data, Data::Bool(_))) {
+        skill.user_invocable = fields.optional("user-invocable", Node::boolean);
+    }
+    fields.warn_of_slips(findings);
+    skill.extra = fields.finish()?;
+    Ok(skill)
+}
+
+fn read_name(node: &Node) -> Checked<String> {
+    let invalid = || Fault::new(DiagnosticCode::InvalidName, &node.range, NAME_RULE, "Use a name such as `my-skill`.");
+    Some(node.string()?).filter(|name| final_name(name).is_some()).ok_or_else(|| invalid().into())
+}
+
+fn read_description(node: &Node) -> Checked<String> {
+    let text = node.string()?;
+    if text.len() <= DESCRIPTION_UTF16_UNITS || text.encode_utf16().count() <= DESCRIPTION_UTF16_UNITS {
+        return Ok(text);
+    }
+    let cause = format!("is longer than {DESCRIPTION_UTF16_UNITS} characters");
+    Err(Fault::new(DiagnosticCode::LimitExceeded, &node.range, cause, "Shorten it, and move the rest into the body.")
+        .into())
+}
+
+/// The name under which Copilot lists a skill, if it accepts this one.
+pub(crate) fn final_name(name: &str) -> Option<String> {
+    let name = name.trim();
+    let valid = name.len() <= NAME_LENGTH
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.: -".contains(&byte));
+    valid.then(|| name.split_ascii_whitespace().collect::<Vec<_>>().join("-"))
+}
+
+/// What Copilot shows for a skill that has no `description`.
+pub(crate) fn description_from(body: &str) -> String {
+    let prose = body.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let mut units = 0;
+    let fits = |c: &char| {
+        units += c.len_utf16();
+        units <= DESCRIPTION_UTF16_UNITS
+    };
+    prose.take(3).collect::<Vec<_>>().join(" ").chars().take_while(fits).collect()
+}

@@ -1,0 +1,44 @@
+//! The globs of `applyTo`.
+
+use globset::{Glob, GlobBuilder, GlobSet};
+
+use crate::limits::{GLOB_BRACES, PATTERN_BYTES};
+
+/// Whether a pattern matches a path below the root, written with `/`.
+///
+/// Copilot tries the path and then its base name, and `!` negates each try.
+pub(crate) fn matches(pattern: &str, path: &str) -> bool {
+    let positive = pattern.trim_start_matches('!');
+    let negated = (pattern.len() - positive.len()) % 2 == 1;
+    let subjects = [path, path.rsplit('/').next().unwrap_or(path)];
+    let set = compile(positive).and_then(|glob| GlobSet::new([glob]).ok());
+    set.is_some_and(|set| subjects.iter().any(|subject| set.is_match(subject) != negated))
+}
+
+/// Why a pattern does not do what it seems to, and the fix.
+pub(crate) fn flaw(pattern: &str) -> Option<(&'static str, &'static str)> {
+    Some(match pattern {
+        _ if pattern.starts_with('!') => {
+            ("excludes nothing: it adds other files to the match", "Remove it, and narrow the other patterns.")
+        }
+        _ if pattern.starts_with('/') => ("never matches: paths are relative to the root", "Remove the leading `/`."),
+        _ if pattern.ends_with('/') => ("never matches: it names a folder", "Add `**` after the `/`."),
+        _ if pattern.contains("\\*") => ("never matches: `\\` is no separator", "Use `/`."),
+        _ if pattern.contains(";*") => ("never matches: `;` is no separator", "Separate patterns with commas."),
+        _ if pattern.contains('|') && pattern.contains('(') => {
+            ("never matches: `(a|b)` is not supported", "Use `{a,b}`.")
+        }
+        _ if (pattern.len() > PATTERN_BYTES || pattern.contains(['[', '{'])) && compile(pattern).is_none() => {
+            ("never matches: it is malformed or too large", "Close each `[` and `{`, or use several shorter patterns.")
+        }
+        _ => return None,
+    })
+}
+
+fn compile(pattern: &str) -> Option<Glob> {
+    if pattern.len() > PATTERN_BYTES || pattern.matches('{').count() > GLOB_BRACES {
+        return None;
+    }
+    let mut builder = GlobBuilder::new(pattern.strip_prefix("./").unwrap_or(pattern));
+    builder.literal_separator(true).empty_alternates(true).backslash_escape(true).build().ok()
+}

@@ -1,0 +1,12 @@
+//! The three kinds of pattern in Copilot's files, each matched at a bounded cost.
+
+pub(crate) mod glob;
+pub(crate) mod matcher;
+
+/// Whether `text` matches a pattern in which only `*` is special, standing for any text.
+pub(crate) fn wildcard_matches(pattern: &str, text: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = tail.rsplit_once('*').unwrap_or(("", tail));
+    let between = text.strip_prefix(head).and_then(|rest| rest.strip_suffix(end));
+    between.and_then(|rest| middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+}

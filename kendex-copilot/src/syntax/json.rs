@@ -1,0 +1,153 @@
+//! The dialects of JSON that Copilot reads.
+
+use std::collections::HashSet;
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+
+use super::{Data, Member, Node};
+use crate::diagnostic::Fault;
+use crate::limits::{DOCUMENT_NODES, FILE_BYTES, NESTING};
+use crate::{DiagnosticCode, Map, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Dialect {
+    /// RFC 8259, with no byte order mark.
+    Strict,
+    /// Also comments, trailing commas and a byte order mark.
+    Commented,
+    /// Also missing commas, single quotes and bare keys.
+    Loose,
+}
+
+impl Dialect {
+    pub(crate) fn options(self) -> ParseOptions {
+        let (commented, loose) = (self >= Self::Commented, self == Self::Loose);
+        ParseOptions {
+            allow_comments: commented,
+            allow_trailing_commas: commented,
+            allow_loose_object_property_names: loose,
+            allow_missing_commas: loose,
+            allow_single_quoted_strings: loose,
+            allow_hexadecimal_numbers: loose,
+            allow_unary_plus_numbers: loose,
+            allow_bare_decimal_point_numbers: false,
+            allow_non_finite_numbers: false,
+            allow_extended_string_escapes: false,
+        }
+    }
+}
+
+/// Reads a document whose top level must be an object. Of two equal keys the later counts.
+pub(crate) fn parse_object(text: &str, dialect: Dialect) -> Result<Node, Fault> {
+    let node = parse(text, dialect)?;
+    if node.is_map() {
+        return Ok(node);
+    }
+    Err(Fault::new(DiagnosticCode::WrongType, &node.range, "the document is not a JSON object", "Wrap it in { }."))
+}
+
+/// Two-space JSON with a final newline, as the CLI writes it.
+pub(crate) fn write(members: Map) -> String {
+    format!("{:#}\n", Value::Map(members))
+}
+
+fn parse(text: &str, dialect: Dialect) -> Result<Node, Fault> {
+    let invalid = |range, cause: &str, fix: &str| Fault::new(DiagnosticCode::InvalidJson, &range, cause, fix);
+    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let shift = text.len() - body.len();
+    if shift > 0 && dialect == Dialect::Strict {
+        return Err(invalid(0..shift, "the file starts with a byte order mark", "Save it as UTF-8 without a BOM."));
+    }
+    // Every value but the last is followed by one of these, so they bound the tree before it is built.
+    if text.len() as u64 > FILE_BYTES || text.bytes().filter(|byte| b",[{".contains(byte)).count() > DOCUMENT_NODES {
+        return Err(too_big(format!("the document has over {FILE_BYTES} bytes or {DOCUMENT_NODES} values")));
+    }
+    let parsed = jsonc_parser::parse_to_ast(body, &CollectOptions::default(), &dialect.options()).map_err(|error| {
+        let range = error.range().start + shift..error.range().end + shift;
+        let cause = error.kind().to_string().to_lowercase();
+        let fix = match () {
+            () if cause.contains("comments are") => "Remove the comment: only the user's own files may hold one.",
+            () if cause.contains("trailing comma") => "Remove the comma.",
+            () => "Correct the syntax here.",
+        };
+        invalid(range, &format!("the JSON is not valid ({cause})"), fix)
+    })?;
+    let value = parsed.value.ok_or_else(|| invalid(0..0, "the file is empty", "Write {} or delete the file."))?;
+    Converter { body, shift, dialect, budget: DOCUMENT_NODES }.node(value, 1)
+}
+
+fn too_big(cause: String) -> Fault {
+    Fault::new(DiagnosticCode::LimitExceeded, &(0..0), cause, "Make the document smaller.")
+}
+
+struct Converter<'a> {
+    body: &'a str,
+    shift: usize,
+    dialect: Dialect,
+    budget: usize,
+}
+
+impl Converter<'_> {
+    fn node(&mut self, value: ast::Value<'_>, depth: usize) -> Result<Node, Fault> {
+        let range = self.range(&value)?;
+        self.budget = self
+            .budget
+            .checked_sub(1)
+            .ok_or_else(|| too_big(format!("the document has over {DOCUMENT_NODES} values")))?;
+        if depth >= NESTING && matches!(value, ast::Value::Array(_) | ast::Value::Object(_)) {
+            return Err(too_big(format!("the document is nested {NESTING} deep")));
+        }
+        let data = match value {
+            ast::Value::NullKeyword(_) => Data::Null,
+            ast::Value::BooleanLit(flag) => Data::Bool(flag.value),
+            ast::Value::StringLit(text) => Data::String(text.value.into_owned()),
+            ast::Value::NumberLit(number) => match (number.value.parse(), number.value.parse::<f64>()) {
+                (Ok(integer), _) if i64::try_from(integer).is_ok() || u64::try_from(integer).is_ok() => {
+                    Data::Integer(integer)
+                }
+                (_, Ok(float)) if float.is_finite() => Data::Float(float),
+                _ if self.dialect == Dialect::Loose => Data::Null,
+                _ => {
+                    return Err(Fault::new(
+                        DiagnosticCode::InvalidJson,
+                        &range,
+                        "a number is out of range",
+                        "Use a smaller one.",
+                    ));
+                }
+            },
+            ast::Value::Array(array) => {
+                Data::List(array.elements.into_iter().map(|item| self.node(item, depth + 1)).collect::<Result<_, _>>()?)
+            }
+            ast::Value::Object(object) => Data::Map(self.members(object, depth)?),
+        };
+        Ok(Node { range, data })
+    }
+
+    fn members(&mut self, object: ast::Object<'_>, depth: usize) -> Result<Vec<Member>, Fault> {
+        let mut seen = HashSet::new();
+        let mut members = Vec::with_capacity(object.properties.len());
+        for property in object.properties.into_iter().rev() {
+            let key_range = self.range(&property.name)?;
+            let member =
+                Member { key: property.name.into_string(), key_range, value: self.node(property.value, depth + 1)? };
+            if seen.insert(member.key.clone()) {
+                members.push(member);
+            }
+        }
+        members.reverse();
+        Ok(members)
+    }
+
+    /// Also refuses raw control characters in a string, which the parser lets through.
+    fn range(&self, value: &impl Ranged) -> Result<std::ops::Range<usize>, Fault> {
+        let raw = &self.body[value.start()..value.end()];
+        let range = value.start() + self.shift..value.end() + self.shift;
+        if self.dialect != Dialect::Loose && raw.starts_with('"') && raw.bytes().any(|byte| byte < b' ') {
+            let cause = "a string holds a raw line break or tab";
+            return Err(Fault::new(DiagnosticCode::InvalidJson, &range, cause, "Write it as \\n or \\t."));
+        }
+        Ok(range)
+    }
+}

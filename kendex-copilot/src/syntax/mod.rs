@@ -1,0 +1,10 @@
+//! JSON and frontmatter as one tree of spanned nodes.
+
+mod fields;
+pub(crate) mod frontmatter;
+pub(crate) mod json;
+mod node;
+pub(crate) mod yaml;
+
+pub(crate) use fields::{Fields, Members, misspelt};
+pub(crate) use node::{Checked, Data, Member, Node};

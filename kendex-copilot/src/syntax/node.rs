@@ -1,0 +1,201 @@
+use std::ops::Range;
+
+use crate::diagnostic::Fault;
+use crate::{DiagnosticCode, Map, Value};
+
+/// A value, or everything that is wrong with it.
+pub(crate) type Checked<T> = Result<T, Vec<Fault>>;
+
+/// A value with its place in the text.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Node {
+    pub(crate) range: Range<usize>,
+    pub(crate) data: Data,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Data {
+    Null,
+    Bool(bool),
+    Integer(i128),
+    Float(f64),
+    String(String),
+    List(Vec<Node>),
+    /// No key occurs twice.
+    Map(Vec<Member>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Member {
+    pub(crate) key: String,
+    pub(crate) key_range: Range<usize>,
+    pub(crate) value: Node,
+}
+
+impl Node {
+    pub(crate) fn member(&self, key: &str) -> Option<&Member> {
+        self.members().iter().find(|member| member.key == key)
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.member(key).map(|member| &member.value)
+    }
+
+    /// Empty unless this is a map.
+    pub(crate) fn members(&self) -> &[Member] {
+        if let Data::Map(members) = &self.data { members } else { &[] }
+    }
+
+    /// Empty unless this is a list.
+    pub(crate) fn items(&self) -> &[Node] {
+        if let Data::List(items) = &self.data { items } else { &[] }
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        if let Data::String(text) = &self.data { Some(text) } else { None }
+    }
+
+    pub(crate) fn is_map(&self) -> bool {
+        matches!(self.data, Data::Map(_))
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.data, Data::List(_))
+    }
+
+    pub(crate) fn to_value(&self) -> Value {
+        match &self.data {
+            Data::Null => Value::Null,
+            Data::Bool(flag) => Value::Bool(*flag),
+            Data::Integer(number) => Value::Integer(*number),
+            Data::Float(number) => Value::Float(*number),
+            Data::String(text) => Value::String(text.clone()),
+            Data::List(items) => Value::List(items.iter().map(Self::to_value).collect()),
+            Data::Map(members) => Value::Map(members.iter().map(Member::to_pair).collect()),
+        }
+    }
+
+    /// Names the kinds only: the value may be secret. [`Fields`](super::Fields) puts the key in front.
+    pub(crate) fn mismatch(&self, expected: &str) -> Fault {
+        let found = match self.data {
+            Data::Null => "null",
+            Data::Bool(_) => "a boolean",
+            Data::Integer(_) | Data::Float(_) => "a number",
+            Data::String(_) => "a string",
+            Data::List(_) => "a list",
+            Data::Map(_) => "a map",
+        };
+        let fix = match (expected, &self.data) {
+            (_, Data::Null) => "Give it a value, or remove the key.".to_owned(),
+            ("a string", _) => "Put the value in quotes.".to_owned(),
+            ("a boolean", _) => "Write true or false, without quotes.".to_owned(),
+            _ => format!("Make it {expected}."),
+        };
+        Fault::new(DiagnosticCode::WrongType, &self.range, format!("must be {expected}, not {found}"), fix)
+    }
+
+    /// A value of the right type that is not allowed. `rule` goes on from the key, as in "must not be empty".
+    pub(crate) fn breach(&self, rule: impl Into<String>, fix: impl Into<String>) -> Fault {
+        Fault::new(DiagnosticCode::InvalidValue, &self.range, rule, fix)
+    }
+
+    pub(crate) fn string(&self) -> Checked<String> {
+        self.as_str().map(str::to_owned).ok_or_else(|| self.mismatch("a string").into())
+    }
+
+    pub(crate) fn boolean(&self) -> Checked<bool> {
+        if let Data::Bool(flag) = self.data { Ok(flag) } else { Err(self.mismatch("a boolean").into()) }
+    }
+
+    pub(crate) fn number(&self) -> Checked<f64> {
+        match self.data {
+            Data::Integer(number) => Ok(number as f64),
+            Data::Float(number) => Ok(number),
+            _ => Err(self.mismatch("a number").into()),
+        }
+    }
+
+    pub(crate) fn positive_number(&self) -> Checked<f64> {
+        let number = self.number()?;
+        if number > 0.0 { Ok(number) } else { Err(self.breach("must be above 0", "Give a positive number.").into()) }
+    }
+
+    pub(crate) fn positive_integer(&self) -> Checked<u64> {
+        let number = self.positive_number()?;
+        let whole = (number.fract() == 0.0).then_some(number as u64);
+        whole.ok_or_else(|| self.breach("must be a whole number", "Round it.").into())
+    }
+
+    pub(crate) fn one_of(&self, words: &[&str]) -> Checked<String> {
+        let word = Some(self.string()?).filter(|word| words.contains(&word.as_str()));
+        let rule = || format!("must be one of `{}`", words.join("`, `"));
+        word.ok_or_else(|| self.breach(rule(), "Use one of those words, in that letter case.").into())
+    }
+
+    pub(crate) fn list(&self) -> Checked<&[Node]> {
+        if self.is_list() { Ok(self.items()) } else { Err(self.mismatch("a list").into()) }
+    }
+
+    pub(crate) fn map(&self) -> Checked<&[Member]> {
+        if self.is_map() { Ok(self.members()) } else { Err(self.mismatch("a map").into()) }
+    }
+
+    pub(crate) fn free_map(&self) -> Checked<Map> {
+        Ok(self.map()?.iter().map(Member::to_pair).collect())
+    }
+
+    pub(crate) fn boolean_map(&self) -> Checked<Map<bool>> {
+        self.map()?.iter().map(|member| Ok((member.key.clone(), member.read(Self::boolean)?))).collect()
+    }
+
+    pub(crate) fn strings(&self) -> Checked<Vec<String>> {
+        if !self.is_list() {
+            return Err(self.mismatch("a list of strings").into());
+        }
+        self.items().iter().map(Self::element).collect()
+    }
+
+    pub(crate) fn string_or_strings(&self) -> Checked<Vec<String>> {
+        match &self.data {
+            Data::String(text) => Ok(vec![text.clone()]),
+            Data::List(_) => self.strings(),
+            _ => Err(self.mismatch("a string or a list of strings").into()),
+        }
+    }
+
+    pub(crate) fn string_map(&self) -> Checked<Map<String>> {
+        self.map()?.iter().map(|member| Ok((member.key.clone(), member.value.element()?))).collect()
+    }
+
+    fn element(&self) -> Checked<String> {
+        self.string().map_err(|mut faults| {
+            for fault in &mut faults {
+                fault.cause = fault.cause.replacen("must be a string", "must hold only strings", 1);
+            }
+            faults
+        })
+    }
+}
+
+impl Member {
+    pub(crate) fn to_pair(&self) -> (String, Value) {
+        (self.key.clone(), self.value.to_value())
+    }
+
+    /// Reads the value, and puts this key in front of each fault that names none yet.
+    pub(crate) fn read<'a, T>(&'a self, convert: impl FnOnce(&'a Node) -> Checked<T>) -> Checked<T> {
+        convert(&self.value).map_err(|faults| faults.into_iter().map(|fault| self.name_in(fault)).collect())
+    }
+
+    pub(crate) fn name_in(&self, mut fault: Fault) -> Fault {
+        if fault.key.is_none() {
+            fault.cause = format!("{} {}", crate::diagnostic::quoted(&self.key), fault.cause);
+        }
+        fault.of_key(&self.key)
+    }
+
+    /// A fault of the key itself. `cause` goes on from its name.
+    pub(crate) fn fault(&self, code: DiagnosticCode, cause: &str, fix: impl Into<String>) -> Fault {
+        self.name_in(Fault::new(code, &self.key_range, cause, fix))
+    }
+}

@@ -1,0 +1,198 @@
+//! YAML, read by a port of the parser that Copilot uses, so that both accept the same texts.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
+
+use super::{Data, Member, Node};
+use crate::diagnostic::{Fault, quoted};
+use crate::limits::{DOCUMENT_NODES, FILE_BYTES, YAML_SCAN_WORK};
+use crate::{DiagnosticCode, Map, Value};
+
+const EXPANDS: &str = "it expands past the size limit";
+
+/// Reads `yaml`, which starts at byte `shift` of its file.
+pub(crate) fn parse(yaml: &str, shift: usize) -> Result<Node, Fault> {
+    let brackets = yaml.bytes().filter(|byte| b"[{".contains(byte)).count();
+    if brackets.saturating_mul(yaml.len()) > YAML_SCAN_WORK {
+        let cause = "the frontmatter is too long for its number of brackets";
+        return Err(Fault::new(DiagnosticCode::LimitExceeded, &(shift..shift), cause, "Move text into the body."));
+    }
+    let reader = Reader {
+        yaml,
+        shift,
+        last: Cell::new((shift, shift)),
+        duplicate: Cell::new(None),
+        nodes: Cell::new(DOCUMENT_NODES),
+        bytes: Cell::new(FILE_BYTES as usize),
+    };
+    reader.deserialize(serde_norway::Deserializer::from_str(yaml)).map_err(|error| {
+        let fault = explain(&error, yaml, shift);
+        Fault { range: reader.duplicate.get().map_or(fault.range, |(start, end)| start..end), ..fault }
+    })
+}
+
+/// Block YAML that ends in a line break, and reads back the same once Copilot has cut that break.
+pub(crate) fn write(keys: &Map) -> String {
+    if keys.is_empty() {
+        return String::new();
+    }
+    // Text keys and plain data always serialize.
+    let yaml = serde_norway::to_string(keys).unwrap_or_default();
+    let mut last = keys.iter().next_back().map(|(_, value)| value);
+    loop {
+        last = match last {
+            Some(Value::Map(members)) => members.iter().next_back().map(|(_, value)| value),
+            Some(Value::List(items)) => items.last(),
+            Some(Value::String(text)) if text.ends_with('\n') => return yaml + "\n",
+            _ => return if yaml.ends_with('\n') { yaml } else { yaml + "\n" },
+        };
+    }
+}
+
+fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
+    let message = error.to_string();
+    let problem =
+        message.split(" at line ").next().unwrap_or_default().split(" at position ").next().unwrap_or_default();
+    let at = error.location().map_or(0, |location| location.index()).min(yaml.len());
+    let rest_of_line = yaml.get(at..).and_then(|rest| rest.lines().next()).map_or(0, str::len);
+    let range = shift + at..shift + at + rest_of_line;
+    if problem.contains(EXPANDS) || problem.contains("limit exceeded") {
+        let cause = "the frontmatter is nested too deep or expands too far";
+        return Fault::new(DiagnosticCode::LimitExceeded, &range, cause, "Use less nesting and fewer aliases.");
+    }
+    let (problem, fix) = match problem {
+        _ if problem.contains("duplicate key") => (problem, "Keep one of the two."),
+        _ if problem.contains("mapping values are not") => {
+            ("a `: ` inside an unquoted value", "Put the value in quotes.")
+        }
+        _ if yaml.get(at..).is_some_and(|rest| rest.starts_with('\t')) => {
+            ("a tab in the indentation", "Indent with spaces.")
+        }
+        // These two would quote the value.
+        _ if problem.contains("invalid value") || problem.contains("invalid type") => {
+            ("a value that does not fit its type", "Put the value in quotes.")
+        }
+        _ => (problem, "Put the value in quotes, or correct the indentation."),
+    };
+    Fault::new(DiagnosticCode::InvalidYaml, &range, format!("the frontmatter is not valid YAML ({problem})"), fix)
+}
+
+/// Builds nodes. The parser gives no spans, but it lends most strings from the input, and their addresses are places.
+struct Reader<'a> {
+    yaml: &'a str,
+    shift: usize,
+    /// The latest known place, which stands in for values that have none.
+    last: Cell<(usize, usize)>,
+    /// The parser would blame the start of the map.
+    duplicate: Cell<Option<(usize, usize)>>,
+    nodes: Cell<usize>,
+    bytes: Cell<usize>,
+}
+
+impl Reader<'_> {
+    fn here(&self) -> Range<usize> {
+        let (start, end) = self.last.get();
+        start..end
+    }
+
+    fn node<E: de::Error>(&self, range: Range<usize>, data: Data) -> Result<Node, E> {
+        let size = if let Data::String(text) = &data { text.len() } else { 0 };
+        for (budget, cost) in [(&self.nodes, 1), (&self.bytes, size)] {
+            budget.set(budget.get().checked_sub(cost).ok_or_else(|| E::custom(EXPANDS))?);
+        }
+        Ok(Node { range, data })
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &Reader<'_> {
+    type Value = Node;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! visit_scalars {
+    ($($method:ident($($name:ident: $source:ty)?) => $data:expr,)*) => {$(
+        fn $method<E: de::Error>(self $(, $name: $source)?) -> Result<Node, E> {
+            self.node(self.here(), $data)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for &Reader<'_> {
+    type Value = Node;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any YAML value")
+    }
+
+    visit_scalars! {
+        visit_unit() => Data::Null,
+        visit_none() => Data::Null,
+        visit_bool(flag: bool) => Data::Bool(flag),
+        visit_i64(number: i64) => Data::Integer(number.into()),
+        visit_u64(number: u64) => Data::Integer(number.into()),
+        // Copilot goes on to JSON, which has no infinity.
+        visit_f64(number: f64) => if number.is_finite() { Data::Float(number) } else { Data::Null },
+        visit_str(text: &str) => Data::String(text.to_owned()),
+    }
+
+    fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<Node, E> {
+        let start = text.as_ptr().addr().wrapping_sub(self.yaml.as_ptr().addr());
+        if start < self.yaml.len() {
+            self.last.set((self.shift + start, self.shift + start + text.len()));
+        }
+        self.visit_str(text)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Node, A::Error> {
+        let range = self.here();
+        let items = std::iter::from_fn(|| sequence.next_element_seed(self).transpose()).collect::<Result<_, _>>()?;
+        self.node(range, Data::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut mapping: A) -> Result<Node, A::Error> {
+        let outer = self.here();
+        let (mut members, mut seen) = (Vec::new(), HashSet::new());
+        while let Some((key, key_range)) = mapping.next_key_seed(Key { reader: self, seen: &mut seen })? {
+            members.push(Member { key, key_range, value: mapping.next_value_seed(self)? });
+        }
+        let range = members.first().map_or(outer, |member| member.key_range.clone());
+        self.node(range, Data::Map(members))
+    }
+
+    /// A `!tag` vanishes.
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<Node, A::Error> {
+        tagged.variant::<de::IgnoredAny>()?.1.newtype_variant_seed(self)
+    }
+}
+
+/// Reads a key as text, and refuses one that its map already has.
+struct Key<'a, 'b> {
+    reader: &'a Reader<'b>,
+    seen: &'a mut HashSet<String>,
+}
+
+impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
+    type Value = (String, Range<usize>);
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        let node = self.reader.deserialize(deserializer)?;
+        let key = match node.data {
+            Data::String(text) => text,
+            // Nested keys would double their escapes at every level.
+            Data::List(_) | Data::Map(_) => format!("?{}", self.seen.len()),
+            _ => node.to_value().to_string(),
+        };
+        if self.seen.insert(key.clone()) {
+            return Ok((key, node.range));
+        }
+        self.reader.duplicate.set(Some((node.range.start, node.range.end)));
+        Err(de::Error::custom(format_args!("duplicate key {}", quoted(&key))))
+    }
+}
