@@ -29,7 +29,7 @@ test-python: bindings $(PYTHON_TOOLS)
 
 test-node: bindings $(NODE_TOOLS)
 	npx tsc
-	node --test $(or $(ARGS),bindings-node/tests/*.test.js)
+	node --test --test-reporter=dot $(or $(ARGS),bindings-node/tests/*.test.js)
 
 test-c: c-library $(PYTHON_TOOLS)
 	$(VENV)/pytest kendex-copilot/tests/bindings/test_c.py

@@ -4,4 +4,6 @@ export * from "./generated/diagnostic";
 export type * from "./generated/error";
 export * from "./generated/guard";
 export * from "./generated/headless";
+export * from "./generated/model";
+export type * from "./generated/rules";
 export type * from "./generated/vocabulary";

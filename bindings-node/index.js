@@ -8,4 +8,5 @@ module.exports = {
   ...require("./generated/diagnostic.js"),
   ...require("./generated/guard.js"),
   ...require("./generated/headless.js"),
+  ...require("./generated/model.js"),
 };

@@ -9,15 +9,17 @@ export interface Diagnostic {
   /** What Copilot does, for people. It never holds a value from `env` or `headers`. */
   message: string;
   /** The file. Absent only for text that was given without one. */
-  path?: string | null | undefined;
+  path: string | null;
   /** The line where it starts, from 1. */
-  line?: number | null | undefined;
+  line?: number;
   /** The column where it starts, in Unicode characters from 1. */
-  column?: number | null | undefined;
+  column?: number;
   /** The text to underline, in every unit. */
-  span?: Span | null | undefined;
+  span?: Span;
   /** What to change, in words. */
-  fix?: string | null | undefined;
+  fix?: string;
+  /** `path:line:column: severity[code]: message`, as compilers print it. */
+  toString(): string;
 }
 
 /** The functions of `Diagnostic`, which also serve a plain copy of one. */

@@ -8,6 +8,7 @@ const Diagnostic = {
     return runtime.call("Diagnostic.to_string", { this: this_ });
   },
 };
+runtime.declareMethods("Diagnostic", Diagnostic, ["toString"]);
 
 module.exports = {
   Diagnostic,

@@ -9,16 +9,18 @@ use crate::node::wire_type;
 use crate::{Files, NOTICE};
 
 pub(crate) fn generate(api: &Api, root: &Path) -> Result<Files> {
-    let mut config = cbindgen::Config::default();
-    config.language = cbindgen::Language::C;
-    config.header = Some(format!(
-        "/* {NOTICE}\n *\n * One ownership rule: the library borrows what you pass for the length of the call, and \
-         whatever it\n * returns is yours, to free with the function for its type. operations.txt lists the \
-         operations. */"
-    ));
-    config.include_guard = Some("KENDEX_COPILOT_H".to_owned());
-    (config.no_includes, config.cpp_compat, config.usize_is_size_t) = (true, true, true);
-    config.sys_includes = vec!["stddef.h".to_owned(), "stdint.h".to_owned()];
+    let rule = "One ownership rule: the library borrows what you pass for the length of the call, and whatever it\n \
+                * returns is yours, to free with the function for its type. operations.txt lists the operations.";
+    let config = cbindgen::Config {
+        language: cbindgen::Language::C,
+        header: Some(format!("/* {NOTICE}\n *\n * {rule} */")),
+        include_guard: Some("KENDEX_COPILOT_H".to_owned()),
+        no_includes: true,
+        sys_includes: vec!["stddef.h".to_owned(), "stdint.h".to_owned()],
+        cpp_compat: true,
+        usize_is_size_t: true,
+        ..Default::default()
+    };
     let builder = cbindgen::Builder::new().with_config(config).with_src(root.join("kendex-copilot/src/capi.rs"));
     let mut header = Vec::new();
     builder.generate()?.write(&mut header);

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field as _field
+from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import SPARSE, StrPath
+from .._codec import SPARSE
 from .._runtime import call as _call
 
 
@@ -103,7 +104,7 @@ class Diagnostic:
     """How much it matters."""
     message: str
     """What Copilot does, for people. It never holds a value from `env` or `headers`."""
-    path: StrPath | None = None
+    path: Path | None = None
     """The file. Absent only for text that was given without one."""
     line: int | None = _field(default=None, metadata=SPARSE)
     """The line where it starts, from 1."""

@@ -5,6 +5,14 @@ from __future__ import annotations
 from typing import Literal, TypeAlias
 
 
+EventSpelling: TypeAlias = Literal["camel", "pascal"]
+"""How an event's name is written. It selects the payload's field names and the matcher's dialect.
+
+- `camel`: Copilot's own: `preToolUse`.
+- `pascal`: Claude's and VS Code's: `PreToolUse`.
+"""
+
+
 HookEvent: TypeAlias = Literal[
     "sessionStart",
     "sessionEnd",
