@@ -73,7 +73,7 @@ impl Module<'_> {
         let arguments: Vec<_> = [key, result.to_owned(), json].into_iter().chain(handle).chain(data).collect();
         match result {
             "None" => bracketed(&format!("{call}("), &arguments, ")", margin),
-            _ => bracketed(&format!("answer: {result} = {call}("), &arguments, ")", margin) + "\nreturn answer",
+            _ => bracketed(&format!("_result: {result} = {call}("), &arguments, ")", margin) + "\nreturn _result",
         }
     }
 }

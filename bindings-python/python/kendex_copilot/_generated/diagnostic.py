@@ -117,8 +117,8 @@ class Diagnostic:
 
     def __str__(self) -> str:
         """`path:line:column: severity[code]: message`, as compilers print it."""
-        answer: str = _call("Diagnostic.to_string", str, {"this": self})
-        return answer
+        _result: str = _call("Diagnostic.to_string", str, {"this": self})
+        return _result
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -636,45 +636,45 @@ class Guard(_Handle):
 
     def payload(self) -> HookPayload | None:
         """The payload, unless it could not be read."""
-        answer: HookPayload | None = _call("Guard.payload", HookPayload | None, {}, self)
-        return answer
+        _result: HookPayload | None = _call("Guard.payload", HookPayload | None, {}, self)
+        return _result
 
     def call(self) -> ToolCall | None:
         """The call in normal form, unless the payload could not be read."""
-        answer: ToolCall | None = _call("Guard.call", ToolCall | None, {}, self)
-        return answer
+        _result: ToolCall | None = _call("Guard.call", ToolCall | None, {}, self)
+        return _result
 
     def targets(self) -> list[ToolTarget]:
         """What must be judged. Empty on `post`, and when the call is denied whatever the verdicts."""
-        answer: list[ToolTarget] = _call("Guard.targets", list[ToolTarget], {}, self)
-        return answer
+        _result: list[ToolTarget] = _call("Guard.targets", list[ToolTarget], {}, self)
+        return _result
 
     def decide(self, verdicts: Sequence[Verdict]) -> HookOutput:
         """The output for one verdict on each target, and any more on the call as a whole. The worst wins.
 
         On `post`, an ask or a denial withholds the tool's result from the model.
         """
-        answer: HookOutput = _call("Guard.decide", HookOutput, {"verdicts": verdicts}, self)
-        return answer
+        _result: HookOutput = _call("Guard.decide", HookOutput, {"verdicts": verdicts}, self)
+        return _result
 
     def fail(self, message: str) -> HookOutput:
         """The output when the policy itself has failed: exit 2 on `pre`, silence on `post` and for low-impact tools."""
-        answer: HookOutput = _call("Guard.fail", HookOutput, {"message": message}, self)
-        return answer
+        _result: HookOutput = _call("Guard.fail", HookOutput, {"message": message}, self)
+        return _result
 
 
 def parse_hook_payload(event: HookEvent, input: bytes | bytearray | memoryview | str) -> HookPayload:
     """Reads a hook's standard input. A camelCase payload does not name its event, so the caller does."""
-    answer: HookPayload = _call("parse_hook_payload", HookPayload, {"event": event}, data=input)
-    return answer
+    _result: HookPayload = _call("parse_hook_payload", HookPayload, {"event": event}, data=input)
+    return _result
 
 
 def normalize_tool_call(name: str, arguments: Value) -> ToolCall:
     """The normal form of a call whose `arguments` are an object, JSON text, a patch, or a bare command, path or
     URL.
     """
-    answer: ToolCall = _call("normalize_tool_call", ToolCall, {"name": name, "arguments": arguments})
-    return answer
+    _result: ToolCall = _call("normalize_tool_call", ToolCall, {"name": name, "arguments": arguments})
+    return _result
 
 
 def shell_write_paths(command: str) -> list[str]:
@@ -683,77 +683,77 @@ def shell_write_paths(command: str) -> list[str]:
 
     It reads the text and runs nothing, so it misses what variables, globs, `cd` and other programs do.
     """
-    answer: list[str] = _call("shell_write_paths", list[str], {"command": command})
-    return answer
+    _result: list[str] = _call("shell_write_paths", list[str], {"command": command})
+    return _result
 
 
 def answer_pre_tool_use(answer: PreToolUseAnswer) -> HookOutput:
     """Answers `preToolUse`, in either spelling."""
-    answer: HookOutput = _call("answer_pre_tool_use", HookOutput, {"answer": answer})
-    return answer
+    _result: HookOutput = _call("answer_pre_tool_use", HookOutput, {"answer": answer})
+    return _result
 
 
 def answer_permission_request(answer: PermissionRequestAnswer) -> HookOutput:
     """Answers `permissionRequest`."""
-    answer: HookOutput = _call("answer_permission_request", HookOutput, {"answer": answer})
-    return answer
+    _result: HookOutput = _call("answer_permission_request", HookOutput, {"answer": answer})
+    return _result
 
 
 def answer_post_tool_use(answer: PostToolUseAnswer) -> HookOutput:
     """Answers `postToolUse`."""
-    answer: HookOutput = _call("answer_post_tool_use", HookOutput, {"answer": answer})
-    return answer
+    _result: HookOutput = _call("answer_post_tool_use", HookOutput, {"answer": answer})
+    return _result
 
 
 def answer_post_tool_use_failure(context: str) -> HookOutput:
     """Answers `postToolUseFailure` with a note that the model reads after the failure."""
-    answer: HookOutput = _call("answer_post_tool_use_failure", HookOutput, {"context": context})
-    return answer
+    _result: HookOutput = _call("answer_post_tool_use_failure", HookOutput, {"context": context})
+    return _result
 
 
 def answer_pre_mcp_tool_call(meta: Mapping[str, Value]) -> HookOutput:
     """Answers `preMcpToolCall` with the `_meta` that the request carries to the server."""
-    answer: HookOutput = _call("answer_pre_mcp_tool_call", HookOutput, {"meta": meta})
-    return answer
+    _result: HookOutput = _call("answer_pre_mcp_tool_call", HookOutput, {"meta": meta})
+    return _result
 
 
 def answer_session_start(context: str) -> HookOutput:
     """Answers `sessionStart` with a note that the model reads ahead of the first prompt."""
-    answer: HookOutput = _call("answer_session_start", HookOutput, {"context": context})
-    return answer
+    _result: HookOutput = _call("answer_session_start", HookOutput, {"context": context})
+    return _result
 
 
 def answer_user_prompt_submitted(answer: UserPromptAnswer) -> HookOutput:
     """Answers `userPromptSubmitted`."""
-    answer: HookOutput = _call("answer_user_prompt_submitted", HookOutput, {"answer": answer})
-    return answer
+    _result: HookOutput = _call("answer_user_prompt_submitted", HookOutput, {"answer": answer})
+    return _result
 
 
 def answer_user_prompt_transformed(prompt: str) -> HookOutput:
     """Answers `userPromptTransformed` with the text that the model gets instead."""
-    answer: HookOutput = _call("answer_user_prompt_transformed", HookOutput, {"prompt": prompt})
-    return answer
+    _result: HookOutput = _call("answer_user_prompt_transformed", HookOutput, {"prompt": prompt})
+    return _result
 
 
 def answer_agent_stop(prompt: str) -> HookOutput:
     """Answers `agentStop` by making the agent go on with this prompt. Copilot does so eight times at most."""
-    answer: HookOutput = _call("answer_agent_stop", HookOutput, {"prompt": prompt})
-    return answer
+    _result: HookOutput = _call("answer_agent_stop", HookOutput, {"prompt": prompt})
+    return _result
 
 
 def answer_subagent_start(context: str) -> HookOutput:
     """Answers `subagentStart` with a note that goes before the subagent's prompt."""
-    answer: HookOutput = _call("answer_subagent_start", HookOutput, {"context": context})
-    return answer
+    _result: HookOutput = _call("answer_subagent_start", HookOutput, {"context": context})
+    return _result
 
 
 def answer_subagent_stop(answer: SubagentStopAnswer) -> HookOutput:
     """Answers `subagentStop`."""
-    answer: HookOutput = _call("answer_subagent_stop", HookOutput, {"answer": answer})
-    return answer
+    _result: HookOutput = _call("answer_subagent_stop", HookOutput, {"answer": answer})
+    return _result
 
 
 def answer_notification(prompt: str) -> HookOutput:
     """Answers `notification` with a new prompt."""
-    answer: HookOutput = _call("answer_notification", HookOutput, {"prompt": prompt})
-    return answer
+    _result: HookOutput = _call("answer_notification", HookOutput, {"prompt": prompt})
+    return _result

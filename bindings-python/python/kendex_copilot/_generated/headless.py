@@ -634,13 +634,13 @@ class StreamDecoder(_Handle):
         """The events whose lines end in `chunk`. It fails, and consumes nothing, only if one chunk has too many
         lines.
         """
-        answer: list[StreamEvent] = _call("StreamDecoder.feed", list[StreamEvent], {}, self, data=chunk)
-        return answer
+        _result: list[StreamEvent] = _call("StreamDecoder.feed", list[StreamEvent], {}, self, data=chunk)
+        return _result
 
     def finish(self) -> list[StreamEvent]:
         """Ends the stream, and gives the event of a last line that had no newline."""
-        answer: list[StreamEvent] = _call("StreamDecoder.finish", list[StreamEvent], {}, self)
-        return answer
+        _result: list[StreamEvent] = _call("StreamDecoder.finish", list[StreamEvent], {}, self)
+        return _result
 
 
 class Transcript(_Handle):
@@ -652,25 +652,25 @@ class Transcript(_Handle):
 
     def feed(self, chunk: bytes | bytearray | memoryview | str) -> list[StreamEvent]:
         """Takes the next bytes of standard output, and gives their events as `StreamDecoder.feed` does."""
-        answer: list[StreamEvent] = _call("Transcript.feed", list[StreamEvent], {}, self, data=chunk)
-        return answer
+        _result: list[StreamEvent] = _call("Transcript.feed", list[StreamEvent], {}, self, data=chunk)
+        return _result
 
     def take_text(self) -> str:
         """The main agent's text since the last call, whether or not the run streams. A blank line parts two
         messages.
         """
-        answer: str = _call("Transcript.take_text", str, {}, self)
-        return answer
+        _result: str = _call("Transcript.take_text", str, {}, self)
+        return _result
 
     def tool_runs(self) -> list[ToolRun]:
         """The tool calls so far, each with its result once it has one."""
-        answer: list[ToolRun] = _call("Transcript.tool_runs", list[ToolRun], {}, self)
-        return answer
+        _result: list[ToolRun] = _call("Transcript.tool_runs", list[ToolRun], {}, self)
+        return _result
 
     def finish(self, exit_code: int | None, stderr: str) -> RunSummary:
         """Sums up the run, given the process's exit code (none if a signal ended it) and its standard error."""
-        answer: RunSummary = _call("Transcript.finish", RunSummary, {"exit_code": exit_code, "stderr": stderr}, self)
-        return answer
+        _result: RunSummary = _call("Transcript.finish", RunSummary, {"exit_code": exit_code, "stderr": stderr}, self)
+        return _result
 
 
 def build_launch(
@@ -727,7 +727,7 @@ def build_launch(
     - `env`: More variables for the process.
     - `extra_args`: More arguments, passed last and unchecked.
     """
-    answer: Launch = _call(
+    _result: Launch = _call(
         "build_launch",
         Launch,
         {
@@ -758,7 +758,7 @@ def build_launch(
             },
         },
     )
-    return answer
+    return _result
 
 
 def quote_for_cmd(launch: Launch) -> str:
@@ -767,11 +767,11 @@ def quote_for_cmd(launch: Launch) -> str:
 
     Every special character stays between quotes, so it survives a batch file's second reading of `%*` too.
     """
-    answer: str = _call("quote_for_cmd", str, {"launch": launch})
-    return answer
+    _result: str = _call("quote_for_cmd", str, {"launch": launch})
+    return _result
 
 
 def parse_permission_patterns(text: str) -> list[PermissionPattern]:
     """Reads patterns as people type them for the CLI: `url, write, shell(git:*), notes(read)`."""
-    answer: list[PermissionPattern] = _call("parse_permission_patterns", list[PermissionPattern], {"text": text})
-    return answer
+    _result: list[PermissionPattern] = _call("parse_permission_patterns", list[PermissionPattern], {"text": text})
+    return _result

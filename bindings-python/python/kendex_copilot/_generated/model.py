@@ -220,20 +220,20 @@ class McpServer:
     @staticmethod
     def stdio(command: str, args: Sequence[str]) -> McpServer:
         """A server that runs as a child process."""
-        answer: McpServer = _call("McpServer.stdio", McpServer, {"command": command, "args": args})
-        return answer
+        _result: McpServer = _call("McpServer.stdio", McpServer, {"command": command, "args": args})
+        return _result
 
     @staticmethod
     def http(url: str) -> McpServer:
         """A server over streamable HTTP."""
-        answer: McpServer = _call("McpServer.http", McpServer, {"url": url})
-        return answer
+        _result: McpServer = _call("McpServer.http", McpServer, {"url": url})
+        return _result
 
     @staticmethod
     def sse(url: str) -> McpServer:
         """A server over server-sent events."""
-        answer: McpServer = _call("McpServer.sse", McpServer, {"url": url})
-        return answer
+        _result: McpServer = _call("McpServer.sse", McpServer, {"url": url})
+        return _result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -533,116 +533,116 @@ HookEntry: TypeAlias = (
 
 def parse_agent(text: str) -> Parsed[Agent]:
     """Reads an agent file as Copilot does."""
-    answer: Parsed[Agent] = _call("parse_agent", Parsed[Agent], {"text": text})
-    return answer
+    _result: Parsed[Agent] = _call("parse_agent", Parsed[Agent], {"text": text})
+    return _result
 
 
 def write_agent(agent: Agent) -> str:
     """Writes an agent file."""
-    answer: str = _call("write_agent", str, {"agent": agent})
-    return answer
+    _result: str = _call("write_agent", str, {"agent": agent})
+    return _result
 
 
 def parse_skill(text: str) -> Parsed[Skill]:
     """Reads a `SKILL.md` as Copilot does."""
-    answer: Parsed[Skill] = _call("parse_skill", Parsed[Skill], {"text": text})
-    return answer
+    _result: Parsed[Skill] = _call("parse_skill", Parsed[Skill], {"text": text})
+    return _result
 
 
 def parse_command(text: str) -> Parsed[Skill]:
     """Reads a file of `.claude/commands`, which Copilot loads as a skill whose frontmatter is optional."""
-    answer: Parsed[Skill] = _call("parse_command", Parsed[Skill], {"text": text})
-    return answer
+    _result: Parsed[Skill] = _call("parse_command", Parsed[Skill], {"text": text})
+    return _result
 
 
 def write_skill(skill: Skill) -> str:
     """Writes a `SKILL.md` or a command file."""
-    answer: str = _call("write_skill", str, {"skill": skill})
-    return answer
+    _result: str = _call("write_skill", str, {"skill": skill})
+    return _result
 
 
 def parse_instruction(text: str) -> Parsed[Instruction]:
     """Reads an instruction file as Copilot does."""
-    answer: Parsed[Instruction] = _call("parse_instruction", Parsed[Instruction], {"text": text})
-    return answer
+    _result: Parsed[Instruction] = _call("parse_instruction", Parsed[Instruction], {"text": text})
+    return _result
 
 
 def write_instruction(instruction: Instruction) -> str:
     """Writes an instruction file, with frontmatter only where it needs one."""
-    answer: str = _call("write_instruction", str, {"instruction": instruction})
-    return answer
+    _result: str = _call("write_instruction", str, {"instruction": instruction})
+    return _result
 
 
 def parse_hook_file(text: str) -> Parsed[HookFile]:
     """Reads a hook file as Copilot does."""
-    answer: Parsed[HookFile] = _call("parse_hook_file", Parsed[HookFile], {"text": text})
-    return answer
+    _result: Parsed[HookFile] = _call("parse_hook_file", Parsed[HookFile], {"text": text})
+    return _result
 
 
 def write_hook_file(file: HookFile) -> str:
     """Writes a hook file, with `"version": 1`."""
-    answer: str = _call("write_hook_file", str, {"file": file})
-    return answer
+    _result: str = _call("write_hook_file", str, {"file": file})
+    return _result
 
 
 def parse_mcp_config(text: str, place: McpConfigPlace) -> Parsed[McpConfig]:
     """Reads a file of servers as Copilot does in that place."""
-    answer: Parsed[McpConfig] = _call("parse_mcp_config", Parsed[McpConfig], {"text": text, "place": place})
-    return answer
+    _result: Parsed[McpConfig] = _call("parse_mcp_config", Parsed[McpConfig], {"text": text, "place": place})
+    return _result
 
 
 def write_mcp_config(config: McpConfig) -> str:
     """Writes a file of servers, with the `mcpServers` wrapper that every place accepts."""
-    answer: str = _call("write_mcp_config", str, {"config": config})
-    return answer
+    _result: str = _call("write_mcp_config", str, {"config": config})
+    return _result
 
 
 def parse_plugin_manifest(text: str) -> Parsed[PluginManifest]:
     """Reads a plugin manifest as Copilot does."""
-    answer: Parsed[PluginManifest] = _call("parse_plugin_manifest", Parsed[PluginManifest], {"text": text})
-    return answer
+    _result: Parsed[PluginManifest] = _call("parse_plugin_manifest", Parsed[PluginManifest], {"text": text})
+    return _result
 
 
 def write_plugin_manifest(manifest: PluginManifest) -> str:
     """Writes a plugin manifest."""
-    answer: str = _call("write_plugin_manifest", str, {"manifest": manifest})
-    return answer
+    _result: str = _call("write_plugin_manifest", str, {"manifest": manifest})
+    return _result
 
 
 def parse_plugin_catalog(text: str) -> Parsed[PluginCatalog]:
     """Reads a marketplace's catalog as Copilot does."""
-    answer: Parsed[PluginCatalog] = _call("parse_plugin_catalog", Parsed[PluginCatalog], {"text": text})
-    return answer
+    _result: Parsed[PluginCatalog] = _call("parse_plugin_catalog", Parsed[PluginCatalog], {"text": text})
+    return _result
 
 
 def write_plugin_catalog(catalog: PluginCatalog) -> str:
     """Writes a marketplace's catalog."""
-    answer: str = _call("write_plugin_catalog", str, {"catalog": catalog})
-    return answer
+    _result: str = _call("write_plugin_catalog", str, {"catalog": catalog})
+    return _result
 
 
 def parse_allowed_models(text: str) -> Parsed[AllowedModels]:
     """Reads `allowed_models.txt` as Copilot does."""
-    answer: Parsed[AllowedModels] = _call("parse_allowed_models", Parsed[AllowedModels], {"text": text})
-    return answer
+    _result: Parsed[AllowedModels] = _call("parse_allowed_models", Parsed[AllowedModels], {"text": text})
+    return _result
 
 
 def write_allowed_models(models: AllowedModels) -> str:
     """Writes `allowed_models.txt`. The format has no quoting, so white space inside an id becomes one space."""
-    answer: str = _call("write_allowed_models", str, {"models": models})
-    return answer
+    _result: str = _call("write_allowed_models", str, {"models": models})
+    return _result
 
 
 def parse_settings(text: str, layer: SettingsLayer) -> Parsed[Settings]:
     """Reads a settings file as Copilot does in that layer."""
-    answer: Parsed[Settings] = _call("parse_settings", Parsed[Settings], {"text": text, "layer": layer})
-    return answer
+    _result: Parsed[Settings] = _call("parse_settings", Parsed[Settings], {"text": text, "layer": layer})
+    return _result
 
 
 def write_settings(settings: Settings) -> str:
     """Writes a settings file as strict JSON, with known keys in camelCase."""
-    answer: str = _call("write_settings", str, {"settings": settings})
-    return answer
+    _result: str = _call("write_settings", str, {"settings": settings})
+    return _result
 
 
 def merge_settings(
@@ -651,9 +651,9 @@ def merge_settings(
     cli_version: CliVersion | None = None,
 ) -> MergedSettings:
     """Merges settings files, given in any order. Leave out the repository's if its root is not trusted."""
-    answer: MergedSettings = _call(
+    _result: MergedSettings = _call(
         "merge_settings",
         MergedSettings,
         {"files": files, "mode": mode, "cli_version": cli_version},
     )
-    return answer
+    return _result
