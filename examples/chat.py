@@ -1,0 +1,65 @@
+"""A chat with Copilot, one line of standard input to a turn: `python chat.py [SESSION_ID]`.
+
+It prints the session's id when the input ends. Pass that id to go on later. COPILOT_BIN names the CLI if PATH does not.
+"""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+
+import kendex_copilot as copilot
+
+
+def ask(prompt: str, session_id: str | None) -> copilot.RunSummary:
+    launch = copilot.build_launch(
+        prompt,
+        program=shutil.which(os.environ.get("COPILOT_BIN", "copilot")),
+        system_prompt="Answer briefly.",
+        session=copilot.LaunchSessionResume(id=session_id) if session_id else None,
+        allow=copilot.parse_permission_patterns("shell(git log), shell(git diff)"),
+    )
+    # npm installs the CLI on Windows as a batch file, which only cmd.exe can start.
+    command = f"cmd.exe {copilot.quote_for_cmd(launch)}" if os.name == "nt" else [str(launch.program), *launch.args]
+    transcript, pipe = copilot.Transcript(), subprocess.PIPE
+    with (
+        tempfile.TemporaryFile() as stderr,  # a pipe that nobody reads could fill up and block the CLI
+        subprocess.Popen(command, env=os.environ | launch.env, stdin=pipe, stdout=pipe, stderr=stderr) as process,
+    ):
+        assert process.stdin and process.stdout
+        with contextlib.suppress(BrokenPipeError), process.stdin:  # a refused launch reads no prompt
+            process.stdin.write(launch.stdin.encode())
+        while chunk := os.read(process.stdout.fileno(), 65536):
+            for event in transcript.feed(chunk):
+                if event.data.kind == "tool-start":
+                    print(f"[{event.data.mcp_tool or event.data.tool_name}]", file=sys.stderr)
+            print(transcript.take_text(), end="", flush=True)
+        exit_code = process.wait()
+        stderr.seek(0)
+        return transcript.finish(exit_code if exit_code >= 0 else None, stderr.read().decode(errors="replace"))
+
+
+def main() -> int:
+    session_id, failed = sys.argv[1] if len(sys.argv) > 1 else None, False
+    for prompt in filter(None, map(str.strip, sys.stdin)):
+        run = ask(prompt, session_id)
+        if run.outcome == "stale-session":
+            print("[that session is gone: starting a new one]", file=sys.stderr)
+            session_id = None
+            run = ask(prompt, session_id)
+        print()
+        for denial in run.denials:
+            print(f"[denied: {denial.tool_name}]", file=sys.stderr)
+        if run.failure:
+            print(f"[{run.outcome}: {run.failure}]", file=sys.stderr)
+            failed = True
+        session_id = run.session_id or session_id
+    if session_id:
+        print(f"[session {session_id}]", file=sys.stderr)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
