@@ -96,7 +96,7 @@ impl RunSummary {
         let stream_exit = self.exit_code;
         self.exit_code = process_exit.filter(|code| *code != 0).or(stream_exit).or(process_exit);
         let stderr = wire::clip(stderr.trim(), limits::REASON_BYTES);
-        let says = |phrases: &[&str]| !started && phrases.iter().any(|phrase| stderr.contains(phrase));
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| stderr.contains(phrase));
         let (outcome, failure) = match (self.exit_code, &self.error) {
             (Some(0), _) if stream_exit.is_some() => (RunOutcome::Success, None),
             (_, Some(error)) => (outcome_of(error), Some(error.message.clone())),

@@ -9,7 +9,10 @@ import pytest
 from probe.model import message_text
 
 TOUCH = {"tool": "bash", "args": {"command": "touch $ROOT/out/ran; echo OUT$((40 + 2))", "description": "d"}}
-TASK = {"tool": "task", "args": {"agent_type": "explore", "name": "n", "description": "d", "prompt": "p", "mode": "sync"}}
+TASK = {
+    "tool": "task",
+    "args": {"agent_type": "explore", "name": "n", "description": "d", "prompt": "p", "mode": "sync"},
+}
 ALLOW, DENY = ["--allow-all"], ["--allow-all-paths", "--deny-tool=shell"]
 
 
@@ -24,7 +27,9 @@ def answered(event, output, turns=(), flags=ALLOW, **more):
 
 @pytest.mark.parametrize("event", ["preToolUse", "PreToolUse"])
 def test_deny_stops_the_call_with_its_reason_and_context(event):
-    run = answered(event, copilot.answer_pre_tool_use(copilot.PreToolUseAnswerDeny(reason="WHY", context="NOTE")), [TOUCH])
+    run = answered(
+        event, copilot.answer_pre_tool_use(copilot.PreToolUseAnswerDeny(reason="WHY", context="NOTE")), [TOUCH]
+    )
     assert not run["ran"]
     assert "Denied by preToolUse hook: WHY" in run["read"][-1] and "NOTE" in run["read"][-1]
 
@@ -84,14 +89,38 @@ def test_post_tool_use(answer, keeps_result):
     ("event", "output", "turns", "request_number", "keeps_prompt"),
     [
         ("sessionStart", copilot.answer_session_start("MARKER"), [], 0, True),
-        ("userPromptSubmitted", copilot.answer_user_prompt_submitted(copilot.UserPromptAnswerAppend(context="MARKER")), [], 0, True),
-        ("userPromptSubmitted", copilot.answer_user_prompt_submitted(copilot.UserPromptAnswerReplace(prompt="MARKER")), [], 0, False),
+        (
+            "userPromptSubmitted",
+            copilot.answer_user_prompt_submitted(copilot.UserPromptAnswerAppend(context="MARKER")),
+            [],
+            0,
+            True,
+        ),
+        (
+            "userPromptSubmitted",
+            copilot.answer_user_prompt_submitted(copilot.UserPromptAnswerReplace(prompt="MARKER")),
+            [],
+            0,
+            False,
+        ),
         ("userPromptTransformed", copilot.answer_user_prompt_transformed("MARKER"), [], 0, False),
         ("postToolUseFailure", copilot.answer_post_tool_use_failure("MARKER"), [{"tool": "nosuch"}], 1, True),
         ("agentStop", copilot.answer_agent_stop("MARKER"), [], 1, True),
         ("subagentStart", copilot.answer_subagent_start("MARKER"), [TASK], 1, False),
-        ("subagentStop", copilot.answer_subagent_stop(copilot.SubagentStopAnswerContinue(prompt="MARKER")), [TASK], 2, False),
-        ("subagentStop", copilot.answer_subagent_stop(copilot.SubagentStopAnswerReplace(response="MARKER")), [TASK], 2, True),
+        (
+            "subagentStop",
+            copilot.answer_subagent_stop(copilot.SubagentStopAnswerContinue(prompt="MARKER")),
+            [TASK],
+            2,
+            False,
+        ),
+        (
+            "subagentStop",
+            copilot.answer_subagent_stop(copilot.SubagentStopAnswerReplace(response="MARKER")),
+            [TASK],
+            2,
+            True,
+        ),
     ],
 )
 def test_text_reaches_the_model_in_its_place(event, output, turns, request_number, keeps_prompt):
@@ -120,5 +149,7 @@ def test_a_notification_becomes_a_prompt():
 
 def test_meta_reaches_the_mcp_server(echo_server):
     files = {"repo/.mcp.json": {"json": {"mcpServers": {"echo": echo_server}}}}
-    run = answered("preMcpToolCall", copilot.answer_pre_mcp_tool_call({"k": "MARKER"}), [{"tool": "echo-a-b"}], files=files)
-    assert '"k": "MARKER"' in run["read"][-1]
+    run = answered(
+        "preMcpToolCall", copilot.answer_pre_mcp_tool_call({"k": "MARKER"}), [{"tool": "echo-a-b"}], files=files
+    )
+    assert '"_meta":{"k":"MARKER"' in run["read"][-1]

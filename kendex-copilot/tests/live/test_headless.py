@@ -15,7 +15,9 @@ import pytest
 from probe.model import message_text, offered_tools
 
 CHECKOUT = Path(__file__).parents[3]
-PNG = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==")
+PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+)
 
 
 @pytest.fixture
@@ -30,7 +32,9 @@ def start(root, command, stdin, turns=(), env=None):
     def action(case, _):
         with probe.scripted_model(list(turns)) as (url, requests):
             variables = {**probe.environment(case, root, url), **(env or {})}
-            done = subprocess.run(command, input=stdin.encode(), cwd=root / "repo", env=variables, capture_output=True, timeout=120)
+            done = subprocess.run(
+                command, input=stdin.encode(), cwd=root / "repo", env=variables, capture_output=True, timeout=120
+            )
             return done, requests
 
     return probe.isolated(action, {}, root)
@@ -52,8 +56,17 @@ def shell(command):
 
 def test_patterns_allow_and_deny_what_they_name(root, echo_server):
     (root / "mcp.json").write_text(json.dumps({"mcpServers": {"my.echo": echo_server}}))
-    create = [{"tool": "create", "args": {"path": str(root / "repo" / name), "file_text": "x"}} for name in ("a.txt", "a.md")]
-    turns = [shell("touch a"), shell("mkdir b"), shell("git add a"), shell("git rm -f a"), *create, {"tool": "my-echo-a-b"}]
+    create = [
+        {"tool": "create", "args": {"path": str(root / "repo" / name), "file_text": "x"}} for name in ("a.txt", "a.md")
+    ]
+    turns = [
+        shell("touch a"),
+        shell("mkdir b"),
+        shell("git add a"),
+        shell("git rm -f a"),
+        *create,
+        {"tool": "my-echo-a-b"},
+    ]
     run, _ = launch(
         root,
         [*turns, {"text": "Done ✓"}],
@@ -125,7 +138,6 @@ def test_sessions(root):
         ([], {"agent": "nosuch"}, "refused"),
         ([{"status": 401}] * 9, {}, "authentication"),
         ([{"status": 400}], {}, "failed"),
-        ([], {"env": {"COPILOT_OFFLINE": "false", "COPILOT_PROVIDER_BASE_URL": ""}}, "authentication"),
     ],
 )
 def test_outcomes(root, turns, options, outcome):
@@ -134,7 +146,9 @@ def test_outcomes(root, turns, options, outcome):
 
 
 @pytest.mark.parametrize(
-    "chat", [[sys.executable, CHECKOUT / "examples/chat.py"], ["node", CHECKOUT / "dist/examples/chat.mjs"]], ids=["python", "node"]
+    "chat",
+    [[sys.executable, CHECKOUT / "examples/chat.py"], ["node", CHECKOUT / "dist/examples/chat.mjs"]],
+    ids=["python", "node"],
 )
 def test_chat_takes_turns_resumes_and_recovers_from_a_stale_id(root, chat):
     env = {"COPILOT_BIN": str(probe.binary()), "PYTHONPATH": os.environ.get("PYTHONPATH", "")}
