@@ -39,7 +39,7 @@ test-parity: bindings c-library examples $(PYTHON_TOOLS)
 	$(VENV)/pytest kendex-copilot/tests/bindings/test_parity.py
 
 # Installs the last commit in every way that the docs name, outside the checkout. It needs the registries.
-test-packages: $(PYTHON_TOOLS)
+test-packages: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	$(VENV)/pytest kendex-copilot/tests/bindings/test_packages.py
 
 # Asks the real CLI again. See docs/conformance.md for what it needs.

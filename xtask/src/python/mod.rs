@@ -63,11 +63,30 @@ fn leads_to(from: &str, target: &Module<'_>, modules: &BTreeMap<&str, Module<'_>
     seen.contains(target.area)
 }
 
+/// Each module loads at first use, since a hook pays for its imports at every call.
 fn package(exports: BTreeMap<String, BTreeSet<String>>) -> String {
-    let quoted = |names: &BTreeSet<String>| names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>();
-    let all = bracketed("__all__ = [", &quoted(&exports.values().flatten().cloned().collect()), "]", 0);
-    let doc = "\"\"\"What the GitHub Copilot CLI loads and why, safe installs, hook guards and headless runs.\"\"\"";
-    format!("# {NOTICE}\n{doc}\n\n{}\n{all}\n", import_lines(exports))
+    let reexport = |(from, names): (&String, &BTreeSet<String>)| {
+        (from.clone(), names.iter().map(|name| format!("{name} as {name}")).collect())
+    };
+    let entry = |(from, names): (&String, &BTreeSet<String>)| {
+        bracketed(&format!("{from:?}: ["), &Vec::from_iter(names.iter().map(|name| format!("{name:?}"))), "]", 9)
+    };
+    let imports = indent(&import_lines(exports.iter().map(reexport)));
+    let table = indent(&bracketed("_EXPORTS = {", &Vec::from_iter(exports.iter().map(entry)), "}", 4));
+    format!(
+        r#"# {NOTICE}
+"""What the GitHub Copilot CLI loads and why, safe installs, hook guards and headless runs."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+{imports}else:
+    from ._lazy import lazy_exports
+
+{table}
+    __all__, __getattr__, __dir__ = lazy_exports(globals(), _EXPORTS)
+"#
+    )
 }
 
 fn import_lines(imports: impl IntoIterator<Item = (String, BTreeSet<String>)>) -> String {
