@@ -7,6 +7,7 @@ import contextlib
 import fcntl
 import json
 import os
+import re
 import select
 import signal
 import socket
@@ -26,7 +27,8 @@ from .rpc import Rpc, server
 
 ALLOW_TOOLS = "--allow-all-tools"
 UI_PORT = 4321  # always free: the network is private
-TRUST_DIALOG = b"Confirm folder trust"
+# After either of these the CLI waits for a person, and never sends its prompt.
+STALLED = re.compile(b"Confirm folder trust|Failed to start MCP Servers")
 
 
 def command(case: Json, root: Path, *fixed: str) -> list[str]:
@@ -106,14 +108,14 @@ def foreground_listings(case: Json, root: Path) -> Json:
 
 
 def interactive_at(case: Json, root: Path) -> Json:
-    """Ends once the model has played its turns, or when the CLI exits or stops to ask for trust."""
+    """Ends once the model has played its turns, or when the CLI exits or stalls."""
     argv = command(case, root, "--ui-server", f"--port={UI_PORT}", f"--interactive={case.get('prompt', 'go')}")
     with (
         scripted(case, root) as (url, requests),
         on_terminal(argv, working_directory(case, root), environment(case, root, url)) as (process, screen),
     ):
         deadline, result = time.monotonic() + TIMEOUT_S, {}
-        while time.monotonic() < deadline and process.poll() is None and TRUST_DIALOG not in screen:
+        while time.monotonic() < deadline and process.poll() is None and not STALLED.search(bytes(screen)):
             played = len(requests) > len(case.get("turns", []))
             time.sleep(1 if played else 0.05)  # the hooks that end a turn give no sign when they are done
             if played:

@@ -54,4 +54,6 @@ def link(draft: Draft) -> None:
         for name in moved:
             draft.files[new + name.removeprefix(old)] = draft.files.pop(name)
         relative = os.path.relpath(new, os.path.dirname(old))
-        draft.put(old, {"symlink": draft.mostly(relative, (f"$ROOT/{new}", f"$ROOT/{new}", "missing"), 0.3)})
+        # On a terminal a dangling server file stalls the session.
+        dangling = relative if draft.mode == "interactive" and "mcp" in parts[depth - 1] else "missing"
+        draft.put(old, {"symlink": draft.mostly(relative, (f"$ROOT/{new}", f"$ROOT/{new}", dangling), 0.3)})

@@ -38,7 +38,9 @@ def document(dice: Dice, faults: float = 0.3) -> Json:
 
 def scatter(draft: Draft) -> None:
     if draft.chance(0.6):
-        draft.put(f"{draft.config}/mcp-config.json", document(draft))
+        # On a terminal a void user file stalls the session, so there would be nothing to compare with.
+        user = document(draft) if draft.mode == "prompt" else {"json": {"mcpServers": server_map(draft)}}
+        draft.put(f"{draft.config}/mcp-config.json", user)
     for _ in draft.times(0, 3):
         name = draft.mostly(".mcp.json", (".github/mcp.json", ".github/mcp.json", ".vscode/mcp.json"), 0.4)
         draft.put(f"{draft.folder()}/{name}", document(draft))
