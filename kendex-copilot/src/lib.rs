@@ -14,6 +14,7 @@ mod limits;
 pub mod model;
 mod paths;
 mod pattern;
+mod resolve;
 mod rules;
 mod syntax;
 mod value;
@@ -22,6 +23,11 @@ mod wire;
 
 pub use diagnostic::{Diagnostic, DiagnosticCode, Position, Reason, Severity, Span};
 pub use error::{Error, ErrorCode, Result};
+pub use resolve::{
+    AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Options, Origin, ResolvedAgent, ResolvedHook,
+    ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, State, Status, Trust,
+    WatchPath, Workspace, resolve, resolve_in,
+};
 pub use rules::{CliVersion, Mode, Platform};
 pub use value::{Map, Value};
 pub use vocabulary::{EventSpelling, HookEvent};

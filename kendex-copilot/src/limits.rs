@@ -12,6 +12,14 @@ pub(crate) const DOCUMENT_NODES: usize = 200_000;
 pub(crate) const YAML_SCAN_WORK: usize = 100_000_000;
 /// Directory entries visited under one customization folder.
 pub(crate) const SCAN_ENTRIES: usize = 200_000;
+/// Bytes read under one customization folder.
+pub(crate) const SCAN_BYTES: u64 = 256 << 20;
+/// Subfolders of the working folder that are checked for instructions of their own.
+pub(crate) const NEARBY_FOLDERS: usize = 64;
+/// Diagnostics kept for one state.
+pub(crate) const DIAGNOSTICS_PER_STATE: usize = 10_000;
+/// Distinct globs that one question compiles.
+pub(crate) const GLOBS_PER_QUESTION: usize = 5_000;
 /// Diagnostics kept for one file.
 pub(crate) const DIAGNOSTICS_PER_FILE: usize = 100;
 /// One hook matcher or glob.

@@ -108,6 +108,8 @@ pub(crate) struct Rules {
     pub(crate) ancestor_servers_beat_user: bool,
     /// `GITHUB_COPILOT_PROMPT_MODE_*` variables stand in for trust.
     pub(crate) prompt_mode_variables: bool,
+    /// Trust in the working folder alone lets the root's settings in.
+    pub(crate) subfolder_trust_reads_settings: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -120,6 +122,7 @@ impl Rules {
             repository_session_keys: interactive,
             ancestor_servers_beat_user: interactive,
             prompt_mode_variables: !interactive,
+            subfolder_trust_reads_settings: interactive,
             prompt_hooks: interactive,
         }
     }

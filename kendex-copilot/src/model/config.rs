@@ -22,15 +22,16 @@ pub(crate) struct PluginRecord {
     pub(crate) span: Span,
 }
 
-pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Config {
+/// Nothing, if the text is not a JSON object.
+pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Option<Config> {
     if text.trim().is_empty() {
-        return Config::default();
+        return None;
     }
     let document = match json::parse_object(text, Dialect::Loose) {
         Ok(document) => document,
         Err(fault) => {
             findings.reject(fault, "Copilot trusts no folder, and overwrites this file when it starts");
-            return Config::default();
+            return None;
         }
     };
     let mut config = Config::default();
@@ -48,7 +49,7 @@ pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Config {
             findings.reject(faults, "Copilot does not start");
         }
     }
-    config
+    Some(config)
 }
 
 fn read_record(node: &Node, findings: &Findings<'_>) -> Checked<PluginRecord> {

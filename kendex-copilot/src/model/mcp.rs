@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Parsed;
-use crate::diagnostic::{Fault, Findings, nearest, quoted};
+use crate::diagnostic::{Fault, Findings, Lines, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
@@ -176,6 +176,26 @@ pub(crate) fn read(
         .map_err(Vec::from)
         .and_then(|document| read_document(&document, place, findings));
     read.map_err(|faults| findings.reject(faults, cost))
+}
+
+/// The servers that are lost with a void file, as far as they can be made out.
+pub(crate) fn lost_with(text: &str, reason: &Reason) -> Vec<PlacedServer> {
+    let Ok(document) = json::parse_object(text, Dialect::Loose) else { return Vec::new() };
+    let lines = Lines::new(text);
+    let wrapper = document.members().iter().find(|member| wrong_wrapper(member)).map(|member| &member.value);
+    let entries = document
+        .get("mcpServers")
+        .or(wrapper)
+        .unwrap_or(&document)
+        .members()
+        .iter()
+        .filter(|entry| entry.value.is_map());
+    let lost = |entry: &Member| PlacedServer {
+        name: entry.key.clone(),
+        span: lines.span(&entry.key_range),
+        server: Err(reason.clone()),
+    };
+    entries.take(ENTRIES_PER_FILE).map(lost).collect()
 }
 
 pub(crate) fn read_document(

@@ -1,13 +1,36 @@
 //! The globs of `applyTo`.
 
+use std::collections::HashMap;
+
 use globset::{Glob, GlobBuilder, GlobSet};
 
-use crate::limits::{GLOB_BRACES, PATTERN_BYTES};
+use crate::limits::{GLOB_BRACES, GLOBS_PER_QUESTION, PATTERN_BYTES};
+
+/// Tests many lists of globs against one path, compiling each glob once.
+pub(crate) struct PathMatcher<'a> {
+    /// Absent for a path outside the root, which no glob matches.
+    path: Option<&'a str>,
+    verdicts: HashMap<&'a str, bool>,
+}
+
+impl<'a> PathMatcher<'a> {
+    pub(crate) fn new(path: Option<&'a str>) -> Self {
+        Self { path, verdicts: HashMap::new() }
+    }
+
+    pub(crate) fn matches_any(&mut self, patterns: &'a [String]) -> bool {
+        let Some(path) = self.path else { return false };
+        patterns.iter().any(|pattern| {
+            let affordable = self.verdicts.len() < GLOBS_PER_QUESTION;
+            *self.verdicts.entry(pattern).or_insert_with(|| affordable && matches(pattern, path))
+        })
+    }
+}
 
 /// Whether a pattern matches a path below the root, written with `/`.
 ///
 /// Copilot tries the path and then its base name, and `!` negates each try.
-pub(crate) fn matches(pattern: &str, path: &str) -> bool {
+fn matches(pattern: &str, path: &str) -> bool {
     let positive = pattern.trim_start_matches('!');
     let negated = (pattern.len() - positive.len()) % 2 == 1;
     let subjects = [path, path.rsplit('/').next().unwrap_or(path)];

@@ -30,7 +30,8 @@ impl Matcher<'_> {
             Some(mut names) => {
                 names.any(|name| name == subject || name == claude || (name, claude) == ("Task", "Agent"))
             }
-            None => whole_match(self.pattern, claude),
+            // Past the limits it counts as matching: a guard is better listed than missed.
+            None => whole_match(self.pattern, claude).unwrap_or(true),
         }
     }
 
@@ -49,9 +50,9 @@ impl Matcher<'_> {
     }
 }
 
-/// The engine that validates has no step limit, so another one matches. A pattern past the limits counts as matching.
-pub(crate) fn whole_match(pattern: &str, text: &str) -> bool {
+/// The engine that validates has no step limit, so another one matches. Past its limits there is no answer.
+pub(crate) fn whole_match(pattern: &str, text: &str) -> Option<bool> {
     let mut builder = fancy_regex::RegexBuilder::new(&format!("^(?:{pattern})$"));
     let regex = builder.backtrack_limit(MATCHER_STEPS).delegate_size_limit(1 << 18).unicode_mode(false).build();
-    regex.and_then(|regex| regex.is_match(text)).unwrap_or(true)
+    regex.and_then(|regex| regex.is_match(text)).ok()
 }

@@ -75,3 +75,37 @@ pub(crate) fn granted_by(entry: &str) -> Vec<&'static str> {
         }
     }
 }
+
+/// What a session on Linux or macOS offers when nothing restricts it.
+pub(crate) fn default_tools() -> impl Iterator<Item = &'static str> {
+    let unnamed = ["fetch_copilot_cli_documentation", "session_store_sql", "tool_search_tool"];
+    runtime_tools().filter(|tool| !["powershell", "str_replace_editor"].contains(tool)).chain(unnamed)
+}
+
+/// A model has one of two sets of search and edit tools.
+pub(crate) fn on_model(tools: Vec<&'static str>, model: Option<&str>) -> Vec<&'static str> {
+    let patches = model.is_some_and(|model| model.starts_with("gpt-5"));
+    let translate = |tool| match (tool, patches) {
+        ("grep", true) => Some("rg"),
+        ("create" | "edit", true) => Some("apply_patch"),
+        ("rg" | "apply_patch", false) => None,
+        _ => Some(tool),
+    };
+    tools.into_iter().filter_map(translate).collect()
+}
+
+/// What `permissionRequest` calls a built-in tool, or none if the tool needs no permission.
+pub(crate) fn permission_name(runtime: &str) -> Option<&str> {
+    match runtime {
+        "create" | "edit" | "str_replace_editor" | "apply_patch" => Some("edit"),
+        "view" | "grep" | "rg" | "glob" | "task" | "update_todo" | "ask_user" => None,
+        _ if OTHER_RUNTIME_TOOLS.contains(&runtime) => None,
+        _ => Some(runtime),
+    }
+}
+
+/// The name under which the model calls a server's tool.
+pub(crate) fn mcp_runtime_name(server: &str, tool: &str) -> String {
+    let safe = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
+    format!("{server}-{tool}").chars().map(safe).take(64).collect()
+}

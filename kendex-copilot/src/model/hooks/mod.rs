@@ -7,8 +7,7 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use key::disabling_key;
-pub(crate) use read::{HookPlace, PlacedHook, read_events, read_file};
+pub(crate) use read::{HookPlace, PlacedHook, lost_with, read_events, read_file};
 
 use super::Parsed;
 use crate::syntax::{Members, json};

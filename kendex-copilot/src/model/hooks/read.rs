@@ -1,5 +1,6 @@
+use super::key::disabling_key;
 use super::{CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint};
-use crate::diagnostic::{Fault, Findings};
+use crate::diagnostic::{Fault, Findings, Lines};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::pattern::matcher::Matcher;
 use crate::syntax::json::{self, Dialect};
@@ -26,6 +27,8 @@ pub(crate) struct PlacedHook {
     pub(crate) spelling: EventSpelling,
     pub(crate) span: Span,
     pub(crate) entry: Result<HookEntry, Reason>,
+    /// Its key in `disabledHooks`.
+    pub(crate) key: Option<String>,
 }
 
 #[derive(Debug)]
@@ -51,6 +54,29 @@ pub(crate) fn read_file(text: &str, place: HookPlace, findings: &mut Findings<'_
         Ok(ReadHookFile { file: HookFile { disable_all_hooks, hooks, extra: fields.finish()? }, placed, switch_span })
     };
     read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this file and all its hooks"))
+}
+
+/// The entries that are lost with a dropped file, as far as they can be made out.
+pub(crate) fn lost_with(text: &str, reason: &Reason) -> Vec<PlacedHook> {
+    let Ok(document) = json::parse_object(text, Dialect::Loose) else { return Vec::new() };
+    let lines = Lines::new(text);
+    let lists = document.get("hooks").unwrap_or(&document).members().iter();
+    let lists = lists.filter_map(|member| Some((HookEvent::from_key(&member.key)?, &member.value)));
+    let entries = lists.flat_map(|(event, list)| {
+        let items = if list.is_list() { list.items() } else { std::slice::from_ref(list) };
+        items
+            .iter()
+            .flat_map(|item| item.get("hooks").map_or(std::slice::from_ref(item), Node::items))
+            .map(move |entry| (event, entry))
+    });
+    let lost = |((event, spelling), entry): (_, &Node)| PlacedHook {
+        event,
+        spelling,
+        span: lines.span(&entry.range),
+        entry: Err(reason.clone()),
+        key: None,
+    };
+    entries.take(ENTRIES_PER_FILE).map(lost).collect()
 }
 
 /// Reads a map of events, and adds its entries to `placed` in the order of the text.
@@ -151,7 +177,8 @@ impl ListReader<'_, '_> {
             }
         };
         let span = self.findings.span(&node.range);
-        self.placed.push(PlacedHook { event: self.event, spelling: self.spelling, span, entry: placed });
+        let key = placed.as_ref().ok().and_then(|entry| disabling_key(self.event, self.spelling, entry));
+        self.placed.push(PlacedHook { event: self.event, spelling: self.spelling, span, entry: placed, key });
         entry
     }
 

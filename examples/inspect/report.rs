@@ -1,0 +1,156 @@
+//! The state for people: grouped by kind, with what is off and why, then the findings.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use kendex_copilot::{Diagnostic, Reason, ResolvedHook, Severity, State, Status};
+
+use crate::snippet;
+
+const NAME_WIDTH: usize = 40;
+
+pub(crate) struct Report<'a> {
+    state: &'a State,
+    colour: bool,
+}
+
+struct Row<'a> {
+    name: String,
+    detail: String,
+    status: Status,
+    reason: Option<&'a Reason>,
+}
+
+impl<'a> Report<'a> {
+    pub(crate) fn new(state: &'a State, colour: bool) -> Self {
+        Self { state, colour }
+    }
+
+    pub(crate) fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let state = self.state;
+        let trust = if state.trust.root { "trusted" } else { "not trusted" };
+        let folder = printable(&state.roots.cwd.to_string_lossy());
+        writeln!(out, "Copilot CLI {}, {} mode, in {folder} ({trust})", state.cli_version, state.mode)?;
+
+        let row = |name: &str, detail, status, reason: &'a Option<Reason>| Row {
+            name: name.to_owned(),
+            detail,
+            status,
+            reason: reason.as_ref(),
+        };
+        let hook = |hook: &'a ResolvedHook| {
+            let scope = hook.agent.iter().map(|agent| format!("{agent}: ")).collect::<String>();
+            let matcher = hook.matcher.iter().map(|matcher| format!(" [{matcher}]")).collect::<String>();
+            row(
+                &format!("{scope}{}{matcher}", hook.event),
+                format!("{}:{}", self.short(&hook.path), hook.line),
+                hook.status,
+                &hook.reason,
+            )
+        };
+        self.section(
+            out,
+            "Skills",
+            state.skills.iter().map(|item| row(&item.name, self.short(&item.path), item.status, &item.reason)),
+        )?;
+        self.section(
+            out,
+            "Agents",
+            state.agents.iter().map(|item| row(&item.id, self.short(&item.path), item.status, &item.reason)),
+        )?;
+        let instructions = state.instructions.iter().map(|item| {
+            let scope = item.apply_to.as_ref().map_or("always".to_owned(), |patterns| patterns.join(", "));
+            row(&self.short(&item.path), scope, item.status, &item.reason)
+        });
+        self.section(out, "Instructions", instructions)?;
+        self.section(out, "Hooks", state.hooks.iter().map(hook))?;
+        self.section(out, "Hooks of single agents", state.agent_hooks.iter().map(hook))?;
+        let servers = state.mcp_servers.iter().map(|item| {
+            let place = item.path.as_ref().map_or("--additional-mcp-config".to_owned(), |path| self.short(path));
+            row(&item.name, format!("{}, {place}", item.transport), item.status, &item.reason)
+        });
+        self.section(out, "MCP servers", servers)?;
+        self.section(
+            out,
+            "Plugins",
+            state.plugins.iter().map(|item| row(&item.id, self.short(&item.path), item.status, &item.reason)),
+        )?;
+        let built_in =
+            [&state.built_in.skills, &state.built_in.agents, &state.built_in.mcp_servers].into_iter().flatten();
+        let built_in = built_in
+            .filter(|item| item.reason.is_some())
+            .map(|item| row(&item.name, String::new(), item.status, &item.reason));
+        self.section(out, "Built in, but off", built_in)?;
+        self.findings(out)
+    }
+
+    fn section(&self, out: &mut impl Write, title: &str, rows: impl Iterator<Item = Row<'a>>) -> io::Result<()> {
+        let rows: Vec<_> = rows.collect();
+        let Some(width) = rows.iter().map(|row| row.name.chars().count().min(NAME_WIDTH)).max() else { return Ok(()) };
+        let active = rows.iter().filter(|row| row.status == Status::Active).count();
+        writeln!(out, "\n{} ({active} of {} active)", self.paint(title, Style::new().bold()), rows.len())?;
+        for row in rows {
+            let (mark, colour) =
+                if row.status == Status::Active { ("✓", AnsiColor::Green) } else { ("✗", AnsiColor::Red) };
+            let detail = self.paint(&row.detail, Style::new().dimmed());
+            writeln!(out, "  {} {:width$}  {detail}", self.paint(mark, colour.on_default()), printable(&row.name))?;
+            if let Some(reason) = row.reason {
+                let line = reason.line.map(|line| format!(":{line}")).unwrap_or_default();
+                let place =
+                    reason.path.as_ref().map(|path| format!(" ({}{line})", self.short(path))).unwrap_or_default();
+                let status = self.paint(&row.status.to_string(), AnsiColor::Yellow.on_default());
+                writeln!(out, "      {status}: {}{place}", printable(&reason.message))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Advice first and errors last, where the eye lands.
+    fn findings(&self, out: &mut impl Write) -> io::Result<()> {
+        let of = |severity| self.state.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
+        if of(Severity::Info).next().is_some() {
+            writeln!(out, "\n{}", self.paint("Notes", Style::new().bold()))?;
+        }
+        for note in of(Severity::Info) {
+            let line = note.line.map(|line| format!(":{line}")).unwrap_or_default();
+            writeln!(out, "  {}{line}: {}", self.place(note), printable(&note.message))?;
+        }
+        for diagnostic in of(Severity::Warning).chain(of(Severity::Error)) {
+            writeln!(out, "\n{}", snippet::render(diagnostic, &self.place(diagnostic), self.colour))?;
+        }
+        let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")].map(
+            |(severity, word)| {
+                let count = of(severity).count();
+                format!("{count} {word}{}", if count == 1 { "" } else { "s" })
+            },
+        );
+        writeln!(out, "\n{}", counts.join(", "))
+    }
+
+    fn place(&self, diagnostic: &Diagnostic) -> String {
+        diagnostic.path.as_ref().map_or("(a flag)".to_owned(), |path| self.short(path))
+    }
+
+    fn short(&self, path: &Path) -> String {
+        let roots = &self.state.roots;
+        let in_home = || Some(Path::new("~").join(path.strip_prefix(roots.home.as_ref()?).ok()?));
+        let short = path
+            .strip_prefix(&roots.cwd)
+            .ok()
+            .filter(|rest| *rest != Path::new(""))
+            .map(Path::to_owned)
+            .or_else(in_home);
+        printable(&short.as_deref().unwrap_or(path).to_string_lossy())
+    }
+
+    fn paint(&self, text: &str, style: Style) -> String {
+        let text = printable(text);
+        if self.colour { format!("{style}{text}{style:#}") } else { text }
+    }
+}
+
+/// A file's text must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

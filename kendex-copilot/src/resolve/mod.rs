@@ -1,0 +1,139 @@
+//! From a tree of files to the effective state: roots, trust, settings and plugins first, then one module per kind.
+
+mod agents;
+mod hook_checks;
+mod hooks;
+mod instructions;
+mod mcp;
+mod options;
+mod plugins;
+mod policy;
+mod reader;
+mod roots;
+mod settings;
+mod skills;
+mod source;
+mod state;
+mod trust;
+mod unread;
+mod workspace;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use mcp::BUILT_IN_SERVERS;
+pub use options::{Options, SdkOptions};
+pub use state::{
+    AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction,
+    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, State, Status, Trust, WatchPath,
+};
+pub use workspace::Workspace;
+
+use crate::files::{FileKind, FileSystem, Overlay};
+use crate::rules::Rules;
+use crate::{Diagnostic, DiagnosticCode, Error, Result};
+use reader::{Memo, Reader};
+
+/// Says what Copilot loads when it starts in `dir`, and why not the rest.
+///
+/// It fails only if `dir` is not a folder, or if a path that it is given is not UTF-8.
+///
+/// ```
+/// use kendex_copilot::{Options, Status, resolve};
+///
+/// let mut options = Options::default(); // `Options::from_process()` for the real machine
+/// options.in_memory = true;
+/// options.home = Some("/home/me".into());
+/// for (path, text) in [
+///     ("/repo/.github/skills/lint/SKILL.md", "---\ndescription: Lints\n---\n"),
+///     ("/home/me/.copilot/settings.json", r#"{"disabledSkills": ["lint"]}"#),
+/// ] {
+///     options.overlay.insert(path.into(), Some(text.into()));
+/// }
+///
+/// let skill = &resolve("/repo", &options)?.skills[0];
+/// assert_eq!(skill.status, Status::Disabled);
+/// assert_eq!(skill.reason.as_ref().and_then(|reason| reason.key.as_deref()), Some("disabledSkills"));
+/// # Ok::<(), kendex_copilot::Error>(())
+/// ```
+pub fn resolve(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
+    Workspace::new(dir, options)?.state()
+}
+
+/// [`resolve`], with a file system of the caller's in place of the disk.
+pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
+    let files = options.laid_over(Overlay::new(files), dir.as_ref());
+    run(&files, &mut Memo::default(), working_folder(&files, dir.as_ref())?, options)
+}
+
+/// What every kind is resolved against.
+struct Context<'a> {
+    options: &'a Options,
+    rules: Rules,
+    places: roots::Places,
+    gates: trust::Gates,
+    settings: settings::SettingsView,
+    policy: policy::Policy,
+    plugins: Vec<plugins::Plugin>,
+}
+
+impl Context<'_> {
+    fn loopback_hooks(&self) -> bool {
+        self.options.variable("COPILOT_HOOK_ALLOW_LOCALHOST") == Some("1")
+    }
+}
+
+fn working_folder(files: &dyn FileSystem, dir: &Path) -> Result<PathBuf> {
+    match files.kind(dir).map_err(|error| Error::io(dir, &error))? {
+        FileKind::Directory => files.canonicalize(dir).map_err(|error| Error::io(dir, &error)),
+        _ => Err(Error::invalid(format!("{} is not a folder", dir.display())).at(dir)),
+    }
+}
+
+fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options) -> Result<State> {
+    let mut reader = Reader::new(files, memo);
+    let context = read_context(&mut reader, cwd, options)?;
+    let (skills, built_in_skills) = skills::resolve(&context, &mut reader);
+    let agents = agents::resolve(&context, &mut reader);
+    let instructions = instructions::resolve(&context, &mut reader);
+    let (hooks, agent_hooks) = hooks::resolve(&context, &mut reader, agents.hooks);
+    let (mcp_servers, built_in_servers) = mcp::resolve(&context, &mut reader);
+    unread::report(&context, &mut reader);
+    let (diagnostics, watch) = reader.finish();
+    Ok(State {
+        mode: options.mode,
+        cli_version: options.cli_version,
+        roots: context.places.roots,
+        trust: context.gates.trust,
+        settings: context.settings.into_public(),
+        skills,
+        agents: agents.rows,
+        instructions,
+        hooks,
+        agent_hooks,
+        mcp_servers,
+        plugins: context.plugins.into_iter().map(|plugin| plugin.row).collect(),
+        built_in: BuiltIn { skills: built_in_skills, agents: agents.built_in, mcp_servers: built_in_servers },
+        watch,
+        diagnostics,
+    })
+}
+
+fn read_context<'a>(reader: &mut Reader<'_>, cwd: PathBuf, options: &'a Options) -> Result<Context<'a>> {
+    let rules = Rules::new(options.mode, options.cli_version);
+    let places = roots::Places::find(reader, cwd, options)?;
+    let (config, user_layers) = settings::read_user_files(reader, &places, rules);
+    let gates = trust::Gates::new(reader, &config.trusted_folders, &places.roots, options, rules);
+    let settings = settings::SettingsView::new(reader, user_layers, &places.roots.root, &gates, rules);
+    let policy = policy::Policy::read(reader, options.policy_dir.as_ref().map(|folder| places.at_cwd(folder)));
+    let mut context = Context { options, rules, places, gates, settings, policy, plugins: Vec::new() };
+    context.plugins = plugins::resolve(&context, reader, &config.plugins);
+    for folder in context.added("") {
+        if !reader.is_folder(&folder) {
+            let message = "the folder of `--add-dir` is missing, so Copilot does not start";
+            reader.report(
+                Diagnostic::error(DiagnosticCode::MissingPath, message).in_file(folder).with_fix("Correct the path."),
+            );
+        }
+    }
+    Ok(context)
+}

@@ -1,0 +1,123 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::{Disk, Overlay};
+use crate::{CliVersion, Mode, Platform};
+
+/// The variables that change what Copilot loads.
+const VARIABLES: [&str; 7] = [
+    "COPILOT_HOME",
+    "COPILOT_ALLOW_ALL",
+    "COPILOT_SKILLS_DIRS",
+    "COPILOT_CUSTOM_INSTRUCTIONS_DIRS",
+    "COPILOT_HOOK_ALLOW_LOCALHOST",
+    "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS",
+    "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP",
+];
+
+/// The machine that Copilot runs on, and how it is started.
+///
+/// [`Options::default`] has no home, no environment and no policy; [`Options::from_process`] reads them. In JSON, and
+/// so in the bindings, what is left out comes from the process.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default = "Options::from_process")]
+#[non_exhaustive]
+pub struct Options {
+    /// An interactive session, which is the default, or a prompt run.
+    pub mode: Mode,
+    /// The CLI's release. The default is the newest one measured.
+    pub cli_version: CliVersion,
+    /// The operating system.
+    pub platform: Platform,
+    /// The user's home folder.
+    pub home: Option<PathBuf>,
+    /// The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    pub env: BTreeMap<String, String>,
+    /// The folder with `managed-settings.json` and `policy.d`.
+    pub policy_dir: Option<PathBuf>,
+    /// The values of `--add-dir`.
+    pub add_dirs: Vec<PathBuf>,
+    /// The values of `--plugin-dir`.
+    pub plugin_dirs: Vec<PathBuf>,
+    /// The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    pub additional_mcp_configs: Vec<String>,
+    /// The values of `--disable-mcp-server`.
+    pub disabled_mcp_servers: Vec<String>,
+    /// `--trust-folder`.
+    pub trust_folder: bool,
+    /// `--no-custom-instructions`.
+    pub no_custom_instructions: bool,
+    /// The options of an SDK session. Absent for the CLI itself.
+    pub sdk: Option<SdkOptions>,
+    /// Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    pub overlay: BTreeMap<PathBuf, Option<String>>,
+    /// Whether `overlay` is the whole tree, so that the disk is never touched.
+    pub in_memory: bool,
+}
+
+/// What an SDK session is told to discover.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct SdkOptions {
+    /// More folders of skills. Each entry of these lists is trimmed, and may be relative or outside the checkout.
+    pub skill_directories: Vec<String>,
+    /// More folders of agents.
+    pub agent_directories: Vec<String>,
+    /// More folders of instructions.
+    pub instruction_directories: Vec<String>,
+    /// More folders of hook files.
+    pub hook_directories: Vec<String>,
+    /// Whether skills, agents, plugins and workspace servers load from their usual places. Off by default.
+    pub enable_config_discovery: bool,
+    /// Whether the repository's hooks load. Absent means that they do.
+    pub enable_file_hooks: Option<bool>,
+}
+
+impl Options {
+    /// The real machine: this process's home, the variables that Copilot reads, and the system's policy folder.
+    pub fn from_process() -> Self {
+        let variable = |name: &str| Some((name.to_owned(), std::env::var(name).ok()?));
+        let policy_dir = match Platform::default() {
+            Platform::Linux => Some("/etc/github-copilot".into()),
+            Platform::Macos => Some("/Library/Application Support/GitHubCopilot".into()),
+            Platform::Windows => {
+                std::env::var_os("ProgramFiles").map(|folder| Path::new(&folder).join("GitHubCopilot"))
+            }
+        };
+        let env = VARIABLES.into_iter().filter_map(variable).collect();
+        Self { home: std::env::home_dir(), env, policy_dir, ..Self::default() }
+    }
+
+    /// A variable's value, unless it is unset or empty.
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        self.env.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// The disk or nothing, with the unsaved text on top. Its relative paths start at `dir`.
+    pub(crate) fn files(&self, dir: &Path) -> Overlay<'static> {
+        self.laid_over(if self.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) }, dir)
+    }
+
+    pub(super) fn laid_over<'a>(&self, mut files: Overlay<'a>, dir: &Path) -> Overlay<'a> {
+        for (path, text) in &self.overlay {
+            match text {
+                Some(text) => files.write(dir.join(path), text.as_str()),
+                None => files.remove(dir.join(path)),
+            }
+        }
+        files
+    }
+}
+
+/// Leaves out whatever may hold a secret.
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Options");
+        fields.field("mode", &self.mode).field("cli_version", &self.cli_version).field("home", &self.home);
+        fields.field("env", &self.env.keys()).field("overlay", &self.overlay.keys()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,128 @@
+//! Marketplaces that are folders, whose plugins load in place.
+
+use std::path::PathBuf;
+
+use super::{Plugin, not_enabled, switch};
+use crate::diagnostic::quoted;
+use crate::model::{SettingPart, catalog};
+use crate::paths::normalize;
+use crate::resolve::Context;
+use crate::resolve::reader::Reader;
+use crate::resolve::settings::parts;
+use crate::{Diagnostic, DiagnosticCode, Reason, Span, Value};
+
+const KEY: &str = "extraKnownMarketplaces";
+const CATALOGS: [&str; 4] = [
+    "marketplace.json",
+    ".plugin/marketplace.json",
+    ".github/plugin/marketplace.json",
+    ".claude-plugin/marketplace.json",
+];
+
+pub(super) struct Marketplace {
+    pub(super) name: String,
+    pub(super) declared_in: PathBuf,
+    pub(super) off: Option<Reason>,
+    span: Span,
+    folder: PathBuf,
+}
+
+/// Of those with one name, policy's beats the user's, and the user's the repository's.
+pub(super) fn find(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Marketplace> {
+    let repository = parts(&context.settings.if_trusted, KEY).iter().filter(|part| !part.layer.is_users());
+    let mut found: Vec<Marketplace> = Vec::new();
+    for part in context.policy.marketplaces().iter().chain(parts(&context.settings.user, KEY)).chain(repository) {
+        let Some(marketplace) = declared(context, reader, part) else { continue };
+        match found.iter().find(|earlier| earlier.name == marketplace.name) {
+            Some(winner) if winner.folder != marketplace.folder => {
+                let message = format!(
+                    "the marketplace {} of {} takes the place of this one",
+                    quoted(&winner.name),
+                    winner.declared_in.display()
+                );
+                reader.report(
+                    Diagnostic::warning(DiagnosticCode::Shadowed, message)
+                        .in_file(&part.path)
+                        .at(part.span)
+                        .with_fix("Rename one of the two."),
+                );
+            }
+            Some(_) => {}
+            None => found.push(marketplace),
+        }
+    }
+    found
+}
+
+fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) -> Option<Marketplace> {
+    let source =
+        part.value.get("source").filter(|source| source.get("source").and_then(Value::as_str) == Some("directory"))?;
+    let path = source.get("path")?.as_str()?;
+    let in_repository = (!part.layer.is_users()).then(|| normalize(context.places.roots.root.join(path)));
+    let Some(folder) = context.places.absolute_or_home(path).or(in_repository) else {
+        let diagnostic = Diagnostic::warning(
+            DiagnosticCode::RejectedPath,
+            "a marketplace's relative path counts only in a repository's settings",
+        );
+        reader.report(diagnostic.in_file(&part.path).at(part.span).with_fix("Make it absolute, or start it with `~`."));
+        return None;
+    };
+    let untrusted = context.gates.settings.clone().filter(|_| !part.layer.is_users());
+    let off = context.policy.blocks_marketplace(&folder).or(untrusted);
+    Some(Marketplace { name: part.name.clone()?, declared_in: part.path.clone(), off, span: part.span, folder })
+}
+
+impl Marketplace {
+    pub(super) fn plugins(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plugin> {
+        let Some(path) = CATALOGS.iter().map(|name| self.folder.join(name)).find(|path| reader.exists(path)) else {
+            let message = format!(
+                "the marketplace {} has no `marketplace.json` in {}",
+                quoted(&self.name),
+                self.folder.display()
+            );
+            let diagnostic =
+                Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(&self.declared_in).at(self.span);
+            reader.report(diagnostic.with_fix("Correct its path."));
+            return Vec::new();
+        };
+        let Some(Ok((catalog, inline))) = reader.parse(&path, catalog::read) else { return Vec::new() };
+        let plugin_root = catalog.metadata.as_ref().and_then(|metadata| metadata.get("pluginRoot")?.as_str());
+        let base = self.folder.join(plugin_root.unwrap_or_default());
+        let mut plugins = Vec::new();
+        for (entry, inline) in catalog.plugins.iter().zip(inline) {
+            let unnamed = || Some(not_enabled("no `enabledPlugins` switches it on", &self.declared_in));
+            let off = self
+                .off
+                .clone()
+                .or_else(|| switch(context, &format!("{}@{}", entry.name, self.name)).unwrap_or_else(unnamed));
+            let folder = entry
+                .source
+                .as_str()
+                .map(|source| normalize(base.join(source)))
+                .filter(|folder| folder.starts_with(&self.folder));
+            let Some(folder) = folder else {
+                let message = format!(
+                    "the `source` of the plugin {} is not a folder inside its marketplace",
+                    quoted(&entry.name)
+                );
+                if off.is_none() {
+                    reader.report(
+                        Diagnostic::warning(DiagnosticCode::RejectedPath, &message)
+                            .in_file(&path)
+                            .with_fix("Give a relative path."),
+                    );
+                }
+                let reason = off.unwrap_or_else(|| Reason::new(DiagnosticCode::RejectedPath, message).in_file(&path));
+                plugins.push(Plugin::missing(&entry.name, &self.name, &path, Some(reason)));
+                continue;
+            };
+            let mut plugin = Plugin::open(reader, &entry.name, &self.name, &folder, off);
+            if plugin.manifest_path.is_none() {
+                plugin.manifest.manifest.mcp_servers_path = inline.manifest.mcp_servers_path;
+                (plugin.manifest.servers, plugin.manifest_path) = (inline.servers, Some(path.clone()));
+            }
+            plugins.push(plugin);
+        }
+        plugins
+    }
+}

@@ -1,0 +1,87 @@
+//! Which files of a folder count, for each kind of folder.
+
+use crate::limits::{DEFINITION_BYTES, FILE_BYTES};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::resolve) enum Layout {
+    /// The topmost folders that hold a `SKILL.md`.
+    Bundles,
+    /// One bundle, and nothing below it.
+    SingleBundle,
+    Commands,
+    Agents,
+    PluginAgents,
+    Instructions,
+    /// `*.instructions.md` in a folder that may hold anything else too.
+    LooseInstructions,
+    Rules,
+    HookFiles,
+}
+
+pub(super) const SKILL_FILE: &str = "SKILL.md";
+
+impl Layout {
+    pub(super) fn accepts(self, name: &str) -> bool {
+        match self {
+            Self::Bundles | Self::SingleBundle => name == SKILL_FILE,
+            Self::Agents | Self::PluginAgents => name.ends_with(".md"),
+            Self::Commands | Self::Rules => ends_in_any_case(name, ".md"),
+            Self::Instructions | Self::LooseInstructions => ends_in_any_case(name, ".instructions.md"),
+            Self::HookFiles => name.ends_with(".json"),
+        }
+    }
+
+    /// What to do about a file that is not accepted but seems meant to be.
+    pub(super) fn near_miss(self, name: &str, depth: usize) -> Option<&'static str> {
+        let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| ends_in_any_case(name, suffix));
+        let is_notes = ["readme", "license", "changelog", "contributing", "agents.md", "claude.md"];
+        let is_notes = || {
+            is_notes.iter().any(|start| name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start)))
+        };
+        match self {
+            Self::Bundles
+                if ["skill.md", "skills.md", "skill.md.txt"].iter().any(|slip| slip.eq_ignore_ascii_case(name)) =>
+            {
+                Some("Name it exactly `SKILL.md`.")
+            }
+            Self::Bundles if depth == 0 && ends(&[".md"]) && !is_notes() => Some("Move it to `NAME/SKILL.md`."),
+            Self::Agents | Self::PluginAgents
+                if ends(&[".md", ".markdown", ".md.txt", ".agent", ".agent.yml", ".agent.yaml"]) =>
+            {
+                Some("End its name with `.agent.md`, in lower case.")
+            }
+            Self::Instructions if ends(&[".md", ".mdc", ".md.txt", ".instructions"]) && !is_notes() => {
+                Some("End its name with `.instructions.md`.")
+            }
+            Self::Rules if ends(&[".mdc", ".markdown"]) => Some("End its name with `.md`."),
+            Self::HookFiles if ends(&[".json", ".jsonc", ".json5", ".json.txt", "hooks.yml", "hooks.yaml"]) => {
+                Some("Write it as strict JSON, and end its name with `.json`, in lower case.")
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn accepts_bundles(self) -> bool {
+        matches!(self, Self::Bundles | Self::SingleBundle)
+    }
+
+    pub(super) fn is_recursive(self) -> bool {
+        !matches!(self, Self::Commands | Self::PluginAgents | Self::SingleBundle)
+    }
+
+    pub(super) fn enters_linked_folders(self) -> bool {
+        !matches!(self, Self::Instructions | Self::LooseInstructions | Self::Rules)
+    }
+
+    pub(super) fn size_limit(self) -> u64 {
+        match self {
+            Self::Bundles | Self::SingleBundle | Self::Commands | Self::Agents | Self::PluginAgents => DEFINITION_BYTES,
+            _ => FILE_BYTES,
+        }
+    }
+}
+
+fn ends_in_any_case(name: &str, suffix: &str) -> bool {
+    let tail = name.len().checked_sub(suffix.len()).and_then(|start| name.get(start..));
+    tail.is_some_and(|tail| tail.eq_ignore_ascii_case(suffix))
+}

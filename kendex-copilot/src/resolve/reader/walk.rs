@@ -1,0 +1,238 @@
+//! One walk of one folder.
+
+use std::collections::{HashSet, VecDeque};
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::layout::SKILL_FILE;
+use super::{Document, Layout, ScanKey, Shelf, failed_read};
+use crate::files::{FileKind, FileSystem};
+use crate::limits::{SCAN_BYTES, SCAN_ENTRIES};
+use crate::{Diagnostic, DiagnosticCode, Reason};
+
+#[derive(Debug)]
+pub(in crate::resolve) struct Scan<T> {
+    /// Hook files in run order; anything else in the byte order of its path.
+    pub(in crate::resolve) found: Vec<Found<T>>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) link_targets: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(in crate::resolve) struct Found<T> {
+    /// As reached, through any links.
+    pub(in crate::resolve) path: PathBuf,
+    pub(in crate::resolve) real: PathBuf,
+    /// Below the scanned folder, with `/`.
+    pub(in crate::resolve) relative: String,
+    pub(in crate::resolve) document: Result<T, Reason>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+struct Entry {
+    path: PathBuf,
+    real: PathBuf,
+    relative: String,
+    kind: FileKind,
+}
+
+pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey) -> Scan<T> {
+    let scan = Scan { found: Vec::new(), diagnostics: Vec::new(), link_targets: Vec::new() };
+    let mut walk = Walk { files, key, scan, entered: HashSet::new(), entries: 0, bytes: 0 };
+    walk.run();
+    walk.scan
+}
+
+pub(super) fn reread<T: Document>(shelf: &mut Shelf<T>, files: &dyn FileSystem, real: &Path) {
+    for (key, scan) in shelf {
+        let all = Arc::get_mut(scan).into_iter().flat_map(|scan| &mut scan.found);
+        for found in all.filter(|found| found.real.as_os_str() == real.as_os_str()) {
+            (found.document, found.diagnostics) = read(files, key, &found.path, &mut 0);
+        }
+    }
+}
+
+fn read<T: Document>(
+    files: &dyn FileSystem,
+    key: &ScanKey,
+    path: &Path,
+    total: &mut u64,
+) -> (Result<T, Reason>, Vec<Diagnostic>) {
+    let bytes = match &key.within {
+        Some(root) => files.read_within(path, root, key.layout.size_limit()),
+        None => files.read(path, key.layout.size_limit()),
+    };
+    match bytes {
+        Ok(bytes) => {
+            *total += bytes.len() as u64;
+            T::read(bytes, path, key.layout)
+        }
+        Err(error) => {
+            let (reason, diagnostic) = failed_read(path, &error);
+            (Err(reason), vec![diagnostic])
+        }
+    }
+}
+
+struct Walk<'a, T> {
+    files: &'a dyn FileSystem,
+    key: &'a ScanKey,
+    scan: Scan<T>,
+    /// Real folders, so that loops and fans of links cost each folder once.
+    entered: HashSet<OsString>,
+    entries: usize,
+    bytes: u64,
+}
+
+impl<T: Document> Walk<'_, T> {
+    fn run(&mut self) {
+        let folder = Path::new(&self.key.folder);
+        let kind = match self.files.kind(folder) {
+            Ok(kind) => kind,
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return self.unreadable(folder, &error),
+            Err(_) => return,
+        };
+        let Some(real) = self.follow(folder) else { return };
+        // A plugin's manifest may name single files.
+        let is_named_file =
+            kind == FileKind::File && matches!(self.key.layout, Layout::PluginAgents | Layout::Commands);
+        let relative = folder.file_name().filter(|_| is_named_file).unwrap_or_default().to_string_lossy().into_owned();
+        if kind != FileKind::Directory && !(is_named_file && self.key.layout.accepts(&relative)) {
+            return;
+        }
+        let mut pending = VecDeque::from([Entry { path: folder.to_owned(), real, relative, kind }]);
+        while let Some(entry) = pending.pop_front() {
+            if self.entries > SCAN_ENTRIES || self.bytes > SCAN_BYTES {
+                let message = format!(
+                    "this folder holds over {SCAN_ENTRIES} entries or {SCAN_BYTES} bytes; the rest is not examined"
+                );
+                let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(folder);
+                return self
+                    .scan
+                    .diagnostics
+                    .push(diagnostic.with_fix("Move unrelated files, or links to them, out of it."));
+            }
+            if entry.kind != FileKind::Directory {
+                let (document, diagnostics) = read(self.files, self.key, &entry.path, &mut self.bytes);
+                self.scan.found.push(Found {
+                    path: entry.path,
+                    real: entry.real,
+                    relative: entry.relative,
+                    document,
+                    diagnostics,
+                });
+            } else if self.entered.insert(entry.real.clone().into()) {
+                let descending = self.children(&entry).into_iter().rev();
+                match self.key.layout {
+                    Layout::HookFiles => pending.extend(descending),
+                    _ => descending.for_each(|child| pending.push_front(child)),
+                }
+            }
+        }
+    }
+
+    /// The entries to go on with, in ascending order.
+    fn children(&mut self, folder: &Entry) -> Vec<Entry> {
+        let mut names = self.files.list(&folder.path).unwrap_or_else(|error| {
+            self.unreadable(&folder.path, &error);
+            Vec::new()
+        });
+        self.entries += names.len();
+        if let Some(at) =
+            names.iter().position(|(name, _)| name == SKILL_FILE).filter(|_| self.key.layout.accepts_bundles())
+            && let Some(skill) =
+                self.child(folder, names.swap_remove(at)).filter(|skill| skill.kind != FileKind::Directory)
+        {
+            return vec![skill];
+        }
+        let mut children: Vec<_> = names.into_iter().filter_map(|name| self.child(folder, name)).collect();
+        // A folder sorts as its paths do, with `/` after its name; the hook walk sorts by name alone.
+        let slash =
+            |entry: &Entry| (entry.kind == FileKind::Directory && self.key.layout != Layout::HookFiles).then_some(b'/');
+        children.sort_unstable_by(|left, right| {
+            left.relative.bytes().chain(slash(left)).cmp(right.relative.bytes().chain(slash(right)))
+        });
+        children
+    }
+
+    fn child(&mut self, folder: &Entry, (name, mut kind): (OsString, FileKind)) -> Option<Entry> {
+        let layout = self.key.layout;
+        let shown = name.to_string_lossy();
+        if shown.starts_with('.') && layout != Layout::Commands {
+            return None;
+        }
+        let accepted = layout.accepts(&shown);
+        let is_link = kind == FileKind::Link;
+        if !accepted && kind == FileKind::File && layout.near_miss(&shown, 0).is_none() {
+            return None;
+        }
+        let path = folder.path.join(&*shown);
+        if name.to_str().is_none() {
+            let diagnostic =
+                Diagnostic::warning(DiagnosticCode::InvalidEncoding, "this name is not UTF-8, so it is not examined");
+            self.scan.diagnostics.push(diagnostic.in_file(path).with_fix("Rename it."));
+            return None;
+        }
+        if is_link {
+            let message = "this link leads to nothing, so Copilot skips it";
+            kind = self
+                .files
+                .kind(&path)
+                .map_err(|_| self.warn(DiagnosticCode::Unreadable, &path, message, "Repair or remove it."))
+                .ok()?;
+        }
+        if kind == FileKind::Directory && is_link && !layout.enters_linked_folders() {
+            self.warn(
+                DiagnosticCode::UnreadFile,
+                &path,
+                "Copilot does not enter a linked folder here",
+                "Link the files one by one.",
+            );
+            return None;
+        }
+        if kind != FileKind::Directory && !accepted {
+            let fix = layout.near_miss(&shown, usize::from(!folder.relative.is_empty()))?;
+            self.warn(DiagnosticCode::UnreadFile, &path, "Copilot does not read a file of this name here", fix);
+            return None;
+        }
+        if kind == FileKind::Directory && !layout.is_recursive() {
+            if layout != Layout::SingleBundle {
+                self.warn(
+                    DiagnosticCode::UnreadFile,
+                    &path,
+                    "Copilot does not enter subfolders here",
+                    "Move its files up one level.",
+                );
+            }
+            return None;
+        }
+        let real = if is_link { self.follow(&path)? } else { folder.real.join(&name) };
+        let relative =
+            if folder.relative.is_empty() { shown.into_owned() } else { format!("{}/{shown}", folder.relative) };
+        Some(Entry { path, real, relative, kind })
+    }
+
+    /// The real path, unless that is out of bounds.
+    fn follow(&mut self, path: &Path) -> Option<PathBuf> {
+        let real = self.files.canonicalize(path).ok().filter(|real| real.to_str().is_some())?;
+        if let Some(root) = self.key.within.as_deref().filter(|root| !real.starts_with(root)) {
+            let message = format!("this leads outside {}, so Copilot skips it", root.display());
+            self.warn(DiagnosticCode::RejectedPath, path, &message, "Copy its target in, in place of the link.");
+            return None;
+        }
+        if real != path {
+            self.scan.link_targets.push(real.clone());
+        }
+        Some(real)
+    }
+
+    fn unreadable(&mut self, path: &Path, error: &io::Error) {
+        self.scan.diagnostics.push(failed_read(path, error).1);
+    }
+
+    fn warn(&mut self, code: DiagnosticCode, path: &Path, message: &str, fix: &str) {
+        self.scan.diagnostics.push(Diagnostic::warning(code, message).in_file(path).with_fix(fix));
+    }
+}

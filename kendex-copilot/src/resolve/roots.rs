@@ -1,0 +1,116 @@
+//! The folders that discovery starts from, and the walks between them.
+
+use std::path::{Path, PathBuf};
+
+use camino::Utf8Path;
+
+use super::reader::{Reader, decode};
+use super::{Options, Roots};
+use crate::files::FileKind;
+use crate::paths::normalize;
+use crate::{Error, Result};
+
+const PROJECT_MARKERS: [&str; 4] = ["copilot-instructions.md", "agents", "skills", "hooks"];
+
+/// The public roots, and the walks that each kind takes.
+pub(super) struct Places {
+    pub(super) roots: Roots,
+    /// From the working folder up to the git root; outside git, up to the home folder or the top.
+    pub(super) chain: Vec<PathBuf>,
+    /// Hooks take any `.git` for a root, even an empty folder.
+    pub(super) hook_root: PathBuf,
+    /// Where workspace servers are looked for, nearest first. Any `.git` file ends that walk.
+    pub(super) server_chain: Vec<PathBuf>,
+}
+
+impl Places {
+    pub(super) fn find(reader: &mut Reader<'_>, cwd: PathBuf, options: &Options) -> Result<Self> {
+        let given = options.home.iter().chain(&options.policy_dir).chain(&options.add_dirs).chain(&options.plugin_dirs);
+        if let Some(path) = given.chain([&cwd]).find(|path| Utf8Path::from_path(path).is_none()) {
+            return Err(Error::invalid(format!("the path {} is not UTF-8", path.display())).at(path));
+        }
+        let home = options.home.as_ref().map(|home| normalize(cwd.join(home)));
+        let config = options.variable("COPILOT_HOME").map(|folder| normalize(cwd.join(folder)));
+        let config = config.or_else(|| Some(home.as_ref()?.join(".copilot")));
+
+        let (mut git_root, mut hook_root, mut server_root, mut main_checkout) = (None, None, None, None);
+        for folder in cwd.ancestors() {
+            let marker = folder.join(".git");
+            let Some(kind) = reader.kind(&marker) else { continue };
+            let git_dir = (kind == FileKind::File).then(|| pointer(reader, &marker, "gitdir:")).flatten();
+            let is_root = git_dir.is_some() || ["HEAD", "objects"].iter().all(|part| reader.exists(&marker.join(part)));
+            hook_root.get_or_insert(folder);
+            server_root = server_root.or((is_root || kind == FileKind::File).then_some(folder));
+            if is_root {
+                main_checkout = git_dir.and_then(|git_dir| main_checkout_of(reader, &marker, &git_dir));
+                git_root = Some(folder.to_owned());
+                break;
+            }
+        }
+
+        let real_home = home.as_deref().and_then(|home| reader.real(home));
+        let chain = up_to(&cwd, git_root.as_deref().or(real_home.as_deref()));
+        let mut has_marker =
+            |folder: &PathBuf| PROJECT_MARKERS.iter().any(|marker| reader.exists(&folder.join(".github").join(marker)));
+        let project = chain.iter().find(|folder| has_marker(folder)).cloned();
+        let (hook_root, server_chain) = (hook_root.unwrap_or(&cwd).to_owned(), up_to(&cwd, server_root.or(Some(&cwd))));
+        let root = git_root.clone().unwrap_or_else(|| cwd.clone());
+        Ok(Self {
+            roots: Roots { cwd, root, git_root, main_checkout, project, home, config },
+            chain,
+            hook_root,
+            server_chain,
+        })
+    }
+
+    /// A path from a flag, a variable or the user's settings.
+    pub(super) fn at_cwd(&self, path: impl AsRef<Path>) -> PathBuf {
+        normalize(self.roots.cwd.join(path))
+    }
+
+    /// Trimmed entries as paths, without the blank ones.
+    pub(super) fn listed<'a>(&self, entries: impl IntoIterator<Item = &'a str>) -> Vec<PathBuf> {
+        entries.into_iter().map(str::trim).filter(|entry| !entry.is_empty()).map(|entry| self.at_cwd(entry)).collect()
+    }
+
+    /// The path, if it is absolute once a leading `~` is expanded.
+    pub(super) fn absolute_or_home(&self, text: &str) -> Option<PathBuf> {
+        match Path::new(text).strip_prefix("~") {
+            Ok(rest) => Some(normalize(self.roots.home.as_ref()?.join(rest))),
+            Err(_) => Path::new(text).has_root().then(|| normalize(text)),
+        }
+    }
+
+    pub(super) fn in_config(&self, relative: &str) -> Option<PathBuf> {
+        Some(self.roots.config.as_ref()?.join(relative))
+    }
+
+    /// `relative` in each folder of the chain. Claude's own folder in the home folder belongs to no project.
+    pub(super) fn along_chain(&self, reader: &mut Reader<'_>, relative: &str) -> Vec<PathBuf> {
+        let home =
+            self.roots.home.as_deref().filter(|_| relative.starts_with(".claude")).and_then(|home| reader.real(home));
+        self.chain.iter().filter(|folder| Some(*folder) != home.as_ref()).map(|folder| folder.join(relative)).collect()
+    }
+}
+
+/// `start` and its ancestors, up to `end` if that is one of them.
+fn up_to(start: &Path, end: Option<&Path>) -> Vec<PathBuf> {
+    let count = start.ancestors().position(|folder| Some(folder) == end).map_or(usize::MAX, |at| at + 1);
+    start.ancestors().take(count).map(Path::to_owned).collect()
+}
+
+/// The path that one of git's one-line files names.
+fn pointer(reader: &mut Reader<'_>, file: &Path, prefix: &str) -> Option<PathBuf> {
+    let text = decode(reader.bytes(file)?.ok()?);
+    Some(normalize(file.parent()?.join(text.trim().strip_prefix(prefix)?.trim())))
+}
+
+/// Only a worktree that the main checkout points back to counts: anyone can write a `.git` file.
+fn main_checkout_of(reader: &mut Reader<'_>, marker: &Path, git_dir: &Path) -> Option<PathBuf> {
+    let back = pointer(reader, &git_dir.join("gitdir"), "")?;
+    let common = pointer(reader, &git_dir.join("commondir"), "")?;
+    let common = reader.real(&common)?;
+    let registered =
+        reader.real(git_dir)?.parent() == Some(&common.join("worktrees")) && reader.real(&back) == reader.real(marker);
+    common.parent().filter(|_| registered && common.ends_with(".git")).map(Path::to_owned)
+}

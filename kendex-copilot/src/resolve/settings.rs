@@ -1,0 +1,167 @@
+//! The settings layers as they are found on disk.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::reader::{Reader, decode};
+use super::roots::Places;
+use super::trust::{Gates, report_if_untrusted};
+use crate::diagnostic::quoted;
+use crate::model::config::{self, Config};
+use crate::model::hooks::{self, PlacedHook};
+use crate::model::settings::{LayerFile, merge_layers, read_layer};
+use crate::model::{MergedSetting, SettingPart, SettingsLayer};
+use crate::rules::Rules;
+use crate::{DiagnosticCode, Map, Reason, Value};
+
+const REPOSITORY_LAYERS: [SettingsLayer; 4] =
+    [SettingsLayer::ClaudeShared, SettingsLayer::ClaudeLocal, SettingsLayer::Shared, SettingsLayer::Local];
+
+pub(super) struct Layer {
+    pub(super) path: PathBuf,
+    pub(super) layer: SettingsLayer,
+    /// For a void file, the hooks that are lost with it.
+    pub(super) file: Result<LayerFile, Vec<PlacedHook>>,
+}
+
+impl Layer {
+    pub(super) fn read(reader: &mut Reader<'_>, folder: &Path, layer: SettingsLayer) -> Option<Self> {
+        let path = folder.join(layer.relative_path());
+        let text = decode(reader.bytes(&path)?.ok()?);
+        Some(Self::from_text(reader, &text, path, layer))
+    }
+
+    fn from_text(reader: &mut Reader<'_>, text: &str, path: PathBuf, layer: SettingsLayer) -> Self {
+        let file = reader.parse_text(text, Some(&path), |text, findings| read_layer(text, layer, findings));
+        Self { path, layer, file: file.map_err(|reason| hooks::lost_with(text, &reason)) }
+    }
+
+    pub(super) fn of_repository(reader: &mut Reader<'_>, root: &Path) -> Vec<Self> {
+        REPOSITORY_LAYERS.into_iter().filter_map(|layer| Self::read(reader, root, layer)).collect()
+    }
+
+    fn valid(&self) -> Option<(&Path, &LayerFile)> {
+        Some((&self.path, self.file.as_ref().ok()?))
+    }
+
+    pub(super) fn hooks(&self) -> &[PlacedHook] {
+        self.file.as_ref().map_or_else(|lost| lost, |file| &file.hooks)
+    }
+
+    /// `disableAllHooks`, if this file sets it: the reason where it is true.
+    pub(super) fn hook_switch(&self) -> Option<Option<Reason>> {
+        let file = self.file.as_ref().ok()?;
+        let span = file.key_spans().find(|(key, _)| *key == "disableAllHooks").map(|(_, span)| span);
+        Some(file.settings.disable_all_hooks?.then(|| all_hooks_off(&self.path).at(span)))
+    }
+}
+
+pub(super) fn all_hooks_off(path: &Path) -> Reason {
+    Reason::new(DiagnosticCode::Disabled, "`disableAllHooks` is true").in_file(path).by_key("disableAllHooks")
+}
+
+/// `config.json`, and the user's layers.
+pub(super) fn read_user_files(reader: &mut Reader<'_>, places: &Places, rules: Rules) -> (Config, Vec<Layer>) {
+    let Some(folder) = &places.roots.config else { return Default::default() };
+    let mut layers = Vec::from_iter(Layer::read(reader, folder, SettingsLayer::User));
+    let path = folder.join(SettingsLayer::LegacyConfig.relative_path());
+    let Some(Ok(text)) = reader.bytes(&path).map(|bytes| bytes.map(decode)) else { return (Config::default(), layers) };
+    let Some(config) = reader.parse_text(&text, Some(&path), config::read) else { return (Config::default(), layers) };
+    layers.push(reader.reporting_if(rules.legacy_config, |reader| {
+        Layer::from_text(reader, &text, path, SettingsLayer::LegacyConfig)
+    }));
+    // The old CLI joins the two files before it checks them, so a fault in either voids both.
+    if rules.legacy_config && layers.iter().any(|layer| layer.file.is_err()) {
+        layers.retain(|layer| layer.file.is_err());
+    }
+    (config, layers)
+}
+
+pub(super) struct SettingsView {
+    pub(super) user_layers: Vec<Layer>,
+    pub(super) repository_layers: Vec<Layer>,
+    /// What applies.
+    pub(super) effective: Map<MergedSetting>,
+    /// The user's alone.
+    pub(super) user: Map<MergedSetting>,
+    /// What would apply with trust.
+    pub(super) if_trusted: Map<MergedSetting>,
+}
+
+impl SettingsView {
+    pub(super) fn new(
+        reader: &mut Reader<'_>,
+        user_layers: Vec<Layer>,
+        root: &Path,
+        gates: &Gates,
+        rules: Rules,
+    ) -> Self {
+        let repository_layers = Layer::of_repository(reader, root);
+        let mut remarks = Vec::new();
+        let user = merge_layers(user_layers.iter().filter_map(Layer::valid), rules, &mut Vec::new());
+        let if_trusted =
+            merge_layers(user_layers.iter().chain(&repository_layers).filter_map(Layer::valid), rules, &mut remarks);
+        remarks.into_iter().for_each(|remark| reader.report(remark));
+        for (path, file) in repository_layers.iter().filter_map(Layer::valid) {
+            if file.key_spans().any(|(key, _)| gates.hooks.is_some() || !["hooks", "disableAllHooks"].contains(&key)) {
+                report_if_untrusted(reader, gates.settings.as_ref(), path, "these settings");
+            }
+        }
+        let effective = if gates.settings.is_none() { if_trusted.clone() } else { user.clone() };
+        Self { user_layers, repository_layers, effective, user, if_trusted }
+    }
+
+    /// The items of a list that applies, by their text.
+    pub(super) fn names(&self, key: &'static str) -> Names<'_> {
+        let listed = parts(&self.effective, key).iter().rev().filter_map(|part| Some((part.value.as_str()?, part)));
+        Names { key, parts: listed.collect() }
+    }
+
+    /// What applies, without the values that may be secret.
+    pub(super) fn into_public(mut self) -> Map<MergedSetting> {
+        for (_, setting) in self.effective.iter_mut() {
+            setting
+                .parts
+                .iter_mut()
+                .for_each(|part| redact(&mut part.value, part.name.as_deref().is_some_and(is_secret)));
+            redact(&mut setting.value, false);
+        }
+        self.effective
+    }
+}
+
+pub(super) fn parts<'a>(settings: &'a Map<MergedSetting>, key: &str) -> &'a [SettingPart] {
+    settings.get(key).map_or(&[], |setting| &setting.parts)
+}
+
+/// A list of names from the settings.
+pub(super) struct Names<'a> {
+    key: &'static str,
+    parts: HashMap<&'a str, &'a SettingPart>,
+}
+
+impl Names<'_> {
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.parts.contains_key(name)
+    }
+
+    /// The reason, if this list switches the name off.
+    pub(super) fn disables(&self, name: &str) -> Option<Reason> {
+        let part = self.parts.get(name)?;
+        let message = format!("`{}` lists {}", self.key, quoted(name));
+        Some(Reason::new(DiagnosticCode::Disabled, message).in_file(&part.path).by_key(self.key).at(part.span))
+    }
+}
+
+fn is_secret(key: &str) -> bool {
+    ["env", "headers", "credentials", "password"].contains(&key)
+}
+
+fn redact(value: &mut Value, secret: bool) {
+    match value {
+        Value::Map(members) => members.iter_mut().for_each(|(key, value)| redact(value, secret || is_secret(key))),
+        Value::List(items) => items.iter_mut().for_each(|item| redact(item, secret)),
+        _ if secret => *value = "(hidden)".into(),
+        _ => {}
+    }
+}

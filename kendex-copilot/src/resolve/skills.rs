@@ -1,0 +1,119 @@
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::Path;
+
+use super::policy::Surface;
+use super::reader::{Layout, Reader, SkillDocument};
+use super::settings::parts;
+use super::source::{Source, duplicate, shadowed};
+use super::{BuiltInItem, Context, Origin, ResolvedSkill, Status};
+use crate::{DiagnosticCode, Reason};
+
+const BUILT_IN: [&str; 2] = ["customize-cloud-agent", "github-pr-media"];
+
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<ResolvedSkill>, Vec<BuiltInItem>) {
+    let sources = sources(context, reader);
+    let scans: Vec<_> = sources.iter().map(|source| (source, source.scan::<SkillDocument>(reader))).collect();
+    let all = || scans.iter().flat_map(|(source, scan)| scan.found.iter().map(move |found| (*source, found)));
+
+    // Where two plugins have a skill of one name, both load under their plugin's name.
+    let mut owners: HashMap<&str, Option<usize>> = HashMap::new();
+    for (source, found) in all().filter(|(source, _)| source.off.is_none() && source.plugin.is_some()) {
+        if let Ok(skill) = &found.document {
+            let owner = owners.entry(&skill.name).or_insert(source.plugin);
+            *owner = owner.filter(|_| *owner == source.plugin);
+        }
+    }
+
+    let disabled = context.settings.names("disabledSkills");
+    let count = scans.iter().map(|(_, scan)| scan.found.len()).sum();
+    let mut rows = Vec::with_capacity(count);
+    let mut files: HashMap<&OsStr, &Path> = HashMap::with_capacity(count);
+    let mut names: HashMap<(Option<&str>, &str), &Path> = HashMap::with_capacity(count);
+    for (source, found) in all() {
+        let skill = found.document.as_ref().ok();
+        let bare = skill.map_or_else(|| SkillDocument::place_name(&found.path, source.layout), |skill| &skill.name);
+        let prefix = source
+            .plugin
+            .filter(|_| owners.get(bare) == Some(&None))
+            .map(|plugin| context.plugins[plugin].row.name.as_str());
+        let name = prefix.map_or_else(|| bare.to_owned(), |plugin| format!("{plugin}:{bare}"));
+        let reason = match (&found.document, &source.off, files.get(found.real.as_os_str())) {
+            (_, _, Some(first)) if **first == found.path => continue,
+            (Err(reason), ..) | (_, Some(reason), _) => Some(reason.clone()),
+            (_, _, Some(first)) => Some(duplicate(first)),
+            _ => {
+                files.insert(found.real.as_os_str(), &found.path);
+                match *names.entry((prefix, bare)).or_insert(&found.path) {
+                    winner if std::ptr::eq(winner, found.path.as_path()) => {
+                        disabled.disables(&name).or_else(|| disabled.disables(bare))
+                    }
+                    winner => Some(shadowed(reader, "skill", &name, &found.path, winner)),
+                }
+            }
+        };
+        rows.push(ResolvedSkill {
+            name,
+            description: skill.map(|skill| skill.description.clone()).unwrap_or_default(),
+            path: found.path.clone(),
+            folder: source.folder.clone(),
+            user_invocable: skill.is_some_and(|skill| skill.user_invocable),
+            model_invocable: skill.is_some_and(|skill| skill.model_invocable),
+            origin: source.origin,
+            plugin: context.plugin_id(source.plugin),
+            status: Status::of(&reason),
+            reason,
+        });
+    }
+    let built_in = BUILT_IN.map(|name| {
+        let taken = |path: &&Path| Reason::new(DiagnosticCode::Shadowed, "a custom skill has its name").in_file(path);
+        BuiltInItem::new(name, names.get(&(None, name)).map(taken).or_else(|| disabled.disables(name)))
+    });
+    (rows, built_in.into())
+}
+
+/// Highest rank first.
+fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
+    let (places, roots) = (&context.places, &context.places.roots);
+    let bundles = |folders, origin| Source::all(folders, Layout::Bundles, origin);
+    let mut sources = Vec::new();
+    for folder in [".github/skills", ".agents/skills", ".claude/skills"] {
+        sources.extend(bundles(places.along_chain(reader, folder), Origin::Project));
+    }
+    sources.extend(bundles(context.added(".github/skills"), Origin::Flag));
+    sources.extend(context.repository_list(reader, "skillDirectories", Layout::Bundles));
+    sources.extend(context.plugin_skills(reader, true));
+    sources.extend(bundles(places.in_config("skills").into_iter().collect(), Origin::User));
+    if let Some(home) = &roots.home {
+        let moved = (roots.config != Some(home.join(".copilot"))).then(|| {
+            Reason::new(DiagnosticCode::UnreadFile, "`COPILOT_HOME` names another folder, so Copilot skips `~/.agents`")
+                .by_key("COPILOT_HOME")
+        });
+        sources.push(Source { off: moved, ..Source::new(home.join(".agents/skills"), Layout::Bundles, Origin::User) });
+    }
+    sources.extend(context.plugin_skills(reader, false));
+    let variable = context.options.variable("COPILOT_SKILLS_DIRS").unwrap_or_default();
+    sources.extend(bundles(places.listed(variable.split(',')), Origin::Environment));
+    let listed = parts(&context.settings.user, "skillDirectories").iter().filter_map(|part| part.value.as_str());
+    sources.extend(bundles(places.listed(listed), Origin::UserList));
+    sources.extend(bundles(context.sdk_list(|sdk| &sdk.skill_directories), Origin::Sdk));
+    sources.extend(Source::all(places.along_chain(reader, ".claude/commands"), Layout::Commands, Origin::Project));
+    sources.extend(context.plugin_commands(reader));
+
+    let ignored = parts(&context.settings.user, "ignoredSkillsLocations").iter();
+    let ignored: Vec<_> =
+        ignored.filter_map(|part| Some((places.absolute_or_home(part.value.as_str()?)?, part))).collect();
+    for source in &mut sources {
+        let (origin, is_commands) = (source.origin, source.layout == Layout::Commands);
+        let entry = ignored.iter().find(|(location, _)| !is_commands && source.folder.starts_with(location));
+        source.switch_off(|| context.policy.locks(Surface::Skills, origin));
+        source.switch_off(|| context.discovery_off().filter(|_| origin != Origin::Sdk));
+        source.switch_off(|| {
+            let reason = |path| {
+                Reason::new(DiagnosticCode::Disabled, "`ignoredSkillsLocations` covers its folder").in_file(path)
+            };
+            entry.map(|(_, part)| reason(&part.path).by_key("ignoredSkillsLocations").at(part.span))
+        });
+    }
+    sources
+}

@@ -1,0 +1,120 @@
+//! A folder to scan, with what brought it in; and the discovery lists that name more of them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::reader::{Document, Layout, Reader, Scan};
+use super::settings::parts;
+use super::trust::report_if_untrusted;
+use super::{Context, Origin, SdkOptions};
+use crate::diagnostic::quoted;
+use crate::model::SettingPart;
+use crate::paths::normalize;
+use crate::{Diagnostic, DiagnosticCode, Reason};
+
+#[derive(Debug, Clone)]
+pub(super) struct Source {
+    pub(super) folder: PathBuf,
+    pub(super) layout: Layout,
+    pub(super) origin: Origin,
+    /// The real folder that links may not leave.
+    pub(super) within: Option<PathBuf>,
+    /// The index of its plugin.
+    pub(super) plugin: Option<usize>,
+    /// Why nothing in it loads.
+    pub(super) off: Option<Reason>,
+}
+
+impl Source {
+    pub(super) fn new(folder: PathBuf, layout: Layout, origin: Origin) -> Self {
+        Self { folder, layout, origin, within: None, plugin: None, off: None }
+    }
+
+    pub(super) fn all(folders: impl IntoIterator<Item = PathBuf>, layout: Layout, origin: Origin) -> Vec<Self> {
+        folders.into_iter().map(|folder| Self::new(folder, layout, origin)).collect()
+    }
+
+    /// Keeps an earlier reason, if there is one.
+    pub(super) fn switch_off(&mut self, reason: impl FnOnce() -> Option<Reason>) {
+        self.off = self.off.take().or_else(reason);
+    }
+
+    pub(super) fn scan<T: Document>(&self, reader: &mut Reader<'_>) -> Arc<Scan<T>> {
+        let may_load = self.off.as_ref().is_none_or(|reason| reason.code == DiagnosticCode::Untrusted);
+        reader.reporting_if(may_load, |reader| reader.scan(&self.folder, self.layout, self.within.as_deref()))
+    }
+}
+
+impl Context<'_> {
+    /// The folders of one of the repository's four lists. An entry that cannot be used costs only itself.
+    pub(super) fn repository_list(&self, reader: &mut Reader<'_>, key: &str, layout: Layout) -> Vec<Source> {
+        let root = &self.places.roots.root;
+        let mut sources = Vec::new();
+        for part in parts(&self.settings.if_trusted, key).iter().filter(|part| !part.layer.is_users()) {
+            report_if_untrusted(reader, self.gates.lists.as_ref(), &part.path, "these settings");
+            match listed_folder(reader, root, part) {
+                Ok(folder) => {
+                    let source = Source::new(folder, layout, Origin::ProjectList);
+                    sources.push(Source { within: Some(root.clone()), off: self.gates.lists.clone(), ..source });
+                }
+                Err(diagnostic) => reader.report(diagnostic.in_file(&part.path).at(part.span)),
+            }
+        }
+        sources
+    }
+
+    pub(super) fn sdk_list(&self, list: fn(&SdkOptions) -> &Vec<String>) -> Vec<PathBuf> {
+        self.places.listed(self.options.sdk.iter().flat_map(list).map(String::as_str))
+    }
+
+    /// `relative` in each folder of `--add-dir`.
+    pub(super) fn added(&self, relative: &str) -> Vec<PathBuf> {
+        self.options.add_dirs.iter().map(|folder| self.places.at_cwd(folder.join(relative))).collect()
+    }
+
+    /// Why an SDK session leaves out what is in the usual places.
+    pub(super) fn discovery_off(&self) -> Option<Reason> {
+        let reason = || {
+            Reason::new(DiagnosticCode::Disabled, "the SDK session does not discover configuration")
+                .by_key("enableConfigDiscovery")
+        };
+        self.options.sdk.as_ref().is_some_and(|sdk| !sdk.enable_config_discovery).then(reason)
+    }
+
+    pub(super) fn plugin_id(&self, plugin: Option<usize>) -> Option<String> {
+        plugin.map(|index| self.plugins[index].row.id.clone())
+    }
+}
+
+fn listed_folder(reader: &mut Reader<'_>, root: &Path, part: &SettingPart) -> Result<PathBuf, Box<Diagnostic>> {
+    let entry = part.value.as_str().unwrap_or_default();
+    let folder = normalize(root.join(entry));
+    let literal = !entry.trim().is_empty() && !entry.starts_with('~') && !entry.contains(['$', '%', '*', '?', '\0']);
+    let inside = folder.starts_with(root) && reader.real(&folder).is_none_or(|real| real.starts_with(root));
+    let (code, problem, fix) = match () {
+        () if !literal || Path::new(entry).has_root() || !inside => (
+            DiagnosticCode::RejectedPath,
+            "is not a plain relative path to a folder inside the checkout",
+            "Use no absolute path, `~`, variable, glob or link that leads outside.",
+        ),
+        () if !reader.is_folder(&folder) => {
+            (DiagnosticCode::MissingPath, "is missing or not a folder", "Install it, or correct the path.")
+        }
+        () => return Ok(folder),
+    };
+    Err(Diagnostic::warning(code, format!("{} {problem}, so Copilot skips it", quoted(entry))).with_fix(fix).into())
+}
+
+/// The reason for the loser of a clash, which is also reported at the loser's file.
+pub(super) fn shadowed(reader: &mut Reader<'_>, what: &str, name: &str, loser: &Path, winner: &Path) -> Reason {
+    let message = format!("the {what} {} of {} takes its place", quoted(name), winner.display());
+    let diagnostic =
+        Diagnostic::warning(DiagnosticCode::Shadowed, format!("Copilot does not load this {what}: {message}"));
+    reader.report(diagnostic.in_file(loser).with_fix("Rename or remove one of the two."));
+    Reason::new(DiagnosticCode::Shadowed, message).in_file(winner)
+}
+
+/// The reason for a file that is already loaded by another way.
+pub(super) fn duplicate(first: &Path) -> Reason {
+    Reason::new(DiagnosticCode::Duplicate, format!("it is already loaded as {}", first.display())).in_file(first)
+}

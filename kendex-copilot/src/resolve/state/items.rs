@@ -1,0 +1,257 @@
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::McpTransport;
+use crate::{DiagnosticCode, EventSpelling, HookEvent, Reason};
+
+/// Whether an item loads, and if not, a word for why.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// Copilot loads it and nothing switches it off.
+    Active,
+    /// A setting, a key or a flag switches it off.
+    Disabled,
+    /// Another item or file wins over it.
+    Shadowed,
+    /// Copilot drops it as broken.
+    Invalid,
+    /// It needs trust that the folder does not have.
+    Untrusted,
+    /// Enterprise policy shuts it out.
+    Blocked,
+    /// It is named, but is not there.
+    Missing,
+    /// It loads only once Copilot views a file in its folder.
+    OnDemand,
+    /// It is in a place that Copilot does not read from here.
+    Unread,
+}
+
+impl Status {
+    pub(in crate::resolve) fn of(reason: &Option<Reason>) -> Self {
+        match reason.as_ref().map(|reason| reason.code) {
+            None => Self::Active,
+            Some(DiagnosticCode::Disabled | DiagnosticCode::Excluded) => Self::Disabled,
+            Some(DiagnosticCode::Shadowed | DiagnosticCode::Duplicate) => Self::Shadowed,
+            Some(DiagnosticCode::Untrusted) => Self::Untrusted,
+            Some(DiagnosticCode::BlockedByPolicy) => Self::Blocked,
+            Some(DiagnosticCode::MissingPath | DiagnosticCode::PluginNotFound) => Self::Missing,
+            Some(DiagnosticCode::OnDemand) => Self::OnDemand,
+            Some(DiagnosticCode::UnreadFile) => Self::Unread,
+            Some(_) => Self::Invalid,
+        }
+    }
+}
+
+/// What brought an item in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// One of the usual places of the project.
+    Project,
+    /// A folder that the repository's settings list.
+    ProjectList,
+    /// One of the usual places of the user.
+    User,
+    /// A folder that the user's settings list.
+    UserList,
+    /// An environment variable.
+    Environment,
+    /// A flag of this run.
+    Flag,
+    /// An option of the SDK session.
+    Sdk,
+    /// A plugin.
+    Plugin,
+    /// Enterprise policy.
+    Policy,
+}
+
+/// What a hook does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum HookKind {
+    /// It runs a command or a program.
+    Command,
+    /// It posts to a URL.
+    Http,
+    /// It submits a prompt.
+    Prompt,
+}
+
+crate::diagnostic::display_as_word!(Status, Origin, HookKind);
+
+/// A skill or a command.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ResolvedSkill {
+    /// The name that Copilot uses. For an invalid skill, that of its folder or file.
+    pub name: String,
+    /// The description that the model reads.
+    pub description: String,
+    /// Its `SKILL.md`, or the command file.
+    pub path: PathBuf,
+    /// The scanned folder that it was found in.
+    pub folder: PathBuf,
+    /// Whether users are offered it.
+    pub user_invocable: bool,
+    /// Whether the model is offered it.
+    pub model_invocable: bool,
+    /// What brought it in.
+    pub origin: Origin,
+    /// The id of the plugin that contributes it.
+    pub plugin: Option<String>,
+    /// Whether it loads.
+    pub status: Status,
+    /// Why it is not active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+}
+
+/// A custom agent.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ResolvedAgent {
+    /// Its path below the scanned folder, without the suffix and with `--` for `/`. Only ids clash.
+    pub id: String,
+    /// Its `name`, or else its id.
+    pub display_name: String,
+    /// When to use it.
+    pub description: String,
+    /// Its allowlist as written, or `*` alone if it has none.
+    pub tools: Vec<String>,
+    /// The first model that it names.
+    pub model: Option<String>,
+    /// The names of its own MCP servers.
+    pub mcp_servers: Vec<String>,
+    /// Whether users are offered it.
+    pub user_invocable: bool,
+    /// Whether the `task` tool may start it.
+    pub model_invocable: bool,
+    /// Its file.
+    pub path: PathBuf,
+    /// What brought it in.
+    pub origin: Origin,
+    /// The id of the plugin that contributes it.
+    pub plugin: Option<String>,
+    /// Whether it loads.
+    pub status: Status,
+    /// Why it is not active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+}
+
+/// An instruction file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ResolvedInstruction {
+    /// The file.
+    pub path: PathBuf,
+    /// The globs that scope it. Absent when it is always on.
+    pub apply_to: Option<Vec<String>>,
+    /// What brought it in.
+    pub origin: Origin,
+    /// Whether it loads.
+    pub status: Status,
+    /// Why it is not active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+}
+
+/// One hook entry.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ResolvedHook {
+    /// Its event.
+    pub event: HookEvent,
+    /// How the event is written, which selects the payload and the matcher's dialect.
+    pub spelling: EventSpelling,
+    /// What it does. Absent for an invalid entry.
+    pub kind: Option<HookKind>,
+    /// The command or program that runs on this platform.
+    pub command: Option<String>,
+    /// That program's arguments.
+    pub args: Vec<String>,
+    /// The URL that it posts to.
+    pub url: Option<String>,
+    /// The matcher that counts for it.
+    pub matcher: Option<String>,
+    /// Seconds until Copilot gives up on it, if it says.
+    pub timeout_sec: Option<f64>,
+    /// What to put in the user's `disabledHooks` to switch it off.
+    pub key: Option<String>,
+    /// Its file.
+    pub path: PathBuf,
+    /// Its line, from 1.
+    pub line: u32,
+    /// What brought it in.
+    pub origin: Origin,
+    /// The id of the plugin that contributes it.
+    pub plugin: Option<String>,
+    /// The id of the agent that it is scoped to.
+    pub agent: Option<String>,
+    /// Whether it loads.
+    pub status: Status,
+    /// Why it is not active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+}
+
+/// An MCP server.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ResolvedMcpServer {
+    /// Its name.
+    pub name: String,
+    /// How Copilot talks to it. `stdio` for an invalid entry.
+    pub transport: McpTransport,
+    /// Its program, before variables are expanded.
+    pub command: Option<String>,
+    /// The tools that it offers, or `*` alone for all.
+    pub tools: Vec<String>,
+    /// Its file. Absent for JSON given in a flag.
+    pub path: Option<PathBuf>,
+    /// Its line, from 1.
+    pub line: u32,
+    /// What brought it in.
+    pub origin: Origin,
+    /// The id of the plugin that contributes it.
+    pub plugin: Option<String>,
+    /// Whether it starts.
+    pub status: Status,
+    /// Why it is not active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+}
+
+/// A plugin.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ResolvedPlugin {
+    /// `NAME@MARKETPLACE`, or the name alone for a plugin that has no marketplace.
+    pub id: String,
+    /// Its name.
+    pub name: String,
+    /// Its marketplace.
+    pub marketplace: Option<String>,
+    /// The version in its manifest.
+    pub version: Option<String>,
+    /// Its folder. For one that cannot be found, the file that names it.
+    pub path: PathBuf,
+    /// Whether it loads.
+    pub status: Status,
+    /// Why it is not active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+}

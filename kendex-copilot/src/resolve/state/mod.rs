@@ -1,0 +1,127 @@
+//! The effective state, and the questions that it answers.
+
+mod items;
+mod questions;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub use items::{
+    HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin,
+    ResolvedSkill, Status,
+};
+pub use questions::{AgentRun, AgentTools};
+
+use crate::model::MergedSetting;
+use crate::{CliVersion, Diagnostic, Map, Mode};
+
+/// What Copilot loads in one folder, and why not the rest. It holds no value of an `env` or `headers` map.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct State {
+    /// The mode that this is for.
+    pub mode: Mode,
+    /// The CLI release that this is for.
+    pub cli_version: CliVersion,
+    /// The folders that everything else is found from.
+    pub roots: Roots,
+    /// Whether the repository's settings, hooks and servers may load.
+    pub trust: Trust,
+    /// The merged settings, each with the file that set it.
+    pub settings: Map<MergedSetting>,
+    /// Skills and commands, highest rank first.
+    pub skills: Vec<ResolvedSkill>,
+    /// Custom agents, highest rank first.
+    pub agents: Vec<ResolvedAgent>,
+    /// Instruction files, in the order of the prompt.
+    pub instructions: Vec<ResolvedInstruction>,
+    /// The session's hooks. Those of one event are in run order.
+    pub hooks: Vec<ResolvedHook>,
+    /// Hooks that fire only inside one agent.
+    pub agent_hooks: Vec<ResolvedHook>,
+    /// MCP servers, highest rank first.
+    pub mcp_servers: Vec<ResolvedMcpServer>,
+    /// Plugins. What they contribute is in the other lists.
+    pub plugins: Vec<ResolvedPlugin>,
+    /// What Copilot ships itself.
+    pub built_in: BuiltIn,
+    /// The files and folders whose change, creation or removal can change this state.
+    pub watch: Vec<WatchPath>,
+    /// Every finding.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The folders that discovery starts from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Roots {
+    /// The working folder, with links resolved.
+    pub cwd: PathBuf,
+    /// The git root, or the working folder outside git. Repository settings are read here.
+    pub root: PathBuf,
+    /// The nearest git checkout.
+    pub git_root: Option<PathBuf>,
+    /// The main checkout, if that one is a linked worktree.
+    pub main_checkout: Option<PathBuf>,
+    /// The nearest folder whose `.github` holds `copilot-instructions.md`, `agents`, `skills` or `hooks`.
+    pub project: Option<PathBuf>,
+    /// The user's home folder.
+    pub home: Option<PathBuf>,
+    /// The configuration folder: `COPILOT_HOME`, or `.copilot` in the home folder.
+    pub config: Option<PathBuf>,
+}
+
+/// What the user has trusted, for good or for this run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Trust {
+    /// Whether the root is trusted.
+    pub root: bool,
+    /// Whether the working folder is trusted.
+    pub cwd: bool,
+}
+
+/// What Copilot ships itself.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct BuiltIn {
+    /// Its skills.
+    pub skills: Vec<BuiltInItem>,
+    /// Its agents.
+    pub agents: Vec<BuiltInItem>,
+    /// Its MCP servers. Whether one starts also depends on the account and the network.
+    pub mcp_servers: Vec<BuiltInItem>,
+}
+
+/// One skill, agent or server of Copilot's own.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BuiltInItem {
+    /// Its name.
+    pub name: String,
+    /// Whether anything switches it off.
+    pub status: Status,
+    /// Why it is not active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<crate::Reason>,
+}
+
+impl BuiltInItem {
+    pub(super) fn new(name: &str, reason: Option<crate::Reason>) -> Self {
+        Self { name: name.to_owned(), status: Status::of(&reason), reason }
+    }
+}
+
+/// A path to watch. It need not exist.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WatchPath {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// Whether everything below it counts, rather than only itself and its direct entries.
+    pub recursive: bool,
+}

@@ -1,0 +1,90 @@
+//! Which folders are trusted, and so which parts of a repository may load.
+
+use std::path::{Path, PathBuf};
+
+use super::reader::Reader;
+use super::{Options, Roots, Trust};
+use crate::rules::Rules;
+use crate::{Diagnostic, DiagnosticCode, Reason};
+
+/// Each is the reason why that part does not load, if there is one.
+pub(super) struct Gates {
+    pub(super) settings: Option<Reason>,
+    pub(super) lists: Option<Reason>,
+    pub(super) hooks: Option<Reason>,
+    pub(super) trust: Trust,
+    trusted: Trusted,
+}
+
+struct Trusted {
+    folders: Vec<PathBuf>,
+    everything: bool,
+    /// The folder of `--trust-folder`.
+    for_this_run: Option<PathBuf>,
+    workspace_servers: bool,
+    decided_by: PathBuf,
+}
+
+impl Gates {
+    pub(super) fn new(
+        reader: &mut Reader<'_>,
+        stored: &[String],
+        roots: &Roots,
+        options: &Options,
+        rules: Rules,
+    ) -> Self {
+        let absolute = stored.iter().map(Path::new).filter(|folder| folder.has_root());
+        let mut folders: Vec<_> = absolute.filter_map(|folder| reader.real(folder)).collect();
+        if roots.main_checkout.as_ref().is_some_and(|main| folders.iter().any(|folder| main.starts_with(folder))) {
+            folders.push(roots.root.clone());
+        }
+        let is_true = |name| options.variable(name) == Some("true");
+        let trusted = Trusted {
+            folders,
+            everything: is_true("COPILOT_ALLOW_ALL"),
+            for_this_run: options.trust_folder.then(|| roots.cwd.clone()),
+            workspace_servers: rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP"),
+            decided_by: roots.config.as_ref().map_or_else(|| roots.root.clone(), |config| config.join("config.json")),
+        };
+        let trust = Trust { root: trusted.covers(&roots.root), cwd: trusted.covers(&roots.cwd) };
+        let cwd_for_good = trusted.covers_for_good(&roots.cwd);
+        let hooks_let_in = rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS");
+        let gate = |open: bool| (!open).then(|| trusted.refusal(&roots.root));
+        Self {
+            settings: gate(trust.root || (rules.subfolder_trust_reads_settings && cwd_for_good)),
+            lists: gate(trust.root || options.trust_folder),
+            hooks: gate(trust.root || cwd_for_good || hooks_let_in),
+            trust,
+            trusted,
+        }
+    }
+
+    /// Why the server file of this folder does not load.
+    pub(super) fn servers_in(&self, folder: &Path) -> Option<Reason> {
+        (!self.trusted.workspace_servers && !self.trusted.covers(folder)).then(|| self.trusted.refusal(folder))
+    }
+}
+
+impl Trusted {
+    fn covers_for_good(&self, folder: &Path) -> bool {
+        self.everything || self.folders.iter().any(|trusted| folder.starts_with(trusted))
+    }
+
+    fn covers(&self, folder: &Path) -> bool {
+        self.covers_for_good(folder) || self.for_this_run.as_deref() == Some(folder)
+    }
+
+    fn refusal(&self, folder: &Path) -> Reason {
+        let message = format!("{} is not a trusted folder", folder.display());
+        Reason::new(DiagnosticCode::Untrusted, message).in_file(&self.decided_by).by_key("trustedFolders")
+    }
+}
+
+/// Warns that a file holds something that trust keeps out. Any other reason is the user's own choice.
+pub(super) fn report_if_untrusted(reader: &mut Reader<'_>, reason: Option<&Reason>, path: &Path, what: &str) {
+    if let Some(reason) = reason.filter(|reason| reason.code == DiagnosticCode::Untrusted) {
+        let fix = "Trust the folder when Copilot asks, or add it to `trustedFolders` in the user's `config.json`.";
+        let message = format!("Copilot does not load {what}: {}", reason.message);
+        reader.report(Diagnostic::warning(DiagnosticCode::Untrusted, message).in_file(path).with_fix(fix));
+    }
+}
