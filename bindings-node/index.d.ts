@@ -5,5 +5,6 @@ export type * from "./generated/error";
 export * from "./generated/guard";
 export * from "./generated/headless";
 export * from "./generated/model";
+export * from "./generated/resolve";
 export type * from "./generated/rules";
 export type * from "./generated/vocabulary";

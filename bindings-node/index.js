@@ -9,4 +9,5 @@ module.exports = {
   ...require("./generated/guard.js"),
   ...require("./generated/headless.js"),
   ...require("./generated/model.js"),
+  ...require("./generated/resolve.js"),
 };

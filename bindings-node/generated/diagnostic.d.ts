@@ -114,6 +114,23 @@ export interface Position {
   utf16Column: number;
 }
 
+/** Why an item is not active. */
+export interface Reason {
+  /** The stable kind of reason. */
+  code: DiagnosticCode;
+  /** The cause, for people. */
+  message: string;
+  /**
+   * The file that decided: the settings file that threw the switch, the winner of a clash, `config.json` for
+   * trust, or the item's own file. Absent when a flag or an option decided.
+   */
+  path: string | null;
+  /** The key, flag or variable that decided. */
+  key?: string;
+  /** The line of that key in `path`, from 1. */
+  line?: number;
+}
+
 /** How much a finding matters. */
 export type Severity =
   /** Advice. Copilot does what the file says. */

@@ -9,3 +9,12 @@ export type Mode =
   | "interactive"
   /** A non-interactive run: `copilot -p`, or a prompt on standard input. */
   | "prompt";
+
+/** The operating system that the CLI runs on. It picks a hook's command. */
+export type Platform =
+  /** Linux, and other systems like it. */
+  | "linux"
+  /** macOS. */
+  | "macos"
+  /** Windows. */
+  | "windows";

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
         Diagnostic as Diagnostic,
         DiagnosticCode as DiagnosticCode,
         Position as Position,
+        Reason as Reason,
         Severity as Severity,
         Span as Span,
     )
@@ -181,7 +182,30 @@ if TYPE_CHECKING:
         write_settings as write_settings,
         write_skill as write_skill,
     )
-    from ._generated.rules import CliVersion as CliVersion, Mode as Mode
+    from ._generated.resolve import (
+        AgentRun as AgentRun,
+        AgentTools as AgentTools,
+        BuiltIn as BuiltIn,
+        BuiltInItem as BuiltInItem,
+        HookKind as HookKind,
+        Options as Options,
+        Origin as Origin,
+        ResolvedAgent as ResolvedAgent,
+        ResolvedHook as ResolvedHook,
+        ResolvedInstruction as ResolvedInstruction,
+        ResolvedMcpServer as ResolvedMcpServer,
+        ResolvedPlugin as ResolvedPlugin,
+        ResolvedSkill as ResolvedSkill,
+        Roots as Roots,
+        SdkOptions as SdkOptions,
+        State as State,
+        Status as Status,
+        Trust as Trust,
+        WatchPath as WatchPath,
+        Workspace as Workspace,
+        resolve as resolve,
+    )
+    from ._generated.rules import CliVersion as CliVersion, Mode as Mode, Platform as Platform
     from ._generated.vocabulary import EventSpelling as EventSpelling, HookEvent as HookEvent
     from ._runtime import KendexCopilotError as KendexCopilotError
 else:
@@ -189,7 +213,7 @@ else:
 
     _EXPORTS = {
         "._codec": ["DEFAULT", "StrPath", "Value", "to_json"],
-        "._generated.diagnostic": ["Diagnostic", "DiagnosticCode", "Position", "Severity", "Span"],
+        "._generated.diagnostic": ["Diagnostic", "DiagnosticCode", "Position", "Reason", "Severity", "Span"],
         "._generated.error": ["ErrorCode"],
         "._generated.guard": [
             "Guard",
@@ -359,7 +383,30 @@ else:
             "write_settings",
             "write_skill",
         ],
-        "._generated.rules": ["CliVersion", "Mode"],
+        "._generated.resolve": [
+            "AgentRun",
+            "AgentTools",
+            "BuiltIn",
+            "BuiltInItem",
+            "HookKind",
+            "Options",
+            "Origin",
+            "ResolvedAgent",
+            "ResolvedHook",
+            "ResolvedInstruction",
+            "ResolvedMcpServer",
+            "ResolvedPlugin",
+            "ResolvedSkill",
+            "Roots",
+            "SdkOptions",
+            "State",
+            "Status",
+            "Trust",
+            "WatchPath",
+            "Workspace",
+            "resolve",
+        ],
+        "._generated.rules": ["CliVersion", "Mode", "Platform"],
         "._generated.vocabulary": ["EventSpelling", "HookEvent"],
         "._runtime": ["KendexCopilotError"],
     }

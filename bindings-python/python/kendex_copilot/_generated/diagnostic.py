@@ -136,6 +136,24 @@ class Position:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Reason:
+    """Why an item is not active."""
+
+    code: DiagnosticCode
+    """The stable kind of reason."""
+    message: str
+    """The cause, for people."""
+    path: Path | None = None
+    """The file that decided: the settings file that threw the switch, the winner of a clash, `config.json` for
+    trust, or the item's own file. Absent when a flag or an option decided.
+    """
+    key: str | None = _field(default=None, metadata=SPARSE)
+    """The key, flag or variable that decided."""
+    line: int | None = _field(default=None, metadata=SPARSE)
+    """The line of that key in `path`, from 1."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Span:
     """A stretch of text."""
 

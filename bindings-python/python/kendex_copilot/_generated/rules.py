@@ -13,5 +13,14 @@ Mode: TypeAlias = Literal["interactive", "prompt"]
 """
 
 
+Platform: TypeAlias = Literal["linux", "macos", "windows"]
+"""The operating system that the CLI runs on. It picks a hook's command.
+
+- `linux`: Linux, and other systems like it.
+- `macos`: macOS.
+- `windows`: Windows.
+"""
+
+
 CliVersion: TypeAlias = str
 """A release of the Copilot CLI, such as `1.0.102`. The default is the newest one measured."""

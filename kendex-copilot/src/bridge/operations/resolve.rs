@@ -1,1 +1,32 @@
-operations! {}
+use std::path::PathBuf;
+
+use super::{Held, Hold};
+use crate::{AgentRun, AgentTools, HookEvent, Options, ResolvedHook, ResolvedInstruction, State, Workspace, resolve};
+
+operations! {
+    #[disk]
+    fn resolve(dir: PathBuf; options: Options) -> State = resolve(dir, &options)?;
+
+    fn State::hooks_for(this: State, event: HookEvent, subject: Option<String>) -> Vec<ResolvedHook> =
+        this.hooks_for(event, subject.as_deref());
+    fn State::agent_tools(this: State, agent: String; run: AgentRun) -> AgentTools = this.agent_tools(&agent, &run)?;
+    #[disk]
+    fn State::instructions_for(this: State, path: PathBuf; options: Options) -> Vec<ResolvedInstruction> =
+        this.instructions_for(path, &options);
+
+    #[disk]
+    fn Workspace::new(dir: PathBuf; options: Options) -> Hold<Workspace> = Hold(Workspace::new(dir, &options)?);
+    #[disk]
+    fn Workspace::set_text(this: Held<Workspace>, path: PathBuf, text: String) = this.set_text(path, &text);
+    #[disk]
+    fn Workspace::close(this: Held<Workspace>, path: PathBuf) = this.close(path);
+    fn Workspace::refresh(this: Held<Workspace>) = this.refresh();
+    #[disk]
+    fn Workspace::state(this: Held<Workspace>) -> State = this.state()?;
+    #[disk]
+    fn Workspace::instructions_for(this: Held<Workspace>, path: PathBuf) -> Vec<ResolvedInstruction> =
+        this.instructions_for(path)?;
+}
+
+// The `overlay` and `in_memory` options stand in for a file system, and options left out come from the process.
+rust_only! { resolve_in, State::instructions_for_in, Options::from_process }

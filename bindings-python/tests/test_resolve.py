@@ -1,0 +1,94 @@
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+import kendex_copilot as copilot
+from probe import scratch_tree
+
+AGENT = ".github/agents/review.agent.md"
+HOOKS = {"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "echo checked", "matcher": "bash"}]}}
+FILES = {
+    "home/.copilot/skills/greet/SKILL.md": "---\nname: greet\ndescription: Greets\n---\n",
+    f"repo/{AGENT}": "---\ndescription: Reviews\ntools: [read]\n---\n",
+    "repo/.github/hooks/check.json": {"json": HOOKS},
+    "repo/.github/instructions/python.instructions.md": "---\napplyTo: '**/*.py'\n---\nUse types.\n",
+}
+GATE = Path(__file__).parents[2] / "examples/gate.py"
+
+
+@pytest.fixture
+def repo(monkeypatch):
+    with scratch_tree({"files": FILES}) as root:
+        monkeypatch.setenv("HOME", str(root / "home"))
+        monkeypatch.delenv("COPILOT_HOME", raising=False)
+        yield root / "repo"
+
+
+def test_options_left_out_come_from_the_process(repo):
+    state = copilot.resolve(repo, mode="prompt")
+    assert (state.mode, state.skills[0].name) == ("prompt", "greet")
+    assert state.agents[0].path == repo / AGENT
+    assert "display_name='review'" in repr(state.agents[0])
+    assert copilot.resolve(str(repo), home=None).skills == []
+
+
+def test_a_state_answers_questions_even_after_pickling(repo):
+    state = pickle.loads(pickle.dumps(copilot.resolve(repo)))
+    assert state.hooks_for("preToolUse", "bash") == state.hooks_for("preToolUse") == state.hooks != []
+    assert state.hooks_for("preToolUse", "view") == []
+    assert state.agent_tools("review", subagent=True).tools == ["view"]
+    assert [each.apply_to for each in state.instructions_for(repo / "src/main.py")] == [["**/*.py"]]
+    assert state.instructions_for("src/main.rs") == []
+
+
+def test_a_missing_folder_is_an_error_with_its_path(repo):
+    with pytest.raises(copilot.KendexCopilotError) as caught:
+        copilot.resolve(repo / "nowhere")
+    assert (caught.value.code, caught.value.path) == ("not-found", repo / "nowhere")
+
+
+def test_a_workspace_equals_a_resolve_with_the_same_overlay(repo):
+    workspace = copilot.Workspace(repo)
+    workspace.set_text(AGENT, "no frontmatter")
+    assert workspace.state().agents[0].status == "invalid"
+    assert workspace.state() == copilot.resolve(repo, overlay={Path(AGENT): "no frontmatter"})
+    workspace.close(AGENT)
+    assert workspace.state() == copilot.resolve(repo)
+
+
+def test_other_threads_run_during_a_call():
+    text = "[" + "1," * 150_000 + "1]"
+    worker = threading.Thread(target=copilot.parse_hook_file, args=[text])
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(60)  # From here on, only a call that releases the GIL lets this thread back in.
+    try:
+        worker.start()
+        came_back_early = worker.is_alive()
+    finally:
+        sys.setswitchinterval(interval)
+    worker.join()
+    assert came_back_early
+
+
+def run_gate(repo):
+    env = {**os.environ, "GITHUB_WORKSPACE": str(repo)}
+    return subprocess.run([sys.executable, GATE, repo], env=env, capture_output=True, text=True)
+
+
+def test_the_gate_passes_a_healthy_checkout(repo):
+    done = run_gate(repo)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_gate_annotates_what_will_not_load(repo):
+    (repo / ".github/agents/a,b.agent.md").write_text("---\ndescription: Note: be kind\n---\n")
+    done = run_gate(repo)
+    assert done.returncode == 1
+    (line,) = (line for line in done.stdout.splitlines() if not line.startswith("::notice"))
+    assert line.startswith("::error file=.github/agents/a%2Cb.agent.md,line=2,col=")
+    assert "title=invalid-yaml::" in line
