@@ -8,6 +8,8 @@ module.exports = {
   ...require("./generated/diagnostic.js"),
   ...require("./generated/guard.js"),
   ...require("./generated/headless.js"),
+  ...require("./generated/install.js"),
   ...require("./generated/model.js"),
+  ...require("./generated/render.js"),
   ...require("./generated/resolve.js"),
 };

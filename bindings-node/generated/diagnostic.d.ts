@@ -22,10 +22,30 @@ export interface Diagnostic {
   toString(): string;
 }
 
+/** `Diagnostic` as a caller writes it. */
+export interface DiagnosticInit {
+  /** The stable kind of finding. */
+  code: DiagnosticCode;
+  /** How much it matters. */
+  severity: Severity;
+  /** What Copilot does, for people. It never holds a value from `env` or `headers`. */
+  message: string;
+  /** The file. Absent only for text that was given without one. */
+  path?: string | null | undefined;
+  /** The line where it starts, from 1. */
+  line?: number | null | undefined;
+  /** The column where it starts, in Unicode characters from 1. */
+  column?: number | null | undefined;
+  /** The text to underline, in every unit. */
+  span?: Span | null | undefined;
+  /** What to change, in words. */
+  fix?: string | null | undefined;
+}
+
 /** The functions of `Diagnostic`, which also serve a plain copy of one. */
 export const Diagnostic: {
   /** `path:line:column: severity[code]: message`, as compilers print it. */
-  toString(diagnostic: Omit<Diagnostic, keyof typeof Diagnostic>): string;
+  toString(diagnostic: DiagnosticInit): string;
 };
 
 /**
@@ -100,7 +120,31 @@ export type DiagnosticCode =
   /** The plugin is switched on but not installed, or its marketplace does not list it. */
   | "plugin-not-found"
   /** Interactive sessions and prompt runs treat this differently. */
-  | "mode-dependent";
+  | "mode-dependent"
+  /** The text is not valid TOML. */
+  | "invalid-toml"
+  /** Copilot or this library has no counterpart of what is declared. */
+  | "unsupported"
+  /** It is installed, but does not do quite what is declared. */
+  | "approximated"
+  /** A declared restriction is installed in a form that Copilot does not enforce. */
+  | "not-enforced"
+  /** The agent names a model by an id that Copilot may not offer, rather than by a class. */
+  | "exact-model"
+  /** An installed file or entry was changed by hand. */
+  | "hand-edited"
+  /** Something that this owner did not install is in the item's place. */
+  | "unmanaged"
+  /** The user has a legacy `config.json` and no `settings.json`. */
+  | "legacy-config"
+  /** With the item installed, Copilot no longer loads something of the user's. */
+  | "hides-item"
+  /** Copilot reads a file of Claude Code's, or other tools read one that is installed for Copilot. */
+  | "cross-read"
+  /** A CLI that is running does not see the change until it restarts. */
+  | "restart-needed"
+  /** An apply did not finish, and the next one rolls it back. */
+  | "interrupted";
 
 /** A place in a text. A byte order mark counts in `offset` but in no column, as in editors. */
 export interface Position {
@@ -129,6 +173,23 @@ export interface Reason {
   key?: string;
   /** The line of that key in `path`, from 1. */
   line?: number;
+}
+
+/** `Reason` as a caller writes it. */
+export interface ReasonInit {
+  /** The stable kind of reason. */
+  code: DiagnosticCode;
+  /** The cause, for people. */
+  message: string;
+  /**
+   * The file that decided: the settings file that threw the switch, the winner of a clash, `config.json` for
+   * trust, or the item's own file. Absent when a flag or an option decided.
+   */
+  path?: string | null | undefined;
+  /** The key, flag or variable that decided. */
+  key?: string | null | undefined;
+  /** The line of that key in `path`, from 1. */
+  line?: number | null | undefined;
 }
 
 /** How much a finding matters. */

@@ -24,6 +24,24 @@ pub(crate) const GLOBS_PER_QUESTION: usize = 5_000;
 pub(crate) const DIAGNOSTICS_PER_FILE: usize = 100;
 /// One hook matcher or glob.
 pub(crate) const PATTERN_BYTES: usize = 4096;
+/// A declared name, in the form in which it is installed.
+pub(crate) const DECLARED_NAME_BYTES: usize = 64;
+/// The path of an installed file, from the project or the home folder.
+pub(crate) const INSTALL_PATH_BYTES: usize = 1024;
+/// Folders inside one another in a skill's source.
+pub(crate) const SKILL_DEPTH: usize = 32;
+/// Files and entries installed in one scope.
+pub(crate) const INSTALL_FILES: usize = 10_000;
+/// The files of one install request together.
+pub(crate) const INSTALL_BYTES: u64 = 32 << 20;
+/// The files on disk that one plan compares: an earlier install, the shared files and the lock.
+pub(crate) const INSTALLED_BYTES: u64 = 2 * INSTALL_BYTES;
+/// A journal, which holds those files in base64.
+pub(crate) const JOURNAL_BYTES: u64 = 2 * INSTALLED_BYTES;
+/// Lines of a file that a plan gives a diff for.
+pub(crate) const DIFF_LINES: usize = 20_000;
+/// What the wrapper of a hook's script passes on of its stderr.
+pub(crate) const DENIAL_REASON_BYTES: usize = 8 << 10;
 /// The JSON arguments of one call from a binding.
 #[cfg(feature = "bridge")]
 pub(crate) const ARGUMENT_BYTES: usize = 64 << 20;

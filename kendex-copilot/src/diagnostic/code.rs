@@ -81,5 +81,30 @@ pub enum DiagnosticCode {
     PluginNotFound,
     /// Interactive sessions and prompt runs treat this differently.
     ModeDependent,
+
     // Rendering and installing.
+    /// The text is not valid TOML.
+    InvalidToml,
+    /// Copilot or this library has no counterpart of what is declared.
+    Unsupported,
+    /// It is installed, but does not do quite what is declared.
+    Approximated,
+    /// A declared restriction is installed in a form that Copilot does not enforce.
+    NotEnforced,
+    /// The agent names a model by an id that Copilot may not offer, rather than by a class.
+    ExactModel,
+    /// An installed file or entry was changed by hand.
+    HandEdited,
+    /// Something that this owner did not install is in the item's place.
+    Unmanaged,
+    /// The user has a legacy `config.json` and no `settings.json`.
+    LegacyConfig,
+    /// With the item installed, Copilot no longer loads something of the user's.
+    HidesItem,
+    /// Copilot reads a file of Claude Code's, or other tools read one that is installed for Copilot.
+    CrossRead,
+    /// A CLI that is running does not see the change until it restarts.
+    RestartNeeded,
+    /// An apply did not finish, and the next one rolls it back.
+    Interrupted,
 }

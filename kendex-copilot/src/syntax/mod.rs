@@ -1,5 +1,6 @@
 //! JSON and frontmatter as one tree of spanned nodes.
 
+pub(crate) mod edit;
 mod fields;
 pub(crate) mod frontmatter;
 pub(crate) mod json;

@@ -1,6 +1,7 @@
 //! Copilot's names beside Claude's, as tables.
 
 mod event;
+pub(crate) mod model_class;
 pub(crate) mod tool;
 
 pub use event::{EventSpelling, HookEvent};

@@ -1,4 +1,6 @@
 //! The one test binary. Its modules mirror `src/`.
 mod guard;
 mod headless;
+mod install;
+mod render;
 mod samples;

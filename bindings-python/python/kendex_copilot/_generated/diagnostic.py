@@ -44,6 +44,18 @@ DiagnosticCode: TypeAlias = Literal[
     "missing-path",
     "plugin-not-found",
     "mode-dependent",
+    "invalid-toml",
+    "unsupported",
+    "approximated",
+    "not-enforced",
+    "exact-model",
+    "hand-edited",
+    "unmanaged",
+    "legacy-config",
+    "hides-item",
+    "cross-read",
+    "restart-needed",
+    "interrupted",
 ]
 """The stable kind of a diagnostic, or of the reason why an item is not active. Releases add codes and remove
 none.
@@ -82,6 +94,19 @@ none.
 - `missing-path`: The folder or file that a setting names does not exist.
 - `plugin-not-found`: The plugin is switched on but not installed, or its marketplace does not list it.
 - `mode-dependent`: Interactive sessions and prompt runs treat this differently.
+- `invalid-toml`: The text is not valid TOML.
+- `unsupported`: Copilot or this library has no counterpart of what is declared.
+- `approximated`: It is installed, but does not do quite what is declared.
+- `not-enforced`: A declared restriction is installed in a form that Copilot does not enforce.
+- `exact-model`: The agent names a model by an id that Copilot may not offer, rather than by a class.
+- `hand-edited`: An installed file or entry was changed by hand.
+- `unmanaged`: Something that this owner did not install is in the item's place.
+- `legacy-config`: The user has a legacy `config.json` and no `settings.json`.
+- `hides-item`: With the item installed, Copilot no longer loads something of the user's.
+- `cross-read`: Copilot reads a file of Claude Code's, or other tools read one that is installed for
+Copilot.
+- `restart-needed`: A CLI that is running does not see the change until it restarts.
+- `interrupted`: An apply did not finish, and the next one rolls it back.
 """
 
 

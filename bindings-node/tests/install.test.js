@@ -1,0 +1,67 @@
+"use strict";
+
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { test } = require("node:test");
+const copilot = require("kendex-copilot");
+
+const DECLARATIONS = {
+  agents: [{ name: "Team/Reviewer", description: "Reviews", allowTools: ["Read"] }],
+  skills: [{ name: "lint", files: [{ path: "SKILL.md", content: "---\nname: lint\ndescription: Lints\n---\n" }] }],
+  hooks: [{ name: "guard", registrations: [{ event: "PreToolUse", matcher: "Bash" }], script: "exit 2\n" }],
+  mcpServers: [{ name: "db", command: "serve", env: { api_TOKEN: "$TOKEN" } }],
+};
+
+function setUp(context) {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "install-")));
+  context.after(() => fs.rmSync(root, { recursive: true }));
+  const dir = path.join(root, "repo");
+  fs.mkdirSync(dir);
+  const machine = { home: path.join(root, "home"), env: { COPILOT_ALLOW_ALL: "true" } };
+  return { dir, machine, request: { dir, owner: "tests", declarations: DECLARATIONS } };
+}
+
+test("each kind renders alone", () => {
+  const agent = copilot.renderAgent({ name: "a", description: "d", model: "haiku" }, { modelBindings: { fast: "mini" } });
+  assert.match(agent.files[0].content, /model: mini\n/);
+  assert.equal(copilot.renderHook(DECLARATIONS.hooks[0], { scope: "global" }).files[1].path, ".copilot/hooks/guard.sh");
+  assert.equal(copilot.renderSkill(DECLARATIONS.skills[0]).files[0].path, ".agents/skills/lint/SKILL.md");
+  assert.match(copilot.renderMcpServer(DECLARATIONS.mcpServers[0]).files[0].content, /"api_TOKEN": "\$TOKEN"/);
+  assert.match(copilot.skipUnderCopilot("./check"), /exit 0; \.\/check$/);
+  assert.equal(copilot.installCapabilities().find((row) => row.kind === "command").support, "unsupported");
+});
+
+test("a plan survives JSON, and is applied, verified and removed", (context) => {
+  const { dir, machine, request } = setUp(context);
+  const plan = JSON.parse(JSON.stringify(copilot.planInstall(request, machine)));
+  assert.equal(plan.items.filter((item) => item.live && item.state === "missing").length, 4);
+  assert.equal(copilot.applyInstall(plan).changed.length, plan.changes.length);
+  assert.ok(copilot.verifyInstall(request, machine).clean);
+  copilot.applyInstall(copilot.planInstall({ dir, owner: "tests" }, machine));
+  assert.deepEqual(fs.readdirSync(dir), []);
+});
+
+test("two owners apply at once, and both stay installed", async (context) => {
+  const { dir, machine } = setUp(context);
+  const requests = ["one", "two"].map((name) => ({ dir, owner: name, declarations: { agents: [{ name, description: "d" }] } }));
+  const plans = await Promise.all(requests.map((request) => copilot.planInstallAsync(request, machine)));
+  await Promise.all(plans.map((plan) => copilot.applyInstallAsync(plan)));
+  assert.ok(requests.every((request) => copilot.verifyInstall(request, machine).clean));
+});
+
+test("a stranger's file is a conflict, and a newer lock is refused", (context) => {
+  const { dir, machine, request } = setUp(context);
+  fs.mkdirSync(path.join(dir, ".github/hooks"), { recursive: true });
+  fs.writeFileSync(path.join(dir, ".github/hooks/guard.sh"), "mine");
+  assert.throws(() => copilot.applyInstall(copilot.planInstall(request, machine)), { code: "conflict" });
+  fs.writeFileSync(path.join(dir, ".github/kendex-copilot.lock"), '{"version": 2}');
+  assert.throws(() => copilot.planInstall(request, machine), { code: "unsupported-version" });
+});
+
+test("VS Code's servers are read as declarations", (context) => {
+  const file = path.join(setUp(context).dir, "mcp.json");
+  fs.writeFileSync(file, '{"servers": {"db": {"command": "serve", "env": {"KEY": "${env:KEY}"}}}}');
+  assert.deepEqual(copilot.readDeclarations(file, "vscode-mcp").mcpServers[0].env, { KEY: "${KEY}" });
+});

@@ -1,0 +1,75 @@
+import dataclasses
+import os
+import pickle
+
+import kendex_copilot as copilot
+import pytest
+
+SKILL = [
+    copilot.InstallFile(path="SKILL.md", content="---\nname: lint\ndescription: Lints\n---\n"),
+    copilot.InstallFile(path="logo.png", content="/wA=", base64=True),
+]
+GUARD = copilot.HookDeclaration(
+    name="guard", registrations=[copilot.HookRegistration(event="PreToolUse", matcher="Bash")], script="exit 2\n"
+)
+DECLARATIONS = copilot.Declarations(
+    agents=[copilot.AgentDeclaration(name="Team/Reviewer", description="Reviews", allow_tools=["Read"])],
+    skills=[copilot.SkillDeclaration(name="lint", files=SKILL)],
+    hooks=[GUARD],
+    mcp_servers=[copilot.McpServerDeclaration(name="db", command="serve", env={"api_TOKEN": "$TOKEN"})],
+)
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return {"home": tmp_path / "home", "env": {"COPILOT_ALLOW_ALL": "true"}}
+
+
+@pytest.fixture
+def wanted(tmp_path):
+    (tmp_path / "repo").mkdir()
+    return copilot.InstallRequest(dir=tmp_path / "repo", owner="tests", declarations=DECLARATIONS)
+
+
+def test_each_kind_renders_alone():
+    agent = copilot.AgentDeclaration(name="a", description="d", model="haiku")
+    assert "model: mini\n" in copilot.render_agent(agent, model_bindings={"fast": "mini"}).files[0].content
+    assert copilot.render_hook(GUARD, scope="global").files[1].path == ".copilot/hooks/guard.sh"
+    assert copilot.render_skill(DECLARATIONS.skills[0]).files[1].base64
+    assert '"api_TOKEN": "$TOKEN"' in copilot.render_mcp_server(DECLARATIONS.mcp_servers[0]).files[0].content
+    assert copilot.skip_under_copilot("./check").endswith("|| exit 0; ./check")
+    assert {row.support for row in copilot.install_capabilities() if row.kind == "command"} == {"unsupported"}
+
+
+def test_a_plan_is_applied_verified_and_removed(wanted, machine):
+    plan = pickle.loads(pickle.dumps(copilot.plan_install(wanted, **machine)))
+    assert [(item.state, item.live) for item in plan.items] == [("missing", True)] * 4
+    assert copilot.apply_install(plan).changed == [change.path for change in plan.changes]
+    assert (wanted.dir / ".agents/skills/lint/logo.png").read_bytes() == b"\xff\0"
+    assert copilot.verify_install(wanted, **machine).clean
+
+    outcome = copilot.apply_install(copilot.plan_install(copilot.InstallRequest(dir=wanted.dir, owner="tests"), **machine))
+    assert list(wanted.dir.iterdir()) == []
+    assert (outcome.trash / ".github/hooks/guard.sh").read_text() == "exit 2\n"
+
+
+def test_a_hand_edit_raises_a_conflict_until_it_is_overwritten(wanted, machine):
+    copilot.apply_install(copilot.plan_install(wanted, **machine))
+    script = wanted.dir / ".github/hooks/guard.sh"
+    script.write_text("mine")
+    with pytest.raises(copilot.KendexCopilotError) as raised:
+        copilot.apply_install(copilot.plan_install(wanted, **machine))
+    assert (raised.value.code, script.read_text()) == ("conflict", "mine")
+    copilot.apply_install(copilot.plan_install(dataclasses.replace(wanted, overwrite=True), **machine))
+    assert script.read_text() == "exit 2\n"
+
+
+def test_a_source_that_is_a_pipe_costs_only_its_item(wanted, machine):
+    manifest = wanted.dir / "kendex.toml"
+    manifest.write_text('[sources.s]\npath = "."\n[agents.good]\nsource = "s"\n[agents.pipe]\nsource = "s"\n')
+    (wanted.dir / "agents").mkdir()
+    (wanted.dir / "agents/good.md").write_text("---\ndescription: Good\n---\n")
+    os.mkfifo(wanted.dir / "agents/pipe.md")
+    request = dataclasses.replace(wanted, declarations=copilot.read_declarations(manifest, "kendex"))
+    good, pipe = copilot.plan_install(request, **machine).items
+    assert (good.live, pipe.blocked, pipe.diagnostics[0].code) == (True, True, "unreadable")

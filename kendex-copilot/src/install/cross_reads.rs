@@ -1,0 +1,70 @@
+//! Notes on what Copilot reads of Claude Code's, and other tools of Copilot's.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::InstallItem;
+use super::layout::Layout;
+use crate::render::{DeclarationKind, SHARED_SKILLS, without_copilot_skip};
+use crate::{Diagnostic, DiagnosticCode, ResolvedHook, State};
+
+/// One note for each declared kind of which Copilot also loads some of Claude Code's.
+pub(super) fn notes(items: &[InstallItem], state: &State, layout: &Layout) -> Vec<Diagnostic> {
+    use DeclarationKind::*;
+    let agents = state.agents.iter().filter(|row| row.reason.is_none()).map(|row| &row.path).collect();
+    let skills = state.skills.iter().filter(|row| row.reason.is_none()).map(|row| &row.path).collect();
+    let servers = state.mcp_servers.iter().filter(|row| row.reason.is_none()).flat_map(|row| &row.path).collect();
+    let loaded: [(&[DeclarationKind], &str, Vec<&PathBuf>); 4] = [
+        (&[Agent], "agents", agents),
+        (&[Skill, Command], "skills and commands", skills),
+        (&[Hook], "hooks", claude_hooks(state).map(|row| &row.path).collect()),
+        (&[McpServer], "servers", servers),
+    ];
+    let mut notes = Vec::new();
+    for (_, what, paths) in loaded.iter().filter(|(kinds, ..)| items.iter().any(|item| kinds.contains(&item.kind))) {
+        let message =
+            format!("Copilot also loads Claude Code's {what}, such as this one; an install leaves them alone");
+        let example = paths.iter().find(|path| is_claudes(path, state));
+        notes.extend(example.map(|path| Diagnostic::info(DiagnosticCode::CrossRead, message).in_file(path)));
+    }
+    let shared = layout.path(SHARED_SKILLS);
+    if items.iter().any(|item| item.enabled && item.paths.first().is_some_and(|path| path.starts_with(&shared))) {
+        let message = "other tools read this folder too, and so get its skills; a copy delivery is for Copilot alone";
+        notes.push(Diagnostic::info(DiagnosticCode::CrossRead, message).in_file(shared));
+    }
+    notes
+}
+
+/// Warns of each live hook whose command, or a script of whose name, Claude Code's settings also run under Copilot.
+pub(super) fn warn_of_twins(items: &mut [InstallItem], state: &State) {
+    let mut twins = HashMap::new();
+    for row in claude_hooks(state) {
+        let command = row.command.as_deref().unwrap_or_default();
+        let scripts = command.split(|letter: char| letter.is_whitespace() || "/\"';".contains(letter));
+        twins.extend(scripts.filter(|word| word.ends_with(".sh")).chain([command]).map(|text| (text, &row.path)));
+    }
+    let by_command = |row: &ResolvedHook| Some((row.path.clone(), *twins.get(row.command.as_deref()?)?));
+    let by_file: HashMap<_, _> = state.hooks.iter().filter_map(by_command).collect();
+    for item in items.iter_mut().filter(|item| item.kind == DeclarationKind::Hook && item.live) {
+        let by_script = twins.get(format!("{}.sh", item.name).as_str());
+        if let Some(settings) = by_script.or_else(|| by_file.get(item.paths.first()?)) {
+            let message = format!("Copilot also runs the hook `{}` from Claude Code's settings", item.name);
+            let fix = "Pass that command through `skip_under_copilot`.";
+            item.diagnostics.retain(|found| found.code != DiagnosticCode::HookRunsTwice);
+            item.diagnostics
+                .push(Diagnostic::warning(DiagnosticCode::HookRunsTwice, message).in_file(settings).with_fix(fix));
+        }
+    }
+}
+
+/// The hooks of Claude Code's settings that do something under Copilot.
+fn claude_hooks(state: &State) -> impl Iterator<Item = &ResolvedHook> {
+    let stands_aside = |command: &String| without_copilot_skip(command).len() != command.len();
+    let runs = move |row: &&ResolvedHook| row.reason.is_none() && !row.command.as_ref().is_some_and(stands_aside);
+    state.hooks.iter().filter(runs).filter(|row| is_claudes(&row.path, state))
+}
+
+fn is_claudes(path: &Path, state: &State) -> bool {
+    path.strip_prefix(&state.roots.root)
+        .is_ok_and(|rest| rest.iter().any(|part| part == ".claude" || part == ".mcp.json"))
+}

@@ -1,0 +1,44 @@
+//! An edit as the caller sees it.
+
+use std::time::Instant;
+
+use super::content::Content;
+use super::draft::Edit;
+use super::layout::Layout;
+use super::{InstallAction, InstallChange};
+use crate::limits;
+
+/// Past the deadline a diff is still right, but no longer the shortest.
+pub(super) fn change(edit: &Edit, layout: &Layout, deadline: Instant) -> InstallChange {
+    let action = match (&edit.before, &edit.after) {
+        (None, _) => InstallAction::Create,
+        (_, None) => InstallAction::Remove,
+        _ => InstallAction::Edit,
+    };
+    let [before, after] = [&edit.before, &edit.after].map(|content| content.as_ref().map(Content::hash));
+    InstallChange { action, path: layout.path(&edit.place), before, after, diff: diff(edit, layout, deadline) }
+}
+
+fn diff(edit: &Edit, layout: &Layout, deadline: Instant) -> Option<String> {
+    let (old, new) = (text(&edit.before)?, text(&edit.after)?);
+    let name = |content: &Option<Content>, side: &str| match content {
+        Some(_) => format!("{side}/{}", edit.place),
+        None => "/dev/null".into(),
+    };
+    // Split here, since the library would also end a line at a bare carriage return, as `patch` does not.
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let lines = similar::TextDiff::configure().deadline(deadline).newline_terminated(true).diff_slices(&old, &new);
+    let context = if layout.is_shared(&edit.place) { 0 } else { 3 };
+    Some(
+        lines
+            .unified_diff()
+            .context_radius(context)
+            .header(&name(&edit.before, "a"), &name(&edit.after, "b"))
+            .to_string(),
+    )
+}
+
+fn text(content: &Option<Content>) -> Option<&str> {
+    let text = content.as_ref().map_or(Ok(""), |content| std::str::from_utf8(&content.bytes)).ok()?;
+    (!text.contains('\0') && text.split('\n').nth(limits::DIFF_LINES).is_none()).then_some(text)
+}

@@ -1,0 +1,58 @@
+//! Installs declarations so that they are live, and so that nothing of the user's is lost.
+//!
+//! [`plan_install`] and [`verify_install`] only read. [`apply_install`] is the only code in this crate that writes.
+//! To remove an owner's items, plan and apply a request with no declarations.
+//!
+//! # Install an agent, and remove it again
+//!
+//! ```
+//! use kendex_copilot::Options;
+//! use kendex_copilot::install::{InstallRequest, apply_install, plan_install, verify_install};
+//! use kendex_copilot::render::{AgentDeclaration, Declarations};
+//!
+//! # let (home, project) = (tempfile::tempdir()?, tempfile::tempdir()?);
+//! # let (mut options, project) = (Options::default(), project.path());
+//! # options.home = Some(home.path().into());
+//! let mut request = InstallRequest::new(project, "my-tool", Declarations::default());
+//! request.declarations.agents.push(AgentDeclaration::new("reviewer", "Reviews code", "Be kind.\n"));
+//! let plan = plan_install(&request, &options)?;
+//! assert!(plan.items[0].live);
+//! apply_install(&plan)?;
+//! assert!(verify_install(&request, &options)?.clean);
+//!
+//! request.declarations = Declarations::default();
+//! apply_install(&plan_install(&request, &options)?)?;
+//! assert!(!project.join(".github").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod apply;
+mod content;
+mod cross_reads;
+mod diff;
+mod document;
+mod draft;
+mod exclusion;
+mod journal;
+mod layout;
+mod liveness;
+mod lock;
+mod outcome;
+mod owned;
+mod plan;
+mod request;
+mod shared;
+mod snapshot;
+mod sources;
+mod stored;
+mod trash;
+mod wanted;
+
+pub use apply::{apply_install, apply_install_observed};
+pub use outcome::{
+    InstallAction, InstallChange, InstallItem, InstallOutcome, InstallPlan, InstallState, InstallTarget,
+    InstallVerification,
+};
+pub use plan::{plan_install, verify_install};
+pub use request::InstallRequest;
+pub use sources::{DeclarationFormat, read_declarations};

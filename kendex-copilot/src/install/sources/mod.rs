@@ -1,0 +1,63 @@
+//! Declarations from other tools' files.
+
+mod agent;
+mod catalog;
+mod hooks;
+mod manifest;
+mod reader;
+mod servers;
+mod table;
+
+use std::path::Path;
+
+use reader::{Reader, unreadable};
+use serde::{Deserialize, Serialize};
+
+use crate::render::Declarations;
+use crate::{DiagnosticCode, Error, ErrorCode, Result};
+
+/// A kind of file that declarations can be read from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum DeclarationFormat {
+    /// `kendex.toml`, with the local source folders that it names.
+    Kendex,
+    /// One of Claude Code's agent files, or a folder of them such as `.claude/agents`.
+    ClaudeAgents,
+    /// The `hooks` of Claude Code's `settings.json`. Each event becomes a hook, such as `claude-pre-tool-use`.
+    ClaudeHooks,
+    /// Claude Code's `.mcp.json`.
+    ClaudeMcp,
+    /// VS Code's `mcp.json`.
+    VscodeMcp,
+}
+
+/// Reads the declarations in a file.
+///
+/// An item that cannot be read is listed as [`unusable`](Declarations::unusable), with the cause.
+///
+/// # Errors
+///
+/// If the file as a whole cannot be read. It never counts as declaring nothing, which would ask for a removal.
+pub fn read_declarations(path: impl AsRef<Path>, format: DeclarationFormat) -> Result<Declarations> {
+    let path = std::path::absolute(&path).map_err(|error| Error::io(&path, &error))?;
+    let mut reader = Reader::default();
+    let read = match format {
+        DeclarationFormat::Kendex => manifest::read,
+        DeclarationFormat::ClaudeAgents => agent::read_claude,
+        DeclarationFormat::ClaudeHooks => hooks::read_settings,
+        DeclarationFormat::ClaudeMcp => servers::read_claude,
+        DeclarationFormat::VscodeMcp => servers::read_vscode,
+    };
+    read(&mut reader, &path).map_err(|cause| {
+        let code = match cause.code {
+            DiagnosticCode::MissingPath => ErrorCode::NotFound,
+            DiagnosticCode::Unreadable => ErrorCode::Io,
+            DiagnosticCode::LimitExceeded => ErrorCode::LimitExceeded,
+            _ => ErrorCode::InvalidInput,
+        };
+        Error::new(code, cause.to_string()).at(&path)
+    })?;
+    Ok(reader.declarations)
+}

@@ -1,0 +1,83 @@
+//! Reads source files within one budget, and collects what they declare.
+
+use std::io;
+use std::path::Path;
+
+use super::table::Read;
+use crate::diagnostic::{Fault, Lines};
+use crate::files::{Disk, FileSystem};
+use crate::install::snapshot::obstacle;
+use crate::install::wanted::too_much;
+use crate::render::{DeclarationKind, Declarations, UnusableDeclaration};
+use crate::syntax::json::{self, Dialect};
+use crate::{Diagnostic, DiagnosticCode, Error, Value, limits};
+
+#[derive(Default)]
+pub(super) struct Reader {
+    pub(super) declarations: Declarations,
+    bytes: u64,
+    entries: usize,
+}
+
+impl Reader {
+    pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        let room = limits::DIAGNOSTICS_PER_FILE.saturating_sub(self.declarations.diagnostics.len());
+        self.declarations.diagnostics.extend(warnings.into_iter().take(room));
+    }
+
+    /// Closes one item. Its failure costs only itself, unless the budget has run out.
+    pub(super) fn settle(&mut self, kind: DeclarationKind, name: &str, outcome: Read<()>) -> Read<()> {
+        if let Err(cause) = outcome {
+            self.declarations.unusable.push(UnusableDeclaration { kind, name: name.into(), cause: Some(cause) });
+        }
+        self.count_entry()
+    }
+
+    pub(super) fn count_entry(&mut self) -> Read<()> {
+        self.entries += 1;
+        self.spend(0)
+    }
+
+    pub(super) fn spend(&mut self, bytes: usize) -> Read<()> {
+        self.bytes += bytes as u64;
+        // Folders and items count as entries too.
+        let is_spent = self.bytes > limits::INSTALL_BYTES || self.entries > 2 * limits::INSTALL_FILES;
+        if is_spent { Err(obstacle(too_much())) } else { Ok(()) }
+    }
+
+    /// The file's bytes, if it really lies below the folder `within`.
+    pub(super) fn bytes(&mut self, path: &Path, within: Option<&Path>, limit: u64) -> Read<Vec<u8>> {
+        let read = within.map_or_else(|| Disk.read(path, limit), |folder| Disk.read_within(path, folder, limit));
+        let bytes = read.map_err(|error| unreadable(path, &error))?;
+        self.spend(bytes.len()).map(|()| bytes)
+    }
+
+    pub(super) fn text(&mut self, path: &Path, within: Option<&Path>, limit: u64) -> Read<String> {
+        let not_utf8 = |_| Diagnostic::error(DiagnosticCode::InvalidEncoding, "the file is not UTF-8").in_file(path);
+        String::from_utf8(self.bytes(path, within, limit)?).map_err(not_utf8)
+    }
+
+    pub(super) fn json(&mut self, path: &Path) -> Read<Value> {
+        let text = self.text(path, None, limits::FILE_BYTES)?;
+        let document = json::parse_object(&text, Dialect::Commented).map_err(|fault| placed(fault, &text, path))?;
+        Ok(document.to_value())
+    }
+
+    pub(super) fn toml(&mut self, path: &Path, within: Option<&Path>) -> Read<Value> {
+        let text = self.text(path, within, limits::DEFINITION_BYTES)?;
+        toml::from_str(&text).map_err(|error| {
+            // The error's own display quotes the line, which may hold a secret.
+            let cause = format!("the TOML is not valid ({})", error.message());
+            let range = error.span().unwrap_or_default();
+            placed(Fault::new(DiagnosticCode::InvalidToml, &range, cause, "Correct the syntax here."), &text, path)
+        })
+    }
+}
+
+pub(super) fn placed(fault: Fault, text: &str, path: &Path) -> Diagnostic {
+    Diagnostic::error(fault.code, fault.cause).at(Lines::new(text).span(&fault.range)).with_fix(fault.fix).in_file(path)
+}
+
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    obstacle(Error::io(path, error))
+}

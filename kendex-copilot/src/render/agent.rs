@@ -1,0 +1,120 @@
+use std::collections::HashSet;
+
+use super::hook::{register, script_file};
+use super::output::{Warnings, heed, switched};
+use super::skill::skill_name;
+use super::{AgentDeclaration, HookDeclaration, InstallFile, RenderOptions, Rendered, kebab_name, tools};
+use crate::model::{Agent, Hooks, parse_agent, write_agent};
+
+use crate::vocabulary::model_class::model_class;
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Map};
+
+/// The first release whose agents may list `skills`.
+const SKILLS_SINCE: CliVersion = CliVersion::new(1, 0, 22);
+/// The first release that was seen to run an agent's own `hooks`. 1.0.92 does not.
+const HOOKS_SINCE: CliVersion = CliVersion::new(1, 0, 102);
+
+/// Renders `NAME.agent.md`, and `NAME.HOOK.sh` in the hooks folder for each of its own hooks that has a script.
+pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Rendered {
+    Rendered::by(|warnings| {
+        let name = kebab_name(&agent.name)?;
+
+        let mut document = Agent::new(&agent.description, &agent.body);
+        document.name = Some(name.clone());
+        // Without this a subagent reads no AGENTS.md.
+        document.include_custom_instructions = Some(true);
+        document.model.extend(model(agent.model.as_deref().unwrap_or_default(), &options.model_bindings, warnings)?);
+        document.tools = tools::allowlist(agent.allow_tools.as_deref(), &agent.deny_tools, warnings);
+
+        let skills: Vec<_> = agent.skills.iter().map(|skill| skill_name(skill)).collect();
+        if options.cli_version >= SKILLS_SINCE {
+            document.skills = Some(skills).filter(|skills| !skills.is_empty());
+        } else {
+            add_section(&mut document.body, "Skills", "Load these skills before you start:", &skills);
+        }
+
+        let hooks: Vec<_> = agent.hooks.iter().filter(|hook| hook.enabled).collect();
+        let mut scripts = Vec::new();
+        if options.cli_version >= HOOKS_SINCE {
+            let registered = own_hooks(&name, &hooks, options, &mut scripts, warnings)?;
+            document.hooks = Some(registered).filter(|hooks| !hooks.events.is_empty());
+        } else if !hooks.is_empty() {
+            let rules: Vec<_> = hooks.into_iter().flat_map(describe).collect();
+            add_section(
+                &mut document.body,
+                "Hooks",
+                "Nothing runs these hooks for you. Keep to them yourself:",
+                &rules,
+            );
+            let message =
+                format!("CLI {} runs no hooks for one agent, so they are only described", options.cli_version);
+            warnings.push(
+                Diagnostic::warning(DiagnosticCode::NotEnforced, message).with_fix("Declare them for all agents."),
+            );
+        }
+
+        let text = write_agent(&document);
+        heed(parse_agent(&text).diagnostics, warnings)?;
+        let file = InstallFile::new(format!("{}/{name}.agent.md", options.scope.agents_folder()), text);
+        let files = [file].into_iter().chain(scripts);
+        Ok(files.map(|file| InstallFile { path: switched(file.path, agent.enabled), ..file }).collect())
+    })
+}
+
+fn model(declared: &str, bindings: &Map<String>, warnings: &mut Warnings) -> Result<Option<String>, Diagnostic> {
+    let declared = declared.trim();
+    let is_inherit = |model: &str| model.eq_ignore_ascii_case("inherit");
+    if declared.is_empty() || is_inherit(declared) {
+        return Ok(None);
+    }
+    let Some(class) = model_class(declared) else {
+        let message = format!("the model {declared:.100?} is written as it is, and Copilot may not offer it");
+        let fix = "Name a class (top, standard, light or fast), and bind it to a model for Copilot.";
+        warnings.push(Diagnostic::warning(DiagnosticCode::ExactModel, message).with_fix(fix));
+        return Ok(Some(declared.into()));
+    };
+    let by_alias = || bindings.iter().find(|(key, _)| model_class(key) == Some(class)).map(|(_, selector)| selector);
+    match bindings.get(class).or_else(by_alias) {
+        Some(selector) if selector.is_empty() || selector.contains(char::is_whitespace) => {
+            let message = format!("the binding of the class `{class}` must be a selector without white space");
+            Err(Diagnostic::error(DiagnosticCode::InvalidValue, message))
+        }
+        selector => Ok(selector.filter(|selector| !is_inherit(selector)).cloned()),
+    }
+}
+
+fn own_hooks(
+    agent: &str,
+    hooks: &[&HookDeclaration],
+    options: &RenderOptions,
+    scripts: &mut Vec<InstallFile>,
+    warnings: &mut Warnings,
+) -> Result<Hooks, Diagnostic> {
+    let (mut registered, mut files) = (Hooks::default(), HashSet::new());
+    for hook in hooks {
+        let file = format!("{agent}.{}.sh", kebab_name(&hook.name)?);
+        if register(hook, &file, options, &mut registered, warnings)? {
+            scripts.extend(script_file(hook, &file, options));
+            if !files.insert(file.clone()) {
+                return Err(Diagnostic::error(DiagnosticCode::Duplicate, format!("two hooks have the script {file}")));
+            }
+        }
+    }
+    Ok(registered)
+}
+
+fn describe(hook: &HookDeclaration) -> impl Iterator<Item = String> {
+    hook.registrations.iter().take(crate::limits::ENTRIES_PER_FILE).map(|registration| {
+        let matcher = registration.matcher.iter().filter(|matcher| !matcher.is_empty());
+        let when: Vec<_> = [&registration.event].into_iter().chain(matcher).map(String::as_str).collect();
+        let what = hook.description.iter().map(|text| format!("{text:.1000}"));
+        let what: Vec<_> = what.chain(registration.command.iter().map(|command| format!("Run `{command}`."))).collect();
+        format!("{:.100} ({}): {}", hook.name, when.join(", "), what.join(" "))
+    })
+}
+
+fn add_section(body: &mut String, title: &str, lead: &str, items: &[String]) {
+    if !items.is_empty() {
+        *body = format!("{}\n\n## {title}\n\n{lead}\n\n- {}\n", body.trim_end(), items.join("\n- "));
+    }
+}

@@ -1,0 +1,83 @@
+//! The shell commands that hooks are registered with. They use bash's built-ins alone.
+
+use std::path::Path;
+
+use super::{InstallScope, RenderOptions};
+use crate::{HookEvent, limits};
+
+const SKIP_UNDER_COPILOT: &str = r#"[ -z "${COPILOT_PROJECT_DIR-}" ] || exit 0; "#;
+
+/// A command for `.claude/settings.json` that runs under Claude Code and does nothing under Copilot.
+///
+/// Copilot also runs the hooks of that file, so a hook that is installed for both would run twice.
+///
+/// ```
+/// let command = kendex_copilot::render::skip_under_copilot("./guard.sh");
+/// assert_eq!(command, r#"[ -z "${COPILOT_PROJECT_DIR-}" ] || exit 0; ./guard.sh"#);
+/// ```
+pub fn skip_under_copilot(command: &str) -> String {
+    format!("{SKIP_UNDER_COPILOT}{}", without_copilot_skip(command))
+}
+
+pub(crate) fn without_copilot_skip(command: &str) -> &str {
+    command.strip_prefix(SKIP_UNDER_COPILOT).unwrap_or(command)
+}
+
+/// The command that runs the script installed as `file`, a name that needs no quoting, in the hooks folder.
+pub(super) fn script_command(file: &str, script: &str, event: HookEvent, options: &RenderOptions) -> String {
+    let find = match options.scope {
+        InstallScope::Project => find_in_project(&format!("{}/{file}", options.scope.hooks_folder())),
+        InstallScope::Global => format!("s={}/hooks/{file}", config_folder(options.config_folder.as_deref())),
+    };
+    // Through bash where that is right, since a checkout may have lost the executable bit.
+    let run = if is_for_bash(script) { r#""$BASH" "$s""# } else { r#""$s""# };
+    if event.fails_closed() {
+        format!("{find}; {}", deny_with_stderr(run, event))
+    } else {
+        format!("{find}; exec {run}")
+    }
+}
+
+/// Walks up to the folder that holds the script, so that the command is the same in every clone.
+/// It starts at the hook's own file where Copilot names it: the hooks of an `--add-dir` folder run elsewhere.
+fn find_in_project(path: &str) -> String {
+    let give_up = format!(r#"echo "{path} is in no folder at or above $PWD" >&2; exit 1"#);
+    let step = format!("[[ $d == */* ]] || {{ {give_up}; }}; d=${{d%/*}}");
+    format!("d=${{COPILOT_HOOK_DIR:-$PWD}}; until s=$d/{path}; [[ -f $s ]]; do {step}; done")
+}
+
+fn config_folder(folder: Option<&Path>) -> String {
+    let quoted = folder.and_then(|folder| Some(shlex::try_quote(folder.to_str()?).ok()?.into_owned()));
+    quoted.unwrap_or_else(|| "${COPILOT_HOME:-$HOME/.copilot}".into())
+}
+
+fn is_for_bash(script: &str) -> bool {
+    let Some(interpreter) =
+        script.trim_start_matches('\u{feff}').lines().next().and_then(|line| line.strip_prefix("#!"))
+    else {
+        return true;
+    };
+    let words: Vec<_> = interpreter.split_whitespace().filter_map(|word| word.rsplit('/').next()).collect();
+    matches!(words[..], ["bash" | "sh"] | ["env", "bash" | "sh"])
+}
+
+/// Copilot never shows the model a hook's stderr, so exit 2 with a blank stdout answers with it as JSON.
+fn deny_with_stderr(run: &str, event: HookEvent) -> String {
+    let answer = match event {
+        HookEvent::PermissionRequest => r#"{"behavior":"deny","message":"%s"}"#,
+        _ => r#"{"permissionDecision":"deny","permissionDecisionReason":"%s"}"#,
+    };
+    [
+        // `o` is stdout, which leaves through descriptor 3. `e` is stderr, then 1 if stdout was not blank, else 0.
+        &format!("{{ e=$({{ o=$({run} 3>&-; c=$?; printf .; exit $c); c=$?; LC_ALL=C; "),
+        r#"if [[ $o == *[![:space:]]*. ]]; then printf %s "${o%.}" >&3; printf 1; else printf 0; fi; "#,
+        "exit $c; } 2>&1); c=$?; } 3>&1; LC_ALL=C; ",
+        r#"printf %s "${e%?}" >&2; "#,
+        "if [[ $c == 2 && $e == *0 && $e == *[![:space:]]*0 ]]; then ",
+        // Cut short, because bash replaces in quadratic time and Copilot takes a timeout for consent.
+        &format!(r#"e=${{e%?}}; e=$(printf %s "${{e:0:{}}}"); "#, limits::DENIAL_REASON_BYTES),
+        r#"for i in 92 34 {1..31}; do printf -v x %02x "$i"; printf -v k "\\x$x"; u='\u00'$x; e=${e//"$k"/"$u"}; done; "#,
+        &format!(r#"printf '{answer}\n' "$e"; fi; exit $c"#),
+    ]
+    .concat()
+}

@@ -1,0 +1,312 @@
+//! What to install, in portable form: Claude's names for events and tools, and classes for models.
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+
+use super::DeclarationKind;
+use crate::model::McpTransport;
+use crate::{Diagnostic, EventSpelling, Map};
+
+/// Everything that one owner wants in a scope.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Declarations {
+    /// Custom agents.
+    pub agents: Vec<AgentDeclaration>,
+    /// Skills.
+    pub skills: Vec<SkillDeclaration>,
+    /// Hooks for every agent.
+    pub hooks: Vec<HookDeclaration>,
+    /// MCP servers.
+    pub mcp_servers: Vec<McpServerDeclaration>,
+    /// Whether each of Copilot's own servers is on, by name.
+    pub builtin_mcp_servers: Map<bool>,
+    /// Whether each plugin is on, by `NAME@MARKETPLACE`.
+    pub plugins: Map<bool>,
+    /// Copilot's model selector for each class: `top`, `standard`, `light` and `fast`.
+    pub model_bindings: Map<String>,
+    /// Items that are declared but cannot be installed. An installed copy of one stays as it is.
+    pub unusable: Vec<UnusableDeclaration>,
+    /// Warnings from reading the declarations, which a plan passes on.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// An item of an unsupported kind, or one whose source cannot be read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct UnusableDeclaration {
+    /// What it is.
+    pub kind: DeclarationKind,
+    /// Its declared name.
+    pub name: String,
+    /// Why it cannot be read, which blocks the item. Absent if it is merely unsupported.
+    #[serde(default)]
+    pub cause: Option<Diagnostic>,
+}
+
+impl UnusableDeclaration {
+    /// An item that a plan reports as unsupported.
+    pub fn new(kind: DeclarationKind, name: impl Into<String>) -> Self {
+        Self { kind, name: name.into(), cause: None }
+    }
+}
+
+/// A custom agent.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct AgentDeclaration {
+    /// Its name, which is installed in lower kebab case.
+    pub name: String,
+    /// When to use it.
+    pub description: String,
+    /// Its prompt.
+    #[serde(default)]
+    pub body: String,
+    /// A model class, its alias, `inherit`, or an exact id.
+    #[serde(default)]
+    pub model: Option<String>,
+    /// The only tools that it may use. Absent means all, and an empty list none.
+    #[serde(default)]
+    pub allow_tools: Option<Vec<String>>,
+    /// Tools that it must not use. Copilot can enforce this only by narrowing `allow_tools`.
+    #[serde(default)]
+    pub deny_tools: Vec<String>,
+    /// Skills whose text it starts with.
+    #[serde(default)]
+    pub skills: Vec<String>,
+    /// Hooks that run for this agent alone.
+    #[serde(default)]
+    pub hooks: Vec<HookDeclaration>,
+    /// If false, it is installed under a name that Copilot does not load.
+    #[serde(default = "on")]
+    pub enabled: bool,
+}
+
+impl AgentDeclaration {
+    /// An enabled agent with every tool and the session's model.
+    pub fn new(name: impl Into<String>, description: impl Into<String>, body: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            description: description.into(),
+            body: body.into(),
+            model: None,
+            allow_tools: None,
+            deny_tools: Vec::new(),
+            skills: Vec::new(),
+            hooks: Vec::new(),
+            enabled: true,
+        }
+    }
+}
+
+/// A hook: one file of registrations, and perhaps a script beside it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct HookDeclaration {
+    /// Its name, which is installed in lower kebab case.
+    pub name: String,
+    /// When it runs.
+    pub registrations: Vec<HookRegistration>,
+    /// The text of the script that every registration without a command runs.
+    #[serde(default)]
+    pub script: Option<String>,
+    /// What it does. An agent is told this where the CLI cannot run the agent's own hooks.
+    #[serde(default)]
+    pub description: Option<String>,
+    /// If false, it is not registered and its script is installed as `NAME.sh.disabled`.
+    #[serde(default = "on")]
+    pub enabled: bool,
+}
+
+impl HookDeclaration {
+    /// An enabled hook with no script.
+    pub fn new(name: impl Into<String>, registrations: impl Into<Vec<HookRegistration>>) -> Self {
+        Self { name: name.into(), registrations: registrations.into(), script: None, description: None, enabled: true }
+    }
+}
+
+/// One moment at which a hook runs.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct HookRegistration {
+    /// Claude's name for the event, such as `PreToolUse`, or Copilot's.
+    pub event: String,
+    /// Tool names joined by `|`, or a pattern. Absent or empty means every call.
+    #[serde(default)]
+    pub matcher: Option<String>,
+    /// A command for bash, registered as written. If neither command is given, the hook's script runs.
+    #[serde(default)]
+    pub command: Option<String>,
+    /// A command for PowerShell, which Copilot prefers on Windows, registered as written.
+    #[serde(default)]
+    pub powershell: Option<String>,
+    /// Seconds after which Copilot goes on without an answer.
+    #[serde(default)]
+    pub timeout_sec: Option<u32>,
+    /// Variables for the command. Copilot does not expand their values.
+    #[serde(default)]
+    pub env: Map<String>,
+    /// How the event is registered. `pascal` gets Claude's payload, with `tool_name` and `tool_input`.
+    #[serde(default)]
+    pub spelling: EventSpelling,
+}
+
+impl HookRegistration {
+    /// Runs the hook's script at every occurrence of `event`.
+    pub fn new(event: impl Into<String>) -> Self {
+        Self {
+            event: event.into(),
+            matcher: None,
+            command: None,
+            powershell: None,
+            timeout_sec: None,
+            env: Map::new(),
+            spelling: EventSpelling::Camel,
+        }
+    }
+}
+
+/// Leaves out `env`, which may hold secrets.
+impl fmt::Debug for HookRegistration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut debug = f.debug_struct("HookRegistration");
+        debug.field("event", &self.event).field("matcher", &self.matcher).field("command", &self.command);
+        debug.finish_non_exhaustive()
+    }
+}
+
+/// An MCP server.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct McpServerDeclaration {
+    /// Its name, which is installed as written.
+    pub name: String,
+    /// How Copilot talks to it. Absent means `stdio` if there is a command, else `http`.
+    #[serde(default)]
+    pub transport: Option<McpTransport>,
+    /// The program of a `stdio` server.
+    #[serde(default)]
+    pub command: Option<String>,
+    /// The program's arguments.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// The program's variables. Each value must be a reference such as `$TOKEN`.
+    #[serde(default)]
+    pub env: Map<String>,
+    /// The address of an `http` or `sse` server.
+    #[serde(default)]
+    pub url: Option<String>,
+    /// Headers for that address. One that carries a credential must hold a reference.
+    #[serde(default)]
+    pub headers: Map<String>,
+    /// If false, its entry is taken out.
+    #[serde(default = "on")]
+    pub enabled: bool,
+}
+
+impl McpServerDeclaration {
+    /// An enabled server that still needs a `command` or a `url`.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            transport: None,
+            command: None,
+            args: Vec::new(),
+            env: Map::new(),
+            url: None,
+            headers: Map::new(),
+            enabled: true,
+        }
+    }
+}
+
+/// Leaves out `env` and `headers`, which may hold secrets.
+impl fmt::Debug for McpServerDeclaration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut debug = f.debug_struct("McpServerDeclaration");
+        debug.field("name", &self.name).field("command", &self.command).field("url", &self.url);
+        debug.finish_non_exhaustive()
+    }
+}
+
+/// A skill: a whole folder.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SkillDeclaration {
+    /// Its name, which is installed in lower kebab case.
+    pub name: String,
+    /// `SKILL.md` and every other file, with paths that start at the skill's folder.
+    pub files: Vec<InstallFile>,
+    /// Which skills folder it goes to.
+    #[serde(default)]
+    pub delivery: SkillDelivery,
+    /// If false, `SKILL.md` is installed as `SKILL.md.disabled`.
+    #[serde(default = "on")]
+    pub enabled: bool,
+}
+
+impl SkillDeclaration {
+    /// An enabled skill for the shared folder.
+    pub fn new(name: impl Into<String>, files: impl Into<Vec<InstallFile>>) -> Self {
+        Self { name: name.into(), files: files.into(), delivery: SkillDelivery::Shared, enabled: true }
+    }
+}
+
+/// Which skills folder a skill goes to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum SkillDelivery {
+    /// `.agents/skills`, which other tools read too.
+    #[default]
+    Shared,
+    /// Copilot's own `skills` folder.
+    Copy,
+}
+
+/// A file of a skill, or one that was rendered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct InstallFile {
+    /// A relative path, with `/` between its parts.
+    pub path: String,
+    /// Its text, or its bytes in base64.
+    pub content: String,
+    /// Whether `content` is base64, as it is for a file that is not UTF-8.
+    #[serde(default)]
+    pub base64: bool,
+    /// Whether it can be run.
+    #[serde(default)]
+    pub executable: bool,
+}
+
+impl InstallFile {
+    /// A file with this text or these bytes.
+    pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
+        let (content, base64) = match String::from_utf8(content.into()) {
+            Ok(text) => (text, false),
+            Err(binary) => (STANDARD.encode(binary.as_bytes()), true),
+        };
+        Self { path: path.into(), content, base64, executable: false }
+    }
+
+    /// The bytes to write, or `None` if `content` should be base64 and is not.
+    pub fn to_bytes(&self) -> Option<Vec<u8>> {
+        if self.base64 { STANDARD.decode(&self.content).ok() } else { Some(self.content.clone().into()) }
+    }
+}
+
+fn on() -> bool {
+    true
+}

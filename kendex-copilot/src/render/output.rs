@@ -1,0 +1,68 @@
+//! What every render function takes and gives.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{DISABLED, InstallFile, InstallScope};
+use crate::{CliVersion, Diagnostic, Map, Severity, limits};
+
+/// What the files are rendered for.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RenderOptions {
+    /// Whom the files are for.
+    pub scope: InstallScope,
+    /// Copilot's config folder, which a global hook's command names. Without it, the command looks it up as it runs.
+    pub config_folder: Option<PathBuf>,
+    /// Copilot's model selector for each class: `top`, `standard`, `light` and `fast`.
+    pub model_bindings: Map<String>,
+    /// The CLI that will read the files.
+    pub cli_version: CliVersion,
+}
+
+/// The files for one declaration.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Rendered {
+    /// The files, the main one first, with paths as [`InstallScope`] spells them. None after an error.
+    pub files: Vec<InstallFile>,
+    /// What Copilot cannot do as declared. An error means that the declaration cannot be rendered.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Collects a renderer's warnings. Its `Err` is the one error that refuses the declaration.
+pub(super) type Warnings = Vec<Diagnostic>;
+
+impl Rendered {
+    pub(super) fn by(render: impl FnOnce(&mut Warnings) -> Result<Vec<InstallFile>, Diagnostic>) -> Self {
+        let (files, diagnostics) = collect(render);
+        Self { files: files.unwrap_or_default(), diagnostics }
+    }
+}
+
+pub(super) fn collect<T>(render: impl FnOnce(&mut Warnings) -> Result<T, Diagnostic>) -> (Option<T>, Vec<Diagnostic>) {
+    let mut warnings = Vec::new();
+    match render(&mut warnings) {
+        Ok(value) => (Some(value), warnings.into_iter().take(limits::DIAGNOSTICS_PER_FILE).collect()),
+        Err(error) => (None, vec![error]),
+    }
+}
+
+/// Passes on what Copilot would make of a rendered text, without places in a file that the author never saw.
+pub(super) fn heed(verdict: Vec<Diagnostic>, warnings: &mut Warnings) -> Result<(), Diagnostic> {
+    for found in verdict {
+        match found.severity {
+            Severity::Error => return Err(found.at(None)),
+            Severity::Warning => warnings.push(found.at(None)),
+            Severity::Info => {}
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn switched(path: String, enabled: bool) -> String {
+    if enabled { path } else { path + DISABLED }
+}

@@ -1,0 +1,80 @@
+use super::output::{Warnings, collect, heed};
+use super::{InstallFile, McpServerDeclaration, RenderOptions, Rendered};
+use crate::diagnostic::quoted;
+use crate::model::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
+use crate::{Diagnostic, DiagnosticCode, Value};
+
+/// Words in the name of a header that carries a credential.
+const CREDENTIAL_WORDS: [&str; 6] = ["authorization", "cookie", "token", "secret", "password", "key"];
+
+/// Renders a file of servers that holds this one alone. An install merges the entry into the file that is there.
+pub fn render_mcp_server(server: &McpServerDeclaration, options: &RenderOptions) -> Rendered {
+    Rendered::by(|warnings| {
+        let (_, text) = render(server, warnings)?;
+        Ok(Vec::from_iter(server.enabled.then(|| InstallFile::new(options.scope.servers_file(), text))))
+    })
+}
+
+/// The value under the server's name, unless it is disabled or refused.
+pub(crate) fn server_entry(server: &McpServerDeclaration) -> (Option<Value>, Vec<Diagnostic>) {
+    let (rendered, diagnostics) = collect(|warnings| render(server, warnings));
+    (rendered.filter(|_| server.enabled).map(|(entry, _)| entry.to_map().into()), diagnostics)
+}
+
+fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(McpServer, String), Diagnostic> {
+    let McpServerDeclaration { name, command, args, env, url, headers, .. } = declared;
+    let fault = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(name)));
+    let needed = |field: &Option<String>, key: &str| {
+        let given = field.clone().filter(|text| !text.trim().is_empty());
+        given.ok_or_else(|| fault(DiagnosticCode::MissingKey, &format!("has no `{key}`")))
+    };
+    let is_credential = |header: &str| CREDENTIAL_WORDS.iter().any(|word| header.to_lowercase().contains(word));
+    let literal_header = |(key, value): &(&str, &String)| {
+        is_credential(key) && !value.match_indices('$').any(|(at, _)| starts_with_reference(&value[at..]))
+    };
+    if let Some((key, _)) =
+        env.iter().find(|(_, value)| !starts_with_reference(value)).or(headers.iter().find(literal_header))
+    {
+        let literal =
+            fault(DiagnosticCode::InvalidValue, &format!("would write the value of {} to a file", quoted(key)));
+        return Err(literal.with_fix("Refer to a variable, as `$NAME` or `${NAME:-default}`."));
+    }
+
+    let implied = if command.is_none() && url.is_some() { McpTransport::Http } else { McpTransport::Stdio };
+    let mut server = match declared.transport.unwrap_or(implied) {
+        McpTransport::Stdio => McpServer::stdio(needed(command, "command")?, args.clone()),
+        McpTransport::Http => McpServer::http(needed(url, "url")?),
+        McpTransport::Sse => McpServer::sse(needed(url, "url")?),
+    };
+    let has_unused = if server.transport == McpTransport::Stdio {
+        server.env = Some(env.clone()).filter(|env| !env.is_empty());
+        url.is_some() || !headers.is_empty()
+    } else {
+        server.headers = Some(headers.clone()).filter(|headers| !headers.is_empty());
+        command.is_some() || !args.is_empty() || !env.is_empty()
+    };
+    if has_unused {
+        let message = format!(
+            "the server {} is {}, so the other transport's fields are left out",
+            quoted(name),
+            server.transport
+        );
+        warnings.push(Diagnostic::warning(DiagnosticCode::IgnoredKey, message));
+    }
+    // `copilot mcp add` fills this in for every server of the file, which would then look like a hand edit.
+    server.tools = Some(vec!["*".into()]);
+
+    let config = McpConfig { servers: [(name, server.clone())].into_iter().collect(), ..McpConfig::default() };
+    let text = write_mcp_config(&config);
+    heed(parse_mcp_config(&text, McpConfigPlace::Workspace).diagnostics, warnings)?;
+    Ok((server, text))
+}
+
+/// Whether the text starts with `$NAME`, `${NAME}` or `${NAME:-default}`, the forms that Copilot expands.
+fn starts_with_reference(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('$') else { return false };
+    let name = rest.strip_prefix('{').unwrap_or(rest);
+    let after = name.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
+    name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && (!rest.starts_with('{') || after.starts_with('}') || after.starts_with(":-"))
+}

@@ -1,0 +1,178 @@
+//! A home folder and a trusted checkout of their own, and declarations to install there.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use kendex_copilot::install::{
+    InstallItem, InstallOutcome, InstallPlan, InstallRequest, InstallState, apply_install, plan_install, verify_install,
+};
+use kendex_copilot::render::{
+    AgentDeclaration, Declarations, HookDeclaration, HookRegistration, InstallFile, InstallScope, McpServerDeclaration,
+    SkillDeclaration,
+};
+use kendex_copilot::{DiagnosticCode, Options};
+
+pub(super) const SCOPES: [InstallScope; 2] = [InstallScope::Project, InstallScope::Global];
+
+/// Every file, folder and link below a folder, with its permissions and content.
+pub(super) type Tree = BTreeMap<PathBuf, (fs::Permissions, String)>;
+
+pub(super) struct Machine {
+    _temporary: Option<tempfile::TempDir>,
+    pub(super) root: PathBuf,
+    pub(super) options: Options,
+    pub(super) scope: InstallScope,
+}
+
+impl Machine {
+    pub(super) fn new(scope: InstallScope) -> Self {
+        let temporary = tempfile::tempdir().unwrap();
+        let machine = Self::at(dunce::canonicalize(temporary.path()).unwrap(), scope);
+        machine.write("repo/.git/HEAD", "ref: refs/heads/main\n");
+        fs::create_dir(machine.path("repo/.git/objects")).unwrap();
+        machine.write(
+            "home/.copilot/config.json",
+            serde_json::json!({"trustedFolders": [machine.path("repo")]}).to_string(),
+        );
+        machine.write("home/.copilot/settings.json", "{}\n");
+        Self { _temporary: Some(temporary), ..machine }
+    }
+
+    pub(super) fn project() -> Self {
+        Self::new(InstallScope::Project)
+    }
+
+    /// A machine that another process has set up.
+    pub(super) fn at(root: PathBuf, scope: InstallScope) -> Self {
+        let mut options = Options::default();
+        options.home = Some(root.join("home"));
+        options.env.insert("XDG_DATA_HOME".into(), root.join("data").display().to_string());
+        Self { _temporary: None, root, options, scope }
+    }
+
+    pub(super) fn path(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
+    pub(super) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+    }
+
+    pub(super) fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub(super) fn request(&self, declarations: &Declarations) -> InstallRequest {
+        let mut request = InstallRequest::new(self.path("repo"), "tests", declarations.clone());
+        request.scope = self.scope;
+        request
+    }
+
+    pub(super) fn plan(&self, declarations: &Declarations) -> InstallPlan {
+        plan_install(&self.request(declarations), &self.options).unwrap()
+    }
+
+    pub(super) fn apply(&self, request: &InstallRequest) -> kendex_copilot::Result<InstallOutcome> {
+        apply_install(&plan_install(request, &self.options)?)
+    }
+
+    pub(super) fn install(&self, declarations: &Declarations) -> InstallOutcome {
+        self.apply(&self.request(declarations)).unwrap()
+    }
+
+    pub(super) fn overwrite(&self, declarations: &Declarations) -> kendex_copilot::Result<InstallOutcome> {
+        let mut request = self.request(declarations);
+        request.overwrite = true;
+        self.apply(&request)
+    }
+
+    pub(super) fn remove(&self) -> InstallOutcome {
+        self.install(&Declarations::default())
+    }
+
+    pub(super) fn states(&self, declarations: &Declarations) -> Vec<InstallState> {
+        verify_install(&self.request(declarations), &self.options)
+            .unwrap()
+            .items
+            .iter()
+            .map(|item| item.state)
+            .collect()
+    }
+
+    /// All but the data folder.
+    pub(super) fn tree(&self) -> Tree {
+        let mut tree = Tree::new();
+        walk(&self.root, &self.path("data"), &mut tree);
+        tree.into_iter().map(|(path, found)| (path.strip_prefix(&self.root).unwrap().to_owned(), found)).collect()
+    }
+}
+
+fn walk(folder: &Path, skipped: &Path, tree: &mut Tree) {
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path != skipped) {
+        let metadata = path.symlink_metadata().unwrap();
+        let content = match metadata.file_type() {
+            kind if kind.is_file() => fs::read(&path).unwrap().escape_ascii().to_string(),
+            kind if kind.is_symlink() => format!("link to {:?}", fs::read_link(&path).unwrap()),
+            _ => String::new(),
+        };
+        if metadata.is_dir() {
+            walk(&path, skipped, tree);
+        }
+        tree.insert(path, (metadata.permissions(), content));
+    }
+}
+
+pub(super) fn codes(item: &InstallItem) -> Vec<DiagnosticCode> {
+    item.diagnostics.iter().map(|found| found.code).collect()
+}
+
+pub(super) fn declare(change: impl FnOnce(&mut Declarations)) -> Declarations {
+    let mut declarations = Declarations::default();
+    change(&mut declarations);
+    declarations
+}
+
+pub(super) fn agent(name: &str) -> AgentDeclaration {
+    AgentDeclaration::new(name, "Reviews code", "Be kind.\n")
+}
+
+pub(super) fn skill(name: &str) -> SkillDeclaration {
+    let mut script = InstallFile::new("scripts/run.sh", "echo lint\n");
+    script.executable = true;
+    let main = InstallFile::new("SKILL.md", format!("---\nname: {name}\ndescription: Lints\n---\nRun it.\n"));
+    SkillDeclaration::new(name, [main, script, InstallFile::new("logo.png", [0xff, 0, b'\r', b'\n'])])
+}
+
+pub(super) fn hook(name: &str) -> HookDeclaration {
+    let mut registration = HookRegistration::new("PreToolUse");
+    registration.matcher = Some("Bash".into());
+    let mut hook = HookDeclaration::new(name, [registration]);
+    hook.script = Some("exit 0\n".into());
+    hook
+}
+
+pub(super) fn server(name: &str) -> McpServerDeclaration {
+    let mut server = McpServerDeclaration::new(name);
+    server.command = Some("serve".into());
+    server
+}
+
+/// An agent, a skill, a hook and a server, in the order of a plan's items.
+pub(super) fn four_kinds() -> Declarations {
+    declare(|all| {
+        all.agents.push(agent("reviewer"));
+        all.skills.push(skill("lint"));
+        all.hooks.push(hook("guard"));
+        all.mcp_servers.push(server("db"));
+    })
+}
+
+/// Those four, and both kinds of switch.
+pub(super) fn every_kind() -> Declarations {
+    let mut all = four_kinds();
+    all.builtin_mcp_servers.insert("githubiq", false);
+    all.plugins.insert("tools@market", true);
+    all
+}

@@ -1,0 +1,248 @@
+use kendex_copilot::install::{InstallAction, InstallState, plan_install};
+use kendex_copilot::render::{
+    DeclarationKind, Declarations, HookRegistration, InstallFile, InstallScope, SkillDelivery, UnusableDeclaration,
+};
+use kendex_copilot::{DiagnosticCode, ErrorCode};
+
+use super::machine::*;
+
+fn changed(machine: &Machine, declarations: &Declarations) -> Vec<String> {
+    let relative =
+        |path: &std::path::Path| path.strip_prefix(&machine.root).unwrap().to_str().unwrap().replace('\\', "/");
+    machine
+        .plan(declarations)
+        .changes
+        .iter()
+        .map(|change| format!("{} {}", change.action, relative(&change.path)))
+        .collect()
+}
+
+#[test]
+fn a_plan_writes_nothing_and_lists_a_script_before_its_registration() {
+    let machine = Machine::project();
+    let before = machine.tree();
+    let expected = [
+        "create repo/.github/agents/reviewer.agent.md",
+        "create repo/.agents/skills/lint/SKILL.md",
+        "create repo/.agents/skills/lint/logo.png",
+        "create repo/.agents/skills/lint/scripts/run.sh",
+        "create repo/.github/hooks/guard.sh",
+        "create repo/.github/copilot/settings.json",
+        "create repo/.github/mcp.json",
+        "create repo/.github/hooks/guard.json",
+        "create repo/.github/kendex-copilot.lock",
+    ];
+    assert_eq!(changed(&machine, &every_kind()), expected);
+    assert_eq!((machine.tree(), machine.path("data").exists()), (before, false));
+}
+
+#[test]
+fn changes_carry_unified_diffs_and_removals_are_shown() {
+    let machine = Machine::project();
+    machine.install(&declare(|all| all.agents = vec![agent("kept"), agent("dropped")]));
+    let mut kept = agent("kept");
+    kept.body = "Be blunt.".into();
+    let plan = machine.plan(&declare(|all| all.agents.push(kept)));
+    let expected = "--- a/.github/agents/kept.agent.md\n+++ b/.github/agents/kept.agent.md\n@@ -3,4 +3,4 @@\n \
+        description: Reviews code\n include-custom-instructions: true\n ---\n-Be kind.\n+Be blunt.\n\
+        \\ No newline at end of file\n";
+    assert_eq!(plan.changes[0].diff.as_deref(), Some(expected));
+    assert_eq!(plan.changes[1].action, InstallAction::Remove);
+    assert!(plan.changes[1].diff.as_ref().unwrap().contains("+++ /dev/null\n"));
+}
+
+#[test]
+fn a_plan_holds_neither_the_environment_nor_the_secrets_of_other_servers() {
+    let mut machine = Machine::project();
+    machine.options.env.insert("TOKEN".into(), "hunter2".into());
+    machine.write(
+        "repo/.github/mcp.json",
+        "{\n \"mcpServers\": {\n  \"own\": {\n   \"command\": \"x\",\n   \"env\": {\"K\": \"hunter2\"}\n  }\n }\n}\n",
+    );
+    assert!(!serde_json::to_string(&machine.plan(&four_kinds())).unwrap().contains("hunter2"));
+}
+
+#[test]
+fn removal_goes_to_the_trash_and_leaves_the_project_as_it_was() {
+    let machine = Machine::project();
+    machine.write("repo/.github/agents/own.md", "---\ndescription: Mine\n---\n");
+    machine.write("repo/.github/mcp.json", r#"{"mcpServers":{"own":{"command":"x"}}}"#);
+    std::fs::create_dir(machine.path("repo/.github/hooks")).unwrap();
+    let before = machine.tree();
+    machine.install(&every_kind());
+    assert_eq!(changed(&machine, &every_kind()), [""; 0]);
+    let trash = machine.remove().trash.unwrap();
+    assert_eq!(machine.tree(), before);
+    assert!(trash.starts_with(machine.path("data/kendex-copilot/trash")));
+    assert_eq!(std::fs::read_to_string(trash.join(".github/hooks/guard.sh")).unwrap(), "exit 0\n");
+}
+
+#[test]
+fn removal_leaves_what_the_user_put_beside_the_install() {
+    let machine = Machine::project();
+    machine.install(&four_kinds());
+    machine.write("repo/.agents/skills/lint/notes.md", "mine");
+    let servers = machine.read("repo/.github/mcp.json");
+    machine.write("repo/.github/mcp.json", servers.replace("\"db\":", "\"own\": {\"command\": \"x\"},\n    \"db\":"));
+    machine.remove();
+    assert_eq!(machine.read("repo/.agents/skills/lint/notes.md"), "mine");
+    assert_eq!(
+        machine.read("repo/.github/mcp.json"),
+        "{\n  \"mcpServers\": {\n    \"own\": {\"command\": \"x\"}\n  }\n}\n"
+    );
+    assert!(!machine.path("repo/.agents/skills/lint/scripts").exists());
+}
+
+#[test]
+fn an_emptied_global_hook_file_keeps_its_version_line_and_can_be_filled_again() {
+    let machine = Machine::new(InstallScope::Global);
+    machine.install(&every_kind());
+    machine.remove();
+    assert_eq!(machine.read("home/.copilot/hooks/guard.json"), "{\n  \"version\": 1,\n  \"hooks\": {}\n}\n");
+    assert_eq!(machine.read("home/.copilot/settings.json"), "{}\n");
+    assert!(!machine.path("home/.agents").exists() && !machine.path("home/.copilot/mcp-config.json").exists());
+    machine.install(&every_kind());
+    assert!(machine.read("home/.copilot/hooks/guard.json").contains("preToolUse"));
+}
+
+#[test]
+fn disabling_and_enabling_lose_nothing_not_even_a_hand_edit() {
+    for scope in SCOPES {
+        let machine = Machine::new(scope);
+        let script =
+            if scope == InstallScope::Project { "repo/.github/hooks/guard.sh" } else { "home/.copilot/hooks/guard.sh" };
+        machine.install(&four_kinds());
+        machine.write(script, "exit 0 # mine\n");
+        let enabled = machine.tree();
+        let mut off = four_kinds();
+        (off.agents[0].enabled, off.skills[0].enabled) = (false, false);
+        (off.hooks[0].enabled, off.mcp_servers[0].enabled) = (false, false);
+        machine.install(&off);
+        assert_eq!(machine.read(&format!("{script}.disabled")), "exit 0 # mine\n");
+        let state = kendex_copilot::resolve(machine.path("repo"), &machine.options).unwrap();
+        assert_eq!([state.agents.len(), state.skills.len(), state.hooks.len(), state.mcp_servers.len()], [0; 4]);
+        machine.install(&four_kinds());
+        assert_eq!(machine.tree(), enabled);
+    }
+}
+
+#[test]
+fn owners_leave_each_others_items_alone() {
+    let machine = Machine::project();
+    let empty = machine.tree();
+    machine.install(&four_kinds());
+    let mut other = machine.request(&declare(|all| {
+        all.hooks.push(hook("firewall"));
+        all.mcp_servers.push(server("docs"));
+    }));
+    other.owner = "firewall".into();
+    machine.apply(&other).unwrap();
+    assert_eq!(machine.states(&four_kinds()), [InstallState::Current; 4]);
+
+    let mut greedy = other.clone();
+    greedy.declarations.agents.push(agent("reviewer"));
+    let plan = plan_install(&greedy, &machine.options).unwrap();
+    assert_eq!((plan.items[0].state, plan.blocked), (InstallState::Unmanaged, true));
+
+    machine.remove();
+    assert!(plan_install(&other, &machine.options).unwrap().changes.is_empty());
+    other.declarations = Declarations::default();
+    machine.apply(&other).unwrap();
+    assert_eq!(machine.tree(), empty);
+}
+
+#[test]
+fn unsupported_items_are_reported_and_write_nothing() {
+    let mut unmapped = hook("on-failure");
+    unmapped.registrations = vec![HookRegistration::new("StopFailure")];
+    let plan = Machine::project().plan(&declare(|all| {
+        all.hooks.push(unmapped);
+        all.unusable.push(UnusableDeclaration::new(DeclarationKind::Command, "ship"));
+        all.unusable.push(UnusableDeclaration::new(DeclarationKind::OutputStyle, "terse"));
+    }));
+    assert_eq!(plan.items.iter().map(|item| item.state).collect::<Vec<_>>(), [InstallState::Unsupported; 3]);
+    assert!(plan.changes.is_empty() && !plan.blocked);
+}
+
+#[test]
+fn one_refused_item_stops_all_unless_the_request_is_partial() {
+    let machine = Machine::project();
+    let before = machine.tree();
+    let mut request =
+        machine.request(&declare(|all| all.agents = vec![agent("good"), agent("Same Name"), agent("same-name")]));
+    assert_eq!(machine.apply(&request).unwrap_err().code, ErrorCode::Conflict);
+    assert_eq!(machine.tree(), before);
+    request.partial = true;
+    machine.apply(&request).unwrap();
+    assert_eq!(machine.states(&request.declarations), [InstallState::Current, InstallState::Refused]);
+}
+
+#[test]
+fn a_switch_refuses_a_name_that_is_not_its_to_switch() {
+    let machine = Machine::project();
+    let switch = |name: &str| declare(|all| _ = all.builtin_mcp_servers.insert(name, false));
+    assert_eq!(codes(&machine.plan(&switch("db")).items[0]), [DiagnosticCode::InvalidName]);
+    assert_eq!(
+        codes(&machine.plan(&declare(|all| _ = all.plugins.insert("bare", true))).items[0]),
+        [DiagnosticCode::InvalidName]
+    );
+
+    let mut both = switch("githubiq");
+    both.mcp_servers.push(server("githubiq"));
+    assert_eq!(codes(&machine.plan(&both).items[1]), [DiagnosticCode::Duplicate]);
+
+    let mut other = machine.request(&declare(|all| all.mcp_servers.push(server("githubiq"))));
+    other.owner = "other".into();
+    machine.apply(&other).unwrap();
+    assert_eq!(codes(&machine.plan(&switch("githubiq")).items[0]), [DiagnosticCode::Duplicate]);
+}
+
+#[test]
+fn settings_writes_are_refused_where_only_the_legacy_file_exists() {
+    let machine = Machine::new(InstallScope::Global);
+    std::fs::remove_file(machine.path("home/.copilot/settings.json")).unwrap();
+    let plan = machine.plan(&every_kind());
+    assert_eq!(
+        plan.items.iter().map(|item| item.blocked).collect::<Vec<_>>(),
+        [false, false, false, false, true, true]
+    );
+    assert_eq!(codes(&plan.items[4]), [DiagnosticCode::LegacyConfig]);
+}
+
+#[test]
+fn a_moved_config_folder_takes_the_skills_too() {
+    let mut machine = Machine::new(InstallScope::Global);
+    machine.options.env.insert("COPILOT_HOME".into(), machine.path("new/config").display().to_string());
+    let plan = machine.plan(&four_kinds());
+    assert!(
+        plan.items.iter().all(|item| item.live && item.paths[0].starts_with(machine.path("new/config"))),
+        "{plan:#?}"
+    );
+    machine.install(&four_kinds());
+    assert!(machine.path("new/config/skills/lint/SKILL.md").exists());
+}
+
+#[test]
+fn a_change_of_delivery_moves_the_skill() {
+    let machine = Machine::project();
+    let mut declared = declare(|all| all.skills.push(skill("lint")));
+    machine.install(&declared);
+    declared.skills[0].delivery = SkillDelivery::Copy;
+    machine.install(&declared);
+    assert!(machine.path("repo/.github/skills/lint/logo.png").exists() && !machine.path("repo/.agents").exists());
+}
+
+#[test]
+fn a_request_that_cannot_be_served_is_an_error() {
+    let machine = Machine::project();
+    let error = |change: &dyn Fn(&mut kendex_copilot::install::InstallRequest)| {
+        let mut request = machine.request(&four_kinds());
+        change(&mut request);
+        plan_install(&request, &machine.options).unwrap_err().code
+    };
+    assert_eq!(error(&|request| request.owner.clear()), ErrorCode::InvalidInput);
+    assert_eq!(error(&|request| request.dir = machine.path("nowhere")), ErrorCode::NotFound);
+    assert_eq!(error(&|request| request.data_folder = Some(machine.path("repo/data"))), ErrorCode::InvalidInput);
+    let many = || (0..10_001).map(|number| InstallFile::new(number.to_string(), ""));
+    assert_eq!(error(&|request| request.declarations.skills[0].files.extend(many())), ErrorCode::LimitExceeded);
+}
