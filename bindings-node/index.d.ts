@@ -8,5 +8,7 @@ export * from "./generated/install";
 export * from "./generated/model";
 export * from "./generated/render";
 export * from "./generated/resolve";
+export * from "./generated/routing";
 export type * from "./generated/rules";
+export * from "./generated/sdk";
 export type * from "./generated/vocabulary";

@@ -12,4 +12,6 @@ module.exports = {
   ...require("./generated/model.js"),
   ...require("./generated/render.js"),
   ...require("./generated/resolve.js"),
+  ...require("./generated/routing.js"),
+  ...require("./generated/sdk.js"),
 };

@@ -37,6 +37,10 @@ function normalizeToolCall(name, arguments_) {
   return runtime.call("normalize_tool_call", { name, arguments: arguments_ });
 }
 
+function isCopilotConfig(path, cwd, options) {
+  return runtime.call("is_copilot_config", { path, cwd, options });
+}
+
 function shellWritePaths(command) {
   return runtime.call("shell_write_paths", { command });
 }
@@ -93,6 +97,7 @@ module.exports = {
   Guard,
   parseHookPayload,
   normalizeToolCall,
+  isCopilotConfig,
   shellWritePaths,
   answerPreToolUse,
   answerPermissionRequest,

@@ -466,6 +466,20 @@ export interface MergedSetting {
   parts: SettingPart[];
 }
 
+/** `MergedSetting` as a caller writes it. */
+export interface MergedSettingInit {
+  /** The merged value. */
+  value: Value;
+  /** The last layer that had a say in it. */
+  layer: SettingsLayer;
+  /** That layer's file. */
+  path: string;
+  /** The key in that file. */
+  span: Span;
+  /** For a list or a map, each item or member with the file that set it. */
+  parts: readonly SettingPartInit[];
+}
+
 /** The settings that apply. */
 export interface MergedSettings {
   /** Each known key that some file sets, by its camelCase name. */
@@ -593,6 +607,20 @@ export interface PromptHookInit {
 export interface SettingPart {
   /** The member's key. Absent for an item of a list. */
   name: string | null;
+  /** Its value. */
+  value: Value;
+  /** The layer that set it. */
+  layer: SettingsLayer;
+  /** That layer's file. */
+  path: string;
+  /** Its place in that file. */
+  span: Span;
+}
+
+/** `SettingPart` as a caller writes it. */
+export interface SettingPartInit {
+  /** The member's key. Absent for an item of a list. */
+  name?: string | null | undefined;
   /** Its value. */
   value: Value;
   /** The layer that set it. */

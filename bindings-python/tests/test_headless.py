@@ -1,7 +1,8 @@
 from pathlib import Path
 
-import kendex_copilot as copilot
 import pytest
+
+import kendex_copilot as copilot
 
 STREAMS = Path(__file__).parents[2] / "kendex-copilot/tests/samples/streams"
 

@@ -17,7 +17,9 @@ mod paths;
 mod pattern;
 pub mod render;
 mod resolve;
+pub mod routing;
 mod rules;
+mod sdk;
 mod syntax;
 mod value;
 mod vocabulary;
@@ -31,5 +33,6 @@ pub use resolve::{
     WatchPath, Workspace, resolve, resolve_in,
 };
 pub use rules::{CliVersion, Mode, Platform};
+pub use sdk::{SdkDirectories, SdkUpdate, StagedHooks, sdk_skill_grants};
 pub use value::{Map, Value};
 pub use vocabulary::{EventSpelling, HookEvent};

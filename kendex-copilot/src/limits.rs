@@ -70,3 +70,7 @@ pub(crate) const GLOB_BRACES: usize = 64;
 pub(crate) const MATCHER_STEPS: usize = 10_000;
 /// Hook entries or MCP servers in one file.
 pub(crate) const ENTRIES_PER_FILE: usize = 2_000;
+/// A path that a guard asks about.
+pub(crate) const PATH_BYTES: usize = 4096;
+/// Skill files that one routing scan reads, in all.
+pub(crate) const ROUTING_BYTES: usize = 128 << 20;

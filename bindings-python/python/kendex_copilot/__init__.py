@@ -78,6 +78,7 @@ if TYPE_CHECKING:
         answer_subagent_stop as answer_subagent_stop,
         answer_user_prompt_submitted as answer_user_prompt_submitted,
         answer_user_prompt_transformed as answer_user_prompt_transformed,
+        is_copilot_config as is_copilot_config,
         normalize_tool_call as normalize_tool_call,
         parse_hook_payload as parse_hook_payload,
         shell_write_paths as shell_write_paths,
@@ -244,7 +245,20 @@ if TYPE_CHECKING:
         Workspace as Workspace,
         resolve as resolve,
     )
+    from ._generated.routing import (
+        RoutedSkill as RoutedSkill,
+        SkillRouting as SkillRouting,
+        SkippedSkill as SkippedSkill,
+        route_skills as route_skills,
+        routing_key as routing_key,
+    )
     from ._generated.rules import CliVersion as CliVersion, Mode as Mode, Platform as Platform
+    from ._generated.sdk import (
+        SdkDirectories as SdkDirectories,
+        SdkUpdate as SdkUpdate,
+        StagedHooks as StagedHooks,
+        sdk_skill_grants as sdk_skill_grants,
+    )
     from ._generated.vocabulary import EventSpelling as EventSpelling, HookEvent as HookEvent
     from ._runtime import KendexCopilotError as KendexCopilotError
 else:
@@ -318,6 +332,7 @@ else:
             "answer_subagent_stop",
             "answer_user_prompt_submitted",
             "answer_user_prompt_transformed",
+            "is_copilot_config",
             "normalize_tool_call",
             "parse_hook_payload",
             "shell_write_paths",
@@ -484,7 +499,9 @@ else:
             "Workspace",
             "resolve",
         ],
+        "._generated.routing": ["RoutedSkill", "SkillRouting", "SkippedSkill", "route_skills", "routing_key"],
         "._generated.rules": ["CliVersion", "Mode", "Platform"],
+        "._generated.sdk": ["SdkDirectories", "SdkUpdate", "StagedHooks", "sdk_skill_grants"],
         "._generated.vocabulary": ["EventSpelling", "HookEvent"],
         "._runtime": ["KendexCopilotError"],
     }

@@ -6,7 +6,6 @@ use crate::{Error, ErrorCode, Map, Result, Value, limits, wire};
 
 /// What a hook's process prints and exits with. The default is silence, which changes nothing on any event.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct HookOutput {
@@ -20,7 +19,6 @@ pub struct HookOutput {
 
 /// An answer to `preToolUse`. `context` reaches the model as a message after the call.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum PreToolUseAnswer {
@@ -59,7 +57,6 @@ pub enum PreToolUseAnswer {
 
 /// An answer to `permissionRequest`. Of several hooks the last to answer wins.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum PermissionRequestAnswer {
@@ -79,7 +76,6 @@ pub enum PermissionRequestAnswer {
 
 /// An answer to `postToolUse`. The tool has already run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum PostToolUseAnswer {
@@ -102,7 +98,6 @@ pub enum PostToolUseAnswer {
 
 /// An answer to `userPromptSubmitted`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum UserPromptAnswer {
@@ -130,7 +125,6 @@ pub enum UserPromptAnswer {
 
 /// An answer to `subagentStop`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum SubagentStopAnswer {

@@ -12,7 +12,6 @@ use crate::{Error, HookEvent, Result, Value, limits, wire};
 
 /// What a guard's policy says about one target, from the mildest to the worst.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum Verdict {

@@ -7,6 +7,7 @@ mod call;
 mod decision;
 mod details;
 mod payload;
+mod protected;
 mod shell;
 
 pub use answer::{
@@ -19,4 +20,5 @@ pub use call::{TargetKind, ToolCall, ToolKind, ToolTarget, normalize_tool_call};
 pub use decision::{Guard, Verdict};
 pub use details::{HookDetails, HookError, HookToolResult};
 pub use payload::{HookPayload, parse_hook_payload};
+pub use protected::is_copilot_config;
 pub use shell::shell_write_paths;

@@ -10,7 +10,6 @@ use crate::{Error, ErrorCode, HookEvent, Map, Result, Value, limits, wire};
 
 /// The input of a hook, the same whichever spelling the hook was registered under.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct HookPayload {

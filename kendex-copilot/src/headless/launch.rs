@@ -6,11 +6,11 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::request::{LaunchOptions, LaunchSession, LaunchTrust};
-use crate::{Error, ErrorCode, Map, Result, Value, paths};
+use crate::model::{McpConfig, McpConfigPlace, parse_mcp_config, write_mcp_config};
+use crate::{Error, ErrorCode, Map, Result, Severity, Value, paths, wire};
 
 /// A process to start, without a shell.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Launch {
@@ -56,6 +56,7 @@ pub fn build_launch(prompt: &str, options: &LaunchOptions) -> Result<Launch> {
     args.values("agent", &options.agent)?;
     args.session(options)?;
     args.permissions(options)?;
+    args.values("additional-mcp-config", &options.mcp_config.as_ref().map(inline_servers).transpose()?)?;
     for file in &options.mcp_config_files {
         args.value("additional-mcp-config", &format!("@{}", text_of(file)?))?;
     }
@@ -172,7 +173,7 @@ impl Arguments {
                 self.value("attachment", text_of(&file)?)?;
                 continue;
             }
-            // The working folder is readable already, and adding it would load its hooks without trust.
+            // The working folder is readable already, and adding a folder also loads what its `.github` holds.
             if !cwd.as_ref().is_some_and(|cwd| file.starts_with(cwd)) {
                 folders.extend(file.parent().map(Path::to_owned));
             }
@@ -180,6 +181,16 @@ impl Arguments {
         }
         folders.iter().try_for_each(|folder| self.value("add-dir", text_of(folder)?))?;
         Ok(listed)
+    }
+}
+
+/// On one line, which is all that `cmd.exe` carries.
+fn inline_servers(config: &McpConfig) -> Result<String> {
+    let text = write_mcp_config(config);
+    let parsed = parse_mcp_config(&text, McpConfigPlace::Flag);
+    match parsed.diagnostics.iter().find(|finding| finding.severity == Severity::Error) {
+        Some(finding) => Err(Error::invalid(format!("the MCP servers are refused: {}", finding.message))),
+        None => Ok(wire::parse::<Value>(&text)?.to_string()),
     }
 }
 

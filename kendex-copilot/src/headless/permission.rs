@@ -6,7 +6,6 @@ use crate::{Error, Result};
 
 /// A kind of call to allow or deny. A denial beats every allowance.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum PermissionPattern {

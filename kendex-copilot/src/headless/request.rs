@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::permission::PermissionPattern;
 use crate::Map;
+use crate::model::McpConfig;
 
 /// The session that a run goes on with. A resumed session works in its original folder.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum LaunchSession {
@@ -29,7 +29,6 @@ pub enum LaunchSession {
 
 /// Whether the working folder's hooks, MCP servers and settings load. No choice is saved.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum LaunchTrust {
@@ -46,7 +45,6 @@ pub enum LaunchTrust {
 
 /// Everything about a headless run but its prompt.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LaunchOptions {
@@ -78,12 +76,14 @@ pub struct LaunchOptions {
     pub allow_all_paths: bool,
     /// Allows every URL.
     pub allow_all_urls: bool,
-    /// More folders that tools may reach. Their `.github` skills, agents and hooks load too.
+    /// More folders that tools may reach. Their `.github` skills and agents load too, and with trust their hooks.
     pub add_dirs: Vec<PathBuf>,
     /// If not empty, the only tools that the model sees, by its names for them.
     pub available_tools: Vec<String>,
     /// Tools or whole servers that the model does not see.
     pub excluded_tools: Vec<String>,
+    /// More MCP servers, passed as an argument, which other users of the machine can see.
+    pub mcp_config: Option<McpConfig>,
     /// Files of more MCP servers.
     pub mcp_config_files: Vec<PathBuf>,
     /// Starts none of Copilot's own MCP servers.

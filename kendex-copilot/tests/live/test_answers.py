@@ -3,9 +3,10 @@
 import json
 import shlex
 
+import pytest
+
 import kendex_copilot as copilot
 import probe
-import pytest
 from probe.model import message_text
 
 TOUCH = {"tool": "bash", "args": {"command": "touch $ROOT/out/ran; echo OUT$((40 + 2))", "description": "d"}}

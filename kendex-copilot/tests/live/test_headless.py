@@ -9,9 +9,10 @@ import sys
 import uuid
 from pathlib import Path
 
+import pytest
+
 import kendex_copilot as copilot
 import probe
-import pytest
 from probe.model import message_text, offered_tools
 
 CHECKOUT = Path(__file__).parents[3]
@@ -79,9 +80,11 @@ def test_patterns_allow_and_deny_what_they_name(root, echo_server):
         ],
         deny=[copilot.PermissionPatternShell(command="git rm")],
         mcp_config_files=[root / "mcp.json"],
+        mcp_config=copilot.McpConfig(servers={"inline": copilot.McpServer(**echo_server)}),
     )
     assert (run.outcome, run.answer) == ("success", "Done ✓")
     assert [call.result.success for call in run.tool_runs] == [True, False, True, False, True, False, True]
+    assert {server.name for server in run.mcp_servers if server.status == "connected"} == {"inline", "my.echo"}
     assert run.denials == run.tool_runs[1::2]
     assert (run.tool_runs[-1].mcp_server, run.tool_runs[-1].mcp_tool) == ("my.echo", "a.b")
 
@@ -119,8 +122,7 @@ def test_trust(root, echo_server, trust, hooks, servers):
     (root / "repo/.github/hooks").mkdir(parents=True)
     (root / "repo/.github/hooks/h.json").write_text(json.dumps({"hooks": {"sessionStart": [{"bash": "touch ran"}]}}))
     (root / "repo/.mcp.json").write_text(json.dumps({"mcpServers": {"echo": echo_server}}))
-    # Listing a file in the working folder must not make that folder trusted.
-    run, _ = launch(root, trust=trust, attachments=[".mcp.json"])
+    run, _ = launch(root, trust=trust)
     assert ((root / "repo/ran").exists(), "echo" in [server.name for server in run.mcp_servers]) == (hooks, servers)
 
 

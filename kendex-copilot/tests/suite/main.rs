@@ -3,4 +3,6 @@ mod guard;
 mod headless;
 mod install;
 mod render;
+mod routing;
 mod samples;
+mod sdk;

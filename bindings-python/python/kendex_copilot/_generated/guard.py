@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal, TypeAlias
-from .._codec import Value
+from .._codec import DEFAULT, StrPath, Value
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
+from .resolve import SdkOptions
+from .rules import CliVersion, Mode, Platform
 from .vocabulary import HookEvent
 
 
@@ -674,6 +676,75 @@ def normalize_tool_call(name: str, arguments: Value) -> ToolCall:
     URL.
     """
     _result: ToolCall = _call("normalize_tool_call", ToolCall, {"name": name, "arguments": arguments})
+    return _result
+
+
+def is_copilot_config(
+    path: StrPath,
+    cwd: StrPath,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+) -> bool:
+    """Whether `path`, taken from `cwd`, is Copilot's hooks, settings or trust, or a folder on the way to them.
+
+    It sees through `..`, links and letter case. Of `options` it uses the home folder, `COPILOT_HOME` and the
+    overlay.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    """
+    _result: bool = _call(
+        "is_copilot_config",
+        bool,
+        {
+            "path": path,
+            "cwd": cwd,
+            "options": {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+            },
+        },
+    )
     return _result
 
 

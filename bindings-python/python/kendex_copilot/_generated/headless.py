@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import ClassVar, Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, Value
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
+from .model import McpConfig
 
 
 LaunchTrust: TypeAlias = Literal["saved", "hooks", "folder", "folder-and-tools"]
@@ -96,11 +97,13 @@ class LaunchOptions:
     allow_all_urls: bool = False
     """Allows every URL."""
     add_dirs: Sequence[StrPath] = _field(default_factory=list)
-    """More folders that tools may reach. Their `.github` skills, agents and hooks load too."""
+    """More folders that tools may reach. Their `.github` skills and agents load too, and with trust their hooks."""
     available_tools: Sequence[str] = _field(default_factory=list)
     """If not empty, the only tools that the model sees, by its names for them."""
     excluded_tools: Sequence[str] = _field(default_factory=list)
     """Tools or whole servers that the model does not see."""
+    mcp_config: McpConfig | None = None
+    """More MCP servers, passed as an argument, which other users of the machine can see."""
     mcp_config_files: Sequence[StrPath] = _field(default_factory=list)
     """Files of more MCP servers."""
     disable_builtin_mcps: bool = False
@@ -693,6 +696,7 @@ def build_launch(
     add_dirs: Sequence[StrPath] = DEFAULT,
     available_tools: Sequence[str] = DEFAULT,
     excluded_tools: Sequence[str] = DEFAULT,
+    mcp_config: McpConfig | None = None,
     mcp_config_files: Sequence[StrPath] = DEFAULT,
     disable_builtin_mcps: bool = False,
     disable_streaming: bool = False,
@@ -718,9 +722,11 @@ def build_launch(
     - `allow_all_tools`: Allows every tool. Paths and URLs are separate gates.
     - `allow_all_paths`: Allows every path.
     - `allow_all_urls`: Allows every URL.
-    - `add_dirs`: More folders that tools may reach. Their `.github` skills, agents and hooks load too.
+    - `add_dirs`: More folders that tools may reach. Their `.github` skills and agents load too, and with
+    trust their hooks.
     - `available_tools`: If not empty, the only tools that the model sees, by its names for them.
     - `excluded_tools`: Tools or whole servers that the model does not see.
+    - `mcp_config`: More MCP servers, passed as an argument, which other users of the machine can see.
     - `mcp_config_files`: Files of more MCP servers.
     - `disable_builtin_mcps`: Starts none of Copilot's own MCP servers.
     - `disable_streaming`: Prints each message whole, with no deltas before it.
@@ -750,6 +756,7 @@ def build_launch(
                 "addDirs": add_dirs,
                 "availableTools": available_tools,
                 "excludedTools": excluded_tools,
+                "mcpConfig": mcp_config,
                 "mcpConfigFiles": mcp_config_files,
                 "disableBuiltinMcps": disable_builtin_mcps,
                 "disableStreaming": disable_streaming,

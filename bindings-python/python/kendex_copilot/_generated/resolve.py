@@ -345,13 +345,13 @@ class Roots:
 class SdkOptions:
     """What an SDK session is told to discover."""
 
-    skill_directories: Sequence[str] = _field(default_factory=list)
+    skill_directories: list[str] = _field(default_factory=list)
     """More folders of skills. Each entry of these lists is trimmed, and may be relative or outside the checkout."""
-    agent_directories: Sequence[str] = _field(default_factory=list)
+    agent_directories: list[str] = _field(default_factory=list)
     """More folders of agents."""
-    instruction_directories: Sequence[str] = _field(default_factory=list)
+    instruction_directories: list[str] = _field(default_factory=list)
     """More folders of instructions."""
-    hook_directories: Sequence[str] = _field(default_factory=list)
+    hook_directories: list[str] = _field(default_factory=list)
     """More folders of hook files."""
     enable_config_discovery: bool = False
     """Whether skills, agents, plugins and workspace servers load from their usual places. Off by default."""

@@ -1,9 +1,11 @@
+use std::path::PathBuf;
+
 use super::{Bytes, Held, Hold};
 use crate::guard::{
     self, Guard, HookOutput, HookPayload, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer,
     SubagentStopAnswer, ToolCall, ToolTarget, UserPromptAnswer, Verdict,
 };
-use crate::{HookEvent, Map, Value};
+use crate::{HookEvent, Map, Options, Value};
 
 operations! {
     fn Guard::new(phase: String, input: Bytes) -> Hold<Guard> = Hold(Guard::new(&phase, &input));
@@ -15,6 +17,8 @@ operations! {
 
     fn parse_hook_payload(event: HookEvent, input: Bytes) -> HookPayload = guard::parse_hook_payload(event, &input)?;
     fn normalize_tool_call(name: String, arguments: Value) -> ToolCall = guard::normalize_tool_call(&name, &arguments)?;
+    fn is_copilot_config(path: PathBuf, cwd: PathBuf; options: Options) -> bool =
+        guard::is_copilot_config(path, cwd, &options)?;
     fn shell_write_paths(command: String) -> Vec<String> = guard::shell_write_paths(&command)?;
 
     fn answer_pre_tool_use(answer: PreToolUseAnswer) -> HookOutput = guard::answer_pre_tool_use(&answer)?;

@@ -2,4 +2,5 @@ mod answer;
 mod call;
 mod decision;
 mod payload;
+mod protected;
 mod shell;

@@ -64,6 +64,7 @@ fn what_the_cli_refuses_is_refused() {
         json!({"session": {"kind": "resume-or-create", "id": "x"}}),
         json!({"sessionName": "a\"b"}),
         json!({"model": "a\0"}),
+        json!({"mcpConfig": {"servers": {"no-command": {}}}}),
         json!({"env": {"A=B": "c"}}),
         json!({"attachments": ["relative.txt"]}),
         json!({"availableTools": ["view,bash"]}),

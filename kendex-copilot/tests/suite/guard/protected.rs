@@ -1,0 +1,59 @@
+use kendex_copilot::guard::is_copilot_config;
+use kendex_copilot::{ErrorCode, Options};
+
+fn options() -> Options {
+    let mut options = Options::default();
+    (options.in_memory, options.home) = (true, Some("/home".into()));
+    options.env.insert("COPILOT_HOME".into(), "/home/moved".into());
+    options
+}
+
+#[test]
+fn hooks_settings_and_trust_count_however_they_are_written() {
+    let paths = r".github/hooks/a/b.json .github/hooks .github .github/copilot/ ./.github/copilot/settings.json
+        x/../.github/copilot/settings.local.json .GitHub/HOOKS/a.json .github\hooks\a.json .github./hooks/a.json
+        .claude/settings.json::$DATA /other/.github/hooks/a.json ~/.copilot/config.json /home/.copilot/hooks/a.json
+        /home/moved/settings.json ../home/moved/hooks/a.json ~/moved/config.json $COPILOT_HOME/config.json /home/moved";
+    for path in paths.split_whitespace() {
+        assert!(is_copilot_config(path, "/repo", &options()).unwrap(), "{path}");
+    }
+    assert!(is_copilot_config("a.json", "/repo/.github/hooks", &options()).unwrap());
+}
+
+#[test]
+fn their_neighbours_do_not() {
+    let paths = ". config.json hooks/a.json .github/hooks/../workflows/ci.yml .github/hooks-old/a .github/copilot-instructions.md
+        .github/copilot/notes.md my.github/hooks/a .copilot/skills/a/SKILL.md /home/moved/session-state/plan.md /home/moved2/config.json";
+    for path in paths.split_whitespace() {
+        assert!(!is_copilot_config(path, "/repo", &options()).unwrap(), "{path}");
+    }
+}
+
+#[test]
+fn a_path_too_long_to_follow_in_time_is_an_error() {
+    assert_eq!(is_copilot_config("a/".repeat(200), "/repo", &options()).unwrap_err().code, ErrorCode::LimitExceeded);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_both_ways() {
+    use std::fs::create_dir_all;
+    use std::os::unix::fs::symlink;
+
+    let temp = tempfile::tempdir().unwrap();
+    let at = |path| temp.path().join(path);
+    for folder in [".github/copilot", ".claude/deep", "tools/hooks"] {
+        create_dir_all(at(folder)).unwrap();
+    }
+    symlink("../tools/hooks", at(".github/hooks")).unwrap();
+    symlink(".github/copilot", at("in")).unwrap();
+    symlink(".claude/deep", at("deep")).unwrap();
+    for (path, expected) in [
+        ("in/settings.json", true),
+        ("deep/../settings.json", true),
+        ("tools/hooks/a.json", true),
+        ("tools/a.json", false),
+    ] {
+        assert_eq!(is_copilot_config(path, temp.path(), &Options::default()).unwrap(), expected, "{path}");
+    }
+}
