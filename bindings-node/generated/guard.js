@@ -29,6 +29,18 @@ class Guard {
   }
 }
 
+function declareGuard(name, command) {
+  return runtime.call("declare_guard", { name, command });
+}
+
+function diagnoseGuard(dir, name, command, options) {
+  return runtime.call("diagnose_guard", { dir, name, command, options });
+}
+
+async function diagnoseGuardAsync(dir, name, command, options) {
+  return await runtime.callAsync("diagnose_guard", { dir, name, command, options });
+}
+
 function parseHookPayload(event, input) {
   return runtime.call("parse_hook_payload", { event }, { bytes: input ?? null });
 }
@@ -95,6 +107,9 @@ function answerNotification(prompt) {
 
 module.exports = {
   Guard,
+  declareGuard,
+  diagnoseGuard,
+  diagnoseGuardAsync,
   parseHookPayload,
   normalizeToolCall,
   isCopilotConfig,

@@ -44,3 +44,11 @@ test("the example fails closed", () => {
     assert.match(done.stdout.toString(), reason);
   }
 });
+
+test("a declared guard is live once its file is there", () => {
+  const options = { inMemory: true, trustFolder: true, mode: "prompt", overlay: { "/r/README.md": "" } };
+  assert.equal(copilot.diagnoseGuard("/r", "g", ["g"], options).problems[0].code, "missing-path");
+  const [file] = copilot.renderHook(copilot.declareGuard("g", ["g"])).files;
+  options.overlay[file.path] = file.content;
+  assert.equal(copilot.diagnoseGuard("/r", "g", ["g"], options).live, true);
+});

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ._generated.error import ErrorCode as ErrorCode
     from ._generated.guard import (
         Guard as Guard,
+        GuardHealth as GuardHealth,
         HookDetails as HookDetails,
         HookDetailsAgentStop as HookDetailsAgentStop,
         HookDetailsErrorOccurred as HookDetailsErrorOccurred,
@@ -78,6 +79,8 @@ if TYPE_CHECKING:
         answer_subagent_stop as answer_subagent_stop,
         answer_user_prompt_submitted as answer_user_prompt_submitted,
         answer_user_prompt_transformed as answer_user_prompt_transformed,
+        declare_guard as declare_guard,
+        diagnose_guard as diagnose_guard,
         is_copilot_config as is_copilot_config,
         normalize_tool_call as normalize_tool_call,
         parse_hook_payload as parse_hook_payload,
@@ -270,6 +273,7 @@ else:
         "._generated.error": ["ErrorCode"],
         "._generated.guard": [
             "Guard",
+            "GuardHealth",
             "HookDetails",
             "HookDetailsAgentStop",
             "HookDetailsErrorOccurred",
@@ -332,6 +336,8 @@ else:
             "answer_subagent_stop",
             "answer_user_prompt_submitted",
             "answer_user_prompt_transformed",
+            "declare_guard",
+            "diagnose_guard",
             "is_copilot_config",
             "normalize_tool_call",
             "parse_hook_payload",

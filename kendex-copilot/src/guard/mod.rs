@@ -6,8 +6,10 @@ mod answer;
 mod call;
 mod decision;
 mod details;
+mod doctor;
 mod payload;
 mod protected;
+mod registration;
 mod shell;
 
 pub use answer::{
@@ -19,6 +21,8 @@ pub use answer::{
 pub use call::{TargetKind, ToolCall, ToolKind, ToolTarget, normalize_tool_call};
 pub use decision::{Guard, Verdict};
 pub use details::{HookDetails, HookError, HookToolResult};
+pub use doctor::{GuardHealth, diagnose_guard};
 pub use payload::{HookPayload, parse_hook_payload};
 pub use protected::is_copilot_config;
+pub use registration::declare_guard;
 pub use shell::shell_write_paths;

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import kendex_copilot as copilot
 import probe
 
 CHECKOUT = Path(__file__).parents[3]
@@ -67,3 +68,27 @@ class TestExample:
         run = guarded(language, events, turns, COPILOT_MODEL="gpt-5.3-codex")
         assert errors(run) == [CONFIG.format(settings), None]
         assert sorted(run["out"]) == ["kept", "made"]
+
+
+@pytest.mark.parametrize(
+    ("scope", "trusted", "files", "live"),
+    [
+        ("project", True, {}, True),
+        ("project", False, {}, False),
+        ("global", False, {}, True),
+        ("global", True, {"repo/.claude/settings.json": {"json": {"disableAllHooks": True}}}, False),
+    ],
+)
+def test_an_installed_guard_blocks_exactly_when_the_doctor_says_so(scope, trusted, files, live):
+    awkward = "it's a $guard; x"
+    with probe.scratch_tree({"trusted": trusted, "files": {awkward: {"symlink": GUARDS["rust"][0]}, **files}}) as root:
+        command, repo, machine = (
+            [str(root / awkward)],
+            root / "repo",
+            {"home": root / "home", "env": {}, "mode": "prompt"},
+        )
+        declarations = copilot.Declarations(hooks=[copilot.declare_guard("guard", command)])
+        request = copilot.InstallRequest(dir=repo, owner="guard", declarations=declarations, scope=scope)
+        copilot.apply_install(copilot.plan_install(request, **machine))
+        assert copilot.diagnose_guard(repo, "guard", command, **machine).live == live
+        assert errors(probe.ask_at("run", {"turns": [shell("rm -rf nothing")]}, root)) == [REMOVAL if live else None]

@@ -5,9 +5,10 @@ import json
 import shlex
 import subprocess
 
+import pytest
+
 import kendex_copilot as copilot
 import probe
-import pytest
 from probe.model import message_text, offered_agents, offered_skills, offered_tools
 
 SCOPES = ["project", "global"]
@@ -82,7 +83,9 @@ def test_a_guard_blocks_in_a_checkout_whose_own_path_has_spaces_on_the_older_cli
 def test_a_guard_of_an_added_folder_finds_its_script():
     case = {"turns": [TOUCH], "flags": ["--allow-all", "--add-dir=$ROOT/other"], "files": {"other": {}}}
     with probe.scratch_tree(case) as root:
-        request = copilot.InstallRequest(dir=root / "other", owner="t", declarations=copilot.Declarations(hooks=[guard()]))
+        request = copilot.InstallRequest(
+            dir=root / "other", owner="t", declarations=copilot.Declarations(hooks=[guard()])
+        )
         copilot.apply_install(copilot.plan_install(request, home=root / "home", env={}))
         assert REASON in message_text(probe.ask_at("run", case, root)["modelRequests"][-1])
 
@@ -100,7 +103,11 @@ def test_a_guard_that_passes_or_is_disabled_lets_the_call_run():
 
 @pytest.mark.parametrize(
     ("allow", "deny", "granted"),
-    [(["Read", "Grep"], [], {"view", "grep"}), (["Edit", "Write", "Bash"], ["Write", "Bash"], {"edit"}), ([], [], set())],
+    [
+        (["Read", "Grep"], [], {"view", "grep"}),
+        (["Edit", "Write", "Bash"], ["Write", "Bash"], {"edit"}),
+        ([], [], set()),
+    ],
 )
 def test_the_allowlist_holds(allow, deny, granted):
     agent = dataclasses.replace(REVIEWER, allow_tools=allow, deny_tools=deny)
@@ -131,7 +138,9 @@ def test_a_hook_of_claudes_runs_once_and_gets_claudes_payload(tmp_path):
 
 def test_the_plan_is_right_about_what_will_not_be_live(echo_server):
     files = {"repo/.mcp.json": "{}", "repo/.github/copilot/settings.json": {"json": {"disableAllHooks": True}}}
-    declared = copilot.Declarations(hooks=[guard()], mcp_servers=[copilot.McpServerDeclaration(name="db", **echo_server)])
+    declared = copilot.Declarations(
+        hooks=[guard()], mcp_servers=[copilot.McpServerDeclaration(name="db", **echo_server)]
+    )
     run = run_installed(declared, files=files, turns=[TOUCH], flags=["--allow-all"])
     assert run["live"] == [False, False]
     assert "ran" in run["out"] and not any(name.startswith("db-") for name in offered_tools(run["modelRequests"][0]))

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import ClassVar, Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, Value
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
+from .diagnostic import Reason
+from .render import HookDeclaration
 from .resolve import SdkOptions
 from .rules import CliVersion, Mode, Platform
 from .vocabulary import HookEvent
@@ -37,6 +39,18 @@ ToolKind: TypeAlias = Literal["shell", "read", "write", "edit", "patch", "fetch"
 - `mcp`: An MCP server's tool, or any name that is not known as Copilot's own.
 - `other`: Another of Copilot's own tools, such as `task` or `skill`.
 """
+
+
+@dataclass(frozen=True, kw_only=True)
+class GuardHealth:
+    """A doctor's answer about one guard in one folder."""
+
+    live: bool
+    """Whether Copilot runs both phases of the guard for every tool."""
+    files: list[Path]
+    """The guard's hook files that exist, the project's and the user's."""
+    problems: list[Reason]
+    """Why it is not live. Empty if it is."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -663,6 +677,85 @@ class Guard(_Handle):
         """The output when the policy itself has failed: exit 2 on `pre`, silence on `post` and for low-impact tools."""
         _result: HookOutput = _call("Guard.fail", HookOutput, {"message": message}, self)
         return _result
+
+
+def declare_guard(name: str, command: Sequence[str]) -> HookDeclaration:
+    """The hook `NAME.json`, which runs `command pre` before every tool and `command post` after it.
+
+    `command` is a program and its arguments. A relative path in it starts at the project's root.
+    """
+    _result: HookDeclaration = _call("declare_guard", HookDeclaration, {"name": name, "command": command})
+    return _result
+
+
+def diagnose_guard(
+    dir: StrPath,
+    name: str,
+    command: Sequence[str],
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+) -> GuardHealth:
+    """Says whether the guard that `declare_guard` made of `name` and `command` is live in `dir`.
+
+    A program named without a path is looked for only if `options.env` has a `PATH`.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    """
+    _result: GuardHealth = _call(
+        "diagnose_guard",
+        GuardHealth,
+        {
+            "dir": dir,
+            "name": name,
+            "command": command,
+            "options": {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+            },
+        },
+    )
+    return _result
 
 
 def parse_hook_payload(event: HookEvent, input: bytes | bytearray | memoryview | str) -> HookPayload:

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use super::{Bytes, Held, Hold};
 use crate::guard::{
-    self, Guard, HookOutput, HookPayload, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer,
+    self, Guard, GuardHealth, HookOutput, HookPayload, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer,
     SubagentStopAnswer, ToolCall, ToolTarget, UserPromptAnswer, Verdict,
 };
+use crate::render::HookDeclaration;
 use crate::{HookEvent, Map, Options, Value};
 
 operations! {
@@ -14,6 +15,11 @@ operations! {
     fn Guard::targets(this: Held<Guard>) -> Vec<ToolTarget> = this.targets().to_vec();
     fn Guard::decide(this: Held<Guard>, verdicts: Vec<Verdict>) -> HookOutput = this.decide(&verdicts);
     fn Guard::fail(this: Held<Guard>, message: String) -> HookOutput = this.fail(&message);
+
+    fn declare_guard(name: String, command: Vec<String>) -> HookDeclaration = guard::declare_guard(&name, &command)?;
+    #[disk]
+    fn diagnose_guard(dir: PathBuf, name: String, command: Vec<String>; options: Options) -> GuardHealth =
+        guard::diagnose_guard(dir, &name, &command, &options)?;
 
     fn parse_hook_payload(event: HookEvent, input: Bytes) -> HookPayload = guard::parse_hook_payload(event, &input)?;
     fn normalize_tool_call(name: String, arguments: Value) -> ToolCall = guard::normalize_tool_call(&name, &arguments)?;

@@ -1,6 +1,7 @@
 mod answer;
 mod call;
 mod decision;
+mod doctor;
 mod payload;
 mod protected;
 mod shell;
