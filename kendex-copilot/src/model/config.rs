@@ -27,7 +27,7 @@ pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Option<Config> {
     if text.trim().is_empty() {
         return None;
     }
-    let document = match json::parse_object(text, Dialect::Loose) {
+    let document = match json::parse_object(text, Dialect::Commented) {
         Ok(document) => document,
         Err(fault) => {
             findings.reject(fault, "Copilot trusts no folder, and overwrites this file when it starts");

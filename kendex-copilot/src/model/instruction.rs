@@ -34,9 +34,11 @@ impl Instruction {
 
     /// The globs that scope it, or none when it is always on.
     pub(crate) fn scope(&self) -> Option<&Vec<String>> {
-        let patterns = self.apply_to.as_ref().or(self.paths.as_ref())?;
-        let everything = matches!(patterns.as_slice(), [only] if ["**", "**/*", "*"].contains(&only.as_str()));
-        (!patterns.is_empty() && !everything).then_some(patterns)
+        // An `applyTo` of an unusable type still keeps `paths` from counting.
+        let patterns =
+            self.apply_to.as_ref().or(self.paths.as_ref().filter(|_| self.extra.get("applyTo").is_none()))?;
+        let everything = patterns.iter().all(|pattern| ["**", "**/*", "*"].contains(&pattern.as_str()));
+        (!everything).then_some(patterns)
     }
 
     pub(crate) fn excludes_the_cli(&self) -> bool {
@@ -65,7 +67,7 @@ pub fn write_instruction(instruction: &Instruction) -> String {
         .maybe("paths", &instruction.paths)
         .maybe("excludeAgent", &instruction.exclude_agent)
         .finish(&instruction.extra);
-    if keys.is_empty() && Frontmatter::find(&instruction.body).is_err() {
+    if keys.is_empty() && Frontmatter::find_loosely(&instruction.body).is_err() {
         return instruction.body.clone();
     }
     frontmatter::write(keys, &instruction.body)
@@ -79,25 +81,19 @@ pub(crate) struct InstructionFile {
 }
 
 pub(crate) fn read<'a>(text: &'a str, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
-    let frontmatter = match Frontmatter::find(text) {
-        Ok(frontmatter) => frontmatter,
-        Err(fault) => {
-            if text.lines().take(12).any(|line| line.starts_with("applyTo:"))
-                && text.trim_start().starts_with(['-', '<'])
-            {
-                findings.warn(Fault {
-                    cause: format!("{}, so `applyTo` is ignored and the file is always on", fault.cause),
-                    ..fault
-                });
-            }
-            return (InstructionFile::default(), text);
-        }
+    let fault = match Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter.body))) {
+        Ok((keys, body)) => return (read_keys(&keys, findings), body),
+        Err(fault) => fault,
     };
-    let file = match frontmatter.parse() {
-        Ok(keys) => read_keys(&keys, findings),
-        Err(fault) => InstructionFile { instruction: salvage(frontmatter.yaml(), fault, findings), exclude_span: None },
-    };
-    (file, frontmatter.body)
+    if let Ok(frontmatter) = Frontmatter::find_loosely(text) {
+        let instruction = salvage(frontmatter.yaml(), fault, findings);
+        return (InstructionFile { instruction, exclude_span: None }, frontmatter.body);
+    }
+    if text.lines().take(12).any(|line| line.starts_with("applyTo:")) && text.trim_start().starts_with(['-', '<']) {
+        let cause = format!("{}, so `applyTo` is ignored and the file is always on", fault.cause);
+        findings.warn(Fault { cause, ..fault });
+    }
+    (InstructionFile::default(), text)
 }
 
 fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
@@ -140,13 +136,17 @@ fn read_patterns(node: &Node) -> Checked<Vec<String>> {
     }
 }
 
-/// Splits at commas outside braces.
+/// Splits at commas outside braces and brackets.
 fn split_patterns(text: &str) -> Vec<String> {
-    let mut depth = 0_usize;
+    let (mut depth, mut escaped) = (0_usize, false);
     let separates = |c: char| {
+        if std::mem::take(&mut escaped) {
+            return false;
+        }
         match c {
-            '{' => depth += 1,
-            '}' => depth = depth.saturating_sub(1),
+            '\\' => escaped = true,
+            '{' | '[' => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
             _ => {}
         }
         c == ',' && depth == 0
@@ -157,9 +157,13 @@ fn split_patterns(text: &str) -> Vec<String> {
 /// From broken YAML, Copilot still takes keys that stand on one line.
 fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction {
     let raw = |key: &str| {
-        let value = yaml.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':'))?.trim();
+        let rest = yaml
+            .lines()
+            .find_map(|line| line.strip_prefix(key)?.strip_prefix(':').filter(|rest| rest.starts_with([' ', '\t'])))?;
+        let value = rest.trim();
         let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
-        Some(unquoted.unwrap_or(value))
+        let uncommented = || rest.split(" #").next().unwrap_or_default().trim();
+        Some(unquoted.unwrap_or_else(uncommented)).filter(|_| !value.is_empty())
     };
     let instruction = Instruction {
         description: raw("description").map(str::to_owned),
@@ -167,8 +171,12 @@ fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction
         paths: raw("paths").map(split_patterns),
         ..Instruction::default()
     };
-    let lost = |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with('['));
-    if instruction.apply_to.as_ref().or(instruction.paths.as_ref()).is_some_and(lost) || raw("excludeAgent").is_some() {
+    let lost =
+        |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with(['[', '|', '>', '\'', '"']));
+    let has_scope = yaml.lines().any(|line| line.starts_with("applyTo:") || line.starts_with("paths:"));
+    if (has_scope && instruction.apply_to.as_ref().or(instruction.paths.as_ref()).is_none_or(lost))
+        || raw("excludeAgent").is_some()
+    {
         findings
             .warn(Fault { cause: format!("{}, so Copilot misreads where this file applies", fault.cause), ..fault });
     } else {

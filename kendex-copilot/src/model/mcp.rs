@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::Parsed;
 use crate::diagnostic::{Fault, Findings, Lines, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
+use crate::syntax::Shape::{self, Bool, BoolOr, Count, Custom, MapOf, Number, Object, OneOf, Text, Texts};
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
 use crate::{DiagnosticCode, Map, Reason, Span};
@@ -14,6 +15,25 @@ const TYPES: [(&str, McpTransport); 5] = [
     ("streamable-http", McpTransport::Http),
     ("sse", McpTransport::Sse),
 ];
+
+const FILTER: Shape = OneOf(&["none", "markdown", "hidden_characters"]);
+
+/// Keys that are not modelled, but whose wrong type still costs the entry.
+const CHECKED_KEYS: Shape = Object(&[
+    (Text, &["displayName"]),
+    (Bool, &["disableToolCache", "disableSecretMasking"]),
+    (Number, &["slowConnectionThresholdMs"]),
+    (BoolOr(&Object(&[(Count(65_535), &["redirectPort"])])), &["oidc", "auth"]),
+    (OneOf(&["auto", "never"]), &["deferTools"]),
+    (Custom(|node| if node.is_map() { MapOf(&FILTER).check(node) } else { FILTER.check(node) }), &["filterMapping"]),
+]);
+
+const CHECKED_REMOTE_KEYS: Shape = Object(&[
+    (Text, &["oauthClientId"]),
+    (Texts, &["oauthScopes"]),
+    (Bool, &["oauthPublicClient"]),
+    (OneOf(&["authorization_code", "client_credentials"]), &["oauthGrantType"]),
+]);
 
 /// A file of MCP servers.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -273,6 +293,7 @@ fn check_name(entry: &Member) -> Checked<()> {
     Ok(())
 }
 
+/// `findings` is absent for an agent's server, of which Copilot checks less.
 fn read_server(entry: &Member, findings: Option<&mut Findings<'_>>) -> Checked<McpServer> {
     entry.read(Node::map)?;
     let node = &entry.value;
@@ -289,13 +310,15 @@ fn read_server(entry: &Member, findings: Option<&mut Findings<'_>>) -> Checked<M
         server.env = fields.optional("env", Node::string_map);
         server.cwd = fields.optional("cwd", Node::string);
     } else {
-        server.url = Some(fields.required("url", read_url));
+        server.url = Some(fields.required("url", if findings.is_some() { read_url } else { Node::string }));
         server.headers = fields.optional("headers", Node::string_map);
     }
     server.tools = fields.optional("tools", Node::strings);
     server.timeout = fields.optional("timeout", Node::positive_integer);
-    server.disabled = fields.optional("disabled", Node::boolean);
     if let Some(findings) = findings {
+        server.disabled = fields.optional("disabled", Node::boolean);
+        let shapes = [CHECKED_KEYS, if transport == McpTransport::Stdio { Shape::Any } else { CHECKED_REMOTE_KEYS }];
+        shapes.iter().filter_map(|shape| shape.check(node).err()).flatten().for_each(|fault| fields.fail(fault));
         fields.warn_of_slips(findings);
         if let Some(enabled) = node.member("enabled").filter(|member| member.value.data == Data::Bool(false)) {
             findings.warn(enabled.fault(

@@ -87,12 +87,15 @@ pub(crate) fn read<'a>(
 ) -> Result<(Skill, &'a str), Reason> {
     let read = |findings: &mut Findings<'_>| -> Checked<_> {
         check_definition_size(text)?;
-        let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
-        if form == SkillForm::Command && !unmarked.trim_start().starts_with("---") {
-            return Ok((Skill::default(), unmarked));
+        let parsed = Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter.body)));
+        match parsed {
+            // A byte order mark hides a broken frontmatter from this test, and the whole text becomes the body.
+            Err(_) if form == SkillForm::Command && !text.trim_start().starts_with("---") => {
+                Ok((Skill::default(), text))
+            }
+            Err(fault) => Err(fault.into()),
+            Ok((keys, body)) => Ok((read_keys(&keys, form, findings)?, body)),
         }
-        let frontmatter = Frontmatter::find(text)?;
-        Ok((read_keys(&frontmatter.parse()?, form, findings)?, frontmatter.body))
     };
     read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this skill"))
 }
@@ -102,7 +105,9 @@ fn read_keys(keys: &Node, form: SkillForm, findings: &mut Findings<'_>) -> Check
     let mut skill = Skill {
         name: fields.optional("name", read_name),
         description: fields.optional("description", read_description),
-        argument_hint: fields.optional("argument-hint", Node::string),
+        argument_hint: fields
+            .optional("argument-hint", |node| (node.data != Data::Null).then(|| node.string()).transpose())
+            .flatten(),
         allowed_tools: fields.optional("allowed-tools", Node::string_or_strings),
         disable_model_invocation: fields.optional("disable-model-invocation", Node::boolean),
         ..Skill::default()

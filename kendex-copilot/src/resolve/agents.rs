@@ -51,7 +51,12 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
                 match (&found.document, &source.off, loaded.get(&id)) {
                     (_, _, Some(first)) if first.path == found.path => continue,
                     (Err(reason), ..) | (_, Some(reason), _) => Some(reason.clone()),
-                    _ if id == RESERVED_NAME => Some(reserved(reader, &found.path)),
+                    (Ok(file), ..)
+                        if id == RESERVED_NAME
+                            || (file.agent.name.is_none() && id_of(&found.relative, None) == RESERVED_NAME) =>
+                    {
+                        Some(reserved(reader, &found.path))
+                    }
                     (_, _, Some(first)) if first.real == found.real => Some(duplicate(&first.path)),
                     (_, _, Some(winner)) => Some(shadowed(reader, "agent", &id, &found.path, &winner.path)),
                     _ => None,

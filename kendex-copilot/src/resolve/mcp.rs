@@ -20,6 +20,8 @@ pub(super) struct ServerSource {
     /// Those of a void file too, each with the reason.
     pub(super) servers: Vec<PlacedServer>,
     pub(super) void: bool,
+    /// Whether it is a workspace file above the working folder.
+    pub(super) above_cwd: bool,
     pub(super) plugin: Option<usize>,
     /// Why none of them starts.
     pub(super) off: Option<Reason>,
@@ -27,11 +29,14 @@ pub(super) struct ServerSource {
 
 impl ServerSource {
     pub(super) fn new(path: Option<&Path>, origin: Origin, servers: Vec<PlacedServer>) -> Self {
-        Self { path: path.map(Path::to_owned), origin, servers, void: false, plugin: None, off: None }
+        Self { path: path.map(Path::to_owned), origin, servers, void: false, above_cwd: false, plugin: None, off: None }
     }
 
     pub(super) fn read(reader: &mut Reader<'_>, path: &Path, place: McpConfigPlace, origin: Origin) -> Option<Self> {
-        Some(match reader.bytes(path)? {
+        let bytes = reader.bytes(path)?;
+        // Copilot names a linked file by its target.
+        let path = &reader.real(path).filter(|_| origin != Origin::Plugin).unwrap_or_else(|| path.to_owned());
+        Some(match bytes {
             Ok(bytes) => Self::from_text(reader, &decode(bytes), Some(path), place, origin),
             Err(_) => Self { void: true, ..Self::new(Some(path), origin, Vec::new()) },
         })
@@ -74,7 +79,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
             let name = placed.name.as_str();
             let reason = match (&placed.server, &source.off, winners.get(name)) {
                 (Err(reason), ..) | (_, Some(reason), _) => Some(reason.clone()),
-                (_, _, Some(winner)) => Some(overruled(context, reader, (source, placed), *winner)),
+                (_, _, Some(winner)) => Some(overruled(reader, (source, placed), *winner)),
                 (Ok(server), ..) => {
                     winners.insert(name, (source, placed));
                     let by_entry = (server.disabled == Some(true) && !listed_on.has(name)).then(|| {
@@ -105,20 +110,15 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
 }
 
 fn overruled(
-    context: &Context<'_>,
     reader: &mut Reader<'_>,
     loser: (&ServerSource, &PlacedServer),
     winner: (&ServerSource, &PlacedServer),
 ) -> Reason {
     let place = winner.0.path.as_ref().map_or("--additional-mcp-config".into(), |path| path.display().to_string());
     let message = format!("the server {} of {place} takes its place", quoted(&loser.1.name));
-    let is_above_cwd = |source: &ServerSource| {
-        let cwd = &context.places.roots.cwd;
-        source.origin == Origin::Project && workspace_files(cwd).iter().all(|own| source.path.as_ref() != Some(own))
-    };
     let by_mode = [(loser.0, winner.0), (winner.0, loser.0)]
         .iter()
-        .any(|(user, other)| user.origin == Origin::User && is_above_cwd(other));
+        .any(|(user, other)| user.origin == Origin::User && other.above_cwd);
     let (code, note) = match by_mode {
         true => (
             DiagnosticCode::ModeDependent,
@@ -201,6 +201,7 @@ fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -
         }
     }
     for source in &mut found {
+        source.above_cwd = folder != context.places.roots.cwd;
         source.off = source.off.take().or_else(|| context.discovery_off()).or_else(|| context.gates.servers_in(folder));
     }
     found

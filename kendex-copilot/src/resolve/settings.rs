@@ -12,7 +12,7 @@ use crate::model::hooks::{self, PlacedHook};
 use crate::model::settings::{LayerFile, merge_layers, read_layer};
 use crate::model::{MergedSetting, SettingPart, SettingsLayer};
 use crate::rules::Rules;
-use crate::{DiagnosticCode, Map, Reason, Value};
+use crate::{Diagnostic, DiagnosticCode, Map, Reason, Value};
 
 const REPOSITORY_LAYERS: [SettingsLayer; 4] =
     [SettingsLayer::ClaudeShared, SettingsLayer::ClaudeLocal, SettingsLayer::Shared, SettingsLayer::Local];
@@ -103,8 +103,22 @@ impl SettingsView {
             merge_layers(user_layers.iter().chain(&repository_layers).filter_map(Layer::valid), rules, &mut remarks);
         remarks.into_iter().for_each(|remark| reader.report(remark));
         for (path, file) in repository_layers.iter().filter_map(Layer::valid) {
-            if file.key_spans().any(|(key, _)| gates.hooks.is_some() || !["hooks", "disableAllHooks"].contains(&key)) {
-                report_if_untrusted(reader, gates.settings.as_ref(), path, "these settings");
+            for (key, span) in file.key_spans() {
+                match key {
+                    "hooks" | "disableAllHooks" => {
+                        report_if_untrusted(reader, gates.hooks.as_ref(), path, "these settings")
+                    }
+                    "enabledPlugins" | "extraKnownMarketplaces" => match &gates.plugins {
+                        Some(unread) if unread.code == DiagnosticCode::UnreadFile => {
+                            let diagnostic =
+                                Diagnostic::warning(DiagnosticCode::IgnoredKey, &unread.message).in_file(path).at(span);
+                            reader
+                                .report(diagnostic.with_fix("Run `git init`, or move the key to the user's settings."));
+                        }
+                        gate => report_if_untrusted(reader, gate.as_ref(), path, "these settings"),
+                    },
+                    _ => report_if_untrusted(reader, gates.settings.as_ref(), path, "these settings"),
+                }
             }
         }
         let effective = if gates.settings.is_none() { if_trusted.clone() } else { user.clone() };

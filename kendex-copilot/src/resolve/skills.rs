@@ -18,7 +18,9 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
 
     // Where two plugins have a skill of one name, both load under their plugin's name.
     let mut owners: HashMap<&str, Option<usize>> = HashMap::new();
-    for (source, found) in all().filter(|(source, _)| source.off.is_none() && source.plugin.is_some()) {
+    for (source, found) in
+        all().filter(|(source, _)| source.off.is_none() && source.plugin.is_some() && source.layout != Layout::Commands)
+    {
         if let Ok(skill) = &found.document {
             let owner = owners.entry(&skill.name).or_insert(source.plugin);
             *owner = owner.filter(|_| *owner == source.plugin);
@@ -29,13 +31,14 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
     let count = scans.iter().map(|(_, scan)| scan.found.len()).sum();
     let mut rows = Vec::with_capacity(count);
     let mut files: HashMap<&OsStr, &Path> = HashMap::with_capacity(count);
-    let mut names: HashMap<(Option<&str>, &str), &Path> = HashMap::with_capacity(count);
+    // A qualified skill holds its bare name too, against everything but another qualified one.
+    let mut names: HashMap<(Option<&str>, &str), (&Path, Option<&str>)> = HashMap::with_capacity(count);
     for (source, found) in all() {
         let skill = found.document.as_ref().ok();
         let bare = skill.map_or_else(|| SkillDocument::place_name(&found.path, source.layout), |skill| &skill.name);
         let prefix = source
             .plugin
-            .filter(|_| owners.get(bare) == Some(&None))
+            .filter(|_| source.layout != Layout::Commands && owners.get(bare) == Some(&None))
             .map(|plugin| context.plugins[plugin].row.name.as_str());
         let name = prefix.map_or_else(|| bare.to_owned(), |plugin| format!("{plugin}:{bare}"));
         let reason = match (&found.document, &source.off, files.get(found.real.as_os_str())) {
@@ -44,11 +47,17 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
             (_, _, Some(first)) => Some(duplicate(first)),
             _ => {
                 files.insert(found.real.as_os_str(), &found.path);
-                match *names.entry((prefix, bare)).or_insert(&found.path) {
-                    winner if std::ptr::eq(winner, found.path.as_path()) => {
-                        disabled.disables(&name).or_else(|| disabled.disables(bare))
-                    }
-                    winner => Some(shadowed(reader, "skill", &name, &found.path, winner)),
+                let (holder, its_prefix) = *names.entry((None, bare)).or_insert((&found.path, prefix));
+                let both_qualified = prefix.is_some() && its_prefix.is_some();
+                let winner = if both_qualified {
+                    names.entry((prefix, bare)).or_insert((&found.path, prefix)).0
+                } else {
+                    holder
+                };
+                if std::ptr::eq(winner, found.path.as_path()) {
+                    disabled.disables(&name).or_else(|| disabled.disables(bare))
+                } else {
+                    Some(shadowed(reader, "skill", bare, &found.path, winner))
                 }
             }
         };
@@ -66,7 +75,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
         });
     }
     let built_in = BUILT_IN.map(|name| {
-        let taken = |path: &&Path| Reason::new(DiagnosticCode::Shadowed, "a custom skill has its name").in_file(path);
+        let taken =
+            |(path, _): &(&Path, _)| Reason::new(DiagnosticCode::Shadowed, "a custom skill has its name").in_file(path);
         BuiltInItem::new(name, names.get(&(None, name)).map(taken).or_else(|| disabled.disables(name)))
     });
     (rows, built_in.into())

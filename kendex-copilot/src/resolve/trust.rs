@@ -12,6 +12,8 @@ pub(super) struct Gates {
     pub(super) settings: Option<Reason>,
     pub(super) lists: Option<Reason>,
     pub(super) hooks: Option<Reason>,
+    /// For `enabledPlugins` and `extraKnownMarketplaces`.
+    pub(super) plugins: Option<Reason>,
     pub(super) trust: Trust,
     trusted: Trusted,
 }
@@ -54,6 +56,10 @@ impl Gates {
             settings: gate(trust.root || (rules.subfolder_trust_reads_settings && cwd_for_good)),
             lists: gate(trust.root || options.trust_folder),
             hooks: gate(trust.root || cwd_for_good || hooks_let_in),
+            plugins: gate(trust.cwd).or_else(|| {
+                let message = "outside a git checkout, Copilot reads no plugin settings of the project";
+                roots.git_root.is_none().then(|| Reason::new(DiagnosticCode::UnreadFile, message).in_file(&roots.root))
+            }),
             trust,
             trusted,
         }

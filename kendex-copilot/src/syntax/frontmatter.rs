@@ -15,6 +15,15 @@ pub(crate) struct Frontmatter<'a> {
 
 impl<'a> Frontmatter<'a> {
     pub(crate) fn find(text: &'a str) -> Result<Self, Fault> {
+        Self::find_closed_by(text, is_fence)
+    }
+
+    /// What Copilot falls back on for instructions: any line that starts with `---` closes the block.
+    pub(crate) fn find_loosely(text: &'a str) -> Result<Self, Fault> {
+        Self::find_closed_by(text, |line| line.starts_with("---"))
+    }
+
+    fn find_closed_by(text: &'a str, closes: fn(&str) -> bool) -> Result<Self, Fault> {
         let missing = |range, cause, fix| Fault::new(DiagnosticCode::MissingFrontmatter, &range, cause, fix);
         let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
         let mut lines = unmarked.split_inclusive('\n');
@@ -38,10 +47,14 @@ impl<'a> Frontmatter<'a> {
         }
         let mut end = start;
         for line in lines {
-            if is_fence(line) {
+            if closes(line) {
                 let block = &text[start..end];
                 let block = block.strip_suffix('\n').map_or(block, |block| block.strip_suffix('\r').unwrap_or(block));
-                return Ok(Self { text, yaml: start..start + block.len(), body: &text[end + line.len()..] });
+                return Ok(Self {
+                    text,
+                    yaml: start..start + block.len(),
+                    body: &text[end + if is_fence(line) { line.len() } else { "---".len() }..],
+                });
             }
             end += line.len();
         }
@@ -61,7 +74,7 @@ impl<'a> Frontmatter<'a> {
 }
 
 fn is_fence(line: &str) -> bool {
-    line.strip_prefix("---").is_some_and(|rest| rest.trim_ascii().is_empty())
+    line.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty())
 }
 
 pub(crate) fn write(keys: Map, body: &str) -> String {

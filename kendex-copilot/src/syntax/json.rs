@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use serde::de::IgnoredAny;
 
 use super::{Data, Member, Node};
 use crate::diagnostic::Fault;
@@ -14,9 +15,9 @@ use crate::{DiagnosticCode, Map, Value};
 pub(crate) enum Dialect {
     /// RFC 8259, with no byte order mark.
     Strict,
-    /// Also comments, trailing commas and a byte order mark.
+    /// Also comments, trailing or missing commas, and a byte order mark.
     Commented,
-    /// Also missing commas, single quotes and bare keys.
+    /// Also single quotes and bare keys. Copilot reads no such file; this finds out what a dropped one held.
     Loose,
 }
 
@@ -27,7 +28,7 @@ impl Dialect {
             allow_comments: commented,
             allow_trailing_commas: commented,
             allow_loose_object_property_names: loose,
-            allow_missing_commas: loose,
+            allow_missing_commas: commented,
             allow_single_quoted_strings: loose,
             allow_hexadecimal_numbers: loose,
             allow_unary_plus_numbers: loose,
@@ -74,23 +75,30 @@ fn parse(text: &str, dialect: Dialect) -> Result<Node, Fault> {
         invalid(range, &format!("the JSON is not valid ({cause})"), fix)
     })?;
     let value = parsed.value.ok_or_else(|| invalid(0..0, "the file is empty", "Write {} or delete the file."))?;
-    Converter { body, shift, dialect, budget: DOCUMENT_NODES }.node(value, 1)
+    let node = Converter { shift, dialect, budget: DOCUMENT_NODES }.node(value, 1)?;
+    // The parser with spans lets raw control characters and unusual spaces through; Copilot's strict one does not.
+    if let (Dialect::Strict, Err(error)) = (dialect, serde_json::from_str::<IgnoredAny>(body)) {
+        let line_start: usize = body.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let at = (line_start + error.column()).saturating_sub(1);
+        let cause = "the JSON holds a raw line break or tab in a string, or an unusual space outside one";
+        return Err(invalid(at..at + 1, cause, "Write \\n or \\t in strings, and plain spaces elsewhere."));
+    }
+    Ok(node)
 }
 
 fn too_big(cause: String) -> Fault {
     Fault::new(DiagnosticCode::LimitExceeded, &(0..0), cause, "Make the document smaller.")
 }
 
-struct Converter<'a> {
-    body: &'a str,
+struct Converter {
     shift: usize,
     dialect: Dialect,
     budget: usize,
 }
 
-impl Converter<'_> {
+impl Converter {
     fn node(&mut self, value: ast::Value<'_>, depth: usize) -> Result<Node, Fault> {
-        let range = self.range(&value)?;
+        let range = self.range(&value);
         self.budget = self
             .budget
             .checked_sub(1)
@@ -129,7 +137,7 @@ impl Converter<'_> {
         let mut seen = HashSet::new();
         let mut members = Vec::with_capacity(object.properties.len());
         for property in object.properties.into_iter().rev() {
-            let key_range = self.range(&property.name)?;
+            let key_range = self.range(&property.name);
             let member =
                 Member { key: property.name.into_string(), key_range, value: self.node(property.value, depth + 1)? };
             if seen.insert(member.key.clone()) {
@@ -140,14 +148,7 @@ impl Converter<'_> {
         Ok(members)
     }
 
-    /// Also refuses raw control characters in a string, which the parser lets through.
-    fn range(&self, value: &impl Ranged) -> Result<std::ops::Range<usize>, Fault> {
-        let raw = &self.body[value.start()..value.end()];
-        let range = value.start() + self.shift..value.end() + self.shift;
-        if self.dialect != Dialect::Loose && raw.starts_with('"') && raw.bytes().any(|byte| byte < b' ') {
-            let cause = "a string holds a raw line break or tab";
-            return Err(Fault::new(DiagnosticCode::InvalidJson, &range, cause, "Write it as \\n or \\t."));
-        }
-        Ok(range)
+    fn range(&self, value: &impl Ranged) -> std::ops::Range<usize> {
+        value.start() + self.shift..value.end() + self.shift
     }
 }

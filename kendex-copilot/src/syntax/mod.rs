@@ -5,7 +5,9 @@ mod fields;
 pub(crate) mod frontmatter;
 pub(crate) mod json;
 mod node;
+mod shape;
 pub(crate) mod yaml;
 
 pub(crate) use fields::{Fields, Members, misspelt};
 pub(crate) use node::{Checked, Data, Member, Node};
+pub(crate) use shape::{Keys, Shape};

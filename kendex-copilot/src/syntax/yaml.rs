@@ -175,7 +175,7 @@ impl<'de> Visitor<'de> for &Reader<'_> {
 /// Reads a key as text, and refuses one that its map already has.
 struct Key<'a, 'b> {
     reader: &'a Reader<'b>,
-    seen: &'a mut HashSet<String>,
+    seen: &'a mut HashSet<(bool, String)>,
 }
 
 impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
@@ -183,13 +183,14 @@ impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         let node = self.reader.deserialize(deserializer)?;
+        let is_text = node.as_str().is_some();
         let key = match node.data {
             Data::String(text) => text,
             // Nested keys would double their escapes at every level.
             Data::List(_) | Data::Map(_) => format!("?{}", self.seen.len()),
             _ => node.to_value().to_string(),
         };
-        if self.seen.insert(key.clone()) {
+        if self.seen.insert((is_text, key.clone())) {
             return Ok((key, node.range));
         }
         self.reader.duplicate.set(Some((node.range.start, node.range.end)));

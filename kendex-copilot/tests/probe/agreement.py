@@ -25,9 +25,19 @@ def inspect_at(program: Path, case: Json, root: Path) -> Json:
     if not done.stdout:
         raise ValueError(f"exit {done.returncode}: {done.stderr.strip()}")
     state = json.loads(done.stdout)
-    for instruction in state["instructions"]:
-        instruction["path"] = os.path.realpath(instruction["path"])
     return portable(state, root)
+
+
+def by_real_path(kind: str, rows: list[Json], root: Path) -> list[Json]:
+    """For these kinds the CLI names a linked file by the link in one listing and by its target in another."""
+    if kind not in ("instructions", "hooks", "mcpServers"):
+        return rows
+
+    def real(key: str, value: Json) -> Json:
+        is_path = key in ("path", "source") and str(value).startswith(ROOT)
+        return portable(os.path.realpath(placed(value, root)), root) if is_path else value
+
+    return [{key: real(key, value) for key, value in row.items()} for row in rows]
 
 
 def mismatches(expected: Json, item: Json) -> list[str]:
@@ -94,7 +104,11 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
         told = any(diagnostic["severity"] == "error" for diagnostic in state["diagnostics"])
         return [] if told else [f"start: the CLI refuses, and no error says so: {brief(expect['startupError'])}"]
     kinds = (kind for kind in KINDS if kind not in unobserved(case))
-    found = [line for kind in kinds for line in kind_differences(kind, expect.get(kind, []), state[kind])]
+    found = [
+        line
+        for kind in kinds
+        for line in kind_differences(kind, *(by_real_path(kind, side.get(kind, []), root) for side in (expect, state)))
+    ]
     return [*found, *order_differences(case, expect, state)]
 
 

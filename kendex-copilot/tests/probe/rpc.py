@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import subprocess
 import threading
 from collections.abc import Iterator
@@ -73,11 +74,22 @@ def server(case: Json, root: Path, model_url: str) -> Iterator[Rpc]:
             process.kill()
 
 
+@contextlib.contextmanager
+def user_servers_hidden(env: dict[str, str], cwd: Path) -> Iterator[None]:
+    """A void mcp-config.json fails an SDK session, though not a run, and would cost the list of instructions."""
+    path = cwd / (env.get("COPILOT_HOME") or f"{env['HOME']}/.copilot") / "mcp-config.json"
+    with contextlib.ExitStack() as restore:
+        if os.path.lexists(path):
+            restore.callback(path.rename(path.with_suffix(".hidden")).rename, path)
+        yield
+
+
 def discover_at(case: Json, root: Path) -> Json:
     with scripted_model([]) as (url, _), server(case, root, url) as rpc:
         found = rpc.discovered(case, root)
         options = {"workingDirectory": str(working_directory(case, root)), "enableConfigDiscovery": True}
-        session = {"sessionId": rpc.call("session.create", options).get("sessionId")}
+        with user_servers_hidden(environment(case, root, url), working_directory(case, root)):
+            session = {"sessionId": rpc.call("session.create", options).get("sessionId")}
         found["sessionInstructions"] = rpc.call("session.instructions.getSources", session)
         for method, params in placed(case.get("rpc", []), root):
             found.setdefault("rpc", []).append(rpc.call(method, params))

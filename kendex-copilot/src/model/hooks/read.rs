@@ -95,7 +95,12 @@ pub(crate) fn read_events(
                     hooks.events.push(EventHooks { event, spelling, entries: list.entries(items, None) });
                     continue;
                 }
-                Err(not_a_list) if spelling == EventSpelling::Camel || place == HookPlace::Agent => {
+                // A list under the other spelling overwrites the faulty value before it is checked.
+                Err(not_a_list)
+                    if place == HookPlace::Agent
+                        || (spelling == EventSpelling::Camel
+                            && !node.get(event.key(EventSpelling::Pascal)).is_some_and(Node::is_list)) =>
+                {
                     faults.extend(not_a_list);
                     continue;
                 }
@@ -232,6 +237,11 @@ impl ListReader<'_, '_> {
             None if node.member("type").is_some() => return Err(fields.finish().err().unwrap_or_default()),
             _ => HookEntry::Command(read_command(node, &mut fields)),
         };
+        node.member("_vsCodeCompat")
+            .and_then(|member| member.read(Node::string).err())
+            .into_iter()
+            .flatten()
+            .for_each(|fault| fields.fail(fault));
         lint::idle_entry_keys(&fields, self.findings);
         let unknown = fields.finish()?;
         if let HookEntry::Command(CommandHook { extra, .. })

@@ -1,9 +1,9 @@
 //! The keys that a repository may set, how each merges, and which key a written name stands for.
 
 use super::SettingsLayer;
-use super::shape::Shape::{self, Bool, Custom, Hooks, MapOf, OneOf, Text, Texts};
-use super::shape::check_marketplace;
+use super::checks::check_marketplace;
 use super::user_keys::USER_KEYS;
+use crate::syntax::Shape::{self, Bool, Custom, Hooks, MapOf, OneOf, Text, Texts};
 
 /// How a repository's value joins the ones below it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

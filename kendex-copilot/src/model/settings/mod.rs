@@ -1,9 +1,9 @@
 //! Settings files, and their merge.
 
+mod checks;
 mod keys;
 mod merge;
 mod read;
-mod shape;
 mod user_keys;
 
 use serde::{Deserialize, Serialize};

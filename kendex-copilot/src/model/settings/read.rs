@@ -1,8 +1,8 @@
 use super::keys;
-use super::shape::Shape;
 use super::{SettingPart, Settings, SettingsLayer};
 use crate::diagnostic::{Findings, nearest};
 use crate::model::hooks::{self, HookPlace, PlacedHook};
+use crate::syntax::Shape;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Member, misspelt};
 use crate::{DiagnosticCode, Reason, Span, Value};
@@ -38,11 +38,7 @@ pub(crate) fn read_layer(text: &str, layer: SettingsLayer, findings: &mut Findin
 }
 
 fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checked<LayerFile> {
-    let dialect = match layer {
-        SettingsLayer::User => Dialect::Commented,
-        SettingsLayer::LegacyConfig => Dialect::Loose,
-        _ => Dialect::Strict,
-    };
+    let dialect = if layer.is_users() { Dialect::Commented } else { Dialect::Strict };
     let document = json::parse_object(text, dialect)?;
     let mut file = LayerFile { layer, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
     let mut known: Vec<(&str, Shape, &Member)> = Vec::new();

@@ -1,7 +1,10 @@
 //! Every key of the user's settings. One bad value voids the whole file, so even keys that load nothing matter.
 
-use super::shape::Shape::{Any, Bool, BoolOr, Count, Custom, Hooks, ListOf, MapOf, Number, Object, OneOf, Text, Texts};
-use super::shape::{Keys, check_marketplace, check_permission_rule, check_status_line, check_worktree_template};
+use super::checks::{check_marketplace, check_permission_rule, check_status_line, check_worktree_template};
+use crate::syntax::Keys;
+use crate::syntax::Shape::{
+    Any, Bool, BoolOr, Count, Custom, Hooks, ListOf, MapOf, Number, Object, OneOf, Text, Texts,
+};
 
 #[rustfmt::skip]
 pub(super) const USER_KEYS: Keys = &[

@@ -3,7 +3,7 @@ mod nested;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::reader::{Layout, Reader};
+use super::reader::{Layout, Reader, decode};
 use super::source::{Source, duplicate};
 use super::{Context, Origin, ResolvedInstruction, Status};
 use crate::model::instruction::InstructionFile;
@@ -30,24 +30,38 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
     if let Some(path) =
         roots.config.as_deref().and_then(|config| find_in_any_case(reader, config, "copilot-instructions.md"))
     {
-        let unreadable = reader.bytes(&path).and_then(Result::err);
+        let unreadable = reader.bytes(&path).and_then(|bytes| {
+            bytes.map_or_else(Some, |bytes| {
+                str::from_utf8(&bytes).is_err().then(|| {
+                    let message = "the file is not UTF-8, so Copilot drops it";
+                    reader.report(
+                        Diagnostic::error(DiagnosticCode::InvalidEncoding, message)
+                            .in_file(&path)
+                            .with_fix("Save it as UTF-8."),
+                    );
+                    Reason::new(DiagnosticCode::InvalidEncoding, message).in_file(&path)
+                })
+            })
+        });
         list.push(path, None, Origin::User, unreadable);
     }
     ends.iter().for_each(|folder| list.add_single_files(reader, folder, &[REPOSITORY_FILE], None));
     ends.iter().for_each(|folder| list.add_single_files(reader, folder, &AGENT_FILES, None));
     middle.iter().for_each(|folder| list.add_single_files(reader, folder, &NESTED_FILES, None));
 
-    let mut sources = Source::all(places.in_config("instructions"), Layout::Instructions, Origin::User);
-    sources.extend(ends.iter().flat_map(|folder| scoped_folders(folder, Origin::Project)));
-    sources.extend(context.repository_list(reader, "instructionDirectories", Layout::LooseInstructions));
+    let mut sources = Source::all(places.in_config("instructions"), Layout::PersonalInstructions, Origin::User);
+    sources.extend(ends.iter().flat_map(|folder| scoped_folders(folder, Origin::Project, Some(&roots.root))));
+    sources.extend(context.repository_list(reader, "instructionDirectories", Layout::ListedInstructions));
     let variable =
         places.listed(context.options.variable("COPILOT_CUSTOM_INSTRUCTIONS_DIRS").unwrap_or_default().split(','));
     for (folders, origin) in
         [(variable, Origin::Environment), (context.sdk_list(|sdk| &sdk.instruction_directories), Origin::Sdk)]
     {
         for folder in folders {
-            sources.push(Source::new(folder.clone(), Layout::LooseInstructions, origin));
-            sources.extend(scoped_folders(&folder, origin));
+            let within = reader.real(&folder);
+            let scoped = scoped_folders(&folder, origin, within.as_deref());
+            sources.push(Source { within, ..Source::new(folder, Layout::LooseInstructions, origin) });
+            sources.extend(scoped);
         }
     }
     sources.iter().for_each(|source| list.add_folder(reader, source));
@@ -61,7 +75,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
             Some(Reason::new(DiagnosticCode::UnreadFile, message)),
         );
     }
-    for mut source in middle.iter().flat_map(|folder| scoped_folders(folder, Origin::Project)) {
+    for mut source in middle.iter().flat_map(|folder| scoped_folders(folder, Origin::Project, Some(&roots.root))) {
         let message = "Copilot reads such a folder at the root and in the working folder, not between them";
         source.off = Some(Reason::new(DiagnosticCode::UnreadFile, message).in_file(&source.folder));
         list.add_folder(reader, &source);
@@ -80,8 +94,12 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
     list.rows
 }
 
-fn scoped_folders(folder: &Path, origin: Origin) -> [Source; 2] {
-    SCOPED_FOLDERS.map(|(relative, layout)| Source::new(folder.join(relative), layout, origin))
+/// `within` is the folder that links may not leave.
+fn scoped_folders(folder: &Path, origin: Origin, within: Option<&Path>) -> [Source; 2] {
+    SCOPED_FOLDERS.map(|(relative, layout)| Source {
+        within: within.map(Path::to_owned),
+        ..Source::new(folder.join(relative), layout, origin)
+    })
 }
 
 /// A file's name matches in any case, and the exact spelling wins; folder names must be exact.
@@ -99,19 +117,19 @@ fn find_in_any_case(reader: &mut Reader<'_>, base: &Path, relative: &str) -> Opt
 #[derive(Default)]
 struct List {
     rows: Vec<ResolvedInstruction>,
-    texts: HashMap<Vec<u8>, PathBuf>,
+    texts: HashMap<String, PathBuf>,
     paths: HashSet<std::ffi::OsString>,
 }
 
 impl List {
-    /// Files whose frontmatter means nothing. Of those with equal bytes only the first is sent.
+    /// Files whose frontmatter means nothing. Of those with equal text only the first is sent.
     fn add_single_files(&mut self, reader: &mut Reader<'_>, folder: &Path, names: &[&str], off: Option<Reason>) {
         for name in names {
             let Some(path) = find_in_any_case(reader, folder, name) else { continue };
             let reason = match &off {
                 Some(off) => Some(off.clone().in_file(&path)),
                 None => match reader.bytes(&path).transpose() {
-                    Ok(bytes) => Some(self.texts.entry(bytes.unwrap_or_default()).or_insert(path.clone()))
+                    Ok(bytes) => Some(self.texts.entry(decode(bytes.unwrap_or_default())).or_insert(path.clone()))
                         .filter(|first| **first != path)
                         .map(|first| duplicate(first)),
                     Err(reason) => Some(reason),
@@ -148,7 +166,7 @@ impl List {
                 }
                 Err(reason) => (None, Some(reason.clone())),
             };
-            let path = if source.within.is_some() { &found.real } else { &found.path };
+            let path = if source.origin == Origin::ProjectList { &found.real } else { &found.path };
             self.push(path.clone(), apply_to, source.origin, reason);
         }
     }

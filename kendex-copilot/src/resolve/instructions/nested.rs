@@ -63,7 +63,9 @@ impl State {
         let mut reader = Reader::new(files, &mut memo);
         for folder in on_the_way.into_iter().rev() {
             nested.add_single_files(&mut reader, folder, &NESTED_FILES, None);
-            scoped_folders(folder, Origin::Project).iter().for_each(|source| nested.add_folder(&mut reader, source));
+            scoped_folders(folder, Origin::Project, Some(root))
+                .iter()
+                .for_each(|source| nested.add_folder(&mut reader, source));
         }
         let mut matcher = glob::PathMatcher::new(relative.as_deref());
         let all = self.instructions.iter().chain(&nested.rows).filter(|row| row.status == Status::Active);

@@ -67,7 +67,7 @@ fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) 
         reader.report(diagnostic.in_file(&part.path).at(part.span).with_fix("Make it absolute, or start it with `~`."));
         return None;
     };
-    let untrusted = context.gates.settings.clone().filter(|_| !part.layer.is_users());
+    let untrusted = context.gates.plugins.clone().filter(|_| !part.layer.is_users());
     let off = context.policy.blocks_marketplace(&folder).or(untrusted);
     Some(Marketplace { name: part.name.clone()?, declared_in: part.path.clone(), off, span: part.span, folder })
 }
@@ -90,11 +90,8 @@ impl Marketplace {
         let base = self.folder.join(plugin_root.unwrap_or_default());
         let mut plugins = Vec::new();
         for (entry, inline) in catalog.plugins.iter().zip(inline) {
-            let unnamed = || Some(not_enabled("no `enabledPlugins` switches it on", &self.declared_in));
-            let off = self
-                .off
-                .clone()
-                .or_else(|| switch(context, &format!("{}@{}", entry.name, self.name)).unwrap_or_else(unnamed));
+            let unnamed = Some(not_enabled("no `enabledPlugins` switches it on", &self.declared_in));
+            let off = self.off.clone().or_else(|| switch(context, &format!("{}@{}", entry.name, self.name), unnamed));
             let folder = entry
                 .source
                 .as_str()

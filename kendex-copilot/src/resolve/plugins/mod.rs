@@ -10,10 +10,10 @@ use super::reader::Reader;
 use super::settings::parts as setting_parts;
 use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
+use crate::model::SettingPart;
 use crate::model::config::PluginRecord;
 use crate::model::plugin::{self, ManifestFile};
-use crate::model::{MergedSetting, SettingPart};
-use crate::{Diagnostic, DiagnosticCode, Map, Reason};
+use crate::{Diagnostic, DiagnosticCode, Reason};
 
 const MANIFESTS: [&str; 4] =
     [".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"];
@@ -116,19 +116,24 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
     plugins
 }
 
-/// Whether settings or policy name the plugin: then the reason, if they switch it off.
-fn switch(context: &Context<'_>, id: &str) -> Option<Option<Reason>> {
-    fn named<'a>(settings: &'a Map<MergedSetting>, id: &str) -> Option<&'a SettingPart> {
-        setting_parts(settings, "enabledPlugins").iter().find(|part| part.name.as_deref() == Some(id))
-    }
-    let is_on = |part: &SettingPart| part.value.as_bool() == Some(true);
+/// Why the plugin is off. `unnamed` is the answer when neither policy nor settings name it.
+fn switch(context: &Context<'_>, id: &str, unnamed: Option<Reason>) -> Option<Reason> {
     if let Some(pinned) = context.discovery_off().map(Some).or_else(|| context.policy.plugin_switch(id)) {
-        return Some(pinned);
+        return pinned;
     }
-    match named(&context.settings.effective, id) {
-        Some(part) if is_on(part) => Some(None),
-        _ if named(&context.settings.if_trusted, id).is_some_and(is_on) => Some(context.gates.settings.clone()),
-        part => part.map(|part| Some(not_enabled("`enabledPlugins` switches it off", &part.path).at(part.span))),
+    let decide =
+        |settings| match setting_parts(settings, "enabledPlugins").iter().find(|part| part.name.as_deref() == Some(id))
+        {
+            Some(part) if part.value.as_bool() == Some(true) => None,
+            Some(part) => Some(not_enabled("`enabledPlugins` switches it off", &part.path).at(part.span)),
+            None => unnamed.clone(),
+        };
+    let with_repository = decide(&context.settings.if_trusted);
+    match &context.gates.plugins {
+        None => with_repository,
+        Some(gate) => {
+            decide(&context.settings.user).map(|own| if with_repository.is_none() { gate.clone() } else { own })
+        }
     }
 }
 
@@ -150,17 +155,14 @@ fn installed(
             .by_key("installedPlugins")
             .at(record.span)
     });
-    let off = match (
-        switch(context, &format!("{}@{}", record.name, record.marketplace)),
-        context.settings.user.get("enabledPlugins"),
-    ) {
-        _ if is_direct => context.discovery_off().or(by_record),
-        (Some(switched), _) => switched,
-        (None, Some(users)) => Some(
+    let off = if is_direct {
+        context.discovery_off().or(by_record)
+    } else {
+        let left_out = context.settings.user.get("enabledPlugins").map(|users| {
             not_enabled("the user's `enabledPlugins` does not name it, which switches it off", &users.path)
-                .at(users.span),
-        ),
-        (None, None) => by_record,
+                .at(users.span)
+        });
+        switch(context, &format!("{}@{}", record.name, record.marketplace), left_out.or(by_record))
     };
     let default = || {
         config

@@ -172,6 +172,14 @@ impl Plugin {
         candidates.extend(named.and_then(|relative| self.named_place(reader, relative)));
         let mut sources = Vec::new();
         for path in candidates {
+            if reader.is_dangling_link(&path) {
+                let message = "this link leads to nothing, so Copilot does not start";
+                reader.report(
+                    Diagnostic::error(DiagnosticCode::Unreadable, message)
+                        .in_file(&path)
+                        .with_fix("Repair or remove it."),
+                );
+            }
             sources.extend(ServerSource::read(reader, &path, McpConfigPlace::Plugin, Origin::Plugin));
             if sources.last().is_some_and(|source| !source.void) {
                 return sources;

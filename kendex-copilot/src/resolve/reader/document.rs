@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::{Layout, Memo, Shelf};
 use crate::diagnostic::{Fault, Findings, quoted};
+use crate::model::Instruction;
 use crate::model::agent::{self, AgentFile};
 use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::model::instruction::{self, InstructionFile};
@@ -12,9 +13,6 @@ use crate::model::skill::{self, SkillForm};
 use crate::{Diagnostic, DiagnosticCode, Reason, Span};
 
 pub(in crate::resolve) trait Document: Sized {
-    /// Whether bytes that are not UTF-8 cost the file, rather than becoming U+FFFD.
-    const NEEDS_UTF8: bool = false;
-
     fn shelf(memo: &mut Memo) -> &mut Shelf<Self>;
 
     fn parse(text: &str, path: &Path, layout: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason>;
@@ -27,7 +25,7 @@ pub(in crate::resolve) trait Document: Sized {
             }
         };
         let mut findings = Findings::new(&text, Some(path));
-        let document = match invalid_at.filter(|_| Self::NEEDS_UTF8) {
+        let document = match invalid_at.filter(|_| layout.needs_utf8()) {
             Some(at) => {
                 let fault = Fault::new(
                     DiagnosticCode::InvalidEncoding,
@@ -101,8 +99,6 @@ impl Document for SkillDocument {
 pub(in crate::resolve) type AgentDocument = Box<AgentFile>;
 
 impl Document for AgentDocument {
-    const NEEDS_UTF8: bool = true;
-
     fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
         &mut memo.agents
     }
@@ -121,7 +117,9 @@ impl Document for InstructionFile {
 
     fn parse(text: &str, _: &Path, _: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {
         let (mut file, _) = instruction::read(text, findings);
-        file.instruction.extra = crate::Map::new();
+        let instruction = &file.instruction;
+        let (apply_to, exclude_agent) = (instruction.scope().cloned(), instruction.exclude_agent.clone());
+        file.instruction = Instruction { apply_to, exclude_agent, ..Instruction::default() };
         Ok(file)
     }
 }
@@ -148,8 +146,6 @@ impl HookDocument {
 }
 
 impl Document for HookDocument {
-    const NEEDS_UTF8: bool = true;
-
     fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
         &mut memo.hooks
     }

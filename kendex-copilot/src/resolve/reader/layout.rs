@@ -12,7 +12,10 @@ pub(in crate::resolve) enum Layout {
     Agents,
     PluginAgents,
     Instructions,
-    /// `*.instructions.md` in a folder that may hold anything else too.
+    PersonalInstructions,
+    /// `*.instructions.md` in a folder of the repository's list, which may hold anything else too.
+    ListedInstructions,
+    /// The same, in a folder from a variable or the SDK.
     LooseInstructions,
     Rules,
     HookFiles,
@@ -26,7 +29,9 @@ impl Layout {
             Self::Bundles | Self::SingleBundle => name == SKILL_FILE,
             Self::Agents | Self::PluginAgents => name.ends_with(".md"),
             Self::Commands | Self::Rules => ends_in_any_case(name, ".md"),
-            Self::Instructions | Self::LooseInstructions => ends_in_any_case(name, ".instructions.md"),
+            Self::Instructions | Self::PersonalInstructions | Self::ListedInstructions | Self::LooseInstructions => {
+                ends_in_any_case(name, ".instructions.md")
+            }
             Self::HookFiles => name.ends_with(".json"),
         }
     }
@@ -50,7 +55,9 @@ impl Layout {
             {
                 Some("End its name with `.agent.md`, in lower case.")
             }
-            Self::Instructions if ends(&[".md", ".mdc", ".md.txt", ".instructions"]) && !is_notes() => {
+            Self::Instructions | Self::PersonalInstructions
+                if ends(&[".md", ".mdc", ".md.txt", ".instructions"]) && !is_notes() =>
+            {
                 Some("End its name with `.instructions.md`.")
             }
             Self::Rules if ends(&[".mdc", ".markdown"]) => Some("End its name with `.md`."),
@@ -70,7 +77,15 @@ impl Layout {
     }
 
     pub(super) fn enters_linked_folders(self) -> bool {
-        !matches!(self, Self::Instructions | Self::LooseInstructions | Self::Rules)
+        matches!(
+            self,
+            Self::Bundles | Self::SingleBundle | Self::Commands | Self::Agents | Self::PluginAgents | Self::HookFiles
+        )
+    }
+
+    /// Whether bytes that are not UTF-8 cost the file, rather than becoming U+FFFD.
+    pub(super) fn needs_utf8(self) -> bool {
+        matches!(self, Self::Agents | Self::PluginAgents | Self::PersonalInstructions | Self::ListedInstructions)
     }
 
     pub(super) fn size_limit(self) -> u64 {

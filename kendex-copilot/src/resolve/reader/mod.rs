@@ -84,6 +84,11 @@ impl<'a> Reader<'a> {
         self.kind(path) == Some(FileKind::Directory)
     }
 
+    pub(super) fn is_dangling_link(&mut self, path: &Path) -> bool {
+        let is_listed = |reader: &mut Self, folder| reader.list(folder).iter().any(|(name, _)| path.ends_with(name));
+        !self.exists(path) && path.parent().is_some_and(|folder| is_listed(self, folder))
+    }
+
     /// The path without links, if it exists and is UTF-8.
     pub(super) fn real(&mut self, path: &Path) -> Option<PathBuf> {
         let files = self.files;

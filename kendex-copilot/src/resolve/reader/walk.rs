@@ -160,7 +160,7 @@ impl<T: Document> Walk<'_, T> {
     fn child(&mut self, folder: &Entry, (name, mut kind): (OsString, FileKind)) -> Option<Entry> {
         let layout = self.key.layout;
         let shown = name.to_string_lossy();
-        if shown.starts_with('.') && layout != Layout::Commands {
+        if shown.starts_with('.') && layout != Layout::PluginAgents {
             return None;
         }
         let accepted = layout.accepts(&shown);
