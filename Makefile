@@ -39,8 +39,12 @@ test-parity: bindings c-library examples $(PYTHON_TOOLS)
 	$(VENV)/pytest kendex-copilot/tests/bindings/test_parity.py
 
 # Installs the last commit in every way that the docs name, outside the checkout. It needs the registries.
+# Its seven builds share one cache and skip optimization, since only the packaging is under test.
+test-packages: export CARGO_TARGET_DIR := $(CARGO_TARGET_DIR)/packages
+test-packages: export CARGO_PROFILE_RELEASE_OPT_LEVEL = 0
+test-packages: export CARGO_PROFILE_RELEASE_LTO = off
 test-packages: $(PYTHON_TOOLS) $(NODE_TOOLS)
-	$(VENV)/pytest kendex-copilot/tests/bindings/test_packages.py
+	$(VENV)/pytest --verbose kendex-copilot/tests/bindings/test_packages.py
 
 # Asks the real CLI again. See docs/conformance.md for what it needs.
 conformance: bindings examples $(PYTHON_TOOLS) $(NODE_TOOLS)
@@ -58,11 +62,10 @@ lint: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	npx tsc --noEmit
 	npx eslint
 
-# `make bench TREE=DIR` times the bindings on that folder instead of a generated one.
-bench: $(PYTHON_TOOLS)
-	cargo bench --package kendex-copilot
+# With `TREE=DIR`, the benchmarks that resolve a tree take that one in place of a generated one.
+bench:
 	$(MAKE) bindings PROFILE=release
-	$(VENV)/python benches/bindings.py $(TREE)
+	cargo bench --package kendex-copilot --bench '*' -- $(abspath $(TREE))
 
 # Rewrites the Python and TypeScript sources, the C header and the API snapshot.
 generate:

@@ -101,7 +101,7 @@ def name_that_is_not_utf8(path):
         ("agents/bad.agent.md", sparse_file, "limit-exceeded"),
         ("hooks/bad.json", sparse_file, "limit-exceeded"),
         ("agents/bad.agent.md", alias_bomb, "limit-exceeded"),
-        ("hooks/bad.json", lambda path: path.write_text("[" * 100_000), "limit-exceeded"),
+        ("hooks/bad.json", lambda path: path.write_text("[" * 100_000), "invalid-json"),
         ("agents/bad.agent.md", lambda path: path.symlink_to(path), "unreadable"),
         ("agents/bad.agent.md", name_that_is_not_utf8, "invalid-encoding"),
     ],
