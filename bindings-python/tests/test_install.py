@@ -2,8 +2,9 @@ import dataclasses
 import os
 import pickle
 
-import kendex_copilot as copilot
 import pytest
+
+import kendex_copilot as copilot
 
 SKILL = [
     copilot.InstallFile(path="SKILL.md", content="---\nname: lint\ndescription: Lints\n---\n"),
@@ -48,7 +49,9 @@ def test_a_plan_is_applied_verified_and_removed(wanted, machine):
     assert (wanted.dir / ".agents/skills/lint/logo.png").read_bytes() == b"\xff\0"
     assert copilot.verify_install(wanted, **machine).clean
 
-    outcome = copilot.apply_install(copilot.plan_install(copilot.InstallRequest(dir=wanted.dir, owner="tests"), **machine))
+    outcome = copilot.apply_install(
+        copilot.plan_install(copilot.InstallRequest(dir=wanted.dir, owner="tests"), **machine)
+    )
     assert list(wanted.dir.iterdir()) == []
     assert (outcome.trash / ".github/hooks/guard.sh").read_text() == "exit 2\n"
 

@@ -1,5 +1,4 @@
 //! Reads a call's arguments as the types that its table entry names.
-#![allow(dead_code)]
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -113,15 +112,8 @@ const CHECKED: &str = "the type was checked when the argument was taken";
 impl<'a, T: 'static> Argument<'a> for Held<'a, T> {
     fn take(arguments: &mut Arguments<'a>, _: &str) -> Result<Self> {
         let slot = arguments.slot.take().filter(|slot| slot.as_ref().is_some_and(|content| content.is::<T>()));
-        let refusal = || Error::invalid("the object is missing, used up, or of another type");
+        let refusal = || Error::invalid("the object is missing, empty, or of another type");
         Ok(Self(slot.ok_or_else(refusal)?, PhantomData))
-    }
-}
-
-impl<T: 'static> Held<'_, T> {
-    /// The value itself, for a method that consumes it. Later calls on the object are errors.
-    pub(super) fn into_inner(self) -> T {
-        *self.0.take().and_then(|content| content.downcast().ok()).expect(CHECKED)
     }
 }
 

@@ -69,7 +69,6 @@ enum Reply {
 }
 
 /// The result of a constructor: a value that stays on this side, and that the binding holds by handle.
-#[allow(dead_code)]
 struct Hold<T>(T);
 
 trait Output {

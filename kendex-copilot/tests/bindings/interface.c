@@ -48,7 +48,7 @@ static void an_object_keeps_state_between_calls(void) {
     expect(kendex_copilot_call_with("StreamDecoder.feed", "{}", decoder, line + last, 1), "caf\xc3\xa9");
 
     expect(kendex_copilot_call_with("panic", "{}", decoder, NULL, 0), "{\"error\":{\"code\":\"internal\"");
-    expect(kendex_copilot_call_with("StreamDecoder.finish", "{}", decoder, NULL, 0), "used up");
+    expect(kendex_copilot_call_with("StreamDecoder.finish", "{}", decoder, NULL, 0), "empty");
     kendex_copilot_object_free(decoder);
 }
 

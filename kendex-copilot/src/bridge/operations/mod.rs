@@ -1,8 +1,6 @@
 //! The table of operations, one file per area. `make generate` reads these files to write the bindings.
 
-#[allow(unused_imports)]
 use super::argument::{Arguments, Bytes, Held};
-#[allow(unused_imports)]
 use super::{Hold, Reply};
 use crate::Result;
 
