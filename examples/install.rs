@@ -95,7 +95,7 @@ fn install(out: &mut impl Write, request: &InstallRequest, options: &Options) ->
     if let Some(trash) = outcome.trash {
         writeln!(out, "what was removed or overwritten is in {}", trash.display())?;
     }
-    Ok(!plan.blocked)
+    Ok(!(request.partial && plan.blocked))
 }
 
 fn print_plan(out: &mut impl Write, plan: &InstallPlan) -> io::Result<()> {

@@ -36,8 +36,7 @@ pub fn apply_install_observed(
 ) -> Result<InstallOutcome> {
     let request = &plan.request;
     let layout = Layout::new(request.scope, &plan.target)?;
-    if plan.changes.is_empty() && !Journal::path(&layout).exists() {
-        refuse_blocked(plan.items.iter(), request.partial)?;
+    if plan.changes.is_empty() && !plan.blocked && !Journal::path(&layout).exists() {
         return Ok(InstallOutcome { changed: Vec::new(), trash: None, recovered: false });
     }
     let wait = Duration::from_millis(request.wait_ms.into());
@@ -46,7 +45,7 @@ pub fn apply_install_observed(
     let recovered = apply.recover()?;
 
     let draft = Draft::new(request, &layout, plan.target.cli_version)?;
-    refuse_blocked(draft.items.iter(), request.partial)?;
+    refuse_blocked(&draft.items, request.partial)?;
     refuse_unreviewed(&draft, plan, &layout)?;
     if !draft.edits.is_empty() {
         apply.transact(&draft)?;
@@ -55,8 +54,8 @@ pub fn apply_install_observed(
     Ok(InstallOutcome { changed, trash: apply.trash.into_folder(), recovered })
 }
 
-fn refuse_blocked<'a>(items: impl Iterator<Item = &'a InstallItem>, partial: bool) -> Result<()> {
-    let blocked: Vec<_> = items.filter(|item| item.blocked && !partial).collect();
+fn refuse_blocked(items: &[InstallItem], partial: bool) -> Result<()> {
+    let blocked: Vec<_> = items.iter().filter(|item| item.blocked && !partial).collect();
     let Some(first) = blocked.first() else { return Ok(()) };
     let mut message = format!("nothing was written: the {} `{}` is blocked", first.kind, first.name);
     if blocked.len() > 1 {

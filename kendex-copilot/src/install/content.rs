@@ -57,8 +57,8 @@ impl Content {
 
     /// Writes the content beside `path`, ready for [`commit`].
     pub(super) fn stage(&self, path: &Path, writing: Writing) -> Result<()> {
+        discard_staged(path)?;
         let stage = || {
-            discard_staged(path)?;
             let mut options = File::options();
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, self.mode);
@@ -86,8 +86,8 @@ pub(super) fn commit(path: &Path) -> Result<()> {
     fs::rename(path.with_file_name(TEMPORARY), path).map_err(|error| Error::io(path, &error))
 }
 
-pub(super) fn discard_staged(path: &Path) -> io::Result<()> {
-    absent_as_none(fs::remove_file(path.with_file_name(TEMPORARY))).map(drop)
+pub(super) fn discard_staged(path: &Path) -> Result<()> {
+    remove_file(&path.with_file_name(TEMPORARY))
 }
 
 pub(super) fn remove_file(path: &Path) -> Result<()> {

@@ -71,7 +71,7 @@ impl Document {
         originals: &mut Vec<Original>,
     ) -> Result<Edit> {
         let failed = |why: &str| conflict(&self.real, &format!("cannot be edited: {why}"));
-        let mut editing = Editing { place: self.place, text: self.text.clone(), originals };
+        let mut editing = Editing { place: self.place, scope: self.scope, text: self.text.clone(), originals };
         if self.before.is_none() {
             editing.originals.retain(|original| original.path != self.place);
             editing.remember(None, None);
@@ -132,6 +132,7 @@ impl Section {
 /// A text between edits. A step gives `None` only if the text has not the shape that Copilot's parser accepted.
 struct Editing<'a> {
     place: &'a str,
+    scope: InstallScope,
     text: String,
     originals: &'a mut Vec<Original>,
 }
@@ -161,7 +162,11 @@ impl Editing<'_> {
         self.text = Container::find(&self.text, key)?.with(&set);
         self.text = Container::find(&self.text, key)?.without(|name| gone.contains(name));
         if key.is_some() && !self.restore(key)? {
-            self.text = Container::find(&self.text, None)?.without(|name| Some(name) == key);
+            let without = Container::find(&self.text, None)?.without(|name| Some(name) == key);
+            // The user's file of servers needs its wrapper once it has any other key.
+            if Container::find(&without, None)?.is_empty() || why_void(&without, self.place, self.scope).is_none() {
+                self.text = without;
+            }
         }
         Some(())
     }

@@ -122,7 +122,8 @@ impl Journal {
         for step in self.steps.iter().rev() {
             let (old, found) = (step.old_content(layout)?, step.find(layout));
             if let Some((path, _)) = &found {
-                content::discard_staged(path).map_err(|error| Error::io(path, &error))?;
+                // What stopped the apply may stop this too, and must not stop the rollback.
+                let _ = content::discard_staged(path);
             }
             match (found, old) {
                 (Some((_, now)), old) if now == old => {}

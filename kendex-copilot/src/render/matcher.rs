@@ -14,7 +14,7 @@ pub(super) fn restate(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<String> {
     let matcher = matcher.trim();
-    if matches!(matcher, "" | "*" | "**") {
+    if matches!(matcher, "" | "*" | "**" | ".*") {
         return None;
     }
     if !event.takes_matcher() {

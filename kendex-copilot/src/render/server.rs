@@ -24,6 +24,9 @@ pub(crate) fn server_entry(server: &McpServerDeclaration) -> (Option<Value>, Vec
 fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(McpServer, String), Diagnostic> {
     let McpServerDeclaration { name, command, args, env, url, headers, .. } = declared;
     let fault = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(name)));
+    if name == "mcpServers" {
+        return Err(fault(DiagnosticCode::InvalidName, "would hide every other server of a file that has no wrapper"));
+    }
     let needed = |field: &Option<String>, key: &str| {
         let given = field.clone().filter(|text| !text.trim().is_empty());
         given.ok_or_else(|| fault(DiagnosticCode::MissingKey, &format!("has no `{key}`")))

@@ -1,12 +1,16 @@
 //! `kendex.toml`: the items that are for Copilot and come from local folders.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::table::{Read, Table};
 use super::{Reader, agent, catalog};
+use crate::diagnostic::quoted;
 use crate::files::{Disk, FileSystem};
-use crate::render::{AgentDeclaration, DeclarationKind, HookDeclaration, HookRegistration, SkillDelivery, kebab_name};
+use crate::render::{
+    AgentDeclaration, DeclarationKind, HookDeclaration, HookRegistration, SkillDelivery, UnusableDeclaration,
+    kebab_name,
+};
 use crate::{Diagnostic, DiagnosticCode};
 
 const SCHEMA: i64 = 5;
@@ -65,7 +69,7 @@ pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
     let passed_over =
         |name| Diagnostic::warning(DiagnosticCode::Unsupported, format!("the bundle `{name}` is passed over"));
     reader.warn(bundles.keys().map(|name| passed_over(name).in_file(path).with_fix("Declare its members one by one.")));
-    Ok(())
+    manifest.warn_of_slips(reader)
 }
 
 pub(super) fn is_copilot(harness: &str) -> bool {
@@ -73,6 +77,25 @@ pub(super) fn is_copilot(harness: &str) -> bool {
 }
 
 impl Manifest<'_> {
+    /// A slip in one of these names would drop items, or an agent's restrictions, without a word.
+    fn warn_of_slips(&self, reader: &mut Reader) -> Read<()> {
+        let others = ["sources", "install", "plugins", "custom-hooks", "agent-frontmatter", "model-bindings"];
+        let known: Vec<_> = TABLES.iter().map(|(table, _)| *table).chain(others).collect();
+        reader.warn(self.root.unknown_keys(&known).into_iter().filter(|found| found.fix.is_some()));
+
+        let (agents, overrides) = (self.root.table("agents")?, self.root.table("agent-frontmatter")?.table("copilot")?);
+        let idle_overrides = overrides.keys().filter(|name| agents.get(name).is_none()).map(|name| ("override", name));
+        let used: HashSet<_> =
+            reader.declarations.agents.iter().flat_map(|agent| &agent.hooks).map(|hook| hook.name.clone()).collect();
+        let idle_hooks =
+            self.scoped_hooks.iter().filter(|hook| !used.contains(&hook.name)).map(|hook| ("hook", &hook.name[..]));
+        reader.warn(idle_overrides.chain(idle_hooks).map(|(what, name)| {
+            let message = format!("the {what} {} is for no agent that is installed", quoted(name));
+            Diagnostic::warning(DiagnosticCode::IgnoredKey, message).in_file(self.root.file)
+        }));
+        Ok(())
+    }
+
     fn is_for_copilot(&self, item: &Table) -> Read<bool> {
         let harnesses =
             item.names("harnesses")?.map_or_else(|| self.defaults.names("harnesses"), |own| Ok(Some(own)))?;
@@ -85,7 +108,7 @@ impl Manifest<'_> {
             return Ok(());
         }
         if matches!(kind, Command | PiExtension | OutputStyle) {
-            reader.declarations.unusable.push(crate::render::UnusableDeclaration::new(kind, name));
+            reader.declarations.unusable.push(UnusableDeclaration::new(kind, name));
             return Ok(());
         }
         reader.warn(item.unknown_keys(&["source", "harnesses", "method", "enabled", "env"]));

@@ -56,6 +56,14 @@ fn a_fault_at_any_step_is_rolled_back_at_once() {
     }
 }
 
+#[test]
+fn a_write_that_the_system_refuses_is_rolled_back() {
+    let (machine, plan) = busy_machine(InstallScope::Project);
+    machine.write("repo/.github/.kendex-copilot.tmp/in-the-way", "");
+    let before = machine.tree();
+    assert_eq!((apply_install(&plan).unwrap_err().code, machine.tree()), (ErrorCode::Io, before));
+}
+
 /// Runs [`child`] in a process of its own.
 fn spawn(machine: &Machine, job: &str) -> std::process::Child {
     let mut command = Command::new(std::env::current_exe().unwrap());

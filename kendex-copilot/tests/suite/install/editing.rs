@@ -102,6 +102,15 @@ fn a_bare_map_of_servers_stays_bare() {
 }
 
 #[test]
+fn a_wrapper_stays_where_the_file_has_come_to_need_it() {
+    let machine = Machine::new(InstallScope::Global);
+    machine.install(&declare(|all| all.mcp_servers.push(server("db"))));
+    machine.write(SERVERS, machine.read(SERVERS).replacen('{', "{\n  \"note\": 1,", 1));
+    machine.remove();
+    assert_eq!(machine.read(SERVERS), "{\n  \"note\": 1,\n  \"mcpServers\": {\n  }\n}\n");
+}
+
+#[test]
 fn a_file_that_copilot_would_void_is_left_as_it_is_with_the_cause() {
     let deep = "[".repeat(100_000);
     let cases: [(&str, &[u8], DiagnosticCode); 7] = [

@@ -148,6 +148,15 @@ fn a_manifest_declares_what_is_for_copilot() {
 }
 
 #[test]
+fn slips_that_would_drop_an_item_or_a_restriction_warn() {
+    let machine = catalog();
+    let slips = MANIFEST.replace("[skills.", "[skils.").replace("copilot.reviewer", "copilot.reviwer");
+    machine.write("repo/kendex.toml", slips.replace("\"checker\"", "\"nobody\""));
+    let codes: Vec<_> = manifest(&machine).unwrap().diagnostics.iter().map(|found| found.code).collect();
+    assert_eq!(codes, [DiagnosticCode::UnknownKey, DiagnosticCode::IgnoredKey, DiagnosticCode::IgnoredKey]);
+}
+
+#[test]
 fn files_with_a_bom_and_crlf_declare_the_same() {
     let machine = catalog();
     let summary = |all: Declarations| {

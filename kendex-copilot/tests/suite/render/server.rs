@@ -61,6 +61,8 @@ fn only_a_credential_header_must_hold_a_reference() {
 fn an_entry_that_copilot_would_drop_is_refused() {
     assert_eq!(codes(&render(|_| {})), [DiagnosticCode::MissingKey]);
     assert_eq!(codes(&render(|server| server.url = Some("${URL}".into()))), [DiagnosticCode::InvalidValue]);
-    let misnamed = render(|server| (server.name, server.command) = ("a}".into(), Some("x".into())));
-    assert_eq!(codes(&misnamed), [DiagnosticCode::InvalidName]);
+    for name in ["a}", "mcpServers"] {
+        let misnamed = render(|server| (server.name, server.command) = (name.into(), Some("x".into())));
+        assert_eq!(codes(&misnamed), [DiagnosticCode::InvalidName]);
+    }
 }
