@@ -28,8 +28,10 @@ pub(crate) const PATTERN_BYTES: usize = 4096;
 pub(crate) const DECLARED_NAME_BYTES: usize = 64;
 /// The path of an installed file, from the project or the home folder.
 pub(crate) const INSTALL_PATH_BYTES: usize = 1024;
-/// Folders inside one another in a skill's source.
-pub(crate) const SKILL_DEPTH: usize = 32;
+/// The parts of that path.
+pub(crate) const INSTALL_PATH_PARTS: usize = 20;
+/// TOML, frontmatter and agents' hooks of one set of declarations, which cost far more than text that is only copied.
+pub(crate) const DECLARED_STRUCTURE_BYTES: usize = 4 << 20;
 /// Files and entries installed in one scope.
 pub(crate) const INSTALL_FILES: usize = 10_000;
 /// The files of one install request together.

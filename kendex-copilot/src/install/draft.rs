@@ -1,6 +1,5 @@
 //! Works out every edit that a request needs, and the state of each item. It writes nothing.
 
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -128,12 +127,8 @@ fn track_folders(edits: &[Edit], lock: &Lock, next: &mut Lock, layout: &Layout) 
     let files = next.items.iter().flat_map(|item| item.files.keys());
     let kept = files.chain(next.containers.iter().map(|original| &original.path)).chain(&lock_file);
     let used: BTreeSet<_> = kept.flat_map(|place| folders_above(place)).collect();
-    // Two skills folders may be links to one another.
-    let used_reals =
-        LazyCell::new(|| used.iter().filter_map(|place| layout.real_path(place).ok()).collect::<BTreeSet<_>>());
-    let is_used = |place: &String| {
-        used.contains(&place[..]) || layout.real_path(place).is_ok_and(|real| used_reals.contains(&real))
-    };
+    let is_used =
+        |place: &String| used.contains(&place[..]) || layout.twin(place).is_some_and(|twin| used.contains(&twin[..]));
     let (folders, unused): (BTreeSet<_>, _) = lock.folders.iter().chain(&new).cloned().partition(is_used);
     next.folders = folders;
     (new, Vec::from_iter(unused))

@@ -133,6 +133,14 @@ impl Layout {
         Ok(real)
     }
 
+    /// The same place in the other skills folder, if links make the two folders one.
+    pub(super) fn twin(&self, place: &str) -> Option<String> {
+        let own = self.scope.own_skills_folder();
+        let (rest, other) =
+            below(place, own).map(|rest| (rest, SHARED_SKILLS)).or(below(place, SHARED_SKILLS).zip(Some(own)))?;
+        (self.real_path(own).ok()? == self.real_path(SHARED_SKILLS).ok()?).then(|| format!("{other}/{rest}"))
+    }
+
     /// Removes a folder that is empty and no link. One that cannot go does no harm.
     pub(super) fn remove_if_empty(&self, place: &str) {
         if let Some(real) = self.real_path(place).ok().filter(|_| !self.path(place).is_symlink()) {

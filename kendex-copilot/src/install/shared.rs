@@ -1,6 +1,6 @@
 //! Compares the entries of items in the files that others write too: servers, and the switches in settings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::InstallState;
 use super::content::{Writing, sha256};
@@ -97,8 +97,8 @@ impl<'a> SharedFiles<'a> {
             edits.push(edit);
         }
         let scope = self.snapshot.layout.scope;
-        let in_use: Vec<_> = lock.items.iter().filter_map(|item| item.kind.shared_file(scope)).collect();
-        lock.containers.retain(|original| in_use.contains(&original.path.as_str()));
+        let in_use: BTreeSet<_> = lock.items.iter().filter_map(|item| item.kind.shared_file(scope)).collect();
+        lock.containers.retain(|original| in_use.contains(original.path.as_str()));
         Ok(edits)
     }
 }

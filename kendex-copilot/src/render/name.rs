@@ -39,5 +39,7 @@ pub(crate) fn is_plain_path(path: &str) -> bool {
             && !part.eq_ignore_ascii_case(".git")
             && !part.eq_ignore_ascii_case(TEMPORARY)
     };
-    path.len() <= limits::INSTALL_PATH_BYTES && path.split('/').all(is_plain)
+    path.len() <= limits::INSTALL_PATH_BYTES
+        && path.split('/').count() <= limits::INSTALL_PATH_PARTS
+        && path.split('/').all(is_plain)
 }

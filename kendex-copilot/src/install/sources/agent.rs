@@ -66,9 +66,18 @@ pub(super) fn read(
 ) -> Read<(AgentDeclaration, Option<String>)> {
     let text = reader.text(path, within, limits::DEFINITION_BYTES)?;
     let frontmatter = Frontmatter::find(&text).map_err(|fault| placed(fault, &text, path))?;
-    let keys =
-        frontmatter.parse().or_else(|fault| yaml::parse(&quote_description(frontmatter.yaml()), 0).or(Err(fault)));
+    reader.spend_on_structure(frontmatter.yaml().len())?;
+    let keys = match frontmatter.parse() {
+        // Its aliases have cost as much as a long text before the parser gave up.
+        Err(fault) if fault.code == DiagnosticCode::LimitExceeded => {
+            reader.spend_on_structure(limits::DOCUMENT_NODES).map(|()| Err(fault))?
+        }
+        Err(fault) => yaml::parse(&quote_description(frontmatter.yaml()), 0).or(Err(fault)),
+        parsed => parsed,
+    };
     let keys = keys.map_err(|fault| placed(fault, &text, path))?.to_value();
+    // What aliases have added.
+    reader.spend_on_structure(keys.to_string().len().saturating_sub(frontmatter.yaml().len()))?;
     let table = Table::new(&keys, path)?;
     reader.warn(table.unknown_keys(&KEYS));
 

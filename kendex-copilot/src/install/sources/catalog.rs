@@ -30,7 +30,7 @@ fn collect(
     match () {
         () if !real.starts_with(source) => return rejected("it leads outside the source folder"),
         () if above.contains(&real) => return rejected("it is a link to a folder that holds it"),
-        () if above.len() >= limits::SKILL_DEPTH => return rejected("it lies too deep in the skill"),
+        () if above.len() >= limits::INSTALL_PATH_PARTS => return rejected("it lies too deep in the skill"),
         () => above.push(real),
     }
     let mut entries = Disk.list(folder).map_err(|error| unreadable(folder, &error))?;

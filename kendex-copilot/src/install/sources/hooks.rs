@@ -29,7 +29,7 @@ pub(super) fn hook(reader: &mut Reader, events: &Table, event: &str) -> Read<Opt
                 continue;
             }
             reader.warn(entry.unknown_keys(&["type", "command", "timeout", "statusMessage"]));
-            reader.spend(event.len() + matcher.as_ref().map_or(0, String::len))?;
+            reader.spend_on_structure(event.len() + matcher.as_ref().map_or(0, String::len))?;
             registrations.push(HookRegistration {
                 matcher: matcher.clone(),
                 command: Some(without_copilot_skip(&entry.required_text("command")?).into()),

@@ -193,7 +193,7 @@ impl Manifest<'_> {
         let selectors = [name].into_iter().chain(role.as_deref());
         let indices = selectors.filter_map(|selector| self.hooks_by_agent.get(selector)).flatten();
         for hook in BTreeMap::from_iter(indices.map(|&at| (at, &self.scoped_hooks[at]))).into_values() {
-            reader.spend(serde_json::to_string(hook).map_or(0, |copy| copy.len()))?;
+            reader.spend_on_structure(serde_json::to_string(hook).map_or(0, |copy| copy.len()))?;
             agent.hooks.push(hook.clone());
         }
         Ok(agent)

@@ -16,6 +16,7 @@ use crate::{Diagnostic, DiagnosticCode, Error, Value, limits};
 pub(super) struct Reader {
     pub(super) declarations: Declarations,
     bytes: u64,
+    structure: usize,
     entries: usize,
 }
 
@@ -41,8 +42,19 @@ impl Reader {
     pub(super) fn spend(&mut self, bytes: usize) -> Read<()> {
         self.bytes += bytes as u64;
         // Folders and items count as entries too.
-        let is_spent = self.bytes > limits::INSTALL_BYTES || self.entries > 2 * limits::INSTALL_FILES;
-        if is_spent { Err(obstacle(too_much())) } else { Ok(()) }
+        if self.bytes > limits::INSTALL_BYTES || self.entries > 2 * limits::INSTALL_FILES {
+            return Err(obstacle(too_much()));
+        }
+        if self.structure > limits::DECLARED_STRUCTURE_BYTES {
+            let message = format!("the TOML and frontmatter amount to over {} bytes", limits::DECLARED_STRUCTURE_BYTES);
+            return Err(Diagnostic::error(DiagnosticCode::LimitExceeded, message));
+        }
+        Ok(())
+    }
+
+    pub(super) fn spend_on_structure(&mut self, bytes: usize) -> Read<()> {
+        self.structure += bytes;
+        self.spend(0)
     }
 
     /// The file's bytes, if it really lies below the folder `within`.
@@ -65,6 +77,7 @@ impl Reader {
 
     pub(super) fn toml(&mut self, path: &Path, within: Option<&Path>) -> Read<Value> {
         let text = self.text(path, within, limits::DEFINITION_BYTES)?;
+        self.spend_on_structure(text.len())?;
         toml::from_str(&text).map_err(|error| {
             // The error's own display quotes the line, which may hold a secret.
             let cause = format!("the TOML is not valid ({})", error.message());

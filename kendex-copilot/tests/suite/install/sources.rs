@@ -207,6 +207,18 @@ fn a_manifest_that_cannot_be_read_is_an_error_and_not_an_empty_one() {
     assert_eq!(manifest(&machine).unwrap_err().code, ErrorCode::LimitExceeded);
 }
 
+#[test]
+fn hooks_cannot_be_multiplied_by_agents_without_bound() {
+    let machine = catalog();
+    let hook = format!("[[custom-hooks]]\nevent = 'Stop'\nagents = 'checker'\ncommand = '{}'\n", "x".repeat(500_000));
+    let agents = (0..10).map(|number| {
+        machine.write(&format!("repo/catalog/agents/a{number}.md"), FILES[1].1);
+        format!("[agents.a{number}]\nsource = 'team'\n")
+    });
+    machine.write("repo/kendex.toml", [MANIFEST, &hook, &agents.collect::<String>()].concat());
+    assert_eq!(manifest(&machine).unwrap_err().code, ErrorCode::LimitExceeded);
+}
+
 #[cfg(unix)]
 #[test]
 fn links_in_a_skill_are_followed_only_inside_its_source() {
