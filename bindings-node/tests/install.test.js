@@ -24,7 +24,8 @@ function setUp(context) {
 }
 
 test("each kind renders alone", () => {
-  const agent = copilot.renderAgent({ name: "a", description: "d", model: "haiku" }, { modelBindings: { fast: "mini" } });
+  const modelBindings = { fast: "mini" };
+  const agent = copilot.renderAgent({ name: "a", description: "d", model: "haiku" }, { modelBindings });
   assert.match(agent.files[0].content, /model: mini\n/);
   assert.equal(copilot.renderHook(DECLARATIONS.hooks[0], { scope: "global" }).files[1].path, ".copilot/hooks/guard.sh");
   assert.equal(copilot.renderSkill(DECLARATIONS.skills[0]).files[0].path, ".agents/skills/lint/SKILL.md");
@@ -45,7 +46,8 @@ test("a plan survives JSON, and is applied, verified and removed", (context) => 
 
 test("two owners apply at once, and both stay installed", async (context) => {
   const { dir, machine } = setUp(context);
-  const requests = ["one", "two"].map((name) => ({ dir, owner: name, declarations: { agents: [{ name, description: "d" }] } }));
+  const ownedBy = (name) => ({ dir, owner: name, declarations: { agents: [{ name, description: "d" }] } });
+  const requests = ["one", "two"].map(ownedBy);
   const plans = await Promise.all(requests.map((request) => copilot.planInstallAsync(request, machine)));
   await Promise.all(plans.map((plan) => copilot.applyInstallAsync(plan)));
   assert.ok(requests.every((request) => copilot.verifyInstall(request, machine).clean));

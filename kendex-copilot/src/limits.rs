@@ -34,6 +34,8 @@ pub(crate) const INSTALL_PATH_PARTS: usize = 20;
 pub(crate) const DECLARED_STRUCTURE_BYTES: usize = 4 << 20;
 /// Files and entries installed in one scope.
 pub(crate) const INSTALL_FILES: usize = 10_000;
+/// Hook registrations of one install request, each of which has a pattern to compile.
+pub(crate) const INSTALL_REGISTRATIONS: usize = 3_000;
 /// The files of one install request together.
 pub(crate) const INSTALL_BYTES: u64 = 32 << 20;
 /// The files on disk that one plan compares: an earlier install, the shared files and the lock.

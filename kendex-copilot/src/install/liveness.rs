@@ -83,8 +83,10 @@ impl<'a> Loaded<'a> {
         let servers = state.mcp_servers.iter().filter_map(|row| Some((row.path.as_ref()?, &row.name[..], &row.reason)));
         let (mut verdicts, mut losers) = (HashMap::<Key, Option<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (path, name, reason) in agents.chain(skills).chain(hooks).chain(servers) {
-            let verdict = verdicts.entry((path, name)).or_default();
-            *verdict = verdict.or(reason.as_ref());
+            // A hook file is live if all its entries are, and a server if it loads by any way to its file.
+            let merge = if name.is_empty() { Option::or } else { Option::and };
+            let verdict = verdicts.entry((path, name)).or_insert(reason.as_ref());
+            *verdict = merge(*verdict, reason.as_ref());
             if let Some(Reason { code: DiagnosticCode::Shadowed, path: Some(winner), .. }) = reason {
                 losers.entry((winner.as_path(), name)).or_default().push(path.as_path());
             }
@@ -110,7 +112,7 @@ impl<'a> Loaded<'a> {
             if matches!(item.state, InstallState::Orphaned | InstallState::Refused) {
                 continue;
             }
-            let Some(path) = item.paths.first().cloned() else { continue };
+            let Some(path) = item.paths.first().map(|path| self.as_resolved(item, path)) else { continue };
             let losers = self
                 .losers
                 .get(&(&path, entry_name(item)))
@@ -154,7 +156,10 @@ impl<'a> Loaded<'a> {
             DeclarationKind::Plugin => {
                 self.state.plugins.iter().find(|row| row.id == item.name).map(|row| row.reason.as_ref())
             }
-            _ => item.paths.iter().find_map(|path| self.verdict(path, entry_name(item), item.enabled)),
+            _ => item
+                .paths
+                .iter()
+                .find_map(|path| self.verdict(&self.as_resolved(item, path), entry_name(item), item.enabled)),
         };
         match (verdict, item.state) {
             (Some(reason), _) => reason.cloned(),
@@ -175,6 +180,11 @@ impl<'a> Loaded<'a> {
                 )
             }
         }
+    }
+
+    /// The state names a linked file of servers by its target, and any other file by its link.
+    fn as_resolved(&self, item: &InstallItem, path: &Path) -> PathBuf {
+        if item.kind == DeclarationKind::McpServer { locate(self.tree, path) } else { path.into() }
     }
 
     /// `None` if Copilot does not see the item at all.

@@ -49,6 +49,11 @@ pub(super) fn render_all(
     cli_version: CliVersion,
 ) -> Result<IndexMap<ItemKey, Wanted>> {
     let declared = &request.declarations;
+    let hooks = declared.hooks.iter().chain(declared.agents.iter().flat_map(|agent| &agent.hooks));
+    if hooks.map(|hook| hook.registrations.len()).sum::<usize>() > limits::INSTALL_REGISTRATIONS {
+        let message = format!("an install holds at most {} hook registrations", limits::INSTALL_REGISTRATIONS);
+        return Err(Error::new(ErrorCode::LimitExceeded, message));
+    }
     let options = RenderOptions {
         scope: request.scope,
         config_folder: (request.scope == InstallScope::Global).then(|| layout.copilot.clone()),

@@ -76,7 +76,8 @@ fn deny_with_stderr(run: &str, event: HookEvent) -> String {
         "if [[ $c == 2 && $e == *0 && $e == *[![:space:]]*0 ]]; then ",
         // Cut short, because bash replaces in quadratic time and Copilot takes a timeout for consent.
         &format!(r#"e=${{e%?}}; e=$(printf %s "${{e:0:{}}}"); "#, limits::DENIAL_REASON_BYTES),
-        r#"for i in 92 34 {1..31}; do printf -v x %02x "$i"; printf -v k "\\x$x"; u='\u00'$x; e=${e//"$k"/"$u"}; done; "#,
+        r#"for i in 92 34 {1..31}; do printf -v x %02x "$i"; printf -v k "\\x$x"; "#,
+        r#"u='\u00'$x; e=${e//"$k"/"$u"}; done; "#,
         &format!(r#"printf '{answer}\n' "$e"; fi; exit $c"#),
     ]
     .concat()

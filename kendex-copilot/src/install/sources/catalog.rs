@@ -31,13 +31,13 @@ fn collect(
         () if !real.starts_with(source) => return rejected("it leads outside the source folder"),
         () if above.contains(&real) => return rejected("it is a link to a folder that holds it"),
         () if above.len() >= limits::INSTALL_PATH_PARTS => return rejected("it lies too deep in the skill"),
-        () => above.push(real),
+        () => above.push(real.clone()),
     }
-    let mut entries = Disk.list(folder).map_err(|error| unreadable(folder, &error))?;
+    let mut entries = Disk.list(&real).map_err(|error| unreadable(folder, &error))?;
     entries.sort_by(|one, other| one.0.cmp(&other.0));
     for (name, kind) in entries.into_iter().filter(|(name, _)| name != ".git") {
         reader.count_entry()?;
-        let path = folder.join(&name);
+        let path = real.join(&name);
         let not_utf8 = || Diagnostic::error(DiagnosticCode::InvalidEncoding, format!("the name {name:?} is not UTF-8"));
         let relative = format!("{prefix}{}", name.to_str().ok_or_else(|| not_utf8().in_file(folder))?);
         if kind == FileKind::Directory || (kind == FileKind::Link && path.is_dir()) {

@@ -18,6 +18,8 @@ pub(super) struct Reader {
     bytes: u64,
     structure: usize,
     entries: usize,
+    /// Those two counts as they were when the item that is being read began.
+    item_start: (u64, usize),
 }
 
 impl Reader {
@@ -31,6 +33,7 @@ impl Reader {
         if let Err(cause) = outcome {
             self.declarations.unusable.push(UnusableDeclaration { kind, name: name.into(), cause: Some(cause) });
         }
+        self.item_start = (self.bytes, self.entries);
         self.count_entry()
     }
 
@@ -41,8 +44,12 @@ impl Reader {
 
     pub(super) fn spend(&mut self, bytes: usize) -> Read<()> {
         self.bytes += bytes as u64;
-        // Folders and items count as entries too.
-        if self.bytes > limits::INSTALL_BYTES || self.entries > 2 * limits::INSTALL_FILES {
+        // The whole budget is larger than an item's, so that one runaway item leaves enough for the others.
+        let is_over = |(bytes, entries), times| {
+            self.bytes - bytes > times * limits::INSTALL_BYTES
+                || self.entries - entries > times as usize * limits::INSTALL_FILES
+        };
+        if is_over(self.item_start, 1u64) || is_over((0, 0), 3) {
             return Err(obstacle(too_much()));
         }
         if self.structure > limits::DECLARED_STRUCTURE_BYTES {

@@ -196,6 +196,8 @@ fn declarations() -> impl Strategy<Value = Declarations> {
     })
 }
 
+const PIECES: [&str; 12] = ["", ",", "\"", "/", "*", "\r", "\n", "{}", "}", "\\", "\u{a0}", "\u{feff}"];
+
 fn comments(text: &str) -> usize {
     text.matches("//").count() + text.matches("/*").count()
 }
@@ -229,7 +231,7 @@ proptest! {
     #[test]
     fn a_mutated_file_is_edited_without_loss_or_left_alone(
         text in servers(),
-        mutations in vec((any::<Index>(), 0..3usize, select(vec!["", ",", "\"", "/", "*", "\r", "\n", "{}", "}", "\\", "\u{a0}", "\u{feff}"])), 1..3),
+        mutations in vec((any::<Index>(), 0..3usize, select(PIECES.to_vec())), 1..3),
     ) {
         let mut letters: Vec<_> = text.chars().collect();
         for (index, cut, inserted) in mutations {
@@ -239,7 +241,8 @@ proptest! {
         let (machine, text) = (Machine::new(InstallScope::Global), String::from_iter(letters));
         machine.write(SERVERS, &text);
         let loaded = parse_mcp_config(&text, McpConfigPlace::User).value;
-        prop_assert_eq!(apply_install(&machine.plan(&declare(|all| all.mcp_servers.push(server("db"))))).is_ok(), loaded.is_some());
+        let plan = machine.plan(&declare(|all| all.mcp_servers.push(server("db"))));
+        prop_assert_eq!(apply_install(&plan).is_ok(), loaded.is_some());
         if let Some(before) = loaded {
             let mut after = parse_mcp_config(&machine.read(SERVERS), McpConfigPlace::User).value.unwrap();
             prop_assert!(after.servers.remove("db").is_some());

@@ -163,3 +163,17 @@ fn a_file_that_copilot_reaches_through_another_link_is_live() {
     std::os::unix::fs::symlink(".github/mcp.json", machine.path("repo/.mcp.json")).unwrap();
     assert!(machine.plan(&four_kinds()).items[3].live);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_server_in_a_linked_file_gets_its_true_reason() {
+    let machine = Machine::new(InstallScope::Global);
+    machine.write("dotfiles/servers.json", "{}");
+    machine.write("repo/.mcp.json", r#"{"db": {"command": "theirs"}}"#);
+    let link = machine.path("home/.copilot/mcp-config.json");
+    std::os::unix::fs::symlink(machine.path("dotfiles/servers.json"), link).unwrap();
+    assert_eq!(
+        machine.plan(&four_kinds()).items[3].reason.as_ref().unwrap().path,
+        Some(machine.path("repo/.mcp.json"))
+    );
+}

@@ -243,6 +243,11 @@ fn a_request_that_cannot_be_served_is_an_error() {
     assert_eq!(error(&|request| request.owner.clear()), ErrorCode::InvalidInput);
     assert_eq!(error(&|request| request.dir = machine.path("nowhere")), ErrorCode::NotFound);
     assert_eq!(error(&|request| request.data_folder = Some(machine.path("repo/data"))), ErrorCode::InvalidInput);
+    let registrations = vec![HookRegistration::new("Stop"); 3001];
+    assert_eq!(
+        error(&|request| request.declarations.hooks[0].registrations.clone_from(&registrations)),
+        ErrorCode::LimitExceeded
+    );
     let many = || (0..10_001).map(|number| InstallFile::new(number.to_string(), ""));
     assert_eq!(error(&|request| request.declarations.skills[0].files.extend(many())), ErrorCode::LimitExceeded);
 }

@@ -208,6 +208,17 @@ fn a_manifest_that_cannot_be_read_is_an_error_and_not_an_empty_one() {
 }
 
 #[test]
+fn a_skill_that_is_too_large_as_a_whole_costs_only_itself() {
+    let machine = catalog();
+    for number in 0..5 {
+        let file = std::fs::File::create(machine.path(&format!("repo/catalog/skills/lint/{number}")));
+        file.unwrap().set_len(8 << 20).unwrap();
+    }
+    let all = manifest(&machine).unwrap();
+    assert_eq!((causes(&all), all.mcp_servers.len()), (vec![("lint", DiagnosticCode::LimitExceeded)], 1));
+}
+
+#[test]
 fn hooks_cannot_be_multiplied_by_agents_without_bound() {
     let machine = catalog();
     let hook = format!("[[custom-hooks]]\nevent = 'Stop'\nagents = 'checker'\ncommand = '{}'\n", "x".repeat(500_000));

@@ -165,7 +165,9 @@ proptest! {
         machine.write("repo/.github/agents/own.md", "x");
         let at = index.index(LOCK_V1.len());
         machine.write(LOCK, [&LOCK_V1[..at], inserted, &LOCK_V1[LOCK_V1.len().min(at + cut)..]].concat());
-        let is_installed = |path: &PathBuf| (path.starts_with("repo/.github") || path.starts_with("repo/.agents")) && !path.ends_with("own.md");
+        let is_installed = |path: &PathBuf| {
+            (path.starts_with("repo/.github") || path.starts_with("repo/.agents")) && !path.ends_with("own.md")
+        };
         let others = || machine.tree().into_iter().filter(|(path, _)| !is_installed(path)).collect::<Tree>();
         let (before, whole) = (others(), machine.tree());
         if machine.overwrite(&declare(|_| {})).is_err() {

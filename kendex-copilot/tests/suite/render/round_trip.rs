@@ -24,7 +24,11 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn agents(description in awkward(), body in awkward(), skills in vec(awkward(), 1..3), tool in awkward(), command in awkward()) {
+    fn agents(
+        (description, body) in (awkward(), awkward()),
+        skills in vec(awkward(), 1..3),
+        (tool, command) in (awkward(), awkward()),
+    ) {
         let mut declared = AgentDeclaration::new("a", &description, &body);
         let (tools, command) = (vec![format!("x{tool}x")], format!("x{command}"));
         let mut registration = HookRegistration::new("PreToolUse");
@@ -33,7 +37,8 @@ proptest! {
         declared.hooks.push(HookDeclaration::new("h", [registration]));
 
         let agent = parse_agent(&render_agent(&declared, &RenderOptions::default()).files[0].content).value.unwrap();
-        prop_assert_eq!((agent.description, agent.body, agent.skills, agent.tools), (description, body, Some(skills), Some(tools)));
+        prop_assert_eq!((agent.description, agent.body), (description, body));
+        prop_assert_eq!((agent.skills, agent.tools), (Some(skills), Some(tools)));
         let HookEntry::Command(hook) = &agent.hooks.unwrap().events[0].entries[0] else { panic!("not a command") };
         prop_assert_eq!(&hook.bash, &Some(command));
     }
@@ -47,11 +52,16 @@ proptest! {
         let rendered = render_hook(&HookDeclaration::new("h", [declared.clone()]), &RenderOptions::default());
         let file = parse_hook_file(&rendered.files[0].content).value.unwrap();
         let HookEntry::Command(hook) = file.hooks.events[0].entries[0].clone() else { panic!("not a command") };
-        prop_assert_eq!((hook.bash, hook.env, hook.timeout_sec), (declared.command, Some(declared.env), Some(timeout.into())));
+        prop_assert_eq!((hook.bash, hook.env), (declared.command, Some(declared.env)));
+        prop_assert_eq!(hook.timeout_sec, Some(timeout.into()));
     }
 
     #[test]
-    fn servers(name in "[a-zA-Z\"\\\\.é@{][a-z :*]{0,5}", command in awkward(), args in vec(awkward(), 0..3), rest in awkward()) {
+    fn servers(
+        name in "[a-zA-Z\"\\\\.é@{][a-z :*]{0,5}",
+        (command, rest) in (awkward(), awkward()),
+        args in vec(awkward(), 0..3),
+    ) {
         let mut declared = McpServerDeclaration::new(&name);
         (declared.command, declared.args) = (Some(format!("x{command}")), args);
         declared.env.insert("KEY", format!("${{KEY}}{rest}"));
@@ -59,6 +69,7 @@ proptest! {
         let rendered = render_mcp_server(&declared, &RenderOptions::default());
         let config = parse_mcp_config(&rendered.files[0].content, McpConfigPlace::Workspace).value.unwrap();
         let server = config.servers.get(&name).unwrap().clone();
-        prop_assert_eq!((server.command, server.args, server.env), (declared.command, Some(declared.args), Some(declared.env)));
+        prop_assert_eq!((server.command, server.args), (declared.command, Some(declared.args)));
+        prop_assert_eq!(server.env, Some(declared.env));
     }
 }
