@@ -110,6 +110,10 @@ pub(crate) struct Rules {
     pub(crate) prompt_mode_variables: bool,
     /// Trust in the working folder alone lets the root's settings in.
     pub(crate) subfolder_trust_reads_settings: bool,
+    /// An agent may list `skills`. From the CLI's changelog.
+    pub(crate) agent_skills: bool,
+    /// An agent's own `hooks` run. They were seen to in 1.0.102, and not in 1.0.92.
+    pub(crate) agent_hooks: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -123,6 +127,8 @@ impl Rules {
             ancestor_servers_beat_user: interactive,
             prompt_mode_variables: !interactive,
             subfolder_trust_reads_settings: interactive,
+            agent_skills: version >= CliVersion::new(1, 0, 22),
+            agent_hooks: version >= CliVersion::new(1, 0, 102),
             prompt_hooks: interactive,
         }
     }

@@ -65,15 +65,15 @@ impl<'a> Lines<'a> {
             let part = self.text.get(range).unwrap_or_default();
             (part.chars().count() as u32, part.encode_utf16().count() as u32)
         };
-        let offset = offset.max(line_start.offset as usize);
+        let (asked, offset) = (offset, offset.max(line_start.offset as usize));
         let (ahead, back) = (width(from.offset as usize..offset), width(offset..from.offset as usize));
         let position = Position {
-            offset: offset as u32,
+            offset: asked as u32,
             line: from.line,
             column: from.column + ahead.0 - back.0,
             utf16_column: from.utf16_column + ahead.1 - back.1,
         };
-        self.last.set(Some(position));
+        self.last.set(Some(Position { offset: offset as u32, ..position }));
         position
     }
 }

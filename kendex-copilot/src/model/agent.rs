@@ -136,6 +136,7 @@ pub fn write_agent(agent: &Agent) -> String {
 pub(crate) struct AgentFile {
     pub(crate) agent: Agent,
     pub(crate) model_span: Option<Span>,
+    pub(crate) model_is_list: bool,
     pub(crate) hooks: Vec<PlacedHook>,
 }
 
@@ -191,7 +192,12 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> Checked<AgentFile> {
     {
         findings.warn(policy.fault(DiagnosticCode::IgnoredKey, "does nothing without a `model`", "Add `model`."));
     }
-    Ok(AgentFile { agent, model_span: keys.get("model").map(|model| findings.span(&model.range)), hooks: placed })
+    Ok(AgentFile {
+        agent,
+        model_is_list: keys.get("model").is_some_and(Node::is_list),
+        model_span: keys.get("model").map(|model| findings.span(&model.range)),
+        hooks: placed,
+    })
 }
 
 fn read_name(node: &Node) -> Checked<String> {

@@ -49,7 +49,7 @@ impl Instruction {
 /// Reads an instruction file as Copilot does.
 pub fn parse_instruction(text: &str) -> Parsed<Instruction> {
     Parsed::read(text, |text, findings| {
-        let (file, body) = read(text, findings);
+        let (file, body) = read(text, Fallback::Never, findings);
         Ok(Instruction { body: body.to_owned(), ..file.instruction })
     })
 }
@@ -80,13 +80,20 @@ pub(crate) struct InstructionFile {
     pub(crate) exclude_span: Option<Span>,
 }
 
-pub(crate) fn read<'a>(text: &'a str, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
+/// Whether, in broken YAML, `paths` counts when `applyTo` is blank. It depends on the folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fallback {
+    Never,
+    ToPaths,
+}
+
+pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
     let fault = match Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter.body))) {
         Ok((keys, body)) => return (read_keys(&keys, findings), body),
         Err(fault) => fault,
     };
     if let Ok(frontmatter) = Frontmatter::find_loosely(text) {
-        let instruction = salvage(frontmatter.yaml(), fault, findings);
+        let instruction = salvage(frontmatter.yaml(), fallback, fault, findings);
         return (InstructionFile { instruction, exclude_span: None }, frontmatter.body);
     }
     if text.lines().take(12).any(|line| line.starts_with("applyTo:")) && text.trim_start().starts_with(['-', '<']) {
@@ -155,7 +162,7 @@ fn split_patterns(text: &str) -> Vec<String> {
 }
 
 /// From broken YAML, Copilot still takes keys that stand on one line.
-fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction {
+fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings<'_>) -> Instruction {
     let raw = |key: &str| {
         let rest = yaml
             .lines()
@@ -163,20 +170,21 @@ fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction
         let value = rest.trim();
         let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
         let uncommented = || rest.split(" #").next().unwrap_or_default().trim();
-        Some(unquoted.unwrap_or_else(uncommented)).filter(|_| !value.is_empty())
+        Some(unquoted.unwrap_or_else(uncommented))
     };
+    let has = |key| yaml.lines().any(|line| line.starts_with(key));
     let instruction = Instruction {
         description: raw("description").map(str::to_owned),
-        apply_to: raw("applyTo").map(split_patterns),
+        apply_to: raw("applyTo")
+            .map(split_patterns)
+            .filter(|patterns| fallback == Fallback::Never || !patterns.is_empty()),
         paths: raw("paths").map(split_patterns),
         ..Instruction::default()
     };
     let lost =
         |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with(['[', '|', '>', '\'', '"']));
-    let has_scope = yaml.lines().any(|line| line.starts_with("applyTo:") || line.starts_with("paths:"));
-    if (has_scope && instruction.apply_to.as_ref().or(instruction.paths.as_ref()).is_none_or(lost))
-        || raw("excludeAgent").is_some()
-    {
+    let scope = instruction.apply_to.as_ref().or(instruction.paths.as_ref());
+    if ((has("applyTo:") || has("paths:")) && scope.is_none_or(lost)) || has("excludeAgent:") {
         findings
             .warn(Fault { cause: format!("{}, so Copilot misreads where this file applies", fault.cause), ..fault });
     } else {

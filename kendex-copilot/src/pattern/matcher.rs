@@ -53,6 +53,10 @@ impl Matcher<'_> {
 /// The engine that validates has no step limit, so another one matches. Past its limits there is no answer.
 pub(crate) fn whole_match(pattern: &str, text: &str) -> Option<bool> {
     let mut builder = fancy_regex::RegexBuilder::new(&format!("^(?:{pattern})$"));
-    let regex = builder.backtrack_limit(MATCHER_STEPS).delegate_size_limit(1 << 18).unicode_mode(false).build();
+    let regex = builder
+        .backtrack_limit(MATCHER_STEPS)
+        .delegate_size_limit(1 << 18)
+        .bytes_mode(fancy_regex::BytesMode::Ascii)
+        .build();
     regex.and_then(|regex| regex.is_match(text)).ok()
 }

@@ -68,7 +68,12 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
                 check_models(reader, file, &found.path, allowed.as_ref());
                 if !file.hooks.is_empty() {
                     let hook_source = HookSource::new(&found.path, source.origin, file.hooks.clone());
-                    hooks.push(HookSource { plugin: source.plugin, agent: Some(id.to_string()), ..hook_source });
+                    let unread = || {
+                        Reason::new(DiagnosticCode::UnreadFile, "this CLI runs no hooks of an agent's own")
+                            .in_file(&found.path)
+                    };
+                    let off = (!context.rules.agent_hooks).then(unread);
+                    hooks.push(HookSource { off, plugin: source.plugin, agent: Some(id.to_string()), ..hook_source });
                 }
             }
             let mut row = row(id.into_owned(), file, &found.path, source.origin, reason);
@@ -76,6 +81,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
             {
                 row.display_name = id_of(&found.relative, None).into_owned();
             }
+            // Copilot takes a plugin's model only from a string.
+            row.model = row.model.filter(|_| source.plugin.is_none() || file.is_some_and(|file| !file.model_is_list));
             row.plugin = context.plugin_id(source.plugin);
             row.model_invocable &= !hidden.contains(row.display_name.as_str());
             rows.push(row);

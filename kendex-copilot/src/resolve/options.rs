@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::files::{Disk, Overlay};
 use crate::{CliVersion, Mode, Platform};
 
-/// The variables that change what Copilot loads.
-const VARIABLES: [&str; 7] = [
+/// The variables that change what Copilot loads, and where installs keep their own data.
+const VARIABLES: [&str; 8] = [
+    "XDG_DATA_HOME",
     "COPILOT_HOME",
     "COPILOT_ALLOW_ALL",
     "COPILOT_SKILLS_DIRS",

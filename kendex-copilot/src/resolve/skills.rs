@@ -19,7 +19,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
     // Where two plugins have a skill of one name, both load under their plugin's name.
     let mut owners: HashMap<&str, Option<usize>> = HashMap::new();
     for (source, found) in
-        all().filter(|(source, _)| source.off.is_none() && source.plugin.is_some() && source.layout != Layout::Commands)
+        all().filter(|(source, _)| source.off.is_none() && source.plugin.is_some() && !source.layout.is_commands())
     {
         if let Ok(skill) = &found.document {
             let owner = owners.entry(&skill.name).or_insert(source.plugin);
@@ -38,7 +38,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
         let bare = skill.map_or_else(|| SkillDocument::place_name(&found.path, source.layout), |skill| &skill.name);
         let prefix = source
             .plugin
-            .filter(|_| source.layout != Layout::Commands && owners.get(bare) == Some(&None))
+            .filter(|_| !source.layout.is_commands() && owners.get(bare) == Some(&None))
             .map(|plugin| context.plugins[plugin].row.name.as_str());
         let name = prefix.map_or_else(|| bare.to_owned(), |plugin| format!("{plugin}:{bare}"));
         let reason = match (&found.document, &source.off, files.get(found.real.as_os_str())) {
@@ -114,7 +114,7 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
     let ignored: Vec<_> =
         ignored.filter_map(|part| Some((places.absolute_or_home(part.value.as_str()?)?, part))).collect();
     for source in &mut sources {
-        let (origin, is_commands) = (source.origin, source.layout == Layout::Commands);
+        let (origin, is_commands) = (source.origin, source.layout.is_commands());
         let entry = ignored.iter().find(|(location, _)| !is_commands && source.folder.starts_with(location));
         source.switch_off(|| context.policy.locks(Surface::Skills, origin));
         source.switch_off(|| context.discovery_off().filter(|_| origin != Origin::Sdk));

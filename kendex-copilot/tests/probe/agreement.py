@@ -45,6 +45,8 @@ def mismatches(expected: Json, item: Json) -> list[str]:
         if key in ("path", "source"):
             # The CLI gives no path for some items, and a label ("repo settings") for inline hooks.
             return str(value).startswith(ROOT) and item.get("path") != value
+        if key == "displayName" and "id" not in expected and item.get("plugin"):
+            return bool(item["id"] != value)  # the model knows a plugin's agent by its id
         return bool(item.get(key) != value)
 
     return [key for key, value in expected.items() if differs(key, value)]

@@ -1,8 +1,13 @@
 //! The one test binary. Its modules mirror `src/`.
+mod documentation;
+mod files;
 mod guard;
 mod headless;
 mod install;
+mod model;
+mod random;
 mod render;
+mod resolve;
 mod routing;
 mod samples;
 mod sdk;

@@ -8,7 +8,7 @@ use crate::diagnostic::{Fault, Findings, quoted};
 use crate::model::Instruction;
 use crate::model::agent::{self, AgentFile};
 use crate::model::hooks::{self, HookPlace, PlacedHook};
-use crate::model::instruction::{self, InstructionFile};
+use crate::model::instruction::{self, Fallback, InstructionFile};
 use crate::model::skill::{self, SkillForm};
 use crate::{Diagnostic, DiagnosticCode, Reason, Span};
 
@@ -65,7 +65,7 @@ pub(in crate::resolve) struct SkillDocument {
 impl SkillDocument {
     /// The name that a skill has from its place: that of its bundle, or of its command file.
     pub(in crate::resolve) fn place_name(path: &Path, layout: Layout) -> &str {
-        let name = if layout == Layout::Commands { path.file_stem() } else { path.parent().and_then(Path::file_name) };
+        let name = if layout.is_commands() { path.file_stem() } else { path.parent().and_then(Path::file_name) };
         name.and_then(|name| name.to_str()).unwrap_or_default()
     }
 }
@@ -76,7 +76,7 @@ impl Document for SkillDocument {
     }
 
     fn parse(text: &str, path: &Path, layout: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {
-        let form = if layout == Layout::Commands { SkillForm::Command } else { SkillForm::Bundle };
+        let form = if layout.is_commands() { SkillForm::Command } else { SkillForm::Bundle };
         let (skill, body) = skill::read(text, form, findings)?;
         let written = skill.name.as_deref().unwrap_or_else(|| Self::place_name(path, layout));
         let name = skill::final_name(written).ok_or_else(|| {
@@ -115,8 +115,10 @@ impl Document for InstructionFile {
         &mut memo.instructions
     }
 
-    fn parse(text: &str, _: &Path, _: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {
-        let (mut file, _) = instruction::read(text, findings);
+    fn parse(text: &str, _: &Path, layout: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {
+        let is_outside_the_usual = matches!(layout, Layout::PersonalInstructions | Layout::ListedInstructions);
+        let (mut file, _) =
+            instruction::read(text, if is_outside_the_usual { Fallback::ToPaths } else { Fallback::Never }, findings);
         let instruction = &file.instruction;
         let (apply_to, exclude_agent) = (instruction.scope().cloned(), instruction.exclude_agent.clone());
         file.instruction = Instruction { apply_to, exclude_agent, ..Instruction::default() };

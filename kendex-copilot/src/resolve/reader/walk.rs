@@ -97,7 +97,7 @@ impl<T: Document> Walk<'_, T> {
         let Some(real) = self.follow(folder) else { return };
         // A plugin's manifest may name single files.
         let is_named_file =
-            kind == FileKind::File && matches!(self.key.layout, Layout::PluginAgents | Layout::Commands);
+            kind == FileKind::File && matches!(self.key.layout, Layout::PluginAgents | Layout::PluginCommands);
         let relative = folder.file_name().filter(|_| is_named_file).unwrap_or_default().to_string_lossy().into_owned();
         if kind != FileKind::Directory && !(is_named_file && self.key.layout.accepts(&relative)) {
             return;
@@ -140,10 +140,11 @@ impl<T: Document> Walk<'_, T> {
             Vec::new()
         });
         self.entries += names.len();
+        // So that findings come in the same order from every file system.
+        names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
         if let Some(at) =
             names.iter().position(|(name, _)| name == SKILL_FILE).filter(|_| self.key.layout.accepts_bundles())
-            && let Some(skill) =
-                self.child(folder, names.swap_remove(at)).filter(|skill| skill.kind != FileKind::Directory)
+            && let Some(skill) = self.child(folder, names.remove(at)).filter(|skill| skill.kind != FileKind::Directory)
         {
             return vec![skill];
         }

@@ -1,0 +1,142 @@
+//! What an editor shows for one buffer.
+
+use kendex_copilot::Diagnostic;
+use kendex_copilot::model::*;
+
+/// The one finding has this severity and code, underlines this text, and has a fix that holds these words.
+#[track_caller]
+fn finds<T>(parse: impl Fn(&str) -> Parsed<T>, text: &str, label: &str, underlined: &str, fix: &str) -> Diagnostic {
+    let diagnostics = parse(text).diagnostics;
+    let [found] = diagnostics.as_slice() else { panic!("{diagnostics:#?}") };
+    let span = found.span.unwrap();
+    let actual =
+        (format!("{} {}", found.severity, found.code), &text[span.start.offset as usize..span.end.offset as usize]);
+    assert_eq!(actual, (label.to_owned(), underlined));
+    assert!(found.fix.as_ref().unwrap().contains(fix), "{found:#?}");
+    found.clone()
+}
+
+fn hooks(event: &str, entry: &str) -> String {
+    format!("{{\"hooks\": {{\n  \"{event}\": [{entry}]\n}}}}")
+}
+
+#[test]
+fn in_frontmatter() {
+    let colon =
+        finds(parse_agent, "---\nname: a\ndescription: Note: this\n---\n", "error invalid-yaml", ": this", "quotes");
+    assert_eq!((colon.line, colon.column), (Some(3), Some(18)));
+    finds(
+        parse_agent,
+        "---\ndescription: a\nname: b\ndescription: c\n---\n",
+        "error invalid-yaml",
+        "description",
+        "Keep one",
+    );
+    finds(parse_agent, "---\nname: a\n---\n", "error missing-key", "---", "`description`");
+    finds(parse_agent, "# Title\n", "error missing-frontmatter", "# Title", "---");
+    finds(
+        parse_agent,
+        "---\ndescription: a\nreasoningEffort: high\n---\n",
+        "warning misspelt-key",
+        "reasoningEffort",
+        "`reasoning-effort`",
+    );
+    finds(
+        parse_agent,
+        "---\ndescription: a\ndisallowedTools: [Bash]\n---\n",
+        "warning ignored-key",
+        "disallowedTools",
+        "`tools`",
+    );
+    finds(parse_agent, "---\ndescription: a\ntarget: vscode\n---\n", "info unknown-key", "target", "Remove");
+    finds(
+        parse_agent,
+        "---\ndescription: a\ntools: [read, mcp__db__query]\n---\n",
+        "warning unknown-tool",
+        "mcp__db__query",
+        "`db/query`",
+    );
+    finds(parse_skill, "---\nargument-hint: [file]\n---\n", "error wrong-type", "argument-hint", "quotes");
+    finds(parse_skill, "---\nname: a/b\n---\n", "error invalid-name", "a/b", "my-skill");
+    finds(parse_instruction, "---\napplyto: '*.ts'\n---\n", "warning misspelt-key", "applyto", "`applyTo`");
+    finds(parse_instruction, "---\napplyTo: /src/*.ts\n---\n", "warning glob-never-matches", "/src/*.ts", "leading");
+    finds(parse_instruction, "---\napplyTo: **/*.ts\n---\n", "info invalid-yaml", "*/*.ts", "quotes");
+}
+
+#[test]
+fn in_hooks() {
+    let matcher = |event, pattern| hooks(event, &format!(r#"{{"bash": "x", "matcher": "{pattern}"}}"#));
+    finds(
+        parse_hook_file,
+        &matcher("preToolUse", "Bash"),
+        "warning matcher-never-matches",
+        "\"Bash\"",
+        "`bash|powershell`",
+    );
+    finds(parse_hook_file, &matcher("PreToolUse", "^bash$"), "warning matcher-never-matches", "\"^bash$\"", "bash");
+    finds(
+        parse_hook_file,
+        &matcher("permissionRequest", "create"),
+        "warning matcher-never-matches",
+        "\"create\"",
+        "`edit`",
+    );
+    finds(
+        parse_hook_file,
+        &matcher("PreToolUse", "mcp__db__query"),
+        "warning matcher-never-matches",
+        "\"mcp__db__query\"",
+        "`db-query`",
+    );
+    finds(parse_hook_file, &matcher("preToolUse", ""), "error invalid-matcher", "\"\"", "Remove");
+    finds(parse_hook_file, &matcher("sessionStart", "startup"), "warning ignored-key", "\"matcher\"", "Remove");
+    finds(
+        parse_hook_file,
+        &hooks("preToolUs", r#"{"bash": "x"}"#),
+        "warning unknown-event",
+        "\"preToolUs\"",
+        "`preToolUse`",
+    );
+    finds(
+        parse_hook_file,
+        &hooks("agentStop", r#"{"bash": "x", "enabled": false}"#),
+        "warning ignored-key",
+        "\"enabled\"",
+        "disabledHooks",
+    );
+    for (event, pattern) in [
+        ("PreToolUse", "Bash"),
+        ("preToolUse", "bash|Bash"),
+        ("preToolUse", "db-.*"),
+        ("PreToolUse", "*"),
+        ("preToolUse", "(?!Bash).*"),
+    ] {
+        assert_eq!(parse_hook_file(&matcher(event, pattern)).diagnostics, []);
+    }
+}
+
+#[test]
+fn in_servers_settings_and_lists() {
+    let workspace = |text: &str| parse_mcp_config(text, McpConfigPlace::Workspace);
+    finds(workspace, r#"{"servers": {"a": {"command": "x"}}}"#, "error misspelt-key", "\"servers\"", "`mcpServers`");
+    finds(
+        workspace,
+        r#"{"a": {"type": "HTTP", "url": "https://x.test"}}"#,
+        "error invalid-value",
+        "\"HTTP\"",
+        "letter case",
+    );
+    finds(workspace, "\u{feff}{}", "error invalid-json", "\u{feff}", "BOM");
+    let shared = |text: &str| parse_settings(text, SettingsLayer::Shared);
+    finds(shared, "{\"model\": \"a\",}", "error invalid-json", ",", "Remove the comma");
+    finds(shared, r#"{"disabledSkill": []}"#, "warning misspelt-key", "\"disabledSkill\"", "`disabledSkills`");
+    finds(shared, r#"{"disabledHooks": []}"#, "warning ignored-key", "\"disabledHooks\"", "the user's");
+    finds(parse_allowed_models, "gpt-*\nfallback: claude\n", "error invalid-value", "fallback: claude", "list it");
+}
+
+#[test]
+fn columns_come_in_characters_and_in_utf16_units() {
+    let found = finds(parse_hook_file, r#"{"é😀": 1, "version": 2, "hooks": {}}"#, "error invalid-value", "2", "1");
+    let start = found.span.unwrap().start;
+    assert_eq!((start.offset, start.column, start.utf16_column), (25, 22, 23));
+}

@@ -1,0 +1,4 @@
+mod diagnostics;
+mod fuzz;
+mod merge;
+mod round_trip;

@@ -1,0 +1,111 @@
+//! A recorded case, written out as a tree. docs/conformance.md describes the format.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use kendex_copilot::{Mode, Options, State, Value, resolve};
+use tempfile::TempDir;
+
+pub(super) struct Case {
+    pub(super) name: String,
+    /// With `$ROOT` filled in.
+    pub(super) data: Value,
+    pub(super) root: PathBuf,
+    pub(super) cwd: PathBuf,
+    pub(super) options: Options,
+    _folder: TempDir,
+}
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
+}
+
+pub(super) fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
+    value.get(key).and_then(Value::as_list).unwrap_or_default()
+}
+
+pub(super) fn text<'a>(value: &'a Value, key: &str) -> Option<&'a str> {
+    value.get(key)?.as_str()
+}
+
+impl Case {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        let mut names: Vec<_> = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path()).collect();
+        names.sort();
+        names.into_iter().map(|path| Self::named(path.file_stem().unwrap().to_str().unwrap()))
+    }
+
+    pub(super) fn named(name: &str) -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().canonicalize().unwrap();
+        let recorded = fs::read_to_string(folder().join(format!("{name}.json"))).unwrap();
+        let data: Value = serde_json::from_str(&recorded.replace("$ROOT", root.to_str().unwrap())).unwrap();
+        let cwd = root.join(text(&data, "cwd").unwrap_or("repo"));
+        write_tree(&data, &root);
+        fs::create_dir_all(&cwd).unwrap();
+        Self { name: name.to_owned(), options: options(&data, &root), data, root, cwd, _folder: scratch }
+    }
+
+    pub(super) fn state(&self) -> State {
+        resolve(&self.cwd, &self.options).unwrap()
+    }
+}
+
+fn write_tree(case: &Value, root: &Path) {
+    let is_on = |key| case.get(key) != Some(&Value::Bool(false));
+    let files = case.get("files").and_then(Value::as_map).unwrap();
+    let write = |name: &str, bytes: &[u8]| {
+        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+        fs::write(root.join(name), bytes).unwrap();
+    };
+    fs::create_dir_all(root.join("home/.copilot")).unwrap();
+    fs::create_dir_all(root.join(if is_on("git") { "repo/.git/objects" } else { "repo" })).unwrap();
+    if is_on("git") {
+        write("repo/.git/HEAD", b"ref: refs/heads/main\n");
+    }
+    for (name, content) in files.iter() {
+        let path = root.join(name);
+        match content.as_map().and_then(|map| map.iter().next()) {
+            Some(("json", value)) => write(name, format!("{value:#}\n").as_bytes()),
+            Some(("base64", Value::String(text))) => {
+                write(name, &base64::prelude::BASE64_STANDARD.decode(text).unwrap())
+            }
+            Some(("script", Value::String(text))) => write(name, text.as_bytes()),
+            Some(("symlink", Value::String(target))) => {
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                std::os::unix::fs::symlink(target, path).unwrap();
+            }
+            _ => {
+                content.as_str().map_or_else(|| fs::create_dir_all(path).unwrap(), |text| write(name, text.as_bytes()))
+            }
+        }
+    }
+    if is_on("trusted") && files.get("home/.copilot/config.json").is_none() {
+        write(
+            "home/.copilot/config.json",
+            serde_json::json!({"trustedFolders": [root.join("repo")]}).to_string().as_bytes(),
+        );
+    }
+}
+
+fn options(case: &Value, root: &Path) -> Options {
+    let mut options = Options::default();
+    options.home = Some(root.join("home"));
+    options.mode = if text(case, "mode") == Some("interactive") { Mode::Interactive } else { Mode::Prompt };
+    options.cli_version = text(case, "cli").unwrap().parse().unwrap();
+    options.env = case.get("env").map(|env| serde_json::from_str(&env.to_string()).unwrap()).unwrap_or_default();
+    options.sdk = case.get("sdk").map(|sdk| serde_json::from_str(&sdk.to_string()).unwrap());
+    for flag in list(case, "flags").iter().filter_map(Value::as_str) {
+        match flag.split_once('=').unwrap_or((flag, "")) {
+            ("--add-dir", value) => options.add_dirs.push(value.into()),
+            ("--plugin-dir", value) => options.plugin_dirs.push(value.into()),
+            ("--additional-mcp-config", value) => options.additional_mcp_configs.push(value.into()),
+            ("--disable-mcp-server", value) => options.disabled_mcp_servers.push(value.into()),
+            ("--trust-folder", _) => options.trust_folder = true,
+            ("--no-custom-instructions", _) => options.no_custom_instructions = true,
+            _ => panic!("the replay does not know {flag}"),
+        }
+    }
+    options
+}

@@ -1,0 +1,105 @@
+//! Replays what the real CLI answered for each tree in `tests/cases`.
+
+use std::fs;
+
+use kendex_copilot::{AgentRun, Severity, State, Value};
+
+use super::case::{Case, list, text};
+
+const KINDS: [&str; 5] = ["skills", "agents", "instructions", "hooks", "mcpServers"];
+/// An offline run has none of these, whatever an agent's list says.
+const NEVER_OFFERED: [&str; 3] = ["web_fetch", "web_search", "ask_user"];
+
+#[test]
+fn the_library_agrees_with_every_recording() {
+    let (mut count, mut differences) = (0, Vec::new());
+    for case in Case::all() {
+        count += 1;
+        let root = case.root.to_str().unwrap();
+        differences
+            .extend(compare(&case).iter().map(|difference| format!("{}: {}", case.name, difference.replace(root, ""))));
+    }
+    assert!(count > 300 && differences.is_empty(), "of {count} cases:\n{}", differences.join("\n"));
+}
+
+fn compare(case: &Case) -> Vec<String> {
+    let (state, expect) = (case.state(), case.data.get("expect").unwrap());
+    if expect.get("startupError").is_some() {
+        let told = state
+            .diagnostics
+            .iter()
+            .any(|found| found.severity == Severity::Error && found.message.contains("does not start"));
+        return Vec::from_iter((!told).then(|| "the CLI does not start, and no error says so".to_owned()));
+    }
+    let ours: Value = serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
+    let mut differences = Vec::new();
+    for kind in KINDS.into_iter().filter(|kind| !list(&case.data, "unobserved").contains(&(*kind).into())) {
+        let mut live: Vec<_> = list(&ours, kind).iter().filter(|row| text(row, "status") == Some("active")).collect();
+        // Rows that name their file go first, so that a row with only a label takes what is left.
+        let mut expected: Vec<_> = list(expect, kind).iter().collect();
+        expected
+            .sort_by_key(|row| !text(row, "source").or(text(row, "path")).is_some_and(|path| path.starts_with('/')));
+        for row in expected {
+            match live.iter().position(|item| is_same(kind, row, item)) {
+                Some(at) => drop(live.remove(at)),
+                None => differences.push(format!("{kind}: live only in the CLI: {row}")),
+            }
+        }
+        differences.extend(live.iter().map(|item| format!("{kind}: live only in the library: {item}")));
+    }
+    for (topic, answers) in expect.get("answers").and_then(Value::as_map).iter().flat_map(|answers| answers.iter()) {
+        for (question, theirs) in list(case.data.get("ask").unwrap(), topic).iter().zip(answers.as_list().unwrap()) {
+            let theirs: Vec<_> =
+                theirs.as_list().unwrap().iter().filter_map(Value::as_str).map(str::to_owned).collect();
+            let ours = answer(case, &state, topic, question, &theirs);
+            differences
+                .extend((ours != theirs).then(|| format!("{topic} {question}: CLI {theirs:?}, library {ours:?}")));
+        }
+    }
+    differences
+}
+
+fn is_same(kind: &str, expected: &Value, item: &Value) -> bool {
+    // For these kinds the CLI names a linked file by the link in one listing and by its target in another.
+    let place =
+        |path: &str| if ["skills", "agents"].contains(&kind) { Some(path.into()) } else { fs::canonicalize(path).ok() };
+    expected.as_map().unwrap().iter().all(|(key, value)| match key {
+        "path" | "source" => value
+            .as_str()
+            .filter(|path| path.starts_with('/'))
+            .is_none_or(|path| place(path) == text(item, "path").and_then(place)),
+        // The model knows a plugin's agent by its id.
+        "displayName" if expected.get("id").is_none() && text(item, "plugin").is_some() => {
+            item.get("id") == Some(value)
+        }
+        _ => item.get(key) == Some(value),
+    })
+}
+
+fn answer(case: &Case, state: &State, topic: &str, question: &Value, theirs: &[String]) -> Vec<String> {
+    let mut answer: Vec<_> = match topic {
+        "hooks" => {
+            let event = serde_json::from_str(&question.get("event").unwrap().to_string()).unwrap();
+            let label = |hook: kendex_copilot::ResolvedHook| {
+                let words = format!("{} {}", hook.command?, hook.args.join(" "));
+                words.split(' ').find(|word| word.starts_with("HOOK_")).map(str::to_owned)
+            };
+            return state.hooks_for(event, text(question, "tool")).into_iter().filter_map(label).collect();
+        }
+        "instructions" => {
+            let applying =
+                state.instructions_for(case.root.join("repo").join(question.as_str().unwrap()), &case.options);
+            applying.iter().map(|instruction| instruction.path.display().to_string()).collect()
+        }
+        _ => {
+            let granted = state.agent_tools(question.as_str().unwrap(), &AgentRun::default()).unwrap();
+            // Only a running server knows its tools.
+            let of_whole_server =
+                |tool: &&String| granted.mcp_servers.iter().any(|server| tool.starts_with(&format!("{server}-")));
+            let tools = granted.tools.iter().filter(|tool| !NEVER_OFFERED.contains(&tool.as_str()));
+            tools.chain(theirs.iter().filter(of_whole_server)).cloned().collect()
+        }
+    };
+    answer.sort();
+    answer
+}

@@ -1,0 +1,204 @@
+//! Each hostile file costs one diagnostic and its own item. A hang shows as a test that never ends.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use kendex_copilot::files::{Disk, FileKind, FileSystem};
+use kendex_copilot::{HookEvent, State, Status, resolve_in};
+
+use super::case::Case;
+use super::{AGENT, options_with, problems, state_with};
+
+/// Spoils one path of a healthy tree, and gives the problems that follow.
+fn spoil(relative: &str, make: impl FnOnce(&Path)) -> Vec<String> {
+    let case = Case::named("dirs-all-four");
+    let path = case.cwd.join(relative);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    make(&path);
+    let state = case.state();
+    assert_eq!(active_skills(&state), ["control", "team"]);
+    problems(&state).iter().map(|problem| problem.replace(&format!("{}/", case.cwd.display()), "")).collect()
+}
+
+fn active_skills(state: &State) -> Vec<&str> {
+    state.skills.iter().filter(|skill| skill.status == Status::Active).map(|skill| skill.name.as_str()).collect()
+}
+
+const EVERY_READER: [&str; 9] = [
+    ".github/agents/x.md",
+    ".github/skills/x/SKILL.md",
+    ".github/instructions/x.instructions.md",
+    ".github/hooks/x.json",
+    ".claude/commands/x.md",
+    ".claude/settings.json",
+    ".github/allowed_models.txt",
+    ".mcp.json",
+    "AGENTS.md",
+];
+
+#[test]
+fn pipes_and_huge_files() {
+    for relative in EVERY_READER {
+        let pipe = |path: &Path| assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
+        assert_eq!(spoil(relative, pipe), [format!("unreadable {relative}")]);
+        let huge = |path: &Path| fs::File::create(path).unwrap().set_len(4 << 30).unwrap();
+        assert_eq!(spoil(relative, huge), [format!("limit-exceeded {relative}")]);
+    }
+    assert_eq!(
+        spoil(".github/agents/x.md", |path| symlink("/dev/zero", path).unwrap()),
+        ["unreadable .github/agents/x.md"]
+    );
+}
+
+#[test]
+fn documents_that_blow_up() {
+    let aliases: String =
+        (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]\n", level - 1)).collect();
+    let long_aliased = format!("a: &a {}\nb:\n{}", "x".repeat(400_000), "- *a\n".repeat(50_000));
+    for yaml in [
+        format!("a0: &a0 x\n{aliases}"),
+        long_aliased,
+        format!("a: {}", "[".repeat(900_000)),
+        format!("a:\n{}x", "- ".repeat(5_000)),
+    ] {
+        let write = |path: &Path| fs::write(path, format!("---\ndescription: x\n{yaml}\n---\n")).unwrap();
+        assert_eq!(spoil(".github/agents/x.md", write), ["limit-exceeded .github/agents/x.md"]);
+    }
+    let many_hooks = format!(r#"{{"hooks": {{"agentStop": [{}{{"bash": "x"}}]}}}}"#, r#"{"bash": "x"},"#.repeat(3_000));
+    for json in ["[".repeat(2_000_000), format!(r#"{{"a": {}{}}}"#, "[".repeat(200), "]".repeat(200)), many_hooks] {
+        assert_eq!(
+            spoil(".github/hooks/x.json", |path| fs::write(path, json).unwrap()),
+            ["limit-exceeded .github/hooks/x.json"]
+        );
+    }
+    let unknown_keys: String = (0..20_000).map(|key| format!("k{key}: 1\n")).collect();
+    let state = state_with(&[("/repo/.github/agents/x.md", &format!("---\n{unknown_keys}description: 1\n---\n"))]);
+    assert_eq!(
+        (state.diagnostics.len(), problems(&state)),
+        (100, vec!["wrong-type /repo/.github/agents/x.md".to_owned()])
+    );
+}
+
+#[test]
+fn patterns_that_blow_up() {
+    let hook =
+        |pattern: &str| format!(r#"{{"hooks": {{"preToolUse": [{{"command": "x", "matcher": "{pattern}"}}]}}}}"#);
+    let subject = format!("{}!", "a".repeat(60));
+    // Past the step limit, as in the second, a hook counts as firing.
+    for (pattern, fires) in [("(a+)+", 0), ("(?:(?=a)a|a)*(?=b)", 1), ("((a{1000}){1000}){1000}", 1)] {
+        let state = state_with(&[("/repo/.github/hooks/a.json", &hook(pattern))]);
+        assert_eq!(
+            (state.hooks[0].status, state.hooks_for(HookEvent::PreToolUse, Some(&subject)).len()),
+            (Status::Active, fires),
+            "{pattern}"
+        );
+    }
+    let nested = |depth| hook(&format!("{}{}", "(".repeat(depth), ")".repeat(depth)));
+    for depth in [2_000, 50_000] {
+        assert_eq!(
+            problems(&state_with(&[("/repo/.github/hooks/a.json", &nested(depth))])),
+            ["invalid-matcher /repo/.github/hooks/a.json"]
+        );
+    }
+
+    for (glob, flagged) in [("{a,b}".repeat(60), 0), ("{a,".repeat(20_000), 1), ("*a".repeat(500) + "b", 0)] {
+        let options = options_with(&[(
+            "/repo/.claude/rules/a.md",
+            &format!("---\npaths: ['{}']\n---\n", glob.replace('{', "\\x7b")).replace('\'', "\""),
+        )]);
+        let state = kendex_copilot::resolve("/repo", &options).unwrap();
+        assert_eq!((problems(&state).len(), state.instructions_for(&subject, &options)), (flagged, vec![]));
+    }
+}
+
+#[test]
+fn loops_and_fans_of_links() {
+    assert_eq!(spoil(".github/skills/loop", |path| symlink("..", path).unwrap()).len(), 0);
+    assert_eq!(
+        spoil(".github/agents/self.md", |path| symlink("self.md", path).unwrap()),
+        ["unreadable .github/agents/self.md"]
+    );
+    let fan = |path: &Path| {
+        for level in 0..30 {
+            fs::create_dir_all(path.join(level.to_string())).unwrap();
+            ["a", "b", "c"].iter().for_each(|name| {
+                symlink(format!("../{}", (level + 1) % 30), path.join(format!("{level}/{name}"))).unwrap()
+            });
+        }
+    };
+    assert_eq!(spoil(".github/hooks/fan", fan).len(), 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_that_is_not_utf8() {
+    let write = |path: &Path| fs::write(path.with_file_name(OsStr::from_bytes(b"caf\xe9.md")), AGENT).unwrap();
+    assert_eq!(spoil(".github/agents/x", write), ["invalid-encoding .github/agents/caf\u{fffd}.md"]);
+}
+
+/// The disk, with something done just before each listing or read.
+struct Meddling<F>(F);
+
+impl<F: Fn(&Path) -> io::Result<()> + Send + Sync> FileSystem for Meddling<F> {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        Disk.kind(path)
+    }
+
+    fn list(&self, path: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        self.0(path).and_then(|()| Disk.list(path))
+    }
+
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.0(path).and_then(|()| Disk.read(path, limit))
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        Disk.canonicalize(path)
+    }
+
+    fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.0(path).and_then(|()| Disk.read_within(path, root, limit))
+    }
+}
+
+#[test]
+fn a_folder_that_may_not_be_listed() {
+    let case = Case::named("dirs-all-four");
+    let closed = case.cwd.join(".github/skills/control");
+    let files =
+        Meddling(|path: &Path| if path == closed { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) });
+    let state = resolve_in(&files, &case.cwd, &case.options).unwrap();
+    assert_eq!(
+        (active_skills(&state), problems(&state)),
+        (vec!["team"], vec![format!("unreadable {}", closed.display())])
+    );
+}
+
+#[test]
+fn a_link_retargeted_after_discovery_is_not_read() {
+    let case = Case::named("dirs-all-four");
+    let (skill, outside) = (case.cwd.join("vendor/team/skills/team/SKILL.md"), case.root.join("outside.md"));
+    fs::write(&outside, "---\ndescription: From outside\n---\n").unwrap();
+    let retarget =
+        |path: &Path| if path == skill { fs::remove_file(path).and_then(|()| symlink(&outside, path)) } else { Ok(()) };
+    let state = resolve_in(&Meddling(retarget), &case.cwd, &case.options).unwrap();
+    assert_eq!(
+        (active_skills(&state), problems(&state)),
+        (vec!["control"], vec![format!("unreadable {}", skill.display())])
+    );
+    assert!(!format!("{state:?}").contains("From outside"));
+}
+
+#[test]
+fn unrelated_folders_are_never_listed() {
+    let case = Case::named("dirs-all-four");
+    fs::create_dir_all(case.cwd.join("node_modules/package")).unwrap();
+    let files = Meddling(|path: &Path| {
+        assert!(!path.starts_with(case.cwd.join("node_modules")), "{}", path.display());
+        Ok(())
+    });
+    assert_eq!(active_skills(&resolve_in(&files, &case.cwd, &case.options).unwrap()), ["control", "team"]);
+}

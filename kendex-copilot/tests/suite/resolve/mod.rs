@@ -1,0 +1,37 @@
+#[cfg(unix)]
+mod case;
+#[cfg(unix)]
+mod conformance;
+#[cfg(unix)]
+mod hostile;
+mod policy;
+#[cfg(unix)]
+mod reasons;
+mod warnings;
+#[cfg(unix)]
+mod workspace;
+
+use kendex_copilot::{Options, Severity, State, resolve};
+
+pub(crate) const AGENT: &str = "---\ndescription: Helps\n---\nBody\n";
+pub(crate) const HOOK: &str = r#"{"hooks": {"agentStop": [{"command": "true"}]}}"#;
+
+/// A trusted checkout at `/repo` in memory, with `/home` for the home folder and `/policy` for policy.
+fn options_with(files: &[(&str, &str)]) -> Options {
+    let mut options = Options::default();
+    (options.in_memory, options.home, options.policy_dir) = (true, Some("/home".into()), Some("/policy".into()));
+    let base =
+        [("/repo/.git", "gitdir: elsewhere"), ("/home/.copilot/config.json", r#"{"trustedFolders": ["/repo"]}"#)];
+    options.overlay = base.iter().chain(files).map(|(path, text)| (path.into(), Some((*text).into()))).collect();
+    options
+}
+
+fn state_with(files: &[(&str, &str)]) -> State {
+    resolve("/repo", &options_with(files)).unwrap()
+}
+
+/// The code and file of each warning and error.
+fn problems(state: &State) -> Vec<String> {
+    let problems = state.diagnostics.iter().filter(|diagnostic| diagnostic.severity > Severity::Info);
+    problems.map(|problem| format!("{} {}", problem.code, problem.path.as_ref().unwrap().display())).collect()
+}

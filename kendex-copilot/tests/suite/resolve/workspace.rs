@@ -1,0 +1,119 @@
+//! The disk, memory, unsaved text and an editor's workspace all give one answer.
+
+use kendex_copilot::{Status, Value, Workspace, resolve};
+use proptest::prelude::*;
+
+use super::case::Case;
+use super::{AGENT, HOOK};
+use crate::random::{mutation_of, seeded};
+
+#[test]
+fn a_tree_in_memory_resolves_as_it_does_on_disk() {
+    let mut compared = 0;
+    for case in Case::all() {
+        let files = case.data.get("files").and_then(Value::as_map).unwrap();
+        if files.iter().any(|(_, content)| content.as_str().is_none() && content.get("json").is_none())
+            || case.data.get("git").is_some()
+        {
+            continue;
+        }
+        let on_disk = case.state();
+        let mut options = case.options.clone();
+        let paths =
+            files.iter().map(|(name, _)| name).chain(["home/.copilot/config.json"]).map(|name| case.root.join(name));
+        options.overlay = paths.map(|path| (path.clone(), std::fs::read_to_string(path).ok())).collect();
+        let markers = [case.root.join("repo/.git/HEAD"), case.root.join("repo/.git/objects/x"), case.cwd.join(".keep")];
+        options.overlay.extend(markers.map(|path| (path, Some(String::new()))));
+        options.in_memory = true;
+        std::fs::remove_dir_all(&case.root).unwrap();
+        assert_eq!(resolve(&case.cwd, &options).unwrap(), on_disk, "{}", case.name);
+        compared += 1;
+    }
+    assert!(compared > 200);
+}
+
+#[test]
+fn every_file_that_decides_anything_is_watched() {
+    for case in Case::all() {
+        let state = case.state();
+        let rows = state
+            .skills
+            .iter()
+            .map(|row| (&row.path, &row.reason))
+            .chain(state.agents.iter().map(|row| (&row.path, &row.reason)));
+        let rows = rows
+            .chain(state.hooks.iter().map(|row| (&row.path, &row.reason)))
+            .chain(state.instructions.iter().map(|row| (&row.path, &row.reason)));
+        for path in rows
+            .flat_map(|(path, reason)| [Some(path), reason.as_ref().and_then(|reason| reason.path.as_ref())])
+            .flatten()
+        {
+            let is_watched = state
+                .watch
+                .iter()
+                .any(|watched| *path == watched.path || (watched.recursive && path.starts_with(&watched.path)));
+            assert!(is_watched, "{}: {}", case.name, path.display());
+        }
+        assert!(state.watch.iter().all(|watched| !watched.recursive || watched.path != case.root));
+    }
+}
+
+#[test]
+fn a_workspace_sees_the_disk_again_after_a_refresh() {
+    let case = Case::named("dirs-all-four");
+    let mut workspace = Workspace::new(&case.cwd, &case.options).unwrap();
+    let active = |workspace: &mut Workspace| {
+        workspace.state().unwrap().skills.iter().filter(|skill| skill.status == Status::Active).count()
+    };
+    assert_eq!(active(&mut workspace), 2);
+    std::fs::remove_dir_all(case.cwd.join("vendor")).unwrap();
+    workspace.refresh();
+    assert_eq!(active(&mut workspace), 1);
+}
+
+const PATHS: &[&str] = &[
+    ".github/skills/control/SKILL.md",
+    ".github/skills/SKILL.md",
+    "vendor/team/skills/team/SKILL.md",
+    "vendor/team/agents/team.agent.md",
+    ".github/agents/linked.md",
+    ".github/agents/team.md",
+    ".github/instructions/own.instructions.md",
+    ".github/hooks/new.json",
+    ".github/copilot/settings.json",
+    "../home/.copilot/config.json",
+    "../home/.copilot/settings.json",
+    "AGENTS.md",
+];
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn after_any_edits_a_workspace_equals_a_full_resolve(edits in prop::collection::vec((prop::sample::select(PATHS), prop::option::weighted(0.8, prop_oneof![
+        Just(AGENT.to_owned()),
+        Just(HOOK.to_owned()),
+        Just(r#"{"disabledSkills": ["team"], "agentDirectories": ["vendor"]}"#.to_owned()),
+        mutation_of("---\nname: team\ndescription: Other\napplyTo: a.ts\n---\n"),
+    ])), 1..10)) {
+        let case = Case::named("dirs-all-four");
+        std::fs::create_dir_all(case.cwd.join(".github/agents")).unwrap();
+        std::os::unix::fs::symlink("../../vendor/team/skills/team/SKILL.md", case.cwd.join(".github/agents/linked.md")).unwrap();
+        let (mut workspace, mut options) = (Workspace::new(&case.cwd, &case.options).unwrap(), case.options.clone());
+        workspace.state().unwrap();
+        for (path, text) in edits {
+            let real = case.cwd.join(path).canonicalize().unwrap_or(case.cwd.join(path));
+            match text {
+                Some(text) => {
+                    workspace.set_text(path, &text);
+                    options.overlay.insert(real, Some(text));
+                }
+                None => {
+                    workspace.close(path);
+                    options.overlay.remove(&real);
+                }
+            }
+            prop_assert_eq!(workspace.state().unwrap(), resolve(&case.cwd, &options).unwrap());
+        }
+    }
+}
