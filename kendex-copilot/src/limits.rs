@@ -61,7 +61,7 @@ pub(crate) const REASON_BYTES: usize = 16 << 10;
 /// Targets of one tool call that a guard judges.
 pub(crate) const GUARD_TARGETS: usize = 64;
 /// Paths that one shell command is seen to write.
-pub(crate) const SHELL_WRITES: usize = 256;
+pub(crate) const SHELL_WRITES: usize = 128;
 /// One line of a headless run's stream.
 pub(crate) const STREAM_LINE_BYTES: usize = 32 << 20;
 /// Lines in one piece of that stream, whose events are all returned at once.

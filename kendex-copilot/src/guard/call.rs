@@ -148,13 +148,12 @@ pub fn normalize_tool_call(name: &str, arguments: &Value) -> Result<ToolCall> {
         }
     }
     let named = |keys| if arguments.as_map().is_some() { texts(&arguments, keys) } else { Vec::new() };
-    let paths = || texts(&arguments, PATH_KEYS).into_iter().filter(|text| patched_paths(text).next().is_none());
     match kind {
         ToolKind::Shell => targets.add(TargetKind::Command, commands(&arguments, 0)),
         ToolKind::Read => targets.add(TargetKind::Read, texts(&arguments, PATH_KEYS)),
         ToolKind::Write | ToolKind::Edit => targets.add(TargetKind::Write, texts(&arguments, PATH_KEYS)),
         ToolKind::Patch if targets.0.is_empty() => {}
-        ToolKind::Patch => targets.add(TargetKind::Write, paths()),
+        ToolKind::Patch => targets.add(TargetKind::Write, named(without_raw(PATH_KEYS))),
         ToolKind::Fetch => targets.add(TargetKind::Url, texts(&arguments, URL_KEYS)),
         ToolKind::Search => targets.add(TargetKind::Read, named(SEARCH_KEYS)),
         ToolKind::Mcp => {

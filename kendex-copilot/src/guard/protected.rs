@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::{FileSystem, locate};
+use crate::files::{self, FileSystem};
 use crate::paths::normalize;
 use crate::{Error, ErrorCode, Options, Result, limits};
 
@@ -37,7 +37,7 @@ pub fn is_copilot_config(path: impl AsRef<Path>, cwd: impl AsRef<Path>, options:
         return Err(Error::new(ErrorCode::LimitExceeded, message));
     }
     let overlay = (options.in_memory || !options.overlay.is_empty()).then(|| options.files(cwd));
-    let files: &dyn FileSystem = overlay.as_ref().map_or(&crate::files::Disk, |overlay| overlay);
+    let files: &dyn FileSystem = overlay.as_ref().map_or(&files::Disk, |overlay| overlay);
     let cwd = locate(files, cwd);
     let home = options.home.as_ref().map(|home| cwd.join(home));
     let config = options.variable("COPILOT_HOME").map(|folder| cwd.join(folder));
@@ -70,6 +70,15 @@ pub fn is_copilot_config(path: impl AsRef<Path>, cwd: impl AsRef<Path>, options:
     }))
 }
 
+/// [`files::locate`], which finds the part that exists by halving, since the model chooses how deep the path is.
+fn locate(files: &dyn FileSystem, path: &Path) -> PathBuf {
+    let ancestors: Vec<_> = path.ancestors().collect();
+    let existing = ancestors.get(ancestors.partition_point(|ancestor| files.kind(ancestor).is_err()));
+    let located =
+        existing.and_then(|existing| Some(files::locate(files, existing).join(path.strip_prefix(existing).ok()?)));
+    normalize(located.as_deref().unwrap_or(path))
+}
+
 /// The path as it stands, and as a shell or Windows would take it.
 fn spellings(path: &Path, home: Option<&Path>, config: Option<&Path>) -> Vec<PathBuf> {
     let slashed = PathBuf::from(path.to_string_lossy().replace('\\', "/"));
@@ -83,8 +92,9 @@ fn spellings(path: &Path, home: Option<&Path>, config: Option<&Path>) -> Vec<Pat
 
 /// Each name as the most lenient file system sees it: without case, a stream's name, or trailing dots and spaces.
 fn parts(path: &Path) -> Vec<String> {
-    let lenient = |name: &str| {
-        caseless::default_case_fold_str(name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']))
+    let lenient = |name: &str| match name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']) {
+        name if name.is_ascii() => name.to_ascii_lowercase(),
+        name => caseless::default_case_fold_str(name),
     };
     path.iter().map(|name| lenient(&name.to_string_lossy())).collect()
 }

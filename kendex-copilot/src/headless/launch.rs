@@ -1,5 +1,6 @@
 //! From options to the process that the caller starts.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
@@ -10,7 +11,7 @@ use crate::model::{McpConfig, McpConfigPlace, parse_mcp_config, write_mcp_config
 use crate::{Error, ErrorCode, Map, Result, Severity, Value, paths, wire};
 
 /// A process to start, without a shell.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Launch {
@@ -24,6 +25,13 @@ pub struct Launch {
     pub cwd: Option<PathBuf>,
     /// What to write to its standard input, as UTF-8, before closing that.
     pub stdin: String,
+}
+
+/// Leaves out whatever may hold a secret: the variables, and the arguments with their MCP servers.
+impl fmt::Debug for Launch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Launch").field("program", &self.program).field("cwd", &self.cwd).finish_non_exhaustive()
+    }
 }
 
 /// What CLI 1.0.102 takes as `--attachment`. Any other extension stops the launch.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
 use super::event::{RunError, RunMcpServer, RunUsage, StreamData, StreamEvent, ToolRunResult};
@@ -11,13 +11,20 @@ use crate::{Value, wire};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Envelope<'a> {
+struct Envelope<D> {
     r#type: String,
-    #[serde(borrow)]
-    data: Option<&'a RawValue>,
+    data: Option<D>,
     id: Option<String>,
     timestamp: Option<String>,
     agent_id: Option<String>,
+}
+
+impl<D> Envelope<D> {
+    fn into_event(self, raw: &str, build: impl FnOnce(Option<D>) -> Option<StreamData>) -> StreamEvent {
+        let Self { r#type, data, id, timestamp, agent_id } = self;
+        let data = build(data).unwrap_or(StreamData::Unknown);
+        StreamEvent { event_type: r#type, id, timestamp, agent_id, data, raw: raw.into() }
+    }
 }
 
 /// Every field of `data` that some typed event has.
@@ -109,11 +116,13 @@ pub(super) fn decode(line: &[u8]) -> Option<StreamEvent> {
     if !text.starts_with('{') {
         return Some(malformed(line, "the line is not a JSON object".into()));
     }
-    Some(match serde_json::from_str::<Envelope<'_>>(text) {
-        Ok(Envelope { r#type, data, id, timestamp, agent_id }) => {
-            let data = typed(&r#type, data.map_or("{}", RawValue::get), text).unwrap_or(StreamData::Unknown);
-            StreamEvent { event_type: r#type, id, timestamp, agent_id, data, raw: raw.into() }
-        }
+    // The CLI prints the type first, which saves a pass over the line to find it.
+    let leading_type = text.strip_prefix(r#"{"type":""#).and_then(|rest| rest.split_once('"'));
+    if let Some(event) = leading_type.and_then(|(event_type, _)| typed(event_type, text, raw)) {
+        return Some(event);
+    }
+    Some(match serde_json::from_str::<Envelope<IgnoredAny>>(text) {
+        Ok(envelope) => typed(&envelope.r#type, text, raw).unwrap_or_else(|| envelope.into_event(raw, |_| None)),
         Err(error) if error.is_data() => malformed(line, "the object is not an event with a `type`".into()),
         Err(error) => malformed(line, format!("the line is not JSON: {error}")),
     })
@@ -128,13 +137,17 @@ fn read<T: DeserializeOwned>(text: &str) -> Option<T> {
     wire::parse(text).ok()
 }
 
-fn typed(event_type: &str, data: &str, line: &str) -> Option<StreamData> {
+/// `None` if the type has no variant, or the line has another shape than that type's.
+fn typed(event_type: &str, text: &str, raw: &str) -> Option<StreamEvent> {
+    let plain = |data| Some(read::<Envelope<IgnoredAny>>(text)?.into_event(raw, |_| Some(data)));
     let build: fn(Data) -> Option<StreamData> = match event_type {
-        "assistant.turn_start" => return Some(StreamData::TurnStart),
-        "assistant.turn_end" => return Some(StreamData::TurnEnd),
-        "assistant.idle" => return Some(StreamData::Idle),
-        "tool.execution_complete" => return read(data).map(completion),
-        "result" => return read(line).map(last_line),
+        "assistant.turn_start" => return plain(StreamData::TurnStart),
+        "assistant.turn_end" => return plain(StreamData::TurnEnd),
+        "assistant.idle" => return plain(StreamData::Idle),
+        "result" => return plain(last_line(read(text)?)),
+        "tool.execution_complete" => {
+            return Some(read::<Envelope<_>>(text)?.into_event(raw, |data| data.map(completion)));
+        }
         "user.message" => |data| Some(StreamData::UserMessage { content: data.content? }),
         "assistant.turn_retry" => |data| Some(StreamData::TurnRetry { reason: data.reason }),
         "assistant.message_start" => |data| Some(StreamData::MessageStart { message_id: data.message_id? }),
@@ -176,7 +189,7 @@ fn typed(event_type: &str, data: &str, line: &str) -> Option<StreamData> {
         },
         _ => return None,
     };
-    build(read(data)?)
+    Some(read::<Envelope<_>>(text)?.into_event(raw, |data| build(data?)))
 }
 
 fn completion(completion: Completion) -> StreamData {

@@ -1,5 +1,6 @@
 //! What a caller wants of one headless run.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -44,7 +45,7 @@ pub enum LaunchTrust {
 }
 
 /// Everything about a headless run but its prompt.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LaunchOptions {
@@ -94,4 +95,13 @@ pub struct LaunchOptions {
     pub env: Map<String>,
     /// More arguments, passed last and unchecked.
     pub extra_args: Vec<String>,
+}
+
+/// Leaves out whatever may hold a secret.
+impl fmt::Debug for LaunchOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("LaunchOptions");
+        fields.field("cwd", &self.cwd).field("model", &self.model).field("session", &self.session);
+        fields.field("trust", &self.trust).field("allow", &self.allow).field("deny", &self.deny).finish_non_exhaustive()
+    }
 }

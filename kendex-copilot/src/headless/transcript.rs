@@ -83,19 +83,19 @@ impl Transcript {
                 self.keep_message(content, continues);
             }
             StreamData::TurnStart if by_main_agent => self.reply_open = false,
-            StreamData::ToolStart { tool_call_id, tool_name, arguments, mcp_server, mcp_tool } => {
-                if self.has_room_for(event.raw.len() + wire::count_values(&event.raw) * 2 * size_of::<Value>()) {
-                    self.running.insert((event.agent_id.clone(), tool_call_id.clone()), self.summary.tool_runs.len());
-                    self.summary.tool_runs.push(ToolRun {
-                        tool_call_id: tool_call_id.clone(),
-                        tool_name: tool_name.clone(),
-                        arguments: arguments.clone(),
-                        mcp_server: mcp_server.clone(),
-                        mcp_tool: mcp_tool.clone(),
-                        agent_id: event.agent_id.clone(),
-                        result: None,
-                    });
-                }
+            StreamData::ToolStart { tool_call_id, tool_name, arguments, mcp_server, mcp_tool }
+                if self.has_room_for(event.raw.len() + wire::count_values(&event.raw) * 2 * size_of::<Value>()) =>
+            {
+                self.running.insert((event.agent_id.clone(), tool_call_id.clone()), self.summary.tool_runs.len());
+                self.summary.tool_runs.push(ToolRun {
+                    tool_call_id: tool_call_id.clone(),
+                    tool_name: tool_name.clone(),
+                    arguments: arguments.clone(),
+                    mcp_server: mcp_server.clone(),
+                    mcp_tool: mcp_tool.clone(),
+                    agent_id: event.agent_id.clone(),
+                    result: None,
+                });
             }
             StreamData::ToolComplete { tool_call_id, result } => {
                 if let Some(index) = self.running.remove(&(event.agent_id.clone(), tool_call_id.clone()))

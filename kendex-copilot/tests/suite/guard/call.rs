@@ -54,6 +54,8 @@ fn a_patch_gives_every_file_that_the_cli_would_touch() {
         check(name, json!(patch), "patch: write=a, write=b, write=c, write=d");
         check(name, json!({"input": patch, "path": "e"}), "patch: write=a, write=b, write=c, write=d, write=e");
     }
+    let disguised = json!({"path": "a\n*** Add File: b", "raw": "*** Add File: c"});
+    check("create", disguised, "patch: write=c, write=a\n*** Add File: b");
     check("apply_patch", json!("no headers"), "patch:");
 }
 

@@ -53,6 +53,17 @@ fn bad_lines_and_unknown_events_are_kept_as_such() {
 }
 
 #[test]
+fn the_order_of_keys_does_not_matter() {
+    for (name, bytes) in samples("streams") {
+        // serde_json sorts the keys, which puts `type` last.
+        let sorted = |line| format!("{}\n", serde_json::from_str::<Value>(line).unwrap());
+        let resorted: String = str::from_utf8(&bytes).unwrap().lines().map(sorted).collect();
+        let data = |bytes| decode([bytes]).into_iter().map(|event| event.data).collect::<Vec<_>>();
+        assert_eq!(data(resorted.as_bytes()), data(&bytes[..]), "{name}");
+    }
+}
+
+#[test]
 fn text_cut_inside_a_surrogate_pair_still_decodes() {
     let events =
         decode([&br#"{"type":"assistant.message_delta","data":{"messageId":"m","deltaContent":"a\ud83d"}}"#[..]]);
