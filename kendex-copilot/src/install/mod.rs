@@ -26,6 +26,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
+
 mod apply;
 mod content;
 mod cross_reads;

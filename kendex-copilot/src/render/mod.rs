@@ -12,6 +12,8 @@
 //! assert!(rendered.files[0].content.contains("tools:\n- read\n- grep\n"));
 //! ```
 
+#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
+
 mod agent;
 mod capability;
 mod command;
