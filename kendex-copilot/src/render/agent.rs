@@ -6,19 +6,16 @@ use super::skill::skill_name;
 use super::{AgentDeclaration, HookDeclaration, InstallFile, RenderOptions, Rendered, kebab_name, tools};
 use crate::model::{Agent, Hooks, parse_agent, write_agent};
 
+use crate::rules::Rules;
 use crate::vocabulary::model_class::model_class;
-use crate::{CliVersion, Diagnostic, DiagnosticCode, Map};
-
-/// The first release whose agents may list `skills`.
-const SKILLS_SINCE: CliVersion = CliVersion::new(1, 0, 22);
-/// The first release that was seen to run an agent's own `hooks`. 1.0.92 does not.
-const HOOKS_SINCE: CliVersion = CliVersion::new(1, 0, 102);
+use crate::{Diagnostic, DiagnosticCode, Map, Mode};
 
 /// Renders `NAME.agent.md`, and `NAME.HOOK.sh` in the hooks folder for each of its own hooks that has a script.
 pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Rendered {
     Rendered::by(|warnings| {
         let name = kebab_name(&agent.name)?;
 
+        let rules = Rules::new(Mode::default(), options.cli_version);
         let mut document = Agent::new(&agent.description, &agent.body);
         document.name = Some(name.clone());
         // Without this a subagent reads no AGENTS.md.
@@ -27,7 +24,7 @@ pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Render
         document.tools = tools::allowlist(agent.allow_tools.as_deref(), &agent.deny_tools, warnings);
 
         let skills: Vec<_> = agent.skills.iter().map(|skill| skill_name(skill)).collect();
-        if options.cli_version >= SKILLS_SINCE {
+        if rules.agent_skills {
             document.skills = Some(skills).filter(|skills| !skills.is_empty());
         } else {
             add_section(&mut document.body, "Skills", "Load these skills before you start:", &skills);
@@ -35,7 +32,7 @@ pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Render
 
         let hooks: Vec<_> = agent.hooks.iter().filter(|hook| hook.enabled).collect();
         let mut scripts = Vec::new();
-        if options.cli_version >= HOOKS_SINCE {
+        if rules.agent_hooks {
             let registered = own_hooks(&name, &hooks, options, &mut scripts, warnings)?;
             document.hooks = Some(registered).filter(|hooks| !hooks.events.is_empty());
         } else if !hooks.is_empty() {
