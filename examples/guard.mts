@@ -1,7 +1,5 @@
 // A hook that denies shell commands containing `rm -rf`, and writes to Copilot's own configuration.
 // Register `node guard.mjs pre` for `preToolUse` and `node guard.mjs post` for `postToolUse`.
-import { buffer } from "node:stream/consumers";
-
 import { Guard, type HookOutput, isCopilotConfig, shellWritePaths, type ToolTarget, type Verdict } from "kendex-copilot";
 
 function judge({ kind, value }: ToolTarget, cwd: string): Verdict {
@@ -11,7 +9,13 @@ function judge({ kind, value }: ToolTarget, cwd: string): Verdict {
   return path ? { kind: "deny", reason: `${path} is Copilot's own configuration.` } : { kind: "pass" };
 }
 
-const guard = new Guard(process.argv[2] ?? "", await buffer(process.stdin));
+const chunks: Buffer[] = [];
+let size = 0;
+for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+  chunks.push(chunk);
+  if ((size += chunk.length) > 2 ** 24) break; // a guard refuses more than 16 MiB
+}
+const guard = new Guard(process.argv[2] ?? "", Buffer.concat(chunks));
 let output: HookOutput;
 try {
   const cwd = guard.payload()?.cwd ?? ".";

@@ -20,7 +20,7 @@ def judge(target: copilot.ToolTarget, payload: copilot.HookPayload | None) -> co
     return copilot.VerdictPass()
 
 
-guard = copilot.Guard("".join(sys.argv[1:2]), sys.stdin.buffer.read())
+guard = copilot.Guard("".join(sys.argv[1:2]), sys.stdin.buffer.read(2**24 + 1))  # a guard refuses more than 16 MiB
 try:
     payload = guard.payload()
     output = guard.decide([judge(target, payload) for target in guard.targets()])
