@@ -90,7 +90,10 @@ pub(crate) fn read<'a>(
         let parsed = Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter.body)));
         match parsed {
             // A byte order mark hides a broken frontmatter from this test, and the whole text becomes the body.
-            Err(_) if form == SkillForm::Command && !text.trim_start().starts_with("---") => {
+            Err(fault) if form == SkillForm::Command && !text.trim_start().starts_with("---") => {
+                if text.trim_start_matches('\u{feff}').trim_start().starts_with("---") {
+                    findings.warn(Fault { cause: format!("{}, so Copilot reads it as part of the body", fault.cause), ..fault });
+                }
                 Ok((Skill::default(), text))
             }
             Err(fault) => Err(fault.into()),
