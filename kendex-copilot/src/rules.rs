@@ -9,7 +9,6 @@ use crate::{Error, Result};
 
 /// How the CLI is started.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Mode {
@@ -22,7 +21,6 @@ pub enum Mode {
 
 /// The operating system that the CLI runs on. It picks a hook's command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Platform {
@@ -47,7 +45,6 @@ impl Default for Platform {
 
 /// A release of the Copilot CLI, such as `1.0.102`. The default is the newest one measured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String", inline))]
 #[serde(try_from = "String", into = "String")]
 pub struct CliVersion([u32; 3]);
 
@@ -98,7 +95,7 @@ impl fmt::Display for CliVersion {
 }
 
 /// Every rule that differs between modes or releases.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Rules {
     /// User settings in `config.json` count, and beat `settings.json`.
     pub(crate) legacy_config: bool,
@@ -112,8 +109,12 @@ pub(crate) struct Rules {
     pub(crate) subfolder_trust_reads_settings: bool,
     /// An agent may list `skills`. From the CLI's changelog.
     pub(crate) agent_skills: bool,
-    /// An agent's own `hooks` run. They were seen to in 1.0.102, and not in 1.0.92.
+    /// An agent may have `hooks`. From the CLI's changelog.
     pub(crate) agent_hooks: bool,
+    /// A hook may give its command under `linux`, `osx` or `windows`.
+    pub(crate) platform_commands: bool,
+    /// A repository may set the four discovery lists.
+    pub(crate) repository_lists: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -121,15 +122,25 @@ pub(crate) struct Rules {
 impl Rules {
     pub(crate) fn new(mode: Mode, version: CliVersion) -> Self {
         let interactive = mode == Mode::Interactive;
+        // No release between this one and 1.0.102 is measured, and they count as the newer.
+        let legacy = version <= CliVersion::new(1, 0, 92);
         Self {
-            legacy_config: version <= CliVersion::new(1, 0, 92),
+            legacy_config: legacy,
             repository_session_keys: interactive,
             ancestor_servers_beat_user: interactive,
             prompt_mode_variables: !interactive,
             subfolder_trust_reads_settings: interactive,
             agent_skills: version >= CliVersion::new(1, 0, 22),
-            agent_hooks: version >= CliVersion::new(1, 0, 102),
+            agent_hooks: version >= CliVersion::new(1, 0, 97),
+            platform_commands: !legacy,
+            repository_lists: !legacy,
             prompt_hooks: interactive,
         }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::new(Mode::default(), CliVersion::default())
     }
 }

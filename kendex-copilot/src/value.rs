@@ -238,31 +238,3 @@ impl<K: Into<String>, V> FromIterator<(K, V)> for Map<V> {
         map
     }
 }
-
-#[cfg(feature = "schema")]
-mod schema {
-    use std::borrow::Cow;
-    use std::collections::BTreeMap;
-
-    use schemars::{JsonSchema, Schema, SchemaGenerator};
-
-    macro_rules! schema_like {
-        ([$($generics:tt)*] $ours:ty => $theirs:ty) => {
-            impl<$($generics)*> JsonSchema for $ours {
-                fn inline_schema() -> bool {
-                    true
-                }
-
-                fn schema_name() -> Cow<'static, str> {
-                    <$theirs>::schema_name()
-                }
-
-                fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-                    <$theirs>::json_schema(generator)
-                }
-            }
-        };
-    }
-    schema_like!([] super::Value => serde_json::Value);
-    schema_like!([V: JsonSchema] super::Map<V> => BTreeMap<String, V>);
-}

@@ -2,7 +2,6 @@ use serde::{Deserialize, Serialize};
 
 /// The stable kind of a diagnostic, or of the reason why an item is not active. Releases add codes and remove none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum DiagnosticCode {

@@ -3,6 +3,7 @@ use std::path::Path;
 
 use super::{Diagnostic, DiagnosticCode, Lines, Reason, Severity, Span};
 use crate::limits::DIAGNOSTICS_PER_FILE;
+use crate::rules::Rules;
 
 /// Something wrong at one place. What it costs depends on the file that it is in, so the reader adds that.
 #[derive(Debug, Clone)]
@@ -36,16 +37,17 @@ impl From<Fault> for Vec<Fault> {
     }
 }
 
-/// The diagnostics of one text.
+/// The diagnostics of one text, and the rules that it is judged by.
 pub(crate) struct Findings<'a> {
+    pub(crate) rules: Rules,
     lines: Lines<'a>,
     path: Option<&'a Path>,
     list: Vec<Diagnostic>,
 }
 
 impl<'a> Findings<'a> {
-    pub(crate) fn new(text: &'a str, path: Option<&'a Path>) -> Self {
-        Self { lines: Lines::new(text), path, list: Vec::new() }
+    pub(crate) fn new(text: &'a str, path: Option<&'a Path>, rules: Rules) -> Self {
+        Self { rules, lines: Lines::new(text), path, list: Vec::new() }
     }
 
     pub(crate) fn span(&self, range: &Range<usize>) -> Span {

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 /// A place in a text. A byte order mark counts in `offset` but in no column, as in editors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Position {
@@ -21,7 +20,6 @@ pub struct Position {
 
 /// A stretch of text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Span {
     /// Its first character.

@@ -39,9 +39,7 @@ pub fn is_copilot_config(path: impl AsRef<Path>, cwd: impl AsRef<Path>, options:
     let overlay = (options.in_memory || !options.overlay.is_empty()).then(|| options.files(cwd));
     let files: &dyn FileSystem = overlay.as_ref().map_or(&files::Disk, |overlay| overlay);
     let cwd = locate(files, cwd);
-    let home = options.home.as_ref().map(|home| cwd.join(home));
-    let config = options.variable("COPILOT_HOME").map(|folder| cwd.join(folder));
-    let config = config.or_else(|| Some(home.as_ref()?.join(".copilot")));
+    let (home, config) = (options.home_folder(&cwd), options.config_folder(&cwd));
 
     // The patch tool drops `..` before it follows links; the system follows links first.
     let mut readings = Vec::new();

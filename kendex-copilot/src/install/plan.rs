@@ -10,7 +10,6 @@ use super::{
     InstallPlan, InstallRequest, InstallState, InstallTarget, InstallVerification, cross_reads, diff, liveness,
 };
 use crate::files::{Disk, FileKind, FileSystem, locate};
-use crate::paths::normalize;
 use crate::render::InstallScope;
 use crate::{Diagnostic, DiagnosticCode, Error, Options, Result, State};
 
@@ -83,8 +82,7 @@ fn target(request: &InstallRequest, options: &Options) -> Result<InstallTarget> 
     if Disk.kind(&dir).ok() != Some(FileKind::Directory) {
         return Err(Error::invalid(format!("{} is not a folder", dir.display())).at(dir));
     }
-    let home = options.home.as_ref().map(|home| normalize(dir.join(home)));
-    let moved_config = options.variable("COPILOT_HOME").map(|folder| normalize(dir.join(folder)));
+    let home = options.home_folder(&dir);
     let no_home = || Error::invalid("an install needs a home folder, or for a project a data folder");
     let data_home = options.variable("XDG_DATA_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
     let data_folder = match &request.data_folder {
@@ -98,7 +96,7 @@ fn target(request: &InstallRequest, options: &Options) -> Result<InstallTarget> 
         InstallScope::Project => (dir.clone(), dir.join(request.scope.copilot_folder())),
         InstallScope::Global => {
             let home = home.clone().ok_or_else(no_home)?;
-            (home.clone(), moved_config.unwrap_or_else(|| home.join(request.scope.copilot_folder())))
+            (home.clone(), options.config_folder(&dir).ok_or_else(no_home)?)
         }
     };
     // A checkout must not be able to bring a journal with it. A project that holds the home folder is the user's own.

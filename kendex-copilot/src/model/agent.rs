@@ -173,7 +173,11 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> Checked<AgentFile> {
         strict_tools_list: fields.optional("strict-tools-list", Node::boolean),
         skills: fields.optional("skills", Node::strings),
         mcp_servers: fields.optional("mcp-servers", mcp::read_agent_servers).flatten(),
-        hooks: fields.optional("hooks", |node| hooks::read_events(node, HookPlace::Agent, &mut placed, findings)),
+        hooks: findings
+            .rules
+            .agent_hooks
+            .then(|| fields.optional("hooks", |node| hooks::read_events(node, HookPlace::Agent, &mut placed, findings)))
+            .flatten(),
         github: fields.optional("github", |node| {
             node.member("toolsets").map(|toolsets| toolsets.read(Node::strings)).transpose()?;
             node.free_map()
@@ -237,6 +241,9 @@ fn report_unknown_keys(fields: &Fields<'_>, findings: &mut Findings<'_>) {
                 "is ignored, so the agent keeps those tools",
                 "List the tools that the agent may use under `tools`.",
             )),
+            "hooks" => {
+                Some(member.fault(DiagnosticCode::IgnoredKey, "is ignored by this release", "Use CLI 1.0.97 or later."))
+            }
             // Chat modes had this key; it is no slip for `model`.
             "mode" => None,
             _ => fields.slip(member),

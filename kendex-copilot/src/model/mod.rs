@@ -46,6 +46,7 @@ pub use skill::{Skill, parse_command, parse_skill, write_skill};
 
 use crate::diagnostic::{Fault, Findings};
 use crate::limits::DEFINITION_BYTES;
+use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 /// What Copilot makes of one text.
@@ -60,7 +61,7 @@ pub struct Parsed<T> {
 
 impl<T> Parsed<T> {
     fn read<'a>(text: &'a str, read: impl FnOnce(&'a str, &mut Findings<'_>) -> Result<T, Reason>) -> Self {
-        let mut findings = Findings::new(text, None);
+        let mut findings = Findings::new(text, None, Rules::default());
         let value = read(text, &mut findings).ok();
         Self { value, diagnostics: findings.into_diagnostics() }
     }

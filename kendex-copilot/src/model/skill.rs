@@ -92,7 +92,10 @@ pub(crate) fn read<'a>(
             // A byte order mark hides a broken frontmatter from this test, and the whole text becomes the body.
             Err(fault) if form == SkillForm::Command && !text.trim_start().starts_with("---") => {
                 if text.trim_start_matches('\u{feff}').trim_start().starts_with("---") {
-                    findings.warn(Fault { cause: format!("{}, so Copilot reads it as part of the body", fault.cause), ..fault });
+                    findings.warn(Fault {
+                        cause: format!("{}, so Copilot reads it as part of the body", fault.cause),
+                        ..fault
+                    });
                 }
                 Ok((Skill::default(), text))
             }

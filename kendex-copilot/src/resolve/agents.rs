@@ -68,12 +68,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
                 check_models(reader, file, &found.path, allowed.as_ref());
                 if !file.hooks.is_empty() {
                     let hook_source = HookSource::new(&found.path, source.origin, file.hooks.clone());
-                    let unread = || {
-                        Reason::new(DiagnosticCode::UnreadFile, "this CLI runs no hooks of an agent's own")
-                            .in_file(&found.path)
-                    };
-                    let off = (!context.rules.agent_hooks).then(unread);
-                    hooks.push(HookSource { off, plugin: source.plugin, agent: Some(id.to_string()), ..hook_source });
+                    hooks.push(HookSource { plugin: source.plugin, agent: Some(id.to_string()), ..hook_source });
                 }
             }
             let mut row = row(id.into_owned(), file, &found.path, source.origin, reason);

@@ -90,7 +90,7 @@ fn working_folder(files: &dyn FileSystem, dir: &Path) -> Result<PathBuf> {
 }
 
 fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options) -> Result<State> {
-    let mut reader = Reader::new(files, memo);
+    let mut reader = Reader::new(files, memo, options.rules());
     let context = read_context(&mut reader, cwd, options)?;
     let (skills, built_in_skills) = skills::resolve(&context, &mut reader);
     let agents = agents::resolve(&context, &mut reader);
@@ -119,7 +119,7 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
 }
 
 fn read_context<'a>(reader: &mut Reader<'_>, cwd: PathBuf, options: &'a Options) -> Result<Context<'a>> {
-    let rules = Rules::new(options.mode, options.cli_version);
+    let rules = options.rules();
     let places = roots::Places::find(reader, cwd, options)?;
     let (config, user_layers) = settings::read_user_files(reader, &places, rules);
     let gates = trust::Gates::new(reader, &config.trusted_folders, &places.roots, options, rules);

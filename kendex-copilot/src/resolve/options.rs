@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{Disk, Overlay};
+use crate::paths::normalize;
+use crate::rules::Rules;
 use crate::{CliVersion, Mode, Platform};
 
 /// The variables that change what Copilot loads, and where installs keep their own data.
@@ -91,6 +93,21 @@ impl Options {
         };
         let env = VARIABLES.into_iter().filter_map(variable).collect();
         Self { home: std::env::home_dir(), env, policy_dir, ..Self::default() }
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        Rules::new(self.mode, self.cli_version)
+    }
+
+    /// The home folder, for a CLI that starts in `cwd`.
+    pub(crate) fn home_folder(&self, cwd: &Path) -> Option<PathBuf> {
+        Some(normalize(cwd.join(self.home.as_ref()?)))
+    }
+
+    /// The configuration folder, for a CLI that starts in `cwd`.
+    pub(crate) fn config_folder(&self, cwd: &Path) -> Option<PathBuf> {
+        let moved = self.variable("COPILOT_HOME").map(|folder| normalize(cwd.join(folder)));
+        moved.or_else(|| Some(self.home_folder(cwd)?.join(".copilot")))
     }
 
     /// A variable's value, unless it is unset or empty.

@@ -29,9 +29,7 @@ impl Places {
         if let Some(path) = given.chain([&cwd]).find(|path| Utf8Path::from_path(path).is_none()) {
             return Err(Error::invalid(format!("the path {} is not UTF-8", path.display())).at(path));
         }
-        let home = options.home.as_ref().map(|home| normalize(cwd.join(home)));
-        let config = options.variable("COPILOT_HOME").map(|folder| normalize(cwd.join(folder)));
-        let config = config.or_else(|| Some(home.as_ref()?.join(".copilot")));
+        let (home, config) = (options.home_folder(&cwd), options.config_folder(&cwd));
 
         let (mut git_root, mut hook_root, mut server_root, mut main_checkout) = (None, None, None, None);
         for folder in cwd.ancestors() {

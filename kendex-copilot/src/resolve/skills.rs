@@ -32,7 +32,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
     let mut rows = Vec::with_capacity(count);
     let mut files: HashMap<&OsStr, &Path> = HashMap::with_capacity(count);
     // A qualified skill holds its bare name too, against everything but another qualified one.
-    let mut names: HashMap<(Option<&str>, &str), (&Path, Option<&str>)> = HashMap::with_capacity(count);
+    let mut names: HashMap<_, (&Path, Option<&str>)> = HashMap::with_capacity(count);
     for (source, found) in all() {
         let skill = found.document.as_ref().ok();
         let bare = skill.map_or_else(|| SkillDocument::place_name(&found.path, source.layout), |skill| &skill.name);
@@ -55,7 +55,9 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
                     holder
                 };
                 if std::ptr::eq(winner, found.path.as_path()) {
-                    disabled.disables(&name).or_else(|| disabled.disables(bare))
+                    let by_plugin =
+                        |plugin: usize| disabled.disables(&format!("{}:{bare}", context.plugins[plugin].row.name));
+                    disabled.disables(bare).or_else(|| by_plugin(source.plugin?))
                 } else {
                     Some(shadowed(reader, "skill", bare, &found.path, winner))
                 }

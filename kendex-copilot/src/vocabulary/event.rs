@@ -2,7 +2,6 @@ use serde::{Deserialize, Serialize};
 
 /// A moment at which Copilot runs hooks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum HookEvent {
@@ -40,7 +39,6 @@ pub enum HookEvent {
 
 /// How an event's name is written. It selects the payload's field names and the matcher's dialect.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EventSpelling {

@@ -77,7 +77,8 @@ def server_rows(loaded: list[Json], discovered: Json, started: dict[str, str]) -
         if server["name"] in started:
             return {"transport": "stdio", "path": started[server["name"]]}
         twin = listed.get(server["name"], {})
-        if server.get("source") not in (None, twin.get("source")):
+        source = server.get("source")  # a run names none for the user's servers
+        if twin.get("source") == "workspace" if source is None else source != twin.get("source"):
             return {}  # discovery ranks the user's file otherwise than a prompt run does
         uri = twin.get("effectiveSource", {}).get("file", {}).get("uri", "")
         return {"transport": twin.get("type"), "path": unquote(uri.removeprefix("file://"))}

@@ -21,18 +21,30 @@ fn every_diagnostic_code_is_in_the_reference() {
 fn imports_run_as_the_architecture_page_says() {
     let table = include_str!("../../../docs/architecture.md").split("## Modules").nth(1).unwrap();
     let rows = table.lines().filter(|line| line.starts_with("| `"));
-    let rows: Vec<Vec<_>> = rows.map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect()).collect();
+    let rows: Vec<Vec<_>> =
+        rows.map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect()).collect();
     let level = |module: &str| rows.iter().position(|row| row.contains(&module));
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let exports = fs::read_to_string(source.join("lib.rs")).unwrap();
-    let words = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).map(str::to_owned).collect::<Vec<_>>();
+    let words = |text: &str| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
     // A name that the root re-exports counts as the module that it comes from.
-    let exports: Vec<_> = exports.split("pub use ").skip(1).map(|line| words(line.split(';').next().unwrap())).collect();
-    let level_of = |name: &String| level(name).or_else(|| level(&exports.iter().find(|names| names.contains(name))?[0]));
+    let exports: Vec<_> =
+        exports.split("pub use ").skip(1).map(|line| words(line.split(';').next().unwrap())).collect();
+    let level_of =
+        |name: &String| level(name).or_else(|| level(&exports.iter().find(|names| names.contains(name))?[0]));
 
     let mut pending: Vec<_> = fs::read_dir(&source).unwrap().map(|entry| entry.unwrap().path()).collect();
     while let Some(path) = pending.pop() {
-        let module = Path::new(path.strip_prefix(&source).unwrap().iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
+        let module = Path::new(path.strip_prefix(&source).unwrap().iter().next().unwrap())
+            .file_stem()
+            .unwrap()
+            .to_str()
+            .unwrap();
         if path.is_dir() {
             pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
         } else if module != "lib" {
@@ -40,7 +52,11 @@ fn imports_run_as_the_architecture_page_says() {
             let text = fs::read_to_string(&path).unwrap();
             let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
             for rest in code.split("crate::").skip(1) {
-                let names = if rest.starts_with('{') { words(rest.split(';').next().unwrap()) } else { words(rest)[..1].to_vec() };
+                let names = if rest.starts_with('{') {
+                    words(rest.split(';').next().unwrap())
+                } else {
+                    words(rest)[..1].to_vec()
+                };
                 for name in names {
                     assert!(level_of(&name).is_none_or(|used| used <= own), "{} uses {name}", path.display());
                 }

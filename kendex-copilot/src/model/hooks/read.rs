@@ -3,11 +3,13 @@ use super::{CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, Http
 use crate::diagnostic::{Fault, Findings, Lines};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::pattern::matcher::Matcher;
+use crate::rules::Rules;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Fields, Member, Node};
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason, Span};
 
 const SHELL_KEYS: [&str; 6] = ["bash", "powershell", "command", "linux", "osx", "windows"];
+const PLATFORM_KEYS: [&str; 3] = ["linux", "osx", "windows"];
 
 /// Where hooks stand. It decides what a bad entry costs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -235,7 +237,7 @@ impl ListReader<'_, '_> {
             Some("http") => HookEntry::Http(self.read_http(node, &mut fields)),
             Some("prompt") => HookEntry::Prompt(self.read_prompt(node, &mut fields)),
             None if node.member("type").is_some() => return Err(fields.finish().err().unwrap_or_default()),
-            _ => HookEntry::Command(read_command(node, &mut fields)),
+            _ => HookEntry::Command(read_command(node, &mut fields, self.findings.rules)),
         };
         node.member("_vsCodeCompat")
             .and_then(|member| member.read(Node::string).err())
@@ -290,8 +292,9 @@ impl ListReader<'_, '_> {
     }
 }
 
-fn read_command(node: &Node, fields: &mut Fields<'_>) -> CommandHook {
-    let has_shell_command = SHELL_KEYS.iter().any(|key| node.member(key).is_some());
+fn read_command(node: &Node, fields: &mut Fields<'_>, rules: Rules) -> CommandHook {
+    let is_known = |key: &&str| rules.platform_commands || !PLATFORM_KEYS.contains(key);
+    let has_shell_command = SHELL_KEYS.into_iter().filter(is_known).any(|key| node.member(key).is_some());
     match (node.member("exec"), has_shell_command) {
         (Some(exec), true) => fields.fail(exec.fault(
             DiagnosticCode::InvalidValue,
@@ -305,7 +308,8 @@ fn read_command(node: &Node, fields: &mut Fields<'_>) -> CommandHook {
         }
         _ => {}
     }
-    let [bash, powershell, command, linux, osx, windows] = SHELL_KEYS.map(|key| fields.optional(key, Node::string));
+    let [bash, powershell, command, linux, osx, windows] =
+        SHELL_KEYS.map(|key| is_known(&key).then(|| fields.optional(key, Node::string))?);
     CommandHook {
         bash,
         powershell,

@@ -91,16 +91,17 @@ impl SettingsFile {
 /// # Ok::<(), &str>(())
 /// ```
 pub fn merge_settings(files: &[SettingsFile], mode: Mode, cli_version: CliVersion) -> MergedSettings {
+    let rules = Rules::new(mode, cli_version);
     let mut files: Vec<_> = files.iter().collect();
     files.sort_by_key(|file| file.layer);
     let (mut layers, mut diagnostics) = (Vec::new(), Vec::new());
     for file in files {
-        let mut findings = Findings::new(&file.text, Some(&file.path));
+        let mut findings = Findings::new(&file.text, Some(&file.path), rules);
         layers.extend(read_layer(&file.text, file.layer, &mut findings).map(|layer| (file.path.as_path(), layer)));
         diagnostics.extend(findings.into_diagnostics());
     }
     let layers = layers.iter().map(|(path, layer)| (*path, layer));
-    let values = merge_layers(layers, Rules::new(mode, cli_version), &mut diagnostics);
+    let values = merge_layers(layers, rules, &mut diagnostics);
     MergedSettings { values, diagnostics }
 }
 

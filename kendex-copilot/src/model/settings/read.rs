@@ -43,7 +43,12 @@ fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checke
     let mut file = LayerFile { layer, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
     let mut known: Vec<(&str, Shape, &Member)> = Vec::new();
     for member in document.members() {
-        if let Some((name, shape)) = keys::find(layer, &member.key) {
+        let key = keys::find(layer, &member.key);
+        if key.is_some_and(|(name, _)| {
+            !layer.is_users() && name.ends_with("Directories") && !findings.rules.repository_lists
+        }) {
+            findings.warn(member.fault(DiagnosticCode::IgnoredKey, "is ignored by this release", "Use a newer CLI."));
+        } else if let Some((name, shape)) = key {
             known.retain(|(earlier, ..)| *earlier != name);
             known.push((name, shape, member));
         } else {

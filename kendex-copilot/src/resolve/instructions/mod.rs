@@ -50,7 +50,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
     middle.iter().for_each(|folder| list.add_single_files(reader, folder, &NESTED_FILES, None));
 
     let mut sources = Source::all(places.in_config("instructions"), Layout::PersonalInstructions, Origin::User);
-    sources.extend(ends.iter().flat_map(|folder| scoped_folders(folder, Origin::Project, Some(&roots.root))));
+    sources.extend(ends.iter().flat_map(|folder| scoped_folders(folder, Origin::Project, Some(folder))));
     sources.extend(context.repository_list(reader, "instructionDirectories", Layout::ListedInstructions));
     let variable =
         places.listed(context.options.variable("COPILOT_CUSTOM_INSTRUCTIONS_DIRS").unwrap_or_default().split(','));
@@ -75,7 +75,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
             Some(Reason::new(DiagnosticCode::UnreadFile, message)),
         );
     }
-    for mut source in middle.iter().flat_map(|folder| scoped_folders(folder, Origin::Project, Some(&roots.root))) {
+    for mut source in middle.iter().flat_map(|folder| scoped_folders(folder, Origin::Project, Some(folder))) {
         let message = "Copilot reads such a folder at the root and in the working folder, not between them";
         source.off = Some(Reason::new(DiagnosticCode::UnreadFile, message).in_file(&source.folder));
         list.add_folder(reader, &source);

@@ -60,10 +60,10 @@ impl State {
         let mut on_the_way: Vec<_> = path.ancestors().skip(1).take_while(|folder| !cwd.starts_with(folder)).collect();
         on_the_way.retain(|_| relative.is_some() && !options.no_custom_instructions);
         let (mut memo, mut nested) = (Memo::default(), List::default());
-        let mut reader = Reader::new(files, &mut memo);
+        let mut reader = Reader::new(files, &mut memo, options.rules());
         for folder in on_the_way.into_iter().rev() {
             nested.add_single_files(&mut reader, folder, &NESTED_FILES, None);
-            scoped_folders(folder, Origin::Project, Some(root))
+            scoped_folders(folder, Origin::Project, Some(folder))
                 .iter()
                 .for_each(|source| nested.add_folder(&mut reader, source));
         }

@@ -27,7 +27,7 @@ impl Context<'_> {
 
     pub(in crate::resolve) fn plugin_commands(&self, reader: &mut Reader<'_>) -> Vec<Source> {
         self.of_plugins(reader, |reader, index, plugin| {
-            plugin.sources(reader, index, &plugin.manifest.commands, "commands", Layout::PluginCommands)
+            plugin.sources(reader, index, &plugin.manifest.commands, "commands", Layout::Commands)
         })
     }
 

@@ -10,6 +10,7 @@ use crate::model::agent::{self, AgentFile};
 use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::model::instruction::{self, Fallback, InstructionFile};
 use crate::model::skill::{self, SkillForm};
+use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Reason, Span};
 
 pub(in crate::resolve) trait Document: Sized {
@@ -17,14 +18,14 @@ pub(in crate::resolve) trait Document: Sized {
 
     fn parse(text: &str, path: &Path, layout: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason>;
 
-    fn read(bytes: Vec<u8>, path: &Path, layout: Layout) -> (Result<Self, Reason>, Vec<Diagnostic>) {
+    fn read(bytes: Vec<u8>, path: &Path, layout: Layout, rules: Rules) -> (Result<Self, Reason>, Vec<Diagnostic>) {
         let (text, invalid_at) = match String::from_utf8(bytes) {
             Ok(text) => (text, None),
             Err(error) => {
                 (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(error.utf8_error().valid_up_to()))
             }
         };
-        let mut findings = Findings::new(&text, Some(path));
+        let mut findings = Findings::new(&text, Some(path), rules);
         let document = match invalid_at.filter(|_| layout.needs_utf8()) {
             Some(at) => {
                 let fault = Fault::new(

@@ -9,7 +9,6 @@ pub(in crate::resolve) enum Layout {
     /// One bundle, and nothing below it.
     SingleBundle,
     Commands,
-    PluginCommands,
     Agents,
     PluginAgents,
     Instructions,
@@ -28,7 +27,7 @@ impl Layout {
     pub(super) fn accepts(self, name: &str) -> bool {
         match self {
             Self::Bundles | Self::SingleBundle => name == SKILL_FILE,
-            Self::Agents | Self::PluginAgents | Self::PluginCommands => name.ends_with(".md"),
+            Self::Agents | Self::PluginAgents => name.ends_with(".md"),
             Self::Commands | Self::Rules => ends_in_any_case(name, ".md"),
             Self::Instructions | Self::PersonalInstructions | Self::ListedInstructions | Self::LooseInstructions => {
                 ends_in_any_case(name, ".instructions.md")
@@ -74,7 +73,7 @@ impl Layout {
     }
 
     pub(in crate::resolve) fn is_commands(self) -> bool {
-        matches!(self, Self::Commands | Self::PluginCommands)
+        self == Self::Commands
     }
 
     pub(super) fn is_recursive(self) -> bool {
@@ -95,8 +94,7 @@ impl Layout {
 
     pub(super) fn size_limit(self) -> u64 {
         match self {
-            Self::Bundles | Self::SingleBundle | Self::Agents | Self::PluginAgents => DEFINITION_BYTES,
-            Self::Commands | Self::PluginCommands => DEFINITION_BYTES,
+            Self::Bundles | Self::SingleBundle | Self::Commands | Self::Agents | Self::PluginAgents => DEFINITION_BYTES,
             _ => FILE_BYTES,
         }
     }

@@ -19,6 +19,7 @@ use crate::diagnostic::Findings;
 use crate::files::{FileKind, FileSystem};
 use crate::limits::{DIAGNOSTICS_PER_STATE, FILE_BYTES};
 use crate::model::instruction::InstructionFile;
+use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity};
 
 type Shelf<T> = HashMap<ScanKey, Arc<Scan<T>>>;
@@ -28,6 +29,7 @@ pub(super) type Listing = Arc<[(String, FileKind)]>;
 pub(super) struct ScanKey {
     folder: OsString,
     layout: Layout,
+    rules: Rules,
     /// The real folder that nothing read may lie outside of.
     within: Option<PathBuf>,
 }
@@ -57,13 +59,14 @@ impl Memo {
 pub(super) struct Reader<'a> {
     files: &'a dyn FileSystem,
     memo: &'a mut Memo,
+    rules: Rules,
     diagnostics: Vec<Diagnostic>,
     watch: Vec<WatchPath>,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo) -> Self {
-        Self { files, memo, diagnostics: Vec::new(), watch: Vec::new() }
+    pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules) -> Self {
+        Self { files, memo, rules, diagnostics: Vec::new(), watch: Vec::new() }
     }
 
     pub(super) fn kind(&mut self, path: &Path) -> Option<FileKind> {
@@ -137,7 +140,7 @@ impl<'a> Reader<'a> {
         path: Option<&Path>,
         parse: impl FnOnce(&str, &mut Findings<'_>) -> T,
     ) -> T {
-        let mut findings = Findings::new(text, path);
+        let mut findings = Findings::new(text, path, self.rules);
         let parsed = parse(text, &mut findings);
         self.diagnostics.extend(findings.into_diagnostics());
         parsed
@@ -145,7 +148,7 @@ impl<'a> Reader<'a> {
 
     /// Finds and parses every file of a layout in a folder, and reports the findings of the walk and of each file.
     pub(super) fn scan<T: Document>(&mut self, folder: &Path, layout: Layout, within: Option<&Path>) -> Arc<Scan<T>> {
-        let key = ScanKey { folder: folder.into(), layout, within: within.map(Path::to_owned) };
+        let key = ScanKey { folder: folder.into(), layout, rules: self.rules, within: within.map(Path::to_owned) };
         let files = self.files;
         let shelved = T::shelf(self.memo).entry(key);
         let scan = Arc::clone(shelved.or_insert_with_key(|key| Arc::new(walk::scan(files, key))));

@@ -67,7 +67,7 @@ fn read<T: Document>(
     match bytes {
         Ok(bytes) => {
             *total += bytes.len() as u64;
-            T::read(bytes, path, key.layout)
+            T::read(bytes, path, key.layout, key.rules)
         }
         Err(error) => {
             let (reason, diagnostic) = failed_read(path, &error);
@@ -97,7 +97,7 @@ impl<T: Document> Walk<'_, T> {
         let Some(real) = self.follow(folder) else { return };
         // A plugin's manifest may name single files.
         let is_named_file =
-            kind == FileKind::File && matches!(self.key.layout, Layout::PluginAgents | Layout::PluginCommands);
+            kind == FileKind::File && matches!(self.key.layout, Layout::PluginAgents | Layout::Commands);
         let relative = folder.file_name().filter(|_| is_named_file).unwrap_or_default().to_string_lossy().into_owned();
         if kind != FileKind::Directory && !(is_named_file && self.key.layout.accepts(&relative)) {
             return;
