@@ -29,7 +29,7 @@ fn no_type_of_a_dependency_is_public() {
     let lock = fs::read_to_string(root().join("Cargo.lock")).unwrap().replace('-', "_");
     let packages = lock.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
     // serde's traits are the one exception.
-    let dependencies: Vec<_> = packages.filter(|name| !["serde", "schemars"].contains(name)).collect();
+    let dependencies: Vec<_> = packages.filter(|name| *name != "serde").collect();
     assert!(dependencies.contains(&"serde_json"));
     assert_eq!(core().exposed_types(&dependencies), [""; 0]);
 }

@@ -1,10 +1,12 @@
+use std::path::Path;
+
 use super::keys;
 use super::{SettingPart, Settings, SettingsLayer};
 use crate::diagnostic::{Findings, nearest};
 use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::syntax::Shape;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Member, misspelt};
+use crate::syntax::{Checked, Member, Node, misspelt};
 use crate::{DiagnosticCode, Reason, Span, Value};
 
 /// One settings file that counts.
@@ -70,6 +72,12 @@ fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checke
         file.keys.push(read_key(name, member, layer, findings));
     }
     if faults.is_empty() { Ok(file) } else { Err(faults) }
+}
+
+/// The members of one key of a document, read apart from the rest.
+pub(crate) fn members_of(document: &Node, key: &str, layer: SettingsLayer, path: &Path, findings: &Findings<'_>) -> Vec<SettingPart> {
+    let parts = document.member(key).map(|member| read_key("", member, layer, findings).parts).unwrap_or_default();
+    parts.into_iter().map(|part| SettingPart { path: path.to_owned(), ..part }).collect()
 }
 
 fn read_key(name: &'static str, member: &Member, layer: SettingsLayer, findings: &Findings<'_>) -> ReadKey {

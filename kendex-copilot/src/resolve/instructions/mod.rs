@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::reader::{Layout, Reader, decode};
-use super::source::{Source, duplicate};
+use super::source::{Source, duplicate, shadowed};
 use super::{Context, Origin, ResolvedInstruction, Status};
 use crate::model::instruction::InstructionFile;
 use crate::{Diagnostic, DiagnosticCode, Reason};
@@ -25,25 +25,14 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
         .skip(1)
         .take_while(|folder| folder.starts_with(&roots.root) && *folder != roots.root)
         .collect();
-    let mut list = List::default();
+    let mut list = List { scoped_names: context.rules.scoped_names_clash.then(HashMap::new), ..List::default() };
 
     if let Some(path) =
         roots.config.as_deref().and_then(|config| find_in_any_case(reader, config, "copilot-instructions.md"))
     {
-        let unreadable = reader.bytes(&path).and_then(|bytes| {
-            bytes.map_or_else(Some, |bytes| {
-                str::from_utf8(&bytes).is_err().then(|| {
-                    let message = "the file is not UTF-8, so Copilot drops it";
-                    reader.report(
-                        Diagnostic::error(DiagnosticCode::InvalidEncoding, message)
-                            .in_file(&path)
-                            .with_fix("Save it as UTF-8."),
-                    );
-                    Reason::new(DiagnosticCode::InvalidEncoding, message).in_file(&path)
-                })
-            })
-        });
-        list.push(path, None, Origin::User, unreadable);
+        let text = read_personal(reader, &path);
+        list.texts.extend(text.iter().filter(|_| context.rules.personal_twin_wins).map(|text| (text.clone(), path.clone())));
+        list.push(path, None, Origin::User, text.err());
     }
     ends.iter().for_each(|folder| list.add_single_files(reader, folder, &[REPOSITORY_FILE], None));
     ends.iter().for_each(|folder| list.add_single_files(reader, folder, &AGENT_FILES, None));
@@ -94,6 +83,14 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
     list.rows
 }
 
+fn read_personal(reader: &mut Reader<'_>, path: &Path) -> Result<String, Reason> {
+    String::from_utf8(reader.bytes(path).transpose()?.unwrap_or_default()).map_err(|_| {
+        let message = "the file is not UTF-8, so Copilot drops it";
+        reader.report(Diagnostic::error(DiagnosticCode::InvalidEncoding, message).in_file(path).with_fix("Save it as UTF-8."));
+        Reason::new(DiagnosticCode::InvalidEncoding, message).in_file(path)
+    })
+}
+
 /// `within` is the folder that links may not leave.
 fn scoped_folders(folder: &Path, origin: Origin, within: Option<&Path>) -> [Source; 2] {
     SCOPED_FOLDERS.map(|(relative, layout)| Source {
@@ -119,6 +116,8 @@ struct List {
     rows: Vec<ResolvedInstruction>,
     texts: HashMap<String, PathBuf>,
     paths: HashSet<std::ffi::OsString>,
+    /// The project's scoped files by name, where those clash.
+    scoped_names: Option<HashMap<(Layout, String), PathBuf>>,
 }
 
 impl List {
@@ -166,6 +165,10 @@ impl List {
                 }
                 Err(reason) => (None, Some(reason.clone())),
             };
+            let names = self.scoped_names.as_mut().filter(|_| source.origin == Origin::Project && reason.is_none());
+            let first = names.map(|names| &*names.entry((source.layout, found.relative.clone())).or_insert(found.path.clone()));
+            let winner = first.filter(|first| **first != found.path);
+            let reason = reason.or_else(|| Some(shadowed(reader, "file", &found.relative, &found.path, winner?)));
             let path = if source.origin == Origin::ProjectList { &found.real } else { &found.path };
             self.push(path.clone(), apply_to, source.origin, reason);
         }

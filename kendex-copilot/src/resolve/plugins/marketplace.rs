@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use super::{Plugin, not_enabled, switch};
 use crate::diagnostic::quoted;
-use crate::model::{SettingPart, catalog};
+use crate::model::settings::members_of;
+use crate::model::{SettingPart, SettingsLayer, catalog};
+use crate::syntax::json::{self, Dialect};
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
@@ -30,6 +32,8 @@ pub(super) struct Marketplace {
 /// Of those with one name, policy's beats the user's, and the user's the repository's.
 pub(super) fn find(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Marketplace> {
     let repository = parts(&context.settings.if_trusted, KEY).iter().filter(|part| !part.layer.is_users());
+    let surviving = in_void_claude_settings(context, reader);
+    let repository = repository.chain(&surviving);
     let mut found: Vec<Marketplace> = Vec::new();
     for part in context.policy.marketplaces().iter().chain(parts(&context.settings.user, KEY)).chain(repository) {
         let Some(marketplace) = declared(context, reader, part) else { continue };
@@ -52,6 +56,17 @@ pub(super) fn find(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Market
         }
     }
     found
+}
+
+/// Copilot reads `.claude/settings.json` a second time for this key alone, so a fault in another does not cost it.
+fn in_void_claude_settings(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<SettingPart> {
+    let mut layers = context.settings.repository_layers.iter();
+    let Some(void) = layers.find(|layer| layer.layer == SettingsLayer::ClaudeShared && layer.file.is_err()) else { return Vec::new() };
+    let parts = reader.parse(&void.path, |text, findings| {
+        let document = json::parse_object(text, Dialect::Strict);
+        Ok(document.map(|document| members_of(&document, KEY, void.layer, &void.path, findings)).unwrap_or_default())
+    });
+    parts.and_then(Result::ok).unwrap_or_default()
 }
 
 fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) -> Option<Marketplace> {

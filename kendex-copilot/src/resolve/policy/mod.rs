@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Origin;
 use super::reader::Reader;
 use crate::diagnostic::Findings;
+use crate::model::settings::members_of;
 use crate::model::{McpServer, SettingPart, SettingsLayer};
 use crate::paths::normalize;
 use crate::pattern::matcher::whole_match;
@@ -57,13 +58,6 @@ impl Policy {
     fn parse(text: &str, path: &Path, findings: &Findings<'_>) -> Checked<Self> {
         let document = json::parse_object(text, Dialect::Commented)?;
         let mut fields = Fields::new(&document);
-        let marketplace = |member: &crate::syntax::Member| SettingPart {
-            name: Some(member.key.clone()),
-            value: member.value.to_value(),
-            layer: SettingsLayer::User,
-            path: path.to_owned(),
-            span: findings.span(&member.key_range),
-        };
         let policy = Self {
             key_spans: document
                 .members()
@@ -76,13 +70,8 @@ impl Policy {
             allowed_servers: fields.optional("allowedMcpServers", servers::read_rules),
             denied_servers: fields.optional("deniedMcpServers", servers::read_rules).unwrap_or_default(),
             plugins: fields.optional("enabledPlugins", Node::boolean_map).unwrap_or_default(),
-            marketplaces: fields
-                .optional("extraKnownMarketplaces", Node::map)
-                .unwrap_or_default()
-                .iter()
-                .map(marketplace)
-                .collect(),
-            allowed_marketplaces: fields
+            marketplaces: members_of(&document, "extraKnownMarketplaces", SettingsLayer::User, path, findings),
+allowed_marketplaces: fields
                 .optional("strictKnownMarketplaces", |node| Ok(node.list()?.iter().map(Node::to_value).collect())),
             ..Self::default()
         };
