@@ -5,16 +5,16 @@
 use std::process::ExitCode;
 use std::{env, io};
 
-use kendex_copilot::guard::{Guard, TargetKind, ToolTarget, Verdict, is_copilot_config, shell_write_paths};
+use kendex_copilot::guard::{Guard, ToolTarget, ToolTargetKind, Verdict, is_copilot_config, shell_write_paths};
 use kendex_copilot::{Options, Result};
 
 fn judge(target: &ToolTarget, guard: &Guard) -> Result<Verdict> {
     let written = match target.kind {
-        TargetKind::Command if target.value.contains("rm -rf") => {
+        ToolTargetKind::Command if target.value.contains("rm -rf") => {
             return Ok(Verdict::Deny { reason: "`rm -rf` is not allowed here.".into() });
         }
-        TargetKind::Command => shell_write_paths(&target.value)?,
-        TargetKind::Write => vec![target.value.clone()],
+        ToolTargetKind::Command => shell_write_paths(&target.value)?,
+        ToolTargetKind::Write => vec![target.value.clone()],
         _ => Vec::new(),
     };
     let cwd = guard.payload().and_then(|payload| payload.cwd.as_deref()).unwrap_or(".".as_ref());

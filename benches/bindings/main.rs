@@ -2,35 +2,21 @@
 //!
 //! `make bench` builds the bindings and runs it. Its argument is a folder; without one it generates a tree.
 
+#[path = "../tree.rs"]
+mod tree;
+
+use std::env;
 use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
-use std::{env, fs};
 
 use kendex_copilot::{Options, resolve};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const ROUNDS: usize = 201;
-
-fn generate(root: &Path) -> Result<()> {
-    let body = "Follow the conventions of this project.\n".repeat(150);
-    for index in 0..250 {
-        let description = format!("description: Helps with task {index}, and says at some length when to use it");
-        for (name, keys) in [
-            (format!("skills/s{index}/SKILL.md"), format!("name: s{index}")),
-            (format!("agents/a{index}.agent.md"), "tools: [read, search, edit]".to_owned()),
-            (format!("instructions/i{index}.instructions.md"), format!("applyTo: 'src/m{index}/**'")),
-        ] {
-            let path = root.join(".github").join(name);
-            fs::create_dir_all(path.with_file_name(""))?;
-            fs::write(path, format!("---\n{description}\n{keys}\n---\n{body}"))?;
-        }
-    }
-    Ok(())
-}
 
 fn start(program: &str, script: &str, dir: &Path) -> Result<Child> {
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../benches/bindings").join(script);
@@ -51,7 +37,7 @@ fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let dir = match env::args().skip(1).find(|argument| argument != "--bench") {
         Some(dir) => PathBuf::from(dir),
-        None => generate(scratch.path()).map(|()| scratch.path().to_owned())?,
+        None => tree::generate(scratch.path(), 250)?,
     };
     let mut options = Options::default();
     options.trust_folder = true;

@@ -318,19 +318,6 @@ export type SubagentStopAnswer =
       response: string;
     };
 
-/** What a call does with a target. */
-export type TargetKind =
-  /** A command line that is run. */
-  | "command"
-  /** A path that is read or searched. */
-  | "read"
-  /** A path that is created, changed or deleted. */
-  | "write"
-  /** A path given to an MCP tool, which may do either. */
-  | "path"
-  /** A URL. */
-  | "url";
-
 /** A tool call in normal form. */
 export interface ToolCall {
   /** The tool's name, as it was sent. */
@@ -369,13 +356,26 @@ export type ToolKind =
 /** One thing that a call acts on. */
 export interface ToolTarget {
   /** What the call does with it. */
-  kind: TargetKind;
+  kind: ToolTargetKind;
   /** The command, path or URL as the model wrote it. A path may be relative to the payload's `cwd`. */
   value: string;
 }
 
+/** What a call does with a target. */
+export type ToolTargetKind =
+  /** A command line that is run. */
+  | "command"
+  /** A path that is read or searched. */
+  | "read"
+  /** A path that is created, changed or deleted. */
+  | "write"
+  /** A path given to an MCP tool, which may do either. */
+  | "path"
+  /** A URL. */
+  | "url";
+
 /** An answer to `userPromptSubmitted`. */
-export type UserPromptAnswer =
+export type UserPromptSubmittedAnswer =
   /** Adds a reminder after the prompt. Of several hooks the last wins. */
   | {
       kind: "append";
@@ -481,7 +481,7 @@ export function answerPreMcpToolCall(meta: { [key: string]: Value }): HookOutput
 export function answerSessionStart(context: string): HookOutput;
 
 /** Answers `userPromptSubmitted`. */
-export function answerUserPromptSubmitted(answer: UserPromptAnswer): HookOutput;
+export function answerUserPromptSubmitted(answer: UserPromptSubmittedAnswer): HookOutput;
 
 /** Answers `userPromptTransformed` with the text that the model gets instead. */
 export function answerUserPromptTransformed(prompt: string): HookOutput;

@@ -59,7 +59,7 @@ export type DeclarationKind =
   /** An MCP server. */
   | "mcp-server"
   /** The switch of one of Copilot's own MCP servers. */
-  | "builtin-mcp-server"
+  | "built-in-mcp-server"
   /** The switch of a plugin. */
   | "plugin"
   /** A slash command. Unsupported. */
@@ -80,7 +80,7 @@ export interface Declarations {
   /** MCP servers. */
   mcpServers: McpServerDeclaration[];
   /** Whether each of Copilot's own servers is on, by name. */
-  builtinMcpServers: { [key: string]: boolean };
+  builtInMcpServers: { [key: string]: boolean };
   /** Whether each plugin is on, by `NAME@MARKETPLACE`. */
   plugins: { [key: string]: boolean };
   /** Copilot's model selector for each class: `top`, `standard`, `light` and `fast`. */
@@ -102,7 +102,7 @@ export interface DeclarationsInit {
   /** MCP servers. */
   mcpServers?: readonly McpServerDeclarationInit[] | undefined;
   /** Whether each of Copilot's own servers is on, by name. */
-  builtinMcpServers?: { [key: string]: boolean } | undefined;
+  builtInMcpServers?: { [key: string]: boolean } | undefined;
   /** Whether each plugin is on, by `NAME@MARKETPLACE`. */
   plugins?: { [key: string]: boolean } | undefined;
   /** Copilot's model selector for each class: `top`, `standard`, `light` and `fast`. */

@@ -47,3 +47,17 @@ def test_a_launch_is_built_or_refused(tmp_path):
     assert '"--resume=s"' in copilot.quote_for_cmd(launch)
     with pytest.raises(copilot.KendexCopilotError, match="new sessions only"):
         copilot.build_launch("Hi", session=session, trust="folder")
+
+
+def test_a_launch_keeps_a_servers_secrets_out_of_its_repr():
+    server = copilot.McpServer(command="notes", env={"TOKEN": "hunter2"})
+    launch = copilot.build_launch("Hi", mcp_config=copilot.McpConfig(servers={"notes": server}))
+    assert "hunter2" in " ".join(launch.args)
+    assert "hunter2" not in repr(launch)
+
+
+def test_an_exit_code_may_be_unsigned_as_on_windows():
+    assert copilot.Transcript().finish(0xC0000005, "").exit_code == 0xC0000005 - 2**32
+    assert copilot.Transcript().finish(-9, "").exit_code == -9
+    with pytest.raises(copilot.KendexCopilotError, match="32 bits"):
+        copilot.Transcript().finish(2**32, "")

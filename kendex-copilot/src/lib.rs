@@ -1,4 +1,17 @@
 //! What the GitHub Copilot CLI loads and why, safe installs, hook guards and headless runs.
+//!
+//! | To | Start with |
+//! | --- | --- |
+//! | Learn what loads in a folder, and why not | [`resolve()`], or [`Workspace`] in an editor |
+//! | Parse or write one file | [`model`] |
+//! | Install agents, skills, hooks and servers | [`install`], with the declarations of [`render`] |
+//! | Write a hook | [`guard`] |
+//! | Start the CLI and follow its output | [`headless`] |
+//! | Find skills for a coordinator | [`routing`] |
+//! | Follow an SDK session's folders | [`SdkDirectories`] |
+//!
+//! Structs may gain fields, so build one with `new` or `default` and then assign to its fields. Bad configuration is a
+//! [`Diagnostic`] in the result; an [`Error`] means that the call itself could not be done.
 
 #[cfg(feature = "bridge")]
 #[doc(hidden)]

@@ -100,7 +100,7 @@ pub enum PostToolUseAnswer {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
-pub enum UserPromptAnswer {
+pub enum UserPromptSubmittedAnswer {
     /// Adds a reminder after the prompt. Of several hooks the last wins.
     Append {
         /// What is added.
@@ -199,12 +199,12 @@ pub fn answer_session_start(context: &str) -> Result<HookOutput> {
 }
 
 /// Answers `userPromptSubmitted`.
-pub fn answer_user_prompt_submitted(answer: &UserPromptAnswer) -> Result<HookOutput> {
+pub fn answer_user_prompt_submitted(answer: &UserPromptSubmittedAnswer) -> Result<HookOutput> {
     checked(match answer {
-        UserPromptAnswer::Append { context } => vec![text("additionalContext", context)?],
-        UserPromptAnswer::Replace { prompt } => vec![text("modifiedPrompt", prompt)?],
-        UserPromptAnswer::Block { reason } => block(reason),
-        UserPromptAnswer::Respond { text: response } => {
+        UserPromptSubmittedAnswer::Append { context } => vec![text("additionalContext", context)?],
+        UserPromptSubmittedAnswer::Replace { prompt } => vec![text("modifiedPrompt", prompt)?],
+        UserPromptSubmittedAnswer::Block { reason } => block(reason),
+        UserPromptSubmittedAnswer::Respond { text: response } => {
             vec![("handled", true.into()), text("responseContent", response)?]
         }
     })

@@ -37,7 +37,7 @@ pub enum ToolKind {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum TargetKind {
+pub enum ToolTargetKind {
     /// A command line that is run.
     Command,
     /// A path that is read or searched.
@@ -50,7 +50,7 @@ pub enum TargetKind {
     Url,
 }
 
-crate::diagnostic::display_as_word!(ToolKind, TargetKind);
+crate::diagnostic::display_as_word!(ToolKind, ToolTargetKind);
 
 /// One thing that a call acts on.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ crate::diagnostic::display_as_word!(ToolKind, TargetKind);
 #[non_exhaustive]
 pub struct ToolTarget {
     /// What the call does with it.
-    pub kind: TargetKind,
+    pub kind: ToolTargetKind,
     /// The command, path or URL as the model wrote it. A path may be relative to the payload's `cwd`.
     pub value: String,
 }
@@ -137,7 +137,7 @@ pub fn normalize_tool_call(name: &str, arguments: &Value) -> Result<ToolCall> {
     let mut kind = ToolKind::of(name);
     let mut targets = Targets::default();
     if matches!(kind, ToolKind::Write | ToolKind::Edit | ToolKind::Patch) {
-        targets.add(TargetKind::Write, texts(&arguments, PATCH_KEYS).into_iter().flat_map(patched_paths));
+        targets.add(ToolTargetKind::Write, texts(&arguments, PATCH_KEYS).into_iter().flat_map(patched_paths));
         // PascalCase hooks call `apply_patch` by the name `Edit`.
         if !targets.0.is_empty() {
             kind = ToolKind::Patch;
@@ -149,16 +149,16 @@ pub fn normalize_tool_call(name: &str, arguments: &Value) -> Result<ToolCall> {
     }
     let named = |keys| if arguments.as_map().is_some() { texts(&arguments, keys) } else { Vec::new() };
     match kind {
-        ToolKind::Shell => targets.add(TargetKind::Command, commands(&arguments, 0)),
-        ToolKind::Read => targets.add(TargetKind::Read, texts(&arguments, PATH_KEYS)),
-        ToolKind::Write | ToolKind::Edit => targets.add(TargetKind::Write, texts(&arguments, PATH_KEYS)),
+        ToolKind::Shell => targets.add(ToolTargetKind::Command, commands(&arguments, 0)),
+        ToolKind::Read => targets.add(ToolTargetKind::Read, texts(&arguments, PATH_KEYS)),
+        ToolKind::Write | ToolKind::Edit => targets.add(ToolTargetKind::Write, texts(&arguments, PATH_KEYS)),
         ToolKind::Patch if targets.0.is_empty() => {}
-        ToolKind::Patch => targets.add(TargetKind::Write, named(without_raw(PATH_KEYS))),
-        ToolKind::Fetch => targets.add(TargetKind::Url, texts(&arguments, URL_KEYS)),
-        ToolKind::Search => targets.add(TargetKind::Read, named(SEARCH_KEYS)),
+        ToolKind::Patch => targets.add(ToolTargetKind::Write, named(without_raw(PATH_KEYS))),
+        ToolKind::Fetch => targets.add(ToolTargetKind::Url, texts(&arguments, URL_KEYS)),
+        ToolKind::Search => targets.add(ToolTargetKind::Read, named(SEARCH_KEYS)),
         ToolKind::Mcp => {
-            targets.add(TargetKind::Path, named(without_raw(PATH_KEYS)));
-            targets.add(TargetKind::Url, named(without_raw(URL_KEYS)));
+            targets.add(ToolTargetKind::Path, named(without_raw(PATH_KEYS)));
+            targets.add(ToolTargetKind::Url, named(without_raw(URL_KEYS)));
         }
         ToolKind::Other => {}
     }
@@ -171,7 +171,7 @@ pub fn normalize_tool_call(name: &str, arguments: &Value) -> Result<ToolCall> {
 struct Targets(IndexSet<ToolTarget>);
 
 impl Targets {
-    fn add(&mut self, kind: TargetKind, values: impl IntoIterator<Item = impl AsRef<str>>) {
+    fn add(&mut self, kind: ToolTargetKind, values: impl IntoIterator<Item = impl AsRef<str>>) {
         for value in values.into_iter().filter(|value| !value.as_ref().trim().is_empty()) {
             if self.is_over_the_limit() {
                 return;

@@ -15,7 +15,7 @@ const EXCERPT_BYTES: usize = 1024;
 ///
 /// let mut decoder = StreamDecoder::new();
 /// assert!(decoder.feed(br#"{"type": "assistant."#)?.is_empty());
-/// assert_eq!(decoder.feed(b"idle\"}\n")?[0].data, StreamData::Idle);
+/// assert!(matches!(decoder.feed(b"idle\"}\n")?[0].data, StreamData::Idle { .. }));
 /// # Ok::<(), kendex_copilot::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]

@@ -37,6 +37,7 @@ pub enum StreamData {
         content: String,
     },
     /// `assistant.turn_start`: the model is called.
+    #[non_exhaustive]
     TurnStart,
     /// `assistant.turn_retry`: a failed model call is tried again.
     #[non_exhaustive]
@@ -45,8 +46,10 @@ pub enum StreamData {
         reason: Option<String>,
     },
     /// `assistant.turn_end`: the reply and its tool calls are done.
+    #[non_exhaustive]
     TurnEnd,
     /// `assistant.idle`: nothing is left to do.
+    #[non_exhaustive]
     Idle,
     /// `assistant.message_start`: text begins to stream.
     #[non_exhaustive]

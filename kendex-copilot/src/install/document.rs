@@ -50,7 +50,7 @@ impl Document {
         }
         let unparsed = |fault: crate::diagnostic::Fault| Diagnostic::error(fault.code, fault.cause).in_file(&path);
         let root = json::parse_object(&text, Dialect::Commented).map_err(unparsed)?;
-        let kinds = [DeclarationKind::McpServer, DeclarationKind::BuiltinMcpServer, DeclarationKind::Plugin];
+        let kinds = [DeclarationKind::McpServer, DeclarationKind::BuiltInMcpServer, DeclarationKind::Plugin];
         let kinds = kinds.into_iter().filter(|kind| kind.shared_file(scope) == Some(place));
         let sections = kinds.map(|kind| (kind, Section::find(&root, kind, scope))).collect();
         Ok(Self { place, scope, real, before, text, sections })
@@ -79,7 +79,7 @@ impl Document {
         for (kind, entries) in changes {
             let key = self.sections.get(kind).and_then(|section| section.key.as_deref());
             editing
-                .change(key, *kind == DeclarationKind::BuiltinMcpServer, entries)
+                .change(key, *kind == DeclarationKind::BuiltInMcpServer, entries)
                 .ok_or_else(|| failed("it is malformed"))?;
         }
         let is_kept = editing.restore(None).ok_or_else(|| failed("it is malformed"))?;
@@ -111,7 +111,7 @@ impl Section {
     fn find(root: &Node, kind: DeclarationKind, scope: InstallScope) -> Self {
         let key = kind.shared_key().unwrap_or_default();
         let snake_case = match kind {
-            DeclarationKind::BuiltinMcpServer => "disabled_mcp_servers",
+            DeclarationKind::BuiltInMcpServer => "disabled_mcp_servers",
             DeclarationKind::Plugin => "enabled_plugins",
             _ => key,
         };

@@ -188,7 +188,7 @@ impl Comparison<'_> {
             let message = format!("the {} `{}` belongs to the owner {:.200?}", key.0, key.1, other.owner);
             finding.conflict(InstallState::Unmanaged, &message, layout.path(&layout.lock_file()));
         }
-        if key.0 == DeclarationKind::BuiltinMcpServer && declared.is_some() {
+        if key.0 == DeclarationKind::BuiltInMcpServer && declared.is_some() {
             let server = self.locked.get(&(DeclarationKind::McpServer, key.1.clone()));
             if server.is_some_and(|server| server.owner != *owner) {
                 return Err(wanted::declared_elsewhere(&key.1));

@@ -150,7 +150,7 @@ impl<'a> Loaded<'a> {
             });
         }
         let verdict = match item.kind {
-            DeclarationKind::BuiltinMcpServer => {
+            DeclarationKind::BuiltInMcpServer => {
                 self.state.built_in.mcp_servers.iter().find(|row| row.name == item.name).map(|row| row.reason.as_ref())
             }
             DeclarationKind::Plugin => {

@@ -85,7 +85,7 @@ impl Lock {
             }
             let fits = |entry: &LockedEntry| match kind {
                 DeclarationKind::McpServer => entry.previous.is_none(),
-                DeclarationKind::BuiltinMcpServer => entry.previous != Some(true),
+                DeclarationKind::BuiltInMcpServer => entry.previous != Some(true),
                 _ => *kind == DeclarationKind::Plugin,
             };
             if !entry.iter().all(fits) {

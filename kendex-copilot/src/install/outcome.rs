@@ -1,5 +1,6 @@
 //! What planning, verifying and applying give back.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -99,7 +100,7 @@ impl InstallState {
 }
 
 /// One file that an apply creates, edits or removes.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct InstallChange {
@@ -114,6 +115,13 @@ pub struct InstallChange {
     /// A unified diff, unless the file is binary or very large. It is empty if only the mode changes.
     /// A shared file's has no context lines, which could show the secrets of other entries.
     pub diff: Option<String>,
+}
+
+/// Leaves out the diff, in which a replaced line may hold a secret.
+impl fmt::Debug for InstallChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InstallChange").field("action", &self.action).field("path", &self.path).finish_non_exhaustive()
+    }
 }
 
 /// What happens to a file.

@@ -68,7 +68,7 @@ impl<'a> SharedFiles<'a> {
                 Some(entry) if entry.hash == now_hash => finding.note(InstallState::Stale),
                 None if is_switch || now.is_none() => finding.note(InstallState::Missing),
                 // A built-in server has no entry when it is on, so that is a choice of the user's.
-                Some(_) if now.is_none() && *kind != DeclarationKind::BuiltinMcpServer => {
+                Some(_) if now.is_none() && *kind != DeclarationKind::BuiltInMcpServer => {
                     finding.note(InstallState::Missing)
                 }
                 Some(_) => finding.conflict(InstallState::Edited, &format!("{what} was edited by hand"), path),

@@ -86,10 +86,10 @@ pub(super) fn render_all(
         all.add(DeclarationKind::McpServer, &server.name, wanted)?;
     }
     let server_names: HashSet<_> = declared.mcp_servers.iter().map(|server| server.name.as_str()).collect();
-    for (name, &enabled) in declared.builtin_mcp_servers.iter() {
+    for (name, &enabled) in declared.built_in_mcp_servers.iter() {
         let diagnostics = Vec::from_iter(builtin_fault(name, server_names.contains(name)));
         let wanted = Wanted { enabled, files: Vec::new(), entry: (!enabled).then_some(false.into()), diagnostics };
-        all.add(DeclarationKind::BuiltinMcpServer, name, wanted)?;
+        all.add(DeclarationKind::BuiltInMcpServer, name, wanted)?;
     }
     for (name, &enabled) in declared.plugins.iter() {
         let diagnostics = Vec::from_iter(plugin_fault(name));

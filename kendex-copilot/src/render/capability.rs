@@ -61,7 +61,7 @@ pub enum DeclarationKind {
     /// An MCP server.
     McpServer,
     /// The switch of one of Copilot's own MCP servers.
-    BuiltinMcpServer,
+    BuiltInMcpServer,
     /// The switch of a plugin.
     Plugin,
     /// A slash command. Unsupported.
@@ -107,14 +107,14 @@ pub struct InstallCapability {
 /// What can be installed, for every kind and scope.
 pub fn install_capabilities() -> Vec<InstallCapability> {
     use DeclarationKind::*;
-    let kinds = [Agent, Skill, Hook, McpServer, BuiltinMcpServer, Plugin, Command, PiExtension, OutputStyle];
+    let kinds = [Agent, Skill, Hook, McpServer, BuiltInMcpServer, Plugin, Command, PiExtension, OutputStyle];
     let row = |kind: DeclarationKind, scope: InstallScope| {
         let (support, paths) = match kind {
             Agent => (InstallSupport::Managed, vec![scope.agents_folder()]),
             Skill => (InstallSupport::Managed, vec![SHARED_SKILLS, scope.own_skills_folder()]),
             Hook => (InstallSupport::Managed, vec![scope.hooks_folder()]),
             McpServer => (InstallSupport::Managed, vec![scope.servers_file()]),
-            BuiltinMcpServer | Plugin => (InstallSupport::Toggle, vec![scope.settings_file()]),
+            BuiltInMcpServer | Plugin => (InstallSupport::Toggle, vec![scope.settings_file()]),
             Command | PiExtension | OutputStyle => (InstallSupport::Unsupported, vec![]),
         };
         let paths = paths.into_iter().map(Into::into).collect();
@@ -133,7 +133,7 @@ impl DeclarationKind {
     pub(crate) fn shared_key(self) -> Option<&'static str> {
         match self {
             Self::McpServer => Some("mcpServers"),
-            Self::BuiltinMcpServer => Some("disabledMcpServers"),
+            Self::BuiltInMcpServer => Some("disabledMcpServers"),
             Self::Plugin => Some("enabledPlugins"),
             _ => None,
         }

@@ -24,7 +24,7 @@ pub struct Declarations {
     /// MCP servers.
     pub mcp_servers: Vec<McpServerDeclaration>,
     /// Whether each of Copilot's own servers is on, by name.
-    pub builtin_mcp_servers: Map<bool>,
+    pub built_in_mcp_servers: Map<bool>,
     /// Whether each plugin is on, by `NAME@MARKETPLACE`.
     pub plugins: Map<bool>,
     /// Copilot's model selector for each class: `top`, `standard`, `light` and `fast`.

@@ -1,4 +1,8 @@
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
 
 /// A moment at which Copilot runs hooks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -104,4 +108,14 @@ impl HookEvent {
     }
 }
 
-crate::diagnostic::display_as_word!(HookEvent);
+/// Reads either spelling, as a hook that serves several events gets it in an argument.
+impl FromStr for HookEvent {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let (event, _) = Self::from_key(name).ok_or_else(|| Error::invalid(format!("`{name}` is no hook event")))?;
+        Ok(event)
+    }
+}
+
+crate::diagnostic::display_as_word!(HookEvent, EventSpelling);

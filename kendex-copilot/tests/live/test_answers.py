@@ -92,14 +92,14 @@ def test_post_tool_use(answer, keeps_result):
         ("sessionStart", copilot.answer_session_start("MARKER"), [], 0, True),
         (
             "userPromptSubmitted",
-            copilot.answer_user_prompt_submitted(copilot.UserPromptAnswerAppend(context="MARKER")),
+            copilot.answer_user_prompt_submitted(copilot.UserPromptSubmittedAnswerAppend(context="MARKER")),
             [],
             0,
             True,
         ),
         (
             "userPromptSubmitted",
-            copilot.answer_user_prompt_submitted(copilot.UserPromptAnswerReplace(prompt="MARKER")),
+            copilot.answer_user_prompt_submitted(copilot.UserPromptSubmittedAnswerReplace(prompt="MARKER")),
             [],
             0,
             False,
@@ -134,9 +134,9 @@ def test_a_prompt_can_be_blocked_or_answered_without_the_model():
     def run_with(answer):
         return answered("userPromptSubmitted", copilot.answer_user_prompt_submitted(answer))
 
-    blocked = run_with(copilot.UserPromptAnswerBlock(reason="WHY"))
+    blocked = run_with(copilot.UserPromptSubmittedAnswerBlock(reason="WHY"))
     assert (blocked["exit"], blocked["read"]) == (1, [])
-    responded = run_with(copilot.UserPromptAnswerRespond(text="REPLY"))
+    responded = run_with(copilot.UserPromptSubmittedAnswerRespond(text="REPLY"))
     transcript = copilot.Transcript()
     transcript.feed("\n".join(map(json.dumps, responded["events"])))
     assert (transcript.finish(responded["exit"], "").answer, responded["read"]) == ("REPLY", [])

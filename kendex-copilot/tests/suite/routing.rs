@@ -4,7 +4,7 @@ use kendex_copilot::routing::{SkillRouting, route_skills, routing_key};
 use kendex_copilot::{DiagnosticCode, ErrorCode, Options};
 use proptest::prelude::*;
 
-use crate::samples::seeded;
+use crate::random::seeded;
 
 const SKILL: &str = "---\nname: it\ndescription: Does it\n---\n";
 

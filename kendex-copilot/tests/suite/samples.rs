@@ -5,7 +5,6 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 /// Each file of a folder under `tests/samples`, by its name without the extension.
 pub(crate) fn samples(folder: &str) -> Vec<(String, Vec<u8>)> {
@@ -15,10 +14,6 @@ pub(crate) fn samples(folder: &str) -> Vec<(String, Vec<u8>)> {
         paths.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), fs::read(&path).unwrap())).collect();
     files.sort();
     files
-}
-
-pub(crate) fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// A sample with a few of its byte ranges replaced by pieces of syntax.

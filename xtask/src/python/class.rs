@@ -9,6 +9,15 @@ use crate::doc::Doc;
 use crate::fallback::Fallback;
 use crate::shape::Shape;
 
+/// Fields whose text or free-form value can have an `env` or `headers` inside.
+const HOLD_RAW_CONFIG: [(&str, &str); 5] = [
+    ("InstallChange", "diff"),
+    ("Launch", "args"),
+    ("McpConfig", "skipped"),
+    ("SettingsFile", "text"),
+    ("SkippedHook", "value"),
+];
+
 impl Module<'_> {
     /// Every type of the area, each after those that it inherits from.
     pub(super) fn definitions(&self) -> Vec<String> {
@@ -123,12 +132,12 @@ impl Module<'_> {
         let wide = !self.api.results.contains(&owner.name);
         let declare = |field: &Field| {
             let (name, hint) = (identifier(&field.name), self.hint(&field.shape, wide));
-            format!("{name}: {hint}{}\n{}", self.initializer(field), docstring(&field.doc))
+            format!("{name}: {hint}{}\n{}", self.initializer(owner, field), docstring(&field.doc))
         };
         fields.iter().map(declare).collect()
     }
 
-    fn initializer(&self, field: &Field) -> String {
+    fn initializer(&self, owner: &Definition, field: &Field) -> String {
         let mut settings = Vec::from_iter(field.fallback.as_ref().map(|fallback| match fallback {
             Fallback::Empty if matches!(field.shape, Shape::List(_)) => "default_factory=list".to_owned(),
             Fallback::Empty => "default_factory=dict".to_owned(),
@@ -136,7 +145,8 @@ impl Module<'_> {
             constant => format!("default={}", self.constant(constant)),
         }));
         // Their values are often secrets.
-        if ["env", "headers"].contains(&field.name.as_str()) || field.name.contains("secret") {
+        let name = field.name.as_str();
+        if ["env", "headers"].contains(&name) || HOLD_RAW_CONFIG.contains(&(&owner.name, name)) {
             settings.push("repr=False".to_owned());
         }
         if field.key != field.name.to_lower_camel_case() {

@@ -15,17 +15,6 @@ from .rules import CliVersion, Mode, Platform
 from .vocabulary import HookEvent
 
 
-TargetKind: TypeAlias = Literal["command", "read", "write", "path", "url"]
-"""What a call does with a target.
-
-- `command`: A command line that is run.
-- `read`: A path that is read or searched.
-- `write`: A path that is created, changed or deleted.
-- `path`: A path given to an MCP tool, which may do either.
-- `url`: A URL.
-"""
-
-
 ToolKind: TypeAlias = Literal["shell", "read", "write", "edit", "patch", "fetch", "search", "mcp", "other"]
 """What a tool does.
 
@@ -38,6 +27,17 @@ ToolKind: TypeAlias = Literal["shell", "read", "write", "edit", "patch", "fetch"
 - `search`: Searches files or the web.
 - `mcp`: An MCP server's tool, or any name that is not known as Copilot's own.
 - `other`: Another of Copilot's own tools, such as `task` or `skill`.
+"""
+
+
+ToolTargetKind: TypeAlias = Literal["command", "read", "write", "path", "url"]
+"""What a call does with a target.
+
+- `command`: A command line that is run.
+- `read`: A path that is read or searched.
+- `write`: A path that is created, changed or deleted.
+- `path`: A path given to an MCP tool, which may do either.
+- `url`: A URL.
 """
 
 
@@ -137,7 +137,7 @@ class ToolCall:
 class ToolTarget:
     """One thing that a call acts on."""
 
-    kind: TargetKind
+    kind: ToolTargetKind
     """What the call does with it."""
     value: str
     """The command, path or URL as the model wrote it. A path may be relative to the payload's `cwd`."""
@@ -544,7 +544,7 @@ SubagentStopAnswer: TypeAlias = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class UserPromptAnswerAppend:
+class UserPromptSubmittedAnswerAppend:
     """Adds a reminder after the prompt. Of several hooks the last wins."""
 
     _tag: ClassVar[str] = "kind"
@@ -555,7 +555,7 @@ class UserPromptAnswerAppend:
 
 
 @dataclass(frozen=True, kw_only=True)
-class UserPromptAnswerReplace:
+class UserPromptSubmittedAnswerReplace:
     """Replaces the prompt."""
 
     _tag: ClassVar[str] = "kind"
@@ -566,7 +566,7 @@ class UserPromptAnswerReplace:
 
 
 @dataclass(frozen=True, kw_only=True)
-class UserPromptAnswerBlock:
+class UserPromptSubmittedAnswerBlock:
     """Calls no model. A headless run exits 1."""
 
     _tag: ClassVar[str] = "kind"
@@ -577,7 +577,7 @@ class UserPromptAnswerBlock:
 
 
 @dataclass(frozen=True, kw_only=True)
-class UserPromptAnswerRespond:
+class UserPromptSubmittedAnswerRespond:
     """Answers in the model's place."""
 
     _tag: ClassVar[str] = "kind"
@@ -587,11 +587,11 @@ class UserPromptAnswerRespond:
     """The answer."""
 
 
-UserPromptAnswer: TypeAlias = (
-    UserPromptAnswerAppend
-    | UserPromptAnswerReplace
-    | UserPromptAnswerBlock
-    | UserPromptAnswerRespond
+UserPromptSubmittedAnswer: TypeAlias = (
+    UserPromptSubmittedAnswerAppend
+    | UserPromptSubmittedAnswerReplace
+    | UserPromptSubmittedAnswerBlock
+    | UserPromptSubmittedAnswerRespond
 )
 """An answer to `userPromptSubmitted`."""
 
@@ -887,7 +887,7 @@ def answer_session_start(context: str) -> HookOutput:
     return _result
 
 
-def answer_user_prompt_submitted(answer: UserPromptAnswer) -> HookOutput:
+def answer_user_prompt_submitted(answer: UserPromptSubmittedAnswer) -> HookOutput:
     """Answers `userPromptSubmitted`."""
     _result: HookOutput = _call("answer_user_prompt_submitted", HookOutput, {"answer": answer})
     return _result

@@ -52,7 +52,7 @@ class Launch:
 
     program: Path
     """The executable."""
-    args: list[str]
+    args: list[str] = _field(repr=False)
     """Its arguments."""
     env: dict[str, str] = _field(repr=False)
     """Variables to add to the caller's own."""

@@ -70,7 +70,7 @@ class InstallChange:
     """The SHA-256 of its bytes now, if it exists."""
     after: str | None = None
     """The SHA-256 of its bytes afterwards, if it stays."""
-    diff: str | None = None
+    diff: str | None = _field(default=None, repr=False)
     """A unified diff, unless the file is binary or very large. It is empty if only the mode changes. A shared
     file's has no context lines, which could show the secrets of other entries.
     """

@@ -180,7 +180,7 @@ class McpConfig:
 
     servers: dict[str, McpServer] = _field(default_factory=dict)
     """The servers, by name."""
-    skipped: dict[str, Value] = _field(default_factory=dict)
+    skipped: dict[str, Value] = _field(default_factory=dict, repr=False)
     """The entries that Copilot drops, kept so that writing loses nothing."""
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys beside `mcpServers`."""
@@ -396,7 +396,7 @@ class SettingsFile:
     """Which file it is."""
     path: StrPath
     """The path to name in the result. It is not read."""
-    text: str
+    text: str = _field(repr=False)
     """Its content."""
 
 
@@ -517,7 +517,7 @@ class SkippedHook:
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["skipped"]] = "skipped"
 
-    value: Value
+    value: Value = _field(repr=False)
     """The entry as written."""
 
 

@@ -18,7 +18,7 @@ DeclarationKind: TypeAlias = Literal[
     "skill",
     "hook",
     "mcp-server",
-    "builtin-mcp-server",
+    "built-in-mcp-server",
     "plugin",
     "command",
     "pi-extension",
@@ -30,7 +30,7 @@ DeclarationKind: TypeAlias = Literal[
 - `skill`: A skill.
 - `hook`: A hook.
 - `mcp-server`: An MCP server.
-- `builtin-mcp-server`: The switch of one of Copilot's own MCP servers.
+- `built-in-mcp-server`: The switch of one of Copilot's own MCP servers.
 - `plugin`: The switch of a plugin.
 - `command`: A slash command. Unsupported.
 - `pi-extension`: An extension of the pi agent. Unsupported.
@@ -100,7 +100,7 @@ class Declarations:
     """Hooks for every agent."""
     mcp_servers: list[McpServerDeclaration] = _field(default_factory=list)
     """MCP servers."""
-    builtin_mcp_servers: dict[str, bool] = _field(default_factory=dict)
+    built_in_mcp_servers: dict[str, bool] = _field(default_factory=dict)
     """Whether each of Copilot's own servers is on, by name."""
     plugins: dict[str, bool] = _field(default_factory=dict)
     """Whether each plugin is on, by `NAME@MARKETPLACE`."""

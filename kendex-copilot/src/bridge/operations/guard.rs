@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::{Bytes, Held, Hold};
 use crate::guard::{
     self, Guard, GuardHealth, HookOutput, HookPayload, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer,
-    SubagentStopAnswer, ToolCall, ToolTarget, UserPromptAnswer, Verdict,
+    SubagentStopAnswer, ToolCall, ToolTarget, UserPromptSubmittedAnswer, Verdict,
 };
 use crate::render::HookDeclaration;
 use crate::{HookEvent, Map, Options, Value};
@@ -34,7 +34,7 @@ operations! {
     fn answer_post_tool_use_failure(context: String) -> HookOutput = guard::answer_post_tool_use_failure(&context)?;
     fn answer_pre_mcp_tool_call(meta: Map) -> HookOutput = guard::answer_pre_mcp_tool_call(&meta)?;
     fn answer_session_start(context: String) -> HookOutput = guard::answer_session_start(&context)?;
-    fn answer_user_prompt_submitted(answer: UserPromptAnswer) -> HookOutput =
+    fn answer_user_prompt_submitted(answer: UserPromptSubmittedAnswer) -> HookOutput =
         guard::answer_user_prompt_submitted(&answer)?;
     fn answer_user_prompt_transformed(prompt: String) -> HookOutput = guard::answer_user_prompt_transformed(&prompt)?;
     fn answer_agent_stop(prompt: String) -> HookOutput = guard::answer_agent_stop(&prompt)?;

@@ -114,7 +114,7 @@ impl Manifest<'_> {
         reader.warn(item.unknown_keys(&["source", "harnesses", "method", "enabled", "env"]));
         let (source, enabled) = (item.required_text("source")?, item.flag("enabled")?.unwrap_or(true));
         if kind == McpServer && source == "builtin" {
-            reader.declarations.builtin_mcp_servers.insert(name, enabled);
+            reader.declarations.built_in_mcp_servers.insert(name, enabled);
             return Ok(());
         }
         // The name becomes a path in the source folder.

@@ -5,7 +5,8 @@ use kendex_copilot::{Error, ErrorCode};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::samples::{damaged, seeded};
+use crate::random::seeded;
+use crate::samples::damaged;
 
 fn guard(phase: &str, tool: &str, arguments: Value) -> Guard {
     Guard::new(phase, json!({"sessionId": "s", "toolName": tool, "toolArgs": arguments}).to_string().as_bytes())

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::samples::samples;
 
 fn parsed(name: &str, bytes: &[u8]) -> HookPayload {
-    let event = serde_json::from_value(json!(name.split('-').next())).unwrap();
+    let event = name.split('-').next().unwrap().parse().unwrap();
     parse_hook_payload(event, bytes).unwrap_or_else(|error| panic!("{name}: {error}"))
 }
 
@@ -15,6 +15,12 @@ fn leaves(value: &Value) -> Vec<&Value> {
         Value::Array(items) => items.iter().flat_map(leaves).collect(),
         leaf => vec![leaf],
     }
+}
+
+#[test]
+fn an_event_is_read_from_either_spelling() {
+    assert_eq!(["agentStop", "Stop"].map(str::parse), [Ok(HookEvent::AgentStop), Ok(HookEvent::AgentStop)]);
+    assert_eq!("stop".parse::<HookEvent>().unwrap_err().code, ErrorCode::InvalidInput);
 }
 
 #[test]

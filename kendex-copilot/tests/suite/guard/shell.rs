@@ -2,7 +2,7 @@ use kendex_copilot::ErrorCode;
 use kendex_copilot::guard::shell_write_paths;
 use proptest::prelude::*;
 
-use crate::samples::seeded;
+use crate::random::seeded;
 
 #[test]
 fn writes_are_told_from_reads() {

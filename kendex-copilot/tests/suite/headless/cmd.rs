@@ -4,7 +4,7 @@ use kendex_copilot::headless::{LaunchOptions, build_launch, quote_for_cmd};
 use kendex_copilot::{ErrorCode, Result};
 use proptest::prelude::*;
 
-use crate::samples::seeded;
+use crate::random::seeded;
 
 fn line(arguments: &[String]) -> Result<String> {
     let mut launch = build_launch("Hello", &LaunchOptions::default())?;

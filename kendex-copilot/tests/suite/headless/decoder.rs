@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use crate::samples::{damaged, samples, seeded};
+use crate::random::seeded;
+use crate::samples::{damaged, samples};
 
 fn decode<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> Vec<StreamEvent> {
     let mut decoder = StreamDecoder::new();

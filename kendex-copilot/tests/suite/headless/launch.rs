@@ -3,7 +3,7 @@ use kendex_copilot::headless::{Launch, PermissionPattern, build_launch, parse_pe
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::samples::seeded;
+use crate::random::seeded;
 
 fn launch(options: Value) -> Result<Launch> {
     build_launch("Hello", &serde_json::from_value(options).unwrap())

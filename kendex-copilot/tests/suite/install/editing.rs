@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::machine::*;
-use crate::samples::seeded;
+use crate::random::seeded;
 
 const SETTINGS: &str = "home/.copilot/settings.json";
 const SERVERS: &str = "home/.copilot/mcp-config.json";
@@ -30,7 +30,7 @@ fn plugin(enabled: bool) -> Declarations {
 }
 
 fn builtin(enabled: bool) -> Declarations {
-    declare(|all| _ = all.builtin_mcp_servers.insert("githubiq", enabled))
+    declare(|all| _ = all.built_in_mcp_servers.insert("githubiq", enabled))
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn declarations() -> impl Strategy<Value = Declarations> {
         let mut all = Declarations::default();
         for (at, enabled) in states.into_iter().enumerate().filter_map(|(at, state)| Some((at, state?))) {
             match at {
-                0 | 1 => drop(all.builtin_mcp_servers.insert(["githubiq", "github-mcp-server"][at], enabled)),
+                0 | 1 => drop(all.built_in_mcp_servers.insert(["githubiq", "github-mcp-server"][at], enabled)),
                 2 | 3 => drop(all.plugins.insert(["p@m", "q@m"][at - 2], enabled)),
                 4 | 5 => all.mcp_servers.push(server(&format!("s{at}"))),
                 6 => all.agents.push(agent("reviewer")),
@@ -220,7 +220,7 @@ proptest! {
             prop_assert_eq!(machine.plan(declared).changes, vec![]);
             prop_assert_eq!(comments(&machine.read(SETTINGS)), comments(&settings));
             let loaded = parse_settings(&machine.read(SETTINGS), SettingsLayer::User).value.unwrap();
-            for (name, enabled) in declared.builtin_mcp_servers.iter() {
+            for (name, enabled) in declared.built_in_mcp_servers.iter() {
                 prop_assert_eq!(loaded.disabled_mcp_servers.iter().flatten().any(|listed| listed == name), !enabled);
             }
         }

@@ -67,7 +67,7 @@ fn a_plan_names_the_file_that_holds_an_item_off() {
 #[test]
 fn a_project_cannot_lift_the_users_switch_of_a_built_in_server() {
     let machine = Machine::project();
-    let enabled = declare(|all| _ = all.builtin_mcp_servers.insert("githubiq", true));
+    let enabled = declare(|all| _ = all.built_in_mcp_servers.insert("githubiq", true));
     assert!(machine.plan(&enabled).items[0].live);
     machine.write("home/.copilot/settings.json", r#"{"disabledMcpServers": ["githubiq"]}"#);
     let reason = machine.plan(&enabled).items[0].reason.clone().unwrap();

@@ -172,7 +172,7 @@ pub(super) fn four_kinds() -> Declarations {
 /// Those four, and both kinds of switch.
 pub(super) fn every_kind() -> Declarations {
     let mut all = four_kinds();
-    all.builtin_mcp_servers.insert("githubiq", false);
+    all.built_in_mcp_servers.insert("githubiq", false);
     all.plugins.insert("tools@market", true);
     all
 }

@@ -63,6 +63,17 @@ fn a_plan_holds_neither_the_environment_nor_the_secrets_of_other_servers() {
 }
 
 #[test]
+fn debug_leaves_out_the_secret_of_a_replaced_server() {
+    let machine = Machine::project();
+    machine.write("repo/.github/mcp.json", r#"{"mcpServers": {"db": {"command": "x", "env": {"K": "hunter2"}}}}"#);
+    let mut request = machine.request(&four_kinds());
+    request.overwrite = true;
+    let plan = plan_install(&request, &machine.options).unwrap();
+    assert!(plan.changes.iter().flat_map(|change| &change.diff).any(|diff| diff.contains("hunter2")));
+    assert!(!format!("{plan:?}").contains("hunter2"));
+}
+
+#[test]
 fn removal_goes_to_the_trash_and_leaves_the_project_as_it_was() {
     let machine = Machine::project();
     machine.write("repo/.github/agents/own.md", "---\ndescription: Mine\n---\n");
@@ -180,7 +191,7 @@ fn one_refused_item_stops_all_unless_the_request_is_partial() {
 #[test]
 fn a_switch_refuses_a_name_that_is_not_its_to_switch() {
     let machine = Machine::project();
-    let switch = |name: &str| declare(|all| _ = all.builtin_mcp_servers.insert(name, false));
+    let switch = |name: &str| declare(|all| _ = all.built_in_mcp_servers.insert(name, false));
     assert_eq!(codes(&machine.plan(&switch("db")).items[0]), [DiagnosticCode::InvalidName]);
     assert_eq!(
         codes(&machine.plan(&declare(|all| _ = all.plugins.insert("bare", true))).items[0]),

@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 use serde_json::json;
 
 use super::machine::*;
-use crate::samples::seeded;
+use crate::random::seeded;
 
 const MANIFEST: &str = r#"
 schema = 5
@@ -138,7 +138,7 @@ fn a_manifest_declares_what_is_for_copilot() {
         (Some("Bash|Edit"), Some(5))
     );
     assert_eq!(all.mcp_servers[0].env.get("TOKEN").unwrap(), "$TOKEN");
-    assert_eq!(json!([all.builtin_mcp_servers, all.plugins]), json!([{"githubiq": false}, {"tools@market": true}]));
+    assert_eq!(json!([all.built_in_mcp_servers, all.plugins]), json!([{"githubiq": false}, {"tools@market": true}]));
     assert_eq!(all.unusable[0].kind, DeclarationKind::Command);
 
     machine.install(&all);

@@ -10,7 +10,7 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use super::machine::*;
-use crate::samples::seeded;
+use crate::random::seeded;
 
 const LOCK: &str = "repo/.github/kendex-copilot.lock";
 const LOCK_V1: &str = include_str!("../../stored/lock-v1.json");

@@ -8,7 +8,7 @@ use kendex_copilot::render::{
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::samples::seeded;
+use crate::random::seeded;
 
 /// Text that is full of what YAML, JSON and frontmatter give a meaning to.
 fn awkward() -> impl Strategy<Value = String> {
