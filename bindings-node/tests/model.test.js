@@ -12,7 +12,7 @@ for (const [kind, text, ...rest] of [
   ["Skill", "---\nname: s\ndescription: d\n---\nHi\n"],
   ["Instruction", "---\napplyTo: '**/*.py'\n---\nHi\n"],
   ["HookFile", JSON.stringify(HOOKS)],
-  ["McpConfig", '{"mcpServers": {"a": {"command": "x"}}}', "workspace"],
+  ["McpConfig", '{"mcpServers": {"a": {"command": "x"}}}', "project"],
   ["PluginManifest", '{"name": "one", "version": "1.0.0"}'],
   ["PluginCatalog", JSON.stringify(CATALOG)],
   ["AllowedModels", "gpt-*\nfallback: gpt-5\n"],

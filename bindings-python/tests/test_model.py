@@ -19,7 +19,7 @@ CATALOG = '{"name": "shop", "owner": {"name": "team"}, "plugins": [{"name": "one
         (copilot.parse_command, copilot.write_skill, "---\ndescription: d\n---\nHi\n", []),
         (copilot.parse_instruction, copilot.write_instruction, "---\napplyTo: '**/*.py'\n---\nHi\n", []),
         (copilot.parse_hook_file, copilot.write_hook_file, HOOKS, []),
-        (copilot.parse_mcp_config, copilot.write_mcp_config, '{"mcpServers": {"a": {"command": "x"}}}', ["workspace"]),
+        (copilot.parse_mcp_config, copilot.write_mcp_config, '{"mcpServers": {"a": {"command": "x"}}}', ["project"]),
         (copilot.parse_plugin_manifest, copilot.write_plugin_manifest, '{"name": "one", "version": "1.0.0"}', []),
         (copilot.parse_plugin_catalog, copilot.write_plugin_catalog, CATALOG, []),
         (copilot.parse_allowed_models, copilot.write_allowed_models, "gpt-*\nfallback: gpt-5\n", []),

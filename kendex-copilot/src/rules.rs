@@ -117,8 +117,6 @@ pub(crate) struct Rules {
     pub(crate) repository_lists: bool,
     /// A scoped instruction file at the root hides one of its name in the working folder.
     pub(crate) scoped_names_clash: bool,
-    /// A project's instruction file is dropped for having the text of the personal one.
-    pub(crate) personal_twin_wins: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -139,7 +137,6 @@ impl Rules {
             platform_commands: !legacy,
             repository_lists: !legacy,
             scoped_names_clash: legacy,
-            personal_twin_wins: interactive,
             prompt_hooks: interactive,
         }
     }

@@ -160,6 +160,18 @@ macro_rules! display_as_word {
 }
 pub(crate) use display_as_word;
 
+/// Gives a type that may hold secrets a `Debug` with only the named fields.
+macro_rules! debug_showing {
+    ($name:ident: $($field:ident),*) => {
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name))$(.field(stringify!($field), &self.$field))*.finish_non_exhaustive()
+            }
+        }
+    };
+}
+pub(crate) use debug_showing;
+
 display_as_word!(Severity, DiagnosticCode, crate::ErrorCode, crate::Mode, crate::Platform);
 
 /// The candidate that `name` is most likely a slip for.

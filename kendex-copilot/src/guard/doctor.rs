@@ -44,7 +44,7 @@ pub fn diagnose_guard(
     let projects = state.roots.cwd.ancestors().take_while(|folder| folder.starts_with(&state.roots.root));
     let folders = projects
         .map(|folder| folder.join(".github/hooks"))
-        .chain(state.roots.config.iter().map(|config| config.join("hooks")));
+        .chain(state.roots.config_folder.iter().map(|config| config.join("hooks")));
     let files: Vec<_> = folders.map(|folder| folder.join(&file_name)).filter(|file| disk.kind(file).is_ok()).collect();
 
     let mut problems = Vec::new();
@@ -76,7 +76,7 @@ fn fault(state: &State, file: &Path, event: HookEvent, expected: &str) -> Option
         let findings = state.diagnostics.iter().filter(|finding| finding.path.as_deref() == Some(file));
         let mut fatal = findings
             .filter(|finding| finding.severity == Severity::Error || finding.code == DiagnosticCode::UnreadFile);
-        let read = [state.roots.root.join(".github"), state.roots.config.clone().unwrap_or_default()];
+        let read = [state.roots.root.join(".github"), state.roots.config_folder.clone().unwrap_or_default()];
         let reason = match fatal.next() {
             Some(finding) => Reason::new(finding.code, &finding.message).at(finding.span),
             None if !read.iter().any(|folder| file.parent() == Some(&folder.join("hooks"))) => {

@@ -96,7 +96,7 @@ impl Document {
 fn why_void(text: &str, place: &str, scope: InstallScope) -> Option<Diagnostic> {
     let is_global = scope == InstallScope::Global;
     let (loads, diagnostics) = if place == scope.servers_file() {
-        let parsed = parse_mcp_config(text, if is_global { McpConfigPlace::User } else { McpConfigPlace::Workspace });
+        let parsed = parse_mcp_config(text, if is_global { McpConfigPlace::User } else { McpConfigPlace::Project });
         (parsed.value.is_some(), parsed.diagnostics)
     } else {
         let parsed = parse_settings(text, if is_global { SettingsLayer::User } else { SettingsLayer::Shared });

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Parsed;
+use crate::diagnostic::debug_showing;
 use crate::diagnostic::{Fault, Findings, Lines, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::syntax::Shape::{self, Bool, BoolOr, Count, Custom, MapOf, Number, Object, OneOf, Text, Texts};
@@ -36,7 +37,7 @@ const CHECKED_REMOTE_KEYS: Shape = Object(&[
 ]);
 
 /// A file of MCP servers.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct McpConfig {
@@ -48,17 +49,19 @@ pub struct McpConfig {
     pub extra: Map,
 }
 
+debug_showing!(McpConfig: servers);
+
 /// Where a file of servers stands. It decides the dialect, and what a bad entry costs.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum McpConfigPlace {
     /// `.mcp.json` or `.github/mcp.json`: strict JSON, with or without the `mcpServers` wrapper.
     #[default]
-    Workspace,
+    Project,
     /// `mcp-config.json` in the configuration folder: comments are allowed, and the wrapper is required.
     User,
-    /// A plugin's file: as in a workspace, but one bad entry voids all.
+    /// A plugin's file: as in a project, but one bad entry voids all.
     Plugin,
     /// The value of `--additional-mcp-config`: the wrapper is required, and one bad entry stops the run.
     Flag,
@@ -78,10 +81,10 @@ pub enum McpTransport {
     Sse,
 }
 
-crate::diagnostic::display_as_word!(McpTransport);
+crate::diagnostic::display_as_word!(McpTransport, McpConfigPlace);
 
 /// One MCP server. The fields of the other transport are kept in `extra`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct McpServer {
@@ -110,6 +113,8 @@ pub struct McpServer {
     /// The keys that this library does not model.
     pub extra: Map,
 }
+
+debug_showing!(McpServer: transport, declared_type, command, args, cwd, url, tools, timeout, disabled);
 
 impl McpServer {
     /// A server that runs as a child process.
@@ -266,7 +271,7 @@ fn wrong_wrapper(member: &Member) -> bool {
 fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
     let wrapper = document.members().iter().find(|member| wrong_wrapper(member));
     let holds_servers = |member: &Member| member.value.get("command").or(member.value.get("url")).is_some();
-    let bare = matches!(place, McpConfigPlace::Workspace | McpConfigPlace::Plugin);
+    let bare = matches!(place, McpConfigPlace::Project | McpConfigPlace::Plugin);
     match wrapper {
         Some(wrapper) if !(bare && document.members().iter().any(holds_servers)) => {
             Err(misspelt(wrapper, "mcpServers").into())

@@ -39,8 +39,8 @@ pub use instruction::{Instruction, parse_instruction, write_instruction};
 pub use mcp::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
 pub use plugin::{PluginManifest, parse_plugin_manifest, write_plugin_manifest};
 pub use settings::{
-    MergedSetting, MergedSettings, SettingPart, Settings, SettingsFile, SettingsLayer, merge_settings, parse_settings,
-    write_settings,
+    MergeOptions, MergedSetting, MergedSettings, SettingPart, Settings, SettingsFile, SettingsLayer, merge_settings,
+    parse_settings, write_settings,
 };
 pub use skill::{Skill, parse_command, parse_skill, write_skill};
 

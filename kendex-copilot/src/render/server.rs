@@ -69,7 +69,7 @@ fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(M
 
     let config = McpConfig { servers: [(name, server.clone())].into_iter().collect(), ..McpConfig::default() };
     let text = write_mcp_config(&config);
-    heed(parse_mcp_config(&text, McpConfigPlace::Workspace).diagnostics, warnings)?;
+    heed(parse_mcp_config(&text, McpConfigPlace::Project).diagnostics, warnings)?;
     Ok((server, text))
 }
 

@@ -98,7 +98,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
                 command: server.and_then(|server| server.command.clone()),
                 tools: server.and_then(|server| server.tools.clone()).unwrap_or_else(|| vec!["*".to_owned()]),
                 path: source.path.clone(),
-                line: placed.span.start.line,
+                line: source.path.as_ref().map(|_| placed.span.start.line),
                 origin: source.origin,
                 plugin: context.plugin_id(source.plugin),
                 status: Status::of(&reason),
@@ -184,7 +184,7 @@ fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -
     let paths = workspace_files(folder);
     let mut found: Vec<_> = paths
         .iter()
-        .filter_map(|path| ServerSource::read(reader, path, McpConfigPlace::Workspace, Origin::Project))
+        .filter_map(|path| ServerSource::read(reader, path, McpConfigPlace::Project, Origin::Project))
         .collect();
     if let [hiding, hidden] = found.as_mut_slice() {
         let message = "the `.mcp.json` of this folder hides its `.github/mcp.json`, even when empty or broken";

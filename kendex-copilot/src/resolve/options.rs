@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::{Disk, Overlay};
 use crate::paths::normalize;
 use crate::rules::Rules;
-use crate::{CliVersion, Mode, Platform};
+use crate::{CliVersion, Map, Mode, Platform};
 
 /// The variables that change what Copilot loads, and where installs keep their own data.
 const VARIABLES: [&str; 8] = [
@@ -38,7 +38,7 @@ pub struct Options {
     /// The user's home folder.
     pub home: Option<PathBuf>,
     /// The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    pub env: BTreeMap<String, String>,
+    pub env: Map<String>,
     /// The folder with `managed-settings.json` and `policy.d`.
     pub policy_dir: Option<PathBuf>,
     /// The values of `--add-dir`.
@@ -136,6 +136,9 @@ impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Options");
         fields.field("mode", &self.mode).field("cli_version", &self.cli_version).field("home", &self.home);
-        fields.field("env", &self.env.keys()).field("overlay", &self.overlay.keys()).finish_non_exhaustive()
+        fields
+            .field("env", &self.env.iter().map(|(name, _)| name).collect::<Vec<_>>())
+            .field("overlay", &self.overlay.keys())
+            .finish_non_exhaustive()
     }
 }

@@ -29,7 +29,7 @@ impl Places {
         if let Some(path) = given.chain([&cwd]).find(|path| Utf8Path::from_path(path).is_none()) {
             return Err(Error::invalid(format!("the path {} is not UTF-8", path.display())).at(path));
         }
-        let (home, config) = (options.home_folder(&cwd), options.config_folder(&cwd));
+        let (home, config_folder) = (options.home_folder(&cwd), options.config_folder(&cwd));
 
         let (mut git_root, mut hook_root, mut server_root, mut main_checkout) = (None, None, None, None);
         for folder in cwd.ancestors() {
@@ -54,7 +54,7 @@ impl Places {
         let (hook_root, server_chain) = (hook_root.unwrap_or(&cwd).to_owned(), up_to(&cwd, server_root.or(Some(&cwd))));
         let root = git_root.clone().unwrap_or_else(|| cwd.clone());
         Ok(Self {
-            roots: Roots { cwd, root, git_root, main_checkout, project, home, config },
+            roots: Roots { cwd, root, git_root, main_checkout, project, home, config_folder },
             chain,
             hook_root,
             server_chain,
@@ -80,7 +80,7 @@ impl Places {
     }
 
     pub(super) fn in_config(&self, relative: &str) -> Option<PathBuf> {
-        Some(self.roots.config.as_ref()?.join(relative))
+        Some(self.roots.config_folder.as_ref()?.join(relative))
     }
 
     /// `relative` in each folder of the chain. Claude's own folder in the home folder belongs to no project.

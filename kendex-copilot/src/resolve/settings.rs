@@ -62,7 +62,7 @@ pub(super) fn all_hooks_off(path: &Path) -> Reason {
 
 /// `config.json`, and the user's layers.
 pub(super) fn read_user_files(reader: &mut Reader<'_>, places: &Places, rules: Rules) -> (Config, Vec<Layer>) {
-    let Some(folder) = &places.roots.config else { return Default::default() };
+    let Some(folder) = &places.roots.config_folder else { return Default::default() };
     let mut layers = Vec::from_iter(Layer::read(reader, folder, SettingsLayer::User));
     let path = folder.join(SettingsLayer::LegacyConfig.relative_path());
     let Some(Ok(text)) = reader.bytes(&path).map(|bytes| bytes.map(decode)) else { return (Config::default(), layers) };

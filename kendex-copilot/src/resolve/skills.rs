@@ -97,7 +97,7 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
     sources.extend(context.plugin_skills(reader, true));
     sources.extend(bundles(places.in_config("skills").into_iter().collect(), Origin::User));
     if let Some(home) = &roots.home {
-        let moved = (roots.config != Some(home.join(".copilot"))).then(|| {
+        let moved = (roots.config_folder != Some(home.join(".copilot"))).then(|| {
             Reason::new(DiagnosticCode::UnreadFile, "`COPILOT_HOME` names another folder, so Copilot skips `~/.agents`")
                 .by_key("COPILOT_HOME")
         });

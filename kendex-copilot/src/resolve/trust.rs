@@ -46,7 +46,10 @@ impl Gates {
             everything: is_true("COPILOT_ALLOW_ALL"),
             for_this_run: options.trust_folder.then(|| roots.cwd.clone()),
             workspace_servers: rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP"),
-            decided_by: roots.config.as_ref().map_or_else(|| roots.root.clone(), |config| config.join("config.json")),
+            decided_by: roots
+                .config_folder
+                .as_ref()
+                .map_or_else(|| roots.root.clone(), |config| config.join("config.json")),
         };
         let trust = Trust { root: trusted.covers(&roots.root), cwd: trusted.covers(&roots.cwd) };
         let cwd_for_good = trusted.covers_for_good(&roots.cwd);

@@ -81,10 +81,10 @@ pub(super) fn report(context: &Context<'_>, reader: &mut Reader<'_>) {
         (Some(&roots.root), IN_PROJECT),
         (below_root, IN_PROJECT),
         (below_root.filter(|cwd| **cwd != context.places.hook_root), AT_THE_ROOT_ONLY),
-        (roots.config.as_ref(), IN_CONFIG),
+        (roots.config_folder.as_ref(), IN_CONFIG),
         (roots.home.as_ref(), IN_HOME),
     ];
-    let config = roots.config.as_ref().and_then(|config| reader.real(config));
+    let config = roots.config_folder.as_ref().and_then(|config| reader.real(config));
     for (base, lookalikes) in bases.into_iter().filter_map(|(base, lookalikes)| Some((base?, lookalikes))) {
         let top = reader.list(base);
         let in_config = config.as_ref().is_some_and(|config| *config == base.join(".copilot"));

@@ -198,7 +198,9 @@ impl<'a> Scan<'a> {
     fn is_personal(&self, folder: &Path) -> bool {
         let roots = &self.state.roots;
         let in_home = roots.home.iter().flat_map(|home| [".copilot", ".agents", ".claude"].map(|name| home.join(name)));
-        in_home.chain(roots.config.clone()).any(|personal| locate(self.files, &personal.join("skills")) == folder)
+        in_home
+            .chain(roots.config_folder.clone())
+            .any(|personal| locate(self.files, &personal.join("skills")) == folder)
     }
 }
 

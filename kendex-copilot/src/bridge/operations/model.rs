@@ -1,5 +1,4 @@
 use crate::model::*;
-use crate::{CliVersion, Mode};
 
 operations! {
     fn parse_agent(text: String) -> Parsed<Agent> = parse_agent(&text);
@@ -21,8 +20,7 @@ operations! {
     fn write_allowed_models(models: AllowedModels) -> String = write_allowed_models(&models);
     fn parse_settings(text: String, layer: SettingsLayer) -> Parsed<Settings> = parse_settings(&text, layer);
     fn write_settings(settings: Settings) -> String = write_settings(&settings);
-    fn merge_settings(files: Vec<SettingsFile>, mode: Option<Mode>, cli_version: Option<CliVersion>) -> MergedSettings =
-        merge_settings(&files, mode.unwrap_or_default(), cli_version.unwrap_or_default());
+    fn merge_settings(files: Vec<SettingsFile>; options: MergeOptions) -> MergedSettings = merge_settings(&files, &options);
 
     fn McpServer::stdio(command: String, args: Vec<String>) -> McpServer = McpServer::stdio(command, args);
     fn McpServer::http(url: String) -> McpServer = McpServer::http(url);

@@ -7,6 +7,7 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::debug_showing;
 pub(crate) use read::{HookPlace, PlacedHook, lost_with, read_events, read_file};
 
 use super::Parsed;
@@ -27,7 +28,7 @@ pub struct HookFile {
 }
 
 /// The value of a `hooks` key, in a hook file, a settings file, a plugin manifest or an agent.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Hooks {
@@ -36,6 +37,8 @@ pub struct Hooks {
     /// The keys that name no event of Copilot's.
     pub extra: Map,
 }
+
+debug_showing!(Hooks: events);
 
 /// The list under one event's key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,7 +73,7 @@ pub enum HookEntry {
 }
 
 /// A hook that runs a shell command or a program.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CommandHook {
@@ -104,8 +107,10 @@ pub struct CommandHook {
     pub extra: Map,
 }
 
+debug_showing!(CommandHook: bash, powershell, command, linux, osx, windows, exec, args, cwd, matcher, timeout_sec);
+
 /// A hook that posts its payload.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct HttpHook {
@@ -125,6 +130,8 @@ pub struct HttpHook {
     #[serde(default)]
     pub extra: Map,
 }
+
+debug_showing!(HttpHook: url, allowed_env_vars, matcher, timeout_sec);
 
 /// A hook that submits a prompt.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -151,12 +158,14 @@ pub struct HookGroup {
 }
 
 /// An entry that Copilot skips.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SkippedHook {
     /// The entry as written.
     pub value: Value,
 }
+
+debug_showing!(SkippedHook: );
 
 impl EventHooks {
     /// Entries under the event's camelCase key.

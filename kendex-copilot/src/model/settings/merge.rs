@@ -7,6 +7,7 @@ use super::SettingsLayer;
 use super::keys::{Merge, REPOSITORY_KEYS};
 use super::read::{LayerFile, ReadKey, read_layer};
 use crate::diagnostic::Findings;
+use crate::diagnostic::debug_showing;
 use crate::rules::Rules;
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Severity, Span, Value};
 
@@ -14,7 +15,7 @@ use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Severity, Span, V
 const SESSION_KEYS: [&str; 2] = ["disabledSkills", "includeCoAuthoredBy"];
 
 /// The text of one settings file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SettingsFile {
     /// Which file it is.
@@ -67,6 +68,19 @@ pub struct SettingPart {
     pub span: Span,
 }
 
+/// What selects the rules of a merge.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct MergeOptions {
+    /// An interactive session, which is the default, or a prompt run.
+    pub mode: Mode,
+    /// The CLI's release. The default is the newest one measured.
+    pub cli_version: CliVersion,
+}
+
+debug_showing!(SettingsFile: layer, path);
+
 impl SettingsFile {
     /// A file of this layer.
     pub fn new(layer: SettingsLayer, path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
@@ -77,21 +91,20 @@ impl SettingsFile {
 /// Merges settings files, given in any order. Leave out the repository's if its root is not trusted.
 ///
 /// ```
-/// use kendex_copilot::model::{SettingsFile, SettingsLayer, merge_settings};
-/// use kendex_copilot::{CliVersion, Mode};
+/// use kendex_copilot::model::{MergeOptions, SettingsFile, SettingsLayer, merge_settings};
 ///
 /// let files = [
 ///     SettingsFile::new(SettingsLayer::User, "user.json", r#"{"disabledSkills": ["lint"]}"#),
 ///     SettingsFile::new(SettingsLayer::Shared, "shared.json", r#"{"disabledSkills": ["deploy"]}"#),
 /// ];
-/// let merged = merge_settings(&files, Mode::Interactive, CliVersion::default());
+/// let merged = merge_settings(&files, &MergeOptions::default());
 /// let disabled = merged.values.get("disabledSkills").ok_or("not set")?;
 /// assert_eq!(disabled.value.to_string(), r#"["lint","deploy"]"#);
 /// assert!(disabled.parts[1].path.ends_with("shared.json"));
 /// # Ok::<(), &str>(())
 /// ```
-pub fn merge_settings(files: &[SettingsFile], mode: Mode, cli_version: CliVersion) -> MergedSettings {
-    let rules = Rules::new(mode, cli_version);
+pub fn merge_settings(files: &[SettingsFile], options: &MergeOptions) -> MergedSettings {
+    let rules = Rules::new(options.mode, options.cli_version);
     let mut files: Vec<_> = files.iter().collect();
     files.sort_by_key(|file| file.layer);
     let (mut layers, mut diagnostics) = (Vec::new(), Vec::new());

@@ -9,7 +9,7 @@ mod user_keys;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use merge::merge_layers;
-pub use merge::{MergedSetting, MergedSettings, SettingPart, SettingsFile, merge_settings};
+pub use merge::{MergeOptions, MergedSetting, MergedSettings, SettingPart, SettingsFile, merge_settings};
 pub(crate) use read::{LayerFile, members_of, read_layer};
 
 use super::{Hooks, Parsed};
@@ -34,6 +34,8 @@ pub enum SettingsLayer {
     /// `.github/copilot/settings.local.json`.
     Local,
 }
+
+crate::diagnostic::display_as_word!(SettingsLayer);
 
 impl SettingsLayer {
     pub(crate) fn is_users(self) -> bool {

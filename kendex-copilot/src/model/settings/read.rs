@@ -75,7 +75,13 @@ fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checke
 }
 
 /// The members of one key of a document, read apart from the rest.
-pub(crate) fn members_of(document: &Node, key: &str, layer: SettingsLayer, path: &Path, findings: &Findings<'_>) -> Vec<SettingPart> {
+pub(crate) fn members_of(
+    document: &Node,
+    key: &str,
+    layer: SettingsLayer,
+    path: &Path,
+    findings: &Findings<'_>,
+) -> Vec<SettingPart> {
     let parts = document.member(key).map(|member| read_key("", member, layer, findings).parts).unwrap_or_default();
     parts.into_iter().map(|part| SettingPart { path: path.to_owned(), ..part }).collect()
 }

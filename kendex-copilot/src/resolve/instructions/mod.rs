@@ -28,10 +28,10 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
     let mut list = List { scoped_names: context.rules.scoped_names_clash.then(HashMap::new), ..List::default() };
 
     if let Some(path) =
-        roots.config.as_deref().and_then(|config| find_in_any_case(reader, config, "copilot-instructions.md"))
+        roots.config_folder.as_deref().and_then(|config| find_in_any_case(reader, config, "copilot-instructions.md"))
     {
         let text = read_personal(reader, &path);
-        list.texts.extend(text.iter().filter(|_| context.rules.personal_twin_wins).map(|text| (text.clone(), path.clone())));
+        text.iter().for_each(|text| drop(list.twin_of(text, &path)));
         list.push(path, None, Origin::User, text.err());
     }
     ends.iter().for_each(|folder| list.add_single_files(reader, folder, &[REPOSITORY_FILE], None));
@@ -86,7 +86,9 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
 fn read_personal(reader: &mut Reader<'_>, path: &Path) -> Result<String, Reason> {
     String::from_utf8(reader.bytes(path).transpose()?.unwrap_or_default()).map_err(|_| {
         let message = "the file is not UTF-8, so Copilot drops it";
-        reader.report(Diagnostic::error(DiagnosticCode::InvalidEncoding, message).in_file(path).with_fix("Save it as UTF-8."));
+        reader.report(
+            Diagnostic::error(DiagnosticCode::InvalidEncoding, message).in_file(path).with_fix("Save it as UTF-8."),
+        );
         Reason::new(DiagnosticCode::InvalidEncoding, message).in_file(path)
     })
 }
@@ -128,9 +130,7 @@ impl List {
             let reason = match &off {
                 Some(off) => Some(off.clone().in_file(&path)),
                 None => match reader.bytes(&path).transpose() {
-                    Ok(bytes) => Some(self.texts.entry(decode(bytes.unwrap_or_default())).or_insert(path.clone()))
-                        .filter(|first| **first != path)
-                        .map(|first| duplicate(first)),
+                    Ok(bytes) => self.twin_of(&decode(bytes.unwrap_or_default()), &path),
                     Err(reason) => Some(reason),
                 },
             };
@@ -143,6 +143,13 @@ impl List {
             }
             self.push(path, None, Origin::Project, reason);
         }
+    }
+
+    /// The reason not to send a file, if an earlier one has its text.
+    fn twin_of(&mut self, text: &str, path: &Path) -> Option<Reason> {
+        let first =
+            self.texts.entry(text.strip_prefix('\u{feff}').unwrap_or(text).to_owned()).or_insert(path.to_owned());
+        (first != path).then(|| duplicate(first))
     }
 
     fn add_folder(&mut self, reader: &mut Reader<'_>, source: &Source) {
@@ -166,7 +173,8 @@ impl List {
                 Err(reason) => (None, Some(reason.clone())),
             };
             let names = self.scoped_names.as_mut().filter(|_| source.origin == Origin::Project && reason.is_none());
-            let first = names.map(|names| &*names.entry((source.layout, found.relative.clone())).or_insert(found.path.clone()));
+            let first =
+                names.map(|names| &*names.entry((source.layout, found.relative.clone())).or_insert(found.path.clone()));
             let winner = first.filter(|first| **first != found.path);
             let reason = reason.or_else(|| Some(shadowed(reader, "file", &found.relative, &found.path, winner?)));
             let path = if source.origin == Origin::ProjectList { &found.real } else { &found.path };

@@ -6,11 +6,11 @@ use super::{Plugin, not_enabled, switch};
 use crate::diagnostic::quoted;
 use crate::model::settings::members_of;
 use crate::model::{SettingPart, SettingsLayer, catalog};
-use crate::syntax::json::{self, Dialect};
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
 use crate::resolve::settings::parts;
+use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode, Reason, Span, Value};
 
 const KEY: &str = "extraKnownMarketplaces";
@@ -61,7 +61,9 @@ pub(super) fn find(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Market
 /// Copilot reads `.claude/settings.json` a second time for this key alone, so a fault in another does not cost it.
 fn in_void_claude_settings(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<SettingPart> {
     let mut layers = context.settings.repository_layers.iter();
-    let Some(void) = layers.find(|layer| layer.layer == SettingsLayer::ClaudeShared && layer.file.is_err()) else { return Vec::new() };
+    let Some(void) = layers.find(|layer| layer.layer == SettingsLayer::ClaudeShared && layer.file.is_err()) else {
+        return Vec::new();
+    };
     let parts = reader.parse(&void.path, |text, findings| {
         let document = json::parse_object(text, Dialect::Strict);
         Ok(document.map(|document| members_of(&document, KEY, void.layer, &void.path, findings)).unwrap_or_default())

@@ -147,7 +147,7 @@ fn installed(
     record: &PluginRecord,
     superseded: Option<Reason>,
 ) -> Option<Plugin> {
-    let config = context.places.roots.config.as_ref()?;
+    let config = context.places.roots.config_folder.as_ref()?;
     let is_direct = record.marketplace.is_empty();
     let by_record = (!record.enabled && (record.has_source || !is_direct)).then(|| {
         Reason::new(DiagnosticCode::Disabled, "its record is not `enabled`")

@@ -71,7 +71,7 @@ impl Policy {
             denied_servers: fields.optional("deniedMcpServers", servers::read_rules).unwrap_or_default(),
             plugins: fields.optional("enabledPlugins", Node::boolean_map).unwrap_or_default(),
             marketplaces: members_of(&document, "extraKnownMarketplaces", SettingsLayer::User, path, findings),
-allowed_marketplaces: fields
+            allowed_marketplaces: fields
                 .optional("strictKnownMarketplaces", |node| Ok(node.list()?.iter().map(Node::to_value).collect())),
             ..Self::default()
         };

@@ -79,12 +79,19 @@ impl Document for SkillDocument {
     fn parse(text: &str, path: &Path, layout: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {
         let form = if layout.is_commands() { SkillForm::Command } else { SkillForm::Bundle };
         let (skill, body) = skill::read(text, form, findings)?;
-        let written = skill.name.as_deref().unwrap_or_else(|| Self::place_name(path, layout));
+        let of_place = Self::place_name(path, layout);
+        // A command's file name must be usable even where `name` replaces it.
+        let needs_renaming = layout.is_commands() && skill::final_name(of_place).is_none();
+        let written = skill.name.as_deref().filter(|_| !needs_renaming).unwrap_or(of_place);
         let name = skill::final_name(written).ok_or_else(|| {
-            let cause =
-                format!("without a `name` the skill is called {}, but a name {}", quoted(written), skill::NAME_RULE);
+            let cause = format!("its place names the skill {}, but a name {}", quoted(written), skill::NAME_RULE);
             findings.reject(
-                Fault::new(DiagnosticCode::InvalidName, &(0..0), cause, "Add a `name`."),
+                Fault::new(
+                    DiagnosticCode::InvalidName,
+                    &(0..0),
+                    cause,
+                    if needs_renaming { "Rename the file." } else { "Add a `name`." },
+                ),
                 "Copilot drops this skill",
             )
         })?;

@@ -221,8 +221,8 @@ pub struct ResolvedMcpServer {
     pub tools: Vec<String>,
     /// Its file. Absent for JSON given in a flag.
     pub path: Option<PathBuf>,
-    /// Its line, from 1.
-    pub line: u32,
+    /// Its line in that file, from 1.
+    pub line: Option<u32>,
     /// What brought it in.
     pub origin: Origin,
     /// The id of the plugin that contributes it.

@@ -71,7 +71,7 @@ pub struct Roots {
     /// The user's home folder.
     pub home: Option<PathBuf>,
     /// The configuration folder: `COPILOT_HOME`, or `.copilot` in the home folder.
-    pub config: Option<PathBuf>,
+    pub config_folder: Option<PathBuf>,
 }
 
 /// What the user has trusted, for good or for this run.

@@ -4,7 +4,7 @@ use kendex_copilot::{ErrorCode, Options};
 fn options() -> Options {
     let mut options = Options::default();
     (options.in_memory, options.home) = (true, Some("/home".into()));
-    options.env.insert("COPILOT_HOME".into(), "/home/moved".into());
+    options.env.insert("COPILOT_HOME", "/home/moved");
     options
 }
 

@@ -47,7 +47,7 @@ impl Machine {
     pub(super) fn at(root: PathBuf, scope: InstallScope) -> Self {
         let mut options = Options::default();
         options.home = Some(root.join("home"));
-        options.env.insert("XDG_DATA_HOME".into(), root.join("data").display().to_string());
+        options.env.insert("XDG_DATA_HOME", root.join("data").display().to_string());
         Self { _temporary: None, root, options, scope }
     }
 

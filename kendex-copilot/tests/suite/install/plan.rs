@@ -54,7 +54,7 @@ fn changes_carry_unified_diffs_and_removals_are_shown() {
 #[test]
 fn a_plan_holds_neither_the_environment_nor_the_secrets_of_other_servers() {
     let mut machine = Machine::project();
-    machine.options.env.insert("TOKEN".into(), "hunter2".into());
+    machine.options.env.insert("TOKEN", "hunter2");
     machine.write(
         "repo/.github/mcp.json",
         "{\n \"mcpServers\": {\n  \"own\": {\n   \"command\": \"x\",\n   \"env\": {\"K\": \"hunter2\"}\n  }\n }\n}\n",
@@ -223,7 +223,7 @@ fn settings_writes_are_refused_where_only_the_legacy_file_exists() {
 #[test]
 fn a_moved_config_folder_takes_the_skills_too() {
     let mut machine = Machine::new(InstallScope::Global);
-    machine.options.env.insert("COPILOT_HOME".into(), machine.path("new/config").display().to_string());
+    machine.options.env.insert("COPILOT_HOME", machine.path("new/config").display().to_string());
     let plan = machine.plan(&four_kinds());
     assert!(
         plan.items.iter().all(|item| item.live && item.paths[0].starts_with(machine.path("new/config"))),

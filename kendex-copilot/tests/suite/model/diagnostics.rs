@@ -117,7 +117,7 @@ fn in_hooks() {
 
 #[test]
 fn in_servers_settings_and_lists() {
-    let workspace = |text: &str| parse_mcp_config(text, McpConfigPlace::Workspace);
+    let workspace = |text: &str| parse_mcp_config(text, McpConfigPlace::Project);
     finds(workspace, r#"{"servers": {"a": {"command": "x"}}}"#, "error misspelt-key", "\"servers\"", "`mcpServers`");
     finds(
         workspace,
@@ -132,6 +132,15 @@ fn in_servers_settings_and_lists() {
     finds(shared, r#"{"disabledSkill": []}"#, "warning misspelt-key", "\"disabledSkill\"", "`disabledSkills`");
     finds(shared, r#"{"disabledHooks": []}"#, "warning ignored-key", "\"disabledHooks\"", "the user's");
     finds(parse_allowed_models, "gpt-*\nfallback: claude\n", "error invalid-value", "fallback: claude", "list it");
+}
+
+#[test]
+fn debug_output_leaves_out_env_and_headers() {
+    let servers =
+        r#"{"a": {"command": "x", "env": {"K": "hunter2"}}, "b": {"type": "ws", "headers": {"K": "hunter2"}}}"#;
+    let entries = hooks("agentStop", r#"{"bash": "x", "env": {"K": "hunter2"}}, {"env": {"K": "hunter2"}}"#);
+    let shown = format!("{:?}", (parse_mcp_config(servers, McpConfigPlace::Project), parse_hook_file(&entries)));
+    assert!(shown.contains("Some(\"x\")") && !shown.contains("hunter2"), "{shown}");
 }
 
 #[test]

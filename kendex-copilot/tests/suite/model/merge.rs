@@ -1,6 +1,6 @@
 //! The laws of the settings merge.
 
-use kendex_copilot::model::{MergedSettings, SettingsFile, SettingsLayer, merge_settings};
+use kendex_copilot::model::{MergeOptions, MergedSettings, SettingsFile, SettingsLayer, merge_settings};
 use kendex_copilot::{CliVersion, DiagnosticCode, Mode};
 use proptest::option::of as maybe;
 use proptest::prelude::*;
@@ -16,7 +16,7 @@ fn file(layer: SettingsLayer, document: &Value) -> SettingsFile {
 }
 
 fn merge(files: &[SettingsFile]) -> MergedSettings {
-    merge_settings(files, Mode::Interactive, CliVersion::default())
+    merge_settings(files, &MergeOptions::default())
 }
 
 fn value(merged: &MergedSettings, key: &str) -> Value {
@@ -127,7 +127,11 @@ fn a_repositorys_model_drops_the_users_provider() {
 fn the_mode_and_the_release_select_layers() {
     let list = |name| json!({"disabledSkills": [name]});
     let files = [file(User, &list("user")), file(LegacyConfig, &list("legacy")), file(Shared, &list("shared"))];
-    let skills = |mode, patch| value(&merge_settings(&files, mode, CliVersion::new(1, 0, patch)), "disabledSkills");
+    let skills = |mode, patch| {
+        let mut options = MergeOptions::default();
+        (options.mode, options.cli_version) = (mode, CliVersion::new(1, 0, patch));
+        value(&merge_settings(&files, &options), "disabledSkills")
+    };
     assert_eq!(skills(Mode::Interactive, 102), json!(["user", "shared"]));
     assert_eq!(skills(Mode::Prompt, 93), json!(["user"]));
     assert_eq!(skills(Mode::Interactive, 92), json!(["legacy", "shared"]));

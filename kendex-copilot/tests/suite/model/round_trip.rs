@@ -101,7 +101,7 @@ proptest! {
     fn server_files(servers in servers(), extra in extra()) {
         let mut config = McpConfig::default();
         (config.servers, config.extra) = (servers, extra);
-        for place in [McpConfigPlace::User, McpConfigPlace::Workspace, McpConfigPlace::Plugin, McpConfigPlace::Flag] {
+        for place in [McpConfigPlace::User, McpConfigPlace::Project, McpConfigPlace::Plugin, McpConfigPlace::Flag] {
             prop_assert_eq!(parse_mcp_config(&write_mcp_config(&config), place).value, Some(config.clone()));
         }
     }
@@ -143,7 +143,7 @@ fn entries_that_copilot_skips_survive_a_rewrite() {
     assert_eq!(json(&write_hook_file(&parse_hook_file(hooks).value.unwrap())), json(hooks));
     let servers = r#"{"mcpServers": {"good": {"type": "stdio", "command": "a"}, "bad": {"type": "ws"}}}"#;
     assert_eq!(
-        json(&write_mcp_config(&parse_mcp_config(servers, McpConfigPlace::Workspace).value.unwrap())),
+        json(&write_mcp_config(&parse_mcp_config(servers, McpConfigPlace::Project).value.unwrap())),
         json(servers)
     );
 }

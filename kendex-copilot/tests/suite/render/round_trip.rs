@@ -67,7 +67,7 @@ proptest! {
         declared.env.insert("KEY", format!("${{KEY}}{rest}"));
 
         let rendered = render_mcp_server(&declared, &RenderOptions::default());
-        let config = parse_mcp_config(&rendered.files[0].content, McpConfigPlace::Workspace).value.unwrap();
+        let config = parse_mcp_config(&rendered.files[0].content, McpConfigPlace::Project).value.unwrap();
         let server = config.servers.get(&name).unwrap().clone();
         prop_assert_eq!((server.command, server.args), (declared.command, Some(declared.args)));
         prop_assert_eq!(server.env, Some(declared.env));
