@@ -2,6 +2,8 @@
 //!
 //! With `inspect` built in release mode, it also times that as a whole process beside a plain read of the files.
 
+mod tree;
+
 use std::error::Error;
 use std::fs;
 use std::hint::black_box;
@@ -20,8 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut options = Options::default();
     options.home = Some(scratch.path().join("home"));
     options.trust_folder = true;
-    let tree = |name: &str, files| generate(&scratch.path().join(name), files);
-    let (small, large, cluttered) = (tree("small", FILES)?, tree("large", FILES * 10)?, tree("cluttered", FILES)?);
+    let made = |name: &str, files| tree::generate(&scratch.path().join(name), files);
+    let (small, large, cluttered) = (made("small", FILES)?, made("large", FILES * 10)?, made("cluttered", FILES)?);
     for package in 0..2_000 {
         let folder = cluttered.join(format!("{}/{package}", ["node_modules", "target"][package % 2]));
         fs::create_dir_all(&folder)?;
@@ -78,26 +80,4 @@ fn medians<const N: usize>(mut tasks: [&mut dyn FnMut(); N]) -> [Duration; N] {
         }
     }
     times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1)
-}
-
-fn generate(root: &Path, count: usize) -> std::io::Result<PathBuf> {
-    let body = "Keep each change small, and say why it is needed.\n".repeat(200);
-    let description = "Helps with one part of the work, and knows when to stop. ".repeat(3);
-    fs::create_dir_all(root.join(".git/objects"))?;
-    fs::write(root.join(".git/HEAD"), "ref: refs/heads/main\n")?;
-    for index in 0..count {
-        for (path, keys) in [
-            (
-                format!("agents/a{index}.agent.md"),
-                "tools: ['read', 'edit', 'search', 'github/*']\nmodel: gpt-5".to_owned(),
-            ),
-            (format!("skills/s{index}/SKILL.md"), format!("name: s{index}")),
-            (format!("instructions/i{index}.instructions.md"), "applyTo: '**/*.ts, **/*.tsx'".to_owned()),
-        ] {
-            let path = root.join(".github").join(path);
-            fs::create_dir_all(path.parent().unwrap_or(root))?;
-            fs::write(path, format!("---\ndescription: '{description}'\n{keys}\n---\n{body}"))?;
-        }
-    }
-    Ok(root.to_owned())
 }

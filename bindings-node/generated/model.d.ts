@@ -369,10 +369,10 @@ export interface McpConfigInit {
 /** Where a file of servers stands. It decides the dialect, and what a bad entry costs. */
 export type McpConfigPlace =
   /** `.mcp.json` or `.github/mcp.json`: strict JSON, with or without the `mcpServers` wrapper. */
-  | "workspace"
+  | "project"
   /** `mcp-config.json` in the configuration folder: comments are allowed, and the wrapper is required. */
   | "user"
-  /** A plugin's file: as in a workspace, but one bad entry voids all. */
+  /** A plugin's file: as in a project, but one bad entry voids all. */
   | "plugin"
   /** The value of `--additional-mcp-config`: the wrapper is required, and one bad entry stops the run. */
   | "flag";
@@ -451,6 +451,14 @@ export type McpTransport =
   | "http"
   /** Server-sent events. */
   | "sse";
+
+/** What selects the rules of a merge. */
+export interface MergeOptions {
+  /** An interactive session, which is the default, or a prompt run. */
+  mode?: Mode | undefined;
+  /** The CLI's release. The default is the newest one measured. */
+  cliVersion?: CliVersion | undefined;
+}
 
 /** The value of one key, and where it comes from. */
 export interface MergedSetting {
@@ -864,4 +872,4 @@ export function parseSettings(text: string, layer: SettingsLayer): Parsed<Settin
 export function writeSettings(settings: SettingsInit): string;
 
 /** Merges settings files, given in any order. Leave out the repository's if its root is not trusted. */
-export function mergeSettings(files: readonly SettingsFile[], mode?: Mode | null, cliVersion?: CliVersion | null): MergedSettings;
+export function mergeSettings(files: readonly SettingsFile[], options?: MergeOptions): MergedSettings;

@@ -91,8 +91,8 @@ function writeSettings(settings) {
   return runtime.call("write_settings", { settings });
 }
 
-function mergeSettings(files, mode, cliVersion) {
-  return runtime.call("merge_settings", { files, mode, cli_version: cliVersion }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+function mergeSettings(files, options) {
+  return runtime.call("merge_settings", { files, options }, { methods: [["Diagnostic", "diagnostics", "*"]] });
 }
 
 module.exports = {

@@ -305,8 +305,8 @@ export interface ResolvedMcpServer {
   tools: string[];
   /** Its file. Absent for JSON given in a flag. */
   path: string | null;
-  /** Its line, from 1. */
-  line: number;
+  /** Its line in that file, from 1. */
+  line: number | null;
   /** What brought it in. */
   origin: Origin;
   /** The id of the plugin that contributes it. */
@@ -329,8 +329,8 @@ export interface ResolvedMcpServerInit {
   tools: readonly string[];
   /** Its file. Absent for JSON given in a flag. */
   path?: string | null | undefined;
-  /** Its line, from 1. */
-  line: number;
+  /** Its line in that file, from 1. */
+  line?: number | null | undefined;
   /** What brought it in. */
   origin: Origin;
   /** The id of the plugin that contributes it. */
@@ -440,7 +440,7 @@ export interface Roots {
   /** The user's home folder. */
   home: string | null;
   /** The configuration folder: `COPILOT_HOME`, or `.copilot` in the home folder. */
-  config: string | null;
+  configFolder: string | null;
 }
 
 /** `Roots` as a caller writes it. */
@@ -458,7 +458,7 @@ export interface RootsInit {
   /** The user's home folder. */
   home?: string | null | undefined;
   /** The configuration folder: `COPILOT_HOME`, or `.copilot` in the home folder. */
-  config?: string | null | undefined;
+  configFolder?: string | null | undefined;
 }
 
 /** What an SDK session is told to discover. */

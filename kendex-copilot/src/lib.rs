@@ -49,3 +49,8 @@ pub use rules::{CliVersion, Mode, Platform};
 pub use sdk::{SdkDirectories, SdkUpdate, StagedHooks, sdk_skill_grants};
 pub use value::{Map, Value};
 pub use vocabulary::{EventSpelling, HookEvent};
+
+/// Compiles the Rust sample of the README.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

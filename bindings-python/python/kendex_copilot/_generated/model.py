@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import ClassVar, Generic, Literal, TypeAlias, TypeVar
-from .._codec import StrPath, Value
+from .._codec import DEFAULT, StrPath, Value
 from .._runtime import call as _call
 from .diagnostic import Diagnostic, Span
 from .rules import CliVersion, Mode
@@ -16,13 +16,13 @@ from .vocabulary import EventSpelling, HookEvent
 T = TypeVar("T")
 
 
-McpConfigPlace: TypeAlias = Literal["workspace", "user", "plugin", "flag"]
+McpConfigPlace: TypeAlias = Literal["project", "user", "plugin", "flag"]
 """Where a file of servers stands. It decides the dialect, and what a bad entry costs.
 
-- `workspace`: `.mcp.json` or `.github/mcp.json`: strict JSON, with or without the `mcpServers` wrapper.
+- `project`: `.mcp.json` or `.github/mcp.json`: strict JSON, with or without the `mcpServers` wrapper.
 - `user`: `mcp-config.json` in the configuration folder: comments are allowed, and the wrapper is
 required.
-- `plugin`: A plugin's file: as in a workspace, but one bad entry voids all.
+- `plugin`: A plugin's file: as in a project, but one bad entry voids all.
 - `flag`: The value of `--additional-mcp-config`: the wrapper is required, and one bad entry stops the
 run.
 """
@@ -234,6 +234,16 @@ class McpServer:
         """A server over server-sent events."""
         _result: McpServer = _call("McpServer.sse", McpServer, {"url": url})
         return _result
+
+
+@dataclass(frozen=True, kw_only=True)
+class MergeOptions:
+    """What selects the rules of a merge."""
+
+    mode: Mode = "interactive"
+    """An interactive session, which is the default, or a prompt run."""
+    cli_version: CliVersion = DEFAULT
+    """The CLI's release. The default is the newest one measured."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -647,13 +657,18 @@ def write_settings(settings: Settings) -> str:
 
 def merge_settings(
     files: Sequence[SettingsFile],
-    mode: Mode | None = None,
-    cli_version: CliVersion | None = None,
+    *,
+    mode: Mode = "interactive",
+    cli_version: CliVersion = DEFAULT,
 ) -> MergedSettings:
-    """Merges settings files, given in any order. Leave out the repository's if its root is not trusted."""
+    """Merges settings files, given in any order. Leave out the repository's if its root is not trusted.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    """
     _result: MergedSettings = _call(
         "merge_settings",
         MergedSettings,
-        {"files": files, "mode": mode, "cli_version": cli_version},
+        {"files": files, "options": {"mode": mode, "cliVersion": cli_version}},
     )
     return _result

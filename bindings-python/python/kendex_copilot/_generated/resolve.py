@@ -263,8 +263,8 @@ class ResolvedMcpServer:
     """The tools that it offers, or `*` alone for all."""
     path: Path | None = None
     """Its file. Absent for JSON given in a flag."""
-    line: int
-    """Its line, from 1."""
+    line: int | None = None
+    """Its line in that file, from 1."""
     origin: Origin
     """What brought it in."""
     plugin: str | None = None
@@ -337,7 +337,7 @@ class Roots:
     """The nearest folder whose `.github` holds `copilot-instructions.md`, `agents`, `skills` or `hooks`."""
     home: Path | None = None
     """The user's home folder."""
-    config: Path | None = None
+    config_folder: Path | None = None
     """The configuration folder: `COPILOT_HOME`, or `.copilot` in the home folder."""
 
 
