@@ -34,9 +34,9 @@ test-node: bindings $(NODE_TOOLS)
 test-c: c-library $(PYTHON_TOOLS)
 	$(VENV)/pytest kendex-copilot/tests/bindings/test_c.py
 
-# The same trees through all four languages.
+# The same trees through all four languages, and what `inspect` shows people.
 test-parity: bindings c-library examples $(PYTHON_TOOLS)
-	$(VENV)/pytest kendex-copilot/tests/bindings/test_parity.py
+	$(VENV)/pytest kendex-copilot/tests/bindings/test_parity.py kendex-copilot/tests/bindings/test_inspect.py
 
 # Installs the last commit in every way that the docs name, outside the checkout. It needs the registries.
 # Its seven builds share one cache and skip optimization, since only the packaging is under test.

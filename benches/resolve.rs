@@ -1,6 +1,4 @@
 //! Times `resolve`: `cargo bench --bench resolve [-- DIR]`. Without a folder it generates one.
-//!
-//! With `inspect` built in release mode, it also times that as a whole process beside a plain read of the files.
 
 mod tree;
 
@@ -8,7 +6,6 @@ use std::error::Error;
 use std::fs;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use kendex_copilot::{Options, Workspace, resolve};
@@ -49,23 +46,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("resolve, {}: {whole:.2?}", dir.display());
     println!("  after one buffer changes: {edited:.2?} ({:.3}x)", edited.div_duration_f64(whole));
 
-    let inspect = std::env::current_exe()?.with_file_name("../examples/inspect");
-    if inspect.exists() {
-        let run = |program: &Path, arguments: &[&str]| {
-            let mut command = Command::new(program);
-            command
-                .args(arguments)
-                .current_dir(&dir)
-                .env("HOME", scratch.path())
-                .env_remove("LD_LIBRARY_PATH")
-                .stdout(Stdio::null());
-            assert!(command.status().expect("a program").code().is_some_and(|code| code < 2));
-        };
-        let find = [".github", "-type", "f", "-exec", "cat", "{}", "+"];
-        let [ours, read] =
-            medians([&mut || run(&inspect, &["--json", "--trust-folder"]), &mut || run("find".as_ref(), &find)]);
-        println!("inspect --json: {ours:.2?}; find and cat: {read:.2?} ({:.2}x)", ours.div_duration_f64(read));
-    }
     Ok(())
 }
 

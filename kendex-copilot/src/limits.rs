@@ -72,7 +72,11 @@ pub(crate) const TRANSCRIPT_BYTES: usize = 128 << 20;
 pub(crate) const GLOB_BRACES: usize = 64;
 /// Backtracking steps for one matcher on one name.
 pub(crate) const MATCHER_STEPS: usize = 10_000;
-/// Hook entries or MCP servers in one file.
+/// Folders in one discovery list, or directory marketplaces in all settings.
+pub(crate) const LISTED_FOLDERS: usize = 100;
+/// Hooks of one file whose matchers are tried against tool names, which costs far more than checking their syntax.
+pub(crate) const MATCHERS_TRIED: usize = 50;
+/// Hook entries, MCP servers or plugins in one file.
 pub(crate) const ENTRIES_PER_FILE: usize = 2_000;
 /// A path that a guard asks about.
 pub(crate) const PATH_BYTES: usize = 4096;

@@ -84,7 +84,12 @@ impl Context<'_> {
 
 fn working_folder(files: &dyn FileSystem, dir: &Path) -> Result<PathBuf> {
     match files.kind(dir).map_err(|error| Error::io(dir, &error))? {
-        FileKind::Directory => files.canonicalize(dir).map_err(|error| Error::io(dir, &error)),
+        FileKind::Directory => {
+            let real = files.canonicalize(dir).map_err(|error| Error::io(dir, &error))?;
+            real.has_root()
+                .then_some(real)
+                .ok_or_else(|| Error::invalid("a tree in memory needs an absolute folder").at(dir))
+        }
         _ => Err(Error::invalid(format!("{} is not a folder", dir.display())).at(dir)),
     }
 }

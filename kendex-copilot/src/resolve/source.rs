@@ -8,6 +8,7 @@ use super::settings::parts;
 use super::trust::report_if_untrusted;
 use super::{Context, Origin, SdkOptions};
 use crate::diagnostic::quoted;
+use crate::limits::LISTED_FOLDERS;
 use crate::model::SettingPart;
 use crate::paths::normalize;
 use crate::{Diagnostic, DiagnosticCode, Reason};
@@ -50,7 +51,8 @@ impl Context<'_> {
     pub(super) fn repository_list(&self, reader: &mut Reader<'_>, key: &str, layout: Layout) -> Vec<Source> {
         let root = &self.places.roots.root;
         let mut sources = Vec::new();
-        for part in parts(&self.settings.if_trusted, key).iter().filter(|part| !part.layer.is_users()) {
+        let listed = parts(&self.settings.if_trusted, key).iter().filter(|part| !part.layer.is_users());
+        for part in within_limit(reader, listed) {
             report_if_untrusted(reader, self.gates.lists.as_ref(), &part.path, "these settings");
             match listed_folder(reader, root, part) {
                 Ok(folder) => {
@@ -84,6 +86,20 @@ impl Context<'_> {
     pub(super) fn plugin_id(&self, plugin: Option<usize>) -> Option<String> {
         plugin.map(|index| self.plugins[index].row.id.clone())
     }
+}
+
+/// The first entries, each of which costs a walk. The first of the rest is reported.
+pub(super) fn within_limit<'a>(
+    reader: &mut Reader<'_>,
+    mut entries: impl Iterator<Item = &'a SettingPart>,
+) -> Vec<&'a SettingPart> {
+    let first = entries.by_ref().take(LISTED_FOLDERS).collect();
+    if let Some(next) = entries.next() {
+        let message = format!("there are over {LISTED_FOLDERS} entries; the rest are not examined");
+        let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(&next.path).at(next.span);
+        reader.report(diagnostic.with_fix("List fewer, such as a folder that holds several."));
+    }
+    first
 }
 
 fn listed_folder(reader: &mut Reader<'_>, root: &Path, part: &SettingPart) -> Result<PathBuf, Box<Diagnostic>> {

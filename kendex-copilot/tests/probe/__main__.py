@@ -1,17 +1,21 @@
 """The command line: `python3 -m probe VERB`."""
 
 import argparse
+import contextlib
+import functools
 import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from .agreement import differences_at
 from .case import KINDS, Json, load, pretty, scratch_tree, write_tree
-from .cli import CACHE, PINNED, binary
+from .cli import CACHE, PINNED, binary, isolated
 from .differential import Differential
 from .generate import generate
 from .mutate import mutate
 from .recording import recheck, record
+from .speed import median_seconds
 from .verbs import VERBS, ask, ask_at
 
 VERB_HELP = {
@@ -71,9 +75,11 @@ def parser() -> argparse.ArgumentParser:
     mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
-    comparing.add_argument("--inspect", type=absolute, metavar="PROGRAM", required=True)
+    timing = verbs.add_parser("speed", help="time inspect, a plain read and the CLI's discovery on a corpus")
+    for verb in (comparing, timing):
+        verb.add_argument("--inspect", type=absolute, metavar="PROGRAM", required=True)
     add_session_options(comparing)
-    for verb in (mutating, comparing):
+    for verb in (mutating, comparing, timing):
         verb.add_argument("--corpus", type=absolute, metavar="DIR", required=True, help="the folder that has .github")
     return top
 
@@ -87,11 +93,24 @@ def differential(args: argparse.Namespace) -> bool:
     return Differential(args.inspect, args.cache, args.cached_only, args.shrink).run(name, make, args.seeds, args.jobs)
 
 
-def compare(args: argparse.Namespace) -> bool:
-    """On a copy, because the folder's hooks run and may write to it."""
-    case = {"mode": args.mode, "cli": args.cli}
+@contextlib.contextmanager
+def copy_of(corpus: Path, case: Json) -> Iterator[Path]:
+    """A copy, because the folder's hooks run and may write to it."""
     with scratch_tree(case) as root:
-        shutil.copytree(args.corpus, root / "repo", True, shutil.ignore_patterns(".git"), dirs_exist_ok=True)
+        shutil.copytree(corpus, root / "repo", True, shutil.ignore_patterns(".git"), dirs_exist_ok=True)
+        yield root
+
+
+def speed(args: argparse.Namespace) -> None:
+    with copy_of(args.corpus, {}) as root:
+        medians = isolated(functools.partial(median_seconds, args.inspect), {}, root)
+    for name, seconds in medians.items():
+        print(f"{name}: {seconds * 1000:.1f} ms ({seconds / medians['inspect --json']:.2f} times inspect)")
+
+
+def compare(args: argparse.Namespace) -> bool:
+    case = {"mode": args.mode, "cli": args.cli}
+    with copy_of(args.corpus, case) as root:
         expect = ask_at("active", case, root)
         found = differences_at(args.inspect, case, expect, root)
     counts = ", ".join(f"{len(expect.get(kind, []))} {kind}" for kind in KINDS)
@@ -112,6 +131,8 @@ def main(args: argparse.Namespace) -> bool:
             return recheck(args.cases, args.cli, args.jobs)
         case "differential" | "mutate":
             return differential(args)
+        case "speed":
+            speed(args)
         case "compare":
             return compare(args)
         case verb:

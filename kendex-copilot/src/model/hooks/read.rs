@@ -1,7 +1,7 @@
 use super::key::disabling_key;
 use super::{CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint};
 use crate::diagnostic::{Fault, Findings, Lines};
-use crate::limits::ENTRIES_PER_FILE;
+use crate::limits::{ENTRIES_PER_FILE, MATCHERS_TRIED};
 use crate::pattern::matcher::Matcher;
 use crate::rules::Rules;
 use crate::syntax::json::{self, Dialect};
@@ -218,7 +218,9 @@ impl ListReader<'_, '_> {
                 invalid("is not a valid JavaScript pattern", "Correct it. Flags such as `(?i)` are not supported.")
             }
             _ => {
-                lint::idle_matcher(matcher, node, self.findings);
+                if self.placed.len() < MATCHERS_TRIED || matcher.names().is_some() {
+                    lint::idle_matcher(matcher, node, self.findings);
+                }
                 Ok(pattern)
             }
         }

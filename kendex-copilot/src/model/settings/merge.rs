@@ -81,6 +81,13 @@ pub struct MergeOptions {
 
 debug_showing!(SettingsFile: layer, path);
 
+impl MergedSetting {
+    /// The part of a member, where each member has one: they stand in the order of the value's.
+    pub(crate) fn member(&self, name: &str) -> Option<&SettingPart> {
+        self.parts.get(self.value.as_map()?.position(name)?)
+    }
+}
+
 impl SettingsFile {
     /// A file of this layer.
     pub fn new(layer: SettingsLayer, path: impl Into<PathBuf>, text: impl Into<String>) -> Self {

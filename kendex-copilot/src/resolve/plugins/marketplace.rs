@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use super::{Plugin, not_enabled, switch};
 use crate::diagnostic::quoted;
+use crate::limits::ENTRIES_PER_FILE;
 use crate::model::settings::members_of;
 use crate::model::{SettingPart, SettingsLayer, catalog};
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
 use crate::resolve::settings::parts;
+use crate::resolve::source::within_limit;
 use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode, Reason, Span, Value};
 
@@ -35,7 +37,8 @@ pub(super) fn find(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Market
     let surviving = in_void_claude_settings(context, reader);
     let repository = repository.chain(&surviving);
     let mut found: Vec<Marketplace> = Vec::new();
-    for part in context.policy.marketplaces().iter().chain(parts(&context.settings.user, KEY)).chain(repository) {
+    let all = context.policy.marketplaces().iter().chain(parts(&context.settings.user, KEY)).chain(repository);
+    for part in within_limit(reader, all) {
         let Some(marketplace) = declared(context, reader, part) else { continue };
         match found.iter().find(|earlier| earlier.name == marketplace.name) {
             Some(winner) if winner.folder != marketplace.folder => {
@@ -90,7 +93,8 @@ fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) 
 }
 
 impl Marketplace {
-    pub(super) fn plugins(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plugin> {
+    /// `room` is how many more plugins may be listed.
+    pub(super) fn plugins(&self, context: &Context<'_>, reader: &mut Reader<'_>, room: &mut usize) -> Vec<Plugin> {
         let Some(path) = CATALOGS.iter().map(|name| self.folder.join(name)).find(|path| reader.exists(path)) else {
             let message = format!(
                 "the marketplace {} has no `marketplace.json` in {}",
@@ -103,6 +107,16 @@ impl Marketplace {
             return Vec::new();
         };
         let Some(Ok((catalog, inline))) = reader.parse(&path, catalog::read) else { return Vec::new() };
+        if catalog.plugins.len() > *room {
+            let message =
+                format!("the marketplaces list over {ENTRIES_PER_FILE} plugins in all; these are not examined");
+            reader.report(
+                Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(&path).with_fix("List fewer."),
+            );
+            *room = 0;
+            return Vec::new();
+        }
+        *room -= catalog.plugins.len();
         let plugin_root = catalog.metadata.as_ref().and_then(|metadata| metadata.get("pluginRoot")?.as_str());
         let base = self.folder.join(plugin_root.unwrap_or_default());
         let mut plugins = Vec::new();

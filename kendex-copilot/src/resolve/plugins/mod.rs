@@ -10,10 +10,11 @@ use super::reader::Reader;
 use super::settings::parts as setting_parts;
 use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
-use crate::model::SettingPart;
+use crate::limits::ENTRIES_PER_FILE;
 use crate::model::config::PluginRecord;
 use crate::model::plugin::{self, ManifestFile};
-use crate::{Diagnostic, DiagnosticCode, Reason};
+use crate::model::{MergedSetting, SettingPart};
+use crate::{Diagnostic, DiagnosticCode, Map, Reason};
 
 const MANIFESTS: [&str; 4] =
     [".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"];
@@ -101,8 +102,11 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
         });
         plugins.extend(installed(context, reader, record, superseded));
     }
+    let mut room = ENTRIES_PER_FILE;
     for marketplace in &marketplaces {
-        plugins.extend(marketplace.plugins(context, reader));
+        if room > 0 {
+            plugins.extend(marketplace.plugins(context, reader, &mut room));
+        }
     }
     let known: HashSet<_> = plugins.iter().map(|plugin| plugin.row.id.clone()).collect();
     let switches = setting_parts(&context.settings.if_trusted, "enabledPlugins");
@@ -122,8 +126,7 @@ fn switch(context: &Context<'_>, id: &str, unnamed: Option<Reason>) -> Option<Re
         return pinned;
     }
     let decide =
-        |settings| match setting_parts(settings, "enabledPlugins").iter().find(|part| part.name.as_deref() == Some(id))
-        {
+        |settings: &Map<MergedSetting>| match settings.get("enabledPlugins").and_then(|setting| setting.member(id)) {
             Some(part) if part.value.as_bool() == Some(true) => None,
             Some(part) => Some(not_enabled("`enabledPlugins` switches it off", &part.path).at(part.span)),
             None => unnamed.clone(),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Plugin;
 use crate::diagnostic::quoted;
+use crate::limits::LISTED_FOLDERS;
 use crate::model::McpConfigPlace;
 use crate::model::hooks::HookPlace;
 use crate::model::plugin::Places;
@@ -110,7 +111,12 @@ impl Plugin {
         layout: Layout,
     ) -> Vec<Source> {
         let fixed = self.follows_agent_plugins();
-        let named = places.paths.iter().filter(|_| !fixed).filter_map(|path| self.named_place(reader, path));
+        let named = places
+            .paths
+            .iter()
+            .take(LISTED_FOLDERS)
+            .filter(|_| !fixed)
+            .filter_map(|path| self.named_place(reader, path));
         let folders = (fixed || !places.replace_default).then(|| self.default_place(default)).into_iter().chain(named);
         folders.filter(|_| !self.servers_only).map(|folder| self.source(index, folder, layout)).collect()
     }

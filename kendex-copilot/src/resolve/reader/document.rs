@@ -18,6 +18,11 @@ pub(in crate::resolve) trait Document: Sized {
 
     fn parse(text: &str, path: &Path, layout: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason>;
 
+    /// The hooks that it holds, which count against the walk's limit.
+    fn hook_count(&self) -> usize {
+        0
+    }
+
     fn read(bytes: Vec<u8>, path: &Path, layout: Layout, rules: Rules) -> (Result<Self, Reason>, Vec<Diagnostic>) {
         let (text, invalid_at) = match String::from_utf8(bytes) {
             Ok(text) => (text, None),
@@ -111,6 +116,10 @@ impl Document for AgentDocument {
         &mut memo.agents
     }
 
+    fn hook_count(&self) -> usize {
+        self.hooks.len()
+    }
+
     fn parse(text: &str, _: &Path, _: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {
         let (mut file, _) = agent::read(text, findings)?;
         file.agent.extra = crate::Map::new();
@@ -158,6 +167,10 @@ impl HookDocument {
 impl Document for HookDocument {
     fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
         &mut memo.hooks
+    }
+
+    fn hook_count(&self) -> usize {
+        self.hooks.len()
     }
 
     fn parse(text: &str, _: &Path, _: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {

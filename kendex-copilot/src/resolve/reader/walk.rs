@@ -12,6 +12,9 @@ use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES};
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
+/// A hook costs about as much as this many directory entries.
+const HOOK_WEIGHT: usize = 10;
+
 #[derive(Debug)]
 pub(in crate::resolve) struct Scan<T> {
     /// Hook files in run order; anything else in the byte order of its path.
@@ -116,6 +119,7 @@ impl<T: Document> Walk<'_, T> {
             }
             if entry.kind != FileKind::Directory {
                 let (document, diagnostics) = read(self.files, self.key, &entry.path, &mut self.bytes);
+                self.entries += diagnostics.len() + HOOK_WEIGHT * document.as_ref().map_or(0, T::hook_count);
                 self.scan.found.push(Found {
                     path: entry.path,
                     real: entry.real,

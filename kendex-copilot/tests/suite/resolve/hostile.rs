@@ -115,6 +115,19 @@ fn patterns_that_blow_up() {
 }
 
 #[test]
+fn lists_that_blow_up() {
+    let folders = format!(r#"{{"skillDirectories": [{}"."]}}"#, r#"".","#.repeat(5_000));
+    let settings = "/repo/.github/copilot/settings.json";
+    assert_eq!(problems(&state_with(&[(settings, &folders)])), [format!("limit-exceeded {settings}")]);
+
+    let entries: Vec<_> = (0..2_001).map(|index| format!(r#"{{"name": "p{index}", "source": "."}}"#)).collect();
+    let catalog = format!(r#"{{"name": "m", "owner": {{"name": "o"}}, "plugins": [{}]}}"#, entries.join(","));
+    let marketplace = r#"{"extraKnownMarketplaces": {"m": {"source": {"source": "directory", "path": "."}}}}"#;
+    let state = state_with(&[(settings, marketplace), ("/repo/marketplace.json", &catalog)]);
+    assert_eq!(problems(&state), ["limit-exceeded /repo/marketplace.json"]);
+}
+
+#[test]
 fn loops_and_fans_of_links() {
     assert_eq!(spoil(".github/skills/loop", |path| symlink("..", path).unwrap()).len(), 0);
     assert_eq!(
