@@ -23,7 +23,8 @@ struct Trusted {
     everything: bool,
     /// The folder of `--trust-folder`.
     for_this_run: Option<PathBuf>,
-    workspace_servers: bool,
+    /// The folder whose servers a variable lets in.
+    for_servers: Option<PathBuf>,
     decided_by: PathBuf,
 }
 
@@ -45,7 +46,8 @@ impl Gates {
             folders,
             everything: is_true("COPILOT_ALLOW_ALL"),
             for_this_run: options.trust_folder.then(|| roots.cwd.clone()),
-            workspace_servers: rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP"),
+            for_servers: (rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP"))
+                .then(|| roots.cwd.clone()),
             decided_by: roots
                 .config_folder
                 .as_ref()
@@ -70,7 +72,8 @@ impl Gates {
 
     /// Why the server file of this folder does not load.
     pub(super) fn servers_in(&self, folder: &Path) -> Option<Reason> {
-        (!self.trusted.workspace_servers && !self.trusted.covers(folder)).then(|| self.trusted.refusal(folder))
+        (self.trusted.for_servers.as_deref() != Some(folder) && !self.trusted.covers(folder))
+            .then(|| self.trusted.refusal(folder))
     }
 }
 

@@ -65,7 +65,15 @@ fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checke
                 .map(|hooks| file.settings.hooks = Some(hooks)),
             _ => shape.check(node),
         });
-        faults.extend(checked.err().into_iter().flatten());
+        match checked {
+            // The user's file is checked before its keys are respelt, so a bad snake-case key costs only itself.
+            Err(own) if layer.is_users() && member.key != name => {
+                findings.reject(own, "Copilot ignores that key");
+                file.settings.extra.extend([member.to_pair()]);
+                continue;
+            }
+            checked => faults.extend(checked.err().into_iter().flatten()),
+        }
         if !file.settings.set(name, &member.value) {
             file.settings.extra.insert(name, member.value.to_value());
         }
