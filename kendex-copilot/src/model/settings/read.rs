@@ -2,7 +2,8 @@ use std::path::Path;
 
 use super::keys;
 use super::{SettingPart, Settings, SettingsLayer};
-use crate::diagnostic::{Findings, nearest};
+use crate::diagnostic::{Fault, Findings, nearest};
+use crate::limits::SETTING_PARTS;
 use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::syntax::Shape;
 use crate::syntax::json::{self, Dialect};
@@ -59,6 +60,12 @@ fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checke
         }
     }
     let mut faults = Vec::new();
+    if known.iter().map(|(.., member)| member.value.items().len() + member.value.members().len()).sum::<usize>()
+        > SETTING_PARTS
+    {
+        let cause = format!("the lists and maps hold over {SETTING_PARTS} entries");
+        return Err(Fault::new(DiagnosticCode::LimitExceeded, &document.range, cause, "Shorten them.").into());
+    }
     for (name, shape, member) in known {
         let checked = member.read(|node| match shape {
             Shape::Hooks => hooks::read_events(node, HookPlace::Strict, &mut file.hooks, findings)

@@ -120,6 +120,9 @@ fn lists_that_blow_up() {
     let settings = "/repo/.github/copilot/settings.json";
     assert_eq!(problems(&state_with(&[(settings, &folders)])), [format!("limit-exceeded {settings}")]);
 
+    let names = format!(r#"{{"disabledSkills": [{}"a"]}}"#, r#""a","#.repeat(10_000));
+    assert_eq!(problems(&state_with(&[(settings, &names)])), [format!("limit-exceeded {settings}")]);
+
     let entries: Vec<_> = (0..2_001).map(|index| format!(r#"{{"name": "p{index}", "source": "."}}"#)).collect();
     let catalog = format!(r#"{{"name": "m", "owner": {{"name": "o"}}, "plugins": [{}]}}"#, entries.join(","));
     let marketplace = r#"{"extraKnownMarketplaces": {"m": {"source": {"source": "directory", "path": "."}}}}"#;
