@@ -117,6 +117,8 @@ pub(crate) struct Rules {
     pub(crate) repository_lists: bool,
     /// A scoped instruction file at the root hides one of its name in the working folder.
     pub(crate) scoped_names_clash: bool,
+    /// While a plugin of a directory marketplace is on, trust in the working folder lets in the servers above it.
+    pub(crate) marketplace_widens_trust: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -137,6 +139,7 @@ impl Rules {
             platform_commands: !legacy,
             repository_lists: !legacy,
             scoped_names_clash: legacy,
+            marketplace_widens_trust: interactive,
             prompt_hooks: interactive,
         }
     }

@@ -200,9 +200,13 @@ fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -
             );
         }
     }
+    let has_marketplace_plugin = context.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none());
+    let widened = context.rules.marketplace_widens_trust && has_marketplace_plugin;
+    let needs_trust = if widened { &context.places.roots.cwd } else { folder };
     for source in &mut found {
         source.above_cwd = folder != context.places.roots.cwd;
-        source.off = source.off.take().or_else(|| context.discovery_off()).or_else(|| context.gates.servers_in(folder));
+        source.off =
+            source.off.take().or_else(|| context.discovery_off()).or_else(|| context.gates.servers_in(needs_trust));
     }
     found
 }

@@ -149,7 +149,7 @@ impl Marketplace {
                 plugin.manifest.manifest.mcp_servers_path = inline.manifest.mcp_servers_path;
                 (plugin.manifest.servers, plugin.manifest_path) = (inline.servers, Some(path.clone()));
             }
-            plugins.push(plugin);
+            plugins.push(Plugin { in_place: true, ..plugin });
         }
         plugins
     }

@@ -23,6 +23,8 @@ pub(super) struct Plugin {
     pub(super) row: ResolvedPlugin,
     /// Whether policy switches it on.
     pub(super) forced: bool,
+    /// Whether it loads in place, from a directory marketplace.
+    pub(super) in_place: bool,
     /// Whether its skills beat the user's own.
     ranks_high: bool,
     /// Whether only its servers load, as for a record that names no folder.
@@ -47,6 +49,7 @@ impl Plugin {
         Self {
             row,
             forced: false,
+            in_place: false,
             ranks_high: false,
             servers_only: false,
             real: None,
