@@ -1,12 +1,12 @@
 //! From options to the process that the caller starts.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::request::{LaunchOptions, LaunchSession, LaunchTrust};
+use crate::diagnostic::debug_showing;
 use crate::model::{McpConfig, McpConfigPlace, parse_mcp_config, write_mcp_config};
 use crate::{Error, ErrorCode, Map, Result, Severity, Value, paths, wire};
 
@@ -27,12 +27,8 @@ pub struct Launch {
     pub stdin: String,
 }
 
-/// Leaves out whatever may hold a secret: the variables, and the arguments with their MCP servers.
-impl fmt::Debug for Launch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Launch").field("program", &self.program).field("cwd", &self.cwd).finish_non_exhaustive()
-    }
-}
+// Leaves out whatever may hold a secret: the variables, and the arguments with their MCP servers.
+debug_showing!(Launch: program, cwd);
 
 /// What CLI 1.0.102 takes as `--attachment`. Any other extension stops the launch.
 const ATTACHABLE: &[&str] = &[

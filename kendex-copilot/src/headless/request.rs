@@ -1,12 +1,12 @@
 //! What a caller wants of one headless run.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::permission::PermissionPattern;
 use crate::Map;
+use crate::diagnostic::debug_showing;
 use crate::model::McpConfig;
 
 /// The session that a run goes on with. A resumed session works in its original folder.
@@ -97,11 +97,5 @@ pub struct LaunchOptions {
     pub extra_args: Vec<String>,
 }
 
-/// Leaves out whatever may hold a secret.
-impl fmt::Debug for LaunchOptions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("LaunchOptions");
-        fields.field("cwd", &self.cwd).field("model", &self.model).field("session", &self.session);
-        fields.field("trust", &self.trust).field("allow", &self.allow).field("deny", &self.deny).finish_non_exhaustive()
-    }
-}
+// Leaves out whatever may hold a secret.
+debug_showing!(LaunchOptions: cwd, model, session, trust, allow, deny);

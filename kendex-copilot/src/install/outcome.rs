@@ -1,11 +1,11 @@
 //! What planning, verifying and applying give back.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::InstallRequest;
+use crate::diagnostic::debug_showing;
 use crate::render::DeclarationKind;
 use crate::{CliVersion, Diagnostic, Reason};
 
@@ -117,12 +117,8 @@ pub struct InstallChange {
     pub diff: Option<String>,
 }
 
-/// Leaves out the diff, in which a replaced line may hold a secret.
-impl fmt::Debug for InstallChange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("InstallChange").field("action", &self.action).field("path", &self.path).finish_non_exhaustive()
-    }
-}
+// Leaves out the diff, in which a replaced line may hold a secret.
+debug_showing!(InstallChange: action, path);
 
 /// What happens to a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,12 +1,11 @@
 //! What to install, in portable form: Claude's names for events and tools, and classes for models.
 
-use std::fmt;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
 use super::DeclarationKind;
+use crate::diagnostic::debug_showing;
 use crate::model::McpTransport;
 use crate::{Diagnostic, EventSpelling, Map};
 
@@ -174,14 +173,8 @@ impl HookRegistration {
     }
 }
 
-/// Leaves out `env`, which may hold secrets.
-impl fmt::Debug for HookRegistration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut debug = f.debug_struct("HookRegistration");
-        debug.field("event", &self.event).field("matcher", &self.matcher).field("command", &self.command);
-        debug.finish_non_exhaustive()
-    }
-}
+// Leaves out `env`, which may hold secrets.
+debug_showing!(HookRegistration: event, matcher, command);
 
 /// An MCP server.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -229,14 +222,8 @@ impl McpServerDeclaration {
     }
 }
 
-/// Leaves out `env` and `headers`, which may hold secrets.
-impl fmt::Debug for McpServerDeclaration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut debug = f.debug_struct("McpServerDeclaration");
-        debug.field("name", &self.name).field("command", &self.command).field("url", &self.url);
-        debug.finish_non_exhaustive()
-    }
-}
+// Leaves out `env` and `headers`, which may hold secrets.
+debug_showing!(McpServerDeclaration: name, command, url);
 
 /// A skill: a whole folder.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
