@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::vocabulary::tool::mcp_safe_name;
 use crate::{Error, Result};
 
 /// A kind of call to allow or deny. A denial beats every allowance.
@@ -128,8 +129,5 @@ fn tool_argument(tool: &str) -> Result<String> {
     if tool == "*" {
         return Err(refusal(tool, "leave the tool out to cover the whole server"));
     }
-    if !tool.is_ascii() {
-        return Err(refusal(tool, "give the tool's ASCII name, as the model sees it after the server's"));
-    }
-    Ok(checked(tool)?.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_', "-"))
+    Ok(mcp_safe_name(checked(tool)?))
 }

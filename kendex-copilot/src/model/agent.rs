@@ -262,11 +262,8 @@ fn report_unknown_keys(fields: &Fields<'_>, findings: &mut Findings<'_>) {
 /// Only entries that are surely meant for the CLI: any other may name an MCP tool, or one of an editor's.
 fn report_idle_tools(member: &Member, entries: &[String], findings: &mut Findings<'_>) {
     for (index, entry) in entries.iter().enumerate() {
-        let fix = if let Some(rest) = entry.strip_prefix("mcp__") {
-            format!(
-                "Write {}.",
-                quoted(&rest.split_once("__").map_or(format!("{rest}/*"), |(server, tool)| format!("{server}/{tool}")))
-            )
+        let fix = if let Some((server, tool)) = tool::claude_mcp_name(entry) {
+            format!("Write {}.", quoted(&format!("{server}/{}", tool.unwrap_or("*"))))
         } else if entry.ends_with(')') {
             "Name the tool alone; limit its commands with a hook.".to_owned()
         } else if entry.len() < 8

@@ -2,7 +2,6 @@
 
 use indexmap::IndexSet;
 
-use super::tools::mcp_tool;
 use crate::vocabulary::tool;
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent};
 
@@ -28,7 +27,7 @@ pub(super) fn restate(
     let mut names = IndexSet::new();
     for part in alternatives(matcher) {
         let known = runtime_names(part, event);
-        if let Some((server, name)) = mcp_tool(part) {
+        if let Some((server, name)) = tool::claude_mcp_name(part) {
             let separator = if event == HookEvent::PermissionRequest { '/' } else { '-' };
             names.insert(format!("{server}{separator}{}", name.unwrap_or(".*")));
         } else if known.is_empty() {

@@ -85,16 +85,9 @@ fn meant_by(name: &str) -> Vec<&'static str> {
 
 fn copilot_name(name: &str) -> String {
     let name = name.trim();
-    if let Some((server, tool)) = mcp_tool(name) {
+    if let Some((server, tool)) = tool::claude_mcp_name(name) {
         return format!("{server}/{}", tool.unwrap_or("*"));
     }
     let name = if name.eq_ignore_ascii_case("task") { "agent" } else { name };
     VOCABULARY.into_iter().find(|word| word.eq_ignore_ascii_case(name)).unwrap_or(name).into()
-}
-
-/// The server and tool in Claude's `mcp__server__tool`. No tool means all of the server's.
-pub(super) fn mcp_tool(name: &str) -> Option<(&str, Option<&str>)> {
-    let rest = name.strip_prefix("mcp__")?;
-    let (server, tool) = rest.split_once("__").map_or((rest, None), |(server, tool)| (server, Some(tool)));
-    Some((server, tool.filter(|tool| *tool != "*")))
 }

@@ -1,5 +1,9 @@
 //! Tools go by three names: the runtime's, Claude's in PascalCase hooks, and aliases in an agent's `tools`.
 
+use crate::limits::PATTERN_BYTES;
+
+const MCP_NAME_BYTES: usize = 64;
+
 /// Each runtime tool that has a Claude name.
 pub(crate) const CLAUDE_NAMES: &[(&str, &str)] = &[
     ("bash", "Bash"),
@@ -104,8 +108,27 @@ pub(crate) fn permission_name(runtime: &str) -> Option<&str> {
     }
 }
 
-/// The name under which the model calls a server's tool.
+/// The name under which the model calls a server's tool. Where two come out alike, Copilot numbers the later.
 pub(crate) fn mcp_runtime_name(server: &str, tool: &str) -> String {
-    let safe = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
-    format!("{server}-{tool}").chars().map(safe).take(64).collect()
+    let mut name = format!("{}-{}", mcp_safe_name(server), mcp_safe_name(tool));
+    name.truncate(MCP_NAME_BYTES);
+    name
+}
+
+/// A server's or a tool's part of that name: encoded as a host name is, then with `-` for all punctuation but `_`.
+pub(crate) fn mcp_safe_name(name: &str) -> String {
+    // Punycode takes quadratic time, and so long a name is cut anyway.
+    let encoded = |label: &str| match label.is_ascii() || label.len() > PATTERN_BYTES {
+        true => label.to_owned(),
+        false => format!("xn--{}", idna::punycode::encode_str(label).unwrap_or_default()),
+    };
+    let labels: Vec<_> = name.split(['.', '\u{3002}', '\u{ff0e}', '\u{ff61}']).map(encoded).collect();
+    labels.join("-").replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_', "-")
+}
+
+/// The server and tool in Claude's `mcp__server__tool`. No tool means all of the server's.
+pub(crate) fn claude_mcp_name(name: &str) -> Option<(&str, Option<&str>)> {
+    let rest = name.strip_prefix("mcp__")?;
+    let (server, tool) = rest.split_once("__").map_or((rest, None), |(server, tool)| (server, Some(tool)));
+    Some((server, tool.filter(|tool| *tool != "*")))
 }

@@ -79,8 +79,8 @@ pub(super) fn idle_matcher(matcher: Matcher<'_>, node: &Node, findings: &mut Fin
 /// The names that the event reports for the tool that `word` stands for, unless the matcher already catches it.
 fn meant_tools(matcher: Matcher<'_>, word: &str) -> Option<Vec<String>> {
     let asks_permission = matcher.event == HookEvent::PermissionRequest;
-    if let Some(rest) = word.strip_prefix("mcp__") {
-        let (server, tool) = rest.split_once("__").unwrap_or((rest, ""));
+    if let Some((server, tool)) = tool::claude_mcp_name(word) {
+        let tool = tool.unwrap_or_default();
         let or_any = |part: &str| if part.is_empty() { ".*".to_owned() } else { part.to_owned() };
         return Some(vec![format!("{}{}{}", or_any(server), if asks_permission { '/' } else { '-' }, or_any(tool))]);
     }

@@ -39,6 +39,7 @@ impl State {
     ///
     /// `subject` is what matchers are tested against: the tool as the model calls it (`bash`, `SERVER-TOOL`), a
     /// subagent's name, a notification's type or a compaction's trigger. Without it, matchers are not applied.
+    /// `preMcpToolCall` sees a tool's own name, so give `SERVER/TOOL` for one that the model knows by another.
     pub fn hooks_for(&self, event: HookEvent, subject: Option<&str>) -> Vec<ResolvedHook> {
         let reported = match subject.map(|subject| self.reported_name(event, subject)) {
             Some(None) => return Vec::new(),
@@ -64,6 +65,7 @@ impl State {
         let found = found
             .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("no active agent is called {}", quoted(agent))))?;
         let servers: BTreeSet<_> = self.active_servers().chain(found.mcp_servers.iter().map(String::as_str)).collect();
+        let named = Servers::new(servers.iter().copied());
         let unrestricted = found.tools.iter().any(|entry| entry == "*");
         let (mut tools, mut whole_servers, mut unmatched) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         let for_model = |granted| tool::on_model(granted, run.model.as_deref());
@@ -73,7 +75,7 @@ impl State {
         }
         for entry in found.tools.iter().filter(|_| !unrestricted) {
             let built_in = for_model(tool::granted_by(entry));
-            match split_mcp_name(entry, servers.iter().copied()) {
+            match named.split(entry) {
                 _ if !built_in.is_empty() => tools.extend(built_in.into_iter().map(str::to_owned)),
                 Some((server, "*")) => drop(whole_servers.insert(server)),
                 Some((server, name)) if !name.contains('*') => drop(tools.insert(tool::mcp_runtime_name(server, name))),
@@ -93,11 +95,12 @@ impl State {
 
     /// The name under which an event reports a call, or none if the event does not fire for it.
     fn reported_name(&self, event: HookEvent, subject: &str) -> Option<String> {
-        let mcp = split_mcp_name(subject, self.active_servers()).or_else(|| subject.rsplit_once('/'));
+        let mcp = Servers::new(self.active_servers()).split(subject).or_else(|| subject.rsplit_once('/'));
         match (event, mcp) {
-            (HookEvent::PermissionRequest | HookEvent::PreMcpToolCall, Some((server, name))) => {
-                Some(format!("{server}/{name}"))
+            (HookEvent::PermissionRequest, Some((server, name))) => {
+                Some(format!("{server}/{}", tool::mcp_safe_name(name)))
             }
+            (HookEvent::PreMcpToolCall, Some((server, name))) => Some(format!("{server}/{name}")),
             (HookEvent::PermissionRequest, None) => tool::permission_name(subject).map(str::to_owned),
             (HookEvent::PreMcpToolCall, None) => None,
             (HookEvent::PreToolUse | HookEvent::PostToolUse, Some((server, name))) => {
@@ -108,12 +111,21 @@ impl State {
     }
 }
 
-/// Splits `SERVER/TOOL` or `SERVER-TOOL` after the longest server name that fits.
-fn split_mcp_name<'a, 'b>(name: &'b str, servers: impl Iterator<Item = &'a str>) -> Option<(&'a str, &'b str)> {
-    let split = |server: &'a str| {
-        let (head, rest) = name.split_at_checked(server.len())?;
-        let fits = head.eq_ignore_ascii_case(server) || format!("{head}-") == tool::mcp_runtime_name(server, "");
-        Some((server, rest.strip_prefix(['/', '-']).filter(|_| fits)?))
-    };
-    servers.filter_map(split).max_by_key(|(server, _)| server.len())
+/// The names of servers, each with the form that it has in a tool's runtime name.
+struct Servers<'a>(Vec<(&'a str, String)>);
+
+impl<'a> Servers<'a> {
+    fn new(names: impl Iterator<Item = &'a str>) -> Self {
+        Self(names.map(|name| (name, tool::mcp_safe_name(name))).collect())
+    }
+
+    /// Splits `SERVER/TOOL` or `SERVER-TOOL` after the longest server name that fits.
+    fn split<'b>(&self, name: &'b str) -> Option<(&'a str, &'b str)> {
+        let after = |head: &str| {
+            let (start, rest) = name.split_at_checked(head.len())?;
+            rest.strip_prefix(['/', '-']).filter(|_| start.eq_ignore_ascii_case(head))
+        };
+        let splits = self.0.iter().filter_map(|(server, safe)| Some((*server, after(server).or_else(|| after(safe))?)));
+        splits.max_by_key(|(server, _)| server.len())
+    }
 }

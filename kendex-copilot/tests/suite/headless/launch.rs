@@ -33,6 +33,12 @@ fn each_value_is_one_argument() {
 }
 
 #[test]
+fn an_mcp_tool_is_named_as_the_model_sees_it() {
+    let options = json!({"deny": [{"kind": "mcp", "server": "notes", "tool": "café"}]});
+    assert_eq!(flags(options), ["--deny-tool=notes(xn--caf-dma)"]);
+}
+
+#[test]
 fn trust_is_a_flag_or_a_variable() {
     assert_eq!(flags(json!({"trust": "folder"})), ["--trust-folder"]);
     let resumed = launch(json!({"trust": "hooks", "session": {"kind": "latest"}, "env": {"A": "b"}})).unwrap();
