@@ -71,7 +71,10 @@ def parser() -> argparse.ArgumentParser:
     verb.add_argument("--jobs", type=int, default=1)
     verb.add_argument("cases", type=Path, nargs="*", help="default: all recorded cases")
 
-    add_differential_options(verbs.add_parser("differential", help="generated trees: the library against the CLI"))
+    verb = verbs.add_parser("differential", help="generated trees: the library against the CLI")
+    add_differential_options(verb)
+    verb.add_argument("--focused", action="store_true", help="each tree makes a few rare choices often")
+    verb.add_argument("--flags", action="store_true", help="each tree comes with flags of the run")
     mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
@@ -86,7 +89,10 @@ def parser() -> argparse.ArgumentParser:
 
 def differential(args: argparse.Namespace) -> bool:
     def make(seed: int) -> Json:
-        tree = mutate(args.corpus, seed) if args.verb == "mutate" else generate(seed, args.mode)
+        if args.verb == "mutate":
+            tree = mutate(args.corpus, seed)
+        else:
+            tree = generate(seed, args.mode, focused=args.focused, with_flags=args.flags)
         return {**tree, "mode": args.mode, "cli": args.cli}
 
     name = f"{args.verb}-{args.mode}-{args.cli}"

@@ -90,6 +90,7 @@ def order_differences(case: Json, expect: Json, state: Json) -> Iterator[str]:
     questions = case.get("ask", {}).get("hooks", [])
     if start in questions:
         rows = [row for row in state["hooks"] if row["status"] == "active" and row["event"] == start["event"]]
+        rows = [row for row in rows if row["command"] != "true"]  # it ignores its arguments, so it leaves no label
         ours = [label[0] for row in rows if (label := HOOK.search(json.dumps(row)))]
         theirs = expect["answers"]["hooks"][questions.index(start)]
         if ours != theirs:
@@ -105,6 +106,8 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
     if "startupError" in expect:
         told = any(diagnostic["severity"] == "error" for diagnostic in state["diagnostics"])
         return [] if told else [f"start: the CLI refuses, and no error says so: {brief(expect['startupError'])}"]
+    if case.get("flags") and case.get("mode") != "interactive":  # only what is offered to the model is seen
+        state |= {kind: [row for row in state[kind] if row["modelInvocable"]] for kind in ("skills", "agents")}
     kinds = (kind for kind in KINDS if kind not in unobserved(case))
     found = [
         line

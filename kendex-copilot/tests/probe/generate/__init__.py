@@ -1,17 +1,19 @@
 """Seeded trees that mix every kind of customization, written as people really type and save them."""
 
 from ..case import Json
-from . import documents, hooks, layout, plugins, servers, settings
-from .draft import Draft
+from . import documents, flags, hooks, layout, plugins, servers, settings
+from .draft import Draft, FocusedDraft
 
 
-def generate(seed: int, mode: str) -> Json:
-    draft = Draft(seed, mode)
+def generate(seed: int, mode: str, *, focused: bool = False, with_flags: bool = False) -> Json:
+    draft = (FocusedDraft if focused else Draft)(seed, mode)
     layout.choose(draft)
     documents.scatter(draft)
     hooks.scatter(draft)
     servers.scatter(draft)
     plugins.scatter(draft)
     settings.write(draft)
+    run = {"flags": flags.choose(draft)} if with_flags else {}
     layout.link(draft)
-    return {"about": f"Generated from seed {seed}", **draft.case(), "ask": {"hooks": [{"event": "sessionStart"}]}}
+    ask = {"hooks": [{"event": "sessionStart"}]}
+    return {"about": f"Generated from seed {seed}", **draft.case(), **run, "ask": ask}

@@ -64,3 +64,26 @@ class Draft(Dice):
 
     def case(self) -> Json:
         return {"cwd": self.cwd, "git": self.git, "trusted": False, "env": self.env, "files": self.files}
+
+
+class FocusedDraft(Draft):
+    """Each tree makes a few rare choices often, so that they meet each other and every layer."""
+
+    def __init__(self, seed: int, mode: str) -> None:
+        super().__init__(seed, mode)
+        self.seed = seed
+
+    def taste(self, choice: object) -> random.Random:
+        """The same throughout one tree for the same choice."""
+        return random.Random(f"{self.seed} {choice!r}")
+
+    def chance(self, probability: float) -> bool:
+        liked = probability < 0.3 and self.taste(probability).random() < 0.25
+        return super().chance(min(0.7, probability * 6) if liked else probability)
+
+    def pick(self, options: Sequence[T]) -> T:
+        return self.taste(options).choice(options) if self.random.random() < 0.4 else super().pick(options)
+
+    def mostly(self, usual: T, odd: Sequence[T], rate: float = 0.12) -> T:
+        liked = self.taste(odd).random() < 0.25
+        return self.pick(odd) if self.random.random() < (min(0.7, rate * 5) if liked else rate) else usual
