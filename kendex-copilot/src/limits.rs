@@ -8,12 +8,24 @@ pub(crate) const FILE_BYTES: u64 = 8 << 20;
 pub(crate) const NESTING: usize = 128;
 /// Values in one JSON or YAML document, after aliases are expanded.
 pub(crate) const DOCUMENT_NODES: usize = 200_000;
+/// Values that aliases may expand YAML to, beside two for each of its bytes.
+pub(crate) const ALIAS_NODES: usize = 5_000;
+/// Bytes of text that each of those values may bring.
+pub(crate) const ALIAS_BYTES_PER_NODE: usize = 64;
 /// Bytes of YAML times its opening brackets: the scanner's cost grows with that product.
 pub(crate) const YAML_SCAN_WORK: usize = 100_000_000;
 /// Directory entries visited under one customization folder.
 pub(crate) const SCAN_ENTRIES: usize = 200_000;
 /// Bytes read under one customization folder.
 pub(crate) const SCAN_BYTES: u64 = 256 << 20;
+/// Steps that the ordinary files of one state may take, a step being about one parsed YAML value.
+pub(crate) const ORDINARY_STEPS: usize = 1_500_000;
+/// One customization folder's share of them.
+pub(crate) const SCAN_STEPS: usize = 1_000_000;
+/// Steps that make a file costly.
+pub(crate) const COSTLY_FILE_STEPS: usize = 10_000;
+/// Steps of costly files, past which no further one is parsed.
+pub(crate) const COSTLY_STEPS: usize = 500_000;
 /// Subfolders of the working folder that are checked for instructions of their own.
 pub(crate) const NEARBY_FOLDERS: usize = 64;
 /// Diagnostics kept for one state.

@@ -40,6 +40,8 @@ impl From<Fault> for Vec<Fault> {
 /// The diagnostics of one text, and the rules that it is judged by.
 pub(crate) struct Findings<'a> {
     pub(crate) rules: Rules,
+    /// Work that the length of the text does not show.
+    pub(crate) extra_steps: usize,
     lines: Lines<'a>,
     path: Option<&'a Path>,
     list: Vec<Diagnostic>,
@@ -47,7 +49,7 @@ pub(crate) struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub(crate) fn new(text: &'a str, path: Option<&'a Path>, rules: Rules) -> Self {
-        Self { rules, lines: Lines::new(text), path, list: Vec::new() }
+        Self { rules, extra_steps: 0, lines: Lines::new(text), path, list: Vec::new() }
     }
 
     pub(crate) fn span(&self, range: &Range<usize>) -> Span {

@@ -5,7 +5,7 @@ use super::hook_checks::HookChecks;
 use super::reader::{HookDocument, Layout, Reader};
 use super::settings::{Layer, all_hooks_off};
 use super::source::Source;
-use super::trust::report_if_untrusted;
+use super::trust::{above_trusted_folder, report_if_untrusted};
 use super::{Context, HookKind, Origin, ResolvedHook, Status};
 use crate::model::hooks::PlacedHook;
 use crate::model::{HookEntry, SettingsLayer};
@@ -42,8 +42,8 @@ pub(super) fn resolve(
     reader: &mut Reader<'_>,
     of_agents: Vec<HookSource>,
 ) -> (Vec<ResolvedHook>, Vec<ResolvedHook>) {
-    let own_root = (context.places.hook_root != context.places.roots.root)
-        .then(|| Layer::of_repository(reader, &context.places.hook_root));
+    let own_root = (hook_folder(context) != context.places.settings_root)
+        .then(|| Layer::of_repository(reader, hook_folder(context)));
     let layers = own_root.as_ref().unwrap_or(&context.settings.repository_layers);
     let switch =
         layers.iter().filter(|_| context.gates.hooks.is_none()).filter_map(Layer::hook_switch).next_back().flatten();
@@ -81,6 +81,11 @@ pub(super) fn resolve(
     (session, scoped)
 }
 
+/// The folder whose hooks count as the repository's.
+fn hook_folder<'a>(context: &'a Context<'_>) -> &'a Path {
+    if context.options.trust_folder { &context.places.roots.cwd } else { &context.places.hook_root }
+}
+
 /// In run order.
 fn sources(context: &Context<'_>, reader: &mut Reader<'_>, repository_layers: &[Layer]) -> Vec<HookSource> {
     let places = &context.places;
@@ -90,15 +95,19 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>, repository_layers: &[
     list.add_folders(reader, folders(places.in_config("hooks").into_iter().collect(), Origin::User));
     list.add_users_inline(context);
     list.add_folders(reader, folders(context.sdk_list(|sdk| &sdk.hook_directories), Origin::Sdk));
-    list.add_folders(reader, folders(vec![places.hook_root.join(".github/hooks")], Origin::Project));
+    list.add_folders(reader, folders(vec![hook_folder(context).join(".github/hooks")], Origin::Project));
     list.add_inline(repository_layers, Origin::Project);
     let listed = context.repository_list(reader, "hookDirectories", Layout::HookFiles);
     list.add_folders(reader, listed);
-    for added in context.added("").into_iter().filter(|added| *added != places.hook_root) {
+    for added in context.added("").into_iter().filter(|added| added != hook_folder(context)) {
         list.add_folders(reader, folders(vec![added.join(".github/hooks")], Origin::Flag));
         list.add_inline(&Layer::of_repository(reader, &added), Origin::Flag);
     }
     list.all.extend(context.plugin_hooks(reader));
+    if hook_folder(context) != places.hook_root {
+        let passed_over = Source::new(places.hook_root.join(".github/hooks"), Layout::HookFiles, Origin::Project);
+        list.add_folders(reader, vec![Source { off: Some(above_trusted_folder()), ..passed_over }]);
+    }
     list.all
 }
 

@@ -1,12 +1,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::reader::{Reader, decode};
+use super::reader::Reader;
 use super::trust::report_if_untrusted;
 use super::{BuiltInItem, Context, Origin, ResolvedMcpServer, Status};
 use crate::diagnostic::quoted;
 use crate::model::McpConfigPlace;
 use crate::model::mcp::{self, PlacedServer};
+use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity};
 
 pub(crate) const BUILT_IN_SERVERS: [&str; 5] =
@@ -33,13 +34,18 @@ impl ServerSource {
     }
 
     pub(super) fn read(reader: &mut Reader<'_>, path: &Path, place: McpConfigPlace, origin: Origin) -> Option<Self> {
-        let bytes = reader.bytes(path)?;
+        let text = reader.text(path)?;
         // Copilot names a linked file by its target.
         let path = &reader.real(path).filter(|_| origin != Origin::Plugin).unwrap_or_else(|| path.to_owned());
-        Some(match bytes {
-            Ok(bytes) => Self::from_text(reader, &decode(bytes), Some(path), place, origin),
+        Some(match text {
+            Ok(text) => Self::from_text(reader, &text, Some(path), place, origin),
             Err(_) => Self { void: true, ..Self::new(Some(path), origin, Vec::new()) },
         })
+    }
+
+    /// Whether `enabledMcpServers` lifts the `disabled` of its entries.
+    fn can_be_enabled(&self, rules: Rules) -> bool {
+        self.origin == Origin::Flag || (rules.enabled_list_reaches_files && self.plugin.is_none() && !self.above_cwd)
     }
 
     fn from_text(
@@ -82,7 +88,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
                 (_, _, Some(winner)) => Some(overruled(reader, (source, placed), *winner)),
                 (Ok(server), ..) => {
                     winners.insert(name, (source, placed));
-                    let by_entry = (server.disabled == Some(true) && !listed_on.has(name)).then(|| {
+                    let is_lifted = listed_on.has(name) && source.can_be_enabled(context.rules);
+                    let by_entry = (server.disabled == Some(true) && !is_lifted).then(|| {
                         let reason = Reason::new(DiagnosticCode::Disabled, "its entry says `disabled`")
                             .by_key("disabled")
                             .at(placed.span);

@@ -128,7 +128,7 @@ fn read_context<'a>(reader: &mut Reader<'_>, cwd: PathBuf, options: &'a Options)
     let places = roots::Places::find(reader, cwd, options)?;
     let (config, user_layers) = settings::read_user_files(reader, &places, rules);
     let gates = trust::Gates::new(reader, &config.trusted_folders, &places.roots, options, rules);
-    let settings = settings::SettingsView::new(reader, user_layers, &places.roots.root, &gates, rules);
+    let settings = settings::SettingsView::new(reader, user_layers, &places, &gates, rules);
     let policy = policy::Policy::read(reader, options.policy_dir.as_ref().map(|folder| places.at_cwd(folder)));
     let mut context = Context { options, rules, places, gates, settings, policy, plugins: Vec::new() };
     context.plugins = plugins::resolve(&context, reader, &config.plugins);

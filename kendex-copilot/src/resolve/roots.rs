@@ -17,6 +17,8 @@ pub(super) struct Places {
     pub(super) roots: Roots,
     /// From the working folder up to the git root; outside git, up to the home folder or the top.
     pub(super) chain: Vec<PathBuf>,
+    /// Where the repository's settings are read: the root, or the working folder under `--trust-folder`.
+    pub(super) settings_root: PathBuf,
     /// Hooks take any `.git` for a root, even an empty folder.
     pub(super) hook_root: PathBuf,
     /// Where workspace servers are looked for, nearest first. Any `.git` file ends that walk.
@@ -53,9 +55,11 @@ impl Places {
         let project = chain.iter().find(|folder| has_marker(folder)).cloned();
         let (hook_root, server_chain) = (hook_root.unwrap_or(&cwd).to_owned(), up_to(&cwd, server_root.or(Some(&cwd))));
         let root = git_root.clone().unwrap_or_else(|| cwd.clone());
+        let settings_root = if options.trust_folder { &cwd } else { &root }.clone();
         Ok(Self {
             roots: Roots { cwd, root, git_root, main_checkout, project, home, config_folder },
             chain,
+            settings_root,
             hook_root,
             server_chain,
         })

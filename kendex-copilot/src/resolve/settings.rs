@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::reader::{Reader, decode};
+use super::reader::Reader;
 use super::roots::Places;
-use super::trust::{Gates, report_if_untrusted};
+use super::trust::{Gates, above_trusted_folder, report_if_untrusted};
 use crate::diagnostic::quoted;
 use crate::model::config::{self, Config};
 use crate::model::hooks::{self, PlacedHook};
-use crate::model::settings::{LayerFile, merge_layers, read_layer};
+use crate::model::settings::{LayerFile, merge_layers, read_layer_under};
 use crate::model::{MergedSetting, SettingPart, SettingsLayer};
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Map, Reason, Value};
@@ -25,19 +25,21 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    pub(super) fn read(reader: &mut Reader<'_>, folder: &Path, layer: SettingsLayer) -> Option<Self> {
+    /// `replaced` are keys whose values another file replaces before they are checked.
+    fn read(reader: &mut Reader<'_>, folder: &Path, layer: SettingsLayer, replaced: &[&str]) -> Option<Self> {
         let path = folder.join(layer.relative_path());
-        let text = decode(reader.bytes(&path)?.ok()?);
-        Some(Self::from_text(reader, &text, path, layer))
+        let text = reader.text(&path)?.ok()?;
+        Some(Self::from_text(reader, &text, path, layer, replaced))
     }
 
-    fn from_text(reader: &mut Reader<'_>, text: &str, path: PathBuf, layer: SettingsLayer) -> Self {
-        let file = reader.parse_text(text, Some(&path), |text, findings| read_layer(text, layer, findings));
+    fn from_text(reader: &mut Reader<'_>, text: &str, path: PathBuf, layer: SettingsLayer, replaced: &[&str]) -> Self {
+        let file =
+            reader.parse_text(text, Some(&path), |text, findings| read_layer_under(replaced, text, layer, findings));
         Self { path, layer, file: file.map_err(|reason| hooks::lost_with(text, &reason)) }
     }
 
     pub(super) fn of_repository(reader: &mut Reader<'_>, root: &Path) -> Vec<Self> {
-        REPOSITORY_LAYERS.into_iter().filter_map(|layer| Self::read(reader, root, layer)).collect()
+        REPOSITORY_LAYERS.into_iter().filter_map(|layer| Self::read(reader, root, layer, &[])).collect()
     }
 
     fn valid(&self) -> Option<(&Path, &LayerFile)> {
@@ -63,18 +65,26 @@ pub(super) fn all_hooks_off(path: &Path) -> Reason {
 /// `config.json`, and the user's layers.
 pub(super) fn read_user_files(reader: &mut Reader<'_>, places: &Places, rules: Rules) -> (Config, Vec<Layer>) {
     let Some(folder) = &places.roots.config_folder else { return Default::default() };
-    let mut layers = Vec::from_iter(Layer::read(reader, folder, SettingsLayer::User));
-    let path = folder.join(SettingsLayer::LegacyConfig.relative_path());
-    let Some(Ok(text)) = reader.bytes(&path).map(|bytes| bytes.map(decode)) else { return (Config::default(), layers) };
-    let Some(config) = reader.parse_text(&text, Some(&path), config::read) else { return (Config::default(), layers) };
-    layers.push(reader.reporting_if(rules.legacy_config, |reader| {
-        Layer::from_text(reader, &text, path, SettingsLayer::LegacyConfig)
-    }));
-    // The old CLI joins the two files before it checks them, so a fault in either voids both.
+    let (config, legacy) = read_config(reader, folder, rules).unzip();
+    // The old CLI joins the two files before it checks them, so a fault that remains voids both.
+    let joined = legacy.iter().filter_map(Layer::valid).filter(|_| rules.legacy_config);
+    let replaced: Vec<_> = joined.flat_map(|(_, file)| file.key_spans()).map(|(key, _)| key).collect();
+    let mut layers: Vec<_> =
+        Layer::read(reader, folder, SettingsLayer::User, &replaced).into_iter().chain(legacy).collect();
     if rules.legacy_config && layers.iter().any(|layer| layer.file.is_err()) {
         layers.retain(|layer| layer.file.is_err());
     }
-    (config, layers)
+    (config.unwrap_or_default(), layers)
+}
+
+fn read_config(reader: &mut Reader<'_>, folder: &Path, rules: Rules) -> Option<(Config, Layer)> {
+    let path = folder.join(SettingsLayer::LegacyConfig.relative_path());
+    let text = reader.text(&path)?.ok()?;
+    let config = reader.parse_text(&text, Some(&path), config::read)?;
+    let layer = reader.reporting_if(rules.legacy_config, |reader| {
+        Layer::from_text(reader, &text, path, SettingsLayer::LegacyConfig, &[])
+    });
+    Some((config, layer))
 }
 
 pub(super) struct SettingsView {
@@ -86,17 +96,29 @@ pub(super) struct SettingsView {
     pub(super) user: Map<MergedSetting>,
     /// What would apply with trust.
     pub(super) if_trusted: Map<MergedSetting>,
+    /// The root's own, where the working folder's take their place.
+    of_root: Option<Map<MergedSetting>>,
 }
 
 impl SettingsView {
     pub(super) fn new(
         reader: &mut Reader<'_>,
         user_layers: Vec<Layer>,
-        root: &Path,
+        places: &Places,
         gates: &Gates,
         rules: Rules,
     ) -> Self {
-        let repository_layers = Layer::of_repository(reader, root);
+        let repository_layers = Layer::of_repository(reader, &places.settings_root);
+        let of_root = (places.settings_root != places.roots.root).then(|| {
+            let layers = Layer::of_repository(reader, &places.roots.root);
+            for (path, file) in layers.iter().filter_map(Layer::valid) {
+                for (_, span) in file.key_spans().filter(|(key, _)| !key.ends_with("Directories")) {
+                    let diagnostic = Diagnostic::warning(DiagnosticCode::IgnoredKey, above_trusted_folder().message);
+                    reader.report(diagnostic.in_file(path).at(span).with_fix("Start Copilot at the root."));
+                }
+            }
+            merge_layers(layers.iter().filter_map(Layer::valid), rules, &mut Vec::new())
+        });
         let mut remarks = Vec::new();
         let user = merge_layers(user_layers.iter().filter_map(Layer::valid), rules, &mut Vec::new());
         let if_trusted =
@@ -122,7 +144,12 @@ impl SettingsView {
             }
         }
         let effective = if gates.settings.is_none() { if_trusted.clone() } else { user.clone() };
-        Self { user_layers, repository_layers, effective, user, if_trusted }
+        Self { user_layers, repository_layers, effective, user, if_trusted, of_root }
+    }
+
+    /// The settings that give the four discovery lists, which are always the root's.
+    pub(super) fn with_lists(&self) -> &Map<MergedSetting> {
+        self.of_root.as_ref().unwrap_or(&self.if_trusted)
     }
 
     /// The items of a list that applies, by their text.

@@ -51,7 +51,7 @@ impl Context<'_> {
     pub(super) fn repository_list(&self, reader: &mut Reader<'_>, key: &str, layout: Layout) -> Vec<Source> {
         let root = &self.places.roots.root;
         let mut sources = Vec::new();
-        let listed = parts(&self.settings.if_trusted, key).iter().filter(|part| !part.layer.is_users());
+        let listed = parts(self.settings.with_lists(), key).iter().filter(|part| !part.layer.is_users());
         for part in within_limit(reader, listed) {
             report_if_untrusted(reader, self.gates.lists.as_ref(), &part.path, "these settings");
             match listed_folder(reader, root, part) {

@@ -58,9 +58,11 @@ impl Gates {
         let hooks_let_in = rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS");
         let gate = |open: bool| (!open).then(|| trusted.refusal(&roots.root));
         Self {
-            settings: gate(trust.root || (rules.subfolder_trust_reads_settings && cwd_for_good)),
+            settings: gate(
+                trust.root || options.trust_folder || (rules.subfolder_trust_reads_settings && cwd_for_good),
+            ),
             lists: gate(trust.root || options.trust_folder),
-            hooks: gate(trust.root || cwd_for_good || hooks_let_in),
+            hooks: gate(trust.root || options.trust_folder || cwd_for_good || hooks_let_in),
             plugins: gate(trust.cwd).or_else(|| {
                 let message = "outside a git checkout, Copilot reads no plugin settings of the project";
                 roots.git_root.is_none().then(|| Reason::new(DiagnosticCode::UnreadFile, message).in_file(&roots.root))
@@ -72,6 +74,9 @@ impl Gates {
 
     /// Why the server file of this folder does not load.
     pub(super) fn servers_in(&self, folder: &Path) -> Option<Reason> {
+        if self.trusted.for_this_run.as_ref().is_some_and(|cwd| cwd != folder) {
+            return Some(above_trusted_folder());
+        }
         (self.trusted.for_servers.as_deref() != Some(folder) && !self.trusted.covers(folder))
             .then(|| self.trusted.refusal(folder))
     }
@@ -90,6 +95,12 @@ impl Trusted {
         let message = format!("{} is not a trusted folder", folder.display());
         Reason::new(DiagnosticCode::Untrusted, message).in_file(&self.decided_by).by_key("trustedFolders")
     }
+}
+
+/// Why settings, hooks and servers above the working folder do not load, whatever else is trusted.
+pub(super) fn above_trusted_folder() -> Reason {
+    let message = "with `--trust-folder`, Copilot reads these from the working folder alone";
+    Reason::new(DiagnosticCode::UnreadFile, message).by_key("--trust-folder")
 }
 
 /// Warns that a file holds something that trust keeps out. Any other reason is the user's own choice.

@@ -80,7 +80,10 @@ pub(super) fn report(context: &Context<'_>, reader: &mut Reader<'_>) {
     let bases = [
         (Some(&roots.root), IN_PROJECT),
         (below_root, IN_PROJECT),
-        (below_root.filter(|cwd| **cwd != context.places.hook_root), AT_THE_ROOT_ONLY),
+        (
+            below_root.filter(|cwd| **cwd != context.places.hook_root && **cwd != context.places.settings_root),
+            AT_THE_ROOT_ONLY,
+        ),
         (roots.config_folder.as_ref(), IN_CONFIG),
         (roots.home.as_ref(), IN_HOME),
     ];

@@ -57,7 +57,13 @@ impl Workspace {
 
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
-        super::run(&self.files, &mut self.memo, self.cwd.clone(), &self.options)
+        let is_full_resolve = self.memo.is_empty();
+        let state = super::run(&self.files, &mut self.memo, self.cwd.clone(), &self.options);
+        if !self.memo.is_strained() {
+            return state;
+        }
+        self.refresh();
+        if is_full_resolve { state } else { self.state() }
     }
 
     /// [`State::instructions_for`], with the unsaved text.

@@ -73,6 +73,11 @@ impl<'a> Frontmatter<'a> {
     }
 }
 
+/// What parsing the frontmatter of this text may cost, known beforehand.
+pub(crate) fn steps(text: &str) -> usize {
+    Frontmatter::find(text).or_else(|_| Frontmatter::find_loosely(text)).map_or(0, |found| yaml::steps(found.yaml()))
+}
+
 fn is_fence(line: &str) -> bool {
     line.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty())
 }

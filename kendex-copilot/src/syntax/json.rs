@@ -152,3 +152,8 @@ impl Converter {
         value.start() + self.shift..value.end() + self.shift
     }
 }
+
+/// What parsing may cost, known beforehand. A value counts several times, as most become rows of the state.
+pub(crate) fn steps(text: &str) -> usize {
+    8 * super::count(text, b",:[{").min(DOCUMENT_NODES) + text.len() / 32
+}

@@ -9,15 +9,14 @@ use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, Variant
 
 use super::{Data, Member, Node};
 use crate::diagnostic::{Fault, quoted};
-use crate::limits::{DOCUMENT_NODES, FILE_BYTES, YAML_SCAN_WORK};
+use crate::limits::{ALIAS_BYTES_PER_NODE, ALIAS_NODES, DOCUMENT_NODES, FILE_BYTES, YAML_SCAN_WORK};
 use crate::{DiagnosticCode, Map, Value};
 
 const EXPANDS: &str = "it expands past the size limit";
 
 /// Reads `yaml`, which starts at byte `shift` of its file.
 pub(crate) fn parse(yaml: &str, shift: usize) -> Result<Node, Fault> {
-    let brackets = yaml.bytes().filter(|byte| b"[{".contains(byte)).count();
-    if brackets.saturating_mul(yaml.len()) > YAML_SCAN_WORK {
+    if scan_work(yaml) > YAML_SCAN_WORK {
         let cause = "the frontmatter is too long for its number of brackets";
         return Err(Fault::new(DiagnosticCode::LimitExceeded, &(shift..shift), cause, "Move text into the body."));
     }
@@ -26,13 +25,38 @@ pub(crate) fn parse(yaml: &str, shift: usize) -> Result<Node, Fault> {
         shift,
         last: Cell::new((shift, shift)),
         duplicate: Cell::new(None),
-        nodes: Cell::new(DOCUMENT_NODES),
-        bytes: Cell::new(FILE_BYTES as usize),
+        nodes: Cell::new(most_nodes(yaml)),
+        bytes: Cell::new((FILE_BYTES as usize).min(most_nodes(yaml) * ALIAS_BYTES_PER_NODE)),
     };
     reader.deserialize(serde_norway::Deserializer::from_str(yaml)).map_err(|error| {
         let fault = explain(&error, yaml, shift);
         Fault { range: reader.duplicate.get().map_or(fault.range, |(start, end)| start..end), ..fault }
     })
+}
+
+/// What parsing may cost, known beforehand.
+pub(crate) fn steps(yaml: &str) -> usize {
+    // A value that an alias repeats is not scanned again.
+    let repeated = if may_have_aliases(yaml) { most_nodes(yaml) / 2 } else { 0 };
+    let values = super::count(yaml, b"\n\r,:-?[{") + repeated;
+    let scan_work = Some(scan_work(yaml)).filter(|work| *work <= YAML_SCAN_WORK).unwrap_or_default();
+    values.min(DOCUMENT_NODES) + yaml.len() / 32 + scan_work / 256
+}
+
+fn most_nodes(yaml: &str) -> usize {
+    DOCUMENT_NODES.min(yaml.len().saturating_mul(2).saturating_add(ALIAS_NODES))
+}
+
+/// Neither `R&D` nor `this & that` is an anchor.
+fn may_have_aliases(yaml: &str) -> bool {
+    let is_anchor = |(at, _): (usize, &str)| {
+        !yaml[..at].ends_with(|before: char| before.is_ascii_alphanumeric()) && !yaml[at + 1..].starts_with([' ', '&'])
+    };
+    yaml.contains('*') && yaml.match_indices('&').any(is_anchor)
+}
+
+fn scan_work(yaml: &str) -> usize {
+    super::count(yaml, b"[{").saturating_mul(yaml.len())
 }
 
 /// Block YAML that ends in a line break, and reads back the same once Copilot has cut that break.

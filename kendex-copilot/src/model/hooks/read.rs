@@ -8,6 +8,9 @@ use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Fields, Member, Node};
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason, Span};
 
+/// What a hook costs beyond its text, and what trying a pattern on tool names does.
+const HOOK_STEPS: usize = 20;
+const PATTERN_STEPS: usize = 300;
 const SHELL_KEYS: [&str; 6] = ["bash", "powershell", "command", "linux", "osx", "windows"];
 const PLATFORM_KEYS: [&str; 3] = ["linux", "osx", "windows"];
 
@@ -183,6 +186,7 @@ impl ListReader<'_, '_> {
                 (skipped, Err(self.findings.reject(faults, "Copilot skips this hook")))
             }
         };
+        self.findings.extra_steps += HOOK_STEPS;
         let span = self.findings.span(&node.range);
         let key = placed.as_ref().ok().and_then(|entry| disabling_key(self.event, self.spelling, entry));
         self.placed.push(PlacedHook { event: self.event, spelling: self.spelling, span, entry: placed, key });
@@ -218,7 +222,9 @@ impl ListReader<'_, '_> {
                 invalid("is not a valid JavaScript pattern", "Correct it. Flags such as `(?i)` are not supported.")
             }
             _ => {
-                if self.placed.len() < MATCHERS_TRIED || matcher.names().is_some() {
+                let is_pattern = matcher.names().is_none();
+                if self.placed.len() < MATCHERS_TRIED || !is_pattern {
+                    self.findings.extra_steps += usize::from(is_pattern) * PATTERN_STEPS;
                     lint::idle_matcher(matcher, node, self.findings);
                 }
                 Ok(pattern)

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use merge::merge_layers;
 pub use merge::{MergeOptions, MergedSetting, MergedSettings, SettingPart, SettingsFile, merge_settings};
-pub(crate) use read::{LayerFile, members_of, read_layer};
+pub(crate) use read::{LayerFile, members_of, read_layer, read_layer_under};
 
 use super::{Hooks, Parsed};
 use crate::Map;

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::keys;
@@ -37,14 +38,25 @@ impl LayerFile {
 }
 
 pub(crate) fn read_layer(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Result<LayerFile, Reason> {
-    read(text, layer, findings).map_err(|faults| findings.reject(faults, "Copilot ignores every setting in this file"))
+    read_layer_under(&[], text, layer, findings)
 }
 
-fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checked<LayerFile> {
+/// A fault under one of the `replaced` keys costs nothing, since another file's value is checked in its place.
+pub(crate) fn read_layer_under(
+    replaced: &[&str],
+    text: &str,
+    layer: SettingsLayer,
+    findings: &mut Findings<'_>,
+) -> Result<LayerFile, Reason> {
+    read(replaced, text, layer, findings)
+        .map_err(|faults| findings.reject(faults, "Copilot ignores every setting in this file"))
+}
+
+fn read(replaced: &[&str], text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checked<LayerFile> {
     let dialect = if layer.is_users() { Dialect::Commented } else { Dialect::Strict };
     let document = json::parse_object(text, dialect)?;
     let mut file = LayerFile { layer, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
-    let mut known: Vec<(&str, Shape, &Member)> = Vec::new();
+    let mut written = Vec::new();
     for member in document.members() {
         let key = keys::find(layer, &member.key);
         if key.is_some_and(|(name, _)| {
@@ -52,41 +64,77 @@ fn read(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checke
         }) {
             findings.warn(member.fault(DiagnosticCode::IgnoredKey, "is ignored by this release", "Use a newer CLI."));
         } else if let Some((name, shape)) = key {
-            known.retain(|(earlier, ..)| *earlier != name);
-            known.push((name, shape, member));
+            written.push(KnownKey { name, shape, member });
         } else {
             report_unread_key(member, layer, findings);
             file.settings.extra.extend([member.to_pair()]);
         }
     }
-    let mut faults = Vec::new();
-    if known.iter().map(|(.., member)| member.value.items().len() + member.value.members().len()).sum::<usize>()
+    if written.iter().map(|key| key.member.value.items().len() + key.member.value.members().len()).sum::<usize>()
         > SETTING_PARTS
     {
         let cause = format!("the lists and maps hold over {SETTING_PARTS} entries");
         return Err(Fault::new(DiagnosticCode::LimitExceeded, &document.range, cause, "Shorten them.").into());
     }
-    for (name, shape, member) in known {
+    let (mut known, overwritten) = last_of_each(&written);
+    let mut faults = Vec::new();
+    // The user's file is checked as written, and again once its keys are respelt. If only that fails, it stays as written.
+    if layer.is_users() {
+        faults.extend(overwritten.iter().filter(|key| !key.is_respelt()).flat_map(KnownKey::faults));
+        let of_respelt: Vec<_> = known.iter().filter(|key| key.is_respelt()).flat_map(KnownKey::faults).collect();
+        if !of_respelt.is_empty() {
+            findings.reject(of_respelt, "Copilot ignores every snake-case key in this file");
+            let respelt: Vec<_>;
+            (respelt, known) = written.iter().partition(|key| key.is_respelt());
+            file.settings.extra.extend(respelt.iter().map(|key| key.member.to_pair()));
+        }
+    }
+    for KnownKey { name, shape, member } in known {
         let checked = member.read(|node| match shape {
             Shape::Hooks => hooks::read_events(node, HookPlace::Strict, &mut file.hooks, findings)
                 .map(|hooks| file.settings.hooks = Some(hooks)),
             _ => shape.check(node),
         });
-        match checked {
-            // The user's file is checked before its keys are respelt, so a bad snake-case key costs only itself.
-            Err(own) if layer.is_users() && member.key != name => {
-                findings.reject(own, "Copilot ignores that key");
-                file.settings.extra.extend([member.to_pair()]);
-                continue;
-            }
-            checked => faults.extend(checked.err().into_iter().flatten()),
+        if checked.is_err() && replaced.contains(&name) {
+            findings.warn(member.fault(
+                DiagnosticCode::Shadowed,
+                "is faulty, but `config.json` replaces it",
+                "Remove it.",
+            ));
+            continue;
         }
+        faults.extend(checked.err().into_iter().flatten());
         if !file.settings.set(name, &member.value) {
             file.settings.extra.insert(name, member.value.to_value());
         }
         file.keys.push(read_key(name, member, layer, findings));
     }
     if faults.is_empty() { Ok(file) } else { Err(faults) }
+}
+
+/// A member whose key the layer knows.
+#[derive(Clone, Copy)]
+struct KnownKey<'a> {
+    /// In camelCase.
+    name: &'static str,
+    shape: Shape,
+    member: &'a Member,
+}
+
+impl KnownKey<'_> {
+    fn is_respelt(&self) -> bool {
+        self.member.key != self.name
+    }
+
+    fn faults(&self) -> Vec<Fault> {
+        self.member.read(|node| self.shape.check(node)).err().unwrap_or_default()
+    }
+}
+
+/// The keys that count, and those that a later spelling replaces.
+fn last_of_each<'a>(written: &[KnownKey<'a>]) -> (Vec<KnownKey<'a>>, Vec<KnownKey<'a>>) {
+    let last: HashMap<_, _> = written.iter().map(|key| (key.name, &key.member.key)).collect();
+    written.iter().partition(|key| last[key.name] == &key.member.key)
 }
 
 /// The members of one key of a document, read apart from the rest.

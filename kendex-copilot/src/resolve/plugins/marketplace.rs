@@ -78,7 +78,7 @@ fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) 
     let source =
         part.value.get("source").filter(|source| source.get("source").and_then(Value::as_str) == Some("directory"))?;
     let path = source.get("path")?.as_str()?;
-    let in_repository = (!part.layer.is_users()).then(|| normalize(context.places.roots.root.join(path)));
+    let in_repository = (!part.layer.is_users()).then(|| normalize(context.places.settings_root.join(path)));
     let Some(folder) = context.places.absolute_or_home(path).or(in_repository) else {
         let diagnostic = Diagnostic::warning(
             DiagnosticCode::RejectedPath,

@@ -3,48 +3,49 @@
 use std::io;
 use std::path::Path;
 
-use super::{Layout, Memo, Shelf};
+use super::work::{Work, refusal};
+use super::{Layout, Memo, ScanKey, Shelf};
 use crate::diagnostic::{Fault, Findings, quoted};
 use crate::model::Instruction;
 use crate::model::agent::{self, AgentFile};
 use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::model::instruction::{self, Fallback, InstructionFile};
 use crate::model::skill::{self, SkillForm};
-use crate::rules::Rules;
+use crate::syntax::{frontmatter, json};
 use crate::{Diagnostic, DiagnosticCode, Reason, Span};
 
 pub(in crate::resolve) trait Document: Sized {
     fn shelf(memo: &mut Memo) -> &mut Shelf<Self>;
 
     fn parse(text: &str, path: &Path, layout: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason>;
+}
 
-    /// The hooks that it holds, which count against the walk's limit.
-    fn hook_count(&self) -> usize {
-        0
-    }
+/// A file's document or why it has none, and its findings.
+pub(super) type Read<T> = (Result<T, Reason>, Vec<Diagnostic>);
 
-    fn read(bytes: Vec<u8>, path: &Path, layout: Layout, rules: Rules) -> (Result<Self, Reason>, Vec<Diagnostic>) {
-        let (text, invalid_at) = match String::from_utf8(bytes) {
-            Ok(text) => (text, None),
-            Err(error) => {
-                (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(error.utf8_error().valid_up_to()))
-            }
-        };
-        let mut findings = Findings::new(&text, Some(path), rules);
-        let document = match invalid_at.filter(|_| layout.needs_utf8()) {
-            Some(at) => {
-                let fault = Fault::new(
-                    DiagnosticCode::InvalidEncoding,
-                    &(at..at),
-                    "the file is not UTF-8",
-                    "Save it as UTF-8.",
-                );
-                Err(findings.reject(fault, "Copilot drops it"))
-            }
-            None => Self::parse(&text, path, layout, &mut findings),
-        };
-        (document, findings.into_diagnostics())
+pub(super) fn from_bytes<T: Document>(bytes: Vec<u8>, path: &Path, key: &ScanKey, work: &mut Work) -> Read<T> {
+    let layout = key.layout;
+    let (text, invalid_at) = match String::from_utf8(bytes) {
+        Ok(text) => (text, None),
+        Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(error.utf8_error().valid_up_to())),
+    };
+    let parsing =
+        Work::of_parsing(if layout == Layout::HookFiles { json::steps(&text) } else { frontmatter::steps(&text) });
+    if !work.admit(parsing) {
+        let (reason, diagnostic) = refusal(path);
+        return (Err(reason), vec![diagnostic]);
     }
+    let mut findings = Findings::new(&text, Some(path), key.rules);
+    let document = match invalid_at.filter(|_| layout.needs_utf8()) {
+        Some(at) => {
+            let fault =
+                Fault::new(DiagnosticCode::InvalidEncoding, &(at..at), "the file is not UTF-8", "Save it as UTF-8.");
+            Err(findings.reject(fault, "Copilot drops it"))
+        }
+        None => T::parse(&text, path, layout, &mut findings),
+    };
+    *work += parsing.of_same_kind(findings.extra_steps);
+    (document, findings.into_diagnostics())
 }
 
 pub(in crate::resolve) fn decode(bytes: Vec<u8>) -> String {
@@ -116,10 +117,6 @@ impl Document for AgentDocument {
         &mut memo.agents
     }
 
-    fn hook_count(&self) -> usize {
-        self.hooks.len()
-    }
-
     fn parse(text: &str, _: &Path, _: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {
         let (mut file, _) = agent::read(text, findings)?;
         file.agent.extra = crate::Map::new();
@@ -167,10 +164,6 @@ impl HookDocument {
 impl Document for HookDocument {
     fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
         &mut memo.hooks
-    }
-
-    fn hook_count(&self) -> usize {
-        self.hooks.len()
     }
 
     fn parse(text: &str, _: &Path, _: Layout, findings: &mut Findings<'_>) -> Result<Self, Reason> {

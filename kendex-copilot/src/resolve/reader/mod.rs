@@ -3,8 +3,10 @@
 mod document;
 mod layout;
 mod walk;
+mod work;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,13 +15,15 @@ use std::sync::Arc;
 pub(super) use document::{AgentDocument, Document, HookDocument, SkillDocument, decode, failed_read};
 pub(super) use layout::Layout;
 pub(super) use walk::{Found, Scan};
+use work::{Work, refusal};
 
 use super::state::WatchPath;
 use crate::diagnostic::Findings;
 use crate::files::{FileKind, FileSystem};
-use crate::limits::{DIAGNOSTICS_PER_STATE, FILE_BYTES};
+use crate::limits::{DIAGNOSTICS_PER_STATE, FILE_BYTES, SCAN_STEPS};
 use crate::model::instruction::InstructionFile;
 use crate::rules::Rules;
+use crate::syntax::json;
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity};
 
 type Shelf<T> = HashMap<ScanKey, Arc<Scan<T>>>;
@@ -44,9 +48,20 @@ pub(super) struct Memo {
     agents: Shelf<AgentDocument>,
     instructions: Shelf<InstructionFile>,
     hooks: Shelf<HookDocument>,
+    /// The work of the latest state.
+    work: Work,
 }
 
 impl Memo {
+    /// Whether the latest state came near a bound on its work, so that what it holds depends on the order of reading.
+    pub(super) fn is_strained(&self) -> bool {
+        self.work.is_strained() || self.work.ordinary > SCAN_STEPS
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.kinds.is_empty()
+    }
+
     /// Reads again whatever was read from the file at this real path.
     pub(super) fn reread(&mut self, files: &dyn FileSystem, real: &Path) {
         walk::reread(&mut self.skills, files, real);
@@ -66,6 +81,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules) -> Self {
+        memo.work = Work::default();
         Self { files, memo, rules, diagnostics: Vec::new(), watch: Vec::new() }
     }
 
@@ -118,11 +134,25 @@ impl<'a> Reader<'a> {
         if let Some(real) = self.real(path).filter(|real| real != path) {
             self.watch(&real, false);
         }
-        Some(self.files.read(path, FILE_BYTES).map_err(|error| {
-            let (reason, diagnostic) = failed_read(path, &error);
-            self.report(diagnostic);
-            reason
+        let bytes = match self.memo.work.is_spent() {
+            true => Err(refusal(path)),
+            false => self.files.read(path, FILE_BYTES).map_err(|error| failed_read(path, &error)),
+        };
+        self.memo.work += Work::of_reading(bytes.as_ref().map_or(0, Vec::len));
+        Some(bytes.map_err(|failure| self.fail(failure)))
+    }
+
+    /// The text of a file that is to be parsed.
+    pub(super) fn text(&mut self, path: &Path) -> Option<Result<String, Reason>> {
+        Some(self.bytes(path)?.map(decode).and_then(|text| {
+            let admitted = self.memo.work.admit(Work::of_parsing(json::steps(&text)));
+            if admitted { Ok(text) } else { Err(self.fail(refusal(path))) }
         }))
+    }
+
+    fn fail(&mut self, (reason, diagnostic): (Reason, Diagnostic)) -> Reason {
+        self.report(diagnostic);
+        reason
     }
 
     /// Parses a file, if it is there, and reports its findings.
@@ -131,7 +161,7 @@ impl<'a> Reader<'a> {
         path: &Path,
         parse: impl FnOnce(&str, &mut Findings<'_>) -> Result<T, Reason>,
     ) -> Option<Result<T, Reason>> {
-        Some(self.bytes(path)?.and_then(|bytes| self.parse_text(&decode(bytes), Some(path), parse)))
+        Some(self.text(path)?.and_then(|text| self.parse_text(&text, Some(path), parse)))
     }
 
     pub(super) fn parse_text<T>(
@@ -142,6 +172,7 @@ impl<'a> Reader<'a> {
     ) -> T {
         let mut findings = Findings::new(text, path, self.rules);
         let parsed = parse(text, &mut findings);
+        self.memo.work += Work::of_parsing(json::steps(text)).of_same_kind(findings.extra_steps);
         self.diagnostics.extend(findings.into_diagnostics());
         parsed
     }
@@ -149,9 +180,18 @@ impl<'a> Reader<'a> {
     /// Finds and parses every file of a layout in a folder, and reports the findings of the walk and of each file.
     pub(super) fn scan<T: Document>(&mut self, folder: &Path, layout: Layout, within: Option<&Path>) -> Arc<Scan<T>> {
         let key = ScanKey { folder: folder.into(), layout, rules: self.rules, within: within.map(Path::to_owned) };
-        let files = self.files;
-        let shelved = T::shelf(self.memo).entry(key);
-        let scan = Arc::clone(shelved.or_insert_with_key(|key| Arc::new(walk::scan(files, key))));
+        let mut work = self.memo.work;
+        let scan = match T::shelf(self.memo).entry(key) {
+            Entry::Vacant(place) => {
+                let scan = Arc::new(walk::scan(self.files, place.key(), work));
+                work += scan.work;
+                Arc::clone(place.insert(scan))
+            }
+            // Each use makes rows of its own, so each is counted.
+            Entry::Occupied(known) if work.admit(known.get().work) => Arc::clone(known.get()),
+            Entry::Occupied(_) => Arc::new(Scan { diagnostics: vec![refusal(folder).1], ..Scan::empty() }),
+        };
+        self.memo.work = work;
         self.watch(folder, true);
         for target in &scan.link_targets {
             self.watch(target, true);

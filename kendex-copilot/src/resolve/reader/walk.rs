@@ -6,14 +6,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::document::{Read, from_bytes};
 use super::layout::SKILL_FILE;
+use super::work::{Work, refusal};
 use super::{Document, Layout, ScanKey, Shelf, failed_read};
 use crate::files::{FileKind, FileSystem};
-use crate::limits::{SCAN_BYTES, SCAN_ENTRIES};
+use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
-/// A hook costs about as much as this many directory entries.
-const HOOK_WEIGHT: usize = 10;
+const STEPS_PER_ENTRY: usize = 2;
+const STEPS_PER_FINDING: usize = 5;
 
 #[derive(Debug)]
 pub(in crate::resolve) struct Scan<T> {
@@ -21,6 +23,14 @@ pub(in crate::resolve) struct Scan<T> {
     pub(in crate::resolve) found: Vec<Found<T>>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) link_targets: Vec<PathBuf>,
+    /// What it took, with every reading again since.
+    pub(super) work: Work,
+}
+
+impl<T> Scan<T> {
+    pub(super) fn empty() -> Self {
+        Self { found: Vec::new(), diagnostics: Vec::new(), link_targets: Vec::new(), work: Work::default() }
+    }
 }
 
 #[derive(Debug)]
@@ -41,36 +51,32 @@ struct Entry {
     kind: FileKind,
 }
 
-pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey) -> Scan<T> {
-    let scan = Scan { found: Vec::new(), diagnostics: Vec::new(), link_targets: Vec::new() };
-    let mut walk = Walk { files, key, scan, entered: HashSet::new(), entries: 0, bytes: 0 };
+/// `before` is the work that the state has taken so far.
+pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey, before: Work) -> Scan<T> {
+    let mut walk =
+        Walk { files, key, scan: Scan::empty(), entered: HashSet::new(), entries: 0, bytes: 0, before, work: before };
     walk.run();
-    walk.scan
+    Scan { work: walk.work - before, ..walk.scan }
 }
 
 pub(super) fn reread<T: Document>(shelf: &mut Shelf<T>, files: &dyn FileSystem, real: &Path) {
-    for (key, scan) in shelf {
-        let all = Arc::get_mut(scan).into_iter().flat_map(|scan| &mut scan.found);
-        for found in all.filter(|found| found.real.as_os_str() == real.as_os_str()) {
-            (found.document, found.diagnostics) = read(files, key, &found.path, &mut 0);
+    for (key, scan) in shelf.iter_mut().filter_map(|(key, scan)| Some((key, Arc::get_mut(scan)?))) {
+        for found in scan.found.iter_mut().filter(|found| found.real.as_os_str() == real.as_os_str()) {
+            (found.document, found.diagnostics) = read(files, key, &found.path, &mut 0, &mut scan.work);
         }
     }
 }
 
-fn read<T: Document>(
-    files: &dyn FileSystem,
-    key: &ScanKey,
-    path: &Path,
-    total: &mut u64,
-) -> (Result<T, Reason>, Vec<Diagnostic>) {
+fn read<T: Document>(files: &dyn FileSystem, key: &ScanKey, path: &Path, total: &mut u64, work: &mut Work) -> Read<T> {
     let bytes = match &key.within {
         Some(root) => files.read_within(path, root, key.layout.size_limit()),
         None => files.read(path, key.layout.size_limit()),
     };
+    *work += Work::of_reading(bytes.as_ref().map_or(0, Vec::len));
     match bytes {
         Ok(bytes) => {
             *total += bytes.len() as u64;
-            T::read(bytes, path, key.layout, key.rules)
+            from_bytes(bytes, path, key, work)
         }
         Err(error) => {
             let (reason, diagnostic) = failed_read(path, &error);
@@ -87,6 +93,9 @@ struct Walk<'a, T> {
     entered: HashSet<OsString>,
     entries: usize,
     bytes: u64,
+    /// The work of the whole state, before this walk and now.
+    before: Work,
+    work: Work,
 }
 
 impl<T: Document> Walk<'_, T> {
@@ -117,9 +126,17 @@ impl<T: Document> Walk<'_, T> {
                     .diagnostics
                     .push(diagnostic.with_fix("Move unrelated files, or links to them, out of it."));
             }
+            if self.work.is_spent() || (self.work - self.before).ordinary > SCAN_STEPS {
+                return self.scan.diagnostics.push(
+                    refusal(&entry.path)
+                        .1
+                        .with_fix("Keep fewer files in this folder; the rest of it is not examined either."),
+                );
+            }
             if entry.kind != FileKind::Directory {
-                let (document, diagnostics) = read(self.files, self.key, &entry.path, &mut self.bytes);
-                self.entries += diagnostics.len() + HOOK_WEIGHT * document.as_ref().map_or(0, T::hook_count);
+                let (document, diagnostics) = read(self.files, self.key, &entry.path, &mut self.bytes, &mut self.work);
+                self.entries += diagnostics.len();
+                self.work += Work::ordinary(diagnostics.len() * STEPS_PER_FINDING);
                 self.scan.found.push(Found {
                     path: entry.path,
                     real: entry.real,
@@ -144,6 +161,7 @@ impl<T: Document> Walk<'_, T> {
             Vec::new()
         });
         self.entries += names.len();
+        self.work += Work::ordinary((1 + names.len()) * STEPS_PER_ENTRY);
         // So that findings come in the same order from every file system.
         names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
         if let Some(at) =

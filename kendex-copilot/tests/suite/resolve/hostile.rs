@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use kendex_copilot::files::{Disk, FileKind, FileSystem};
-use kendex_copilot::{HookEvent, State, Status, resolve_in};
+use kendex_copilot::{HookEvent, Options, State, Status, Workspace, resolve, resolve_in};
 
 use super::case::Case;
-use super::{AGENT, options_with, problems, state_with};
+use super::{AGENT, HOOK, options_with, problems, state_with};
 
 /// Spoils one path of a healthy tree, and gives the problems that follow.
 fn spoil(relative: &str, make: impl FnOnce(&Path)) -> Vec<String> {
@@ -82,6 +82,66 @@ fn documents_that_blow_up() {
     );
 }
 
+/// The folder of agents holds copies of one text, and after them an ordinary agent. An ordinary hook is read later still.
+fn crowded_with(copies: usize, yaml: &str) -> Options {
+    let text = format!("---\ndescription: x\n{yaml}\n---\n");
+    let mut options = options_with(&[("/repo/.github/agents/z.md", AGENT), ("/repo/.github/hooks/a.json", HOOK)]);
+    options
+        .overlay
+        .extend((0..copies).map(|copy| (format!("/repo/.github/agents/{copy}.md").into(), Some(text.clone()))));
+    options
+}
+
+/// Its many commas make it look costly, though it is quick to parse.
+fn commas(count: usize) -> String {
+    format!("# {}", ",".repeat(count))
+}
+
+#[test]
+fn many_costly_files_cost_only_their_own_kind() {
+    let state = resolve("/repo", &crowded_with(10, &commas(100_000))).unwrap();
+    let refused = Vec::from_iter((5..10).map(|copy| format!("limit-exceeded /repo/.github/agents/{copy}.md")));
+    assert_eq!(problems(&state), refused);
+    assert_eq!([state.agents[4].status, state.agents[10].status, state.hooks[0].status], [Status::Active; 3]);
+}
+
+#[test]
+fn a_crowded_folder_costs_only_its_own_rest() {
+    let state = resolve("/repo", &crowded_with(150, &commas(9_000))).unwrap();
+    assert!((100..150).contains(&state.agents.len()), "{}", state.agents.len());
+    assert!(
+        matches!(problems(&state).as_slice(), [problem] if problem.starts_with("limit-exceeded /repo/.github/agents/"))
+    );
+    assert_eq!(state.hooks[0].status, Status::Active);
+}
+
+#[test]
+fn one_large_file_shared_by_many_plugins_is_not_parsed_for_each() {
+    let entries: Vec<_> = (0..200).map(|index| format!(r#"{{"name": "p{index}", "source": "p"}}"#)).collect();
+    let catalog = format!(r#"{{"name": "m", "owner": {{"name": "o"}}, "plugins": [{}]}}"#, entries.join(","));
+    let marketplace = r#"{"extraKnownMarketplaces": {"m": {"source": {"source": "directory", "path": "."}}}}"#;
+    let hooks = format!(r#"{{"hooks": {{"agentStop": [{}{{"bash": "x"}}]}}}}"#, r#"{"bash": "x"},"#.repeat(999));
+    let state = state_with(&[
+        ("/repo/.claude/settings.json", marketplace),
+        ("/repo/marketplace.json", &catalog),
+        ("/repo/p/hooks.json", &hooks),
+    ]);
+    assert!((1_000..20_000).contains(&state.hooks.len()), "{}", state.hooks.len());
+}
+
+#[test]
+fn a_workspace_past_the_bound_on_work_still_equals_a_full_resolve() {
+    let mut options = crowded_with(6, &commas(100_000));
+    let mut workspace = Workspace::new("/repo", &options).unwrap();
+    let costly = options.overlay[Path::new("/repo/.github/agents/0.md")].clone().unwrap();
+    for (text, refused) in [(costly.as_str(), 1), (AGENT, 0), (&costly, 1)] {
+        workspace.set_text(".github/agents/0.md", text);
+        options.overlay.insert("/repo/.github/agents/0.md".into(), Some(text.into()));
+        let state = workspace.state().unwrap();
+        assert_eq!((problems(&state).len(), &state), (refused, &resolve("/repo", &options).unwrap()));
+    }
+}
+
 #[test]
 fn patterns_that_blow_up() {
     let hook =
@@ -109,7 +169,7 @@ fn patterns_that_blow_up() {
             "/repo/.claude/rules/a.md",
             &format!("---\npaths: ['{}']\n---\n", glob.replace('{', "\\x7b")).replace('\'', "\""),
         )]);
-        let state = kendex_copilot::resolve("/repo", &options).unwrap();
+        let state = resolve("/repo", &options).unwrap();
         assert_eq!((problems(&state).len(), state.instructions_for(&subject, &options)), (flagged, vec![]));
     }
 }

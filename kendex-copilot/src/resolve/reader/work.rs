@@ -1,0 +1,77 @@
+//! A bound on all the files of one state together, since each may stay just inside its own limits.
+
+use std::ops::{AddAssign, Sub};
+use std::path::Path;
+
+use crate::limits::{COSTLY_FILE_STEPS, COSTLY_STEPS, ORDINARY_STEPS};
+use crate::{Diagnostic, DiagnosticCode, Reason};
+
+/// Opening a file, and its row in the state.
+const STEPS_PER_FILE: usize = 10;
+const BYTES_READ_PER_STEP: usize = 512;
+
+/// Steps of about one parsed YAML value each. Costly files are counted apart, so that they never crowd out the others.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Work {
+    pub(super) ordinary: usize,
+    costly: usize,
+}
+
+impl Work {
+    pub(super) fn ordinary(steps: usize) -> Self {
+        Self { ordinary: steps, costly: 0 }
+    }
+
+    pub(super) fn of_reading(bytes: usize) -> Self {
+        Self::ordinary(STEPS_PER_FILE + bytes / BYTES_READ_PER_STEP)
+    }
+
+    pub(super) fn of_parsing(steps: usize) -> Self {
+        if steps > COSTLY_FILE_STEPS { Self { ordinary: 0, costly: steps } } else { Self::ordinary(steps) }
+    }
+
+    /// Steps that showed only while this was parsed.
+    pub(super) fn of_same_kind(self, steps: usize) -> Self {
+        if self.costly > 0 { Self { ordinary: 0, costly: steps } } else { Self::ordinary(steps) }
+    }
+
+    pub(super) fn is_spent(self) -> bool {
+        self.ordinary > ORDINARY_STEPS
+    }
+
+    /// Whether anything may have been refused.
+    pub(super) fn is_strained(self) -> bool {
+        self.is_spent() || self.costly > COSTLY_STEPS
+    }
+
+    /// Adds `more`, unless work of its kind is used up.
+    pub(super) fn admit(&mut self, more: Self) -> bool {
+        let admitted = !if more.costly > 0 { self.is_strained() } else { self.is_spent() };
+        if admitted {
+            *self += more;
+        }
+        admitted
+    }
+}
+
+impl AddAssign for Work {
+    fn add_assign(&mut self, more: Self) {
+        self.ordinary += more.ordinary;
+        self.costly += more.costly;
+    }
+}
+
+impl Sub for Work {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        Self { ordinary: self.ordinary - earlier.ordinary, costly: self.costly - earlier.costly }
+    }
+}
+
+pub(super) fn refusal(path: &Path) -> (Reason, Diagnostic) {
+    let (code, message) =
+        (DiagnosticCode::LimitExceeded, "this is not examined: the files before it are too many or too large");
+    let diagnostic = Diagnostic::error(code, message).in_file(path).with_fix("Remove or shorten the largest of them.");
+    (Reason::new(code, message).in_file(path), diagnostic)
+}
