@@ -119,8 +119,8 @@ pub(crate) struct Rules {
     pub(crate) repository_lists: bool,
     /// A scoped instruction file at the root hides one of its name in the working folder.
     pub(crate) scoped_names_clash: bool,
-    /// While a plugin of a directory marketplace is on, trust in the working folder lets in the servers above it.
-    pub(crate) marketplace_widens_trust: bool,
+    /// After the start, plugins are read again if the repository names one, or one of a directory marketplace is on.
+    pub(crate) reads_plugins_again: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -142,7 +142,7 @@ impl Rules {
             platform_commands: !legacy,
             repository_lists: !legacy,
             scoped_names_clash: legacy,
-            marketplace_widens_trust: interactive,
+            reads_plugins_again: interactive,
             prompt_hooks: interactive,
         }
     }

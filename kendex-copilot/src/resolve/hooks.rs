@@ -45,8 +45,7 @@ pub(super) fn resolve(
     let own_root = (hook_folder(context) != context.places.settings_root)
         .then(|| Layer::of_repository(reader, hook_folder(context)));
     let layers = own_root.as_ref().unwrap_or(&context.settings.repository_layers);
-    let switch =
-        layers.iter().filter(|_| context.gates.hooks.is_none()).filter_map(Layer::hook_switch).next_back().flatten();
+    let switch = last_switch(layers).filter(|_| context.gates.hooks.is_none());
     let disabled = context.settings.names("disabledHooks");
     let sources = sources(context, reader, layers);
     let mut checks = HookChecks::new(context);
@@ -63,7 +62,7 @@ pub(super) fn resolve(
         let forced = source.plugin.is_some_and(|plugin| context.plugins[plugin].forced);
         let is_policy = source.origin == Origin::Policy;
         let off = (context.policy.blocks_hooks(source.origin, forced).or(sdk_off).or(source.off.take()).or(untrusted))
-            .or_else(|| switch.clone())
+            .or_else(|| switch.clone().filter(|_| source.origin != Origin::Flag || source.agent.is_some()))
             .filter(|_| !is_policy);
         report_if_untrusted(reader, off.as_ref(), &source.path, "these hooks");
         source.hooks.sort_by_key(|hook| hook.spelling);
@@ -79,6 +78,11 @@ pub(super) fn resolve(
         }
     }
     (session, scoped)
+}
+
+/// The reason, if the last of the files that set `disableAllHooks` makes it true.
+fn last_switch(layers: &[Layer]) -> Option<Reason> {
+    layers.iter().rev().find_map(Layer::hook_switch).flatten()
 }
 
 /// The folder whose hooks count as the repository's.
@@ -99,9 +103,12 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>, repository_layers: &[
     list.add_inline(repository_layers, Origin::Project);
     let listed = context.repository_list(reader, "hookDirectories", Layout::HookFiles);
     list.add_folders(reader, listed);
-    for added in context.added("").into_iter().filter(|added| added != hook_folder(context)) {
-        list.add_folders(reader, folders(vec![added.join(".github/hooks")], Origin::Flag));
-        list.add_inline(&Layer::of_repository(reader, &added), Origin::Flag);
+    let mut roots = HashSet::from([hook_folder(context).to_owned()]);
+    for added in context.added("") {
+        let root = added.ancestors().find(|folder| reader.exists(&folder.join(".git"))).unwrap_or(&added);
+        if roots.insert(root.to_owned()) {
+            list.add_other_root(reader, root);
+        }
     }
     list.all.extend(context.plugin_hooks(reader));
     if hook_folder(context) != places.hook_root {
@@ -130,6 +137,15 @@ impl Sources {
                 }
             }
         }
+    }
+
+    /// The hooks of an `--add-dir`, which only its own settings switch off.
+    fn add_other_root(&mut self, reader: &mut Reader<'_>, root: &Path) {
+        let (layers, first) = (Layer::of_repository(reader, root), self.all.len());
+        self.add_folders(reader, vec![Source::new(root.join(".github/hooks"), Layout::HookFiles, Origin::Flag)]);
+        self.add_inline(&layers, Origin::Flag);
+        let switch = last_switch(&layers);
+        self.all[first..].iter_mut().for_each(|source| source.off = source.off.take().or_else(|| switch.clone()));
     }
 
     /// Policy files come from the top level only, in ascending order.

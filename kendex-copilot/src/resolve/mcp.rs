@@ -2,6 +2,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
+use super::settings::parts;
 use super::trust::report_if_untrusted;
 use super::{BuiltInItem, Context, Origin, ResolvedMcpServer, Status};
 use crate::diagnostic::quoted;
@@ -23,6 +24,8 @@ pub(super) struct ServerSource {
     pub(super) void: bool,
     /// Whether it is a workspace file above the working folder.
     pub(super) above_cwd: bool,
+    /// Whether it loads only when Copilot reads the plugins again.
+    pub(super) late: bool,
     pub(super) plugin: Option<usize>,
     /// Why none of them starts.
     pub(super) off: Option<Reason>,
@@ -30,7 +33,16 @@ pub(super) struct ServerSource {
 
 impl ServerSource {
     pub(super) fn new(path: Option<&Path>, origin: Origin, servers: Vec<PlacedServer>) -> Self {
-        Self { path: path.map(Path::to_owned), origin, servers, void: false, above_cwd: false, plugin: None, off: None }
+        Self {
+            path: path.map(Path::to_owned),
+            origin,
+            servers,
+            void: false,
+            above_cwd: false,
+            late: false,
+            plugin: None,
+            off: None,
+        }
     }
 
     pub(super) fn read(reader: &mut Reader<'_>, path: &Path, place: McpConfigPlace, origin: Origin) -> Option<Self> {
@@ -45,7 +57,9 @@ impl ServerSource {
 
     /// Whether `enabledMcpServers` lifts the `disabled` of its entries.
     fn can_be_enabled(&self, rules: Rules) -> bool {
-        self.origin == Origin::Flag || (rules.enabled_list_reaches_files && self.plugin.is_none() && !self.above_cwd)
+        self.origin == Origin::Flag
+            || self.late
+            || (rules.enabled_list_reaches_files && self.plugin.is_none() && !self.above_cwd)
     }
 
     fn from_text(
@@ -165,7 +179,14 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ServerSource> 
         chain.split_at(if context.rules.ancestor_servers_beat_user { chain.len() } else { 1 });
     sources.extend(before_user.iter().flat_map(|folder| of_workspace(context, reader, folder)));
     let user = context.places.in_config("mcp-config.json");
-    sources.extend(user.and_then(|path| ServerSource::read(reader, &path, McpConfigPlace::User, Origin::User)));
+    let user = user.and_then(|path| ServerSource::read(reader, &path, McpConfigPlace::User, Origin::User));
+    if let Some(void) = user.as_ref().filter(|user| user.void).and_then(|user| user.path.as_ref()) {
+        let message = "Copilot drops the servers of `--additional-mcp-config` along with the user's broken file";
+        for flagged in sources.iter_mut().filter(|source| source.origin == Origin::Flag) {
+            flagged.off = Some(Reason::new(DiagnosticCode::UnreadFile, message).in_file(void));
+        }
+    }
+    sources.extend(user);
     sources.extend(after_user.iter().flat_map(|folder| of_workspace(context, reader, folder)));
     for source in &mut sources {
         source.off = context.policy.locks(super::policy::Surface::Servers, source.origin).or(source.off.take());
@@ -207,13 +228,19 @@ fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -
             );
         }
     }
-    let has_marketplace_plugin = context.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none());
-    let widened = context.rules.marketplace_widens_trust && has_marketplace_plugin;
-    let needs_trust = if widened { &context.places.roots.cwd } else { folder };
+    let late = context.gates.servers_in(folder).is_some() && reads_plugins_again(context);
+    let needs_trust = if late { &context.places.roots.cwd } else { folder };
     for source in &mut found {
-        source.above_cwd = folder != context.places.roots.cwd;
+        (source.above_cwd, source.late) = (folder != context.places.roots.cwd, late);
         source.off =
             source.off.take().or_else(|| context.discovery_off()).or_else(|| context.gates.servers_in(needs_trust));
     }
     found
+}
+
+/// On that second look, trust in the working folder is enough for the server files above it.
+fn reads_plugins_again(context: &Context<'_>) -> bool {
+    context.rules.reads_plugins_again
+        && (parts(&context.settings.effective, "enabledPlugins").iter().any(|part| !part.layer.is_users())
+            || context.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none()))
 }

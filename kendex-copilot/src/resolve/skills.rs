@@ -16,14 +16,15 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
     let scans: Vec<_> = sources.iter().map(|source| (source, source.scan::<SkillDocument>(reader))).collect();
     let all = || scans.iter().flat_map(|(source, scan)| scan.found.iter().map(move |found| (*source, found)));
 
-    // Where two plugins have a skill of one name, both load under their plugin's name.
-    let mut owners: HashMap<&str, Option<usize>> = HashMap::new();
+    // Where plugins of two names have a skill of one name, both load under their plugin's name.
+    let plugin_name = |source: &Source| Some(context.plugins[source.plugin?].row.name.as_str());
+    let mut owners: HashMap<&str, Option<&str>> = HashMap::new();
     for (source, found) in
         all().filter(|(source, _)| source.off.is_none() && source.plugin.is_some() && !source.layout.is_commands())
     {
         if let Ok(skill) = &found.document {
-            let owner = owners.entry(&skill.name).or_insert(source.plugin);
-            *owner = owner.filter(|_| *owner == source.plugin);
+            let owner = owners.entry(&skill.name).or_insert(plugin_name(source));
+            *owner = owner.filter(|_| *owner == plugin_name(source));
         }
     }
 
@@ -36,10 +37,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
     for (source, found) in all() {
         let skill = found.document.as_ref().ok();
         let bare = skill.map_or_else(|| SkillDocument::place_name(&found.path, source.layout), |skill| &skill.name);
-        let prefix = source
-            .plugin
-            .filter(|_| !source.layout.is_commands() && owners.get(bare) == Some(&None))
-            .map(|plugin| context.plugins[plugin].row.name.as_str());
+        let prefix = plugin_name(source).filter(|_| !source.layout.is_commands() && owners.get(bare) == Some(&None));
         let name = prefix.map_or_else(|| bare.to_owned(), |plugin| format!("{plugin}:{bare}"));
         let reason = match (&found.document, &source.off, files.get(found.real.as_os_str())) {
             (_, _, Some(first)) if **first == found.path => continue,
@@ -55,9 +53,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
                     holder
                 };
                 if std::ptr::eq(winner, found.path.as_path()) {
-                    let by_plugin =
-                        |plugin: usize| disabled.disables(&format!("{}:{bare}", context.plugins[plugin].row.name));
-                    disabled.disables(bare).or_else(|| by_plugin(source.plugin?))
+                    disabled.disables(bare).or_else(|| disabled.disables(&format!("{}:{bare}", plugin_name(source)?)))
                 } else {
                     Some(shadowed(reader, "skill", bare, &found.path, winner))
                 }

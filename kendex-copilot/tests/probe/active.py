@@ -80,6 +80,8 @@ def server_rows(loaded: list[Json], discovered: Json, started: dict[str, str]) -
         source = server.get("source")  # a run names none for the user's servers
         if twin.get("source") == "workspace" if source is None else source != twin.get("source"):
             return {}  # discovery ranks the user's file otherwise than a prompt run does
+        if source is None and twin.get("type") == "stdio" and "transport failure" in server.get("error", ""):
+            return {}  # a remote one took the user's place: a run names no source for what a variable lets in, either
         uri = twin.get("effectiveSource", {}).get("file", {}).get("uri", "")
         return {"transport": twin.get("type"), "path": unquote(uri.removeprefix("file://"))}
 

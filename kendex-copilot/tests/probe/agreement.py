@@ -47,6 +47,8 @@ def mismatches(expected: Json, item: Json) -> list[str]:
             return str(value).startswith(ROOT) and item.get("path") != value
         if key == "displayName" and "id" not in expected and item.get("plugin"):
             return bool(item["id"] != value)  # the model knows a plugin's agent by its id
+        if key == "description" and "displayName" in expected and "id" not in expected:
+            return bool(item[key].split("\n")[0] != value)  # the probe reads one line of the model's list
         return bool(item.get(key) != value)
 
     return [key for key, value in expected.items() if differs(key, value)]

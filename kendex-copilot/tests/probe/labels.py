@@ -57,11 +57,7 @@ def through_links(case: Json, path: str) -> str:
 
 
 def started_servers(case: Json, session: Json) -> dict[str, str]:
-    """For each labelled server that started, the file that defined it."""
-    started = set(SERVER.findall(logged(session)))
-    return {
-        name: through_links(case, path)
-        for path, text in texts(case)
-        for name, label in LABELLED_SERVER.findall(text)
-        if label in started
-    }
+    """For each labelled server that started, the file that defined it. One may start twice, and the later stays."""
+    defined = {label: (name, path) for path, text in texts(case) for name, label in LABELLED_SERVER.findall(text)}
+    started = (defined[label] for label in SERVER.findall(logged(session)) if label in defined)
+    return {name: through_links(case, path) for name, path in started}

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
 use super::settings::parts as setting_parts;
+use super::source::shadowed;
 use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
 use crate::limits::ENTRIES_PER_FILE;
@@ -114,9 +115,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
     let known: HashSet<_> = plugins.iter().map(|plugin| plugin.row.id.clone()).collect();
     let switches = setting_parts(&context.settings.if_trusted, "enabledPlugins");
     plugins.extend(switches.iter().filter_map(|part| never_found(reader, part, &known)));
-    plugins.extend(
-        context.options.plugin_dirs.iter().map(|folder| of_flag(context, reader, &context.places.at_cwd(folder))),
-    );
+    plugins.extend(of_flags(context, reader));
     for plugin in &mut plugins {
         plugin.forced = context.policy.plugin_switch(&plugin.row.id).is_some_and(|off| off.is_none());
     }
@@ -208,6 +207,25 @@ fn never_found(reader: &mut Reader<'_>, part: &SettingPart, known: &HashSet<Stri
     let reason =
         Reason::new(DiagnosticCode::PluginNotFound, message).in_file(&part.path).by_key("enabledPlugins").at(part.span);
     Some(Plugin::missing(name, marketplace, &part.path, Some(reason)))
+}
+
+/// The first of a name wins.
+fn of_flags(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plugin> {
+    let mut plugins: Vec<Plugin> = Vec::new();
+    for folder in &context.options.plugin_dirs {
+        let mut plugin = of_flag(context, reader, &context.places.at_cwd(folder));
+        let row = &mut plugin.row;
+        let winner = plugins
+            .iter()
+            .map(|earlier| &earlier.row)
+            .find(|earlier| earlier.reason.is_none() && earlier.name == row.name);
+        if let Some(winner) = winner.filter(|_| row.reason.is_none()) {
+            row.reason = Some(shadowed(reader, "plugin", &row.name, &row.path, &winner.path));
+            row.status = Status::of(&row.reason);
+        }
+        plugins.push(plugin);
+    }
+    plugins
 }
 
 fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -> Plugin {
