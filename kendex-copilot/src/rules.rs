@@ -115,6 +115,8 @@ pub(crate) struct Rules {
     pub(crate) agent_hooks: bool,
     /// A hook may give its command under `linux`, `osx` or `windows`.
     pub(crate) platform_commands: bool,
+    /// A server's `excludeTools` and `disableSecretMasking` are checked.
+    pub(crate) newer_server_keys: bool,
     /// A repository may set the four discovery lists.
     pub(crate) repository_lists: bool,
     /// A scoped instruction file at the root hides one of its name in the working folder.
@@ -140,6 +142,7 @@ impl Rules {
             agent_skills: version >= CliVersion::new(1, 0, 22),
             agent_hooks: version >= CliVersion::new(1, 0, 97),
             platform_commands: !legacy,
+            newer_server_keys: !legacy,
             repository_lists: !legacy,
             scoped_names_clash: legacy,
             reads_plugins_again: interactive,

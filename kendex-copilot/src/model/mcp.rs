@@ -4,7 +4,7 @@ use super::Parsed;
 use crate::diagnostic::debug_showing;
 use crate::diagnostic::{Fault, Findings, Lines, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
-use crate::syntax::Shape::{self, Bool, BoolOr, Count, Custom, MapOf, Number, Object, OneOf, Text, Texts};
+use crate::syntax::Shape::{self, Bool, BoolOr, Count, Custom, MapOf, Object, OneOf, Text, Texts};
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
 use crate::{DiagnosticCode, Map, Reason, Span};
@@ -17,21 +17,34 @@ const TYPES: [(&str, McpTransport); 5] = [
     ("sse", McpTransport::Sse),
 ];
 
+const DEFER: Shape = OneOf(&["auto", "never"]);
 const FILTER: Shape = OneOf(&["none", "markdown", "hidden_characters"]);
 
 /// Keys that are not modelled, but whose wrong type still costs the entry.
 const CHECKED_KEYS: Shape = Object(&[
     (Text, &["displayName"]),
-    (Bool, &["disableToolCache", "disableSecretMasking"]),
-    (Number, &["slowConnectionThresholdMs"]),
+    (Bool, &["disableToolCache"]),
+    (Count(i32::MAX as u64), &["slowConnectionThresholdMs"]),
     (BoolOr(&Object(&[(Count(65_535), &["redirectPort"])])), &["oidc", "auth"]),
-    (OneOf(&["auto", "never"]), &["deferTools"]),
+    (DEFER, &["deferTools"]),
     (Custom(|node| if node.is_map() { MapOf(&FILTER).check(node) } else { FILTER.check(node) }), &["filterMapping"]),
 ]);
 
+const CHECKED_NEWER_KEYS: Shape = Object(&[(Bool, &["disableSecretMasking"]), (Texts, &["excludeTools"])]);
+
 const CHECKED_REMOTE_KEYS: Shape = Object(&[
     (Text, &["oauthClientId"]),
-    (Texts, &["oauthScopes"]),
+    (Custom(check_scopes), &["oauthScopes"]),
+    (
+        Custom(|node| {
+            if node.number()? < 0.0 {
+                Err(node.breach("must not be negative", "Give 0 or more.").into())
+            } else {
+                Ok(())
+            }
+        }),
+        &["headersRefreshTtlMs"],
+    ),
     (Bool, &["oauthPublicClient"]),
     (OneOf(&["authorization_code", "client_credentials"]), &["oauthGrantType"]),
 ]);
@@ -322,7 +335,11 @@ fn read_server(entry: &Member, findings: Option<&mut Findings<'_>>) -> Checked<M
     server.timeout = fields.optional("timeout", Node::positive_integer);
     if let Some(findings) = findings {
         server.disabled = fields.optional("disabled", Node::boolean);
-        let shapes = [CHECKED_KEYS, if transport == McpTransport::Stdio { Shape::Any } else { CHECKED_REMOTE_KEYS }];
+        let shapes = [
+            CHECKED_KEYS,
+            if transport == McpTransport::Stdio { Shape::Any } else { Custom(check_remote) },
+            if findings.rules.newer_server_keys { CHECKED_NEWER_KEYS } else { Shape::Any },
+        ];
         shapes.iter().filter_map(|shape| shape.check(node).err()).flatten().for_each(|fault| fields.fail(fault));
         fields.warn_of_slips(findings);
         if let Some(enabled) = node.member("enabled").filter(|member| member.value.data == Data::Bool(false)) {
@@ -335,6 +352,29 @@ fn read_server(entry: &Member, findings: Option<&mut Findings<'_>>) -> Checked<M
     }
     server.extra = fields.finish()?;
     Ok(server)
+}
+
+fn check_remote(server: &Node) -> Checked<()> {
+    CHECKED_REMOTE_KEYS.check(server)?;
+    let has_client = server.get("oauthClientId").and_then(Node::as_str).is_some_and(|id| !id.is_empty());
+    match server.member("oauthScopes").filter(|_| !has_client) {
+        Some(scopes) => Err(scopes
+            .fault(DiagnosticCode::InvalidValue, "needs an `oauthClientId`", "Add one, or remove the scopes.")
+            .into()),
+        None => Ok(()),
+    }
+}
+
+fn check_scopes(node: &Node) -> Checked<()> {
+    let is_scope = |scope: &String| {
+        !scope.is_empty() && scope.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte))
+    };
+    match node.strings()? {
+        scopes if !scopes.is_empty() && scopes.iter().all(is_scope) => Ok(()),
+        _ => Err(node
+            .breach("must list at least one scope, each a single word", "Give each scope an entry of its own.")
+            .into()),
+    }
 }
 
 fn read_url(node: &Node) -> Checked<String> {
@@ -353,6 +393,7 @@ pub(crate) fn read_agent_servers(node: &Node) -> Checked<Option<Map<McpServer>>>
         let server = read_server(entry, None)?;
         let mut fields = Fields::new(&entry.value);
         fields.required("tools", |_| Ok(()));
+        fields.optional("deferTools", |node| DEFER.check(node));
         match server.transport {
             McpTransport::Stdio => fields.required("args", |_| Ok(())),
             _ => drop(fields.required("type", |node| node.one_of(&["http", "sse"]))),

@@ -24,8 +24,8 @@ pub(super) struct ServerSource {
     pub(super) void: bool,
     /// Whether it is a workspace file above the working folder.
     pub(super) above_cwd: bool,
-    /// Whether it loads only when Copilot reads the plugins again.
-    pub(super) late: bool,
+    /// Whether a flag, a variable or a second look at the plugins adds it to what loads at the start.
+    pub(super) added: bool,
     pub(super) plugin: Option<usize>,
     /// Why none of them starts.
     pub(super) off: Option<Reason>,
@@ -33,13 +33,14 @@ pub(super) struct ServerSource {
 
 impl ServerSource {
     pub(super) fn new(path: Option<&Path>, origin: Origin, servers: Vec<PlacedServer>) -> Self {
+        let added = origin == Origin::Flag;
         Self {
             path: path.map(Path::to_owned),
             origin,
             servers,
             void: false,
             above_cwd: false,
-            late: false,
+            added,
             plugin: None,
             off: None,
         }
@@ -57,9 +58,7 @@ impl ServerSource {
 
     /// Whether `enabledMcpServers` lifts the `disabled` of its entries.
     fn can_be_enabled(&self, rules: Rules) -> bool {
-        self.origin == Origin::Flag
-            || self.late
-            || (rules.enabled_list_reaches_files && self.plugin.is_none() && !self.above_cwd)
+        self.added || (rules.enabled_list_reaches_files && self.plugin.is_none() && !self.above_cwd)
     }
 
     fn from_text(
@@ -179,17 +178,16 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ServerSource> 
         chain.split_at(if context.rules.ancestor_servers_beat_user { chain.len() } else { 1 });
     sources.extend(before_user.iter().flat_map(|folder| of_workspace(context, reader, folder)));
     let user = context.places.in_config("mcp-config.json");
-    let user = user.and_then(|path| ServerSource::read(reader, &path, McpConfigPlace::User, Origin::User));
-    if let Some(void) = user.as_ref().filter(|user| user.void).and_then(|user| user.path.as_ref()) {
-        let message = "Copilot drops the servers of `--additional-mcp-config` along with the user's broken file";
-        for flagged in sources.iter_mut().filter(|source| source.origin == Origin::Flag) {
-            flagged.off = Some(Reason::new(DiagnosticCode::UnreadFile, message).in_file(void));
-        }
-    }
-    sources.extend(user);
+    sources.extend(user.and_then(|path| ServerSource::read(reader, &path, McpConfigPlace::User, Origin::User)));
     sources.extend(after_user.iter().flat_map(|folder| of_workspace(context, reader, folder)));
+    let void = sources.iter().find(|source| source.origin == Origin::User && source.void);
+    let lost = void.map(|void| {
+        let message = "Copilot adds these servers to the user's own, and so drops them with that broken file";
+        Reason { path: void.path.clone(), ..Reason::new(DiagnosticCode::UnreadFile, message) }
+    });
     for source in &mut sources {
-        source.off = context.policy.locks(super::policy::Surface::Servers, source.origin).or(source.off.take());
+        let off = context.policy.locks(super::policy::Surface::Servers, source.origin).or(source.off.take());
+        source.off = off.or_else(|| lost.clone().filter(|_| source.added));
     }
     sources
 }
@@ -228,10 +226,9 @@ fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -
             );
         }
     }
-    let late = context.gates.servers_in(folder).is_some() && reads_plugins_again(context);
-    let needs_trust = if late { &context.places.roots.cwd } else { folder };
+    let needs_trust = if reads_plugins_again(context) { &context.places.roots.cwd } else { folder };
     for source in &mut found {
-        (source.above_cwd, source.late) = (folder != context.places.roots.cwd, late);
+        (source.above_cwd, source.added) = (folder != context.places.roots.cwd, !context.gates.trusts(folder));
         source.off =
             source.off.take().or_else(|| context.discovery_off()).or_else(|| context.gates.servers_in(needs_trust));
     }

@@ -72,6 +72,10 @@ impl Gates {
         }
     }
 
+    pub(super) fn trusts(&self, folder: &Path) -> bool {
+        self.trusted.covers(folder)
+    }
+
     /// Why the server file of this folder does not load.
     pub(super) fn servers_in(&self, folder: &Path) -> Option<Reason> {
         if self.trusted.for_this_run.as_ref().is_some_and(|cwd| cwd != folder) {

@@ -122,7 +122,7 @@ impl Node {
 
     pub(crate) fn positive_integer(&self) -> Checked<u64> {
         let number = self.positive_number()?;
-        let whole = (number.fract() == 0.0 && number <= u64::MAX as f64).then_some(number as u64);
+        let whole = (number.fract() == 0.0 && number < u64::MAX as f64).then_some(number as u64);
         whole.ok_or_else(|| self.breach("must be a whole number", "Round it.").into())
     }
 

@@ -247,11 +247,12 @@ impl ListReader<'_, '_> {
             None if node.member("type").is_some() => return Err(fields.finish().err().unwrap_or_default()),
             _ => HookEntry::Command(read_command(node, &mut fields, self.findings.rules)),
         };
-        node.member("_vsCodeCompat")
-            .and_then(|member| member.read(Node::string).err())
-            .into_iter()
-            .flatten()
-            .for_each(|fault| fields.fail(fault));
+        // Under a PascalCase event, Copilot overwrites this key of its own.
+        if let Some(member) = node.member("_vsCodeCompat").filter(|_| self.spelling == EventSpelling::Camel)
+            && !matches!(member.value.as_str().and_then(HookEvent::from_key), Some((_, EventSpelling::Pascal)))
+        {
+            fields.fail(member.fault(DiagnosticCode::InvalidValue, "must be an event in PascalCase", "Remove it."));
+        }
         lint::idle_entry_keys(&fields, self.findings);
         let unknown = fields.finish()?;
         if let HookEntry::Command(CommandHook { extra, .. })
