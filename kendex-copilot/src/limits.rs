@@ -84,6 +84,8 @@ pub(crate) const TRANSCRIPT_BYTES: usize = 128 << 20;
 pub(crate) const GLOB_BRACES: usize = 64;
 /// Backtracking steps for one matcher on one name.
 pub(crate) const MATCHER_STEPS: usize = 10_000;
+/// The worst case of a matcher that needs no such count.
+pub(crate) const TAME_MATCHER_STEPS: usize = 100_000;
 /// Items and members of the settings in one file, each of which is kept with its place.
 pub(crate) const SETTING_PARTS: usize = 10_000;
 /// Folders in one discovery list, or directory marketplaces in all settings.

@@ -62,6 +62,8 @@ fn compile(pattern: &str) -> Option<Glob> {
     if pattern.len() > PATTERN_BYTES || pattern.matches('{').count() > GLOB_BRACES {
         return None;
     }
-    let mut builder = GlobBuilder::new(pattern.strip_prefix("./").unwrap_or(pattern));
+    // Copilot knows no `[[:alpha:]]`, and takes its start for a plain set of characters.
+    let pattern = pattern.strip_prefix("./").unwrap_or(pattern).replace("[[:", "[:[");
+    let mut builder = GlobBuilder::new(&pattern);
     builder.literal_separator(true).empty_alternates(true).backslash_escape(true).build().ok()
 }
