@@ -100,7 +100,7 @@ export interface Options {
   additionalMcpConfigs?: readonly string[] | undefined;
   /** The values of `--disable-mcp-server`. */
   disabledMcpServers?: readonly string[] | undefined;
-  /** `--trust-folder`. */
+  /** `--trust-folder`. Settings, hooks and workspace servers then come from the working folder alone. */
   trustFolder?: boolean | undefined;
   /** `--no-custom-instructions`. */
   noCustomInstructions?: boolean | undefined;
@@ -429,7 +429,10 @@ export interface ResolvedSkillInit {
 export interface Roots {
   /** The working folder, with links resolved. */
   cwd: string;
-  /** The git root, or the working folder outside git. Repository settings are read here. */
+  /**
+   * The git root, or the working folder outside git. Repository settings are read here, unless `trustFolder` is
+   * set.
+   */
   root: string;
   /** The nearest git checkout. */
   gitRoot: string | null;
@@ -447,7 +450,10 @@ export interface Roots {
 export interface RootsInit {
   /** The working folder, with links resolved. */
   cwd: string;
-  /** The git root, or the working folder outside git. Repository settings are read here. */
+  /**
+   * The git root, or the working folder outside git. Repository settings are read here, unless `trustFolder` is
+   * set.
+   */
   root: string;
   /** The nearest git checkout. */
   gitRoot?: string | null | undefined;
@@ -530,6 +536,7 @@ export interface State {
    *
    * `subject` is what matchers are tested against: the tool as the model calls it (`bash`, `SERVER-TOOL`), a
    * subagent's name, a notification's type or a compaction's trigger. Without it, matchers are not applied.
+   * `preMcpToolCall` sees a tool's own name, so give `SERVER/TOOL` for one that the model knows by another.
    */
   hooksFor(event: HookEvent, subject?: string | null): ResolvedHook[];
   /** The runtime tools of the active agent with this id or name. */
@@ -587,6 +594,7 @@ export const State: {
    *
    * `subject` is what matchers are tested against: the tool as the model calls it (`bash`, `SERVER-TOOL`), a
    * subagent's name, a notification's type or a compaction's trigger. Without it, matchers are not applied.
+   * `preMcpToolCall` sees a tool's own name, so give `SERVER/TOOL` for one that the model knows by another.
    */
   hooksFor(state: StateInit, event: HookEvent, subject?: string | null): ResolvedHook[];
   /** The runtime tools of the active agent with this id or name. */

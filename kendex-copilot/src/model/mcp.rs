@@ -171,6 +171,25 @@ impl McpServer {
     }
 }
 
+/// Whether two entries are the same server once defaults are filled in, and labels and unknown keys left out.
+pub(crate) fn are_alike(one: &McpServer, other: &McpServer) -> bool {
+    let is_read =
+        |key: &str| [CHECKED_KEYS, CHECKED_NEWER_KEYS, CHECKED_REMOTE_KEYS].iter().any(|shape| shape.knows(key));
+    let normal = |server: &McpServer| McpServer {
+        declared_type: None,
+        args: server.args.clone().filter(|args| !args.is_empty()),
+        tools: server.tools.clone().filter(|tools| tools != &["*"]),
+        extra: server
+            .extra
+            .iter()
+            .filter(|(key, _)| is_read(key) && *key != "displayName")
+            .map(|(key, value)| (key, value.clone()))
+            .collect(),
+        ..server.clone()
+    };
+    normal(one) == normal(other)
+}
+
 fn type_name(transport: McpTransport) -> Option<&'static str> {
     TYPES.iter().find(|(_, of)| *of == transport).map(|(name, _)| *name)
 }

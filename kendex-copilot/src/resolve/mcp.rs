@@ -87,6 +87,18 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
             .or_else(|| context.options.disabled_mcp_servers.iter().any(|flagged| flagged == name).then(by_flag))
     };
     let sources = sources(context, reader);
+    let loading_above = sources.iter().filter(|source| source.above_cwd && source.off.is_none());
+    // Backwards, so that the nearest file's entry stays.
+    let above: HashMap<_, _> = loading_above
+        .rev()
+        .flat_map(|source| {
+            source
+                .servers
+                .iter()
+                .filter(|placed| placed.server.is_ok())
+                .map(move |placed| (placed.name.as_str(), (source, placed)))
+        })
+        .collect();
     let mut rows = Vec::new();
     let mut winners: HashMap<&str, (&ServerSource, &PlacedServer)> = HashMap::new();
     for source in &sources {
@@ -96,7 +108,10 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
         let forced = source.plugin.is_some_and(|plugin| context.plugins[plugin].forced);
         for placed in &source.servers {
             let name = placed.name.as_str();
-            let reason = match (&placed.server, &source.off, winners.get(name)) {
+            // Where the user's entry beats its own likeness, Copilot credits the workspace.
+            let twin =
+                || above.get(name).filter(|(_, other)| source.origin == Origin::User && are_alike(placed, other));
+            let reason = match (&placed.server, &source.off, winners.get(name).or_else(twin)) {
                 (Err(reason), ..) | (_, Some(reason), _) => Some(reason.clone()),
                 (_, _, Some(winner)) => Some(overruled(reader, (source, placed), *winner)),
                 (Ok(server), ..) => {
@@ -129,6 +144,10 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
     (rows, BUILT_IN_SERVERS.map(|name| BuiltInItem::new(name, switched_off(name))).into())
 }
 
+fn are_alike(one: &PlacedServer, other: &PlacedServer) -> bool {
+    matches!((&one.server, &other.server), (Ok(one), Ok(other)) if mcp::are_alike(one, other))
+}
+
 fn overruled(
     reader: &mut Reader<'_>,
     loser: (&ServerSource, &PlacedServer),
@@ -139,14 +158,15 @@ fn overruled(
     let by_mode = [(loser.0, winner.0), (winner.0, loser.0)]
         .iter()
         .any(|(user, other)| user.origin == Origin::User && other.above_cwd);
-    let (code, note) = match by_mode {
+    let alike = are_alike(loser.1, winner.1);
+    let (code, note) = match by_mode && !alike {
         true => (
             DiagnosticCode::ModeDependent,
             " in this mode; interactive sessions take the workspace's, and prompt runs the user's",
         ),
         false => (DiagnosticCode::Shadowed, ""),
     };
-    let severity = if loser.1.server == winner.1.server { Severity::Info } else { Severity::Warning };
+    let severity = if alike { Severity::Info } else { Severity::Warning };
     let diagnostic = Diagnostic::new(severity, code, format!("Copilot does not start this server: {message}{note}"));
     reader.report(Diagnostic {
         path: loser.0.path.clone(),

@@ -49,7 +49,7 @@ pub struct Options {
     pub additional_mcp_configs: Vec<String>,
     /// The values of `--disable-mcp-server`.
     pub disabled_mcp_servers: Vec<String>,
-    /// `--trust-folder`.
+    /// `--trust-folder`. Settings, hooks and workspace servers then come from the working folder alone.
     pub trust_folder: bool,
     /// `--no-custom-instructions`.
     pub no_custom_instructions: bool,

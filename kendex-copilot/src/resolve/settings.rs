@@ -66,9 +66,8 @@ pub(super) fn all_hooks_off(path: &Path) -> Reason {
 pub(super) fn read_user_files(reader: &mut Reader<'_>, places: &Places, rules: Rules) -> (Config, Vec<Layer>) {
     let Some(folder) = &places.roots.config_folder else { return Default::default() };
     let (config, legacy) = read_config(reader, folder, rules).unzip();
-    // The old CLI joins the two files before it checks them, so a fault that remains voids both.
-    let joined = legacy.iter().filter_map(Layer::valid).filter(|_| rules.legacy_config);
-    let replaced: Vec<_> = joined.flat_map(|(_, file)| file.key_spans()).map(|(key, _)| key).collect();
+    let replaced =
+        legacy.as_ref().and_then(Layer::valid).map(|(_, file)| file.replacing_keys(rules)).unwrap_or_default();
     let mut layers: Vec<_> =
         Layer::read(reader, folder, SettingsLayer::User, &replaced).into_iter().chain(legacy).collect();
     if rules.legacy_config && layers.iter().any(|layer| layer.file.is_err()) {

@@ -1,6 +1,7 @@
 //! What a value must be, for keys that are only checked and never used.
 
 use super::{Checked, Data, Node};
+use crate::DiagnosticCode;
 
 /// Keys that share a shape.
 pub(crate) type Keys = &'static [(Shape, &'static [&'static str])];
@@ -18,6 +19,8 @@ pub(crate) enum Shape {
     OneOf(&'static [&'static str]),
     /// A map whose known members have these shapes.
     Object(Keys),
+    /// The same, with no other members.
+    Closed(Keys),
     /// A map whose members all have this shape.
     MapOf(&'static Shape),
     ListOf(&'static Shape),
@@ -28,6 +31,11 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// Whether it is a map with a rule for this member.
+    pub(crate) fn knows(self, key: &str) -> bool {
+        matches!(self, Self::Object(known) | Self::Closed(known) if known.iter().any(|(_, names)| names.contains(&key)))
+    }
+
     pub(crate) fn check(self, node: &Node) -> Checked<()> {
         match self {
             Self::Any | Self::Hooks => Ok(()),
@@ -38,9 +46,14 @@ impl Shape {
             Self::Text => node.string().map(drop),
             Self::Texts => node.strings().map(drop),
             Self::OneOf(words) => node.one_of(words).map(drop),
-            Self::Object(known) => node.map()?.iter().try_for_each(|member| {
-                let shape = known.iter().find(|(_, names)| names.contains(&member.key.as_str()));
-                shape.map_or(Ok(()), |(shape, _)| member.read(|node| shape.check(node)))
+            Self::Object(known) | Self::Closed(known) => node.map()?.iter().try_for_each(|member| {
+                match (known.iter().find(|(_, names)| names.contains(&member.key.as_str())), self) {
+                    (Some((shape, _)), _) => member.read(|node| shape.check(node)),
+                    (None, Self::Closed(_)) => {
+                        Err(member.fault(DiagnosticCode::UnknownKey, "is not allowed here", "Remove it.").into())
+                    }
+                    (None, _) => Ok(()),
+                }
             }),
             Self::MapOf(shape) => node.map()?.iter().try_for_each(|member| member.read(|node| shape.check(node))),
             Self::ListOf(shape) => node.list()?.iter().try_for_each(|item| shape.check(item)),

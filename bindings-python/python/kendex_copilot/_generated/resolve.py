@@ -152,7 +152,7 @@ class Options:
     disabled_mcp_servers: Sequence[str] = DEFAULT
     """The values of `--disable-mcp-server`."""
     trust_folder: bool = DEFAULT
-    """`--trust-folder`."""
+    """`--trust-folder`. Settings, hooks and workspace servers then come from the working folder alone."""
     no_custom_instructions: bool = DEFAULT
     """`--no-custom-instructions`."""
     sdk: SdkOptions | None = DEFAULT
@@ -328,7 +328,9 @@ class Roots:
     cwd: Path
     """The working folder, with links resolved."""
     root: Path
-    """The git root, or the working folder outside git. Repository settings are read here."""
+    """The git root, or the working folder outside git. Repository settings are read here, unless `trust_folder`
+    is set.
+    """
     git_root: Path | None = None
     """The nearest git checkout."""
     main_checkout: Path | None = None
@@ -399,6 +401,7 @@ class State:
 
         `subject` is what matchers are tested against: the tool as the model calls it (`bash`, `SERVER-TOOL`), a
         subagent's name, a notification's type or a compaction's trigger. Without it, matchers are not applied.
+        `preMcpToolCall` sees a tool's own name, so give `SERVER/TOOL` for one that the model knows by another.
         """
         _result: list[ResolvedHook] = _call(
             "State.hooks_for",
@@ -457,7 +460,8 @@ class State:
         - `plugin_dirs`: The values of `--plugin-dir`.
         - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
         - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-        - `trust_folder`: `--trust-folder`.
+        - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+        folder alone.
         - `no_custom_instructions`: `--no-custom-instructions`.
         - `sdk`: The options of an SDK session. Absent for the CLI itself.
         - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
@@ -550,7 +554,8 @@ class Workspace(_Handle):
         - `plugin_dirs`: The values of `--plugin-dir`.
         - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
         - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-        - `trust_folder`: `--trust-folder`.
+        - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+        folder alone.
         - `no_custom_instructions`: `--no-custom-instructions`.
         - `sdk`: The options of an SDK session. Absent for the CLI itself.
         - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
@@ -642,7 +647,8 @@ def resolve(
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
     - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-    - `trust_folder`: `--trust-folder`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
     - `no_custom_instructions`: `--no-custom-instructions`.
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.

@@ -87,7 +87,8 @@ def route_skills(
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
     - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-    - `trust_folder`: `--trust-folder`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
     - `no_custom_instructions`: `--no-custom-instructions`.
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.

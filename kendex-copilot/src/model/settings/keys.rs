@@ -48,7 +48,7 @@ pub(super) const REPOSITORY_KEYS: [RepositoryKey; 20] = [
     key("mergeStrategy", OneOf(&["rebase", "merge"]), Merge::Replace, false),
     key("model", Text, Merge::Replace, false),
     key("modelProviderId", Text, Merge::Replace, false),
-    key("autoTier", Text, Merge::Replace, false),
+    key("autoTier", Shape::Any, Merge::Replace, false),
     key("effortLevel", Text, Merge::Replace, false),
     key("contextTier", OneOf(&["default", "long_context"]), Merge::Replace, false),
     key("skillDirectories", Texts, Merge::Directories, false),

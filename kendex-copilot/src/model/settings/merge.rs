@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SettingsLayer;
 use super::keys::{Merge, REPOSITORY_KEYS};
-use super::read::{LayerFile, ReadKey, read_layer};
+use super::read::{LayerFile, ReadKey, read_layer_under};
 use crate::diagnostic::Findings;
 use crate::diagnostic::debug_showing;
 use crate::rules::Rules;
@@ -114,13 +114,19 @@ pub fn merge_settings(files: &[SettingsFile], options: &MergeOptions) -> MergedS
     let rules = Rules::new(options.mode, options.cli_version);
     let mut files: Vec<_> = files.iter().collect();
     files.sort_by_key(|file| file.layer);
-    let (mut layers, mut diagnostics) = (Vec::new(), Vec::new());
-    for file in files {
+    let (mut read, mut replaced) = (Vec::new(), Vec::new());
+    for file in files.into_iter().rev() {
         let mut findings = Findings::new(&file.text, Some(&file.path), rules);
-        layers.extend(read_layer(&file.text, file.layer, &mut findings).map(|layer| (file.path.as_path(), layer)));
-        diagnostics.extend(findings.into_diagnostics());
+        let layer = read_layer_under(&replaced, &file.text, file.layer, &mut findings).ok();
+        replaced.extend(layer.iter().flat_map(|layer| layer.replacing_keys(rules)));
+        read.push((file, layer, findings.into_diagnostics()));
     }
-    let layers = layers.iter().map(|(path, layer)| (*path, layer));
+    read.reverse();
+    let mut diagnostics: Vec<_> = read.iter_mut().flat_map(|(.., found)| std::mem::take(found)).collect();
+    let users_void =
+        rules.legacy_config && read.iter().any(|(file, layer, _)| file.layer.is_users() && layer.is_none());
+    let counting = read.iter().filter(|(file, ..)| !(users_void && file.layer.is_users()));
+    let layers = counting.filter_map(|(file, layer, _)| Some((file.path.as_path(), layer.as_ref()?)));
     let values = merge_layers(layers, rules, &mut diagnostics);
     MergedSettings { values, diagnostics }
 }

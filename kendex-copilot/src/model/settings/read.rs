@@ -6,6 +6,7 @@ use super::{SettingPart, Settings, SettingsLayer};
 use crate::diagnostic::{Fault, Findings, nearest};
 use crate::limits::SETTING_PARTS;
 use crate::model::hooks::{self, HookPlace, PlacedHook};
+use crate::rules::Rules;
 use crate::syntax::Shape;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Member, Node, misspelt};
@@ -31,6 +32,12 @@ pub(super) struct ReadKey {
 }
 
 impl LayerFile {
+    /// The keys that replace the user's unchecked. The old CLI joins the two files first, so a fault that remains voids both.
+    pub(crate) fn replacing_keys(&self, rules: Rules) -> Vec<&'static str> {
+        let is_joined = rules.legacy_config && self.layer == SettingsLayer::LegacyConfig;
+        self.keys.iter().filter(|_| is_joined).map(|key| key.name).collect()
+    }
+
     /// Each key that the file sets, and where.
     pub(crate) fn key_spans(&self) -> impl Iterator<Item = (&'static str, Span)> {
         self.keys.iter().map(|key| (key.name, key.span))

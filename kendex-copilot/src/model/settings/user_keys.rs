@@ -3,7 +3,7 @@
 use super::checks::{check_marketplace, check_permission_rule, check_status_line, check_worktree_template};
 use crate::syntax::Keys;
 use crate::syntax::Shape::{
-    Any, Bool, BoolOr, Count, Custom, Hooks, ListOf, MapOf, Number, Object, OneOf, Text, Texts,
+    Any, Bool, BoolOr, Closed, Count, Custom, Hooks, ListOf, MapOf, Number, Object, OneOf, Text, Texts,
 };
 
 #[rustfmt::skip]
@@ -56,7 +56,12 @@ pub(super) const USER_KEYS: Keys = &[
     (Object(&[
         (Texts, &["disabledExtensions"]), (OneOf(&["disabled", "load_only", "load_and_augment"]), &["mode"]),
     ]), &["extensions"]),
-    (Object(&[]), &["telemetry"]),
+    (Closed(&[
+        (Bool, &["captureContent"]),
+        (Closed(&[
+            (Bool, &["identity", "prompts", "responses", "toolArguments", "toolOutput", "policyDetail"]),
+        ]), &["capture"]),
+    ]), &["telemetry"]),
     (Object(&[(Bool, &["enabled"]), (Text, &["selectedModel"])]), &["voice"]),
     (Object(&[
         (Text, &["name", "computeId"]),

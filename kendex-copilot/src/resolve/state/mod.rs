@@ -60,7 +60,7 @@ pub struct State {
 pub struct Roots {
     /// The working folder, with links resolved.
     pub cwd: PathBuf,
-    /// The git root, or the working folder outside git. Repository settings are read here.
+    /// The git root, or the working folder outside git. Repository settings are read here, unless `trust_folder` is set.
     pub root: PathBuf,
     /// The nearest git checkout.
     pub git_root: Option<PathBuf>,

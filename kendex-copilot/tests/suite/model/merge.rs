@@ -138,3 +138,14 @@ fn the_mode_and_the_release_select_layers() {
     let codes: Vec<_> = merge(&files).diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
     assert_eq!(codes, [DiagnosticCode::IgnoredKey, DiagnosticCode::ModeDependent]);
 }
+
+#[test]
+fn the_old_release_checks_the_users_two_files_as_one() {
+    let mut options = MergeOptions::default();
+    options.cli_version = CliVersion::new(1, 0, 92);
+    let user = file(User, &json!({"beep": "loud", "model": "m"}));
+    for (config, model) in [(json!({"beep": true}), json!("m")), (json!({"model": "other"}), Value::Null)] {
+        let merged = merge_settings(&[user.clone(), file(LegacyConfig, &config)], &options);
+        assert_eq!(value(&merged, "model"), model);
+    }
+}
