@@ -14,7 +14,7 @@ VENV = $(CURDIR)/.venv/bin
 PYTHON_TOOLS = .venv/ready
 NODE_TOOLS = node_modules/.package-lock.json
 
-.PHONY: test test-rust test-python test-node test-c test-parity test-packages conformance lint bench
+.PHONY: test test-rust test-python test-node test-c test-parity test-packages conformance lint bench fuzz
 .PHONY: generate bindings c-library examples
 .NOTPARALLEL:
 
@@ -66,6 +66,21 @@ lint: $(PYTHON_TOOLS) $(NODE_TOOLS)
 bench:
 	$(MAKE) bindings PROFILE=release
 	cargo bench --package kendex-copilot --bench '*' -- $(abspath $(TREE))
+
+# Runs each of FUZZ_TARGETS for FUZZ_SECONDS, and stops at the first fault. It needs a C++ compiler.
+FUZZ_TARGETS = frontmatter json tree payload words stream edit declarations
+FUZZ_SECONDS = 60
+FUZZ_FOLDER = $(CARGO_TARGET_DIR)/fuzzing
+HOST = $(shell rustc --print host-tuple)
+COVERAGE = level=3 inline-8bit-counters pc-table trace-compares
+fuzz:
+	RUSTFLAGS="-Cpasses=sancov-module $(COVERAGE:%=-Cllvm-args=-sanitizer-coverage-%)" \
+		cargo build --profile fuzz --package fuzz --features libfuzzer-sys/link_libfuzzer --target $(HOST)
+	PYTHONPATH=kendex-copilot/tests $(PYTHON) fuzz/seeds.py $(FUZZ_FOLDER)
+	for target in $(FUZZ_TARGETS); do \
+		FUZZ_TARGET=$$target $(CARGO_TARGET_DIR)/$(HOST)/fuzz/fuzz $(FUZZ_FOLDER)/$$target -max_len=8192 -timeout=5 \
+			-rss_limit_mb=1024 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ_FOLDER)/$$target- || exit 1; \
+	done
 
 # Rewrites the Python and TypeScript sources, the C header and the API snapshot.
 generate:
