@@ -123,6 +123,10 @@ pub(crate) struct Rules {
     pub(crate) scoped_names_clash: bool,
     /// After the start, plugins are read again if the repository names one, or one of a directory marketplace is on.
     pub(crate) reads_plugins_again: bool,
+    /// That second look changes which plugins' hooks run.
+    pub(crate) reads_plugin_hooks_again: bool,
+    /// Outside git, the project's own `enabledPlugins` installs from the project's marketplace.
+    pub(crate) project_installs_plugins: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -146,6 +150,8 @@ impl Rules {
             repository_lists: !legacy,
             scoped_names_clash: legacy,
             reads_plugins_again: interactive,
+            reads_plugin_hooks_again: interactive && legacy,
+            project_installs_plugins: legacy,
             prompt_hooks: interactive,
         }
     }

@@ -129,7 +129,7 @@ impl SettingsView {
                     "hooks" | "disableAllHooks" => {
                         report_if_untrusted(reader, gates.hooks.as_ref(), path, "these settings")
                     }
-                    "enabledPlugins" | "extraKnownMarketplaces" => match &gates.plugins {
+                    "enabledPlugins" | "extraKnownMarketplaces" => match &gates.plugin_hooks {
                         Some(unread) if unread.code == DiagnosticCode::UnreadFile => {
                             let diagnostic =
                                 Diagnostic::warning(DiagnosticCode::IgnoredKey, &unread.message).in_file(path).at(span);

@@ -14,6 +14,8 @@ pub(super) struct Gates {
     pub(super) hooks: Option<Reason>,
     /// For `enabledPlugins` and `extraKnownMarketplaces`.
     pub(super) plugins: Option<Reason>,
+    /// For the effect of those two on hooks.
+    pub(super) plugin_hooks: Option<Reason>,
     pub(super) trust: Trust,
     trusted: Trusted,
 }
@@ -57,16 +59,21 @@ impl Gates {
         let cwd_for_good = trusted.covers_for_good(&roots.cwd);
         let hooks_let_in = rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS");
         let gate = |open: bool| (!open).then(|| trusted.refusal(&roots.root));
+        let outside_git = |read_anyway: bool, message: &str| {
+            let reason = || Reason::new(DiagnosticCode::UnreadFile, message).in_file(&roots.root);
+            (roots.git_root.is_none() && !read_anyway).then(reason)
+        };
+        let unread = "outside a git checkout, a prompt run reads no plugin settings of the project";
+        let late = "outside a git checkout, Copilot loads plugins' hooks before it reads the project's plugin settings";
+        let plugins = gate(trust.cwd).or_else(|| outside_git(rules.reads_plugins_again, unread));
         Self {
             settings: gate(
                 trust.root || options.trust_folder || (rules.subfolder_trust_reads_settings && cwd_for_good),
             ),
             lists: gate(trust.root || options.trust_folder),
             hooks: gate(trust.root || options.trust_folder || cwd_for_good || hooks_let_in),
-            plugins: gate(trust.cwd).or_else(|| {
-                let message = "outside a git checkout, Copilot reads no plugin settings of the project";
-                roots.git_root.is_none().then(|| Reason::new(DiagnosticCode::UnreadFile, message).in_file(&roots.root))
-            }),
+            plugin_hooks: plugins.clone().or_else(|| outside_git(rules.reads_plugin_hooks_again, late)),
+            plugins,
             trust,
             trusted,
         }

@@ -17,7 +17,8 @@ BUILT_IN_PLUGINS = ("browser-use",)
 
 def unobserved(case: Json) -> list[str]:
     """The kinds that have no rows in the answer, as discovery takes neither flags nor a session's options."""
-    if "sdk" in case or (case.get("flags") and case.get("mode") == "interactive"):
+    # Outside git, discovery and a session on a terminal differ on the project's plugins.
+    if "sdk" in case or (case.get("mode") == "interactive" and (case.get("flags") or case.get("git") is False)):
         return ["hooks"]
     return ["instructions", "hooks"] if case.get("flags") else []
 
@@ -125,7 +126,21 @@ def listed_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
     }
 
 
+def installed_plugins(root: Path) -> set[Path]:
+    return set(root.glob("**/installed-plugins/*/*"))
+
+
+def without_copies(rows: list[Json], copies: set[Path]) -> list[Json]:
+    """A plugin that the session itself installs has no path in the tree as given."""
+
+    def is_copy(key: str, value: Json) -> bool:
+        return key == "path" and not copies.isdisjoint(Path(value or "").parents)
+
+    return [{key: value for key, value in row.items() if not is_copy(key, value)} for row in rows]
+
+
 def active_at(case: Json, root: Path) -> Json:
+    given = installed_plugins(root)
     # The session goes first: a start may rewrite config.json, and only the first one sees the tree as given.
     session = session_at({**case, "turns": hook_turns(case)}, root)
     if session.get("exit"):
@@ -133,6 +148,8 @@ def active_at(case: Json, root: Path) -> Json:
     if not session["modelRequests"]:
         raise RuntimeError(f"the session never reached the model: {session.get('screen', '')[-600:]!r}")
     rows_of = listed_rows if "listings" in session else prompt_rows
-    rows = portable(rows_of(case, root, placed(session, root), started_servers(case, session)), root)
+    seen = rows_of(case, root, placed(session, root), started_servers(case, session))
+    copies = installed_plugins(root) - given
+    rows = portable({kind: without_copies(items, copies) for kind, items in seen.items()}, root)
     live: Json = {kind: sorted(items, key=json.dumps) for kind, items in rows.items() if items}
     return {**live, "answers": answers(case, session)} if "ask" in case else live

@@ -1,10 +1,11 @@
-//! Marketplaces that are folders, whose plugins load in place.
+//! Marketplaces that are folders, whose plugins mostly load in place.
 
 use std::path::PathBuf;
 
 use super::{Plugin, not_enabled, switch};
 use crate::diagnostic::quoted;
 use crate::limits::ENTRIES_PER_FILE;
+use crate::model::config::PluginRecord;
 use crate::model::settings::members_of;
 use crate::model::{SettingPart, SettingsLayer, catalog};
 use crate::paths::normalize;
@@ -25,8 +26,10 @@ const CATALOGS: [&str; 4] = [
 
 pub(super) struct Marketplace {
     pub(super) name: String,
-    pub(super) declared_in: PathBuf,
-    pub(super) off: Option<Reason>,
+    declared_in: PathBuf,
+    off: Option<Reason>,
+    /// Whether a session installs a copy of each plugin, as from a project's marketplace outside git.
+    copies: bool,
     span: Span,
     folder: PathBuf,
 }
@@ -87,14 +90,47 @@ fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) 
         reader.report(diagnostic.in_file(&part.path).at(part.span).with_fix("Make it absolute, or start it with `~`."));
         return None;
     };
-    let untrusted = context.gates.plugins.clone().filter(|_| !part.layer.is_users());
+    let untrusted =
+        context.gates.plugins.clone().filter(|gate| gate.code == DiagnosticCode::Untrusted && !part.layer.is_users());
     let off = context.policy.blocks_marketplace(&folder).or(untrusted);
-    Some(Marketplace { name: part.name.clone()?, declared_in: part.path.clone(), off, span: part.span, folder })
+    let copies = !part.layer.is_users() && context.places.roots.git_root.is_none();
+    Some(Marketplace { name: part.name.clone()?, declared_in: part.path.clone(), off, copies, span: part.span, folder })
 }
 
 impl Marketplace {
+    /// Why an installed copy of one of its plugins does not load. `gate` is that on the project's plugin settings.
+    pub(super) fn supersedes(&self, context: &Context<'_>, gate: Option<&Reason>, id: &str) -> Option<Reason> {
+        let loads_copy = self.copies && self.refuses_copy(context, gate, id).is_none();
+        let message = "a directory marketplace of that name takes the place of installed copies";
+        (self.off.is_none() && !loads_copy)
+            .then(|| Reason::new(DiagnosticCode::Shadowed, message).in_file(&self.declared_in).by_key(KEY))
+    }
+
+    /// Why one of its plugins is off.
+    fn switch(&self, context: &Context<'_>, gate: Option<&Reason>, id: &str) -> Option<Reason> {
+        let unnamed = Some(not_enabled("no `enabledPlugins` switches it on", &self.declared_in));
+        let off = self.off.clone().or_else(|| switch(context, gate, id, unnamed));
+        off.or_else(|| self.refuses_copy(context, gate, id))
+    }
+
+    fn refuses_copy(&self, context: &Context<'_>, gate: Option<&Reason>, id: &str) -> Option<Reason> {
+        let named_by_project = || {
+            let part = context.settings.if_trusted.get("enabledPlugins")?.member(id)?;
+            let message = "outside a git checkout, Copilot skips a plugin that the project both provides and names";
+            let reason = Reason::new(DiagnosticCode::UnreadFile, message).in_file(&part.path).at(part.span);
+            (!part.layer.is_users() && !context.rules.project_installs_plugins).then(|| reason.by_key("enabledPlugins"))
+        };
+        gate.cloned().or_else(named_by_project).filter(|_| self.copies)
+    }
+
     /// `room` is how many more plugins may be listed.
-    pub(super) fn plugins(&self, context: &Context<'_>, reader: &mut Reader<'_>, room: &mut usize) -> Vec<Plugin> {
+    pub(super) fn plugins(
+        &self,
+        context: &Context<'_>,
+        reader: &mut Reader<'_>,
+        installed: &[PluginRecord],
+        room: &mut usize,
+    ) -> Vec<Plugin> {
         let Some(path) = CATALOGS.iter().map(|name| self.folder.join(name)).find(|path| reader.exists(path)) else {
             let message = format!(
                 "the marketplace {} has no `marketplace.json` in {}",
@@ -121,8 +157,14 @@ impl Marketplace {
         let base = self.folder.join(plugin_root.unwrap_or_default());
         let mut plugins = Vec::new();
         for (entry, inline) in catalog.plugins.iter().zip(inline) {
-            let unnamed = Some(not_enabled("no `enabledPlugins` switches it on", &self.declared_in));
-            let off = self.off.clone().or_else(|| switch(context, &format!("{}@{}", entry.name, self.name), unnamed));
+            if self.copies
+                && installed.iter().any(|record| record.marketplace == self.name && record.name == entry.name)
+            {
+                continue;
+            }
+            let id = format!("{}@{}", entry.name, self.name);
+            let [off, hooks_off] = [&context.gates.plugins, &context.gates.plugin_hooks]
+                .map(|gate| self.switch(context, gate.as_ref(), &id));
             let folder = entry
                 .source
                 .as_str()
@@ -149,7 +191,7 @@ impl Marketplace {
                 plugin.manifest.manifest.mcp_servers_path = inline.manifest.mcp_servers_path;
                 (plugin.manifest.servers, plugin.manifest_path) = (inline.servers, Some(path.clone()));
             }
-            plugins.push(Plugin { in_place: true, ..plugin });
+            plugins.push(Plugin { hooks_off, in_place: !self.copies, ..plugin });
         }
         plugins
     }

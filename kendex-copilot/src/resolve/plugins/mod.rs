@@ -6,6 +6,7 @@ mod parts;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use self::marketplace::Marketplace;
 use super::reader::Reader;
 use super::settings::parts as setting_parts;
 use super::source::shadowed;
@@ -26,7 +27,9 @@ pub(super) struct Plugin {
     pub(super) forced: bool,
     /// Whether it loads in place, from a directory marketplace.
     pub(super) in_place: bool,
-    /// Whether its skills beat the user's own.
+    /// Why its hooks do not run.
+    hooks_off: Option<Reason>,
+    /// Whether its skills beat the user's own, and its commands those of other plugins.
     ranks_high: bool,
     /// Whether only its servers load, as for a record that names no folder.
     servers_only: bool,
@@ -38,6 +41,7 @@ pub(super) struct Plugin {
 
 impl Plugin {
     fn missing(name: &str, marketplace: &str, path: &Path, reason: Option<Reason>) -> Self {
+        let hooks_off = reason.clone();
         let row = ResolvedPlugin {
             id: if marketplace.is_empty() { name.to_owned() } else { format!("{name}@{marketplace}") },
             name: name.to_owned(),
@@ -51,6 +55,7 @@ impl Plugin {
             row,
             forced: false,
             in_place: false,
+            hooks_off,
             ranks_high: false,
             servers_only: false,
             real: None,
@@ -96,20 +101,13 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
     let marketplaces = marketplace::find(context, reader);
     let mut plugins = Vec::new();
     for record in records {
-        let superseding =
-            marketplaces.iter().find(|marketplace| marketplace.name == record.marketplace && marketplace.off.is_none());
-        let superseded = superseding.map(|marketplace| {
-            let message = "a directory marketplace of that name takes the place of installed copies";
-            Reason::new(DiagnosticCode::Shadowed, message)
-                .in_file(&marketplace.declared_in)
-                .by_key("extraKnownMarketplaces")
-        });
-        plugins.extend(installed(context, reader, record, superseded));
+        let marketplace = marketplaces.iter().find(|marketplace| marketplace.name == record.marketplace);
+        plugins.extend(installed(context, reader, record, marketplace));
     }
     let mut room = ENTRIES_PER_FILE;
     for marketplace in &marketplaces {
         if room > 0 {
-            plugins.extend(marketplace.plugins(context, reader, &mut room));
+            plugins.extend(marketplace.plugins(context, reader, records, &mut room));
         }
     }
     let known: HashSet<_> = plugins.iter().map(|plugin| plugin.row.id.clone()).collect();
@@ -123,7 +121,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
 }
 
 /// Why the plugin is off. `unnamed` is the answer when neither policy nor settings name it.
-fn switch(context: &Context<'_>, id: &str, unnamed: Option<Reason>) -> Option<Reason> {
+fn switch(context: &Context<'_>, gate: Option<&Reason>, id: &str, unnamed: Option<Reason>) -> Option<Reason> {
     if let Some(pinned) = context.discovery_off().map(Some).or_else(|| context.policy.plugin_switch(id)) {
         return pinned;
     }
@@ -134,7 +132,7 @@ fn switch(context: &Context<'_>, id: &str, unnamed: Option<Reason>) -> Option<Re
             None => unnamed.clone(),
         };
     let with_repository = decide(&context.settings.if_trusted);
-    match &context.gates.plugins {
+    match gate {
         None => with_repository,
         Some(gate) => {
             decide(&context.settings.user).map(|own| if with_repository.is_none() { gate.clone() } else { own })
@@ -150,7 +148,7 @@ fn installed(
     context: &Context<'_>,
     reader: &mut Reader<'_>,
     record: &PluginRecord,
-    superseded: Option<Reason>,
+    marketplace: Option<&Marketplace>,
 ) -> Option<Plugin> {
     let config = context.places.roots.config_folder.as_ref()?;
     let is_direct = record.marketplace.is_empty();
@@ -160,15 +158,18 @@ fn installed(
             .by_key("installedPlugins")
             .at(record.span)
     });
-    let off = if is_direct {
-        context.discovery_off().or(by_record)
-    } else {
+    let [off, hooks_off] = [&context.gates.plugins, &context.gates.plugin_hooks].map(|gate| {
+        if is_direct {
+            return context.discovery_off().or_else(|| by_record.clone());
+        }
         let left_out = context.settings.user.get("enabledPlugins").map(|users| {
             not_enabled("the user's `enabledPlugins` does not name it, which switches it off", &users.path)
                 .at(users.span)
         });
-        switch(context, &format!("{}@{}", record.name, record.marketplace), left_out.or(by_record))
-    };
+        let id = format!("{}@{}", record.name, record.marketplace);
+        let superseded = marketplace.and_then(|marketplace| marketplace.supersedes(context, gate.as_ref(), &id));
+        superseded.or_else(|| switch(context, gate.as_ref(), &id, left_out.or_else(|| by_record.clone())))
+    });
     let default = || {
         config
             .join("installed-plugins")
@@ -176,8 +177,13 @@ fn installed(
             .join(&record.name)
     };
     let folder = record.cache_path.as_ref().map_or_else(default, |path| context.places.at_cwd(path));
-    let plugin = Plugin::open(reader, &record.name, &record.marketplace, &folder, superseded.or(off));
-    Some(Plugin { ranks_high: is_direct && !record.has_source, servers_only: record.cache_path.is_none(), ..plugin })
+    let plugin = Plugin::open(reader, &record.name, &record.marketplace, &folder, off);
+    Some(Plugin {
+        hooks_off,
+        ranks_high: is_direct && !record.has_source,
+        servers_only: record.cache_path.is_none(),
+        ..plugin
+    })
 }
 
 /// A plugin that a setting switches on, but that nothing provides.
@@ -222,6 +228,7 @@ fn of_flags(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plugin> {
         if let Some(winner) = winner.filter(|_| row.reason.is_none()) {
             row.reason = Some(shadowed(reader, "plugin", &row.name, &row.path, &winner.path));
             row.status = Status::of(&row.reason);
+            plugin.hooks_off.clone_from(&row.reason);
         }
         plugins.push(plugin);
     }

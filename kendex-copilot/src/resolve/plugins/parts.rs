@@ -27,9 +27,11 @@ impl Context<'_> {
     }
 
     pub(in crate::resolve) fn plugin_commands(&self, reader: &mut Reader<'_>) -> Vec<Source> {
-        self.of_plugins(reader, |reader, index, plugin| {
+        let mut sources = self.of_plugins(reader, |reader, index, plugin| {
             plugin.sources(reader, index, &plugin.manifest.commands, "commands", Layout::Commands)
-        })
+        });
+        sources.sort_by_key(|source| source.plugin.map(|index| !self.plugins[index].ranks_high));
+        sources
     }
 
     pub(in crate::resolve) fn plugin_agents(&self, reader: &mut Reader<'_>) -> Vec<Source> {
@@ -42,7 +44,7 @@ impl Context<'_> {
         self.of_plugins(reader, |reader, index, plugin| {
             let owned = |source: HookSource| HookSource {
                 plugin: Some(index),
-                off: plugin.row.reason.clone().or(source.off),
+                off: plugin.hooks_off.clone().or(source.off),
                 ..source
             };
             plugin.hooks(reader).into_iter().map(owned).collect()
