@@ -29,12 +29,12 @@ pub(super) fn from_bytes<T: Document>(bytes: Vec<u8>, path: &Path, key: &ScanKey
         Ok(text) => (text, None),
         Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(error.utf8_error().valid_up_to())),
     };
-    let parsing =
-        Work::of_parsing(if layout == Layout::HookFiles { json::steps(&text) } else { frontmatter::steps(&text) });
-    if !work.admit(parsing) {
+    let steps = if layout == Layout::HookFiles { json::steps } else { frontmatter::steps };
+    let parsing = work.admit(Work::of_searching(&text)).then(|| Work::of_parsing(steps(&text)));
+    let Some(parsing) = parsing.filter(|parsing| work.admit(*parsing)) else {
         let (reason, diagnostic) = refusal(path);
         return (Err(reason), vec![diagnostic]);
-    }
+    };
     let mut findings = Findings::new(&text, Some(path), key.rules);
     let document = match invalid_at.filter(|_| layout.needs_utf8()) {
         Some(at) => {

@@ -106,6 +106,7 @@ impl<T: Document> Walk<'_, T> {
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return self.unreadable(folder, &error),
             Err(_) => return,
         };
+        // The folder may lie out of bounds, and still hold links to files within them.
         let Some(real) = self.follow(folder) else { return };
         // A plugin's manifest may name single files.
         let is_named_file =
@@ -232,19 +233,20 @@ impl<T: Document> Walk<'_, T> {
             return None;
         }
         let real = if is_link { self.follow(&path)? } else { folder.real.join(&name) };
+        let is_bounded = is_link || kind != FileKind::Directory;
+        if let Some(root) = self.key.within.as_deref().filter(|root| is_bounded && !real.starts_with(root)) {
+            let message = format!("this leads outside {}, so Copilot skips it", root.display());
+            self.warn(DiagnosticCode::RejectedPath, &path, &message, "Copy its target in, in place of the link.");
+            return None;
+        }
         let relative =
             if folder.relative.is_empty() { shown.into_owned() } else { format!("{}/{shown}", folder.relative) };
         Some(Entry { path, real, relative, kind })
     }
 
-    /// The real path, unless that is out of bounds.
+    /// The real path, which is then watched too.
     fn follow(&mut self, path: &Path) -> Option<PathBuf> {
         let real = self.files.canonicalize(path).ok().filter(|real| real.to_str().is_some())?;
-        if let Some(root) = self.key.within.as_deref().filter(|root| !real.starts_with(root)) {
-            let message = format!("this leads outside {}, so Copilot skips it", root.display());
-            self.warn(DiagnosticCode::RejectedPath, path, &message, "Copy its target in, in place of the link.");
-            return None;
-        }
         if real != path {
             self.scan.link_targets.push(real.clone());
         }

@@ -9,6 +9,7 @@ use crate::{Diagnostic, DiagnosticCode, Reason};
 /// Opening a file, and its row in the state.
 const STEPS_PER_FILE: usize = 10;
 const BYTES_READ_PER_STEP: usize = 512;
+const LINES_PER_STEP: usize = 16;
 
 /// Steps of about one parsed YAML value each. Costly files are counted apart, so that they never crowd out the others.
 #[derive(Debug, Clone, Copy, Default)]
@@ -24,6 +25,11 @@ impl Work {
 
     pub(super) fn of_reading(bytes: usize) -> Self {
         Self::ordinary(STEPS_PER_FILE + bytes / BYTES_READ_PER_STEP)
+    }
+
+    /// A search for a closing fence or for prose may pass every line.
+    pub(super) fn of_searching(text: &str) -> Self {
+        Self::of_parsing(memchr::memchr_iter(b'\n', text.as_bytes()).count() / LINES_PER_STEP)
     }
 
     pub(super) fn of_parsing(steps: usize) -> Self {

@@ -106,6 +106,13 @@ fn many_costly_files_cost_only_their_own_kind() {
 }
 
 #[test]
+fn files_of_endless_lines_count_as_costly() {
+    let state = resolve("/repo", &crowded_with(10, &format!("---{}", "\n".repeat(1_000_000)))).unwrap();
+    assert_eq!(problems(&state), ["limit-exceeded /repo/.github/agents/9.md"]);
+    assert_eq!(state.agents[10].status, Status::Active);
+}
+
+#[test]
 fn a_crowded_folder_costs_only_its_own_rest() {
     let state = resolve("/repo", &crowded_with(150, &commas(9_000))).unwrap();
     assert!((100..150).contains(&state.agents.len()), "{}", state.agents.len());
