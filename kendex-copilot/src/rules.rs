@@ -127,6 +127,8 @@ pub(crate) struct Rules {
     pub(crate) reads_plugin_hooks_again: bool,
     /// Outside git, the project's own `enabledPlugins` installs from the project's marketplace.
     pub(crate) project_installs_plugins: bool,
+    /// A plugin's agent may give its `model` as a list.
+    pub(crate) plugin_model_lists: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -152,6 +154,7 @@ impl Rules {
             reads_plugins_again: interactive,
             reads_plugin_hooks_again: interactive && legacy,
             project_installs_plugins: legacy,
+            plugin_model_lists: interactive,
             prompt_hooks: interactive,
         }
     }

@@ -76,8 +76,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
             {
                 row.display_name = id_of(&found.relative, None).into_owned();
             }
-            // Copilot takes a plugin's model only from a string.
-            row.model = row.model.filter(|_| source.plugin.is_none() || file.is_some_and(|file| !file.model_is_list));
+            let takes_list = source.plugin.is_none() || context.rules.plugin_model_lists;
+            row.model = row.model.filter(|_| takes_list || file.is_some_and(|file| !file.model_is_list));
             row.plugin = context.plugin_id(source.plugin);
             row.model_invocable &= !hidden.contains(row.display_name.as_str());
             rows.push(row);

@@ -75,6 +75,7 @@ def parser() -> argparse.ArgumentParser:
     add_differential_options(verb)
     verb.add_argument("--focused", action="store_true", help="each tree makes a few rare choices often")
     verb.add_argument("--flags", action="store_true", help="each tree comes with flags of the run")
+    verb.add_argument("--plugins", action="store_true", help="each tree has many plugins, with clashing names")
     mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
@@ -92,7 +93,7 @@ def differential(args: argparse.Namespace) -> bool:
         if args.verb == "mutate":
             tree = mutate(args.corpus, seed)
         else:
-            tree = generate(seed, args.mode, focused=args.focused, with_flags=args.flags)
+            tree = generate(seed, args.mode, focused=args.focused, with_flags=args.flags, crowded=args.plugins)
         return {**tree, "mode": args.mode, "cli": args.cli}
 
     name = f"{args.verb}-{args.mode}-{args.cli}"

@@ -43,10 +43,16 @@ class Differential:
         expect = self.answer(case)
         return differences(self.program, case, expect) if self.program else []
 
+    def still_shows(self, clue: str, case: Json) -> bool:
+        try:
+            return category(clue) in map(category, self.disagreements(case))
+        except RuntimeError:  # without its trust, a session on a terminal gives no answer
+            return False
+
     def keep(self, name: str, case: Json, clue: str) -> Path:
         """Write a disagreeing tree as a case file, shrunk around one disagreement if asked."""
         if self.shrinks:
-            case = shrink(case, clue, lambda part: category(clue) in map(category, self.disagreements(part)))
+            case = shrink(case, clue, lambda part: self.still_shows(clue, part))
         path = self.cache / "disagreements" / f"{name}{'-shrunk' * self.shrinks}.json"
         path.parent.mkdir(exist_ok=True)
         save(path, with_answer(case, self.answer(case)))

@@ -1,8 +1,11 @@
 //! Marketplaces that are folders, whose plugins mostly load in place.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
-use super::{Plugin, not_enabled, switch};
+use super::Plugin;
+use super::installed::Installed;
+use super::switch::{Look, not_enabled};
 use crate::diagnostic::quoted;
 use crate::limits::ENTRIES_PER_FILE;
 use crate::model::config::PluginRecord;
@@ -25,7 +28,7 @@ const CATALOGS: [&str; 4] = [
 ];
 
 pub(super) struct Marketplace {
-    pub(super) name: String,
+    name: String,
     declared_in: PathBuf,
     off: Option<Reason>,
     /// Whether a session installs a copy of each plugin, as from a project's marketplace outside git.
@@ -34,22 +37,21 @@ pub(super) struct Marketplace {
     folder: PathBuf,
 }
 
-/// Of those with one name, policy's beats the user's, and the user's the repository's.
+/// Of those with one name, policy's beats the user's, and the user's the repository's, even if it is of no use.
 pub(super) fn find(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Marketplace> {
     let repository = parts(&context.settings.if_trusted, KEY).iter().filter(|part| !part.layer.is_users());
-    let surviving = in_void_claude_settings(context, reader);
-    let repository = repository.chain(&surviving);
-    let mut found: Vec<Marketplace> = Vec::new();
-    let all = context.policy.marketplaces().iter().chain(parts(&context.settings.user, KEY)).chain(repository);
-    for part in within_limit(reader, all) {
-        let Some(marketplace) = declared(context, reader, part) else { continue };
-        match found.iter().find(|earlier| earlier.name == marketplace.name) {
-            Some(winner) if winner.folder != marketplace.folder => {
-                let message = format!(
-                    "the marketplace {} of {} takes the place of this one",
-                    quoted(&winner.name),
-                    winner.declared_in.display()
-                );
+    // Copilot reads this file a second time for this key alone, so a fault in another does not cost it.
+    let mut layers = context.settings.repository_layers.iter();
+    let void = layers.find(|layer| layer.layer == SettingsLayer::ClaudeShared && layer.file.is_err());
+    let surviving = void.map(|void| read_key_alone(reader, &void.path, void.layer)).unwrap_or_default();
+    let mut found: Vec<(&SettingPart, Option<Marketplace>)> = Vec::new();
+    for part in within_limit(reader, above_repository(context).chain(repository).chain(&surviving)) {
+        let marketplace = declared(context, reader, part);
+        match (found.iter().find(|(earlier, _)| earlier.name == part.name), marketplace) {
+            (None, marketplace) => found.push((part, marketplace)),
+            (Some((winner, its)), Some(lost)) if its.as_ref().is_none_or(|its| its.folder != lost.folder) => {
+                let (name, place) = (quoted(&lost.name), winner.path.display());
+                let message = format!("the marketplace {name} of {place} takes the place of this one");
                 reader.report(
                     Diagnostic::warning(DiagnosticCode::Shadowed, message)
                         .in_file(&part.path)
@@ -57,30 +59,48 @@ pub(super) fn find(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Market
                         .with_fix("Rename one of the two."),
                 );
             }
-            Some(_) => {}
-            None => found.push(marketplace),
+            _ => {}
         }
     }
-    found
+    found.into_iter().filter_map(|(_, marketplace)| marketplace).collect()
 }
 
-/// Copilot reads `.claude/settings.json` a second time for this key alone, so a fault in another does not cost it.
-fn in_void_claude_settings(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<SettingPart> {
-    let mut layers = context.settings.repository_layers.iter();
-    let Some(void) = layers.find(|layer| layer.layer == SettingsLayer::ClaudeShared && layer.file.is_err()) else {
-        return Vec::new();
-    };
-    let parts = reader.parse(&void.path, |text, findings| {
+/// The names whose installed copies are hidden, whatever their catalogs list. Of the project's files, only the shared
+/// ones in the working folder do that.
+pub(super) fn hiding(context: &Context<'_>, reader: &mut Reader<'_>) -> HashMap<String, Reason> {
+    let layers = [SettingsLayer::ClaudeShared, SettingsLayer::Shared].into_iter().filter(|_| context.gates.trust.cwd);
+    let in_cwd: Vec<_> = reader.reporting_if(false, |reader| {
+        let path = |layer: SettingsLayer| context.places.roots.cwd.join(layer.relative_path());
+        layers.flat_map(|layer| read_key_alone(reader, &path(layer), layer)).collect()
+    });
+    let folders = above_repository(context).chain(&in_cwd).filter(|part| directory(part).is_some());
+    folders.filter_map(|part| Some((part.name.clone()?, superseded_by(&part.path)))).collect()
+}
+
+fn superseded_by(path: &Path) -> Reason {
+    let message = "a directory marketplace of that name takes the place of installed copies";
+    Reason::new(DiagnosticCode::Shadowed, message).in_file(path).by_key(KEY)
+}
+
+fn above_repository<'a>(context: &'a Context<'_>) -> impl Iterator<Item = &'a SettingPart> {
+    context.policy.marketplaces().iter().chain(parts(&context.settings.user, KEY))
+}
+
+fn read_key_alone(reader: &mut Reader<'_>, path: &Path, layer: SettingsLayer) -> Vec<SettingPart> {
+    let parts = reader.parse(path, |text, findings| {
         let document = json::parse_object(text, Dialect::Strict);
-        Ok(document.map(|document| members_of(&document, KEY, void.layer, &void.path, findings)).unwrap_or_default())
+        Ok(document.map(|document| members_of(&document, KEY, layer, path, findings)).unwrap_or_default())
     });
     parts.and_then(Result::ok).unwrap_or_default()
 }
 
+fn directory(part: &SettingPart) -> Option<&str> {
+    let source = part.value.get("source")?;
+    source.get("path")?.as_str().filter(|_| source.get("source").and_then(Value::as_str) == Some("directory"))
+}
+
 fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) -> Option<Marketplace> {
-    let source =
-        part.value.get("source").filter(|source| source.get("source").and_then(Value::as_str) == Some("directory"))?;
-    let path = source.get("path")?.as_str()?;
+    let path = directory(part)?;
     let in_repository = (!part.layer.is_users()).then(|| normalize(context.places.settings_root.join(path)));
     let Some(folder) = context.places.absolute_or_home(path).or(in_repository) else {
         let diagnostic = Diagnostic::warning(
@@ -98,29 +118,36 @@ fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) 
 }
 
 impl Marketplace {
-    /// Why an installed copy of one of its plugins does not load. `gate` is that on the project's plugin settings.
-    pub(super) fn supersedes(&self, context: &Context<'_>, gate: Option<&Reason>, id: &str) -> Option<Reason> {
-        let loads_copy = self.copies && self.refuses_copy(context, gate, id).is_none();
-        let message = "a directory marketplace of that name takes the place of installed copies";
-        (self.off.is_none() && !loads_copy)
-            .then(|| Reason::new(DiagnosticCode::Shadowed, message).in_file(&self.declared_in).by_key(KEY))
+    /// At each look, why one of its plugins is off. Where a copy is installed, that copy's record has a say.
+    fn switch(&self, context: &Context<'_>, id: &str, copy: Option<&Installed<'_>>) -> [Option<Reason>; 2] {
+        let by_default = not_enabled("no `enabledPlugins` switches it on", &self.declared_in);
+        Look::both(context).map(|look| {
+            let seen = copy.filter(|copy| copy.superseded[0].is_none() || look.is_second);
+            let unnamed = seen.map_or(Some(&by_default), |copy| copy.unnamed.as_ref());
+            let off = self.off.clone().or_else(|| look.switch(context, id, unnamed));
+            off.or_else(|| self.refuses_copy(context, look, id))
+        })
     }
 
-    /// Why one of its plugins is off.
-    fn switch(&self, context: &Context<'_>, gate: Option<&Reason>, id: &str) -> Option<Reason> {
-        let unnamed = Some(not_enabled("no `enabledPlugins` switches it on", &self.declared_in));
-        let off = self.off.clone().or_else(|| switch(context, gate, id, unnamed));
-        off.or_else(|| self.refuses_copy(context, gate, id))
+    /// A plugin that loads in place replaces its installed copy. One that is copied brings a hidden copy back.
+    fn settle(&self, context: &Context<'_>, id: &str, copy: &mut Installed<'_>) {
+        for (look, superseded) in Look::both(context).into_iter().zip(&mut copy.superseded) {
+            if !self.copies {
+                *superseded = Some(superseded_by(&self.declared_in));
+            } else if self.refuses_copy(context, look, id).is_none() {
+                *superseded = None;
+            }
+        }
     }
 
-    fn refuses_copy(&self, context: &Context<'_>, gate: Option<&Reason>, id: &str) -> Option<Reason> {
+    fn refuses_copy(&self, context: &Context<'_>, look: Look<'_>, id: &str) -> Option<Reason> {
         let named_by_project = || {
             let part = context.settings.if_trusted.get("enabledPlugins")?.member(id)?;
             let message = "outside a git checkout, Copilot skips a plugin that the project both provides and names";
             let reason = Reason::new(DiagnosticCode::UnreadFile, message).in_file(&part.path).at(part.span);
             (!part.layer.is_users() && !context.rules.project_installs_plugins).then(|| reason.by_key("enabledPlugins"))
         };
-        gate.cloned().or_else(named_by_project).filter(|_| self.copies)
+        look.gate.cloned().or_else(named_by_project).filter(|_| self.copies)
     }
 
     /// `room` is how many more plugins may be listed.
@@ -128,7 +155,7 @@ impl Marketplace {
         &self,
         context: &Context<'_>,
         reader: &mut Reader<'_>,
-        installed: &[PluginRecord],
+        installed: &mut [Installed<'_>],
         room: &mut usize,
     ) -> Vec<Plugin> {
         let Some(path) = CATALOGS.iter().map(|name| self.folder.join(name)).find(|path| reader.exists(path)) else {
@@ -157,14 +184,16 @@ impl Marketplace {
         let base = self.folder.join(plugin_root.unwrap_or_default());
         let mut plugins = Vec::new();
         for (entry, inline) in catalog.plugins.iter().zip(inline) {
-            if self.copies
-                && installed.iter().any(|record| record.marketplace == self.name && record.name == entry.name)
-            {
-                continue;
-            }
             let id = format!("{}@{}", entry.name, self.name);
-            let [off, hooks_off] = [&context.gates.plugins, &context.gates.plugin_hooks]
-                .map(|gate| self.switch(context, gate.as_ref(), &id));
+            let is_its = |record: &PluginRecord| record.marketplace == self.name && record.name == entry.name;
+            let copy = installed.iter_mut().find(|copy| is_its(copy.record)).filter(|_| self.off.is_none());
+            let [off, hooks_off] = self.switch(context, &id, copy.as_deref());
+            if let Some(copy) = copy {
+                self.settle(context, &id, copy);
+                if self.copies {
+                    continue;
+                }
+            }
             let folder = entry
                 .source
                 .as_str()

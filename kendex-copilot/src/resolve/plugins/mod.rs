@@ -1,22 +1,24 @@
 //! Which plugins there are, and which of them are on.
 
+mod installed;
 mod marketplace;
 mod parts;
+mod switch;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use self::marketplace::Marketplace;
+use self::installed::Installed;
 use super::reader::Reader;
 use super::settings::parts as setting_parts;
 use super::source::shadowed;
 use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
 use crate::limits::ENTRIES_PER_FILE;
+use crate::model::SettingPart;
 use crate::model::config::PluginRecord;
 use crate::model::plugin::{self, ManifestFile};
-use crate::model::{MergedSetting, SettingPart};
-use crate::{Diagnostic, DiagnosticCode, Map, Reason};
+use crate::{Diagnostic, DiagnosticCode, Reason};
 
 const MANIFESTS: [&str; 4] =
     [".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"];
@@ -29,10 +31,10 @@ pub(super) struct Plugin {
     pub(super) in_place: bool,
     /// Why its hooks do not run.
     hooks_off: Option<Reason>,
-    /// Whether its skills beat the user's own, and its commands those of other plugins.
+    /// Whether its skills beat the user's own, and its commands and servers those of other plugins.
     ranks_high: bool,
-    /// Whether only its servers load, as for a record that names no folder.
-    servers_only: bool,
+    /// Whether its skills and commands load: not for a record that names no folder.
+    gives_skills: bool,
     /// Its folder without links, unless it is missing.
     real: Option<PathBuf>,
     manifest: ManifestFile,
@@ -57,7 +59,7 @@ impl Plugin {
             in_place: false,
             hooks_off,
             ranks_high: false,
-            servers_only: false,
+            gives_skills: true,
             real: None,
             manifest: ManifestFile::default(),
             manifest_path: None,
@@ -99,17 +101,19 @@ impl Plugin {
 /// In the order in which their hooks run; for servers, a later one wins.
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &[PluginRecord]) -> Vec<Plugin> {
     let marketplaces = marketplace::find(context, reader);
-    let mut plugins = Vec::new();
-    for record in records {
-        let marketplace = marketplaces.iter().find(|marketplace| marketplace.name == record.marketplace);
-        plugins.extend(installed(context, reader, record, marketplace));
+    let mut installed = Vec::new();
+    if let Some(config) = context.places.roots.config_folder.as_ref().filter(|_| !records.is_empty()) {
+        let hiding = marketplace::hiding(context, reader);
+        let hidden = |record: &PluginRecord| hiding.get(&record.marketplace).cloned();
+        installed.extend(records.iter().map(|record| Installed::new(context, config, record, hidden(record))));
     }
-    let mut room = ENTRIES_PER_FILE;
+    let (mut listed, mut room) = (Vec::new(), ENTRIES_PER_FILE);
     for marketplace in &marketplaces {
         if room > 0 {
-            plugins.extend(marketplace.plugins(context, reader, records, &mut room));
+            listed.extend(marketplace.plugins(context, reader, &mut installed, &mut room));
         }
     }
+    let mut plugins: Vec<_> = installed.into_iter().map(|plugin| plugin.open(context, reader)).chain(listed).collect();
     let known: HashSet<_> = plugins.iter().map(|plugin| plugin.row.id.clone()).collect();
     let switches = setting_parts(&context.settings.if_trusted, "enabledPlugins");
     plugins.extend(switches.iter().filter_map(|part| never_found(reader, part, &known)));
@@ -118,72 +122,6 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
         plugin.forced = context.policy.plugin_switch(&plugin.row.id).is_some_and(|off| off.is_none());
     }
     plugins
-}
-
-/// Why the plugin is off. `unnamed` is the answer when neither policy nor settings name it.
-fn switch(context: &Context<'_>, gate: Option<&Reason>, id: &str, unnamed: Option<Reason>) -> Option<Reason> {
-    if let Some(pinned) = context.discovery_off().map(Some).or_else(|| context.policy.plugin_switch(id)) {
-        return pinned;
-    }
-    let decide =
-        |settings: &Map<MergedSetting>| match settings.get("enabledPlugins").and_then(|setting| setting.member(id)) {
-            Some(part) if part.value.as_bool() == Some(true) => None,
-            Some(part) => Some(not_enabled("`enabledPlugins` switches it off", &part.path).at(part.span)),
-            None => unnamed.clone(),
-        };
-    let with_repository = decide(&context.settings.if_trusted);
-    match gate {
-        None => with_repository,
-        Some(gate) => {
-            decide(&context.settings.user).map(|own| if with_repository.is_none() { gate.clone() } else { own })
-        }
-    }
-}
-
-fn not_enabled(message: &str, path: &Path) -> Reason {
-    Reason::new(DiagnosticCode::Disabled, message).in_file(path).by_key("enabledPlugins")
-}
-
-fn installed(
-    context: &Context<'_>,
-    reader: &mut Reader<'_>,
-    record: &PluginRecord,
-    marketplace: Option<&Marketplace>,
-) -> Option<Plugin> {
-    let config = context.places.roots.config_folder.as_ref()?;
-    let is_direct = record.marketplace.is_empty();
-    let by_record = (!record.enabled && (record.has_source || !is_direct)).then(|| {
-        Reason::new(DiagnosticCode::Disabled, "its record is not `enabled`")
-            .in_file(config.join("config.json"))
-            .by_key("installedPlugins")
-            .at(record.span)
-    });
-    let [off, hooks_off] = [&context.gates.plugins, &context.gates.plugin_hooks].map(|gate| {
-        if is_direct {
-            return context.discovery_off().or_else(|| by_record.clone());
-        }
-        let left_out = context.settings.user.get("enabledPlugins").map(|users| {
-            not_enabled("the user's `enabledPlugins` does not name it, which switches it off", &users.path)
-                .at(users.span)
-        });
-        let id = format!("{}@{}", record.name, record.marketplace);
-        let superseded = marketplace.and_then(|marketplace| marketplace.supersedes(context, gate.as_ref(), &id));
-        superseded.or_else(|| switch(context, gate.as_ref(), &id, left_out.or_else(|| by_record.clone())))
-    });
-    let default = || {
-        config
-            .join("installed-plugins")
-            .join(if is_direct { "_direct" } else { &record.marketplace })
-            .join(&record.name)
-    };
-    let folder = record.cache_path.as_ref().map_or_else(default, |path| context.places.at_cwd(path));
-    let plugin = Plugin::open(reader, &record.name, &record.marketplace, &folder, off);
-    Some(Plugin {
-        hooks_off,
-        ranks_high: is_direct && !record.has_source,
-        servers_only: record.cache_path.is_none(),
-        ..plugin
-    })
 }
 
 /// A plugin that a setting switches on, but that nothing provides.

@@ -20,17 +20,18 @@ const AGENT_PLUGINS_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plug
 
 impl Context<'_> {
     pub(in crate::resolve) fn plugin_skills(&self, reader: &mut Reader<'_>, ranks_high: bool) -> Vec<Source> {
-        self.of_plugins(reader, |reader, index, plugin| match plugin.ranks_high == ranks_high {
+        self.of_plugins(reader, |reader, index, plugin| match plugin.gives_skills && plugin.ranks_high == ranks_high {
             true => plugin.skills(reader, index),
             false => Vec::new(),
         })
     }
 
     pub(in crate::resolve) fn plugin_commands(&self, reader: &mut Reader<'_>) -> Vec<Source> {
-        let mut sources = self.of_plugins(reader, |reader, index, plugin| {
-            plugin.sources(reader, index, &plugin.manifest.commands, "commands", Layout::Commands)
+        let mut sources = self.of_plugins(reader, |reader, index, plugin| match plugin.gives_skills {
+            true => plugin.sources(reader, index, &plugin.manifest.commands, "commands", Layout::Commands),
+            false => Vec::new(),
         });
-        sources.sort_by_key(|source| source.plugin.map(|index| !self.plugins[index].ranks_high));
+        sources.sort_by_key(|source| self.ranks_low(source.plugin));
         sources
     }
 
@@ -59,7 +60,12 @@ impl Context<'_> {
             plugin.servers(reader).into_iter().map(owned).collect()
         });
         sources.reverse();
+        sources.sort_by_key(|source| self.ranks_low(source.plugin));
         sources
+    }
+
+    fn ranks_low(&self, plugin: Option<usize>) -> bool {
+        plugin.is_some_and(|index| !self.plugins[index].ranks_high)
     }
 
     fn of_plugins<T>(
@@ -120,7 +126,7 @@ impl Plugin {
             .filter(|_| !fixed)
             .filter_map(|path| self.named_place(reader, path));
         let folders = (fixed || !places.replace_default).then(|| self.default_place(default)).into_iter().chain(named);
-        folders.filter(|_| !self.servers_only).map(|folder| self.source(index, folder, layout)).collect()
+        folders.map(|folder| self.source(index, folder, layout)).collect()
     }
 
     fn source(&self, index: usize, folder: PathBuf, layout: Layout) -> Source {
@@ -130,11 +136,7 @@ impl Plugin {
     fn skills(&self, reader: &mut Reader<'_>, index: usize) -> Vec<Source> {
         let places = &self.manifest.skills;
         let mut sources = self.sources(reader, index, places, "skills", Layout::Bundles);
-        if !self.servers_only
-            && !self.follows_agent_plugins()
-            && !places.replace_default
-            && !reader.exists(&self.default_place("skills"))
-        {
+        if !self.follows_agent_plugins() && !places.replace_default && !reader.exists(&self.default_place("skills")) {
             sources.push(self.source(index, self.row.path.clone(), Layout::SingleBundle));
         }
         sources
@@ -145,7 +147,6 @@ impl Plugin {
         let manifest = &self.manifest.manifest;
         let mut candidates = vec![self.default_place("hooks.json"), self.default_place("hooks/hooks.json")];
         match (&manifest.hooks, &manifest.hooks_path, &self.manifest_path) {
-            _ if self.servers_only => return Vec::new(),
             _ if self.follows_agent_plugins() => {}
             (Some(_), _, Some(path)) => {
                 return vec![HookSource::new(path, Origin::Plugin, self.manifest.hooks.clone())];

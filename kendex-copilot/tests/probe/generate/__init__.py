@@ -5,13 +5,13 @@ from . import documents, flags, hooks, layout, plugins, servers, settings
 from .draft import Draft, FocusedDraft
 
 
-def generate(seed: int, mode: str, *, focused: bool = False, with_flags: bool = False) -> Json:
+def generate(seed: int, mode: str, *, focused: bool = False, with_flags: bool = False, crowded: bool = False) -> Json:
     draft = (FocusedDraft if focused else Draft)(seed, mode)
     layout.choose(draft)
     documents.scatter(draft)
     hooks.scatter(draft)
     servers.scatter(draft)
-    plugins.scatter(draft)
+    (plugins.crowd if crowded else plugins.scatter)(draft)
     settings.write(draft)
     run = {"flags": flags.choose(draft)} if with_flags else {}
     layout.link(draft)

@@ -63,6 +63,16 @@ def directory_marketplace(draft: Draft, names: list[str]) -> None:
         switch(draft, f"{name}@local", 0.95)
 
 
+def crowd(draft: Draft) -> None:
+    """One name in several places at once, with records and marketplaces that were edited by hand."""
+    for name in draft.some(PLUGIN_NAMES, 2, 3):
+        for marketplace in draft.some(("", "shop", "local"), 1, 2):
+            installed(draft, name, marketplace)
+            draft.state["installedPlugins"][-1].pop(draft.mostly("", ("source", "cache_path", "version"), 0.25), None)
+    for _ in draft.times(0, 2):
+        directory_marketplace(draft, draft.some(PLUGIN_NAMES, 1, 3))
+
+
 def scatter(draft: Draft) -> None:
     kinds = {name: draft.pick(("", "shop", "local")) for name in draft.some(PLUGIN_NAMES, 0, 3)}
     for name, marketplace in kinds.items():
