@@ -101,7 +101,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
 fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
     let mut sources = Source::all(context.places.in_config("agents"), Layout::Agents, Origin::User);
     for folder in [".github/agents", ".claude/agents"] {
-        sources.extend(Source::all(context.places.along_chain(reader, folder), Layout::Agents, Origin::Project));
+        sources.extend(Source::all(context.places.along_chain(folder), Layout::Agents, Origin::Project));
     }
     sources.extend(Source::all(context.added(".github/agents"), Layout::Agents, Origin::Flag));
     sources.extend(context.repository_list(reader, "agentDirectories", Layout::Agents));

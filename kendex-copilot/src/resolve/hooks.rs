@@ -43,7 +43,7 @@ pub(super) fn resolve(
     of_agents: Vec<HookSource>,
 ) -> (Vec<ResolvedHook>, Vec<ResolvedHook>) {
     let own_root = (hook_folder(context) != context.places.settings_root)
-        .then(|| Layer::of_repository(reader, hook_folder(context)));
+        .then(|| Layer::of_repository(reader, &context.places, hook_folder(context)));
     let layers = own_root.as_ref().unwrap_or(&context.settings.repository_layers);
     let switch = last_switch(layers).filter(|_| context.gates.hooks.is_none());
     let disabled = context.settings.names("disabledHooks");
@@ -107,7 +107,7 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>, repository_layers: &[
     for added in context.added("") {
         let root = added.ancestors().find(|folder| reader.exists(&folder.join(".git"))).unwrap_or(&added);
         if roots.insert(root.to_owned()) {
-            list.add_other_root(reader, root);
+            list.add_other_root(context, reader, root);
         }
     }
     list.all.extend(context.plugin_hooks(reader));
@@ -140,8 +140,8 @@ impl Sources {
     }
 
     /// The hooks of an `--add-dir`, which only its own settings switch off.
-    fn add_other_root(&mut self, reader: &mut Reader<'_>, root: &Path) {
-        let (layers, first) = (Layer::of_repository(reader, root), self.all.len());
+    fn add_other_root(&mut self, context: &Context<'_>, reader: &mut Reader<'_>, root: &Path) {
+        let (layers, first) = (Layer::of_repository(reader, &context.places, root), self.all.len());
         self.add_folders(reader, vec![Source::new(root.join(".github/hooks"), Layout::HookFiles, Origin::Flag)]);
         self.add_inline(&layers, Origin::Flag);
         let switch = last_switch(&layers);

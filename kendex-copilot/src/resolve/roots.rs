@@ -23,6 +23,7 @@ pub(super) struct Places {
     pub(super) hook_root: PathBuf,
     /// Where workspace servers are looked for, nearest first. Any `.git` file ends that walk.
     pub(super) server_chain: Vec<PathBuf>,
+    real_home: Option<PathBuf>,
 }
 
 impl Places {
@@ -62,6 +63,7 @@ impl Places {
             settings_root,
             hook_root,
             server_chain,
+            real_home,
         })
     }
 
@@ -87,11 +89,19 @@ impl Places {
         Some(self.roots.config_folder.as_ref()?.join(relative))
     }
 
-    /// `relative` in each folder of the chain. Claude's own folder in the home folder belongs to no project.
-    pub(super) fn along_chain(&self, reader: &mut Reader<'_>, relative: &str) -> Vec<PathBuf> {
-        let home =
-            self.roots.home.as_deref().filter(|_| relative.starts_with(".claude")).and_then(|home| reader.real(home));
-        self.chain.iter().filter(|folder| Some(*folder) != home.as_ref()).map(|folder| folder.join(relative)).collect()
+    /// Whether this is in the home folder's `.claude`, which belongs to no project.
+    pub(super) fn is_claudes_own(&self, folder: &Path, relative: &str) -> bool {
+        relative.starts_with(".claude")
+            && [&self.real_home, &self.roots.home].iter().any(|home| home.as_deref() == Some(folder))
+    }
+
+    /// `relative` in each folder of the chain.
+    pub(super) fn along_chain(&self, relative: &str) -> Vec<PathBuf> {
+        self.chain
+            .iter()
+            .filter(|folder| !self.is_claudes_own(folder, relative))
+            .map(|folder| folder.join(relative))
+            .collect()
     }
 }
 

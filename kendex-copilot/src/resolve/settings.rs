@@ -38,8 +38,20 @@ impl Layer {
         Self { path, layer, file: file.map_err(|reason| hooks::lost_with(text, &reason)) }
     }
 
-    pub(super) fn of_repository(reader: &mut Reader<'_>, root: &Path) -> Vec<Self> {
-        REPOSITORY_LAYERS.into_iter().filter_map(|layer| Self::read(reader, root, layer, &[])).collect()
+    pub(super) fn of_repository(reader: &mut Reader<'_>, places: &Places, root: &Path) -> Vec<Self> {
+        let mut layers = Vec::new();
+        for layer in REPOSITORY_LAYERS {
+            let path = root.join(layer.relative_path());
+            if !places.is_claudes_own(root, layer.relative_path()) {
+                layers.extend(Self::read(reader, root, layer, &[]));
+            } else if reader.exists(&path) {
+                let message =
+                    "Copilot does not read Claude's personal settings, even where the home folder is the project";
+                let fix = "If it is meant for the CLI, move it to `~/.copilot/settings.json`.";
+                reader.report(Diagnostic::info(DiagnosticCode::UnreadFile, message).in_file(path).with_fix(fix));
+            }
+        }
+        layers
     }
 
     fn valid(&self) -> Option<(&Path, &LayerFile)> {
@@ -107,9 +119,9 @@ impl SettingsView {
         gates: &Gates,
         rules: Rules,
     ) -> Self {
-        let repository_layers = Layer::of_repository(reader, &places.settings_root);
+        let repository_layers = Layer::of_repository(reader, places, &places.settings_root);
         let of_root = (places.settings_root != places.roots.root).then(|| {
-            let layers = Layer::of_repository(reader, &places.roots.root);
+            let layers = Layer::of_repository(reader, places, &places.roots.root);
             for (path, file) in layers.iter().filter_map(Layer::valid) {
                 for (_, span) in file.key_spans().filter(|(key, _)| !key.ends_with("Directories")) {
                     let diagnostic = Diagnostic::warning(DiagnosticCode::IgnoredKey, above_trusted_folder().message);

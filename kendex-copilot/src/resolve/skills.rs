@@ -86,7 +86,7 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
     let bundles = |folders, origin| Source::all(folders, Layout::Bundles, origin);
     let mut sources = Vec::new();
     for folder in [".github/skills", ".agents/skills", ".claude/skills"] {
-        sources.extend(bundles(places.along_chain(reader, folder), Origin::Project));
+        sources.extend(bundles(places.along_chain(folder), Origin::Project));
     }
     sources.extend(bundles(context.added(".github/skills"), Origin::Flag));
     sources.extend(context.repository_list(reader, "skillDirectories", Layout::Bundles));
@@ -105,7 +105,7 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
     let listed = parts(&context.settings.user, "skillDirectories").iter().filter_map(|part| part.value.as_str());
     sources.extend(bundles(places.listed(listed), Origin::UserList));
     sources.extend(bundles(context.sdk_list(|sdk| &sdk.skill_directories), Origin::Sdk));
-    sources.extend(Source::all(places.along_chain(reader, ".claude/commands"), Layout::Commands, Origin::Project));
+    sources.extend(Source::all(places.along_chain(".claude/commands"), Layout::Commands, Origin::Project));
     sources.extend(context.plugin_commands(reader));
 
     let ignored = parts(&context.settings.user, "ignoredSkillsLocations").iter();

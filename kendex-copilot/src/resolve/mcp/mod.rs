@@ -32,6 +32,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
     };
     let sources = sources::ranked(context, reader);
     let above = nearest_above_cwd(&sources);
+    let can_lift = !sources.iter().any(|source| source.origin == Origin::User && source.void);
     let mut rows = Vec::new();
     let mut winners: HashMap<&str, Entry<'_>> = HashMap::new();
     for source in &sources {
@@ -50,7 +51,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
                 (_, _, Some(winner)) => Some(overruled(reader, (source, placed), *winner)),
                 (Ok(server), ..) => {
                     winners.insert(name, (source, placed));
-                    let is_lifted = listed_on.has(name) && source.can_be_enabled(context.rules);
+                    let is_lifted = can_lift && listed_on.has(name) && source.can_be_enabled(context.rules);
                     let by_entry = (server.disabled == Some(true) && !is_lifted).then(|| {
                         let reason = Reason::new(DiagnosticCode::Disabled, "its entry says `disabled`")
                             .by_key("disabled")

@@ -68,10 +68,12 @@ pub(super) fn find(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Market
 /// The names whose installed copies are hidden, whatever their catalogs list. Of the project's files, only the shared
 /// ones in the working folder do that.
 pub(super) fn hiding(context: &Context<'_>, reader: &mut Reader<'_>) -> HashMap<String, Reason> {
-    let layers = [SettingsLayer::ClaudeShared, SettingsLayer::Shared].into_iter().filter(|_| context.gates.trust.cwd);
+    let cwd = &context.places.roots.cwd;
+    let is_read =
+        |layer: &SettingsLayer| context.gates.trust.cwd && !context.places.is_claudes_own(cwd, layer.relative_path());
+    let layers = [SettingsLayer::ClaudeShared, SettingsLayer::Shared].into_iter().filter(is_read);
     let in_cwd: Vec<_> = reader.reporting_if(false, |reader| {
-        let path = |layer: SettingsLayer| context.places.roots.cwd.join(layer.relative_path());
-        layers.flat_map(|layer| read_key_alone(reader, &path(layer), layer)).collect()
+        layers.flat_map(|layer| read_key_alone(reader, &cwd.join(layer.relative_path()), layer)).collect()
     });
     let folders = above_repository(context).chain(&in_cwd).filter(|part| directory(part).is_some());
     folders.filter_map(|part| Some((part.name.clone()?, superseded_by(&part.path)))).collect()
