@@ -103,6 +103,8 @@ pub(crate) struct Rules {
     pub(crate) repository_session_keys: bool,
     /// Server files above the working folder beat the user's file.
     pub(crate) ancestor_servers_beat_user: bool,
+    /// Above the working folder, a `.mcp.json` that links to nothing hides `.github/mcp.json`.
+    pub(crate) dangling_server_file_hides: bool,
     /// `enabledMcpServers` lifts `disabled` in the user's and the working folder's server files.
     pub(crate) enabled_list_reaches_files: bool,
     /// `GITHUB_COPILOT_PROMPT_MODE_*` variables stand in for trust.
@@ -142,6 +144,7 @@ impl Rules {
             legacy_config: legacy,
             repository_session_keys: interactive,
             ancestor_servers_beat_user: interactive,
+            dangling_server_file_hides: !legacy,
             enabled_list_reaches_files: !interactive,
             prompt_mode_variables: !interactive,
             subfolder_trust_reads_settings: interactive,

@@ -131,6 +131,12 @@ fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -
         .iter()
         .filter_map(|path| ServerSource::read(reader, path, McpConfigPlace::Project, Origin::Project))
         .collect();
+    if context.rules.dangling_server_file_hides
+        && folder != context.places.roots.cwd
+        && reader.is_dangling_link(&paths[0])
+    {
+        found.insert(0, ServerSource::new(Some(&paths[0]), Origin::Project, Vec::new()));
+    }
     if let [hiding, hidden] = found.as_mut_slice() {
         let message = "the `.mcp.json` of this folder hides its `.github/mcp.json`, even when empty or broken";
         hidden.off = Some(Reason::new(DiagnosticCode::Shadowed, message).in_file(&paths[0]));

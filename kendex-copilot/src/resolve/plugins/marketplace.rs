@@ -31,8 +31,8 @@ pub(super) struct Marketplace {
     name: String,
     declared_in: PathBuf,
     off: Option<Reason>,
-    /// Whether a session installs a copy of each plugin, as from a project's marketplace outside git.
-    copies: bool,
+    /// Why nothing loads in place, at the start. An interactive session then installs copies.
+    copies: Option<Reason>,
     span: Span,
     folder: PathBuf,
 }
@@ -103,19 +103,27 @@ fn directory(part: &SettingPart) -> Option<&str> {
 
 fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) -> Option<Marketplace> {
     let path = directory(part)?;
-    let in_repository = (!part.layer.is_users()).then(|| normalize(context.places.settings_root.join(path)));
-    let Some(folder) = context.places.absolute_or_home(path).or(in_repository) else {
-        let diagnostic = Diagnostic::warning(
-            DiagnosticCode::RejectedPath,
-            "a marketplace's relative path counts only in a repository's settings",
-        );
-        reader.report(diagnostic.in_file(&part.path).at(part.span).with_fix("Make it absolute, or start it with `~`."));
-        return None;
+    let late = |code, message| Some(Reason::new(code, message).in_file(&part.path).by_key(KEY).at(part.span));
+    let (folder, copies) = match (context.places.absolute_or_home(path), part.layer.is_users()) {
+        (Some(folder), true) => (folder, None),
+        (None, true) => {
+            let (code, message) = (
+                DiagnosticCode::RejectedPath,
+                "at the start, a marketplace's relative path counts only in a repository's settings",
+            );
+            let diagnostic = Diagnostic::warning(code, message).in_file(&part.path).at(part.span);
+            reader.report(diagnostic.with_fix("Make it absolute, or start it with `~`."));
+            context.rules.reads_plugins_again.then(|| (context.places.at_cwd(path), late(code, message)))?
+        }
+        (folder, false) => {
+            let message = "outside a git checkout, Copilot loads nothing from a project's marketplace at the start";
+            let folder = folder.unwrap_or_else(|| normalize(context.places.settings_root.join(path)));
+            (folder, late(DiagnosticCode::UnreadFile, message).filter(|_| context.places.roots.git_root.is_none()))
+        }
     };
     let untrusted =
         context.gates.plugins.clone().filter(|gate| gate.code == DiagnosticCode::Untrusted && !part.layer.is_users());
     let off = context.policy.blocks_marketplace(&folder).or(untrusted);
-    let copies = !part.layer.is_users() && context.places.roots.git_root.is_none();
     Some(Marketplace { name: part.name.clone()?, declared_in: part.path.clone(), off, copies, span: part.span, folder })
 }
 
@@ -134,7 +142,7 @@ impl Marketplace {
     /// A plugin that loads in place replaces its installed copy. One that is copied brings a hidden copy back.
     fn settle(&self, context: &Context<'_>, id: &str, copy: &mut Installed<'_>) {
         for (look, superseded) in Look::both(context).into_iter().zip(&mut copy.superseded) {
-            if !self.copies {
+            if self.copies.is_none() {
                 *superseded = Some(superseded_by(&self.declared_in));
             } else if self.refuses_copy(context, look, id).is_none() {
                 *superseded = None;
@@ -145,11 +153,11 @@ impl Marketplace {
     fn refuses_copy(&self, context: &Context<'_>, look: Look<'_>, id: &str) -> Option<Reason> {
         let named_by_project = || {
             let part = context.settings.if_trusted.get("enabledPlugins")?.member(id)?;
-            let message = "outside a git checkout, Copilot skips a plugin that the project both provides and names";
+            let message = "Copilot installs no copy from this marketplace of a plugin that the project names";
             let reason = Reason::new(DiagnosticCode::UnreadFile, message).in_file(&part.path).at(part.span);
             (!part.layer.is_users() && !context.rules.project_installs_plugins).then(|| reason.by_key("enabledPlugins"))
         };
-        look.gate.cloned().or_else(named_by_project).filter(|_| self.copies)
+        self.copies.as_ref().and_then(|late| if look.is_second { named_by_project() } else { Some(late.clone()) })
     }
 
     /// `room` is how many more plugins may be listed.
@@ -192,7 +200,7 @@ impl Marketplace {
             let [off, hooks_off] = self.switch(context, &id, copy.as_deref());
             if let Some(copy) = copy {
                 self.settle(context, &id, copy);
-                if self.copies {
+                if self.copies.is_some() {
                     continue;
                 }
             }
@@ -217,12 +225,12 @@ impl Marketplace {
                 plugins.push(Plugin::missing(&entry.name, &self.name, &path, Some(reason)));
                 continue;
             };
-            let mut plugin = Plugin::open(reader, &entry.name, &self.name, &folder, off);
-            if plugin.manifest_path.is_none() {
-                plugin.manifest.manifest.mcp_servers_path = inline.manifest.mcp_servers_path;
-                (plugin.manifest.servers, plugin.manifest_path) = (inline.servers, Some(path.clone()));
-            }
-            plugins.push(Plugin { hooks_off, in_place: !self.copies, ..plugin });
+            plugins.push(Plugin {
+                hooks_off,
+                in_place: self.copies.is_none(),
+                catalog_entry: Some((inline, path.clone())),
+                ..Plugin::open(reader, &entry.name, &self.name, &folder, off)
+            });
         }
         plugins
     }

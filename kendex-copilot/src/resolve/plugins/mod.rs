@@ -39,6 +39,8 @@ pub(super) struct Plugin {
     real: Option<PathBuf>,
     manifest: ManifestFile,
     manifest_path: Option<PathBuf>,
+    /// Its entry in a directory marketplace, and that catalog's path. Only the servers count.
+    catalog_entry: Option<(ManifestFile, PathBuf)>,
 }
 
 impl Plugin {
@@ -63,6 +65,7 @@ impl Plugin {
             real: None,
             manifest: ManifestFile::default(),
             manifest_path: None,
+            catalog_entry: None,
         }
     }
 

@@ -1,13 +1,13 @@
 //! Where each plugin keeps its skills, commands, agents, hooks and servers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Plugin;
+use super::{MANIFESTS, Plugin};
 use crate::diagnostic::quoted;
 use crate::limits::LISTED_FOLDERS;
 use crate::model::McpConfigPlace;
 use crate::model::hooks::HookPlace;
-use crate::model::plugin::Places;
+use crate::model::plugin::{self, ManifestFile, Places};
 use crate::paths::normalize;
 use crate::resolve::hooks::HookSource;
 use crate::resolve::mcp::{ServerSource, workspace_files};
@@ -97,7 +97,8 @@ impl Plugin {
     fn named_place(&self, reader: &mut Reader<'_>, relative: &str) -> Option<PathBuf> {
         let path = normalize(self.row.path.join(relative));
         let inside = path.starts_with(&self.row.path);
-        if let Some(manifest) = self.manifest_path.as_ref().filter(|_| !inside || !reader.exists(&path)) {
+        let catalog = self.catalog_entry.as_ref().map(|(_, path)| path);
+        if let Some(manifest) = self.manifest_path.as_ref().or(catalog).filter(|_| !inside || !reader.exists(&path)) {
             let (code, problem) = if inside {
                 (DiagnosticCode::MissingPath, "does not exist")
             } else {
@@ -152,7 +153,8 @@ impl Plugin {
                 return vec![HookSource::new(path, Origin::Plugin, self.manifest.hooks.clone())];
             }
             (_, Some(relative), _) => match self.named_place(reader, relative).filter(|path| !reader.is_folder(path)) {
-                Some(path) => candidates.insert(0, path),
+                Some(path) if reader.exists(&path) => candidates = vec![path],
+                Some(_) => {}
                 None => return Vec::new(),
             },
             _ => {}
@@ -172,33 +174,54 @@ impl Plugin {
         sources
     }
 
-    /// The first file that Copilot accepts, after those that it drops; the manifest's is only a fallback.
+    /// The first servers that Copilot accepts, after those that it drops. Manifests and the catalog are only fallbacks.
     fn servers(&self, reader: &mut Reader<'_>) -> Vec<ServerSource> {
-        let fixed = self.follows_agent_plugins();
-        let mut candidates =
-            if fixed { vec![self.row.path.join("mcp.json")] } else { workspace_files(&self.row.path).into() };
-        let named = self.manifest.manifest.mcp_servers_path.as_ref().filter(|_| !fixed);
-        candidates.extend(named.and_then(|relative| self.named_place(reader, relative)));
         let mut sources = Vec::new();
-        for path in candidates {
-            if reader.is_dangling_link(&path) {
-                let message = "this link leads to nothing, so Copilot does not start";
-                reader.report(
-                    Diagnostic::error(DiagnosticCode::Unreadable, message)
-                        .in_file(&path)
-                        .with_fix("Repair or remove it."),
-                );
-            }
-            sources.extend(ServerSource::read(reader, &path, McpConfigPlace::Plugin, Origin::Plugin));
-            if sources.last().is_some_and(|source| !source.void) {
-                return sources;
-            }
+        if self.follows_agent_plugins() {
+            add_server_file(reader, &self.row.path.join("mcp.json"), &mut sources);
+            return sources;
         }
-        sources.extend(
-            (!fixed).then(|| {
-                ServerSource::new(self.manifest_path.as_deref(), Origin::Plugin, self.manifest.servers.clone())
-            }),
-        );
+        if workspace_files(&self.row.path).iter().any(|path| add_server_file(reader, path, &mut sources)) {
+            return sources;
+        }
+        let paths = MANIFESTS.iter().map(|name| self.row.path.join(name));
+        let later = paths.skip_while(|path| Some(path) != self.manifest_path.as_ref()).skip(1);
+        let later: Vec<_> = reader.reporting_if(false, |reader| {
+            later.filter_map(|path| Some((reader.parse(&path, plugin::read)?.ok()?, path))).collect()
+        });
+        let first = self.manifest_path.iter().map(|path| (&self.manifest, path));
+        let mut fallbacks = first.chain(later.iter().chain(&self.catalog_entry).map(|(file, path)| (file, path)));
+        fallbacks.any(|(file, path)| self.add_servers_of(reader, file, path, &mut sources));
         sources
     }
+
+    /// Whether the search ends with the servers that the manifest at `path` holds or names.
+    fn add_servers_of(
+        &self,
+        reader: &mut Reader<'_>,
+        file: &ManifestFile,
+        path: &Path,
+        sources: &mut Vec<ServerSource>,
+    ) -> bool {
+        if let Some(relative) = &file.manifest.mcp_servers_path {
+            let named = self.named_place(reader, relative);
+            return named.is_some_and(|named| add_server_file(reader, &named, sources) || reader.exists(&named));
+        }
+        sources.push(ServerSource::new(Some(path), Origin::Plugin, file.servers.clone()));
+        file.manifest.mcp_servers.is_some()
+    }
+}
+
+/// Whether the file is there, and Copilot accepts it.
+fn add_server_file(reader: &mut Reader<'_>, path: &Path, sources: &mut Vec<ServerSource>) -> bool {
+    if reader.is_dangling_link(path) {
+        let message = "this link leads to nothing, so Copilot does not start";
+        reader.report(
+            Diagnostic::error(DiagnosticCode::Unreadable, message).in_file(path).with_fix("Repair or remove it."),
+        );
+    }
+    let source = ServerSource::read(reader, path, McpConfigPlace::Plugin, Origin::Plugin);
+    let accepted = source.as_ref().is_some_and(|source| !source.void);
+    sources.extend(source);
+    accepted
 }
