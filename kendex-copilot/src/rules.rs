@@ -131,6 +131,10 @@ pub(crate) struct Rules {
     pub(crate) project_installs_plugins: bool,
     /// A plugin's agent may give its `model` as a list.
     pub(crate) plugin_model_lists: bool,
+    /// The repository's hooks need trust.
+    pub(crate) hooks_need_trust: bool,
+    /// `disabledSkills`, and the user's `skillDirectories` and `ignoredSkillsLocations`, count.
+    pub(crate) skill_settings: bool,
     /// Hooks of type `prompt` do something.
     pub(crate) prompt_hooks: bool,
 }
@@ -158,7 +162,20 @@ impl Rules {
             reads_plugin_hooks_again: interactive && legacy,
             project_installs_plugins: legacy,
             plugin_model_lists: interactive,
+            hooks_need_trust: true,
+            skill_settings: true,
             prompt_hooks: interactive,
+        }
+    }
+
+    /// An SDK session leaves to its host much of what the CLI's own front ends do.
+    pub(crate) fn of_sdk(version: CliVersion) -> Self {
+        Self {
+            hooks_need_trust: false,
+            skill_settings: false,
+            enabled_list_reaches_files: false,
+            prompt_mode_variables: false,
+            ..Self::new(Mode::Prompt, version)
         }
     }
 }

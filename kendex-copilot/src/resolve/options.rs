@@ -96,7 +96,7 @@ impl Options {
     }
 
     pub(super) fn rules(&self) -> Rules {
-        Rules::new(self.mode, self.cli_version)
+        if self.sdk.is_some() { Rules::of_sdk(self.cli_version) } else { Rules::new(self.mode, self.cli_version) }
     }
 
     /// The home folder, for a CLI that starts in `cwd`.

@@ -165,8 +165,7 @@ impl SettingsView {
 
     /// The items of a list that applies, by their text.
     pub(super) fn names(&self, key: &'static str) -> Names<'_> {
-        let listed = parts(&self.effective, key).iter().rev().filter_map(|part| Some((part.value.as_str()?, part)));
-        Names { key, parts: listed.collect() }
+        Names::of(&self.effective, key)
     }
 
     /// What applies, without the values that may be secret.
@@ -192,7 +191,12 @@ pub(super) struct Names<'a> {
     parts: HashMap<&'a str, &'a SettingPart>,
 }
 
-impl Names<'_> {
+impl<'a> Names<'a> {
+    pub(super) fn of(settings: &'a Map<MergedSetting>, key: &'static str) -> Self {
+        let listed = parts(settings, key).iter().rev().filter_map(|part| Some((part.value.as_str()?, part)));
+        Self { key, parts: listed.collect() }
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
         self.parts.contains_key(name)
     }

@@ -28,7 +28,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
         }
     }
 
-    let disabled = context.settings.names("disabledSkills");
+    let listed_off = context.settings.names("disabledSkills");
+    let disables = |name: &str| listed_off.disables(name).filter(|_| context.rules.skill_settings);
     let count = scans.iter().map(|(_, scan)| scan.found.len()).sum();
     let mut rows = Vec::with_capacity(count);
     let mut files: HashMap<&OsStr, &Path> = HashMap::with_capacity(count);
@@ -53,7 +54,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
                     holder
                 };
                 if std::ptr::eq(winner, found.path.as_path()) {
-                    disabled.disables(bare).or_else(|| disabled.disables(&format!("{}:{bare}", plugin_name(source)?)))
+                    disables(bare).or_else(|| disables(&format!("{}:{bare}", plugin_name(source)?)))
                 } else {
                     Some(shadowed(reader, "skill", bare, &found.path, winner))
                 }
@@ -75,7 +76,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<Re
     let built_in = BUILT_IN.map(|name| {
         let taken =
             |(path, _): &(&Path, _)| Reason::new(DiagnosticCode::Shadowed, "a custom skill has its name").in_file(path);
-        BuiltInItem::new(name, names.get(&(None, name)).map(taken).or_else(|| disabled.disables(name)))
+        BuiltInItem::new(name, names.get(&(None, name)).map(taken).or_else(|| disables(name)))
     });
     (rows, built_in.into())
 }
@@ -102,13 +103,14 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
     sources.extend(context.plugin_skills(reader, false));
     let variable = context.options.variable("COPILOT_SKILLS_DIRS").unwrap_or_default();
     sources.extend(bundles(places.listed(variable.split(',')), Origin::Environment));
-    let listed = parts(&context.settings.user, "skillDirectories").iter().filter_map(|part| part.value.as_str());
+    let users = |key| parts(&context.settings.user, key).iter();
+    let listed = users("skillDirectories").filter_map(|part| part.value.as_str());
     sources.extend(bundles(places.listed(listed), Origin::UserList));
     sources.extend(bundles(context.sdk_list(|sdk| &sdk.skill_directories), Origin::Sdk));
     sources.extend(Source::all(places.along_chain(".claude/commands"), Layout::Commands, Origin::Project));
     sources.extend(context.plugin_commands(reader));
 
-    let ignored = parts(&context.settings.user, "ignoredSkillsLocations").iter();
+    let ignored = users("ignoredSkillsLocations").filter(|_| context.rules.skill_settings);
     let ignored: Vec<_> =
         ignored.filter_map(|part| Some((places.absolute_or_home(part.value.as_str()?)?, part))).collect();
     for source in &mut sources {
@@ -116,6 +118,11 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
         let entry = ignored.iter().find(|(location, _)| !is_commands && source.folder.starts_with(location));
         source.switch_off(|| context.policy.locks(Surface::Skills, origin));
         source.switch_off(|| context.discovery_off().filter(|_| origin != Origin::Sdk));
+        source.switch_off(|| {
+            let message = "an SDK session does not read the user's `skillDirectories`";
+            (origin == Origin::UserList && !context.rules.skill_settings)
+                .then(|| Reason::new(DiagnosticCode::UnreadFile, message).by_key("skillDirectories"))
+        });
         source.switch_off(|| {
             let reason = |path| {
                 Reason::new(DiagnosticCode::Disabled, "`ignoredSkillsLocations` covers its folder").in_file(path)

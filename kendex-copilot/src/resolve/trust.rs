@@ -57,7 +57,8 @@ impl Gates {
         };
         let trust = Trust { root: trusted.covers(&roots.root), cwd: trusted.covers(&roots.cwd) };
         let cwd_for_good = trusted.covers_for_good(&roots.cwd);
-        let hooks_let_in = rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS");
+        let hooks_let_in = !rules.hooks_need_trust
+            || (rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS"));
         let gate = |open: bool| (!open).then(|| trusted.refusal(&roots.root));
         let outside_git = |read_anyway: bool, message: &str| {
             let reason = || Reason::new(DiagnosticCode::UnreadFile, message).in_file(&roots.root);

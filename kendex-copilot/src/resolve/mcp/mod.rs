@@ -7,6 +7,7 @@ use std::collections::HashMap;
 pub(super) use sources::{ServerSource, workspace_files};
 
 use super::reader::Reader;
+use super::settings::Names;
 use super::trust::report_if_untrusted;
 use super::{BuiltInItem, Context, Origin, ResolvedMcpServer, Status};
 use crate::diagnostic::quoted;
@@ -20,8 +21,8 @@ pub(crate) const BUILT_IN_SERVERS: [&str; 5] =
     ["github-mcp-server", "githubiq", "WorkIQ", "browser-use", "github-copilot-browser"];
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<ResolvedMcpServer>, Vec<BuiltInItem>) {
-    let (listed_off, listed_on) =
-        (context.settings.names("disabledMcpServers"), context.settings.names("enabledMcpServers"));
+    let settings = if context.discovery_off().is_some() { &context.settings.user } else { &context.settings.effective };
+    let (listed_off, listed_on) = (Names::of(settings, "disabledMcpServers"), Names::of(settings, "enabledMcpServers"));
     let switched_off = |name: &str| {
         let by_flag = || {
             Reason::new(DiagnosticCode::Disabled, "a flag of this run switches it off").by_key("--disable-mcp-server")
