@@ -16,6 +16,7 @@
 //! ```
 
 pub(crate) mod agent;
+pub(crate) mod agent_plugins;
 pub(crate) mod allowed_models;
 pub(crate) mod catalog;
 pub(crate) mod config;

@@ -1,12 +1,12 @@
 use serde::{Deserialize, Serialize};
 
-use super::Parsed;
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::mcp::{self, McpConfigPlace, McpServer, PlacedServer};
+use super::{Parsed, agent_plugins};
 use crate::diagnostic::Findings;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Member, Members, Node};
-use crate::{Map, Reason};
+use crate::{DiagnosticCode, Map, Reason};
 
 /// A plugin's `plugin.json`. Paths are relative to the plugin's folder, and each replaces its default.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -81,11 +81,21 @@ pub(crate) struct ManifestFile {
     pub(crate) skills: Places,
     pub(crate) commands: Places,
     pub(crate) agents: Places,
+    /// Why nothing of the plugin loads.
+    pub(crate) rejection: Option<Reason>,
+}
+
+impl ManifestFile {
+    /// The version of the Agent Plugins format, if the plugin follows that.
+    pub(crate) fn agent_plugins_version(&self) -> Option<&str> {
+        agent_plugins::version(self.manifest.schema.as_deref()?)
+    }
 }
 
 /// Where one kind of item is looked for.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Places {
+    pub(crate) is_given: bool,
     pub(crate) replace_default: bool,
     pub(crate) paths: Vec<String>,
 }
@@ -96,6 +106,7 @@ impl Places {
         if node.data == Data::Null || node.as_str() == Some("") {
             return Ok(None);
         }
+        self.is_given = true;
         if let Some(paths) = node.member("paths") {
             self.replace_default = node.get("exclusive").is_some_and(|flag| flag.data == Data::Bool(true));
             self.paths = paths.read(Node::strings)?;
@@ -110,7 +121,11 @@ impl Places {
 pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<ManifestFile, Reason> {
     let document = json::parse_object(text, Dialect::Strict);
     let document = document.map_err(|fault| findings.reject(fault, "Copilot ignores this manifest"))?;
-    Ok(read_keys(&document, findings))
+    let mut file = read_keys(&document, findings);
+    let faults =
+        file.agent_plugins_version().and_then(|version| agent_plugins::check_manifest(&document, version).err());
+    file.rejection = faults.map(|faults| findings.reject(faults, "Copilot loads nothing of this plugin"));
+    Ok(file)
 }
 
 /// A key that Copilot cannot use costs only itself.
@@ -145,6 +160,7 @@ fn read_key(member: &Member, file: &mut ManifestFile, findings: &mut Findings<'_
             *field = places.read(node)?;
             return Ok(field.is_some());
         }
+        "hooks" | "mcpServers" if node.as_str() == Some("") => return Ok(false),
         "hooks" if node.is_map() => {
             let mut placed = Vec::new();
             manifest.hooks = Some(hooks::read_events(node, HookPlace::Strict, &mut placed, findings)?);
@@ -152,6 +168,10 @@ fn read_key(member: &Member, file: &mut ManifestFile, findings: &mut Findings<'_
         }
         "hooks" => manifest.hooks_path = Some(node.string()?),
         "mcpServers" if node.is_map() => {
+            if let Some(inner) = node.member("mcpServers") {
+                let fix = "Move its servers up one level.";
+                return Err(inner.fault(DiagnosticCode::InvalidValue, "is wrapped in another", fix).into());
+            }
             let (config, placed) = mcp::read_document(node, McpConfigPlace::Plugin, findings)?;
             (manifest.mcp_servers, file.servers) = (Some(config.servers), placed);
         }

@@ -87,11 +87,16 @@ impl Plugin {
             );
         }
         let found = reader.reporting_if(off.is_none(), |reader| {
-            MANIFESTS
+            let mut names = MANIFESTS;
+            if reader.exists(&folder.join(names[0])) && root_follows_agent_plugins(reader, folder) {
+                names.swap(0, 1);
+            }
+            names
                 .iter()
                 .map(|name| folder.join(name))
                 .find_map(|path| Some((reader.parse(&path, plugin::read)?.ok()?, path)))
         });
+        let off = off.or_else(|| found.as_ref()?.0.rejection.clone());
         let mut plugin = Self { real: reader.real(folder), ..Self::missing(name, marketplace, folder, off) };
         if let Some((manifest, path)) = found {
             (plugin.row.version, plugin.manifest, plugin.manifest_path) =
@@ -99,6 +104,12 @@ impl Plugin {
         }
         plugin
     }
+}
+
+/// Such a manifest beats the one in `.plugin`.
+fn root_follows_agent_plugins(reader: &mut Reader<'_>, folder: &Path) -> bool {
+    let read = reader.reporting_if(false, |reader| reader.parse(&folder.join(MANIFESTS[1]), plugin::read));
+    matches!(read, Some(Ok(file)) if file.agent_plugins_version().is_some())
 }
 
 /// In the order in which their hooks run; for servers, a later one wins.

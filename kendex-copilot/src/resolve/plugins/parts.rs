@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::{MANIFESTS, Plugin};
 use crate::diagnostic::quoted;
 use crate::limits::LISTED_FOLDERS;
-use crate::model::McpConfigPlace;
 use crate::model::hooks::HookPlace;
 use crate::model::plugin::{self, ManifestFile, Places};
+use crate::model::{McpConfigPlace, agent_plugins, mcp};
 use crate::paths::normalize;
 use crate::resolve::hooks::HookSource;
 use crate::resolve::mcp::{ServerSource, workspace_files};
@@ -15,8 +15,6 @@ use crate::resolve::reader::{HookDocument, Layout, Reader};
 use crate::resolve::source::Source;
 use crate::resolve::{Context, Origin};
 use crate::{Diagnostic, DiagnosticCode};
-
-const AGENT_PLUGINS_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
 
 impl Context<'_> {
     pub(in crate::resolve) fn plugin_skills(&self, reader: &mut Reader<'_>, ranks_high: bool) -> Vec<Source> {
@@ -45,7 +43,7 @@ impl Context<'_> {
         self.of_plugins(reader, |reader, index, plugin| {
             let owned = |source: HookSource| HookSource {
                 plugin: Some(index),
-                off: plugin.hooks_off.clone().or(source.off),
+                off: plugin.hooks_off.as_ref().or(plugin.manifest.rejection.as_ref()).cloned().or(source.off),
                 ..source
             };
             plugin.hooks(reader).into_iter().map(owned).collect()
@@ -84,7 +82,7 @@ impl Context<'_> {
 
 impl Plugin {
     fn follows_agent_plugins(&self) -> bool {
-        self.manifest.manifest.schema.as_deref() == Some(AGENT_PLUGINS_SCHEMA)
+        self.manifest.agent_plugins_version().is_some()
     }
 
     /// The place of a part that is Copilot's own, which the Agent Plugins layout keeps in a folder apart.
@@ -137,7 +135,7 @@ impl Plugin {
     fn skills(&self, reader: &mut Reader<'_>, index: usize) -> Vec<Source> {
         let places = &self.manifest.skills;
         let mut sources = self.sources(reader, index, places, "skills", Layout::Bundles);
-        if !self.follows_agent_plugins() && !places.replace_default && !reader.exists(&self.default_place("skills")) {
+        if !self.follows_agent_plugins() && !places.is_given && !reader.exists(&self.default_place("skills")) {
             sources.push(self.source(index, self.row.path.clone(), Layout::SingleBundle));
         }
         sources
@@ -148,7 +146,7 @@ impl Plugin {
         let manifest = &self.manifest.manifest;
         let mut candidates = vec![self.default_place("hooks.json"), self.default_place("hooks/hooks.json")];
         match (&manifest.hooks, &manifest.hooks_path, &self.manifest_path) {
-            _ if self.follows_agent_plugins() => {}
+            _ if self.follows_agent_plugins() => candidates = vec![self.default_place("hooks/hooks.json")],
             (Some(_), _, Some(path)) => {
                 return vec![HookSource::new(path, Origin::Plugin, self.manifest.hooks.clone())];
             }
@@ -176,11 +174,15 @@ impl Plugin {
 
     /// The first servers that Copilot accepts, after those that it drops. Manifests and the catalog are only fallbacks.
     fn servers(&self, reader: &mut Reader<'_>) -> Vec<ServerSource> {
-        let mut sources = Vec::new();
-        if self.follows_agent_plugins() {
-            add_server_file(reader, &self.row.path.join("mcp.json"), &mut sources);
-            return sources;
+        if let Some(version) = self.manifest.agent_plugins_version() {
+            let path = self.row.path.join("mcp.json");
+            let Some(Ok(text)) = reader.text(&path) else { return Vec::new() };
+            let read = reader
+                .parse_text(&text, Some(&path), |text, findings| agent_plugins::read_servers(text, version, findings));
+            let servers = read.unwrap_or_else(|reason| mcp::lost_with(&text, &reason));
+            return vec![ServerSource::new(Some(&path), Origin::Plugin, servers)];
         }
+        let mut sources = Vec::new();
         if workspace_files(&self.row.path).iter().any(|path| add_server_file(reader, path, &mut sources)) {
             return sources;
         }

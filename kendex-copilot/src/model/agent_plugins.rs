@@ -1,0 +1,102 @@
+//! The stricter checks on a plugin whose manifest names the Agent Plugins schema.
+
+use super::mcp::{self, McpConfigPlace, PlacedServer};
+use crate::diagnostic::{Fault, Findings, quoted};
+use crate::limits::ENTRIES_PER_FILE;
+use crate::syntax::Shape::{self, Any, Closed, Custom, MapOf, Object, OneOf, Text, Texts};
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Checked, Data, Node};
+use crate::{DiagnosticCode, Reason};
+
+const SCHEMAS: &str = "https://agent-plugins.org/schemas/";
+const VERSIONS: [&str; 2] = ["1.0.0", "1.1.0"];
+const NAME_BYTES: usize = 64;
+
+const MANIFEST: Shape = Object(&[
+    (Text, &["version", "description", "homepage", "repository", "license"]),
+    (Closed(&[(Text, &["name", "email", "url"])]), &["author"]),
+    (Texts, &["keywords"]),
+    (Custom(|node| if node.is_map() { MapOf(&Object(&[])).check(node) } else { Ok(()) }), &["extensions"]),
+]);
+const SERVER_FILE: Shape = Closed(&[(Any, &["$schema", "mcpServers"])]);
+const LOCAL_SERVER: Shape =
+    Closed(&[(Text, &["type", "command", "cwd"]), (Texts, &["args"]), (MapOf(&Text), &["env"])]);
+const REMOTE_SERVER: Shape = Closed(&[(Text, &["type", "url"]), (MapOf(&Text), &["headers"])]);
+
+/// The version of the format that a manifest's `$schema` names, known or not.
+pub(crate) fn version(schema: &str) -> Option<&str> {
+    schema.strip_prefix(SCHEMAS)?.strip_suffix("/plugin.schema.json")
+}
+
+pub(super) fn check_manifest(document: &Node, version: &str) -> Checked<()> {
+    check_member(document, "$schema", |node| match VERSIONS.contains(&version) {
+        true => Ok(()),
+        false => Err(node.breach("names an unknown version", format!("Use {}.", VERSIONS.join(" or "))).into()),
+    })?;
+    check_member(document, "name", check_name)?;
+    MANIFEST.check(document)
+}
+
+/// A plugin's `mcp.json`. An entry outside the schema costs only itself; the rest is read as any plugin's file.
+pub(crate) fn read_servers(
+    text: &str,
+    version: &str,
+    findings: &mut Findings<'_>,
+) -> Result<Vec<PlacedServer>, Reason> {
+    let read = json::parse_object(text, Dialect::Strict).map_err(Vec::from).and_then(|mut document| {
+        check_member(&document, "$schema", |node| {
+            node.one_of(&[&format!("{SCHEMAS}{version}/mcp.schema.json")]).map(drop)
+        })?;
+        check_member(&document, "mcpServers", |node| node.map().map(drop))?;
+        SERVER_FILE.check(&document)?;
+        let mut servers = take_rejected(&mut document, findings);
+        servers.extend(mcp::read_document(&document, McpConfigPlace::Plugin, findings)?.1);
+        Ok(servers)
+    });
+    read.map_err(|faults| findings.reject(faults, "Copilot drops this file and all its servers"))
+}
+
+fn take_rejected(document: &mut Node, findings: &mut Findings<'_>) -> Vec<PlacedServer> {
+    let mut rejected = Vec::new();
+    if let Data::Map(members) = &mut document.data
+        && let Some(wrapper) = members.iter_mut().find(|member| member.key == "mcpServers")
+        && let Data::Map(entries) = &mut wrapper.value.data
+        && entries.len() <= ENTRIES_PER_FILE
+    {
+        entries.retain(|entry| {
+            let Err(faults) = entry.read(check_server) else { return true };
+            let server = Err(findings.reject(faults, &format!("Copilot drops the server {}", quoted(&entry.key))));
+            rejected.push(PlacedServer { name: entry.key.clone(), span: findings.span(&entry.key_range), server });
+            false
+        });
+    }
+    rejected
+}
+
+fn check_server(server: &Node) -> Checked<()> {
+    server.map()?;
+    check_member(server, "type", |node| OneOf(&["stdio", "streamable-http", "sse"]).check(node))?;
+    let is_local = server.get("type").and_then(Node::as_str) == Some("stdio");
+    let (shape, required) = if is_local { (LOCAL_SERVER, "command") } else { (REMOTE_SERVER, "url") };
+    check_member(server, required, |node| Text.check(node))?;
+    shape.check(server)
+}
+
+fn check_member(object: &Node, key: &str, check: impl FnOnce(&Node) -> Checked<()>) -> Checked<()> {
+    let missing = || {
+        let cause = format!("`{key}`, which the Agent Plugins format requires, is missing");
+        Fault::new(DiagnosticCode::MissingKey, &object.range, cause, "Add it.").of_key(key)
+    };
+    object.member(key).ok_or_else(missing)?.read(check)
+}
+
+fn check_name(node: &Node) -> Checked<()> {
+    let name = node.string()?;
+    let is_valid = (1..=NAME_BYTES).contains(&name.len())
+        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-'))
+        && name.trim_matches(['.', '-']) == name
+        && !name.contains("--")
+        && !name.contains("..");
+    let rule = format!("must be 1 to {NAME_BYTES} lower-case letters and digits, with single `-` or `.` between them");
+    if is_valid { Ok(()) } else { Err(node.breach(rule, "Rename the plugin.").into()) }
+}
