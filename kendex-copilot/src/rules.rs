@@ -131,6 +131,8 @@ pub(crate) struct Rules {
     pub(crate) project_installs_plugins: bool,
     /// A plugin's agent may give its `model` as a list.
     pub(crate) plugin_model_lists: bool,
+    /// A catalog may list a plugin with a `git-subdir` source.
+    pub(crate) subfolder_sources: bool,
     /// The repository's hooks need trust.
     pub(crate) hooks_need_trust: bool,
     /// `disabledSkills`, and the user's `skillDirectories` and `ignoredSkillsLocations`, count.
@@ -162,6 +164,7 @@ impl Rules {
             reads_plugin_hooks_again: interactive && legacy,
             project_installs_plugins: legacy,
             plugin_model_lists: interactive,
+            subfolder_sources: !legacy,
             hooks_need_trust: true,
             skill_settings: true,
             prompt_hooks: interactive,

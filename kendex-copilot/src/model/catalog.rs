@@ -3,6 +3,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Parsed;
+use super::catalog_shapes::{ENTRY, check_person, check_source, read_name};
 use super::plugin::{self, ManifestFile, PluginManifest};
 use crate::diagnostic::Findings;
 use crate::syntax::json::{self, Dialect};
@@ -82,12 +83,7 @@ pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<(PluginCat
         let document = json::parse_object(text, Dialect::Strict)?;
         let mut fields = Fields::new(&document);
         let name = fields.required("name", read_name);
-        let owner = fields.required("owner", |node| {
-            let owner = node.free_map()?;
-            let mut fields = Fields::new(node);
-            fields.required("name", Node::string);
-            fields.finish().map(|_| owner)
-        });
+        let owner = fields.required("owner", |node| check_person(node).and_then(|()| node.free_map()));
         let metadata = fields.optional("metadata", |node| {
             let mut fields = Fields::new(node);
             for key in ["version", "description", "pluginRoot"] {
@@ -105,19 +101,6 @@ pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<(PluginCat
     read(findings).map_err(|faults| findings.reject(faults, "Copilot loads no plugin of this marketplace"))
 }
 
-fn read_name(node: &Node) -> Checked<String> {
-    let name = node.string()?;
-    let valid = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte));
-    valid.then_some(name).ok_or_else(|| node.breach("must be in kebab-case", "Use letters, digits and `-`.").into())
-}
-
-fn read_source(node: &Node) -> Checked<Value> {
-    match node.member("source") {
-        Some(kind) => kind.read(|kind| kind.one_of(&["github", "url"])).map(|_| node.to_value()),
-        None => node.string().map(Value::from),
-    }
-}
-
 fn read_entry(
     node: &Node,
     names: &mut HashSet<String>,
@@ -128,17 +111,8 @@ fn read_entry(
         let name = Some(read_name(node)?).filter(|name| names.insert(name.clone()));
         name.ok_or_else(|| node.breach("is that of an earlier entry", "Give each plugin its own name.").into())
     });
-    let source = fields.required("source", read_source);
-    for key in ["version", "description"] {
-        fields.optional(key, Node::string);
-    }
-    for key in ["tags", "keywords"] {
-        fields.optional(key, Node::strings);
-    }
-    fields.optional("author", Node::map);
-    fields.optional("strict", Node::boolean);
-    fields.optional("skills", Node::string_or_strings);
-    fields.finish()?;
+    let source = fields.required("source", |node| check_source(node, findings.rules).map(|()| node.to_value()));
+    fields.finish().and(ENTRY.check(node))?;
     let file = plugin::read_keys(node, findings);
     let mut manifest = PluginManifest { name: None, ..file.manifest.clone() };
     manifest.extra.remove("source");

@@ -19,6 +19,7 @@ pub(crate) mod agent;
 pub(crate) mod agent_plugins;
 pub(crate) mod allowed_models;
 pub(crate) mod catalog;
+mod catalog_shapes;
 pub(crate) mod config;
 pub(crate) mod hooks;
 pub(crate) mod instruction;
