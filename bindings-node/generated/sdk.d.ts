@@ -49,5 +49,9 @@ export interface StagedHooks {
   hookDirectories: string[];
 }
 
-/** The SDK skill folders that earn a read-only grant: those that contribute an active skill. */
+/**
+ * The SDK skill folders that earn a read-only grant: those that contribute an active skill.
+ *
+ * A skill that the user's settings disable or ignore earns none, although an SDK session loads it.
+ */
 export function sdkSkillGrants(state: StateInit): string[];

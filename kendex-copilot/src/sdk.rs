@@ -136,8 +136,20 @@ impl SdkDirectories {
 }
 
 /// The SDK skill folders that earn a read-only grant: those that contribute an active skill.
+///
+/// A skill that the user's settings disable or ignore earns none, although an SDK session loads it.
 pub fn sdk_skill_grants(state: &State) -> Vec<PathBuf> {
-    let contributed = state.skills.iter().filter(|skill| skill.origin == Origin::Sdk && skill.status == Status::Active);
+    let listed = |key| {
+        state.settings.get(key).into_iter().flat_map(|setting| &setting.parts).filter_map(|part| part.value.as_str())
+    };
+    let disabled: IndexSet<_> = listed("disabledSkills").collect();
+    let ignored: Vec<_> =
+        listed("ignoredSkillsLocations").filter_map(|text| state.roots.absolute_or_home(text)).collect();
+    let contributed = (state.skills.iter())
+        .filter(|skill| skill.origin == Origin::Sdk && skill.status == Status::Active)
+        .filter(|skill| {
+            !disabled.contains(skill.name.as_str()) && !ignored.iter().any(|place| skill.folder.starts_with(place))
+        });
     contributed.map(|skill| &skill.folder).collect::<IndexSet<_>>().into_iter().cloned().collect()
 }
 

@@ -61,8 +61,22 @@ fn read_record(node: &Node, findings: &Findings<'_>) -> Checked<PluginRecord> {
         marketplace: fields.required("marketplace", Node::string),
         enabled: fields.required("enabled", Node::boolean),
         cache_path: fields.optional("cache_path", Node::string),
-        has_source: node.get("source").is_some(),
+        has_source: fields.optional("source", check_source).is_some(),
         span: findings.span(&node.get("enabled").unwrap_or(node).range),
     };
     fields.finish().map(|_| record)
+}
+
+fn check_source(node: &Node) -> Checked<()> {
+    if !node.is_map() {
+        return node.string().map(drop);
+    }
+    let mut fields = Fields::new(node);
+    let place = match fields.required("source", |kind| kind.one_of(&["local", "github", "url"])).as_str() {
+        "local" => "path",
+        "github" => "repo",
+        _ => "url",
+    };
+    fields.required(place, Node::string);
+    fields.finish().map(drop)
 }

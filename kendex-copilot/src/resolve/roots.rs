@@ -67,7 +67,12 @@ impl Places {
         })
     }
 
-    /// A path from a flag, a variable or the user's settings.
+    /// A path from a flag, where Copilot itself expands `~`.
+    pub(super) fn of_flag(&self, path: impl AsRef<Path>) -> PathBuf {
+        path.as_ref().to_str().and_then(|text| self.roots.absolute_or_home(text)).unwrap_or_else(|| self.at_cwd(path))
+    }
+
+    /// A path from a variable or the user's settings.
     pub(super) fn at_cwd(&self, path: impl AsRef<Path>) -> PathBuf {
         normalize(self.roots.cwd.join(path))
     }
@@ -75,14 +80,6 @@ impl Places {
     /// Trimmed entries as paths, without the blank ones.
     pub(super) fn listed<'a>(&self, entries: impl IntoIterator<Item = &'a str>) -> Vec<PathBuf> {
         entries.into_iter().map(str::trim).filter(|entry| !entry.is_empty()).map(|entry| self.at_cwd(entry)).collect()
-    }
-
-    /// The path, if it is absolute once a leading `~` is expanded.
-    pub(super) fn absolute_or_home(&self, text: &str) -> Option<PathBuf> {
-        match Path::new(text).strip_prefix("~") {
-            Ok(rest) => Some(normalize(self.roots.home.as_ref()?.join(rest))),
-            Err(_) => Path::new(text).has_root().then(|| normalize(text)),
-        }
     }
 
     pub(super) fn in_config(&self, relative: &str) -> Option<PathBuf> {
@@ -102,6 +99,16 @@ impl Places {
             .filter(|folder| !self.is_claudes_own(folder, relative))
             .map(|folder| folder.join(relative))
             .collect()
+    }
+}
+
+impl Roots {
+    /// The path, if it is absolute once a leading `~` is expanded.
+    pub(crate) fn absolute_or_home(&self, text: &str) -> Option<PathBuf> {
+        match Path::new(text).strip_prefix("~") {
+            Ok(rest) => Some(normalize(self.home.as_ref()?.join(rest))),
+            Err(_) => Path::new(text).has_root().then(|| normalize(text)),
+        }
     }
 }
 

@@ -112,7 +112,7 @@ fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
 
     let ignored = users("ignoredSkillsLocations").filter(|_| context.rules.skill_settings);
     let ignored: Vec<_> =
-        ignored.filter_map(|part| Some((places.absolute_or_home(part.value.as_str()?)?, part))).collect();
+        ignored.filter_map(|part| Some((places.roots.absolute_or_home(part.value.as_str()?)?, part))).collect();
     for source in &mut sources {
         let (origin, is_commands) = (source.origin, source.layout.is_commands());
         let entry = ignored.iter().find(|(location, _)| !is_commands && source.folder.starts_with(location));

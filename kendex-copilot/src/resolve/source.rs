@@ -71,7 +71,7 @@ impl Context<'_> {
 
     /// `relative` in each folder of `--add-dir`.
     pub(super) fn added(&self, relative: &str) -> Vec<PathBuf> {
-        self.options.add_dirs.iter().map(|folder| self.places.at_cwd(folder.join(relative))).collect()
+        self.options.add_dirs.iter().map(|folder| self.places.of_flag(folder.join(relative))).collect()
     }
 
     /// Why an SDK session leaves out what is in the usual places.

@@ -148,6 +148,9 @@ class SdkDirectories(_Handle):
 
 
 def sdk_skill_grants(state: State) -> list[Path]:
-    """The SDK skill folders that earn a read-only grant: those that contribute an active skill."""
+    """The SDK skill folders that earn a read-only grant: those that contribute an active skill.
+
+    A skill that the user's settings disable or ignore earns none, although an SDK session loads it.
+    """
     _result: list[Path] = _call("sdk_skill_grants", list[Path], {"state": state})
     return _result

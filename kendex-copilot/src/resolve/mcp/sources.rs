@@ -112,7 +112,7 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Serv
 }
 
 fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, value: &str) -> Option<ServerSource> {
-    let Some(path) = value.strip_prefix('@').map(|path| context.places.at_cwd(path)) else {
+    let Some(path) = value.strip_prefix('@').map(|path| context.places.of_flag(path)) else {
         return Some(ServerSource::from_text(reader, value, None, McpConfigPlace::Flag, Origin::Flag));
     };
     let source = ServerSource::read(reader, &path, McpConfigPlace::Flag, Origin::Flag);

@@ -104,7 +104,7 @@ fn directory(part: &SettingPart) -> Option<&str> {
 fn declared(context: &Context<'_>, reader: &mut Reader<'_>, part: &SettingPart) -> Option<Marketplace> {
     let path = directory(part)?;
     let late = |code, message| Some(Reason::new(code, message).in_file(&part.path).by_key(KEY).at(part.span));
-    let (folder, copies) = match (context.places.absolute_or_home(path), part.layer.is_users()) {
+    let (folder, copies) = match (context.places.roots.absolute_or_home(path), part.layer.is_users()) {
         (Some(folder), true) => (folder, None),
         (None, true) => {
             let (code, message) = (

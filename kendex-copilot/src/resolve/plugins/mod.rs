@@ -5,13 +5,13 @@ mod marketplace;
 mod parts;
 mod switch;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use self::installed::Installed;
 use super::reader::Reader;
 use super::settings::parts as setting_parts;
-use super::source::shadowed;
+use super::source::{duplicate, shadowed};
 use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
 use crate::limits::ENTRIES_PER_FILE;
@@ -33,6 +33,8 @@ pub(super) struct Plugin {
     hooks_off: Option<Reason>,
     /// Whether its skills beat the user's own, and its commands and servers those of other plugins.
     ranks_high: bool,
+    /// Whether it comes from `--plugin-dir`, so that its agents beat those of a plugin of its name.
+    of_flag: bool,
     /// Whether its skills and commands load: not for a record that names no folder.
     gives_skills: bool,
     /// Its folder without links, unless it is missing.
@@ -61,12 +63,19 @@ impl Plugin {
             in_place: false,
             hooks_off,
             ranks_high: false,
+            of_flag: false,
             gives_skills: true,
             real: None,
             manifest: ManifestFile::default(),
             manifest_path: None,
             catalog_entry: None,
         }
+    }
+
+    fn switch_off(&mut self, reason: Reason) {
+        self.row.reason = Some(reason);
+        self.row.status = Status::of(&self.row.reason);
+        self.hooks_off.clone_from(&self.row.reason);
     }
 
     fn open(reader: &mut Reader<'_>, name: &str, marketplace: &str, folder: &Path, off: Option<Reason>) -> Self {
@@ -132,10 +141,24 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
     let switches = setting_parts(&context.settings.if_trusted, "enabledPlugins");
     plugins.extend(switches.iter().filter_map(|part| never_found(reader, part, &known)));
     plugins.extend(of_flags(context, reader));
+    drop_repeated_folders(&mut plugins);
     for plugin in &mut plugins {
         plugin.forced = context.policy.plugin_switch(&plugin.row.id).is_some_and(|off| off.is_none());
     }
     plugins
+}
+
+/// A folder loads once: as the plugin of a flag, or else as the first that names it.
+fn drop_repeated_folders(plugins: &mut [Plugin]) {
+    let mut on: Vec<_> = plugins.iter_mut().filter(|plugin| plugin.row.reason.is_none()).collect();
+    on.sort_by_key(|plugin| !plugin.of_flag);
+    let mut loaded = HashMap::new();
+    for plugin in on {
+        match loaded.get(&plugin.real) {
+            Some(reason) => plugin.switch_off(Reason::clone(reason)),
+            None => drop(loaded.insert(plugin.real.clone(), duplicate(&plugin.row.path))),
+        }
+    }
 }
 
 /// A plugin that a setting switches on, but that nothing provides.
@@ -171,16 +194,14 @@ fn never_found(reader: &mut Reader<'_>, part: &SettingPart, known: &HashSet<Stri
 fn of_flags(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plugin> {
     let mut plugins: Vec<Plugin> = Vec::new();
     for folder in &context.options.plugin_dirs {
-        let mut plugin = of_flag(context, reader, &context.places.at_cwd(folder));
-        let row = &mut plugin.row;
+        let mut plugin = of_flag(context, reader, &context.places.of_flag(folder));
+        let row = &plugin.row;
         let winner = plugins
             .iter()
             .map(|earlier| &earlier.row)
             .find(|earlier| earlier.reason.is_none() && earlier.name == row.name);
         if let Some(winner) = winner.filter(|_| row.reason.is_none()) {
-            row.reason = Some(shadowed(reader, "plugin", &row.name, &row.path, &winner.path));
-            row.status = Status::of(&row.reason);
-            plugin.hooks_off.clone_from(&row.reason);
+            plugin.switch_off(shadowed(reader, "plugin", &row.name, &row.path, &winner.path));
         }
         plugins.push(plugin);
     }
@@ -202,5 +223,5 @@ fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -> Plu
     if let Some(name) = plugin.manifest.manifest.name.clone().filter(|name| !name.is_empty()) {
         (plugin.row.id, plugin.row.name) = (name.clone(), name);
     }
-    Plugin { ranks_high: true, ..plugin }
+    Plugin { ranks_high: true, of_flag: true, ..plugin }
 }

@@ -34,18 +34,18 @@ impl Context<'_> {
     }
 
     pub(in crate::resolve) fn plugin_agents(&self, reader: &mut Reader<'_>) -> Vec<Source> {
-        self.of_plugins(reader, |reader, index, plugin| {
+        let mut sources = self.of_plugins(reader, |reader, index, plugin| {
             plugin.sources(reader, index, &plugin.manifest.agents, "agents", Layout::PluginAgents)
-        })
+        });
+        sources.sort_by_key(|source| source.plugin.is_some_and(|index| !self.plugins[index].of_flag));
+        sources
     }
 
     pub(in crate::resolve) fn plugin_hooks(&self, reader: &mut Reader<'_>) -> Vec<HookSource> {
         self.of_plugins(reader, |reader, index, plugin| {
-            let owned = |source: HookSource| HookSource {
-                plugin: Some(index),
-                off: plugin.hooks_off.as_ref().or(plugin.manifest.rejection.as_ref()).cloned().or(source.off),
-                ..source
-            };
+            let off = plugin.hooks_off.as_ref().or(plugin.manifest.rejection.as_ref()).cloned();
+            let owned =
+                |source: HookSource| HookSource { plugin: Some(index), off: off.clone().or(source.off), ..source };
             plugin.hooks(reader).into_iter().map(owned).collect()
         })
     }
