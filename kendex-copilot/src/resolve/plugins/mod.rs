@@ -1,8 +1,10 @@
 //! Which plugins there are, and which of them are on.
 
+mod flags;
 mod installed;
 mod marketplace;
 mod parts;
+mod servers;
 mod switch;
 
 use std::collections::{HashMap, HashSet};
@@ -11,7 +13,7 @@ use std::path::{Path, PathBuf};
 use self::installed::Installed;
 use super::reader::Reader;
 use super::settings::parts as setting_parts;
-use super::source::{duplicate, shadowed};
+use super::source::duplicate;
 use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
 use crate::limits::ENTRIES_PER_FILE;
@@ -140,7 +142,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
     let known: HashSet<_> = plugins.iter().map(|plugin| plugin.row.id.clone()).collect();
     let switches = setting_parts(&context.settings.if_trusted, "enabledPlugins");
     plugins.extend(switches.iter().filter_map(|part| never_found(reader, part, &known)));
-    plugins.extend(of_flags(context, reader));
+    plugins.extend(flags::plugins(context, reader));
     drop_repeated_folders(&mut plugins);
     for plugin in &mut plugins {
         plugin.forced = context.policy.plugin_switch(&plugin.row.id).is_some_and(|off| off.is_none());
@@ -188,40 +190,4 @@ fn never_found(reader: &mut Reader<'_>, part: &SettingPart, known: &HashSet<Stri
     let reason =
         Reason::new(DiagnosticCode::PluginNotFound, message).in_file(&part.path).by_key("enabledPlugins").at(part.span);
     Some(Plugin::missing(name, marketplace, &part.path, Some(reason)))
-}
-
-/// The first of a name wins.
-fn of_flags(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plugin> {
-    let mut plugins: Vec<Plugin> = Vec::new();
-    for folder in &context.options.plugin_dirs {
-        let mut plugin = of_flag(context, reader, &context.places.of_flag(folder));
-        let row = &plugin.row;
-        let winner = plugins
-            .iter()
-            .map(|earlier| &earlier.row)
-            .find(|earlier| earlier.reason.is_none() && earlier.name == row.name);
-        if let Some(winner) = winner.filter(|_| row.reason.is_none()) {
-            plugin.switch_off(shadowed(reader, "plugin", &row.name, &row.path, &winner.path));
-        }
-        plugins.push(plugin);
-    }
-    plugins
-}
-
-fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -> Plugin {
-    let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let bare = reader.is_folder(folder) && !MANIFESTS.iter().any(|name| reader.exists(&folder.join(name)));
-    let without_manifest = bare.then(|| {
-        let message = "the folder of `--plugin-dir` has no `plugin.json`, so Copilot loads nothing from it";
-        reader.report(
-            Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(folder).with_fix("Add a `plugin.json`."),
-        );
-        Reason::new(DiagnosticCode::MissingPath, message).in_file(folder)
-    });
-    let mut plugin =
-        Plugin::open(reader, &folder_name, "", folder, without_manifest.or_else(|| context.discovery_off()));
-    if let Some(name) = plugin.manifest.manifest.name.clone().filter(|name| !name.is_empty()) {
-        (plugin.row.id, plugin.row.name) = (name.clone(), name);
-    }
-    Plugin { ranks_high: true, of_flag: true, ..plugin }
 }

@@ -7,7 +7,7 @@ use crate::limits::{COSTLY_FILE_STEPS, COSTLY_STEPS, ORDINARY_STEPS};
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 /// Opening a file, and its row in the state.
-const STEPS_PER_FILE: usize = 10;
+const STEPS_PER_FILE: usize = 25;
 const BYTES_READ_PER_STEP: usize = 512;
 const LINES_PER_STEP: usize = 16;
 
