@@ -64,7 +64,7 @@ impl Gates {
             let reason = || Reason::new(DiagnosticCode::UnreadFile, message).in_file(&roots.root);
             (roots.git_root.is_none() && !read_anyway).then(reason)
         };
-        let unread = "outside a git checkout, a prompt run reads no plugin settings of the project";
+        let unread = "outside a git checkout, only an interactive session reads the project's plugin settings";
         let late = "outside a git checkout, Copilot loads plugins' hooks before it reads the project's plugin settings";
         let plugins = gate(trust.cwd).or_else(|| outside_git(rules.reads_plugins_again, unread));
         Self {
