@@ -32,11 +32,11 @@ test-node: bindings $(NODE_TOOLS)
 	node --test --test-reporter=dot $(or $(ARGS),bindings-node/tests/*.test.js)
 
 test-c: c-library $(PYTHON_TOOLS)
-	$(VENV)/pytest kendex-copilot/tests/bindings/test_c.py
+	$(VENV)/pytest tests/languages/test_c.py
 
 # The same trees through all four languages, and what `inspect` shows people.
 test-parity: bindings c-library examples $(PYTHON_TOOLS)
-	$(VENV)/pytest kendex-copilot/tests/bindings/test_parity.py kendex-copilot/tests/bindings/test_inspect.py
+	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py
 
 # Installs the last commit in every way that the docs name, outside the checkout. It needs the registries.
 # Its seven builds share one cache and skip optimization, since only the packaging is under test.
@@ -44,13 +44,13 @@ test-packages: export CARGO_TARGET_DIR := $(CARGO_TARGET_DIR)/packages
 test-packages: export CARGO_PROFILE_RELEASE_OPT_LEVEL = 0
 test-packages: export CARGO_PROFILE_RELEASE_LTO = off
 test-packages: $(PYTHON_TOOLS) $(NODE_TOOLS)
-	$(VENV)/pytest --verbose kendex-copilot/tests/bindings/test_packages.py
+	$(VENV)/pytest --verbose tests/languages/test_packages.py
 
 # Asks the real CLI again. See docs/conformance.md for what it needs.
 conformance: bindings examples $(PYTHON_TOOLS) $(NODE_TOOLS)
 	npx tsc
-	cd kendex-copilot/tests && $(VENV)/python -m probe recheck
-	$(VENV)/pytest kendex-copilot/tests/live
+	cd tests && $(VENV)/python -m probe recheck
+	$(VENV)/pytest tests/live
 
 lint: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	cargo fmt --all --check
@@ -76,7 +76,7 @@ COVERAGE = level=3 inline-8bit-counters pc-table trace-compares
 fuzz:
 	RUSTFLAGS="-Cpasses=sancov-module $(COVERAGE:%=-Cllvm-args=-sanitizer-coverage-%)" \
 		cargo build --profile fuzz --package fuzz --features libfuzzer-sys/link_libfuzzer --target $(HOST)
-	PYTHONPATH=kendex-copilot/tests $(PYTHON) fuzz/seeds.py $(FUZZ_FOLDER)
+	PYTHONPATH=tests $(PYTHON) fuzz/seeds.py $(FUZZ_FOLDER)
 	for target in $(FUZZ_TARGETS); do \
 		FUZZ_TARGET=$$target $(CARGO_TARGET_DIR)/$(HOST)/fuzz/fuzz $(FUZZ_FOLDER)/$$target -max_len=8192 -timeout=5 \
 			-rss_limit_mb=1024 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ_FOLDER)/$$target- || exit 1; \

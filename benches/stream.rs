@@ -70,7 +70,7 @@ fn peak_kib(work: impl FnOnce() -> usize) -> usize {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut samples = String::new();
-    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/streams"))? {
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/samples/streams"))? {
         samples += &fs::read_to_string(entry?.path())?;
     }
     let stream = samples.repeat(100);

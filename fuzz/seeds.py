@@ -7,7 +7,7 @@ from pathlib import Path
 
 from probe.case import ROOT, load, texts
 
-TESTS = Path(__file__).parent.parent / "kendex-copilot/tests"
+TESTS = Path(__file__).parent.parent / "tests"
 WORDS = (
     "cat <<'END' | tee -a one \"two\" 2>&1 >> three\nbody\nEND\nsed -i s/a/b/ four; cp five six",
     "*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-x\n+y\n*** Add File: c\n+z\n*** End Patch\n",
@@ -23,7 +23,7 @@ DECLARATIONS = (
 
 
 def seeds() -> Iterator[tuple[str, bytes]]:
-    for path in sorted(TESTS.glob("cases/*.json")):
+    for path in sorted(TESTS.glob("cases/*/*.json")):
         files = {name.removeprefix(f"{ROOT}/"): text.replace(ROOT, "") for name, text in texts(load(path))}
         yield "tree", "\f".join(f"{name}\n{text}" for name, text in files.items()).encode()
         for name, text in files.items():

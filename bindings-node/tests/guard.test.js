@@ -12,7 +12,7 @@ const CHECKOUT = path.join(__dirname, "../..");
 const payload = (toolName, toolArgs) => JSON.stringify({ sessionId: "s", cwd: "/repo", toolName, toolArgs });
 
 test("every sample payload is typed", () => {
-  const folder = path.join(CHECKOUT, "kendex-copilot/tests/samples/hook-payloads");
+  const folder = path.join(CHECKOUT, "tests/samples/hook-payloads");
   const read = (name) => copilot.parseHookPayload(name.split(/[-.]/)[0], fs.readFileSync(path.join(folder, name)));
   const payloads = fs.readdirSync(folder).map(read);
   assert.equal(new Set(payloads.map(({ details }) => details.kind)).size, 15);

@@ -7,7 +7,7 @@ const { test } = require("node:test");
 
 const { StreamDecoder, Transcript, buildLaunch, parsePermissionPatterns, quoteForCmd } = require("kendex-copilot");
 
-const STREAMS = path.join(__dirname, "../../kendex-copilot/tests/samples/streams");
+const STREAMS = path.join(__dirname, "../../tests/samples/streams");
 
 test("every stream decodes in pieces with nothing lost", () => {
   for (const name of fs.readdirSync(STREAMS)) {

@@ -15,7 +15,7 @@ def payload(tool, arguments):
 
 
 def test_every_sample_payload_is_typed():
-    paths = list((CHECKOUT / "kendex-copilot/tests/samples/hook-payloads").iterdir())
+    paths = list((CHECKOUT / "tests/samples/hook-payloads").iterdir())
     payloads = [copilot.parse_hook_payload(path.stem.split("-")[0], path.read_bytes()) for path in paths]
     assert len({type(payload.details) for payload in payloads}) == 15
     assert not any(payload.extra for payload in payloads)

@@ -4,7 +4,7 @@ import pytest
 
 import kendex_copilot as copilot
 
-STREAMS = Path(__file__).parents[2] / "kendex-copilot/tests/samples/streams"
+STREAMS = Path(__file__).parents[2] / "tests/samples/streams"
 
 
 @pytest.mark.parametrize("path", sorted(STREAMS.iterdir()), ids=lambda path: path.stem)

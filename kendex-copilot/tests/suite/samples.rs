@@ -8,7 +8,7 @@ use proptest::sample::{Index, select};
 
 /// Each file of a folder under `tests/samples`, by its name without the extension.
 pub(crate) fn samples(folder: &str) -> Vec<(String, Vec<u8>)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(folder);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/samples").join(folder);
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut files: Vec<_> =
         paths.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), fs::read(&path).unwrap())).collect();

@@ -18,7 +18,7 @@ pub(super) struct Case {
 }
 
 fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/cases")
 }
 
 pub(super) fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
@@ -31,9 +31,11 @@ pub(super) fn text<'a>(value: &'a Value, key: &str) -> Option<&'a str> {
 
 impl Case {
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        let mut names: Vec<_> = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path()).collect();
+        let entries = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let name = |path: PathBuf| path.strip_prefix(folder()).unwrap().with_extension("").display().to_string();
+        let mut names: Vec<_> = entries(folder()).flat_map(entries).map(name).collect();
         names.sort();
-        names.into_iter().map(|path| Self::named(path.file_stem().unwrap().to_str().unwrap()))
+        names.into_iter().map(|name| Self::named(&name))
     }
 
     pub(super) fn named(name: &str) -> Self {

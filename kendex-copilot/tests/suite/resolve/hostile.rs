@@ -14,7 +14,7 @@ use super::{AGENT, HOOK, options_with, problems, state_with};
 
 /// Spoils one path of a healthy tree, and gives the problems that follow.
 fn spoil(relative: &str, make: impl FnOnce(&Path)) -> Vec<String> {
-    let case = Case::named("dirs-all-four");
+    let case = Case::named("directories/all-four");
     let path = case.cwd.join(relative);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     make(&path);
@@ -249,7 +249,7 @@ impl<F: Fn(&Path) -> io::Result<()> + Send + Sync> FileSystem for Meddling<F> {
 
 #[test]
 fn a_folder_that_may_not_be_listed() {
-    let case = Case::named("dirs-all-four");
+    let case = Case::named("directories/all-four");
     let closed = case.cwd.join(".github/skills/control");
     let files =
         Meddling(|path: &Path| if path == closed { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) });
@@ -262,7 +262,7 @@ fn a_folder_that_may_not_be_listed() {
 
 #[test]
 fn a_link_retargeted_after_discovery_is_not_read() {
-    let case = Case::named("dirs-all-four");
+    let case = Case::named("directories/all-four");
     let (skill, outside) = (case.cwd.join("vendor/team/skills/team/SKILL.md"), case.root.join("outside.md"));
     fs::write(&outside, "---\ndescription: From outside\n---\n").unwrap();
     let retarget =
@@ -277,7 +277,7 @@ fn a_link_retargeted_after_discovery_is_not_read() {
 
 #[test]
 fn unrelated_folders_are_never_listed() {
-    let case = Case::named("dirs-all-four");
+    let case = Case::named("directories/all-four");
     fs::create_dir_all(case.cwd.join("node_modules/package")).unwrap();
     let files = Meddling(|path: &Path| {
         assert!(!path.starts_with(case.cwd.join("node_modules")), "{}", path.display());

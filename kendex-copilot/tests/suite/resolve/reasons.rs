@@ -14,7 +14,7 @@ fn rows(case: &Case) -> Vec<Value> {
 
 #[test]
 fn each_reason_names_the_file_and_key_that_decided() {
-    for line in include_str!("../../reasons.tsv").lines().skip(1) {
+    for line in include_str!("../../../../tests/reasons.tsv").lines().skip(1) {
         let (name, expected) = line.split_once('\t').unwrap();
         let case = Case::named(name);
         let describe = |row: &Value| {

@@ -60,7 +60,7 @@ fn every_file_that_decides_anything_is_watched() {
 
 #[test]
 fn a_workspace_sees_the_disk_again_after_a_refresh() {
-    let case = Case::named("dirs-all-four");
+    let case = Case::named("directories/all-four");
     let mut workspace = Workspace::new(&case.cwd, &case.options).unwrap();
     let active = |workspace: &mut Workspace| {
         workspace.state().unwrap().skills.iter().filter(|skill| skill.status == Status::Active).count()
@@ -96,7 +96,7 @@ proptest! {
         Just(r#"{"disabledSkills": ["team"], "agentDirectories": ["vendor"]}"#.to_owned()),
         mutation_of("---\nname: team\ndescription: Other\napplyTo: a.ts\n---\n"),
     ])), 1..10)) {
-        let case = Case::named("dirs-all-four");
+        let case = Case::named("directories/all-four");
         std::fs::create_dir_all(case.cwd.join(".github/agents")).unwrap();
         std::os::unix::fs::symlink("../../vendor/team/skills/team/SKILL.md", case.cwd.join(".github/agents/linked.md")).unwrap();
         let (mut workspace, mut options) = (Workspace::new(&case.cwd, &case.options).unwrap(), case.options.clone());

@@ -13,6 +13,11 @@ from .verbs import ask
 CASES = Path(__file__).parent.parent / "cases"
 
 
+def name_of(path: Path) -> str:
+    """A case's name as the source and the manual cite it: `skills/roots`."""
+    return f"{path.parent.name}/{path.stem}"
+
+
 def with_answer(case: Json, expect: Json) -> Json:
     given = {key: value for key, value in case.items() if key not in ("cli", "unobserved", "expect")}
     blind = {"unobserved": unobserved(case)} if unobserved(case) else {}
@@ -46,7 +51,7 @@ def changes(old: Json, new: Json) -> Iterator[str]:
 
 def recheck(paths: list[Path], version: str | None, jobs: int) -> bool:
     """Another version is asked only about the pinned one's cases: the rest are about their own release."""
-    cases = {path.stem: load(path) for path in paths or sorted(CASES.glob("*.json"))}
+    cases = {name_of(path): load(path) for path in paths or sorted(CASES.glob("*/*.json"))}
     if version:
         cases = {
             name: {**case, "cli": version} for name, case in cases.items() if version_of(case) in (PINNED, version)

@@ -10,7 +10,7 @@ import pytest
 import kendex_copilot as copilot
 import probe
 
-CHECKOUT = Path(__file__).parents[3]
+CHECKOUT = Path(__file__).parents[2]
 GUARDS = {
     "rust": [str(Path(os.environ.get("CARGO_TARGET_DIR", CHECKOUT / "target")) / "debug/examples/guard")],
     "python": [sys.executable, str(CHECKOUT / "examples/guard.py")],

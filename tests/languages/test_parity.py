@@ -12,9 +12,10 @@ import kendex_copilot as copilot
 from probe import PINNED, scratch_tree
 from probe.case import load, placed, working_directory
 from probe.cli import tree_environment
+from probe.recording import name_of
 
 HERE = Path(__file__).parent
-CASES = sorted(HERE.parent.glob("cases/*.json"))
+CASES = sorted(HERE.parent.glob("cases/*/*.json"))
 LISTS = {
     "--add-dir": "addDirs",
     "--plugin-dir": "pluginDirs",
@@ -72,7 +73,7 @@ def same_state(built, compile_c):
         yield same_state
 
 
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", CASES, ids=name_of)
 def test_recorded_case(path, same_state):
     case = load(path)
     with scratch_tree(case) as root:

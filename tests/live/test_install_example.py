@@ -10,7 +10,7 @@ import pytest
 import probe
 from probe.model import message_text, offered_agents, offered_skills, offered_tools
 
-PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).parents[3] / "target")) / "debug/examples/install"
+PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).parents[2] / "target")) / "debug/examples/install"
 TABLES = ["agents.reviewer", "skills.lint", "hooks.guard", "mcp-servers.db"]
 FILES = {
     "repo/kendex.toml": '[sources.s]\npath = "catalog"\n' + "".join(f'[{table}]\nsource = "s"\n' for table in TABLES),
