@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::content::Content;
 use super::draft::Edit;
 use super::layout::Layout;
+use super::unified::{self, Side};
 use super::{InstallAction, InstallChange};
 use crate::limits;
 
@@ -25,17 +26,9 @@ fn diff(edit: &Edit, layout: &Layout, deadline: Instant) -> Option<String> {
         Some(_) => format!("{side}/{}", edit.place),
         None => "/dev/null".into(),
     };
-    // Split here, since the library would also end a line at a bare carriage return, as `patch` does not.
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let lines = similar::TextDiff::configure().deadline(deadline).newline_terminated(true).diff_slices(&old, &new);
+    let (old_name, new_name) = (name(&edit.before, "a"), name(&edit.after, "b"));
     let context = if layout.is_shared(&edit.place) { 0 } else { 3 };
-    Some(
-        lines
-            .unified_diff()
-            .context_radius(context)
-            .header(&name(&edit.before, "a"), &name(&edit.after, "b"))
-            .to_string(),
-    )
+    Some(unified::diff(&Side { name: &old_name, text: old }, &Side { name: &new_name, text: new }, context, deadline))
 }
 
 fn text(content: &Option<Content>) -> Option<&str> {

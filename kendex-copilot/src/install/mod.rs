@@ -48,6 +48,7 @@ mod snapshot;
 mod sources;
 mod stored;
 mod trash;
+mod unified;
 mod wanted;
 
 pub use apply::{apply_install, apply_install_observed};
