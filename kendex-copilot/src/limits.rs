@@ -72,6 +72,8 @@ pub(crate) const ANSWER_BYTES: usize = 8 << 20;
 pub(crate) const REASON_BYTES: usize = 16 << 10;
 /// Targets of one tool call that a guard judges.
 pub(crate) const GUARD_TARGETS: usize = 64;
+/// Brackets, substitutions and shells inside one another in a command line.
+pub(crate) const SHELL_NESTING: usize = 32;
 /// Paths that one shell command is seen to write.
 pub(crate) const SHELL_WRITES: usize = 128;
 /// One line of a headless run's stream.
