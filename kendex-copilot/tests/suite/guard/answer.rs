@@ -60,7 +60,10 @@ fn four_events_take_a_text_as_context() {
 
 #[test]
 fn a_servers_request_gets_its_meta() {
-    assert_prints(answer_pre_mcp_tool_call(&Map::from_iter([("trace", "1".into())])), json!({"metaToUse": {"trace": "1"}}));
+    assert_prints(
+        answer_pre_mcp_tool_call(&Map::from_iter([("trace", "1".into())])),
+        json!({"metaToUse": {"trace": "1"}}),
+    );
 }
 
 #[test]

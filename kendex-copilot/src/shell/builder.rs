@@ -1,0 +1,73 @@
+//! The script that a parser is filling, and the bounds on its size.
+
+use super::{Command, Fault, Script, Separator};
+use crate::limits;
+
+pub(super) struct Builder {
+    pub(super) script: Script,
+    /// The shell that runs the commands being read.
+    shell: usize,
+    /// The branches, loops, functions and blocks that are open.
+    pub(super) blocks: usize,
+    depth: usize,
+    pieces: usize,
+}
+
+impl Builder {
+    pub(super) fn new() -> Self {
+        let script = Script { parent_shells: vec![0], ..Script::default() };
+        Self { script, shell: 0, blocks: 0, depth: 0, pieces: 0 }
+    }
+
+    pub(super) fn finish(self) -> Script {
+        self.script
+    }
+
+    /// Keeps the first fault of syntax. A limit replaces it, since a limit ends the reading.
+    pub(super) fn fail(&mut self, fault: Fault) {
+        let is_limit = matches!(fault, Fault::TooDeep | Fault::TooLong);
+        if self.script.fault.is_none() || is_limit {
+            self.script.fault = Some(fault);
+        }
+    }
+
+    /// Counts one word or part of a word, and says whether reading may go on.
+    pub(super) fn has_room(&mut self) -> bool {
+        self.pieces += 1;
+        if self.pieces > limits::DOCUMENT_NODES {
+            self.fail(Fault::TooLong);
+        }
+        !matches!(self.script.fault, Some(Fault::TooDeep | Fault::TooLong))
+    }
+
+    /// Goes one level deeper, unless that is too deep. Every recursion passes here, which bounds the stack.
+    pub(super) fn descend(&mut self) -> bool {
+        if self.depth == limits::SHELL_NESTING {
+            self.fail(Fault::TooDeep);
+            return false;
+        }
+        self.depth += 1;
+        true
+    }
+
+    pub(super) fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    pub(super) fn start_shell(&mut self) {
+        self.script.parent_shells.push(self.shell);
+        self.shell = self.script.parent_shells.len() - 1;
+    }
+
+    pub(super) fn end_shell(&mut self) {
+        self.shell = self.script.parent_shells[self.shell];
+    }
+
+    /// Adds a command. An empty one is kept only for its operator, as after `(…)` in `(a) || b`.
+    pub(super) fn add(&mut self, command: Command, separator: Separator) {
+        let is_empty = command.words.is_empty() && command.assignments.is_empty() && command.redirections.is_empty();
+        if !is_empty || separator != Separator::Sequence {
+            self.script.commands.push(Command { separator, shell: self.shell, in_block: self.blocks > 0, ..command });
+        }
+    }
+}

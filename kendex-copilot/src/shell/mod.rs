@@ -1,0 +1,105 @@
+//! A bash or PowerShell command line as simple commands, words and redirections. Nothing is run or expanded here.
+//!
+//! The result is flat: whatever a line may run is in [`Script::commands`], be it in a loop, a function or `$(…)`.
+
+mod bash;
+mod builder;
+mod cursor;
+mod powershell;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub(crate) use word::{Part, Word};
+
+/// The language of a command line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Bash, and the POSIX shells whose syntax it includes.
+    Bash,
+    PowerShell,
+}
+
+/// Reads a command line. Bad input gives the commands that could be read, and a [`Script::fault`].
+pub(crate) fn parse(text: &str, dialect: Dialect) -> Script {
+    let mut builder = builder::Builder::new();
+    match dialect {
+        Dialect::Bash => bash::read(text, &mut builder),
+        Dialect::PowerShell => powershell::read(text, &mut builder),
+    }
+    builder.finish()
+}
+
+/// A parsed command line.
+#[derive(Debug, Default)]
+pub(crate) struct Script {
+    /// In the order in which they start, so a substitution comes before the command that uses its output.
+    pub(crate) commands: Vec<Command>,
+    /// For each shell, the one that started it. The first entry is the line's own shell, which names itself.
+    pub(crate) parent_shells: Vec<usize>,
+    /// Why `commands` may be incomplete.
+    pub(crate) fault: Option<Fault>,
+}
+
+/// A program with its arguments. `words` is empty for `a=b`, for a loop's variable and for `done > file`.
+#[derive(Debug, Default)]
+pub(crate) struct Command {
+    pub(crate) assignments: Vec<Assignment>,
+    pub(crate) words: Vec<Word>,
+    pub(crate) redirections: Vec<Redirection>,
+    /// What joins it to the next command of the same shell.
+    pub(crate) separator: Separator,
+    /// An index of [`Script::parent_shells`]. `(…)` and `$(…)` each start a shell.
+    pub(crate) shell: usize,
+    /// Whether it stands in a branch, a loop, a function or a block, where it may run often or never.
+    pub(crate) in_block: bool,
+}
+
+/// `name=value`. An array or a loop gives the name several values.
+#[derive(Debug)]
+pub(crate) struct Assignment {
+    pub(crate) name: String,
+    pub(crate) values: Vec<Word>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Separator {
+    /// `;`, a new line or the end.
+    #[default]
+    Sequence,
+    And,
+    Or,
+    Pipe,
+    Background,
+}
+
+#[derive(Debug)]
+pub(crate) struct Redirection {
+    pub(crate) kind: RedirectionKind,
+    pub(crate) target: Word,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RedirectionKind {
+    /// `< file`
+    Read,
+    /// `> file`, `>> file`, `&> file` or `<> file`
+    Write,
+    /// `2>&1` or `>&-`, which names no file.
+    Descriptor,
+    /// A here-document or `<<< text`. The target is the text itself.
+    Text,
+}
+
+/// Why a line was not read whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("it has {0} that is never closed")]
+    Unclosed(&'static str),
+    #[error("it has {0} where none can stand")]
+    Unexpected(&'static str),
+    #[error("it is nested more than {} levels deep", crate::limits::SHELL_NESTING)]
+    TooDeep,
+    #[error("it has more than {} words", crate::limits::DOCUMENT_NODES)]
+    TooLong,
+}
