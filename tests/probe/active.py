@@ -6,13 +6,18 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from .case import Json, placed, portable, working_directory
+from .cli import bare_runtime, version_of
 from .labels import started_servers
 from .model import offered_agents, offered_skills
 from .questions import answers, hook_turns
 from .rpc import discover_at
-from .sessions import session_at
+from .sessions import STALLED, session_at
 
 BUILT_IN_PLUGINS = ("browser-use",)
+
+
+class WaitsForUserError(RuntimeError):
+    """A session on a terminal shows this question before it sends any prompt, so there is nothing to observe."""
 
 
 def unobserved(case: Json) -> list[str]:
@@ -93,14 +98,30 @@ def server_rows(loaded: list[Json], discovered: Json, started: dict[str, str]) -
     ]
 
 
+def logged_plugin_rows(labels: list[str]) -> list[Json]:
+    """The log names a directly installed plugin by where it came from, which tells only that it has no marketplace."""
+    return [
+        {"marketplace": None} if "/" in label else {"id": label} for label in labels if label not in BUILT_IN_PLUGINS
+    ]
+
+
+def listed_plugin_rows(plugins: list[Json]) -> list[Json]:
+    return [
+        {"id": f"{plugin['name']}@{plugin['marketplace']}" if plugin["marketplace"] else plugin["name"]}
+        for plugin in plugins
+        if plugin["enabled"] and plugin.get("source") != "builtin"
+    ]
+
+
 def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) -> Json:
     events = {event["type"]: event.get("data", {}) for event in session["events"] if isinstance(event, dict)}
     servers = events.get("session.mcp_servers_loaded", {}).get("servers", [])
+    plugins = logged_plugin_rows(session["plugins"])
     if case.get("flags"):
         request = session["modelRequests"][0]
         rows = {"skills": offered_skills(request), "agents": offered_agents(request)}
-        return {**rows, "mcpServers": server_rows(servers, {}, started)}
-    cwd, found = working_directory(case, root), placed(discover_at(case, root), root)
+        return {**rows, "mcpServers": server_rows(servers, {}, started), "plugins": plugins}
+    cwd, found = working_directory(case, root), placed(discover_at(case, root, bare_runtime(version_of(case))), root)
     listed = found["skills"].get("skills", [])
     off = {skill.get("path") for skill in listed if not skill["enabled"]}
     skills = events.get("session.skills_loaded", {"skills": listed})["skills"]
@@ -110,6 +131,7 @@ def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
         "instructions": instruction_rows(found["sessionInstructions"].get("sources", []), cwd),
         "hooks": hook_rows(found, cwd),
         "mcpServers": server_rows(servers, found, started),
+        "plugins": plugins,
     }
 
 
@@ -123,6 +145,7 @@ def listed_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
         "instructions": instruction_rows(listings["instructions"]["sources"], cwd),
         "hooks": hook_rows(found, cwd),
         "mcpServers": server_rows(listings["mcp"]["servers"], found, started),
+        "plugins": listed_plugin_rows(listings["plugins"].get("plugins", [])),
     }
 
 
@@ -146,6 +169,8 @@ def active_at(case: Json, root: Path) -> Json:
     if session.get("exit"):
         return {"startupError": session.get("stderr", session.get("screen")).strip()}
     if not session["modelRequests"]:
+        if question := STALLED.search(session.get("screen", "").encode()):
+            raise WaitsForUserError(question[0].decode())
         raise RuntimeError(f"the session never reached the model: {session.get('screen', '')[-600:]!r}")
     rows_of = listed_rows if "listings" in session else prompt_rows
     seen = rows_of(case, root, placed(session, root), started_servers(case, session))

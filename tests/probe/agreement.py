@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .active import unobserved
-from .case import KINDS, ROOT, Json, placed, portable, scratch_tree, working_directory
+from .case import KINDS, ROOT, Json, mode_of, placed, portable, scratch_tree, working_directory
 from .cli import PINNED, tree_environment, version_of
 from .labels import HOOK
 
 
 def inspect_at(program: Path, case: Json, root: Path) -> Json:
     version = [] if version_of(case) == PINNED else ["--cli-version", version_of(case)]
+    session = ["--mode", mode_of(case), "--policy-dir", str(root / "policy"), *version]
     done = subprocess.run(
-        [program, "--json", "--mode", case.get("mode", "prompt"), *version, *placed(case.get("flags", []), root)],
+        [program, "--json", *session, *placed(case.get("flags", []), root)],
         cwd=working_directory(case, root),
         env=tree_environment(case, root),
         capture_output=True,
@@ -59,7 +60,7 @@ def brief(value: Json) -> str:
 
 
 def is_located(row: Json) -> bool:
-    return str(row.get("path", row.get("source"))).startswith(ROOT)
+    return "id" in row or str(row.get("path", row.get("source"))).startswith(ROOT)
 
 
 def kind_differences(kind: str, expected: list[Json], items: list[Json]) -> Iterator[str]:

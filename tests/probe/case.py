@@ -13,7 +13,7 @@ from typing import Any
 Json = Any
 ROOT = "$ROOT"
 CONFIG = "home/.copilot/config.json"
-KINDS = ("skills", "agents", "instructions", "hooks", "mcpServers")
+KINDS = ("skills", "agents", "instructions", "hooks", "mcpServers", "plugins")
 
 
 def rewrite(value: Json, old: str, new: str) -> Json:
@@ -39,6 +39,10 @@ def load(path: Path) -> Json:
 
 def save(path: Path, value: Json) -> None:
     path.write_text(pretty(value), encoding="utf-8")
+
+
+def mode_of(case: Json) -> str:
+    return str(case.get("mode", "prompt"))
 
 
 def working_directory(case: Json, root: Path) -> Path:
@@ -87,6 +91,8 @@ def write_tree(case: Json, root: Path) -> None:
             path.symlink_to(content["symlink"])
         else:
             path.mkdir(exist_ok=True)
+    for name, mode in case.get("chmod", {}).items():
+        (root / name).chmod(int(mode, 8))
     working_directory(case, root).mkdir(parents=True, exist_ok=True)
 
 

@@ -1,4 +1,4 @@
-"""The CLI's binary, its environment and the private network it runs in."""
+"""The CLI's binary, its environment, and the private network and policy folder that it runs with."""
 
 import ctypes
 import fcntl
@@ -17,6 +17,8 @@ PINNED = "1.0.102"
 CACHE = Path(tempfile.gettempdir()) / "copilot-probe"
 TIMEOUT_S = 120
 CLONE_NEWNET = 0x40000000
+CLONE_NEWNS = 0x00020000
+POLICY_FOLDER = Path("/etc/github-copilot")
 
 
 def version_of(case: Json) -> str:
@@ -37,6 +39,15 @@ def binary(version: str = PINNED) -> Path:
     return path
 
 
+def bare_runtime(version: str) -> Path:
+    """A program that answers discovery calls as the release does, at a tenth of the CPU time of the whole CLI.
+
+    The CLI unpacks it on its first start. Only the pinned release's answers were compared, so others start whole.
+    """
+    unpacked = (CACHE / version / "cache/copilot/pkg").glob(f"*/{PINNED}/prebuilds/*/copilot-runtime")
+    return next(unpacked, binary(version))
+
+
 def tree_environment(case: Json, root: Path) -> dict[str, str]:
     """What the CLI and the library both see. It is bare, so no token reaches either."""
     return {"PATH": os.environ["PATH"], "HOME": str(root / "home"), **placed(case.get("env", {}), root)}
@@ -54,14 +65,34 @@ def environment(case: Json, root: Path, model_url: str) -> dict[str, str]:
     }
 
 
+def unshare(flag: int, what: str) -> None:
+    """Give this thread, and the processes that it starts, a namespace of their own."""
+    if ctypes.CDLL(None, use_errno=True).unshare(flag) != 0:
+        raise OSError(ctypes.get_errno(), f"cannot make {what}; run under `unshare -r`")
+
+
+def mount_policy(root: Path) -> None:
+    """Show the tree's policy/ as the machine's policy folder, to this thread and its children alone."""
+    unshare(CLONE_NEWNS, "a private mount namespace")
+    subprocess.run(["mount", "--make-rprivate", "/"], check=True)
+    # The mount point is made in a layer over /etc, so that the real /etc is never written.
+    layer = root / "etc-layer"
+    layer.mkdir(exist_ok=True)
+    subprocess.run(["mount", "-t", "tmpfs", "tmpfs", layer], check=True)
+    (layer / POLICY_FOLDER.name).mkdir()
+    subprocess.run(["mount", "-t", "overlay", "overlay", "-o", f"lowerdir={layer}:/etc", "/etc"], check=True)
+    subprocess.run(["mount", "--bind", root / "policy", POLICY_FOLDER], check=True)
+
+
 def isolated(action: Callable[[Json, Path], Json], case: Json, root: Path) -> Json:
     """Run the action on a thread with a network of its own, so a case's URLs reach nothing."""
     binary(version_of(case))
 
     def job() -> Json:
-        if ctypes.CDLL(None, use_errno=True).unshare(CLONE_NEWNET) != 0:
-            raise OSError(ctypes.get_errno(), "cannot make a private network; run under `unshare -r`")
+        unshare(CLONE_NEWNET, "a private network")
         subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+        if (root / "policy").exists():
+            mount_policy(root)
         return action(case, root)
 
     with ThreadPoolExecutor(1) as pool:

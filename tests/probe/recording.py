@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .active import unobserved
-from .case import Json, load, save
+from .active import WaitsForUserError, unobserved
+from .case import Json, load, mode_of, save
 from .cli import PINNED, version_of
 from .verbs import ask
 
@@ -19,14 +19,42 @@ def name_of(path: Path) -> str:
 
 
 def with_answer(case: Json, expect: Json) -> Json:
-    given = {key: value for key, value in case.items() if key not in ("cli", "unobserved", "expect")}
+    given = {key: value for key, value in case.items() if key not in ("cli", "unobserved", "expect", "otherMode")}
     blind = {"unobserved": unobserved(case)} if unobserved(case) else {}
     return {**given, "cli": version_of(case), **blind, "expect": expect}
 
 
+def in_other_mode(case: Json) -> Json:
+    return {**case, "mode": "prompt" if mode_of(case) == "interactive" else "interactive"}
+
+
+def with_other_answer(case: Json) -> Json:
+    """Adds `otherMode`: those parts of the other mode's answer that differ from `expect`, with null for one it lacks."""
+    if "sdk" in case:
+        return case  # an SDK session has no mode
+    other = in_other_mode(case)
+    try:
+        answer = ask("active", other)
+    except WaitsForUserError as question:
+        return {**case, "otherMode": {"waitsAt": str(question)}}
+    if "startupError" in answer and "startupError" in case["expect"]:
+        answer = case["expect"]  # only the wording could differ
+    parts = {part: answer.get(part) for part in case["expect"] | answer if answer.get(part) != case["expect"].get(part)}
+    stored = {"unobserved": unobserved(other), "expect": parts}
+    return {**case, "otherMode": {key: value for key, value in stored.items() if value}}
+
+
+def recordings(case: Json) -> Iterator[Json]:
+    """The case once for each mode that it has an answer for, each with its whole `expect`."""
+    yield case
+    if "otherMode" in case and "waitsAt" not in case["otherMode"]:
+        parts = case["expect"] | case["otherMode"].get("expect", {})
+        yield with_answer(in_other_mode(case), {part: rows for part, rows in parts.items() if rows is not None})
+
+
 def record(path: Path) -> None:
     case = load(path)
-    save(path, with_answer(case, ask("active", case)))
+    save(path, with_other_answer(with_answer(case, ask("active", case))))
 
 
 def facts(expect: Json) -> list[str]:
@@ -51,7 +79,11 @@ def changes(old: Json, new: Json) -> Iterator[str]:
 
 def recheck(paths: list[Path], version: str | None, jobs: int) -> bool:
     """Another version is asked only about the pinned one's cases: the rest are about their own release."""
-    cases = {name_of(path): load(path) for path in paths or sorted(CASES.glob("*/*.json"))}
+    cases = {
+        f"{name_of(path)} ({mode_of(case)})": case
+        for path in paths or sorted(CASES.glob("*/*.json"))
+        for case in recordings(load(path))
+    }
     if version:
         cases = {
             name: {**case, "cli": version} for name, case in cases.items() if version_of(case) in (PINNED, version)
@@ -62,5 +94,5 @@ def recheck(paths: list[Path], version: str | None, jobs: int) -> bool:
             if lines := list(changes(cases[name]["expect"], answer)):
                 changed += 1
                 print(f"{name}: {cases[name].get('about', '')}", *lines, sep="\n  ", flush=True)
-    print(f"{changed} of {len(cases)} cases " + (f"differ in {version}" if version else "are stale"))
+    print(f"{changed} of {len(cases)} recordings " + (f"differ in {version}" if version else "are stale"))
     return not changed

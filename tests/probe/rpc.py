@@ -36,7 +36,7 @@ class Rpc:
 
     def session_listings(self, session_id: str) -> Json:
         """What a running session says that it holds."""
-        calls = {"skills": "skills.list", "agents": "agent.list", "mcp": "mcp.list"}
+        calls = {"skills": "skills.list", "agents": "agent.list", "mcp": "mcp.list", "plugins": "plugins.list"}
         calls["instructions"] = "instructions.getSources"
         return {kind: self.call(f"session.{method}", {"sessionId": session_id}) for kind, method in calls.items()}
 
@@ -54,10 +54,10 @@ class Rpc:
 
 
 @contextlib.contextmanager
-def server(case: Json, root: Path, model_url: str) -> Iterator[Rpc]:
+def server(case: Json, root: Path, model_url: str, program: Path | None = None) -> Iterator[Rpc]:
     flags = ["--headless", "--stdio", "--no-auto-update", "--no-auto-login", "--log-level=none"]
     with subprocess.Popen(
-        [binary(version_of(case)), *flags],
+        [program or binary(version_of(case)), *flags],
         cwd=working_directory(case, root),
         env=environment(case, root, model_url),
         stdin=subprocess.PIPE,
@@ -76,7 +76,7 @@ def server(case: Json, root: Path, model_url: str) -> Iterator[Rpc]:
 
 @contextlib.contextmanager
 def user_servers_hidden(env: dict[str, str], cwd: Path) -> Iterator[None]:
-    """A void mcp-config.json fails an SDK session, though not a run, and would cost the list of instructions."""
+    """An unusable mcp-config.json fails an SDK session, though not a run, and would cost the list of instructions."""
     path = cwd / (env.get("COPILOT_HOME") or f"{env['HOME']}/.copilot") / "mcp-config.json"
     with contextlib.ExitStack() as restore:
         if os.path.lexists(path):
@@ -84,8 +84,8 @@ def user_servers_hidden(env: dict[str, str], cwd: Path) -> Iterator[None]:
         yield
 
 
-def discover_at(case: Json, root: Path) -> Json:
-    with scripted_model([]) as (url, _), server(case, root, url) as rpc:
+def discover_at(case: Json, root: Path, program: Path | None = None) -> Json:
+    with scripted_model([]) as (url, _), server(case, root, url, program) as rpc:
         found = rpc.discovered(case, root)
         options = {"workingDirectory": str(working_directory(case, root)), "enableConfigDiscovery": True}
         with user_servers_hidden(environment(case, root, url), working_directory(case, root)):

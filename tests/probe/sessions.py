@@ -9,6 +9,7 @@ import json
 import os
 import re
 import select
+import shutil
 import signal
 import socket
 import struct
@@ -16,11 +17,11 @@ import subprocess
 import termios
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, cast
 
-from .case import Json, placed, portable, working_directory
+from .case import Json, mode_of, placed, portable, working_directory
 from .cli import TIMEOUT_S, binary, environment, version_of
 from .model import scripted_model
 from .rpc import Rpc, server
@@ -29,16 +30,20 @@ ALLOW_TOOLS = "--allow-all-tools"
 UI_PORT = 4321  # always free: the network is private
 # After either of these the CLI waits for a person, and never sends its prompt.
 STALLED = re.compile(b"Confirm folder trust|Failed to start MCP Servers")
+LOGS = "cli-logs"
+PLUGINS_LOADED = re.compile(r"\[DEBUG\] Plugins loaded: (\[.*\])$", re.M)
 
 
 def command(case: Json, root: Path, *fixed: str) -> list[str]:
     flags = placed(case.get("flags", [ALLOW_TOOLS]), root)
-    return [str(binary(version_of(case))), "--no-color", *fixed, *flags]
+    logging = ["--log-level=debug", f"--log-dir={root / LOGS}"]
+    return [str(binary(version_of(case))), "--no-color", *logging, *fixed, *flags]
 
 
 @contextlib.contextmanager
 def scripted(case: Json, root: Path) -> Iterator[tuple[str, list[Json]]]:
     (root / "out").mkdir(exist_ok=True)
+    shutil.rmtree(root / LOGS, ignore_errors=True)
     with scripted_model(placed(case.get("turns", []), root)) as model:
         yield model
 
@@ -47,10 +52,33 @@ def left_files(root: Path) -> dict[str, str]:
     return {path.name: path.read_text(errors="replace") for path in sorted((root / "out").iterdir()) if path.is_file()}
 
 
+def cli_log(root: Path) -> str:
+    return "".join(path.read_text(errors="replace") for path in sorted((root / LOGS).glob("*.log")))
+
+
+def loaded_plugins(root: Path) -> list[str]:
+    """The plugins of a prompt run. No event names them, but its log does."""
+    return [label for labels in PLUGINS_LOADED.findall(cli_log(root))[-1:] for label in json.loads(labels)]
+
+
+def is_reading_plugins(root: Path) -> bool:
+    """A session on a terminal reads its plugins again in the background, and may still do so after the first turn."""
+    log = cli_log(root)
+    return log.rfind("Plugin reconciliation queued") > log.rfind("Plugin reconciliation queue drained")
+
+
+def wait_while(is_busy: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + TIMEOUT_S
+    while is_busy():
+        if time.monotonic() > deadline:
+            raise RuntimeError("the session did not come to rest")
+        time.sleep(0.05)
+
+
 def run_at(case: Json, root: Path) -> Json:
     with scripted(case, root) as (url, requests):
         done = subprocess.run(
-            command(case, root, "--output-format=json", "--log-level=none", "--no-ask-user"),
+            command(case, root, "--output-format=json", "--no-ask-user"),
             input=case.get("prompt", "go"),
             cwd=working_directory(case, root),
             env=environment(case, root, url),
@@ -64,6 +92,7 @@ def run_at(case: Json, root: Path) -> Json:
         "events": [json.loads(line) if line.startswith("{") else line for line in done.stdout.split("\n") if line],
         "modelRequests": requests,
         "out": left_files(root),
+        "plugins": loaded_plugins(root),
     }
     return portable(result, root)
 
@@ -99,12 +128,16 @@ def on_terminal(argv: list[str], cwd: Path, env: dict[str, str]) -> Iterator[tup
 
 
 def foreground_listings(case: Json, root: Path) -> Json:
+    """Waits until the turn is over, with the hooks that end it."""
+    wait_while(lambda: is_reading_plugins(root))
     with socket.create_connection(("127.0.0.1", UI_PORT), TIMEOUT_S) as connection, connection.makefile("rwb") as file:
         stream = cast(IO[bytes], file)
         rpc = Rpc(stream, stream)
         session_id = rpc.call("session.getForeground")["sessionId"]
         rpc.call("session.resume", {"sessionId": session_id, "disableResume": True})  # attaches; reloads nothing
-        return {"listings": rpc.session_listings(session_id), "discovered": rpc.discovered(case, root)}
+        wait_while(lambda: rpc.call("session.metadata.isProcessing", {"sessionId": session_id})["processing"])
+        left = {"out": left_files(root)}  # before a listing can add to it
+        return {**left, "listings": rpc.session_listings(session_id), "discovered": rpc.discovered(case, root)}
 
 
 def interactive_at(case: Json, root: Path) -> Json:
@@ -116,11 +149,10 @@ def interactive_at(case: Json, root: Path) -> Json:
     ):
         deadline, result = time.monotonic() + TIMEOUT_S, {}
         while time.monotonic() < deadline and process.poll() is None and not STALLED.search(bytes(screen)):
-            played = len(requests) > len(case.get("turns", []))
-            time.sleep(1 if played else 0.05)  # the hooks that end a turn give no sign when they are done
-            if played:
-                result = {"out": left_files(root), **foreground_listings(case, root)}
+            if len(requests) > len(case.get("turns", [])):
+                result = foreground_listings(case, root)
                 break
+            time.sleep(0.05)
         result = {"out": left_files(root), **result, "exit": process.poll(), "modelRequests": requests}
     return portable({"screen": screen.decode(errors="replace"), **result}, root)
 
@@ -139,5 +171,5 @@ def sdk_at(case: Json, root: Path) -> Json:
 
 def session_at(case: Json, root: Path) -> Json:
     """The kind of session that the case is about. Its `flags` come on top of leave to use every tool."""
-    start = sdk_at if "sdk" in case else interactive_at if case.get("mode") == "interactive" else run_at
+    start = sdk_at if "sdk" in case else interactive_at if mode_of(case) == "interactive" else run_at
     return start({**case, "flags": [ALLOW_TOOLS, *case.get("flags", [])]}, root)
