@@ -1,7 +1,9 @@
 //! A recorded case, written out as a tree. docs/conformance.md describes the format.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use base64::Engine;
 use kendex_copilot::{Mode, Options, State, Value, resolve};
@@ -14,7 +16,7 @@ pub(super) struct Case {
     pub(super) root: PathBuf,
     pub(super) cwd: PathBuf,
     pub(super) options: Options,
-    _folder: TempDir,
+    scratch: Rc<TempDir>,
 }
 
 fn folder() -> PathBuf {
@@ -30,12 +32,16 @@ pub(super) fn text<'a>(value: &'a Value, key: &str) -> Option<&'a str> {
 }
 
 impl Case {
+    /// Every case, once for each mode that it has an answer for.
     pub(super) fn all() -> impl Iterator<Item = Self> {
         let entries = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         let name = |path: PathBuf| path.strip_prefix(folder()).unwrap().with_extension("").display().to_string();
         let mut names: Vec<_> = entries(folder()).flat_map(entries).map(name).collect();
         names.sort();
-        names.into_iter().map(|name| Self::named(&name))
+        names.into_iter().map(|name| Self::named(&name)).flat_map(|case| {
+            let other = case.in_other_mode();
+            std::iter::once(case).chain(other)
+        })
     }
 
     pub(super) fn named(name: &str) -> Self {
@@ -46,7 +52,30 @@ impl Case {
         let cwd = root.join(text(&data, "cwd").unwrap_or("repo"));
         write_tree(&data, &root);
         fs::create_dir_all(&cwd).unwrap();
-        Self { name: name.to_owned(), options: options(&data, &root), data, root, cwd, _folder: scratch }
+        Self { name: name.to_owned(), options: options(&data, &root), data, root, cwd, scratch: Rc::new(scratch) }
+    }
+
+    /// The same tree with the answer under `otherMode`, which holds only the parts that differ.
+    fn in_other_mode(&self) -> Option<Self> {
+        let other = self.data.get("otherMode").filter(|other| other.get("waitsAt").is_none())?;
+        let mode = if self.options.mode == Mode::Prompt { "interactive" } else { "prompt" };
+        let mut data = serde_json::to_value(&self.data).unwrap();
+        data["mode"] = mode.into();
+        data["unobserved"] = serde_json::to_value(list(other, "unobserved")).unwrap();
+        let expect = data["expect"].as_object_mut().unwrap();
+        for (part, rows) in other.get("expect").and_then(Value::as_map).iter().flat_map(|parts| parts.iter()) {
+            expect.insert(part.to_owned(), serde_json::to_value(rows).unwrap());
+        }
+        expect.retain(|_, rows| !rows.is_null());
+        let data: Value = serde_json::from_value(data).unwrap();
+        Some(Self {
+            name: format!("{} ({mode})", self.name),
+            options: options(&data, &self.root),
+            data,
+            root: self.root.clone(),
+            cwd: self.cwd.clone(),
+            scratch: Rc::clone(&self.scratch),
+        })
     }
 
     pub(super) fn state(&self) -> State {
@@ -61,6 +90,10 @@ fn write_tree(case: &Value, root: &Path) {
         fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
         fs::write(root.join(name), bytes).unwrap();
     };
+    let chmod = |name: &str, octal: &str| {
+        let permissions = fs::Permissions::from_mode(u32::from_str_radix(octal, 8).unwrap());
+        fs::set_permissions(root.join(name), permissions).unwrap();
+    };
     fs::create_dir_all(root.join("home/.copilot")).unwrap();
     fs::create_dir_all(root.join(if is_on("git") { "repo/.git/objects" } else { "repo" })).unwrap();
     if is_on("git") {
@@ -73,7 +106,10 @@ fn write_tree(case: &Value, root: &Path) {
             Some(("base64", Value::String(text))) => {
                 write(name, &base64::prelude::BASE64_STANDARD.decode(text).unwrap())
             }
-            Some(("script", Value::String(text))) => write(name, text.as_bytes()),
+            Some(("script", Value::String(text))) => {
+                write(name, text.as_bytes());
+                chmod(name, "755");
+            }
             Some(("symlink", Value::String(target))) => {
                 fs::create_dir_all(path.parent().unwrap()).unwrap();
                 std::os::unix::fs::symlink(target, path).unwrap();
@@ -82,6 +118,9 @@ fn write_tree(case: &Value, root: &Path) {
                 content.as_str().map_or_else(|| fs::create_dir_all(path).unwrap(), |text| write(name, text.as_bytes()))
             }
         }
+    }
+    for (name, octal) in case.get("chmod").and_then(Value::as_map).iter().flat_map(|modes| modes.iter()) {
+        chmod(name, octal.as_str().unwrap());
     }
     if is_on("trusted") && files.get("home/.copilot/config.json").is_none() {
         write(
@@ -94,6 +133,7 @@ fn write_tree(case: &Value, root: &Path) {
 fn options(case: &Value, root: &Path) -> Options {
     let mut options = Options::default();
     options.home = Some(root.join("home"));
+    options.policy_dir = Some(root.join("policy"));
     options.mode = if text(case, "mode") == Some("interactive") { Mode::Interactive } else { Mode::Prompt };
     options.cli_version = text(case, "cli").unwrap().parse().unwrap();
     options.env = case.get("env").map(|env| serde_json::from_str(&env.to_string()).unwrap()).unwrap_or_default();
