@@ -11,4 +11,5 @@ export * from "./generated/resolve";
 export * from "./generated/routing";
 export type * from "./generated/rules";
 export * from "./generated/sdk";
+export * from "./generated/version";
 export type * from "./generated/vocabulary";

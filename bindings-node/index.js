@@ -14,4 +14,5 @@ module.exports = {
   ...require("./generated/resolve.js"),
   ...require("./generated/routing.js"),
   ...require("./generated/sdk.js"),
+  ...require("./generated/version.js"),
 };

@@ -20,6 +20,7 @@ Exits 1 if there is an error diagnostic, and 2 if DIR or an option cannot be use
   --mode interactive|prompt  how the CLI is started (default: interactive)
   --cli-version VERSION      the CLI's release (default: the newest measured)
   --policy-dir DIR           the folder of enterprise policy (default: the system's)
+  --sdk JSON                 resolve an SDK session with these options, such as {\"enableConfigDiscovery\": true}
 
 These mean what they mean to the CLI:
   --add-dir DIR, --plugin-dir DIR, --additional-mcp-config JSON|@FILE, --disable-mcp-server NAME,
@@ -78,6 +79,7 @@ fn parse_arguments() -> Result<Option<Arguments>, lexopt::Error> {
             }
             Long("cli-version") => options.cli_version = parser.value()?.parse()?,
             Long("policy-dir") => options.policy_dir = Some(parser.value()?.into()),
+            Long("sdk") => options.sdk = Some(parser.value()?.parse_with(|json| serde_json::from_str(json))?),
             Long("add-dir") => options.add_dirs.push(parser.value()?.into()),
             Long("plugin-dir") => options.plugin_dirs.push(parser.value()?.into()),
             Long("additional-mcp-config") => options.additional_mcp_configs.push(parser.value()?.string()?),

@@ -37,6 +37,7 @@ mod sdk;
 mod shell;
 mod syntax;
 mod value;
+mod version;
 mod vocabulary;
 mod wire;
 
@@ -50,6 +51,7 @@ pub use resolve::{
 pub use rules::{CliVersion, Mode, Platform};
 pub use sdk::{SdkDirectories, SdkUpdate, StagedHooks, sdk_skill_grants};
 pub use value::{Map, Value};
+pub use version::library_version;
 pub use vocabulary::{EventSpelling, HookEvent};
 
 /// Compiles the Rust sample of the README.

@@ -28,6 +28,8 @@ SWITCHES = {"--trust-folder": "trustFolder", "--no-custom-instructions": "noCust
 def options_of(case, root):
     options = {"mode": case.get("mode", "prompt"), "cliVersion": case.get("cli", PINNED), "home": str(root / "home")}
     options["env"] = placed(case.get("env", {}), root)
+    if "sdk" in case:
+        options["sdk"] = placed(case["sdk"], root)
     for flag, _, value in (flag.partition("=") for flag in placed(case.get("flags", []), root)):
         if flag in LISTS:
             options.setdefault(LISTS[flag], []).append(value)
@@ -54,6 +56,8 @@ def same_state(built, compile_c):
             options["cliVersion"],
             *placed(case.get("flags", []), root),
         ]
+        if "sdk" in options:
+            flags += ["--sdk", json.dumps(options["sdk"])]
         inspect = [built / "examples/inspect", folder, "--json", *flags]
         done = subprocess.run(inspect, env=tree_environment(case, root), stdout=subprocess.PIPE, timeout=30)
         rust = json.loads(done.stdout)
@@ -78,6 +82,12 @@ def test_recorded_case(path, same_state):
     case = load(path)
     with scratch_tree(case) as root:
         same_state(case, root)
+
+
+def test_sdk_options_reach_every_language(same_state):
+    case = load(HERE.parent / "cases/sdk/defaults.json")
+    with scratch_tree(case) as root:
+        assert root / "sdk/skills/sdk/SKILL.md" in [skill.path for skill in same_state(case, root).skills]
 
 
 def sparse_file(path):
@@ -121,3 +131,11 @@ def test_a_hostile_file_costs_one_diagnostic(name, make, code, same_state):
     assert [diagnostic.code for diagnostic in state.diagnostics] == [code]
     active = [item.path.name for item in (*state.agents, *state.hooks) if item.status == "active"]
     assert active == ["good.agent.md", "good.json"]
+
+
+def test_every_language_gives_the_version(checkout, compile_c):
+    version = json.loads((checkout / "package.json").read_text())["version"]
+    script = "require('kendex-copilot').libraryVersion()"
+    assert copilot.library_version() == copilot.__version__ == version
+    assert subprocess.check_output(["node", "-p", script], cwd=checkout, text=True).strip() == version
+    assert json.loads(subprocess.check_output([compile_c(HERE / "call.c"), "library_version", "{}"])) == {"ok": version}

@@ -4,6 +4,7 @@
 
 mod api;
 mod c;
+mod caller;
 mod definition;
 mod doc;
 mod fallback;
@@ -76,6 +77,11 @@ impl Core {
             files.into_iter().map(move |(name, text)| (root.join(folder).join(name), text))
         };
         Ok(outputs.into_iter().flat_map(place).collect())
+    }
+
+    /// A Rust program that uses every public item, and so stops compiling when one of them is broken.
+    pub fn caller(&self) -> Result<String> {
+        Ok(caller::generate(&self.source)?)
     }
 
     /// Public functions and methods that the table neither binds nor marks as Rust-only.

@@ -27,7 +27,7 @@ fn print(item: Item) -> String {
     prettyplease::unparse(&syn::File { shebang: None, attrs: Vec::new(), items: vec![item] })
 }
 
-fn public_items(source: &Source, module: &Module) -> Vec<Item> {
+pub(crate) fn public_items(source: &Source, module: &Module) -> Vec<Item> {
     let declared = source.modules.iter().flat_map(|module| &module.items).filter_map(declared_type);
     let private: BTreeSet<_> =
         declared.map(|(_, name)| name.to_string()).filter(|name| !source.types.contains_key(name)).collect();
@@ -126,7 +126,7 @@ fn imports(module: &Module) -> BTreeMap<String, String> {
     trees.flat_map(|tree| leaves(tree, None)).collect()
 }
 
-fn leaves(tree: &UseTree, root: Option<&syn::Ident>) -> Vec<(String, String)> {
+pub(crate) fn leaves(tree: &UseTree, root: Option<&syn::Ident>) -> Vec<(String, String)> {
     let leaf = |name: &syn::Ident, original| vec![(name.to_string(), root.unwrap_or(original).to_string())];
     match tree {
         UseTree::Path(path) => leaves(&path.tree, root.or(Some(&path.ident))),

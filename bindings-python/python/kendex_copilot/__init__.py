@@ -263,8 +263,11 @@ if TYPE_CHECKING:
         StagedHooks as StagedHooks,
         sdk_skill_grants as sdk_skill_grants,
     )
+    from ._generated.version import library_version as library_version
     from ._generated.vocabulary import EventSpelling as EventSpelling, HookEvent as HookEvent
     from ._runtime import KendexCopilotError as KendexCopilotError
+
+    __version__: str
 else:
     from ._lazy import lazy_exports
 
@@ -510,6 +513,7 @@ else:
         "._generated.routing": ["RoutedSkill", "SkillRouting", "SkippedSkill", "route_skills", "routing_key"],
         "._generated.rules": ["CliVersion", "Mode", "Platform"],
         "._generated.sdk": ["SdkDirectories", "SdkUpdate", "StagedHooks", "sdk_skill_grants"],
+        "._generated.version": ["library_version"],
         "._generated.vocabulary": ["EventSpelling", "HookEvent"],
         "._runtime": ["KendexCopilotError"],
     }

@@ -11,6 +11,8 @@ def lazy_exports(
     homes = {name: module for module, names in exports.items() for name in names}
 
     def load(name: str) -> object:
+        if name == "__version__":
+            return import_module("._generated.version", __package__).library_version()
         if name not in homes:
             raise AttributeError(f"module {__package__!r} has no attribute {name!r}")
         return namespace.setdefault(name, getattr(import_module(homes[name], __package__), name))

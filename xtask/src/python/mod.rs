@@ -80,7 +80,9 @@ fn package(exports: BTreeMap<String, BTreeSet<String>>) -> String {
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-{imports}else:
+{imports}
+    __version__: str
+else:
     from ._lazy import lazy_exports
 
 {table}

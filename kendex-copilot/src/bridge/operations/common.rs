@@ -1,6 +1,8 @@
 use crate::Diagnostic;
 
 operations! {
+    fn library_version() -> String = crate::library_version().to_owned();
+
     /// `path:line:column: severity[code]: message`, as compilers print it.
     fn Diagnostic::to_string(this: Diagnostic) -> String = this.to_string();
 }
