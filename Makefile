@@ -15,7 +15,7 @@ PYTHON_TOOLS = .venv/ready
 NODE_TOOLS = node_modules/.package-lock.json
 
 .PHONY: test test-rust test-python test-node test-c test-parity test-packages conformance lint bench fuzz
-.PHONY: generate bindings c-library examples
+.PHONY: test-compat test-compat-api record-release generate bindings c-library examples
 .NOTPARALLEL:
 
 test: test-rust test-python test-node test-c test-parity
@@ -37,6 +37,16 @@ test-c: c-library $(PYTHON_TOOLS)
 # The same trees through all four languages, and what `inspect` shows people.
 test-parity: bindings c-library examples $(PYTHON_TOOLS)
 	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py
+
+# Fails when anything that a release offered is broken. See docs/compatibility.md.
+test-compat: test-compat-api bindings examples
+	$(VENV)/pytest tests/compat
+
+test-compat-api: $(PYTHON_TOOLS) $(NODE_TOOLS)
+	cd tests && $(VENV)/python -m compat check
+
+record-release: generate bindings $(PYTHON_TOOLS) $(NODE_TOOLS)
+	cd tests && $(VENV)/python -m compat record
 
 # Installs the last commit in every way that the docs name, outside the checkout. It needs the registries.
 # Its seven builds share one cache and skip optimization, since only the packaging is under test.
