@@ -106,4 +106,6 @@ pub enum DiagnosticCode {
     RestartNeeded,
     /// An apply did not finish, and the next one rolls it back.
     Interrupted,
+    /// The file or its folder is read-only, so it is not written.
+    ReadOnly,
 }
