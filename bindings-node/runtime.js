@@ -12,8 +12,16 @@ class KendexCopilotError extends Error {
   }
 }
 
-/** For each stateful object, its slot in the addon and the end of its queue of promised calls. */
+/**
+ * For each stateful object, its `slot` in the addon and the end of its `queue` of promised calls, or else the
+ * `construction` that makes its value again.
+ */
 const held = new WeakMap();
+/**
+ * Node frees a slot only between turns of the event loop, so a loop that makes many objects would keep them all.
+ * Those that never change, such as guards, therefore take turns in this one.
+ */
+const shared = { slot: null, construction: null };
 /** For each data type that has methods, their property descriptors. */
 const methodsByType = new Map();
 
@@ -26,17 +34,28 @@ function replacer(key, value) {
   return value;
 }
 
-/** The addon's arguments. */
-function prepare(operation, parameters, { object, bytes }) {
+/** Text that was cut inside an emoji has half a surrogate pair. U+FFFD stands in, so that positions stay as they are. */
+function withWholeCharacters(json) {
+  // `JSON.stringify` escapes only a half that stands alone.
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(?:\\|ud[89a-f]..)/g, (escape) => (escape === "\\\\" ? escape : "\ufffd"));
+}
+
+/** A call as the addon takes it. */
+function prepare(operation, parameters, { bytes }) {
   if (typeof bytes === "string") bytes = Buffer.from(bytes);
   if (bytes !== undefined && !(bytes instanceof Uint8Array)) {
     throw new KendexCopilotError("invalid-input", "bytes must be a Uint8Array or a string");
   }
   try {
-    return [operation, JSON.stringify(parameters, replacer), held.get(object)?.slot, bytes];
+    return { operation, json: withWholeCharacters(JSON.stringify(parameters, replacer)), bytes };
   } catch (error) {
     throw new KendexCopilotError(error instanceof RangeError ? "limit-exceeded" : "invalid-input", error.message);
   }
+}
+
+function send({ operation, json, bytes }, slot) {
+  return native.call(operation, json, slot, bytes);
 }
 
 /** Gives methods to each value that `steps` lead to: a key, `*` for every item, or `[tag, word]` for one variant. */
@@ -56,23 +75,58 @@ function read(answer, { methods = [] }) {
   return ok;
 }
 
+/** The shared slot, holding the value that `construction` makes. */
+function replay(construction) {
+  shared.slot ??= new native.Slot();
+  if (shared.construction !== construction) {
+    read(send(construction, shared.slot), {});
+    shared.construction = construction;
+  }
+  return shared.slot;
+}
+
 function call(operation, parameters, extras = {}) {
-  return read(native.call(...prepare(operation, parameters, extras)), extras);
+  const prepared = prepare(operation, parameters, extras);
+  const state = held.get(extras.object);
+  return read(send(prepared, state?.construction ? replay(state.construction) : state?.slot), extras);
 }
 
 async function callAsync(operation, parameters, extras = {}) {
-  const prepared = prepare(operation, parameters, extras);
-  const start = () => native.callAsync(...prepared);
-  // The thread pool keeps no order, but calls on one object must.
+  const { json, bytes } = prepare(operation, parameters, extras);
+  const construction = held.get(extras.object)?.construction;
+  // The shared slot may pass to another object while this call waits for a thread.
+  if (construction) send(construction, giveSlot(extras.object));
   const state = held.get(extras.object);
+  const start = () => native.callAsync(operation, json, state?.slot, bytes);
+  // The thread pool keeps no order, but calls on one object must.
   const answer = state ? (state.queue = state.queue.then(start, start)) : start();
   return read(await answer, extras);
 }
 
-/** Makes `object` ready to hold the value of a constructor. */
-function hold(object) {
-  held.set(object, { slot: new native.Slot(), queue: Promise.resolve() });
-  return object;
+function giveSlot(object) {
+  const slot = new native.Slot();
+  held.set(object, { slot, queue: Promise.resolve() });
+  return slot;
+}
+
+/** Runs a constructor, whose value `extras.object` then holds. */
+function construct(operation, parameters, extras) {
+  giveSlot(extras.object);
+  call(operation, parameters, extras);
+}
+
+async function constructAsync(operation, parameters, extras) {
+  giveSlot(extras.object);
+  await callAsync(operation, parameters, extras);
+}
+
+/** Like `construct`, for a value that never changes and that the same arguments make again. */
+function constructReplayable(operation, parameters, extras) {
+  const construction = prepare(operation, parameters, extras);
+  // The caller may reuse its buffer.
+  if (construction.bytes && construction.bytes === extras.bytes) construction.bytes = Buffer.from(extras.bytes);
+  replay(construction);
+  held.set(extras.object, { construction });
 }
 
 /** Makes functions that take a value of `type` first into methods of results. They are not enumerable. */
@@ -86,4 +140,4 @@ function declareMethods(type, functions, names) {
   methodsByType.set(type, Object.fromEntries(names.map((name) => [name, describe(name)])));
 }
 
-module.exports = { KendexCopilotError, call, callAsync, declareMethods, hold };
+module.exports = { KendexCopilotError, call, callAsync, construct, constructAsync, constructReplayable, declareMethods };

@@ -144,7 +144,9 @@ export type DiagnosticCode =
   /** A CLI that is running does not see the change until it restarts. */
   | "restart-needed"
   /** An apply did not finish, and the next one rolls it back. */
-  | "interrupted";
+  | "interrupted"
+  /** The file or its folder is read-only, so it is not written. */
+  | "read-only";
 
 /** A place in a text. A byte order mark counts in `offset` but in no column, as in editors. */
 export interface Position {

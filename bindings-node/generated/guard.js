@@ -5,7 +5,7 @@ const runtime = require("../runtime.js");
 
 class Guard {
   constructor(phase, input) {
-    runtime.call("Guard.new", { phase }, { object: runtime.hold(this), bytes: input ?? null });
+    runtime.constructReplayable("Guard.new", { phase }, { object: this, bytes: input ?? null });
   }
 
   payload() {

@@ -5,7 +5,7 @@ const runtime = require("../runtime.js");
 
 class StreamDecoder {
   constructor() {
-    runtime.call("StreamDecoder.new", {}, { object: runtime.hold(this) });
+    runtime.construct("StreamDecoder.new", {}, { object: this });
   }
 
   feed(chunk) {
@@ -19,7 +19,7 @@ class StreamDecoder {
 
 class Transcript {
   constructor() {
-    runtime.call("Transcript.new", {}, { object: runtime.hold(this) });
+    runtime.construct("Transcript.new", {}, { object: this });
   }
 
   feed(chunk) {

@@ -21,12 +21,12 @@ runtime.declareMethods("State", State, ["hooksFor", "agentTools", "instructionsF
 
 class Workspace {
   constructor(dir, options) {
-    runtime.call("Workspace.new", { dir, options }, { object: runtime.hold(this) });
+    runtime.construct("Workspace.new", { dir, options }, { object: this });
   }
 
   static async newAsync(dir, options) {
-    const object = runtime.hold(Object.create(Workspace.prototype));
-    await runtime.callAsync("Workspace.new", { dir, options }, { object });
+    const object = Object.create(Workspace.prototype);
+    await runtime.constructAsync("Workspace.new", { dir, options }, { object });
     return object;
   }
 

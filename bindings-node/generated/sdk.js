@@ -5,7 +5,7 @@ const runtime = require("../runtime.js");
 
 class SdkDirectories {
   constructor(workingDirectory, options) {
-    runtime.call("SdkDirectories.new", { working_directory: workingDirectory, options }, { object: runtime.hold(this) });
+    runtime.construct("SdkDirectories.new", { working_directory: workingDirectory, options }, { object: this });
   }
 
   update(update) {

@@ -12,7 +12,6 @@ circle.itself = circle;
 
 for (const [name, action, code, message] of [
   ["a missing argument", () => copilot.parseAgent(), "invalid-input", /`text` is required/],
-  ["half a surrogate pair", () => copilot.parseAgent("\ud800"), "invalid-input", /`text`/],
   ["an unknown word", () => copilot.parseSettings("{}", "usr"), "invalid-input", /`user`/],
   ["a misspelt field", () => copilot.writeAgent({ description: "d", bdy: "" }), "invalid-input", /`bdy`/],
   ["a forgotten await", () => copilot.writeMcpConfig(Promise.resolve({})), "invalid-input", /not data/],

@@ -55,3 +55,14 @@ def test_a_panic_is_an_ordinary_exception():
     error = failure(lambda: _runtime.call("panic", None, {}))
     assert (error.code, error.message) == ("internal", "panic panicked: a test asked for it")
     assert copilot.parse_instruction("Still here").value.body == "Still here"
+
+
+def test_an_escape_counts_as_one_byte_of_the_limit():
+    # Each of these characters takes six bytes in JSON. The call gets as far as the key that is no parameter.
+    error = failure(lambda: _runtime.call("library_version", str, {"padding": "\x01" * (11 << 20)}))
+    assert (error.code, error.message) == ("invalid-input", "no parameter `padding`")
+
+
+def test_a_plan_may_pass_the_limit_of_other_arguments():
+    error = failure(lambda: _runtime.call("apply_install", None, {"padding": "x" * (65 << 20)}))
+    assert (error.code, error.message) == ("invalid-input", "`plan` is required")

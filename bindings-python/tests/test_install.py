@@ -76,3 +76,12 @@ def test_a_source_that_is_a_pipe_costs_only_its_item(wanted, machine):
     request = dataclasses.replace(wanted, declarations=copilot.read_declarations(manifest, "kendex"))
     good, pipe = copilot.plan_install(request, **machine).items
     assert (good.live, pipe.blocked, pipe.diagnostics[0].code) == (True, True, "unreadable")
+
+
+def test_a_large_skill_that_is_not_ascii_installs(wanted, machine):
+    # As JSON with ASCII escapes, the request and its diffs would pass 64 MiB.
+    page = "Правила проекта описаны в этом файле подробно.\n" * 1200
+    files = [SKILL[0], *(copilot.InstallFile(path=f"page{number}", content=page) for number in range(125))]
+    declarations = copilot.Declarations(skills=[copilot.SkillDeclaration(name="lint", files=files)])
+    copilot.apply_install(copilot.plan_install(dataclasses.replace(wanted, declarations=declarations), **machine))
+    assert (wanted.dir / ".agents/skills/lint/page124").read_text(encoding="utf-8") == page

@@ -29,6 +29,8 @@ pub(crate) struct Operation {
     pub(crate) doc: Doc,
     pub(crate) role: Role,
     pub(crate) touches_disk: bool,
+    /// It constructs a value that never changes from its arguments alone, so it may be run again for the same value.
+    pub(crate) replayable: bool,
     /// Without the receiver.
     pub(crate) parameters: Vec<Parameter>,
     /// The name of the trailing parameter, and of its struct.
@@ -87,13 +89,15 @@ impl Operation {
         ensure!(parameters.iter().filter(|parameter| parameter.shape.is_none()).count() < 2, "it has two `Bytes`");
 
         let owner_area = entry.owner.as_ref().and_then(|owner| source.types.get(owner)).map(|owner| &owner.area);
+        let touches_disk = markers.count() > 0;
         Ok(Self {
             area: owner_area.or(function.map(|function| &function.area)).unwrap_or(&entry.area).clone(),
             owner: entry.owner.clone(),
             name: entry.name.clone(),
             doc: doc.context("no public function has this name, so the entry needs a doc comment")?,
             role,
-            touches_disk: markers.count() > 0,
+            touches_disk,
+            replayable: role == Role::Constructor && !touches_disk && !source.has_changing_method(result.names()[0]),
             parameters,
             options: entry.options.as_ref().map(|(name, rust)| (name.clone(), type_name(rust))),
             result,

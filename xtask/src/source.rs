@@ -91,6 +91,20 @@ impl Source {
         options(attributes, "derive").iter().any(|(name, _)| name == derived)
     }
 
+    /// Whether any public method of the type `name` takes `&mut self`.
+    pub(crate) fn has_changing_method(&self, name: &str) -> bool {
+        let blocks = self.modules.iter().flat_map(|module| &module.items).filter_map(|item| match item {
+            Item::Impl(block) if type_name(&block.self_ty) == name => Some(block),
+            _ => None,
+        });
+        blocks.flat_map(|block| &block.items).any(|member| match member {
+            ImplItem::Fn(method) if is_public(&method.vis) => {
+                method.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some())
+            }
+            _ => false,
+        })
+    }
+
     /// The body of `impl Default` for the public type `name`.
     pub(crate) fn default_impl(&self, name: &str) -> Option<&Block> {
         self.neighbours(name).iter().find_map(|item| {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import json
 import os
 import types
 import typing
@@ -70,10 +71,23 @@ def _members(value: Any) -> dict[str, Value]:
     cls: Any = type(value)
     members = {cls._tag: getattr(cls, cls._tag)} if hasattr(cls, "_tag") else {}
     for field in _fields(cls):
-        member = getattr(value, field.name)
+        # A value that an earlier release pickled lacks the fields that came later.
+        member = getattr(value, field.name, DEFAULT)
         if member is not DEFAULT and not (field.sparse and member == field.default()):
             members[field.key] = to_json(member)
     return members
+
+
+def dumps(arguments: object) -> str:
+    """The JSON text that the core takes."""
+    plain = to_json(arguments)
+    text = json.dumps(plain, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        # Half a surrogate pair crosses as an escape, so that the core can name the argument that holds it.
+        return json.dumps(plain, allow_nan=False)
+    return text
 
 
 def _same(value: Any) -> Any:

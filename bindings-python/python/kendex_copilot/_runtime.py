@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
-from ._codec import decoder, to_json
+from ._codec import decoder, dumps
 
 if TYPE_CHECKING:
     from ._generated.error import ErrorCode
@@ -50,7 +50,7 @@ def call(
 ) -> Any:
     """Runs an operation, and gives its answer as a value of the type `result`."""
     try:
-        text = json.dumps(to_json(arguments), allow_nan=False)
+        text = dumps(arguments)
         payload = data.encode() if isinstance(data, str) else memoryview(data).tobytes()
     except RecursionError:
         raise KendexCopilotError("limit-exceeded", "the arguments nest too deeply, or hold themselves") from None

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::Content;
-use crate::{Error, ErrorCode, Result, limits};
+use super::{Content, decode, size};
+use crate::{Error, Result};
 
 pub(super) struct Arguments<'a> {
     json: BTreeMap<String, &'a RawValue>,
@@ -17,14 +18,13 @@ pub(super) struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub(super) fn parse(text: &'a str, slot: Option<&'a mut Option<Content>>, bytes: &'a [u8]) -> Result<Self> {
-        let too_large = |what: String| Err(Error::new(ErrorCode::LimitExceeded, format!("the arguments {what}")));
-        if text.len() > limits::ARGUMENT_BYTES {
-            return too_large(format!("are larger than {} bytes", limits::ARGUMENT_BYTES));
-        }
-        if nests_deeper(text, limits::ARGUMENT_NESTING) {
-            return too_large(format!("nest deeper than {} levels", limits::ARGUMENT_NESTING));
-        }
+    pub(super) fn parse(
+        operation: &str,
+        text: &'a str,
+        slot: Option<&'a mut Option<Content>>,
+        bytes: &'a [u8],
+    ) -> Result<Self> {
+        size::check(operation, text)?;
         let json = serde_json::from_str(text)
             .map_err(|error| Error::invalid(format!("the arguments are not a JSON object: {error}")))?;
         Ok(Self { json, slot, bytes })
@@ -32,7 +32,7 @@ impl<'a> Arguments<'a> {
 
     /// The trailing options, which may be left out as a whole.
     pub(super) fn options<T: DeserializeOwned>(&mut self, name: &str) -> Result<T> {
-        decode(name, self.json.remove(name).map_or("{}", RawValue::get))
+        decode::strictly(name, self.json.remove(name).map_or("{}", RawValue::get))
     }
 
     pub(super) fn finish(self) -> Result<()> {
@@ -40,49 +40,15 @@ impl<'a> Arguments<'a> {
     }
 }
 
-/// Stands in for serde_json's own bound, which a result that wraps a document of the greatest depth would pass.
-fn nests_deeper(json: &str, limit: usize) -> bool {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    json.bytes().any(|byte| {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > limit
-    })
-}
-
-fn decode<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
-    let mut reader = serde_json::Deserializer::from_str(json);
-    reader.disable_recursion_limit();
-    let mut unknown = None;
-    let mut note = |path: serde_ignored::Path<'_>| match &path {
-        // A variant may stand where the struct that it wraps is wanted.
-        serde_ignored::Path::Map { key, .. } if key == "kind" => {}
-        _ => unknown = Some(path.to_string().replace("?.", "")),
-    };
-    let value = serde_ignored::deserialize(&mut reader, &mut note as &mut dyn FnMut(serde_ignored::Path<'_>));
-    let value = value.map_err(|error| {
-        // The place would point into JSON text that most callers never see.
-        let place = format!(" at line {} column {}", error.line(), error.column());
-        Error::invalid(format!("`{name}`: {}", error.to_string().trim_end_matches(&place)))
-    })?;
-    unknown.map_or(Ok(value), |key| Err(Error::invalid(format!("`{name}`: unknown field `{key}`"))))
-}
-
 pub(super) trait Argument<'a>: Sized {
     fn take(arguments: &mut Arguments<'a>, name: &str) -> Result<Self>;
 }
 
-impl<T: DeserializeOwned> Argument<'_> for T {
+impl<T: DeserializeOwned + Serialize> Argument<'_> for T {
     fn take(arguments: &mut Arguments<'_>, name: &str) -> Result<Self> {
         match arguments.json.remove(name) {
-            Some(json) => decode(name, json.get()),
-            None => decode(name, "null").map_err(|_| Error::invalid(format!("`{name}` is required"))),
+            Some(json) => decode::allowing_added_properties(name, json.get()),
+            None => decode::strictly(name, "null").map_err(|_| Error::invalid(format!("`{name}` is required"))),
         }
     }
 }

@@ -3,7 +3,9 @@
 //! It is no part of the Rust API. `docs/bindings.md` says how to add an operation.
 
 mod argument;
+mod decode;
 mod operations;
+mod size;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,7 +39,7 @@ pub fn call(operation: &str, arguments: &str, object: Option<&Object>, bytes: &[
 
 fn run(operation: &str, arguments: &str, mut slot: Option<&mut Option<Content>>, bytes: &[u8]) -> Result<String> {
     let run = operations::find(operation).ok_or_else(|| Error::invalid(format!("no operation `{operation}`")))?;
-    match run(Arguments::parse(arguments, slot.as_deref_mut(), bytes)?)? {
+    match run(Arguments::parse(operation, arguments, slot.as_deref_mut(), bytes)?)? {
         Reply::Json(text) => Ok(text),
         Reply::Object(content) => {
             *slot.ok_or_else(|| Error::invalid(format!("`{operation}` needs an object to fill")))? = Some(content);

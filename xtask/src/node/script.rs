@@ -70,9 +70,8 @@ fn function(api: &Api, form: Form<'_>) -> Result<String> {
     let members: Vec<_> = parameters.iter().filter(|(_, in_json)| *in_json).map(member).collect();
 
     let mut extras = Vec::from_iter(match operation.role {
-        Role::Constructor if form.is_constructor() => Some("object: runtime.hold(this)".to_owned()),
-        Role::Constructor => Some("object".to_owned()),
-        Role::HandleMethod => Some("object: this".to_owned()),
+        Role::Constructor if !form.is_constructor() => Some("object".to_owned()),
+        Role::Constructor | Role::HandleMethod => Some("object: this".to_owned()),
         Role::Function | Role::DataMethod => None,
     });
     extras.extend(operation.bytes().map(|bytes| format!("bytes: {} ?? null", identifier(&bytes.name))));
@@ -87,11 +86,17 @@ fn function(api: &Api, form: Form<'_>) -> Result<String> {
     let object =
         |members: &[String]| if members.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", members.join(", ")) };
     let extras = if extras.is_empty() { String::new() } else { format!(", {}", object(&extras)) };
-    let call = if form.promised { "await runtime.callAsync" } else { "runtime.call" };
+    let call = match operation.role {
+        Role::Constructor if operation.replayable => "runtime.constructReplayable",
+        Role::Constructor if form.promised => "await runtime.constructAsync",
+        Role::Constructor => "runtime.construct",
+        _ if form.promised => "await runtime.callAsync",
+        _ => "runtime.call",
+    };
     let call = format!("{call}({:?}, {}{extras});", operation.key(), object(&members));
     let body = match (operation.role, &operation.result) {
         (Role::Constructor, Shape::Named(class, _)) if !form.is_constructor() => {
-            format!("const object = runtime.hold(Object.create({class}.prototype));\n{call}\nreturn object;")
+            format!("const object = Object.create({class}.prototype);\n{call}\nreturn object;")
         }
         (Role::Constructor, _) | (_, Shape::Unit) => call,
         _ => format!("return {call}"),

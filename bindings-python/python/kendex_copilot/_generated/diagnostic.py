@@ -56,6 +56,7 @@ DiagnosticCode: TypeAlias = Literal[
     "cross-read",
     "restart-needed",
     "interrupted",
+    "read-only",
 ]
 """The stable kind of a diagnostic, or of the reason why an item is not active. Releases add codes and remove
 none.
@@ -107,6 +108,7 @@ none.
 Copilot.
 - `restart-needed`: A CLI that is running does not see the change until it restarts.
 - `interrupted`: An apply did not finish, and the next one rolls it back.
+- `read-only`: The file or its folder is read-only, so it is not written.
 """
 
 
