@@ -22,6 +22,8 @@ class WaitsForUserError(RuntimeError):
 
 def unobserved(case: Json) -> list[str]:
     """The kinds that have no rows in the answer, as discovery takes neither flags nor a session's options."""
+    if case.get("mode") == "interactive" and "--no-custom-instructions" in case.get("flags", []):
+        return ["instructions", "hooks"]  # the session still lists the files that it does not send
     # Outside git, discovery and a session on a terminal differ on the project's plugins.
     if "sdk" in case or (case.get("mode") == "interactive" and (case.get("flags") or case.get("git") is False)):
         return ["hooks"]

@@ -29,9 +29,10 @@ def in_other_mode(case: Json) -> Json:
 
 
 def with_other_answer(case: Json) -> Json:
-    """Adds `otherMode`: those parts of the other mode's answer that differ from `expect`, with null for one it lacks."""
-    if "sdk" in case:
-        return case  # an SDK session has no mode
+    """Adds `otherMode`: the parts of the other mode's answer that differ from `expect`, with null for one it lacks."""
+    # An SDK session has no mode, and the CLI refuses `--trust-folder` beside the flag that lets us read a terminal's.
+    if "sdk" in case or "--trust-folder" in case.get("flags", []):
+        return case
     other = in_other_mode(case)
     try:
         answer = ask("active", other)

@@ -28,8 +28,8 @@ from .rpc import Rpc, server
 
 ALLOW_TOOLS = "--allow-all-tools"
 UI_PORT = 4321  # always free: the network is private
-# After either of these the CLI waits for a person, and never sends its prompt.
-STALLED = re.compile(b"Confirm folder trust|Failed to start MCP Servers")
+# After any of these the CLI waits for a person, and never sends its prompt.
+STALLED = re.compile(b"Confirm folder trust|Failed to start MCP Servers|Fix the file before using Copilot models")
 LOGS = "cli-logs"
 PLUGINS_LOADED = re.compile(r"\[DEBUG\] Plugins loaded: (\[.*\])$", re.M)
 
