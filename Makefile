@@ -14,11 +14,11 @@ VENV = $(CURDIR)/.venv/bin
 PYTHON_TOOLS = .venv/ready
 NODE_TOOLS = node_modules/.package-lock.json
 
-.PHONY: test test-rust test-python test-node test-c test-parity test-packages conformance lint bench fuzz
+.PHONY: test test-rust test-python test-node test-c test-parity test-manual test-packages conformance lint bench fuzz
 .PHONY: test-compat test-compat-api record-release generate bindings c-library examples
 .NOTPARALLEL:
 
-test: test-rust test-python test-node test-c test-parity
+test: test-rust test-python test-node test-c test-parity test-manual
 
 test-rust:
 	cargo test --package kendex-copilot
@@ -47,6 +47,10 @@ test-compat-api: $(PYTHON_TOOLS) $(NODE_TOOLS)
 
 record-release: generate bindings $(PYTHON_TOOLS) $(NODE_TOOLS)
 	cd tests && $(VENV)/python -m compat record
+
+# Runs the samples of the README and of docs/. See tests/manual/README.md.
+test-manual: bindings c-library examples $(PYTHON_TOOLS) $(NODE_TOOLS)
+	$(VENV)/pytest tests/manual $(ARGS)
 
 # Installs the last commit in every way that the docs name, outside the checkout. It needs the registries.
 # Its seven builds share one cache and skip optimization, since only the packaging is under test.
