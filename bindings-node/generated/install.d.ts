@@ -41,6 +41,8 @@ export interface InstallChange {
    * file's has no context lines, which could show the secrets of other entries.
    */
   diff: string | null;
+  /** Whether it undoes a step of an earlier apply that was interrupted. */
+  rollback: boolean;
 }
 
 /** `InstallChange` as a caller writes it. */
@@ -58,6 +60,8 @@ export interface InstallChangeInit {
    * file's has no context lines, which could show the secrets of other entries.
    */
   diff?: string | null | undefined;
+  /** Whether it undoes a step of an earlier apply that was interrupted. */
+  rollback?: boolean | undefined;
 }
 
 /** One declared or installed item. */
@@ -122,7 +126,7 @@ export interface InstallOutcome {
 export interface InstallPlan {
   /** The declared items, then the owner's orphans. */
   items: InstallItem[];
-  /** Every create, edit and removal, the lock's last. A blocked item has none. */
+  /** Every create, edit and removal, in order: a rollback's first, and the lock's last. A blocked item has none. */
   changes: InstallChange[];
   /** Whether any item is blocked, so that only a `partial` request can be applied. */
   blocked: boolean;
@@ -138,7 +142,7 @@ export interface InstallPlan {
 export interface InstallPlanInit {
   /** The declared items, then the owner's orphans. */
   items: readonly InstallItemInit[];
-  /** Every create, edit and removal, the lock's last. A blocked item has none. */
+  /** Every create, edit and removal, in order: a rollback's first, and the lock's last. A blocked item has none. */
   changes: readonly InstallChangeInit[];
   /** Whether any item is blocked, so that only a `partial` request can be applied. */
   blocked: boolean;

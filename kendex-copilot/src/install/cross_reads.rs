@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::InstallItem;
-use super::layout::Layout;
+use super::disk::Destination;
+use super::outcome::InstallItem;
 use crate::render::{DeclarationKind, SHARED_SKILLS, without_copilot_skip};
 use crate::{Diagnostic, DiagnosticCode, ResolvedHook, State};
 
 /// One note for each declared kind of which Copilot also loads some of Claude Code's.
-pub(super) fn notes(items: &[InstallItem], state: &State, layout: &Layout) -> Vec<Diagnostic> {
+pub(super) fn notes(items: &[InstallItem], state: &State, destination: &Destination) -> Vec<Diagnostic> {
     use DeclarationKind::*;
     let agents = state.agents.iter().filter(|row| row.reason.is_none()).map(|row| &row.path).collect();
     let skills = state.skills.iter().filter(|row| row.reason.is_none()).map(|row| &row.path).collect();
@@ -27,7 +27,7 @@ pub(super) fn notes(items: &[InstallItem], state: &State, layout: &Layout) -> Ve
         let example = paths.iter().find(|path| is_claudes(path, state));
         notes.extend(example.map(|path| Diagnostic::info(DiagnosticCode::CrossRead, message).in_file(path)));
     }
-    let shared = layout.path(SHARED_SKILLS);
+    let shared = destination.path(SHARED_SKILLS);
     if items.iter().any(|item| item.enabled && item.paths.first().is_some_and(|path| path.starts_with(&shared))) {
         let message = "other tools read this folder too, and so get its skills; a copy delivery is for Copilot alone";
         notes.push(Diagnostic::info(DiagnosticCode::CrossRead, message).in_file(shared));

@@ -1,37 +1,83 @@
-//! An edit as the caller sees it.
+//! Changes as the caller sees them.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::content::Content;
-use super::draft::Edit;
-use super::layout::Layout;
+use super::disk::{Content, Destination, FileChange, Rollback};
+use super::outcome::{InstallAction, InstallChange};
 use super::unified::{self, Side};
-use super::{InstallAction, InstallChange};
-use crate::limits;
+use crate::{Diagnostic, DiagnosticCode, limits};
 
-/// Past the deadline a diff is still right, but no longer the shortest.
-pub(super) fn change(edit: &Edit, layout: &Layout, deadline: Instant) -> InstallChange {
-    let action = match (&edit.before, &edit.after) {
-        (None, _) => InstallAction::Create,
-        (_, None) => InstallAction::Remove,
-        _ => InstallAction::Edit,
-    };
-    let [before, after] = [&edit.before, &edit.after].map(|content| content.as_ref().map(Content::hash));
-    InstallChange { action, path: layout.path(&edit.place), before, after, diff: diff(edit, layout, deadline) }
+/// The time for finding short diffs in one plan.
+const DIFF_TIME: Duration = Duration::from_secs(1);
+
+/// Collects the changes of one plan, and the notes that explain them.
+pub(super) struct Preview {
+    deadline: Instant,
+    pub(super) changes: Vec<InstallChange>,
+    pub(super) notes: Vec<Diagnostic>,
 }
 
-fn diff(edit: &Edit, layout: &Layout, deadline: Instant) -> Option<String> {
-    let (old, new) = (text(&edit.before)?, text(&edit.after)?);
-    let name = |content: &Option<Content>, side: &str| match content {
-        Some(_) => format!("{side}/{}", edit.place),
-        None => "/dev/null".into(),
-    };
-    let (old_name, new_name) = (name(&edit.before, "a"), name(&edit.after, "b"));
-    let context = if layout.is_shared(&edit.place) { 0 } else { 3 };
-    Some(unified::diff(&Side { name: &old_name, text: old }, &Side { name: &new_name, text: new }, context, deadline))
+impl Preview {
+    pub(super) fn new() -> Self {
+        Self { deadline: Instant::now() + DIFF_TIME, changes: Vec::new(), notes: Vec::new() }
+    }
+
+    /// Adds the rollback of an interrupted apply, which comes before every other change in its destination.
+    pub(super) fn add_rollback(&mut self, rollback: &Rollback, destination: &Destination) {
+        self.notes.push(interrupted(destination));
+        for change in &rollback.changes {
+            let shown = self.show(change, destination);
+            self.changes.push(InstallChange { rollback: true, ..shown });
+        }
+    }
+
+    pub(super) fn add(&mut self, changes: &[FileChange], destination: &Destination) {
+        for change in changes {
+            let shown = self.show(change, destination);
+            self.changes.push(shown);
+        }
+    }
+
+    fn show(&mut self, change: &FileChange, destination: &Destination) -> InstallChange {
+        let action = match (&change.before, &change.after) {
+            (None, _) => InstallAction::Create,
+            (_, None) => InstallAction::Remove,
+            _ => InstallAction::Edit,
+        };
+        let [before, after] = [&change.before, &change.after].map(|content| content.as_ref().map(Content::hash));
+        let diff = self.diff(change, destination);
+        InstallChange { action, path: destination.path(&change.place), before, after, diff, rollback: false }
+    }
+
+    fn diff(&mut self, change: &FileChange, destination: &Destination) -> Option<String> {
+        let (old, new) = (text(&change.before)?, text(&change.after)?);
+        if [old, new].iter().any(|text| text.split('\n').nth(limits::DIFF_LINES).is_some()) {
+            let message = format!("the plan has no diff of this file, which has over {} lines", limits::DIFF_LINES);
+            let note = Diagnostic::info(DiagnosticCode::LimitExceeded, message);
+            self.notes.push(note.in_file(destination.path(&change.place)));
+            return None;
+        }
+        let name = |content: &Option<Content>, side: &str| match content {
+            Some(_) => format!("{side}/{}", change.place),
+            None => "/dev/null".into(),
+        };
+        let (old_name, new_name) = (name(&change.before, "a"), name(&change.after, "b"));
+        let context = if destination.is_shared(&change.place) { 0 } else { 3 };
+        let (old, new) = (Side { name: &old_name, text: old }, Side { name: &new_name, text: new });
+        Some(unified::diff(&old, &new, context, self.deadline))
+    }
 }
 
+/// The warning that a destination has an apply to roll back.
+pub(super) fn interrupted(destination: &Destination) -> Diagnostic {
+    let message = "an apply has not finished; the files are judged as they are once it is rolled back";
+    Diagnostic::warning(DiagnosticCode::Interrupted, message)
+        .in_file(destination.journal_path())
+        .with_fix("Apply any plan, which shows the rollback among its changes and makes it first.")
+}
+
+/// The empty text for a file that does not exist, and `None` for a binary one.
 fn text(content: &Option<Content>) -> Option<&str> {
-    let text = content.as_ref().map_or(Ok(""), |content| std::str::from_utf8(&content.bytes)).ok()?;
-    (!text.contains('\0') && text.split('\n').nth(limits::DIFF_LINES).is_none()).then_some(text)
+    let Some(content) = content else { return Some("") };
+    std::str::from_utf8(&content.bytes).ok().filter(|text| !text.contains('\0'))
 }

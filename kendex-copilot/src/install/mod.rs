@@ -29,27 +29,19 @@
 #![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
 
 mod apply;
-mod content;
 mod cross_reads;
 mod diff;
-mod document;
+mod disk;
 mod draft;
-mod exclusion;
-mod journal;
-mod layout;
 mod liveness;
-mod lock;
+mod loaded;
 mod outcome;
-mod owned;
 mod plan;
 mod request;
-mod shared;
-mod snapshot;
+mod review;
 mod sources;
-mod stored;
-mod trash;
+mod target;
 mod unified;
-mod wanted;
 
 pub use apply::{apply_install, apply_install_observed};
 pub use outcome::{

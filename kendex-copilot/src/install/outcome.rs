@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::InstallRequest;
+use super::request::InstallRequest;
 use crate::diagnostic::debug_showing;
 use crate::render::DeclarationKind;
 use crate::{CliVersion, Diagnostic, Reason};
@@ -16,7 +16,7 @@ use crate::{CliVersion, Diagnostic, Reason};
 pub struct InstallPlan {
     /// The declared items, then the owner's orphans.
     pub items: Vec<InstallItem>,
-    /// Every create, edit and removal, the lock's last. A blocked item has none.
+    /// Every create, edit and removal, in order: a rollback's first, and the lock's last. A blocked item has none.
     pub changes: Vec<InstallChange>,
     /// Whether any item is blocked, so that only a `partial` request can be applied.
     pub blocked: bool,
@@ -115,6 +115,9 @@ pub struct InstallChange {
     /// A unified diff, unless the file is binary or very large. It is empty if only the mode changes.
     /// A shared file's has no context lines, which could show the secrets of other entries.
     pub diff: Option<String>,
+    /// Whether it undoes a step of an earlier apply that was interrupted.
+    #[serde(default)]
+    pub rollback: bool,
 }
 
 // Leaves out the diff, in which a replaced line may hold a secret.

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ast};
 use serde::Serialize;
 
 use super::json::Dialect;
@@ -239,6 +240,15 @@ impl<'t> Container<'t> {
         }
         text + &self.text[done..]
     }
+}
+
+/// The number of comments in a text that parses.
+pub(crate) fn count_comments(text: &str) -> usize {
+    let collect = CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
+    let parsed =
+        jsonc_parser::parse_to_ast(text.trim_start_matches('\u{feff}'), &collect, &Dialect::Commented.options());
+    let tokens = parsed.ok().and_then(|parsed| parsed.tokens).unwrap_or_default();
+    tokens.iter().filter(|found| matches!(found.token, Token::CommentLine(_) | Token::CommentBlock(_))).count()
 }
 
 /// What stands between two members.

@@ -74,6 +74,8 @@ class InstallChange:
     """A unified diff, unless the file is binary or very large. It is empty if only the mode changes. A shared
     file's has no context lines, which could show the secrets of other entries.
     """
+    rollback: bool = False
+    """Whether it undoes a step of an earlier apply that was interrupted."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +123,9 @@ class InstallPlan:
     items: list[InstallItem]
     """The declared items, then the owner's orphans."""
     changes: list[InstallChange]
-    """Every create, edit and removal, the lock's last. A blocked item has none."""
+    """Every create, edit and removal, in order: a rollback's first, and the lock's last. A blocked item has
+    none.
+    """
     blocked: bool
     """Whether any item is blocked, so that only a `partial` request can be applied."""
     diagnostics: list[Diagnostic]

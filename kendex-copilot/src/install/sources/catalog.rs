@@ -6,7 +6,7 @@ use super::manifest::is_copilot;
 use super::table::{Read, Table};
 use super::{Reader, servers, unreadable};
 use crate::files::{Disk, FileKind, FileSystem};
-use crate::install::content::is_executable_file;
+use crate::install::disk::is_executable_file;
 use crate::render::{HookDeclaration, HookRegistration, InstallFile, McpServerDeclaration, SkillDeclaration};
 use crate::{Diagnostic, DiagnosticCode, Map, Value, limits};
 

@@ -111,6 +111,35 @@ fn a_wrapper_stays_where_the_file_has_come_to_need_it() {
 }
 
 #[test]
+fn a_comment_inside_a_replaced_entry_goes_to_the_trash() {
+    let machine = Machine::new(InstallScope::Global);
+    let mut declared = declare(|all| all.mcp_servers.push(server("db")));
+    machine.install(&declared);
+    declared.mcp_servers[0].args.push("1".into());
+    assert_eq!(machine.install(&declared).trash, None);
+    let annotated = machine.read(SERVERS).replace("\"command\"", "// My note\n\"command\"");
+    machine.write(SERVERS, &annotated);
+    declared.mcp_servers[0].args.push("2".into());
+    let trash = machine.install(&declared).trash.unwrap();
+    assert_eq!(std::fs::read_to_string(trash.join(".copilot/mcp-config.json")).unwrap(), annotated);
+}
+
+#[test]
+fn a_removal_keeps_the_line_ends_that_git_has_given_the_file() {
+    let file = "repo/.github/copilot/settings.json";
+    for before in ["{\n  \"disabledMcpServers\": [\n    \"x\"\n  ]\n}\n", "{\n\n}\n"] {
+        for (then, now) in [("\n", "\r\n"), ("\r\n", "\n")] {
+            let machine = Machine::project();
+            machine.write(file, before.replace('\n', then));
+            machine.install(&builtin(false));
+            machine.write(file, machine.read(file).replace(then, now));
+            machine.remove();
+            assert_eq!(machine.read(file), before.replace('\n', now));
+        }
+    }
+}
+
+#[test]
 fn a_file_that_copilot_would_void_is_left_as_it_is_with_the_cause() {
     let deep = "[".repeat(100_000);
     let cases: [(&str, &[u8], DiagnosticCode); 7] = [

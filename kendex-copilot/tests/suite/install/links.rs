@@ -54,6 +54,8 @@ fn no_link_leads_a_write_out_of_the_project_or_into_git() {
         ("repo/.github/mcp.json", "outside/absent"),
         ("repo/.github/agents/reviewer.agent.md", "outside/file.json"),
         ("repo/.github/kendex-copilot.lock", "outside/absent"),
+        ("repo/.github/kendex-copilot.lock.d", "outside"),
+        ("repo/.github/kendex-copilot.lock.d/hook.guard.lock", "outside/file.json"),
     ];
     for (path, target) in cases {
         let machine = Machine::project();
@@ -138,4 +140,32 @@ fn a_pipe_in_the_way_blocks_its_item_and_no_read() {
         std::process::Command::new("mkfifo").arg(machine.path("repo/.github/mcp.json")).status().unwrap().success()
     );
     assert_eq!(codes(&machine.plan(&four_kinds()).items[3]), [DiagnosticCode::Unreadable]);
+}
+
+#[test]
+fn a_read_only_place_is_refused_in_the_plan() {
+    use InstallState::{Current, Refused, Stale};
+    let cases = [
+        ("repo/.github/agents", [Refused, Current, Current, Stale]),
+        ("repo/.github/agents/reviewer.agent.md", [Refused, Current, Current, Stale]),
+        ("repo/.github/mcp.json", [Stale, Current, Current, Refused]),
+        ("repo/.github/kendex-copilot.lock.d", [Refused, Current, Current, Refused]),
+        ("repo/.github/hooks", [Stale, Current, Current, Stale]),
+    ];
+    for (place, states) in cases {
+        let machine = Machine::project();
+        let mut declared = four_kinds();
+        machine.install(&declared);
+        declared.agents[0].body.push_str("More.\n");
+        declared.mcp_servers[0].args.push("--new".into());
+        let writable = fs::metadata(machine.path(place)).unwrap().permissions();
+        fs::set_permissions(machine.path(place), fs::Permissions::from_mode(0o555)).unwrap();
+        let items = machine.plan(&declared).items;
+        fs::set_permissions(machine.path(place), writable).unwrap();
+        assert_eq!(items.iter().map(|item| item.state).collect::<Vec<_>>(), states, "{place}");
+        for item in items.iter().filter(|item| item.blocked) {
+            assert_eq!(codes(item), [DiagnosticCode::ReadOnly]);
+            assert_eq!(item.diagnostics[0].path, Some(machine.path(place)));
+        }
+    }
 }

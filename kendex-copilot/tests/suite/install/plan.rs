@@ -30,6 +30,12 @@ fn a_plan_writes_nothing_and_lists_a_script_before_its_registration() {
         "create repo/.github/copilot/settings.json",
         "create repo/.github/mcp.json",
         "create repo/.github/hooks/guard.json",
+        "create repo/.github/kendex-copilot.lock.d/agent.reviewer.lock",
+        "create repo/.github/kendex-copilot.lock.d/built-in-mcp-server.githubiq.lock",
+        "create repo/.github/kendex-copilot.lock.d/hook.guard.lock",
+        "create repo/.github/kendex-copilot.lock.d/mcp-server.db.lock",
+        "create repo/.github/kendex-copilot.lock.d/plugin._80c793afca858d2c.lock",
+        "create repo/.github/kendex-copilot.lock.d/skill.lint.lock",
         "create repo/.github/kendex-copilot.lock",
     ];
     assert_eq!(changed(&machine, &every_kind()), expected);
@@ -209,9 +215,11 @@ fn a_switch_refuses_a_name_that_is_not_its_to_switch() {
 }
 
 #[test]
-fn settings_writes_are_refused_where_only_the_legacy_file_exists() {
-    let machine = Machine::new(InstallScope::Global);
+fn settings_writes_are_refused_only_for_a_cli_that_keeps_them_in_the_legacy_file() {
+    let mut machine = Machine::new(InstallScope::Global);
     std::fs::remove_file(machine.path("home/.copilot/settings.json")).unwrap();
+    assert!(!machine.plan(&every_kind()).blocked);
+    machine.options.cli_version = kendex_copilot::CliVersion::new(1, 0, 92);
     let plan = machine.plan(&every_kind());
     assert_eq!(
         plan.items.iter().map(|item| item.blocked).collect::<Vec<_>>(),
@@ -261,4 +269,52 @@ fn a_request_that_cannot_be_served_is_an_error() {
     );
     let many = || (0..10_001).map(|number| InstallFile::new(number.to_string(), ""));
     assert_eq!(error(&|request| request.declarations.skills[0].files.extend(many())), ErrorCode::LimitExceeded);
+}
+
+fn skill_with(path: &str) -> Declarations {
+    let mut lint = skill("lint");
+    lint.files.push(InstallFile::new(path, "x"));
+    declare(|all| all.skills.push(lint))
+}
+
+#[test]
+fn a_skills_file_may_become_a_folder_and_a_file_again() {
+    let machine = Machine::project();
+    let empty = machine.tree();
+    for path in ["build", "build/deep/main.sh", "build"] {
+        let before = machine.tree();
+        let plan = machine.plan(&skill_with(path));
+        let mut last_step = 0;
+        // A failure at any step puts the old shape back.
+        loop {
+            let mut steps = 0..last_step;
+            let fail =
+                |_: &std::path::Path| steps.next().map(drop).ok_or(kendex_copilot::Error::new(ErrorCode::Io, "x"));
+            if kendex_copilot::install::apply_install_observed(&plan, fail).is_ok() {
+                break;
+            }
+            assert_eq!(machine.tree(), before, "{path}, step {last_step}");
+            last_step += 1;
+        }
+        assert_eq!(machine.read(&format!("repo/.agents/skills/lint/{path}")), "x");
+    }
+    machine.remove();
+    assert_eq!(machine.tree(), empty);
+}
+
+#[test]
+fn a_folder_with_a_file_of_the_users_does_not_give_way_to_a_file() {
+    let machine = Machine::project();
+    machine.install(&skill_with("build/main.sh"));
+    machine.write("repo/.agents/skills/lint/build/mine.txt", "mine");
+    assert_eq!(machine.states(&skill_with("build")), [InstallState::Refused]);
+}
+
+#[test]
+fn a_file_too_long_for_a_diff_is_named_in_a_note() {
+    let mut long = agent("long");
+    long.body = "line\n".repeat(20_001);
+    let plan = Machine::project().plan(&declare(|all| all.agents.push(long)));
+    let note = plan.diagnostics.iter().find(|found| found.code == DiagnosticCode::LimitExceeded).unwrap();
+    assert_eq!((note.path.as_ref(), &plan.changes[0].diff), (Some(&plan.changes[0].path), &None));
 }

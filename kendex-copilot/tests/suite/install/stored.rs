@@ -14,6 +14,7 @@ use crate::random::seeded;
 
 const LOCK: &str = "repo/.github/kendex-copilot.lock";
 const LOCK_V1: &str = include_str!("../../stored/lock-v1.json");
+const RECORD_V2: &str = include_str!("../../stored/lock-v2-record.json");
 const JOURNAL_V1: &str = include_str!("../../stored/journal-v1.json");
 /// The SHA-256 of `x`.
 const X: &str = "2d711642b726b04401627ca9fbac32f5c8530fb1903cc4db02258717921a4881";
@@ -63,6 +64,46 @@ fn a_version_1_lock_removes_what_it_lists() {
 }
 
 #[test]
+fn a_version_1_lock_stays_as_it_is_until_an_install_changes_it_and_then_loses_nothing() {
+    let (machine, unmigrated) = (installed_by_version_1(), installed_by_version_1());
+    let mut other = machine.request(&declare(|_| {}));
+    other.owner = "other".into();
+    assert!(machine.apply(&other).unwrap().changed.is_empty());
+
+    other.declarations.agents.push(agent("another"));
+    machine.apply(&other).unwrap();
+    assert_eq!(machine.read(LOCK), "{\"version\":2,\"items\":[],\"folders\":[],\"containers\":[]}\n");
+    assert_eq!(machine.read(&format!("{LOCK}.d/agent.reviewer.lock")), RECORD_V2);
+    other.declarations.agents.clear();
+    machine.apply(&other).unwrap();
+
+    machine.remove();
+    unmigrated.remove();
+    let checkout = |machine: &Machine| machine.tree().split_off(std::path::Path::new("repo"));
+    assert_eq!(checkout(&machine), checkout(&unmigrated));
+}
+
+#[test]
+fn the_users_own_lock_is_one_file_of_version_1() {
+    let machine = Machine::new(kendex_copilot::render::InstallScope::Global);
+    machine.install(&every_kind());
+    let lock: Value = serde_json::from_str(&machine.read("home/.copilot/kendex-copilot.lock")).unwrap();
+    assert_eq!((&lock["version"], lock["items"].as_array().unwrap().len()), (&json!(1), 6));
+}
+
+#[test]
+fn a_version_1_journal_leaves_what_a_newer_lock_lists() {
+    let machine = Machine::project();
+    fs::write(journal_path(&machine), JOURNAL_V1).unwrap();
+    machine.write("repo/.github/agents/created.agent.md", "x");
+    let item =
+        json!({"kind": "agent", "name": "created", "owner": "other", "files": {".github/agents/created.agent.md": X}});
+    machine.write(LOCK, json!({"version": 1, "items": [item]}).to_string());
+    assert!(machine.remove().recovered);
+    assert_eq!(machine.read("repo/.github/agents/created.agent.md"), "x");
+}
+
+#[test]
 fn a_version_1_journal_is_rolled_back() {
     let machine = Machine::project();
     fs::write(journal_path(&machine), JOURNAL_V1).unwrap();
@@ -81,7 +122,7 @@ fn a_version_1_journal_is_rolled_back() {
 #[test]
 fn newer_versions_are_refused_whatever_their_shape() {
     let machine = Machine::project();
-    let (journal, newer) = (journal_path(&machine), r#"{"items": 7, "steps": 7, "version": 2}"#);
+    let (journal, newer) = (journal_path(&machine), r#"{"items": 7, "steps": 7, "version": 3}"#);
     fs::write(&journal, newer).unwrap();
     assert_eq!(error(&machine), ErrorCode::UnsupportedVersion);
     fs::remove_file(journal).unwrap();

@@ -5,13 +5,11 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
-use super::InstallRequest;
-use super::layout::Layout;
+use crate::install::disk::{Destination, ItemKey};
+use crate::install::request::InstallRequest;
 use crate::render::{self, DeclarationKind, InstallFile, InstallScope, RenderOptions, Rendered, SkillDelivery};
 use crate::resolve::BUILT_IN_SERVERS;
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Error, ErrorCode, Result, Severity, Value, limits};
-
-pub(super) type ItemKey = (DeclarationKind, String);
 
 #[derive(Default)]
 pub(super) struct Wanted {
@@ -45,7 +43,7 @@ struct Collected {
 
 pub(super) fn render_all(
     request: &InstallRequest,
-    layout: &Layout,
+    destination: &Destination,
     cli_version: CliVersion,
 ) -> Result<IndexMap<ItemKey, Wanted>> {
     let declared = &request.declarations;
@@ -56,7 +54,7 @@ pub(super) fn render_all(
     }
     let options = RenderOptions {
         scope: request.scope,
-        config_folder: (request.scope == InstallScope::Global).then(|| layout.copilot.clone()),
+        config_folder: (request.scope == InstallScope::Global).then(|| destination.copilot.clone()),
         model_bindings: declared.model_bindings.clone(),
         cli_version,
     };
@@ -67,7 +65,7 @@ pub(super) fn render_all(
     }
     for skill in &declared.skills {
         let mut rendered;
-        if skill.delivery == SkillDelivery::Shared && !layout.reads_shared_skills() {
+        if skill.delivery == SkillDelivery::Shared && !destination.reads_shared_skills() {
             rendered = render::render_skill_to(skill, request.scope.own_skills_folder());
             let message = "COPILOT_HOME hides ~/.agents/skills from Copilot, so the skill goes to Copilot's own folder";
             rendered.diagnostics.push(Diagnostic::info(DiagnosticCode::Approximated, message));
@@ -126,7 +124,7 @@ impl Collected {
     }
 }
 
-pub(super) fn too_much() -> Error {
+pub(crate) fn too_much() -> Error {
     let (files, bytes) = (limits::INSTALL_FILES, limits::INSTALL_BYTES);
     Error::new(ErrorCode::LimitExceeded, format!("an install holds at most {files} files and {bytes} bytes"))
 }

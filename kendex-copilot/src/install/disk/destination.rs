@@ -1,105 +1,140 @@
-//! The places that an install may write, and the only way from such a place to a real path.
+//! The places that may be written in one scope, and the only way from such a place to a real path.
 //!
 //! A place is a path as [`InstallScope`] spells it. Locks and journals hold places, never real paths.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::InstallTarget;
 use super::content::sha256;
 use crate::files::{Disk, FileSystem, locate};
+use crate::install::outcome::InstallTarget;
 use crate::render::{DISABLED, DeclarationKind, InstallScope, SHARED_SKILLS, is_plain_path, kebab_name};
 use crate::{Error, ErrorCode, Result};
 
 const LOCK: &str = "kendex-copilot.lock";
+/// The endings of the scripts that are installed beside a hook file.
+const SCRIPT_ENDINGS: [&str; 2] = [".sh", ".cjs"];
 
-pub(super) struct Layout {
-    pub(super) scope: InstallScope,
+#[derive(Clone)]
+pub(crate) struct Destination {
+    pub(crate) scope: InstallScope,
     /// The project's folder, or the home folder.
     root: PathBuf,
     /// `.github`, or Copilot's config folder.
-    pub(super) copilot: PathBuf,
+    pub(crate) copilot: PathBuf,
     /// Holds the journals and the trash.
-    pub(super) data: PathBuf,
+    pub(crate) data: PathBuf,
     /// The real folders that no link may lead out of.
     bounds: Vec<PathBuf>,
 }
 
-impl Layout {
-    pub(super) fn new(scope: InstallScope, target: &InstallTarget) -> Result<Self> {
+impl Destination {
+    pub(crate) fn new(scope: InstallScope, target: &InstallTarget) -> Result<Self> {
         let InstallTarget { root, copilot_folder, data_folder, .. } = target.clone();
         if ![&root, &copilot_folder, &data_folder].iter().all(|path| path.is_absolute()) {
             return Err(Error::invalid("the folders of an install's target must be absolute"));
         }
         let mut bounds = vec![locate(&Disk, &root)];
-        bounds.extend((scope == InstallScope::Global).then(|| locate(&Disk, &copilot_folder)));
+        if scope == InstallScope::Global {
+            bounds.push(locate(&Disk, &copilot_folder));
+        }
         Ok(Self { scope, root, copilot: copilot_folder, data: data_folder, bounds })
     }
 
     /// Copilot drops `~/.agents/skills` when its config folder is elsewhere.
-    pub(super) fn reads_shared_skills(&self) -> bool {
+    pub(crate) fn reads_shared_skills(&self) -> bool {
         self.copilot == self.root.join(self.scope.copilot_folder())
     }
 
     /// The folder that this scope is known by: no other scope writes its files.
-    pub(super) fn identity(&self) -> &Path {
+    pub(crate) fn identity(&self) -> &Path {
         self.bounds.last().unwrap_or(&self.root)
     }
 
     /// The part of the data folder that belongs to this scope.
-    pub(super) fn state_folder(&self) -> PathBuf {
+    pub(crate) fn state_folder(&self) -> PathBuf {
         let identity = format!("{} {}", self.scope, self.identity().display());
         self.data.join("scopes").join(&sha256(identity.as_bytes())[..32])
     }
 
-    pub(super) fn lock_file(&self) -> String {
+    /// The journal of the apply that is running, or of one that was interrupted.
+    pub(crate) fn journal_path(&self) -> PathBuf {
+        self.state_folder().join("journal.json")
+    }
+
+    pub(crate) fn lock_file(&self) -> String {
         format!("{}/{LOCK}", self.scope.copilot_folder())
     }
 
+    /// The folder in which a project's lock keeps one record for each item.
+    pub(crate) fn records_folder(&self) -> String {
+        format!("{}.d", self.lock_file())
+    }
+
+    /// Whether this is the lock file or one of the lock's records.
+    pub(crate) fn is_lock(&self, place: &str) -> bool {
+        let Some(rest) = below(place, self.scope.copilot_folder()).and_then(|name| name.strip_prefix(LOCK)) else {
+            return false;
+        };
+        rest.is_empty() || below(rest, ".d").is_some_and(|name| name.ends_with(".lock") && !name.contains('/'))
+    }
+
     /// Whether others write this file too.
-    pub(super) fn is_shared(&self, place: &str) -> bool {
+    pub(crate) fn is_shared(&self, place: &str) -> bool {
         place == self.scope.servers_file() || place == self.scope.settings_file()
+    }
+
+    /// Whether Copilot reads this file as a list of hooks.
+    pub(crate) fn is_hook_file(&self, place: &str) -> bool {
+        below(place, self.scope.hooks_folder()).is_some_and(|name| name.ends_with(".json"))
+    }
+
+    fn skills_folders(&self) -> [&'static str; 2] {
+        [self.scope.own_skills_folder(), SHARED_SKILLS]
     }
 
     fn item_folders(&self) -> [&'static str; 4] {
         [self.scope.agents_folder(), self.scope.hooks_folder(), self.scope.own_skills_folder(), SHARED_SKILLS]
     }
 
-    pub(super) fn allows_file(&self, place: &str) -> bool {
+    pub(crate) fn allows_file(&self, place: &str) -> bool {
         let in_item_folder = self.item_folders().iter().any(|folder| below(place, folder).is_some());
-        is_plain_path(place) && (in_item_folder || self.is_shared(place) || place == self.lock_file())
+        is_plain_path(place) && (in_item_folder || self.is_shared(place) || self.is_lock(place))
     }
 
-    pub(super) fn allows_folder(&self, place: &str) -> bool {
-        let leads_to = |other: &str| place == other || below(other, place).is_some();
-        let is_skill = [self.scope.own_skills_folder(), SHARED_SKILLS].iter().any(|top| below(place, top).is_some());
-        is_plain_path(place)
-            && (is_skill
-                || self.item_folders().into_iter().any(leads_to)
-                || below(self.scope.settings_file(), place).is_some())
+    pub(crate) fn allows_folder(&self, place: &str) -> bool {
+        let is_in_a_skill = self.skills_folders().iter().any(|folder| below(place, folder).is_some());
+        let leads_to_items =
+            self.item_folders().iter().any(|folder| *folder == place || below(folder, place).is_some());
+        let leads_to_settings = below(self.scope.settings_file(), place).is_some();
+        is_plain_path(place) && (is_in_a_skill || leads_to_items || leads_to_settings || place == self.records_folder())
     }
 
     /// Whether the item of this kind and name could have written this file.
-    pub(super) fn allows_item_file(&self, kind: DeclarationKind, name: &str, place: &str) -> bool {
+    pub(crate) fn allows_item_file(&self, kind: DeclarationKind, name: &str, place: &str) -> bool {
         let is_kebab = |name: &str| kebab_name(name).is_ok_and(|kebab| kebab == name);
-        let after_name = |folder| below(place.strip_suffix(DISABLED).unwrap_or(place), folder)?.strip_prefix(name);
-        let in_hooks = after_name(self.scope.hooks_folder());
+        let enabled_place = place.strip_suffix(DISABLED).unwrap_or(place);
+        // What follows `FOLDER/NAME` in the place.
+        let ending_in = |folder| below(enabled_place, folder)?.strip_prefix(name);
         let fits = match kind {
             DeclarationKind::Agent => {
-                after_name(self.scope.agents_folder()) == Some(".agent.md")
-                    || in_hooks.and_then(|rest| rest.strip_prefix('.')?.strip_suffix(".sh")).is_some_and(is_kebab)
+                // The scripts of an agent's own hooks are called `AGENT.HOOK.sh`.
+                let script = ending_in(self.scope.hooks_folder()).and_then(|ending| ending.strip_prefix('.'));
+                let hook = SCRIPT_ENDINGS.iter().find_map(|ending| script?.strip_suffix(ending));
+                ending_in(self.scope.agents_folder()) == Some(".agent.md") || hook.is_some_and(is_kebab)
             }
-            DeclarationKind::Hook => matches!(in_hooks, Some(".json" | ".sh")),
-            DeclarationKind::Skill => [self.scope.own_skills_folder(), SHARED_SKILLS]
-                .into_iter()
-                .any(|folder| after_name(folder).is_some_and(|rest| rest.starts_with('/'))),
+            DeclarationKind::Hook => ending_in(self.scope.hooks_folder())
+                .is_some_and(|ending| ending == ".json" || SCRIPT_ENDINGS.contains(&ending)),
+            DeclarationKind::Skill => {
+                self.skills_folders().into_iter().filter_map(ending_in).any(|ending| ending.starts_with('/'))
+            }
             _ => false,
         };
         fits && is_kebab(name) && is_plain_path(place)
     }
 
     /// The path of a place as Copilot sees it, links unresolved.
-    pub(super) fn path(&self, place: &str) -> PathBuf {
+    pub(crate) fn path(&self, place: &str) -> PathBuf {
         let mut parts = place.split('/').peekable();
         let in_copilot = parts.next_if_eq(&self.scope.copilot_folder()).is_some();
         let mut path = if in_copilot { self.copilot.clone() } else { self.root.clone() };
@@ -108,16 +143,13 @@ impl Layout {
     }
 
     /// Where a write to `place` would land now. Fails unless that is inside the scope.
-    ///
-    /// Copilot's own folders and the shared files may be links. Nothing that belongs to an item may.
-    pub(super) fn real_path(&self, place: &str) -> Result<PathBuf> {
+    pub(crate) fn real_path(&self, place: &str) -> Result<PathBuf> {
         if !self.allows_file(place) && !self.allows_folder(place) {
             return Err(Error::invalid(format!("{place:.200?} is not a place that an install writes")));
         }
-        let followed = if place == self.lock_file() { 1 } else { 2 + usize::from(self.is_shared(place)) };
         let parts: Vec<_> = place.split('/').collect();
-        let (anchor, rest) = parts.split_at(followed.min(parts.len()));
-        let anchor = self.path(&anchor.join("/"));
+        let (linkable, rest) = parts.split_at(self.linkable_parts(place).min(parts.len()));
+        let anchor = self.path(&linkable.join("/"));
         let mut real = follow(&anchor)?;
         // People keep their own settings with their dotfiles, and no checkout can plant a link there.
         let is_users_own = self.scope == InstallScope::Global && self.is_shared(place);
@@ -133,16 +165,29 @@ impl Layout {
         Ok(real)
     }
 
+    /// How many of the first parts of a place may be links. Nothing that belongs to an item or to the lock may.
+    fn linkable_parts(&self, place: &str) -> usize {
+        if self.is_shared(place) {
+            usize::MAX
+        } else if self.is_lock(place) || place == self.records_folder() {
+            1 // Such as `.github`.
+        } else {
+            2 // Such as `.github/agents`.
+        }
+    }
+
     /// The same place in the other skills folder, if links make the two folders one.
-    pub(super) fn twin(&self, place: &str) -> Option<String> {
-        let own = self.scope.own_skills_folder();
-        let (rest, other) =
-            below(place, own).map(|rest| (rest, SHARED_SKILLS)).or(below(place, SHARED_SKILLS).zip(Some(own)))?;
-        (self.real_path(own).ok()? == self.real_path(SHARED_SKILLS).ok()?).then(|| format!("{other}/{rest}"))
+    pub(crate) fn twin(&self, place: &str) -> Option<String> {
+        let [own, shared] = self.skills_folders();
+        let twin = match below(place, own) {
+            Some(rest) => format!("{shared}/{rest}"),
+            None => format!("{own}/{}", below(place, shared)?),
+        };
+        (self.real_path(own).ok()? == self.real_path(shared).ok()?).then_some(twin)
     }
 
     /// Removes a folder that is empty and no link. One that cannot go does no harm.
-    pub(super) fn remove_if_empty(&self, place: &str) {
+    pub(crate) fn remove_if_empty(&self, place: &str) {
         if let Some(real) = self.real_path(place).ok().filter(|_| !self.path(place).is_symlink()) {
             let _ = fs::remove_dir(real);
         }
@@ -170,16 +215,16 @@ fn follow(path: &Path) -> Result<PathBuf> {
     Err(Error::io(path, &io::ErrorKind::NotFound.into()))
 }
 
-pub(super) fn conflict(path: &Path, what: &str) -> Error {
+pub(crate) fn conflict(path: &Path, what: &str) -> Error {
     Error::new(ErrorCode::Conflict, format!("{}: it {what}", path.display())).at(path)
 }
 
 /// What is left of `place` below `folder`.
-pub(super) fn below<'a>(place: &'a str, folder: &str) -> Option<&'a str> {
+pub(crate) fn below<'a>(place: &'a str, folder: &str) -> Option<&'a str> {
     place.strip_prefix(folder)?.strip_prefix('/')
 }
 
 /// The folders above a place, outermost first.
-pub(super) fn folders_above(place: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(crate) fn folders_above(place: &str) -> impl DoubleEndedIterator<Item = &str> {
     place.match_indices('/').map(|(at, _)| &place[..at])
 }

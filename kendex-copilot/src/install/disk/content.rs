@@ -1,0 +1,167 @@
+//! The bytes of a file, as they are read, compared and replaced.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+use sha2::{Digest, Sha256};
+
+use crate::files::{Disk, FileSystem};
+use crate::render::TEMPORARY;
+use crate::{Error, Result, limits};
+
+pub(crate) const PLAIN: u32 = 0o666;
+pub(crate) const EXECUTABLE: u32 = 0o777;
+pub(crate) const PRIVATE: u32 = 0o600;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Content {
+    pub(crate) bytes: Vec<u8>,
+    /// Unix permissions. For a file that is yet to be created, before the umask.
+    pub(crate) mode: u32,
+}
+
+/// How much care a write takes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Writing {
+    /// A new file that can be rendered again. Its mode goes through the umask.
+    New,
+    /// A new file that must survive a power cut.
+    NewDurable,
+    /// A file that was there. It gets exactly its mode, and must survive a power cut.
+    Replacement,
+}
+
+impl Content {
+    /// The regular file at `path`, or `None` if nothing is there.
+    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
+        let read = || Ok(Self { mode: mode_of(&fs::metadata(path)?), bytes: Disk.read(path, limits::FILE_BYTES)? });
+        absent_as_none(read()).map_err(|error| Error::io(path, &error))
+    }
+
+    /// Like [`read`](Self::read), but also `None` for a folder, and for a path that leads through a file.
+    pub(crate) fn read_if_file(path: &Path) -> Result<Option<Self>> {
+        if is_folder_or_below_file(path) { Ok(None) } else { Self::read(path) }
+    }
+
+    pub(crate) fn is_executable(&self) -> bool {
+        self.mode & 0o100 != 0
+    }
+
+    pub(crate) fn hash(&self) -> String {
+        sha256(&self.bytes)
+    }
+
+    /// A hash that is the same after git has converted the line ends of a text.
+    pub(crate) fn fingerprint(&self) -> String {
+        match std::str::from_utf8(&self.bytes) {
+            Ok(text) if text.contains('\r') => sha256(text.replace("\r\n", "\n").as_bytes()),
+            _ => self.hash(),
+        }
+    }
+
+    /// Writes the content beside `path`, ready for [`commit`]. `stamp` becomes its time of modification.
+    pub(crate) fn stage(&self, path: &Path, writing: Writing, stamp: Option<SystemTime>) -> Result<()> {
+        discard_staged(path)?;
+        self.write_staged(path, writing, stamp).map_err(|error| Error::io(path, &error))
+    }
+
+    fn write_staged(&self, path: &Path, writing: Writing, stamp: Option<SystemTime>) -> io::Result<()> {
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, self.mode);
+        let mut file = options.write(true).create_new(true).open(path.with_file_name(TEMPORARY))?;
+        file.write_all(&self.bytes)?;
+        if let Some(stamp) = stamp {
+            // Where a file system refuses this, a later rollback takes the file for someone else's and keeps it.
+            let _ = file.set_modified(stamp);
+        }
+        #[cfg(unix)]
+        if writing == Writing::Replacement {
+            use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+            // Only root may give a file away, and only root needs to.
+            let _ = fs::metadata(path).and_then(|old| fchown(&file, Some(old.uid()), Some(old.gid())));
+            file.set_permissions(fs::Permissions::from_mode(self.mode))?;
+        }
+        if writing == Writing::New { Ok(()) } else { file.sync_all() }
+    }
+
+    pub(crate) fn write(&self, path: &Path, writing: Writing) -> Result<()> {
+        self.stage(path, writing, None)?;
+        commit(path)
+    }
+}
+
+fn is_folder_or_below_file(path: &Path) -> bool {
+    match fs::metadata(path) {
+        Ok(found) => found.is_dir(),
+        Err(error) => error.kind() == io::ErrorKind::NotADirectory,
+    }
+}
+
+/// Prepares for a new file at `path`: creates the folders above it, and removes empty folders that stand in its place.
+pub(crate) fn make_room(path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+        return remove_empty_folders(path).map_err(|error| Error::io(path, &error));
+    }
+    match path.parent() {
+        Some(folder) if !folder.is_dir() => fs::create_dir_all(folder).map_err(|error| Error::io(folder, &error)),
+        _ => Ok(()),
+    }
+}
+
+/// Removes a folder that holds nothing but folders. It fails at the first file, and removes none.
+fn remove_empty_folders(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            remove_empty_folders(&entry.path())?;
+        }
+    }
+    fs::remove_dir(folder)
+}
+
+/// Puts the staged content in place, atomically.
+pub(crate) fn commit(path: &Path) -> Result<()> {
+    fs::rename(path.with_file_name(TEMPORARY), path).map_err(|error| Error::io(path, &error))
+}
+
+pub(crate) fn discard_staged(path: &Path) -> Result<()> {
+    remove_file(&path.with_file_name(TEMPORARY))
+}
+
+pub(crate) fn remove_file(path: &Path) -> Result<()> {
+    absent_as_none(fs::remove_file(path)).map(drop).map_err(|error| Error::io(path, &error))
+}
+
+/// Creates a folder of the data folder, for this user alone: journals and trash hold copies of settings.
+pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).map_err(|error| Error::io(path, &error))
+}
+
+pub(crate) fn absent_as_none<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    result.map(Some).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(None) } else { Err(error) })
+}
+
+pub(crate) fn is_executable_file(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| mode_of(&metadata) & 0o100 != 0)
+}
+
+#[cfg(unix)]
+fn mode_of(metadata: &fs::Metadata) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o777
+}
+
+#[cfg(not(unix))]
+fn mode_of(_: &fs::Metadata) -> u32 {
+    PLAIN
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    let digits = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+}

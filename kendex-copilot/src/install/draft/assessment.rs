@@ -1,0 +1,41 @@
+//! What the comparison of one item with the disk has found so far.
+
+use std::path::PathBuf;
+
+use crate::install::outcome::InstallState;
+use crate::{Diagnostic, DiagnosticCode, Severity};
+
+pub(super) struct Assessment {
+    /// Whether the request may replace what is not the owner's own.
+    pub(super) overwrite: bool,
+    pub(super) state: InstallState,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+impl Assessment {
+    /// Of several states, the item keeps the gravest.
+    pub(super) fn note(&mut self, state: InstallState) {
+        self.state = std::cmp::max_by_key(self.state, state, |state| state.gravity());
+    }
+
+    /// Something that only `overwrite` may replace.
+    pub(super) fn conflict(&mut self, state: InstallState, message: &str, path: PathBuf) {
+        let code = if state == InstallState::Edited { DiagnosticCode::HandEdited } else { DiagnosticCode::Unmanaged };
+        let found = if self.overwrite {
+            Diagnostic::warning(code, format!("{message}; it is overwritten, and a copy goes to the trash"))
+        } else {
+            Diagnostic::error(code, message).with_fix("Undo it, move it away, or ask to overwrite it.")
+        };
+        self.diagnostics.push(found.in_file(path));
+        self.note(state);
+    }
+
+    pub(super) fn refuse(&mut self, cause: Diagnostic) {
+        self.diagnostics.push(cause);
+        self.note(InstallState::Refused);
+    }
+
+    pub(super) fn is_blocked(&self) -> bool {
+        self.state == InstallState::Refused || self.diagnostics.iter().any(|found| found.severity == Severity::Error)
+    }
+}

@@ -1,0 +1,157 @@
+//! Compares the entries of items in the files that others write too: servers, and the switches in settings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::assessment::Assessment;
+use super::document::{Document, EntryChanges};
+use super::wanted::Wanted;
+use crate::install::disk::{FileChange, ItemKey, Lock, LockedEntry, LockedItem, Snapshot, Writing, sha256};
+use crate::install::outcome::InstallState;
+use crate::render::{DeclarationKind, InstallScope};
+use crate::rules::Rules;
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Mode, Result, Value};
+
+pub(super) struct SharedFiles<'a> {
+    snapshot: &'a Snapshot<'a>,
+    rules: Rules,
+    /// By place. A file that no item needs is never opened.
+    opened: BTreeMap<&'static str, Result<Document, Diagnostic>>,
+    accepted: Vec<EntryChange>,
+}
+
+/// What the comparison of one item's entry comes to.
+#[derive(Default)]
+pub(super) struct ComparedEntry {
+    /// What the lock should record once the change is made.
+    pub(super) record: Option<LockedEntry>,
+    pub(super) change: Option<EntryChange>,
+}
+
+pub(super) struct EntryChange {
+    place: &'static str,
+    key: ItemKey,
+    /// `None` takes the entry out.
+    value: Option<Value>,
+    /// Whether a server is removed, or replaced although it is not as it was installed.
+    loses_server: bool,
+}
+
+impl<'a> SharedFiles<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot<'a>, cli_version: CliVersion) -> Self {
+        let rules = Rules::new(Mode::default(), cli_version);
+        Self { snapshot, rules, opened: BTreeMap::new(), accepted: Vec::new() }
+    }
+
+    /// Compares an item's entry, if its kind has one. `declared` is `None` for an orphan.
+    pub(super) fn compare(
+        &mut self,
+        key: &ItemKey,
+        declared: Option<&Wanted>,
+        recorded: Option<&LockedItem>,
+        assessment: &mut Assessment,
+    ) -> Result<ComparedEntry, Diagnostic> {
+        let (snapshot, (kind, name)) = (self.snapshot, key);
+        let Some(place) = kind.shared_file(snapshot.destination.scope) else { return Ok(ComparedEntry::default()) };
+        let opened = self.opened.entry(place).or_insert_with(|| Document::open(place, snapshot));
+        let document = opened.as_ref().map_err(Clone::clone)?;
+
+        let is_switch = *kind != DeclarationKind::McpServer;
+        let now = document.entry(*kind, name);
+        let installed = recorded.and_then(|item| item.entry.as_ref());
+        // A switch remembers how it stood before the first install, and a removal puts that back.
+        let previous = match installed {
+            Some(entry) => entry.previous,
+            None => now.and_then(Value::as_bool).filter(|_| is_switch),
+        };
+        let target = match declared {
+            Some(wanted) => wanted.entry.clone(),
+            None => previous.map(Value::Bool),
+        };
+        let (now_hash, target_hash) = (hash(now), hash(target.as_ref()));
+        let differs = now_hash != target_hash;
+
+        // A server that was there already, just as it is wanted, stays its author's unless it is taken over.
+        let is_claimed = is_switch || installed.is_some() || differs || assessment.overwrite;
+        let record = (declared.is_some() && is_claimed).then_some(LockedEntry { hash: target_hash, previous });
+        if !differs {
+            return Ok(ComparedEntry { record, change: None });
+        }
+
+        document.refuse_read_only()?;
+        if is_switch && !document.exists() {
+            refuse_legacy_settings(snapshot, self.rules)?;
+        }
+        let is_as_installed = recorded.is_some_and(|item| item.wrote_entry(&now_hash));
+        // A built-in server has no entry when it is on, so the absence of one is a choice of the user's.
+        let is_gone = now.is_none() && *kind != DeclarationKind::BuiltInMcpServer;
+        let (path, what) = (snapshot.destination.path(place), format!("the entry of the {kind} `{name}`"));
+        if is_as_installed {
+            assessment.note(InstallState::Stale);
+        } else if is_gone || (is_switch && installed.is_none()) {
+            assessment.note(InstallState::Missing);
+        } else if installed.is_some() {
+            assessment.conflict(InstallState::Edited, &format!("{what} was edited by hand"), path);
+        } else {
+            assessment.conflict(InstallState::Unmanaged, &format!("no install wrote {what} that is here"), path);
+        }
+        let loses_server = !is_switch && now.is_some() && (target.is_none() || !is_as_installed);
+        Ok(ComparedEntry { record, change: Some(EntryChange { place, key: key.clone(), value: target, loses_server }) })
+    }
+
+    /// Takes the change of an item that is not blocked.
+    pub(super) fn accept(&mut self, change: EntryChange) {
+        self.accepted.push(change);
+    }
+
+    /// One change for each file that has any. `lock` must hold the new items; its containers are brought up to date.
+    pub(super) fn finish(self, lock: &mut Lock) -> Result<Vec<FileChange>> {
+        let mut changes = Vec::new();
+        for (place, document) in self.opened {
+            let (mut entries, mut loses_server) = (EntryChanges::new(), false);
+            for change in self.accepted.iter().filter(|change| change.place == place) {
+                let (kind, name) = &change.key;
+                entries.entry(*kind).or_default().push((name, change.value.as_ref()));
+                loses_server |= change.loses_server;
+            }
+            if let Some(document) = document.ok().filter(|_| !entries.is_empty()) {
+                let mut change = document.change(&entries, &mut lock.containers)?;
+                if loses_server {
+                    change.to_trash = Some(Writing::NewDurable);
+                }
+                changes.push(change);
+            }
+        }
+        let scope = self.snapshot.destination.scope;
+        let in_use: BTreeSet<_> = lock.items.values().filter_map(|item| item.kind.shared_file(scope)).collect();
+        lock.containers.retain(|_, original| in_use.contains(original.path.as_str()));
+        Ok(changes)
+    }
+}
+
+/// An old CLI keeps the user's settings in `config.json`, and would copy them over those of a new `settings.json`.
+/// For a current CLI `config.json` is only its own state, which every user has after the first start.
+fn refuse_legacy_settings(snapshot: &Snapshot, rules: Rules) -> Result<(), Diagnostic> {
+    let legacy = snapshot.destination.copilot.join("config.json");
+    if !(rules.legacy_config && snapshot.destination.scope == InstallScope::Global && legacy.exists()) {
+        return Ok(());
+    }
+    let message = "only the legacy config.json exists, and this release of the CLI still keeps its settings there";
+    let fix = "Change any setting with the CLI, or create settings.json with {} in it.";
+    Err(Diagnostic::error(DiagnosticCode::LegacyConfig, message).in_file(legacy).with_fix(fix))
+}
+
+/// A hash of the value alone, which neither layout nor the order of keys changes.
+fn hash(value: Option<&Value>) -> String {
+    sha256(value.map_or(Value::Null, with_sorted_keys).to_string().as_bytes())
+}
+
+fn with_sorted_keys(value: &Value) -> Value {
+    match value {
+        Value::Map(map) => {
+            let members = BTreeMap::from_iter(map.iter());
+            Value::Map(members.into_iter().map(|(key, member)| (key, with_sorted_keys(member))).collect())
+        }
+        Value::List(items) => Value::List(items.iter().map(with_sorted_keys).collect()),
+        other => other.clone(),
+    }
+}
