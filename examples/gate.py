@@ -20,7 +20,12 @@ def escape(text: str, characters: str) -> str:
 
 def annotation(diagnostic: copilot.Diagnostic, workspace: Path) -> str:
     path = diagnostic.path and os.path.relpath(diagnostic.path, workspace)
-    place = {"file": path, "line": diagnostic.line, "col": diagnostic.column, "title": diagnostic.code}
+    place = {
+        "file": path and copilot.printable(path),
+        "line": diagnostic.line,
+        "col": diagnostic.column,
+        "title": diagnostic.code,
+    }
     properties = ",".join(f"{key}=" + escape(str(value), "%\r\n:,") for key, value in place.items() if value)
     message = "\n".join(filter(None, [diagnostic.message, diagnostic.fix]))
     return f"::{LEVELS[diagnostic.severity]} {properties}::" + escape(message, "%\r\n")

@@ -9,7 +9,7 @@ use kendex_copilot::install::{
     verify_install,
 };
 use kendex_copilot::render::{Declarations, InstallScope};
-use kendex_copilot::{Diagnostic, ErrorCode, Options};
+use kendex_copilot::{Diagnostic, ErrorCode, Options, printable};
 
 const USAGE: &str = "usage: install [MANIFEST] [--dry-run | --verify | --remove] [--global] [--overwrite] [--partial]";
 const FLAGS: [&str; 6] = ["--dry-run", "--verify", "--remove", "--global", "--overwrite", "--partial"];
@@ -23,7 +23,7 @@ fn main() -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
-            eprintln!("install: {error}");
+            eprintln!("install: {}", printable(&error.to_string()));
             ExitCode::FAILURE
         }
     }
@@ -93,7 +93,7 @@ fn install(out: &mut impl Write, request: &InstallRequest, options: &Options) ->
     }
     writeln!(out, "{} files changed", outcome.changed.len())?;
     if let Some(trash) = outcome.trash {
-        writeln!(out, "what was removed or overwritten is in {}", trash.display())?;
+        writeln!(out, "what was removed or overwritten is in {}", shown(&trash))?;
     }
     Ok(!(request.partial && plan.blocked))
 }
@@ -101,19 +101,21 @@ fn install(out: &mut impl Write, request: &InstallRequest, options: &Options) ->
 fn print_plan(out: &mut impl Write, plan: &InstallPlan) -> io::Result<()> {
     print_items(out, &plan.items, &plan.diagnostics)?;
     for change in &plan.changes {
-        writeln!(out, "{} {}", change.action, change.path.display())?;
-        write!(out, "{}", change.diff.as_deref().unwrap_or_default())?;
+        writeln!(out, "{} {}", change.action, shown(&change.path))?;
+        for line in change.diff.iter().flat_map(|diff| diff.lines()) {
+            writeln!(out, "{}", printable(line))?;
+        }
     }
     Ok(())
 }
 
 fn print_items(out: &mut impl Write, items: &[InstallItem], notes: &[Diagnostic]) -> io::Result<()> {
     for item in items {
-        write!(out, "{} {}: {}", item.kind, item.name, item.state)?;
+        write!(out, "{} {}: {}", item.kind, printable(&item.name), item.state)?;
         match &item.reason {
             None => writeln!(out, ", live")?,
             Some(reason) => {
-                let file = reason.path.as_ref().map(|path| format!(" ({})", path.display()));
+                let file = reason.path.as_ref().map(|path| format!(" ({})", shown(path)));
                 writeln!(out, ", not live: {}{}", reason.message, file.unwrap_or_default())?;
             }
         }
@@ -126,8 +128,13 @@ fn print_diagnostics(out: &mut impl Write, indent: &str, diagnostics: &[Diagnost
     for found in diagnostics {
         writeln!(out, "{indent}{found}")?;
         if let Some(fix) = &found.fix {
-            writeln!(out, "{indent}  {fix}")?;
+            writeln!(out, "{indent}  {}", printable(fix))?;
         }
     }
     Ok(())
+}
+
+/// Names and paths come from files, and must not steer the terminal or a CI log.
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }

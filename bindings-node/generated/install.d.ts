@@ -37,8 +37,8 @@ export interface InstallChange {
   /** The SHA-256 of its bytes afterwards, if it stays. */
   after: string | null;
   /**
-   * A unified diff, unless the file is binary or very large. It is empty if only the mode changes. A shared
-   * file's has no context lines, which could show the secrets of other entries.
+   * A unified diff for people, with secrets masked as by `maskSecrets`. It is empty if only the mode changes.
+   * There is none of a binary file, nor, with a note, of one that is very large or cannot be masked.
    */
   diff: string | null;
   /** Whether it undoes a step of an earlier apply that was interrupted. */
@@ -56,8 +56,8 @@ export interface InstallChangeInit {
   /** The SHA-256 of its bytes afterwards, if it stays. */
   after?: string | null | undefined;
   /**
-   * A unified diff, unless the file is binary or very large. It is empty if only the mode changes. A shared
-   * file's has no context lines, which could show the secrets of other entries.
+   * A unified diff for people, with secrets masked as by `maskSecrets`. It is empty if only the mode changes.
+   * There is none of a binary file, nor, with a note, of one that is very large or cannot be masked.
    */
   diff?: string | null | undefined;
   /** Whether it undoes a step of an earlier apply that was interrupted. */

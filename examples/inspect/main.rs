@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use kendex_copilot::{Mode, Options, Severity, State, resolve};
+use kendex_copilot::{Mode, Options, Severity, State, printable, resolve};
 use lexopt::prelude::*;
 
 const USAGE: &str = "\
@@ -34,7 +34,7 @@ struct Arguments {
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
-        eprintln!("inspect: {error}");
+        eprintln!("inspect: {}", printable(&error.to_string()));
         ExitCode::from(2)
     })
 }

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
-use kendex_copilot::{Diagnostic, Reason, ResolvedHook, Severity, State, Status};
+use kendex_copilot::{Diagnostic, Reason, ResolvedHook, Severity, State, Status, printable};
 
-use crate::snippet;
+use crate::snippet::Snippets;
 
 const NAME_WIDTH: usize = 40;
 
@@ -116,8 +116,9 @@ impl<'a> Report<'a> {
             let line = note.line.map(|line| format!(":{line}")).unwrap_or_default();
             writeln!(out, "  {}{line}: {}", self.place(note), printable(&note.message))?;
         }
+        let mut snippets = Snippets::new(self.colour);
         for diagnostic in of(Severity::Warning).chain(of(Severity::Error)) {
-            writeln!(out, "\n{}", snippet::render(diagnostic, &self.place(diagnostic), self.colour))?;
+            writeln!(out, "\n{}", snippets.render(diagnostic, &self.place(diagnostic)))?;
         }
         let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")].map(
             |(severity, word)| {
@@ -148,9 +149,4 @@ impl<'a> Report<'a> {
         let text = printable(text);
         if self.colour { format!("{style}{text}{style:#}") } else { text }
     }
-}
-
-/// A file's text must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }

@@ -1,55 +1,51 @@
 //! One finding with the line that it points at.
 
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use kendex_copilot::files::{Disk, FileSystem};
-use kendex_copilot::{Diagnostic, Severity};
+use kendex_copilot::{Diagnostic, Severity, mask_secrets, printable};
 
 const LARGEST_FILE: u64 = 1 << 20;
 
-pub(crate) fn render(diagnostic: &Diagnostic, place: &str, colour: bool) -> String {
-    let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(diagnostic.message.as_str()).id(diagnostic.code.to_string());
-    let line = source_line(diagnostic);
-    let group = match (&line, diagnostic.span) {
-        (Some(line), Some(span)) => {
-            let byte = |column: u32| line.char_indices().nth(column as usize - 1).map_or(line.len(), |(at, _)| at);
-            let end = if span.end.line == span.start.line { byte(span.end.column) } else { line.len() };
-            let snippet = Snippet::source(line.as_str()).line_start(span.start.line as usize).path(place);
-            title.element(snippet.annotation(AnnotationKind::Primary.span(byte(span.start.column)..end)))
-        }
-        (None, Some(span)) => title.element(Origin::path(place).line(span.start.line as usize)),
-        _ => title.element(Origin::path(place)),
-    };
-    let group = group.elements(diagnostic.fix.iter().map(|fix| Level::HELP.message(fix.as_str())));
-    if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+pub(crate) struct Snippets {
+    renderer: Renderer,
+    /// The text of each file with its secrets masked, or `None` if no line of it may be shown.
+    masked: HashMap<PathBuf, Option<String>>,
 }
 
-/// The line, with everything masked that may be a secret.
-fn source_line(diagnostic: &Diagnostic) -> Option<String> {
-    let bytes = Disk.read(diagnostic.path.as_ref()?, LARGEST_FILE).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let lines: Vec<_> = text.trim_start_matches('\u{feff}').split('\n').take(diagnostic.line? as usize).collect();
-    let (line, before) = lines.split_last()?;
-    let line = line.trim_end();
-    // The text may be broken, so this goes by looks: a value is secret from `env` or `headers` up to the end of its block.
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let opener = before.iter().rposition(|line| secret_start(line).is_some());
-    let inside = opener.is_some_and(|at| {
-        let (opening, between) = (before[at], &before[at + 1..]);
-        let closed = opening.contains('}') || between.iter().any(|line| line.trim_start().starts_with('}'));
-        let dedented =
-            between.iter().chain([&line]).any(|line| !line.trim().is_empty() && indent(line) <= indent(opening));
-        !dedented || (!closed && opening.contains('{'))
-    });
-    let from =
-        if inside { line.find(':').map_or(0, |colon| colon + 1) } else { secret_start(line).unwrap_or(line.len()) };
-    let mask = |(at, c): (usize, char)| if at >= from && !" \t{}[],:\"".contains(c) { '*' } else { c };
-    Some(line.char_indices().map(mask).collect())
+impl Snippets {
+    pub(crate) fn new(colour: bool) -> Self {
+        Self { renderer: if colour { Renderer::styled() } else { Renderer::plain() }, masked: HashMap::new() }
+    }
+
+    pub(crate) fn render(&mut self, diagnostic: &Diagnostic, place: &str) -> String {
+        let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let title = level.primary_title(diagnostic.message.as_str()).id(diagnostic.code.to_string());
+        let line = self.source_line(diagnostic);
+        let group = match (&line, diagnostic.span) {
+            (Some(line), Some(span)) => {
+                let byte = |column: u32| line.char_indices().nth(column as usize - 1).map_or(line.len(), |(at, _)| at);
+                let end = if span.end.line == span.start.line { byte(span.end.column) } else { line.len() };
+                let snippet = Snippet::source(line.as_str()).line_start(span.start.line as usize).path(place);
+                title.element(snippet.annotation(AnnotationKind::Primary.span(byte(span.start.column)..end)))
+            }
+            (None, Some(span)) => title.element(Origin::path(place).line(span.start.line as usize)),
+            _ => title.element(Origin::path(place)),
+        };
+        let group = group.elements(diagnostic.fix.iter().map(|fix| Level::HELP.message(fix.as_str())));
+        self.renderer.render(&[group])
+    }
+
+    fn source_line(&mut self, diagnostic: &Diagnostic) -> Option<String> {
+        let (path, number) = (diagnostic.path.as_ref()?, diagnostic.line? as usize);
+        let text = self.masked.entry(path.clone()).or_insert_with(|| read_masked(path)).as_ref()?;
+        let line = text.trim_start_matches('\u{feff}').split('\n').nth(number - 1)?;
+        Some(printable(line.trim_end()))
+    }
 }
 
-/// The place just after an `env` or `headers` key.
-fn secret_start(line: &str) -> Option<usize> {
-    let lower = line.to_ascii_lowercase();
-    let keys = ["env\"", "env'", "env:", "headers\"", "headers'", "headers:", "password\""];
-    keys.iter().filter_map(|key| Some(lower.find(key)? + key.len())).min()
+fn read_masked(path: &Path) -> Option<String> {
+    mask_secrets(path, &String::from_utf8_lossy(&Disk.read(path, LARGEST_FILE).ok()?))
 }

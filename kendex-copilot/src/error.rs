@@ -3,6 +3,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::inert::into_printable;
+
 /// The result of a call that can fail as a whole.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -45,7 +47,7 @@ pub enum ErrorCode {
 impl Error {
     /// An error with no path, for callbacks that the library calls.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), path: None }
+        Self { code, message: into_printable(message.into()), path: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {

@@ -23,8 +23,10 @@ mod error;
 pub mod files;
 pub mod guard;
 pub mod headless;
+mod inert;
 pub mod install;
 mod limits;
+mod mask;
 pub mod model;
 mod paths;
 mod pattern;
@@ -43,6 +45,8 @@ mod wire;
 
 pub use diagnostic::{Diagnostic, DiagnosticCode, Position, Reason, Severity, Span};
 pub use error::{Error, ErrorCode, Result};
+pub use inert::printable;
+pub use mask::mask_secrets;
 pub use resolve::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Options, Origin, ResolvedAgent, ResolvedHook,
     ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, State, Status, Trust,

@@ -1,5 +1,6 @@
 """The `inspect` example as a person sees it."""
 
+import json
 import os
 import pty
 import subprocess
@@ -47,6 +48,7 @@ def test_an_error_has_a_snippet_and_exits_1(inspect):
         (".mcp.json", '{"a": {"command": 1, "env": {"K": "hunter2"}}}'),
         (".mcp.json", '{"a": {"command": "x",\n  "env": {\n    "K": "hunter2",\n  }\n}}'),
         (".mcp.json", '{"a": {"url": "https://x.test", "headers": {\n"K": "hunter2" "L": 1}}}'),
+        (".mcp.json", '{"a": {\n"command": "x",\n"env": {\n"NODE_ENV": "dev",\n"K": "hunter2",\n}}}'),
         (".github/agents/a.md", "---\nmcp-servers:\n  a:\n    env:\n      K: hunter2: hunter2\n---\n"),
     ],
 )
@@ -54,6 +56,24 @@ def test_snippets_mask_secrets(inspect, name, text):
     shown = inspect({f"repo/{name}": text}).stdout
     assert "*******" in shown
     assert "hunter2" not in shown
+
+
+def test_a_file_that_does_not_parse_shows_no_line(inspect):
+    shown = inspect({"repo/.mcp.json": '{"a": {"env": {"K": hunter2}}}'}).stdout
+    assert ".mcp.json:1" in shown and "hunter2" not in shown
+
+
+def test_names_and_lines_from_files_are_printed_inert(inspect, built):
+    name = "x\x1b[2J\n::error::boom\u202e"
+    shown = inspect({f"repo/.github/agents/{name}.md": "---\ndescription: a: \x1b[2J\n---\n"}).stdout
+    manifest = f'schema = 5\n[sources.t]\npath = "."\n[agents.{json.dumps(name)}]\nsource = "t"\n'
+    with scratch_tree({"files": {"repo/kendex.toml": manifest}}) as root:
+        for flags in (["--dry-run"], []):
+            command, environment = [built / "examples/install", *flags], {"HOME": str(root / "home")}
+            done = subprocess.run(command, cwd=root / "repo", env=environment, capture_output=True, text=True)
+            assert "boom" in done.stdout
+            shown += done.stdout + done.stderr
+    assert not any(active in shown for active in ("\x1b", "\n::error::", "\u202e"))
 
 
 def test_a_terminal_gets_colour(inspect):

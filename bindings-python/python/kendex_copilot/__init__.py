@@ -136,6 +136,7 @@ if TYPE_CHECKING:
         parse_permission_patterns as parse_permission_patterns,
         quote_for_cmd as quote_for_cmd,
     )
+    from ._generated.inert import printable as printable
     from ._generated.install import (
         DeclarationFormat as DeclarationFormat,
         InstallAction as InstallAction,
@@ -152,6 +153,7 @@ if TYPE_CHECKING:
         read_declarations as read_declarations,
         verify_install as verify_install,
     )
+    from ._generated.mask import mask_secrets as mask_secrets
     from ._generated.model import (
         Agent as Agent,
         AllowedModels as AllowedModels,
@@ -397,6 +399,7 @@ else:
             "parse_permission_patterns",
             "quote_for_cmd",
         ],
+        "._generated.inert": ["printable"],
         "._generated.install": [
             "DeclarationFormat",
             "InstallAction",
@@ -413,6 +416,7 @@ else:
             "read_declarations",
             "verify_install",
         ],
+        "._generated.mask": ["mask_secrets"],
         "._generated.model": [
             "Agent",
             "AllowedModels",

@@ -14,6 +14,8 @@ pub(crate) use findings::{Fault, Findings};
 pub(crate) use position::Lines;
 pub use position::{Position, Span};
 
+use crate::inert::{into_printable, printable};
+
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -56,7 +58,16 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn new(severity: Severity, code: DiagnosticCode, message: impl Into<String>) -> Self {
-        Self { code, severity, message: message.into(), path: None, line: None, column: None, span: None, fix: None }
+        Self {
+            code,
+            severity,
+            message: into_printable(message.into()),
+            path: None,
+            line: None,
+            column: None,
+            span: None,
+            fix: None,
+        }
     }
 
     pub(crate) fn error(code: DiagnosticCode, message: impl Into<String>) -> Self {
@@ -84,7 +95,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn with_fix(mut self, fix: impl Into<String>) -> Self {
-        self.fix = Some(fix.into());
+        self.fix = Some(into_printable(fix.into()));
         self
     }
 }
@@ -92,12 +103,12 @@ impl Diagnostic {
 /// `path:line:column: severity[code]: message`, as compilers print it.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.path.iter().map(|path| path.display().to_string());
+        let path = self.path.iter().map(|path| printable(&path.to_string_lossy()));
         let place: Vec<_> = path.chain([self.line, self.column].iter().flatten().map(u32::to_string)).collect();
         if !place.is_empty() {
             write!(f, "{}: ", place.join(":"))?;
         }
-        write!(f, "{}[{}]: {}", self.severity, self.code, self.message)
+        write!(f, "{}[{}]: {}", self.severity, self.code, printable(&self.message))
     }
 }
 
@@ -123,7 +134,7 @@ pub struct Reason {
 
 impl Reason {
     pub(crate) fn new(code: DiagnosticCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), path: None, key: None, line: None }
+        Self { code, message: into_printable(message.into()), path: None, key: None, line: None }
     }
 
     pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
@@ -144,7 +155,7 @@ impl Reason {
 
 /// Shortens a name from a user's file for a message.
 pub(crate) fn quoted(name: &str) -> String {
-    let shown: String = name.chars().take(80).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    let shown = into_printable(name.chars().take(80).collect());
     format!("`{shown}{}`", if name.chars().nth(80).is_some() { "…" } else { "" })
 }
 

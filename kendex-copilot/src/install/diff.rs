@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::disk::{Content, Destination, FileChange, Rollback};
 use super::outcome::{InstallAction, InstallChange};
 use super::unified::{self, Side};
-use crate::{Diagnostic, DiagnosticCode, limits};
+use crate::{Diagnostic, DiagnosticCode, limits, mask_secrets, printable};
 
 /// The time for finding short diffs in one plan.
 const DIFF_TIME: Duration = Duration::from_secs(1);
@@ -50,20 +50,28 @@ impl Preview {
     }
 
     fn diff(&mut self, change: &FileChange, destination: &Destination) -> Option<String> {
-        let (old, new) = (text(&change.before)?, text(&change.after)?);
+        let (path, old, new) = (destination.path(&change.place), text(&change.before)?, text(&change.after)?);
         if [old, new].iter().any(|text| text.split('\n').nth(limits::DIFF_LINES).is_some()) {
             let message = format!("the plan has no diff of this file, which has over {} lines", limits::DIFF_LINES);
-            let note = Diagnostic::info(DiagnosticCode::LimitExceeded, message);
-            self.notes.push(note.in_file(destination.path(&change.place)));
+            self.notes.push(Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(path));
             return None;
         }
+        // A lock holds nothing but names and hashes.
+        let masked =
+            |text: &str| if destination.is_lock(&change.place) { Some(text.into()) } else { mask_secrets(&path, text) };
+        let (Some(old_shown), Some(new_shown)) = (masked(old), masked(new)) else {
+            let message = "the plan has no diff of this file, in which a secret cannot be told from the rest";
+            self.notes.push(Diagnostic::info(DiagnosticCode::Unsupported, message).in_file(path));
+            return None;
+        };
         let name = |content: &Option<Content>, side: &str| match content {
-            Some(_) => format!("{side}/{}", change.place),
+            Some(_) => printable(&format!("{side}/{}", change.place)),
             None => "/dev/null".into(),
         };
-        let (old_name, new_name) = (name(&change.before, "a"), name(&change.after, "b"));
+        let old = Side { name: &name(&change.before, "a"), text: old, shown: &old_shown };
+        let new = Side { name: &name(&change.after, "b"), text: new, shown: &new_shown };
+        // The entries around the changed one are other people's business.
         let context = if destination.is_shared(&change.place) { 0 } else { 3 };
-        let (old, new) = (Side { name: &old_name, text: old }, Side { name: &new_name, text: new });
         Some(unified::diff(&old, &new, context, self.deadline))
     }
 }

@@ -112,15 +112,15 @@ pub struct InstallChange {
     pub before: Option<String>,
     /// The SHA-256 of its bytes afterwards, if it stays.
     pub after: Option<String>,
-    /// A unified diff, unless the file is binary or very large. It is empty if only the mode changes.
-    /// A shared file's has no context lines, which could show the secrets of other entries.
+    /// A unified diff for people, with secrets masked as by [`mask_secrets`](crate::mask_secrets). It is empty if only
+    /// the mode changes. There is none of a binary file, nor, with a note, of one that is very large or cannot be masked.
     pub diff: Option<String>,
     /// Whether it undoes a step of an earlier apply that was interrupted.
     #[serde(default)]
     pub rollback: bool,
 }
 
-// Leaves out the diff, in which a replaced line may hold a secret.
+// Leaves out the diff, in which a script may hold a secret that no mask finds.
 debug_showing!(InstallChange: action, path);
 
 /// What happens to a file.

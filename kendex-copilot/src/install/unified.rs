@@ -9,7 +9,10 @@ use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 pub(super) struct Side<'a> {
     /// Its name in the header.
     pub(super) name: &'a str,
+    /// What is compared.
     pub(super) text: &'a str,
+    /// What is printed: the same lines, with their secrets masked.
+    pub(super) shown: &'a str,
 }
 
 /// Lines of the old text, and the lines of the new text that take their place.
@@ -31,6 +34,7 @@ pub(super) fn diff(old: &Side, new: &Side, context: usize, deadline: Instant) ->
     } else {
         vec![Replacement { old: 0..old_lines.len(), new: 0..new_lines.len() }]
     };
+    let (old_lines, new_lines) = (lines(old.shown), lines(new.shown));
     let mut out = format!("--- {}\n+++ {}\n", old.name, new.name);
     for hunk in replacements.chunk_by(|one, next| next.old.start - one.old.end <= 2 * context) {
         write_hunk(&mut out, hunk, &old_lines, &new_lines, context);
@@ -97,7 +101,7 @@ mod tests {
     use super::*;
 
     fn hunks(old: &str, new: &str, context: usize, time: Duration) -> String {
-        let (old, new) = (Side { name: "a", text: old }, Side { name: "b", text: new });
+        let (old, new) = (Side { name: "a", text: old, shown: old }, Side { name: "b", text: new, shown: new });
         diff(&old, &new, context, Instant::now() + time).replace("--- a\n+++ b\n", "")
     }
 

@@ -68,6 +68,11 @@ impl<'a> Frontmatter<'a> {
         Ok(Node { range: opening_fence, data: if node.is_map() { node.data } else { super::Data::Map(Vec::new()) } })
     }
 
+    /// Where the YAML stands in the whole text.
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.yaml.clone()
+    }
+
     pub(crate) fn yaml(&self) -> &'a str {
         &self.text[self.yaml.clone()]
     }

@@ -48,7 +48,7 @@ fn most_nodes(yaml: &str) -> usize {
 }
 
 /// Neither `R&D` nor `this & that` is an anchor.
-fn may_have_aliases(yaml: &str) -> bool {
+pub(crate) fn may_have_aliases(yaml: &str) -> bool {
     let is_anchor = |(at, _): (usize, &str)| {
         !yaml[..at].ends_with(|before: char| before.is_ascii_alphanumeric()) && !yaml[at + 1..].starts_with([' ', '&'])
     };

@@ -4,6 +4,7 @@ mod files;
 mod guard;
 mod headless;
 mod install;
+mod mask;
 mod model;
 mod random;
 mod render;

@@ -71,8 +71,8 @@ class InstallChange:
     after: str | None = None
     """The SHA-256 of its bytes afterwards, if it stays."""
     diff: str | None = _field(default=None, repr=False)
-    """A unified diff, unless the file is binary or very large. It is empty if only the mode changes. A shared
-    file's has no context lines, which could show the secrets of other entries.
+    """A unified diff for people, with secrets masked as by `mask_secrets`. It is empty if only the mode changes.
+    There is none of a binary file, nor, with a note, of one that is very large or cannot be masked.
     """
     rollback: bool = False
     """Whether it undoes a step of an earlier apply that was interrupted."""

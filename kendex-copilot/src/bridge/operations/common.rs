@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use crate::Diagnostic;
 
 operations! {
@@ -5,6 +7,8 @@ operations! {
 
     /// `path:line:column: severity[code]: message`, as compilers print it.
     fn Diagnostic::to_string(this: Diagnostic) -> String = this.to_string();
+    fn mask_secrets(path: PathBuf, text: String) -> Option<String> = crate::mask_secrets(path, &text);
+    fn printable(text: String) -> String = crate::printable(&text);
 }
 
 // Each language has its own values, maps, strings and errors.

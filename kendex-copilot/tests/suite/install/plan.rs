@@ -69,14 +69,30 @@ fn a_plan_holds_neither_the_environment_nor_the_secrets_of_other_servers() {
 }
 
 #[test]
-fn debug_leaves_out_the_secret_of_a_replaced_server() {
+fn a_diff_masks_the_secret_of_a_replaced_server() {
     let machine = Machine::project();
     machine.write("repo/.github/mcp.json", r#"{"mcpServers": {"db": {"command": "x", "env": {"K": "hunter2"}}}}"#);
     let mut request = machine.request(&four_kinds());
     request.overwrite = true;
     let plan = plan_install(&request, &machine.options).unwrap();
-    assert!(plan.changes.iter().flat_map(|change| &change.diff).any(|diff| diff.contains("hunter2")));
-    assert!(!format!("{plan:?}").contains("hunter2"));
+    assert!(plan.changes.iter().flat_map(|change| &change.diff).any(|diff| diff.contains(r#"{"K": "*******"}"#)));
+    assert!(!serde_json::to_string(&plan).unwrap().contains("hunter2"));
+}
+
+#[test]
+fn a_diff_masks_a_neighbours_secret_and_is_left_out_where_it_cannot() {
+    let machine = Machine::project();
+    let servers = "{\n  \"mcpServers\": {\n    \"mine\": {\"command\": \"x\", \"env\": {\"K\": \"hunter2\"}}\n  }\n}\n";
+    machine.write("repo/.github/mcp.json", servers);
+    machine.write("repo/.github/hooks/guard.json", r#"{"hooks": {"env": {"K": hunter2"#);
+    machine
+        .write("repo/.github/agents/reviewer.agent.md", "---\nmcp-servers:\n  a:\n    env:\n      K: hunter2\n---\n");
+    let mut request = machine.request(&four_kinds());
+    request.overwrite = true;
+    let plan = plan_install(&request, &machine.options).unwrap();
+    assert!(!serde_json::to_string(&plan).unwrap().contains("hunter2"));
+    let unmasked = Some(machine.path("repo/.github/hooks/guard.json"));
+    assert!(plan.diagnostics.iter().any(|note| note.path == unmasked && note.message.contains("no diff")));
 }
 
 #[test]

@@ -1,0 +1,49 @@
+//! Text from files, made safe to print.
+
+use std::borrow::Cow;
+
+const REPLACEMENT: &str = "\u{fffd}";
+
+/// One line of text that cannot steer a terminal or a CI log, for printing a name or a path that came from a file.
+///
+/// Each control character but the tab, each line break and each mark that reorders text becomes U+FFFD. So does the
+/// first character of what a CI runner takes for a command: `::` at the start, and `##[` or `##vso[` anywhere. The
+/// number of characters stays, so columns still fit. The library's own messages are already in this form.
+///
+/// ```
+/// assert_eq!(kendex_copilot::printable("x\u{1b}[2J\ny"), "x\u{fffd}[2J\u{fffd}y");
+/// ```
+pub fn printable(text: &str) -> String {
+    inert(text).into_owned()
+}
+
+/// [`printable`] for a text that is owned already, which is rarely copied.
+pub(crate) fn into_printable(text: String) -> String {
+    match inert(&text) {
+        Cow::Borrowed(_) => text,
+        Cow::Owned(changed) => changed,
+    }
+}
+
+fn inert(text: &str) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(text);
+    if text.contains(is_active) {
+        text = text.replace(is_active, REPLACEMENT).into();
+    }
+    if text.trim_start().starts_with("::") {
+        text = text.replacen(':', REPLACEMENT, 1).into();
+    }
+    if text.contains('#') {
+        for command in ["##[", "##vso["] {
+            text = text.replace(command, &command.replacen('#', REPLACEMENT, 1)).into();
+        }
+    }
+    text
+}
+
+fn is_active(letter: char) -> bool {
+    let breaks_line = matches!(letter, '\u{2028}' | '\u{2029}');
+    let reorders =
+        matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    (letter.is_control() && letter != '\t') || breaks_line || reorders
+}

@@ -1,0 +1,96 @@
+//! Hides the secrets in a file's text, by its parsed structure, so that lines of it can be shown.
+
+mod inline;
+mod json;
+pub(crate) mod names;
+mod yaml;
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::limits;
+
+/// The stretches of a text to hide, as byte ranges. They may overlap, and are in no order.
+type Secrets = Vec<Range<usize>>;
+
+/// The text of a file with a `*` for each character that may be secret. Lines and columns stay where they are.
+///
+/// In JSON, YAML and frontmatter that is every value under `env`, `headers` or a key that names a credential, every
+/// comment, and the credentials inside commands, arguments and URLs. In other text it is the passwords in URLs.
+/// `path` only tells the format, and is not read.
+///
+/// There is no text if the secrets cannot be told from the rest: in JSON that does not parse, and in a file such as
+/// `.env` or a private key. Show no line of such a file.
+///
+/// ```
+/// let masked = kendex_copilot::mask_secrets(".mcp.json", r#"{"db": {"env": {"DB": "hunter2"}}}"#);
+/// assert_eq!(masked.unwrap(), r#"{"db": {"env": {"DB": "*******"}}}"#);
+/// ```
+pub fn mask_secrets(path: impl AsRef<Path>, text: &str) -> Option<String> {
+    // Text with a NUL is binary or UTF-16, in which nothing would be recognised.
+    if text.len() as u64 > limits::FILE_BYTES || text.contains('\0') || text.contains("PRIVATE KEY-----") {
+        return None;
+    }
+    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let mut secrets = match Format::of(&name, body) {
+        Format::Json => json::secrets(body)?,
+        Format::Yaml => yaml::secrets(body, 0..body.len()),
+        Format::Frontmatter => yaml::secrets_in_frontmatter(body),
+        Format::Unparsed => return None,
+        Format::Other => json::secrets(body).unwrap_or_default(),
+    };
+    secrets.extend(inline::url_passwords(body));
+    Some(text[..text.len() - body.len()].to_owned() + &hide(body, secrets))
+}
+
+enum Format {
+    Json,
+    Yaml,
+    Frontmatter,
+    /// Configuration that often holds secrets, in a syntax that is not read here.
+    Unparsed,
+    /// Prose or a script, unless it happens to parse as JSON.
+    Other,
+}
+
+impl Format {
+    /// Any ending counts, since `mcp.json.bak` and `a.md.disabled` are what they were.
+    fn of(name: &str, text: &str) -> Self {
+        let has_ending = |endings: &[&str]| name.split('.').skip(1).any(|ending| endings.contains(&ending));
+        let start = text.trim_start();
+        if start.is_empty() {
+            Self::Other
+        } else if has_ending(&["json", "jsonc", "json5"]) {
+            Self::Json
+        } else if has_ending(&["yml", "yaml"]) {
+            Self::Yaml
+        } else if start.starts_with("---") {
+            Self::Frontmatter
+        } else if has_ending(&["md"]) {
+            Self::Other
+        } else if has_ending(&["env", "envrc", "npmrc", "netrc", "pgpass", "pypirc", "toml", "ini"]) {
+            Self::Unparsed
+        } else if start.starts_with('{') {
+            Self::Json
+        } else {
+            Self::Other
+        }
+    }
+}
+
+fn hide(text: &str, mut secrets: Secrets) -> String {
+    secrets.sort_by_key(|secret| secret.start);
+    let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
+    for secret in secrets {
+        let (start, end) = (secret.start.max(done), secret.end.max(done));
+        masked.push_str(&text[done..start]);
+        masked.extend(text[start..end].chars().map(|letter| if letter.is_ascii_whitespace() { letter } else { '*' }));
+        done = end;
+    }
+    masked + &text[done..]
+}
+
+fn shifted(secrets: Secrets, by: usize) -> impl Iterator<Item = Range<usize>> {
+    secrets.into_iter().map(move |secret| secret.start + by..secret.end + by)
+}

@@ -1,0 +1,93 @@
+//! What a name or a word says about being secret.
+
+/// Words that mark a name as a credential's when they stand alone, as in `API_KEY` but not in `KEYBOARD`.
+const CREDENTIAL_WORDS: [&str; 11] =
+    ["key", "keys", "pass", "pwd", "pat", "auth", "authorization", "bearer", "cookie", "credential", "credentials"];
+/// Words that do so also at the end of a longer one, as in `PGPASSWORD`.
+const CREDENTIAL_ENDINGS: [&str; 8] =
+    ["token", "secret", "password", "passwd", "passphrase", "apikey", "accesskey", "privatekey"];
+/// Last words of a name that tells something about a credential, as `TOKEN_FILE` and `AUTH_MODE` do.
+const DESCRIBING_WORDS: [&str; 20] = [
+    "file", "path", "dir", "url", "uri", "endpoint", "host", "port", "mode", "type", "method", "provider", "name",
+    "user", "username", "env", "var", "limit", "ttl", "timeout",
+];
+/// How the tokens of well-known services start.
+const TOKEN_STARTS: [&str; 15] = [
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "ghu_",
+    "github_pat_",
+    "glpat-",
+    "sk-",
+    "sk_live_",
+    "rk_live_",
+    "xoxb-",
+    "xoxp-",
+    "npm_",
+    "AKIA",
+    "AIza",
+    "eyJ",
+];
+const SHORTEST_TOKEN: usize = 20;
+
+/// Whether every value below this key of a document is secret.
+pub(super) fn holds_secrets(key: &str) -> bool {
+    // A finding often points at a near miss such as `envs`, `environment` or `httpHeaders`.
+    let is_map_of_secrets = |word: &String| word.starts_with("env") || word.starts_with("header");
+    // `allowedEnvVars` lists names. A variable's name elsewhere has slipped out of its `env` through a misplaced brace.
+    (words(key).iter().any(is_map_of_secrets) && key != "allowedEnvVars")
+        || is_variable_name(key)
+        || names_credential(key)
+}
+
+/// Whether this key holds text for people, in which `key: value` is no pair.
+pub(super) fn is_prose(key: &str) -> bool {
+    ["name", "description", "argument-hint"].contains(&key)
+}
+
+/// Whether this could be the name of a variable or a header.
+pub(super) fn is_plain_name(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+}
+
+/// Whether this is written as the names of environment variables are.
+pub(super) fn is_variable_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_uppercase())
+        && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+}
+
+/// Whether the value is `${NAME}`, or VS Code's `${env:NAME}` or `${input:name}`, and nothing more.
+pub(super) fn is_reference(value: &str) -> bool {
+    let Some(inside) = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) else { return false };
+    is_plain_name(inside.strip_prefix("env:").or(inside.strip_prefix("input:")).unwrap_or(inside))
+}
+
+/// Whether this word is a token of a well-known service.
+pub(crate) fn is_known_token(word: &str) -> bool {
+    let is_random = word.len() >= SHORTEST_TOKEN && word.contains(|letter: char| letter.is_ascii_digit());
+    is_random && TOKEN_STARTS.iter().any(|start| word.trim_start_matches('-').starts_with(start))
+}
+
+/// Whether a variable, a header, a flag or a key of this name holds a credential.
+pub(crate) fn names_credential(name: &str) -> bool {
+    let words = words(name);
+    let marks = |word: &String| {
+        CREDENTIAL_WORDS.contains(&word.as_str()) || CREDENTIAL_ENDINGS.iter().any(|ending| word.ends_with(ending))
+    };
+    words.iter().any(marks) && words.last().is_some_and(|last| !DESCRIBING_WORDS.contains(&last.as_str()))
+}
+
+/// The lower-case words of `API_KEY`, `--api-key` or `apiKey`.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut follows_lower_case = false;
+    for letter in name.chars() {
+        if follows_lower_case && letter.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
+        follows_lower_case = letter.is_ascii_lowercase();
+        spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.split_whitespace().map(Into::into).collect()
+}
