@@ -148,6 +148,28 @@ export type DiagnosticCode =
   /** The file or its folder is read-only, so it is not written. */
   | "read-only";
 
+/** What to do to one file: edit its text, move it, or both. */
+export interface FileEdit {
+  /** The file, or for a move also a folder. A file that does not exist counts as empty, and is created. */
+  path: string;
+  /** The edits of its text, in the order of the text. None overlaps another. */
+  textEdits?: readonly TextEdit[] | undefined;
+  /** The SHA-256 of the text that those edits are for. They must not be applied to any other. */
+  basedOn?: string | null | undefined;
+  /** Where it goes once its text is edited, if it is renamed or moved. */
+  moveTo?: string | null | undefined;
+}
+
+/** The functions of `FileEdit`, which also serve a plain copy of one. */
+export const FileEdit: {
+  /**
+   * The text of the file once the edits are made.
+   *
+   * `ErrorCode.Conflict` if `text` is not the one that they are for.
+   */
+  applyTo(fileEdit: Omit<FileEdit, keyof typeof FileEdit>, text: string): string;
+};
+
 /** A place in a text. A byte order mark counts in `offset` but in no column, as in editors. */
 export interface Position {
   /** UTF-8 bytes from the start of the text, from 0. */
@@ -209,4 +231,12 @@ export interface Span {
   start: Position;
   /** The place just after its last character. */
   end: Position;
+}
+
+/** New text in place of a stretch of the old. An empty span inserts, and an empty text deletes. */
+export interface TextEdit {
+  /** What to replace, in the text as it is before any of the edits. */
+  span: Span;
+  /** What to put there. */
+  newText: string;
 }

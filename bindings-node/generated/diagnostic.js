@@ -10,6 +10,13 @@ const Diagnostic = {
 };
 runtime.declareMethods("Diagnostic", Diagnostic, ["toString"]);
 
+const FileEdit = {
+  applyTo(this_, text) {
+    return runtime.call("FileEdit.apply_to", { this: this_, text });
+  },
+};
+
 module.exports = {
   Diagnostic,
+  FileEdit,
 };

@@ -43,7 +43,7 @@ mod version;
 mod vocabulary;
 mod wire;
 
-pub use diagnostic::{Diagnostic, DiagnosticCode, Position, Reason, Severity, Span};
+pub use diagnostic::{Diagnostic, DiagnosticCode, FileEdit, Position, Reason, Severity, Span, TextEdit};
 pub use error::{Error, ErrorCode, Result};
 pub use inert::printable;
 pub use mask::mask_secrets;

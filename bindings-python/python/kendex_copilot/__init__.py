@@ -8,10 +8,12 @@ if TYPE_CHECKING:
     from ._generated.diagnostic import (
         Diagnostic as Diagnostic,
         DiagnosticCode as DiagnosticCode,
+        FileEdit as FileEdit,
         Position as Position,
         Reason as Reason,
         Severity as Severity,
         Span as Span,
+        TextEdit as TextEdit,
     )
     from ._generated.error import ErrorCode as ErrorCode
     from ._generated.guard import (
@@ -275,7 +277,16 @@ else:
 
     _EXPORTS = {
         "._codec": ["DEFAULT", "StrPath", "Value", "to_json"],
-        "._generated.diagnostic": ["Diagnostic", "DiagnosticCode", "Position", "Reason", "Severity", "Span"],
+        "._generated.diagnostic": [
+            "Diagnostic",
+            "DiagnosticCode",
+            "FileEdit",
+            "Position",
+            "Reason",
+            "Severity",
+            "Span",
+            "TextEdit",
+        ],
         "._generated.error": ["ErrorCode"],
         "._generated.guard": [
             "Guard",

@@ -1,6 +1,7 @@
 //! Findings, each with a stable code, a place and a fix.
 
 mod code;
+mod edit;
 mod findings;
 mod position;
 
@@ -10,6 +11,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use code::DiagnosticCode;
+pub(crate) use edit::sha256;
+pub use edit::{FileEdit, TextEdit};
 pub(crate) use findings::{Fault, Findings};
 pub(crate) use position::Lines;
 pub use position::{Position, Span};

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import SPARSE
+from .._codec import SPARSE, StrPath
 from .._runtime import call as _call
 
 
@@ -149,6 +150,28 @@ class Diagnostic:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FileEdit:
+    """What to do to one file: edit its text, move it, or both."""
+
+    path: StrPath
+    """The file, or for a move also a folder. A file that does not exist counts as empty, and is created."""
+    text_edits: Sequence[TextEdit] = _field(default_factory=list)
+    """The edits of its text, in the order of the text. None overlaps another."""
+    based_on: str | None = None
+    """The SHA-256 of the text that those edits are for. They must not be applied to any other."""
+    move_to: StrPath | None = None
+    """Where it goes once its text is edited, if it is renamed or moved."""
+
+    def apply_to(self, text: str) -> str:
+        """The text of the file once the edits are made.
+
+        `ErrorCode.Conflict` if `text` is not the one that they are for.
+        """
+        _result: str = _call("FileEdit.apply_to", str, {"this": self, "text": text})
+        return _result
+
+
+@dataclass(frozen=True, kw_only=True)
 class Position:
     """A place in a text. A byte order mark counts in `offset` but in no column, as in editors."""
 
@@ -188,3 +211,13 @@ class Span:
     """Its first character."""
     end: Position
     """The place just after its last character."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextEdit:
+    """New text in place of a stretch of the old. An empty span inserts, and an empty text deletes."""
+
+    span: Span
+    """What to replace, in the text as it is before any of the edits."""
+    new_text: str
+    """What to put there."""

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::content::sha256;
+use crate::diagnostic::sha256;
 use crate::files::{Disk, FileSystem, locate};
 use crate::install::outcome::InstallTarget;
 use crate::render::{DISABLED, DeclarationKind, InstallScope, SHARED_SKILLS, is_plain_path, kebab_name};

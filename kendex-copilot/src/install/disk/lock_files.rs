@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 
 use super::change::FileChange;
-use super::content::{Content, PLAIN, sha256};
+use super::content::{Content, PLAIN};
 use super::destination::{Destination, folders_above};
 use super::lock::{Lock, LockDocument, LockedItem, NEWEST_VERSION, conflict_sides};
 use super::snapshot::Snapshot;
 use super::stored;
+use crate::diagnostic::sha256;
 use crate::render::{InstallScope, kebab_name};
 use crate::{Error, ErrorCode, Result, limits};
 

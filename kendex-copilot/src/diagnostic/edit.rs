@@ -1,0 +1,92 @@
+//! Changes to files as data: what an editor applies to a buffer, and `install` to the disk.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Lines, Span, debug_showing};
+use crate::{Error, Result};
+
+/// New text in place of a stretch of the old. An empty span inserts, and an empty text deletes.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TextEdit {
+    /// What to replace, in the text as it is before any of the edits.
+    pub span: Span,
+    /// What to put there.
+    pub new_text: String,
+}
+
+// The new text may hold a secret.
+debug_showing!(TextEdit: span);
+
+/// What to do to one file: edit its text, move it, or both.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FileEdit {
+    /// The file, or for a move also a folder. A file that does not exist counts as empty, and is created.
+    pub path: PathBuf,
+    /// The edits of its text, in the order of the text. None overlaps another.
+    #[serde(default)]
+    pub text_edits: Vec<TextEdit>,
+    /// The SHA-256 of the text that those edits are for. They must not be applied to any other.
+    #[serde(default)]
+    pub based_on: Option<String>,
+    /// Where it goes once its text is edited, if it is renamed or moved.
+    #[serde(default)]
+    pub move_to: Option<PathBuf>,
+}
+
+impl FileEdit {
+    /// Replaces byte ranges of `text`, which is what the file at `path` holds.
+    pub(crate) fn replacing(
+        path: impl AsRef<Path>,
+        text: &str,
+        replacements: impl IntoIterator<Item = (Range<usize>, String)>,
+    ) -> Self {
+        let lines = Lines::new(text);
+        let edit = |(range, new_text)| TextEdit { span: lines.span(&range), new_text };
+        let mut text_edits: Vec<_> = replacements.into_iter().map(edit).collect();
+        text_edits.sort_by_key(|edit| edit.span.start.offset);
+        Self { path: path.as_ref().to_owned(), text_edits, based_on: Some(sha256(text.as_bytes())), move_to: None }
+    }
+
+    /// Renames or moves a file or a folder.
+    #[allow(dead_code, reason = "for the fixes of findings")]
+    pub(crate) fn moving(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Self {
+        let (path, move_to) = (from.as_ref().to_owned(), Some(to.as_ref().to_owned()));
+        Self { path, text_edits: Vec::new(), based_on: None, move_to }
+    }
+
+    /// The text of the file once the edits are made.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorCode::Conflict`](crate::ErrorCode::Conflict) if `text` is not the one that they are for.
+    pub fn apply_to(&self, text: &str) -> Result<String> {
+        if self.based_on.as_ref().is_some_and(|hash| *hash != sha256(text.as_bytes())) {
+            let message = format!("{}: it has changed since the edit was worked out", self.path.display());
+            return Err(Error::new(crate::ErrorCode::Conflict, message).at(&self.path));
+        }
+        let misfit = || Error::invalid("the edits overlap, are out of order or lie outside the text").at(&self.path);
+        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+        for TextEdit { span, new_text } in &self.text_edits {
+            let (start, end) = (span.start.offset as usize, span.end.offset as usize);
+            text.get(start..end).ok_or_else(misfit)?;
+            edited.push_str(text.get(done..start).ok_or_else(misfit)?);
+            edited.push_str(new_text);
+            done = end;
+        }
+        Ok(edited + &text[done..])
+    }
+}
+
+/// In lower-case hex.
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    let digits = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+}
