@@ -27,6 +27,7 @@ mod inert;
 pub mod install;
 mod limits;
 mod mask;
+mod locations;
 pub mod model;
 mod paths;
 mod pattern;
@@ -47,6 +48,7 @@ pub use diagnostic::{Diagnostic, DiagnosticCode, FileEdit, Position, Reason, Sev
 pub use error::{Error, ErrorCode, Result};
 pub use inert::printable;
 pub use mask::mask_secrets;
+pub use locations::ConfigKind;
 pub use resolve::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Options, Origin, ResolvedAgent, ResolvedHook,
     ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, State, Status, Trust,

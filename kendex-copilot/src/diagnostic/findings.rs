@@ -3,7 +3,6 @@ use std::path::Path;
 
 use super::{Diagnostic, DiagnosticCode, Lines, Reason, Severity, Span};
 use crate::limits::DIAGNOSTICS_PER_FILE;
-use crate::rules::Rules;
 
 /// Something wrong at one place. What it costs depends on the file that it is in, so the reader adds that.
 #[derive(Debug, Clone)]
@@ -37,19 +36,17 @@ impl From<Fault> for Vec<Fault> {
     }
 }
 
-/// The diagnostics of one text, and the rules that it is judged by.
+/// Collects the diagnostics of one text.
 pub(crate) struct Findings<'a> {
-    pub(crate) rules: Rules,
-    /// Work that the length of the text does not show.
-    pub(crate) extra_steps: usize,
     lines: Lines<'a>,
     path: Option<&'a Path>,
     list: Vec<Diagnostic>,
+    startup_error: Option<Reason>,
 }
 
 impl<'a> Findings<'a> {
-    pub(crate) fn new(text: &'a str, path: Option<&'a Path>, rules: Rules) -> Self {
-        Self { rules, extra_steps: 0, lines: Lines::new(text), path, list: Vec::new() }
+    pub(crate) fn new(text: &'a str, path: Option<&'a Path>) -> Self {
+        Self { lines: Lines::new(text), path, list: Vec::new(), startup_error: None }
     }
 
     pub(crate) fn span(&self, range: &Range<usize>) -> Span {
@@ -80,6 +77,17 @@ impl<'a> Findings<'a> {
             self.push(Severity::Error, fault);
         }
         first.unwrap_or_else(|| Reason::new(DiagnosticCode::InvalidValue, cost))
+    }
+
+    /// Reports faults with which Copilot does not start at all.
+    pub(crate) fn refuse_start(&mut self, faults: impl Into<Vec<Fault>>) -> Reason {
+        let reason = self.reject(faults, "Copilot does not start");
+        self.startup_error.get_or_insert_with(|| reason.clone());
+        reason
+    }
+
+    pub(crate) fn startup_error(&self) -> Option<&Reason> {
+        self.startup_error.as_ref()
     }
 
     pub(crate) fn into_diagnostics(mut self) -> Vec<Diagnostic> {

@@ -140,6 +140,11 @@ impl Reason {
         Self { code, message: into_printable(message.into()), path: None, key: None, line: None }
     }
 
+    /// The reason that a finding gives.
+    pub(crate) fn of(diagnostic: &Diagnostic) -> Self {
+        Self { path: diagnostic.path.clone(), line: diagnostic.line, ..Self::new(diagnostic.code, &diagnostic.message) }
+    }
+
     pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
         self.path = Some(path.as_ref().to_owned());
         self

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::mcp::{self, McpServer};
-use super::{Parsed, check_definition_size};
+use super::{Parsed, Parsing, check_definition_size};
 use crate::diagnostic::{Fault, Findings, nearest, quoted};
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
@@ -99,8 +99,8 @@ impl Agent {
 
 /// Reads an agent file as Copilot does.
 pub fn parse_agent(text: &str) -> Parsed<Agent> {
-    Parsed::read(text, |text, findings| {
-        read(text, findings).map(|(file, body)| Agent { body: body.to_owned(), ..file.agent })
+    Parsed::read(text, |text, parsing| {
+        read(text, parsing).map(|(file, body)| Agent { body: body.to_owned(), ..file.agent })
     })
 }
 
@@ -140,16 +140,16 @@ pub(crate) struct AgentFile {
     pub(crate) hooks: Vec<PlacedHook>,
 }
 
-pub(crate) fn read<'a>(text: &'a str, findings: &mut Findings<'_>) -> Result<(AgentFile, &'a str), Reason> {
-    let read = |findings: &mut Findings<'_>| -> Checked<_> {
+pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(AgentFile, &'a str), Reason> {
+    let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         check_definition_size(text)?;
         let frontmatter = Frontmatter::find(text)?;
-        Ok((read_keys(&frontmatter.parse()?, findings)?, frontmatter.body))
+        Ok((read_keys(&frontmatter.parse()?, parsing)?, frontmatter.body))
     };
-    read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this agent"))
+    read(parsing).map_err(|faults| parsing.findings.reject(faults, "Copilot drops this agent"))
 }
 
-fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> Checked<AgentFile> {
+fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
     let mut fields = Fields::new(keys);
     let mut placed = Vec::new();
     let mut agent = Agent {
@@ -173,10 +173,10 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> Checked<AgentFile> {
         strict_tools_list: fields.optional("strict-tools-list", Node::boolean),
         skills: fields.optional("skills", Node::strings),
         mcp_servers: fields.optional("mcp-servers", mcp::read_agent_servers).flatten(),
-        hooks: findings
+        hooks: parsing
             .rules
             .agent_hooks
-            .then(|| fields.optional("hooks", |node| hooks::read_events(node, HookPlace::Agent, &mut placed, findings)))
+            .then(|| fields.optional("hooks", |node| hooks::read_events(node, HookPlace::Agent, &mut placed, parsing)))
             .flatten(),
         github: fields.optional("github", |node| {
             node.member("toolsets").map(|toolsets| toolsets.read(Node::strings)).transpose()?;
@@ -185,21 +185,25 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> Checked<AgentFile> {
         extra: Map::new(),
         body: String::new(),
     };
-    report_unknown_keys(&fields, findings);
+    report_unknown_keys(&fields, &mut parsing.findings);
     agent.extra = fields.finish()?;
     if let (Some(member), Some(entries)) = (keys.member("tools"), &agent.tools) {
-        report_idle_tools(member, entries, findings);
+        report_idle_tools(member, entries, &mut parsing.findings);
     }
     if let Some(policy) = keys.member("model-policy")
         && agent.model_policy == Some(ModelPolicy::Required)
         && agent.model.is_empty()
     {
-        findings.warn(policy.fault(DiagnosticCode::IgnoredKey, "does nothing without a `model`", "Add `model`."));
+        parsing.findings.warn(policy.fault(
+            DiagnosticCode::IgnoredKey,
+            "does nothing without a `model`",
+            "Add `model`.",
+        ));
     }
     Ok(AgentFile {
         agent,
         model_is_list: keys.get("model").is_some_and(Node::is_list),
-        model_span: keys.get("model").map(|model| findings.span(&model.range)),
+        model_span: keys.get("model").map(|model| parsing.findings.span(&model.range)),
         hooks: placed,
     })
 }

@@ -3,6 +3,7 @@
 use super::mcp::{self, McpConfigPlace, PlacedServer};
 use crate::diagnostic::{Fault, Findings, quoted};
 use crate::limits::ENTRIES_PER_FILE;
+use crate::model::Parsing;
 use crate::syntax::Shape::{self, Any, Closed, Custom, MapOf, Object, OneOf, Text, Texts};
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Node};
@@ -38,22 +39,18 @@ pub(super) fn check_manifest(document: &Node, version: &str) -> Checked<()> {
 }
 
 /// A plugin's `mcp.json`. An entry outside the schema costs only itself; the rest is read as any plugin's file.
-pub(crate) fn read_servers(
-    text: &str,
-    version: &str,
-    findings: &mut Findings<'_>,
-) -> Result<Vec<PlacedServer>, Reason> {
+pub(crate) fn read_servers(text: &str, version: &str, parsing: &mut Parsing<'_>) -> Result<Vec<PlacedServer>, Reason> {
     let read = json::parse_object(text, Dialect::Strict).map_err(Vec::from).and_then(|mut document| {
         check_member(&document, "$schema", |node| {
             node.one_of(&[&format!("{SCHEMAS}{version}/mcp.schema.json")]).map(drop)
         })?;
         check_member(&document, "mcpServers", |node| node.map().map(drop))?;
         SERVER_FILE.check(&document)?;
-        let mut servers = take_rejected(&mut document, findings);
-        servers.extend(mcp::read_document(&document, McpConfigPlace::Plugin, findings)?.1);
+        let mut servers = take_rejected(&mut document, &mut parsing.findings);
+        servers.extend(mcp::read_document(&document, McpConfigPlace::Plugin, parsing)?.1);
         Ok(servers)
     });
-    read.map_err(|faults| findings.reject(faults, "Copilot drops this file and all its servers"))
+    read.map_err(|faults| parsing.findings.reject(faults, "Copilot drops this file and all its servers"))
 }
 
 fn take_rejected(document: &mut Node, findings: &mut Findings<'_>) -> Vec<PlacedServer> {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::Parsed;
-use crate::diagnostic::{Fault, Findings};
+use super::{Parsed, Parsing};
+use crate::diagnostic::Fault;
 use crate::pattern::wildcard_matches;
 use crate::syntax::Checked;
 use crate::{DiagnosticCode, Reason};
@@ -40,8 +40,8 @@ pub fn write_allowed_models(models: &AllowedModels) -> String {
     format!("{patterns}fallback: {}\n", one_line(&models.fallback))
 }
 
-pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<AllowedModels, Reason> {
-    read_lines(text).map_err(|faults| findings.reject(faults, "Copilot does not start here"))
+pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<AllowedModels, Reason> {
+    read_lines(text).map_err(|faults| parsing.findings.refuse_start(faults))
 }
 
 fn read_lines(text: &str) -> Checked<AllowedModels> {

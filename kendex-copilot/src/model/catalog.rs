@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Parsed;
 use super::catalog_shapes::{ENTRY, check_person, check_source, read_name};
 use super::plugin::{self, ManifestFile, PluginManifest};
-use crate::diagnostic::Findings;
+use crate::model::Parsing;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Fields, Members, Node};
 use crate::{Map, Reason, Value};
@@ -58,7 +58,7 @@ impl CatalogEntry {
 
 /// Reads a marketplace's catalog as Copilot does.
 pub fn parse_plugin_catalog(text: &str) -> Parsed<PluginCatalog> {
-    Parsed::read(text, |text, findings| read(text, findings).map(|(catalog, _)| catalog))
+    Parsed::read(text, |text, parsing| read(text, parsing).map(|(catalog, _)| catalog))
 }
 
 /// Writes a marketplace's catalog.
@@ -78,8 +78,8 @@ pub fn write_plugin_catalog(catalog: &PluginCatalog) -> String {
 }
 
 /// The catalog, and beside each entry its inline parts.
-pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<(PluginCatalog, Vec<ManifestFile>), Reason> {
-    let read = |findings: &mut Findings<'_>| -> Checked<_> {
+pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(PluginCatalog, Vec<ManifestFile>), Reason> {
+    let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         let document = json::parse_object(text, Dialect::Strict)?;
         let mut fields = Fields::new(&document);
         let name = fields.required("name", read_name);
@@ -93,27 +93,27 @@ pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<(PluginCat
         });
         let mut names = HashSet::new();
         let entries: Vec<_> = fields.required("plugins", |node| {
-            node.list()?.iter().map(|entry| read_entry(entry, &mut names, findings)).collect()
+            node.list()?.iter().map(|entry| read_entry(entry, &mut names, parsing)).collect()
         });
         let (plugins, files) = entries.into_iter().unzip();
         Ok((PluginCatalog { name, owner, metadata, plugins, extra: fields.finish()? }, files))
     };
-    read(findings).map_err(|faults| findings.reject(faults, "Copilot loads no plugin of this marketplace"))
+    read(parsing).map_err(|faults| parsing.findings.reject(faults, "Copilot loads no plugin of this marketplace"))
 }
 
 fn read_entry(
     node: &Node,
     names: &mut HashSet<String>,
-    findings: &mut Findings<'_>,
+    parsing: &mut Parsing<'_>,
 ) -> Checked<(CatalogEntry, ManifestFile)> {
     let mut fields = Fields::new(node);
     let name = fields.required("name", |node| {
         let name = Some(read_name(node)?).filter(|name| names.insert(name.clone()));
         name.ok_or_else(|| node.breach("is that of an earlier entry", "Give each plugin its own name.").into())
     });
-    let source = fields.required("source", |node| check_source(node, findings.rules).map(|()| node.to_value()));
+    let source = fields.required("source", |node| check_source(node, parsing.rules).map(|()| node.to_value()));
     fields.finish().and(ENTRY.check(node))?;
-    let file = plugin::read_keys(node, findings);
+    let file = plugin::read_keys(node, parsing);
     let mut manifest = PluginManifest { name: None, ..file.manifest.clone() };
     manifest.extra.remove("source");
     Ok((CatalogEntry { name, source, manifest }, file))

@@ -22,11 +22,24 @@ pub(crate) struct PluginRecord {
     pub(crate) span: Span,
 }
 
+impl PluginRecord {
+    pub(crate) fn is_direct(&self) -> bool {
+        self.marketplace.is_empty()
+    }
+
+    /// Copilot takes a direct record without a `source` for a plugin of `--plugin-dir`: it is always on, and ranks high
+    /// (cases/plugins/record-without-source-ranks-high).
+    pub(crate) fn counts_as_flag(&self) -> bool {
+        self.is_direct() && !self.has_source
+    }
+}
+
 /// Nothing, if the text is not a JSON object.
 pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Option<Config> {
     if text.trim().is_empty() {
         return None;
     }
+    // cases/trust/config-jsonc-and-snake-case, cases/trust/config-single-quotes
     let document = match json::parse_object(text, Dialect::Commented) {
         Ok(document) => document,
         Err(fault) => {
@@ -46,7 +59,8 @@ pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Option<Config> {
             _ => Ok(()),
         };
         if let Err(faults) = read {
-            findings.reject(faults, "Copilot does not start");
+            // cases/plugins/record-with-unknown-source
+            findings.refuse_start(faults);
         }
     }
     Some(config)

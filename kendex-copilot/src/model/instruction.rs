@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Parsed;
+use super::{Parsed, Parsing};
 use crate::diagnostic::{Fault, Findings, quoted};
 use crate::pattern::glob;
 use crate::syntax::frontmatter::{self, Frontmatter};
@@ -48,7 +48,7 @@ impl Instruction {
 
 /// Reads an instruction file as Copilot does.
 pub fn parse_instruction(text: &str) -> Parsed<Instruction> {
-    Parsed::read(text, |text, findings| {
+    Parsed::read(text, |text, Parsing { findings, .. }| {
         let (file, body) = read(text, Fallback::Never, findings);
         Ok(Instruction { body: body.to_owned(), ..file.instruction })
     })

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use super::Parsed;
+use super::{Parsed, Parsing};
 use crate::diagnostic::debug_showing;
-use crate::diagnostic::{Fault, Findings, Lines, nearest, quoted};
+use crate::diagnostic::{Fault, Lines, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::syntax::Shape::{self, Bool, BoolOr, Count, Custom, MapOf, Object, OneOf, Text, Texts};
 use crate::syntax::json::{self, Dialect};
@@ -196,7 +196,7 @@ fn type_name(transport: McpTransport) -> Option<&'static str> {
 
 /// Reads a file of servers as Copilot does in that place.
 pub fn parse_mcp_config(text: &str, place: McpConfigPlace) -> Parsed<McpConfig> {
-    Parsed::read(text, |text, findings| read(text, place, findings).map(|(config, _)| config))
+    Parsed::read(text, |text, parsing| read(text, place, parsing).map(|(config, _)| config))
 }
 
 /// Writes a file of servers, with the `mcpServers` wrapper that every place accepts.
@@ -221,18 +221,17 @@ pub(crate) struct PlacedServer {
 pub(crate) fn read(
     text: &str,
     place: McpConfigPlace,
-    findings: &mut Findings<'_>,
+    parsing: &mut Parsing<'_>,
 ) -> Result<(McpConfig, Vec<PlacedServer>), Reason> {
     let dialect = if place == McpConfigPlace::User { Dialect::Commented } else { Dialect::Strict };
-    let cost = if place == McpConfigPlace::Flag {
-        "Copilot does not start"
-    } else {
-        "Copilot drops this file and all its servers"
-    };
     let read = json::parse_object(text, dialect)
         .map_err(Vec::from)
-        .and_then(|document| read_document(&document, place, findings));
-    read.map_err(|faults| findings.reject(faults, cost))
+        .and_then(|document| read_document(&document, place, parsing));
+    read.map_err(|faults| match place {
+        // cases/flags/mcp-config-entry
+        McpConfigPlace::Flag => parsing.findings.refuse_start(faults),
+        _ => parsing.findings.reject(faults, "Copilot drops this file and all its servers"),
+    })
 }
 
 /// The servers that are lost with a void file, as far as they can be made out.
@@ -258,7 +257,7 @@ pub(crate) fn lost_with(text: &str, reason: &Reason) -> Vec<PlacedServer> {
 pub(crate) fn read_document(
     document: &Node,
     place: McpConfigPlace,
-    findings: &mut Findings<'_>,
+    parsing: &mut Parsing<'_>,
 ) -> Checked<(McpConfig, Vec<PlacedServer>)> {
     let mut config = McpConfig::default();
     let entries = match document.member("mcpServers") {
@@ -266,7 +265,7 @@ pub(crate) fn read_document(
             config.extra =
                 document.members().iter().filter(|member| member.key != wrapper.key).map(Member::to_pair).collect();
             if let Some(unread) = document.member("servers").filter(|member| wrong_wrapper(member)) {
-                findings.warn(misspelt(unread, "mcpServers"));
+                parsing.findings.warn(misspelt(unread, "mcpServers"));
             }
             wrapper.read(Node::map)?
         }
@@ -278,7 +277,7 @@ pub(crate) fn read_document(
     }
     let mut placed = Vec::new();
     for entry in entries {
-        let server = match check_name(entry).and_then(|()| read_server(entry, Some(findings))) {
+        let server = match check_name(entry).and_then(|()| read_server(entry, Some(parsing))) {
             Ok(server) => {
                 config.servers.insert(&entry.key, server.clone());
                 Ok(server)
@@ -286,10 +285,10 @@ pub(crate) fn read_document(
             Err(faults) if matches!(place, McpConfigPlace::Plugin | McpConfigPlace::Flag) => return Err(faults),
             Err(faults) => {
                 config.skipped.extend([entry.to_pair()]);
-                Err(findings.reject(faults, &format!("Copilot drops the server {}", quoted(&entry.key))))
+                Err(parsing.findings.reject(faults, &format!("Copilot drops the server {}", quoted(&entry.key))))
             }
         };
-        placed.push(PlacedServer { name: entry.key.clone(), span: findings.span(&entry.key_range), server });
+        placed.push(PlacedServer { name: entry.key.clone(), span: parsing.findings.span(&entry.key_range), server });
     }
     Ok((config, placed))
 }
@@ -330,8 +329,8 @@ fn check_name(entry: &Member) -> Checked<()> {
     Ok(())
 }
 
-/// `findings` is absent for an agent's server, of which Copilot checks less.
-fn read_server(entry: &Member, findings: Option<&mut Findings<'_>>) -> Checked<McpServer> {
+/// `parsing` is absent for an agent's server, of which Copilot checks less.
+fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<McpServer> {
     entry.read(Node::map)?;
     let node = &entry.value;
     let mut fields = Fields::new(node);
@@ -347,17 +346,17 @@ fn read_server(entry: &Member, findings: Option<&mut Findings<'_>>) -> Checked<M
         server.env = fields.optional("env", Node::string_map);
         server.cwd = fields.optional("cwd", Node::string);
     } else {
-        server.url = Some(fields.required("url", if findings.is_some() { read_url } else { Node::string }));
+        server.url = Some(fields.required("url", if parsing.is_some() { read_url } else { Node::string }));
         server.headers = fields.optional("headers", Node::string_map);
     }
     server.tools = fields.optional("tools", Node::strings);
     server.timeout = fields.optional("timeout", Node::positive_integer);
-    if let Some(findings) = findings {
+    if let Some(Parsing { rules, findings, .. }) = parsing {
         server.disabled = fields.optional("disabled", Node::boolean);
         let shapes = [
             CHECKED_KEYS,
             if transport == McpTransport::Stdio { Shape::Any } else { Custom(check_remote) },
-            if findings.rules.newer_server_keys { CHECKED_NEWER_KEYS } else { Shape::Any },
+            if rules.newer_server_keys { CHECKED_NEWER_KEYS } else { Shape::Any },
         ];
         shapes.iter().filter_map(|shape| shape.check(node).err()).flatten().for_each(|fault| fields.fail(fault));
         fields.warn_of_slips(findings);

@@ -24,6 +24,7 @@ pub(crate) mod config;
 pub(crate) mod hooks;
 pub(crate) mod instruction;
 pub(crate) mod mcp;
+mod parsing;
 pub(crate) mod plugin;
 pub(crate) mod settings;
 pub(crate) mod skill;
@@ -39,6 +40,7 @@ pub use hooks::{
 };
 pub use instruction::{Instruction, parse_instruction, write_instruction};
 pub use mcp::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
+pub(crate) use parsing::Parsing;
 pub use plugin::{PluginManifest, parse_plugin_manifest, write_plugin_manifest};
 pub use settings::{
     MergeOptions, MergedSetting, MergedSettings, SettingPart, Settings, SettingsFile, SettingsLayer, merge_settings,
@@ -46,7 +48,7 @@ pub use settings::{
 };
 pub use skill::{Skill, parse_command, parse_skill, write_skill};
 
-use crate::diagnostic::{Fault, Findings};
+use crate::diagnostic::Fault;
 use crate::limits::DEFINITION_BYTES;
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Reason};
@@ -62,10 +64,10 @@ pub struct Parsed<T> {
 }
 
 impl<T> Parsed<T> {
-    fn read<'a>(text: &'a str, read: impl FnOnce(&'a str, &mut Findings<'_>) -> Result<T, Reason>) -> Self {
-        let mut findings = Findings::new(text, None, Rules::default());
-        let value = read(text, &mut findings).ok();
-        Self { value, diagnostics: findings.into_diagnostics() }
+    fn read<'a>(text: &'a str, read: impl FnOnce(&'a str, &mut Parsing<'_>) -> Result<T, Reason>) -> Self {
+        let mut parsing = Parsing::new(text, None, Rules::default());
+        let value = read(text, &mut parsing).ok();
+        Self { value, diagnostics: parsing.findings.into_diagnostics() }
     }
 }
 

@@ -2,8 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::mcp::{self, McpConfigPlace, McpServer, PlacedServer};
-use super::{Parsed, agent_plugins};
-use crate::diagnostic::Findings;
+use super::{Parsed, Parsing, agent_plugins};
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Member, Members, Node};
 use crate::{DiagnosticCode, Map, Reason};
@@ -64,7 +63,7 @@ impl PluginManifest {
 
 /// Reads a plugin manifest as Copilot does.
 pub fn parse_plugin_manifest(text: &str) -> Parsed<PluginManifest> {
-    Parsed::read(text, |text, findings| read(text, findings).map(|file| file.manifest))
+    Parsed::read(text, |text, parsing| read(text, parsing).map(|file| file.manifest))
 }
 
 /// Writes a plugin manifest.
@@ -78,9 +77,9 @@ pub(crate) struct ManifestFile {
     pub(crate) manifest: PluginManifest,
     pub(crate) hooks: Vec<PlacedHook>,
     pub(crate) servers: Vec<PlacedServer>,
-    pub(crate) skills: Places,
-    pub(crate) commands: Places,
-    pub(crate) agents: Places,
+    pub(crate) skills: NamedPaths,
+    pub(crate) commands: NamedPaths,
+    pub(crate) agents: NamedPaths,
     /// Why nothing of the plugin loads.
     pub(crate) rejection: Option<Reason>,
 }
@@ -92,15 +91,15 @@ impl ManifestFile {
     }
 }
 
-/// Where one kind of item is looked for.
+/// The paths that a manifest gives for one kind of item.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Places {
+pub(crate) struct NamedPaths {
     pub(crate) is_given: bool,
     pub(crate) replace_default: bool,
     pub(crate) paths: Vec<String>,
 }
 
-impl Places {
+impl NamedPaths {
     /// Also gives the paths for the typed field, where that can hold them.
     fn read(&mut self, node: &Node) -> Checked<Option<Vec<String>>> {
         if node.data == Data::Null || node.as_str() == Some("") {
@@ -118,24 +117,24 @@ impl Places {
     }
 }
 
-pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Result<ManifestFile, Reason> {
+pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<ManifestFile, Reason> {
     let document = json::parse_object(text, Dialect::Strict);
-    let document = document.map_err(|fault| findings.reject(fault, "Copilot ignores this manifest"))?;
-    let mut file = read_keys(&document, findings);
+    let document = document.map_err(|fault| parsing.findings.reject(fault, "Copilot ignores this manifest"))?;
+    let mut file = read_keys(&document, parsing);
     let faults =
         file.agent_plugins_version().and_then(|version| agent_plugins::check_manifest(&document, version).err());
-    file.rejection = faults.map(|faults| findings.reject(faults, "Copilot loads nothing of this plugin"));
+    file.rejection = faults.map(|faults| parsing.findings.reject(faults, "Copilot loads nothing of this plugin"));
     Ok(file)
 }
 
 /// A key that Copilot cannot use costs only itself.
-pub(super) fn read_keys(document: &Node, findings: &mut Findings<'_>) -> ManifestFile {
+pub(super) fn read_keys(document: &Node, parsing: &mut Parsing<'_>) -> ManifestFile {
     let mut file = ManifestFile::default();
     for member in document.members() {
-        match member.read(|_| read_key(member, &mut file, findings)) {
+        match member.read(|_| read_key(member, &mut file, parsing)) {
             Ok(true) => continue,
             Ok(false) => {}
-            Err(faults) => drop(findings.reject(faults, "Copilot loads nothing through that key")),
+            Err(faults) => drop(parsing.findings.reject(faults, "Copilot loads nothing through that key")),
         }
         file.manifest.extra.extend([member.to_pair()]);
     }
@@ -143,7 +142,7 @@ pub(super) fn read_keys(document: &Node, findings: &mut Findings<'_>) -> Manifes
 }
 
 /// Whether a typed field took the value.
-fn read_key(member: &Member, file: &mut ManifestFile, findings: &mut Findings<'_>) -> Checked<bool> {
+fn read_key(member: &Member, file: &mut ManifestFile, parsing: &mut Parsing<'_>) -> Checked<bool> {
     let (manifest, node) = (&mut file.manifest, &member.value);
     match member.key.as_str() {
         "$schema" | "name" | "version" | "description" if node.as_str().is_none() => return Ok(false),
@@ -163,7 +162,7 @@ fn read_key(member: &Member, file: &mut ManifestFile, findings: &mut Findings<'_
         "hooks" | "mcpServers" if node.as_str() == Some("") => return Ok(false),
         "hooks" if node.is_map() => {
             let mut placed = Vec::new();
-            manifest.hooks = Some(hooks::read_events(node, HookPlace::Strict, &mut placed, findings)?);
+            manifest.hooks = Some(hooks::read_events(node, HookPlace::Strict, &mut placed, parsing)?);
             file.hooks = placed;
         }
         "hooks" => manifest.hooks_path = Some(node.string()?),
@@ -172,7 +171,7 @@ fn read_key(member: &Member, file: &mut ManifestFile, findings: &mut Findings<'_
                 let fix = "Move its servers up one level.";
                 return Err(inner.fault(DiagnosticCode::InvalidValue, "is wrapped in another", fix).into());
             }
-            let (config, placed) = mcp::read_document(node, McpConfigPlace::Plugin, findings)?;
+            let (config, placed) = mcp::read_document(node, McpConfigPlace::Plugin, parsing)?;
             (manifest.mcp_servers, file.servers) = (Some(config.servers), placed);
         }
         "mcpServers" => manifest.mcp_servers_path = Some(node.string()?),

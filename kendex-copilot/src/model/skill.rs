@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Parsed, check_definition_size};
-use crate::diagnostic::{Fault, Findings};
+use crate::diagnostic::{Fault, Findings, quoted};
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Data, Fields, Members, Node};
 use crate::{DiagnosticCode, Map, Reason, Value};
@@ -74,8 +74,8 @@ pub(crate) enum SkillForm {
 }
 
 fn parse(text: &str, form: SkillForm) -> Parsed<Skill> {
-    Parsed::read(text, |text, findings| {
-        read(text, form, findings).map(|(skill, body)| Skill { body: body.to_owned(), ..skill })
+    Parsed::read(text, |text, parsing| {
+        read(text, form, &mut parsing.findings).map(|(skill, body)| Skill { body: body.to_owned(), ..skill })
     })
 }
 
@@ -142,7 +142,25 @@ fn read_description(node: &Node) -> Checked<String> {
         .into())
 }
 
-/// The name under which Copilot lists a skill, if it accepts this one.
+/// The name under which Copilot lists a skill: its `name`, or else that of its folder or file
+/// (cases/skills/name-from-frontmatter).
+pub(crate) fn listed_name(
+    skill: &Skill,
+    place_name: &str,
+    form: SkillForm,
+    findings: &mut Findings<'_>,
+) -> Result<String, Reason> {
+    // A command's file name must be usable even where `name` replaces it (cases/skills/command-stem-must-be-usable).
+    let needs_renaming = form == SkillForm::Command && final_name(place_name).is_none();
+    let written = skill.name.as_deref().filter(|_| !needs_renaming).unwrap_or(place_name);
+    final_name(written).ok_or_else(|| {
+        let cause = format!("its place names the skill {}, but a name {NAME_RULE}", quoted(written));
+        let fix = if needs_renaming { "Rename the file." } else { "Add a `name`." };
+        findings.reject(Fault::new(DiagnosticCode::InvalidName, &(0..0), cause, fix), "Copilot drops this skill")
+    })
+}
+
+/// A name as Copilot lists it, if it accepts this one (cases/skills/name-rejected, cases/skills/name-spaces).
 pub(crate) fn final_name(name: &str) -> Option<String> {
     let name = name.trim();
     let valid = name.len() <= NAME_LENGTH

@@ -1,6 +1,8 @@
 //! From a tree of files to the effective state: roots, trust, settings and plugins first, then one module per kind.
 
 mod agents;
+mod claims;
+mod documents;
 mod hook_checks;
 mod hooks;
 mod instructions;
@@ -31,7 +33,7 @@ pub use workspace::Workspace;
 use crate::files::{FileKind, FileSystem, Overlay};
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Error, Result};
-use reader::{Memo, Reader};
+use reader::{Finished, Memo, Reader};
 
 /// Says what Copilot loads when it starts in `dir`, and why not the rest.
 ///
@@ -62,7 +64,7 @@ pub fn resolve(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
 /// [`resolve`], with a file system of the caller's in place of the disk.
 pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
     let files = options.laid_over(Overlay::new(files), dir.as_ref());
-    run(&files, &mut Memo::default(), working_folder(&files, dir.as_ref())?, options)
+    Ok(run(&files, &mut Memo::default(), working_folder(&files, dir.as_ref())?, options)?.state)
 }
 
 /// What every kind is resolved against.
@@ -94,33 +96,41 @@ fn working_folder(files: &dyn FileSystem, dir: &Path) -> Result<PathBuf> {
     }
 }
 
-fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options) -> Result<State> {
+struct Resolved {
+    state: State,
+    /// Whether the memo is of no further use, as a bound on work may have cut what it holds.
+    was_strained: bool,
+}
+
+fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options) -> Result<Resolved> {
     let mut reader = Reader::new(files, memo, options.rules());
     let context = read_context(&mut reader, cwd, options)?;
-    let (skills, built_in_skills) = skills::resolve(&context, &mut reader);
+    let skills = skills::resolve(&context, &mut reader);
     let agents = agents::resolve(&context, &mut reader);
     let instructions = instructions::resolve(&context, &mut reader);
-    let (hooks, agent_hooks) = hooks::resolve(&context, &mut reader, agents.hooks);
-    let (mcp_servers, built_in_servers) = mcp::resolve(&context, &mut reader);
+    let hooks = hooks::resolve(&context, &mut reader, agents.hooks);
+    let servers = mcp::resolve(&context, &mut reader);
     unread::report(&context, &mut reader);
-    let (diagnostics, watch) = reader.finish();
-    Ok(State {
+    let Finished { report, watch, was_strained } = reader.finish();
+    let state = State {
         mode: options.mode,
         cli_version: options.cli_version,
         roots: context.places.roots,
         trust: context.gates.trust,
         settings: context.settings.into_public(),
-        skills,
+        skills: skills.rows,
         agents: agents.rows,
         instructions,
-        hooks,
-        agent_hooks,
-        mcp_servers,
+        hooks: hooks.of_session,
+        agent_hooks: hooks.of_agents,
+        mcp_servers: servers.rows,
         plugins: context.plugins.into_iter().map(|plugin| plugin.row).collect(),
-        built_in: BuiltIn { skills: built_in_skills, agents: agents.built_in, mcp_servers: built_in_servers },
+        built_in: BuiltIn { skills: skills.built_in, agents: agents.built_in, mcp_servers: servers.built_in },
         watch,
-        diagnostics,
-    })
+        diagnostics: report.diagnostics,
+        startup_error: report.startup_error,
+    };
+    Ok(Resolved { state, was_strained })
 }
 
 fn read_context<'a>(reader: &mut Reader<'_>, cwd: PathBuf, options: &'a Options) -> Result<Context<'a>> {
@@ -132,10 +142,10 @@ fn read_context<'a>(reader: &mut Reader<'_>, cwd: PathBuf, options: &'a Options)
     let policy = policy::Policy::read(reader, options.policy_dir.as_ref().map(|folder| places.at_cwd(folder)));
     let mut context = Context { options, rules, places, gates, settings, policy, plugins: Vec::new() };
     context.plugins = plugins::resolve(&context, reader, &config.plugins);
-    for folder in context.added("") {
+    for folder in context.added_folders() {
         if !reader.is_folder(&folder) {
             let message = "the folder of `--add-dir` is missing, so Copilot does not start";
-            reader.report(
+            reader.report_startup_error(
                 Diagnostic::error(DiagnosticCode::MissingPath, message).in_file(folder).with_fix("Correct the path."),
             );
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::{Disk, Overlay};
 use crate::paths::normalize;
 use crate::rules::Rules;
-use crate::{CliVersion, Map, Mode, Platform};
+use crate::{CliVersion, Map, Mode, Platform, locations};
 
 /// The variables that change what Copilot loads, and where installs keep their own data.
 const VARIABLES: [&str; 8] = [
@@ -107,7 +107,7 @@ impl Options {
     /// The configuration folder, for a CLI that starts in `cwd`.
     pub(crate) fn config_folder(&self, cwd: &Path) -> Option<PathBuf> {
         let moved = self.variable("COPILOT_HOME").map(|folder| normalize(cwd.join(folder)));
-        moved.or_else(|| Some(self.home_folder(cwd)?.join(".copilot")))
+        moved.or_else(|| Some(self.home_folder(cwd)?.join(locations::CONFIG_FOLDER)))
     }
 
     /// A variable's value, unless it is unset or empty.

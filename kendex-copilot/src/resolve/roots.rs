@@ -1,4 +1,4 @@
-//! The folders that discovery starts from, and the walks between them.
+//! The folders that discovery starts from.
 
 use std::path::{Path, PathBuf};
 
@@ -7,12 +7,18 @@ use camino::Utf8Path;
 use super::reader::{Reader, decode};
 use super::{Options, Roots};
 use crate::files::FileKind;
+use crate::locations::{self, Location};
 use crate::paths::normalize;
 use crate::{Error, Result};
 
-const PROJECT_MARKERS: [&str; 4] = ["copilot-instructions.md", "agents", "skills", "hooks"];
+const PROJECT_MARKERS: [Location; 4] = [
+    locations::REPOSITORY_INSTRUCTIONS,
+    locations::PROJECT_AGENTS,
+    locations::PROJECT_SKILLS,
+    locations::PROJECT_HOOKS,
+];
 
-/// The public roots, and the walks that each kind takes.
+/// The public roots, and the folders in which each kind is looked for.
 pub(super) struct Places {
     pub(super) roots: Roots,
     /// From the working folder up to the git root; outside git, up to the home folder or the top.
@@ -21,7 +27,7 @@ pub(super) struct Places {
     pub(super) settings_root: PathBuf,
     /// Hooks take any `.git` for a root, even an empty folder.
     pub(super) hook_root: PathBuf,
-    /// Where workspace servers are looked for, nearest first. Any `.git` file ends that walk.
+    /// Where workspace servers are looked for, nearest first. Any `.git` file ends that search.
     pub(super) server_chain: Vec<PathBuf>,
     real_home: Option<PathBuf>,
 }
@@ -33,41 +39,26 @@ impl Places {
             return Err(Error::invalid(format!("the path {} is not UTF-8", path.display())).at(path));
         }
         let (home, config_folder) = (options.home_folder(&cwd), options.config_folder(&cwd));
-
-        let (mut git_root, mut hook_root, mut server_root, mut main_checkout) = (None, None, None, None);
-        for folder in cwd.ancestors() {
-            let marker = folder.join(".git");
-            let Some(kind) = reader.kind(&marker) else { continue };
-            let git_dir = (kind == FileKind::File).then(|| pointer(reader, &marker, "gitdir:")).flatten();
-            let is_root = git_dir.is_some() || ["HEAD", "objects"].iter().all(|part| reader.exists(&marker.join(part)));
-            hook_root.get_or_insert(folder);
-            server_root = server_root.or((is_root || kind == FileKind::File).then_some(folder));
-            if is_root {
-                main_checkout = git_dir.and_then(|git_dir| main_checkout_of(reader, &marker, &git_dir));
-                git_root = Some(folder.to_owned());
-                break;
-            }
-        }
-
         let real_home = home.as_deref().and_then(|home| reader.real(home));
-        let chain = up_to(&cwd, git_root.as_deref().or(real_home.as_deref()));
-        let mut has_marker =
-            |folder: &PathBuf| PROJECT_MARKERS.iter().any(|marker| reader.exists(&folder.join(".github").join(marker)));
-        let project = chain.iter().find(|folder| has_marker(folder)).cloned();
-        let (hook_root, server_chain) = (hook_root.unwrap_or(&cwd).to_owned(), up_to(&cwd, server_root.or(Some(&cwd))));
-        let root = git_root.clone().unwrap_or_else(|| cwd.clone());
+        let git = GitMarkers::above(reader, &cwd);
+
+        // cases/skills/no-git-walks-up, cases/skills/no-git-stops-at-home
+        let chain = up_to(&cwd, git.root.as_deref().or(real_home.as_deref()));
+        let mut is_project =
+            |folder: &&PathBuf| PROJECT_MARKERS.iter().any(|marker| reader.exists(&marker.under(folder)));
+        let project = chain.iter().find(&mut is_project).cloned();
+        // cases/hooks/no-git-uses-cwd, cases/mcp/without-git-cwd-only, cases/settings/without-git-read-at-cwd
+        let hook_root = git.hook_root.unwrap_or_else(|| cwd.clone());
+        let server_chain = up_to(&cwd, git.server_root.as_deref().or(Some(&cwd)));
+        let root = git.root.clone().unwrap_or_else(|| cwd.clone());
+        // cases/flags/trust-folder-moves-the-root
         let settings_root = if options.trust_folder { &cwd } else { &root }.clone();
-        Ok(Self {
-            roots: Roots { cwd, root, git_root, main_checkout, project, home, config_folder },
-            chain,
-            settings_root,
-            hook_root,
-            server_chain,
-            real_home,
-        })
+        let roots =
+            Roots { cwd, root, git_root: git.root, main_checkout: git.main_checkout, project, home, config_folder };
+        Ok(Self { roots, chain, settings_root, hook_root, server_chain, real_home })
     }
 
-    /// A path from a flag, where Copilot itself expands `~`.
+    /// A path from a flag, where Copilot itself expands `~` (cases/flags/expand-tilde).
     pub(super) fn of_flag(&self, path: impl AsRef<Path>) -> PathBuf {
         path.as_ref().to_str().and_then(|text| self.roots.absolute_or_home(text)).unwrap_or_else(|| self.at_cwd(path))
     }
@@ -82,23 +73,15 @@ impl Places {
         entries.into_iter().map(str::trim).filter(|entry| !entry.is_empty()).map(|entry| self.at_cwd(entry)).collect()
     }
 
-    pub(super) fn in_config(&self, relative: &str) -> Option<PathBuf> {
-        Some(self.roots.config_folder.as_ref()?.join(relative))
+    pub(super) fn in_config(&self, location: &Location) -> Option<PathBuf> {
+        Some(location.under(self.roots.config_folder.as_ref()?))
     }
 
-    /// Whether this is in the home folder's `.claude`, which belongs to no project.
+    /// Whether this is in the home folder's `.claude`, which belongs to no project
+    /// (cases/settings/claude-home-is-no-project).
     pub(super) fn is_claudes_own(&self, folder: &Path, relative: &str) -> bool {
-        relative.starts_with(".claude")
+        relative.starts_with(locations::CLAUDE_FOLDER)
             && [&self.real_home, &self.roots.home].iter().any(|home| home.as_deref() == Some(folder))
-    }
-
-    /// `relative` in each folder of the chain.
-    pub(super) fn along_chain(&self, relative: &str) -> Vec<PathBuf> {
-        self.chain
-            .iter()
-            .filter(|folder| !self.is_claudes_own(folder, relative))
-            .map(|folder| folder.join(relative))
-            .collect()
     }
 }
 
@@ -109,6 +92,42 @@ impl Roots {
             Ok(rest) => Some(normalize(self.home.as_ref()?.join(rest))),
             Err(_) => Path::new(text).has_root().then(|| normalize(text)),
         }
+    }
+}
+
+/// Copilot has three ideas of what a `.git` must be to mark a root.
+#[derive(Default)]
+struct GitMarkers {
+    /// A folder with `HEAD` and `objects`, or a file with `gitdir:` (cases/roots/git-folder-head-only,
+    /// cases/roots/submodule).
+    root: Option<PathBuf>,
+    /// The same, or any other file (cases/roots/git-file-not-a-pointer).
+    server_root: Option<PathBuf>,
+    /// Anything of that name (cases/roots/git-folder-empty).
+    hook_root: Option<PathBuf>,
+    main_checkout: Option<PathBuf>,
+}
+
+impl GitMarkers {
+    /// The nearest of each, in `cwd` or above it.
+    fn above(reader: &mut Reader<'_>, cwd: &Path) -> Self {
+        let mut found = Self::default();
+        for folder in cwd.ancestors() {
+            let marker = folder.join(".git");
+            let Some(kind) = reader.kind(&marker) else { continue };
+            let git_dir = (kind == FileKind::File).then(|| pointer(reader, &marker, "gitdir:")).flatten();
+            let is_root = git_dir.is_some() || ["HEAD", "objects"].iter().all(|part| reader.exists(&marker.join(part)));
+            found.hook_root.get_or_insert_with(|| folder.to_owned());
+            if is_root || kind == FileKind::File {
+                found.server_root.get_or_insert_with(|| folder.to_owned());
+            }
+            if is_root {
+                found.main_checkout = git_dir.and_then(|git_dir| main_checkout_of(reader, &marker, &git_dir));
+                found.root = Some(folder.to_owned());
+                break;
+            }
+        }
+        found
     }
 }
 
@@ -124,7 +143,8 @@ fn pointer(reader: &mut Reader<'_>, file: &Path, prefix: &str) -> Option<PathBuf
     Some(normalize(file.parent()?.join(text.trim().strip_prefix(prefix)?.trim())))
 }
 
-/// Only a worktree that the main checkout points back to counts: anyone can write a `.git` file.
+/// Only a worktree that the main checkout points back to counts: anyone can write a `.git` file
+/// (cases/trust/worktree-inherits-main).
 fn main_checkout_of(reader: &mut Reader<'_>, marker: &Path, git_dir: &Path) -> Option<PathBuf> {
     let back = pointer(reader, &git_dir.join("gitdir"), "")?;
     let common = pointer(reader, &git_dir.join("commondir"), "")?;

@@ -20,7 +20,7 @@ const REPOSITORY_LAYERS: [SettingsLayer; 4] =
 pub(super) struct Layer {
     pub(super) path: PathBuf,
     pub(super) layer: SettingsLayer,
-    /// For a void file, the hooks that are lost with it.
+    /// For a file that Copilot ignores, the hooks that are lost with it.
     pub(super) file: Result<LayerFile, Vec<PlacedHook>>,
 }
 
@@ -34,7 +34,7 @@ impl Layer {
 
     fn from_text(reader: &mut Reader<'_>, text: &str, path: PathBuf, layer: SettingsLayer, replaced: &[&str]) -> Self {
         let file =
-            reader.parse_text(text, Some(&path), |text, findings| read_layer_under(replaced, text, layer, findings));
+            reader.parse_text(text, Some(&path), |text, parsing| read_layer_under(replaced, text, layer, parsing));
         Self { path, layer, file: file.map_err(|reason| hooks::lost_with(text, &reason)) }
     }
 
@@ -82,6 +82,8 @@ pub(super) fn read_user_files(reader: &mut Reader<'_>, places: &Places, rules: R
         legacy.as_ref().and_then(Layer::valid).map(|(_, file)| file.replacing_keys(rules)).unwrap_or_default();
     let mut layers: Vec<_> =
         Layer::read(reader, folder, SettingsLayer::User, &replaced).into_iter().chain(legacy).collect();
+    // The old CLI joins the two files, so a fault in either costs both
+    // (cases/settings/legacy-config-beside-void-settings-in-1-0-92).
     if rules.legacy_config && layers.iter().any(|layer| layer.file.is_err()) {
         layers.retain(|layer| layer.file.is_err());
     }
@@ -91,7 +93,7 @@ pub(super) fn read_user_files(reader: &mut Reader<'_>, places: &Places, rules: R
 fn read_config(reader: &mut Reader<'_>, folder: &Path, rules: Rules) -> Option<(Config, Layer)> {
     let path = folder.join(SettingsLayer::LegacyConfig.relative_path());
     let text = reader.text(&path)?.ok()?;
-    let config = reader.parse_text(&text, Some(&path), config::read)?;
+    let config = reader.parse_text(&text, Some(&path), |text, parsing| config::read(text, &mut parsing.findings))?;
     let layer = reader.reporting_if(rules.legacy_config, |reader| {
         Layer::from_text(reader, &text, path, SettingsLayer::LegacyConfig, &[])
     });
@@ -120,45 +122,21 @@ impl SettingsView {
         rules: Rules,
     ) -> Self {
         let repository_layers = Layer::of_repository(reader, places, &places.settings_root);
-        let of_root = (places.settings_root != places.roots.root).then(|| {
-            let layers = Layer::of_repository(reader, places, &places.roots.root);
-            for (path, file) in layers.iter().filter_map(Layer::valid) {
-                for (_, span) in file.key_spans().filter(|(key, _)| !key.ends_with("Directories")) {
-                    let diagnostic = Diagnostic::warning(DiagnosticCode::IgnoredKey, above_trusted_folder().message);
-                    reader.report(diagnostic.in_file(path).at(span).with_fix("Start Copilot at the root."));
-                }
-            }
-            merge_layers(layers.iter().filter_map(Layer::valid), rules, &mut Vec::new())
-        });
+        let of_root = (places.settings_root != places.roots.root).then(|| read_passed_over_root(reader, places, rules));
         let mut remarks = Vec::new();
         let user = merge_layers(user_layers.iter().filter_map(Layer::valid), rules, &mut Vec::new());
         let if_trusted =
             merge_layers(user_layers.iter().chain(&repository_layers).filter_map(Layer::valid), rules, &mut remarks);
         remarks.into_iter().for_each(|remark| reader.report(remark));
         for (path, file) in repository_layers.iter().filter_map(Layer::valid) {
-            for (key, span) in file.key_spans() {
-                match key {
-                    "hooks" | "disableAllHooks" => {
-                        report_if_untrusted(reader, gates.hooks.as_ref(), path, "these settings")
-                    }
-                    "enabledPlugins" | "extraKnownMarketplaces" => match &gates.plugin_hooks {
-                        Some(unread) if unread.code == DiagnosticCode::UnreadFile => {
-                            let diagnostic =
-                                Diagnostic::warning(DiagnosticCode::IgnoredKey, &unread.message).in_file(path).at(span);
-                            reader
-                                .report(diagnostic.with_fix("Run `git init`, or move the key to the user's settings."));
-                        }
-                        gate => report_if_untrusted(reader, gate.as_ref(), path, "these settings"),
-                    },
-                    _ => report_if_untrusted(reader, gates.settings.as_ref(), path, "these settings"),
-                }
-            }
+            report_gated_keys(reader, path, file, gates);
         }
         let effective = if gates.settings.is_none() { if_trusted.clone() } else { user.clone() };
         Self { user_layers, repository_layers, effective, user, if_trusted, of_root }
     }
 
-    /// The settings that give the four discovery lists, which are always the root's.
+    /// The settings that give the four discovery lists, which are always the root's
+    /// (cases/flags/trust-folder-moves-the-root).
     pub(super) fn with_lists(&self) -> &Map<MergedSetting> {
         self.of_root.as_ref().unwrap_or(&self.if_trusted)
     }
@@ -178,6 +156,37 @@ impl SettingsView {
             redact(&mut setting.value, false);
         }
         self.effective
+    }
+}
+
+/// The root's settings under `--trust-folder` in a subfolder, of which only the four discovery lists count.
+fn read_passed_over_root(reader: &mut Reader<'_>, places: &Places, rules: Rules) -> Map<MergedSetting> {
+    let layers = Layer::of_repository(reader, places, &places.roots.root);
+    for (path, file) in layers.iter().filter_map(Layer::valid) {
+        for (_, span) in file.key_spans().filter(|(key, _)| !key.ends_with("Directories")) {
+            let diagnostic = Diagnostic::warning(DiagnosticCode::IgnoredKey, above_trusted_folder().message);
+            reader.report(diagnostic.in_file(path).at(span).with_fix("Start Copilot at the root."));
+        }
+    }
+    merge_layers(layers.iter().filter_map(Layer::valid), rules, &mut Vec::new())
+}
+
+/// Reports the keys of a repository's file that do not count for lack of trust, or of a git checkout.
+fn report_gated_keys(reader: &mut Reader<'_>, path: &Path, file: &LayerFile, gates: &Gates) {
+    for (key, span) in file.key_spans() {
+        let gate = match key {
+            "hooks" | "disableAllHooks" => &gates.hooks,
+            "enabledPlugins" | "extraKnownMarketplaces" => &gates.plugin_hooks,
+            _ => &gates.settings,
+        };
+        match gate {
+            Some(outside_git) if outside_git.code == DiagnosticCode::UnreadFile => {
+                let diagnostic = Diagnostic::warning(DiagnosticCode::IgnoredKey, &outside_git.message);
+                let fix = "Run `git init`, or move the key to the user's settings.";
+                reader.report(diagnostic.in_file(path).at(span).with_fix(fix));
+            }
+            _ => report_if_untrusted(reader, gate.as_ref(), path, "these settings"),
+        }
     }
 }
 

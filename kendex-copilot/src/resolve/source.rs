@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::reader::{Document, Layout, Reader, Scan};
+use super::policy::Surface;
+use super::reader::{Document, Reader, Scan};
 use super::settings::parts;
 use super::trust::report_if_untrusted;
 use super::{Context, Origin, SdkOptions};
 use crate::diagnostic::quoted;
 use crate::limits::LISTED_FOLDERS;
+use crate::locations::{self, ConfigKind, Layout, Location, Scope};
 use crate::model::SettingPart;
 use crate::paths::normalize;
 use crate::{Diagnostic, DiagnosticCode, Reason};
@@ -35,11 +37,12 @@ impl Source {
         folders.into_iter().map(|folder| Self::new(folder, layout, origin)).collect()
     }
 
-    /// Keeps an earlier reason, if there is one.
-    pub(super) fn switch_off(&mut self, reason: impl FnOnce() -> Option<Reason>) {
-        self.off = self.off.take().or_else(reason);
+    /// A location of the table, where `base` is the folder of its scope.
+    pub(super) fn at(base: &Path, location: &Location, origin: Origin) -> Self {
+        Self::new(location.under(base), location.layout, origin)
     }
 
+    /// What is wrong in a folder that only lacks trust is still worth mending.
     pub(super) fn scan<T: Document>(&self, reader: &mut Reader<'_>) -> Arc<Scan<T>> {
         let may_load = self.off.as_ref().is_none_or(|reason| reason.code == DiagnosticCode::Untrusted);
         reader.reporting_if(may_load, |reader| reader.scan(&self.folder, self.layout, self.within.as_deref()))
@@ -47,7 +50,8 @@ impl Source {
 }
 
 impl Context<'_> {
-    /// The folders of one of the repository's four lists. An entry that cannot be used costs only itself.
+    /// The folders of one of the repository's four lists. An entry that cannot be used costs only itself
+    /// (cases/directories/rejected-paths, cases/directories/from-git-root-only).
     pub(super) fn repository_list(&self, reader: &mut Reader<'_>, key: &str, layout: Layout) -> Vec<Source> {
         let root = &self.places.roots.root;
         let mut sources = Vec::new();
@@ -69,12 +73,37 @@ impl Context<'_> {
         self.places.listed(self.options.sdk.iter().flat_map(list).map(String::as_str))
     }
 
-    /// `relative` in each folder of `--add-dir`.
-    pub(super) fn added(&self, relative: &str) -> Vec<PathBuf> {
-        self.options.add_dirs.iter().map(|folder| self.places.of_flag(folder.join(relative))).collect()
+    /// Each of a kind's locations in the project, from the working folder up to the root
+    /// (cases/skills/parents-to-git-root, cases/agents/parents).
+    pub(super) fn project_sources(&self, kind: ConfigKind) -> Vec<Source> {
+        let mut sources = Vec::new();
+        for location in locations::of(kind, Scope::Project) {
+            let folders = self.places.chain.iter().filter(|folder| !self.places.is_claudes_own(folder, location.path));
+            sources.extend(folders.map(|folder| Source::at(folder, location, Origin::Project)));
+        }
+        sources
     }
 
-    /// Why an SDK session leaves out what is in the usual places.
+    /// A location of the configuration folder.
+    pub(super) fn user_source(&self, location: &Location) -> Option<Source> {
+        Some(Source::at(self.places.roots.config_folder.as_ref()?, location, Origin::User))
+    }
+
+    pub(super) fn added_folders(&self) -> Vec<PathBuf> {
+        self.options.add_dirs.iter().map(|folder| self.places.of_flag(folder)).collect()
+    }
+
+    /// A project's location in each folder of `--add-dir`.
+    pub(super) fn added_sources(&self, location: &Location) -> Vec<Source> {
+        self.added_folders().iter().map(|folder| Source::at(folder, location, Origin::Flag)).collect()
+    }
+
+    /// Why policy or an SDK session leaves out the skills or agents of this origin.
+    pub(super) fn shuts_out(&self, surface: Surface, origin: Origin) -> Option<Reason> {
+        self.policy.locks(surface, origin).or_else(|| self.discovery_off().filter(|_| origin != Origin::Sdk))
+    }
+
+    /// Why an SDK session leaves out what is in the usual places (cases/sdk/defaults).
     pub(super) fn discovery_off(&self) -> Option<Reason> {
         let reason = || {
             Reason::new(DiagnosticCode::Disabled, "the SDK session does not discover configuration")
@@ -85,6 +114,10 @@ impl Context<'_> {
 
     pub(super) fn plugin_id(&self, plugin: Option<usize>) -> Option<String> {
         plugin.map(|index| self.plugins[index].row.id.clone())
+    }
+
+    pub(super) fn plugin_name(&self, plugin: Option<usize>) -> Option<&str> {
+        plugin.map(|index| self.plugins[index].row.name.as_str())
     }
 }
 
@@ -102,6 +135,7 @@ pub(super) fn within_limit<'a>(
     first
 }
 
+/// cases/directories/odd-paths-accepted, cases/directories/linked-roots
 fn listed_folder(reader: &mut Reader<'_>, root: &Path, part: &SettingPart) -> Result<PathBuf, Box<Diagnostic>> {
     let entry = part.value.as_str().unwrap_or_default();
     let folder = normalize(root.join(entry));
@@ -119,18 +153,4 @@ fn listed_folder(reader: &mut Reader<'_>, root: &Path, part: &SettingPart) -> Re
         () => return Ok(folder),
     };
     Err(Diagnostic::warning(code, format!("{} {problem}, so Copilot skips it", quoted(entry))).with_fix(fix).into())
-}
-
-/// The reason for the loser of a clash, which is also reported at the loser's file.
-pub(super) fn shadowed(reader: &mut Reader<'_>, what: &str, name: &str, loser: &Path, winner: &Path) -> Reason {
-    let message = format!("the {what} {} of {} takes its place", quoted(name), winner.display());
-    let diagnostic =
-        Diagnostic::warning(DiagnosticCode::Shadowed, format!("Copilot does not load this {what}: {message}"));
-    reader.report(diagnostic.in_file(loser).with_fix("Rename or remove one of the two."));
-    Reason::new(DiagnosticCode::Shadowed, message).in_file(winner)
-}
-
-/// The reason for a file that is already loaded by another way.
-pub(super) fn duplicate(first: &Path) -> Reason {
-    Reason::new(DiagnosticCode::Duplicate, format!("it is already loaded as {}", first.display())).in_file(first)
 }

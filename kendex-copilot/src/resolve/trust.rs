@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::reader::Reader;
 use super::{Options, Roots, Trust};
 use crate::rules::Rules;
-use crate::{Diagnostic, DiagnosticCode, Reason};
+use crate::{Diagnostic, DiagnosticCode, Reason, locations};
 
 /// Each is the reason why that part does not load, if there is one.
 pub(super) struct Gates {
@@ -38,22 +38,26 @@ impl Gates {
         options: &Options,
         rules: Rules,
     ) -> Self {
+        // cases/trust/near-misses, cases/trust/entry-through-symlink
         let absolute = stored.iter().map(Path::new).filter(|folder| folder.has_root());
         let mut folders: Vec<_> = absolute.filter_map(|folder| reader.real(folder)).collect();
+        // cases/trust/worktree-inherits-main
         if roots.main_checkout.as_ref().is_some_and(|main| folders.iter().any(|folder| main.starts_with(folder))) {
             folders.push(roots.root.clone());
         }
         let is_true = |name| options.variable(name) == Some("true");
         let trusted = Trusted {
             folders,
+            // cases/trust/allow-all-true, cases/hooks/allow-all-one-does-not-trust
             everything: is_true("COPILOT_ALLOW_ALL"),
             for_this_run: options.trust_folder.then(|| roots.cwd.clone()),
+            // cases/mcp/variable-lets-in-cwd-only
             for_servers: (rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP"))
                 .then(|| roots.cwd.clone()),
             decided_by: roots
                 .config_folder
                 .as_ref()
-                .map_or_else(|| roots.root.clone(), |config| config.join("config.json")),
+                .map_or_else(|| roots.root.clone(), |config| locations::CLI_CONFIG.under(config)),
         };
         let trust = Trust { root: trusted.covers(&roots.root), cwd: trusted.covers(&roots.cwd) };
         let cwd_for_good = trusted.covers_for_good(&roots.cwd);
@@ -66,13 +70,18 @@ impl Gates {
         };
         let unread = "outside a git checkout, only an interactive session reads the project's plugin settings";
         let late = "outside a git checkout, Copilot loads plugins' hooks before it reads the project's plugin settings";
+        // cases/plugins/repo-switches-need-trust, cases/plugins/switches-outside-git
         let plugins = gate(trust.cwd).or_else(|| outside_git(rules.reads_plugins_again, unread));
         Self {
+            // cases/trust/absent-gates-settings-and-servers, cases/trust/subfolder-only-interactive
             settings: gate(
                 trust.root || options.trust_folder || (rules.subfolder_trust_reads_settings && cwd_for_good),
             ),
+            // cases/directories/trusted-subfolder-only
             lists: gate(trust.root || options.trust_folder),
+            // cases/trust/untrusted-hooks, cases/hooks/trusted-subfolder-only
             hooks: gate(trust.root || options.trust_folder || cwd_for_good || hooks_let_in),
+            // cases/plugins/outside-git-late-on
             plugin_hooks: plugins.clone().or_else(|| outside_git(rules.reads_plugin_hooks_again, late)),
             plugins,
             trust,
@@ -84,7 +93,7 @@ impl Gates {
         self.trusted.covers(folder)
     }
 
-    /// Why the server file of this folder does not load.
+    /// Why the server file of this folder does not load (cases/trust/untrusted-mcp).
     pub(super) fn servers_in(&self, folder: &Path) -> Option<Reason> {
         if self.trusted.for_this_run.as_ref().is_some_and(|cwd| cwd != folder) {
             return Some(above_trusted_folder());
@@ -95,10 +104,12 @@ impl Gates {
 }
 
 impl Trusted {
+    /// Stored trust covers all that is below a folder (cases/trust/parent-covers-repo).
     fn covers_for_good(&self, folder: &Path) -> bool {
         self.everything || self.folders.iter().any(|trusted| folder.starts_with(trusted))
     }
 
+    /// `--trust-folder` covers the working folder alone (cases/flags/trust-folder-in-subfolder).
     fn covers(&self, folder: &Path) -> bool {
         self.covers_for_good(folder) || self.for_this_run.as_deref() == Some(folder)
     }
@@ -109,7 +120,8 @@ impl Trusted {
     }
 }
 
-/// Why settings, hooks and servers above the working folder do not load, whatever else is trusted.
+/// Why settings, hooks and servers above the working folder do not load, whatever else is trusted
+/// (cases/flags/trust-folder-moves-the-root).
 pub(super) fn above_trusted_folder() -> Reason {
     let message = "with `--trust-folder`, Copilot reads these from the working folder alone";
     Reason::new(DiagnosticCode::UnreadFile, message).by_key("--trust-folder")

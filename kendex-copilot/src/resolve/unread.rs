@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Context;
 use super::reader::Reader;
 use crate::Severity::{self, Info, Warning};
+use crate::locations::CONFIG_FOLDER;
 use crate::{Diagnostic, DiagnosticCode};
 
 /// The place, whether it can only be meant for Copilot, and where its content belongs.
@@ -90,13 +91,13 @@ pub(super) fn report(context: &Context<'_>, reader: &mut Reader<'_>) {
     let config = roots.config_folder.as_ref().and_then(|config| reader.real(config));
     for (base, lookalikes) in bases.into_iter().filter_map(|(base, lookalikes)| Some((base?, lookalikes))) {
         let top = reader.list(base);
-        let in_config = config.as_ref().is_some_and(|config| *config == base.join(".copilot"));
+        let in_config = config.as_ref().is_some_and(|config| *config == base.join(CONFIG_FOLDER));
         for (relative, severity, place) in lookalikes {
             let (first, rest) = relative.split_once('/').unwrap_or((relative, ""));
             let has = |listing: &[(String, _)], name: &str| listing.iter().any(|(found, _)| found == name);
             let second = rest.split('/').next().filter(|second| !second.is_empty());
             if !has(&top, first)
-                || (in_config && first == ".copilot")
+                || (in_config && first == CONFIG_FOLDER)
                 || second.is_some_and(|second| !has(&reader.list(&base.join(first)), second))
             {
                 continue;

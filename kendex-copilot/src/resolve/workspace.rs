@@ -58,12 +58,12 @@ impl Workspace {
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
         let is_full_resolve = self.memo.is_empty();
-        let state = super::run(&self.files, &mut self.memo, self.cwd.clone(), &self.options);
-        if !self.memo.is_strained() {
-            return state;
+        let resolved = super::run(&self.files, &mut self.memo, self.cwd.clone(), &self.options)?;
+        if !resolved.was_strained {
+            return Ok(resolved.state);
         }
         self.refresh();
-        if is_full_resolve { state } else { self.state() }
+        if is_full_resolve { Ok(resolved.state) } else { self.state() }
     }
 
     /// [`State::instructions_for`], with the unsaved text.

@@ -225,7 +225,7 @@ impl HookEntry {
 
 /// Reads a hook file as Copilot does.
 pub fn parse_hook_file(text: &str) -> Parsed<HookFile> {
-    Parsed::read(text, |text, findings| read_file(text, HookPlace::File, findings).map(|read| read.file))
+    Parsed::read(text, |text, parsing| read_file(text, HookPlace::File, parsing).map(|read| read.file))
 }
 
 /// Writes a hook file, with `"version": 1`.

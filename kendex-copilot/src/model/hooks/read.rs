@@ -1,7 +1,8 @@
 use super::key::disabling_key;
 use super::{CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint};
-use crate::diagnostic::{Fault, Findings, Lines};
+use crate::diagnostic::{Fault, Lines};
 use crate::limits::{ENTRIES_PER_FILE, MATCHERS_TRIED};
+use crate::model::Parsing;
 use crate::pattern::matcher::Matcher;
 use crate::rules::Rules;
 use crate::syntax::json::{self, Dialect};
@@ -43,8 +44,8 @@ pub(crate) struct ReadHookFile {
     pub(crate) switch_span: Option<Span>,
 }
 
-pub(crate) fn read_file(text: &str, place: HookPlace, findings: &mut Findings<'_>) -> Result<ReadHookFile, Reason> {
-    let read = |findings: &mut Findings<'_>| -> Checked<_> {
+pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>) -> Result<ReadHookFile, Reason> {
+    let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         let document = json::parse_object(text, Dialect::Strict)?;
         let mut fields = Fields::new(&document);
         let mut placed = Vec::new();
@@ -53,12 +54,12 @@ pub(crate) fn read_file(text: &str, place: HookPlace, findings: &mut Findings<'_
             _ => Err(node.breach("must be 1", "Write \"version\": 1.").into()),
         });
         let disable_all_hooks = fields.optional("disableAllHooks", Node::boolean);
-        let hooks = fields.required("hooks", |node| read_events(node, place, &mut placed, findings));
-        fields.warn_of_slips(findings);
-        let switch_span = document.member("disableAllHooks").map(|member| findings.span(&member.key_range));
+        let hooks = fields.required("hooks", |node| read_events(node, place, &mut placed, parsing));
+        fields.warn_of_slips(&mut parsing.findings);
+        let switch_span = document.member("disableAllHooks").map(|member| parsing.findings.span(&member.key_range));
         Ok(ReadHookFile { file: HookFile { disable_all_hooks, hooks, extra: fields.finish()? }, placed, switch_span })
     };
-    read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this file and all its hooks"))
+    read(parsing).map_err(|faults| parsing.findings.reject(faults, "Copilot drops this file and all its hooks"))
 }
 
 /// The entries that are lost with a dropped file, as far as they can be made out.
@@ -89,14 +90,14 @@ pub(crate) fn read_events(
     node: &Node,
     place: HookPlace,
     placed: &mut Vec<PlacedHook>,
-    findings: &mut Findings<'_>,
+    parsing: &mut Parsing<'_>,
 ) -> Checked<Hooks> {
     let (mut hooks, mut faults) = (Hooks::default(), Vec::new());
     for member in node.map()? {
         let ignored = match HookEvent::from_key(&member.key) {
             Some((event, spelling)) => match member.read(Node::list) {
                 Ok(items) => {
-                    let mut list = ListReader { event, spelling, place, placed, findings, faults: &mut faults };
+                    let mut list = ListReader { event, spelling, place, placed, parsing, faults: &mut faults };
                     hooks.events.push(EventHooks { event, spelling, entries: list.entries(items, None) });
                     continue;
                 }
@@ -113,7 +114,7 @@ pub(crate) fn read_events(
                     member.fault(DiagnosticCode::WrongType, "is ignored, as it is not a list", "Wrap its entry in [ ].")
                 }
             },
-            None if findings.is_full() && place != HookPlace::Agent => {
+            None if parsing.findings.is_full() && place != HookPlace::Agent => {
                 hooks.extra.extend([member.to_pair()]);
                 continue;
             }
@@ -122,8 +123,8 @@ pub(crate) fn read_events(
         hooks.extra.extend([member.to_pair()]);
         match place {
             HookPlace::Agent => return Err(ignored.into()),
-            _ if lint::loses_nothing(member) => findings.info(ignored),
-            _ => drop(findings.warn(ignored)),
+            _ if lint::loses_nothing(member) => parsing.findings.info(ignored),
+            _ => drop(parsing.findings.warn(ignored)),
         }
     }
     if faults.is_empty() { Ok(hooks) } else { Err(faults) }
@@ -134,7 +135,7 @@ struct ListReader<'a, 'b> {
     spelling: EventSpelling,
     place: HookPlace,
     placed: &'a mut Vec<PlacedHook>,
-    findings: &'a mut Findings<'b>,
+    parsing: &'a mut Parsing<'b>,
     /// Faults that cost the whole document.
     faults: &'a mut Vec<Fault>,
 }
@@ -183,11 +184,11 @@ impl ListReader<'_, '_> {
                     self.faults.extend(faults);
                     return skipped;
                 }
-                (skipped, Err(self.findings.reject(faults, "Copilot skips this hook")))
+                (skipped, Err(self.parsing.findings.reject(faults, "Copilot skips this hook")))
             }
         };
-        self.findings.extra_steps += HOOK_STEPS;
-        let span = self.findings.span(&node.range);
+        self.parsing.extra_steps += HOOK_STEPS;
+        let span = self.parsing.findings.span(&node.range);
         let key = placed.as_ref().ok().and_then(|entry| disabling_key(self.event, self.spelling, entry));
         self.placed.push(PlacedHook { event: self.event, spelling: self.spelling, span, entry: placed, key });
         entry
@@ -203,7 +204,7 @@ impl ListReader<'_, '_> {
         {
             *matcher = self.event.takes_matcher().then(|| member.read(|node| self.read_matcher(node))).transpose()?;
             if matcher.is_none() {
-                lint::unused_matcher(member, self.event, self.findings);
+                lint::unused_matcher(member, self.event, &mut self.parsing.findings);
             }
         }
         Ok(entry)
@@ -224,8 +225,8 @@ impl ListReader<'_, '_> {
             _ => {
                 let is_pattern = matcher.names().is_none();
                 if self.placed.len() < MATCHERS_TRIED || !is_pattern {
-                    self.findings.extra_steps += usize::from(is_pattern) * PATTERN_STEPS;
-                    lint::idle_matcher(matcher, node, self.findings);
+                    self.parsing.extra_steps += usize::from(is_pattern) * PATTERN_STEPS;
+                    lint::idle_matcher(matcher, node, &mut self.parsing.findings);
                 }
                 Ok(pattern)
             }
@@ -245,7 +246,7 @@ impl ListReader<'_, '_> {
             Some("http") => HookEntry::Http(self.read_http(node, &mut fields)),
             Some("prompt") => HookEntry::Prompt(self.read_prompt(node, &mut fields)),
             None if node.member("type").is_some() => return Err(fields.finish().err().unwrap_or_default()),
-            _ => HookEntry::Command(read_command(node, &mut fields, self.findings.rules)),
+            _ => HookEntry::Command(read_command(node, &mut fields, self.parsing.rules)),
         };
         // Under a PascalCase event, Copilot overwrites this key of its own.
         if let Some(member) = node.member("_vsCodeCompat").filter(|_| self.spelling == EventSpelling::Camel)
@@ -253,7 +254,7 @@ impl ListReader<'_, '_> {
         {
             fields.fail(member.fault(DiagnosticCode::InvalidValue, "must be an event in PascalCase", "Remove it."));
         }
-        lint::idle_entry_keys(&fields, self.findings);
+        lint::idle_entry_keys(&fields, &mut self.parsing.findings);
         let unknown = fields.finish()?;
         if let HookEntry::Command(CommandHook { extra, .. })
         | HookEntry::Http(HttpHook { extra, .. })

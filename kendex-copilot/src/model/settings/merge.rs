@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::SettingsLayer;
 use super::keys::{Merge, REPOSITORY_KEYS};
 use super::read::{LayerFile, ReadKey, read_layer_under};
-use crate::diagnostic::Findings;
 use crate::diagnostic::debug_showing;
+use crate::model::Parsing;
 use crate::rules::Rules;
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Severity, Span, Value};
 
@@ -116,10 +116,10 @@ pub fn merge_settings(files: &[SettingsFile], options: &MergeOptions) -> MergedS
     files.sort_by_key(|file| file.layer);
     let (mut read, mut replaced) = (Vec::new(), Vec::new());
     for file in files.into_iter().rev() {
-        let mut findings = Findings::new(&file.text, Some(&file.path), rules);
-        let layer = read_layer_under(&replaced, &file.text, file.layer, &mut findings).ok();
+        let mut parsing = Parsing::new(&file.text, Some(&file.path), rules);
+        let layer = read_layer_under(&replaced, &file.text, file.layer, &mut parsing).ok();
         replaced.extend(layer.iter().flat_map(|layer| layer.replacing_keys(rules)));
-        read.push((file, layer, findings.into_diagnostics()));
+        read.push((file, layer, parsing.findings.into_diagnostics()));
     }
     read.reverse();
     let mut diagnostics: Vec<_> = read.iter_mut().flat_map(|(.., found)| std::mem::take(found)).collect();

@@ -13,8 +13,8 @@ pub use merge::{MergeOptions, MergedSetting, MergedSettings, SettingPart, Settin
 pub(crate) use read::{LayerFile, members_of, read_layer, read_layer_under};
 
 use super::{Hooks, Parsed};
-use crate::Map;
 use crate::syntax::{Members, Node, json};
+use crate::{Map, locations};
 
 /// The settings files, weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -48,14 +48,15 @@ impl SettingsLayer {
 
     /// Its path below the configuration folder, or below the root.
     pub(crate) fn relative_path(self) -> &'static str {
-        match self {
-            Self::User => "settings.json",
-            Self::LegacyConfig => "config.json",
-            Self::ClaudeShared => ".claude/settings.json",
-            Self::ClaudeLocal => ".claude/settings.local.json",
-            Self::Shared => ".github/copilot/settings.json",
-            Self::Local => ".github/copilot/settings.local.json",
-        }
+        let location = match self {
+            Self::User => locations::USER_SETTINGS,
+            Self::LegacyConfig => locations::CLI_CONFIG,
+            Self::ClaudeShared => locations::CLAUDE_SETTINGS,
+            Self::ClaudeLocal => locations::CLAUDE_LOCAL_SETTINGS,
+            Self::Shared => locations::PROJECT_SETTINGS,
+            Self::Local => locations::LOCAL_SETTINGS,
+        };
+        location.path
     }
 }
 
@@ -160,7 +161,7 @@ typed_keys! {
 
 /// Reads a settings file as Copilot does in that layer.
 pub fn parse_settings(text: &str, layer: SettingsLayer) -> Parsed<Settings> {
-    Parsed::read(text, |text, findings| read_layer(text, layer, findings).map(|file| file.settings))
+    Parsed::read(text, |text, parsing| read_layer(text, layer, parsing).map(|file| file.settings))
 }
 
 /// Writes a settings file as strict JSON, with known keys in camelCase.

@@ -5,6 +5,7 @@ use super::keys;
 use super::{SettingPart, Settings, SettingsLayer};
 use crate::diagnostic::{Fault, Findings, nearest};
 use crate::limits::SETTING_PARTS;
+use crate::model::Parsing;
 use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::rules::Rules;
 use crate::syntax::Shape;
@@ -44,8 +45,8 @@ impl LayerFile {
     }
 }
 
-pub(crate) fn read_layer(text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Result<LayerFile, Reason> {
-    read_layer_under(&[], text, layer, findings)
+pub(crate) fn read_layer(text: &str, layer: SettingsLayer, parsing: &mut Parsing<'_>) -> Result<LayerFile, Reason> {
+    read_layer_under(&[], text, layer, parsing)
 }
 
 /// A fault under one of the `replaced` keys costs nothing, since another file's value is checked in its place.
@@ -53,13 +54,13 @@ pub(crate) fn read_layer_under(
     replaced: &[&str],
     text: &str,
     layer: SettingsLayer,
-    findings: &mut Findings<'_>,
+    parsing: &mut Parsing<'_>,
 ) -> Result<LayerFile, Reason> {
-    read(replaced, text, layer, findings)
-        .map_err(|faults| findings.reject(faults, "Copilot ignores every setting in this file"))
+    read(replaced, text, layer, parsing)
+        .map_err(|faults| parsing.findings.reject(faults, "Copilot ignores every setting in this file"))
 }
 
-fn read(replaced: &[&str], text: &str, layer: SettingsLayer, findings: &mut Findings<'_>) -> Checked<LayerFile> {
+fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsing<'_>) -> Checked<LayerFile> {
     let dialect = if layer.is_users() { Dialect::Commented } else { Dialect::Strict };
     let document = json::parse_object(text, dialect)?;
     let mut file = LayerFile { layer, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
@@ -67,13 +68,17 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, findings: &mut Find
     for member in document.members() {
         let key = keys::find(layer, &member.key);
         if key.is_some_and(|(name, _)| {
-            !layer.is_users() && name.ends_with("Directories") && !findings.rules.repository_lists
+            !layer.is_users() && name.ends_with("Directories") && !parsing.rules.repository_lists
         }) {
-            findings.warn(member.fault(DiagnosticCode::IgnoredKey, "is ignored by this release", "Use a newer CLI."));
+            parsing.findings.warn(member.fault(
+                DiagnosticCode::IgnoredKey,
+                "is ignored by this release",
+                "Use a newer CLI.",
+            ));
         } else if let Some((name, shape)) = key {
             written.push(KnownKey { name, shape, member });
         } else {
-            report_unread_key(member, layer, findings);
+            report_unread_key(member, layer, &mut parsing.findings);
             file.settings.extra.extend([member.to_pair()]);
         }
     }
@@ -90,7 +95,7 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, findings: &mut Find
         faults.extend(overwritten.iter().filter(|key| !key.is_respelt()).flat_map(KnownKey::faults));
         let of_respelt: Vec<_> = known.iter().filter(|key| key.is_respelt()).flat_map(KnownKey::faults).collect();
         if !of_respelt.is_empty() {
-            findings.reject(of_respelt, "Copilot ignores every snake-case key in this file");
+            parsing.findings.reject(of_respelt, "Copilot ignores every snake-case key in this file");
             let respelt: Vec<_>;
             (respelt, known) = written.iter().partition(|key| key.is_respelt());
             file.settings.extra.extend(respelt.iter().map(|key| key.member.to_pair()));
@@ -98,12 +103,12 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, findings: &mut Find
     }
     for KnownKey { name, shape, member } in known {
         let checked = member.read(|node| match shape {
-            Shape::Hooks => hooks::read_events(node, HookPlace::Strict, &mut file.hooks, findings)
+            Shape::Hooks => hooks::read_events(node, HookPlace::Strict, &mut file.hooks, parsing)
                 .map(|hooks| file.settings.hooks = Some(hooks)),
             _ => shape.check(node),
         });
         if checked.is_err() && replaced.contains(&name) {
-            findings.warn(member.fault(
+            parsing.findings.warn(member.fault(
                 DiagnosticCode::Shadowed,
                 "is faulty, but `config.json` replaces it",
                 "Remove it.",
@@ -114,7 +119,7 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, findings: &mut Find
         if !file.settings.set(name, &member.value) {
             file.settings.extra.insert(name, member.value.to_value());
         }
-        file.keys.push(read_key(name, member, layer, findings));
+        file.keys.push(read_key(name, member, layer, &parsing.findings));
     }
     if faults.is_empty() { Ok(file) } else { Err(faults) }
 }

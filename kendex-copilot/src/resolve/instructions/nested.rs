@@ -1,4 +1,4 @@
-//! Instructions that Copilot sends only once it views a file.
+//! Instructions that Copilot sends only once it views a file (cases/instructions/nested-on-view).
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ pub(super) fn list_nearby(reader: &mut Reader<'_>, cwd: &Path, list: &mut List) 
     let listing = reader.list(cwd);
     let folders = listing.iter().filter(|(name, kind)| *kind == FileKind::Directory && !name.starts_with('.'));
     for (folder, _) in folders.take(NEARBY_FOLDERS) {
-        for path in AGENT_FILES.map(|name| cwd.join(folder).join(name)) {
+        for path in AGENT_FILES.map(|file| file.under(&cwd.join(folder))) {
             if reader.kind(&path) == Some(FileKind::File) {
                 let message = "it is below the working folder, so Copilot sends it only after it views a file there";
                 let reason = Reason::new(DiagnosticCode::OnDemand, message).in_file(&path);
@@ -59,16 +59,17 @@ impl State {
         let relative = relative_text(&path, root);
         let mut on_the_way: Vec<_> = path.ancestors().skip(1).take_while(|folder| !cwd.starts_with(folder)).collect();
         on_the_way.retain(|_| relative.is_some() && !options.no_custom_instructions);
-        let (mut memo, mut nested) = (Memo::default(), List::default());
+        let (mut memo, mut nested) = (Memo::default(), List::new(options.rules()));
         let mut reader = Reader::new(files, &mut memo, options.rules());
         for folder in on_the_way.into_iter().rev() {
-            nested.add_single_files(&mut reader, folder, &NESTED_FILES, None);
+            nested.add_single_files(&mut reader, folder, &NESTED_FILES);
             scoped_folders(folder, Origin::Project, Some(folder))
                 .iter()
                 .for_each(|source| nested.add_folder(&mut reader, source));
         }
+        let nested = nested.into_rows();
         let mut matcher = glob::PathMatcher::new(relative.as_deref());
-        let all = self.instructions.iter().chain(&nested.rows).filter(|row| row.status == Status::Active);
+        let all = self.instructions.iter().chain(&nested).filter(|row| row.status == Status::Active);
         all.filter(|row| row.apply_to.as_ref().is_none_or(|patterns| matcher.matches_any(patterns))).cloned().collect()
     }
 }

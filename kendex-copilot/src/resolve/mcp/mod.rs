@@ -2,121 +2,188 @@
 
 mod sources;
 
-use std::collections::HashMap;
+pub(super) use sources::ServerSource;
 
-pub(super) use sources::{ServerSource, workspace_files};
-
+use super::claims::Claims;
 use super::reader::Reader;
 use super::settings::Names;
 use super::trust::report_if_untrusted;
 use super::{BuiltInItem, Context, Origin, ResolvedMcpServer, Status};
 use crate::diagnostic::quoted;
+use crate::model::McpServer;
 use crate::model::mcp::{self, PlacedServer};
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity};
-
-/// An entry, with the file that it stands in.
-type Entry<'a> = (&'a ServerSource, &'a PlacedServer);
 
 pub(crate) const BUILT_IN_SERVERS: [&str; 5] =
     ["github-mcp-server", "githubiq", "WorkIQ", "browser-use", "github-copilot-browser"];
 
-pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> (Vec<ResolvedMcpServer>, Vec<BuiltInItem>) {
-    let settings = if context.discovery_off().is_some() { &context.settings.user } else { &context.settings.effective };
-    let (listed_off, listed_on) = (Names::of(settings, "disabledMcpServers"), Names::of(settings, "enabledMcpServers"));
-    let switched_off = |name: &str| {
-        let by_flag = || {
-            Reason::new(DiagnosticCode::Disabled, "a flag of this run switches it off").by_key("--disable-mcp-server")
-        };
-        listed_off
-            .disables(name)
-            .or_else(|| context.options.disabled_mcp_servers.iter().any(|flagged| flagged == name).then(by_flag))
-    };
+pub(super) struct Servers {
+    pub(super) rows: Vec<ResolvedMcpServer>,
+    pub(super) built_in: Vec<BuiltInItem>,
+}
+
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Servers {
     let sources = sources::ranked(context, reader);
-    let above = nearest_above_cwd(&sources);
-    let can_lift = !sources.iter().any(|source| source.origin == Origin::User && source.void);
+    let switches = Switches::new(context, &sources);
+    let mut ranking = Ranking::new(&sources);
     let mut rows = Vec::new();
-    let mut winners: HashMap<&str, Entry<'_>> = HashMap::new();
     for source in &sources {
         if let Some(path) = source.path.as_ref().filter(|_| !source.servers.is_empty()) {
             report_if_untrusted(reader, source.off.as_ref(), path, "these servers");
         }
-        let forced = source.plugin.is_some_and(|plugin| context.plugins[plugin].forced);
-        for placed in &source.servers {
-            let name = placed.name.as_str();
-            // Where the user's entry starts in place of an equal one above, Copilot credits the workspace.
-            let starts = source.origin == Origin::User
-                && placed.server.as_ref().is_ok_and(|server| server.disabled != Some(true));
-            let twin = || above.get(name).filter(|(_, other)| starts && are_alike(placed, other));
-            let reason = match (&placed.server, &source.off, winners.get(name).or_else(twin)) {
-                (Err(reason), ..) | (_, Some(reason), _) => Some(reason.clone()),
-                (_, _, Some(winner)) => Some(overruled(reader, (source, placed), *winner)),
-                (Ok(server), ..) => {
-                    winners.insert(name, (source, placed));
-                    let is_lifted = can_lift && listed_on.has(name) && source.can_be_enabled(context.rules);
-                    let by_entry = (server.disabled == Some(true) && !is_lifted).then(|| {
-                        let reason = Reason::new(DiagnosticCode::Disabled, "its entry says `disabled`")
-                            .by_key("disabled")
-                            .at(placed.span);
-                        Reason { path: source.path.clone(), ..reason }
-                    });
-                    context.policy.blocks_server(name, server, forced).or_else(|| switched_off(name)).or(by_entry)
-                }
+        for entry in source.servers.iter().map(|placed| Entry { source, placed }) {
+            // An invalid entry claims no name, but one that is switched off does
+            // (cases/mcp/invalid-entry-does-not-shadow, cases/mcp/cwd-disabled-entry-shadows-user).
+            let reason = match entry.usable() {
+                Ok(server) => ranking.enter(reader, entry).or_else(|| switches.stop(entry, server)),
+                Err(reason) => Some(reason.clone()),
             };
-            let server = placed.server.as_ref().ok();
-            rows.push(ResolvedMcpServer {
-                name: name.to_owned(),
-                transport: server.map(|server| server.transport).unwrap_or_default(),
-                command: server.and_then(|server| server.command.clone()),
-                tools: server.and_then(|server| server.tools.clone()).unwrap_or_else(|| vec!["*".to_owned()]),
-                path: source.path.clone(),
-                line: source.path.as_ref().map(|_| placed.span.start.line),
-                origin: source.origin,
-                plugin: context.plugin_id(source.plugin),
-                status: Status::of(&reason),
-                reason,
-            });
+            rows.push(entry.row(context, reason));
         }
     }
-    (rows, BUILT_IN_SERVERS.map(|name| BuiltInItem::new(name, switched_off(name))).into())
+    Servers { rows, built_in: BUILT_IN_SERVERS.map(|name| BuiltInItem::new(name, switches.stop_by_name(name))).into() }
 }
 
-/// For each name, the first entry above the working folder that can load.
-fn nearest_above_cwd(sources: &[ServerSource]) -> HashMap<&str, Entry<'_>> {
-    let mut nearest = HashMap::new();
-    for source in sources.iter().filter(|source| source.above_cwd && source.off.is_none()) {
-        for placed in source.servers.iter().filter(|placed| placed.server.is_ok()) {
-            nearest.entry(placed.name.as_str()).or_insert((source, placed));
+/// A server's entry, with the file that it stands in.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    source: &'a ServerSource,
+    placed: &'a PlacedServer,
+}
+
+impl<'a> Entry<'a> {
+    fn usable(self) -> Result<&'a McpServer, &'a Reason> {
+        let server = self.placed.server.as_ref()?;
+        self.source.off.as_ref().map_or(Ok(server), Err)
+    }
+
+    fn is_like(self, other: Self) -> bool {
+        matches!((&self.placed.server, &other.placed.server), (Ok(one), Ok(other)) if mcp::are_alike(one, other))
+    }
+
+    /// A reason that points at this entry.
+    fn cited_in(self, reason: Reason) -> Reason {
+        Reason { path: self.source.path.clone(), ..reason.at(self.placed.span) }
+    }
+
+    fn row(self, context: &Context<'_>, reason: Option<Reason>) -> ResolvedMcpServer {
+        let Self { source, placed } = self;
+        let server = placed.server.as_ref().ok();
+        ResolvedMcpServer {
+            name: placed.name.clone(),
+            transport: server.map(|server| server.transport).unwrap_or_default(),
+            command: server.and_then(|server| server.command.clone()),
+            tools: server.and_then(|server| server.tools.clone()).unwrap_or_else(|| vec!["*".to_owned()]),
+            path: source.path.clone(),
+            line: source.path.as_ref().map(|_| placed.span.start.line),
+            origin: source.origin,
+            plugin: context.plugin_id(source.plugin),
+            status: Status::of(&reason),
+            reason,
         }
     }
-    nearest
 }
 
-fn are_alike(one: &PlacedServer, other: &PlacedServer) -> bool {
-    matches!((&one.server, &other.server), (Ok(one), Ok(other)) if mcp::are_alike(one, other))
+/// The entries that have claimed a name so far.
+struct Ranking<'a> {
+    winners: Claims<&'a str, Entry<'a>>,
+    /// For each name, the nearest usable entry above the working folder, whatever its rank.
+    above_cwd: Claims<&'a str, Entry<'a>>,
+}
+
+impl<'a> Ranking<'a> {
+    fn new(sources: &'a [ServerSource]) -> Self {
+        let mut above_cwd = Claims::new();
+        for source in sources.iter().filter(|source| source.above_cwd) {
+            for entry in source.servers.iter().map(|placed| Entry { source, placed }) {
+                if entry.usable().is_ok() {
+                    above_cwd.claim(entry.placed.name.as_str(), entry).ok();
+                }
+            }
+        }
+        Self { winners: Claims::new(), above_cwd }
+    }
+
+    /// Claims the entry's name, or gives the reason why it loses.
+    fn enter(&mut self, reader: &mut Reader<'_>, entry: Entry<'a>) -> Option<Reason> {
+        let name = entry.placed.name.as_str();
+        let winner = match self.equal_entry_above(entry) {
+            Some(equal) => self.winners.holder(name).copied().unwrap_or(equal),
+            None => *self.winners.claim(name, entry).err()?,
+        };
+        Some(overruled(reader, entry, winner))
+    }
+
+    /// Where the user's entry would start in place of an equal one above the working folder, Copilot credits that one
+    /// (cases/mcp/equal-entries-credit-the-workspace).
+    fn equal_entry_above(&self, entry: Entry<'a>) -> Option<Entry<'a>> {
+        let would_start = entry.usable().is_ok_and(|server| server.disabled != Some(true));
+        let above = *self.above_cwd.holder(entry.placed.name.as_str())?;
+        (entry.source.origin == Origin::User && would_start && entry.is_like(above)).then_some(above)
+    }
 }
 
 fn overruled(reader: &mut Reader<'_>, loser: Entry<'_>, winner: Entry<'_>) -> Reason {
-    let place = winner.0.path.as_ref().map_or("--additional-mcp-config".into(), |path| path.display().to_string());
-    let message = format!("the server {} of {place} takes its place", quoted(&loser.1.name));
-    let by_mode = [(loser.0, winner.0), (winner.0, loser.0)]
-        .iter()
-        .any(|(user, other)| user.origin == Origin::User && other.above_cwd);
-    let alike = are_alike(loser.1, winner.1);
-    let (code, note) = match by_mode && !alike {
-        true => (
+    let place = winner.source.path.as_ref().map_or("--additional-mcp-config".into(), |path| path.display().to_string());
+    let message = format!("the server {} of {place} takes its place", quoted(&loser.placed.name));
+    // cases/mcp/user-beats-ancestor-file, cases/mcp/precedence-interactive
+    let is_user_against_above =
+        |user: Entry<'_>, other: Entry<'_>| user.source.origin == Origin::User && other.source.above_cwd;
+    let depends_on_mode = is_user_against_above(loser, winner) || is_user_against_above(winner, loser);
+    let (severity, code, note) = match (loser.is_like(winner), depends_on_mode) {
+        (true, _) => (Severity::Info, DiagnosticCode::Shadowed, ""),
+        (false, false) => (Severity::Warning, DiagnosticCode::Shadowed, ""),
+        (false, true) => (
+            Severity::Warning,
             DiagnosticCode::ModeDependent,
             " in this mode; interactive sessions take the workspace's, and prompt runs the user's",
         ),
-        false => (DiagnosticCode::Shadowed, ""),
     };
-    let severity = if alike { Severity::Info } else { Severity::Warning };
     let diagnostic = Diagnostic::new(severity, code, format!("Copilot does not start this server: {message}{note}"));
-    reader.report(Diagnostic {
-        path: loser.0.path.clone(),
-        ..diagnostic.at(loser.1.span).with_fix("Rename or remove one of the two.")
-    });
-    Reason {
-        path: winner.0.path.clone(),
-        ..Reason::new(DiagnosticCode::Shadowed, message).by_key(&winner.1.name).at(winner.1.span)
+    let diagnostic = diagnostic.at(loser.placed.span).with_fix("Rename or remove one of the two.");
+    reader.report(Diagnostic { path: loser.source.path.clone(), ..diagnostic });
+    winner.cited_in(Reason::new(DiagnosticCode::Shadowed, message).by_key(&winner.placed.name))
+}
+
+/// What can stop a server that has won its name.
+struct Switches<'a> {
+    context: &'a Context<'a>,
+    disabled: Names<'a>,
+    /// Absent if the user's server file is broken (cases/mcp/broken-user-file-lifts-nothing).
+    enabled: Option<Names<'a>>,
+}
+
+impl<'a> Switches<'a> {
+    fn new(context: &'a Context<'a>, sources: &[ServerSource]) -> Self {
+        // cases/sdk/without-discovery-keeps-servers
+        let settings =
+            if context.discovery_off().is_some() { &context.settings.user } else { &context.settings.effective };
+        let enabled = sources::broken_user_file(sources).is_none().then(|| Names::of(settings, "enabledMcpServers"));
+        Self { context, disabled: Names::of(settings, "disabledMcpServers"), enabled }
+    }
+
+    fn stop(&self, entry: Entry<'_>, server: &McpServer) -> Option<Reason> {
+        let name = &entry.placed.name;
+        let is_forced = entry.source.plugin.is_some_and(|plugin| self.context.plugins[plugin].forced);
+        (self.context.policy.blocks_server(name, server, is_forced))
+            .or_else(|| self.stop_by_name(name))
+            .or_else(|| self.stop_by_own_key(entry, server))
+    }
+
+    /// These beat `enabledMcpServers` (cases/mcp/disabled-list-exact-and-final, cases/flags/mcp-servers).
+    fn stop_by_name(&self, name: &str) -> Option<Reason> {
+        let is_flagged = self.context.options.disabled_mcp_servers.iter().any(|flagged| flagged == name);
+        let by_flag = || {
+            Reason::new(DiagnosticCode::Disabled, "a flag of this run switches it off").by_key("--disable-mcp-server")
+        };
+        self.disabled.disables(name).or_else(|| is_flagged.then(by_flag))
+    }
+
+    fn stop_by_own_key(&self, entry: Entry<'_>, server: &McpServer) -> Option<Reason> {
+        let is_listed = self.enabled.as_ref().is_some_and(|enabled| enabled.has(&entry.placed.name));
+        let is_enabled_again = is_listed && entry.source.can_be_enabled(self.context.rules);
+        (server.disabled == Some(true) && !is_enabled_again).then(|| {
+            entry.cited_in(Reason::new(DiagnosticCode::Disabled, "its entry says `disabled`").by_key("disabled"))
+        })
     }
 }

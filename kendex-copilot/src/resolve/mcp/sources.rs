@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::locations::{DOT_MCP_SERVERS, PROJECT_MCP_SERVERS, USER_MCP_SERVERS};
 use crate::model::McpConfigPlace;
 use crate::model::mcp::{self, PlacedServer};
 use crate::resolve::policy::Surface;
@@ -16,12 +17,12 @@ use crate::{Diagnostic, DiagnosticCode, Reason};
 pub(in crate::resolve) struct ServerSource {
     pub(in crate::resolve) path: Option<PathBuf>,
     pub(in crate::resolve) origin: Origin,
-    /// Those of a void file too, each with the reason.
+    /// Those of a broken file too, each with the reason.
     pub(in crate::resolve) servers: Vec<PlacedServer>,
-    pub(in crate::resolve) void: bool,
+    pub(in crate::resolve) is_broken: bool,
     /// Whether it is a workspace file above the working folder.
     pub(in crate::resolve) above_cwd: bool,
-    /// Whether a flag, a variable or a second look at the plugins adds it to what loads at the start.
+    /// Whether a flag, a variable or a reload of the plugins adds it to what loads at the start.
     pub(in crate::resolve) added: bool,
     pub(in crate::resolve) plugin: Option<usize>,
     /// Why none of them starts.
@@ -35,7 +36,7 @@ impl ServerSource {
             path: path.map(Path::to_owned),
             origin,
             servers,
-            void: false,
+            is_broken: false,
             above_cwd: false,
             added,
             plugin: None,
@@ -54,13 +55,21 @@ impl ServerSource {
         let path = &reader.real(path).filter(|_| origin != Origin::Plugin).unwrap_or_else(|| path.to_owned());
         Some(match text {
             Ok(text) => Self::from_text(reader, &text, Some(path), place, origin),
-            Err(_) => Self { void: true, ..Self::new(Some(path), origin, Vec::new()) },
+            Err(_) => Self { is_broken: true, ..Self::new(Some(path), origin, Vec::new()) },
         })
     }
 
-    /// Whether `enabledMcpServers` lifts the `disabled` of its entries.
+    /// Whether `enabledMcpServers` overrides the `disabled` of its entries (cases/mcp/enabled-list-in-a-prompt-run,
+    /// cases/mcp/enabled-list-interactively).
     pub(super) fn can_be_enabled(&self, rules: Rules) -> bool {
         self.added || (rules.enabled_list_reaches_files && self.plugin.is_none() && !self.above_cwd)
+    }
+
+    fn holds_all_of(&self, other: &Self) -> bool {
+        let holds = |wanted: &PlacedServer| {
+            self.servers.iter().any(|own| own.name == wanted.name && own.server == wanted.server)
+        };
+        other.servers.iter().all(holds)
     }
 
     fn from_text(
@@ -70,45 +79,43 @@ impl ServerSource {
         place: McpConfigPlace,
         origin: Origin,
     ) -> Self {
-        match reader.parse_text(text, path, |text, findings| mcp::read(text, place, findings)) {
+        match reader.parse_text(text, path, |text, parsing| mcp::read(text, place, parsing)) {
             Ok((_, servers)) => Self::new(path, origin, servers),
-            Err(reason) => Self { void: true, ..Self::new(path, origin, mcp::lost_with(text, &reason)) },
+            Err(reason) => Self { is_broken: true, ..Self::new(path, origin, mcp::lost_with(text, &reason)) },
         }
     }
 }
 
-/// The first hides the second.
-pub(in crate::resolve) fn workspace_files(folder: &Path) -> [PathBuf; 2] {
-    [folder.join(".mcp.json"), folder.join(".github/mcp.json")]
-}
-
 /// Highest rank first.
 pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ServerSource> {
-    let mut sources: Vec<_> = context
-        .options
-        .additional_mcp_configs
-        .iter()
-        .rev()
-        .filter_map(|value| of_flag(context, reader, value))
-        .collect();
+    // Of two flags the later wins (cases/flags/mcp-servers).
+    let flags = context.options.additional_mcp_configs.iter().rev();
+    let mut sources: Vec<_> = flags.filter_map(|value| of_flag(context, reader, value)).collect();
+    // cases/plugins/server-beats-user-and-workspace
     sources.extend(context.plugin_servers(reader));
+    // cases/mcp/nearer-file-wins, cases/mcp/user-between-cwd-and-ancestors, cases/mcp/precedence-interactive
     let chain = &context.places.server_chain;
     let (before_user, after_user) =
         chain.split_at(if context.rules.ancestor_servers_beat_user { chain.len() } else { 1 });
     sources.extend(before_user.iter().flat_map(|folder| of_workspace(context, reader, folder)));
-    let user = context.places.in_config("mcp-config.json");
+    let user = context.places.in_config(&USER_MCP_SERVERS);
     sources.extend(user.and_then(|path| ServerSource::read(reader, &path, McpConfigPlace::User, Origin::User)));
     sources.extend(after_user.iter().flat_map(|folder| of_workspace(context, reader, folder)));
-    let void = sources.iter().find(|source| source.origin == Origin::User && source.void);
-    let lost = void.map(|void| {
+
+    // cases/flags/mcp-config-lost-with-the-users-file, cases/mcp/variable-servers-lost-with-the-users-file
+    let lost_with_users = broken_user_file(&sources).map(|broken| {
         let message = "Copilot adds these servers to the user's own, and so drops them with that broken file";
-        Reason { path: void.path.clone(), ..Reason::new(DiagnosticCode::UnreadFile, message) }
+        Reason { path: broken.path.clone(), ..Reason::new(DiagnosticCode::UnreadFile, message) }
     });
     for source in &mut sources {
         let off = context.policy.locks(Surface::Servers, source.origin).or(source.off.take());
-        source.off = off.or_else(|| lost.clone().filter(|_| source.added));
+        source.off = off.or_else(|| lost_with_users.clone().filter(|_| source.added));
     }
     sources
+}
+
+pub(super) fn broken_user_file(sources: &[ServerSource]) -> Option<&ServerSource> {
+    sources.iter().find(|source| source.origin == Origin::User && source.is_broken)
 }
 
 fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, value: &str) -> Option<ServerSource> {
@@ -118,51 +125,50 @@ fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, value: &str) -> Optio
     let source = ServerSource::read(reader, &path, McpConfigPlace::Flag, Origin::Flag);
     if source.is_none() {
         let message = "the file of `--additional-mcp-config` is missing, so Copilot does not start";
-        reader.report(
+        reader.report_startup_error(
             Diagnostic::error(DiagnosticCode::MissingPath, message).in_file(path).with_fix("Correct the path."),
         );
     }
     source
 }
 
+/// The server files of one folder of the project.
 fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -> Vec<ServerSource> {
-    let paths = workspace_files(folder);
-    let mut found: Vec<_> = paths
-        .iter()
-        .filter_map(|path| ServerSource::read(reader, path, McpConfigPlace::Project, Origin::Project))
-        .collect();
-    if context.rules.dangling_server_file_hides
-        && folder != context.places.roots.cwd
-        && reader.is_dangling_link(&paths[0])
-    {
-        found.insert(0, ServerSource::new(Some(&paths[0]), Origin::Project, Vec::new()));
+    let is_above_cwd = folder != context.places.roots.cwd;
+    let (dot_path, github_path) = (DOT_MCP_SERVERS.under(folder), PROJECT_MCP_SERVERS.under(folder));
+    let mut dot_file = ServerSource::read(reader, &dot_path, McpConfigPlace::Project, Origin::Project);
+    let mut github_file = ServerSource::read(reader, &github_path, McpConfigPlace::Project, Origin::Project);
+    // cases/mcp/dangling-file-above-cwd
+    if context.rules.dangling_server_file_hides && is_above_cwd && reader.is_dangling_link(&dot_path) {
+        dot_file = Some(ServerSource::new(Some(&dot_path), Origin::Project, Vec::new()));
     }
-    if let [hiding, hidden] = found.as_mut_slice() {
+    // cases/mcp/dot-file-hides-github-file, cases/mcp/broken-dot-file-still-hides
+    if let (Some(hiding), Some(hidden)) = (&dot_file, &mut github_file) {
         let message = "the `.mcp.json` of this folder hides its `.github/mcp.json`, even when empty or broken";
-        hidden.off = Some(Reason::new(DiagnosticCode::Shadowed, message).in_file(&paths[0]));
-        let is_kept = |lost: &PlacedServer| {
-            hiding.servers.iter().any(|kept| kept.name == lost.name && kept.server == lost.server)
-        };
-        if !hidden.servers.iter().all(is_kept) {
-            reader.report(
-                Diagnostic::warning(DiagnosticCode::Shadowed, message)
-                    .in_file(&paths[1])
-                    .with_fix("Keep the servers in one of the two."),
-            );
+        hidden.off = Some(Reason::new(DiagnosticCode::Shadowed, message).in_file(&dot_path));
+        if !hiding.holds_all_of(hidden) {
+            let diagnostic = Diagnostic::warning(DiagnosticCode::Shadowed, message).in_file(&github_path);
+            reader.report(diagnostic.with_fix("Keep the servers in one of the two."));
         }
     }
-    let needs_trust = if reads_plugins_again(context) { &context.places.roots.cwd } else { folder };
-    for source in &mut found {
-        (source.above_cwd, source.added) = (folder != context.places.roots.cwd, !context.gates.trusts(folder));
-        source.off =
-            source.off.take().or_else(|| context.discovery_off()).or_else(|| context.gates.servers_in(needs_trust));
-    }
-    found
+
+    let needs_trust = if reloads_plugins(context) { &context.places.roots.cwd } else { folder };
+    let gate = context.discovery_off().or_else(|| context.gates.servers_in(needs_trust));
+    let place = |source: ServerSource| ServerSource {
+        above_cwd: is_above_cwd,
+        added: !context.gates.trusts(folder),
+        off: source.off.or_else(|| gate.clone()),
+        ..source
+    };
+    dot_file.into_iter().chain(github_file).map(place).collect()
 }
 
-/// On that second look, trust in the working folder is enough for the server files above it.
-fn reads_plugins_again(context: &Context<'_>) -> bool {
-    context.rules.reads_plugins_again
-        && (parts(&context.settings.effective, "enabledPlugins").iter().any(|part| !part.layer.is_users())
-            || context.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none()))
+/// When a session reloads its plugins, it also reads the server files above the working folder again, and then asks
+/// only for trust in the working folder (cases/trust/subfolder-with-a-named-plugin,
+/// cases/trust/subfolder-with-marketplace-plugin).
+fn reloads_plugins(context: &Context<'_>) -> bool {
+    let repository_names_one =
+        parts(&context.settings.effective, "enabledPlugins").iter().any(|part| !part.layer.is_users());
+    let one_loads_in_place = context.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none());
+    context.rules.reads_plugins_again && (repository_names_one || one_loads_in_place)
 }

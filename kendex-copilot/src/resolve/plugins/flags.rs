@@ -2,44 +2,46 @@
 
 use std::path::Path;
 
-use super::{MANIFESTS, Plugin};
+use super::{Plugin, Rank, manifest};
 use crate::resolve::Context;
+use crate::resolve::claims::{Claims, shadowed};
 use crate::resolve::reader::Reader;
-use crate::resolve::source::shadowed;
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
-/// The first of a name wins.
+/// The first of a name wins (cases/flags/plugin-dirs-of-one-name).
 pub(super) fn plugins(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plugin> {
-    let mut plugins: Vec<Plugin> = Vec::new();
+    let mut names = Claims::new();
+    let mut plugins = Vec::new();
     for folder in &context.options.plugin_dirs {
         let mut plugin = open(context, reader, &context.places.of_flag(folder));
         let row = &plugin.row;
-        let winner = plugins
-            .iter()
-            .map(|earlier| &earlier.row)
-            .find(|earlier| earlier.reason.is_none() && earlier.name == row.name);
-        if let Some(winner) = winner.filter(|_| row.reason.is_none()) {
-            plugin.switch_off(shadowed(reader, "plugin", &row.name, &row.path, &winner.path));
+        if row.reason.is_none()
+            && let Err(winner) = names.claim(row.name.clone(), row.path.clone())
+        {
+            plugin.switch_off(shadowed(reader, "plugin", &row.name, &row.path, winner));
         }
         plugins.push(plugin);
     }
     plugins
 }
 
+/// It goes by the name in its manifest, or else by that of its folder (cases/flags/plugin-dir-manifests).
 fn open(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -> Plugin {
     let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let bare = reader.is_folder(folder) && !MANIFESTS.iter().any(|name| reader.exists(&folder.join(name)));
-    let without_manifest = bare.then(|| {
-        let message = "the folder of `--plugin-dir` has no `plugin.json`, so Copilot loads nothing from it";
-        reader.report(
-            Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(folder).with_fix("Add a `plugin.json`."),
-        );
-        Reason::new(DiagnosticCode::MissingPath, message).in_file(folder)
-    });
-    let mut plugin =
-        Plugin::open(reader, &folder_name, "", folder, without_manifest.or_else(|| context.discovery_off()));
+    let off = lacks_manifest(reader, folder).or_else(|| context.discovery_off());
+    let mut plugin = Plugin::open(reader, &folder_name, "", folder, off);
     if let Some(name) = plugin.manifest.manifest.name.clone().filter(|name| !name.is_empty()) {
         (plugin.row.id, plugin.row.name) = (name.clone(), name);
     }
-    Plugin { ranks_high: true, of_flag: true, ..plugin }
+    Plugin { rank: Rank::High, of_flag: true, ..plugin }
+}
+
+/// Unlike an installed plugin, this one needs a manifest, even if a broken one.
+fn lacks_manifest(reader: &mut Reader<'_>, folder: &Path) -> Option<Reason> {
+    if !reader.is_folder(folder) || manifest::paths(folder).any(|path| reader.exists(&path)) {
+        return None;
+    }
+    let message = "the folder of `--plugin-dir` has no `plugin.json`, so Copilot loads nothing from it";
+    let diagnostic = Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(folder);
+    Some(reader.report_reason(diagnostic.with_fix("Add a `plugin.json`.")))
 }

@@ -1,29 +1,65 @@
 //! Which plugins there are, and which of them are on.
+//!
+//! A plugin comes from a record in `config.json` (`installed`), from the catalog of a directory marketplace
+//! (`marketplace`, `listed`) or from `--plugin-dir` (`flags`). `switch` and `phase` decide whether it is on, and `parts`
+//! says where its skills, agents, hooks and servers are.
 
 mod flags;
 mod installed;
+mod listed;
+mod manifest;
 mod marketplace;
 mod parts;
+mod phase;
 mod servers;
 mod switch;
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use self::installed::Installed;
+use super::claims::{Claims, duplicate};
 use super::reader::Reader;
-use super::settings::parts as setting_parts;
-use super::source::duplicate;
 use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
-use crate::limits::ENTRIES_PER_FILE;
-use crate::model::SettingPart;
 use crate::model::config::PluginRecord;
-use crate::model::plugin::{self, ManifestFile};
+use crate::model::plugin::ManifestFile;
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
-const MANIFESTS: [&str; 4] =
-    [".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"];
+/// In the order in which their hooks run (cases/flags/hook-order).
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &[PluginRecord]) -> Vec<Plugin> {
+    let marketplaces = marketplace::find(context, reader);
+    let mut installed = installed::find(context, reader, records);
+    let listed = listed::plugins(context, reader, &marketplaces, &mut installed);
+    let mut plugins: Vec<_> = installed.into_iter().map(|record| record.open(context, reader)).chain(listed).collect();
+    plugins.extend(switch::never_found(context, reader, &plugins));
+    plugins.extend(flags::plugins(context, reader));
+    switch_off_repeated_folders(&mut plugins);
+    for plugin in &mut plugins {
+        plugin.forced = context.policy.plugin_switch(&plugin.row.id).is_some_and(|off| off.is_none());
+    }
+    plugins
+}
+
+/// A folder loads once: as the plugin of a flag, or else as the first that names it
+/// (cases/plugins/dir-of-installed-folder, cases/plugins/two-entries-one-folder).
+fn switch_off_repeated_folders(plugins: &mut [Plugin]) {
+    let on = plugins.iter_mut().filter(|plugin| plugin.row.reason.is_none());
+    let (of_flags, others): (Vec<_>, Vec<_>) = on.partition(|plugin| plugin.of_flag);
+    let mut folders = Claims::new();
+    for plugin in of_flags.into_iter().chain(others) {
+        if let Err(first) = folders.claim(plugin.real.clone(), plugin.row.path.clone()) {
+            plugin.switch_off(duplicate(first));
+        }
+    }
+}
+
+/// How a plugin's skills, commands and servers fare against others of their name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    /// Its skills beat the user's own, and its commands and servers those of other plugins
+    /// (cases/plugins/dir-beats-installed-twin, cases/plugins/commands-flag-first).
+    High,
+    Low,
+}
 
 pub(super) struct Plugin {
     pub(super) row: ResolvedPlugin,
@@ -31,10 +67,9 @@ pub(super) struct Plugin {
     pub(super) forced: bool,
     /// Whether it loads in place, from a directory marketplace.
     pub(super) in_place: bool,
-    /// Why its hooks do not run.
+    /// Why its hooks do not run. The row's reason is about its other parts.
     hooks_off: Option<Reason>,
-    /// Whether its skills beat the user's own, and its commands and servers those of other plugins.
-    ranks_high: bool,
+    rank: Rank,
     /// Whether it comes from `--plugin-dir`, so that its agents beat those of a plugin of its name.
     of_flag: bool,
     /// Whether its skills and commands load: not for a record that names no folder.
@@ -48,23 +83,23 @@ pub(super) struct Plugin {
 }
 
 impl Plugin {
-    fn missing(name: &str, marketplace: &str, path: &Path, reason: Option<Reason>) -> Self {
-        let hooks_off = reason.clone();
+    /// A plugin of which nothing has been read. `marketplace` is empty if it has none.
+    fn without_folder(name: &str, marketplace: &str, path: &Path, off: Option<Reason>) -> Self {
         let row = ResolvedPlugin {
             id: if marketplace.is_empty() { name.to_owned() } else { format!("{name}@{marketplace}") },
             name: name.to_owned(),
             marketplace: (!marketplace.is_empty()).then(|| marketplace.to_owned()),
             version: None,
             path: path.to_owned(),
-            status: Status::of(&reason),
-            reason,
+            status: Status::of(&off),
+            reason: off.clone(),
         };
         Self {
             row,
             forced: false,
             in_place: false,
-            hooks_off,
-            ranks_high: false,
+            hooks_off: off,
+            rank: Rank::Low,
             of_flag: false,
             gives_skills: true,
             real: None,
@@ -74,120 +109,30 @@ impl Plugin {
         }
     }
 
+    /// Reads the plugin's manifest. It needs none: its parts are then at their default places
+    /// (cases/plugins/manifest-missing-or-broken).
+    fn open(reader: &mut Reader<'_>, name: &str, marketplace: &str, folder: &Path, off: Option<Reason>) -> Self {
+        if !reader.is_folder(folder) {
+            let reason = off.unwrap_or_else(|| report_missing_folder(reader, name, folder));
+            return Self::without_folder(name, marketplace, folder, Some(reason));
+        }
+        let (manifest, manifest_path) =
+            reader.reporting_if(off.is_none(), |reader| manifest::find(reader, folder)).unzip();
+        let manifest = manifest.unwrap_or_default();
+        let mut plugin = Self::without_folder(name, marketplace, folder, off.or_else(|| manifest.rejection.clone()));
+        plugin.row.version = manifest.manifest.version.clone();
+        Self { real: reader.real(folder), manifest, manifest_path, ..plugin }
+    }
+
     fn switch_off(&mut self, reason: Reason) {
         self.row.reason = Some(reason);
         self.row.status = Status::of(&self.row.reason);
         self.hooks_off.clone_from(&self.row.reason);
     }
-
-    fn open(reader: &mut Reader<'_>, name: &str, marketplace: &str, folder: &Path, off: Option<Reason>) -> Self {
-        if !reader.is_folder(folder) {
-            let message = format!("the folder of the plugin {} is missing", quoted(name));
-            if off.is_none() {
-                reader.report(
-                    Diagnostic::warning(DiagnosticCode::MissingPath, &message)
-                        .in_file(folder)
-                        .with_fix("Install the plugin again."),
-                );
-            }
-            return Self::missing(
-                name,
-                marketplace,
-                folder,
-                off.or(Some(Reason::new(DiagnosticCode::MissingPath, message).in_file(folder))),
-            );
-        }
-        let found = reader.reporting_if(off.is_none(), |reader| {
-            let mut names = MANIFESTS;
-            if reader.exists(&folder.join(names[0])) && root_follows_agent_plugins(reader, folder) {
-                names.swap(0, 1);
-            }
-            names
-                .iter()
-                .map(|name| folder.join(name))
-                .find_map(|path| Some((reader.parse(&path, plugin::read)?.ok()?, path)))
-        });
-        let off = off.or_else(|| found.as_ref()?.0.rejection.clone());
-        let mut plugin = Self { real: reader.real(folder), ..Self::missing(name, marketplace, folder, off) };
-        if let Some((manifest, path)) = found {
-            (plugin.row.version, plugin.manifest, plugin.manifest_path) =
-                (manifest.manifest.version.clone(), manifest, Some(path));
-        }
-        plugin
-    }
 }
 
-/// Such a manifest beats the one in `.plugin`.
-fn root_follows_agent_plugins(reader: &mut Reader<'_>, folder: &Path) -> bool {
-    let read = reader.reporting_if(false, |reader| reader.parse(&folder.join(MANIFESTS[1]), plugin::read));
-    matches!(read, Some(Ok(file)) if file.agent_plugins_version().is_some())
-}
-
-/// In the order in which their hooks run; for servers, a later one wins.
-pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &[PluginRecord]) -> Vec<Plugin> {
-    let marketplaces = marketplace::find(context, reader);
-    let mut installed = Vec::new();
-    if let Some(config) = context.places.roots.config_folder.as_ref().filter(|_| !records.is_empty()) {
-        let hiding = marketplace::hiding(context, reader);
-        let hidden = |record: &PluginRecord| hiding.get(&record.marketplace).cloned();
-        installed.extend(records.iter().map(|record| Installed::new(context, config, record, hidden(record))));
-    }
-    let (mut listed, mut room) = (Vec::new(), ENTRIES_PER_FILE);
-    for marketplace in &marketplaces {
-        if room > 0 {
-            listed.extend(marketplace.plugins(context, reader, &mut installed, &mut room));
-        }
-    }
-    let mut plugins: Vec<_> = installed.into_iter().map(|plugin| plugin.open(context, reader)).chain(listed).collect();
-    let known: HashSet<_> = plugins.iter().map(|plugin| plugin.row.id.clone()).collect();
-    let switches = setting_parts(&context.settings.if_trusted, "enabledPlugins");
-    plugins.extend(switches.iter().filter_map(|part| never_found(reader, part, &known)));
-    plugins.extend(flags::plugins(context, reader));
-    drop_repeated_folders(&mut plugins);
-    for plugin in &mut plugins {
-        plugin.forced = context.policy.plugin_switch(&plugin.row.id).is_some_and(|off| off.is_none());
-    }
-    plugins
-}
-
-/// A folder loads once: as the plugin of a flag, or else as the first that names it.
-fn drop_repeated_folders(plugins: &mut [Plugin]) {
-    let mut on: Vec<_> = plugins.iter_mut().filter(|plugin| plugin.row.reason.is_none()).collect();
-    on.sort_by_key(|plugin| !plugin.of_flag);
-    let mut loaded = HashMap::new();
-    for plugin in on {
-        match loaded.get(&plugin.real) {
-            Some(reason) => plugin.switch_off(Reason::clone(reason)),
-            None => drop(loaded.insert(plugin.real.clone(), duplicate(&plugin.row.path))),
-        }
-    }
-}
-
-/// A plugin that a setting switches on, but that nothing provides.
-fn never_found(reader: &mut Reader<'_>, part: &SettingPart, known: &HashSet<String>) -> Option<Plugin> {
-    let id = part.name.as_deref()?;
-    let report =
-        |code, message: &str, fix| Diagnostic::warning(code, message).in_file(&part.path).at(part.span).with_fix(fix);
-    let Some((name, marketplace)) = id.rsplit_once('@') else {
-        let message = format!("{} is ignored: `enabledPlugins` takes only `NAME@MARKETPLACE`", quoted(id));
-        reader.report(report(
-            DiagnosticCode::IgnoredKey,
-            &message,
-            "Add the marketplace. Switch a direct install with `copilot plugin`.",
-        ));
-        return None;
-    };
-    if known.contains(id) || part.value.as_bool() != Some(true) {
-        return None;
-    }
-    let message =
-        format!("the plugin {} is switched on, but is neither installed nor in a directory marketplace", quoted(id));
-    reader.report(report(
-        DiagnosticCode::PluginNotFound,
-        &message,
-        "Install it with `copilot plugin install`, or correct its name.",
-    ));
-    let reason =
-        Reason::new(DiagnosticCode::PluginNotFound, message).in_file(&part.path).by_key("enabledPlugins").at(part.span);
-    Some(Plugin::missing(name, marketplace, &part.path, Some(reason)))
+fn report_missing_folder(reader: &mut Reader<'_>, name: &str, folder: &Path) -> Reason {
+    let message = format!("the folder of the plugin {} is missing", quoted(name));
+    let diagnostic = Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(folder);
+    reader.report_reason(diagnostic.with_fix("Install the plugin again."))
 }

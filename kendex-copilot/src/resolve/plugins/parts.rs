@@ -2,46 +2,50 @@
 
 use std::path::PathBuf;
 
-use super::Plugin;
+use super::{Plugin, Rank};
 use crate::diagnostic::quoted;
 use crate::limits::LISTED_FOLDERS;
+use crate::locations::{self, ConfigKind, Layout, Location, Scope};
 use crate::model::hooks::HookPlace;
-use crate::model::plugin::Places;
+use crate::model::plugin::NamedPaths;
 use crate::paths::normalize;
+use crate::resolve::documents::HookDocument;
 use crate::resolve::hooks::HookSource;
 use crate::resolve::mcp::ServerSource;
-use crate::resolve::reader::{HookDocument, Layout, Reader};
+use crate::resolve::reader::Reader;
 use crate::resolve::source::Source;
 use crate::resolve::{Context, Origin};
 use crate::{Diagnostic, DiagnosticCode};
 
+/// The Agent Plugins format keeps the parts that only Copilot reads in this folder.
+const COPILOTS_OWN_PARTS: &str = "com.github.copilot";
+
 impl Context<'_> {
-    pub(in crate::resolve) fn plugin_skills(&self, reader: &mut Reader<'_>, ranks_high: bool) -> Vec<Source> {
-        self.of_plugins(reader, |reader, index, plugin| match plugin.gives_skills && plugin.ranks_high == ranks_high {
-            true => plugin.skills(reader, index),
-            false => Vec::new(),
+    pub(in crate::resolve) fn plugin_skills(&self, reader: &mut Reader<'_>, rank: Rank) -> Vec<Source> {
+        let plugins = self.present_plugins().filter(|(_, plugin)| plugin.gives_skills && plugin.rank == rank);
+        gather(reader, plugins, Plugin::skills)
+    }
+
+    /// Highest rank first (cases/plugins/commands-flag-first).
+    pub(in crate::resolve) fn plugin_commands(&self, reader: &mut Reader<'_>) -> Vec<Source> {
+        let mut plugins: Vec<_> = self.present_plugins().filter(|(_, plugin)| plugin.gives_skills).collect();
+        plugins.sort_by_key(|(_, plugin)| plugin.rank);
+        gather(reader, plugins, |plugin, reader, index| {
+            plugin.folders(reader, index, &plugin.manifest.commands, &locations::PLUGIN_COMMANDS)
         })
     }
 
-    pub(in crate::resolve) fn plugin_commands(&self, reader: &mut Reader<'_>) -> Vec<Source> {
-        let mut sources = self.of_plugins(reader, |reader, index, plugin| match plugin.gives_skills {
-            true => plugin.sources(reader, index, &plugin.manifest.commands, "commands", Layout::Commands),
-            false => Vec::new(),
-        });
-        sources.sort_by_key(|source| self.ranks_low(source.plugin));
-        sources
-    }
-
+    /// Those of `--plugin-dir` first (cases/plugins/dir-beats-installed-twin).
     pub(in crate::resolve) fn plugin_agents(&self, reader: &mut Reader<'_>) -> Vec<Source> {
-        let mut sources = self.of_plugins(reader, |reader, index, plugin| {
-            plugin.sources(reader, index, &plugin.manifest.agents, "agents", Layout::PluginAgents)
-        });
-        sources.sort_by_key(|source| source.plugin.is_some_and(|index| !self.plugins[index].of_flag));
-        sources
+        let mut plugins: Vec<_> = self.present_plugins().collect();
+        plugins.sort_by_key(|(_, plugin)| !plugin.of_flag);
+        gather(reader, plugins, |plugin, reader, index| {
+            plugin.folders(reader, index, &plugin.manifest.agents, &locations::PLUGIN_AGENTS)
+        })
     }
 
     pub(in crate::resolve) fn plugin_hooks(&self, reader: &mut Reader<'_>) -> Vec<HookSource> {
-        self.of_plugins(reader, |reader, index, plugin| {
+        gather(reader, self.present_plugins(), |plugin, reader, index| {
             let off = plugin.hooks_off.as_ref().or(plugin.manifest.rejection.as_ref()).cloned();
             let owned =
                 |source: HookSource| HookSource { plugin: Some(index), off: off.clone().or(source.off), ..source };
@@ -49,125 +53,147 @@ impl Context<'_> {
         })
     }
 
-    /// Highest rank first.
+    /// Highest rank first. Within a rank the later plugin wins (cases/plugins/later-record-wins-server).
     pub(in crate::resolve) fn plugin_servers(&self, reader: &mut Reader<'_>) -> Vec<ServerSource> {
-        let mut sources = self.of_plugins(reader, |reader, index, plugin| {
+        let mut sources = gather(reader, self.present_plugins(), |plugin, reader, index| {
             let owned =
                 |source: ServerSource| ServerSource { plugin: Some(index), off: plugin.row.reason.clone(), ..source };
             plugin.servers(reader).into_iter().map(owned).collect()
         });
         sources.reverse();
-        sources.sort_by_key(|source| self.ranks_low(source.plugin));
+        sources.sort_by_key(|source| source.plugin.map(|index| self.plugins[index].rank));
         sources
     }
 
-    fn ranks_low(&self, plugin: Option<usize>) -> bool {
-        plugin.is_some_and(|index| !self.plugins[index].ranks_high)
-    }
-
-    fn of_plugins<T>(
-        &self,
-        reader: &mut Reader<'_>,
-        mut part: impl FnMut(&mut Reader<'_>, usize, &Plugin) -> Vec<T>,
-    ) -> Vec<T> {
-        let present = self.plugins.iter().enumerate().filter(|(_, plugin)| plugin.real.is_some());
-        present
-            .flat_map(|(index, plugin)| {
-                reader.reporting_if(plugin.row.reason.is_none(), |reader| part(reader, index, plugin))
-            })
-            .collect()
+    /// The plugins that have a folder, on or off, each with its index.
+    pub(super) fn present_plugins(&self) -> impl Iterator<Item = (usize, &Plugin)> {
+        self.plugins.iter().enumerate().filter(|(_, plugin)| plugin.real.is_some())
     }
 }
 
+/// One kind of part from each plugin. What is wrong in a plugin that is off goes unreported.
+pub(super) fn gather<'a, T>(
+    reader: &mut Reader<'_>,
+    plugins: impl IntoIterator<Item = (usize, &'a Plugin)>,
+    part: impl Fn(&Plugin, &mut Reader<'_>, usize) -> Vec<T>,
+) -> Vec<T> {
+    let mut parts = Vec::new();
+    for (index, plugin) in plugins {
+        parts.extend(reader.reporting_if(plugin.row.reason.is_none(), |reader| part(plugin, reader, index)));
+    }
+    parts
+}
+
+/// Where a plugin's hooks come from.
+enum HookOrigin {
+    /// The manifest itself, which is at this path.
+    Inline(PathBuf),
+    /// The first of these files that Copilot accepts.
+    Files(Vec<PathBuf>),
+}
+
 impl Plugin {
-    fn follows_agent_plugins(&self) -> bool {
+    /// That format has fixed places, whatever the manifest names (cases/plugins/agent-plugins-manifests).
+    pub(super) fn follows_agent_plugins(&self) -> bool {
         self.manifest.agent_plugins_version().is_some()
     }
 
-    /// The place of a part that is Copilot's own, which the Agent Plugins layout keeps in a folder apart.
-    fn default_place(&self, relative: &str) -> PathBuf {
-        let is_apart = self.follows_agent_plugins() && relative != "skills";
-        self.row.path.join(if is_apart { "com.github.copilot" } else { "" }).join(relative)
+    pub(super) fn default_place(&self, location: &Location) -> PathBuf {
+        if self.follows_agent_plugins() && location.kind != ConfigKind::Skill {
+            location.under(&self.row.path.join(COPILOTS_OWN_PARTS))
+        } else {
+            location.under(&self.row.path)
+        }
     }
 
-    /// A path of the manifest's, unless it leaves the plugin.
+    /// A path of the manifest's, unless it leaves the plugin (cases/plugins/manifest-odd-paths).
     pub(super) fn named_place(&self, reader: &mut Reader<'_>, relative: &str) -> Option<PathBuf> {
         let path = normalize(self.row.path.join(relative));
-        let inside = path.starts_with(&self.row.path);
-        let catalog = self.catalog_entry.as_ref().map(|(_, path)| path);
-        if let Some(manifest) = self.manifest_path.as_ref().or(catalog).filter(|_| !inside || !reader.exists(&path)) {
-            let (code, problem) = if inside {
-                (DiagnosticCode::MissingPath, "does not exist")
-            } else {
-                (DiagnosticCode::RejectedPath, "is outside the plugin")
-            };
-            let diagnostic =
-                Diagnostic::warning(code, format!("{} {problem}, so nothing loads from it", quoted(relative)));
-            reader.report(diagnostic.in_file(manifest).with_fix("Give a path inside the plugin's folder."));
+        if !path.starts_with(&self.row.path) {
+            self.report_named_place(reader, relative, DiagnosticCode::RejectedPath, "is outside the plugin");
+            return None;
         }
-        inside.then_some(path)
+        if !reader.exists(&path) {
+            self.report_named_place(reader, relative, DiagnosticCode::MissingPath, "does not exist");
+        }
+        Some(path)
     }
 
-    fn sources(
-        &self,
-        reader: &mut Reader<'_>,
-        index: usize,
-        places: &Places,
-        default: &str,
-        layout: Layout,
-    ) -> Vec<Source> {
-        let fixed = self.follows_agent_plugins();
-        let named = places
-            .paths
-            .iter()
-            .take(LISTED_FOLDERS)
-            .filter(|_| !fixed)
-            .filter_map(|path| self.named_place(reader, path));
-        let folders = (fixed || !places.replace_default).then(|| self.default_place(default)).into_iter().chain(named);
-        folders.map(|folder| self.source(index, folder, layout)).collect()
+    fn report_named_place(&self, reader: &mut Reader<'_>, relative: &str, code: DiagnosticCode, problem: &str) {
+        let catalog = self.catalog_entry.as_ref().map(|(_, path)| path);
+        let Some(named_in) = self.manifest_path.as_ref().or(catalog) else { return };
+        let message = format!("{} {problem}, so nothing loads from it", quoted(relative));
+        let diagnostic = Diagnostic::warning(code, message).in_file(named_in);
+        reader.report(diagnostic.with_fix("Give a path inside the plugin's folder."));
+    }
+
+    /// The default folder, unless the manifest replaces it, and then the paths that the manifest names
+    /// (cases/plugins/agent-file-list).
+    fn folders(&self, reader: &mut Reader<'_>, index: usize, named: &NamedPaths, default: &Location) -> Vec<Source> {
+        let mut folders = Vec::new();
+        if self.follows_agent_plugins() || !named.replace_default {
+            folders.push(self.default_place(default));
+        }
+        if !self.follows_agent_plugins() {
+            folders.extend(named.paths.iter().take(LISTED_FOLDERS).filter_map(|path| self.named_place(reader, path)));
+        }
+        folders.into_iter().map(|folder| self.source(index, folder, default.layout)).collect()
     }
 
     fn source(&self, index: usize, folder: PathBuf, layout: Layout) -> Source {
         Source { plugin: Some(index), off: self.row.reason.clone(), ..Source::new(folder, layout, Origin::Plugin) }
     }
 
+    /// A plugin with no other skills may itself be one (cases/plugins/commands-and-root-skill).
     fn skills(&self, reader: &mut Reader<'_>, index: usize) -> Vec<Source> {
-        let places = &self.manifest.skills;
-        let mut sources = self.sources(reader, index, places, "skills", Layout::Bundles);
-        if !self.follows_agent_plugins() && !places.is_given && !reader.exists(&self.default_place("skills")) {
+        let (named, default) = (&self.manifest.skills, &locations::PLUGIN_SKILLS);
+        let mut sources = self.folders(reader, index, named, default);
+        if !self.follows_agent_plugins() && !named.is_given && !reader.exists(&self.default_place(default)) {
             sources.push(self.source(index, self.row.path.clone(), Layout::SingleBundle));
         }
         sources
     }
 
-    /// The first file that Copilot accepts, after those that it drops.
+    /// The first file that Copilot accepts, after those that it drops (cases/plugins/hook-file-faults).
     fn hooks(&self, reader: &mut Reader<'_>) -> Vec<HookSource> {
-        let manifest = &self.manifest.manifest;
-        let mut candidates = vec![self.default_place("hooks.json"), self.default_place("hooks/hooks.json")];
-        match (&manifest.hooks, &manifest.hooks_path, &self.manifest_path) {
-            _ if self.follows_agent_plugins() => candidates = vec![self.default_place("hooks/hooks.json")],
-            (Some(_), _, Some(path)) => {
-                return vec![HookSource::new(path, Origin::Plugin, self.manifest.hooks.clone())];
+        let paths = match self.hook_origin(reader) {
+            HookOrigin::Inline(path) => {
+                return vec![HookSource::new(&path, Origin::Plugin, self.manifest.hooks.clone())];
             }
-            (_, Some(relative), _) => match self.named_place(reader, relative).filter(|path| !reader.is_folder(path)) {
-                Some(path) if reader.exists(&path) => candidates = vec![path],
-                Some(_) => {}
-                None => return Vec::new(),
-            },
-            _ => {}
-        }
+            HookOrigin::Files(paths) => paths,
+        };
         let mut sources = Vec::new();
-        for path in candidates {
-            if let Some(Ok(document)) =
-                reader.parse(&path, |text, findings| Ok(HookDocument::from_text(text, HookPlace::Strict, findings)))
-            {
-                let dropped = document.dropped;
-                sources.push(HookSource::of_file(&path, Origin::Plugin, document));
-                if !dropped {
-                    break;
-                }
+        for path in paths {
+            let read =
+                reader.parse(&path, |text, parsing| Ok(HookDocument::from_text(text, HookPlace::Strict, parsing)));
+            let Some(Ok(document)) = read else { continue };
+            let is_accepted = !document.dropped;
+            sources.push(HookSource::of_file(&path, Origin::Plugin, document));
+            if is_accepted {
+                break;
             }
         }
         sources
+    }
+
+    /// cases/plugins/hook-file-order, cases/plugins/hook-inline-faults
+    fn hook_origin(&self, reader: &mut Reader<'_>) -> HookOrigin {
+        if self.follows_agent_plugins() {
+            return HookOrigin::Files(vec![self.default_place(&locations::PLUGIN_NESTED_HOOKS)]);
+        }
+        let manifest = &self.manifest.manifest;
+        if let (Some(_), Some(path)) = (&manifest.hooks, &self.manifest_path) {
+            return HookOrigin::Inline(path.clone());
+        }
+        // Only a named file that does not exist leaves the defaults in force (cases/plugins/named-hook-file-void).
+        if let Some(relative) = &manifest.hooks_path {
+            let named = self.named_place(reader, relative).filter(|path| !reader.is_folder(path));
+            if named.as_ref().is_none_or(|path| reader.exists(path)) {
+                return HookOrigin::Files(named.into_iter().collect());
+            }
+        }
+        HookOrigin::Files(
+            locations::of(ConfigKind::Hooks, Scope::Plugin).map(|file| self.default_place(file)).collect(),
+        )
     }
 }

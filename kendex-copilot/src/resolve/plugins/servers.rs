@@ -1,42 +1,62 @@
 //! Which file gives a plugin's servers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{MANIFESTS, Plugin};
-use crate::model::plugin::{self, ManifestFile};
+use super::{Plugin, manifest};
+use crate::locations;
+use crate::model::plugin::ManifestFile;
 use crate::model::{McpConfigPlace, agent_plugins, mcp};
 use crate::resolve::Origin;
-use crate::resolve::mcp::{ServerSource, workspace_files};
+use crate::resolve::mcp::ServerSource;
 use crate::resolve::reader::Reader;
 use crate::{Diagnostic, DiagnosticCode};
 
 impl Plugin {
-    /// The first servers that Copilot accepts, after those that it drops. Manifests and the catalog are only fallbacks.
+    /// The first servers that Copilot accepts, after those that it drops (cases/plugins/mcp-file-order).
     pub(super) fn servers(&self, reader: &mut Reader<'_>) -> Vec<ServerSource> {
         if let Some(version) = self.manifest.agent_plugins_version() {
-            let path = self.row.path.join("mcp.json");
-            let Some(Ok(text)) = reader.text(&path) else { return Vec::new() };
-            let read = reader
-                .parse_text(&text, Some(&path), |text, findings| agent_plugins::read_servers(text, version, findings));
-            let servers = read.unwrap_or_else(|reason| mcp::lost_with(&text, &reason));
-            return vec![ServerSource::new(Some(&path), Origin::Plugin, servers)];
+            return self.agent_plugins_servers(reader, version).into_iter().collect();
         }
         let mut sources = Vec::new();
-        if workspace_files(&self.row.path).iter().any(|path| add_server_file(reader, path, &mut sources)) {
-            return sources;
+        for file in [locations::PLUGIN_DOT_MCP_SERVERS, locations::PLUGIN_MCP_SERVERS] {
+            if add_server_file(reader, &file.under(&self.row.path), &mut sources) {
+                return sources;
+            }
         }
-        let paths = MANIFESTS.iter().map(|name| self.row.path.join(name));
-        let later = paths.skip_while(|path| Some(path) != self.manifest_path.as_ref()).skip(1);
-        let later: Vec<_> = reader.reporting_if(false, |reader| {
-            later.filter_map(|path| Some((reader.parse(&path, plugin::read)?.ok()?, path))).collect()
-        });
-        let first = self.manifest_path.iter().map(|path| (&self.manifest, path));
-        let mut fallbacks = first.chain(later.iter().chain(&self.catalog_entry).map(|(file, path)| (file, path)));
-        fallbacks.any(|(file, path)| self.add_servers_of(reader, file, path, &mut sources));
+        for (file, path) in self.fallbacks(reader) {
+            if self.add_servers_of(reader, &file, &path, &mut sources) {
+                break;
+            }
+        }
         sources
     }
 
-    /// Whether the search ends with the servers that the manifest at `path` holds or names.
+    /// That format has one file, with rules of its own (cases/plugins/agent-plugins-servers).
+    fn agent_plugins_servers(&self, reader: &mut Reader<'_>, version: &str) -> Option<ServerSource> {
+        let path = locations::AGENT_PLUGINS_MCP_SERVERS.under(&self.row.path);
+        let text = reader.text(&path)?.ok()?;
+        let read =
+            reader.parse_text(&text, Some(&path), |text, parsing| agent_plugins::read_servers(text, version, parsing));
+        let servers = read.unwrap_or_else(|reason| mcp::lost_with(&text, &reason));
+        Some(ServerSource::new(Some(&path), Origin::Plugin, servers))
+    }
+
+    /// The manifest, then the manifests that it beat, then the catalog's entry
+    /// (cases/plugins/servers-of-later-manifest, cases/plugins/servers-of-catalog-entry).
+    fn fallbacks(&self, reader: &mut Reader<'_>) -> Vec<(ManifestFile, PathBuf)> {
+        let mut fallbacks = Vec::new();
+        if let Some(own) = &self.manifest_path {
+            fallbacks.push((self.manifest.clone(), own.clone()));
+            let later = manifest::paths(&self.row.path).skip_while(|path| path != own).skip(1);
+            reader
+                .reporting_if(false, |reader| fallbacks.extend(later.filter_map(|path| manifest::read(reader, path))));
+        }
+        fallbacks.extend(self.catalog_entry.clone());
+        fallbacks
+    }
+
+    /// Whether the search ends with the servers that the manifest at `path` holds or names. Even an empty map ends it
+    /// (cases/plugins/empty-servers-end-the-search).
     fn add_servers_of(
         &self,
         reader: &mut Reader<'_>,
@@ -55,14 +75,15 @@ impl Plugin {
 
 /// Whether the file is there, and Copilot accepts it.
 fn add_server_file(reader: &mut Reader<'_>, path: &Path, sources: &mut Vec<ServerSource>) -> bool {
+    // cases/plugins/dangling-server-file
     if reader.is_dangling_link(path) {
         let message = "this link leads to nothing, so Copilot does not start";
-        reader.report(
+        reader.report_startup_error(
             Diagnostic::error(DiagnosticCode::Unreadable, message).in_file(path).with_fix("Repair or remove it."),
         );
     }
     let source = ServerSource::read(reader, path, McpConfigPlace::Plugin, Origin::Plugin);
-    let accepted = source.as_ref().is_some_and(|source| !source.void);
+    let accepted = source.as_ref().is_some_and(|source| !source.is_broken);
     sources.extend(source);
     accepted
 }

@@ -8,12 +8,12 @@ use super::Origin;
 use super::reader::Reader;
 use crate::diagnostic::Findings;
 use crate::model::settings::members_of;
-use crate::model::{McpServer, SettingPart, SettingsLayer};
+use crate::model::{McpServer, Parsing, SettingPart, SettingsLayer};
 use crate::paths::normalize;
 use crate::pattern::matcher::whole_match;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Node};
-use crate::{DiagnosticCode, Map, Reason, Span, Value};
+use crate::{DiagnosticCode, Map, Reason, Span, Value, locations};
 use servers::ServerRule;
 
 /// A kind that `strictPluginOnlyCustomization` can lock.
@@ -45,10 +45,10 @@ pub(super) struct Policy {
 
 impl Policy {
     pub(super) fn read(reader: &mut Reader<'_>, folder: Option<PathBuf>) -> Self {
-        let Some(path) = folder.as_ref().map(|folder| folder.join("managed-settings.json")) else {
+        let Some(path) = folder.as_ref().map(|folder| locations::MANAGED_SETTINGS.under(folder)) else {
             return Self::default();
         };
-        let policy = reader.parse(&path, |text, findings| {
+        let policy = reader.parse(&path, |text, Parsing { findings, .. }| {
             Self::parse(text, &path, findings)
                 .map_err(|faults| findings.reject(faults, "this library cannot tell what the policy enforces"))
         });
@@ -79,7 +79,7 @@ impl Policy {
     }
 
     pub(super) fn hook_folder(&self) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join("policy.d"))
+        Some(locations::POLICY_HOOKS.under(self.folder.as_ref()?))
     }
 
     pub(super) fn marketplaces(&self) -> &[SettingPart] {

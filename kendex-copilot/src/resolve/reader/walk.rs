@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document::{Read, from_bytes};
-use super::layout::SKILL_FILE;
 use super::work::{Work, refusal};
-use super::{Document, Layout, ScanKey, Shelf, failed_read};
+use super::{Document, ScanKey, Shelf, failed_read};
 use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
+use crate::locations::{Layout, SKILL_FILE};
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 const STEPS_PER_ENTRY: usize = 2;

@@ -3,7 +3,7 @@
 use std::ops::{AddAssign, Sub};
 use std::path::Path;
 
-use crate::limits::{COSTLY_FILE_STEPS, COSTLY_STEPS, ORDINARY_STEPS};
+use crate::limits::{COSTLY_FILE_STEPS, COSTLY_STEPS, ORDINARY_STEPS, SCAN_STEPS};
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 /// Opening a file, and its row in the state.
@@ -48,6 +48,11 @@ impl Work {
     /// Whether anything may have been refused.
     pub(super) fn is_strained(self) -> bool {
         self.is_spent() || self.costly > COSTLY_STEPS
+    }
+
+    /// Whether a bound on the whole state, or on one folder, may have been reached.
+    pub(super) fn is_near_a_bound(self) -> bool {
+        self.is_strained() || self.ordinary > SCAN_STEPS
     }
 
     /// Adds `more`, unless work of its kind is used up.

@@ -14,7 +14,7 @@ pub use items::{
 pub use questions::{AgentRun, AgentTools};
 
 use crate::model::MergedSetting;
-use crate::{CliVersion, Diagnostic, Map, Mode};
+use crate::{CliVersion, Diagnostic, Map, Mode, Reason};
 
 /// What Copilot loads in one folder, and why not the rest. It holds no value of an `env` or `headers` map.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -51,6 +51,9 @@ pub struct State {
     pub watch: Vec<WatchPath>,
     /// Every finding.
     pub diagnostics: Vec<Diagnostic>,
+    /// Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub startup_error: Option<Reason>,
 }
 
 /// The folders that discovery starts from.
@@ -107,11 +110,11 @@ pub struct BuiltInItem {
     pub status: Status,
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<crate::Reason>,
+    pub reason: Option<Reason>,
 }
 
 impl BuiltInItem {
-    pub(super) fn new(name: &str, reason: Option<crate::Reason>) -> Self {
+    pub(super) fn new(name: &str, reason: Option<Reason>) -> Self {
         Self { name: name.to_owned(), status: Status::of(&reason), reason }
     }
 }

@@ -3,29 +3,41 @@
 use crate::limits::{DEFINITION_BYTES, FILE_BYTES};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::resolve) enum Layout {
-    /// The topmost folders that hold a `SKILL.md`.
+pub(crate) enum Layout {
+    /// No folder, but one file.
+    File,
+    /// Anything below the folder may be read or run.
+    WholeFolder,
+    /// The topmost folders that hold a `SKILL.md`, at any depth (cases/skills/nesting-any-depth).
     Bundles,
     /// One bundle, and nothing below it.
     SingleBundle,
+    /// `*.md` at the top (cases/skills/commands).
     Commands,
+    /// `*.md` at any depth (cases/agents/extension-md, cases/agents/nested-every-root).
     Agents,
+    /// `*.md` at the top, dot files too (cases/plugins/agent-edges).
     PluginAgents,
+    /// `*.instructions.md` at any depth, in any letter case (cases/instructions/suffix).
     Instructions,
+    /// The same, but only in UTF-8 (cases/instructions/links-and-bytes-by-folder).
     PersonalInstructions,
     /// `*.instructions.md` in a folder of the repository's list, which may hold anything else too.
     ListedInstructions,
     /// The same, in a folder from a variable or the SDK.
     LooseInstructions,
+    /// `*.md` at any depth (cases/instructions/claude-rules).
     Rules,
+    /// `*.json` at any depth (cases/hooks/nested-folders).
     HookFiles,
 }
 
-pub(super) const SKILL_FILE: &str = "SKILL.md";
+pub(crate) const SKILL_FILE: &str = "SKILL.md";
 
 impl Layout {
-    pub(super) fn accepts(self, name: &str) -> bool {
+    pub(crate) fn accepts(self, name: &str) -> bool {
         match self {
+            Self::File | Self::WholeFolder => true,
             Self::Bundles | Self::SingleBundle => name == SKILL_FILE,
             Self::Agents | Self::PluginAgents => name.ends_with(".md"),
             Self::Commands | Self::Rules => ends_in_any_case(name, ".md"),
@@ -37,7 +49,7 @@ impl Layout {
     }
 
     /// What to do about a file that is not accepted but seems meant to be.
-    pub(super) fn near_miss(self, name: &str, depth: usize) -> Option<&'static str> {
+    pub(crate) fn near_miss(self, name: &str, depth: usize) -> Option<&'static str> {
         let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| ends_in_any_case(name, suffix));
         let is_notes = ["readme", "license", "changelog", "contributing", "agents.md", "claude.md"];
         let is_notes = || {
@@ -68,19 +80,19 @@ impl Layout {
         }
     }
 
-    pub(super) fn accepts_bundles(self) -> bool {
+    pub(crate) fn accepts_bundles(self) -> bool {
         matches!(self, Self::Bundles | Self::SingleBundle)
     }
 
-    pub(in crate::resolve) fn is_commands(self) -> bool {
+    pub(crate) fn is_commands(self) -> bool {
         self == Self::Commands
     }
 
-    pub(super) fn is_recursive(self) -> bool {
+    pub(crate) fn is_recursive(self) -> bool {
         !self.is_commands() && !matches!(self, Self::PluginAgents | Self::SingleBundle)
     }
 
-    pub(super) fn enters_linked_folders(self) -> bool {
+    pub(crate) fn enters_linked_folders(self) -> bool {
         matches!(
             self,
             Self::Bundles | Self::SingleBundle | Self::Commands | Self::Agents | Self::PluginAgents | Self::HookFiles
@@ -88,11 +100,11 @@ impl Layout {
     }
 
     /// Whether bytes that are not UTF-8 cost the file, rather than becoming U+FFFD.
-    pub(super) fn needs_utf8(self) -> bool {
+    pub(crate) fn needs_utf8(self) -> bool {
         matches!(self, Self::Agents | Self::PluginAgents | Self::PersonalInstructions | Self::ListedInstructions)
     }
 
-    pub(super) fn size_limit(self) -> u64 {
+    pub(crate) fn size_limit(self) -> u64 {
         match self {
             Self::Bundles | Self::SingleBundle | Self::Commands | Self::Agents | Self::PluginAgents => DEFINITION_BYTES,
             _ => FILE_BYTES,

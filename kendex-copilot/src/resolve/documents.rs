@@ -1,0 +1,109 @@
+//! What is kept of each scanned file: never its body.
+
+use std::path::Path;
+
+use super::reader::{Document, Memo, Shelf};
+use crate::locations::Layout;
+use crate::model::agent::{self, AgentFile};
+use crate::model::hooks::{self, HookPlace, PlacedHook};
+use crate::model::instruction::{self, Fallback, InstructionFile};
+use crate::model::skill::{self, SkillForm};
+use crate::model::{Instruction, Parsing};
+use crate::{Reason, Span};
+
+#[derive(Debug)]
+pub(super) struct SkillDocument {
+    pub(super) name: String,
+    pub(super) description: String,
+    pub(super) user_invocable: bool,
+    pub(super) model_invocable: bool,
+}
+
+impl SkillDocument {
+    /// The name that a skill has from its place: that of its bundle, or of its command file.
+    pub(super) fn place_name(path: &Path, layout: Layout) -> &str {
+        let name = if layout.is_commands() { path.file_stem() } else { path.parent().and_then(Path::file_name) };
+        name.and_then(|name| name.to_str()).unwrap_or_default()
+    }
+}
+
+impl Document for SkillDocument {
+    fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
+        &mut memo.skills
+    }
+
+    fn parse(text: &str, path: &Path, layout: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+        let findings = &mut parsing.findings;
+        let form = if layout.is_commands() { SkillForm::Command } else { SkillForm::Bundle };
+        let (skill, body) = skill::read(text, form, findings)?;
+        let name = skill::listed_name(&skill, Self::place_name(path, layout), form, findings)?;
+        Ok(Self {
+            name,
+            description: skill.description.unwrap_or_else(|| skill::description_from(body)),
+            user_invocable: skill.user_invocable != Some(false),
+            model_invocable: skill.disable_model_invocation != Some(true),
+        })
+    }
+}
+
+pub(super) type AgentDocument = Box<AgentFile>;
+
+impl Document for AgentDocument {
+    fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
+        &mut memo.agents
+    }
+
+    fn parse(text: &str, _: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+        let (mut file, _) = agent::read(text, parsing)?;
+        file.agent.extra = crate::Map::new();
+        Ok(Box::new(file))
+    }
+}
+
+impl Document for InstructionFile {
+    fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
+        &mut memo.instructions
+    }
+
+    fn parse(text: &str, _: &Path, layout: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+        let is_outside_the_usual = matches!(layout, Layout::PersonalInstructions | Layout::ListedInstructions);
+        // cases/instructions/frontmatter-edges-elsewhere
+        let fallback = if is_outside_the_usual { Fallback::ToPaths } else { Fallback::Never };
+        let (mut file, _) = instruction::read(text, fallback, &mut parsing.findings);
+        let instruction = &file.instruction;
+        let (apply_to, exclude_agent) = (instruction.scope().cloned(), instruction.exclude_agent.clone());
+        file.instruction = Instruction { apply_to, exclude_agent, ..Instruction::default() };
+        Ok(file)
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct HookDocument {
+    /// Those of a dropped file too, each with the reason.
+    pub(super) hooks: Vec<PlacedHook>,
+    /// The place of `"disableAllHooks": true`.
+    pub(super) switched_off: Option<Span>,
+    pub(super) dropped: bool,
+}
+
+impl HookDocument {
+    pub(super) fn from_text(text: &str, place: HookPlace, parsing: &mut Parsing<'_>) -> Self {
+        match hooks::read_file(text, place, parsing) {
+            Ok(read) => {
+                let switched_off = read.switch_span.filter(|_| read.file.disable_all_hooks == Some(true));
+                Self { hooks: read.placed, switched_off, dropped: false }
+            }
+            Err(reason) => Self { hooks: hooks::lost_with(text, &reason), switched_off: None, dropped: true },
+        }
+    }
+}
+
+impl Document for HookDocument {
+    fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
+        &mut memo.hooks
+    }
+
+    fn parse(text: &str, _: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+        Ok(Self::from_text(text, HookPlace::File, parsing))
+    }
+}

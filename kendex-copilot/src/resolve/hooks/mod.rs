@@ -1,0 +1,153 @@
+//! Which hooks run. None replaces another: all add up, unless a switch stops them
+//! (cases/hooks/all-sources-add-up, cases/hooks/duplicates-kept).
+
+mod sources;
+
+use std::path::{Path, PathBuf};
+
+use super::documents::HookDocument;
+use super::hook_checks::HookChecks;
+use super::reader::Reader;
+use super::settings::{Layer, all_hooks_off};
+use super::trust::report_if_untrusted;
+use super::{Context, HookKind, Origin, ResolvedHook, Status};
+use crate::model::HookEntry;
+use crate::model::hooks::PlacedHook;
+use crate::{DiagnosticCode, Reason};
+
+/// The hooks of one file.
+#[derive(Debug, Clone)]
+pub(super) struct HookSource {
+    pub(super) path: PathBuf,
+    pub(super) origin: Origin,
+    pub(super) hooks: Vec<PlacedHook>,
+    pub(super) plugin: Option<usize>,
+    pub(super) agent: Option<String>,
+    /// Why none of them runs.
+    pub(super) off: Option<Reason>,
+}
+
+impl HookSource {
+    pub(super) fn new(path: &Path, origin: Origin, hooks: Vec<PlacedHook>) -> Self {
+        Self { path: path.to_owned(), origin, hooks, plugin: None, agent: None, off: None }
+    }
+
+    pub(super) fn of_file(path: &Path, origin: Origin, document: HookDocument) -> Self {
+        Self {
+            off: document.switched_off.map(|span| all_hooks_off(path).at(span)),
+            ..Self::new(path, origin, document.hooks)
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Hooks {
+    /// In run order.
+    pub(super) of_session: Vec<ResolvedHook>,
+    /// Those that fire inside one agent only.
+    pub(super) of_agents: Vec<ResolvedHook>,
+}
+
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents: Vec<HookSource>) -> Hooks {
+    let folder = sources::repository_folder(context);
+    let own_layers =
+        (folder != context.places.settings_root).then(|| Layer::of_repository(reader, &context.places, folder));
+    let layers = own_layers.as_ref().unwrap_or(&context.settings.repository_layers);
+    // cases/hooks/untrusted-switch-ignored
+    let repository_switch = last_switch(layers).filter(|_| context.gates.hooks.is_none());
+    let disabled = context.settings.names("disabledHooks");
+
+    let mut checks = HookChecks::new(context);
+    let mut hooks = Hooks::default();
+    let sources = sources::in_run_order(context, reader, layers).into_iter().chain(of_agents);
+    for mut source in sources.filter(|source| !source.hooks.is_empty()) {
+        let off = why_none_runs(context, &source, repository_switch.as_ref());
+        report_if_untrusted(reader, off.as_ref(), &source.path, "these hooks");
+        // In one file, `preToolUse` runs before `PreToolUse` (cases/hooks/both-spellings).
+        source.hooks.sort_by_key(|hook| hook.spelling);
+        for hook in &source.hooks {
+            // cases/hooks/disabled-by-key
+            let by_key = || disabled.disables(hook.key.as_ref().filter(|_| source.origin != Origin::Policy)?);
+            let reason = hook.entry.as_ref().err().or(off.as_ref()).cloned().or_else(by_key);
+            let row = ResolvedHook { status: Status::of(&reason), reason, ..row(context, &source, hook) };
+            if let (None, Ok(entry)) = (&row.reason, &hook.entry) {
+                checks.check(reader, &row, entry, hook.span);
+            }
+            match row.agent {
+                Some(_) => hooks.of_agents.push(row),
+                None => hooks.of_session.push(row),
+            }
+        }
+    }
+    hooks
+}
+
+/// What stops all the hooks of one file. Nothing stops those of policy.
+fn why_none_runs(context: &Context<'_>, source: &HookSource, repository_switch: Option<&Reason>) -> Option<Reason> {
+    if source.origin == Origin::Policy {
+        return None;
+    }
+    let is_forced = source.plugin.is_some_and(|plugin| context.plugins[plugin].forced);
+    // A listed folder brings its own lack of trust. An added one needs the project's (cases/flags/add-dir-untrusted).
+    let needs_trust = matches!(source.origin, Origin::Project | Origin::Flag);
+    // The repository's switch stops personal hooks too, but not the hook files of an added folder
+    // (cases/hooks/repo-switch-stops-all, cases/flags/add-dir-has-its-own-hook-switch).
+    let obeys_repository = source.origin != Origin::Flag || source.agent.is_some();
+    (context.policy.blocks_hooks(source.origin, is_forced))
+        .or_else(|| off_in_sdk_session(context, source.origin))
+        .or_else(|| source.off.clone())
+        .or_else(|| context.gates.hooks.clone().filter(|_| needs_trust))
+        .or_else(|| repository_switch.filter(|_| obeys_repository).cloned())
+}
+
+/// cases/sdk/discovery-no-file-hooks
+fn off_in_sdk_session(context: &Context<'_>, origin: Origin) -> Option<Reason> {
+    let is_repositorys = matches!(origin, Origin::Project | Origin::ProjectList | Origin::Flag);
+    let is_off = context.options.sdk.as_ref()?.enable_file_hooks == Some(false);
+    (is_off && is_repositorys).then(|| {
+        Reason::new(DiagnosticCode::Disabled, "the SDK session loads no hooks of the repository")
+            .by_key("enableFileHooks")
+    })
+}
+
+/// The reason, if the last of the files that set `disableAllHooks` makes it true
+/// (cases/hooks/claude-false-loses-to-copilot-true).
+fn last_switch(layers: &[Layer]) -> Option<Reason> {
+    layers.iter().rev().find_map(Layer::hook_switch).flatten()
+}
+
+fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> ResolvedHook {
+    let entry = hook.entry.as_ref().ok();
+    let mut row = ResolvedHook {
+        event: hook.event,
+        spelling: hook.spelling,
+        kind: None,
+        command: None,
+        args: Vec::new(),
+        url: None,
+        matcher: entry.and_then(HookEntry::matcher).map(str::to_owned),
+        timeout_sec: None,
+        key: hook.key.clone(),
+        path: source.path.clone(),
+        line: hook.span.start.line,
+        origin: source.origin,
+        plugin: context.plugin_id(source.plugin),
+        agent: source.agent.clone(),
+        status: Status::Active,
+        reason: None,
+    };
+    match entry {
+        Some(HookEntry::Command(command)) => {
+            (row.kind, row.timeout_sec) = (Some(HookKind::Command), command.timeout_sec.or(command.timeout));
+            row.command = command.command_on(context.options.platform).cloned();
+            row.args = command.args.clone().unwrap_or_default();
+        }
+        Some(HookEntry::Http(http)) => {
+            (row.kind, row.timeout_sec) = (Some(HookKind::Http), http.timeout_sec.or(http.timeout));
+            row.url = Some(http.url.clone());
+        }
+        Some(HookEntry::Prompt(_)) => row.kind = Some(HookKind::Prompt),
+        _ => {}
+    }
+    row
+}

@@ -1,0 +1,60 @@
+//! Copilot decides twice which plugins are on.
+//!
+//! It loads plugins once at start-up, and their hooks are fixed then. An interactive session reads the plugin settings
+//! again when it is up, and reloads skills, agents and servers. Outside a git checkout only that reload sees the
+//! project's settings, so a plugin can have its skills without its hooks, or its hooks without its skills
+//! (cases/plugins/outside-git-late-on, cases/plugins/outside-git-late-off).
+
+use crate::Reason;
+use crate::resolve::Context;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Phase {
+    Startup,
+    Reload,
+}
+
+/// The reading of the plugin settings that has the last word on some parts of a plugin.
+#[derive(Clone, Copy)]
+pub(super) struct Reading<'a> {
+    pub(super) phase: Phase,
+    /// Why the project's settings do not count in it.
+    pub(super) project_unread: Option<&'a Reason>,
+}
+
+/// One value for each group of parts that is decided together.
+#[derive(Debug, Clone)]
+pub(super) struct ByPart<T> {
+    /// For everything but hooks.
+    pub(super) content: T,
+    pub(super) hooks: T,
+}
+
+impl<T> ByPart<T> {
+    pub(super) fn same(value: T) -> Self
+    where
+        T: Clone,
+    {
+        Self { content: value.clone(), hooks: value }
+    }
+
+    pub(super) fn map<U>(self, change: impl Fn(T) -> U) -> ByPart<U> {
+        ByPart { content: change(self.content), hooks: change(self.hooks) }
+    }
+
+    pub(super) fn zip<U>(self, other: ByPart<U>) -> ByPart<(T, U)> {
+        ByPart { content: (self.content, other.content), hooks: (self.hooks, other.hooks) }
+    }
+}
+
+/// The reading that decides each part, in this mode and release.
+pub(super) fn readings<'a>(context: &'a Context<'_>) -> ByPart<Reading<'a>> {
+    let reading = |reloads: bool, gate: &'a Option<Reason>| Reading {
+        phase: if reloads { Phase::Reload } else { Phase::Startup },
+        project_unread: gate.as_ref(),
+    };
+    ByPart {
+        content: reading(context.rules.reads_plugins_again, &context.gates.plugins),
+        hooks: reading(context.rules.reads_plugin_hooks_again, &context.gates.plugin_hooks),
+    }
+}

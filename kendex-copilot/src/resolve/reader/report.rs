@@ -1,0 +1,52 @@
+//! The findings of a whole state.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::diagnostic::Findings;
+use crate::limits::DIAGNOSTICS_PER_STATE;
+use crate::{Diagnostic, DiagnosticCode, Reason};
+
+#[derive(Debug, Default)]
+pub(in crate::resolve) struct Report {
+    pub(in crate::resolve) diagnostics: Vec<Diagnostic>,
+    /// The first fault that keeps Copilot from starting.
+    pub(in crate::resolve) startup_error: Option<Reason>,
+}
+
+impl Report {
+    pub(super) fn add_findings(&mut self, findings: Findings<'_>) {
+        self.startup_error = self.startup_error.take().or_else(|| findings.startup_error().cloned());
+        self.diagnostics.extend(findings.into_diagnostics());
+    }
+
+    pub(super) fn finish(mut self) -> Self {
+        self.drop_repeats();
+        self.keep_the_most_severe();
+        self
+    }
+
+    /// A file that is reached by two ways is reported once.
+    fn drop_repeats(&mut self) {
+        let mut seen = HashSet::with_capacity(self.diagnostics.len());
+        let is_first: Vec<_> = (self.diagnostics.iter())
+            .map(|found| {
+                seen.insert((found.path.as_deref().map(Path::as_os_str), found.line, found.column, &found.message))
+            })
+            .collect();
+        let mut is_first = is_first.into_iter();
+        self.diagnostics.retain(|_| is_first.next() == Some(true));
+    }
+
+    fn keep_the_most_severe(&mut self) {
+        if self.diagnostics.len() <= DIAGNOSTICS_PER_STATE {
+            return;
+        }
+        self.diagnostics.sort_by_key(|diagnostic| Reverse(diagnostic.severity));
+        let left_out = self.diagnostics.split_off(DIAGNOSTICS_PER_STATE);
+        let message = format!("{} more findings are left out", left_out.len());
+        let summary = Diagnostic::info(DiagnosticCode::LimitExceeded, message);
+        self.diagnostics.push(Diagnostic { path: left_out[0].path.clone(), ..summary });
+    }
+}
