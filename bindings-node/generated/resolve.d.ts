@@ -531,6 +531,8 @@ export interface State {
   watch: WatchPath[];
   /** Every finding. */
   diagnostics: Diagnostic[];
+  /** Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended. */
+  startupError?: Reason;
   /**
    * The active hooks that fire on an event, in run order.
    *
@@ -585,6 +587,8 @@ export interface StateInit {
   watch: readonly WatchPath[];
   /** Every finding. */
   diagnostics: readonly DiagnosticInit[];
+  /** Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended. */
+  startupError?: ReasonInit | null | undefined;
 }
 
 /** The functions of `State`, which also serve a plain copy of one. */

@@ -26,8 +26,8 @@ pub mod headless;
 mod inert;
 pub mod install;
 mod limits;
-mod mask;
 mod locations;
+mod mask;
 pub mod model;
 mod paths;
 mod pattern;
@@ -47,8 +47,8 @@ mod wire;
 pub use diagnostic::{Diagnostic, DiagnosticCode, FileEdit, Position, Reason, Severity, Span, TextEdit};
 pub use error::{Error, ErrorCode, Result};
 pub use inert::printable;
-pub use mask::mask_secrets;
 pub use locations::ConfigKind;
+pub use mask::mask_secrets;
 pub use resolve::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Options, Origin, ResolvedAgent, ResolvedHook,
     ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, State, Status, Trust,

@@ -97,47 +97,54 @@ impl fmt::Display for CliVersion {
 /// Every rule that differs between modes or releases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Rules {
-    /// User settings in `config.json` count, and beat `settings.json`.
+    /// User settings in `config.json` count, and beat `settings.json`
+    /// (cases/settings/legacy-config-is-obeyed-in-1-0-92).
     pub(crate) legacy_config: bool,
-    /// A repository's `disabledSkills` and `includeCoAuthoredBy` count.
+    /// A repository's `disabledSkills` and `includeCoAuthoredBy` count (cases/skills/disabled-interactive).
     pub(crate) repository_session_keys: bool,
-    /// Server files above the working folder beat the user's file.
+    /// Server files above the working folder beat the user's file (cases/mcp/precedence-interactive).
     pub(crate) ancestor_servers_beat_user: bool,
-    /// Above the working folder, a `.mcp.json` that links to nothing hides `.github/mcp.json`.
+    /// Above the working folder, a `.mcp.json` that links to nothing hides `.github/mcp.json`
+    /// (cases/mcp/dangling-file-above-cwd).
     pub(crate) dangling_server_file_hides: bool,
-    /// `enabledMcpServers` lifts `disabled` in the user's and the working folder's server files.
+    /// `enabledMcpServers` overrides `disabled` in the user's and the working folder's server files
+    /// (cases/mcp/enabled-list-in-a-prompt-run).
     pub(crate) enabled_list_reaches_files: bool,
-    /// `GITHUB_COPILOT_PROMPT_MODE_*` variables stand in for trust.
+    /// `GITHUB_COPILOT_PROMPT_MODE_*` variables stand in for trust (cases/mcp/variable-lets-in-cwd-only).
     pub(crate) prompt_mode_variables: bool,
-    /// Trust in the working folder alone lets the root's settings in.
+    /// Trust in the working folder alone lets the root's settings in (cases/trust/subfolder-only-interactive).
     pub(crate) subfolder_trust_reads_settings: bool,
     /// An agent may list `skills`. From the CLI's changelog.
     pub(crate) agent_skills: bool,
     /// An agent may have `hooks`. From the CLI's changelog.
     pub(crate) agent_hooks: bool,
-    /// A hook may give its command under `linux`, `osx` or `windows`.
+    /// A hook may give its command under `linux`, `osx` or `windows` (cases/settings/newer-keys-in-1-0-92).
     pub(crate) platform_commands: bool,
-    /// A server's `excludeTools` and `disableSecretMasking` are checked.
+    /// A server's `excludeTools` and `disableSecretMasking` are checked (cases/mcp/newer-keys-in-1-0-92).
     pub(crate) newer_server_keys: bool,
-    /// A repository may set the four discovery lists.
+    /// A repository may set the four discovery lists (cases/settings/newer-keys-in-1-0-92).
     pub(crate) repository_lists: bool,
-    /// A scoped instruction file at the root hides one of its name in the working folder.
+    /// A scoped instruction file at the root hides one of its name in the working folder
+    /// (cases/instructions/same-name-at-root-and-cwd-in-1-0-92).
     pub(crate) scoped_names_clash: bool,
-    /// After the start, plugins are read again if the repository names one, or one of a directory marketplace is on.
+    /// After the start, plugins are read again if the repository names one, or one of a directory marketplace is on
+    /// (cases/plugins/outside-git-late-on).
     pub(crate) reads_plugins_again: bool,
-    /// That second look changes which plugins' hooks run.
+    /// That reload changes which plugins' hooks run (cases/plugins/outside-git-1-0-92).
     pub(crate) reads_plugin_hooks_again: bool,
-    /// Outside git, the project's own `enabledPlugins` installs from the project's marketplace.
+    /// Outside git, the project's own `enabledPlugins` installs from the project's marketplace
+    /// (cases/plugins/outside-git-1-0-92).
     pub(crate) project_installs_plugins: bool,
-    /// A plugin's agent may give its `model` as a list.
+    /// A plugin's agent may give its `model` as a list (cases/plugins/agent-model-list-interactive).
     pub(crate) plugin_model_lists: bool,
-    /// A catalog may list a plugin with a `git-subdir` source.
+    /// A catalog may list a plugin with a `git-subdir` source (cases/plugins/catalog-values).
     pub(crate) subfolder_sources: bool,
-    /// The repository's hooks need trust.
+    /// The repository's hooks need trust (cases/sdk/hooks-need-no-trust).
     pub(crate) hooks_need_trust: bool,
-    /// `disabledSkills`, and the user's `skillDirectories` and `ignoredSkillsLocations`, count.
+    /// `disabledSkills`, and the user's `skillDirectories` and `ignoredSkillsLocations`, count
+    /// (cases/sdk/ignores-skill-settings).
     pub(crate) skill_settings: bool,
-    /// Hooks of type `prompt` do something.
+    /// Hooks of type `prompt` do something (cases/hooks/plain-http-and-prompt-skipped).
     pub(crate) prompt_hooks: bool,
 }
 

@@ -149,6 +149,7 @@ pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(Agen
     read(parsing).map_err(|faults| parsing.findings.reject(faults, "Copilot drops this agent"))
 }
 
+/// A known key of the wrong type drops the agent (cases/agents/description-types, cases/agents/boolean-yes-no).
 fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
     let mut fields = Fields::new(keys);
     let mut placed = Vec::new();
@@ -172,6 +173,7 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
         deferred_tool_loading: fields.optional("deferred-tool-loading", Node::boolean),
         strict_tools_list: fields.optional("strict-tools-list", Node::boolean),
         skills: fields.optional("skills", Node::strings),
+        // So does one bad server or hook (cases/agents/mcp-local-fields, cases/agents/hooks-invalid).
         mcp_servers: fields.optional("mcp-servers", mcp::read_agent_servers).flatten(),
         hooks: parsing
             .rules
@@ -208,6 +210,7 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
     })
 }
 
+/// cases/agents/reserved-name
 fn read_name(node: &Node) -> Checked<String> {
     let reserved = || {
         Fault::new(DiagnosticCode::InvalidName, &node.range, "is reserved for a built-in agent", "Choose another name.")
@@ -215,6 +218,7 @@ fn read_name(node: &Node) -> Checked<String> {
     Some(node.string()?).filter(|name| name != RESERVED_NAME).ok_or_else(|| reserved().into())
 }
 
+/// One string is split at its commas (cases/agents/tools-string, cases/agents/tools-list).
 fn read_tools(node: &Node) -> Checked<Vec<String>> {
     match node.as_str() {
         Some(text) => Ok(text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()),
@@ -222,6 +226,7 @@ fn read_tools(node: &Node) -> Checked<Vec<String>> {
     }
 }
 
+/// cases/agents/model-forms, cases/agents/model-wrong-type
 fn read_model(node: &Node) -> Checked<Vec<String>> {
     let models = node.string_or_strings()?;
     if matches!(node.data, Data::List(_)) && (models.is_empty() || models.iter().any(|model| model.trim().is_empty())) {
@@ -232,6 +237,7 @@ fn read_model(node: &Node) -> Checked<Vec<String>> {
     Ok(models)
 }
 
+/// Copilot ignores them (cases/agents/unknown-keys-ignored).
 fn report_unknown_keys(fields: &Fields<'_>, findings: &mut Findings<'_>) {
     for member in fields.unknown() {
         if findings.is_full() {

@@ -29,6 +29,7 @@ pub(crate) fn version(schema: &str) -> Option<&str> {
     schema.strip_prefix(SCHEMAS)?.strip_suffix("/plugin.schema.json")
 }
 
+/// cases/plugins/agent-plugins-manifests
 pub(super) fn check_manifest(document: &Node, version: &str) -> Checked<()> {
     check_member(document, "$schema", |node| match VERSIONS.contains(&version) {
         true => Ok(()),
@@ -38,7 +39,8 @@ pub(super) fn check_manifest(document: &Node, version: &str) -> Checked<()> {
     MANIFEST.check(document)
 }
 
-/// A plugin's `mcp.json`. An entry outside the schema costs only itself; the rest is read as any plugin's file.
+/// A plugin's `mcp.json`. An entry outside the schema costs only itself; the rest is read as any plugin's file
+/// (cases/plugins/agent-plugins-servers).
 pub(crate) fn read_servers(text: &str, version: &str, parsing: &mut Parsing<'_>) -> Result<Vec<PlacedServer>, Reason> {
     let read = json::parse_object(text, Dialect::Strict).map_err(Vec::from).and_then(|mut document| {
         check_member(&document, "$schema", |node| {

@@ -44,6 +44,7 @@ pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<AllowedModel
     read_lines(text).map_err(|faults| parsing.findings.refuse_start(faults))
 }
 
+/// cases/agents/allowed-models-without-fallback
 fn read_lines(text: &str) -> Checked<AllowedModels> {
     let invalid = |range, cause, fix| Err(Fault::new(DiagnosticCode::InvalidValue, &range, cause, fix).into());
     let (mut patterns, mut fallback, mut start) = (Vec::new(), None, 0);

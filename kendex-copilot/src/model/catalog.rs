@@ -77,7 +77,7 @@ pub fn write_plugin_catalog(catalog: &PluginCatalog) -> String {
     json::write(members.finish(&catalog.extra))
 }
 
-/// The catalog, and beside each entry its inline parts.
+/// The catalog, and beside each entry its inline parts (cases/plugins/catalog-faults, cases/plugins/catalog-values).
 pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(PluginCatalog, Vec<ManifestFile>), Reason> {
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         let document = json::parse_object(text, Dialect::Strict)?;

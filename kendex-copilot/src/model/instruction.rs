@@ -80,7 +80,8 @@ pub(crate) struct InstructionFile {
     pub(crate) exclude_span: Option<Span>,
 }
 
-/// Whether, in broken YAML, `paths` counts when `applyTo` is blank. It depends on the folder.
+/// Whether, in broken YAML, `paths` counts when `applyTo` is blank. It depends on the folder
+/// (cases/instructions/frontmatter-edges-elsewhere).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fallback {
     Never,
@@ -103,6 +104,7 @@ pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Finding
     (InstructionFile::default(), text)
 }
 
+/// A key of the wrong type never drops the file (cases/instructions/apply-to-spellings, cases/instructions/paths-key).
 fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
     let mut fields = Fields::new(keys);
     let mut instruction = Instruction {
@@ -143,7 +145,7 @@ fn read_patterns(node: &Node) -> Checked<Vec<String>> {
     }
 }
 
-/// Splits at commas outside braces and brackets.
+/// Splits at commas outside braces and brackets (cases/instructions/apply-to-braces).
 fn split_patterns(text: &str) -> Vec<String> {
     let (mut depth, mut escaped) = (0_usize, false);
     let separates = |c: char| {
@@ -161,7 +163,7 @@ fn split_patterns(text: &str) -> Vec<String> {
     text.split(separates).map(str::trim).filter(|pattern| !pattern.is_empty()).map(str::to_owned).collect()
 }
 
-/// From broken YAML, Copilot still takes keys that stand on one line.
+/// From broken YAML, Copilot still takes keys that stand on one line (cases/instructions/frontmatter-lenient).
 fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings<'_>) -> Instruction {
     let raw = |key: &str| {
         let rest = yaml

@@ -20,7 +20,7 @@ const TYPES: [(&str, McpTransport); 5] = [
 const DEFER: Shape = OneOf(&["auto", "never"]);
 const FILTER: Shape = OneOf(&["none", "markdown", "hidden_characters"]);
 
-/// Keys that are not modelled, but whose wrong type still costs the entry.
+/// Keys that are not modelled, but whose wrong type still costs the entry (cases/mcp/rare-keys).
 const CHECKED_KEYS: Shape = Object(&[
     (Text, &["displayName"]),
     (Bool, &["disableToolCache"]),
@@ -171,7 +171,8 @@ impl McpServer {
     }
 }
 
-/// Whether two entries are the same server once defaults are filled in, and labels and unknown keys left out.
+/// Whether two entries are the same server once defaults are filled in, and labels and unknown keys left out
+/// (cases/mcp/equal-entries-credit-the-workspace).
 pub(crate) fn are_alike(one: &McpServer, other: &McpServer) -> bool {
     let is_read =
         |key: &str| [CHECKED_KEYS, CHECKED_NEWER_KEYS, CHECKED_REMOTE_KEYS].iter().any(|shape| shape.knows(key));
@@ -223,6 +224,7 @@ pub(crate) fn read(
     place: McpConfigPlace,
     parsing: &mut Parsing<'_>,
 ) -> Result<(McpConfig, Vec<PlacedServer>), Reason> {
+    // cases/mcp/jsonc-user-yes-workspace-no
     let dialect = if place == McpConfigPlace::User { Dialect::Commented } else { Dialect::Strict };
     let read = json::parse_object(text, dialect)
         .map_err(Vec::from)
@@ -282,6 +284,7 @@ pub(crate) fn read_document(
                 config.servers.insert(&entry.key, server.clone());
                 Ok(server)
             }
+            // cases/plugins/bad-server-voids-file, cases/mcp/bad-entry-dropped-alone
             Err(faults) if matches!(place, McpConfigPlace::Plugin | McpConfigPlace::Flag) => return Err(faults),
             Err(faults) => {
                 config.skipped.extend([entry.to_pair()]);
@@ -299,6 +302,8 @@ fn wrong_wrapper(member: &Member) -> bool {
     (member.key == "servers" || nearest(&member.key, ["mcpServers"]).is_some()) && member.value.is_map() && !is_a_server
 }
 
+/// Only a project's or a plugin's file may do without the wrapper (cases/mcp/workspace-shapes,
+/// cases/mcp/user-servers-key).
 fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
     let wrapper = document.members().iter().find(|member| wrong_wrapper(member));
     let holds_servers = |member: &Member| member.value.get("command").or(member.value.get("url")).is_some();
@@ -317,6 +322,7 @@ fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
     }
 }
 
+/// cases/mcp/name-rules
 fn check_name(entry: &Member) -> Checked<()> {
     let name = &entry.key;
     if name.trim().is_empty()
@@ -337,6 +343,7 @@ fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<Mcp
     let declared_type = fields.optional("type", |node| node.one_of(&TYPES.map(|(name, _)| name)));
     let declared =
         TYPES.iter().find(|(name, _)| Some(*name) == declared_type.as_deref()).map(|(_, transport)| *transport);
+    // cases/mcp/type-inferred
     let remote = node.member("command").is_none() && node.member("url").is_some();
     let transport = declared.unwrap_or(if remote { McpTransport::Http } else { McpTransport::Stdio });
     let mut server = McpServer { transport, declared_type, ..McpServer::default() };
@@ -395,6 +402,7 @@ fn check_scopes(node: &Node) -> Checked<()> {
     }
 }
 
+/// cases/mcp/url-checked-before-expansion
 fn read_url(node: &Node) -> Checked<String> {
     let fix = "Give a whole URL. A variable may stand for its host or path, but not for all of it or for its port.";
     Some(node.string()?)
@@ -402,7 +410,8 @@ fn read_url(node: &Node) -> Checked<String> {
         .ok_or_else(|| node.breach("is not a URL", fix).into())
 }
 
-/// An agent's servers must spell out what a file may leave to defaults.
+/// An agent's servers must spell out what a file may leave to defaults (cases/agents/mcp-local-fields,
+/// cases/agents/mcp-remote-fields).
 pub(crate) fn read_agent_servers(node: &Node) -> Checked<Option<Map<McpServer>>> {
     if node.data == Data::Null {
         return Ok(None);

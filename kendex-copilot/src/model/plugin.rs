@@ -100,7 +100,7 @@ pub(crate) struct NamedPaths {
 }
 
 impl NamedPaths {
-    /// Also gives the paths for the typed field, where that can hold them.
+    /// Also gives the paths for the typed field, where that can hold them (cases/plugins/manifest-odd-paths).
     fn read(&mut self, node: &Node) -> Checked<Option<Vec<String>>> {
         if node.data == Data::Null || node.as_str() == Some("") {
             return Ok(None);
@@ -127,7 +127,7 @@ pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<ManifestFile
     Ok(file)
 }
 
-/// A key that Copilot cannot use costs only itself.
+/// A key that Copilot cannot use costs only itself (cases/plugins/manifest-wrong-types).
 pub(super) fn read_keys(document: &Node, parsing: &mut Parsing<'_>) -> ManifestFile {
     let mut file = ManifestFile::default();
     for member in document.members() {

@@ -87,6 +87,7 @@ pub(crate) fn read<'a>(
 ) -> Result<(Skill, &'a str), Reason> {
     let read = |findings: &mut Findings<'_>| -> Checked<_> {
         check_definition_size(text)?;
+        // A command needs no frontmatter (cases/skills/commands).
         let parsed = Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter.body)));
         match parsed {
             // A byte order mark hides a broken frontmatter from this test, and the whole text becomes the body.
@@ -106,6 +107,7 @@ pub(crate) fn read<'a>(
     read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this skill"))
 }
 
+/// A known key of the wrong type drops the skill (cases/skills/typed-fields, cases/skills/argument-hint-brackets).
 fn read_keys(keys: &Node, form: SkillForm, findings: &mut Findings<'_>) -> Checked<Skill> {
     let mut fields = Fields::new(keys);
     let mut skill = Skill {
@@ -132,6 +134,7 @@ fn read_name(node: &Node) -> Checked<String> {
     Some(node.string()?).filter(|name| final_name(name).is_some()).ok_or_else(|| invalid().into())
 }
 
+/// cases/skills/description-length
 fn read_description(node: &Node) -> Checked<String> {
     let text = node.string()?;
     if text.len() <= DESCRIPTION_UTF16_UNITS || text.encode_utf16().count() <= DESCRIPTION_UTF16_UNITS {
@@ -169,7 +172,7 @@ pub(crate) fn final_name(name: &str) -> Option<String> {
     valid.then(|| name.split_ascii_whitespace().collect::<Vec<_>>().join("-"))
 }
 
-/// What Copilot shows for a skill that has no `description`.
+/// What Copilot shows for a skill that has no `description` (cases/skills/description-types).
 pub(crate) fn description_from(body: &str) -> String {
     let prose = body.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
     let mut units = 0;

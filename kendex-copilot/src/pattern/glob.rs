@@ -29,7 +29,8 @@ impl<'a> PathMatcher<'a> {
 
 /// Whether a pattern matches a path below the root, written with `/`.
 ///
-/// Copilot tries the path and then its base name, and `!` negates each try.
+/// Copilot tries the path and then its base name, and `!` negates each try (cases/instructions/scoped-patterns,
+/// cases/instructions/negated-patterns).
 fn matches(pattern: &str, path: &str) -> bool {
     let positive = pattern.trim_start_matches('!');
     let negated = (pattern.len() - positive.len()) % 2 == 1;
@@ -63,6 +64,7 @@ fn compile(pattern: &str) -> Option<Glob> {
         return None;
     }
     // Copilot knows no `[[:alpha:]]`, and takes its start for a plain set of characters.
+    // cases/instructions/glob-without-posix-classes
     let pattern = pattern.strip_prefix("./").unwrap_or(pattern).replace("[[:", "[:[");
     let mut builder = GlobBuilder::new(&pattern);
     builder.literal_separator(true).empty_alternates(true).backslash_escape(true).build().ok()

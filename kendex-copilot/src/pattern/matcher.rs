@@ -13,13 +13,15 @@ pub(crate) struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
+    /// cases/hooks/matchers-javascript-corners
     pub(crate) fn is_valid(self) -> bool {
         (self.spelling == EventSpelling::Pascal && self.is_catch_all())
             || self.names().is_some()
             || (self.pattern.len() <= PATTERN_BYTES && compile(self.pattern).is_some())
     }
 
-    /// `subject` is what the event reports under its camelCase spelling: a runtime tool, an agent or a type.
+    /// `subject` is what the event reports under its camelCase spelling: a runtime tool, an agent or a type
+    /// (cases/hooks/matchers-camel-case, cases/hooks/matchers-pascal-case).
     pub(crate) fn matches(self, subject: &str) -> bool {
         let claude = if self.uses_claude_names() { tool::claude_name(subject) } else { subject };
         match self.names() {

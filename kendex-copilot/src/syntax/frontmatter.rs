@@ -14,11 +14,13 @@ pub(crate) struct Frontmatter<'a> {
 }
 
 impl<'a> Frontmatter<'a> {
+    /// cases/agents/frontmatter-opening, cases/agents/frontmatter-closing, cases/agents/bom-and-crlf
     pub(crate) fn find(text: &'a str) -> Result<Self, Fault> {
         Self::find_closed_by(text, is_fence)
     }
 
-    /// What Copilot falls back on for instructions: any line that starts with `---` closes the block.
+    /// What Copilot falls back on for instructions: any line that starts with `---` closes the block
+    /// (cases/instructions/frontmatter-edges).
     pub(crate) fn find_loosely(text: &'a str) -> Result<Self, Fault> {
         Self::find_closed_by(text, |line| line.starts_with("---"))
     }
@@ -61,7 +63,7 @@ impl<'a> Frontmatter<'a> {
         Err(missing(first_range, "the frontmatter is never closed", "End it with a line that holds only `---`."))
     }
 
-    /// The keys, placed in the whole text. YAML that is not a map counts as no keys.
+    /// The keys, placed in the whole text. YAML that is not a map counts as no keys (cases/skills/yaml-not-a-mapping).
     pub(crate) fn parse(&self) -> Result<Node, Fault> {
         let node = yaml::parse(self.yaml(), self.yaml.start)?;
         let opening_fence = self.text.find("---").map_or(0..0, |at| at..at + 3);

@@ -64,3 +64,35 @@ fn imports_run_as_the_architecture_page_says() {
         }
     }
 }
+
+fn sources_in(folder: &Path) -> Vec<(String, String)> {
+    let mut sources = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        match path.is_dir() {
+            true => sources.extend(sources_in(&path)),
+            false => sources.push((path.display().to_string(), fs::read_to_string(&path).unwrap())),
+        }
+    }
+    sources
+}
+
+/// The source cites a case as `cases/KIND/NAME`.
+fn cited_cases(source: &str) -> impl Iterator<Item = &str> {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "/-".contains(c);
+    source.split("cases/").skip(1).filter_map(move |rest| rest.split(|c| !is_in_name(c)).next())
+}
+
+#[test]
+fn every_case_that_the_source_cites_exists() {
+    let core = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let (mut count, mut missing) = (0, Vec::new());
+    for (file, source) in sources_in(&core.join("src")) {
+        for case in cited_cases(&source) {
+            count += 1;
+            if !core.join(format!("../tests/cases/{case}.json")).is_file() {
+                missing.push(format!("{file} cites {case}"));
+            }
+        }
+    }
+    assert!(count > 200 && missing.is_empty(), "of {count} citations:\n{}", missing.join("\n"));
+}

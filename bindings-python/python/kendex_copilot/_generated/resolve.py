@@ -395,6 +395,8 @@ class State:
     """The files and folders whose change, creation or removal can change this state."""
     diagnostics: list[Diagnostic]
     """Every finding."""
+    startup_error: Reason | None = _field(default=None, metadata=SPARSE)
+    """Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended."""
 
     def hooks_for(self, event: HookEvent, subject: str | None = None) -> list[ResolvedHook]:
         """The active hooks that fire on an event, in run order.

@@ -7,7 +7,7 @@ use super::write::seconds;
 use crate::syntax::Members;
 use crate::{EventSpelling, HookEvent, Map, Value};
 
-/// The SHA-256 of the event and the entry as Copilot normalizes it. A prompt has no key.
+/// The SHA-256 of the event and the entry as Copilot normalizes it. A prompt has no key (cases/hooks/disabled-by-key).
 pub(crate) fn disabling_key(event: HookEvent, spelling: EventSpelling, entry: &HookEntry) -> Option<String> {
     let members = match entry {
         HookEntry::Command(hook) => Members::default()

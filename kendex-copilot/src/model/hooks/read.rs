@@ -18,11 +18,12 @@ const PLATFORM_KEYS: [&str; 3] = ["linux", "osx", "windows"];
 /// Where hooks stand. It decides what a bad entry costs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum HookPlace {
-    /// A bad entry is skipped.
+    /// A bad entry is skipped (cases/hooks/bad-field-types).
     File,
-    /// In settings and plugins, a bad entry voids the file; a bad pattern only skips its entry.
+    /// In settings and plugins, a bad entry voids the file; a bad pattern only skips its entry
+    /// (cases/hooks/claude-empty-matcher-drops-file, cases/hooks/inline-invalid-regex-skips-entry).
     Strict,
-    /// Any fault rejects the agent, and so does an unknown event.
+    /// Any fault rejects the agent, and so does an unknown event (cases/agents/hooks-invalid).
     Agent,
 }
 
@@ -46,9 +47,11 @@ pub(crate) struct ReadHookFile {
 
 pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>) -> Result<ReadHookFile, Reason> {
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
+        // cases/hooks/personal-file-strict-json
         let document = json::parse_object(text, Dialect::Strict)?;
         let mut fields = Fields::new(&document);
         let mut placed = Vec::new();
+        // cases/hooks/version-optional, cases/hooks/version-other
         fields.optional("version", |node| match node.number()? {
             1.0 => Ok(()),
             _ => Err(node.breach("must be 1", "Write \"version\": 1.").into()),
@@ -102,6 +105,7 @@ pub(crate) fn read_events(
                     continue;
                 }
                 // A list under the other spelling overwrites the faulty value before it is checked.
+                // cases/hooks/event-not-a-list
                 Err(not_a_list)
                     if place == HookPlace::Agent
                         || (spelling == EventSpelling::Camel
@@ -118,6 +122,7 @@ pub(crate) fn read_events(
                 hooks.extra.extend([member.to_pair()]);
                 continue;
             }
+            // cases/hooks/unknown-events
             None => lint::unknown_event(member),
         };
         hooks.extra.extend([member.to_pair()]);
@@ -153,6 +158,7 @@ impl ListReader<'_, '_> {
             match (item.get("hooks").filter(|inner| inner.is_list()), group) {
                 (None, _) => entries.push(self.entry(item, group)),
                 (Some(inner), None) => entries.push(self.group(item, inner)),
+                // cases/hooks/groups-nested-twice
                 (Some(_), Some(_)) => self.faults.push(
                     item.breach("a group stands inside a group", "Move its entries up one level.").of_key("hooks"),
                 ),
@@ -161,6 +167,7 @@ impl ListReader<'_, '_> {
         entries
     }
 
+    /// Claude Code's form, whose entries inherit its matcher (cases/hooks/claude-groups).
     fn group(&mut self, group: &Node, inner: &Node) -> HookEntry {
         let matcher = group.get("matcher").and_then(Node::as_str).map(str::to_owned);
         let is_read = |member: &Member| member.key == "hooks" || (member.key == "matcher" && matcher.is_some());
@@ -194,7 +201,7 @@ impl ListReader<'_, '_> {
         entry
     }
 
-    /// The entry with the matcher that counts for it.
+    /// The entry with the matcher that counts for it (cases/hooks/matcher-unused-on-other-events).
     fn with_matcher(&mut self, entry: &HookEntry, member: Option<&Member>) -> Checked<HookEntry> {
         let mut entry = entry.clone();
         if let (
@@ -210,6 +217,7 @@ impl ListReader<'_, '_> {
         Ok(entry)
     }
 
+    /// cases/hooks/matcher-empty, cases/hooks/matcher-invalid
     fn read_matcher(&mut self, node: &Node) -> Checked<String> {
         let pattern = node.string()?;
         let matcher = Matcher { pattern: &pattern, event: self.event, spelling: self.spelling };
@@ -249,6 +257,7 @@ impl ListReader<'_, '_> {
             _ => HookEntry::Command(read_command(node, &mut fields, self.parsing.rules)),
         };
         // Under a PascalCase event, Copilot overwrites this key of its own.
+        // cases/hooks/compat-key
         if let Some(member) = node.member("_vsCodeCompat").filter(|_| self.spelling == EventSpelling::Camel)
             && !matches!(member.value.as_str().and_then(HookEvent::from_key), Some((_, EventSpelling::Pascal)))
         {
@@ -265,6 +274,7 @@ impl ListReader<'_, '_> {
         Ok(entry)
     }
 
+    /// cases/hooks/plain-http-and-prompt-skipped
     fn read_http(&self, node: &Node, fields: &mut Fields<'_>) -> HttpHook {
         let decides = self.event.fails_closed() || self.event == HookEvent::PreMcpToolCall;
         let needs_tls = decides || node.get("allowedEnvVars").is_some_and(|names| !names.items().is_empty());
@@ -302,6 +312,7 @@ impl ListReader<'_, '_> {
     }
 }
 
+/// cases/hooks/entry-edges
 fn read_command(node: &Node, fields: &mut Fields<'_>, rules: Rules) -> CommandHook {
     let is_known = |key: &&str| rules.platform_commands || !PLATFORM_KEYS.contains(key);
     let has_shell_command = SHELL_KEYS.into_iter().filter(is_known).any(|key| node.member(key).is_some());

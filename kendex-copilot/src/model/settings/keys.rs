@@ -9,15 +9,15 @@ use crate::syntax::Shape::{self, Bool, Custom, Hooks, MapOf, OneOf, Text, Texts}
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Merge {
     Replace,
-    /// Items add up, each once.
+    /// Items add up, each once (cases/settings/disabled-servers-union).
     Union,
-    /// Members replace one by one.
+    /// Members replace one by one (cases/plugins/enabled-layers-order).
     PerKey,
-    /// Each event's lists are joined.
+    /// Each event's lists are joined (cases/hooks/local-inline-adds-to-shared).
     Concatenate,
     /// Once true, it stays so. The user's default is true.
     Tighten,
-    /// The repository's last list stands beside the user's.
+    /// The repository's last list stands beside the user's (cases/directories/local-leaves-user-list).
     Directories,
 }
 
@@ -26,7 +26,7 @@ pub(super) struct RepositoryKey {
     pub(super) name: &'static str,
     pub(super) shape: Shape,
     pub(super) merge: Merge,
-    /// Whether the two files in `.claude` may set it too.
+    /// Whether the two files in `.claude` may set it too (cases/settings/claude-files-ignore-disabled-lists).
     pub(super) claude: bool,
 }
 
@@ -65,7 +65,7 @@ pub(super) fn keys_of(layer: SettingsLayer) -> impl Iterator<Item = (&'static st
     user.filter(move |_| layer.is_users()).chain(repository.filter(move |_| !layer.is_users()))
 }
 
-/// The key that a name stands for in a layer, in either spelling.
+/// The key that a name stands for in a layer, in either spelling (cases/settings/snake-case-keys).
 pub(super) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str, Shape)> {
     let camel = match written {
         "reasoning_effort" => "effortLevel".to_owned(),

@@ -160,6 +160,7 @@ pub(crate) fn merge_layers<'a>(
 /// Whether a key counts under these rules, and what to say about it.
 fn standing(key: &ReadKey, layer: SettingsLayer, rules: Rules) -> (bool, Option<Diagnostic>) {
     let name = key.name;
+    // cases/settings/legacy-config-ignored
     if layer == SettingsLayer::LegacyConfig && !rules.legacy_config {
         let message = format!("`{name}` is ignored: this CLI reads no settings from `config.json`");
         return (
@@ -173,6 +174,7 @@ fn standing(key: &ReadKey, layer: SettingsLayer, rules: Rules) -> (bool, Option<
     if layer.is_users() || !SESSION_KEYS.contains(&name) {
         return (true, None);
     }
+    // cases/settings/repo-disabled-skills-inert-in-prompt-mode
     let counts = rules.repository_session_keys;
     let message = format!("a repository's `{name}` counts in interactive sessions, but prompt runs ignore it");
     let remark = Diagnostic::new(

@@ -45,11 +45,14 @@ impl LayerFile {
     }
 }
 
+/// If a known key has the wrong type, Copilot ignores the whole file (cases/settings/user-wrong-type-voids-file,
+/// cases/settings/repo-wrong-type-voids-file).
 pub(crate) fn read_layer(text: &str, layer: SettingsLayer, parsing: &mut Parsing<'_>) -> Result<LayerFile, Reason> {
     read_layer_under(&[], text, layer, parsing)
 }
 
-/// A fault under one of the `replaced` keys costs nothing, since another file's value is checked in its place.
+/// A fault under one of the `replaced` keys costs nothing, since another file's value is checked in its place
+/// (cases/settings/legacy-config-replaces-a-faulty-key-in-1-0-92).
 pub(crate) fn read_layer_under(
     replaced: &[&str],
     text: &str,
@@ -61,6 +64,7 @@ pub(crate) fn read_layer_under(
 }
 
 fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsing<'_>) -> Checked<LayerFile> {
+    // cases/settings/user-file-is-jsonc, cases/hooks/settings-comments
     let dialect = if layer.is_users() { Dialect::Commented } else { Dialect::Strict };
     let document = json::parse_object(text, dialect)?;
     let mut file = LayerFile { layer, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
@@ -91,6 +95,7 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsi
     let (mut known, overwritten) = last_of_each(&written);
     let mut faults = Vec::new();
     // The user's file is checked as written, and again once its keys are respelt. If only that fails, it stays as written.
+    // cases/settings/bad-snake-case-costs-its-kind
     if layer.is_users() {
         faults.extend(overwritten.iter().filter(|key| !key.is_respelt()).flat_map(KnownKey::faults));
         let of_respelt: Vec<_> = known.iter().filter(|key| key.is_respelt()).flat_map(KnownKey::faults).collect();
@@ -143,7 +148,7 @@ impl KnownKey<'_> {
     }
 }
 
-/// The keys that count, and those that a later spelling replaces.
+/// The keys that count, and those that a later spelling replaces (cases/settings/later-spelling-wins).
 fn last_of_each<'a>(written: &[KnownKey<'a>]) -> (Vec<KnownKey<'a>>, Vec<KnownKey<'a>>) {
     let last: HashMap<_, _> = written.iter().map(|key| (key.name, &key.member.key)).collect();
     written.iter().partition(|key| last[key.name] == &key.member.key)

@@ -146,6 +146,7 @@ impl<T: Document> Walk<'_, T> {
                     diagnostics,
                 });
             } else if self.entered.insert(entry.real.clone().into()) {
+                // Hook folders are read breadth first, in descending order (cases/hooks/order-in-folder).
                 let descending = self.children(&entry).into_iter().rev();
                 match self.key.layout {
                     Layout::HookFiles => pending.extend(descending),
@@ -165,6 +166,7 @@ impl<T: Document> Walk<'_, T> {
         self.work += Work::ordinary((1 + names.len()) * STEPS_PER_ENTRY);
         // So that findings come in the same order from every file system.
         names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        // Nothing below a skill is another skill (cases/skills/nesting-any-depth).
         if let Some(at) =
             names.iter().position(|(name, _)| name == SKILL_FILE).filter(|_| self.key.layout.accepts_bundles())
             && let Some(skill) = self.child(folder, names.remove(at)).filter(|skill| skill.kind != FileKind::Directory)
@@ -184,6 +186,7 @@ impl<T: Document> Walk<'_, T> {
     fn child(&mut self, folder: &Entry, (name, mut kind): (OsString, FileKind)) -> Option<Entry> {
         let layout = self.key.layout;
         let shown = name.to_string_lossy();
+        // cases/agents/hidden-skipped, cases/instructions/hidden-skipped
         if shown.starts_with('.') && layout != Layout::PluginAgents {
             return None;
         }
@@ -207,6 +210,7 @@ impl<T: Document> Walk<'_, T> {
                 .map_err(|_| self.warn(DiagnosticCode::Unreadable, &path, message, "Repair or remove it."))
                 .ok()?;
         }
+        // cases/instructions/symlinks-in-folder
         if kind == FileKind::Directory && is_link && !layout.enters_linked_folders() {
             self.warn(
                 DiagnosticCode::UnreadFile,
@@ -233,6 +237,7 @@ impl<T: Document> Walk<'_, T> {
             return None;
         }
         let real = if is_link { self.follow(&path)? } else { folder.real.join(&name) };
+        // cases/directories/linked-descendants
         let is_bounded = is_link || kind != FileKind::Directory;
         if let Some(root) = self.key.within.as_deref().filter(|root| is_bounded && !real.starts_with(root)) {
             let message = format!("this leads outside {}, so Copilot skips it", root.display());
