@@ -108,4 +108,6 @@ pub enum DiagnosticCode {
     Interrupted,
     /// The file or its folder is read-only, so it is not written.
     ReadOnly,
+    /// The MCP or language server loads, but its command cannot start.
+    ServerCannotStart,
 }
