@@ -8,7 +8,7 @@ use syn::ReturnType;
 use crate::definition::{Body, Definition, Field};
 use crate::doc::Doc;
 use crate::shape::{Shape, type_arguments};
-use crate::source::{Source, type_name};
+use crate::source::{Source, options, type_name};
 use crate::table::{Entry, Table};
 
 #[derive(Debug, Default)]
@@ -31,6 +31,8 @@ pub(crate) struct Operation {
     pub(crate) touches_disk: bool,
     /// It constructs a value that never changes from its arguments alone, so it may be run again for the same value.
     pub(crate) replayable: bool,
+    /// The receiver's lists that it never reads, and that a binding therefore sends empty.
+    pub(crate) unread: Vec<String>,
     /// Without the receiver.
     pub(crate) parameters: Vec<Parameter>,
     /// The name of the trailing parameter, and of its struct.
@@ -63,7 +65,8 @@ impl Operation {
         let doc = Some(Doc::of(&entry.attributes)).filter(|doc| !doc.0.is_empty());
         let doc = doc.or(function.map(|function| Doc::of(&function.item)));
         let markers = entry.attributes.iter().map(syn::Attribute::path).filter(|path| !path.is_ident("doc"));
-        ensure!(markers.clone().all(|marker| marker.is_ident("disk")), "the only attribute is `#[disk]`");
+        let is_known = |marker: &syn::Path| marker.is_ident("disk") || marker.is_ident("unread");
+        ensure!(markers.clone().all(is_known), "the only attributes are `#[disk]` and `#[unread(..)]`");
 
         let (mut role, listed) = match entry.parameters.split_first() {
             Some(((name, rust), rest)) if name == "this" && entry.owner.is_some() => {
@@ -89,7 +92,7 @@ impl Operation {
         ensure!(parameters.iter().filter(|parameter| parameter.shape.is_none()).count() < 2, "it has two `Bytes`");
 
         let owner_area = entry.owner.as_ref().and_then(|owner| source.types.get(owner)).map(|owner| &owner.area);
-        let touches_disk = markers.count() > 0;
+        let touches_disk = markers.clone().any(|marker| marker.is_ident("disk"));
         Ok(Self {
             area: owner_area.or(function.map(|function| &function.area)).unwrap_or(&entry.area).clone(),
             owner: entry.owner.clone(),
@@ -98,6 +101,7 @@ impl Operation {
             role,
             touches_disk,
             replayable: role == Role::Constructor && !touches_disk && !source.has_changing_method(result.names()[0]),
+            unread: options(&entry.attributes, "unread").into_iter().map(|(field, _)| field).collect(),
             parameters,
             options: entry.options.as_ref().map(|(name, rust)| (name.clone(), type_name(rust))),
             result,
@@ -189,6 +193,10 @@ impl Api {
         let held = self.is_handle(owner);
         ensure!(held || operation.role != Role::HandleMethod, "no entry gives a `Hold<{owner}>`");
         ensure!(!held || operation.role != Role::DataMethod, "its receiver must be a `Held<{owner}>`");
+        for name in &operation.unread {
+            let is_list = |field: &&Field| field.name == *name && matches!(field.shape, Shape::List(_));
+            ensure!(self.types[owner].fields().iter().any(is_list), "`{owner}` has no list `{name}`");
+        }
         let hides_field = self.types[owner].fields().iter().any(|field| field.name == operation.name);
         ensure!(!hides_field, "a field of `{owner}` has the same name");
         Ok(())

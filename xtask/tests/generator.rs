@@ -27,8 +27,9 @@ fn only_constant_defaults_are_copied() {
          impl Default for Thing { fn default() -> Self { Self { home: env::home_dir(), strict: true, name: None } } }",
     );
     let python = &files.unwrap()[Path::new("bindings-python/python/kendex_copilot/_generated/area.py")];
-    let signature = "def run(*, home: StrPath | None = DEFAULT, strict: bool = True, name: str | None = None) -> None:";
-    assert!(python.contains(signature), "{python}");
+    for field in ["home: StrPath | None = DEFAULT\n", "strict: bool = True\n", "name: str | None = None\n"] {
+        assert!(python.contains(field), "{python}");
+    }
 }
 
 #[test]

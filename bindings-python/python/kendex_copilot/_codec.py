@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import json
 import os
@@ -33,6 +34,8 @@ DEFAULT: Any = _Default()
 SPARSE = {"sparse": True}
 """Metadata of a field that the core leaves out of its JSON while it has its default."""
 
+_PLAIN = frozenset({str, int, float, bool, types.NoneType})
+
 
 class _Field(NamedTuple):
     name: str
@@ -54,28 +57,54 @@ def _fields(cls: Any) -> list[_Field]:
 
 def to_json(value: object) -> Value:
     """Any object of this package as plain lists and dicts, in the shape that Rust, Node and C give it."""
-    if value is None or isinstance(value, (str, int, float)):
-        return value
-    if dataclasses.is_dataclass(value):
-        return _members(value)
-    if isinstance(value, os.PathLike):
-        return os.fsdecode(value)
-    if isinstance(value, Mapping):
-        return {to_json(key): to_json(member) for key, member in value.items() if member is not DEFAULT}
-    if isinstance(value, (Sequence, Set)):
-        return [to_json(item) for item in value]
-    raise TypeError(f"a {type(value).__name__} has no JSON form")
-
-
-def _members(value: Any) -> dict[str, Value]:
     cls: Any = type(value)
-    members = {cls._tag: getattr(cls, cls._tag)} if hasattr(cls, "_tag") else {}
-    for field in _fields(cls):
-        # A value that an earlier release pickled lacks the fields that came later.
-        member = getattr(value, field.name, DEFAULT)
-        if member is not DEFAULT and not (field.sparse and member == field.default()):
-            members[field.key] = to_json(member)
-    return members
+    return value if cls in _PLAIN else _encoder(cls)(value)
+
+
+@cache
+def _encoder(cls: Any) -> Callable[[Any], Value]:
+    if issubclass(cls, (str, int, float)):
+        return _same
+    if dataclasses.is_dataclass(cls):
+        return _record_encoder(cls)
+    if issubclass(cls, os.PathLike):
+        return os.fsdecode
+    if issubclass(cls, Mapping):
+        return lambda members: {to_json(key): to_json(each) for key, each in members.items() if each is not DEFAULT}
+    if issubclass(cls, (Sequence, Set)):
+        return lambda items: [item if type(item) in _PLAIN else to_json(item) for item in items]
+    raise TypeError(f"a {cls.__name__} has no JSON form")
+
+
+def _record_encoder(cls: Any) -> Callable[[Any], Value]:
+    tag = {cls._tag: getattr(cls, cls._tag)} if hasattr(cls, "_tag") else {}
+    fields = _fields(cls)
+
+    def encode(record: object) -> Value:
+        members = tag.copy()
+        for name, key, sparse, default in fields:
+            # A value that an earlier release pickled lacks the fields that came later.
+            member = getattr(record, name, DEFAULT)
+            if member is not DEFAULT and not (sparse and member == default()):
+                members[key] = member if type(member) in _PLAIN else to_json(member)
+        return members
+
+    return encode
+
+
+def merge(options: object, keywords: dict[str, object]) -> dict[str, object]:
+    """The fields of an options object, if there is one, each replaced by its keyword where that is given."""
+    fields = {} if options is None else to_json(options)
+    if not isinstance(fields, dict):
+        raise TypeError(f"the options must be an object of this package, not a {type(options).__name__}")
+    return fields | {key: value for key, value in keywords.items() if value is not DEFAULT}
+
+
+def emptied(record: object, lists: list[str]) -> object:
+    """A copy without the lists that an operation never reads, which would cost more to send than it does to run."""
+    lighter = copy.copy(record)
+    vars(lighter).update({name: [] for name in lists})
+    return lighter
 
 
 def dumps(arguments: object) -> str:

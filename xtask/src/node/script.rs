@@ -1,6 +1,7 @@
 //! The JavaScript of one area. Results are the core's JSON, with methods attached where a type has some.
 
 use anyhow::{Result, ensure};
+use heck::ToLowerCamelCase;
 
 use super::{Form, carried_methods, forms, identifier, indent};
 use crate::api::{Api, Role, public_name};
@@ -65,7 +66,15 @@ fn function(api: &Api, form: Form<'_>) -> Result<String> {
     let parameters: Vec<_> = receiver.into_iter().chain(listed).chain(options).collect();
     let names: Vec<_> = parameters.iter().map(|(name, _)| identifier(name)).collect();
     let member = |(key, _): &(&str, bool)| {
-        if identifier(key) == *key { identifier(key) } else { format!("{key}: {}", identifier(key)) }
+        let name = identifier(key);
+        if *key == "this" && !operation.unread.is_empty() {
+            let emptied = operation.unread.iter().map(|list| format!(", {}: []", list.to_lower_camel_case()));
+            format!("this: {{ ...{name}{} }}", emptied.collect::<String>())
+        } else if name == *key {
+            name
+        } else {
+            format!("{key}: {name}")
+        }
     };
     let members: Vec<_> = parameters.iter().filter(|(_, in_json)| *in_json).map(member).collect();
 

@@ -40,22 +40,30 @@ impl Module<'_> {
             format!("{}: {hint}{}", identifier(&parameter.name), if parameter.omissible { " = None" } else { "" })
         });
         let keywords = self.api.keywords(operation);
+        let object =
+            operation.options.iter().map(|(name, class)| format!("{name}: {} | None = None", self.named(class)));
         let separator = (!keywords.is_empty()).then(|| "*".to_owned());
+        // No keyword has a constant default, since one that is left out must not replace a field of the object.
         let keywords = keywords.iter().map(|field| {
-            let default = field.fallback.as_ref().map(|fallback| format!(" = {}", self.constant(fallback)));
-            format!("{}: {}{}", identifier(&field.name), self.hint(&field.shape, true), default.unwrap_or_default())
+            let left_out = self.import(".._codec", "DEFAULT");
+            format!("{}: {} = {left_out}", identifier(&field.name), self.hint(&field.shape, true))
         });
-        positional.chain(separator).chain(keywords).collect()
+        positional.chain(object).chain(separator).chain(keywords).collect()
     }
 
     fn call(&self, operation: &Operation, this: &str, result: &str, margin: usize) -> String {
         let member = |key: &str, name: &str| format!("{key:?}: {}", identifier(name));
-        let mut members = Vec::from_iter((operation.role == Role::DataMethod).then(|| member("this", this)));
+        let receiver = match &operation.unread[..] {
+            [] => this.to_owned(),
+            unread => format!("{}({this}, {unread:?})", self.import(".._codec", "emptied as _emptied")),
+        };
+        let mut members = Vec::from_iter((operation.role == Role::DataMethod).then(|| member("this", &receiver)));
         let in_json = operation.parameters.iter().filter(|parameter| parameter.shape.is_some());
         members.extend(in_json.map(|parameter| member(&parameter.name, &parameter.name)));
         if let Some((name, _)) = &operation.options {
             let keywords: Vec<_> = self.api.keywords(operation).iter().map(|f| member(&f.key, &f.name)).collect();
-            members.push(bracketed(&format!("{name:?}: {{"), &keywords, "}", margin + 9));
+            let merge = self.import(".._codec", "merge as _merge");
+            members.push(bracketed(&format!("{name:?}: {merge}({name}, {{"), &keywords, "})", margin + 9));
         }
         let (key, json) = (format!("{:?}", operation.key()), bracketed("{", &members, "}", margin + 5));
         let data = operation.bytes().map(|bytes| format!("data={}", identifier(&bytes.name)));

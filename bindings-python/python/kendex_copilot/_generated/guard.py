@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal, TypeAlias
-from .._codec import DEFAULT, StrPath, Value
+from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .diagnostic import Reason
 from .render import HookDeclaration
-from .resolve import SdkOptions
+from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
 from .vocabulary import HookEvent
 
@@ -692,6 +692,7 @@ def diagnose_guard(
     dir: StrPath,
     name: str,
     command: Sequence[str],
+    options: Options | None = None,
     *,
     mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
@@ -737,7 +738,7 @@ def diagnose_guard(
             "dir": dir,
             "name": name,
             "command": command,
-            "options": {
+            "options": _merge(options, {
                 "mode": mode,
                 "cliVersion": cli_version,
                 "platform": platform,
@@ -753,7 +754,7 @@ def diagnose_guard(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
-            },
+            }),
         },
     )
     return _result
@@ -776,6 +777,7 @@ def normalize_tool_call(name: str, arguments: Value) -> ToolCall:
 def is_copilot_config(
     path: StrPath,
     cwd: StrPath,
+    options: Options | None = None,
     *,
     mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
@@ -821,7 +823,7 @@ def is_copilot_config(
         {
             "path": path,
             "cwd": cwd,
-            "options": {
+            "options": _merge(options, {
                 "mode": mode,
                 "cliVersion": cli_version,
                 "platform": platform,
@@ -837,7 +839,7 @@ def is_copilot_config(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
-            },
+            }),
         },
     )
     return _result

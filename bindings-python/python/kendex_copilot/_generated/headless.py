@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import ClassVar, Literal, TypeAlias
-from .._codec import DEFAULT, StrPath, Value
+from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .model import McpConfig
 
@@ -678,28 +678,29 @@ class Transcript(_Handle):
 
 def build_launch(
     prompt: str,
+    options: LaunchOptions | None = None,
     *,
-    program: StrPath | None = None,
-    cwd: StrPath | None = None,
-    system_prompt: str | None = None,
+    program: StrPath | None = DEFAULT,
+    cwd: StrPath | None = DEFAULT,
+    system_prompt: str | None = DEFAULT,
     attachments: Sequence[StrPath] = DEFAULT,
-    model: str | None = None,
-    agent: str | None = None,
-    session: LaunchSession | None = None,
-    session_name: str | None = None,
-    trust: LaunchTrust = "saved",
+    model: str | None = DEFAULT,
+    agent: str | None = DEFAULT,
+    session: LaunchSession | None = DEFAULT,
+    session_name: str | None = DEFAULT,
+    trust: LaunchTrust = DEFAULT,
     allow: Sequence[PermissionPattern] = DEFAULT,
     deny: Sequence[PermissionPattern] = DEFAULT,
-    allow_all_tools: bool = False,
-    allow_all_paths: bool = False,
-    allow_all_urls: bool = False,
+    allow_all_tools: bool = DEFAULT,
+    allow_all_paths: bool = DEFAULT,
+    allow_all_urls: bool = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     available_tools: Sequence[str] = DEFAULT,
     excluded_tools: Sequence[str] = DEFAULT,
-    mcp_config: McpConfig | None = None,
+    mcp_config: McpConfig | None = DEFAULT,
     mcp_config_files: Sequence[StrPath] = DEFAULT,
-    disable_builtin_mcps: bool = False,
-    disable_streaming: bool = False,
+    disable_builtin_mcps: bool = DEFAULT,
+    disable_streaming: bool = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     extra_args: Sequence[str] = DEFAULT,
 ) -> Launch:
@@ -738,7 +739,7 @@ def build_launch(
         Launch,
         {
             "prompt": prompt,
-            "options": {
+            "options": _merge(options, {
                 "program": program,
                 "cwd": cwd,
                 "systemPrompt": system_prompt,
@@ -762,7 +763,7 @@ def build_launch(
                 "disableStreaming": disable_streaming,
                 "env": env,
                 "extraArgs": extra_args,
-            },
+            }),
         },
     )
     return _result

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import DEFAULT, StrPath
+from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call
 from .diagnostic import Diagnostic, Reason
 from .render import DeclarationKind, Declarations, InstallScope
-from .resolve import SdkOptions
+from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
 
 
@@ -202,6 +202,7 @@ def read_declarations(path: StrPath, format: DeclarationFormat) -> Declarations:
 
 def plan_install(
     request: InstallRequest,
+    options: Options | None = None,
     *,
     mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
@@ -249,7 +250,7 @@ def plan_install(
         InstallPlan,
         {
             "request": request,
-            "options": {
+            "options": _merge(options, {
                 "mode": mode,
                 "cliVersion": cli_version,
                 "platform": platform,
@@ -265,7 +266,7 @@ def plan_install(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
-            },
+            }),
         },
     )
     return _result
@@ -273,6 +274,7 @@ def plan_install(
 
 def verify_install(
     request: InstallRequest,
+    options: Options | None = None,
     *,
     mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
@@ -316,7 +318,7 @@ def verify_install(
         InstallVerification,
         {
             "request": request,
-            "options": {
+            "options": _merge(options, {
                 "mode": mode,
                 "cliVersion": cli_version,
                 "platform": platform,
@@ -332,7 +334,7 @@ def verify_install(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
-            },
+            }),
         },
     )
     return _result

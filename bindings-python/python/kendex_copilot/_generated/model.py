@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import ClassVar, Generic, Literal, TypeAlias, TypeVar
-from .._codec import DEFAULT, StrPath, Value
+from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import call as _call
 from .diagnostic import Diagnostic, Span
 from .rules import CliVersion, Mode
@@ -657,8 +657,9 @@ def write_settings(settings: Settings) -> str:
 
 def merge_settings(
     files: Sequence[SettingsFile],
+    options: MergeOptions | None = None,
     *,
-    mode: Mode = "interactive",
+    mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
 ) -> MergedSettings:
     """Merges settings files, given in any order. Leave out the repository's if its root is not trusted.
@@ -669,6 +670,6 @@ def merge_settings(
     _result: MergedSettings = _call(
         "merge_settings",
         MergedSettings,
-        {"files": files, "options": {"mode": mode, "cliVersion": cli_version}},
+        {"files": files, "options": _merge(options, {"mode": mode, "cliVersion": cli_version})},
     )
     return _result

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field as _field
 from typing import Literal, TypeAlias
-from .._codec import DEFAULT, StrPath
+from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call
 from .diagnostic import Diagnostic
 from .model import McpTransport
@@ -254,9 +254,10 @@ class UnusableDeclaration:
 
 def render_agent(
     agent: AgentDeclaration,
+    options: RenderOptions | None = None,
     *,
-    scope: InstallScope = "project",
-    config_folder: StrPath | None = None,
+    scope: InstallScope = DEFAULT,
+    config_folder: StrPath | None = DEFAULT,
     model_bindings: Mapping[str, str] = DEFAULT,
     cli_version: CliVersion = DEFAULT,
 ) -> Rendered:
@@ -274,12 +275,12 @@ def render_agent(
         Rendered,
         {
             "agent": agent,
-            "options": {
+            "options": _merge(options, {
                 "scope": scope,
                 "configFolder": config_folder,
                 "modelBindings": model_bindings,
                 "cliVersion": cli_version,
-            },
+            }),
         },
     )
     return _result
@@ -287,9 +288,10 @@ def render_agent(
 
 def render_skill(
     skill: SkillDeclaration,
+    options: RenderOptions | None = None,
     *,
-    scope: InstallScope = "project",
-    config_folder: StrPath | None = None,
+    scope: InstallScope = DEFAULT,
+    config_folder: StrPath | None = DEFAULT,
     model_bindings: Mapping[str, str] = DEFAULT,
     cli_version: CliVersion = DEFAULT,
 ) -> Rendered:
@@ -306,12 +308,12 @@ def render_skill(
         Rendered,
         {
             "skill": skill,
-            "options": {
+            "options": _merge(options, {
                 "scope": scope,
                 "configFolder": config_folder,
                 "modelBindings": model_bindings,
                 "cliVersion": cli_version,
-            },
+            }),
         },
     )
     return _result
@@ -319,9 +321,10 @@ def render_skill(
 
 def render_hook(
     hook: HookDeclaration,
+    options: RenderOptions | None = None,
     *,
-    scope: InstallScope = "project",
-    config_folder: StrPath | None = None,
+    scope: InstallScope = DEFAULT,
+    config_folder: StrPath | None = DEFAULT,
     model_bindings: Mapping[str, str] = DEFAULT,
     cli_version: CliVersion = DEFAULT,
 ) -> Rendered:
@@ -338,12 +341,12 @@ def render_hook(
         Rendered,
         {
             "hook": hook,
-            "options": {
+            "options": _merge(options, {
                 "scope": scope,
                 "configFolder": config_folder,
                 "modelBindings": model_bindings,
                 "cliVersion": cli_version,
-            },
+            }),
         },
     )
     return _result
@@ -351,9 +354,10 @@ def render_hook(
 
 def render_mcp_server(
     server: McpServerDeclaration,
+    options: RenderOptions | None = None,
     *,
-    scope: InstallScope = "project",
-    config_folder: StrPath | None = None,
+    scope: InstallScope = DEFAULT,
+    config_folder: StrPath | None = DEFAULT,
     model_bindings: Mapping[str, str] = DEFAULT,
     cli_version: CliVersion = DEFAULT,
 ) -> Rendered:
@@ -371,12 +375,12 @@ def render_mcp_server(
         Rendered,
         {
             "server": server,
-            "options": {
+            "options": _merge(options, {
                 "scope": scope,
                 "configFolder": config_folder,
                 "modelBindings": model_bindings,
                 "cliVersion": cli_version,
-            },
+            }),
         },
     )
     return _result

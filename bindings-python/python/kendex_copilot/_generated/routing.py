@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from .._codec import DEFAULT, StrPath
+from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call
 from .diagnostic import Reason
-from .resolve import SdkOptions
+from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
 
 
@@ -55,6 +55,7 @@ class SkippedSkill:
 def route_skills(
     dir: StrPath,
     folders: Sequence[StrPath] | None = None,
+    options: Options | None = None,
     *,
     mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
@@ -100,7 +101,7 @@ def route_skills(
         {
             "dir": dir,
             "folders": folders,
-            "options": {
+            "options": _merge(options, {
                 "mode": mode,
                 "cliVersion": cli_version,
                 "platform": platform,
@@ -116,7 +117,7 @@ def route_skills(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
-            },
+            }),
         },
     )
     return _result

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from .._codec import DEFAULT, StrPath
+from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .resolve import SdkOptions, State
 
@@ -48,13 +48,14 @@ class SdkDirectories(_Handle):
     def __init__(
         self,
         working_directory: StrPath,
+        options: SdkOptions | None = None,
         *,
         skill_directories: Sequence[str] = DEFAULT,
         agent_directories: Sequence[str] = DEFAULT,
         instruction_directories: Sequence[str] = DEFAULT,
         hook_directories: Sequence[str] = DEFAULT,
-        enable_config_discovery: bool = False,
-        enable_file_hooks: bool | None = None,
+        enable_config_discovery: bool = DEFAULT,
+        enable_file_hooks: bool | None = DEFAULT,
     ) -> None:
         """The options of a session that is created or resumed in the absolute `working_directory`.
 
@@ -72,27 +73,28 @@ class SdkDirectories(_Handle):
             self,
             {
                 "working_directory": working_directory,
-                "options": {
+                "options": _merge(options, {
                     "skillDirectories": skill_directories,
                     "agentDirectories": agent_directories,
                     "instructionDirectories": instruction_directories,
                     "hookDirectories": hook_directories,
                     "enableConfigDiscovery": enable_config_discovery,
                     "enableFileHooks": enable_file_hooks,
-                },
+                }),
             },
         )
 
     def update(
         self,
+        update: SdkUpdate | None = None,
         *,
-        working_directory: StrPath | None = None,
-        skill_directories: Sequence[str] | None = None,
-        agent_directories: Sequence[str] | None = None,
-        instruction_directories: Sequence[str] | None = None,
-        hook_directories: Sequence[str] | None = None,
-        enable_config_discovery: bool | None = None,
-        enable_file_hooks: bool | None = None,
+        working_directory: StrPath | None = DEFAULT,
+        skill_directories: Sequence[str] | None = DEFAULT,
+        agent_directories: Sequence[str] | None = DEFAULT,
+        instruction_directories: Sequence[str] | None = DEFAULT,
+        hook_directories: Sequence[str] | None = DEFAULT,
+        enable_config_discovery: bool | None = DEFAULT,
+        enable_file_hooks: bool | None = DEFAULT,
     ) -> StagedHooks | None:
         """Applies `update` at once, but for its hook folders, which come back staged.
 
@@ -111,7 +113,7 @@ class SdkDirectories(_Handle):
             "SdkDirectories.update",
             StagedHooks | None,
             {
-                "update": {
+                "update": _merge(update, {
                     "workingDirectory": working_directory,
                     "skillDirectories": skill_directories,
                     "agentDirectories": agent_directories,
@@ -119,7 +121,7 @@ class SdkDirectories(_Handle):
                     "hookDirectories": hook_directories,
                     "enableConfigDiscovery": enable_config_discovery,
                     "enableFileHooks": enable_file_hooks,
-                },
+                }),
             },
             self,
         )
