@@ -116,3 +116,9 @@ pub(crate) const HOOK_COMMAND_BYTES: usize = 120 << 10;
 /// Words of a custom hook's command that are tried as the names of its scripts.
 #[allow(dead_code)]
 pub(crate) const COMMAND_WORDS_OPENED: usize = 8;
+/// Folders of one repository that `check` searches for projects and plugins.
+pub(crate) const CHECKED_FOLDERS: usize = 1_000_000;
+/// Git's index, from which `check` learns what is tracked.
+pub(crate) const GIT_INDEX_BYTES: u64 = 512 << 20;
+/// A baseline of `check`.
+pub(crate) const BASELINE_BYTES: u64 = 128 << 20;
