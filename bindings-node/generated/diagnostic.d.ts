@@ -18,6 +18,12 @@ export interface Diagnostic {
   span?: Span;
   /** What to change, in words. */
   fix?: string;
+  /** The same change as data, if the finding has one sensible repair. Apply all of it or none. */
+  edits?: FileEdit[];
+  /** The name of the skill, agent, server or plugin concerned, or the event of the hook. */
+  item?: string;
+  /** The key concerned, as the file spells it. */
+  key?: string;
   /** `path:line:column: severity[code]: message`, as compilers print it. */
   toString(): string;
 }
@@ -40,6 +46,12 @@ export interface DiagnosticInit {
   span?: Span | null | undefined;
   /** What to change, in words. */
   fix?: string | null | undefined;
+  /** The same change as data, if the finding has one sensible repair. Apply all of it or none. */
+  edits?: readonly FileEditInit[] | undefined;
+  /** The name of the skill, agent, server or plugin concerned, or the event of the hook. */
+  item?: string | null | undefined;
+  /** The key concerned, as the file spells it. */
+  key?: string | null | undefined;
 }
 
 /** The functions of `Diagnostic`, which also serve a plain copy of one. */
@@ -146,11 +158,37 @@ export type DiagnosticCode =
   /** An apply did not finish, and the next one rolls it back. */
   | "interrupted"
   /** The file or its folder is read-only, so it is not written. */
-  | "read-only";
+  | "read-only"
+  /** The MCP or language server loads, but its command cannot start. */
+  | "server-cannot-start";
 
 /** What to do to one file: edit its text, move it, or both. */
 export interface FileEdit {
-  /** The file, or for a move also a folder. A file that does not exist counts as empty, and is created. */
+  /**
+   * The file, or for a move also a folder. A file that does not exist counts as empty, and is created. The path
+   * is empty for text that was given without one.
+   */
+  path: string;
+  /** The edits of its text, in the order of the text. None overlaps another. */
+  textEdits: TextEdit[];
+  /** The SHA-256 of the text that those edits are for. They must not be applied to any other. */
+  basedOn: string | null;
+  /** Where it goes once its text is edited, if it is renamed or moved. */
+  moveTo: string | null;
+  /**
+   * The text of the file once the edits are made.
+   *
+   * `ErrorCode.Conflict` if `text` is not the one that they are for.
+   */
+  applyTo(text: string): string;
+}
+
+/** `FileEdit` as a caller writes it. */
+export interface FileEditInit {
+  /**
+   * The file, or for a move also a folder. A file that does not exist counts as empty, and is created. The path
+   * is empty for text that was given without one.
+   */
   path: string;
   /** The edits of its text, in the order of the text. None overlaps another. */
   textEdits?: readonly TextEdit[] | undefined;
@@ -167,7 +205,7 @@ export const FileEdit: {
    *
    * `ErrorCode.Conflict` if `text` is not the one that they are for.
    */
-  applyTo(fileEdit: Omit<FileEdit, keyof typeof FileEdit>, text: string): string;
+  applyTo(fileEdit: FileEditInit, text: string): string;
 };
 
 /** A place in a text. A byte order mark counts in `offset` but in no column, as in editors. */

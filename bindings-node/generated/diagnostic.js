@@ -15,6 +15,7 @@ const FileEdit = {
     return runtime.call("FileEdit.apply_to", { this: this_, text });
   },
 };
+runtime.declareMethods("FileEdit", FileEdit, ["applyTo"]);
 
 module.exports = {
   Diagnostic,

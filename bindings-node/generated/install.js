@@ -6,46 +6,62 @@ const runtime = require("../runtime.js");
 function readDeclarations(path, format) {
   return runtime.call("read_declarations", { path, format }, { methods: [
     ["Diagnostic", "unusable", "*", "cause"],
+    ["FileEdit", "unusable", "*", "cause", "edits", "*"],
     ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
   ] });
 }
 
 async function readDeclarationsAsync(path, format) {
   return await runtime.callAsync("read_declarations", { path, format }, { methods: [
     ["Diagnostic", "unusable", "*", "cause"],
+    ["FileEdit", "unusable", "*", "cause", "edits", "*"],
     ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
   ] });
 }
 
 function planInstall(request, options) {
   return runtime.call("plan_install", { request, options }, { methods: [
     ["Diagnostic", "items", "*", "diagnostics", "*"],
+    ["FileEdit", "items", "*", "diagnostics", "*", "edits", "*"],
     ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
     ["Diagnostic", "request", "declarations", "unusable", "*", "cause"],
+    ["FileEdit", "request", "declarations", "unusable", "*", "cause", "edits", "*"],
     ["Diagnostic", "request", "declarations", "diagnostics", "*"],
+    ["FileEdit", "request", "declarations", "diagnostics", "*", "edits", "*"],
   ] });
 }
 
 async function planInstallAsync(request, options) {
   return await runtime.callAsync("plan_install", { request, options }, { methods: [
     ["Diagnostic", "items", "*", "diagnostics", "*"],
+    ["FileEdit", "items", "*", "diagnostics", "*", "edits", "*"],
     ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
     ["Diagnostic", "request", "declarations", "unusable", "*", "cause"],
+    ["FileEdit", "request", "declarations", "unusable", "*", "cause", "edits", "*"],
     ["Diagnostic", "request", "declarations", "diagnostics", "*"],
+    ["FileEdit", "request", "declarations", "diagnostics", "*", "edits", "*"],
   ] });
 }
 
 function verifyInstall(request, options) {
   return runtime.call("verify_install", { request, options }, { methods: [
     ["Diagnostic", "items", "*", "diagnostics", "*"],
+    ["FileEdit", "items", "*", "diagnostics", "*", "edits", "*"],
     ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
   ] });
 }
 
 async function verifyInstallAsync(request, options) {
   return await runtime.callAsync("verify_install", { request, options }, { methods: [
     ["Diagnostic", "items", "*", "diagnostics", "*"],
+    ["FileEdit", "items", "*", "diagnostics", "*", "edits", "*"],
     ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
   ] });
 }
 

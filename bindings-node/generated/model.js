@@ -16,7 +16,10 @@ const McpServer = {
 };
 
 function parseAgent(text) {
-  return runtime.call("parse_agent", { text }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_agent", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writeAgent(agent) {
@@ -24,11 +27,17 @@ function writeAgent(agent) {
 }
 
 function parseSkill(text) {
-  return runtime.call("parse_skill", { text }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_skill", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function parseCommand(text) {
-  return runtime.call("parse_command", { text }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_command", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writeSkill(skill) {
@@ -36,7 +45,10 @@ function writeSkill(skill) {
 }
 
 function parseInstruction(text) {
-  return runtime.call("parse_instruction", { text }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_instruction", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writeInstruction(instruction) {
@@ -44,7 +56,10 @@ function writeInstruction(instruction) {
 }
 
 function parseHookFile(text) {
-  return runtime.call("parse_hook_file", { text }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_hook_file", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writeHookFile(file) {
@@ -52,7 +67,10 @@ function writeHookFile(file) {
 }
 
 function parseMcpConfig(text, place) {
-  return runtime.call("parse_mcp_config", { text, place }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_mcp_config", { text, place }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writeMcpConfig(config) {
@@ -60,7 +78,10 @@ function writeMcpConfig(config) {
 }
 
 function parsePluginManifest(text) {
-  return runtime.call("parse_plugin_manifest", { text }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_plugin_manifest", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writePluginManifest(manifest) {
@@ -68,7 +89,10 @@ function writePluginManifest(manifest) {
 }
 
 function parsePluginCatalog(text) {
-  return runtime.call("parse_plugin_catalog", { text }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_plugin_catalog", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writePluginCatalog(catalog) {
@@ -76,7 +100,10 @@ function writePluginCatalog(catalog) {
 }
 
 function parseAllowedModels(text) {
-  return runtime.call("parse_allowed_models", { text }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_allowed_models", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writeAllowedModels(models) {
@@ -84,7 +111,10 @@ function writeAllowedModels(models) {
 }
 
 function parseSettings(text, layer) {
-  return runtime.call("parse_settings", { text, layer }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("parse_settings", { text, layer }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function writeSettings(settings) {
@@ -92,7 +122,10 @@ function writeSettings(settings) {
 }
 
 function mergeSettings(files, options) {
-  return runtime.call("merge_settings", { files, options }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("merge_settings", { files, options }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 module.exports = {

@@ -4,19 +4,31 @@
 const runtime = require("../runtime.js");
 
 function renderAgent(agent, options) {
-  return runtime.call("render_agent", { agent, options }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("render_agent", { agent, options }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function renderSkill(skill, options) {
-  return runtime.call("render_skill", { skill, options }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("render_skill", { skill, options }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function renderHook(hook, options) {
-  return runtime.call("render_hook", { hook, options }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("render_hook", { hook, options }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function renderMcpServer(server, options) {
-  return runtime.call("render_mcp_server", { server, options }, { methods: [["Diagnostic", "diagnostics", "*"]] });
+  return runtime.call("render_mcp_server", { server, options }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function skipUnderCopilot(command) {

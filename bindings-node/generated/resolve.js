@@ -54,6 +54,7 @@ class Workspace {
     return runtime.call("Workspace.state", {}, { object: this, methods: [
       ["State"],
       ["Diagnostic", "diagnostics", "*"],
+      ["FileEdit", "diagnostics", "*", "edits", "*"],
     ] });
   }
 
@@ -61,6 +62,7 @@ class Workspace {
     return await runtime.callAsync("Workspace.state", {}, { object: this, methods: [
       ["State"],
       ["Diagnostic", "diagnostics", "*"],
+      ["FileEdit", "diagnostics", "*", "edits", "*"],
     ] });
   }
 
@@ -77,6 +79,7 @@ function resolve(dir, options) {
   return runtime.call("resolve", { dir, options }, { methods: [
     ["State"],
     ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
   ] });
 }
 
@@ -84,6 +87,7 @@ async function resolveAsync(dir, options) {
   return await runtime.callAsync("resolve", { dir, options }, { methods: [
     ["State"],
     ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
   ] });
 }
 

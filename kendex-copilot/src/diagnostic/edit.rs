@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -28,7 +29,8 @@ debug_showing!(TextEdit: span);
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FileEdit {
-    /// The file, or for a move also a folder. A file that does not exist counts as empty, and is created.
+    /// The file, or for a move also a folder. A file that does not exist counts as empty, and is created. The path
+    /// is empty for text that was given without one.
     pub path: PathBuf,
     /// The edits of its text, in the order of the text. None overlaps another.
     #[serde(default)]
@@ -48,11 +50,20 @@ impl FileEdit {
         text: &str,
         replacements: impl IntoIterator<Item = (Range<usize>, String)>,
     ) -> Self {
-        let lines = Lines::new(text);
+        Self::placed(path.as_ref(), &Lines::new(text), sha256(text.as_bytes()), replacements)
+    }
+
+    /// The same, for a text whose lines and hash are known already.
+    pub(super) fn placed(
+        path: &Path,
+        lines: &Lines<'_>,
+        hash: String,
+        replacements: impl IntoIterator<Item = Splice>,
+    ) -> Self {
         let edit = |(range, new_text)| TextEdit { span: lines.span(&range), new_text };
         let mut text_edits: Vec<_> = replacements.into_iter().map(edit).collect();
         text_edits.sort_by_key(|edit| edit.span.start.offset);
-        Self { path: path.as_ref().to_owned(), text_edits, based_on: Some(sha256(text.as_bytes())), move_to: None }
+        Self { path: path.to_owned(), text_edits, based_on: Some(hash), move_to: None }
     }
 
     /// Renames or moves a file or a folder.
@@ -84,6 +95,30 @@ impl FileEdit {
         Ok(edited + &text[done..])
     }
 }
+
+/// A range of bytes and its new text.
+pub(crate) type Splice = (Range<usize>, String);
+
+/// How to mend a fault, worked out from the whole text only once the fault is reported.
+///
+/// The new text must never repeat a value of `env` or `headers`: put quotes or brackets around it instead.
+#[derive(Clone)]
+pub(crate) struct Repair(Arc<FindSplices>);
+
+type FindSplices = dyn Fn(&str) -> Option<Vec<Splice>> + Send + Sync;
+
+impl Repair {
+    /// `find` gives nothing if this text has no safe repair.
+    pub(crate) fn new(find: impl Fn(&str) -> Option<Vec<Splice>> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(find))
+    }
+
+    pub(crate) fn splices(&self, text: &str) -> Option<Vec<Splice>> {
+        (self.0)(text).filter(|splices| !splices.is_empty())
+    }
+}
+
+debug_showing!(Repair:);
 
 /// In lower-case hex.
 pub(crate) fn sha256(bytes: &[u8]) -> String {

@@ -1,7 +1,8 @@
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Diagnostic, DiagnosticCode, Lines, Reason, Severity, Span};
+use super::{Diagnostic, DiagnosticCode, FileEdit, Lines, Reason, Repair, Severity, Span, sha256};
 use crate::limits::DIAGNOSTICS_PER_FILE;
 
 /// Something wrong at one place. What it costs depends on the file that it is in, so the reader adds that.
@@ -12,6 +13,8 @@ pub(crate) struct Fault {
     pub(crate) range: Range<usize>,
     pub(crate) fix: String,
     pub(crate) key: Option<String>,
+    pub(crate) item: Option<String>,
+    pub(crate) repair: Option<Repair>,
 }
 
 impl Fault {
@@ -21,11 +24,21 @@ impl Fault {
         cause: impl Into<String>,
         fix: impl Into<String>,
     ) -> Self {
-        Self { code, cause: cause.into(), range: range.clone(), fix: fix.into(), key: None }
+        Self { code, cause: cause.into(), range: range.clone(), fix: fix.into(), key: None, item: None, repair: None }
     }
 
     pub(crate) fn of_key(mut self, key: &str) -> Self {
         self.key.get_or_insert_with(|| key.to_owned());
+        self
+    }
+
+    pub(crate) fn of_item(mut self, name: &str) -> Self {
+        self.item.get_or_insert_with(|| name.to_owned());
+        self
+    }
+
+    pub(crate) fn repaired_by(mut self, repair: impl Into<Option<Repair>>) -> Self {
+        self.repair = repair.into();
         self
     }
 }
@@ -38,6 +51,9 @@ impl From<Fault> for Vec<Fault> {
 
 /// Collects the diagnostics of one text.
 pub(crate) struct Findings<'a> {
+    text: &'a str,
+    /// Of the text, worked out for the first repair.
+    hash: OnceCell<String>,
     lines: Lines<'a>,
     path: Option<&'a Path>,
     list: Vec<Diagnostic>,
@@ -46,7 +62,7 @@ pub(crate) struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub(crate) fn new(text: &'a str, path: Option<&'a Path>) -> Self {
-        Self { lines: Lines::new(text), path, list: Vec::new(), startup_error: None }
+        Self { text, hash: OnceCell::new(), lines: Lines::new(text), path, list: Vec::new(), startup_error: None }
     }
 
     pub(crate) fn span(&self, range: &Range<usize>) -> Span {
@@ -100,6 +116,13 @@ impl<'a> Findings<'a> {
         Reason { path: self.path.map(Path::to_owned), key: fault.key.clone(), ..reason }
     }
 
+    /// The repair as an edit of this text.
+    pub(crate) fn edit(&self, repair: &Repair) -> Option<FileEdit> {
+        let splices = repair.splices(self.text)?;
+        let hash = self.hash.get_or_init(|| sha256(self.text.as_bytes()));
+        Some(FileEdit::placed(self.path.unwrap_or(Path::new("")), &self.lines, hash.clone(), splices))
+    }
+
     fn push(&mut self, severity: Severity, fault: Fault) {
         if self.is_full() {
             // A full list gives up lesser findings, so that an error is never hidden by advice.
@@ -110,6 +133,12 @@ impl<'a> Findings<'a> {
         }
         let diagnostic =
             Diagnostic::new(severity, fault.code, fault.cause).at(self.span(&fault.range)).with_fix(fault.fix);
-        self.list.push(Diagnostic { path: self.path.map(Path::to_owned), ..diagnostic });
+        self.list.push(Diagnostic {
+            path: self.path.map(Path::to_owned),
+            edits: fault.repair.and_then(|repair| self.edit(&repair)).into_iter().collect(),
+            item: fault.item,
+            key: fault.key,
+            ..diagnostic
+        });
     }
 }

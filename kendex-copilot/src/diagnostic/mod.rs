@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use code::DiagnosticCode;
-pub(crate) use edit::sha256;
 pub use edit::{FileEdit, TextEdit};
+pub(crate) use edit::{Repair, sha256};
 pub(crate) use findings::{Fault, Findings};
 pub(crate) use position::Lines;
 pub use position::{Position, Span};
@@ -57,6 +57,15 @@ pub struct Diagnostic {
     /// What to change, in words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
+    /// The same change as data, if the finding has one sensible repair. Apply all of it or none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<FileEdit>,
+    /// The name of the skill, agent, server or plugin concerned, or the event of the hook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// The key concerned, as the file spells it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
 }
 
 impl Diagnostic {
@@ -70,6 +79,9 @@ impl Diagnostic {
             column: None,
             span: None,
             fix: None,
+            edits: Vec::new(),
+            item: None,
+            key: None,
         }
     }
 
@@ -99,6 +111,24 @@ impl Diagnostic {
 
     pub(crate) fn with_fix(mut self, fix: impl Into<String>) -> Self {
         self.fix = Some(into_printable(fix.into()));
+        self
+    }
+
+    #[allow(dead_code, reason = "for the fixes of findings")]
+    pub(crate) fn with_edits(mut self, edits: impl IntoIterator<Item = FileEdit>) -> Self {
+        self.edits.extend(edits);
+        self
+    }
+
+    #[allow(dead_code, reason = "for findings that are made without a fault")]
+    pub(crate) fn of_item(mut self, name: impl Into<String>) -> Self {
+        self.item = Some(name.into());
+        self
+    }
+
+    #[allow(dead_code, reason = "for findings that are made without a fault")]
+    pub(crate) fn of_key(mut self, key: impl Into<String>) -> Self {
+        self.key = Some(key.into());
         self
     }
 }

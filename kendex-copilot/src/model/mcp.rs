@@ -428,7 +428,7 @@ pub(crate) fn read_agent_servers(node: &Node) -> Checked<Option<Map<McpServer>>>
         fields.finish().map(|_| (entry.key.clone(), server)).map_err(|faults| {
             let in_server = |fault: Fault| Fault {
                 cause: format!("{} in the server {}", fault.cause, quoted(&entry.key)),
-                ..fault
+                ..fault.of_item(&entry.key)
             };
             faults.into_iter().map(in_server).collect::<Vec<_>>()
         })

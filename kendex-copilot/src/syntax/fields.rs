@@ -69,7 +69,9 @@ impl<'a> Fields<'a> {
 
 pub(crate) fn misspelt(member: &Member, meant: &str) -> Fault {
     let cause = format!("is ignored; the key that Copilot reads is `{meant}`");
-    member.fault(DiagnosticCode::MisspeltKey, &cause, format!("Rename it to `{meant}`."))
+    member
+        .fault(DiagnosticCode::MisspeltKey, &cause, format!("Rename it to `{meant}`."))
+        .repaired_by(super::repair::rename_key(member, meant))
 }
 
 /// Builds a map in the order of the calls.

@@ -5,6 +5,7 @@ mod fields;
 pub(crate) mod frontmatter;
 pub(crate) mod json;
 mod node;
+pub(crate) mod repair;
 mod shape;
 pub(crate) mod yaml;
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import SPARSE, StrPath
+from .._codec import SPARSE
 from .._runtime import call as _call
 
 
@@ -58,6 +57,7 @@ DiagnosticCode: TypeAlias = Literal[
     "restart-needed",
     "interrupted",
     "read-only",
+    "server-cannot-start",
 ]
 """The stable kind of a diagnostic, or of the reason why an item is not active. Releases add codes and remove
 none.
@@ -110,6 +110,7 @@ Copilot.
 - `restart-needed`: A CLI that is running does not see the change until it restarts.
 - `interrupted`: An apply did not finish, and the next one rolls it back.
 - `read-only`: The file or its folder is read-only, so it is not written.
+- `server-cannot-start`: The MCP or language server loads, but its command cannot start.
 """
 
 
@@ -142,6 +143,12 @@ class Diagnostic:
     """The text to underline, in every unit."""
     fix: str | None = _field(default=None, metadata=SPARSE)
     """What to change, in words."""
+    edits: list[FileEdit] = _field(default_factory=list, metadata=SPARSE)
+    """The same change as data, if the finding has one sensible repair. Apply all of it or none."""
+    item: str | None = _field(default=None, metadata=SPARSE)
+    """The name of the skill, agent, server or plugin concerned, or the event of the hook."""
+    key: str | None = _field(default=None, metadata=SPARSE)
+    """The key concerned, as the file spells it."""
 
     def __str__(self) -> str:
         """`path:line:column: severity[code]: message`, as compilers print it."""
@@ -153,13 +160,15 @@ class Diagnostic:
 class FileEdit:
     """What to do to one file: edit its text, move it, or both."""
 
-    path: StrPath
-    """The file, or for a move also a folder. A file that does not exist counts as empty, and is created."""
-    text_edits: Sequence[TextEdit] = _field(default_factory=list)
+    path: Path
+    """The file, or for a move also a folder. A file that does not exist counts as empty, and is created. The
+    path is empty for text that was given without one.
+    """
+    text_edits: list[TextEdit] = _field(default_factory=list)
     """The edits of its text, in the order of the text. None overlaps another."""
     based_on: str | None = None
     """The SHA-256 of the text that those edits are for. They must not be applied to any other."""
-    move_to: StrPath | None = None
+    move_to: Path | None = None
     """Where it goes once its text is edited, if it is renamed or moved."""
 
     def apply_to(self, text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import DEFAULT, SPARSE, StrPath
+from .._codec import DEFAULT, SPARSE, StrPath, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .diagnostic import Diagnostic, Reason
 from .model import McpTransport, MergedSetting
@@ -412,7 +412,14 @@ class State:
         )
         return _result
 
-    def agent_tools(self, agent: str, *, subagent: bool = False, model: str | None = None) -> AgentTools:
+    def agent_tools(
+        self,
+        agent: str,
+        run: AgentRun | None = None,
+        *,
+        subagent: bool = DEFAULT,
+        model: str | None = DEFAULT,
+    ) -> AgentTools:
         """The runtime tools of the active agent with this id or name.
 
         - `subagent`: Whether the `task` tool starts it, rather than the user with `--agent`.
@@ -422,13 +429,14 @@ class State:
         _result: AgentTools = _call(
             "State.agent_tools",
             AgentTools,
-            {"this": self, "agent": agent, "run": {"subagent": subagent, "model": model}},
+            {"this": self, "agent": agent, "run": _merge(run, {"subagent": subagent, "model": model})},
         )
         return _result
 
     def instructions_for(
         self,
         path: StrPath,
+        options: Options | None = None,
         *,
         mode: Mode = DEFAULT,
         cli_version: CliVersion = DEFAULT,
@@ -475,7 +483,7 @@ class State:
             {
                 "this": self,
                 "path": path,
-                "options": {
+                "options": _merge(options, {
                     "mode": mode,
                     "cliVersion": cli_version,
                     "platform": platform,
@@ -491,7 +499,7 @@ class State:
                     "sdk": sdk,
                     "overlay": overlay,
                     "inMemory": in_memory,
-                },
+                }),
             },
         )
         return _result
@@ -527,6 +535,7 @@ class Workspace(_Handle):
     def __init__(
         self,
         dir: StrPath,
+        options: Options | None = None,
         *,
         mode: Mode = DEFAULT,
         cli_version: CliVersion = DEFAULT,
@@ -568,7 +577,7 @@ class Workspace(_Handle):
             self,
             {
                 "dir": dir,
-                "options": {
+                "options": _merge(options, {
                     "mode": mode,
                     "cliVersion": cli_version,
                     "platform": platform,
@@ -584,7 +593,7 @@ class Workspace(_Handle):
                     "sdk": sdk,
                     "overlay": overlay,
                     "inMemory": in_memory,
-                },
+                }),
             },
         )
 
@@ -618,6 +627,7 @@ class Workspace(_Handle):
 
 def resolve(
     dir: StrPath,
+    options: Options | None = None,
     *,
     mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
@@ -661,7 +671,7 @@ def resolve(
         State,
         {
             "dir": dir,
-            "options": {
+            "options": _merge(options, {
                 "mode": mode,
                 "cliVersion": cli_version,
                 "platform": platform,
@@ -677,7 +687,7 @@ def resolve(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
-            },
+            }),
         },
     )
     return _result

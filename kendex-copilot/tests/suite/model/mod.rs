@@ -1,4 +1,5 @@
 mod diagnostics;
+mod edits;
 mod fuzz;
 mod merge;
 mod round_trip;
