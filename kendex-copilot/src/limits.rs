@@ -33,7 +33,9 @@ pub(crate) const DIAGNOSTICS_PER_STATE: usize = 10_000;
 /// Distinct globs that one question compiles.
 pub(crate) const GLOBS_PER_QUESTION: usize = 5_000;
 /// Diagnostics kept for one file.
-pub(crate) const DIAGNOSTICS_PER_FILE: usize = 100;
+pub(crate) const DIAGNOSTICS_PER_FILE: usize = 1_000;
+/// Files that are named in the findings on one folder that Copilot does not read.
+pub(crate) const UNREAD_FILES: usize = 2_000;
 /// One hook matcher or glob.
 pub(crate) const PATTERN_BYTES: usize = 4096;
 /// A declared name, in the form in which it is installed.
@@ -103,7 +105,7 @@ pub(crate) const SETTING_PARTS: usize = 10_000;
 /// Folders in one discovery list, or directory marketplaces in all settings.
 pub(crate) const LISTED_FOLDERS: usize = 100;
 /// Hooks of one file whose matchers are tried against tool names, which costs far more than checking their syntax.
-pub(crate) const MATCHERS_TRIED: usize = 50;
+pub(crate) const MATCHERS_TRIED: usize = 500;
 /// Hook entries, MCP servers or plugins in one file.
 pub(crate) const ENTRIES_PER_FILE: usize = 2_000;
 /// A path that a guard asks about.

@@ -54,6 +54,13 @@ pub enum DiagnosticCode {
     ModelNotAllowed,
     /// The glob matches no path, or not the paths that it seems to.
     GlobNeverMatches,
+    /// Copilot does not expand this variable or pattern here, and uses the text as it stands. Write the form that it
+    /// expands, or the value itself.
+    TakenLiterally,
+    /// No skill or server of this name loads, so naming it does nothing. Correct the name, or add the item.
+    UnknownName,
+    /// The agent's `tools` give it no way to read a file. Add `read`.
+    CannotReadFiles,
 
     // What decided against an item.
     /// Copilot does not read a file in this place or under this name.
@@ -80,6 +87,21 @@ pub enum DiagnosticCode {
     PluginNotFound,
     /// Interactive sessions and prompt runs treat this differently.
     ModeDependent,
+
+    // Notes on what is as its author wants it.
+    /// The file or key is right for another program, such as VS Code or Claude Code, and the CLI ignores it. Nothing
+    /// needs to change.
+    OtherProgram,
+    /// The same item is kept for several programs or places, and Copilot loads one of the copies. Nothing needs to
+    /// change.
+    Twin,
+    /// The file lies among agents, instructions or hooks but is not one, and Copilot skips it. Nothing needs to change.
+    NotesFile,
+    /// The plugin is not installed yet. Copilot installs it from its marketplace when it next starts.
+    InstallsItself,
+    /// This works only in VS Code's Local agent. The CLI, and VS Code's Copilot agent, which runs the CLI's engine, do
+    /// without it.
+    LocalAgentOnly,
 
     // Rendering and installing.
     /// The text is not valid TOML.
