@@ -73,6 +73,34 @@ async function applyInstallAsync(plan) {
   return await runtime.callAsync("apply_install", { plan });
 }
 
+function planEdit(request, options) {
+  return runtime.call("plan_edit", { request, options }, { methods: [
+    ["FileEdit", "edits", "*"],
+    ["Diagnostic", "fixed", "*"],
+    ["FileEdit", "fixed", "*", "edits", "*"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+async function planEditAsync(request, options) {
+  return await runtime.callAsync("plan_edit", { request, options }, { methods: [
+    ["FileEdit", "edits", "*"],
+    ["Diagnostic", "fixed", "*"],
+    ["FileEdit", "fixed", "*", "edits", "*"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+function applyEdits(plan) {
+  return runtime.call("apply_edits", { plan });
+}
+
+async function applyEditsAsync(plan) {
+  return await runtime.callAsync("apply_edits", { plan });
+}
+
 module.exports = {
   readDeclarations,
   readDeclarationsAsync,
@@ -82,4 +110,8 @@ module.exports = {
   verifyInstallAsync,
   applyInstall,
   applyInstallAsync,
+  planEdit,
+  planEditAsync,
+  applyEdits,
+  applyEditsAsync,
 };

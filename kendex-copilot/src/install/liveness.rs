@@ -42,12 +42,7 @@ pub(super) fn judge_installed(
 
 fn disk_after<'a>(changes: impl Iterator<Item = &'a FileChange>) -> Overlay<'static> {
     let mut tree = Overlay::new(Disk);
-    for change in changes {
-        match &change.after {
-            Some(content) => tree.write(&change.real, content.bytes.as_slice()),
-            None => tree.remove(&change.real),
-        }
-    }
+    changes.for_each(|change| change.make_in(&mut tree));
     tree
 }
 
@@ -79,17 +74,13 @@ fn why_not_live(item: &InstallItem, loaded: &Loaded, moment: Moment) -> Option<R
         _ => true,
     };
     if !is_in_place && let Some(cause) = item.diagnostics.iter().max_by_key(|found| found.severity) {
-        return Some(reason_from(cause));
+        return Some(Reason::of(cause));
     }
     match loaded.verdict(item) {
-        Verdict::Loads => loaded.why_it_cannot_run(item).map(reason_from),
+        Verdict::Loads => loaded.state.startup_error.clone().or_else(|| loaded.why_it_cannot_run(item).map(Reason::of)),
         Verdict::HeldOff(reason) => Some(reason.clone()),
         Verdict::Unseen => Some(why_unseen(item, loaded.state, moment)),
     }
-}
-
-fn reason_from(cause: &Diagnostic) -> Reason {
-    Reason { path: cause.path.clone(), line: cause.line, ..Reason::new(cause.code, &cause.message) }
 }
 
 /// Why the state has no row for the item at all.

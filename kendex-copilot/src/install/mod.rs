@@ -33,6 +33,7 @@ mod cross_reads;
 mod diff;
 mod disk;
 mod draft;
+mod edit;
 mod liveness;
 mod loaded;
 mod outcome;
@@ -44,6 +45,7 @@ mod target;
 mod unified;
 
 pub use apply::{apply_install, apply_install_observed};
+pub use edit::{ConfigEdit, DirectoryKind, EditPlan, EditRequest, EditTarget, apply_edits, plan_edit};
 pub use outcome::{
     InstallAction, InstallChange, InstallItem, InstallOutcome, InstallPlan, InstallState, InstallTarget,
     InstallVerification,

@@ -49,6 +49,6 @@ impl InstallRequest {
     }
 }
 
-fn default_wait_ms() -> u32 {
+pub(super) fn default_wait_ms() -> u32 {
     3000
 }

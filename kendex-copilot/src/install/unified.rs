@@ -15,10 +15,10 @@ pub(super) struct Side<'a> {
     pub(super) shown: &'a str,
 }
 
-/// Lines of the old text, and the lines of the new text that take their place.
-struct Replacement {
-    old: Range<usize>,
-    new: Range<usize>,
+/// Pieces of the old text, such as lines, and the pieces of the new text that take their place.
+pub(super) struct Replacement {
+    pub(super) old: Range<usize>,
+    pub(super) new: Range<usize>,
 }
 
 /// The diff with `context` lines around each change. It is empty if the texts are equal.
@@ -47,7 +47,7 @@ fn lines(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
 }
 
-fn compare(old: &[&str], new: &[&str]) -> Vec<Replacement> {
+pub(super) fn compare(old: &[&str], new: &[&str]) -> Vec<Replacement> {
     let mut input = InternedInput::default();
     input.update_before(old.iter().copied());
     input.update_after(new.iter().copied());

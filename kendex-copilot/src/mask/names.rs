@@ -34,7 +34,9 @@ const SHORTEST_TOKEN: usize = 20;
 /// Whether every value below this key of a document is secret.
 pub(super) fn holds_secrets(key: &str) -> bool {
     // A finding often points at a near miss such as `envs`, `environment` or `httpHeaders`.
-    let is_map_of_secrets = |word: &String| word.starts_with("env") || word.starts_with("header");
+    let is_map_of_secrets = |word: &String| {
+        word.starts_with("env") || word.starts_with("header") || ["tokens", "secrets"].contains(&word.as_str())
+    };
     // `allowedEnvVars` lists names. A variable's name elsewhere has slipped out of its `env` through a misplaced brace.
     (words(key).iter().any(is_map_of_secrets) && key != "allowedEnvVars")
         || is_variable_name(key)

@@ -38,16 +38,20 @@ type Splice = (Range<usize>, String);
 
 impl<'t> Container<'t> {
     /// The top-level object, or the object or list under its `key`.
+    pub(crate) fn find(text: &'t str, key: Option<&str>) -> Option<Self> {
+        Self::at(text, key.as_slice())
+    }
+
+    /// The object or list that these keys lead to. In a list, a key is an index.
     ///
     /// This reads the text again, because an edit must also see the members that a later equal key hides.
-    pub(crate) fn find(text: &'t str, key: Option<&str>) -> Option<Self> {
+    pub(crate) fn at(text: &'t str, path: &[&str]) -> Option<Self> {
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
         let range = |node: &dyn Ranged| node.start() + text.len() - body.len()..node.end() + text.len() - body.len();
         let root =
             jsonc_parser::parse_to_ast(body, &CollectOptions::default(), &Dialect::Commented.options()).ok()?.value?;
         let top = &root.as_object()?.properties;
-        let node =
-            key.map_or(Some(&root), |key| Some(&top.iter().rfind(|member| member.name.as_str() == key)?.value))?;
+        let node = path.iter().try_fold(&root, |node, key| child(node, key))?;
         let member = |name: Option<&str>, start: &dyn Ranged, value: &ast::Value| Member {
             name: name.map(Into::into),
             start: range(start).start,
@@ -74,6 +78,11 @@ impl<'t> Container<'t> {
 
     pub(crate) fn is_list(&self) -> bool {
         self.source().starts_with('[')
+    }
+
+    /// Whether it has a member of this name, or in a list this string.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.members.iter().any(|member| member.name.as_deref() == Some(name))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -239,6 +248,17 @@ impl<'t> Container<'t> {
             done = range.end.max(done);
         }
         text + &self.text[done..]
+    }
+}
+
+/// Of two equal keys the later one counts.
+fn child<'n, 't>(node: &'n ast::Value<'t>, key: &str) -> Option<&'n ast::Value<'t>> {
+    match node {
+        ast::Value::Object(object) => {
+            Some(&object.properties.iter().rfind(|member| member.name.as_str() == key)?.value)
+        }
+        ast::Value::Array(list) => list.elements.get(key.parse::<usize>().ok()?),
+        _ => None,
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod edit;
 mod fields;
 pub(crate) mod frontmatter;
 pub(crate) mod json;
+pub(crate) mod nested;
 mod node;
 pub(crate) mod repair;
 mod shape;

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
-from typing import Literal, TypeAlias
-from .._codec import DEFAULT, StrPath, merge as _merge
+from typing import ClassVar, Literal, TypeAlias
+from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import call as _call
-from .diagnostic import Diagnostic, Reason
+from .diagnostic import Diagnostic, FileEdit, Reason
+from .model import SettingsLayer
 from .render import DeclarationKind, Declarations, InstallScope
 from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
@@ -23,6 +24,16 @@ DeclarationFormat: TypeAlias = Literal["kendex", "claude-agents", "claude-hooks"
 `claude-pre-tool-use`.
 - `claude-mcp`: Claude Code's `.mcp.json`.
 - `vscode-mcp`: VS Code's `mcp.json`.
+"""
+
+
+DirectoryKind: TypeAlias = Literal["skills", "agents", "instructions", "hooks"]
+"""What a folder that the settings list may hold.
+
+- `skills`: Skills.
+- `agents`: Custom agents.
+- `instructions`: Instruction files.
+- `hooks`: Hook files.
 """
 
 
@@ -56,6 +67,56 @@ InstallState: TypeAlias = Literal[
 - `unmanaged`: Something that this owner did not install is in its place.
 - `refused`: Its declaration is invalid, or its place cannot be written.
 """
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditPlan:
+    """What a single edit or a set of fixes would change, and what would come of it."""
+
+    edits: list[FileEdit]
+    """The edits as data, for an editor's buffers. There are none if all is as asked already."""
+    changes: list[InstallChange]
+    """Every file that an apply would create, edit or remove, with a diff."""
+    takes_effect: bool
+    """Whether Copilot will do as a single edit asks. For fixes, whether none is left out."""
+    reason: Reason | None = None
+    """What stands in the way, unless it takes effect."""
+    fixed: list[Diagnostic]
+    """The findings whose fixes the plan makes."""
+    diagnostics: list[Diagnostic]
+    """What else comes of it, and why a fix is left out."""
+    target: EditTarget | None = None
+    """Where it is written. A plan for unsaved text has no target and no `changes`, and cannot be applied to the
+    disk.
+    """
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditRequest:
+    """One change to Copilot's configuration, whoever wrote that."""
+
+    dir: StrPath
+    """The folder that Copilot starts in. Relative paths in the edit start here."""
+    edit: ConfigEdit
+    """What to change."""
+    layer: SettingsLayer | None = None
+    """The settings file to change. By default the library picks one in which the edit counts."""
+    data_folder: StrPath | None = None
+    """Where journals and the trash are kept. The default is that of an install."""
+    wait_ms: int = DEFAULT
+    """How long an apply waits for another writer, in milliseconds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditTarget:
+    """The folders that the files of an edit lie in."""
+
+    project: InstallTarget | None = None
+    """The project, if the plan concerns it."""
+    user: InstallTarget | None = None
+    """The user's own configuration, if the plan concerns it."""
+    wait_ms: int
+    """How long an apply waits for another writer, in milliseconds."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,6 +247,133 @@ class InstallVerification:
     """The declared items, then the owner's orphans."""
     diagnostics: list[Diagnostic]
     """Notes on the scope as a whole."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditSetSetting:
+    """Gives a setting a value."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["set-setting"]] = "set-setting"
+
+    key: str
+    """Its name, such as `model`. Dots lead into an object, as in `ide.autoConnect`."""
+    value: Value
+    """Its new value."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditUnsetSetting:
+    """Removes a setting from the request's layer, or else from every settings file that has it."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["unset-setting"]] = "unset-setting"
+
+    key: str
+    """Its name, such as `model`. Dots lead into an object."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditTrustFolder:
+    """Adds a folder to those that the user trusts."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["trust-folder"]] = "trust-folder"
+
+    path: StrPath
+    """The folder, which must exist."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditAddMarketplace:
+    """Makes a marketplace of plugins known."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["add-marketplace"]] = "add-marketplace"
+
+    name: str
+    """The name by which its plugins are switched on, as in `PLUGIN@NAME`."""
+    source: str
+    """A folder, `OWNER/REPOSITORY` on GitHub, or the URL of a git repository."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditAddDirectory:
+    """Makes Copilot read one more folder."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["add-directory"]] = "add-directory"
+
+    holds: DirectoryKind
+    """What the folder holds."""
+    path: StrPath
+    """The folder. Only one of skills may lie outside the checkout."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditSwitchSkill:
+    """Switches a skill or a command on or off."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["switch-skill"]] = "switch-skill"
+
+    name: str
+    """Its `name` in the state."""
+    enabled: bool
+    """Whether it should be on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditSwitchHook:
+    """Switches one hook on or off."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["switch-hook"]] = "switch-hook"
+
+    key: str
+    """Its `key` in the state."""
+    enabled: bool
+    """Whether it should be on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditSwitchMcpServer:
+    """Switches an MCP server on or off, one of Copilot's own included."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["switch-mcp-server"]] = "switch-mcp-server"
+
+    name: str
+    """Its `name` in the state."""
+    enabled: bool
+    """Whether it should be on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigEditSwitchPlugin:
+    """Switches a plugin on or off."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["switch-plugin"]] = "switch-plugin"
+
+    id: str
+    """Its `id` in the state."""
+    enabled: bool
+    """Whether it should be on."""
+
+
+ConfigEdit: TypeAlias = (
+    ConfigEditSetSetting
+    | ConfigEditUnsetSetting
+    | ConfigEditTrustFolder
+    | ConfigEditAddMarketplace
+    | ConfigEditAddDirectory
+    | ConfigEditSwitchSkill
+    | ConfigEditSwitchHook
+    | ConfigEditSwitchMcpServer
+    | ConfigEditSwitchPlugin
+)
+"""What a single edit does."""
 
 
 def read_declarations(path: StrPath, format: DeclarationFormat) -> Declarations:
@@ -351,4 +539,88 @@ def apply_install(plan: InstallPlan) -> InstallOutcome:
     as it was.
     """
     _result: InstallOutcome = _call("apply_install", InstallOutcome, {"plan": plan})
+    return _result
+
+
+def plan_edit(
+    request: EditRequest,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+) -> EditPlan:
+    """Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only
+    reads.
+
+    An edit that would not take effect is planned all the same, with the reason. With unsaved text in the
+    options, the plan's `edits` are for those buffers.
+
+    If the state lists no such item, if the value would make Copilot ignore the file, or if the file does not
+    parse or cannot be written.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    """
+    _result: EditPlan = _call(
+        "plan_edit",
+        EditPlan,
+        {
+            "request": request,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+            }),
+        },
+    )
+    return _result
+
+
+def apply_edits(plan: EditPlan) -> InstallOutcome:
+    """Writes the plan of a single edit or of fixes, whole or not at all. Each file that it changes is copied to
+    the trash.
+
+    `ErrorCode.Conflict` if a file is no longer as the plan saw it, `ErrorCode.Busy` if another writer does
+    not finish in time, and `ErrorCode.InvalidInput` for a plan that was made for unsaved text.
+    """
+    _result: InstallOutcome = _call("apply_edits", InstallOutcome, {"plan": plan})
     return _result

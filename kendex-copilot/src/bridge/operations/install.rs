@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
 use crate::Options;
-use crate::install::{self, DeclarationFormat, InstallOutcome, InstallPlan, InstallRequest, InstallVerification};
+use crate::install::{
+    self, DeclarationFormat, EditPlan, EditRequest, InstallOutcome, InstallPlan, InstallRequest, InstallVerification,
+};
 use crate::render::Declarations;
 
 operations! {
@@ -14,6 +16,11 @@ operations! {
         install::verify_install(&request, &options)?;
     #[disk]
     fn apply_install(plan: InstallPlan) -> InstallOutcome = install::apply_install(&plan)?;
+
+    #[disk]
+    fn plan_edit(request: EditRequest; options: Options) -> EditPlan = install::plan_edit(&request, &options)?;
+    #[disk]
+    fn apply_edits(plan: EditPlan) -> InstallOutcome = install::apply_edits(&plan)?;
 }
 
 rust_only! { apply_install_observed }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::content::{Content, Writing};
 use super::destination::conflict;
 use crate::Error;
+use crate::files::Overlay;
 
 /// One file to create, replace or remove.
 pub(crate) struct FileChange {
@@ -14,6 +15,16 @@ pub(crate) struct FileChange {
     pub(crate) after: Option<Content>,
     /// How a copy of `before` is written to the trash, if one is.
     pub(crate) to_trash: Option<Writing>,
+}
+
+impl FileChange {
+    /// Makes the change in memory, so that a state can be resolved as it would be.
+    pub(crate) fn make_in(&self, tree: &mut Overlay) {
+        match &self.after {
+            Some(content) => tree.write(&self.real, content.bytes.as_slice()),
+            None => tree.remove(&self.real),
+        }
+    }
 }
 
 /// All that changes in one destination.

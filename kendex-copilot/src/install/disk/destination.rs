@@ -2,12 +2,16 @@
 //!
 //! A place is a path as [`InstallScope`] spells it. Locks and journals hold places, never real paths.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::sha256;
 use crate::files::{Disk, FileSystem, locate};
 use crate::install::outcome::InstallTarget;
+use crate::model::SettingsLayer;
+use crate::paths::relative_text;
 use crate::render::{DISABLED, DeclarationKind, InstallScope, SHARED_SKILLS, is_plain_path, kebab_name};
 use crate::{Error, ErrorCode, Result};
 
@@ -15,8 +19,20 @@ const LOCK: &str = "kendex-copilot.lock";
 /// The endings of the scripts that are installed beside a hook file.
 const SCRIPT_ENDINGS: [&str; 2] = [".sh", ".cjs"];
 
+/// Which files of a scope may be written.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Reach {
+    /// The files of installed items, the shared files and the lock.
+    #[default]
+    Items,
+    /// Any file of the project, or of Copilot's config folder: a fix or a single edit may concern any.
+    AnyFile,
+}
+
 #[derive(Clone)]
 pub(crate) struct Destination {
+    pub(super) reach: Reach,
     pub(crate) scope: InstallScope,
     /// The project's folder, or the home folder.
     root: PathBuf,
@@ -38,7 +54,20 @@ impl Destination {
         if scope == InstallScope::Global {
             bounds.push(locate(&Disk, &copilot_folder));
         }
-        Ok(Self { scope, root, copilot: copilot_folder, data: data_folder, bounds })
+        Ok(Self { reach: Reach::Items, scope, root, copilot: copilot_folder, data: data_folder, bounds })
+    }
+
+    pub(crate) fn reaching(&self, reach: Reach) -> Self {
+        Self { reach, ..self.clone() }
+    }
+
+    /// The place of a path, if it lies in the project, or for the global scope in Copilot's config folder.
+    pub(crate) fn place_of(&self, path: &Path) -> Option<String> {
+        let place = match self.scope {
+            InstallScope::Project => relative_text(path, &self.root)?,
+            InstallScope::Global => format!("{}/{}", self.scope.copilot_folder(), relative_text(path, &self.copilot)?),
+        };
+        self.allows_file(&place).then_some(place)
     }
 
     /// Copilot drops `~/.agents/skills` when its config folder is elsewhere.
@@ -81,7 +110,16 @@ impl Destination {
 
     /// Whether others write this file too.
     pub(crate) fn is_shared(&self, place: &str) -> bool {
-        place == self.scope.servers_file() || place == self.scope.settings_file()
+        // The CLI writes these too, but an install never does.
+        let only_edited = match self.scope {
+            InstallScope::Project => place == SettingsLayer::Local.relative_path(),
+            InstallScope::Global => {
+                below(place, self.scope.copilot_folder()) == Some(SettingsLayer::LegacyConfig.relative_path())
+            }
+        };
+        place == self.scope.servers_file()
+            || place == self.scope.settings_file()
+            || (only_edited && self.reach == Reach::AnyFile)
     }
 
     /// Whether Copilot reads this file as a list of hooks.
@@ -97,12 +135,29 @@ impl Destination {
         [self.scope.agents_folder(), self.scope.hooks_folder(), self.scope.own_skills_folder(), SHARED_SKILLS]
     }
 
+    /// Whether a place stays inside the scope, and out of git's own folder.
+    fn is_inside(&self, place: &str) -> bool {
+        let is_one_name = |part: &str| {
+            let mut components = Path::new(part).components();
+            matches!((components.next(), components.next()), (Some(Component::Normal(_)), None))
+        };
+        let is_in_scope =
+            self.scope == InstallScope::Project || place.split('/').next() == Some(self.scope.copilot_folder());
+        is_in_scope && place.split('/').all(|part| is_one_name(part) && !part.eq_ignore_ascii_case(".git"))
+    }
+
     pub(crate) fn allows_file(&self, place: &str) -> bool {
+        if self.reach == Reach::AnyFile {
+            return self.is_inside(place) && !self.is_lock(place);
+        }
         let in_item_folder = self.item_folders().iter().any(|folder| below(place, folder).is_some());
         is_plain_path(place) && (in_item_folder || self.is_shared(place) || self.is_lock(place))
     }
 
     pub(crate) fn allows_folder(&self, place: &str) -> bool {
+        if self.reach == Reach::AnyFile {
+            return self.is_inside(place);
+        }
         let is_in_a_skill = self.skills_folders().iter().any(|folder| below(place, folder).is_some());
         let leads_to_items =
             self.item_folders().iter().any(|folder| *folder == place || below(folder, place).is_some());
@@ -167,7 +222,7 @@ impl Destination {
 
     /// How many of the first parts of a place may be links. Nothing that belongs to an item or to the lock may.
     fn linkable_parts(&self, place: &str) -> usize {
-        if self.is_shared(place) {
+        if self.reach == Reach::AnyFile || self.is_shared(place) {
             usize::MAX
         } else if self.is_lock(place) || place == self.records_folder() {
             1 // Such as `.github`.
@@ -207,12 +262,17 @@ fn follow(path: &Path) -> Result<PathBuf> {
                 real.extend(path.iter().skip(existing.iter().count()));
                 return Ok(real);
             }
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(Error::io(existing, &error)),
+            Err(error) if !is_absent(&error) => return Err(Error::io(existing, &error)),
             Err(_) if fs::symlink_metadata(existing).is_ok() => return Err(conflict(existing, "is a link to nothing")),
             Err(_) => {}
         }
     }
     Err(Error::io(path, &io::ErrorKind::NotFound.into()))
+}
+
+/// A path that leads through a file does not exist either.
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 pub(crate) fn conflict(path: &Path, what: &str) -> Error {

@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use super::change::{Batch, FileChange};
 use super::content::{self, Content, Writing};
-use super::destination::Destination;
+use super::destination::{Destination, Reach};
 use super::stored;
 use crate::files::{Disk, FileSystem};
 use crate::{Error, Result, limits};
 
-/// Version 2 adds the stamp, and may name the records of a lock.
+/// Version 2 adds the stamp and the reach, and may name the records of a lock.
 const VERSION: u64 = 2;
 
 /// An apply removes one set of files and creates another, each with its records, beside the shared files and the lock.
@@ -30,6 +30,8 @@ pub(super) struct Journal {
     /// Absent in version 1.
     #[serde(default)]
     pub(super) stamp: Option<Stamp>,
+    #[serde(default)]
+    pub(super) reach: Reach,
     pub(super) steps: Vec<Step>,
     /// The folders that the apply creates, outermost first.
     #[serde(default)]
@@ -80,9 +82,16 @@ impl Stamp {
 }
 
 impl Journal {
-    pub(super) fn new(batch: &Batch, lock_files: Vec<String>) -> Self {
+    pub(super) fn new(batch: &Batch, reach: Reach, lock_files: Vec<String>) -> Self {
         let steps = batch.changes.iter().map(Step::new).collect();
-        Self { version: VERSION, stamp: Some(Stamp::now()), steps, folders: batch.new_folders.clone(), lock_files }
+        Self {
+            version: VERSION,
+            stamp: Some(Stamp::now()),
+            reach,
+            steps,
+            folders: batch.new_folders.clone(),
+            lock_files,
+        }
     }
 
     /// The journal of an apply that has not finished.
@@ -93,7 +102,7 @@ impl Journal {
         let Ok([journal]) = <[Self; 1]>::try_from(stored::decode(&bytes, &path, VERSION)?) else {
             return Err(stored::damaged(&path, "it holds more than one document"));
         };
-        match journal.fault(destination) {
+        match journal.fault(&destination.reaching(journal.reach)) {
             Some(fault) => Err(stored::damaged(&path, &fault)),
             None => Ok(Some(journal)),
         }

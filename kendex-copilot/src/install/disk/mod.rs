@@ -16,7 +16,7 @@ mod trash;
 
 pub(super) use change::{Batch, FileChange, changed_meanwhile};
 pub(super) use content::{Content, EXECUTABLE, PLAIN, PRIVATE, Writing, is_executable_file};
-pub(super) use destination::{Destination, below, conflict, folders_above};
+pub(super) use destination::{Destination, Reach, below, conflict, folders_above};
 pub(super) use lock::{ItemKey, Lock, LockedEntry, LockedItem, Original, Originals};
 pub(super) use lock_files::LockFiles;
 pub(super) use rollback::Rollback;

@@ -33,7 +33,7 @@ impl Rollback {
 
     /// Anything may have happened since, such as a `git pull` that brought the very files which the apply was writing.
     pub(super) fn of_interrupted(journal: Journal, destination: &Destination) -> Result<Self> {
-        let stamp = journal.stamp;
+        let (destination, stamp) = (&destination.reaching(journal.reach), journal.stamp);
         let newer_lock = files_of_newer_lock(&journal, destination)?;
         let is_own_work = |_: usize, step: &Step, real: &Path, now: Option<&Content>| {
             let has_stamp = now.is_some() && stamp.is_some_and(|stamp| stamp.is_on(real));

@@ -55,6 +55,7 @@ impl<'a> Transaction<'a> {
     ) -> Result<()> {
         self.scope_locks.push(ScopeLock::acquire(destination, Instant::now() + self.wait)?);
         let Some(journal) = Journal::pending(destination)? else { return Ok(()) };
+        let destination = &destination.reaching(journal.reach);
         let (mut locks, deadline) = (SharedFileLocks::default(), Instant::now() + self.wait);
         for place in journal.shared_files(destination) {
             locks.acquire(destination, &place, false, deadline)?;
@@ -95,7 +96,7 @@ impl<'a> Transaction<'a> {
                 && lock_file(destination, place).is_some_and(|path| path.symlink_metadata().is_err())
         };
         let new_lock_files = batch.changes.iter().map(|change| &change.place).filter(lacks_lock_file);
-        let journal = Journal::new(batch, new_lock_files.cloned().collect());
+        let journal = Journal::new(batch, destination.reach, new_lock_files.cloned().collect());
         (self.observer)(&destination.journal_path())?;
         journal.save(destination)?;
         Ok(OpenBatch { destination, batch, journal, locks: SharedFileLocks::default(), taken: 0 })

@@ -10,7 +10,7 @@ use crate::install::disk::{FileChange, ItemKey, Lock, LockedEntry, LockedItem, S
 use crate::install::outcome::InstallState;
 use crate::render::{DeclarationKind, InstallScope};
 use crate::rules::Rules;
-use crate::{CliVersion, Diagnostic, DiagnosticCode, Mode, Result, Value};
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Mode, Result, Value, locations};
 
 pub(super) struct SharedFiles<'a> {
     snapshot: &'a Snapshot<'a>,
@@ -132,7 +132,7 @@ impl<'a> SharedFiles<'a> {
 /// An old CLI keeps the user's settings in `config.json`, and would copy them over those of a new `settings.json`.
 /// For a current CLI `config.json` is only its own state, which every user has after the first start.
 fn refuse_legacy_settings(snapshot: &Snapshot, rules: Rules) -> Result<(), Diagnostic> {
-    let legacy = snapshot.destination.copilot.join("config.json");
+    let legacy = locations::CLI_CONFIG.under(&snapshot.destination.copilot);
     if !(rules.legacy_config && snapshot.destination.scope == InstallScope::Global && legacy.exists()) {
         return Ok(());
     }

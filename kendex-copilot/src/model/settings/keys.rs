@@ -76,6 +76,11 @@ pub(super) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str,
     keys_of(layer).find(|(name, _)| *name == written || *name == camel)
 }
 
+/// The camelCase name of the key that a written name stands for, if the layer may set it.
+pub(crate) fn key_name(layer: SettingsLayer, written: &str) -> Option<&'static str> {
+    find(layer, written).map(|(name, _)| name)
+}
+
 fn capitalized(word: &str, capital: bool) -> String {
     match word.split_at_checked(1).filter(|_| capital) {
         Some((first, rest)) => first.to_ascii_uppercase() + rest,

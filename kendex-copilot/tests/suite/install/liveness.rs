@@ -188,3 +188,17 @@ fn a_hook_that_cannot_run_is_not_live() {
     let item = &machine.plan(&declared).items[0];
     assert!(!item.live && !item.blocked, "{item:#?}");
 }
+
+#[test]
+fn nothing_is_live_where_copilot_does_not_start() {
+    let machine = Machine::project();
+    machine.install(&four_kinds());
+    machine.write("repo/.github/allowed_models.txt", "gpt-5\n");
+    let verified = verify_install(&machine.request(&four_kinds()), &machine.options).unwrap().items;
+    for item in machine.plan(&four_kinds()).items.into_iter().chain(verified) {
+        assert_eq!(
+            (item.live, item.reason.unwrap().path),
+            (false, Some(machine.path("repo/.github/allowed_models.txt")))
+        );
+    }
+}

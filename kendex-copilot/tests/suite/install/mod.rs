@@ -1,6 +1,7 @@
 mod apply;
 mod drift;
 mod editing;
+mod edits;
 #[cfg(unix)]
 mod links;
 mod liveness;

@@ -47,7 +47,7 @@ fn names_after(code: &str, prefix: &str) -> BTreeSet<String> {
 #[test]
 fn no_modules_of_the_installer_use_one_another_in_a_circle() {
     let install = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/install");
-    for subfolder in ["", "disk", "draft"] {
+    for subfolder in ["", "disk", "draft", "edit"] {
         let prefix = format!("crate::install::{subfolder}::").replace("::::", "::");
         let mut left = uses(&install.join(subfolder), &prefix);
         assert!(left.values().any(|used| !used.is_empty()));

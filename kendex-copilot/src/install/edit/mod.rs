@@ -1,0 +1,17 @@
+//! Single edits of Copilot's configuration, and the fixes of findings.
+//!
+//! Both come down to [`FileEdit`](crate::FileEdit)s, which are staged, previewed and written like an install's changes.
+
+mod choice;
+mod effect;
+mod files;
+mod outcome;
+mod request;
+mod single;
+mod staging;
+mod writing;
+
+pub use outcome::{EditPlan, EditTarget};
+pub use request::{ConfigEdit, DirectoryKind, EditRequest};
+pub use single::plan_edit;
+pub use writing::apply_edits;

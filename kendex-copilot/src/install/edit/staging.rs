@@ -1,0 +1,259 @@
+//! Turns edits as data into the changes of one destination's files. It writes nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::files::{Disk, FileKind, FileSystem};
+use crate::install::disk::{
+    Batch, Content, FileChange, PLAIN, PRIVATE, Snapshot, Writing, below, folders_above, obstacle, refuse_read_only,
+};
+use crate::render::InstallScope;
+use crate::{Diagnostic, DiagnosticCode, FileEdit, TextEdit, limits};
+
+/// Why edits cannot be staged.
+pub(super) enum Refusal {
+    /// They touch what edits that are staged already touch.
+    Overlap,
+    Obstacle(Diagnostic),
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(cause: Diagnostic) -> Self {
+        Self::Obstacle(cause)
+    }
+}
+
+/// A place, and the real path that it leads to.
+#[derive(Clone, PartialEq)]
+struct Located {
+    place: String,
+    real: PathBuf,
+}
+
+/// All that happens to one file.
+#[derive(Clone)]
+struct StagedFile {
+    at: Located,
+    before: Option<Content>,
+    /// In the order of the text.
+    text_edits: Vec<TextEdit>,
+    moved_to: Option<Located>,
+}
+
+/// Staged files by real path, so that a file counts once however many links lead to it.
+type Files = BTreeMap<PathBuf, StagedFile>;
+
+pub(super) struct Staging<'a> {
+    snapshot: &'a Snapshot<'a>,
+    files: Files,
+    /// The real paths that files are moved to or created at.
+    claimed: BTreeSet<PathBuf>,
+}
+
+impl<'a> Staging<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot) -> Self {
+        Self { snapshot, files: Files::new(), claimed: BTreeSet::new() }
+    }
+
+    /// Stages all of these edits, or none.
+    pub(super) fn add<'e>(&mut self, edits: impl IntoIterator<Item = &'e FileEdit>) -> Result<(), Refusal> {
+        let mut trial = Trial { staging: self, touched: Files::new(), claimed: BTreeSet::new() };
+        for edit in edits {
+            trial.edit_text(edit)?;
+            trial.move_files(edit)?;
+        }
+        let Trial { touched, claimed, .. } = trial;
+        if self.files.len() + touched.len() > limits::INSTALL_FILES {
+            return Err(too_many_files().into());
+        }
+        self.files.extend(touched);
+        self.claimed.extend(claimed);
+        Ok(())
+    }
+
+    /// Removals come first: a file may give way to a folder of its name, or to its own name in another letter case.
+    pub(super) fn into_batch(self) -> Result<Batch, Diagnostic> {
+        let destination = self.snapshot.destination;
+        let new_mode = if destination.scope == InstallScope::Global { PRIVATE } else { PLAIN };
+        let (mut removals, mut writes) = (Vec::new(), Vec::new());
+        let change = |at: Located, before, after| FileChange {
+            place: at.place,
+            real: at.real,
+            before,
+            after,
+            to_trash: Some(Writing::NewDurable),
+        };
+        for file in self.files.into_values() {
+            let mode = file.before.as_ref().map_or(new_mode, |old| old.mode);
+            let after = Some(Content { bytes: file.edited_bytes()?, mode });
+            match file.moved_to {
+                Some(to) => {
+                    removals.push(change(file.at, file.before, None));
+                    writes.push(change(to, None, after));
+                }
+                None if after == file.before => {}
+                None => writes.push(change(file.at, file.before, after)),
+            }
+        }
+        let folders_of = |changes: &[FileChange]| -> BTreeSet<String> {
+            changes.iter().flat_map(|change| folders_above(&change.place)).map(Into::into).collect()
+        };
+        let new_folders = folders_of(&writes).into_iter().filter(|place| !destination.path(place).is_dir()).collect();
+        let emptied_folders = Vec::from_iter(folders_of(&removals));
+        removals.append(&mut writes);
+        Ok(Batch { changes: removals, new_folders, emptied_folders })
+    }
+
+    fn locate(&self, place: String) -> Result<Located, Diagnostic> {
+        Ok(Located { real: self.snapshot.destination.real_path(&place).map_err(obstacle)?, place })
+    }
+
+    fn place_of(&self, path: &Path) -> Result<String, Diagnostic> {
+        let outside = || rejected(path, "it is not among the files that may be changed here");
+        self.snapshot.destination.place_of(path).ok_or_else(outside)
+    }
+
+    /// The places of the file at `place`, or of all files below it. A link would lead elsewhere once it is moved.
+    fn files_to_move(&self, place: &str) -> Result<Vec<String>, Diagnostic> {
+        let (mut files, mut pending) = (Vec::new(), vec![place.to_owned()]);
+        while let Some(place) = pending.pop() {
+            let path = self.snapshot.destination.path(&place);
+            if path.is_symlink() {
+                return Err(rejected(&path, "it is a link, which is not moved"));
+            }
+            if Disk.kind(&path).ok() == Some(FileKind::Directory) {
+                pending.extend(self.snapshot.list(&place).map_err(obstacle)?);
+            } else {
+                files.push(place);
+            }
+            if files.len() + pending.len() > limits::INSTALL_FILES {
+                return Err(too_many_files().in_file(path));
+            }
+        }
+        Ok(files)
+    }
+}
+
+/// Edits that belong together, while it is open whether all of them fit.
+struct Trial<'s, 'a> {
+    staging: &'s Staging<'a>,
+    touched: Files,
+    claimed: BTreeSet<PathBuf>,
+}
+
+impl Trial<'_, '_> {
+    fn edit_text(&mut self, edit: &FileEdit) -> Result<(), Refusal> {
+        if edit.text_edits.is_empty() {
+            return Ok(());
+        }
+        let file = self.file(self.staging.place_of(&edit.path)?)?;
+        edit.apply_to(file.text()?).map_err(|error| {
+            let is_stale = error.code == crate::ErrorCode::Conflict;
+            let cause = obstacle(error);
+            if is_stale { Diagnostic { code: DiagnosticCode::HandEdited, ..cause } } else { cause }
+        })?;
+        // Two findings may share one repair.
+        let new: Vec<_> = edit.text_edits.iter().filter(|new| !file.text_edits.contains(new)).cloned().collect();
+        if new.iter().any(|new| file.text_edits.iter().any(|staged| touch(new, staged))) {
+            return Err(Refusal::Overlap);
+        }
+        let is_created = file.before.is_none() && file.text_edits.is_empty();
+        file.text_edits.extend(new);
+        file.text_edits.sort_by_key(|edit| edit.span.start.offset);
+        let real = file.at.real.clone();
+        if is_created { self.claim(&real) } else { Ok(()) }
+    }
+
+    fn move_files(&mut self, edit: &FileEdit) -> Result<(), Refusal> {
+        let Some(to) = &edit.move_to else { return Ok(()) };
+        let (from, to) = (self.staging.place_of(&edit.path)?, self.staging.place_of(to)?);
+        for place in self.staging.files_to_move(&from)? {
+            let new_place = below(&place, &from).map_or(to.clone(), |rest| format!("{to}/{rest}"));
+            let target = self.staging.locate(new_place)?;
+            let file = self.file(place)?;
+            if file.before.is_none() {
+                return Err(Diagnostic::error(DiagnosticCode::MissingPath, "it is gone").in_file(&edit.path).into());
+            }
+            match &file.moved_to {
+                Some(staged) if *staged == target => continue,
+                Some(_) => return Err(Refusal::Overlap),
+                None => file.moved_to = Some(target.clone()),
+            }
+            let source = file.at.real.clone();
+            refuse_taken(&target.real, &source)?;
+            refuse_read_only(&target.real)?;
+            self.claim(&target.real)?;
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, place: String) -> Result<&mut StagedFile, Diagnostic> {
+        let at = self.staging.locate(place)?;
+        let file = match self.touched.remove(&at.real).or_else(|| self.staging.files.get(&at.real).cloned()) {
+            Some(file) => file,
+            None => {
+                refuse_read_only(&at.real)?;
+                let before = self.staging.snapshot.read(&at.place, &at.real).map_err(obstacle)?;
+                StagedFile { at, before, text_edits: Vec::new(), moved_to: None }
+            }
+        };
+        Ok(self.touched.entry(file.at.real.clone()).or_insert(file))
+    }
+
+    /// Reserves the path of a new file.
+    fn claim(&mut self, real: &Path) -> Result<(), Refusal> {
+        let is_free = !self.staging.claimed.contains(real) && self.claimed.insert(real.to_owned());
+        if is_free { Ok(()) } else { Err(Refusal::Overlap) }
+    }
+}
+
+impl StagedFile {
+    fn text(&self) -> Result<&str, Diagnostic> {
+        let bytes = self.before.as_ref().map_or(&[][..], |content| &content.bytes);
+        let not_utf8 =
+            |_| Diagnostic::error(DiagnosticCode::InvalidEncoding, "the file is not UTF-8").in_file(&self.at.real);
+        std::str::from_utf8(bytes).map_err(not_utf8)
+    }
+
+    fn edited_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
+        if self.text_edits.is_empty() {
+            return Ok(self.before.as_ref().map(|content| content.bytes.clone()).unwrap_or_default());
+        }
+        let all =
+            FileEdit { path: self.at.real.clone(), text_edits: self.text_edits.clone(), based_on: None, move_to: None };
+        Ok(all.apply_to(self.text()?).map_err(obstacle)?.into())
+    }
+}
+
+/// Edits that only meet count too: each was worked out with the other's text beside it.
+fn touch(one: &TextEdit, other: &TextEdit) -> bool {
+    one.span.start.offset <= other.span.end.offset && other.span.start.offset <= one.span.end.offset
+}
+
+/// A move replaces nothing. The moved file itself is not in the way, as when `lint` becomes `lint/SKILL.md`.
+fn refuse_taken(target: &Path, source: &Path) -> Result<(), Diagnostic> {
+    // Where letter case does not count, `SKILL.md` is found although the folder lists only `skill.md`.
+    let is_listed = |path: &Path| {
+        let names = path.parent().and_then(|folder| Disk.list(folder).ok()).unwrap_or_default();
+        names.iter().any(|(name, _)| Some(name.as_os_str()) == path.file_name())
+    };
+    let is_source = |path: &Path| path == source || (path.as_os_str().eq_ignore_ascii_case(source) && !is_listed(path));
+    let nearest = target.ancestors().find(|path| path.symlink_metadata().is_ok());
+    match nearest.filter(|path| (*path == target || !path.is_dir()) && !is_source(path)) {
+        None => Ok(()),
+        Some(path) => {
+            Err(Diagnostic::error(DiagnosticCode::Unmanaged, "it exists, and a move replaces nothing").in_file(path))
+        }
+    }
+}
+
+fn rejected(path: &Path, why: &str) -> Diagnostic {
+    Diagnostic::error(DiagnosticCode::RejectedPath, why).in_file(path)
+}
+
+fn too_many_files() -> Diagnostic {
+    Diagnostic::error(
+        DiagnosticCode::LimitExceeded,
+        format!("one plan changes at most {} files", limits::INSTALL_FILES),
+    )
+}
