@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from urllib.parse import unquote
 
-from .case import Json, placed, portable, working_directory
-from .cli import bare_runtime, version_of
+from .case import Json, mode_of, placed, portable, rewrite, working_directory
+from .cli import POLICY_FOLDER, bare_runtime, version_of
 from .labels import started_servers
 from .model import offered_agents, offered_skills
 from .questions import answers, hook_turns
@@ -20,14 +20,24 @@ class WaitsForUserError(RuntimeError):
     """A session on a terminal shows this question before it sends any prompt, so there is nothing to observe."""
 
 
+def is_managed(case: Json) -> bool:
+    return "policy/managed-settings.json" in case.get("files", {})
+
+
 def unobserved(case: Json) -> list[str]:
-    """The kinds that have no rows in the answer, as discovery takes neither flags nor a session's options."""
-    if case.get("mode") == "interactive" and "--no-custom-instructions" in case.get("flags", []):
-        return ["instructions", "hooks"]  # the session still lists the files that it does not send
-    # Outside git, discovery and a session on a terminal differ on the project's plugins.
-    if "sdk" in case or (case.get("mode") == "interactive" and (case.get("flags") or case.get("git") is False)):
+    """The kinds for which no listing tells the truth in this case, and which so have no rows in the answer."""
+    if "sdk" in case:
         return ["hooks"]
-    return ["instructions", "hooks"] if case.get("flags") else []
+    flags, interactive = case.get("flags", []), mode_of(case) == "interactive"
+    is_blind_to = {
+        # A session on a terminal lists even the files that it is told not to send.
+        "instructions": "--no-custom-instructions" in flags if interactive else flags,
+        # Discovery knows neither flags nor managed settings, nor what a session on a terminal does outside git.
+        "hooks": flags or is_managed(case) or (interactive and case.get("git") is False),
+        # The session's list gives what the policy asks for, even where that has no effect. One release logs none.
+        "plugins": is_managed(case) if interactive else version_of(case) == "1.0.85",
+    }
+    return [kind for kind, is_blind in is_blind_to.items() if is_blind]
 
 
 def locate(name: str, bases: list[Path]) -> str | None:
@@ -96,7 +106,7 @@ def server_rows(loaded: list[Json], discovered: Json, started: dict[str, str]) -
     return [
         {"name": server["name"], **{key: value for key, value in origin(server).items() if value}}
         for server in loaded
-        if server["status"] != "disabled" and server.get("source") != "builtin"
+        if server["status"] not in ("disabled", "not_configured") and server.get("source") != "builtin"
     ]
 
 
@@ -119,8 +129,8 @@ def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
     events = {event["type"]: event.get("data", {}) for event in session["events"] if isinstance(event, dict)}
     servers = events.get("session.mcp_servers_loaded", {}).get("servers", [])
     plugins = logged_plugin_rows(session["plugins"])
+    request = session["modelRequests"][0]
     if case.get("flags"):
-        request = session["modelRequests"][0]
         rows = {"skills": offered_skills(request), "agents": offered_agents(request)}
         return {**rows, "mcpServers": server_rows(servers, {}, started), "plugins": plugins}
     cwd, found = working_directory(case, root), placed(discover_at(case, root, bare_runtime(version_of(case))), root)
@@ -129,7 +139,7 @@ def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
     skills = events.get("session.skills_loaded", {"skills": listed})["skills"]
     return {
         "skills": skill_rows([skill for skill in skills if skill.get("path") not in off], cwd),
-        "agents": agent_rows(found["agents"].get("agents", [])),
+        "agents": offered_agents(request) if is_managed(case) else agent_rows(found["agents"].get("agents", [])),
         "instructions": instruction_rows(found["sessionInstructions"].get("sources", []), cwd),
         "hooks": hook_rows(found, cwd),
         "mcpServers": server_rows(servers, found, started),
@@ -140,7 +150,7 @@ def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
 def listed_rows(case: Json, root: Path, session: Json, started: dict[str, str]) -> Json:
     """From the listings of the very session that ran."""
     cwd, listings = working_directory(case, root), session["listings"]
-    found = {} if unobserved(case) else session["discovered"]
+    found = {} if "hooks" in unobserved(case) else session["discovered"]
     return {
         "skills": skill_rows(listings["skills"]["skills"], cwd),
         "agents": agent_rows(listings["agents"]["agents"]),
@@ -176,7 +186,8 @@ def active_at(case: Json, root: Path) -> Json:
         raise RuntimeError(f"the session never reached the model: {session.get('screen', '')[-600:]!r}")
     rows_of = listed_rows if "listings" in session else prompt_rows
     seen = rows_of(case, root, placed(session, root), started_servers(case, session))
+    seen = rewrite(seen, f"{POLICY_FOLDER}/", f"{root}/policy/")
     copies = installed_plugins(root) - given
-    rows = portable({kind: without_copies(items, copies) for kind, items in seen.items()}, root)
+    rows = portable({kind: without_copies(seen[kind], copies) for kind in seen if kind not in unobserved(case)}, root)
     live: Json = {kind: sorted(items, key=json.dumps) for kind, items in rows.items() if items}
     return {**live, "answers": answers(case, session)} if "ask" in case else live

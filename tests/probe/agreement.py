@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from .active import unobserved
+from .active import is_managed, unobserved
 from .case import KINDS, ROOT, Json, mode_of, placed, portable, scratch_tree, working_directory
 from .cli import PINNED, tree_environment, version_of
 from .labels import HOOK
@@ -65,9 +65,13 @@ def is_located(row: Json) -> bool:
 
 def kind_differences(kind: str, expected: list[Json], items: list[Json]) -> Iterator[str]:
     extra, missing = [item for item in items if item["status"] == "active"], []
+    # The CLI also lists a plugin that is switched on but gives nothing, as it is broken or its folder is gone.
+    broken = [item for item in items if kind == "plugins" and item["status"] in ("invalid", "missing")]
     for row in sorted(expected, key=is_located, reverse=True):  # a row with no path must not take another's item
         if match := next((item for item in extra if not mismatches(row, item)), None):
             extra.remove(match)
+        elif match := next((item for item in broken if not mismatches(row, item)), None):
+            broken.remove(match)
         else:
             missing.append(row)
     for row in missing:
@@ -100,6 +104,13 @@ def order_differences(case: Json, expect: Json, state: Json) -> Iterator[str]:
             yield f"hooks: run order differs: CLI {' '.join(theirs)}, library {' '.join(ours)}"
 
 
+def seen_only_if_offered(case: Json) -> tuple[str, ...]:
+    """The kinds that the probe reads from the model's request, which lacks those that are hidden from the model."""
+    if mode_of(case) == "interactive":
+        return ()
+    return ("skills", "agents") if case.get("flags") else ("agents",) if is_managed(case) else ()
+
+
 def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[str]:
     """One line each, as "kind: what is wrong: details"."""
     try:
@@ -109,8 +120,7 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
     if "startupError" in expect:
         told = any(diagnostic["severity"] == "error" for diagnostic in state["diagnostics"])
         return [] if told else [f"start: the CLI refuses, and no error says so: {brief(expect['startupError'])}"]
-    if case.get("flags") and case.get("mode") != "interactive":  # only what is offered to the model is seen
-        state |= {kind: [row for row in state[kind] if row["modelInvocable"]] for kind in ("skills", "agents")}
+    state |= {kind: [row for row in state[kind] if row["modelInvocable"]] for kind in seen_only_if_offered(case)}
     kinds = (kind for kind in KINDS if kind not in unobserved(case))
     found = [
         line

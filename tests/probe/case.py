@@ -85,8 +85,8 @@ def write_tree(case: Json, root: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         if (data := content_bytes(content)) is not None:
             path.write_bytes(data)
-            if isinstance(content, dict) and "script" in content:
-                path.chmod(0o755)
+            # Whatever the umask: the CLI rejects a policy file that its group may write.
+            path.chmod(0o755 if isinstance(content, dict) and "script" in content else 0o644)
         elif "symlink" in content:
             path.symlink_to(content["symlink"])
         else:
