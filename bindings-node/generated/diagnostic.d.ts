@@ -109,6 +109,15 @@ export type DiagnosticCode =
   | "model-not-allowed"
   /** The glob matches no path, or not the paths that it seems to. */
   | "glob-never-matches"
+  /**
+   * Copilot does not expand this variable or pattern here, and uses the text as it stands. Write the form that
+   * it expands, or the value itself.
+   */
+  | "taken-literally"
+  /** No skill or server of this name loads, so naming it does nothing. Correct the name, or add the item. */
+  | "unknown-name"
+  /** The agent's `tools` give it no way to read a file. Add `read`. */
+  | "cannot-read-files"
   /** Copilot does not read a file in this place or under this name. */
   | "unread-file"
   /** Another item of the same name wins, or another file hides this one. */
@@ -133,6 +142,28 @@ export type DiagnosticCode =
   | "plugin-not-found"
   /** Interactive sessions and prompt runs treat this differently. */
   | "mode-dependent"
+  /**
+   * The file or key is right for another program, such as VS Code or Claude Code, and the CLI ignores it.
+   * Nothing needs to change.
+   */
+  | "other-program"
+  /**
+   * The same item is kept for several programs or places, and Copilot loads one of the copies. Nothing needs to
+   * change.
+   */
+  | "twin"
+  /**
+   * The file lies among agents, instructions or hooks but is not one, and Copilot skips it. Nothing needs to
+   * change.
+   */
+  | "notes-file"
+  /** The plugin is not installed yet. Copilot installs it from its marketplace when it next starts. */
+  | "installs-itself"
+  /**
+   * This works only in VS Code's Local agent. The CLI, and VS Code's Copilot agent, which runs the CLI's engine,
+   * do without it.
+   */
+  | "local-agent-only"
   /** The text is not valid TOML. */
   | "invalid-toml"
   /** Copilot or this library has no counterpart of what is declared. */

@@ -157,7 +157,7 @@ impl Rules {
             legacy_config: legacy,
             repository_session_keys: interactive,
             ancestor_servers_beat_user: interactive,
-            dangling_server_file_hides: !legacy,
+            dangling_server_file_hides: !legacy && !interactive,
             enabled_list_reaches_files: !interactive,
             prompt_mode_variables: !interactive,
             subfolder_trust_reads_settings: interactive,

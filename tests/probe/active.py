@@ -27,7 +27,7 @@ def is_managed(case: Json) -> bool:
 def unobserved(case: Json) -> list[str]:
     """The kinds for which no listing tells the truth in this case, and which so have no rows in the answer."""
     if "sdk" in case:
-        return ["hooks"]
+        return ["hooks", "plugins"]  # the session lists the user's plugins even if it loads none
     flags, interactive = case.get("flags", []), mode_of(case) == "interactive"
     is_blind_to = {
         # A session on a terminal lists even the files that it is told not to send.

@@ -32,6 +32,9 @@ DiagnosticCode: TypeAlias = Literal[
     "unknown-tool",
     "model-not-allowed",
     "glob-never-matches",
+    "taken-literally",
+    "unknown-name",
+    "cannot-read-files",
     "unread-file",
     "shadowed",
     "duplicate",
@@ -44,6 +47,11 @@ DiagnosticCode: TypeAlias = Literal[
     "missing-path",
     "plugin-not-found",
     "mode-dependent",
+    "other-program",
+    "twin",
+    "notes-file",
+    "installs-itself",
+    "local-agent-only",
     "invalid-toml",
     "unsupported",
     "approximated",
@@ -84,6 +92,11 @@ none.
 - `unknown-tool`: An entry of an agent's `tools` grants nothing.
 - `model-not-allowed`: The agent's model is outside `allowed_models.txt`.
 - `glob-never-matches`: The glob matches no path, or not the paths that it seems to.
+- `taken-literally`: Copilot does not expand this variable or pattern here, and uses the text as it
+stands. Write the form that it expands, or the value itself.
+- `unknown-name`: No skill or server of this name loads, so naming it does nothing. Correct the name, or
+add the item.
+- `cannot-read-files`: The agent's `tools` give it no way to read a file. Add `read`.
 - `unread-file`: Copilot does not read a file in this place or under this name.
 - `shadowed`: Another item of the same name wins, or another file hides this one.
 - `duplicate`: The same file or text is already loaded.
@@ -96,6 +109,16 @@ none.
 - `missing-path`: The folder or file that a setting names does not exist.
 - `plugin-not-found`: The plugin is switched on but not installed, or its marketplace does not list it.
 - `mode-dependent`: Interactive sessions and prompt runs treat this differently.
+- `other-program`: The file or key is right for another program, such as VS Code or Claude Code, and the
+CLI ignores it. Nothing needs to change.
+- `twin`: The same item is kept for several programs or places, and Copilot loads one of the copies.
+Nothing needs to change.
+- `notes-file`: The file lies among agents, instructions or hooks but is not one, and Copilot skips it.
+Nothing needs to change.
+- `installs-itself`: The plugin is not installed yet. Copilot installs it from its marketplace when it
+next starts.
+- `local-agent-only`: This works only in VS Code's Local agent. The CLI, and VS Code's Copilot agent,
+which runs the CLI's engine, do without it.
 - `invalid-toml`: The text is not valid TOML.
 - `unsupported`: Copilot or this library has no counterpart of what is declared.
 - `approximated`: It is installed, but does not do quite what is declared.

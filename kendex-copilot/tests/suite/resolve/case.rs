@@ -86,13 +86,14 @@ impl Case {
 fn write_tree(case: &Value, root: &Path) {
     let is_on = |key| case.get(key) != Some(&Value::Bool(false));
     let files = case.get("files").and_then(Value::as_map).unwrap();
-    let write = |name: &str, bytes: &[u8]| {
-        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-        fs::write(root.join(name), bytes).unwrap();
-    };
     let chmod = |name: &str, octal: &str| {
         let permissions = fs::Permissions::from_mode(u32::from_str_radix(octal, 8).unwrap());
         fs::set_permissions(root.join(name), permissions).unwrap();
+    };
+    let write = |name: &str, bytes: &[u8]| {
+        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+        fs::write(root.join(name), bytes).unwrap();
+        chmod(name, "644"); // whatever the umask: Copilot rejects a policy file that its group may write
     };
     fs::create_dir_all(root.join("home/.copilot")).unwrap();
     fs::create_dir_all(root.join(if is_on("git") { "repo/.git/objects" } else { "repo" })).unwrap();

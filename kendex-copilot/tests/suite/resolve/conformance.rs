@@ -6,9 +6,17 @@ use kendex_copilot::{AgentRun, Severity, State, Value};
 
 use super::case::{Case, list, text};
 
-const KINDS: [&str; 5] = ["skills", "agents", "instructions", "hooks", "mcpServers"];
+const KINDS: [&str; 6] = ["skills", "agents", "instructions", "hooks", "mcpServers", "plugins"];
 /// An offline run has none of these, whatever an agent's list says.
 const NEVER_OFFERED: [&str; 3] = ["web_fetch", "web_search", "ask_user"];
+/// The recordings that docs/conformance.md lists as known disagreements.
+const KNOWN: &[&str] = &[
+    "agents/tools-at-run-time (interactive)",
+    "plugins/relative-user-marketplace (interactive)",
+    "plugins/two-entries-one-folder (interactive)",
+    "roots/git-file-dangling (interactive)",
+    "roots/git-file-not-a-pointer (interactive)",
+];
 
 #[test]
 fn the_library_agrees_with_every_recording() {
@@ -16,10 +24,13 @@ fn the_library_agrees_with_every_recording() {
     for case in Case::all() {
         count += 1;
         let root = case.root.to_str().unwrap();
-        differences
-            .extend(compare(&case).iter().map(|difference| format!("{}: {}", case.name, difference.replace(root, ""))));
+        let mut found = compare(&case);
+        if KNOWN.contains(&case.name.as_str()) {
+            found = Vec::from_iter(found.is_empty().then(|| "agrees now, so take it off the known list".to_owned()));
+        }
+        differences.extend(found.iter().map(|difference| format!("{}: {}", case.name, difference.replace(root, ""))));
     }
-    assert!(count > 300 && differences.is_empty(), "of {count} cases:\n{}", differences.join("\n"));
+    assert!(count > 300 && differences.is_empty(), "of {count} recordings:\n{}", differences.join("\n"));
 }
 
 fn compare(case: &Case) -> Vec<String> {
@@ -35,14 +46,18 @@ fn compare(case: &Case) -> Vec<String> {
     let mut differences = Vec::new();
     for kind in KINDS.into_iter().filter(|kind| !list(&case.data, "unobserved").contains(&(*kind).into())) {
         let mut live: Vec<_> = list(&ours, kind).iter().filter(|row| text(row, "status") == Some("active")).collect();
-        // Rows that name their file go first, so that a row with only a label takes what is left.
+        // Rows that name their item go first, so that a row with only a label takes what is left.
         let mut expected: Vec<_> = list(expect, kind).iter().collect();
-        expected
-            .sort_by_key(|row| !text(row, "source").or(text(row, "path")).is_some_and(|path| path.starts_with('/')));
+        expected.sort_by_key(|row| !names_its_item(row));
+        // The CLI also lists a plugin that is switched on but gives nothing, as it is broken or its folder is gone.
+        let is_broken = |row: &&Value| kind == "plugins" && matches!(text(row, "status"), Some("invalid" | "missing"));
+        let mut broken: Vec<_> = list(&ours, kind).iter().filter(is_broken).collect();
         for row in expected {
-            match live.iter().position(|item| is_same(kind, row, item)) {
-                Some(at) => drop(live.remove(at)),
-                None => differences.push(format!("{kind}: live only in the CLI: {row}")),
+            let take = |items: &mut Vec<&Value>| {
+                items.iter().position(|item| is_same(kind, row, item)).map(|at| items.remove(at)).is_some()
+            };
+            if !take(&mut live) && !take(&mut broken) {
+                differences.push(format!("{kind}: live only in the CLI: {row}"));
             }
         }
         differences.extend(live.iter().map(|item| format!("{kind}: live only in the library: {item}")));
@@ -57,6 +72,10 @@ fn compare(case: &Case) -> Vec<String> {
         }
     }
     differences
+}
+
+fn names_its_item(row: &Value) -> bool {
+    row.get("id").is_some() || text(row, "source").or(text(row, "path")).is_some_and(|path| path.starts_with('/'))
 }
 
 fn is_same(kind: &str, expected: &Value, item: &Value) -> bool {
