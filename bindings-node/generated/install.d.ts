@@ -177,6 +177,18 @@ export interface EditTargetInit {
   waitMs: number;
 }
 
+/** Findings to fix in one folder. */
+export interface FixRequest {
+  /** The project's folder. Nothing outside it is changed. */
+  dir: string;
+  /** The findings. Those without `edits` are passed over, and of two fixes that overlap the earlier is made. */
+  diagnostics: readonly DiagnosticInit[];
+  /** Where journals and the trash are kept. The default is that of an install. */
+  dataFolder?: string | null | undefined;
+  /** How long an apply waits for another writer, in milliseconds. */
+  waitMs?: number | undefined;
+}
+
 /** What happens to a file. */
 export type InstallAction =
   /** It is new. */
@@ -469,6 +481,20 @@ export function planEdit(request: EditRequest, options?: Options): EditPlan;
 
 /** Like `planEdit`, off the event loop. */
 export function planEditAsync(request: EditRequest, options?: Options): Promise<EditPlan>;
+
+/**
+ * Plans the `edits` of the request's findings, for `applyEdits` to write. It only reads.
+ *
+ * Each fix is made whole or left out, and the plan's diagnostics say why: it overlaps an earlier one, its file
+ * has changed since the finding was made, it would replace a file, or it reaches outside the folder. One fix
+ * can uncover the next fault, so look for findings again after an apply.
+ *
+ * If the folder does not exist, or there is no data folder outside it.
+ */
+export function planFixes(request: FixRequest, options?: Options): EditPlan;
+
+/** Like `planFixes`, off the event loop. */
+export function planFixesAsync(request: FixRequest, options?: Options): Promise<EditPlan>;
 
 /**
  * Writes the plan of a single edit or of fixes, whole or not at all. Each file that it changes is copied to

@@ -93,6 +93,26 @@ async function planEditAsync(request, options) {
   ] });
 }
 
+function planFixes(request, options) {
+  return runtime.call("plan_fixes", { request, options }, { methods: [
+    ["FileEdit", "edits", "*"],
+    ["Diagnostic", "fixed", "*"],
+    ["FileEdit", "fixed", "*", "edits", "*"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+async function planFixesAsync(request, options) {
+  return await runtime.callAsync("plan_fixes", { request, options }, { methods: [
+    ["FileEdit", "edits", "*"],
+    ["Diagnostic", "fixed", "*"],
+    ["FileEdit", "fixed", "*", "edits", "*"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
 function applyEdits(plan) {
   return runtime.call("apply_edits", { plan });
 }
@@ -112,6 +132,8 @@ module.exports = {
   applyInstallAsync,
   planEdit,
   planEditAsync,
+  planFixes,
+  planFixesAsync,
   applyEdits,
   applyEditsAsync,
 };

@@ -67,3 +67,22 @@ test("VS Code's servers are read as declarations", (context) => {
   fs.writeFileSync(file, '{"servers": {"db": {"command": "serve", "env": {"KEY": "${env:KEY}"}}}}');
   assert.deepEqual(copilot.readDeclarations(file, "vscode-mcp").mcpServers[0].env, { KEY: "${KEY}" });
 });
+
+test("a single edit and a fix survive JSON, and are applied", async (context) => {
+  const { dir, machine } = setUp(context);
+  const edit = { kind: "switch-mcp-server", name: "githubiq", enabled: false };
+  const plan = JSON.parse(JSON.stringify(await copilot.planEditAsync({ dir, edit }, machine)));
+  const [settings] = copilot.applyEdits(plan).changed;
+  assert.deepEqual(JSON.parse(fs.readFileSync(settings, "utf8")), { disabledMcpServers: ["githubiq"] });
+
+  const edits = [{ path: path.join(dir, "a"), moveTo: path.join(dir, "b") }];
+  fs.writeFileSync(edits[0].path, "text");
+  const diagnostics = [{ code: "unread-file", severity: "warning", message: "m", path: null, edits }];
+  await copilot.applyEditsAsync(copilot.planFixes({ dir, diagnostics }, machine));
+  assert.deepEqual(fs.readdirSync(dir), ["b"]);
+});
+
+test("text is masked and made printable", () => {
+  assert.equal(copilot.maskSecrets("a.json", '{"env": {"K": "abc"}}'), '{"env": {"K": "***"}}');
+  assert.equal(copilot.printable("a\x1bb"), "a\ufffdb");
+});

@@ -85,3 +85,29 @@ def test_a_large_skill_that_is_not_ascii_installs(wanted, machine):
     declarations = copilot.Declarations(skills=[copilot.SkillDeclaration(name="lint", files=files)])
     copilot.apply_install(copilot.plan_install(dataclasses.replace(wanted, declarations=declarations), **machine))
     assert (wanted.dir / ".agents/skills/lint/page124").read_text(encoding="utf-8") == page
+
+
+def test_a_single_edit_is_applied_or_given_as_edits_for_a_buffer(wanted, machine):
+    request = copilot.EditRequest(dir=wanted.dir, edit=copilot.ConfigEditSetSetting(key="beep", value=False))
+    plan = pickle.loads(pickle.dumps(copilot.plan_edit(request, **machine)))
+    (settings,) = copilot.apply_edits(plan).changed
+    assert plan.takes_effect and settings.read_text() == '{\n  "beep": false\n}\n'
+
+    buffer = '{"model": "é", "beep": true}'
+    (edit,) = copilot.plan_edit(request, overlay={settings: buffer}, **machine).edits
+    assert edit.apply_to(buffer) == '{"model": "é", "beep": false}'
+
+
+def test_the_fix_of_a_finding_is_applied(wanted, machine):
+    (wanted.dir / "a").write_text("text")
+    move = copilot.FileEdit(path=wanted.dir / "a", move_to=wanted.dir / "b")
+    finding = copilot.Diagnostic(code="unread-file", severity="warning", message="m", path=move.path, edits=[move])
+    plan = copilot.plan_fixes(copilot.FixRequest(dir=wanted.dir, diagnostics=[finding]), **machine)
+    trash = copilot.apply_edits(plan).trash
+    assert (os.listdir(wanted.dir), (trash / "a").read_text()) == (["b"], "text")
+
+
+def test_text_is_masked_and_made_printable():
+    assert copilot.mask_secrets("a.json", '{"env": {"K": "abc"}}') == '{"env": {"K": "***"}}'
+    assert copilot.mask_secrets("a.json", "{") is None
+    assert copilot.printable("a\x1bb") == "a\ufffdb"

@@ -1,7 +1,12 @@
 //! Installs declarations so that they are live, and so that nothing of the user's is lost.
 //!
-//! [`plan_install`] and [`verify_install`] only read. [`apply_install`] is the only code in this crate that writes.
-//! To remove an owner's items, plan and apply a request with no declarations.
+//! Every write is planned first, and [`apply_install`] and [`apply_edits`] are the only code in this crate that writes.
+//!
+//! | To | Plan with | Apply with |
+//! | --- | --- | --- |
+//! | Install, update or remove an owner's items | [`plan_install`] | [`apply_install`] |
+//! | Change one setting or switch, whoever wrote it | [`plan_edit`] | [`apply_edits`] |
+//! | Make the fixes that findings carry | [`plan_fixes`] | [`apply_edits`] |
 //!
 //! # Install an agent, and remove it again
 //!
@@ -45,7 +50,9 @@ mod target;
 mod unified;
 
 pub use apply::{apply_install, apply_install_observed};
-pub use edit::{ConfigEdit, DirectoryKind, EditPlan, EditRequest, EditTarget, apply_edits, plan_edit};
+pub use edit::{
+    ConfigEdit, DirectoryKind, EditPlan, EditRequest, EditTarget, FixRequest, apply_edits, plan_edit, plan_fixes,
+};
 pub use outcome::{
     InstallAction, InstallChange, InstallItem, InstallOutcome, InstallPlan, InstallState, InstallTarget,
     InstallVerification,

@@ -120,6 +120,20 @@ class EditTarget:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FixRequest:
+    """Findings to fix in one folder."""
+
+    dir: StrPath
+    """The project's folder. Nothing outside it is changed."""
+    diagnostics: Sequence[Diagnostic]
+    """The findings. Those without `edits` are passed over, and of two fixes that overlap the earlier is made."""
+    data_folder: StrPath | None = None
+    """Where journals and the trash are kept. The default is that of an install."""
+    wait_ms: int = DEFAULT
+    """How long an apply waits for another writer, in milliseconds."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class InstallChange:
     """One file that an apply creates, edits or removes."""
 
@@ -590,6 +604,78 @@ def plan_edit(
     """
     _result: EditPlan = _call(
         "plan_edit",
+        EditPlan,
+        {
+            "request": request,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+            }),
+        },
+    )
+    return _result
+
+
+def plan_fixes(
+    request: FixRequest,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+) -> EditPlan:
+    """Plans the `edits` of the request's findings, for `apply_edits` to write. It only reads.
+
+    Each fix is made whole or left out, and the plan's diagnostics say why: it overlaps an earlier one, its
+    file has changed since the finding was made, it would replace a file, or it reaches outside the folder.
+    One fix can uncover the next fault, so look for findings again after an apply.
+
+    If the folder does not exist, or there is no data folder outside it.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    """
+    _result: EditPlan = _call(
+        "plan_fixes",
         EditPlan,
         {
             "request": request,

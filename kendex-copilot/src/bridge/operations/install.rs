@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use crate::Options;
 use crate::install::{
-    self, DeclarationFormat, EditPlan, EditRequest, InstallOutcome, InstallPlan, InstallRequest, InstallVerification,
+    self, DeclarationFormat, EditPlan, EditRequest, FixRequest, InstallOutcome, InstallPlan, InstallRequest,
+    InstallVerification,
 };
 use crate::render::Declarations;
 
@@ -19,6 +20,8 @@ operations! {
 
     #[disk]
     fn plan_edit(request: EditRequest; options: Options) -> EditPlan = install::plan_edit(&request, &options)?;
+    #[disk]
+    fn plan_fixes(request: FixRequest; options: Options) -> EditPlan = install::plan_fixes(&request, &options)?;
     #[disk]
     fn apply_edits(plan: EditPlan) -> InstallOutcome = install::apply_edits(&plan)?;
 }

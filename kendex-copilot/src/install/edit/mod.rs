@@ -5,13 +5,15 @@
 mod choice;
 mod effect;
 mod files;
+mod fixes;
 mod outcome;
 mod request;
 mod single;
 mod staging;
 mod writing;
 
+pub use fixes::plan_fixes;
 pub use outcome::{EditPlan, EditTarget};
-pub use request::{ConfigEdit, DirectoryKind, EditRequest};
+pub use request::{ConfigEdit, DirectoryKind, EditRequest, FixRequest};
 pub use single::plan_edit;
 pub use writing::apply_edits;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Value;
 use crate::install::request::default_wait_ms;
 use crate::model::SettingsLayer;
+use crate::{Diagnostic, Value};
 
 /// One change to Copilot's configuration, whoever wrote that.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,30 @@ impl EditRequest {
     /// A request that leaves the choice of the file to the library.
     pub fn new(dir: impl Into<PathBuf>, edit: ConfigEdit) -> Self {
         Self { dir: dir.into(), edit, layer: None, data_folder: None, wait_ms: default_wait_ms() }
+    }
+}
+
+/// Findings to fix in one folder.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FixRequest {
+    /// The project's folder. Nothing outside it is changed.
+    pub dir: PathBuf,
+    /// The findings. Those without `edits` are passed over, and of two fixes that overlap the earlier is made.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Where journals and the trash are kept. The default is that of an install.
+    #[serde(default)]
+    pub data_folder: Option<PathBuf>,
+    /// How long an apply waits for another writer, in milliseconds.
+    #[serde(default = "default_wait_ms")]
+    pub wait_ms: u32,
+}
+
+impl FixRequest {
+    /// A request to make the fixes of these findings.
+    pub fn new(dir: impl Into<PathBuf>, diagnostics: impl Into<Vec<Diagnostic>>) -> Self {
+        Self { dir: dir.into(), diagnostics: diagnostics.into(), data_folder: None, wait_ms: default_wait_ms() }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::render::InstallScope;
 use crate::{Diagnostic, DiagnosticCode, FileEdit, TextEdit, limits};
 
 /// Why edits cannot be staged.
+#[allow(clippy::large_enum_variant, reason = "made at most once for a fix")]
 pub(super) enum Refusal {
     /// They touch what edits that are staged already touch.
     Overlap,

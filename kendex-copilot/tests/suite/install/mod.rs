@@ -2,6 +2,7 @@ mod apply;
 mod drift;
 mod editing;
 mod edits;
+mod fixes;
 #[cfg(unix)]
 mod links;
 mod liveness;
