@@ -54,6 +54,12 @@ pub enum DiagnosticCode {
     ModelNotAllowed,
     /// The glob matches no path, or not the paths that it seems to.
     GlobNeverMatches,
+    /// Copilot passes over an `@path` import.
+    ImportSkipped,
+    /// An `@path` import sends a file that the model gets anyway.
+    SentTwice,
+    /// There are more skills than Copilot describes to the model.
+    SkillsOverBudget,
     /// Copilot does not expand this variable or pattern here, and uses the text as it stands. Write the form that it
     /// expands, or the value itself.
     TakenLiterally,
