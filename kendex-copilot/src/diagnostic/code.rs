@@ -93,6 +93,8 @@ pub enum DiagnosticCode {
     PluginNotFound,
     /// Interactive sessions and prompt runs treat this differently.
     ModeDependent,
+    /// The state is for a release of the CLI whose rules were not measured.
+    UnmeasuredRelease,
 
     // Notes on what is as its author wants it.
     /// The file or key is right for another program, such as VS Code or Claude Code, and the CLI ignores it. Nothing
