@@ -34,6 +34,10 @@ pub(crate) const DIAGNOSTICS_PER_STATE: usize = 10_000;
 pub(crate) const GLOBS_PER_QUESTION: usize = 5_000;
 /// Diagnostics kept for one file.
 pub(crate) const DIAGNOSTICS_PER_FILE: usize = 1_000;
+/// Frontmatter whose syntax gets a fix as data. It is parsed again for each value that is mended.
+pub(crate) const MENDED_YAML_BYTES: usize = 16 << 10;
+/// Values that one such fix mends.
+pub(crate) const MENDED_YAML_VALUES: usize = 8;
 /// Files that are named in the findings on one folder that Copilot does not read.
 pub(crate) const UNREAD_FILES: usize = 2_000;
 /// One hook matcher or glob.
