@@ -128,3 +128,6 @@ pub(crate) const CHECKED_FOLDERS: usize = 1_000_000;
 pub(crate) const GIT_INDEX_BYTES: u64 = 512 << 20;
 /// A baseline of `check`.
 pub(crate) const BASELINE_BYTES: u64 = 128 << 20;
+
+/// A URL or a word of a command in which variables are expanded for a rule of policy.
+pub(crate) const POLICY_EXPANSION_BYTES: usize = 4 << 10;
