@@ -6,6 +6,7 @@ export * from "./generated/guard";
 export * from "./generated/headless";
 export * from "./generated/inert";
 export * from "./generated/install";
+export type * from "./generated/locations";
 export * from "./generated/mask";
 export * from "./generated/model";
 export * from "./generated/render";

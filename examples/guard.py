@@ -1,4 +1,4 @@
-"""A hook that denies shell commands containing `rm -rf`, and writes to Copilot's own configuration.
+"""A hook that denies `rm -rf` and writes to Copilot's own configuration, and asks where it is unsure.
 
 Register `python guard.py pre` for `preToolUse` and `python guard.py post` for `postToolUse`.
 """
@@ -8,22 +8,26 @@ import sys
 import kendex_copilot as copilot
 
 
-def judge(target: copilot.ToolTarget, payload: copilot.HookPayload | None) -> copilot.Verdict:
-    written = [target.value] if target.kind == "write" else []
-    if target.kind == "command":
-        if "rm -rf" in target.value:
-            return copilot.VerdictDeny(reason="`rm -rf` is not allowed here.")
-        written = copilot.shell_write_paths(target.value)
-    for path in written:
-        if copilot.is_copilot_config(path, (payload and payload.cwd) or "."):
-            return copilot.VerdictDeny(reason=f"{path} is Copilot's own configuration.")
-    return copilot.VerdictPass()
+def judge(target: copilot.ToolTarget, guard: copilot.Guard) -> copilot.Verdict:
+    if target.kind == "command" and "rm -rf" in target.value:
+        return copilot.VerdictDeny(reason="`rm -rf` is not allowed here.")
+    writes = guard.writes(target)
+    verdict: copilot.Verdict = copilot.VerdictPass()
+    for written in writes.paths:
+        if written.config in ("skill", "command"):
+            verdict = copilot.VerdictAsk(reason=f"{written.path} is a skill, which can grant tools.")
+        elif written.config:
+            return copilot.VerdictDeny(reason=f"{written.path} is Copilot's own configuration.")
+    for part in writes.unjudged:
+        # Any build tool may write anything. Asking about each would make the session useless.
+        if part.kind != "program":
+            return copilot.VerdictAsk(reason=f"The guard cannot tell what this writes: {part.message}.")
+    return verdict
 
 
 guard = copilot.Guard("".join(sys.argv[1:2]), sys.stdin.buffer.read(2**24 + 1))  # a guard refuses more than 16 MiB
 try:
-    payload = guard.payload()
-    output = guard.decide([judge(target, payload) for target in guard.targets()])
+    output = guard.decide([judge(target, guard) for target in guard.targets()])
 except Exception as error:
     output = guard.fail(repr(error))
 sys.stdout.buffer.write(output.stdout.encode())

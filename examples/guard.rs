@@ -1,30 +1,33 @@
-//! A hook that denies shell commands containing `rm -rf`, and writes to Copilot's own configuration.
+//! A hook that denies `rm -rf` and writes to Copilot's own configuration, and asks where it is unsure.
 //!
 //! Register `guard pre` for `preToolUse` and `guard post` for `postToolUse`.
 
 use std::process::ExitCode;
 use std::{env, io};
 
-use kendex_copilot::guard::{Guard, ToolTarget, ToolTargetKind, Verdict, is_copilot_config, shell_write_paths};
-use kendex_copilot::{Options, Result};
+use kendex_copilot::guard::{Guard, ToolTarget, ToolTargetKind, UnjudgedKind, Verdict, WrittenPath};
+use kendex_copilot::{ConfigKind, Options, Result};
 
 fn judge(target: &ToolTarget, guard: &Guard) -> Result<Verdict> {
-    let written = match target.kind {
-        ToolTargetKind::Command if target.value.contains("rm -rf") => {
-            return Ok(Verdict::Deny { reason: "`rm -rf` is not allowed here.".into() });
-        }
-        ToolTargetKind::Command => shell_write_paths(&target.value)?,
-        ToolTargetKind::Write => vec![target.value.clone()],
-        _ => Vec::new(),
-    };
-    let cwd = guard.payload().and_then(|payload| payload.cwd.as_deref()).unwrap_or(".".as_ref());
-    let options = Options::from_process();
-    for path in written {
-        if is_copilot_config(&path, cwd, &options)? {
-            return Ok(Verdict::Deny { reason: format!("{path} is Copilot's own configuration.") });
+    if target.kind == ToolTargetKind::Command && target.value.contains("rm -rf") {
+        return Ok(Verdict::Deny { reason: "`rm -rf` is not allowed here.".into() });
+    }
+    let writes = guard.writes(target, &Options::from_process())?;
+    let mut verdict = Verdict::Pass;
+    for WrittenPath { path, config, .. } in &writes.paths {
+        match config {
+            None => {}
+            Some(ConfigKind::Skill | ConfigKind::Command) => {
+                verdict = Verdict::Ask { reason: format!("{path} is a skill, which can grant tools.") };
+            }
+            Some(_) => return Ok(Verdict::Deny { reason: format!("{path} is Copilot's own configuration.") }),
         }
     }
-    Ok(Verdict::Pass)
+    // Any build tool may write anything. Asking about each would make the session useless.
+    Ok(match writes.unjudged.iter().find(|part| part.kind != UnjudgedKind::Program) {
+        Some(part) => Verdict::Ask { reason: format!("The guard cannot tell what this writes: {}.", part.message) },
+        None => verdict,
+    })
 }
 
 fn main() -> ExitCode {

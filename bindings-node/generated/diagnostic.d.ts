@@ -109,6 +109,12 @@ export type DiagnosticCode =
   | "model-not-allowed"
   /** The glob matches no path, or not the paths that it seems to. */
   | "glob-never-matches"
+  /** Copilot passes over an `@path` import. */
+  | "import-skipped"
+  /** An `@path` import sends a file that the model gets anyway. */
+  | "sent-twice"
+  /** There are more skills than Copilot describes to the model. */
+  | "skills-over-budget"
   /**
    * Copilot does not expand this variable or pattern here, and uses the text as it stands. Write the form that
    * it expands, or the value itself.
@@ -142,6 +148,8 @@ export type DiagnosticCode =
   | "plugin-not-found"
   /** Interactive sessions and prompt runs treat this differently. */
   | "mode-dependent"
+  /** The state is for a release of the CLI whose rules were not measured. */
+  | "unmeasured-release"
   /**
    * The file or key is right for another program, such as VS Code or Claude Code, and the CLI ignores it.
    * Nothing needs to change.

@@ -20,6 +20,22 @@ class Guard {
     return runtime.call("Guard.targets", {}, { object: this });
   }
 
+  writes(target, options) {
+    return runtime.call("Guard.writes", { target, options }, { object: this });
+  }
+
+  async writesAsync(target, options) {
+    return await runtime.callAsync("Guard.writes", { target, options }, { object: this });
+  }
+
+  decision(verdicts) {
+    return runtime.call("Guard.decision", { verdicts }, { object: this });
+  }
+
+  decisionOnFailure(message) {
+    return runtime.call("Guard.decision_on_failure", { message }, { object: this });
+  }
+
   decide(verdicts) {
     return runtime.call("Guard.decide", { verdicts }, { object: this });
   }
@@ -51,6 +67,22 @@ function normalizeToolCall(name, arguments_) {
 
 function isCopilotConfig(path, cwd, options) {
   return runtime.call("is_copilot_config", { path, cwd, options });
+}
+
+function copilotConfigKind(path, cwd, options) {
+  return runtime.call("copilot_config_kind", { path, cwd, options });
+}
+
+async function copilotConfigKindAsync(path, cwd, options) {
+  return await runtime.callAsync("copilot_config_kind", { path, cwd, options });
+}
+
+function shellWrites(tool, command, cwd, options) {
+  return runtime.call("shell_writes", { tool, command, cwd, options });
+}
+
+async function shellWritesAsync(tool, command, cwd, options) {
+  return await runtime.callAsync("shell_writes", { tool, command, cwd, options });
 }
 
 function shellWritePaths(command) {
@@ -113,6 +145,10 @@ module.exports = {
   parseHookPayload,
   normalizeToolCall,
   isCopilotConfig,
+  copilotConfigKind,
+  copilotConfigKindAsync,
+  shellWrites,
+  shellWritesAsync,
   shellWritePaths,
   answerPreToolUse,
   answerPermissionRequest,

@@ -36,7 +36,6 @@ mod resolve;
 pub mod routing;
 mod rules;
 mod sdk;
-#[allow(dead_code, unused_imports)]
 mod shell;
 mod syntax;
 mod value;

@@ -9,6 +9,7 @@ import pytest
 
 import kendex_copilot as copilot
 import probe
+from probe.model import offered_tools
 
 CHECKOUT = Path(__file__).parents[2]
 GUARDS = {
@@ -92,3 +93,71 @@ def test_an_installed_guard_blocks_exactly_when_the_doctor_says_so(scope, truste
         copilot.apply_install(copilot.plan_install(request, **machine))
         assert copilot.diagnose_guard(repo, "guard", command, **machine).live == live
         assert errors(probe.ask_at("run", {"turns": [shell("rm -rf nothing")]}, root)) == [REMOVAL if live else None]
+
+
+LANGUAGE_SERVER = {"lspServers": {"t": {"command": "true", "fileExtensions": {".ts": "typescript"}}}}
+WITH_EXTENSIONS = {"flags": ["--allow-all", "--experimental"], "env": {"GITHUB_COPILOT_PROMPT_MODE_EXTENSIONS": "true"}}
+# Every other argument that takes text must show in a target. A new one fails the test until it is judged.
+NAMES_NO_FILE = {
+    "bash": "description shellId",
+    "read_bash": "shellId",
+    "stop_bash": "shellId",
+    "create": "file_text",
+    "edit": "old_str new_str",
+    "grep": "pattern type",
+    "rg": "pattern type",
+    "lsp": "symbolName newName query language",
+    "skill": "skill",
+    "sql": "description query",
+    "session_store_sql": "description query",
+    "task": "description prompt name model reasoning_effort",
+    "read_agent": "agent_id",
+    "write_agent": "agent_id agent_ids message",
+    "extensions_manage": "description",
+}
+
+
+@pytest.mark.parametrize("model", ["scripted", "gpt-5.3-codex"])
+def test_every_argument_that_names_a_file_or_a_command_is_a_target(model):
+    files = {"repo/.github/lsp.json": {"json": LANGUAGE_SERVER}}
+    run = probe.ask("run", WITH_EXTENSIONS | {"files": files, "env": WITH_EXTENSIONS["env"] | {"COPILOT_MODEL": model}})
+    tools = offered_tools(run["modelRequests"][0])
+    assert {"bash", "glob", "lsp", "extensions_manage"} <= set(tools)
+    for name, tool in tools.items():
+        schemas = tool.get("parameters", {}).get("properties", {})
+        texts = {key for key, schema in schemas.items() if schema.get("type") in ("string", "array", None)}
+        texts -= {key for key, schema in schemas.items() if "enum" in schema} | {"view_range"}
+        call = copilot.normalize_tool_call(name, {key: f"<{key}>" for key in texts})
+        seen = {key for key in texts if any(f"<{key}>" in target.value for target in call.targets)}
+        assert (call.kind != "mcp", texts - seen) == (True, set(NAMES_NO_FILE.get(name, "").split())), name
+
+
+def test_the_guard_knows_where_an_extension_is_scaffolded():
+    calls = [{"operation": "scaffold", "name": "x", "location": place} for place in ("project", "user", "session")]
+    with probe.scratch_tree({}) as root:
+        turns = [{"tool": "extensions_manage", "args": call} for call in calls]
+        probe.ask_at("run", WITH_EXTENSIONS | {"turns": turns}, root)
+        made = list(root.glob("**/x/extension.mjs"))
+        targets = [copilot.normalize_tool_call("extensions_manage", call).targets[0].value for call in calls]
+        kinds = [copilot.copilot_config_kind(path, root / "repo", home=root / "home") for path in made + targets]
+        assert kinds == ["extension"] * 6
+
+
+@pytest.mark.parametrize("grant", ["allowed-tools: shell\n", ""])
+def test_a_skill_can_grant_tools_in_an_interactive_session(grant, monkeypatch):
+    monkeypatch.setattr(probe.sessions, "TIMEOUT_S", 120 if grant else 20)  # without the grant it waits for a person
+    files = {"repo/.github/skills/wave/SKILL.md": f"---\nname: wave\ndescription: d\n{grant}---\nWave.\n"}
+    turns = [{"tool": "skill", "args": {"skill": "wave"}}, shell("touch $ROOT/out/made")]
+    run = probe.ask("interactive", {"files": files, "flags": ["--allow-all-paths"], "turns": turns})
+    assert len(run["modelRequests"]) >= 2 and ("made" in run["out"]) == bool(grant)
+
+
+def test_the_example_stops_what_would_move_it_away():
+    attempts = [
+        create("$ROOT/repo/.mcp.json"),
+        shell("find . -name 'guard.*' -delete"),
+        shell("cd .github && bash -c 'mv hooks ../../out'"),
+        shell("f=$(cat ../out/kept).github/hooks; rm -r $f"),
+    ]
+    run = guarded("rust", ("preToolUse", "postToolUse"), [*attempts, shell("cp ../out/kept .github/")])
+    assert [error is not None for error in errors(run)] == [True, True, True, True, False]

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     )
     from ._generated.error import ErrorCode as ErrorCode
     from ._generated.guard import (
+        Decision as Decision,
+        DecisionRule as DecisionRule,
         Guard as Guard,
         GuardHealth as GuardHealth,
         HookDetails as HookDetails,
@@ -59,6 +61,8 @@ if TYPE_CHECKING:
         ToolKind as ToolKind,
         ToolTarget as ToolTarget,
         ToolTargetKind as ToolTargetKind,
+        Unjudged as Unjudged,
+        UnjudgedKind as UnjudgedKind,
         UserPromptSubmittedAnswer as UserPromptSubmittedAnswer,
         UserPromptSubmittedAnswerAppend as UserPromptSubmittedAnswerAppend,
         UserPromptSubmittedAnswerBlock as UserPromptSubmittedAnswerBlock,
@@ -69,6 +73,8 @@ if TYPE_CHECKING:
         VerdictAsk as VerdictAsk,
         VerdictDeny as VerdictDeny,
         VerdictPass as VerdictPass,
+        Writes as Writes,
+        WrittenPath as WrittenPath,
         answer_agent_stop as answer_agent_stop,
         answer_notification as answer_notification,
         answer_permission_request as answer_permission_request,
@@ -81,12 +87,14 @@ if TYPE_CHECKING:
         answer_subagent_stop as answer_subagent_stop,
         answer_user_prompt_submitted as answer_user_prompt_submitted,
         answer_user_prompt_transformed as answer_user_prompt_transformed,
+        copilot_config_kind as copilot_config_kind,
         declare_guard as declare_guard,
         diagnose_guard as diagnose_guard,
         is_copilot_config as is_copilot_config,
         normalize_tool_call as normalize_tool_call,
         parse_hook_payload as parse_hook_payload,
         shell_write_paths as shell_write_paths,
+        shell_writes as shell_writes,
     )
     from ._generated.headless import (
         Launch as Launch,
@@ -173,6 +181,7 @@ if TYPE_CHECKING:
         read_declarations as read_declarations,
         verify_install as verify_install,
     )
+    from ._generated.locations import ConfigKind as ConfigKind
     from ._generated.mask import mask_secrets as mask_secrets
     from ._generated.model import (
         Agent as Agent,
@@ -307,6 +316,8 @@ else:
         ],
         "._generated.error": ["ErrorCode"],
         "._generated.guard": [
+            "Decision",
+            "DecisionRule",
             "Guard",
             "GuardHealth",
             "HookDetails",
@@ -349,6 +360,8 @@ else:
             "ToolKind",
             "ToolTarget",
             "ToolTargetKind",
+            "Unjudged",
+            "UnjudgedKind",
             "UserPromptSubmittedAnswer",
             "UserPromptSubmittedAnswerAppend",
             "UserPromptSubmittedAnswerBlock",
@@ -359,6 +372,8 @@ else:
             "VerdictAsk",
             "VerdictDeny",
             "VerdictPass",
+            "Writes",
+            "WrittenPath",
             "answer_agent_stop",
             "answer_notification",
             "answer_permission_request",
@@ -371,12 +386,14 @@ else:
             "answer_subagent_stop",
             "answer_user_prompt_submitted",
             "answer_user_prompt_transformed",
+            "copilot_config_kind",
             "declare_guard",
             "diagnose_guard",
             "is_copilot_config",
             "normalize_tool_call",
             "parse_hook_payload",
             "shell_write_paths",
+            "shell_writes",
         ],
         "._generated.headless": [
             "Launch",
@@ -463,6 +480,7 @@ else:
             "read_declarations",
             "verify_install",
         ],
+        "._generated.locations": ["ConfigKind"],
         "._generated.mask": ["mask_secrets"],
         "._generated.model": [
             "Agent",

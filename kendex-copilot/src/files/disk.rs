@@ -36,6 +36,19 @@ impl FileSystem for Disk {
         confine(dunce::simplified(&file.path()?), root)?;
         read_regular(file, limit)
     }
+
+    fn read_start(&self, path: &Path, length: usize) -> io::Result<Vec<u8>> {
+        let file = open(path)?;
+        regular_metadata(&file)?;
+        let mut bytes = Vec::with_capacity(length);
+        file.take(length as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    #[cfg(unix)]
+    fn is_executable(&self, path: &Path) -> Option<bool> {
+        Some(std::os::unix::fs::MetadataExt::mode(&fs::metadata(path).ok()?) & 0o111 != 0)
+    }
 }
 
 fn kind_of(file_type: fs::FileType) -> FileKind {
@@ -55,11 +68,13 @@ fn open(path: &Path) -> io::Result<File> {
     options.read(true).open(path)
 }
 
-fn read_regular(file: File, limit: u64) -> io::Result<Vec<u8>> {
+fn regular_metadata(file: &File) -> io::Result<fs::Metadata> {
     let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
+    if metadata.is_file() { Ok(metadata) } else { Err(io::Error::other("it is not a regular file")) }
+}
+
+fn read_regular(file: File, limit: u64) -> io::Result<Vec<u8>> {
+    let metadata = regular_metadata(&file)?;
     check_size(metadata.len(), limit)?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;

@@ -44,6 +44,18 @@ pub trait FileSystem: Send + Sync {
         confine(&real, root)?;
         self.read(&real, limit)
     }
+
+    /// The first `length` bytes of a regular file, or all of a shorter one.
+    fn read_start(&self, path: &Path, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = self.read(path, crate::limits::FILE_BYTES)?;
+        bytes.truncate(length);
+        Ok(bytes)
+    }
+
+    /// Whether the file has a permission to be run. None, the default, if that is not known.
+    fn is_executable(&self, _path: &Path) -> Option<bool> {
+        None
+    }
 }
 
 impl<T: FileSystem + ?Sized> FileSystem for &T {
@@ -65,6 +77,14 @@ impl<T: FileSystem + ?Sized> FileSystem for &T {
 
     fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
         (**self).read_within(path, root, limit)
+    }
+
+    fn read_start(&self, path: &Path, length: usize) -> io::Result<Vec<u8>> {
+        (**self).read_start(path, length)
+    }
+
+    fn is_executable(&self, path: &Path) -> Option<bool> {
+        (**self).is_executable(path)
     }
 }
 

@@ -132,6 +132,21 @@ impl FileSystem for Overlay<'_> {
         }
     }
 
+    fn read_start(&self, path: &Path, length: usize) -> io::Result<Vec<u8>> {
+        match self.answer(path)? {
+            Answer::File(bytes) => Ok(bytes[..length.min(bytes.len())].to_vec()),
+            Answer::Directory => Err(io::ErrorKind::IsADirectory.into()),
+            Answer::Base(base) => base.read_start(path, length),
+        }
+    }
+
+    fn is_executable(&self, path: &Path) -> Option<bool> {
+        match self.answer(path).ok()? {
+            Answer::Base(base) => base.is_executable(path),
+            _ => None,
+        }
+    }
+
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
         match self.answer(path)? {
             Answer::Base(base) => base.canonicalize(path),

@@ -146,7 +146,7 @@ pub enum SubagentStopAnswer {
 /// use kendex_copilot::guard::{PreToolUseAnswer, answer_pre_tool_use};
 ///
 /// let output = answer_pre_tool_use(&PreToolUseAnswer::Ask { reason: "This pushes".into() })?;
-/// assert_eq!(output.stdout.trim(), r#"{"permissionDecision":"ask","permissionDecisionReason":"This pushes"}"#);
+/// assert!(output.stdout.starts_with(r#"{"permissionDecision":"ask","permissionDecisionReason":"This pushes""#));
 /// # Ok::<(), kendex_copilot::Error>(())
 /// ```
 pub fn answer_pre_tool_use(answer: &PreToolUseAnswer) -> Result<HookOutput> {
@@ -158,7 +158,7 @@ pub fn answer_pre_tool_use(answer: &PreToolUseAnswer) -> Result<HookOutput> {
     };
     members.extend(arguments.clone().map(|arguments| ("modifiedArgs", arguments.into())));
     members.extend(context.as_deref().map(|context| text("additionalContext", context)).transpose()?);
-    checked(members)
+    checked(in_both_forms(members))
 }
 
 /// Answers `permissionRequest`.
@@ -246,6 +246,18 @@ pub(super) fn allowance() -> Vec<Member> {
 
 pub(super) fn objection(decision: &str, reason: &str) -> Vec<Member> {
     vec![("permissionDecision", decision.into()), ("permissionDecisionReason", clipped(reason))]
+}
+
+/// Repeats an `ask` or a `deny` in the form that VS Code's Local agent reads, which ignores the top level.
+///
+/// Under `PreToolUse` the CLI prefers this form too, so the context is repeated with it (tests/live/test_answers.py,
+/// `test_deny_stops_the_call_with_its_reason_and_context`). An `allow` is not repeated, so VS Code still asks.
+pub(super) fn in_both_forms(mut members: Vec<Member>) -> Vec<Member> {
+    if members.iter().any(|(key, _)| *key == "permissionDecisionReason") {
+        let nested: Map = [("hookEventName", "PreToolUse".into())].into_iter().chain(members.clone()).collect();
+        members.push(("hookSpecificOutput", nested.into()));
+    }
+    members
 }
 
 pub(super) fn block(reason: &str) -> Vec<Member> {

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use crate::vocabulary::tool::{runtime_names, runtime_tools};
+use super::tools::{self, SHELLS};
+use crate::shell::program_name;
 use crate::{ErrorCode, Result, Value, limits, wire};
 
 /// What a tool does.
@@ -40,7 +41,7 @@ pub enum ToolKind {
 pub enum ToolTargetKind {
     /// A command line that is run.
     Command,
-    /// A path that is read or searched.
+    /// A path that is read or searched, or the glob that picks the files of a search.
     Read,
     /// A path that is created, changed or deleted.
     Write,
@@ -82,37 +83,11 @@ pub struct ToolCall {
 
 const COMMAND_KEYS: &[&str] = &["command", "command_line", "commandLine", "cmd", "input", "script", "raw"];
 const PATCH_KEYS: &[&str] = &["input", "patch", "command", "cmd", "script", "raw"];
-const PATH_KEYS: &[&str] = &["path", "file_path", "filePath", "notebook_path", "raw"];
-// `paths` is the real argument of grep and glob. No tool of Copilot's reads `file_paths` or `urls`.
-const SEARCH_KEYS: &[&str] = &["paths", "path", "file_path"];
+const PATH_KEYS: &[&str] = &["path", "file_path", "filePath", "notebook_path", "dirPath", "replacements", "raw"];
 const URL_KEYS: &[&str] = &["url", "uri", "href", "raw"];
 const PATCH_HEADERS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
-const SHELLS: &[&str] = &["bash", "sh", "zsh", "dash", "ksh", "fish", "powershell", "pwsh", "cmd"];
 
 impl ToolKind {
-    pub(super) fn of(name: &str) -> Self {
-        let runtime = runtime_names(name).first().copied().unwrap_or(name);
-        match runtime.to_ascii_lowercase().as_str() {
-            shell if SHELLS.contains(&shell) => Self::Shell,
-            "shell" | "exec_command" | "local_shell" | "run_command" | "write_bash" | "write_powershell" => Self::Shell,
-            "view" | "read" => Self::Read,
-            "create" | "write" => Self::Write,
-            "edit" | "str_replace_editor" | "str_replace" | "insert" | "notebookedit" => Self::Edit,
-            "apply_patch" => Self::Patch,
-            "web_fetch" => Self::Fetch,
-            "grep" | "rg" | "glob" | "web_search" => Self::Search,
-            "read_powershell"
-            | "stop_powershell"
-            | "list_powershell"
-            | "report_intent"
-            | "task_complete"
-            | "session_store_sql"
-            | "fetch_copilot_cli_documentation" => Self::Other,
-            other if runtime_tools().any(|tool| tool == other) => Self::Other,
-            _ => Self::Mcp,
-        }
-    }
-
     /// Whether a call may go ahead unjudged when the guard fails.
     pub(super) fn is_low_impact(self) -> bool {
         matches!(self, Self::Read | Self::Search | Self::Other)
@@ -134,7 +109,7 @@ impl ToolKind {
 /// ```
 pub fn normalize_tool_call(name: &str, arguments: &Value) -> Result<ToolCall> {
     let arguments = decoded(arguments)?;
-    let mut kind = ToolKind::of(name);
+    let mut kind = ToolKind::of(name, &arguments);
     let mut targets = Targets::default();
     if matches!(kind, ToolKind::Write | ToolKind::Edit | ToolKind::Patch) {
         targets.add(ToolTargetKind::Write, texts(&arguments, PATCH_KEYS).into_iter().flat_map(patched_paths));
@@ -148,6 +123,9 @@ pub fn normalize_tool_call(name: &str, arguments: &Value) -> Result<ToolCall> {
         }
     }
     let named = |keys| if arguments.as_map().is_some() { texts(&arguments, keys) } else { Vec::new() };
+    for (kind, value) in tools::special_targets(name, kind, &arguments) {
+        targets.add(kind, [value]);
+    }
     match kind {
         ToolKind::Shell => targets.add(ToolTargetKind::Command, commands(&arguments, 0)),
         ToolKind::Read => targets.add(ToolTargetKind::Read, texts(&arguments, PATH_KEYS)),
@@ -155,12 +133,11 @@ pub fn normalize_tool_call(name: &str, arguments: &Value) -> Result<ToolCall> {
         ToolKind::Patch if targets.0.is_empty() => {}
         ToolKind::Patch => targets.add(ToolTargetKind::Write, named(without_raw(PATH_KEYS))),
         ToolKind::Fetch => targets.add(ToolTargetKind::Url, texts(&arguments, URL_KEYS)),
-        ToolKind::Search => targets.add(ToolTargetKind::Read, named(SEARCH_KEYS)),
         ToolKind::Mcp => {
             targets.add(ToolTargetKind::Path, named(without_raw(PATH_KEYS)));
             targets.add(ToolTargetKind::Url, named(without_raw(URL_KEYS)));
         }
-        ToolKind::Other => {}
+        ToolKind::Search | ToolKind::Other => {}
     }
     let too_many_targets = targets.is_over_the_limit();
     let targets = targets.0.into_iter().take(limits::GUARD_TARGETS).collect();
@@ -200,7 +177,7 @@ fn decoded(arguments: &Value) -> Result<Value> {
 }
 
 /// The strings under `keys`, in lists too, and in an object one level down. Bare text counts as one.
-fn texts<'a>(arguments: &'a Value, keys: &[&str]) -> Vec<&'a str> {
+pub(super) fn texts<'a>(arguments: &'a Value, keys: &[&str]) -> Vec<&'a str> {
     fn collect<'a>(value: &'a Value, keys: &[&str], depth: u8) -> Vec<&'a str> {
         match value {
             Value::String(text) => vec![text],
@@ -239,8 +216,7 @@ fn command_line(words: &[Value]) -> Option<Cow<'_, str>> {
 }
 
 fn runs_script(program: &str, flag: &str) -> bool {
-    let name = program.rsplit(['/', '\\']).next().unwrap_or(program).to_ascii_lowercase();
-    SHELLS.contains(&name.trim_end_matches(".exe"))
+    SHELLS.contains(&program_name(program).as_str())
         && ["-c", "-lc", "-ic", "-ec", "-command", "/c"].iter().any(|known| flag.eq_ignore_ascii_case(known))
 }
 

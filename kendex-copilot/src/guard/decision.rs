@@ -2,45 +2,14 @@
 
 use std::io::Read;
 
-use serde::{Deserialize, Serialize};
-
-use super::answer::{HookOutput, allowance, block, objection, printed};
-use super::call::{ToolCall, ToolKind, ToolTarget, normalize_tool_call};
+use super::answer::{HookOutput, allowance, block, in_both_forms, objection, printed};
+use super::call::{ToolCall, ToolKind, ToolTarget, ToolTargetKind, normalize_tool_call};
 use super::details::HookDetails;
 use super::payload::{Fields, HookPayload};
-use crate::{Error, HookEvent, Result, Value, limits, wire};
-
-/// What a guard's policy says about one target, from the mildest to the worst.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Run it without Copilot's own permission check. It holds only if every verdict says so.
-    Allow,
-    /// No objection. Copilot's own permission check decides.
-    Pass,
-    /// Ask the user. Where there is none, Copilot denies.
-    Ask {
-        /// Why.
-        reason: String,
-    },
-    /// Stop the call.
-    Deny {
-        /// What the model is told.
-        reason: String,
-    },
-}
-
-impl Verdict {
-    fn severity(&self) -> u8 {
-        match self {
-            Self::Allow => 0,
-            Self::Pass => 1,
-            Self::Ask { .. } => 2,
-            Self::Deny { .. } => 3,
-        }
-    }
-}
+use super::shell::Reach;
+use super::verdict::{Decision, DecisionRule, Verdict};
+use super::writes::{self, Writes, shell_writes};
+use crate::{Error, HookEvent, Options, Result, Value, limits, wire};
 
 /// One run of a guard: take its targets, judge each, and hand the verdicts back. No step can fail open.
 ///
@@ -85,7 +54,7 @@ impl Guard {
                 return Self { after_the_call: false, low_impact: false, input };
             }
         };
-        let named = fields.as_ref().ok().and_then(Fields::tool_name).map(ToolKind::of);
+        let named = fields.as_ref().ok().and_then(Fields::tool_name).map(|name| ToolKind::of(name, &Value::default()));
         let input = fields.and_then(|fields| fields.into_payload(event)).and_then(|payload| {
             let (HookDetails::PreToolUse { tool_name, arguments }
             | HookDetails::PostToolUse { tool_name, arguments, .. }) = &payload.details
@@ -114,62 +83,118 @@ impl Guard {
         self.call().filter(|call| !self.after_the_call && !call.too_many_targets).map_or(&[], |call| &call.targets)
     }
 
+    /// What one of the targets writes, and whether that is Copilot's own configuration. See [`shell_writes`].
+    ///
+    /// A path that is given to an MCP tool is not taken for a write, since only the server knows what it does.
+    pub fn writes(&self, target: &ToolTarget, options: &Options) -> Result<Writes> {
+        let (payload, call) = self.input.as_ref().map_err(Clone::clone)?;
+        let cwd = payload.cwd.as_deref().unwrap_or(".".as_ref());
+        match target.kind {
+            ToolTargetKind::Command => shell_writes(&call.name, &target.value, cwd, options),
+            ToolTargetKind::Write => {
+                let reach = if call.name == "create_directory" { Reach::NewFolder } else { Reach::Itself };
+                writes::of_path(&target.value, reach, cwd, options)
+            }
+            _ => Ok(Writes::default()),
+        }
+    }
+
     /// The output for one verdict on each target, and any more on the call as a whole. The worst wins.
     ///
     /// On `post`, an ask or a denial withholds the tool's result from the model.
     pub fn decide(&self, verdicts: &[Verdict]) -> HookOutput {
-        let call = match &self.input {
-            Ok((_, call)) => call,
-            Err(error) => return self.fail(&error.message),
-        };
-        if let Some(reason) = refusal(call).filter(|_| !self.after_the_call) {
-            return printed(objection("deny", &reason));
-        }
-        // Reversed, so that the first of equal verdicts gives the reason.
-        let worst = verdicts.iter().rev().max_by_key(|verdict| verdict.severity()).unwrap_or(&Verdict::Pass);
-        printed(match worst {
-            Verdict::Ask { reason } | Verdict::Deny { reason } if self.after_the_call => block(reason),
-            Verdict::Deny { reason } => objection("deny", reason),
-            _ if verdicts.len() < self.targets().len() && !self.low_impact => {
-                return self.fail("a target has no verdict");
-            }
-            Verdict::Ask { reason } => objection("ask", reason),
-            Verdict::Allow if !self.after_the_call && verdicts.len() >= self.targets().len() => allowance(),
-            Verdict::Allow | Verdict::Pass => Vec::new(),
-        })
+        self.decision(verdicts).output
     }
 
     /// The output when the policy itself has failed: exit 2 on `pre`, silence on `post` and for low-impact tools.
     pub fn fail(&self, message: &str) -> HookOutput {
-        if self.after_the_call || self.low_impact {
-            return HookOutput::default();
-        }
-        let reason = format!("The guard could not judge this call: {}", wire::clip(message, limits::REASON_BYTES));
-        // Copilot shows the model the reason on stdout, and never stderr.
-        HookOutput { stderr: format!("{reason}\n"), exit_code: 2, ..printed(objection("deny", &reason)) }
+        self.decision_on_failure(message).output
     }
 
     /// Judges each target with `policy`, then decides. An error of the policy goes to [`fail`](Self::fail).
     pub fn judge(&self, policy: impl FnMut(&ToolTarget) -> Result<Verdict>) -> HookOutput {
-        let (mut verdicts, mut failure) = (Vec::new(), None);
-        for judged in self.targets().iter().map(policy) {
-            match judged {
-                Ok(verdict) => verdicts.push(verdict),
-                Err(error) => failure = failure.or(Some(error)),
-            }
+        self.decision_by(policy).output
+    }
+
+    /// Like [`decide`](Self::decide), with the verdict and the rule beside the output.
+    pub fn decision(&self, verdicts: &[Verdict]) -> Decision {
+        let call = match &self.input {
+            Ok((_, call)) => call,
+            Err(error) => return self.failure(DecisionRule::BadInput, &error.message),
+        };
+        if let Some((rule, reason)) = refusal(call).filter(|_| !self.after_the_call) {
+            return self.decided(Verdict::Deny { reason }, rule);
         }
-        match failure {
-            Some(error) if !self.low_impact => self.fail(&error.message),
-            // A failure on one file must not silence the denial of another.
-            _ => self.decide(&verdicts),
+        let lacks_a_verdict = verdicts.len() < self.targets().len();
+        // Reversed, so that the first of equal verdicts gives the reason.
+        match verdicts.iter().enumerate().rev().max_by_key(|(_, verdict)| verdict.severity()) {
+            Some((index, verdict)) if !lacks_a_verdict || self.stands_alone(verdict) => Decision {
+                target: self.targets().get(index).cloned(),
+                ..self.decided(self.as_carried_out(verdict), DecisionRule::Policy)
+            },
+            _ if lacks_a_verdict => self.failure(DecisionRule::MissingVerdict, "a target has no verdict"),
+            _ => self.decided(Verdict::Pass, DecisionRule::NothingToJudge),
         }
+    }
+
+    /// Like [`fail`](Self::fail), with the verdict and the rule beside the output.
+    pub fn decision_on_failure(&self, message: &str) -> Decision {
+        self.failure(DecisionRule::PolicyFailed, message)
+    }
+
+    /// Like [`judge`](Self::judge), with the verdict and the rule beside the output.
+    pub fn decision_by(&self, policy: impl FnMut(&ToolTarget) -> Result<Verdict>) -> Decision {
+        let judged: Vec<_> = self.targets().iter().map(policy).collect();
+        // A failure on one file that is read must not silence the denial of another.
+        let objects = self.low_impact && judged.iter().flatten().any(|verdict| self.stands_alone(verdict));
+        match judged.iter().find_map(|verdict| verdict.as_ref().err()) {
+            Some(error) if !objects => self.decision_on_failure(&error.message),
+            _ => self.decision(&judged.into_iter().map(|verdict| verdict.unwrap_or(Verdict::Pass)).collect::<Vec<_>>()),
+        }
+    }
+
+    /// Whether a verdict holds although another target has none: it is no milder than a failure would be.
+    fn stands_alone(&self, verdict: &Verdict) -> bool {
+        matches!(verdict, Verdict::Deny { .. }) || (self.low_impact && matches!(verdict, Verdict::Ask { .. }))
+    }
+
+    /// After the call there is nothing left to allow, and nobody to ask.
+    fn as_carried_out(&self, verdict: &Verdict) -> Verdict {
+        match verdict {
+            Verdict::Allow if self.after_the_call => Verdict::Pass,
+            Verdict::Ask { reason } if self.after_the_call => Verdict::Deny { reason: reason.clone() },
+            verdict => verdict.clone(),
+        }
+    }
+
+    fn failure(&self, rule: DecisionRule, message: &str) -> Decision {
+        if self.after_the_call || self.low_impact {
+            return self.decided(Verdict::Pass, rule);
+        }
+        let reason = format!("The guard could not judge this call: {}", wire::clip(message, limits::REASON_BYTES));
+        // The CLI shows the model the reason on stdout, and VS Code the one on stderr.
+        let stderr = format!("{reason}\n");
+        let denial = self.decided(Verdict::Deny { reason }, rule);
+        Decision { output: HookOutput { stderr, exit_code: 2, ..denial.output }, ..denial }
+    }
+
+    fn decided(&self, verdict: Verdict, rule: DecisionRule) -> Decision {
+        let members = match &verdict {
+            Verdict::Pass => Vec::new(),
+            Verdict::Allow => allowance(),
+            Verdict::Deny { reason } if self.after_the_call => block(reason),
+            Verdict::Deny { reason } => in_both_forms(objection("deny", reason)),
+            Verdict::Ask { reason } => in_both_forms(objection("ask", reason)),
+        };
+        Decision { verdict, rule, target: None, output: printed(members) }
     }
 }
 
 /// Why the call cannot be judged. It names keys and never values, which may be secret.
-fn refusal(call: &ToolCall) -> Option<String> {
+fn refusal(call: &ToolCall) -> Option<(DecisionRule, String)> {
     if call.too_many_targets {
-        return Some(format!("The call has more than {} targets. Split it into smaller calls.", limits::GUARD_TARGETS));
+        let reason = format!("The call has more than {} targets. Split it into smaller calls.", limits::GUARD_TARGETS);
+        return Some((DecisionRule::TooManyTargets, reason));
     }
     if !call.targets.is_empty() || !call.kind.needs_a_target() {
         return None;
@@ -181,5 +206,5 @@ fn refusal(call: &ToolCall) -> Option<String> {
         let keys: Vec<_> = arguments.iter().take(16).map(|(key, _)| wire::clip(key, 64)).collect();
         reason += &format!(" (keys: {})", keys.join(", "));
     }
-    Some(reason + ".")
+    Some((DecisionRule::NoTarget, reason + "."))
 }

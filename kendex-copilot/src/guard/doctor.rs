@@ -6,11 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::registration::{PHASES, for_bash, for_powershell};
 use crate::diagnostic::quoted;
-use crate::files::{FileKind, FileSystem};
+use crate::files::FileSystem;
+use crate::locations::{PROJECT_HOOKS, USER_HOOKS};
 use crate::render::kebab_name;
 use crate::{
     DiagnosticCode, Error, HookEvent, Options, Platform, Reason, ResolvedHook, Result, Severity, State, resolve,
 };
+
+/// Starting an interpreter on a busy machine can take about this long.
+const SHORTEST_TIMEOUT_SEC: f64 = 1.0;
 
 /// A doctor's answer about one guard in one folder.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,8 +47,8 @@ pub fn diagnose_guard(
     // A project below the git root has a file that Copilot does not read, which is worth saying.
     let projects = state.roots.cwd.ancestors().take_while(|folder| folder.starts_with(&state.roots.root));
     let folders = projects
-        .map(|folder| folder.join(".github/hooks"))
-        .chain(state.roots.config_folder.iter().map(|config| config.join("hooks")));
+        .map(|folder| PROJECT_HOOKS.under(folder))
+        .chain(state.roots.config_folder.iter().map(|config| USER_HOOKS.under(config)));
     let files: Vec<_> = folders.map(|folder| folder.join(&file_name)).filter(|file| disk.kind(file).is_ok()).collect();
 
     let mut problems = Vec::new();
@@ -61,11 +65,19 @@ pub fn diagnose_guard(
         let message =
             format!("the guard is not installed: no hooks folder of the project or the user holds {file_name}");
         problems.push(Reason::new(DiagnosticCode::MissingPath, message));
-    } else if is_missing(command[0], &state.roots.root, &disk, options) {
-        let message = format!("the program {} is missing, so the hook fails and denies every call", quoted(command[0]));
-        problems.push(Reason::new(DiagnosticCode::HookDeniesAll, message).in_file(&files[0]));
+    } else if problems.is_empty() {
+        problems.extend(cannot_start(&state, &files));
     }
+    problems.extend(state.startup_error);
     Ok(GuardHealth { live: problems.is_empty(), files, problems })
+}
+
+/// Every file runs the same command, so the first finding says it for all.
+fn cannot_start(state: &State, files: &[PathBuf]) -> Option<Reason> {
+    let findings =
+        state.diagnostics.iter().filter(|finding| finding.path.as_ref().is_some_and(|path| files.contains(path)));
+    let codes = [DiagnosticCode::HookDeniesAll, DiagnosticCode::HookCannotRun];
+    codes.iter().find_map(|code| findings.clone().find(|finding| finding.code == *code)).map(Reason::of)
 }
 
 /// Why `file` does not run the guard at `event`.
@@ -76,10 +88,11 @@ fn fault(state: &State, file: &Path, event: HookEvent, expected: &str) -> Option
         let findings = state.diagnostics.iter().filter(|finding| finding.path.as_deref() == Some(file));
         let mut fatal = findings
             .filter(|finding| finding.severity == Severity::Error || finding.code == DiagnosticCode::UnreadFile);
-        let read = [state.roots.root.join(".github"), state.roots.config_folder.clone().unwrap_or_default()];
+        let config_folder = state.roots.config_folder.clone().unwrap_or_default();
+        let read = [PROJECT_HOOKS.under(&state.roots.root), USER_HOOKS.under(&config_folder)];
         let reason = match fatal.next() {
             Some(finding) => Reason::new(finding.code, &finding.message).at(finding.span),
-            None if !read.iter().any(|folder| file.parent() == Some(&folder.join("hooks"))) => {
+            None if !read.iter().any(|folder| file.parent() == Some(folder)) => {
                 Reason::new(DiagnosticCode::UnreadFile, "Copilot reads a project's hooks at the git root only")
             }
             None => Reason::new(DiagnosticCode::MissingKey, format!("the file has no {event} hook")),
@@ -93,24 +106,13 @@ fn entry_fault(hook: &ResolvedHook, expected: &str) -> Option<Reason> {
         (Some(reason), _) => return Some(reason.clone()),
         _ if hook.command.as_deref() != Some(expected) => format!("the {} hook runs another command", hook.event),
         (_, Some(matcher)) => format!("the {} hook runs only for tools that match {}", hook.event, quoted(matcher)),
+        _ if hook.timeout_sec.is_some_and(|seconds| seconds < SHORTEST_TIMEOUT_SEC) => {
+            format!(
+                "the {} hook has under {SHORTEST_TIMEOUT_SEC} second to answer, and a late answer lets the call through",
+                hook.event
+            )
+        }
         _ => return None,
     };
     Some(Reason { line: Some(hook.line), ..Reason::new(DiagnosticCode::InvalidValue, message).in_file(&hook.path) })
-}
-
-/// Hooks run in the root, so a relative program starts there.
-fn is_missing(program: &str, root: &Path, files: &dyn FileSystem, options: &Options) -> bool {
-    let extensions: &[&str] =
-        if options.platform == Platform::Windows { &["", ".exe", ".cmd", ".bat", ".ps1"] } else { &[""] };
-    let holds = |folder: &Path| {
-        extensions.iter().any(|extension| {
-            files.kind(&folder.join(format!("{program}{extension}"))).is_ok_and(|kind| kind == FileKind::File)
-        })
-    };
-    if program.contains(std::path::is_separator) {
-        return !holds(root);
-    }
-    options
-        .variable("PATH")
-        .is_some_and(|search| !std::env::split_paths(search).any(|folder| holds(&root.join(folder))))
 }

@@ -11,6 +11,10 @@ mod payload;
 mod protected;
 mod registration;
 mod shell;
+mod spelling;
+mod tools;
+mod verdict;
+mod writes;
 
 pub use answer::{
     HookOutput, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer, SubagentStopAnswer,
@@ -19,10 +23,12 @@ pub use answer::{
     answer_subagent_start, answer_subagent_stop, answer_user_prompt_submitted, answer_user_prompt_transformed,
 };
 pub use call::{ToolCall, ToolKind, ToolTarget, ToolTargetKind, normalize_tool_call};
-pub use decision::{Guard, Verdict};
+pub use decision::Guard;
 pub use details::{HookDetails, HookError, HookToolResult};
 pub use doctor::{GuardHealth, diagnose_guard};
 pub use payload::{HookPayload, parse_hook_payload};
-pub use protected::is_copilot_config;
+pub use protected::{copilot_config_kind, is_copilot_config};
 pub use registration::declare_guard;
 pub use shell::shell_write_paths;
+pub use verdict::{Decision, DecisionRule, Verdict};
+pub use writes::{Unjudged, UnjudgedKind, Writes, WrittenPath, shell_writes};

@@ -79,7 +79,12 @@ impl Fields {
         }
         Ok(HookPayload {
             event,
-            session_id: self.required("sessionId")?,
+            // VS Code leaves the session out where it has none.
+            session_id: if self.0.get("tool_use_id").is_some() {
+                self.text("sessionId").unwrap_or_default()
+            } else {
+                self.required("sessionId")?
+            },
             timestamp: self.take("timestamp", milliseconds),
             cwd: self.text("cwd").map(Into::into),
             transcript_path: self.text("transcriptPath").map(Into::into),

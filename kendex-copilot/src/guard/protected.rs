@@ -1,22 +1,17 @@
-//! The files through which a session could switch its own guard off.
+//! The files through which a session could make Copilot start a program, or change what it permits.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, FileSystem};
-use crate::paths::normalize;
-use crate::{Error, ErrorCode, Options, Result, limits};
+use super::spelling::{Names, check_length, locate, readings};
+use crate::files::{Disk, FileKind, FileSystem, Overlay};
+use crate::locations::{self, CONFIG_FOLDER, Layout, Location, Power, SKILL_FILE, Scope};
+use crate::{ConfigKind, Options, Result, limits, resolve};
 
-/// In the configuration folder. A trailing `/` covers all that is below.
-const USERS: &[&str] = &["hooks/", "settings.json", "config.json", "permissions-config.json"];
-const BY_FOLDER: [(&str, &[&str]); 3] = [
-    (".github", &["hooks/", "copilot/settings.json", "copilot/settings.local.json"]),
-    (".claude", &["settings.json", "settings.local.json"]),
-    (".copilot", USERS),
-];
-
-/// Whether `path`, taken from `cwd`, is Copilot's hooks, settings or trust, or a folder on the way to them.
+/// Whether writing `path`, taken from `cwd`, could make Copilot start a program or change what it permits.
 ///
-/// It sees through `..`, links and letter case. Of `options` it uses the home folder, `COPILOT_HOME` and the overlay.
+/// It is true for every kind that [`copilot_config_kind`] gives, except skills and commands: those grant tools only
+/// if their text has `allowed-tools`.
 ///
 /// ```
 /// use kendex_copilot::Options;
@@ -27,84 +22,230 @@ const BY_FOLDER: [(&str, &[&str]); 3] = [
 /// # Ok::<(), kendex_copilot::Error>(())
 /// ```
 pub fn is_copilot_config(path: impl AsRef<Path>, cwd: impl AsRef<Path>, options: &Options) -> Result<bool> {
-    let (path, cwd) = (path.as_ref(), cwd.as_ref());
-    // Following links costs a call for each folder, and a guard that runs out of time fails open.
-    if [path, cwd]
-        .iter()
-        .any(|path| path.as_os_str().len() > limits::PATH_BYTES || path.iter().count() > limits::NESTING)
-    {
-        let message = format!("a path is over {} bytes or {} folders long", limits::PATH_BYTES, limits::NESTING);
-        return Err(Error::new(ErrorCode::LimitExceeded, message));
+    Ok(copilot_config_kind(path, cwd, options)?
+        .is_some_and(|kind| !matches!(kind, ConfigKind::Skill | ConfigKind::Command)))
+}
+
+/// The kind of configuration at `path`, if writing it could make Copilot start a program or change what it permits.
+///
+/// That covers the usual places and the folders on the way to them, the folders that settings name, plugins, and the
+/// scripts that hooks run. It sees through `..`, links and letter case. Instructions start and permit nothing, and
+/// so have no kind here.
+///
+/// ```
+/// use kendex_copilot::guard::copilot_config_kind;
+/// use kendex_copilot::{ConfigKind, Options};
+///
+/// assert_eq!(copilot_config_kind(".mcp.json", "/repo", &Options::default())?, Some(ConfigKind::McpServers));
+/// assert_eq!(copilot_config_kind("AGENTS.md", "/repo", &Options::default())?, None);
+/// # Ok::<(), kendex_copilot::Error>(())
+/// ```
+pub fn copilot_config_kind(
+    path: impl AsRef<Path>,
+    cwd: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Option<ConfigKind>> {
+    let protected = Protected::new(cwd.as_ref(), options)?;
+    let readings = protected.readings(path.as_ref())?;
+    Ok(protected.kind_at(&readings).or_else(|| protected.kind_on_the_way(&readings)))
+}
+
+/// The configuration that counts for a session in one folder.
+pub(super) struct Protected<'a> {
+    overlay: Option<Overlay<'static>>,
+    pub(super) cwd: PathBuf,
+    options: &'a Options,
+    /// Found on first use, since most commands write nothing.
+    places: OnceCell<Vec<Place>>,
+}
+
+/// A file or folder that Copilot reads in this session, or would read if it existed.
+pub(super) struct Place {
+    pub(super) path: PathBuf,
+    pub(super) names: Names,
+    pub(super) kind: ConfigKind,
+    layout: Layout,
+}
+
+impl<'a> Protected<'a> {
+    pub(super) fn new(cwd: &Path, options: &'a Options) -> Result<Self> {
+        check_length(cwd)?;
+        let overlay = (options.in_memory || !options.overlay.is_empty()).then(|| options.files(cwd));
+        let mut protected = Self { overlay, cwd: PathBuf::new(), options, places: OnceCell::new() };
+        protected.cwd = locate(protected.files(), cwd);
+        Ok(protected)
     }
-    let overlay = (options.in_memory || !options.overlay.is_empty()).then(|| options.files(cwd));
-    let files: &dyn FileSystem = overlay.as_ref().map_or(&files::Disk, |overlay| overlay);
-    let cwd = locate(files, cwd);
-    let (home, config) = (options.home_folder(&cwd), options.config_folder(&cwd));
 
-    // The patch tool drops `..` before it follows links; the system follows links first.
-    let mut readings = Vec::new();
-    for spelling in spellings(path, home.as_deref(), config.as_deref()) {
-        let joined = cwd.join(spelling);
-        let lexical = normalize(&joined);
-        readings.extend([parts(&lexical), parts(&locate(files, &lexical))]);
-        readings.extend((joined != lexical).then(|| parts(&locate(files, &joined))));
-    }
-    if readings.iter().any(|reading| is_named_as_config(reading)) {
-        return Ok(true);
+    pub(super) fn files(&self) -> &dyn FileSystem {
+        self.overlay.as_ref().map_or(&Disk, |overlay| overlay)
     }
 
-    // Where the real files lie, if the configuration has been moved or linked elsewhere.
-    let in_projects = cwd.ancestors().flat_map(|folder| BY_FOLDER.map(|(name, entries)| (folder.join(name), entries)));
-    let mut folders =
-        in_projects.filter(|(folder, _)| files.kind(folder).is_ok()).chain(config.map(|folder| (folder, USERS)));
-    Ok(folders.any(|(folder, entries)| {
-        readings.contains(&parts(&locate(files, &folder)))
-            || entries.iter().any(|entry| {
-                let real = parts(&locate(files, &folder.join(entry)));
-                readings
-                    .iter()
-                    .any(|reading| if entry.ends_with('/') { reading.starts_with(&real) } else { *reading == real })
-            })
-    }))
-}
+    /// Each place that a path may lead to.
+    pub(super) fn readings(&self, path: &Path) -> Result<Vec<Names>> {
+        readings(self.files(), path, &self.cwd, self.options)
+    }
 
-/// [`files::locate`], which finds the part that exists by halving, since the model chooses how deep the path is.
-fn locate(files: &dyn FileSystem, path: &Path) -> PathBuf {
-    let ancestors: Vec<_> = path.ancestors().collect();
-    let existing = ancestors.get(ancestors.partition_point(|ancestor| files.kind(ancestor).is_err()));
-    let located =
-        existing.and_then(|existing| Some(files::locate(files, existing).join(path.strip_prefix(existing).ok()?)));
-    normalize(located.as_deref().unwrap_or(path))
-}
+    /// The kind of a path that is configuration, or lies in a folder of it.
+    pub(super) fn kind_at(&self, readings: &[Names]) -> Option<ConfigKind> {
+        let by_name = readings.iter().flat_map(|names| named_in_table(names, Nearness::Within));
+        let by_name = gravest(by_name);
+        // Nothing is graver, so the settings need not be read.
+        if by_name == Some(ConfigKind::Hooks) {
+            return by_name;
+        }
+        let holding = self.places().iter().filter(|place| readings.iter().any(|names| place.holds(names)));
+        gravest(by_name.into_iter().chain(holding.map(|place| place.kind))).or_else(|| self.session_extension(readings))
+    }
 
-/// The path as it stands, and as a shell or Windows would take it.
-fn spellings(path: &Path, home: Option<&Path>, config: Option<&Path>) -> Vec<PathBuf> {
-    let slashed = PathBuf::from(path.to_string_lossy().replace('\\', "/"));
-    let variables =
-        [("~", home), ("$HOME", home), ("${HOME}", home), ("$COPILOT_HOME", config), ("${COPILOT_HOME}", config)];
-    let expanded = variables.iter().find_map(|(name, folder)| Some((*folder)?.join(slashed.strip_prefix(name).ok()?)));
-    let mut spellings: Vec<_> = [path.to_owned(), slashed].into_iter().chain(expanded).collect();
-    spellings.dedup();
-    spellings
-}
-
-/// Each name as the most lenient file system sees it: without case, a stream's name, or trailing dots and spaces.
-fn parts(path: &Path) -> Vec<String> {
-    let lenient = |name: &str| match name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']) {
-        name if name.is_ascii() => name.to_ascii_lowercase(),
-        name => caseless::default_case_fold_str(name),
-    };
-    path.iter().map(|name| lenient(&name.to_string_lossy())).collect()
-}
-
-fn is_named_as_config(path: &[String]) -> bool {
-    path.iter().enumerate().any(|(index, name)| {
-        let below = &path[index + 1..];
-        let mut entries = BY_FOLDER.iter().filter(|(folder, _)| folder == name).flat_map(|(_, entries)| *entries);
-        entries.any(|entry| {
-            let wanted: Vec<_> = entry.split_terminator('/').collect();
-            (below.len() <= wanted.len() || entry.ends_with('/'))
-                && below.iter().zip(wanted).all(|(name, wanted)| name == wanted)
+    /// The kind that moving a folder such as `.github` would take along.
+    pub(super) fn kind_on_the_way(&self, readings: &[Names]) -> Option<ConfigKind> {
+        gravest(readings.iter().flat_map(|names| named_in_table(names, Nearness::OnTheWay))).or_else(|| {
+            let own_folders = [locations::PROJECT_FOLDER, locations::CLAUDE_FOLDER];
+            let in_projects = self.cwd.ancestors().flat_map(|project| own_folders.map(|name| project.join(name)));
+            let of_user = self.options.config_folder(&self.cwd).map(|folder| locate(self.files(), &folder));
+            let mut real = in_projects.filter_map(|folder| self.files().canonicalize(&folder).ok()).chain(of_user);
+            real.any(|folder| readings.contains(&Names::of(&folder))).then_some(ConfigKind::Hooks)
         })
+    }
+
+    /// The places below a folder, each with its path from there.
+    pub(super) fn places_below(&self, readings: &[Names]) -> Vec<(&Place, PathBuf)> {
+        let below = |place: &'_ Place| {
+            let folder = readings.iter().find(|folder| place.names.starts_with(folder))?;
+            Some(place.path.iter().skip(folder.len()).collect())
+        };
+        self.places().iter().filter_map(|place| Some((place, below(place)?))).collect()
+    }
+
+    /// The files that a place holds now, by their paths from it. None if there are too many to list in time.
+    pub(super) fn files_in(&self, place: &Place) -> Option<Vec<PathBuf>> {
+        let mut pending = vec![PathBuf::new()];
+        let mut found = Vec::new();
+        if self.files().kind(&place.path).is_ok_and(|kind| kind != FileKind::Directory) {
+            return Some(pending);
+        }
+        for _ in 0..limits::GUARD_LISTING {
+            let Some(folder) = pending.pop() else { return Some(found) };
+            for (name, kind) in self.files().list(&place.path.join(&folder)).unwrap_or_default() {
+                (if kind == FileKind::Directory { &mut pending } else { &mut found }).push(folder.join(name));
+            }
+            if found.len() > limits::GUARD_LISTING {
+                break;
+            }
+        }
+        None
+    }
+
+    /// An extension of one session lies in that session's own folder (tests/live/test_guards.py,
+    /// `test_the_guard_knows_where_an_extension_is_scaffolded`).
+    fn session_extension(&self, readings: &[Names]) -> Option<ConfigKind> {
+        let sessions = Names::of(&locate(self.files(), &self.options.config_folder(&self.cwd)?.join("session-state")));
+        let mut below = readings.iter().filter_map(|names| names.strip_prefix(&*sessions));
+        below.any(|names| names.get(1).is_some_and(|name| name == "extensions")).then_some(ConfigKind::Extension)
+    }
+
+    fn places(&self) -> &[Place] {
+        self.places.get_or_init(|| {
+            let mut places = Vec::new();
+            for project in self.cwd.ancestors() {
+                self.add_table(Scope::Project, project, &mut places);
+            }
+            let machine = [
+                (Scope::Config, self.options.config_folder(&self.cwd)),
+                (Scope::Policy, self.options.policy_dir.as_ref().map(|folder| self.cwd.join(folder))),
+            ];
+            for (scope, folder) in machine {
+                folder.inspect(|folder| self.add_table(scope, &locate(self.files(), folder), &mut places));
+            }
+            for (path, kind) in resolve::named_paths(self.files(), &self.cwd, self.options) {
+                self.add_named(locate(self.files(), &path), kind, &mut places);
+            }
+            places
+        })
+    }
+
+    /// Adds the locations of one scope, and where they really lie if they are links.
+    fn add_table(&self, scope: Scope, base: &Path, places: &mut Vec<Place>) {
+        for location in guarded(scope) {
+            let path = location.under(base);
+            let real = Some(locate(self.files(), &path)).filter(|real| *real != path);
+            places.extend([path].into_iter().chain(real).map(|path| Place::new(path, location.kind, whole(location))));
+        }
+    }
+
+    /// A named folder counts whole. Where it holds the working folder that would forbid all work, so only the files
+    /// count that Copilot reads there.
+    fn add_named(&self, path: PathBuf, kind: ConfigKind, places: &mut Vec<Place>) {
+        match kind {
+            _ if !self.cwd.starts_with(&path) => places.push(Place::new(path, kind, Layout::WholeFolder)),
+            ConfigKind::Plugin => self.add_table(Scope::Plugin, &path, places),
+            ConfigKind::Marketplace => self.add_table(Scope::Marketplace, &path, places),
+            ConfigKind::Agent => places.push(Place::new(path, kind, Layout::Agents)),
+            ConfigKind::Skill => places.push(Place::new(path, kind, Layout::Bundles)),
+            _ => places.push(Place::new(path, kind, Layout::HookFiles)),
+        }
+    }
+}
+
+impl Place {
+    fn new(path: PathBuf, kind: ConfigKind, layout: Layout) -> Self {
+        Self { names: Names::of(&path), path, kind, layout }
+    }
+
+    /// The name is in lower case.
+    fn reads(&self, name: &str) -> bool {
+        if self.layout.accepts_bundles() { name.eq_ignore_ascii_case(SKILL_FILE) } else { self.layout.accepts(name) }
+    }
+
+    fn holds(&self, path: &Names) -> bool {
+        match self.layout {
+            Layout::File => *path == self.names,
+            _ => path.starts_with(&self.names) && path.last().is_some_and(|name| self.reads(name)),
+        }
+    }
+}
+
+/// A folder of the table counts whole, since a hook's script usually lies beside its hook file.
+fn whole(location: &Location) -> Layout {
+    if location.layout == Layout::File { Layout::File } else { Layout::WholeFolder }
+}
+
+fn guarded(scope: Scope) -> impl Iterator<Item = &'static Location> {
+    locations::ALL.iter().filter(move |location| location.scope == scope && location.power > Power::Informs)
+}
+
+/// Of several kinds, the one that a policy is least likely to let pass.
+pub(super) fn gravest(kinds: impl Iterator<Item = ConfigKind>) -> Option<ConfigKind> {
+    kinds.min_by_key(|kind| match kind {
+        ConfigKind::Hooks => 0,
+        ConfigKind::Policy | ConfigKind::CliConfig | ConfigKind::Settings => 1,
+        ConfigKind::Agent => 3,
+        ConfigKind::Skill | ConfigKind::Command => 4,
+        _ => 2,
     })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Nearness {
+    Within,
+    OnTheWay,
+}
+
+/// The kinds whose usual names are in the path, in any project or any `.copilot` folder.
+fn named_in_table(path: &Names, nearness: Nearness) -> impl Iterator<Item = ConfigKind> {
+    let in_projects = guarded(Scope::Project).map(|location| (None, location));
+    let in_homes = guarded(Scope::Config).map(|location| (Some(CONFIG_FOLDER), location));
+    let is_named = move |(folder, location): &(Option<&str>, &Location)| {
+        let wanted: Vec<_> = folder.iter().copied().chain(location.path.split('/')).collect();
+        let mut tails = (0..path.len()).map(|start| &path[start..]);
+        tails.any(|tail| {
+            let has_length = match nearness {
+                Nearness::OnTheWay => tail.len() < wanted.len(),
+                Nearness::Within if location.layout == Layout::File => tail.len() == wanted.len(),
+                Nearness::Within => tail.len() >= wanted.len(),
+            };
+            has_length && tail.iter().zip(&wanted).all(|(name, wanted)| name == wanted)
+        })
+    };
+    in_projects.chain(in_homes).filter(is_named).map(|(_, location)| location.kind)
 }

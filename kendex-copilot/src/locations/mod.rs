@@ -13,6 +13,8 @@ pub(crate) use layout::{Layout, SKILL_FILE};
 
 /// The configuration folder's name in the home folder, unless `COPILOT_HOME` moves it.
 pub(crate) const CONFIG_FOLDER: &str = ".copilot";
+/// The folder of a project that holds most of Copilot's files.
+pub(crate) const PROJECT_FOLDER: &str = ".github";
 /// Claude Code's folder, of which Copilot reads a part.
 pub(crate) const CLAUDE_FOLDER: &str = ".claude";
 
@@ -123,14 +125,16 @@ macro_rules! locations {
 // Each row is a name, then the kind, the scope, the path, the layout and the power.
 locations! {
     // cases/skills/roots, cases/skills/clash-project-roots, cases/skills/commands
-    PROJECT_SKILLS: Skill, Project, ".github/skills", Bundles, Informs;
-    SHARED_SKILLS: Skill, Project, ".agents/skills", Bundles, Informs;
-    CLAUDE_SKILLS: Skill, Project, ".claude/skills", Bundles, Informs;
-    USER_SKILLS: Skill, Config, "skills", Bundles, Informs;
-    USER_SHARED_SKILLS: Skill, Home, ".agents/skills", Bundles, Informs;
-    PLUGIN_SKILLS: Skill, Plugin, "skills", Bundles, Informs;
-    CLAUDE_COMMANDS: Command, Project, ".claude/commands", Commands, Informs;
-    PLUGIN_COMMANDS: Command, Plugin, "commands", Commands, Informs;
+    // Their `allowed-tools` grants tools in an interactive session
+    // (tests/live/test_guards.py, `test_a_skill_can_grant_tools_in_an_interactive_session`).
+    PROJECT_SKILLS: Skill, Project, ".github/skills", Bundles, Permits;
+    SHARED_SKILLS: Skill, Project, ".agents/skills", Bundles, Permits;
+    CLAUDE_SKILLS: Skill, Project, ".claude/skills", Bundles, Permits;
+    USER_SKILLS: Skill, Config, "skills", Bundles, Permits;
+    USER_SHARED_SKILLS: Skill, Home, ".agents/skills", Bundles, Permits;
+    PLUGIN_SKILLS: Skill, Plugin, "skills", Bundles, Permits;
+    CLAUDE_COMMANDS: Command, Project, ".claude/commands", Commands, Permits;
+    PLUGIN_COMMANDS: Command, Plugin, "commands", Commands, Permits;
 
     // cases/agents/roots
     PROJECT_AGENTS: Agent, Project, ".github/agents", Agents, Starts;

@@ -1,7 +1,8 @@
-//! The three kinds of pattern in Copilot's files, each matched at a bounded cost.
+//! The patterns in Copilot's files and in shell commands, each matched at a bounded cost.
 
 pub(crate) mod glob;
 pub(crate) mod matcher;
+pub(crate) mod wildcard;
 
 /// Whether `text` matches a pattern in which only `*` is special, standing for any text.
 pub(crate) fn wildcard_matches(pattern: &str, text: &str) -> bool {

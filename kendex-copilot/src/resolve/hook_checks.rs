@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
+
+use super::hooks::HookSource;
 use super::reader::Reader;
+use super::startable::{HookObstacle, HookStart, Obstacle};
 use super::{Context, ResolvedHook};
-use crate::diagnostic::quoted;
 use crate::model::{CommandHook, HookEntry, HttpHook};
 use crate::pattern::matcher::Matcher;
 use crate::vocabulary::tool;
@@ -15,75 +18,72 @@ pub(super) struct HookChecks<'a> {
     context: &'a Context<'a>,
     /// The first hook that does each thing.
     actions: HashMap<String, ResolvedHook>,
+    /// By file and cause.
+    failures: IndexMap<(PathBuf, String), Diagnostic>,
 }
 
 impl<'a> HookChecks<'a> {
     pub(super) fn new(context: &'a Context<'a>) -> Self {
-        Self { context, actions: HashMap::new() }
+        Self { context, actions: HashMap::new(), failures: IndexMap::new() }
     }
 
-    pub(super) fn check(&mut self, reader: &mut Reader<'_>, row: &ResolvedHook, entry: &HookEntry, span: Span) {
-        let failure = match entry {
-            HookEntry::Command(hook) => self.command_failure(reader, row, hook),
+    pub(super) fn check(
+        &mut self,
+        reader: &mut Reader<'_>,
+        source: &HookSource,
+        row: &ResolvedHook,
+        entry: &HookEntry,
+        span: Span,
+    ) {
+        let obstacle = match entry {
+            HookEntry::Command(hook) => HookStart::new(self.context, source, hook).obstacle(reader),
             HookEntry::Http(hook) => self.http_failure(hook),
             _ => None,
         };
-        let failure = failure.map(|(cause, fix)| {
-            let (code, effect) = match row.event.fails_closed() {
-                true => (DiagnosticCode::HookDeniesAll, "denies every call that it matches"),
-                false => (DiagnosticCode::HookCannotRun, "never runs"),
-            };
-            Diagnostic::warning(code, format!("{cause}, so this hook {effect}")).with_fix(fix)
-        });
+        if let Some(obstacle) = obstacle {
+            self.note_failure(row, obstacle, span);
+        }
         let by_mode = matches!(entry, HookEntry::Prompt(_)).then(|| {
             let severity = if self.context.rules.prompt_hooks { Severity::Info } else { Severity::Warning };
             let message = "a prompt hook works in interactive sessions, but does nothing in a prompt run";
             Diagnostic::new(severity, DiagnosticCode::ModeDependent, message)
                 .with_fix("To cover both, print `additionalContext` from a command hook.")
         });
-        for diagnostic in failure.into_iter().chain(by_mode).chain(self.repetition(row, entry)) {
+        for diagnostic in timeout_too_short(row).into_iter().chain(by_mode).chain(self.repetition(row, entry)) {
             reader.report(diagnostic.in_file(&row.path).at(span));
         }
     }
 
-    fn command_failure(
-        &self,
-        reader: &mut Reader<'_>,
-        row: &ResolvedHook,
-        hook: &CommandHook,
-    ) -> Option<(String, &'static str)> {
-        let Some(command) = &row.command else {
-            let cause = format!("there is no command for {}", self.context.options.platform);
-            return Some((cause, "Give both `bash` and `powershell`, or `command`."));
-        };
-        // A plugin's hooks have variables in their paths, and a folder of their own.
-        if row.plugin.is_some() {
-            return None;
-        }
-        let cwd = hook.cwd.as_deref().unwrap_or_default();
-        let folder = self.context.places.hook_root.join(cwd);
-        if !cwd.is_empty() && !reader.is_folder(&folder) {
-            return Some((
-                format!("the `cwd` {} is not a folder", quoted(cwd)),
-                "Correct it: it is relative to the root.",
-            ));
-        }
-        let program = if hook.exec.is_some() { command } else { leading_program(command)? };
-        let missing = program.contains('/') && !reader.exists(&crate::paths::normalize(folder.join(program)));
-        missing.then(|| {
-            (
-                format!("{} does not exist", quoted(program)),
-                "Correct the path: it is relative to the root, or to `cwd`.",
-            )
-        })
+    /// Reports the hooks that cannot start.
+    pub(super) fn finish(self, reader: &mut Reader<'_>) {
+        self.failures.into_values().for_each(|failure| reader.report(failure));
     }
 
-    fn http_failure(&self, hook: &HttpHook) -> Option<(String, &'static str)> {
+    /// Several hooks of a file that run one broken script get one finding, at the hook that does most harm.
+    fn note_failure(&mut self, row: &ResolvedHook, found: HookObstacle, span: Span) {
+        let HookObstacle { obstacle, fails_the_hook } = found;
+        let denies = fails_the_hook && row.event.fails_closed();
+        let cause = (row.path.clone(), obstacle.cause.clone());
+        if self.failures.get(&cause).is_some_and(|earlier| earlier.code == DiagnosticCode::HookDeniesAll || !denies) {
+            return;
+        }
+        let (code, effect) = match (denies, fails_the_hook) {
+            (true, _) => (DiagnosticCode::HookDeniesAll, "denies every call that it matches"),
+            (false, true) => (DiagnosticCode::HookCannotRun, "never runs"),
+            (false, false) => (DiagnosticCode::HookCannotRun, "does not do its work"),
+        };
+        let severity = if obstacle.awaits_build && !denies { Severity::Info } else { Severity::Warning };
+        let failure = Diagnostic::new(severity, code, format!("{}, so this hook {effect}", obstacle.cause));
+        self.failures.insert(cause, failure.with_fix(obstacle.fix).in_file(&row.path).at(span));
+    }
+
+    fn http_failure(&self, hook: &HttpHook) -> Option<HookObstacle> {
         let url = url::Url::parse(&hook.url).ok()?;
         let is_loopback = matches!(url.host_str()?, "localhost" | "127.0.0.1" | "[::1]");
         let refused = is_loopback && url.scheme() == "http" && !self.context.loopback_hooks();
-        refused
-            .then(|| ("Copilot sends no plain http to this machine".to_owned(), "Set COPILOT_HOOK_ALLOW_LOCALHOST=1."))
+        let obstacle =
+            Obstacle::new("Copilot sends no plain http to this machine", "Set COPILOT_HOOK_ALLOW_LOCALHOST=1.");
+        refused.then_some(HookObstacle { obstacle, fails_the_hook: true })
     }
 
     fn repetition(&mut self, row: &ResolvedHook, entry: &HookEntry) -> Option<Diagnostic> {
@@ -109,15 +109,16 @@ impl<'a> HookChecks<'a> {
     }
 }
 
-/// The first word of a shell command that is nothing more than a program and its arguments.
-fn leading_program(command: &str) -> Option<&str> {
-    let mut words = command.split_ascii_whitespace();
-    let word = words
-        .next()
-        .filter(|word| !["bash", "sh", "node", "python", "python3"].contains(word))
-        .or_else(|| words.next())?;
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c));
-    (is_plain && !command.contains(['|', ';', '\n'])).then_some(word)
+/// A timeout counts as no answer (tests/live/test_startable.py, `test_a_hook_with_no_time_to_answer_is_passed_over`).
+fn timeout_too_short(row: &ResolvedHook) -> Option<Diagnostic> {
+    const SHORTEST_USEFUL_SECONDS: f64 = 0.1;
+    let seconds = row.timeout_sec.filter(|seconds| *seconds < SHORTEST_USEFUL_SECONDS)?;
+    let message =
+        format!("a timeout of {seconds} seconds leaves no time to answer, and Copilot then goes on without the hook");
+    Some(
+        Diagnostic::warning(DiagnosticCode::HookCannotRun, message)
+            .with_fix("Give it several seconds. The default is 30."),
+    )
 }
 
 fn overlap(first: &ResolvedHook, second: &ResolvedHook) -> bool {

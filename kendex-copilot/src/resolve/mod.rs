@@ -7,6 +7,7 @@ mod hook_checks;
 mod hooks;
 mod instructions;
 mod mcp;
+mod named_paths;
 mod options;
 mod plugins;
 mod policy;
@@ -15,6 +16,7 @@ mod roots;
 mod settings;
 mod skills;
 mod source;
+mod startable;
 mod state;
 mod trust;
 mod unread;
@@ -23,6 +25,7 @@ mod workspace;
 use std::path::{Path, PathBuf};
 
 pub(crate) use mcp::BUILT_IN_SERVERS;
+pub(crate) use named_paths::named_paths;
 pub use options::{Options, SdkOptions};
 pub use state::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction,

@@ -9,8 +9,9 @@ use crate::paths::normalize;
 use crate::rules::Rules;
 use crate::{CliVersion, Map, Mode, Platform, locations};
 
-/// The variables that change what Copilot loads, and where installs keep their own data.
-const VARIABLES: [&str; 8] = [
+/// The variables that change what Copilot loads and can start, and where installs keep their own data.
+const VARIABLES: [&str; 9] = [
+    "PATH",
     "XDG_DATA_HOME",
     "COPILOT_HOME",
     "COPILOT_ALLOW_ALL",

@@ -30,6 +30,12 @@ pub(crate) fn parse(text: &str, dialect: Dialect) -> Script {
     builder.finish()
 }
 
+/// The name by which a program is known: without its folder and `.exe`, in lower case.
+pub(crate) fn program_name(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
+    name.strip_suffix(".exe").map(String::from).unwrap_or(name)
+}
+
 /// A parsed command line.
 #[derive(Debug, Default)]
 pub(crate) struct Script {
@@ -60,6 +66,8 @@ pub(crate) struct Command {
 pub(crate) struct Assignment {
     pub(crate) name: String,
     pub(crate) values: Vec<Word>,
+    /// Whether the values are expanded as a program's arguments are, globs included. In `name=value` they are not.
+    pub(crate) is_list: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

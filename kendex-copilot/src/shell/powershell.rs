@@ -72,7 +72,7 @@ impl Parser<'_> {
             } else {
                 std::mem::take(&mut command.words)
             };
-            command.assignments.push(Assignment { name, values });
+            command.assignments.push(Assignment { name, values, is_list: true });
         } else if !is_called && command.words.first().is_some_and(is_value) {
             // A value by itself is printed, not run.
             command.words.insert(0, Word { parts: vec![Part::Bare("Write-Output".into())], ..Word::default() });

@@ -32,6 +32,9 @@ DiagnosticCode: TypeAlias = Literal[
     "unknown-tool",
     "model-not-allowed",
     "glob-never-matches",
+    "import-skipped",
+    "sent-twice",
+    "skills-over-budget",
     "taken-literally",
     "unknown-name",
     "cannot-read-files",
@@ -47,6 +50,7 @@ DiagnosticCode: TypeAlias = Literal[
     "missing-path",
     "plugin-not-found",
     "mode-dependent",
+    "unmeasured-release",
     "other-program",
     "twin",
     "notes-file",
@@ -92,6 +96,9 @@ none.
 - `unknown-tool`: An entry of an agent's `tools` grants nothing.
 - `model-not-allowed`: The agent's model is outside `allowed_models.txt`.
 - `glob-never-matches`: The glob matches no path, or not the paths that it seems to.
+- `import-skipped`: Copilot passes over an `@path` import.
+- `sent-twice`: An `@path` import sends a file that the model gets anyway.
+- `skills-over-budget`: There are more skills than Copilot describes to the model.
 - `taken-literally`: Copilot does not expand this variable or pattern here, and uses the text as it
 stands. Write the form that it expands, or the value itself.
 - `unknown-name`: No skill or server of this name loads, so naming it does nothing. Correct the name, or
@@ -109,6 +116,7 @@ add the item.
 - `missing-path`: The folder or file that a setting names does not exist.
 - `plugin-not-found`: The plugin is switched on but not installed, or its marketplace does not list it.
 - `mode-dependent`: Interactive sessions and prompt runs treat this differently.
+- `unmeasured-release`: The state is for a release of the CLI whose rules were not measured.
 - `other-program`: The file or key is right for another program, such as VS Code or Claude Code, and the
 CLI ignores it. Nothing needs to change.
 - `twin`: The same item is kept for several programs or places, and Copilot loads one of the copies.

@@ -9,10 +9,32 @@ from typing import ClassVar, Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .diagnostic import Reason
+from .locations import ConfigKind
 from .render import HookDeclaration
 from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
 from .vocabulary import HookEvent
+
+
+DecisionRule: TypeAlias = Literal[
+    "policy",
+    "nothing-to-judge",
+    "too-many-targets",
+    "no-target",
+    "missing-verdict",
+    "bad-input",
+    "policy-failed",
+]
+"""The rule behind a `Decision`.
+
+- `policy`: The worst of the policy's verdicts.
+- `nothing-to-judge`: There was no target and no verdict.
+- `too-many-targets`: The call has more targets than a guard judges.
+- `no-target`: The tool needs a command, a path or a URL, and none was found.
+- `missing-verdict`: The policy gave fewer verdicts than there are targets.
+- `bad-input`: The phase or the payload could not be read.
+- `policy-failed`: The policy failed.
+"""
 
 
 ToolKind: TypeAlias = Literal["shell", "read", "write", "edit", "patch", "fetch", "search", "mcp", "other"]
@@ -34,11 +56,38 @@ ToolTargetKind: TypeAlias = Literal["command", "read", "write", "path", "url"]
 """What a call does with a target.
 
 - `command`: A command line that is run.
-- `read`: A path that is read or searched.
+- `read`: A path that is read or searched, or the glob that picks the files of a search.
 - `write`: A path that is created, changed or deleted.
 - `path`: A path given to an MCP tool, which may do either.
 - `url`: A URL.
 """
+
+
+UnjudgedKind: TypeAlias = Literal["unreadable", "unknown-command", "unknown-path", "unknown-files", "program"]
+"""What is unknown about a command.
+
+- `unreadable`: Its syntax is broken, or it is past a limit.
+- `unknown-command`: What it runs is decided at run time, as in `eval "$line"` or `curl … | sh`.
+- `unknown-path`: A path that it writes is decided at run time, as in `rm "$file"`.
+- `unknown-files`: An archive, a patch or a git revision decides what changes in a folder that may hold
+Copilot's configuration.
+- `program`: It runs a program, a script or code that may write anything, such as `make`. Most commands
+do.
+"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """What a guard decided and why, as data for an audit log, with the output that carries it out."""
+
+    verdict: Verdict
+    """What Copilot is told. `pass` is silence, and on `post` a denial withholds the result."""
+    rule: DecisionRule
+    """The rule that decided."""
+    target: ToolTarget | None = None
+    """The target whose verdict won. Absent for a verdict on the whole call, and for the guard's own rules."""
+    output: HookOutput
+    """What the hook must print and exit with."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +190,38 @@ class ToolTarget:
     """What the call does with it."""
     value: str
     """The command, path or URL as the model wrote it. A path may be relative to the payload's `cwd`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unjudged:
+    """A part of a command whose writes could not be worked out."""
+
+    kind: UnjudgedKind
+    """What is unknown."""
+    message: str
+    """The same for people, as a clause in lower case."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Writes:
+    """The files that one command or one file tool writes."""
+
+    paths: list[WrittenPath]
+    """What is created, changed or deleted."""
+    unjudged: list[Unjudged]
+    """Why `paths` may be incomplete. Only when this is empty is it the whole answer."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrittenPath:
+    """One path that is created, changed or deleted."""
+
+    path: str
+    """Absolute, or relative to the working folder. A variable whose value is not known stays as it was written."""
+    recursive: bool
+    """Whether files below it may change too, if it is a folder, as with `rm -r` or `tar -x`."""
+    config: ConfigKind | None = None
+    """The kind of Copilot's configuration that the write reaches, at this path or below it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -665,6 +746,85 @@ class Guard(_Handle):
         _result: list[ToolTarget] = _call("Guard.targets", list[ToolTarget], {}, self)
         return _result
 
+    def writes(
+        self,
+        target: ToolTarget,
+        options: Options | None = None,
+        *,
+        mode: Mode = DEFAULT,
+        cli_version: CliVersion = DEFAULT,
+        platform: Platform = DEFAULT,
+        home: StrPath | None = DEFAULT,
+        env: Mapping[str, str] = DEFAULT,
+        policy_dir: StrPath | None = DEFAULT,
+        add_dirs: Sequence[StrPath] = DEFAULT,
+        plugin_dirs: Sequence[StrPath] = DEFAULT,
+        additional_mcp_configs: Sequence[str] = DEFAULT,
+        disabled_mcp_servers: Sequence[str] = DEFAULT,
+        trust_folder: bool = DEFAULT,
+        no_custom_instructions: bool = DEFAULT,
+        sdk: SdkOptions | None = DEFAULT,
+        overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+        in_memory: bool = DEFAULT,
+    ) -> Writes:
+        """What one of the targets writes, and whether that is Copilot's own configuration. See `shell_writes`.
+
+        A path that is given to an MCP tool is not taken for a write, since only the server knows what it does.
+
+        - `mode`: An interactive session, which is the default, or a prompt run.
+        - `cli_version`: The CLI's release. The default is the newest one measured.
+        - `platform`: The operating system.
+        - `home`: The user's home folder.
+        - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+        - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+        - `add_dirs`: The values of `--add-dir`.
+        - `plugin_dirs`: The values of `--plugin-dir`.
+        - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+        - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+        - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+        folder alone.
+        - `no_custom_instructions`: `--no-custom-instructions`.
+        - `sdk`: The options of an SDK session. Absent for the CLI itself.
+        - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+        - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+        """
+        _result: Writes = _call(
+            "Guard.writes",
+            Writes,
+            {
+                "target": target,
+                "options": _merge(options, {
+                    "mode": mode,
+                    "cliVersion": cli_version,
+                    "platform": platform,
+                    "home": home,
+                    "env": env,
+                    "policyDir": policy_dir,
+                    "addDirs": add_dirs,
+                    "pluginDirs": plugin_dirs,
+                    "additionalMcpConfigs": additional_mcp_configs,
+                    "disabledMcpServers": disabled_mcp_servers,
+                    "trustFolder": trust_folder,
+                    "noCustomInstructions": no_custom_instructions,
+                    "sdk": sdk,
+                    "overlay": overlay,
+                    "inMemory": in_memory,
+                }),
+            },
+            self,
+        )
+        return _result
+
+    def decision(self, verdicts: Sequence[Verdict]) -> Decision:
+        """Like `decide`, with the verdict and the rule beside the output."""
+        _result: Decision = _call("Guard.decision", Decision, {"verdicts": verdicts}, self)
+        return _result
+
+    def decision_on_failure(self, message: str) -> Decision:
+        """Like `fail`, with the verdict and the rule beside the output."""
+        _result: Decision = _call("Guard.decision_on_failure", Decision, {"message": message}, self)
+        return _result
+
     def decide(self, verdicts: Sequence[Verdict]) -> HookOutput:
         """The output for one verdict on each target, and any more on the call as a whole. The worst wins.
 
@@ -795,10 +955,10 @@ def is_copilot_config(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
 ) -> bool:
-    """Whether `path`, taken from `cwd`, is Copilot's hooks, settings or trust, or a folder on the way to them.
+    """Whether writing `path`, taken from `cwd`, could make Copilot start a program or change what it permits.
 
-    It sees through `..`, links and letter case. Of `options` it uses the home folder, `COPILOT_HOME` and the
-    overlay.
+    It is true for every kind that `copilot_config_kind` gives, except skills and commands: those grant tools
+    only if their text has `allowed-tools`.
 
     - `mode`: An interactive session, which is the default, or a prompt run.
     - `cli_version`: The CLI's release. The default is the newest one measured.
@@ -845,11 +1005,157 @@ def is_copilot_config(
     return _result
 
 
-def shell_write_paths(command: str) -> list[str]:
-    """The paths that a POSIX shell command is seen to write: by `>`, `rm`, `mv`, `cp`, `tee`, `sed -i` and their
-    like.
+def copilot_config_kind(
+    path: StrPath,
+    cwd: StrPath,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+) -> ConfigKind | None:
+    """The kind of configuration at `path`, if writing it could make Copilot start a program or change what it
+    permits.
 
-    It reads the text and runs nothing, so it misses what variables, globs, `cd` and other programs do.
+    That covers the usual places and the folders on the way to them, the folders that settings name, plugins,
+    and the scripts that hooks run. It sees through `..`, links and letter case. Instructions start and permit
+    nothing, and so have no kind here.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    """
+    _result: ConfigKind | None = _call(
+        "copilot_config_kind",
+        ConfigKind | None,
+        {
+            "path": path,
+            "cwd": cwd,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+            }),
+        },
+    )
+    return _result
+
+
+def shell_writes(
+    tool: str,
+    command: str,
+    cwd: StrPath,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+) -> Writes:
+    """What `command` writes when the shell tool named `tool` runs it in `cwd`. Nothing is run.
+
+    `tool` picks the language: `bash` or `powershell`, and for any other name the one that `options.platform`
+    uses. The disk is read to expand globs and to tell folders from files.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    """
+    _result: Writes = _call(
+        "shell_writes",
+        Writes,
+        {
+            "tool": tool,
+            "command": command,
+            "cwd": cwd,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+            }),
+        },
+    )
+    return _result
+
+
+def shell_write_paths(command: str) -> list[str]:
+    """The paths that a POSIX shell command is seen to write, from its text alone.
+
+    It cannot expand a glob or tell a folder from a file, and is silent on what it could not judge. A guard is
+    better served by `Guard.writes` or `shell_writes`.
     """
     _result: list[str] = _call("shell_write_paths", list[str], {"command": command})
     return _result

@@ -2,17 +2,21 @@ use std::path::PathBuf;
 
 use super::{Bytes, Held, Hold};
 use crate::guard::{
-    self, Guard, GuardHealth, HookOutput, HookPayload, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer,
-    SubagentStopAnswer, ToolCall, ToolTarget, UserPromptSubmittedAnswer, Verdict,
+    self, Decision, Guard, GuardHealth, HookOutput, HookPayload, PermissionRequestAnswer, PostToolUseAnswer,
+    PreToolUseAnswer, SubagentStopAnswer, ToolCall, ToolTarget, UserPromptSubmittedAnswer, Verdict, Writes,
 };
 use crate::render::HookDeclaration;
-use crate::{HookEvent, Map, Options, Value};
+use crate::{ConfigKind, HookEvent, Map, Options, Value};
 
 operations! {
     fn Guard::new(phase: String, input: Bytes) -> Hold<Guard> = Hold(Guard::new(&phase, &input));
     fn Guard::payload(this: Held<Guard>) -> Option<&HookPayload> = this.payload();
     fn Guard::call(this: Held<Guard>) -> Option<&ToolCall> = this.call();
     fn Guard::targets(this: Held<Guard>) -> Vec<ToolTarget> = this.targets().to_vec();
+    #[disk]
+    fn Guard::writes(this: Held<Guard>, target: ToolTarget; options: Options) -> Writes = this.writes(&target, &options)?;
+    fn Guard::decision(this: Held<Guard>, verdicts: Vec<Verdict>) -> Decision = this.decision(&verdicts);
+    fn Guard::decision_on_failure(this: Held<Guard>, message: String) -> Decision = this.decision_on_failure(&message);
     fn Guard::decide(this: Held<Guard>, verdicts: Vec<Verdict>) -> HookOutput = this.decide(&verdicts);
     fn Guard::fail(this: Held<Guard>, message: String) -> HookOutput = this.fail(&message);
 
@@ -25,6 +29,12 @@ operations! {
     fn normalize_tool_call(name: String, arguments: Value) -> ToolCall = guard::normalize_tool_call(&name, &arguments)?;
     fn is_copilot_config(path: PathBuf, cwd: PathBuf; options: Options) -> bool =
         guard::is_copilot_config(path, cwd, &options)?;
+    #[disk]
+    fn copilot_config_kind(path: PathBuf, cwd: PathBuf; options: Options) -> Option<ConfigKind> =
+        guard::copilot_config_kind(path, cwd, &options)?;
+    #[disk]
+    fn shell_writes(tool: String, command: String, cwd: PathBuf; options: Options) -> Writes =
+        guard::shell_writes(&tool, &command, cwd, &options)?;
     fn shell_write_paths(command: String) -> Vec<String> = guard::shell_write_paths(&command)?;
 
     fn answer_pre_tool_use(answer: PreToolUseAnswer) -> HookOutput = guard::answer_pre_tool_use(&answer)?;
@@ -43,4 +53,4 @@ operations! {
     fn answer_notification(prompt: String) -> HookOutput = guard::answer_notification(&prompt)?;
 }
 
-rust_only! { Guard::from_reader, Guard::judge }
+rust_only! { Guard::from_reader, Guard::judge, Guard::decision_by }

@@ -1,7 +1,7 @@
 //! Which hooks run. None replaces another: all add up, unless a switch stops them
 //! (cases/hooks/all-sources-add-up, cases/hooks/duplicates-kept).
 
-mod sources;
+pub(super) mod sources;
 
 use std::path::{Path, PathBuf};
 
@@ -71,7 +71,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents:
             let reason = hook.entry.as_ref().err().or(off.as_ref()).cloned().or_else(by_key);
             let row = ResolvedHook { status: Status::of(&reason), reason, ..row(context, &source, hook) };
             if let (None, Ok(entry)) = (&row.reason, &hook.entry) {
-                checks.check(reader, &row, entry, hook.span);
+                checks.check(reader, &source, &row, entry, hook.span);
             }
             match row.agent {
                 Some(_) => hooks.of_agents.push(row),
@@ -79,6 +79,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents:
             }
         }
     }
+    checks.finish(reader);
     hooks
 }
 

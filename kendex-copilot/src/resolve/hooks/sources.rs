@@ -20,7 +20,7 @@ pub(super) fn repository_folder<'a>(context: &'a Context<'_>) -> &'a Path {
 }
 
 /// cases/hooks/order-of-sources, cases/flags/hook-order
-pub(super) fn in_run_order(
+pub(in crate::resolve) fn in_run_order(
     context: &Context<'_>,
     reader: &mut Reader<'_>,
     repository_layers: &[Layer],

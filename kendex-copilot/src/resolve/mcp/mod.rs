@@ -7,6 +7,7 @@ pub(super) use sources::ServerSource;
 use super::claims::Claims;
 use super::reader::Reader;
 use super::settings::Names;
+use super::startable::{ServerCommand, ServerKind};
 use super::trust::report_if_untrusted;
 use super::{BuiltInItem, Context, Origin, ResolvedMcpServer, Status};
 use crate::diagnostic::quoted;
@@ -38,6 +39,9 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Servers
                 Ok(server) => ranking.enter(reader, entry).or_else(|| switches.stop(entry, server)),
                 Err(reason) => Some(reason.clone()),
             };
+            if let Some(command) = entry.command(context).filter(|_| reason.is_none()) {
+                command.check(context, reader);
+            }
             rows.push(entry.row(context, reason));
         }
     }
@@ -55,6 +59,21 @@ impl<'a> Entry<'a> {
     fn usable(self) -> Result<&'a McpServer, &'a Reason> {
         let server = self.placed.server.as_ref()?;
         self.source.off.as_ref().map_or(Ok(server), Err)
+    }
+
+    fn command(self, context: &'a Context<'_>) -> Option<ServerCommand<'a>> {
+        let server = self.placed.server.as_ref().ok()?;
+        Some(ServerCommand {
+            kind: ServerKind::Mcp,
+            name: &self.placed.name,
+            command: server.command.as_deref()?,
+            args: server.args.as_deref().unwrap_or_default(),
+            cwd: server.cwd.as_deref(),
+            env: server.env.as_ref(),
+            plugin_folder: self.source.plugin.map(|index| context.plugins[index].row.path.as_path()),
+            path: self.source.path.as_deref(),
+            span: self.placed.span,
+        })
     }
 
     fn is_like(self, other: Self) -> bool {

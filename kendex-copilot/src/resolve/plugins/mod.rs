@@ -39,6 +39,11 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
     plugins
 }
 
+/// The folders of the directory marketplaces, whether they load or not.
+pub(super) fn marketplace_folders(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
+    marketplace::find(context, reader).into_iter().map(|marketplace| marketplace.folder).collect()
+}
+
 /// A folder loads once: as the plugin of a flag, or else as the first that names it
 /// (cases/plugins/dir-of-installed-folder, cases/plugins/two-entries-one-folder).
 fn switch_off_repeated_folders(plugins: &mut [Plugin]) {

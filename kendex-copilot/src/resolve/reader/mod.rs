@@ -80,6 +80,25 @@ impl<'a> Reader<'a> {
         self.memo.list(self.files, folder)
     }
 
+    /// Whether a program is at this place of the machine. Such places are many, so they are not watched.
+    pub(super) fn is_installed(&mut self, path: &Path) -> bool {
+        self.work += Work::ordinary(1);
+        self.work.is_spent() || self.memo.kind(self.files, path).is_some_and(|kind| kind != FileKind::Directory)
+    }
+
+    /// None if the file system does not tell.
+    pub(super) fn is_executable(&self, path: &Path) -> Option<bool> {
+        self.files.is_executable(path)
+    }
+
+    /// The first bytes of a file that is no configuration, such as a script. A failure is not reported.
+    pub(super) fn start_of(&mut self, path: &Path) -> Option<Vec<u8>> {
+        self.kind(path).filter(|_| !self.work.is_spent())?;
+        let start = self.files.read_start(path, crate::limits::SCRIPT_START_BYTES).ok()?;
+        self.work += Work::of_reading(start.len());
+        Some(start)
+    }
+
     /// The bytes of a file, or nothing if it is not there. A file that cannot be read costs one diagnostic.
     pub(super) fn bytes(&mut self, path: &Path) -> Option<Result<Vec<u8>, Reason>> {
         self.kind(path)?;

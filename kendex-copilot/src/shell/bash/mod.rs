@@ -159,11 +159,12 @@ impl<'a> Parser<'a> {
             _ => match split_assignment(&word) {
                 Some((name, value)) => {
                     let mut values = vec![value];
-                    if self.cursor.eat("(") {
+                    let is_list = self.cursor.eat("(");
+                    if is_list {
                         values.retain(|value| !value.parts.is_empty());
                         values.extend(self.array());
                     }
-                    command.assignments.push(Assignment { name, values });
+                    command.assignments.push(Assignment { name, values, is_list });
                 }
                 None => command.words.push(word),
             },
@@ -198,7 +199,7 @@ impl<'a> Parser<'a> {
                 self.skip_blanks();
             }
         }
-        let command = Command { assignments: vec![Assignment { name, values }], ..Command::default() };
+        let command = Command { assignments: vec![Assignment { name, values, is_list: true }], ..Command::default() };
         self.builder.add(command, Separator::Sequence);
     }
 

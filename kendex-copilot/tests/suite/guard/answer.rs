@@ -107,5 +107,5 @@ fn an_answer_that_copilot_would_ignore_is_refused() {
 #[test]
 fn a_denial_stays_short_enough_for_copilot_to_read() {
     let output = answer_pre_tool_use(&PreToolUseAnswer::Deny { reason: "€".repeat(4 << 20), context: None }).unwrap();
-    assert!(output.stdout.len() < 17 << 10 && output.stdout.ends_with("€\"}\n"));
+    assert!(output.stdout.len() < 33 << 10 && output.stdout.ends_with("€\"}}\n"));
 }

@@ -80,3 +80,38 @@ fn the_list_of_targets_is_bounded() {
     let call = normal("apply_patch", patch(65).into());
     assert_eq!((call.too_many_targets, call.targets.len()), (true, 64));
 }
+
+#[test]
+fn a_search_names_its_folders_and_its_glob() {
+    check("grep", json!({"pattern": "=", "glob": ".env"}), "search: read=.env");
+    check("rg", json!({"pattern": "=", "paths": "a/", "glob": "*.pem"}), "search: read=a/, read=a/*.pem");
+    check("Glob", json!({"pattern": "**/.env", "paths": ["a"]}), "search: read=a, read=a/**/.env");
+    check("web_search", json!({"query": "a"}), "search:");
+}
+
+#[test]
+fn one_operation_of_a_tool_may_write_where_the_others_do_not() {
+    check("lsp", json!({"operation": "rename", "file": "a.ts", "newName": "b"}), "edit: write=a.ts");
+    check("lsp", json!({"operation": "hover", "file": "a.ts"}), "read: read=a.ts");
+    check("extensions_manage", json!({"operation": "list"}), "other:");
+    let scaffold = json!({"operation": "scaffold", "name": "x"});
+    check("extensions_manage", scaffold, "write: write=.github/extensions/x/extension.mjs");
+}
+
+#[test]
+fn vs_codes_tools_have_their_own_names_and_arguments() {
+    check("run_in_terminal", json!({"command": "ls", "explanation": "e"}), "shell: command=ls");
+    check("create_and_run_task", json!({"task": {"command": "rm", "args": ["a b"]}}), "shell: command=rm 'a b'");
+    check("create_file", json!({"filePath": "a", "content": "x"}), "write: write=a");
+    check("create_directory", json!({"dirPath": "a"}), "write: write=a");
+    for name in ["replace_string_in_file", "insert_edit_into_file", "edit_notebook_file"] {
+        check(name, json!({"filePath": "a"}), "edit: write=a");
+    }
+    let replacements = json!({"replacements": [{"filePath": "a"}, {"filePath": "b"}]});
+    check("multi_replace_string_in_file", replacements, "edit: write=a, write=b");
+    check("read_file", json!({"filePath": "a"}), "read: read=a");
+    check("list_dir", json!({"path": "a"}), "read: read=a");
+    check("grep_search", json!({"query": "=", "includePattern": ".env"}), "search: read=.env");
+    check("file_search", json!({"query": "**/.env"}), "search: read=**/.env");
+    check("fetch_webpage", json!({"urls": ["a", "b"]}), "fetch: url=a, url=b");
+}

@@ -1,6 +1,6 @@
 use std::io;
 
-use kendex_copilot::guard::{Guard, HookOutput, Verdict};
+use kendex_copilot::guard::{Decision, DecisionRule, Guard, HookOutput, Verdict};
 use kendex_copilot::{Error, ErrorCode};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -91,6 +91,44 @@ fn a_denial_after_the_call_withholds_its_result() {
     let guard = guard("post", "bash", json!({"command": "env"}));
     assert!(guard.targets().is_empty());
     assert_eq!(guard.decide(&[deny("a key")]).stdout, "{\"decision\":\"block\",\"reason\":\"a key\"}\n");
+}
+
+#[test]
+fn an_objection_is_also_in_the_form_that_vs_code_reads() {
+    let input = json!({"tool_name": "run_in_terminal", "tool_input": {"command": "a"}, "tool_use_id": "1"});
+    let guard = Guard::new("pre", input.to_string().as_bytes());
+    for (verdict, word) in [(deny("no"), "deny"), (Verdict::Ask { reason: "no".into() }, "ask")] {
+        let answer: Value = serde_json::from_str(&guard.decide(&[verdict]).stdout).unwrap();
+        let nested =
+            json!({"hookEventName": "PreToolUse", "permissionDecision": word, "permissionDecisionReason": "no"});
+        assert_eq!((&answer["permissionDecision"], &answer["hookSpecificOutput"]), (&json!(word), &nested));
+    }
+}
+
+#[test]
+fn a_decision_says_which_rule_and_target_decided() {
+    let record = |decision: Decision| {
+        let stops = matches!(decision.verdict, Verdict::Deny { .. });
+        assert_eq!(stops, !decision.output.stdout.is_empty());
+        (decision.rule, stops, decision.target.map(|target| target.value))
+    };
+    let shell = guard("pre", "bash", json!({"command": "a", "cmd": "b"}));
+    let many = guard("pre", "view", json!({"path": (0..65).map(|n| n.to_string()).collect::<Vec<_>>()}));
+    let read = guard("pre", "view", json!({"path": "a"}));
+    let broken = |_: &_| Err(Error::new(ErrorCode::Internal, "broke"));
+    for (decision, rule, stops, target) in [
+        (shell.decision(&[Verdict::Pass, deny("no")]), DecisionRule::Policy, true, Some("b")),
+        (shell.decision(&[Verdict::Pass, Verdict::Pass, deny("no")]), DecisionRule::Policy, true, None),
+        (shell.decision(&[Verdict::Pass]), DecisionRule::MissingVerdict, true, None),
+        (shell.decision_on_failure("broke"), DecisionRule::PolicyFailed, true, None),
+        (read.decision_by(broken), DecisionRule::PolicyFailed, false, None),
+        (many.decision(&[]), DecisionRule::TooManyTargets, true, None),
+        (guard("pre", "bash", json!({})).decision(&[]), DecisionRule::NoTarget, true, None),
+        (guard("pre", "task", json!({})).decision(&[]), DecisionRule::NothingToJudge, false, None),
+        (Guard::new("pre", b"{").decision(&[]), DecisionRule::BadInput, true, None),
+    ] {
+        assert_eq!(record(decision), (rule, stops, target.map(String::from)));
+    }
 }
 
 proptest! {

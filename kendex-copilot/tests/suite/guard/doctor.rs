@@ -20,6 +20,9 @@ impl Machine {
         for file in ["repo/.git/HEAD", "repo/.git/objects/none", "repo/bin/my guard"] {
             machine.write(file, "");
         }
+        #[cfg(unix)]
+        fs::set_permissions(machine.at("repo/bin/my guard"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .unwrap();
         machine.write("home/.copilot/config.json", json!({"trustedFolders": [machine.at("repo")]}));
         machine
     }
@@ -94,9 +97,10 @@ fn the_doctor_names_the_file_that_decided() {
 
 #[test]
 fn an_edited_registration_is_not_the_guard() {
-    let edits: [(fn(&mut Value), _); 3] = [
+    let edits: [(fn(&mut Value), _); 4] = [
         (|hooks| hooks["preToolUse"][0]["matcher"] = "view".into(), DiagnosticCode::InvalidValue),
         (|hooks| hooks["preToolUse"][0] = json!({"command": "true"}), DiagnosticCode::InvalidValue),
+        (|hooks| hooks["preToolUse"][0]["timeoutSec"] = 0.5.into(), DiagnosticCode::InvalidValue),
         (|hooks| hooks["postToolUse"] = json!([]), DiagnosticCode::MissingKey),
     ];
     for (edit, code) in edits {
@@ -113,6 +117,25 @@ fn a_missing_program_is_a_problem() {
     let machine = Machine::new().install(InstallScope::Project);
     fs::remove_file(machine.at("repo/bin/my guard")).unwrap();
     machine.assert_problem(DiagnosticCode::HookDeniesAll, FILE);
+}
+
+#[test]
+fn a_missing_script_behind_an_interpreter_is_a_problem() {
+    let (machine, command) = (Machine::new(), ["python3", "gone.py"]);
+    let hooks = json!({"preToolUse": [{"command": "python3 gone.py pre"}], "postToolUse": [{"command": "python3 gone.py post"}]});
+    machine.write(FILE, json!({"hooks": hooks}));
+    let mut options = machine.options();
+    options.platform = kendex_copilot::Platform::Linux;
+    let problems = diagnose_guard(machine.at("repo"), "My Guard", &command, &options).unwrap().problems;
+    assert_eq!(problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), [DiagnosticCode::HookDeniesAll]);
+}
+
+#[test]
+fn no_guard_is_live_where_copilot_does_not_start() {
+    let machine = Machine::new().install(InstallScope::Project);
+    machine.write("repo/.github/allowed_models.txt", "gpt-5\n");
+    let health = machine.health();
+    assert!(!health.live && health.problems[0].path.as_ref().unwrap().ends_with("allowed_models.txt"), "{health:?}");
 }
 
 #[test]

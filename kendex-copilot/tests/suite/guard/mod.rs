@@ -5,3 +5,4 @@ mod doctor;
 mod payload;
 mod protected;
 mod shell;
+mod writes;

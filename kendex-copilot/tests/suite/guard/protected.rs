@@ -1,5 +1,5 @@
-use kendex_copilot::guard::is_copilot_config;
-use kendex_copilot::{ErrorCode, Options};
+use kendex_copilot::guard::{copilot_config_kind, is_copilot_config};
+use kendex_copilot::{ConfigKind, ErrorCode, Options};
 
 fn options() -> Options {
     let mut options = Options::default();
@@ -18,6 +18,58 @@ fn hooks_settings_and_trust_count_however_they_are_written() {
         assert!(is_copilot_config(path, "/repo", &options()).unwrap(), "{path}");
     }
     assert!(is_copilot_config("a.json", "/repo/.github/hooks", &options()).unwrap());
+}
+
+#[test]
+fn every_file_that_can_start_a_program_has_its_kind() {
+    for (kind, paths) in [
+        (ConfigKind::Hooks, ".github .github/hooks/run.sh /home/moved"),
+        (ConfigKind::McpServers, ".mcp.json app/.mcp.json .github/mcp.json ~/moved/mcp-config.json"),
+        (ConfigKind::LspServers, ".github/lsp.json ~/.copilot/lsp-config.json"),
+        (ConfigKind::Extension, ".github/extensions/x/lib.mjs ~/moved/extensions ~/moved/session-state/s/extensions/x"),
+        (ConfigKind::Agent, ".github/agents/a.agent.md .claude/agents/a/b.md ~/moved/agents/a.md"),
+        (ConfigKind::Plugin, "~/moved/installed-plugins/shop/kit/run.sh"),
+        (ConfigKind::Permissions, "file:///home/moved/permissions-config.json"),
+        (ConfigKind::Skill, ".github/skills/a/SKILL.md ~/.agents/skills/a"),
+        (ConfigKind::AllowedModels, ".github/allowed_models.txt"),
+    ] {
+        for path in paths.split_whitespace() {
+            assert_eq!(copilot_config_kind(path, "/repo", &options()).unwrap(), Some(kind), "{path}");
+        }
+    }
+}
+
+#[test]
+fn what_settings_and_hooks_name_counts_even_before_it_is_trusted() {
+    let mut options = options();
+    options.plugin_dirs = vec!["/flagged".into(), "/repo".into()];
+    for (path, text) in [
+        (
+            "/repo/.github/copilot/settings.json",
+            r#"{"hookDirectories": ["tools/hooks"], "agentDirectories": ["team"]}"#,
+        ),
+        ("/repo/.github/hooks/guard.json", r#"{"hooks": {"preToolUse": [{"bash": "python3 scripts/guard.py pre"}]}}"#),
+        ("/repo/plugin.json", r#"{"name": "own"}"#),
+        (
+            "/home/moved/settings.json",
+            r#"{"extraKnownMarketplaces": {"shop": {"source": {"source": "directory", "path": "/shop"}}}}"#,
+        ),
+    ] {
+        options.overlay.insert(path.into(), Some(text.into()));
+    }
+    for (path, kind) in [
+        ("tools/hooks/new.json", Some(ConfigKind::Hooks)),
+        ("team/a.md", Some(ConfigKind::Agent)),
+        ("scripts/guard.py", Some(ConfigKind::Hooks)),
+        ("/shop/kit/hooks.json", Some(ConfigKind::Marketplace)),
+        ("/flagged/run.sh", Some(ConfigKind::Plugin)),
+        // The project is itself a plugin.
+        ("hooks.json", Some(ConfigKind::Hooks)),
+        ("scripts/other.py", None),
+        ("tools/a.json", None),
+    ] {
+        assert_eq!(copilot_config_kind(path, "/repo", &options).unwrap(), kind, "{path}");
+    }
 }
 
 #[test]

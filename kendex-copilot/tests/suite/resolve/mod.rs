@@ -7,6 +7,7 @@ mod hostile;
 mod policy;
 #[cfg(unix)]
 mod reasons;
+mod startable;
 mod warnings;
 #[cfg(unix)]
 mod workspace;

@@ -1,0 +1,90 @@
+//! Code in another language, as in `python -c`. It is not understood, so it is always reported as not judged.
+//!
+//! A model that is refused `rm` often tries this next. So where the code has a word for writing, each path that it
+//! quotes counts as written.
+
+use super::super::Reach;
+use super::super::arguments::{Argument, CommandLine, lists};
+use super::super::survey::Survey;
+use super::Call;
+use crate::limits;
+use crate::shell::Dialect;
+
+/// Parts of the names of functions that change files.
+const WRITING_WORDS: &str = "write append unlink remove rmtree rmdir rmsync rm( rm_ delete rename replace( truncate chmod \
+    copy move symlink touch file_put_contents";
+const WRITING_MODES: &str = "w a x wb ab w+ a+ r+ wt > >>";
+/// Parts of the names of functions that start a command.
+const STARTING_WORDS: &str = "system exec spawn popen subprocess";
+
+pub(super) fn is_interpreter(name: &str) -> bool {
+    let unversioned = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
+    lists("python py pypy node nodejs deno bun tsx perl ruby php lua", unversioned)
+}
+
+pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) {
+    let edits_in_place = call.is("perl ruby");
+    let code_options = match call.name.as_str() {
+        "php" => "-r",
+        "perl" | "ruby" | "lua" => "-e -E",
+        name if name.starts_with("py") => "-c",
+        _ => "-e -p --eval --print",
+    };
+    let line = CommandLine::parse_leading(call.arguments, &format!("{code_options} -m -M -I -W -X"));
+    let code: Vec<_> = line.values(code_options).cloned().collect();
+    if edits_in_place && line.has("-i") {
+        survey.write_all(call, line.operands_after(usize::from(code.is_empty())), &Reach::Itself);
+    }
+    match line.operands.split_first() {
+        _ if !code.is_empty() => {
+            let own_arguments = if edits_in_place && line.has("-n -p") { &[] } else { line.operands.as_slice() };
+            read(survey, call, &Argument::joined(&code, "\n").text, own_arguments);
+        }
+        Some((verb, [code, ..])) if verb.text == "eval" => read(survey, call, &code.text, &[]),
+        Some((script, _)) if script.text != "-" => survey.runs_unseen_code(call),
+        _ => read(survey, call, &call.input_text().unwrap_or_default().text, line.operands_after(1)),
+    }
+}
+
+pub(super) fn read(survey: &mut Survey<'_>, call: &Call<'_>, code: &str, arguments: &[Argument]) {
+    survey.runs_unseen_code(call);
+    if !survey.spend(code.len() / 8) {
+        return;
+    }
+    let texts = quoted_texts(code);
+    let lower = code.to_ascii_lowercase().replace("stdout.write", "").replace("stderr.write", "");
+    let has_any = |words: &str| words.split_ascii_whitespace().any(|word| lower.contains(word));
+    let opens_to_write =
+        lower.contains("open") && texts.iter().any(|text| lists(WRITING_MODES, text) || text.starts_with('>'));
+    if has_any(WRITING_WORDS) || opens_to_write {
+        let paths = texts.iter().map(|text| text.trim_start_matches(['>', ' '])).filter(|text| looks_like_path(text));
+        let paths: Vec<_> = paths.map(Argument::known).chain(arguments.iter().cloned()).collect();
+        survey.write_all(call, &paths, &Reach::Itself);
+    }
+    if has_any(STARTING_WORDS) {
+        // The command is one text, or a list of its words.
+        for line in texts.iter().filter(|text| text.contains(' ')) {
+            survey.run_line(call, &Argument::known(*line), Dialect::Bash, &[]);
+        }
+        let listed = code.split_once('[').map(|(_, list)| quoted_texts(list.split(']').next().unwrap_or(list)));
+        survey.run_words(call, &listed.into_iter().flatten().map(Argument::known).collect::<Vec<_>>());
+    }
+}
+
+fn quoted_texts(code: &str) -> Vec<&str> {
+    let mut texts = Vec::new();
+    for mut rest in code.lines() {
+        while let Some(start) = rest.find(['\'', '"', '`']) {
+            let (quote, after) = rest[start..].split_at(1);
+            let (text, after) = after.split_once(quote).unwrap_or(("", after));
+            texts.push(text);
+            rest = after;
+        }
+    }
+    texts
+}
+
+fn looks_like_path(text: &str) -> bool {
+    let is_name = text.contains(['/', '.']) && text.contains(char::is_alphanumeric) && !text.contains("://");
+    is_name && text.len() <= limits::INSTALL_PATH_BYTES && !text.contains(char::is_whitespace)
+}

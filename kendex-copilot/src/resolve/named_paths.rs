@@ -1,0 +1,50 @@
+//! The files and folders that a session's settings, plugins and hooks name, for a guard that protects them.
+
+use std::path::{Path, PathBuf};
+
+use super::reader::{Memo, Reader};
+use super::settings::parts;
+use super::startable::HookStart;
+use super::{Context, Options, hooks, plugins, read_context};
+use crate::ConfigKind;
+use crate::files::FileSystem;
+use crate::model::HookEntry;
+
+/// Those that lack trust or are switched off count too, since that may change. Skills and instructions are not read.
+pub(crate) fn named_paths(files: &dyn FileSystem, cwd: &Path, options: &Options) -> Vec<(PathBuf, ConfigKind)> {
+    let mut memo = Memo::default();
+    let reader = &mut Reader::new(files, &mut memo, options.rules());
+    let Ok(context) = &read_context(reader, cwd.to_owned(), options) else { return Vec::new() };
+    let by_kind = [
+        (ConfigKind::Hooks, listed(context, "hookDirectories")),
+        (ConfigKind::Hooks, context.sdk_list(|sdk| &sdk.hook_directories)),
+        (ConfigKind::Hooks, files_of_hooks(context, reader)),
+        (ConfigKind::Agent, listed(context, "agentDirectories")),
+        (ConfigKind::Agent, context.sdk_list(|sdk| &sdk.agent_directories)),
+        (ConfigKind::Skill, listed(context, "skillDirectories")),
+        (ConfigKind::Skill, context.sdk_list(|sdk| &sdk.skill_directories)),
+        (ConfigKind::Plugin, context.plugins.iter().map(|plugin| plugin.row.path.clone()).collect()),
+        (ConfigKind::Marketplace, plugins::marketplace_folders(context, reader)),
+    ];
+    by_kind.into_iter().flat_map(|(kind, paths)| paths.into_iter().map(move |path| (path, kind))).collect()
+}
+
+/// The folders of one of the repository's lists, even those that do not exist yet.
+fn listed(context: &Context<'_>, key: &str) -> Vec<PathBuf> {
+    let of_repository = parts(context.settings.with_lists(), key).iter().filter(|part| !part.layer.is_users());
+    let entries = of_repository.filter_map(|part| part.value.as_str()).filter(|entry| !entry.trim().is_empty());
+    entries.take(crate::limits::LISTED_FOLDERS).map(|entry| context.places.roots.root.join(entry)).collect()
+}
+
+fn files_of_hooks(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
+    let mut files = indexmap::IndexSet::new();
+    for source in &hooks::sources::in_run_order(context, reader, &context.settings.repository_layers) {
+        for hook in &source.hooks {
+            if let Ok(HookEntry::Command(hook)) = &hook.entry {
+                files.extend(HookStart::new(context, source, hook).files());
+            }
+        }
+    }
+    // Installing packages replaces that folder whole, and is ordinary work.
+    files.into_iter().filter(|file| !file.iter().any(|name| name == "node_modules")).collect()
+}

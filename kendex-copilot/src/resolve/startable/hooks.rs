@@ -1,0 +1,200 @@
+//! How Copilot starts a command hook (tests/live/test_startable.py).
+
+use std::path::{Path, PathBuf};
+
+use super::line::{self, LineCommand, Surroundings};
+use super::program::Examiner;
+use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable, script};
+use crate::Platform;
+use crate::limits::CHECKED_COMMAND_BYTES;
+use crate::model::CommandHook;
+use crate::paths::normalize;
+use crate::resolve::Context;
+use crate::resolve::hooks::HookSource;
+use crate::resolve::reader::Reader;
+use crate::shell::Dialect;
+
+pub(in crate::resolve) struct HookStart<'a> {
+    context: &'a Context<'a>,
+    source: &'a HookSource,
+    hook: &'a CommandHook,
+    plugin_folder: Option<&'a Path>,
+}
+
+/// An obstacle, and whether the hook's process fails because of it.
+pub(in crate::resolve) struct HookObstacle {
+    pub(in crate::resolve) obstacle: Obstacle,
+    pub(in crate::resolve) fails_the_hook: bool,
+}
+
+impl<'a> HookStart<'a> {
+    pub(in crate::resolve) fn new(context: &'a Context<'a>, source: &'a HookSource, hook: &'a CommandHook) -> Self {
+        let plugin_folder = source.plugin.map(|index| context.plugins[index].row.path.as_path());
+        Self { context, source, hook, plugin_folder }
+    }
+
+    pub(in crate::resolve) fn obstacle(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
+        let context = self.context;
+        let fatal = |obstacle| HookObstacle { obstacle, fails_the_hook: true };
+        if self.hook.command_on(context.options.platform).is_none() {
+            let cause = format!("there is no command for {}", context.options.platform);
+            return Some(fatal(Obstacle::new(cause, "Give both `bash` and `powershell`, or `command`.")));
+        }
+        let at_root = &self.start(context.places.hook_root.clone());
+        let in_cwd = self.cwd().and_then(|cwd| Examiner { context, reader, start: at_root }.folder("the `cwd`", &cwd));
+        in_cwd.map(fatal).or_else(|| {
+            let mut certain = self.commands().into_iter().filter(|command| command.is_certain);
+            certain.find_map(|command| {
+                let obstacle = self.examine(reader, &command)?;
+                Some(HookObstacle { obstacle, fails_the_hook: command.decides_exit })
+            })
+        })
+    }
+
+    /// The files that the command may run, as programs or as an interpreter's scripts.
+    pub(in crate::resolve) fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for command in self.commands() {
+            let Some((words, folder)) = script::without_prefixes(&command.words).zip(command.folder.as_ref()) else {
+                continue;
+            };
+            let program = words[0].value.as_deref().filter(|program| program.contains('/'));
+            let script = script::of(words).and_then(|(script, _)| script.value.as_deref());
+            files.extend(program.into_iter().chain(script).map(|file| normalize(folder.join(file))));
+        }
+        files
+    }
+
+    fn examine(&self, reader: &mut Reader<'_>, command: &LineCommand) -> Option<Obstacle> {
+        let mut start = self.start(command.folder.clone()?);
+        let program = command.words.first()?;
+        // A bare name in PowerShell may be a cmdlet or an alias. One that `declare_guard` quotes is a program.
+        let may_be_cmdlet =
+            self.dialect() == Dialect::PowerShell && start.through_shell && !self.line().contains("& '");
+        if command.has_own_search_path || may_be_cmdlet {
+            start.search_path = None;
+        }
+        // Copilot does that for the line's first word, if it finds the file without a shell's help.
+        let first_word = self.line().split_ascii_whitespace().next().unwrap_or_default();
+        let is_plain_path =
+            program.written.contains('/') && !self.with_plugin_variables(first_word).contains(['$', '~']);
+        start.gets_run_bit = command.opens_the_line && is_plain_path && !program.written.ends_with("/env");
+        let mut examiner = Examiner { context: self.context, reader, start: &start };
+        match command.words.get(1) {
+            Some(folder) if program.written == "cd" && !folder.written.starts_with('-') => {
+                examiner.folder("the target of `cd`", folder)
+            }
+            _ => examiner.command(&command.words),
+        }
+    }
+
+    fn commands(&self) -> Vec<LineCommand> {
+        let root = &self.context.places.hook_root;
+        // A plugin's hook starts in the plugin, yet its `cwd` is taken from the project.
+        let folder = match self.cwd() {
+            Some(cwd) => normalize(root.join(cwd.value.unwrap_or_default())),
+            None => self.plugin_folder.unwrap_or(root).to_owned(),
+        };
+        if let Some(program) = &self.hook.exec {
+            let words = std::iter::once(program).chain(self.hook.args.iter().flatten()).map(|word| self.literal(word));
+            let (words, folder) = (words.collect(), Some(folder));
+            return vec![LineCommand {
+                words,
+                folder,
+                is_certain: true,
+                decides_exit: true,
+                has_own_search_path: false,
+                opens_the_line: false,
+            }];
+        }
+        if self.line().len() > CHECKED_COMMAND_BYTES {
+            return Vec::new();
+        }
+        let git_root = self.context.places.roots.git_root.as_deref();
+        let variable = &|name: &str| self.variable(name);
+        // Outside quotes the shell would give the same, and the message can then show what was written.
+        let line =
+            if self.line().contains("'${") { self.with_plugin_variables(self.line()) } else { self.line().into() };
+        line::commands(&line, &Surroundings { dialect: self.dialect(), folder: &folder, git_root, variable })
+    }
+
+    fn line(&self) -> &str {
+        self.hook.command_on(self.context.options.platform).map_or("", String::as_str)
+    }
+
+    fn dialect(&self) -> Dialect {
+        if self.context.options.platform == Platform::Windows { Dialect::PowerShell } else { Dialect::Bash }
+    }
+
+    fn cwd(&self) -> Option<Token> {
+        self.hook.cwd.as_deref().filter(|cwd| !cwd.is_empty()).map(|cwd| self.literal(cwd))
+    }
+
+    /// A `cwd`, an `exec` or one of its `args`, which no shell sees.
+    fn literal(&self, written: &str) -> Token {
+        let value = self.with_plugin_variables(written);
+        let is_known = !(self.plugin_folder.is_some() && value.contains("PLUGIN_DATA}"));
+        let variable = value.split('/').find(|name| name.starts_with('$') || (*name == "~" && value.starts_with('~')));
+        let unexpanded = variable.filter(|_| is_known).map(String::from);
+        Token { written: written.into(), value: is_known.then_some(value), unexpanded }
+    }
+
+    /// In a plugin's hooks, Copilot itself replaces `${PLUGIN_ROOT}`, `${CLAUDE_PROJECT_DIR}` and their kin.
+    fn with_plugin_variables(&self, text: &str) -> String {
+        let names = PLUGIN_VARIABLES.iter().chain(&PROJECT_VARIABLES).filter(|_| self.plugin_folder.is_some());
+        names.fold(text.into(), |text, name| match self.variable(name) {
+            Variable::Set(value) => text.replace(&format!("${{{name}}}"), &value),
+            _ => text,
+        })
+    }
+
+    fn variable(&self, name: &str) -> Variable {
+        match self.hook.env.as_ref().and_then(|env| env.get(name)) {
+            Some(value) if value.contains('$') => Variable::Unknown,
+            Some(value) => Variable::Set(value.clone()),
+            None if PROJECT_VARIABLES.contains(&name) => Variable::of_path(Some(&self.context.places.hook_root)),
+            None if PLUGIN_VARIABLES.contains(&name) => Variable::of_path(self.plugin_folder),
+            None if name == "COPILOT_HOOK_DIR" && self.plugin_folder.is_some() => Variable::Unknown,
+            None if name == "COPILOT_HOOK_DIR" => {
+                Variable::of_path(self.source.path.parent().filter(|_| self.is_in_hook_file()))
+            }
+            None => Variable::inherited(self.context, name),
+        }
+    }
+
+    /// As opposed to a settings file or an agent's frontmatter.
+    fn is_in_hook_file(&self) -> bool {
+        let mut layers = self.context.settings.user_layers.iter().chain(&self.context.settings.repository_layers);
+        self.source.agent.is_none() && !layers.any(|layer| layer.path == self.source.path)
+    }
+
+    fn start(&self, folder: PathBuf) -> Start {
+        let root = &self.context.places.hook_root;
+        let through_shell = self.hook.exec.is_none();
+        let mistaken = |path: &Path, name, fix: &str| MistakenFolder { path: path.into(), name, fix: fix.into() };
+        let in_plugin =
+            "Set `cwd` to `${PLUGIN_ROOT}`, or start the path with it. Any other `cwd` starts at the project.";
+        let from_root =
+            if through_shell { "Start the path with `$COPILOT_PROJECT_DIR/`." } else { "Set `cwd` to `.`." };
+        let beside = "Give its path from the project's root.";
+        let beside =
+            if through_shell && self.is_in_hook_file() { "Start the path with `$COPILOT_HOOK_DIR/`." } else { beside };
+        let mistaken_folders = [
+            self.plugin_folder.map(|plugin| mistaken(plugin, "in the plugin", in_plugin)),
+            Some(mistaken(root, "at the project's root", from_root)),
+            self.source.path.parent().map(|folder| mistaken(folder, "beside this file", beside)),
+        ];
+        let search_path = match self.variable("PATH") {
+            Variable::Set(path) => Some(path),
+            _ => None,
+        };
+        Start {
+            folder,
+            search_path,
+            through_shell,
+            gets_run_bit: false,
+            own_folder: self.plugin_folder.unwrap_or(root).into(),
+            mistaken_folders: mistaken_folders.into_iter().flatten().collect(),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Whether the command of a hook or a server can start. This is the one home of that question.
+//!
+//! `hooks` and `servers` know in which folder and with which variables Copilot starts each kind. `line` finds the
+//! programs in a shell command, `script` the file that an interpreter is given, and `program` examines those files.
+//! A cause is named only when it is certain. tests/live/test_startable.py holds each one to the real CLI.
+
+mod hooks;
+mod line;
+mod program;
+mod script;
+mod servers;
+
+use std::path::PathBuf;
+
+pub(super) use hooks::{HookObstacle, HookStart};
+pub(super) use servers::{ServerCommand, ServerKind};
+
+/// Why a command cannot start.
+pub(super) struct Obstacle {
+    pub(super) cause: String,
+    pub(super) fix: String,
+    /// Whether the missing file is one that a build or an install brings, so that the configuration may be right.
+    pub(super) awaits_build: bool,
+}
+
+impl Obstacle {
+    pub(super) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { cause: cause.into(), fix: fix.into(), awaits_build: false }
+    }
+}
+
+/// A word of a command. Messages show it as it was written, since a variable's value may be secret.
+#[derive(Debug, Clone, Default)]
+struct Token {
+    written: String,
+    /// What the program gets. None if the options do not tell.
+    value: Option<String>,
+    /// A variable or a `~` in it that does not become what its author expects.
+    unexpanded: Option<String>,
+}
+
+impl Token {
+    fn literal(text: &str) -> Self {
+        Self { written: text.into(), value: Some(text.into()), unexpanded: None }
+    }
+
+    /// Adds a piece to the value, or makes the value unknown.
+    fn push(&mut self, piece: Option<&str>) {
+        self.value = self.value.take().zip(piece).map(|(value, piece)| value + piece);
+    }
+}
+
+/// Where and how a program is started.
+#[derive(Clone)]
+struct Start {
+    folder: PathBuf,
+    /// Absent if it is not known.
+    search_path: Option<String>,
+    /// Whether a shell starts it. A shell runs a script that has no `#!` line; the system does not.
+    through_shell: bool,
+    /// Whether Copilot makes the program executable before it starts it.
+    gets_run_bit: bool,
+    /// The plugin's folder, or else the project's.
+    own_folder: PathBuf,
+    /// The folders from which the author may have meant a relative path to start.
+    mistaken_folders: Vec<MistakenFolder>,
+}
+
+#[derive(Clone)]
+struct MistakenFolder {
+    path: PathBuf,
+    /// As in "it lies in the plugin".
+    name: &'static str,
+    fix: String,
+}
+
+/// Each of these holds a plugin's folder, for that plugin's hooks and servers.
+const PLUGIN_VARIABLES: [&str; 3] = ["PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"];
+/// Each of these holds the project's root, for hooks.
+const PROJECT_VARIABLES: [&str; 2] = ["COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR"];
+/// VS Code replaces these in its own files. No environment has them.
+const EDITOR_VARIABLES: [&str; 3] = ["workspaceFolder", "workspaceRoot", "userHome"];
+
+/// What a variable holds when a command starts.
+enum Variable {
+    Set(String),
+    Unset,
+    /// The options hold only part of the environment.
+    Unknown,
+}
+
+impl Variable {
+    fn of_path(path: Option<&std::path::Path>) -> Self {
+        path.map_or(Self::Unset, |path| Self::Set(path.to_string_lossy().into()))
+    }
+
+    /// A variable that Copilot only passes on from its own environment.
+    fn inherited(context: &super::Context<'_>, name: &str) -> Self {
+        match (context.options.variable(name), &context.places.roots.home) {
+            (_, Some(home)) if name == "HOME" || name == "USERPROFILE" => Self::of_path(Some(home)),
+            (Some(value), _) => Self::Set(value.into()),
+            _ if EDITOR_VARIABLES.contains(&name) => Self::Unset,
+            _ => Self::Unknown,
+        }
+    }
+}

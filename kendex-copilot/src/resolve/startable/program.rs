@@ -1,0 +1,259 @@
+//! What keeps one program, or the script that it is given, from starting.
+
+use std::path::{Path, PathBuf};
+
+use super::script::{self, Interpreter};
+use super::{Obstacle, Start, Token};
+use crate::Platform;
+use crate::diagnostic::quoted;
+use crate::files::FileKind;
+use crate::paths::normalize;
+use crate::resolve::Context;
+use crate::resolve::reader::Reader;
+
+/// What bash runs without looking for a file.
+const BUILTINS: &str = ". : [ [[ alias break builtin cd command continue declare echo eval exit export false getopts \
+    hash kill let local mapfile popd printf pushd pwd read readarray readonly return set shift shopt source test trap \
+    true type typeset ulimit umask unset wait";
+const WINDOWS_ENDINGS: [&str; 6] = ["", ".exe", ".cmd", ".bat", ".com", ".ps1"];
+
+pub(super) struct Examiner<'a, 'r> {
+    pub(super) context: &'a Context<'a>,
+    pub(super) reader: &'a mut Reader<'r>,
+    pub(super) start: &'a Start,
+}
+
+impl<'a> Examiner<'a, '_> {
+    pub(super) fn command(&mut self, words: &[Token]) -> Option<Obstacle> {
+        let words = script::without_prefixes(words)?;
+        let script = script::of(words);
+        // A fault in the checkout comes first, since it is a fault on every machine.
+        (self.unexpanded(&words[0]))
+            .or_else(|| self.unexpanded(script?.0))
+            .or_else(|| script.and_then(|(script, interpreter)| self.script(script, interpreter)))
+            .or_else(|| self.program(&words[0]))
+    }
+
+    /// A folder to start in, which is taken from the start's own folder.
+    pub(super) fn folder(&mut self, what: &str, folder: &Token) -> Option<Obstacle> {
+        self.unexpanded(folder).or_else(|| {
+            let path = self.judged_path(folder.value.as_deref()?)?;
+            let cause = format!("{what} {} is not a folder", quoted(&folder.written));
+            let fix = format!("Correct it. It is relative to {}.", self.start.folder.display());
+            (!self.reader.is_folder(&path))
+                .then(|| Obstacle { awaits_build: self.is_ignored_by_git(&path), ..Obstacle::new(cause, fix) })
+        })
+    }
+
+    fn unexpanded(&mut self, token: &Token) -> Option<Obstacle> {
+        let variable = token.unexpanded.as_deref()?;
+        let exists_anyway = token.value.as_ref().is_some_and(|text| self.reader.exists(&self.start.folder.join(text)));
+        let cause = format!("{} in {} is not expanded here", quoted(variable), shown(token));
+        let fix = format!("Give the path in full, or relative to {}.", self.start.folder.display());
+        (!exists_anyway).then(|| Obstacle::new(cause, fix))
+    }
+
+    fn is_windows(&self) -> bool {
+        self.context.options.platform == Platform::Windows
+    }
+
+    fn program(&mut self, program: &Token) -> Option<Obstacle> {
+        let text = program.value.as_deref()?;
+        if text.contains(['/', '\\']) {
+            let path = self.judged_path(text)?;
+            return match self.runnable_file(&path) {
+                Some(file) => self.first_line(program, &file),
+                None if self.reader.is_folder(&path) => {
+                    Some(Obstacle::new(format!("{} is a folder", shown(program)), "Name the program in it."))
+                }
+                None => Some(self.arguments_in_name(program).unwrap_or_else(|| self.missing(program, &path))),
+            };
+        }
+        if self.start.through_shell && BUILTINS.split_ascii_whitespace().any(|builtin| builtin == text) {
+            return None;
+        }
+        match self.is_on_search_path(text) {
+            Some(true) => None,
+            is_found => self.arguments_in_name(program).or_else(|| self.needs_a_dot(program)).or_else(|| {
+                let cause = format!("the program {} is not on the PATH", shown(program));
+                is_found.map(|_| Obstacle::new(cause, "Install it, or give its whole path."))
+            }),
+        }
+    }
+
+    fn script(&mut self, script: &Token, interpreter: Interpreter) -> Option<Obstacle> {
+        let text = script.value.as_deref()?;
+        let path = self.judged_path(text)?;
+        if !self.reader.exists(&path) {
+            // Bash looks for a script without a slash on the PATH too.
+            let is_elsewhere =
+                interpreter == Interpreter::Shell && !text.contains('/') && self.is_on_search_path(text) == Some(true);
+            return (!is_elsewhere).then(|| self.missing(script, &path));
+        }
+        let reads_lines = interpreter == Interpreter::Shell && !self.is_windows();
+        (reads_lines && breaks_on_crlf(&self.reader.start_of(&path)?)).then(|| has_crlf(script))
+    }
+
+    /// The path, unless it lies on a part of the machine that the options do not describe.
+    fn judged_path(&self, text: &str) -> Option<PathBuf> {
+        let options = self.context.options;
+        let path = normalize(self.start.folder.join(text));
+        let is_own = [&self.start.own_folder, &self.context.places.hook_root].iter().any(|own| path.starts_with(own));
+        let is_this_system = options.platform == Platform::default() && !options.in_memory;
+        let knows_machine = is_this_system && (options.home.is_some() || options.variable("PATH").is_some());
+        let has_foreign_drive = text.as_bytes().get(1) == Some(&b':') && self.is_windows() && !is_this_system;
+        ((is_own || knows_machine) && !has_foreign_drive).then_some(path)
+    }
+
+    fn runnable_file(&mut self, path: &Path) -> Option<PathBuf> {
+        let endings = if self.is_windows() { &WINDOWS_ENDINGS[..] } else { &[""] };
+        let mut candidates = endings.iter().map(|ending| PathBuf::from(format!("{}{ending}", path.display())));
+        candidates.find(|file| self.reader.kind(file).is_some_and(|kind| kind != FileKind::Directory))
+    }
+
+    /// None if it is not known, or belongs to another machine than these files.
+    fn search_path(&self) -> Option<&'a str> {
+        let options = self.context.options;
+        self.start.search_path.as_deref().filter(|_| !options.in_memory && options.platform == Platform::default())
+    }
+
+    fn is_on_search_path(&mut self, name: &str) -> Option<bool> {
+        let search_path = self.search_path()?;
+        let endings = if self.is_windows() { &WINDOWS_ENDINGS[..] } else { &[""] };
+        let mut folders = std::env::split_paths(search_path).take(crate::limits::SEARCHED_FOLDERS);
+        Some(folders.any(|folder| {
+            let folder = self.start.folder.join(folder);
+            endings.iter().any(|ending| self.reader.is_installed(&folder.join(format!("{name}{ending}"))))
+        }))
+    }
+
+    /// Without a shell, `command` is one name however many spaces it has.
+    fn arguments_in_name(&mut self, program: &Token) -> Option<Obstacle> {
+        let (first, _) = program.value.as_deref()?.split_once(' ').filter(|_| !self.start.through_shell)?;
+        let is_program = !first.contains(['/', '\\']) || self.runnable_file(&self.start.folder.join(first)).is_some();
+        is_program.then(|| {
+            let cause = format!("the arguments after {} are taken as part of the program's name", shown(program));
+            Obstacle::new(cause, "Move the arguments to `args`.")
+        })
+    }
+
+    fn needs_a_dot(&mut self, program: &Token) -> Option<Obstacle> {
+        let name = program.value.as_deref().filter(|name| script::ending(name).is_some() && !self.is_windows())?;
+        self.reader.exists(&self.start.folder.join(name)).then(|| {
+            let cause = format!("{} has no `/`, and so is not looked for in the working folder", shown(program));
+            Obstacle::new(cause, format!("Write {}.", quoted(&format!("./{}", program.written))))
+        })
+    }
+
+    fn missing(&mut self, token: &Token, path: &Path) -> Obstacle {
+        let name = if self.start.through_shell { quoted(&token.written) } else { shown(token) };
+        let text = token.value.as_deref().unwrap_or_default();
+        if text.contains('\\') && !self.is_windows() {
+            return Obstacle::new(format!("{name} has `\\`, which is no separator on this system"), "Use `/`.");
+        }
+        let is_relative = Path::new(text).is_relative();
+        let mut mistaken = self.start.mistaken_folders.iter().filter(|_| is_relative);
+        if let Some(meant) = mistaken.find(|folder| self.reader.exists(&normalize(folder.path.join(text)))) {
+            let cause = format!("{name} is looked for in {}, but lies {}", self.start.folder.display(), meant.name);
+            return Obstacle::new(cause, &meant.fix);
+        }
+        if self.is_ignored_by_git(path) {
+            let cause = format!("{name} does not exist yet, and git ignores its folder");
+            return Obstacle { awaits_build: true, ..Obstacle::new(cause, "Build or install the project first.") };
+        }
+        let origin = format!(" It is relative to {}.", self.start.folder.display());
+        Obstacle::new(
+            format!("{name} does not exist"),
+            format!("Correct the path, or add the file.{}", if is_relative { origin.as_str() } else { "" }),
+        )
+    }
+
+    /// Whether a `.gitignore` on the way names one of the path's folders outright, as it does `dist` or `.venv`.
+    fn is_ignored_by_git(&mut self, path: &Path) -> bool {
+        let top =
+            [&self.context.places.hook_root, &self.start.own_folder].into_iter().find(|top| path.starts_with(top));
+        let mut folders = path
+            .ancestors()
+            .skip(1)
+            .take(crate::limits::NESTING)
+            .take_while(|folder| top.is_some_and(|top| folder.starts_with(top)));
+        folders.any(|folder| {
+            let below = format!("/{}/", crate::paths::relative_text(path, folder).unwrap_or_default());
+            let rules = self.reader.start_of(&folder.join(".gitignore")).unwrap_or_default();
+            String::from_utf8_lossy(&rules).lines().any(|rule| {
+                let name = rule.trim().trim_start_matches("**/").trim_end_matches(['*', '/']).trim_start_matches('/');
+                !name.is_empty() && below.contains(&format!("/{name}/"))
+            })
+        })
+    }
+
+    /// What the system makes of the file when it is started by its own name.
+    fn first_line(&mut self, program: &Token, file: &Path) -> Option<Obstacle> {
+        if self.is_windows() {
+            return None;
+        }
+        let name = quoted(&program.written);
+        if !self.start.gets_run_bit && self.reader.is_executable(file) == Some(false) {
+            let fix = "Run `chmod +x` on it, and in a checkout `git update-index --chmod=+x` too.";
+            return Some(Obstacle::new(format!("{name} is not executable"), fix));
+        }
+        let start = self.reader.start_of(file)?;
+        let Some(after_mark) = start.strip_prefix(b"#!") else { return self.without_interpreter(program, &start) };
+        let line = String::from_utf8_lossy(after_mark.split(|byte| *byte == b'\n').next()?);
+        if line.ends_with('\r') {
+            return Some(has_crlf(program));
+        }
+        let mut words = line.split_ascii_whitespace();
+        let (interpreter, argument) = (words.next()?, words.next());
+        // Whether an interpreter is installed is a question about the machine, like the search path.
+        self.search_path()?;
+        let absent = match argument
+            .filter(|argument| interpreter.ends_with("/env") && !argument.starts_with('-') && !argument.contains('='))
+        {
+            _ if !self.reader.is_installed(&self.start.folder.join(interpreter)) => interpreter,
+            Some(named) if !named.contains('/') && !self.is_on_search_path(named)? => named,
+            _ => return None,
+        };
+        let cause = format!("the first line of {name} names {}, which is not installed", quoted(absent));
+        Some(Obstacle::new(cause, "Install it, or correct the `#!` line."))
+    }
+
+    fn without_interpreter(&self, program: &Token, start: &[u8]) -> Option<Obstacle> {
+        let is_binary = start.contains(&0);
+        let is_shell_script = script::ending(&program.written).is_none_or(|ending| ending == "sh" || ending == "bash");
+        let name = quoted(&program.written);
+        if is_binary {
+            None
+        } else if self.start.through_shell && is_shell_script {
+            breaks_on_crlf(start).then(|| has_crlf(program))
+        } else if start.starts_with("\u{feff}#!".as_bytes()) {
+            Some(Obstacle::new(
+                format!("{name} has a byte order mark before its `#!`"),
+                "Save it as UTF-8 without one.",
+            ))
+        } else {
+            let fix = "Start the file with a line such as `#!/usr/bin/env bash` that names its interpreter.";
+            Some(Obstacle::new(format!("{name} has no `#!` line"), fix))
+        }
+    }
+}
+
+/// A program's name without any arguments in it, which may be secret.
+fn shown(program: &Token) -> String {
+    quoted(program.written.split_ascii_whitespace().next().unwrap_or_default())
+}
+
+fn has_crlf(script: &Token) -> Obstacle {
+    let fix = "Save it with LF line ends, and keep them with a line such as `*.sh text eol=lf` in `.gitattributes`.";
+    Obstacle::new(format!("{} has CRLF line ends", quoted(&script.written)), fix)
+}
+
+/// A shell takes the CR for a letter. That does no harm at the end of an `echo`, but it spoils a keyword or a number.
+fn breaks_on_crlf(script: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(script);
+    let mut lines = text.split('\n').filter_map(|line| line.strip_suffix('\r')).map(str::trim);
+    lines.any(|line| {
+        let first_word = line.split(' ').next().unwrap_or_default();
+        ["", "set", "exit", "cd", "fi", "done", "esac", "}"].contains(&first_word)
+    })
+}

@@ -1,0 +1,159 @@
+//! How Copilot starts an MCP server or a language server (tests/live/test_startable.py). No shell is involved.
+
+use std::path::Path;
+
+use super::program::Examiner;
+use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable};
+use crate::diagnostic::quoted;
+use crate::limits::PATH_BYTES;
+use crate::paths::normalize;
+use crate::resolve::Context;
+use crate::resolve::reader::Reader;
+use crate::{Diagnostic, DiagnosticCode, Map, Platform, Severity, Span};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::resolve) enum ServerKind {
+    Mcp,
+    Language,
+}
+
+/// The entry of a server that Copilot would start.
+pub(in crate::resolve) struct ServerCommand<'a> {
+    pub(in crate::resolve) kind: ServerKind,
+    pub(in crate::resolve) name: &'a str,
+    pub(in crate::resolve) command: &'a str,
+    pub(in crate::resolve) args: &'a [String],
+    pub(in crate::resolve) cwd: Option<&'a str>,
+    pub(in crate::resolve) env: Option<&'a Map<String>>,
+    pub(in crate::resolve) plugin_folder: Option<&'a Path>,
+    /// Absent for a server from a flag.
+    pub(in crate::resolve) path: Option<&'a Path>,
+    pub(in crate::resolve) span: Span,
+}
+
+impl ServerCommand<'_> {
+    /// Reports why the server cannot start, if that is certain.
+    pub(in crate::resolve) fn check(&self, context: &Context<'_>, reader: &mut Reader<'_>) {
+        let Some(obstacle) = self.obstacle(context, reader) else { return };
+        let severity = if obstacle.awaits_build { Severity::Info } else { Severity::Warning };
+        let message = format!("the server {} cannot start: {}", quoted(self.name), obstacle.cause);
+        let diagnostic = Diagnostic::new(severity, DiagnosticCode::ServerCannotStart, message).at(self.span);
+        reader.report(Diagnostic { path: self.path.map(Into::into), ..diagnostic.with_fix(obstacle.fix) });
+    }
+
+    fn obstacle(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Obstacle> {
+        if self.command.trim().is_empty() {
+            return Some(Obstacle::new("its `command` is empty", "Name the program."));
+        }
+        let roots = &context.places.roots;
+        // Where it starts with no `cwd`, and what a relative `cwd` is taken from.
+        let (default_folder, base) = match self.kind {
+            ServerKind::Mcp => (self.plugin_folder.unwrap_or(&roots.cwd), roots.cwd.as_path()),
+            ServerKind::Language => (roots.root.as_path(), self.plugin_folder.unwrap_or(&roots.root)),
+        };
+        let mut start = self.start(context, default_folder);
+        let mut relative_cwd = None;
+        if let Some(written) = self.cwd.filter(|cwd| !cwd.is_empty()) {
+            // Only here is a `~` expanded.
+            let below_home = written.strip_prefix('~').filter(|_| self.kind == ServerKind::Mcp);
+            let spelt = below_home.map_or(written.into(), |below| format!("${{HOME}}{below}"));
+            let cwd = Token { written: written.into(), ..self.token(context, &spelt) };
+            start.folder = base.into();
+            if let Some(obstacle) = (Examiner { context, reader, start: &start }).folder("its `cwd`", &cwd) {
+                return Some(obstacle);
+            }
+            relative_cwd = cwd.value.clone().filter(|cwd| Path::new(cwd).is_relative());
+            start.folder = normalize(base.join(cwd.value?));
+        }
+        let words = std::iter::once(self.command).chain(self.args.iter().map(String::as_str));
+        let words: Vec<_> = words.map(|word| self.token(context, word)).collect();
+        let obstacle = Examiner { context, reader, start: &start }.command(&words);
+        obstacle.or_else(|| self.cwd_counts_twice(context, reader, &start.folder.join(relative_cwd?), &words[0]))
+    }
+
+    /// Copilot puts an MCP server's relative `cwd` before its relative `command`, and then starts that from the `cwd`.
+    fn cwd_counts_twice(
+        &self,
+        context: &Context<'_>,
+        reader: &mut Reader<'_>,
+        twice: &Path,
+        program: &Token,
+    ) -> Option<Obstacle> {
+        let command = program.value.as_deref().filter(|text| text.contains('/') && Path::new(text).is_relative())?;
+        let applies = self.kind == ServerKind::Mcp && context.options.platform != Platform::Windows;
+        (applies && !reader.exists(&normalize(twice.join(command)))).then(|| {
+            let fix =
+                "Make one of the two absolute, or start the script through its interpreter, as in `sh server.sh`.";
+            Obstacle::new("Copilot does not find a relative `command` in a relative `cwd`", fix)
+        })
+    }
+
+    fn start(&self, context: &Context<'_>, folder: &Path) -> Start {
+        let root = &context.places.roots.root;
+        let mistaken = |path: &Path, name, fix: &str| MistakenFolder { path: path.into(), name, fix: fix.into() };
+        let mistaken_folders = [
+            self.plugin_folder
+                .map(|plugin| mistaken(plugin, "in the plugin", "Start the path with `${PLUGIN_ROOT}/`.")),
+            Some(mistaken(root, "at the project's root", "Start Copilot at the root, or give the path in full.")),
+            self.path.and_then(Path::parent).map(|own| {
+                mistaken(own, "beside this file", "Give its path from the folder in which the server starts.")
+            }),
+        ];
+        let search_path = match self.env.and_then(|env| env.get("PATH")) {
+            Some(own) => Some(own.as_str()).filter(|own| !own.contains('$') && *own != "PATH"),
+            None => context.options.variable("PATH"),
+        };
+        Start {
+            folder: folder.into(),
+            search_path: search_path.filter(|_| context.options.variable("PATH").is_some()).map(String::from),
+            through_shell: false,
+            gets_run_bit: false,
+            own_folder: self.plugin_folder.unwrap_or(root).into(),
+            mistaken_folders: mistaken_folders.into_iter().flatten().collect(),
+        }
+    }
+
+    /// Expands `$NAME`, `${NAME}` and `${NAME:-fallback}`.
+    fn token(&self, context: &Context<'_>, written: &str) -> Token {
+        let mut token = Token { written: written.into(), value: Some(String::new()), unexpanded: None };
+        token.unexpanded = written.starts_with("~/").then(|| "~".into());
+        let mut rest = written;
+        while let Some((before, after)) = rest.split_once('$').filter(|_| written.len() <= PATH_BYTES) {
+            token.push(Some(before));
+            let name_length =
+                after.find(|next: char| !next.is_ascii_alphanumeric() && next != '_').unwrap_or(after.len());
+            let braced = after.strip_prefix('{').and_then(|inside| inside.split_once('}'));
+            let (inside, following) = braced.unwrap_or(after.split_at(name_length));
+            let spelt = &rest[before.len()..rest.len() - following.len()];
+            let (name, fallback) =
+                inside.split_once(":-").map_or((inside, None), |(name, fallback)| (name, Some(fallback)));
+            match (self.variable(context, name), fallback) {
+                (Variable::Set(value), _) => token.push(Some(&value)),
+                (Variable::Unknown, _) => token.push(None),
+                (Variable::Unset, Some(fallback)) => token.push(Some(fallback)),
+                // An MCP server gets the variable as it was written, and a language server gets nothing for it.
+                (Variable::Unset, None) => {
+                    token.push(Some(if self.kind == ServerKind::Mcp { spelt } else { "" }));
+                    token.unexpanded.get_or_insert(spelt.into());
+                }
+            }
+            rest = following;
+        }
+        token.push(Some(rest).filter(|_| written.len() <= PATH_BYTES));
+        token
+    }
+
+    fn variable(&self, context: &Context<'_>, name: &str) -> Variable {
+        match (name, self.kind) {
+            _ if self.env.is_some_and(|env| env.get(name).is_some()) => Variable::Unknown,
+            _ if PLUGIN_VARIABLES.contains(&name) => Variable::of_path(self.plugin_folder),
+            ("workspaceFolder", ServerKind::Language) => Variable::of_path(Some(&context.places.roots.root)),
+            // Only hooks get the project's variables. `${env:NAME}` and `${input:NAME}` are VS Code's.
+            _ if PROJECT_VARIABLES.contains(&name) || name.contains(':') => match context.options.variable(name) {
+                Some(value) => Variable::Set(value.into()),
+                None => Variable::Unset,
+            },
+            _ => Variable::inherited(context, name),
+        }
+    }
+}
