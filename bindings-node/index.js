@@ -5,6 +5,7 @@ const { KendexCopilotError } = require("./runtime.js");
 
 module.exports = {
   KendexCopilotError,
+  ...require("./generated/check.js"),
   ...require("./generated/diagnostic.js"),
   ...require("./generated/guard.js"),
   ...require("./generated/headless.js"),

@@ -5,16 +5,16 @@ const runtime = require("../runtime.js");
 
 const State = {
   hooksFor(this_, event, subject) {
-    return runtime.call("State.hooks_for", { this: this_, event, subject });
+    return runtime.call("State.hooks_for", { this: { ...this_, skills: [], agents: [], instructions: [], watch: [], diagnostics: [] }, event, subject });
   },
   agentTools(this_, agent, run) {
-    return runtime.call("State.agent_tools", { this: this_, agent, run });
+    return runtime.call("State.agent_tools", { this: { ...this_, skills: [], instructions: [], hooks: [], watch: [], diagnostics: [] }, agent, run });
   },
   instructionsFor(this_, path, options) {
-    return runtime.call("State.instructions_for", { this: this_, path, options });
+    return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], watch: [], diagnostics: [] }, path, options });
   },
   async instructionsForAsync(this_, path, options) {
-    return await runtime.callAsync("State.instructions_for", { this: this_, path, options });
+    return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], watch: [], diagnostics: [] }, path, options });
   },
 };
 runtime.declareMethods("State", State, ["hooksFor", "agentTools", "instructionsFor", "instructionsForAsync"]);
@@ -63,6 +63,20 @@ class Workspace {
       ["State"],
       ["Diagnostic", "diagnostics", "*"],
       ["FileEdit", "diagnostics", "*", "edits", "*"],
+    ] });
+  }
+
+  diagnostics() {
+    return runtime.call("Workspace.diagnostics", {}, { object: this, methods: [
+      ["Diagnostic", "*"],
+      ["FileEdit", "*", "edits", "*"],
+    ] });
+  }
+
+  async diagnosticsAsync() {
+    return await runtime.callAsync("Workspace.diagnostics", {}, { object: this, methods: [
+      ["Diagnostic", "*"],
+      ["FileEdit", "*", "edits", "*"],
     ] });
   }
 

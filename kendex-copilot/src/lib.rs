@@ -3,6 +3,7 @@
 //! | To | Start with |
 //! | --- | --- |
 //! | Learn what loads in a folder, and why not | [`resolve()`], or [`Workspace`] in an editor |
+//! | Gate a repository in CI | [`check`] |
 //! | Parse or write one file | [`model`] |
 //! | Install agents, skills, hooks and servers | [`install`], with the declarations of [`render`] |
 //! | Write a hook | [`guard`] |
@@ -18,6 +19,7 @@
 pub mod bridge;
 #[cfg(feature = "capi")]
 mod capi;
+pub mod check;
 mod diagnostic;
 mod error;
 pub mod files;

@@ -10,6 +10,7 @@ import pytest
 from probe import scratch_tree
 
 CASE = {"files": {"repo/.github/skills/greet/SKILL.md": "---\nname: greet\ndescription: Greets\n---\n"}}
+CLEAN = "Checked 1 project: no findings."
 PYTHON = "import kendex_copilot, sys; print(kendex_copilot.resolve(sys.argv[1], home=None).skills[0].name)"
 TYPESCRIPT = """import { resolveAsync } from "kendex-copilot";
 declare const console: { log(text: string | undefined): void }, process: { argv: [string, string, string] };
@@ -54,6 +55,7 @@ def test_pip(source, clone, tree, tmp_path):
     run(tmp_path, sys.executable, "-m", "venv", "venv")
     run(tmp_path, "venv/bin/pip", "install", "--no-cache-dir", requirement)
     assert run(tmp_path, "venv/bin/python", "-c", PYTHON, tree) == "greet"
+    assert run(tmp_path, "venv/bin/kendex-copilot", "check", tree) == CLEAN
     run(tmp_path, sys.executable, "-m", "mypy", "--strict", "--python-executable", "venv/bin/python", "-c", PYTHON)
 
 
@@ -67,6 +69,7 @@ def test_npm(source, clone, checkout, tree, tmp_path):
     run(tmp_path, "npm", "install", package)
     script = "require('kendex-copilot').resolve(process.argv[1], { home: null }).skills[0].name"
     assert run(tmp_path, "node", "--print", script, tree) == "greet"
+    assert run(tmp_path, "node_modules/.bin/kendex-copilot", "check", tree) == CLEAN
     (tmp_path / "main.mts").write_text(TYPESCRIPT)
     run(tmp_path, checkout / "node_modules/.bin/tsc", "--strict", "--module", "nodenext", "--lib", "es2023", "main.mts")
     assert run(tmp_path, "node", "main.mjs", tree) == "greet"

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import kendex_copilot as copilot
+from kendex_copilot._runtime import call
 from probe import PINNED, scratch_tree
 from probe.case import load, placed, working_directory
 from probe.cli import tree_environment
@@ -81,7 +82,23 @@ def same_state(built, compile_c):
 def test_recorded_case(path, same_state):
     case = load(path)
     with scratch_tree(case) as root:
-        same_state(case, root)
+        assert_questions_need_only_what_is_sent(same_state(case, root))
+
+
+def assert_questions_need_only_what_is_sent(state):
+    """The bindings leave out the lists that an entry of the table calls `unread`."""
+
+    def of_the_whole_state(method, **arguments):
+        return copilot.to_json(call(f"State.{method}", copilot.Value, {"this": state, **arguments}))
+
+    for event, subject in {(hook.event, hook.matcher or "bash") for hook in state.hooks}:
+        whole = of_the_whole_state("hooks_for", event=event, subject=subject)
+        assert copilot.to_json(state.hooks_for(event, subject)) == whole
+    for agent in [agent.id for agent in state.agents if agent.status == "active"]:
+        assert copilot.to_json(state.agent_tools(agent)) == of_the_whole_state("agent_tools", agent=agent)
+    assert copilot.to_json(state.instructions_for("src/a.ts")) == of_the_whole_state(
+        "instructions_for", path="src/a.ts"
+    )
 
 
 def test_sdk_options_reach_every_language(same_state):

@@ -95,6 +95,10 @@ def command_of(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def search_path():
-    """The PATH of a sample: the built examples, and this Python, come first."""
-    return os.pathsep.join([str(BUILT / "examples"), str(Path(sys.executable).parent), os.environ["PATH"]])
+def search_path(tmp_path_factory):
+    """The PATH of a sample: the `kendex-copilot` program, the built examples and this Python come first."""
+    programs = tmp_path_factory.mktemp("bin")
+    (programs / "kendex-copilot").symlink_to(CHECKOUT / "bindings-node/cli.js")
+    return os.pathsep.join(
+        [str(programs), str(BUILT / "examples"), str(Path(sys.executable).parent), os.environ["PATH"]]
+    )

@@ -66,6 +66,9 @@ pub struct Diagnostic {
     /// The key concerned, as the file spells it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+    /// Its identity for baselines, which outlives moved lines and another checkout path. Only `check` sets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
 }
 
 impl Diagnostic {
@@ -82,6 +85,7 @@ impl Diagnostic {
             edits: Vec::new(),
             item: None,
             key: None,
+            fingerprint: None,
         }
     }
 

@@ -12,6 +12,7 @@ mod options;
 mod plugins;
 mod policy;
 mod reader;
+mod resolver;
 mod roots;
 mod settings;
 mod skills;
@@ -27,6 +28,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;
 pub use options::{Options, SdkOptions};
+pub(crate) use resolver::Resolver;
 pub use state::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction,
     ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, State, Status, Trust, WatchPath,
@@ -87,7 +89,7 @@ impl Context<'_> {
     }
 }
 
-fn working_folder(files: &dyn FileSystem, dir: &Path) -> Result<PathBuf> {
+pub(crate) fn working_folder(files: &dyn FileSystem, dir: &Path) -> Result<PathBuf> {
     match files.kind(dir).map_err(|error| Error::io(dir, &error))? {
         FileKind::Directory => {
             let real = files.canonicalize(dir).map_err(|error| Error::io(dir, &error))?;

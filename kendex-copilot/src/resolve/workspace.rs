@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use super::reader::Memo;
 use super::{Options, ResolvedInstruction, State, working_folder};
-use crate::Result;
 use crate::files::{FileKind, FileSystem, Overlay, locate};
+use crate::{Diagnostic, Result};
 
 /// One folder's state for an editor, kept current as buffers change.
 ///
@@ -64,6 +64,11 @@ impl Workspace {
         }
         self.refresh();
         if is_full_resolve { Ok(resolved.state) } else { self.state() }
+    }
+
+    /// The state's findings alone. Through a binding this costs a fraction of the whole state, so use it on each keystroke.
+    pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
+        Ok(self.state()?.diagnostics)
     }
 
     /// [`State::instructions_for`], with the unsaved text.

@@ -1,4 +1,5 @@
 //! The one test binary. Its modules mirror `src/`.
+mod check;
 mod documentation;
 mod files;
 mod guard;

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import DEFAULT, SPARSE, StrPath, merge as _merge
+from .._codec import DEFAULT, SPARSE, StrPath, emptied as _emptied, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .diagnostic import Diagnostic, Reason
 from .model import McpTransport, MergedSetting
@@ -408,7 +408,11 @@ class State:
         _result: list[ResolvedHook] = _call(
             "State.hooks_for",
             list[ResolvedHook],
-            {"this": self, "event": event, "subject": subject},
+            {
+                "this": _emptied(self, ["skills", "agents", "instructions", "watch", "diagnostics"]),
+                "event": event,
+                "subject": subject,
+            },
         )
         return _result
 
@@ -429,7 +433,11 @@ class State:
         _result: AgentTools = _call(
             "State.agent_tools",
             AgentTools,
-            {"this": self, "agent": agent, "run": _merge(run, {"subagent": subagent, "model": model})},
+            {
+                "this": _emptied(self, ["skills", "instructions", "hooks", "watch", "diagnostics"]),
+                "agent": agent,
+                "run": _merge(run, {"subagent": subagent, "model": model}),
+            },
         )
         return _result
 
@@ -481,7 +489,7 @@ class State:
             "State.instructions_for",
             list[ResolvedInstruction],
             {
-                "this": self,
+                "this": _emptied(self, ["skills", "agents", "hooks", "watch", "diagnostics"]),
                 "path": path,
                 "options": _merge(options, {
                     "mode": mode,
@@ -612,6 +620,13 @@ class Workspace(_Handle):
     def state(self) -> State:
         """The state, equal to what `resolve` gives with the same unsaved text."""
         _result: State = _call("Workspace.state", State, {}, self)
+        return _result
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """The state's findings alone. Through a binding this costs a fraction of the whole state, so use it on each
+        keystroke.
+        """
+        _result: list[Diagnostic] = _call("Workspace.diagnostics", list[Diagnostic], {}, self)
         return _result
 
     def instructions_for(self, path: StrPath) -> list[ResolvedInstruction]:

@@ -32,6 +32,7 @@ macro_rules! rust_only {
     ($($item:path),* $(,)?) => {};
 }
 
+mod check;
 mod common;
 mod guard;
 mod headless;
@@ -42,6 +43,7 @@ mod resolve;
 mod routing;
 
 const AREAS: &[&[(&str, Run)]] = &[
+    check::OPERATIONS,
     common::OPERATIONS,
     guard::OPERATIONS,
     headless::OPERATIONS,

@@ -1,16 +1,21 @@
 use std::path::PathBuf;
 
 use super::{Held, Hold};
-use crate::{AgentRun, AgentTools, HookEvent, Options, ResolvedHook, ResolvedInstruction, State, Workspace, resolve};
+use crate::{
+    AgentRun, AgentTools, Diagnostic, HookEvent, Options, ResolvedHook, ResolvedInstruction, State, Workspace, resolve,
+};
 
 operations! {
     #[disk]
     fn resolve(dir: PathBuf; options: Options) -> State = resolve(dir, &options)?;
 
+    #[unread(skills, agents, instructions, watch, diagnostics)]
     fn State::hooks_for(this: State, event: HookEvent, subject: Option<String>) -> Vec<ResolvedHook> =
         this.hooks_for(event, subject.as_deref());
+    #[unread(skills, instructions, hooks, watch, diagnostics)]
     fn State::agent_tools(this: State, agent: String; run: AgentRun) -> AgentTools = this.agent_tools(&agent, &run)?;
     #[disk]
+    #[unread(skills, agents, hooks, watch, diagnostics)]
     fn State::instructions_for(this: State, path: PathBuf; options: Options) -> Vec<ResolvedInstruction> =
         this.instructions_for(path, &options);
 
@@ -23,6 +28,8 @@ operations! {
     fn Workspace::refresh(this: Held<Workspace>) = this.refresh();
     #[disk]
     fn Workspace::state(this: Held<Workspace>) -> State = this.state()?;
+    #[disk]
+    fn Workspace::diagnostics(this: Held<Workspace>) -> Vec<Diagnostic> = this.diagnostics()?;
     #[disk]
     fn Workspace::instructions_for(this: Held<Workspace>, path: PathBuf) -> Vec<ResolvedInstruction> =
         this.instructions_for(path)?;

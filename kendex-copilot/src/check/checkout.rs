@@ -1,0 +1,132 @@
+//! A repository as a teammate would get it: a git checkout, without the files that git ignores.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::ignored::Ignored;
+use crate::files::{FileKind, FileSystem, Overlay};
+use crate::paths::relative_text;
+
+/// A folder that exists only in this view. Sessions that load a plugin and no project start there.
+const SCRATCH: &str = ".kendex-copilot-check";
+
+pub(super) struct Checkout<'a> {
+    files: &'a dyn FileSystem,
+    pub(super) root: PathBuf,
+    /// False for a plain folder, which is judged as if `git init` had run in it.
+    pub(super) is_in_git: bool,
+    ignored: Mutex<Ignored<'a>>,
+    /// The files that exist only in this view, and the folders that hold them.
+    made_up: Overlay<'static>,
+    made_up_folders: Vec<PathBuf>,
+}
+
+impl<'a> Checkout<'a> {
+    /// The checkout that the real folder `dir` lies in. A folder that its checkout ignores stands for itself.
+    pub(super) fn around(files: &'a dyn FileSystem, dir: &Path) -> Self {
+        let nearest = dir.ancestors().find(|folder| is_git_root(files, folder));
+        let enclosing = nearest.map(|root| Self::new(files, root, true));
+        enclosing.filter(|checkout| !checkout.ignores(dir, true)).unwrap_or_else(|| Self::new(files, dir, false))
+    }
+
+    fn new(files: &'a dyn FileSystem, root: &Path, is_in_git: bool) -> Self {
+        let mut checkout = Self {
+            files,
+            root: root.into(),
+            is_in_git,
+            ignored: Mutex::new(Ignored::new(files, root)),
+            made_up: Overlay::in_memory(),
+            made_up_folders: vec![root.join(SCRATCH)],
+        };
+        checkout.make_git_root(&checkout.scratch());
+        if !is_in_git {
+            checkout.made_up_folders.push(root.join(".git"));
+            checkout.make_git_root(root);
+        }
+        checkout
+    }
+
+    fn make_git_root(&mut self, folder: &Path) {
+        self.made_up.write(folder.join(".git/HEAD"), "");
+        self.made_up.write(folder.join(".git/objects/none"), "");
+    }
+
+    pub(super) fn scratch(&self) -> PathBuf {
+        self.root.join(SCRATCH)
+    }
+
+    /// Puts a file in the scratch folder.
+    pub(super) fn make_up(&mut self, path: &Path, text: String) {
+        self.made_up.write(path, text);
+    }
+
+    pub(super) fn is_made_up(&self, path: &Path) -> bool {
+        self.made_up_folders.iter().any(|folder| path.starts_with(folder))
+    }
+
+    /// The path from the root, with `/`.
+    pub(super) fn relative(&self, path: &Path) -> Option<String> {
+        relative_text(path, &self.root)
+    }
+
+    fn ignored(&self) -> MutexGuard<'_, Ignored<'a>> {
+        self.ignored.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
+        self.relative(path).is_some_and(|relative| self.ignored().covers(&relative, is_folder))
+    }
+
+    /// Who answers for a path that is asked for by name.
+    ///
+    /// An ignored document is not there. An ignored program still is, since a hook may name one that a build makes.
+    fn source_of(&self, path: &Path) -> io::Result<&dyn FileSystem> {
+        let is_document = path.extension().is_some_and(|ending| ["json", "md", "txt"].iter().any(|own| ending == *own));
+        if self.is_made_up(path) {
+            Ok(&self.made_up)
+        } else if is_document && self.ignores(path, false) {
+            Err(io::ErrorKind::NotFound.into())
+        } else {
+            Ok(self.files)
+        }
+    }
+}
+
+pub(super) fn is_git_root(files: &dyn FileSystem, folder: &Path) -> bool {
+    let marker = folder.join(".git");
+    files.kind(&marker).is_ok_and(|kind| kind == FileKind::File || files.kind(&marker.join("HEAD")).is_ok())
+}
+
+impl FileSystem for Checkout<'_> {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        self.source_of(path)?.kind(path)
+    }
+
+    fn list(&self, path: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        let mut entries = self.source_of(path)?.list(path)?;
+        let Some(folder) = self.relative(path).filter(|_| !self.is_made_up(path)) else { return Ok(entries) };
+        let mut ignored = self.ignored();
+        if !entries.iter().any(|(name, _)| name == ".gitignore") {
+            ignored.note_no_list_in(&folder);
+        }
+        let separator = if folder.is_empty() { "" } else { "/" };
+        entries.retain(|(name, kind)| {
+            !ignored.covers(&format!("{folder}{separator}{}", name.display()), *kind == FileKind::Directory)
+        });
+        Ok(entries)
+    }
+
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.source_of(path)?.read(path, limit)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        self.source_of(path)?.canonicalize(path)
+    }
+
+    fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.source_of(path)?.read_within(path, root, limit)
+    }
+}

@@ -1,0 +1,139 @@
+//! The `kendex-copilot` program as a function, so that each package's launcher only has to print.
+
+use std::path::PathBuf;
+
+use lexopt::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::de::value::StrDeserializer;
+use serde::{Deserialize, Serialize};
+
+use super::explanation::{explanations, parse_code};
+use super::report::text::summary;
+use super::{CheckOptions, ReportFormat, check, explain_code, format_report};
+use crate::{Options, library_version, printable};
+
+const USAGE: &str = "\
+Usage: kendex-copilot check [DIR] [OPTIONS]
+       kendex-copilot explain [CODE]
+
+`check` says what the GitHub Copilot CLI would drop or misread in a repository: its projects, plugins and marketplaces.
+It exits 1 if there is a warning or an error, and 2 if it cannot run. DIR is the working directory by default.
+
+  --format FORMAT        text (default), json, github or sarif
+  --baseline FILE        leave out the findings of this saved JSON report
+  --config FILE          severities and ignored paths (default: .github/kendex-copilot.json)
+  --mode MODE            interactive (default) or prompt
+  --cli-version VERSION  the CLI's release (default: the newest measured)
+  --platform PLATFORM    linux, macos or windows (default: this machine's)
+
+`explain` says what a diagnostic code means, or lists them all.
+";
+
+/// What the `kendex-copilot` program prints, and how it ends.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CommandOutput {
+    /// The report.
+    pub stdout: String,
+    /// Why it could not run, or what it repaired.
+    pub stderr: String,
+    /// 0 if all is well, 1 if there is a warning or an error, and 2 if it could not run.
+    pub exit_code: u8,
+}
+
+/// Runs the `kendex-copilot` program with these arguments, such as `check --format sarif`, and gives what it prints.
+///
+/// Of `options`, only `home` and `env` count: they say where `--fix` keeps the files that it replaces.
+pub fn run_command(arguments: &[String], options: &Options) -> CommandOutput {
+    run(&mut lexopt::Parser::from_args(arguments), options).unwrap_or_else(|failure| {
+        let (problem, advice) = match failure {
+            Failure::Usage(error) => (error.to_string(), "Try `kendex-copilot --help`.\n"),
+            Failure::Run(error) => (error.message, ""),
+        };
+        CommandOutput {
+            stdout: String::new(),
+            stderr: format!("kendex-copilot: {}\n{advice}", printable(&problem)),
+            exit_code: 2,
+        }
+    })
+}
+
+enum Failure {
+    Usage(lexopt::Error),
+    Run(crate::Error),
+}
+
+impl From<lexopt::Error> for Failure {
+    fn from(error: lexopt::Error) -> Self {
+        Self::Usage(error)
+    }
+}
+
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
+        Self::Run(error)
+    }
+}
+
+fn run(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOutput, Failure> {
+    match parser.next()? {
+        Some(Long("help") | Short('h')) => Ok(printing(USAGE)),
+        Some(Long("version") | Short('V')) => Ok(printing(format!("kendex-copilot {}\n", library_version()))),
+        Some(Value(command)) if command == "check" => run_check(parser, machine),
+        Some(Value(command)) if command == "explain" => run_explain(parser),
+        Some(Value(command)) => Err(Failure::Usage(format!("there is no command {command:?}").into())),
+        Some(flag) => Err(flag.unexpected().into()),
+        None => Err(Failure::Usage("a command is missing, such as `check`".into())),
+    }
+}
+
+fn printing(stdout: impl Into<String>) -> CommandOutput {
+    CommandOutput { stdout: stdout.into(), ..CommandOutput::default() }
+}
+
+fn run_check(parser: &mut lexopt::Parser, _machine: &Options) -> Result<CommandOutput, Failure> {
+    let (mut dir, mut format, mut options) = (None, ReportFormat::Text, CheckOptions::default());
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Long("format") => format = word(parser, "--format")?,
+            Long("baseline") => options.baseline = Some(parser.value()?.into()),
+            Long("config") => options.config = Some(parser.value()?.into()),
+            Long("mode") => options.mode = word(parser, "--mode")?,
+            Long("cli-version") => options.cli_version = parser.value()?.parse()?,
+            Long("platform") => options.platform = word(parser, "--platform")?,
+            Long("help") | Short('h') => return Ok(printing(USAGE)),
+            Value(value) if dir.is_none() => dir = Some(PathBuf::from(value)),
+            _ => return Err(argument.unexpected().into()),
+        }
+    }
+    let report = check(dir.unwrap_or_else(|| ".".into()), &options)?;
+    // Annotations show beside the code, so the job's log would otherwise say nothing.
+    let stderr = if format == ReportFormat::Github { summary(&report) } else { String::new() };
+    Ok(CommandOutput { stdout: format_report(&report, format), stderr, exit_code: u8::from(!report.passed) })
+}
+
+fn run_explain(parser: &mut lexopt::Parser) -> Result<CommandOutput, Failure> {
+    let mut text = String::new();
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Value(word) => {
+                let code = parse_code(&word.string()?).map_err(crate::Error::invalid)?;
+                text += &format!("{code}: {}\n", explain_code(code));
+            }
+            Long("help") | Short('h') => return Ok(printing(USAGE)),
+            _ => return Err(argument.unexpected().into()),
+        }
+    }
+    if text.is_empty() {
+        text = explanations().iter().map(|(code, meaning)| format!("{code}: {meaning}\n")).collect();
+    }
+    Ok(printing(text))
+}
+
+/// The value of a flag, as one of the words that JSON has for an enum.
+fn word<T: DeserializeOwned>(parser: &mut lexopt::Parser, flag: &str) -> Result<T, lexopt::Error> {
+    let value = parser.value()?.string()?;
+    let parsed = T::deserialize(StrDeserializer::<serde::de::value::Error>::new(&value));
+    parsed.map_err(|error| format!("{flag}: {}", error.to_string().replace("unknown variant", "unknown value")).into())
+}

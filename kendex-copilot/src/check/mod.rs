@@ -1,0 +1,158 @@
+//! Judges a repository by itself, for a gate in CI.
+//!
+//! ```
+//! use kendex_copilot::check::{CheckOptions, ReportFormat, check, format_report};
+//!
+//! let mut options = CheckOptions::default();
+//! options.in_memory = true;
+//! options.overlay.insert("plugin.json".into(), Some(r#"{"name": "tools"}"#.into()));
+//! options.overlay.insert("agents/review.agent.md".into(), Some("---\ndescription: [\n---\n".into()));
+//!
+//! let report = check("/repo", &options)?;
+//! assert!(!report.passed);
+//! assert!(format_report(&report, ReportFormat::Github).starts_with("::error file=agents/review.agent.md,"));
+//! # Ok::<(), kendex_copilot::Error>(())
+//! ```
+
+mod baseline;
+mod catalog;
+mod checkout;
+mod command;
+mod config;
+mod explanation;
+mod fingerprint;
+mod ignored;
+mod parts;
+mod patterns;
+mod report;
+mod sessions;
+mod tracked;
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use command::{CommandOutput, run_command};
+pub use explanation::explain_code;
+pub use parts::{CheckedKind, CheckedPart};
+pub use report::{ReportFormat, format_report};
+
+use crate::files::{FileKind, FileSystem};
+use crate::resolve::working_folder;
+use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result, Severity};
+use checkout::Checkout;
+use config::Config;
+
+/// How a repository is checked.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// An interactive session, which is the default, or a prompt run.
+    pub mode: Mode,
+    /// The CLI's release. The default is the newest one measured.
+    pub cli_version: CliVersion,
+    /// The operating system that Copilot runs on.
+    pub platform: Platform,
+    /// A saved JSON report, whose findings are left out.
+    pub baseline: Option<PathBuf>,
+    /// The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
+    pub config: Option<PathBuf>,
+    /// Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    pub overlay: BTreeMap<PathBuf, Option<String>>,
+    /// Whether `overlay` is the whole tree, so that the disk is never touched.
+    pub in_memory: bool,
+}
+
+/// What is wrong in a repository.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// Whether no warning and no error is left.
+    pub passed: bool,
+    /// The root of the checkout. Formatted reports give their paths from here.
+    pub root: PathBuf,
+    /// The projects, plugins and marketplaces that were found and judged.
+    pub parts: Vec<CheckedPart>,
+    /// The findings, by file and line, each with a `fingerprint`.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many findings the configuration file switched off.
+    pub suppressed: usize,
+    /// How many findings the baseline already had.
+    pub baselined: usize,
+}
+
+/// Judges every project, plugin and marketplace in `dir`, as a teammate who clones and trusts it would get them.
+///
+/// It skips what git ignores, and reads nothing of the user's home, trust, policy or `PATH`. It fails if `dir` is no
+/// folder, or if the baseline or the configuration file cannot be used.
+pub fn check(dir: impl AsRef<Path>, options: &CheckOptions) -> Result<CheckReport> {
+    let files = options.files(dir.as_ref());
+    check_files(&files, dir.as_ref(), options)
+}
+
+fn check_files(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
+    let dir = working_folder(files, dir)?;
+    let mut checkout = Checkout::around(files, &dir);
+    let config = Config::read(files, &checkout.root, options.config.as_deref())?;
+    let accepted = options.baseline.as_deref().map(|path| baseline::read(files, path)).transpose()?.unwrap_or_default();
+
+    let search = parts::find(&checkout, &config, &dir);
+    let mut findings = sessions::judge(&mut checkout, &search.parts, options)?;
+    findings.extend(search.diagnostics);
+    let mut findings = tidy(findings, &checkout.root);
+    fingerprint::assign(&checkout, &mut findings);
+
+    let mut report = CheckReport {
+        passed: true,
+        root: checkout.root.clone(),
+        parts: search.parts,
+        diagnostics: Vec::new(),
+        suppressed: 0,
+        baselined: 0,
+    };
+    for finding in findings {
+        let path = finding.path.as_deref().unwrap_or(&dir);
+        let is_folder = finding.span.is_none() && files.kind(path).is_ok_and(|kind| kind == FileKind::Directory);
+        match config.severity_of(&finding, &checkout.relative(path).unwrap_or_default(), is_folder) {
+            None => report.suppressed += 1,
+            Some(_) if finding.fingerprint.as_ref().is_some_and(|own| accepted.contains(own)) => report.baselined += 1,
+            Some(severity) => {
+                report.passed &= severity == Severity::Info;
+                report.diagnostics.push(Diagnostic { severity, ..finding });
+            }
+        }
+    }
+    Ok(report)
+}
+
+/// Each finding once, by file and place, in words that are the same in every checkout.
+fn tidy(mut findings: Vec<Diagnostic>, root: &Path) -> Vec<Diagnostic> {
+    let prefix = format!("{}{MAIN_SEPARATOR}", root.display());
+    for finding in &mut findings {
+        finding.message = finding.message.replace(&prefix, "");
+        finding.fix = finding.fix.as_ref().map(|fix| fix.replace(&prefix, ""));
+    }
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert(finding.to_string()));
+    findings.sort_by(|left, right| (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column)));
+    findings
+}
+
+impl CheckOptions {
+    fn files(&self, dir: &Path) -> crate::files::Overlay<'static> {
+        Options { overlay: self.overlay.clone(), in_memory: self.in_memory, ..Options::default() }.files(dir)
+    }
+}
+
+/// Leaves out the unsaved text, which may hold a secret.
+impl fmt::Debug for CheckOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("CheckOptions");
+        fields.field("mode", &self.mode).field("baseline", &self.baseline).field("config", &self.config);
+        fields.field("overlay", &self.overlay.keys()).finish_non_exhaustive()
+    }
+}

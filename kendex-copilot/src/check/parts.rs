@@ -1,0 +1,162 @@
+//! Finds the projects, plugins and marketplaces of a repository.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::checkout::Checkout;
+use super::config::Config;
+use crate::files::{FileKind, FileSystem};
+use crate::limits::CHECKED_FOLDERS;
+use crate::locations::{self, ConfigKind, Layout, Location, SKILL_FILE, Scope};
+use crate::{Diagnostic, DiagnosticCode};
+
+/// One project, plugin or marketplace in a repository.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CheckedPart {
+    /// What it was judged as. One folder may be several things.
+    pub kind: CheckedKind,
+    /// Its folder.
+    pub path: PathBuf,
+}
+
+/// What a folder is judged as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CheckedKind {
+    /// A folder in which Copilot is started.
+    Project,
+    /// A folder with a plugin's manifest.
+    Plugin,
+    /// A folder with a catalog of plugins.
+    Marketplace,
+}
+
+crate::diagnostic::display_as_word!(CheckedKind);
+
+#[derive(Default)]
+pub(super) struct Search {
+    /// Each folder before those inside it.
+    pub(super) parts: Vec<CheckedPart>,
+    /// About the folders that could not be searched.
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+pub(super) fn find(checkout: &Checkout<'_>, config: &Config, top: &Path) -> Search {
+    let mut search = Search::default();
+    let mut pending = vec![top.to_owned()];
+    for _ in 0..CHECKED_FOLDERS {
+        let Some(path) = pending.pop() else { break };
+        let folder = match checkout.list(&path) {
+            Ok(entries) => Folder { checkout, is_top: path == top, path, entries },
+            Err(error) => {
+                let message = format!("this folder cannot be read, so it is not checked: {error}");
+                let diagnostic = Diagnostic::warning(DiagnosticCode::Unreadable, message).in_file(path);
+                search.diagnostics.push(diagnostic.with_fix("Correct its permissions, or have git ignore it."));
+                continue;
+            }
+        };
+        if folder.is_top || !folder.is_another_repository() {
+            search.parts.extend(folder.kinds().into_iter().map(|kind| CheckedPart { kind, path: folder.path.clone() }));
+            pending.extend(folder.subfolders().into_iter().rev().filter(|path| !config.ignores(checkout, path, true)));
+        }
+    }
+    if !pending.is_empty() {
+        let message = format!("the repository has over {CHECKED_FOLDERS} folders; the rest are not checked");
+        let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(top);
+        search
+            .diagnostics
+            .push(diagnostic.with_fix("List the large folders under `ignore` in the configuration file."));
+    }
+    search
+}
+
+struct Folder<'a, 'files> {
+    checkout: &'a Checkout<'files>,
+    path: PathBuf,
+    /// It is the folder that the caller named.
+    is_top: bool,
+    entries: Vec<(OsString, FileKind)>,
+}
+
+impl Folder<'_, '_> {
+    fn kinds(&self) -> Vec<CheckedKind> {
+        let is_plugin = self.is_plugin();
+        let kinds = [
+            (CheckedKind::Project, self.is_top || self.is_project(is_plugin)),
+            (CheckedKind::Marketplace, self.is_marketplace()),
+            (CheckedKind::Plugin, is_plugin),
+        ];
+        kinds.into_iter().filter_map(|(kind, applies)| applies.then_some(kind)).collect()
+    }
+
+    /// An `AGENTS.md` alone makes no project, and neither does a file that the plugin in this folder reads.
+    fn is_project(&self, is_plugin: bool) -> bool {
+        let is_loose_instructions =
+            |place: &Location| place.kind == ConfigKind::Instructions && !place.path.contains('/');
+        let is_plugins = |place: &Location| in_scope(Scope::Plugin).any(|of_plugin| of_plugin.path == place.path);
+        in_scope(Scope::Project)
+            .filter(|place| !(is_loose_instructions(place) || is_plugin && is_plugins(place)))
+            .any(|place| self.has(place))
+    }
+
+    /// Many programs have a `plugin.json`, so deeper down that name counts only beside a part that Copilot would load.
+    fn is_plugin(&self) -> bool {
+        let has_a_part = || in_scope(Scope::Plugin).any(|place| place.kind != ConfigKind::Plugin && self.has(place));
+        locations::of(ConfigKind::Plugin, Scope::Plugin).filter(|manifest| self.has(manifest)).any(|manifest| {
+            *manifest != locations::ROOT_MANIFEST || self.is_top || self.has_entry(SKILL_FILE) || has_a_part()
+        })
+    }
+
+    /// For the same reason, deeper down a `marketplace.json` counts only if it lists plugins.
+    fn is_marketplace(&self) -> bool {
+        let lists_plugins = |catalog: &Location| {
+            let bytes = self.checkout.read(&catalog.under(&self.path), crate::limits::FILE_BYTES).unwrap_or_default();
+            ["\"plugins\"", "\"owner\""].iter().all(|key| memchr::memmem::find(&bytes, key.as_bytes()).is_some())
+        };
+        locations::of(ConfigKind::Marketplace, Scope::Marketplace)
+            .filter(|catalog| self.has(catalog))
+            .any(|catalog| *catalog != locations::ROOT_CATALOG || self.is_top || lists_plugins(catalog))
+    }
+
+    /// A submodule or a clone inside a checkout has authors of its own.
+    fn is_another_repository(&self) -> bool {
+        self.checkout.is_in_git && self.has_entry(".git")
+    }
+
+    /// Those that may hold further parts, sorted. What lies in a skill or in a folder of agents is their content.
+    fn subfolders(&self) -> Vec<PathBuf> {
+        if !self.is_top && self.has_entry(SKILL_FILE) {
+            return Vec::new();
+        }
+        let manifests = || in_scope(Scope::Plugin).filter(|place| place.kind == ConfigKind::Plugin);
+        let holds_no_part = |path: &Path| {
+            [".git", "node_modules"].iter().any(|name| path.ends_with(name))
+                || in_scope(Scope::Project).any(|place| place.layout != Layout::File && path.ends_with(place.path))
+                || manifests().filter_map(|place| place.path.rsplit_once('/')).any(|(folder, _)| path.ends_with(folder))
+        };
+        let folders = self.entries.iter().filter(|(_, kind)| *kind == FileKind::Directory);
+        let mut paths: Vec<_> =
+            folders.map(|(name, _)| self.path.join(name)).filter(|path| !holds_no_part(path)).collect();
+        paths.sort_unstable();
+        paths
+    }
+
+    fn has(&self, place: &Location) -> bool {
+        match place.path.split_once('/') {
+            Some((first, _)) => self.has_entry(first) && self.checkout.kind(&place.under(&self.path)).is_ok(),
+            None => self.has_entry(place.path),
+        }
+    }
+
+    fn has_entry(&self, name: &str) -> bool {
+        self.entries.iter().any(|(entry, _)| entry == name)
+    }
+}
+
+pub(super) fn in_scope(scope: Scope) -> impl Iterator<Item = &'static Location> {
+    locations::ALL.iter().filter(move |location| location.scope == scope)
+}

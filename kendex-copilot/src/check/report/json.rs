@@ -1,0 +1,35 @@
+//! The report as data, which is also the format of a baseline.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{pretty, shown_path};
+use crate::Diagnostic;
+use crate::check::{CheckReport, CheckedPart, fingerprint};
+
+#[derive(Serialize)]
+struct Saved {
+    version: u32,
+    passed: bool,
+    parts: Vec<CheckedPart>,
+    diagnostics: Vec<Diagnostic>,
+    suppressed: usize,
+    baselined: usize,
+}
+
+pub(super) fn write(report: &CheckReport) -> String {
+    let CheckReport { passed, root, mut parts, mut diagnostics, suppressed, baselined } = report.clone();
+    let relative = |path: &Path| PathBuf::from(shown_path(path, &root));
+    for part in &mut parts {
+        part.path = relative(&part.path);
+    }
+    for finding in &mut diagnostics {
+        finding.path = finding.path.as_deref().map(relative);
+        for edit in &mut finding.edits {
+            edit.path = relative(&edit.path);
+            edit.move_to = edit.move_to.as_deref().map(relative);
+        }
+    }
+    pretty(&Saved { version: fingerprint::VERSION, passed, parts, diagnostics, suppressed, baselined })
+}

@@ -1,0 +1,64 @@
+//! SARIF 2.1.0.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::{message_and_fix, path_of, pretty};
+use crate::check::{CheckReport, explain_code, fingerprint};
+use crate::{Diagnostic, DiagnosticCode, Severity, Span, library_version};
+
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const ESCAPED_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+pub(super) fn write(report: &CheckReport) -> String {
+    let mut codes = Vec::new();
+    let mut results = Vec::new();
+    for finding in &report.diagnostics {
+        let known = codes.iter().position(|code| *code == finding.code);
+        results.push(result(finding, known.unwrap_or(codes.len()), report));
+        codes.extend(known.is_none().then_some(finding.code));
+    }
+    let rules: Vec<_> = codes.into_iter().map(rule).collect();
+    let driver = json!({"name": "kendex-copilot", "semanticVersion": library_version(), "rules": rules});
+    let run = json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits", "results": results});
+    pretty(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+}
+
+fn rule(code: DiagnosticCode) -> Value {
+    let text = json!({"text": explain_code(code)});
+    json!({"id": code, "shortDescription": text, "fullDescription": text, "help": text})
+}
+
+fn result(finding: &Diagnostic, rule_index: usize, report: &CheckReport) -> Value {
+    let level = match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "note",
+    };
+    // Code scanning wants a line even for a finding about a whole file.
+    let region = finding.span.map_or_else(|| json!({"startLine": 1}), region);
+    let mut result = json!({
+        "ruleId": finding.code,
+        "ruleIndex": rule_index,
+        "level": level,
+        "message": {"text": without_links(&message_and_fix(finding))},
+        "locations": [{"physicalLocation": {"artifactLocation": artifact(&path_of(finding, report)), "region": region}}],
+    });
+    if let Some(own) = &finding.fingerprint {
+        result["partialFingerprints"] = json!({format!("kendexCopilot/v{}", fingerprint::VERSION): own});
+    }
+    result
+}
+
+fn artifact(path: &str) -> Value {
+    json!({"uri": utf8_percent_encode(path, ESCAPED_IN_A_PATH).to_string(), "uriBaseId": "%SRCROOT%"})
+}
+
+fn region(Span { start, end }: Span) -> Value {
+    json!({"startLine": start.line, "startColumn": start.utf16_column, "endLine": end.line, "endColumn": end.utf16_column})
+}
+
+/// `[text](target)` in a message would show as a link.
+fn without_links(message: &str) -> String {
+    if message.contains("](") { message.replace('[', "\\[").replace(']', "\\]") } else { message.to_owned() }
+}
