@@ -131,3 +131,5 @@ pub(crate) const BASELINE_BYTES: u64 = 128 << 20;
 
 /// A URL or a word of a command in which variables are expanded for a rule of policy.
 pub(crate) const POLICY_EXPANSION_BYTES: usize = 4 << 10;
+/// Times that `check --fix` repairs and checks again.
+pub(crate) const FIX_ROUNDS: usize = 100;
