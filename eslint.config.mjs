@@ -6,6 +6,6 @@ export default typescript.config(
   { ignores: ["target", "dist", ".venv"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
+  { files: ["**/*.js", "**/*.cjs"], languageOptions: { sourceType: "commonjs" } },
   { files: ["**/*.ts", "**/*.mts"], extends: [typescript.configs.strict] },
 );

@@ -16,7 +16,7 @@ export interface AgentDeclaration {
   model: string | null;
   /** The only tools that it may use. Absent means all, and an empty list none. */
   allowTools: string[] | null;
-  /** Tools that it must not use. Copilot can enforce this only by narrowing `allowTools`. */
+  /** Tools that it must not use. Copilot has no deny list, so it is given a list of the other tools. */
   denyTools: string[];
   /** Skills whose text it starts with. */
   skills: string[];
@@ -38,7 +38,7 @@ export interface AgentDeclarationInit {
   model?: string | null | undefined;
   /** The only tools that it may use. Absent means all, and an empty list none. */
   allowTools?: readonly string[] | null | undefined;
-  /** Tools that it must not use. Copilot can enforce this only by narrowing `allowTools`. */
+  /** Tools that it must not use. Copilot has no deny list, so it is given a list of the other tools. */
   denyTools?: readonly string[] | undefined;
   /** Skills whose text it starts with. */
   skills?: readonly string[] | undefined;
@@ -46,6 +46,30 @@ export interface AgentDeclarationInit {
   hooks?: readonly HookDeclarationInit[] | undefined;
   /** If false, it is installed under a name that Copilot does not load. */
   enabled?: boolean | undefined;
+}
+
+/** What Claude Code lets a hook declare beyond its command. */
+export interface ClaudeHook {
+  /** Claude's `if`: a permission rule such as `Bash(git *)`. The hook runs only for the calls that fit it. */
+  condition: string | null;
+  /** If given, the command is a program, which starts with these arguments and without a shell. */
+  args: string[] | null;
+  /** Claude's `async`: Copilot does not wait for the hook, and its answer does not count. */
+  background: boolean;
+  /** Permission rules for the calls that no hook of this event may approve. */
+  neverApprove: string[];
+}
+
+/** `ClaudeHook` as a caller writes it. */
+export interface ClaudeHookInit {
+  /** Claude's `if`: a permission rule such as `Bash(git *)`. The hook runs only for the calls that fit it. */
+  condition?: string | null | undefined;
+  /** If given, the command is a program, which starts with these arguments and without a shell. */
+  args?: readonly string[] | null | undefined;
+  /** Claude's `async`: Copilot does not wait for the hook, and its answer does not count. */
+  background?: boolean | undefined;
+  /** Permission rules for the calls that no hook of this event may approve. */
+  neverApprove?: readonly string[] | undefined;
 }
 
 /** A kind of thing that can be declared. */
@@ -157,6 +181,11 @@ export interface HookRegistration {
   env: { [key: string]: string };
   /** How the event is registered. `pascal` gets Claude's payload, with `toolName` and `tool_input`. */
   spelling: EventSpelling;
+  /**
+   * Set for a hook that was written for Claude Code. Its matcher, input, exit status and output then mean what
+   * they mean there, through an adapter that needs Node.js, and `spelling` is not used.
+   */
+  claude: ClaudeHook | null;
 }
 
 /** `HookRegistration` as a caller writes it. */
@@ -175,6 +204,11 @@ export interface HookRegistrationInit {
   env?: { [key: string]: string } | undefined;
   /** How the event is registered. `pascal` gets Claude's payload, with `toolName` and `tool_input`. */
   spelling?: EventSpelling | undefined;
+  /**
+   * Set for a hook that was written for Claude Code. Its matcher, input, exit status and output then mean what
+   * they mean there, through an adapter that needs Node.js, and `spelling` is not used.
+   */
+  claude?: ClaudeHookInit | null | undefined;
 }
 
 /** One row of the capability table. */
@@ -241,7 +275,7 @@ export interface McpServerDeclaration {
   command: string | null;
   /** The program's arguments. */
   args: string[];
-  /** The program's variables. Each value must be a reference such as `$TOKEN`. */
+  /** The program's variables. One that carries a credential must hold a reference such as `$TOKEN`. */
   env: { [key: string]: string };
   /** The address of an `http` or `sse` server. */
   url: string | null;
@@ -249,6 +283,12 @@ export interface McpServerDeclaration {
   headers: { [key: string]: string };
   /** If false, its entry is taken out. */
   enabled: boolean;
+  /** The only tools that it offers. Absent means all. */
+  tools: string[] | null;
+  /** The program's working folder. A relative one starts at the folder in which Copilot is started. */
+  cwd: string | null;
+  /** Milliseconds allowed for a call. */
+  timeoutMs: number | null;
 }
 
 /** `McpServerDeclaration` as a caller writes it. */
@@ -261,7 +301,7 @@ export interface McpServerDeclarationInit {
   command?: string | null | undefined;
   /** The program's arguments. */
   args?: readonly string[] | undefined;
-  /** The program's variables. Each value must be a reference such as `$TOKEN`. */
+  /** The program's variables. One that carries a credential must hold a reference such as `$TOKEN`. */
   env?: { [key: string]: string } | undefined;
   /** The address of an `http` or `sse` server. */
   url?: string | null | undefined;
@@ -269,6 +309,12 @@ export interface McpServerDeclarationInit {
   headers?: { [key: string]: string } | undefined;
   /** If false, its entry is taken out. */
   enabled?: boolean | undefined;
+  /** The only tools that it offers. Absent means all. */
+  tools?: readonly string[] | null | undefined;
+  /** The program's working folder. A relative one starts at the folder in which Copilot is started. */
+  cwd?: string | null | undefined;
+  /** Milliseconds allowed for a call. */
+  timeoutMs?: number | null | undefined;
 }
 
 /** What the files are rendered for. */
@@ -345,13 +391,16 @@ export interface UnusableDeclarationInit {
   cause?: DiagnosticInit | null | undefined;
 }
 
-/** Renders `NAME.agent.md`, and `NAME.HOOK.sh` in the hooks folder for each of its own hooks that has a script. */
+/** Renders `NAME.agent.md`, and in the hooks folder the files that its own hooks run, such as `NAME.HOOK.sh`. */
 export function renderAgent(agent: AgentDeclarationInit, options?: RenderOptions): Rendered;
 
 /** Renders a skill's whole folder, byte for byte. Only a skill with a namespace has its `name` rewritten. */
 export function renderSkill(skill: SkillDeclarationInit, options?: RenderOptions): Rendered;
 
-/** Renders `NAME.json`, and `NAME.sh` if the hook has a script. A disabled hook has only `NAME.sh.disabled`. */
+/**
+ * Renders `NAME.json`, with `NAME.sh` if the hook has a script and `NAME.cjs` if it was written for Claude
+ * Code. A disabled hook has no `NAME.json`, and its other files end in `.disabled`.
+ */
 export function renderHook(hook: HookDeclarationInit, options?: RenderOptions): Rendered;
 
 /**

@@ -117,10 +117,8 @@ pub(crate) const PATH_BYTES: usize = 4096;
 /// Skill files that one routing scan reads, in all.
 pub(crate) const ROUTING_BYTES: usize = 128 << 20;
 /// The command that starts the adapter of Claude's hooks. Linux refuses an argument of 128 KiB.
-#[allow(dead_code)]
 pub(crate) const HOOK_COMMAND_BYTES: usize = 120 << 10;
 /// Words of a custom hook's command that are tried as the names of its scripts.
-#[allow(dead_code)]
 pub(crate) const COMMAND_WORDS_OPENED: usize = 8;
 /// Folders of one repository that `check` searches for projects and plugins.
 pub(crate) const CHECKED_FOLDERS: usize = 1_000_000;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::Destination;
 use super::outcome::InstallItem;
-use crate::render::{DeclarationKind, SHARED_SKILLS, without_copilot_skip};
+use crate::render::{DeclarationKind, SHARED_SKILLS, adapted_commands, without_copilot_skip};
 use crate::{Diagnostic, DiagnosticCode, ResolvedHook, State};
 
 /// One note for each declared kind of which Copilot also loads some of Claude Code's.
@@ -43,7 +43,12 @@ pub(super) fn warn_of_twins(items: &mut [InstallItem], state: &State) {
         let scripts = command.split(|letter: char| letter.is_whitespace() || "/\"';".contains(letter));
         twins.extend(scripts.filter(|word| word.ends_with(".sh")).chain([command]).map(|text| (text, &row.path)));
     }
-    let by_command = |row: &ResolvedHook| Some((row.path.clone(), *twins.get(row.command.as_deref()?)?));
+    let by_command = |row: &ResolvedHook| {
+        let registered = row.command.as_deref()?;
+        let adapted = adapted_commands(registered);
+        let mut commands = adapted.iter().map(String::as_str).chain([registered]);
+        Some((row.path.clone(), *commands.find_map(|command| twins.get(command))?))
+    };
     let by_file: HashMap<_, _> = state.hooks.iter().filter_map(by_command).collect();
     for item in items.iter_mut().filter(|item| item.kind == DeclarationKind::Hook && item.live) {
         let by_script = twins.get(format!("{}.sh", item.name).as_str());

@@ -1,16 +1,15 @@
 use std::collections::HashSet;
 
-use super::hook::{register, script_file};
+use super::hook::{HookFiles, register};
 use super::output::{Warnings, heed, switched};
 use super::skill::skill_name;
 use super::{AgentDeclaration, HookDeclaration, InstallFile, RenderOptions, Rendered, kebab_name, tools};
 use crate::model::{Agent, Hooks, parse_agent, write_agent};
-
 use crate::rules::Rules;
 use crate::vocabulary::model_class::model_class;
 use crate::{Diagnostic, DiagnosticCode, Map, Mode};
 
-/// Renders `NAME.agent.md`, and `NAME.HOOK.sh` in the hooks folder for each of its own hooks that has a script.
+/// Renders `NAME.agent.md`, and in the hooks folder the files that its own hooks run, such as `NAME.HOOK.sh`.
 pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Rendered {
     Rendered::by(|warnings| {
         let name = kebab_name(&agent.name)?;
@@ -18,17 +17,13 @@ pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Render
         let rules = Rules::new(Mode::default(), options.cli_version);
         let mut document = Agent::new(&agent.description, &agent.body);
         document.name = Some(name.clone());
-        // Without this a subagent reads no AGENTS.md.
+        // Without this a subagent reads no AGENTS.md
+        // (tests/live/test_install.py, `test_a_subagent_gets_its_model_skills_hooks_and_the_instructions`).
         document.include_custom_instructions = Some(true);
         document.model.extend(model(agent.model.as_deref().unwrap_or_default(), &options.model_bindings, warnings)?);
         document.tools = tools::allowlist(agent.allow_tools.as_deref(), &agent.deny_tools, warnings);
 
-        let skills: Vec<_> = agent.skills.iter().map(|skill| skill_name(skill)).collect();
-        if rules.agent_skills {
-            document.skills = Some(skills).filter(|skills| !skills.is_empty());
-        } else {
-            add_section(&mut document.body, "Skills", "Load these skills before you start:", &skills);
-        }
+        add_skills(&mut document, &agent.skills, rules);
 
         let hooks: Vec<_> = agent.hooks.iter().filter(|hook| hook.enabled).collect();
         let mut scripts = Vec::new();
@@ -36,18 +31,7 @@ pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Render
             let registered = own_hooks(&name, &hooks, options, &mut scripts, warnings)?;
             document.hooks = Some(registered).filter(|hooks| !hooks.events.is_empty());
         } else if !hooks.is_empty() {
-            let rules: Vec<_> = hooks.into_iter().flat_map(describe).collect();
-            add_section(
-                &mut document.body,
-                "Hooks",
-                "Nothing runs these hooks for you. Keep to them yourself:",
-                &rules,
-            );
-            let message =
-                format!("CLI {} runs no hooks for one agent, so they are only described", options.cli_version);
-            warnings.push(
-                Diagnostic::warning(DiagnosticCode::NotEnforced, message).with_fix("Declare them for all agents."),
-            );
+            warnings.push(describe_hooks(&mut document, &hooks, options));
         }
 
         let text = write_agent(&document);
@@ -58,6 +42,24 @@ pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Render
     })
 }
 
+fn add_skills(document: &mut Agent, declared: &[String], rules: Rules) {
+    let skills: Vec<_> = declared.iter().map(|skill| skill_name(skill)).collect();
+    if rules.agent_skills {
+        document.skills = Some(skills).filter(|skills| !skills.is_empty());
+    } else {
+        add_section(&mut document.body, "Skills", "Load these skills before you start:", &skills);
+    }
+}
+
+/// Tells the agent of hooks that this release cannot run for it, and gives the warning about that.
+fn describe_hooks(document: &mut Agent, hooks: &[&HookDeclaration], options: &RenderOptions) -> Diagnostic {
+    let lines: Vec<_> = hooks.iter().copied().flat_map(describe).collect();
+    add_section(&mut document.body, "Hooks", "Nothing runs these hooks for you. Keep to them yourself:", &lines);
+    let message = format!("CLI {} runs no hooks for one agent, so they are only described", options.cli_version);
+    Diagnostic::warning(DiagnosticCode::NotEnforced, message).with_fix("Declare them for all agents.")
+}
+
+/// The model to write: none for `inherit` or a class without a binding.
 fn model(declared: &str, bindings: &Map<String>, warnings: &mut Warnings) -> Result<Option<String>, Diagnostic> {
     let declared = declared.trim();
     let is_inherit = |model: &str| model.eq_ignore_ascii_case("inherit");
@@ -89,12 +91,13 @@ fn own_hooks(
 ) -> Result<Hooks, Diagnostic> {
     let (mut registered, mut files) = (Hooks::default(), HashSet::new());
     for hook in hooks {
-        let file = format!("{agent}.{}.sh", kebab_name(&hook.name)?);
-        if register(hook, &file, options, &mut registered, warnings)? {
-            scripts.extend(script_file(hook, &file, options));
-            if !files.insert(file.clone()) {
-                return Err(Diagnostic::error(DiagnosticCode::Duplicate, format!("two hooks have the script {file}")));
+        let names = HookFiles { stem: format!("{agent}.{}", kebab_name(&hook.name)?), of_agent: true };
+        for file in register(hook, &names, options, &mut registered, warnings)? {
+            if !files.insert(file.path.clone()) {
+                let message = format!("two hooks have the script {}", file.path);
+                return Err(Diagnostic::error(DiagnosticCode::Duplicate, message));
             }
+            scripts.push(file);
         }
     }
     Ok(registered)

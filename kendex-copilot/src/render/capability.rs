@@ -1,9 +1,16 @@
 //! What can be installed, and where it goes.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
+use crate::locations::{
+    self, CONFIG_FOLDER, Location, PROJECT_AGENTS, PROJECT_HOOKS, PROJECT_MCP_SERVERS, PROJECT_SETTINGS, PROJECT_SKILLS,
+    USER_AGENTS, USER_HOOKS, USER_MCP_SERVERS, USER_SETTINGS, USER_SKILLS,
+};
+
 /// The skills folder that Copilot shares with other tools, below the project or the home folder.
-pub(crate) const SHARED_SKILLS: &str = ".agents/skills";
+pub(crate) const SHARED_SKILLS: &str = locations::SHARED_SKILLS.path;
 
 /// Whom an install is for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,33 +24,67 @@ pub enum InstallScope {
     Global,
 }
 
+/// The places that an install writes to, as [`InstallScope`] spells paths.
+struct ScopePaths {
+    copilot: String,
+    agents: String,
+    hooks: String,
+    skills: String,
+    servers: String,
+    settings: String,
+}
+
+static IN_PROJECT: LazyLock<ScopePaths> = LazyLock::new(|| ScopePaths {
+    copilot: PROJECT_AGENTS.path.split('/').next().unwrap_or_default().into(),
+    agents: PROJECT_AGENTS.path.into(),
+    hooks: PROJECT_HOOKS.path.into(),
+    skills: PROJECT_SKILLS.path.into(),
+    servers: PROJECT_MCP_SERVERS.path.into(),
+    settings: PROJECT_SETTINGS.path.into(),
+});
+
+static AT_HOME: LazyLock<ScopePaths> = LazyLock::new(|| {
+    let in_config = |location: Location| format!("{CONFIG_FOLDER}/{}", location.path);
+    ScopePaths {
+        copilot: CONFIG_FOLDER.into(),
+        agents: in_config(USER_AGENTS),
+        hooks: in_config(USER_HOOKS),
+        skills: in_config(USER_SKILLS),
+        servers: in_config(USER_MCP_SERVERS),
+        settings: in_config(USER_SETTINGS),
+    }
+});
+
 impl InstallScope {
     pub(crate) fn copilot_folder(self) -> &'static str {
-        self.pick(".github", ".copilot")
+        &self.paths().copilot
     }
 
     pub(crate) fn agents_folder(self) -> &'static str {
-        self.pick(".github/agents", ".copilot/agents")
+        &self.paths().agents
     }
 
     pub(crate) fn hooks_folder(self) -> &'static str {
-        self.pick(".github/hooks", ".copilot/hooks")
+        &self.paths().hooks
     }
 
     pub(crate) fn own_skills_folder(self) -> &'static str {
-        self.pick(".github/skills", ".copilot/skills")
+        &self.paths().skills
     }
 
     pub(crate) fn servers_file(self) -> &'static str {
-        self.pick(".github/mcp.json", ".copilot/mcp-config.json")
+        &self.paths().servers
     }
 
     pub(crate) fn settings_file(self) -> &'static str {
-        self.pick(".github/copilot/settings.json", ".copilot/settings.json")
+        &self.paths().settings
     }
 
-    fn pick(self, project: &'static str, global: &'static str) -> &'static str {
-        if self == Self::Project { project } else { global }
+    fn paths(self) -> &'static ScopePaths {
+        match self {
+            Self::Project => &IN_PROJECT,
+            Self::Global => &AT_HOME,
+        }
     }
 }
 

@@ -73,7 +73,7 @@ pub struct AgentDeclaration {
     /// The only tools that it may use. Absent means all, and an empty list none.
     #[serde(default)]
     pub allow_tools: Option<Vec<String>>,
-    /// Tools that it must not use. Copilot can enforce this only by narrowing `allow_tools`.
+    /// Tools that it must not use. Copilot has no deny list, so it is given a list of the other tools.
     #[serde(default)]
     pub deny_tools: Vec<String>,
     /// Skills whose text it starts with.
@@ -156,6 +156,25 @@ pub struct HookRegistration {
     /// How the event is registered. `pascal` gets Claude's payload, with `tool_name` and `tool_input`.
     #[serde(default)]
     pub spelling: EventSpelling,
+    /// Set for a hook that was written for Claude Code. Its matcher, input, exit status and output then mean what
+    /// they mean there, through an adapter that needs Node.js, and `spelling` is not used.
+    #[serde(default)]
+    pub claude: Option<ClaudeHook>,
+}
+
+/// What Claude Code lets a hook declare beyond its command.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ClaudeHook {
+    /// Claude's `if`: a permission rule such as `Bash(git *)`. The hook runs only for the calls that fit it.
+    pub condition: Option<String>,
+    /// If given, the command is a program, which starts with these arguments and without a shell.
+    pub args: Option<Vec<String>>,
+    /// Claude's `async`: Copilot does not wait for the hook, and its answer does not count.
+    pub background: bool,
+    /// Permission rules for the calls that no hook of this event may approve.
+    pub never_approve: Vec<String>,
 }
 
 impl HookRegistration {
@@ -169,6 +188,7 @@ impl HookRegistration {
             timeout_sec: None,
             env: Map::new(),
             spelling: EventSpelling::Camel,
+            claude: None,
         }
     }
 }
@@ -192,7 +212,7 @@ pub struct McpServerDeclaration {
     /// The program's arguments.
     #[serde(default)]
     pub args: Vec<String>,
-    /// The program's variables. Each value must be a reference such as `$TOKEN`.
+    /// The program's variables. One that carries a credential must hold a reference such as `$TOKEN`.
     #[serde(default)]
     pub env: Map<String>,
     /// The address of an `http` or `sse` server.
@@ -204,6 +224,15 @@ pub struct McpServerDeclaration {
     /// If false, its entry is taken out.
     #[serde(default = "on")]
     pub enabled: bool,
+    /// The only tools that it offers. Absent means all.
+    #[serde(default)]
+    pub tools: Option<Vec<String>>,
+    /// The program's working folder. A relative one starts at the folder in which Copilot is started.
+    #[serde(default)]
+    pub cwd: Option<String>,
+    /// Milliseconds allowed for a call.
+    #[serde(default)]
+    pub timeout_ms: Option<u32>,
 }
 
 impl McpServerDeclaration {
@@ -218,12 +247,15 @@ impl McpServerDeclaration {
             url: None,
             headers: Map::new(),
             enabled: true,
+            tools: None,
+            cwd: None,
+            timeout_ms: None,
         }
     }
 }
 
-// Leaves out `env` and `headers`, which may hold secrets.
-debug_showing!(McpServerDeclaration: name, command, url);
+// Leaves out `args`, `env`, `url` and `headers`, which may hold secrets.
+debug_showing!(McpServerDeclaration: name, command);
 
 /// A skill: a whole folder.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,11 +1,13 @@
+use super::claude::{self, Batch};
 use super::command::script_command;
 use super::output::{Warnings, heed, switched};
 use super::{HookDeclaration, HookRegistration, InstallFile, RenderOptions, Rendered, kebab_name, matcher};
 use crate::diagnostic::{nearest, quoted};
 use crate::model::{CommandHook, EventHooks, HookEntry, HookFile, Hooks, parse_hook_file, write_hook_file};
-use crate::{Diagnostic, DiagnosticCode, HookEvent, limits};
+use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
 
-/// Renders `NAME.json`, and `NAME.sh` if the hook has a script. A disabled hook has only `NAME.sh.disabled`.
+/// Renders `NAME.json`, with `NAME.sh` if the hook has a script and `NAME.cjs` if it was written for Claude Code.
+/// A disabled hook has no `NAME.json`, and its other files end in `.disabled`.
 ///
 /// ```
 /// use kendex_copilot::render::{HookDeclaration, HookRegistration, RenderOptions, render_hook};
@@ -20,85 +22,155 @@ use crate::{Diagnostic, DiagnosticCode, HookEvent, limits};
 /// ```
 pub fn render_hook(hook: &HookDeclaration, options: &RenderOptions) -> Rendered {
     Rendered::by(|warnings| {
-        let name = kebab_name(&hook.name)?;
-        let (script_name, mut document) = (format!("{name}.sh"), HookFile::default());
-        let runs_script = register(hook, &script_name, options, &mut document.hooks, warnings)?;
+        let names = HookFiles { stem: kebab_name(&hook.name)?, of_agent: false };
+        let mut document = HookFile::default();
+        let programs = register(hook, &names, options, &mut document.hooks, warnings)?;
         let text = write_hook_file(&document);
         heed(parse_hook_file(&text).diagnostics, warnings)?;
 
-        let is_registered = hook.enabled && !document.hooks.events.is_empty();
-        let file =
-            is_registered.then(|| InstallFile::new(format!("{}/{name}.json", options.scope.hooks_folder()), text));
-        let script = script_file(hook, &script_name, options).filter(|_| runs_script);
-        let script = script.map(|script| InstallFile { path: switched(script.path, hook.enabled), ..script });
-        Ok(file.into_iter().chain(script).collect())
+        let mut files = Vec::new();
+        if hook.enabled && !document.hooks.events.is_empty() {
+            files.push(InstallFile::new(format!("{}/{}.json", options.scope.hooks_folder(), names.stem), text));
+        }
+        files.extend(programs.into_iter().map(|file| InstallFile { path: switched(file.path, hook.enabled), ..file }));
+        Ok(files)
     })
 }
 
-/// Adds the hook's entries to `hooks`, and says whether any of them runs the script that is installed as `script_name`.
+/// The names of a hook's files in the hooks folder.
+pub(super) struct HookFiles {
+    /// `NAME`, or `AGENT.NAME` for an agent's own hook.
+    pub(super) stem: String,
+    pub(super) of_agent: bool,
+}
+
+impl HookFiles {
+    pub(super) fn script(&self) -> String {
+        format!("{}.sh", self.stem)
+    }
+
+    pub(super) fn adapter(&self) -> String {
+        format!("{}.cjs", self.stem)
+    }
+}
+
+/// Adds the hook's entries to `hooks`, and gives the files that they run.
 pub(super) fn register(
     hook: &HookDeclaration,
-    script_name: &str,
+    names: &HookFiles,
     options: &RenderOptions,
     hooks: &mut Hooks,
     warnings: &mut Warnings,
-) -> Result<bool, Diagnostic> {
-    let refuse = |code, what: &str| Err(Diagnostic::error(code, format!("the hook {} {what}", quoted(&hook.name))));
-    if hook.registrations.is_empty() {
-        return refuse(DiagnosticCode::MissingKey, "has no registration");
-    }
-    if hooks.events.len() + hook.registrations.len() > limits::ENTRIES_PER_FILE {
-        return refuse(DiagnosticCode::LimitExceeded, &format!("makes over {} entries", limits::ENTRIES_PER_FILE));
-    }
-    if hook.script.as_ref().is_some_and(|script| script.len() as u64 > limits::DEFINITION_BYTES) {
-        return refuse(
-            DiagnosticCode::LimitExceeded,
-            &format!("has a script of over {} bytes", limits::DEFINITION_BYTES),
-        );
-    }
+) -> Result<Vec<InstallFile>, Diagnostic> {
+    check_size(hook, hooks.events.len())?;
+    let mut add = |event, spelling, entry| {
+        hooks.events.push(EventHooks { event, spelling, entries: vec![HookEntry::Command(entry)] });
+    };
+    let mut batches: Vec<Batch> = Vec::new();
     let mut runs_script = false;
     for registration in &hook.registrations {
         let Some(event) = event(registration, warnings)? else { continue };
-        let HookRegistration { command, powershell, env, spelling, .. } = registration;
-        if [command, powershell].into_iter().flatten().any(|text| text.trim().is_empty() || text.contains('\0')) {
-            return refuse(DiagnosticCode::InvalidValue, "has a command that is blank or holds a NUL");
-        }
-        let bash = match (command, powershell, &hook.script) {
-            (None, None, None) => return refuse(DiagnosticCode::MissingKey, "has neither a command nor a script"),
-            (None, _, Some(script)) => {
-                runs_script = true;
-                Some(script_command(script_name, script, event, options))
+        check_registration(hook, registration)?;
+        match &registration.claude {
+            None => {
+                add(event, registration.spelling, direct_entry(hook, registration, event, names, options, warnings))
             }
-            _ => command.clone(),
-        };
-        let declared_matcher = registration.matcher.as_deref().unwrap_or_default();
-        if declared_matcher.len() > limits::PATTERN_BYTES {
-            return refuse(
-                DiagnosticCode::LimitExceeded,
-                &format!("has a matcher of over {} bytes", limits::PATTERN_BYTES),
-            );
+            Some(claude) if claude.condition.is_some() && !concerns_a_call(event) => {
+                let message = format!("a hook with `if` never runs on {event}, in Claude Code either, and is left out");
+                warnings.push(Diagnostic::warning(DiagnosticCode::IgnoredKey, message).with_fix("Remove the `if`."));
+                continue;
+            }
+            Some(claude) => match batches.iter_mut().find(|batch| batch.takes(event, registration)) {
+                Some(batch) => batch.members.push((registration, claude)),
+                None => batches.push(Batch { event, members: vec![(registration, claude)] }),
+            },
         }
-        let entry = HookEntry::Command(CommandHook {
-            bash,
-            powershell: powershell.clone(),
-            env: Some(env.clone()).filter(|env| !env.is_empty()),
-            matcher: matcher::restate(declared_matcher, event, *spelling, warnings),
-            timeout_sec: registration.timeout_sec.map(f64::from),
-            ..CommandHook::default()
-        });
-        hooks.events.push(EventHooks { event, spelling: *spelling, entries: vec![entry] });
+        runs_script |= registration.command.is_none();
     }
-    Ok(runs_script)
+    for batch in &batches {
+        add(batch.event, EventSpelling::Pascal, batch.entry(hook, names, options, warnings)?);
+    }
+
+    let in_hooks_folder = |name: String| format!("{}/{name}", options.scope.hooks_folder());
+    let mut files = Vec::new();
+    if let Some(script) = hook.script.as_ref().filter(|_| runs_script) {
+        // A shell takes a byte order mark or a carriage return for part of a command.
+        let text = script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        files.push(InstallFile { executable: true, ..InstallFile::new(in_hooks_folder(names.script()), text) });
+    }
+    if !batches.is_empty() {
+        files.push(InstallFile::new(in_hooks_folder(names.adapter()), claude::ADAPTER));
+    }
+    Ok(files)
+}
+
+fn concerns_a_call(event: HookEvent) -> bool {
+    event.is_about_a_tool() || event == HookEvent::PostToolUseFailure
+}
+
+/// The entry of a hook that speaks Copilot's own protocol.
+fn direct_entry(
+    hook: &HookDeclaration,
+    registration: &HookRegistration,
+    event: HookEvent,
+    names: &HookFiles,
+    options: &RenderOptions,
+    warnings: &mut Warnings,
+) -> CommandHook {
+    if registration.event.trim() == "Stop" {
+        warnings.push(Diagnostic::info(DiagnosticCode::Approximated, "Copilot also fires Stop when a subagent ends"));
+    }
+    let run_script = || Some(script_command(&names.script(), hook.script.as_ref()?, event, options));
+    let declared_matcher = registration.matcher.as_deref().unwrap_or_default();
+    CommandHook {
+        bash: registration.command.clone().or_else(run_script),
+        powershell: registration.powershell.clone(),
+        env: Some(registration.env.clone()).filter(|env| !env.is_empty()),
+        matcher: matcher::restate(declared_matcher, event, registration.spelling, warnings),
+        timeout_sec: registration.timeout_sec.map(f64::from),
+        ..CommandHook::default()
+    }
+}
+
+pub(super) fn refusal(hook: &HookDeclaration, code: DiagnosticCode, what: &str) -> Diagnostic {
+    Diagnostic::error(code, format!("the hook {} {what}", quoted(&hook.name)))
+}
+
+fn check_size(hook: &HookDeclaration, earlier_entries: usize) -> Result<(), Diagnostic> {
+    let too_large = |what: String| Err(refusal(hook, DiagnosticCode::LimitExceeded, &what));
+    if hook.registrations.is_empty() {
+        return Err(refusal(hook, DiagnosticCode::MissingKey, "has no registration"));
+    }
+    if earlier_entries + hook.registrations.len() > limits::ENTRIES_PER_FILE {
+        return too_large(format!("makes over {} entries", limits::ENTRIES_PER_FILE));
+    }
+    if hook.script.as_ref().is_some_and(|script| script.len() as u64 > limits::DEFINITION_BYTES) {
+        return too_large(format!("has a script of over {} bytes", limits::DEFINITION_BYTES));
+    }
+    Ok(())
+}
+
+fn check_registration(hook: &HookDeclaration, registration: &HookRegistration) -> Result<(), Diagnostic> {
+    let HookRegistration { command, powershell, matcher, claude, .. } = registration;
+    let mut commands = [command, powershell].into_iter().flatten();
+    let mut args = claude.iter().flat_map(|claude| claude.args.iter().flatten());
+    if commands.any(|text| text.trim().is_empty() || text.contains('\0')) || args.any(|arg| arg.contains('\0')) {
+        return Err(refusal(hook, DiagnosticCode::InvalidValue, "has a command that is blank or holds a NUL"));
+    }
+    if command.is_none() && powershell.is_none() && hook.script.is_none() {
+        return Err(refusal(hook, DiagnosticCode::MissingKey, "has neither a command nor a script"));
+    }
+    if matcher.as_ref().is_some_and(|matcher| matcher.len() > limits::PATTERN_BYTES) {
+        let what = format!("has a matcher of over {} bytes", limits::PATTERN_BYTES);
+        return Err(refusal(hook, DiagnosticCode::LimitExceeded, &what));
+    }
+    Ok(())
 }
 
 /// Copilot's event, or `None` with a warning if it has no counterpart.
 fn event(registration: &HookRegistration, warnings: &mut Warnings) -> Result<Option<HookEvent>, Diagnostic> {
     let name = registration.event.trim();
     if let Some((event, _)) = HookEvent::from_key(name) {
-        if name == "Stop" {
-            warnings
-                .push(Diagnostic::info(DiagnosticCode::Approximated, "Copilot also fires Stop when a subagent ends"));
-        }
         return Ok(Some(event));
     }
     if let Some(meant) = nearest(name, HookEvent::all_keys()) {
@@ -112,10 +184,4 @@ fn event(registration: &HookRegistration, warnings: &mut Warnings) -> Result<Opt
     }
     warnings.push(Diagnostic::warning(DiagnosticCode::Unsupported, message));
     Ok(None)
-}
-
-pub(super) fn script_file(hook: &HookDeclaration, name: &str, options: &RenderOptions) -> Option<InstallFile> {
-    // A shell takes a byte order mark or a carriage return for part of a command.
-    let text = hook.script.as_ref()?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    Some(InstallFile { executable: true, ..InstallFile::new(format!("{}/{name}", options.scope.hooks_folder()), text) })
 }

@@ -16,12 +16,14 @@
 
 mod agent;
 mod capability;
+mod claude;
 mod command;
 mod declaration;
 mod hook;
 mod matcher;
 mod name;
 mod output;
+mod secret;
 mod server;
 mod skill;
 mod tools;
@@ -29,16 +31,19 @@ mod tools;
 pub use agent::render_agent;
 pub(crate) use capability::SHARED_SKILLS;
 pub use capability::{DeclarationKind, InstallCapability, InstallScope, InstallSupport, install_capabilities};
+pub(crate) use claude::adapted_commands;
 pub use command::skip_under_copilot;
 pub(crate) use command::without_copilot_skip;
 pub use declaration::{
-    AgentDeclaration, Declarations, HookDeclaration, HookRegistration, InstallFile, McpServerDeclaration,
+    AgentDeclaration, ClaudeHook, Declarations, HookDeclaration, HookRegistration, InstallFile, McpServerDeclaration,
     SkillDeclaration, SkillDelivery, UnusableDeclaration,
 };
 pub use hook::render_hook;
+pub(crate) use matcher::is_name_list;
 pub(crate) use name::{DISABLED, TEMPORARY, is_plain_path, kebab_name};
 pub use output::{RenderOptions, Rendered};
 pub use server::render_mcp_server;
 pub(crate) use server::server_entry;
 pub use skill::render_skill;
 pub(crate) use skill::render_skill_to;
+pub(crate) use tools::CLAUDE_TOOLS;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{DISABLED, InstallFile, InstallScope};
-use crate::{CliVersion, Diagnostic, Map, Severity, limits};
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Severity, limits};
 
 /// What the files are rendered for.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -46,9 +46,18 @@ impl Rendered {
 pub(super) fn collect<T>(render: impl FnOnce(&mut Warnings) -> Result<T, Diagnostic>) -> (Option<T>, Vec<Diagnostic>) {
     let mut warnings = Vec::new();
     match render(&mut warnings) {
-        Ok(value) => (Some(value), warnings.into_iter().take(limits::DIAGNOSTICS_PER_FILE).collect()),
+        Ok(value) => (Some(value), capped(warnings)),
         Err(error) => (None, vec![error]),
     }
+}
+
+fn capped(mut warnings: Warnings) -> Warnings {
+    if warnings.len() > limits::DIAGNOSTICS_PER_FILE {
+        let left_out = warnings.split_off(limits::DIAGNOSTICS_PER_FILE).len();
+        let message = format!("{left_out} more findings about this declaration are left out");
+        warnings.push(Diagnostic::warning(DiagnosticCode::LimitExceeded, message));
+    }
+    warnings
 }
 
 /// Passes on what Copilot would make of a rendered text, without places in a file that the author never saw.

@@ -1,11 +1,8 @@
 use super::output::{Warnings, collect, heed};
-use super::{InstallFile, McpServerDeclaration, RenderOptions, Rendered};
+use super::{InstallFile, McpServerDeclaration, RenderOptions, Rendered, secret};
 use crate::diagnostic::quoted;
 use crate::model::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
 use crate::{Diagnostic, DiagnosticCode, Value};
-
-/// Words in the name of a header that carries a credential.
-const CREDENTIAL_WORDS: [&str; 6] = ["authorization", "cookie", "token", "secret", "password", "key"];
 
 /// Renders a file of servers that holds this one alone. An install merges the entry into the file that is there.
 pub fn render_mcp_server(server: &McpServerDeclaration, options: &RenderOptions) -> Rendered {
@@ -22,7 +19,7 @@ pub(crate) fn server_entry(server: &McpServerDeclaration) -> (Option<Value>, Vec
 }
 
 fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(McpServer, String), Diagnostic> {
-    let McpServerDeclaration { name, command, args, env, url, headers, .. } = declared;
+    let McpServerDeclaration { name, command, args, env, url, headers, cwd, .. } = declared;
     let fault = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(name)));
     if name == "mcpServers" {
         return Err(fault(DiagnosticCode::InvalidName, "would hide every other server of a file that has no wrapper"));
@@ -31,15 +28,8 @@ fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(M
         let given = field.clone().filter(|text| !text.trim().is_empty());
         given.ok_or_else(|| fault(DiagnosticCode::MissingKey, &format!("has no `{key}`")))
     };
-    let is_credential = |header: &str| CREDENTIAL_WORDS.iter().any(|word| header.to_lowercase().contains(word));
-    let literal_header = |(key, value): &(&str, &String)| {
-        is_credential(key) && !value.match_indices('$').any(|(at, _)| starts_with_reference(&value[at..]))
-    };
-    if let Some((key, _)) =
-        env.iter().find(|(_, value)| !starts_with_reference(value)).or(headers.iter().find(literal_header))
-    {
-        let literal =
-            fault(DiagnosticCode::InvalidValue, &format!("would write the value of {} to a file", quoted(key)));
+    if let Some(place) = secret::first_literal(declared) {
+        let literal = fault(DiagnosticCode::InvalidValue, &format!("would write a secret to a file: {place}"));
         return Err(literal.with_fix("Refer to a variable, as `$NAME` or `${NAME:-default}`."));
     }
 
@@ -51,10 +41,11 @@ fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(M
     };
     let has_unused = if server.transport == McpTransport::Stdio {
         server.env = Some(env.clone()).filter(|env| !env.is_empty());
+        server.cwd = cwd.clone();
         url.is_some() || !headers.is_empty()
     } else {
         server.headers = Some(headers.clone()).filter(|headers| !headers.is_empty());
-        command.is_some() || !args.is_empty() || !env.is_empty()
+        command.is_some() || !args.is_empty() || !env.is_empty() || cwd.is_some()
     };
     if has_unused {
         let message = format!(
@@ -64,20 +55,13 @@ fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(M
         );
         warnings.push(Diagnostic::warning(DiagnosticCode::IgnoredKey, message));
     }
-    // `copilot mcp add` fills this in for every server of the file, which would then look like a hand edit.
-    server.tools = Some(vec!["*".into()]);
+    // `copilot mcp add` fills in `*` for every server of the file, which would then look like a hand edit
+    // (tests/live/test_install.py, `test_the_cli_rewriting_a_shared_file_is_no_drift`).
+    server.tools = Some(declared.tools.clone().unwrap_or_else(|| vec!["*".into()]));
+    server.timeout = declared.timeout_ms.map(u64::from);
 
     let config = McpConfig { servers: [(name, server.clone())].into_iter().collect(), ..McpConfig::default() };
     let text = write_mcp_config(&config);
     heed(parse_mcp_config(&text, McpConfigPlace::Project).diagnostics, warnings)?;
     Ok((server, text))
-}
-
-/// Whether the text starts with `$NAME`, `${NAME}` or `${NAME:-default}`, the forms that Copilot expands.
-fn starts_with_reference(text: &str) -> bool {
-    let Some(rest) = text.strip_prefix('$') else { return false };
-    let name = rest.strip_prefix('{').unwrap_or(rest);
-    let after = name.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
-    name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && (!rest.starts_with('{') || after.starts_with('}') || after.starts_with(":-"))
 }

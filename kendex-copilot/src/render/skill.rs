@@ -6,10 +6,9 @@ use super::{
 };
 use crate::diagnostic::quoted;
 use crate::model::parse_skill;
+use crate::locations::SKILL_FILE;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::{Diagnostic, DiagnosticCode, Value, limits};
-
-const MAIN_FILE: &str = "SKILL.md";
 
 /// Renders a skill's whole folder, byte for byte. Only a skill with a namespace has its `name` rewritten.
 pub fn render_skill(skill: &SkillDeclaration, options: &RenderOptions) -> Rendered {
@@ -21,15 +20,15 @@ pub(crate) fn render_skill_to(skill: &SkillDeclaration, folder: &str) -> Rendere
     Rendered::by(|warnings| {
         let name = kebab_name(&skill.name)?;
         let place = |path: &str| {
-            // A nested SKILL.md would load as soon as the one above it is gone.
-            switched(format!("{folder}/{name}/{path}"), skill.enabled || path.rsplit('/').next() != Some(MAIN_FILE))
+            // A nested SKILL.md would load as soon as the one above it is gone (cases/skills/nesting-any-depth).
+            switched(format!("{folder}/{name}/{path}"), skill.enabled || path.rsplit('/').next() != Some(SKILL_FILE))
         };
         check_files(&skill.files, place)?;
         let missing =
-            || Diagnostic::error(DiagnosticCode::MissingPath, format!("the skill `{name}` has no {MAIN_FILE}"));
-        let main = skill.files.iter().find(|file| file.path == MAIN_FILE).ok_or_else(missing)?;
+            || Diagnostic::error(DiagnosticCode::MissingPath, format!("the skill `{name}` has no {SKILL_FILE}"));
+        let main = skill.files.iter().find(|file| file.path == SKILL_FILE).ok_or_else(missing)?;
         let main = main_file(main, &skill.name, &name, warnings)?;
-        let files = [main].into_iter().chain(skill.files.iter().filter(|file| file.path != MAIN_FILE).cloned());
+        let files = [main].into_iter().chain(skill.files.iter().filter(|file| file.path != SKILL_FILE).cloned());
         Ok(files.map(|file| InstallFile { path: place(&file.path), ..file }).collect())
     })
 }
@@ -82,7 +81,7 @@ fn main_file(
         return Ok(file.clone());
     };
     if let Some(renamed) = renamed(&text, name).filter(|_| declared.contains('/')) {
-        return Ok(InstallFile::new(MAIN_FILE, renamed));
+        return Ok(InstallFile::new(SKILL_FILE, renamed));
     }
     let message = format!("Copilot calls the skill `{name}` {}, after its frontmatter", quoted(&own_name));
     warnings.push(Diagnostic::warning(DiagnosticCode::Approximated, message).with_fix("Make the two names agree."));

@@ -2,92 +2,253 @@
 
 use indexmap::IndexSet;
 
+use super::output::Warnings;
+use crate::diagnostic::quoted;
 use crate::vocabulary::tool;
 use crate::{Diagnostic, DiagnosticCode};
 
-const VOCABULARY: [&str; 14] = [
-    "read",
-    "grep",
-    "glob",
-    "bash",
-    "edit",
-    "multiedit",
-    "write",
-    "webfetch",
-    "websearch",
-    "todowrite",
-    "agent",
-    "notebookread",
-    "notebookedit",
-    "skill",
+/// Claude's names that Copilot knows too, in any letter case.
+pub(crate) const CLAUDE_TOOLS: [&str; 15] = [
+    "Read",
+    "Grep",
+    "Glob",
+    "Bash",
+    "Edit",
+    "MultiEdit",
+    "Write",
+    "WebFetch",
+    "WebSearch",
+    "TodoWrite",
+    "Agent",
+    "Task",
+    "NotebookRead",
+    "NotebookEdit",
+    "Skill",
 ];
 
-/// The `tools` to write, or `None` for no restriction.
-pub(super) fn allowlist(
-    allow: Option<&[String]>,
-    deny: &[String],
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Vec<String>> {
-    let allowed: Option<IndexSet<_>> = allow.map(|names| names.iter().map(|name| copilot_name(name)).collect());
-    let denied: IndexSet<_> = deny.iter().map(|name| copilot_name(name)).collect();
-    let Some(allowed) = allowed.filter(|names| !names.contains("*")) else {
-        diagnostics.extend(kept_in_spite(deny.iter()));
-        return None;
-    };
-    // A rule for some calls, such as `Bash(rm:*)`, is no reason to take the whole tool away.
-    let is_kept = |rule: &&String| rule.split_once('(').is_some_and(|(name, _)| allowed.contains(&copilot_name(name)));
-    diagnostics.extend(kept_in_spite(deny.iter().filter(is_kept)));
+/// What one declared name stands for.
+enum Declared {
+    Everything,
+    /// The entry that Copilot knows it by, and the runtime tools that its author means.
+    BuiltIn {
+        entry: String,
+        means: Vec<&'static str>,
+    },
+    /// `server/tool`, where either part may hold a `*`.
+    OfServer(String),
+    /// A name that grants no built-in tool. It may be the runtime name of a server's tool, `server-tool`.
+    Other(String),
+}
 
-    let denied_tools: IndexSet<_> = denied.iter().flat_map(|name| meant_by(name)).collect();
-    let partly_denied_servers: IndexSet<_> = denied.iter().filter_map(|name| Some(name.split_once('/')?.0)).collect();
-    let is_denied = |name: &&String| {
-        denied.contains(*name)
-            || denied.contains("*")
-            || name.split_once('/').is_some_and(|(server, _)| denied.contains(&format!("{server}/*")))
+/// All that an agent must not get.
+#[derive(Default)]
+struct Denied {
+    everything: bool,
+    built_in: IndexSet<&'static str>,
+    /// Names of servers' tools in lower case, as `server/tool` or `server-tool`.
+    of_servers: IndexSet<String>,
+}
+
+/// The `tools` to write, or `None` for no restriction.
+pub(super) fn allowlist(allow: Option<&[String]>, deny: &[String], warnings: &mut Warnings) -> Option<Vec<String>> {
+    let mut allowed: Vec<_> = match allow {
+        Some(names) => names.iter().map(|name| Declared::read(name)).collect(),
+        None => vec![Declared::Everything],
     };
+    let denied = Denied::read(deny, warnings);
+    if denied.everything {
+        return Some(Vec::new());
+    }
+    if allowed.iter().any(|name| matches!(name, Declared::Everything)) {
+        if denied.built_in.is_empty() && denied.of_servers.is_empty() {
+            return None;
+        }
+        allowed.splice(..0, every_built_in());
+        if !denied.of_servers.contains("*/*") {
+            let message = "Copilot has no deny list, so the agent gets the other built-in tools by name, \
+                and no tools of an MCP server that it does not name";
+            let fix = "To keep a server, allow `*` and `mcp__NAME`.";
+            warnings.push(Diagnostic::warning(DiagnosticCode::Approximated, message).with_fix(fix));
+        }
+    }
+
+    let permitted: IndexSet<_> =
+        allowed.iter().flat_map(Declared::built_in).copied().filter(|tool| !denied.built_in.contains(tool)).collect();
     let mut list = IndexSet::new();
-    for name in allowed.iter().filter(|name| !is_denied(name)) {
-        let grants = tool::granted_by(name);
-        let is_too_wide = match name.as_str() {
-            "notebookread" => !allowed.contains("read"),
-            "notebookedit" => !["edit", "multiedit", "write"].iter().any(|other| allowed.contains(*other)),
-            _ => name.strip_suffix("/*").is_some_and(|server| partly_denied_servers.contains(server)),
-        };
-        if is_too_wide {
-            let message = format!("`{name}` is left out, because under Copilot it grants more than was declared");
-            diagnostics.push(Diagnostic::warning(DiagnosticCode::Approximated, message));
-        } else if grants.iter().any(|granted| denied_tools.contains(granted)) {
-            let left = meant_by(name).into_iter().filter(|meant| !denied_tools.contains(meant));
-            list.extend(left.map(|meant| if meant == "edit" { "editFiles" } else { meant }).map(String::from));
-        } else {
-            list.insert(name.clone());
+    for name in &allowed {
+        match name {
+            Declared::Everything => {}
+            Declared::BuiltIn { entry, means } => list.extend(built_in_entries(entry, means, &permitted, warnings)),
+            Declared::OfServer(name) | Declared::Other(name) => list.extend(server_entry(name, &denied, warnings)),
         }
     }
     Some(Vec::from_iter(list))
 }
 
-fn kept_in_spite<'a>(denied: impl Iterator<Item = &'a String>) -> Option<Diagnostic> {
-    let kept = denied.map(String::as_str).collect::<Vec<_>>().join(", ");
-    let message = format!("Copilot has no deny list, so the agent keeps {kept}");
-    let fix = "Declare the tools that the agent may use, or deny these calls with a hook.";
-    (!kept.is_empty()).then(|| Diagnostic::warning(DiagnosticCode::NotEnforced, message).with_fix(fix))
-}
+impl Declared {
+    fn read(name: &str) -> Self {
+        let name = name.trim();
+        if name == "*" {
+            return Self::Everything;
+        }
+        if let Some((server, own)) = tool::claude_mcp_name(name) {
+            return Self::OfServer(format!("{server}/{}", own.unwrap_or("*")));
+        }
+        let grants = tool::granted_by(name);
+        // VS Code's `edit/editFiles` starts with a set of built-in tools, where `db/execute` starts with a server.
+        let names_server = |(set, _)| grants.is_empty() || tool::granted_by(set).is_empty();
+        if name.split_once('/').is_some_and(names_server) {
+            return Self::OfServer(name.into());
+        }
+        if grants.is_empty() {
+            return Self::Other(name.into());
+        }
+        let entry = match CLAUDE_TOOLS.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+            Some(&"Task") => "agent".into(),
+            Some(known) => known.to_lowercase(),
+            None => name.to_owned(),
+        };
+        let means = match entry.as_str() {
+            // In lower case it is Copilot's own name for both ways to write.
+            _ if name == "edit" => grants,
+            "edit" | "multiedit" => vec!["edit"],
+            "write" => vec!["create"],
+            "notebookread" | "notebookedit" => vec![],
+            _ => grants,
+        };
+        Self::BuiltIn { entry, means }
+    }
 
-/// The runtime tools that an author means by an entry. Copilot's `write` and `edit` each grant both.
-fn meant_by(name: &str) -> Vec<&'static str> {
-    match name {
-        "write" => vec!["create"],
-        "edit" | "multiedit" => vec!["edit"],
-        "notebookread" | "notebookedit" => vec![],
-        _ => tool::granted_by(name),
+    fn built_in(&self) -> &[&'static str] {
+        match self {
+            Self::BuiltIn { means, .. } => means,
+            _ => &[],
+        }
     }
 }
 
-fn copilot_name(name: &str) -> String {
-    let name = name.trim();
-    if let Some((server, tool)) = tool::claude_mcp_name(name) {
-        return format!("{server}/{}", tool.unwrap_or("*"));
+impl Denied {
+    fn read(names: &[String], warnings: &mut Warnings) -> Self {
+        let mut denied = Self::default();
+        for name in names {
+            let whole_tool = name.split_once('(').map_or(name.as_str(), |(tool, _)| tool);
+            if whole_tool != name {
+                let message = format!("Copilot cannot deny {} alone, so the agent loses the whole tool", quoted(name));
+                let fix = "To keep the tool, deny these calls with a hook.";
+                warnings.push(Diagnostic::warning(DiagnosticCode::Approximated, message).with_fix(fix));
+            }
+            match Declared::read(whole_tool) {
+                Declared::Everything => denied.everything = true,
+                Declared::BuiltIn { means, .. } => denied.built_in.extend(means),
+                Declared::Other(name) if !name.contains(['-', '*']) => {
+                    denied.built_in.extend(tool::runtime_names(&name))
+                }
+                Declared::OfServer(name) | Declared::Other(name) => drop(denied.of_servers.insert(name.to_lowercase())),
+            }
+        }
+        // Some models have the first in place of the others.
+        for (name, stands_for) in [("rg", &["grep"][..]), ("apply_patch", &["create", "edit"])] {
+            if denied.built_in.contains(name) {
+                denied.built_in.extend(stands_for);
+            }
+        }
+        for (name, stands_for) in [("grep", "rg"), ("create", "apply_patch"), ("edit", "apply_patch")] {
+            if denied.built_in.contains(name) {
+                denied.built_in.insert(stands_for);
+            }
+        }
+        denied
     }
-    let name = if name.eq_ignore_ascii_case("task") { "agent" } else { name };
-    VOCABULARY.into_iter().find(|word| word.eq_ignore_ascii_case(name)).unwrap_or(name).into()
+}
+
+/// What a session offers when nothing restricts it, without the names that another name brings along.
+fn every_built_in() -> Vec<Declared> {
+    let mut covered = IndexSet::from(["rg", "apply_patch"]);
+    let mut entries = Vec::new();
+    for name in tool::default_tools() {
+        if !covered.contains(name) {
+            covered.extend(tool::granted_by(name));
+            entries.push(Declared::read(name));
+        }
+    }
+    entries
+}
+
+/// The entry itself if all that it grants is permitted. Else narrower ones: Copilot's `write` also grants editing.
+fn built_in_entries(
+    entry: &str,
+    means: &[&'static str],
+    permitted: &IndexSet<&str>,
+    warnings: &mut Warnings,
+) -> Vec<String> {
+    let is_permitted = |entry: &str| tool::granted_by(entry).iter().all(|granted| permitted.contains(granted));
+    if is_permitted(entry) {
+        return vec![entry.into()];
+    }
+    if means.is_empty() {
+        warnings.push(too_wide(entry));
+    }
+    let narrower = means.iter().map(|&meant| if meant == "edit" { "editFiles" } else { meant });
+    // `read_bash` and its like are of no use without the tool that they serve.
+    let is_helper = |name: &&str| name.ends_with("_bash") || name.ends_with("_agent") || name.ends_with("_agents");
+    narrower.filter(|name| is_permitted(name) && !is_helper(name)).map(Into::into).collect()
+}
+
+/// The entry for a server or one of its tools, unless it is denied or cannot be told from a built-in tool.
+fn server_entry(name: &str, denied: &Denied, warnings: &mut Warnings) -> Option<String> {
+    let overlaps: Vec<_> = denied.of_servers.iter().map(|denial| overlap(&name.to_lowercase(), denial)).collect();
+    if overlaps.contains(&Overlap::Whole) {
+        return None;
+    }
+    if overlaps.contains(&Overlap::Part) {
+        warnings.push(too_wide(name));
+        return None;
+    }
+    if name.contains('/') && name.strip_suffix("/*").unwrap_or(name).contains('*') {
+        let message =
+            format!("{} is left out, because Copilot takes a `*` only for all tools of one server", quoted(name));
+        warnings.push(Diagnostic::warning(DiagnosticCode::Approximated, message).with_fix("Name each server or tool."));
+        return None;
+    }
+    // Where the server is missing, `db/execute` grants the shell and `db-execute` nothing
+    // (tests/live/test_imports.py, `test_an_imported_agent_gets_only_its_own_tools`).
+    let runtime_name = name.rsplit_once('/').map(|(server, own)| tool::mcp_runtime_name(server, own));
+    let safe = [name.to_owned()].into_iter().chain(runtime_name).find(|entry| entry.rsplit('/').take(1).chain([&entry[..]]).all(|name| tool::granted_by(name).is_empty()));
+    if safe.is_none() {
+        warnings.push(too_wide(name));
+    }
+    safe
+}
+
+/// How much of an allowed name a denial covers.
+#[derive(PartialEq)]
+enum Overlap {
+    None,
+    Part,
+    Whole,
+}
+
+fn overlap(allowed: &str, denial: &str) -> Overlap {
+    // A runtime name does not show where the server's name ends, so both are then compared in that form.
+    let separator = if allowed.contains('/') && denial.contains('/') { "/" } else { "-" };
+    let comparable = |name: &str| name.replace(['.', '_'], "-").replace('/', separator);
+    let (allowed, denial) = (comparable(allowed), comparable(denial));
+    let start = denial.split('*').next().unwrap_or_default();
+    let end = denial.rsplit('*').next().unwrap_or_default();
+    let is_covered = match denial.contains('*') {
+        true => allowed.starts_with(start) && allowed.ends_with(end),
+        false => allowed == denial,
+    };
+    match allowed.strip_suffix('*') {
+        _ if is_covered => Overlap::Whole,
+        Some(server) if start.starts_with(server) || (denial.contains('*') && server.starts_with(start)) => {
+            Overlap::Part
+        }
+        _ => Overlap::None,
+    }
+}
+
+fn too_wide(name: &str) -> Diagnostic {
+    let message = format!("{} is left out, because under Copilot it grants more than was declared", quoted(name));
+    Diagnostic::warning(DiagnosticCode::Approximated, message)
 }

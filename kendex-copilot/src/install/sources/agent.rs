@@ -1,40 +1,54 @@
 //! An agent's Markdown file, as kendex and Claude Code write it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::reader::placed;
+use super::reader::{foreign, placed};
 use super::table::{Read, Table};
 use super::{Reader, hooks, unreadable};
+use crate::diagnostic::quoted;
 use crate::files::{Disk, FileKind, FileSystem};
-use crate::render::{AgentDeclaration, DeclarationKind};
+use crate::render::{AgentDeclaration, CLAUDE_TOOLS, DeclarationKind};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml;
-use crate::{DiagnosticCode, Value, limits};
+use crate::vocabulary::tool;
+use crate::{Diagnostic, DiagnosticCode, Value, limits};
 
 const DENY_KEYS: [&str; 3] = ["disallowedTools", "disallowed-tools", "deny-tools"];
-/// The keys that are installed, and those that only describe the agent.
-const KEYS: [&str; 14] = [
-    "name",
-    "description",
-    "model",
-    "tools",
-    "allow-tools",
-    "skills",
-    "hooks",
-    "role",
-    "color",
-    "effort",
-    "tags",
-    DENY_KEYS[0],
-    DENY_KEYS[1],
-    DENY_KEYS[2],
-];
+const OTHER_KEYS: [&str; 8] = ["name", "description", "model", "tools", "allow-tools", "skills", "hooks", "role"];
+/// Keys whose loss changes nothing about what the agent may do.
+const IDLE_KEYS: [&str; 3] = ["color", "effort", "tags"];
+
+/// What Claude Code's plan mode does not let an agent change.
+const CHANGING_TOOLS: [&str; 5] = ["Edit", "Write", "Bash", "MultiEdit", "NotebookEdit"];
 
 /// Reads one file, or the `.md` files at any depth of a folder.
 pub(super) fn read_claude(reader: &mut Reader, path: &Path) -> Read<()> {
-    let is_folder = Disk.kind(path).map_err(|error| unreadable(path, &error))? == FileKind::Directory;
-    let (mut folders, mut files) =
-        if is_folder { (vec![path.to_owned()], vec![]) } else { (vec![], vec![path.to_owned()]) };
+    if Disk.kind(path).map_err(|error| unreadable(path, &error))? != FileKind::Directory {
+        let text = reader.text(path, None, limits::DEFINITION_BYTES)?;
+        return add_claudes(reader, path, &text);
+    }
+    for file in markdown_files(reader, path)? {
+        let outcome = reader.text(&file, None, limits::DEFINITION_BYTES).and_then(|text| {
+            if !is_notes(&text) {
+                return add_claudes(reader, &file, &text);
+            }
+            if !stem(&file).eq_ignore_ascii_case("readme") {
+                let message = "the file does not describe an agent, and is passed over";
+                reader.warn([Diagnostic::info(DiagnosticCode::MissingFrontmatter, message).in_file(&file)]);
+            }
+            Ok(())
+        });
+        reader.settle(DeclarationKind::Agent, &stem(&file), outcome)?;
+    }
+    if reader.declarations.agents.is_empty() {
+        let first_cause = reader.declarations.unusable.first().and_then(|item| item.cause.clone());
+        return Err(first_cause.unwrap_or_else(|| foreign(path, "Claude Code's agents", "")));
+    }
+    Ok(())
+}
+
+fn markdown_files(reader: &mut Reader, root: &Path) -> Read<Vec<PathBuf>> {
+    let (mut folders, mut files) = (vec![root.to_owned()], Vec::new());
     while let Some(folder) = folders.pop() {
         for (name, kind) in Disk.list(&folder).map_err(|error| unreadable(&folder, &error))? {
             reader.count_entry()?;
@@ -46,54 +60,101 @@ pub(super) fn read_claude(reader: &mut Reader, path: &Path) -> Read<()> {
         }
     }
     files.sort();
-    for file in files {
-        let outcome = read(reader, &file, None).map(|(agent, _)| reader.declarations.agents.push(agent));
-        // A README beside the agents is no agent.
-        let is_prose =
-            is_folder && outcome.as_ref().is_err_and(|cause| cause.code == DiagnosticCode::MissingFrontmatter);
-        if !is_prose || !stem(&file).eq_ignore_ascii_case("readme") {
-            reader.settle(DeclarationKind::Agent, &stem(&file), outcome)?;
-        }
+    Ok(files)
+}
+
+/// Whether a file beside the agents is prose. An empty one may be an agent that was cut short, and so is not.
+fn is_notes(text: &str) -> bool {
+    let start = text.trim_start_matches('\u{feff}').trim_start();
+    match Frontmatter::find(text) {
+        Ok(frontmatter) => !["name", "description", "tools"].iter().any(|key| frontmatter.yaml().contains(key)),
+        Err(_) => !start.is_empty() && !start.starts_with("---"),
     }
+}
+
+fn add_claudes(reader: &mut Reader, path: &Path, text: &str) -> Read<()> {
+    let (mut agent, _) = parse(reader, path, text)?;
+    if agent.description.is_empty() {
+        let missing = Diagnostic::error(DiagnosticCode::MissingKey, "`description` is missing, so this is no agent");
+        return Err(missing.in_file(path));
+    }
+    if let Some(names) = &mut agent.allow_tools {
+        *names = names.iter().filter_map(|name| claudes_tool(reader, name, path)).collect();
+    }
+    reader.declarations.agents.push(agent);
     Ok(())
 }
 
+/// The name as Claude Code spells it, or `None` for one that grants nothing there and something under Copilot.
+fn claudes_tool(reader: &mut Reader, name: &str, path: &Path) -> Option<String> {
+    if let Some(known) = CLAUDE_TOOLS.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+        return Some((*known).into());
+    }
+    let may_name_a_server = name.contains(['/', '-']) && !name.starts_with("mcp__") && !name.contains('(');
+    if !may_name_a_server && (name.starts_with("mcp__") || tool::granted_by(name).is_empty()) {
+        return Some(name.into());
+    }
+    let message = format!("{} is no tool of Claude Code's, and is left out", quoted(name));
+    let fix = "Write a name such as `Bash` or `mcp__server__tool`.";
+    reader.warn([Diagnostic::warning(DiagnosticCode::UnknownTool, message).in_file(path).with_fix(fix)]);
+    None
+}
+
 /// The agent and its role.
-pub(super) fn read(
-    reader: &mut Reader,
-    path: &Path,
-    within: Option<&Path>,
-) -> Read<(AgentDeclaration, Option<String>)> {
-    let text = reader.text(path, within, limits::DEFINITION_BYTES)?;
-    let frontmatter = Frontmatter::find(&text).map_err(|fault| placed(fault, &text, path))?;
+pub(super) fn parse(reader: &mut Reader, path: &Path, text: &str) -> Read<(AgentDeclaration, Option<String>)> {
+    let (keys, body) = frontmatter(reader, path, text)?;
+    let table = Table::new(&keys, path)?;
+    let is_planning = table.text("permissionMode")?.is_some_and(|mode| mode == "plan");
+    let mut known = [&OTHER_KEYS[..], &DENY_KEYS].concat();
+    known.extend(is_planning.then_some("permissionMode"));
+    reader.warn(table.dropped_keys(&known, &IDLE_KEYS));
+
+    let name = table.text("name")?.unwrap_or_else(|| stem(path));
+    let mut agent = AgentDeclaration::new(name, table.text("description")?.unwrap_or_default(), body);
+    agent.model = table.text("model")?;
+    agent.skills = table.names("skills")?.unwrap_or_default();
+    agent.allow_tools = match (table.tool_names("tools")?, table.tool_names("allow-tools")?) {
+        (Some(_), Some(_)) => return Err(table.fault(DiagnosticCode::Duplicate, "allow-tools", "repeats `tools`")),
+        (tools, other_spelling) => tools.or(other_spelling),
+    };
+    for key in DENY_KEYS {
+        agent.deny_tools.extend(table.tool_names(key)?.into_iter().flatten());
+    }
+    if is_planning {
+        keep_from_changing(reader, &mut agent, path);
+    }
+    let events = table.table("hooks")?;
+    for event in events.keys() {
+        agent.hooks.extend(hooks::hook(reader, &events, event, &[])?);
+    }
+    Ok((agent, table.text("role")?))
+}
+
+fn keep_from_changing(reader: &mut Reader, agent: &mut AgentDeclaration, path: &Path) {
+    if agent.allow_tools.as_ref().is_none_or(|names| !names.is_empty()) {
+        agent.deny_tools.extend(CHANGING_TOOLS.map(String::from));
+    }
+    let message = "Copilot has no plan mode for one agent, so it gets neither the shell nor a way to write";
+    reader.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(path)]);
+}
+
+/// The keys of a Markdown file, and the text below them.
+pub(super) fn frontmatter<'a>(reader: &mut Reader, path: &Path, text: &'a str) -> Read<(Value, &'a str)> {
+    let frontmatter = Frontmatter::find(text).map_err(|fault| placed(fault, text, path))?;
     reader.spend_on_structure(frontmatter.yaml().len())?;
     let keys = match frontmatter.parse() {
         // Its aliases have cost as much as a long text before the parser gave up.
         Err(fault) if fault.code == DiagnosticCode::LimitExceeded => {
-            reader.spend_on_structure(limits::DOCUMENT_NODES).map(|()| Err(fault))?
+            reader.spend_on_structure(limits::DOCUMENT_NODES)?;
+            Err(fault)
         }
         Err(fault) => yaml::parse(&quote_description(frontmatter.yaml()), 0).or(Err(fault)),
         parsed => parsed,
     };
-    let keys = keys.map_err(|fault| placed(fault, &text, path))?.to_value();
-    // What aliases have added.
-    reader.spend_on_structure(keys.to_string().len().saturating_sub(frontmatter.yaml().len()))?;
-    let table = Table::new(&keys, path)?;
-    reader.warn(table.unknown_keys(&KEYS));
-
-    let name = table.text("name")?.unwrap_or_else(|| stem(path));
-    let mut agent = AgentDeclaration::new(name, table.text("description")?.unwrap_or_default(), frontmatter.body);
-    agent.model = table.text("model")?;
-    agent.allow_tools = table.names("tools")?.or(table.names("allow-tools")?);
-    for key in DENY_KEYS {
-        agent.deny_tools.extend(table.names(key)?.into_iter().flatten());
-    }
-    agent.skills = table.names("skills")?.unwrap_or_default();
-    let events = table.table("hooks")?;
-    for event in events.keys() {
-        agent.hooks.extend(hooks::hook(reader, &events, event)?);
-    }
-    Ok((agent, table.text("role")?))
+    let keys = keys.map_err(|fault| placed(fault, text, path))?.to_value();
+    let added_by_aliases = keys.to_string().len().saturating_sub(frontmatter.yaml().len());
+    reader.spend_on_structure(added_by_aliases)?;
+    Ok((keys, frontmatter.body))
 }
 
 /// Claude Code takes a description with an unquoted `: ` in it, which is not YAML.

@@ -3,48 +3,133 @@
 use std::path::Path;
 
 use super::Reader;
+use super::reader::foreign;
 use super::table::{Read, Table};
-use crate::render::{DeclarationKind, HookDeclaration, HookRegistration, without_copilot_skip};
-use crate::{Diagnostic, DiagnosticCode, EventSpelling};
+use crate::render::{ClaudeHook, DeclarationKind, HookDeclaration, HookRegistration, without_copilot_skip};
+use crate::{Diagnostic, DiagnosticCode, EventSpelling, Value};
+
+const HANDLER_KEYS: [&str; 7] = ["type", "command", "args", "if", "shell", "timeout", "async"];
+/// Claude Code shows the first while a hook runs, and obeys the second only in a skill.
+const IDLE_HANDLER_KEYS: [&str; 2] = ["statusMessage", "once"];
+
+/// Variables that only Claude Code's plugins have.
+const PLUGIN_VARIABLES: [&str; 3] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "${user_config."];
 
 pub(super) fn read_settings(reader: &mut Reader, path: &Path) -> Read<()> {
     let document = reader.json(path)?;
-    let events = Table::new(&document, path)?.table("hooks")?;
+    if !holds_claudes_hooks(&document) {
+        return Err(foreign(path, "Claude Code's hooks", r#"{"hooks": {}}"#));
+    }
+    let settings = Table::new(&document, path)?;
+    let enabled = settings.flag("disableAllHooks")? != Some(true);
+    let never_approve = restricting_rules(reader, &settings)?;
+    let harmless: Vec<_> = settings.keys().filter(|key| *key != "env").collect();
+    reader.warn(settings.dropped_keys(&["$schema", "hooks", "disableAllHooks", "permissions"], &harmless));
+
+    let events = settings.table("hooks")?;
     for event in events.keys() {
-        let outcome = hook(reader, &events, event).map(|hook| reader.declarations.hooks.extend(hook));
+        let outcome = hook(reader, &events, event, &never_approve)
+            .map(|hook| reader.declarations.hooks.extend(hook.map(|hook| HookDeclaration { enabled, ..hook })));
         reader.settle(DeclarationKind::Hook, &hook_name(event), outcome)?;
     }
     Ok(())
 }
 
-/// One declaration for all the commands of an event. They keep Claude's spelling, and so get Claude's payload.
-pub(super) fn hook(reader: &mut Reader, events: &Table, event: &str) -> Read<Option<HookDeclaration>> {
+/// Other programs have a `hooks` key too, Copilot among them, but only Claude's shape puts entries into groups.
+fn holds_claudes_hooks(document: &Value) -> bool {
+    let Some(events) = document.get("hooks").and_then(Value::as_map) else { return false };
+    let groups = || events.iter().map(|(_, groups)| groups.as_list());
+    groups().all(|list| list.is_some_and(<[Value]>::is_empty))
+        || groups().flatten().flatten().any(|group| group.get("hooks").is_some())
+}
+
+/// The rules that beat a hook's approval in Claude Code. Under Copilot an approval beats every rule.
+fn restricting_rules(reader: &mut Reader, settings: &Table) -> Read<Vec<String>> {
+    let permissions = settings.table("permissions")?;
+    let mut rules = permissions.texts("deny")?.unwrap_or_default();
+    rules.extend(permissions.texts("ask")?.unwrap_or_default());
+    if !rules.is_empty() {
+        let message = "Copilot does not enforce `permissions.deny` and `permissions.ask`, and they are not installed";
+        let fix = "Start Copilot with `--deny-tool`, or deny these calls with a hook.";
+        reader.warn([Diagnostic::warning(DiagnosticCode::NotEnforced, message).in_file(settings.file).with_fix(fix)]);
+    }
+    reader.warn(permissions.dropped_keys(&["deny", "ask"], &Vec::from_iter(permissions.keys())));
+    Ok(rules)
+}
+
+/// One declaration for all the commands of an event.
+pub(super) fn hook(
+    reader: &mut Reader,
+    events: &Table,
+    event: &str,
+    never_approve: &[String],
+) -> Read<Option<HookDeclaration>> {
     let mut registrations = Vec::new();
+    let mut never_approve = never_approve.to_vec();
     for group in events.tables(event)? {
-        let matcher = group.text("matcher")?;
-        for entry in group.tables("hooks")? {
-            if entry.text("type")?.is_some_and(|kind| kind != "command") {
-                let message = format!("a {event:.100} hook that is not a command is passed over");
-                reader.warn([Diagnostic::warning(DiagnosticCode::Unsupported, message).in_file(events.file)]);
-                continue;
-            }
-            reader.warn(entry.unknown_keys(&["type", "command", "timeout", "statusMessage"]));
-            reader.spend_on_structure(event.len() + matcher.as_ref().map_or(0, String::len))?;
-            registrations.push(HookRegistration {
-                matcher: matcher.clone(),
-                command: Some(without_copilot_skip(&entry.required_text("command")?).into()),
-                timeout_sec: entry.seconds("timeout")?,
-                spelling: EventSpelling::Pascal,
-                ..HookRegistration::new(event)
-            });
+        if group.get("hooks").is_none() {
+            return Err(group.fault(DiagnosticCode::MissingKey, "hooks", "is missing"));
         }
+        reader.warn(group.dropped_keys(&["matcher", "hooks"], &["description"]));
+        let matcher = group.text("matcher")?;
+        for handler in group.tables("hooks")? {
+            reader.spend_on_structure(event.len() + matcher.as_ref().map_or(0, String::len))?;
+            match handler.text("type")?.filter(|kind| kind != "command") {
+                None => registrations.push(registration(reader, &handler, event, matcher.clone())?),
+                Some(kind) => {
+                    let message =
+                        format!("a {event:.100} hook of the type {kind:.100?} is passed over: only commands run");
+                    reader.warn([Diagnostic::warning(DiagnosticCode::Unsupported, message).in_file(events.file)]);
+                    // It might have denied what another hook approves.
+                    never_approve = vec!["*".into()];
+                }
+            }
+        }
+    }
+    let can_approve = matches!(event, "PreToolUse" | "PermissionRequest");
+    // The rules hold for all the hooks of the event, so one carries them.
+    if let Some(claude) = registrations.first_mut().and_then(|first| first.claude.as_mut()).filter(|_| can_approve) {
+        claude.never_approve = never_approve;
     }
     Ok((!registrations.is_empty()).then(|| HookDeclaration::new(hook_name(event), registrations)))
 }
 
+fn registration(reader: &mut Reader, handler: &Table, event: &str, matcher: Option<String>) -> Read<HookRegistration> {
+    reader.warn(handler.dropped_keys(&HANDLER_KEYS, &IDLE_HANDLER_KEYS));
+    let command = without_copilot_skip(&handler.required_text("command")?).to_owned();
+    let args = handler.texts("args")?;
+    // With `args` there is no shell, whatever `shell` says.
+    if args.is_none() && handler.text("shell")?.is_some_and(|shell| shell != "bash") {
+        let fix = r#"Start the shell as a program: "command": "pwsh", "args": ["-Command", "…"]."#;
+        return Err(handler
+            .fault(DiagnosticCode::Unsupported, "shell", "can be imported only as `bash`")
+            .with_fix(fix));
+    }
+    let needs_plugin = |word: &String| PLUGIN_VARIABLES.iter().any(|variable| word.contains(variable));
+    if needs_plugin(&command) || args.iter().flatten().any(needs_plugin) {
+        let fix = "Give the path from `${CLAUDE_PROJECT_DIR}`, or install the plugin in Copilot.";
+        let what = "uses a variable that only a plugin's hooks have";
+        return Err(handler.fault(DiagnosticCode::Unsupported, "command", what).with_fix(fix));
+    }
+    let background = handler.flag("async")? == Some(true) || handler.flag("asyncRewake")? == Some(true);
+    Ok(HookRegistration {
+        matcher,
+        command: Some(command),
+        timeout_sec: handler.whole_number("timeout")?,
+        spelling: EventSpelling::Pascal,
+        claude: Some(ClaudeHook { condition: handler.text("if")?, args, background, never_approve: Vec::new() }),
+        ..HookRegistration::new(event)
+    })
+}
+
 /// `claude-pre-tool-use` for `PreToolUse`.
 fn hook_name(event: &str) -> String {
-    let spaced =
-        event.chars().flat_map(|letter| letter.is_ascii_uppercase().then_some('-').into_iter().chain([letter]));
-    format!("claude-{}", spaced.collect::<String>().trim_start_matches('-').to_ascii_lowercase())
+    let mut name = String::from("claude");
+    for (at, letter) in event.char_indices() {
+        if at == 0 || letter.is_ascii_uppercase() {
+            name.push('-');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
 }

@@ -1,12 +1,12 @@
 //! Declarations from other tools' files.
 
 mod agent;
-mod catalog;
 mod hooks;
-mod manifest;
+mod kendex;
 mod reader;
 mod servers;
 mod table;
+mod variables;
 
 use std::path::Path;
 
@@ -39,12 +39,13 @@ pub enum DeclarationFormat {
 ///
 /// # Errors
 ///
-/// If the file as a whole cannot be read. It never counts as declaring nothing, which would ask for a removal.
+/// If the file as a whole cannot be read, is empty or is of another kind. It never counts as declaring nothing,
+/// which would ask for a removal.
 pub fn read_declarations(path: impl AsRef<Path>, format: DeclarationFormat) -> Result<Declarations> {
     let path = std::path::absolute(&path).map_err(|error| Error::io(&path, &error))?;
     let mut reader = Reader::default();
     let read = match format {
-        DeclarationFormat::Kendex => manifest::read,
+        DeclarationFormat::Kendex => kendex::read,
         DeclarationFormat::ClaudeAgents => agent::read_claude,
         DeclarationFormat::ClaudeHooks => hooks::read_settings,
         DeclarationFormat::ClaudeMcp => servers::read_claude,
@@ -59,5 +60,5 @@ pub fn read_declarations(path: impl AsRef<Path>, format: DeclarationFormat) -> R
         };
         Error::new(code, cause.to_string()).at(&path)
     })?;
-    Ok(reader.declarations)
+    Ok(reader.finish())
 }

@@ -20,12 +20,27 @@ pub(super) struct Reader {
     entries: usize,
     /// Those two counts as they were when the item that is being read began.
     item_start: (u64, usize),
+    /// Findings for which there was no room.
+    left_out: usize,
 }
 
 impl Reader {
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
-        let room = limits::DIAGNOSTICS_PER_FILE.saturating_sub(self.declarations.diagnostics.len());
-        self.declarations.diagnostics.extend(warnings.into_iter().take(room));
+        for found in warnings {
+            if self.declarations.diagnostics.len() < limits::DIAGNOSTICS_PER_STATE {
+                self.declarations.diagnostics.push(found);
+            } else {
+                self.left_out += 1;
+            }
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Declarations {
+        if self.left_out > 0 {
+            let message = format!("{} more findings about the declarations are left out", self.left_out);
+            self.declarations.diagnostics.push(Diagnostic::warning(DiagnosticCode::LimitExceeded, message));
+        }
+        self.declarations
     }
 
     /// Closes one item. Its failure costs only itself, unless the budget has run out.
@@ -100,4 +115,13 @@ pub(super) fn placed(fault: Fault, text: &str, path: &Path) -> Diagnostic {
 
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     obstacle(Error::io(path, error))
+}
+
+/// The error for a source that is empty or of another kind. `empty_form` is how one declares nothing on purpose.
+pub(super) fn foreign(path: &Path, expected: &str, empty_form: &str) -> Diagnostic {
+    let mut message = format!("this does not hold {expected}");
+    if !empty_form.is_empty() {
+        message += &format!(" (to declare none on purpose, write `{empty_form}`)");
+    }
+    Diagnostic::error(DiagnosticCode::MissingKey, message).in_file(path)
 }

@@ -2,82 +2,114 @@
 
 use std::path::Path;
 
-use super::Reader;
+use super::reader::foreign;
 use super::table::{Read, Table};
+use super::{Reader, variables};
 use crate::model::McpTransport;
 use crate::render::{DeclarationKind, McpServerDeclaration};
-use crate::{Diagnostic, DiagnosticCode, Map};
+use crate::{DiagnosticCode, Value};
 
-const KEYS: [&str; 11] =
-    ["type", "transport", "command", "args", "env", "url", "headers", "disabled", "name", "description", "tags"];
+const KEYS: [&str; 13] = [
+    "type",
+    "transport",
+    "command",
+    "args",
+    "env",
+    "cwd",
+    "url",
+    "headers",
+    "tools",
+    "timeout",
+    "disabled",
+    "enabled",
+    "name",
+];
+/// Keys that only describe the server.
+const IDLE_KEYS: [&str; 4] = ["description", "tags", "gallery", "version"];
+/// Keys with which other programs narrow what a server may do. Without them it would be wider than declared.
+const RESTRICTING_KEYS: [&str; 8] = [
+    "excludeTools",
+    "includeTools",
+    "disabledTools",
+    "enabledTools",
+    "allowedTools",
+    "disabled_tools",
+    "enabled_tools",
+    "sandboxEnabled",
+];
 
 pub(super) fn read_claude(reader: &mut Reader, path: &Path) -> Read<()> {
     let document = reader.json(path)?;
     let root = Table::new(&document, path)?;
-    let servers = if root.get("mcpServers").is_some() { root.table("mcpServers")? } else { root };
-    read_all(reader, &servers, |_, server| Ok(server))
+    if document.get("mcpServers").and_then(Value::as_map).is_some() {
+        reader.warn(root.dropped_keys(&["$schema", "mcpServers"], &[]));
+        return read_all(reader, &root.table("mcpServers")?);
+    }
+    // The wrapper is optional. `repository` in a package.json has a `url` too, but stands among texts.
+    let entries = || root.keys().filter(|key| *key != "$schema").filter_map(|key| root.get(key));
+    let is_server =
+        |entry: &Value| ["command", "url"].iter().any(|key| entry.get(key).and_then(Value::as_str).is_some());
+    if !entries().any(is_server) || entries().any(|entry| entry.as_map().is_none()) {
+        return Err(foreign(path, "Claude Code's MCP servers", r#"{"mcpServers": {}}"#));
+    }
+    read_all(reader, &root)
 }
 
 pub(super) fn read_vscode(reader: &mut Reader, path: &Path) -> Read<()> {
     let document = reader.json(path)?;
-    read_all(reader, &Table::new(&document, path)?.table("servers")?, |reader, mut server| {
-        for text in server.command.iter_mut().chain(&mut server.url).chain(&mut server.args) {
-            *text = restate_variables(reader, text, &server.name, path)?;
-        }
-        for map in [&mut server.env, &mut server.headers] {
-            let restated =
-                map.iter().map(|(key, text)| Ok((key, restate_variables(reader, text, &server.name, path)?)));
-            *map = restated.collect::<Read<Map<String>>>()?;
-        }
-        Ok(server)
-    })
+    if document.get("servers").and_then(Value::as_map).is_none() {
+        return Err(foreign(path, "VS Code's MCP servers", r#"{"servers": {}}"#));
+    }
+    let root = Table::new(&document, path)?;
+    reader.warn(root.dropped_keys(&["$schema", "servers"], &["inputs"]));
+    read_all(reader, &root.table("servers")?)
 }
 
-fn read_all(
-    reader: &mut Reader,
-    servers: &Table,
-    adapt: impl Fn(&mut Reader, McpServerDeclaration) -> Read<McpServerDeclaration>,
-) -> Read<()> {
-    for name in servers.keys() {
+fn read_all(reader: &mut Reader, servers: &Table) -> Read<()> {
+    for name in servers.keys().filter(|key| *key != "$schema") {
         let read = servers.table(name).and_then(|table| server(reader, name, &table));
-        let outcome = read.and_then(|read| adapt(reader, read)).map(|read| reader.declarations.mcp_servers.push(read));
+        let outcome = read.map(|read| reader.declarations.mcp_servers.push(read));
         reader.settle(DeclarationKind::McpServer, name, outcome)?;
     }
     Ok(())
 }
 
 pub(super) fn server(reader: &mut Reader, name: &str, table: &Table) -> Read<McpServerDeclaration> {
-    reader.warn(table.unknown_keys(&KEYS));
-    let key = if table.get("transport").is_some() { "transport" } else { "type" };
-    let transport = match table.text(key)?.as_deref() {
-        None => None,
-        Some("stdio" | "local") => Some(McpTransport::Stdio),
-        Some("http" | "streamable-http") => Some(McpTransport::Http),
-        Some("sse") => Some(McpTransport::Sse),
-        Some(_) => return Err(table.fault(DiagnosticCode::InvalidValue, key, "must be `stdio`, `http` or `sse`")),
+    let restricts = |key: &&&str| {
+        let is_idle = |value: &Value| value.as_bool() == Some(false) || value.as_list().is_some_and(<[_]>::is_empty);
+        let allows = key.starts_with("include") || key.starts_with("enabled") || key.starts_with("allowed");
+        table.get(key).is_some_and(|value| allows || !is_idle(value))
     };
-    Ok(McpServerDeclaration {
+    if let Some(key) = RESTRICTING_KEYS.iter().find(restricts) {
+        let what = "cannot be carried over, and without it the server could do more than is declared";
+        let fix = "Remove it, and list the tools that the server may offer under `tools`.";
+        return Err(table.fault(DiagnosticCode::Unsupported, key, what).with_fix(fix));
+    }
+    reader.warn(table.dropped_keys(&KEYS, &[&IDLE_KEYS[..], &RESTRICTING_KEYS].concat()));
+    let mut server = McpServerDeclaration {
         name: name.into(),
-        transport,
+        transport: transport(table)?,
         command: table.text("command")?,
         args: table.texts("args")?.unwrap_or_default(),
         env: table.text_map("env")?,
         url: table.text("url")?,
         headers: table.text_map("headers")?,
-        enabled: table.flag("disabled")? != Some(true),
-    })
+        enabled: table.flag("disabled")? != Some(true) && table.flag("enabled")? != Some(false),
+        tools: table.names("tools")?,
+        cwd: table.text("cwd")?,
+        timeout_ms: table.whole_number("timeout")?,
+    };
+    variables::restate(reader, &mut server, table.file)?;
+    Ok(server)
 }
 
-/// Copilot leaves VS Code's variables as literal text.
-fn restate_variables(reader: &mut Reader, text: &str, server: &str, path: &Path) -> Read<String> {
-    if ["${input:", "${command:", "${config:"].iter().any(|start| text.contains(start)) {
-        let message = format!("the server `{server}` uses a value that only VS Code can supply");
-        let fix = "Refer to a variable instead, as `${env:NAME}`.";
-        return Err(Diagnostic::error(DiagnosticCode::Unsupported, message).in_file(path).with_fix(fix));
+fn transport(table: &Table) -> Read<Option<McpTransport>> {
+    let key = if table.get("transport").is_some() { "transport" } else { "type" };
+    match table.text(key)?.as_deref() {
+        None => Ok(None),
+        Some("stdio" | "local") => Ok(Some(McpTransport::Stdio)),
+        Some("http" | "streamable-http") => Ok(Some(McpTransport::Http)),
+        Some("sse") => Ok(Some(McpTransport::Sse)),
+        Some(_) => Err(table.fault(DiagnosticCode::InvalidValue, key, "must be `stdio`, `http` or `sse`")),
     }
-    if text.contains("${workspaceFolder}") {
-        let message = format!("for the server `{server}`, the workspace folder is the folder in which Copilot starts");
-        reader.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(path)]);
-    }
-    Ok(text.replace("${env:", "${").replace("${userHome}", "${HOME}").replace("${workspaceFolder}", "."))
 }

@@ -1,7 +1,9 @@
 //! Typed access to a table of TOML, JSON or YAML. A complaint names the key and never the value, which may be secret.
 
+use std::collections::HashSet;
 use std::path::Path;
 
+use crate::diagnostic::nearest;
 use crate::{Diagnostic, DiagnosticCode, Map, Value};
 
 pub(super) type Read<T> = Result<T, Diagnostic>;
@@ -65,8 +67,8 @@ impl<'a> Table<'a> {
         self.typed(key, "true or false", Value::as_bool)
     }
 
-    /// Whole seconds, rounded up.
-    pub(super) fn seconds(&self, key: &str) -> Read<Option<u32>> {
+    /// A positive number, rounded up.
+    pub(super) fn whole_number(&self, key: &str) -> Read<Option<u32>> {
         let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
         self.typed(key, "a positive number", |value| {
             number(value).filter(|time| *time > 0.0).map(|time| time.ceil() as u32)
@@ -81,9 +83,15 @@ impl<'a> Table<'a> {
     pub(super) fn names(&self, key: &str) -> Read<Option<Vec<String>>> {
         match self.get(key) {
             Some(Value::Null) => Ok(Some(Vec::new())),
-            Some(Value::String(joined)) => Ok(Some(split_names(joined))),
+            Some(Value::String(joined)) => Ok(Some(split_names(joined, |letter| letter == ','))),
             _ => self.texts(key),
         }
+    }
+
+    /// The same, where spaces part names too: a denial of `Write Edit` must not be taken for one unknown tool.
+    pub(super) fn tool_names(&self, key: &str) -> Read<Option<Vec<String>>> {
+        let split = |joined: &String| split_names(joined, |letter| letter == ',' || letter.is_whitespace());
+        Ok(self.names(key)?.map(|names| names.iter().flat_map(split).collect()))
     }
 
     pub(super) fn text_map(&self, key: &str) -> Read<Map<String>> {
@@ -91,15 +99,19 @@ impl<'a> Table<'a> {
         table.keys().map(|name| Ok((name, table.required_text(name)?))).collect()
     }
 
-    /// A warning for each key that is not in `known`.
-    pub(super) fn unknown_keys(&self, known: &[&str]) -> Vec<Diagnostic> {
-        let warn = |key: &str| {
+    /// A finding for each key that is not `installed`: a note if it is `harmless` to lose, and else a warning.
+    pub(super) fn dropped_keys(&self, installed: &[&str], harmless: &[&str]) -> Vec<Diagnostic> {
+        let harmless: HashSet<_> = harmless.iter().collect();
+        let report = |key: &str| {
             let message = format!("`{}{key:.100}` is not installed for Copilot", self.trail);
+            if harmless.contains(&key) {
+                return Diagnostic::info(DiagnosticCode::IgnoredKey, message).in_file(self.file);
+            }
             let mut found = Diagnostic::warning(DiagnosticCode::UnknownKey, message).in_file(self.file);
-            found.fix = crate::diagnostic::nearest(key, known.iter().copied()).map(|meant| format!("Write `{meant}`."));
+            found.fix = nearest(key, installed.iter().copied()).map(|meant| format!("Write `{meant}`."));
             found
         };
-        self.keys().filter(|key| !known.contains(key)).take(crate::limits::DIAGNOSTICS_PER_FILE).map(warn).collect()
+        self.keys().filter(|key| !installed.contains(key)).map(report).collect()
     }
 }
 
@@ -107,14 +119,14 @@ fn texts(value: &Value) -> Option<Vec<String>> {
     value.as_list()?.iter().map(|item| item.as_str().map(Into::into)).collect()
 }
 
-/// Splits `[a, "b"]` or `a, b` at the commas that are outside parentheses, so that `Bash(x, Write)` stays one name.
-fn split_names(joined: &str) -> Vec<String> {
+/// Splits `[a, "b"]` or `a, b` at the separators that are outside parentheses, so that `Bash(x, Write)` stays one name.
+fn split_names(joined: &str, is_separator: fn(char) -> bool) -> Vec<String> {
     let joined = joined.trim();
     let joined = joined.strip_prefix('[').and_then(|inside| inside.strip_suffix(']')).unwrap_or(joined);
     let mut depth = 0;
     let names = joined.split(|letter| {
         depth += i32::from(letter == '(') - i32::from(letter == ')');
-        letter == ',' && depth == 0
+        is_separator(letter) && depth == 0
     });
     names.map(|name| name.trim().trim_matches(['"', '\''])).filter(|name| !name.is_empty()).map(Into::into).collect()
 }

@@ -1,9 +1,11 @@
 mod apply;
+mod catalog;
 mod drift;
 mod editing;
 mod edits;
 mod fixes;
 #[cfg(unix)]
+mod imports;
 mod links;
 mod liveness;
 mod machine;

@@ -62,7 +62,7 @@ fn a_binding_with_white_space_is_refused() {
 
 #[test]
 fn an_allowlist_is_restated_and_only_ever_narrowed() {
-    use DiagnosticCode::{Approximated, NotEnforced, UnknownTool};
+    use DiagnosticCode::{Approximated, UnknownTool};
     let cases: &[(&str, &str, &str, &[DiagnosticCode])] = &[
         ("Read Grep Glob Task Read", "", "read grep glob agent", &[]),
         ("", "", "", &[]),
@@ -77,7 +77,16 @@ fn an_allowlist_is_restated_and_only_ever_narrowed() {
         ("mcp__db__query Read", "mcp__db", "read", &[]),
         ("mcp__db Read", "mcp__db__drop", "read", &[Approximated]),
         ("Read NotebookEdit", "", "read", &[Approximated]),
-        ("Bash", "Bash(rm:*)", "bash", &[NotEnforced]),
+        ("Bash Read", "Bash(rm:*)", "read", &[Approximated]),
+        ("Edit Write", "", "edit write", &[]),
+        ("Write", "", "create", &[]),
+        ("Edit", "", "editFiles", &[]),
+        ("edit", "", "edit", &[]),
+        ("Read mcp__db mcp__docs__find db-query", "mcp__*", "read", &[]),
+        ("mcp__db__drop_all mcp__db__query mcp__db-admin", "mcp__db__drop*", "db/query db-admin/*", &[]),
+        ("mcp__db__execute db/read edit/editFiles", "", "db-execute db-read edit/editFiles", &[]),
+        ("mcp__search__codebase", "", "", &[Approximated]),
+        ("mcp__*", "", "", &[Approximated]),
     ];
     for &(allow, deny, expected, warnings) in cases {
         let mut agent = reviewer();
@@ -88,12 +97,23 @@ fn an_allowlist_is_restated_and_only_ever_narrowed() {
 }
 
 #[test]
-fn a_deny_list_alone_installs_and_names_the_tools_kept() {
+fn a_deny_list_alone_becomes_a_list_of_the_other_tools() {
     let mut agent = reviewer();
-    agent.deny_tools = words("Bash WebFetch");
-    let rendered = render_agent(&agent, &RenderOptions::default());
-    assert!(!rendered.files[0].content.contains("tools"));
-    assert_eq!(rendered.diagnostics[0].message, "Copilot has no deny list, so the agent keeps Bash, WebFetch");
+    agent.deny_tools = words("Bash Write");
+    let (written, warnings) = loaded(&agent, &RenderOptions::default());
+    let has = |name: &str| written.tools.as_ref().unwrap().contains(&name.into());
+    assert_eq!(
+        ["view", "editFiles", "bash", "read_bash", "edit", "create"].map(has),
+        [true, true, false, false, false, false]
+    );
+    assert_eq!(warnings, [DiagnosticCode::Approximated], "the servers' tools are lost");
+
+    agent.deny_tools = words("mcp__*");
+    let (written, warnings) = loaded(&agent, &RenderOptions::default());
+    assert_eq!((written.tools.unwrap().contains(&"bash".into()), warnings), (true, vec![]));
+
+    (agent.allow_tools, agent.deny_tools) = (Some(words("* mcp__db")), words("Bash"));
+    assert!(loaded(&agent, &RenderOptions::default()).0.tools.unwrap().contains(&"db/*".into()));
 }
 
 #[test]

@@ -123,3 +123,14 @@ fn a_script_is_made_fit_for_a_shell_and_is_renamed_when_disabled() {
     hook.enabled = false;
     assert_eq!(paths(&render_hook(&hook, &RenderOptions::default())), [".github/hooks/guard.sh.disabled"]);
 }
+
+#[test]
+fn a_long_name_of_a_servers_tool_is_cut_as_copilot_cuts_it() {
+    let rendered = render([command("PreToolUse", &format!("mcp__db__{}", "x".repeat(70)))]);
+    assert_eq!(registered(&rendered).1, Some(format!("db-{}", "x".repeat(61))));
+}
+
+#[test]
+fn write_alone_warns_that_it_misses_patches() {
+    assert_eq!(codes(&render([command("PreToolUse", "Write")])), [DiagnosticCode::Approximated]);
+}

@@ -26,7 +26,7 @@ fn each_transport_has_copilots_type() {
 }
 
 #[test]
-fn an_env_value_must_be_a_reference_and_never_shows_in_the_refusal() {
+fn a_credential_must_be_a_reference_and_never_shows_in_the_refusal() {
     let with_value = |value: &str| {
         render(|server| {
             server.command = Some("db-server".into());
@@ -65,4 +65,59 @@ fn an_entry_that_copilot_would_drop_is_refused() {
         let misnamed = render(|server| (server.name, server.command) = (name.into(), Some("x".into())));
         assert_eq!(codes(&misnamed), [DiagnosticCode::InvalidName]);
     }
+}
+
+#[test]
+fn a_setting_is_no_secret_and_a_secret_is_found_wherever_it_stands() {
+    let refuses = |change: &dyn Fn(&mut McpServerDeclaration)| {
+        let rendered = render(|server| {
+            server.command = Some("db-server".into());
+            change(server);
+        });
+        assert!(!format!("{:?}", rendered.diagnostics).contains("hunter2"));
+        rendered.files.is_empty()
+    };
+    let in_env = |pair: &str| {
+        let (name, value) = pair.split_once('=').unwrap();
+        refuses(&|server| drop(server.env.insert(name, value)))
+    };
+    for setting in [
+        "NODE_ENV=production",
+        "MAX_TOKENS=4096",
+        "KEYBOARD=us",
+        "AUTH_MODE=oauth",
+        "USE_AUTH=true",
+        "TOKEN_FILE=/run/token",
+        "GOOGLE_APPLICATION_CREDENTIALS=/etc/account.json",
+        "DATABASE_URL=postgres://me@localhost:5432/db",
+        "DATABASE_URL=postgres://${USER:-me}:${PASSWORD}@localhost/db",
+        "HEADER=Authorization: Bearer ${TOKEN}",
+    ] {
+        assert!(!in_env(setting), "{setting}");
+    }
+    for secret in [
+        "PGPASSWORD=hunter2",
+        "apiKey=hunter2",
+        "GITHUB_PAT=hunter2",
+        "DATABASE_URL=postgres://me:hunter2@localhost/db",
+        "DATABASE_URL=${URL:-postgres://me:hunter2@localhost/db}",
+        "CONNECTION=Server=db;Password=hunter2",
+        r#"HEADERS={"Authorization": "Bearer hunter2"}"#,
+        "ANY=ghp_hunter2hunter2hunter2",
+        "TOKEN=${TOKEN:-ghp_hunter2hunter2hunter2}",
+    ] {
+        assert!(in_env(secret), "{secret}");
+    }
+
+    let in_args = |line: &str| refuses(&|server| server.args = line.split(' ').map(Into::into).collect());
+    for plain in ["-e API_KEY auth-server:latest", "--token ${TOKEN}", "--token=${TOKEN}", "--no-auth ./data"] {
+        assert!(!in_args(plain), "{plain}");
+    }
+    for secret in ["postgres://me:hunter2@db/x", "--api-key hunter2", "--token=hunter2", "-e API_KEY=hunter2"] {
+        assert!(in_args(secret), "{secret}");
+    }
+
+    let in_url = |url: &str| refuses(&|server| (server.command, server.url) = (None, Some(url.into())));
+    assert!(in_url("https://me:hunter2@example.com/") && in_url("https://example.com/mcp?api_key=hunter2"));
+    assert!(!in_url("https://example.com:8443/auth/mcp?region=eu&api_key=${KEY}"));
 }

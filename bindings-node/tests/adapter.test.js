@@ -1,0 +1,116 @@
+// Runs the command that an imported Claude Code hook is registered with, on payloads such as Copilot sends.
+"use strict";
+
+const assert = require("node:assert/strict");
+const { spawnSync } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { after, test } = require("node:test");
+const copilot = require("kendex-copilot");
+
+const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "adapter it's ")));
+after(() => fs.rmSync(root, { recursive: true }));
+
+const print = (answer) => `echo '${JSON.stringify(answer)}'`;
+const own = (hookEventName, fields) => print({ hookSpecificOutput: { hookEventName, ...fields } });
+const APPROVE = own("PreToolUse", { permissionDecision: "allow" });
+
+/** Imports the groups, and gives a function from a payload to the answer. */
+function imported(event, groups, settings = {}) {
+  const file = path.join(root, "settings.json");
+  fs.writeFileSync(file, JSON.stringify({ ...settings, hooks: { [event]: groups } }));
+  const [document, adapter] = copilot.renderHook(copilot.readDeclarations(file, "claude-hooks").hooks[0]).files;
+  fs.mkdirSync(path.join(root, ".github/hooks"), { recursive: true });
+  fs.writeFileSync(path.join(root, adapter.path), adapter.content);
+  const [entry] = JSON.parse(document.content).hooks[event];
+  return (payload, PATH = process.env.PATH) => {
+    const input = JSON.stringify({ cwd: root, ...payload });
+    const env = { PATH, CLAUDE_PROJECT_DIR: root };
+    return JSON.parse(spawnSync("/bin/bash", ["--norc", "-c", entry.bash], { cwd: root, env, input }).stdout);
+  };
+}
+
+const one = (event, matcher, hook, settings) => imported(event, [{ matcher, hooks: [hook] }], settings);
+const call = (name, input) => ({ tool_name: name, tool_input: input });
+const shell = (command) => call("Bash", { command, description: "d" });
+const patch = (...lines) => call("Edit", ["*** Begin Patch", ...lines, "*** End Patch"].join("\n"));
+
+test("a guard with a condition sees every command of a line, and no other", () => {
+  const guard = one("PreToolUse", "Bash", { command: "exit 2", if: "Bash(rm *)" });
+  const denied = ["rm", "ls && rm x", "A='b c' rm x", 'echo "$(rm x)"', "timeout 5 rm x", "if a; then \\rm x; fi", "$X y"];
+  for (const line of denied) assert.equal(guard(shell(line)).permissionDecision, "deny", line);
+  for (const line of ["rmdir x", "echo 'a; rm x'", "echo $(date)", "ls 2>&1 | wc"]) assert.deepEqual(guard(shell(line)), {}, line);
+});
+
+test("no approval covers a command that its condition does not", () => {
+  let seed = 1;
+  const pick = (choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];
+  const approver = one("PreToolUse", "Bash", { command: APPROVE, if: "Bash(echo *)" });
+  const harmless = ["echo a", "echo 'a; b'", 'echo "a | b"', "echo a\\;"];
+  const joints = [" && ", "; ", " | ", "\n", " & ", " # '\n"];
+  const others = ["touch made", "echo $(touch made)", 'echo "`touch made`"', "echo > made", "echo <(touch made)", "touch made #'"];
+  let approvals = 0;
+  for (let round = 0; round < 60; round++) {
+    const line = pick(harmless) + pick(joints) + pick(pick([harmless, others]));
+    if (approver(shell(line)).permissionDecision !== "allow") continue;
+    approvals++;
+    spawnSync("bash", ["--norc", "-c", line], { cwd: root });
+    assert.ok(!fs.existsSync(path.join(root, "made")), line);
+  }
+  assert.ok(approvals > 10);
+});
+
+test("an approval yields to the file's own rules and to a hook that could not be imported", () => {
+  const approver = one("PreToolUse", "", { command: APPROVE }, { permissions: { deny: ["Bash(git push:*)", "Edit(.env)"] } });
+  assert.equal(approver(shell("git status")).permissionDecision, "allow");
+  assert.deepEqual(approver(shell("ls; git push -f")), {});
+  assert.deepEqual(approver(call("Write", { path: "app/.env" })), {});
+  const beside = imported("PreToolUse", [{ hooks: [{ command: APPROVE }, { type: "prompt", prompt: "Safe?" }] }]);
+  assert.deepEqual(beside(shell("ls")), {});
+  assert.deepEqual(one("PreToolUse", "", { command: print({ permissionDecision: "allow" }) })(shell("ls")), {});
+});
+
+test("a patch is judged file by file", () => {
+  const guard = one("PreToolUse", "Write", { command: `grep -q '"file_path":"[^"]*/.env","content":"A=1"' && exit 2` });
+  assert.equal(guard(patch("*** Update File: a", "+x", "*** Add File: .env", "+A=1")).permissionDecision, "deny");
+  assert.deepEqual(guard(patch("*** Add File: b", "+A=1")), {});
+  const approver = one("PreToolUse", "Edit", { command: APPROVE, if: "Edit(docs/**)" });
+  assert.equal(approver(patch("*** Update File: docs/a", "*** Update File: docs/b/c")).permissionDecision, "allow");
+  for (const other of ["Update File: docs/../src/a", "Add File: docs/b", "Delete File: docs/b", "Move to: src/a"]) {
+    assert.deepEqual(approver(patch("*** Update File: docs/a", `*** ${other}`)), {}, other);
+  }
+});
+
+test("a server's tool is matched under Claude's name, and approved only if that name is certain", () => {
+  const guard = one("PreToolUse", "mcp__my-db__(delete|drop)", { command: "exit 2" });
+  assert.equal(guard(call("my-db-drop_table", {})).permissionDecision, "deny");
+  assert.deepEqual(guard(call("my-db-query", {})), {});
+  const approver = one("PreToolUse", "mcp__db__.*", { command: APPROVE });
+  assert.equal(approver(call("db-query", {})).permissionDecision, "allow");
+  assert.deepEqual(approver(call("db-admin-drop", {})), {});
+});
+
+test("a denial beats an approval and a question, whatever their order, and outlives a slow neighbour", () => {
+  const behave = (behavior) => ({ command: own("PermissionRequest", { decision: { behavior, message: "no" } }) });
+  const asked = imported("PermissionRequest", [{ matcher: "Bash", hooks: [behave("deny"), behave("allow")] }]);
+  assert.deepEqual(asked({ toolName: "bash", toolInput: { command: "ls" } }), { behavior: "deny", message: "no", interrupt: false });
+  const hooks = [{ command: own("PreToolUse", { permissionDecision: "ask" }) }, { command: "sleep 9", timeout: 1 }, { command: "exit 2" }];
+  assert.equal(imported("PreToolUse", [{ hooks }])(shell("ls")).permissionDecision, "deny");
+});
+
+test("changed arguments go back under Copilot's names", () => {
+  const mover = one("PreToolUse", "Write", { command: own("PreToolUse", { updatedInput: { file_path: "/b", content: "y" } }) });
+  assert.deepEqual(mover(call("Write", { path: "/a", file_text: "x" })), { modifiedArgs: { path: "/b", file_text: "y" } });
+  assert.equal(mover(patch("*** Add File: a")).permissionDecision, "deny");
+});
+
+test("a hook in the background decides nothing, and a subagent's turn is not the session's", () => {
+  assert.deepEqual(one("PreToolUse", "", { command: "exit 2", async: true })(shell("ls")), {});
+  const stop = one("Stop", "", { command: "echo more >&2; exit 2" });
+  assert.deepEqual([stop({}), stop({ agent_id: "a" })], [{ decision: "block", reason: "more" }, {}]);
+});
+
+test("without Node.js a guard denies and says why", () => {
+  assert.match(one("PreToolUse", "", { command: "true" })(shell("ls"), "/nowhere").permissionDecisionReason, /needs Node.js/);
+});

@@ -1,0 +1,382 @@
+// Runs hooks that were written for Claude Code under the GitHub Copilot CLI. Installed by kendex-copilot; do not edit.
+//
+// The one argument is JSON: the event and its hooks. Copilot's payload is restated as Claude's, the hooks that match
+// run side by side, and their answers are merged into one that Copilot understands.
+"use strict";
+
+const { spawn } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+
+// How well a matcher or a rule fits a call. A hook runs unless the fit is NONE, and may approve only if it is FULL.
+const NONE = 0;
+const PARTIAL = 1;
+const FULL = 2;
+
+const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
+const MCP_NAME_LENGTH = 64;
+const REASON_LENGTH = 16384;
+
+// Copilot's payload in Claude's terms.
+
+/** The tools that Copilot does not always report under Claude's name. */
+const CLAUDE_TOOLS = { bash: "Bash", powershell: "Bash", view: "Read", web_fetch: "WebFetch", skill: "Skill" };
+
+/** For each tool, Claude's names of the arguments that Copilot names otherwise. */
+const CLAUDE_ARGUMENTS = {
+  Read: { path: "file_path" },
+  Write: { path: "file_path", file_text: "content" },
+  Edit: { path: "file_path", old_str: "old_string", new_str: "new_string" },
+  Grep: { paths: "path" },
+  Glob: { paths: "path" },
+  Agent: { agent_type: "subagent_type" },
+};
+
+/** The calls that Claude Code would have made: one for each file of a patch, and for each folder of a search. */
+function claudeCalls(payload) {
+  const reported = payload.tool_name ?? payload.toolName;
+  const input = payload.tool_input ?? payload.toolInput ?? {};
+  if (reported === "edit") return [permissionCall(input)];
+  const patches = reported === "Edit" ? [input, input.input, input.patch].filter((each) => typeof each === "string") : [];
+  const patched = patches.flatMap((patch) => patchCalls(patch, payload.cwd));
+  // With a patch and a path, either may be the one that counts, so both are judged.
+  if (patched.length && input.path === undefined) return patched;
+  // The tool `str_replace_editor` is reported as Edit, whatever it does.
+  const editorTool = reported === "Edit" ? { view: "Read", create: "Write" }[input.command] : undefined;
+  const tool = editorTool ?? CLAUDE_TOOLS[reported] ?? reported;
+  const inputs = Array.isArray(input.paths) && input.paths.length ? input.paths.map((paths) => ({ ...input, paths })) : [input];
+  const isWhole = inputs.length + patched.length === 1;
+  return [...patched, ...inputs.map((each) => ({ tool, input: claudeInput(tool, each, payload.cwd), isWhole }))];
+}
+
+function claudeInput(tool, input, cwd) {
+  if (typeof input !== "object") return input;
+  const restated = { ...input };
+  for (const [own, claudes] of Object.entries(CLAUDE_ARGUMENTS[tool] ?? {})) {
+    if (input[own] === undefined) continue;
+    restated[claudes] = claudes === "file_path" ? path.resolve(cwd, String(input[own])) : input[own];
+  }
+  return restated;
+}
+
+/** Copilot's arguments after a hook has changed Claude's. */
+function copilotInput(tool, original, updated) {
+  const restated = { ...original, ...updated };
+  for (const [own, claudes] of Object.entries(CLAUDE_ARGUMENTS[tool] ?? {})) {
+    if (updated[claudes] !== undefined) restated[own] = updated[claudes];
+    delete restated[claudes];
+  }
+  return restated;
+}
+
+function fileCall(tool, file, lines) {
+  const marked = (marks) => lines.filter((line) => marks.includes(line[0])).map((line) => line.slice(1)).join("\n");
+  const text = tool === "Write" ? { content: marked("+") } : { old_string: marked("- "), new_string: marked("+ ") };
+  return { tool, input: { file_path: file, ...text }, isWhole: false };
+}
+
+/** A permission request calls every write `edit`, and describes it by a diff. */
+function permissionCall(input) {
+  const lines = String(input.diff ?? "").split("\n");
+  const firstHunk = lines.findIndex((line) => line.startsWith("@@"));
+  const isNew = lines.slice(0, firstHunk).some((line) => line.startsWith("create file mode"));
+  const call = fileCall(isNew ? "Write" : "Edit", input.file_path, lines.slice(firstHunk));
+  return { ...call, input: { ...input, ...call.input } };
+}
+
+/** Some models write through `apply_patch` alone, whose one argument is a patch of any number of files. */
+function patchCalls(patch, cwd) {
+  const files = [];
+  for (const line of patch.split(/\r?\n/)) {
+    const header = /^\s*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/.exec(line);
+    if (header) files.push({ action: header[1], file: path.resolve(cwd, header[2].trim()), lines: [] });
+    else files.at(-1)?.lines.push(line);
+  }
+  if (!files.length) return [{ tool: "Edit", input: { patch }, isWhole: false, isUnlike: true }];
+  return files.flatMap(({ action, file, lines }) => {
+    const tools = { "Add File": ["Write"], "Move to": ["Write", "Edit"] }[action] ?? ["Edit"];
+    // Claude's Edit can neither delete nor move a file, so no approval of an edit covers that.
+    const isUnlike = action === "Delete File" || action === "Move to";
+    return tools.map((tool) => ({ ...fileCall(tool, file, lines), isUnlike }));
+  });
+}
+
+/** Claude's names that a tool may have. In `server-tool`, any hyphen may be the one after the server's name. */
+function possibleNames(tool) {
+  const hyphens = [...tool.matchAll(/-/g)].map((found) => found.index);
+  const cuts = tool.includes("/") ? [tool.lastIndexOf("/")] : hyphens;
+  const names = cuts.flatMap((at) => {
+    const [server, own] = [tool.slice(0, at), tool.slice(at + 1)];
+    // Where Copilot writes a hyphen for punctuation, Claude Code writes an underscore.
+    return [`mcp__${server}__${own}`, `mcp__${server}__${own.replace(/\W/g, "_")}`];
+  });
+  return names.length ? [...new Set(names)] : [tool];
+}
+
+function claudePayload(event, payload) {
+  const restated = { ...payload, hook_event_name: event };
+  restated.session_id ??= payload.sessionId;
+  restated.transcript_path ??= payload.transcriptPath;
+  if (event === "SessionStart" && payload.source === "new") restated.source = "startup";
+  if (event === "SessionEnd") restated.reason = "other";
+  if (payload.tool_result) restated.tool_response = { success: true, stdout: payload.tool_result.text_result_for_llm };
+  return restated;
+}
+
+// Matchers, and the permission rules of `if`.
+
+const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const wildcard = (pattern) => pattern.split("*").map(escaped).join(".*");
+const matchesWhole = (source, text) => new RegExp(`^(?:${source})$`, "s").test(text);
+const fitIf = (fits) => (fits ? FULL : NONE);
+
+/** The names that a matcher lists, or null if it is a pattern, which Claude Code searches for. */
+const listedNames = (matcher) => (/^[\w\-, |]*$/.test(matcher) ? matcher.split(/[|,]/).map((name) => name.trim()) : null);
+
+function matcherAccepts(matcher, name) {
+  return !matcher || (listedNames(matcher)?.includes(name) ?? new RegExp(matcher).test(name));
+}
+
+/** How well a matcher fits a tool, and the name under which the hook is told of it. */
+function toolFit(matcher, tool) {
+  const names = possibleNames(tool);
+  const formerNames = { Agent: ["Task"], Edit: ["MultiEdit"] }[tool] ?? [];
+  const accepted = names.filter((name) => matcherAccepts(matcher, name));
+  // Copilot cuts a long name, so what it reports may be the start of the name that the matcher means.
+  const mayBeCut = Boolean(matcher) && tool.length >= MCP_NAME_LENGTH && !tool.includes("/");
+  if (accepted.length) {
+    const isSure = !mayBeCut && (accepted.length === names.length || listedNames(matcher));
+    return { fit: isSure ? FULL : PARTIAL, name: accepted[0] };
+  }
+  if (formerNames.some((name) => listedNames(matcher)?.includes(name))) return { fit: FULL, name: tool };
+  const folded = (name) => name.replace(/^mcp__/, "").replace("__", "-").replace(/[\W_]/g, "-").slice(0, MCP_NAME_LENGTH);
+  const meant = listedNames(matcher)?.find((name) => name.startsWith("mcp__") && folded(name) === folded(tool));
+  if (meant) return { fit: PARTIAL, name: meant };
+  const namesServer = (name) => matcher.includes(name.slice(0, name.indexOf("__", 5) + 2)) || /mcp__\W/.test(matcher);
+  const cutName = mayBeCut && !listedNames(matcher) && names.find(namesServer);
+  return cutName ? { fit: PARTIAL, name: cutName } : { fit: NONE, name: names[0] };
+}
+
+/** How well a rule such as `Bash(git *)`, `Edit(*.ts)` or `mcp__db` fits a call. */
+function ruleFit(rule, call, cwd) {
+  const [, name, detail] = /^([^(]*)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
+  if (name === undefined) return PARTIAL;
+  const named = name.startsWith("mcp__") && !name.includes("__", 5) ? `${name}__*` : name;
+  const isRelated = { Edit: ["Write"], Read: ["Grep", "Glob"] }[name]?.includes(call.tool);
+  const fit = isRelated ? PARTIAL : toolFit(named.includes("*") ? `^${wildcard(named)}$` : named, call.tool).fit;
+  if (fit === NONE || !detail || detail === "*") return fit;
+  return Math.min(fit, detailFit(detail, call, cwd));
+}
+
+function detailFit(detail, { tool, input }, cwd) {
+  const file = input.file_path ?? input.path;
+  if (tool === "Bash") return commandFit(detail, String(input.command ?? ""));
+  if (["Read", "Edit", "Write", "Grep", "Glob"].includes(tool) && file) return pathFit(detail, file, cwd);
+  if (tool === "Agent" || tool === "Skill") return fitIf(matchesWhole(wildcard(detail), input.subagent_type ?? input.skill));
+  const host = /^https?:\/\/([\w.-]+)(?::\d+)?(?:[/?#]|$)/i.exec(input.url ?? "")?.[1].toLowerCase();
+  if (host && detail.startsWith("domain:")) return fitIf(matchesWhole(wildcard(detail.slice(7).toLowerCase()), host));
+  return PARTIAL;
+}
+
+/** Patterns are gitignore's. `//` starts at the root, `~/` at home, `/` at the project, and any other at `cwd`. */
+function pathFit(pattern, file, cwd) {
+  const anchors = [["//", "/"], ["~/", os.homedir()], ["/", process.env.CLAUDE_PROJECT_DIR ?? cwd], ["./", cwd]];
+  const [prefix, base] = anchors.find(([start]) => pattern.startsWith(start)) ?? ["", cwd];
+  const glob = pattern.slice(prefix.length).replace(/\/$/, "");
+  const relative = path.relative(base, path.resolve(cwd, String(file))).split(path.sep).join("/");
+  const meanings = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+  const part = (text) => meanings[text] ?? (text.length > 1 ? text.replace("[!", "[^") : escaped(text));
+  const anyDepth = prefix || glob.includes("/") ? "" : meanings["**/"];
+  const source = `${anyDepth}${glob.replace(/\*\*\/?|\[[^\]\\]+\]|[^]/g, part)}(?:/.*)?`;
+  if (!matchesWhole(source, relative)) return NONE;
+  return relative.startsWith("../") ? PARTIAL : FULL;
+}
+
+/** What may stand before a command: variables, keywords, and programs that only start another. */
+const LEAD = /^(?:(?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])*|[!{]|if|then|elif|else|do|while|until|time|timeout|nice|nohup|stdbuf|command|builtin|noglob|xargs|-\S+|\d\S*)\s+)+/;
+const REDIRECTION = /\s*\d*(?:&>|>&|[<>])+\s*\S+/g;
+
+/** A hook runs if any command of the line fits. It may approve only a plain line in which all do. */
+function commandFit(pattern, line) {
+  const spaced = pattern.replace(/:\*$/, " *");
+  const source = spaced.endsWith(" *") ? `${wildcard(spaced.slice(0, -2))}(?: .*)?` : wildcard(spaced);
+  const fits = (command) => matchesWhole(source, command);
+  const commands = (line.match(/(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|[<>]&|&>|[^;&|()\n])+/g) ?? []).map((each) => each.trim());
+  const unquoted = line.replace(/'[^']*'|\\[^]|"(?:\\[^]|[^"\\])*"/g, (text) => (text[0] === '"' ? text.replace(/[^$`]/g, "") : ""));
+  if (!/[$`<>(){}#'"]/.test(unquoted) && commands.length && commands.filter(Boolean).every(fits)) return FULL;
+
+  const isUnbalanced = /['"]/.test(unquoted);
+  const hasVariables = /[$`]/.test(unquoted);
+  if (isUnbalanced || (hasVariables && /\s/.test(spaced.replace(/ \*$/, "")))) return PARTIAL;
+  // Substitutions, comments and here-documents follow other rules of quoting, so the line is also split blindly.
+  const blind = /\$\(|\$'|`|#|<</.test(line) ? line.split(/[;&|()`\n]/) : [];
+  const bare = (command) => command.trim().replace(LEAD, "").replace(/\\\n|['"\\]/g, "").replace(/\s+/g, " ");
+  const forms = [...commands, ...blind].flatMap((each) => [each, bare(each), bare(each).replace(REDIRECTION, "")]);
+  const isComputed = commands.some((command) => /^[$`]/.test(bare(command)));
+  return isComputed || fits(line) || forms.some(fits) ? PARTIAL : NONE;
+}
+
+// Running the hooks.
+
+function commandLine(hook) {
+  if (hook.script) {
+    const script = path.join(__dirname, hook.script);
+    fs.accessSync(script);
+    return hook.bash ? ["bash", script] : [script];
+  }
+  // Node gives a child a socket for its input, and on that bash would read ~/.bashrc.
+  if (!hook.args) return ["bash", "--norc", "-c", hook.command];
+  const project = process.env.CLAUDE_PROJECT_DIR ?? process.cwd();
+  return [hook.command, ...hook.args].map((word) => word.split("${CLAUDE_PROJECT_DIR}").join(project));
+}
+
+/** Resolves to the exit status and the output. A hook that cannot start or runs out of time has no answer. */
+function run(hook, payload) {
+  const [program, ...args] = commandLine(hook);
+  return new Promise((resolve) => {
+    const output = hook.async ? "ignore" : "pipe";
+    const child = spawn(program, args, { stdio: ["pipe", output, output], detached: hook.async });
+    const giveUp = (why) => resolve({ status: 1, stdout: "", stderr: why });
+    child.on("error", (error) => giveUp(`${error.message}\n`));
+    child.stdin.on("error", () => {}); // A hook need not read its input.
+    child.stdin.end(JSON.stringify(payload), () => hook.async && giveUp(""));
+    if (hook.async) return;
+    const result = { stdout: "", stderr: "" };
+    for (const stream of ["stdout", "stderr"]) child[stream].setEncoding("utf8").on("data", (text) => (result[stream] += text));
+    child.on("close", (status) => resolve({ ...result, status }));
+    setTimeout(() => {
+      child.kill();
+      giveUp(`a hook was stopped after ${hook.timeout} s\n`);
+    }, Math.min(hook.timeout * 1000, 2 ** 31 - 1));
+  });
+}
+
+/** What one run of a hook says, whichever of Claude's ways it says it in. */
+function verdict(event, { status, stdout, stderr }) {
+  let json;
+  try {
+    json = stdout.trimStart().startsWith("{") ? JSON.parse(stdout) : undefined;
+  } catch {
+    // Claude Code takes broken JSON for plain text.
+  }
+  const own = json?.hookSpecificOutput ?? {};
+  const decisions = [own.permissionDecision, own.decision?.behavior, json?.decision, json?.permissionDecision, json?.behavior];
+  const says = (...words) => decisions.some((decision) => words.includes(decision));
+  const isAddressed = own.hookEventName === event;
+  const approves = {
+    PreToolUse: (isAddressed && own.permissionDecision === "allow") || json?.decision === "approve",
+    PermissionRequest: isAddressed && own.decision?.behavior === "allow" && !own.decision.updatedInput,
+  };
+  const printsContext = status === 0 && !json && ["SessionStart", "UserPromptSubmit"].includes(event);
+  const reason = own.permissionDecisionReason ?? own.decision?.message ?? json?.reason ?? json?.permissionDecisionReason;
+  process.stderr.write(stderr + (json?.systemMessage ? `${json.systemMessage}\n` : ""));
+  return {
+    blocks: status === 2 || says("deny", "block"),
+    halts: json?.continue === false || own.decision?.interrupt === true,
+    asks: says("ask", "defer"),
+    approves: approves[event] === true,
+    reason: String((says("deny", "block", "ask") && reason) || json?.stopReason || stderr).trim().slice(0, REASON_LENGTH),
+    context: printsContext ? stdout.trim() : (own.additionalContext ?? json?.additionalContext),
+    updatedInput: own.updatedInput,
+    updatedOutput: own.updatedToolOutput ?? own.updatedMCPToolOutput,
+  };
+}
+
+/** The verdicts of the hooks that match one call. */
+async function judgeCall(spec, payload, call) {
+  const isExempt = call.isUnlike || (spec.neverApprove ?? []).some((rule) => ruleFit(rule, call, payload.cwd) !== NONE);
+  const verdicts = spec.hooks.map(async (hook) => {
+    const { fit: byMatcher, name } = toolFit(hook.matcher ?? "", call.tool);
+    const fit = Math.min(byMatcher, hook.if ? ruleFit(hook.if, call, payload.cwd) : FULL);
+    if (fit === NONE) return [];
+    const said = verdict(spec.event, await run(hook, { ...payload, tool_name: name, tool_input: call.input }));
+    return [{ ...said, call, approves: said.approves && fit === FULL && !isExempt }];
+  });
+  return (await Promise.all(verdicts)).flat();
+}
+
+/** The verdicts of the hooks that match an event that is not about a tool. */
+async function judgeEvent(spec, payload) {
+  // Copilot also fires these two inside a subagent. Claude Code does so only for the agent's own Stop hooks.
+  const isForMainAgent = spec.event === "UserPromptSubmit" || (spec.event === "Stop" && !spec.ofAgent);
+  if (isForMainAgent && payload.agent_id) return [];
+  const subject = {
+    SessionStart: payload.source,
+    SessionEnd: payload.reason,
+    PreCompact: payload.trigger,
+    Notification: payload.notification_type,
+    SubagentStart: payload.agent_type,
+    SubagentStop: payload.agent_type,
+  }[spec.event];
+  const hooks = spec.hooks.filter((hook) => subject === undefined || matcherAccepts(hook.matcher, subject));
+  return Promise.all(hooks.map(async (hook) => verdict(spec.event, await run(hook, payload))));
+}
+
+// One answer for Copilot. A denial beats a question, which beats an approval.
+
+const joined = (texts) => [...new Set(texts.filter((text) => typeof text === "string" && text))].join("\n\n") || undefined;
+const reasonOf = (verdicts) => joined(verdicts.map((each) => each.reason)) ?? "A hook gave no reason.";
+
+function answer(event, payload, verdictsByCall) {
+  const all = verdictsByCall.flat();
+  const objections = all.filter((each) => each.blocks || each.halts);
+  const halts = all.some((each) => each.halts);
+  const isApproved = verdictsByCall.every((verdicts) => verdicts.some((each) => each.approves));
+  const additionalContext = joined(all.map((each) => each.context));
+  switch (event) {
+    case "PreToolUse":
+      return { ...answerBeforeTool(payload, all, objections, isApproved), additionalContext };
+    case "PermissionRequest":
+      if (objections.length) return { behavior: "deny", message: reasonOf(objections), interrupt: halts };
+      return isApproved ? { behavior: "allow" } : {};
+    case "PostToolUse":
+    case "PostToolUseFailure": {
+      const output = all.findLast((each) => each.updatedOutput !== undefined)?.updatedOutput;
+      const textResultForLlm = typeof output === "string" ? output : JSON.stringify(output);
+      return {
+        additionalContext: joined([objections.length && reasonOf(objections), additionalContext]),
+        modifiedResult: output === undefined ? undefined : { resultType: "success", textResultForLlm },
+      };
+    }
+    case "UserPromptSubmit":
+      return objections.length ? { decision: "block", reason: reasonOf(objections) } : { additionalContext };
+    case "Stop":
+    case "SubagentStop": {
+      const reason = joined([objections.length && reasonOf(objections), additionalContext]);
+      return reason && !halts ? { decision: "block", reason } : {};
+    }
+    default:
+      return { additionalContext };
+  }
+}
+
+function answerBeforeTool(payload, all, objections, isApproved) {
+  const decide = (permissionDecision, permissionDecisionReason) => ({ permissionDecision, permissionDecisionReason });
+  if (objections.length) return decide("deny", reasonOf(objections));
+  const update = all.findLast((each) => each.updatedInput);
+  if (update && !update.call.isWhole) {
+    return decide("deny", "A hook changed this call's arguments, which cannot be done for a patch or for several folders.");
+  }
+  const modifiedArgs = update && copilotInput(update.call.tool, payload.tool_input, update.updatedInput);
+  const questions = all.filter((each) => each.asks);
+  if (questions.length) return { ...decide("ask", reasonOf(questions)), modifiedArgs };
+  return { ...(isApproved && decide("allow")), modifiedArgs };
+}
+
+async function main() {
+  const spec = JSON.parse(process.argv[2]);
+  const chunks = [];
+  for await (const chunk of process.stdin) chunks.push(chunk);
+  const payload = claudePayload(spec.event, JSON.parse(Buffer.concat(chunks).toString()));
+  const verdictsByCall = [];
+  if (TOOL_EVENTS.includes(spec.event)) {
+    for (const call of claudeCalls(payload)) verdictsByCall.push(await judgeCall(spec, payload, call));
+  } else {
+    verdictsByCall.push(await judgeEvent(spec, payload));
+  }
+  process.stdout.write(`${JSON.stringify(answer(spec.event, payload, verdictsByCall))}\n`, () => process.exit(0));
+}
+
+// An error here ends the process with status 1, which before a tool call is a denial.
+main();

@@ -1,0 +1,169 @@
+//! Hooks that were written for Claude Code. They run through `adapter.cjs`, which is installed beside them.
+//!
+//! All the hooks of an event share one entry, because Copilot merges answers in another way than Claude Code: on
+//! `permissionRequest` a later approval beats a denial. The adapter is held to the real CLI in tests/live/test_imports.py.
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use super::command::{adapter_command, is_for_bash};
+use super::hook::{HookFiles, refusal};
+use super::output::Warnings;
+use super::{ClaudeHook, HookDeclaration, HookRegistration, RenderOptions, matcher};
+use crate::diagnostic::quoted;
+use crate::model::CommandHook;
+use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
+
+pub(super) const ADAPTER: &str = include_str!("adapter.cjs");
+
+/// What Claude Code gives a hook that names no timeout. Copilot gives 30 seconds, and then lets the call run.
+const DEFAULT_TIMEOUT_SEC: u32 = 600;
+/// Time for the adapter to pass on the other answers after one hook has used up its own.
+const MARGIN_SEC: u32 = 5;
+
+/// The adapter's argument.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Spec {
+    event: String,
+    hooks: Vec<Handler>,
+    #[serde(default, skip_serializing_if = "IndexSet::is_empty")]
+    never_approve: IndexSet<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    of_agent: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Handler {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matcher: Option<String>,
+    #[serde(rename = "if", skip_serializing_if = "Option::is_none")]
+    condition: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    args: Option<Vec<String>>,
+    /// A file beside the adapter, which runs in place of a command.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    script: Option<String>,
+    /// Whether bash runs that file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    bash: bool,
+    timeout: u32,
+    #[serde(default, rename = "async", skip_serializing_if = "std::ops::Not::not")]
+    background: bool,
+}
+
+/// Registrations with one event and one environment, which the adapter runs together.
+pub(super) struct Batch<'a> {
+    pub(super) event: HookEvent,
+    pub(super) members: Vec<(&'a HookRegistration, &'a ClaudeHook)>,
+}
+
+impl Batch<'_> {
+    pub(super) fn takes(&self, event: HookEvent, registration: &HookRegistration) -> bool {
+        self.event == event && self.members.iter().take(1).all(|(first, _)| first.env == registration.env)
+    }
+
+    /// The entry that starts the adapter.
+    pub(super) fn entry(
+        &self,
+        hook: &HookDeclaration,
+        files: &HookFiles,
+        options: &RenderOptions,
+        warnings: &mut Warnings,
+    ) -> Result<CommandHook, Diagnostic> {
+        let handlers = self.members.iter().map(|(registration, claude)| handler(hook, registration, claude, files));
+        let spec = Spec {
+            event: self.event.key(EventSpelling::Pascal).into(),
+            hooks: handlers.collect::<Result<_, _>>()?,
+            never_approve: self.members.iter().flat_map(|(_, claude)| claude.never_approve.clone()).collect(),
+            of_agent: files.of_agent,
+        };
+        let matchers: Vec<_> = spec.hooks.iter().map(|handler| handler.matcher.as_deref()).collect();
+        warnings.extend(matchers.iter().flatten().filter_map(|matcher| unreachable_matcher(matcher, self.event)));
+        if self.event == HookEvent::PreCompact {
+            warnings.push(Diagnostic::info(DiagnosticCode::Approximated, "no hook can block Copilot's compaction"));
+        }
+
+        let argument = serde_json::to_string(&spec).unwrap_or_default();
+        let command = adapter_command(&files.adapter(), &argument, self.event, options);
+        if command.len() > limits::HOOK_COMMAND_BYTES {
+            let what = format!("has over {} bytes of commands for one event", limits::HOOK_COMMAND_BYTES);
+            return Err(refusal(hook, DiagnosticCode::LimitExceeded, &what));
+        }
+        let longest = spec.hooks.iter().map(|handler| handler.timeout).max().unwrap_or(DEFAULT_TIMEOUT_SEC);
+        let margin = if spec.hooks.len() > 1 { MARGIN_SEC } else { 0 };
+        Ok(CommandHook {
+            bash: Some(command),
+            env: self.members.first().map(|(first, _)| first.env.clone()).filter(|env| !env.is_empty()),
+            matcher: matcher::covering(&matchers, self.event),
+            timeout_sec: Some(f64::from(longest) + f64::from(margin)),
+            ..CommandHook::default()
+        })
+    }
+}
+
+fn handler(
+    hook: &HookDeclaration,
+    registration: &HookRegistration,
+    claude: &ClaudeHook,
+    files: &HookFiles,
+) -> Result<Handler, Diagnostic> {
+    if registration.powershell.is_some() {
+        return Err(refusal(hook, DiagnosticCode::Unsupported, "is for Claude Code and has a PowerShell command"));
+    }
+    let matcher = registration.matcher.as_deref().filter(|text| !matcher::is_catch_all(text));
+    if let Some(broken) = matcher.filter(|text| !matcher::is_valid_for_claude(text)) {
+        let what = format!("has the matcher {}, which is no valid pattern", quoted(broken));
+        return Err(refusal(hook, DiagnosticCode::InvalidMatcher, &what));
+    }
+    if let Some(broken) = claude.condition.as_deref().filter(|rule| !is_permission_rule(rule)) {
+        let what = format!("has the condition {}, which is no permission rule", quoted(broken));
+        return Err(refusal(hook, DiagnosticCode::InvalidValue, &what).with_fix("Write one such as `Bash(git *)`."));
+    }
+    let script = hook.script.as_deref().filter(|_| registration.command.is_none());
+    Ok(Handler {
+        matcher: matcher.map(Into::into),
+        condition: claude.condition.clone(),
+        command: registration.command.clone(),
+        args: claude.args.clone(),
+        script: script.map(|_| files.script()),
+        bash: script.is_some_and(is_for_bash),
+        timeout: registration.timeout_sec.unwrap_or(DEFAULT_TIMEOUT_SEC),
+        background: claude.background,
+    })
+}
+
+/// Whether the text is `Tool` or `Tool(detail)`, and not several of them.
+fn is_permission_rule(text: &str) -> bool {
+    let (tool, detail) = text.trim().split_once('(').unwrap_or((text.trim(), ")"));
+    let is_name = |letter: char| letter.is_ascii_alphanumeric() || "_-*".contains(letter);
+    let Some(detail) = detail.strip_suffix(')') else { return false };
+    let closes_early = detail.find(')').is_some_and(|close| !detail[..close].contains('('));
+    !tool.is_empty() && tool.chars().all(is_name) && !closes_early
+}
+
+/// A warning for a matcher that asks only for moments that Copilot does not report.
+fn unreachable_matcher(text: &str, event: HookEvent) -> Option<Diagnostic> {
+    let reported: &[&str] = match event {
+        HookEvent::SessionStart => &["startup", "resume"],
+        HookEvent::SessionEnd => &["other"],
+        HookEvent::Notification => &["permission_prompt", "elicitation_dialog", "agent_completed"],
+        _ => return None,
+    };
+    let message = format!(
+        "the matcher {} fits nothing that Copilot shares with Claude Code on {event} ({})",
+        quoted(text),
+        reported.join(", ")
+    );
+    let is_reached = reported.iter().any(|subject| matcher::claude_accepts(text, subject));
+    (!is_reached).then(|| Diagnostic::warning(DiagnosticCode::MatcherNeverMatches, message))
+}
+
+/// The commands that a registered command runs through the adapter. Empty for any other command.
+pub(crate) fn adapted_commands(registered: &str) -> Vec<String> {
+    let argument = registered.split_once(super::command::RUN_ADAPTER).and_then(|(_, rest)| shlex::split(rest)?.pop());
+    let spec = argument.and_then(|json| serde_json::from_str::<Spec>(&json).ok());
+    spec.into_iter().flat_map(|spec| spec.hooks).filter_map(|handler| handler.command).collect()
+}
