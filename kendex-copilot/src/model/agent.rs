@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::mcp::{self, McpServer};
 use super::{Parsed, Parsing, check_definition_size};
+use super::keys::markdown::AGENT;
+use crate::syntax::Shape::Object;
 use crate::diagnostic::{Fault, Findings, nearest, quoted};
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
@@ -151,7 +153,7 @@ pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(Agen
 
 /// A known key of the wrong type drops the agent (cases/agents/description-types, cases/agents/boolean-yes-no).
 fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
-    let mut fields = Fields::new(keys);
+    let mut fields = Fields::of(keys, Object(AGENT));
     let mut placed = Vec::new();
     let mut agent = Agent {
         description: fields.required("description", Node::string),

@@ -4,9 +4,9 @@ use super::mcp::{self, McpConfigPlace, PlacedServer};
 use crate::diagnostic::{Fault, Findings, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::model::Parsing;
-use crate::syntax::Shape::{self, Any, Closed, Custom, MapOf, Object, OneOf, Text, Texts};
+use crate::syntax::Shape::{self, Any, Closed, Either, MapOf, Object, OneOf, Text, Texts};
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Node};
+use crate::syntax::{Checked, Data, Node, checked};
 use crate::{DiagnosticCode, Reason};
 
 const SCHEMAS: &str = "https://agent-plugins.org/schemas/";
@@ -14,15 +14,24 @@ const VERSIONS: [&str; 2] = ["1.0.0", "1.1.0"];
 const NAME_BYTES: usize = 64;
 
 const MANIFEST: Shape = Object(&[
-    (Text, &["version", "description", "homepage", "repository", "license"]),
-    (Closed(&[(Text, &["name", "email", "url"])]), &["author"]),
-    (Texts, &["keywords"]),
-    (Custom(|node| if node.is_map() { MapOf(&Object(&[])).check(node) } else { Ok(()) }), &["extensions"]),
+    checked("version", Text),
+    checked("description", Text),
+    checked("homepage", Text),
+    checked("repository", Text),
+    checked("license", Text),
+    checked("author", Closed(&[checked("name", Text), checked("email", Text), checked("url", Text)])),
+    checked("keywords", Texts),
+    checked("extensions", Either(&[MapOf(&Object(&[])), Any])),
 ]);
-const SERVER_FILE: Shape = Closed(&[(Any, &["$schema", "mcpServers"])]);
-const LOCAL_SERVER: Shape =
-    Closed(&[(Text, &["type", "command", "cwd"]), (Texts, &["args"]), (MapOf(&Text), &["env"])]);
-const REMOTE_SERVER: Shape = Closed(&[(Text, &["type", "url"]), (MapOf(&Text), &["headers"])]);
+const SERVER_FILE: Shape = Closed(&[checked("$schema", Any), checked("mcpServers", Any)]);
+const LOCAL_SERVER: Shape = Closed(&[
+    checked("type", Text),
+    checked("command", Text),
+    checked("cwd", Text),
+    checked("args", Texts),
+    checked("env", MapOf(&Text)),
+]);
+const REMOTE_SERVER: Shape = Closed(&[checked("type", Text), checked("url", Text), checked("headers", MapOf(&Text))]);
 
 /// The version of the format that a manifest's `$schema` names, known or not.
 pub(crate) fn version(schema: &str) -> Option<&str> {

@@ -3,8 +3,9 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Parsed;
-use super::catalog_shapes::{ENTRY, check_person, check_source, read_name};
+use super::keys::plugins::{CATALOG, ENTRY, METADATA, check_person, check_source, read_name};
 use super::plugin::{self, ManifestFile, PluginManifest};
+use crate::syntax::Shape::Object;
 use crate::model::Parsing;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Fields, Members, Node};
@@ -81,16 +82,10 @@ pub fn write_plugin_catalog(catalog: &PluginCatalog) -> String {
 pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(PluginCatalog, Vec<ManifestFile>), Reason> {
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         let document = json::parse_object(text, Dialect::Strict)?;
-        let mut fields = Fields::new(&document);
+        let mut fields = Fields::of(&document, Object(CATALOG));
         let name = fields.required("name", read_name);
         let owner = fields.required("owner", |node| check_person(node).and_then(|()| node.free_map()));
-        let metadata = fields.optional("metadata", |node| {
-            let mut fields = Fields::new(node);
-            for key in ["version", "description", "pluginRoot"] {
-                fields.optional(key, Node::string);
-            }
-            fields.finish().and(node.free_map())
-        });
+        let metadata = fields.optional("metadata", |node| Object(METADATA).check(node).and(node.free_map()));
         let mut names = HashSet::new();
         let entries: Vec<_> = fields.required("plugins", |node| {
             node.list()?.iter().map(|entry| read_entry(entry, &mut names, parsing)).collect()
@@ -106,7 +101,7 @@ fn read_entry(
     names: &mut HashSet<String>,
     parsing: &mut Parsing<'_>,
 ) -> Checked<(CatalogEntry, ManifestFile)> {
-    let mut fields = Fields::new(node);
+    let mut fields = Fields::of(node, ENTRY);
     let name = fields.required("name", |node| {
         let name = Some(read_name(node)?).filter(|name| names.insert(name.clone()));
         name.ok_or_else(|| node.breach("is that of an earlier entry", "Give each plugin its own name.").into())

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Parsed, Parsing};
+use super::keys::markdown::INSTRUCTIONS;
+use crate::syntax::Shape::Object;
 use crate::diagnostic::{Fault, Findings, quoted};
 use crate::pattern::glob;
 use crate::syntax::frontmatter::{self, Frontmatter};
@@ -106,7 +108,7 @@ pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Finding
 
 /// A key of the wrong type never drops the file (cases/instructions/apply-to-spellings, cases/instructions/paths-key).
 fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
-    let mut fields = Fields::new(keys);
+    let mut fields = Fields::of(keys, Object(INSTRUCTIONS));
     let mut instruction = Instruction {
         description: fields.optional("description", Node::string),
         apply_to: fields.optional("applyTo", read_patterns),

@@ -1,53 +1,24 @@
 use serde::{Deserialize, Serialize};
 
+use super::keys::servers as keys;
 use super::{Parsed, Parsing};
 use crate::diagnostic::debug_showing;
 use crate::diagnostic::{Fault, Lines, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
-use crate::syntax::Shape::{self, Bool, BoolOr, Count, Custom, MapOf, Object, OneOf, Text, Texts};
+use crate::syntax::Shape::{Joined, Object};
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
 use crate::{DiagnosticCode, Map, Reason, Span};
 
-const TYPES: [(&str, McpTransport); 5] = [
-    ("local", McpTransport::Stdio),
-    ("stdio", McpTransport::Stdio),
-    ("http", McpTransport::Http),
-    ("streamable-http", McpTransport::Http),
-    ("sse", McpTransport::Sse),
-];
-
-const DEFER: Shape = OneOf(&["auto", "never"]);
-const FILTER: Shape = OneOf(&["none", "markdown", "hidden_characters"]);
-
-/// Keys that are not modelled, but whose wrong type still costs the entry (cases/mcp/rare-keys).
-const CHECKED_KEYS: Shape = Object(&[
-    (Text, &["displayName"]),
-    (Bool, &["disableToolCache"]),
-    (Count(i32::MAX as u64), &["slowConnectionThresholdMs"]),
-    (BoolOr(&Object(&[(Count(65_535), &["redirectPort"])])), &["oidc", "auth"]),
-    (DEFER, &["deferTools"]),
-    (Custom(|node| if node.is_map() { MapOf(&FILTER).check(node) } else { FILTER.check(node) }), &["filterMapping"]),
-]);
-
-const CHECKED_NEWER_KEYS: Shape = Object(&[(Bool, &["disableSecretMasking"]), (Texts, &["excludeTools"])]);
-
-const CHECKED_REMOTE_KEYS: Shape = Object(&[
-    (Text, &["oauthClientId"]),
-    (Custom(check_scopes), &["oauthScopes"]),
-    (
-        Custom(|node| {
-            if node.number()? < 0.0 {
-                Err(node.breach("must not be negative", "Give 0 or more.").into())
-            } else {
-                Ok(())
-            }
-        }),
-        &["headersRefreshTtlMs"],
-    ),
-    (Bool, &["oauthPublicClient"]),
-    (OneOf(&["authorization_code", "client_credentials"]), &["oauthGrantType"]),
-]);
+/// The transport that one of [`keys::TYPES`] stands for.
+fn transport_of(name: &str) -> Option<McpTransport> {
+    match name {
+        "local" | "stdio" => Some(McpTransport::Stdio),
+        "http" | "streamable-http" => Some(McpTransport::Http),
+        "sse" => Some(McpTransport::Sse),
+        _ => None,
+    }
+}
 
 /// A file of MCP servers.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -152,7 +123,7 @@ impl McpServer {
     pub(crate) fn to_map(&self) -> Map {
         let inferred = if self.command.is_some() { McpTransport::Stdio } else { McpTransport::Http };
         let declared = match self.declared_type.as_deref() {
-            Some(name) if TYPES.contains(&(name, self.transport)) => Some(name),
+            Some(name) if transport_of(name) == Some(self.transport) => Some(name),
             None if inferred == self.transport => None,
             _ => type_name(self.transport),
         };
@@ -175,7 +146,7 @@ impl McpServer {
 /// (cases/mcp/equal-entries-credit-the-workspace).
 pub(crate) fn are_alike(one: &McpServer, other: &McpServer) -> bool {
     let is_read =
-        |key: &str| [CHECKED_KEYS, CHECKED_NEWER_KEYS, CHECKED_REMOTE_KEYS].iter().any(|shape| shape.knows(key));
+        |key: &str| Joined(keys::UNMODELLED).key(key).is_some();
     let normal = |server: &McpServer| McpServer {
         declared_type: None,
         args: server.args.clone().filter(|args| !args.is_empty()),
@@ -192,7 +163,7 @@ pub(crate) fn are_alike(one: &McpServer, other: &McpServer) -> bool {
 }
 
 fn type_name(transport: McpTransport) -> Option<&'static str> {
-    TYPES.iter().find(|(_, of)| *of == transport).map(|(name, _)| *name)
+    keys::TYPES.into_iter().find(|name| transport_of(name) == Some(transport))
 }
 
 /// Reads a file of servers as Copilot does in that place.
@@ -339,10 +310,10 @@ fn check_name(entry: &Member) -> Checked<()> {
 fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<McpServer> {
     entry.read(Node::map)?;
     let node = &entry.value;
-    let mut fields = Fields::new(node);
-    let declared_type = fields.optional("type", |node| node.one_of(&TYPES.map(|(name, _)| name)));
+    let mut fields = Fields::of(node, keys::SERVER);
+    let declared_type = fields.optional("type", |node| node.one_of(&keys::TYPES));
     let declared =
-        TYPES.iter().find(|(name, _)| Some(*name) == declared_type.as_deref()).map(|(_, transport)| *transport);
+        declared_type.as_deref().and_then(transport_of);
     // cases/mcp/type-inferred
     let remote = node.member("command").is_none() && node.member("url").is_some();
     let transport = declared.unwrap_or(if remote { McpTransport::Http } else { McpTransport::Stdio });
@@ -360,12 +331,12 @@ fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<Mcp
     server.timeout = fields.optional("timeout", Node::positive_integer);
     if let Some(Parsing { rules, findings, .. }) = parsing {
         server.disabled = fields.optional("disabled", Node::boolean);
-        let shapes = [
-            CHECKED_KEYS,
-            if transport == McpTransport::Stdio { Shape::Any } else { Custom(check_remote) },
-            if rules.newer_server_keys { CHECKED_NEWER_KEYS } else { Shape::Any },
+        let checks = [
+            Some(Object(keys::CHECKED).check(node)),
+            (transport != McpTransport::Stdio).then(|| check_remote(node)),
+            rules.newer_server_keys.then(|| Object(keys::CHECKED_BY_NEWER_RELEASES).check(node)),
         ];
-        shapes.iter().filter_map(|shape| shape.check(node).err()).flatten().for_each(|fault| fields.fail(fault));
+        checks.into_iter().flatten().filter_map(Result::err).flatten().for_each(|fault| fields.fail(fault));
         fields.warn_of_slips(findings);
         if let Some(enabled) = node.member("enabled").filter(|member| member.value.data == Data::Bool(false)) {
             findings.warn(enabled.fault(
@@ -380,25 +351,13 @@ fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<Mcp
 }
 
 fn check_remote(server: &Node) -> Checked<()> {
-    CHECKED_REMOTE_KEYS.check(server)?;
+    Object(keys::CHECKED_IF_REMOTE).check(server)?;
     let has_client = server.get("oauthClientId").and_then(Node::as_str).is_some_and(|id| !id.is_empty());
     match server.member("oauthScopes").filter(|_| !has_client) {
         Some(scopes) => Err(scopes
             .fault(DiagnosticCode::InvalidValue, "needs an `oauthClientId`", "Add one, or remove the scopes.")
             .into()),
         None => Ok(()),
-    }
-}
-
-fn check_scopes(node: &Node) -> Checked<()> {
-    let is_scope = |scope: &String| {
-        !scope.is_empty() && scope.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte))
-    };
-    match node.strings()? {
-        scopes if !scopes.is_empty() && scopes.iter().all(is_scope) => Ok(()),
-        _ => Err(node
-            .breach("must list at least one scope, each a single word", "Give each scope an entry of its own.")
-            .into()),
     }
 }
 
@@ -420,7 +379,7 @@ pub(crate) fn read_agent_servers(node: &Node) -> Checked<Option<Map<McpServer>>>
         let server = read_server(entry, None)?;
         let mut fields = Fields::new(&entry.value);
         fields.required("tools", |_| Ok(()));
-        fields.optional("deferTools", |node| DEFER.check(node));
+        fields.optional("deferTools", |node| keys::DEFER_TOOLS.shape.check(node));
         match server.transport {
             McpTransport::Stdio => fields.required("args", |_| Ok(())),
             _ => drop(fields.required("type", |node| node.one_of(&["http", "sse"]))),

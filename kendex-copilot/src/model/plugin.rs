@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::mcp::{self, McpConfigPlace, McpServer, PlacedServer};
 use super::{Parsed, Parsing, agent_plugins};
+use super::keys::plugins::MANIFEST;
+use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Member, Members, Node};
 use crate::{DiagnosticCode, Map, Reason};
@@ -144,6 +146,9 @@ pub(super) fn read_keys(document: &Node, parsing: &mut Parsing<'_>) -> ManifestF
 /// Whether a typed field took the value.
 fn read_key(member: &Member, file: &mut ManifestFile, parsing: &mut Parsing<'_>) -> Checked<bool> {
     let (manifest, node) = (&mut file.manifest, &member.value);
+    if Object(MANIFEST).key(&member.key).is_none() {
+        return Ok(false);
+    }
     match member.key.as_str() {
         "$schema" | "name" | "version" | "description" if node.as_str().is_none() => return Ok(false),
         "$schema" => manifest.schema = Some(node.string()?),

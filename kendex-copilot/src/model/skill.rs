@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Parsed, check_definition_size};
+use super::keys::markdown::SKILL;
+use crate::syntax::Shape::Object;
 use crate::diagnostic::{Fault, Findings, quoted};
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Data, Fields, Members, Node};
@@ -109,7 +111,7 @@ pub(crate) fn read<'a>(
 
 /// A known key of the wrong type drops the skill (cases/skills/typed-fields, cases/skills/argument-hint-brackets).
 fn read_keys(keys: &Node, form: SkillForm, findings: &mut Findings<'_>) -> Checked<Skill> {
-    let mut fields = Fields::new(keys);
+    let mut fields = Fields::of(keys, Object(SKILL));
     let mut skill = Skill {
         name: fields.optional("name", read_name),
         description: fields.optional("description", read_description),

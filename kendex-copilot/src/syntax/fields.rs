@@ -1,23 +1,31 @@
 //! Typed fields out of a map and back into one, with the other keys kept.
 
-use super::{Checked, Member, Node};
+use super::{Checked, Member, Node, Shape};
 use crate::diagnostic::{Fault, Findings, nearest};
 use crate::{DiagnosticCode, Map, Value};
 
 /// Reads the known keys of a map, gathering every fault rather than stopping at the first.
 pub(crate) struct Fields<'a> {
     node: &'a Node,
+    /// What editors are told of this map, if they are told of it.
+    table: Option<Shape>,
     known: Vec<&'static str>,
     faults: Vec<Fault>,
 }
 
 impl<'a> Fields<'a> {
     pub(crate) fn new(node: &'a Node) -> Self {
-        Self { node, known: Vec::with_capacity(16), faults: Vec::new() }
+        Self { node, table: None, known: Vec::with_capacity(16), faults: Vec::new() }
+    }
+
+    /// For a map that people edit. Only the keys of its table can be read, so editors know every one.
+    pub(crate) fn of(node: &'a Node, table: Shape) -> Self {
+        Self { table: Some(table), ..Self::new(node) }
     }
 
     pub(crate) fn optional<T>(&mut self, key: &'static str, convert: impl FnOnce(&'a Node) -> Checked<T>) -> Option<T> {
         self.known.push(key);
+        debug_assert!(self.table.is_none_or(|table| table.key(key).is_some()), "`{key}` is not in its table");
         self.node.member(key)?.read(convert).map_err(|faults| self.faults.extend(faults)).ok()
     }
 

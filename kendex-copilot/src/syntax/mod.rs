@@ -12,7 +12,7 @@ pub(crate) mod yaml;
 
 pub(crate) use fields::{Fields, Members, misspelt};
 pub(crate) use node::{Checked, Data, Member, Node};
-pub(crate) use shape::{Keys, Shape};
+pub(crate) use shape::{Key, Keys, Shape, checked, key};
 
 fn count<const N: usize>(text: &str, marks: &[u8; N]) -> usize {
     text.bytes().filter(|byte| marks.iter().fold(false, |found, mark| found | (mark == byte))).count()

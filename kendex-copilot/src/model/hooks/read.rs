@@ -1,5 +1,7 @@
 use super::key::disabling_key;
 use super::{CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint};
+use crate::model::keys::hooks as keys;
+use crate::syntax::Shape::Object;
 use crate::diagnostic::{Fault, Lines};
 use crate::limits::{ENTRIES_PER_FILE, MATCHERS_TRIED};
 use crate::model::Parsing;
@@ -49,7 +51,7 @@ pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>)
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         // cases/hooks/personal-file-strict-json
         let document = json::parse_object(text, Dialect::Strict)?;
-        let mut fields = Fields::new(&document);
+        let mut fields = Fields::of(&document, Object(keys::FILE));
         let mut placed = Vec::new();
         // cases/hooks/version-optional, cases/hooks/version-other
         fields.optional("version", |node| match node.number()? {
@@ -248,8 +250,8 @@ impl ListReader<'_, '_> {
                 .of_key("hooks")
                 .into());
         }
-        let mut fields = Fields::new(node);
-        let kind = fields.optional("type", |node| node.one_of(&["command", "http", "prompt"]));
+        let mut fields = Fields::of(node, Object(keys::ENTRY));
+        let kind = fields.optional("type", |node| node.one_of(keys::TYPES));
         let mut entry = match kind.as_deref() {
             Some("http") => HookEntry::Http(self.read_http(node, &mut fields)),
             Some("prompt") => HookEntry::Prompt(self.read_prompt(node, &mut fields)),

@@ -1,15 +1,38 @@
 //! The settings whose rules no table can state.
 
-use crate::syntax::{Checked, Fields, Node, Shape};
+use crate::syntax::Shape::{self, Bool, Count, Number, Object, OneOf, Refined, Text};
+use crate::syntax::{Checked, Fields, Keys, Node, key};
 
-pub(super) fn check_marketplace(node: &Node) -> Checked<()> {
+pub(super) const MARKETPLACE: Shape = Refined(&Object(MARKETPLACE_KEYS), check_marketplace);
+pub(super) const STATUS_LINE: Shape = Refined(&Object(STATUS_LINE_KEYS), check_status_line);
+
+const MARKETPLACE_KEYS: Keys = &[
+    key("source", Object(SOURCE_KEYS), "Where the marketplace is.").required(),
+    key("autoUpdate", Bool, "Whether its plugins are updated by themselves."),
+];
+const SOURCE_KINDS: &[&str] = &["github", "git", "directory"];
+const SOURCE_KEYS: Keys = &[
+    key("source", OneOf(SOURCE_KINDS), "The kind of place.").required(),
+    key("repo", Text, "For `github`: the repository, as `OWNER/NAME`."),
+    key("url", Text, "For `git`: the repository's URL."),
+    key("path", Text, "For `directory`: the folder."),
+    key("ref", Text, "The branch or tag to use."),
+];
+const STATUS_LINE_KEYS: Keys = &[
+    key("command", Text, "The command. It gets the session's state as JSON on its standard input.").required(),
+    key("type", OneOf(&["command"]), "The kind of status line."),
+    key("padding", Number, "Spaces to put before each line."),
+    key("refreshInterval", Count(2_147_483), "Seconds between runs. Without it, the command runs on events."),
+];
+
+fn check_marketplace(node: &Node) -> Checked<()> {
     node.map()?;
-    let mut fields = Fields::new(node);
+    let mut fields = Fields::of(node, Object(MARKETPLACE_KEYS));
     fields.optional("autoUpdate", Node::boolean);
     fields.required("source", |source| {
         source.map()?;
-        let mut fields = Fields::new(source);
-        match fields.required("source", |kind| kind.one_of(&["github", "git", "directory"])).as_str() {
+        let mut fields = Fields::of(source, Object(SOURCE_KEYS));
+        match fields.required("source", |kind| kind.one_of(SOURCE_KINDS)).as_str() {
             "github" => drop(fields.required("repo", Node::string)),
             "git" => drop(fields.required("url", Node::string)),
             "directory" => drop(fields.required("path", Node::string)),
@@ -21,14 +44,11 @@ pub(super) fn check_marketplace(node: &Node) -> Checked<()> {
     fields.finish().map(drop)
 }
 
-pub(super) fn check_status_line(node: &Node) -> Checked<()> {
+fn check_status_line(node: &Node) -> Checked<()> {
     node.map()?;
-    let mut fields = Fields::new(node);
+    let mut fields = Fields::of(node, Object(STATUS_LINE_KEYS));
     fields.required("command", Node::string);
-    fields.optional("type", |kind| kind.one_of(&["command"]));
-    fields.optional("padding", Node::number);
-    fields.optional("refreshInterval", |interval| Shape::Count(2_147_483).check(interval));
-    fields.finish().map(drop)
+    fields.finish().and(Object(STATUS_LINE_KEYS).check(node))
 }
 
 pub(super) fn check_worktree_template(node: &Node) -> Checked<()> {

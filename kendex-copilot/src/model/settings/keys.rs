@@ -1,9 +1,10 @@
 //! The keys that a repository may set, how each merges, and which key a written name stands for.
 
 use super::SettingsLayer;
-use super::checks::check_marketplace;
+use super::checks::MARKETPLACE;
 use super::user_keys::USER_KEYS;
-use crate::syntax::Shape::{self, Bool, Custom, Hooks, MapOf, OneOf, Text, Texts};
+use crate::syntax::Key;
+use crate::syntax::Shape::{self, Bool, Hooks, MapOf, OneOf, Text, Texts};
 
 /// How a repository's value joins the ones below it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,20 +29,28 @@ pub(super) struct RepositoryKey {
     pub(super) merge: Merge,
     /// Whether the two files in `.claude` may set it too (cases/settings/claude-files-ignore-disabled-lists).
     pub(super) claude: bool,
+    /// A line of help, where that of the user's key does not fit.
+    help: Option<&'static str>,
+}
+
+impl RepositoryKey {
+    const fn help(self, help: &'static str) -> Self {
+        Self { help: Some(help), ..self }
+    }
 }
 
 const fn key(name: &'static str, shape: Shape, merge: Merge, claude: bool) -> RepositoryKey {
-    RepositoryKey { name, shape, merge, claude }
+    RepositoryKey { name, shape, merge, claude, help: None }
 }
 
 pub(super) const REPOSITORY_KEYS: [RepositoryKey; 20] = [
     key("disabledMcpServers", Texts, Merge::Union, false),
-    key("disabledSkills", Texts, Merge::Union, false),
+    key("disabledSkills", Texts, Merge::Union, false).help("Skills to switch off, by name. Only interactive sessions obey this here."),
     key("deniedUrls", Texts, Merge::Union, false),
     key("enabledPlugins", MapOf(&Bool), Merge::PerKey, true),
-    key("extraKnownMarketplaces", MapOf(&Custom(check_marketplace)), Merge::PerKey, true),
+    key("extraKnownMarketplaces", MapOf(&MARKETPLACE), Merge::PerKey, true),
     key("hooks", Hooks, Merge::Concatenate, true),
-    key("disableAllHooks", Bool, Merge::Replace, true),
+    key("disableAllHooks", Bool, Merge::Replace, true).help("Switches off every hook, the user's and those of plugins too."),
     key("companyAnnouncements", Texts, Merge::Replace, true),
     key("includeCoAuthoredBy", Bool, Merge::Replace, false),
     key("respectGitignore", Bool, Merge::Tighten, false),
@@ -52,21 +61,31 @@ pub(super) const REPOSITORY_KEYS: [RepositoryKey; 20] = [
     key("effortLevel", Text, Merge::Replace, false),
     key("contextTier", OneOf(&["default", "long_context"]), Merge::Replace, false),
     key("skillDirectories", Texts, Merge::Directories, false),
-    key("agentDirectories", Texts, Merge::Directories, false),
-    key("instructionDirectories", Texts, Merge::Directories, false),
-    key("hookDirectories", Texts, Merge::Directories, false),
+    key("agentDirectories", Texts, Merge::Directories, false).help("More folders of agents."),
+    key("instructionDirectories", Texts, Merge::Directories, false).help("More folders of instructions."),
+    key("hookDirectories", Texts, Merge::Directories, false).help("More folders of hook files."),
 ];
 
 /// The keys that a layer may set.
 pub(super) fn keys_of(layer: SettingsLayer) -> impl Iterator<Item = (&'static str, Shape)> {
-    let user = USER_KEYS.iter().flat_map(|(shape, names)| names.iter().map(|name| (*name, *shape)));
+    let user = USER_KEYS.iter().map(|key| (key.name, key.shape));
     let repository = REPOSITORY_KEYS.iter().filter(move |key| key.claude || !layer.is_claudes());
     let repository = repository.map(|key| (key.name, key.shape));
     user.filter(move |_| layer.is_users()).chain(repository.filter(move |_| !layer.is_users()))
 }
 
+/// The same keys, each with a line of help.
+pub(crate) fn described_keys(layer: SettingsLayer) -> Vec<Key> {
+    let describe = |(name, shape)| {
+        let own = REPOSITORY_KEYS.iter().find(|key| key.name == name && !layer.is_users()).and_then(|key| key.help);
+        let users = || USER_KEYS.iter().find(|key| key.name == name).map(|key| key.help);
+        crate::syntax::key(name, shape, own.or_else(users).unwrap_or_default())
+    };
+    keys_of(layer).map(describe).collect()
+}
+
 /// The key that a name stands for in a layer, in either spelling (cases/settings/snake-case-keys).
-pub(super) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str, Shape)> {
+pub(crate) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str, Shape)> {
     let camel = match written {
         "reasoning_effort" => "effortLevel".to_owned(),
         "agent_directories" | "instruction_directories" | "hook_directories" => return None,
