@@ -24,6 +24,8 @@ export interface Diagnostic {
   item?: string;
   /** The key concerned, as the file spells it. */
   key?: string;
+  /** Its identity for baselines, which outlives moved lines and another checkout path. Only `check` sets it. */
+  fingerprint?: string;
   /** `path:line:column: severity[code]: message`, as compilers print it. */
   toString(): string;
 }
@@ -52,6 +54,8 @@ export interface DiagnosticInit {
   item?: string | null | undefined;
   /** The key concerned, as the file spells it. */
   key?: string | null | undefined;
+  /** Its identity for baselines, which outlives moved lines and another checkout path. Only `check` sets it. */
+  fingerprint?: string | null | undefined;
 }
 
 /** The functions of `Diagnostic`, which also serve a plain copy of one. */

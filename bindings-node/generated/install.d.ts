@@ -421,7 +421,8 @@ export interface InstallVerification {
  *
  * An item that cannot be read is listed as `unusable`, with the cause.
  *
- * If the file as a whole cannot be read. It never counts as declaring nothing, which would ask for a removal.
+ * If the file as a whole cannot be read, is empty or is of another kind. It never counts as declaring nothing,
+ * which would ask for a removal.
  */
 export function readDeclarations(path: string, format: DeclarationFormat): Declarations;
 

@@ -37,7 +37,10 @@ def shell(command):
 
 
 def delegate(agent):
-    return {"tool": "task", "args": {"agent_type": agent, "name": "n", "description": "d", "prompt": "p", "mode": "sync"}}
+    return {
+        "tool": "task",
+        "args": {"agent_type": agent, "name": "n", "description": "d", "prompt": "p", "mode": "sync"},
+    }
 
 
 def group(matcher, command, **more):
@@ -104,15 +107,26 @@ def test_exit_statuses_and_plain_output_mean_what_they_mean_in_claude_code():
     once = "grep -q '\"stop_hook_active\":true' && exit 0; echo GO_ON >&2; exit 2"
     hooks = {
         "SessionStart": [group("startup", "echo AT_START"), group("resume", "echo ON_RESUME")],
-        "UserPromptSubmit": [group("", "echo FIRST_NOTE"), group("", answer("UserPromptSubmit", additionalContext="SECOND_NOTE"))],
-        "PreToolUse": [group("Bash", "exit 1"), group("Bash", answer("PreToolUse", updatedInput={"command": "touch changed"}))],
+        "UserPromptSubmit": [
+            group("", "echo FIRST_NOTE"),
+            group("", answer("UserPromptSubmit", additionalContext="SECOND_NOTE")),
+        ],
+        "PreToolUse": [
+            group("Bash", "exit 1"),
+            group("Bash", answer("PreToolUse", updatedInput={"command": "touch changed"})),
+        ],
         "PostToolUse": [group("Bash", "echo LINT_FAILED >&2; exit 2")],
-        "PostToolUseFailure": [group("Read", "echo READ_FAILED >&2; exit 2"), group("Bash", "echo SHELL_FAILED >&2; exit 2")],
+        "PostToolUseFailure": [
+            group("Read", "echo READ_FAILED >&2; exit 2"),
+            group("Bash", "echo SHELL_FAILED >&2; exit 2"),
+        ],
         "Stop": [group("", once)],
     }
     run = run_hooks(hooks, turns=[shell("touch asked"), {"tool": "view", "args": {"path": "$ROOT/repo/none"}}])
     said = message_text(run["modelRequests"][-1])
-    assert all(text in said for text in ("AT_START", "FIRST_NOTE", "SECOND_NOTE", "LINT_FAILED", "READ_FAILED", "GO_ON"))
+    assert all(
+        text in said for text in ("AT_START", "FIRST_NOTE", "SECOND_NOTE", "LINT_FAILED", "READ_FAILED", "GO_ON")
+    )
     assert "ON_RESUME" not in said and "SHELL_FAILED" not in said
     assert "changed" in run["made"] and "asked" not in run["made"]
 
@@ -130,7 +144,12 @@ def test_a_permission_denial_is_not_undone_by_a_later_approval():
     deny = group("Bash", answer("PermissionRequest", decision={"behavior": "deny"}), **{"if": "Bash(touch no)"})
     allow = group("Bash|Write", answer("PermissionRequest", decision={"behavior": "allow"}))
     edit = {"tool": "edit", "args": {"path": "$ROOT/repo/new", "old_str": "x", "new_str": "y"}}
-    turns = [shell("touch no"), shell("touch yes"), {"tool": "create", "args": {"path": "$ROOT/repo/new", "file_text": "x"}}, edit]
+    turns = [
+        shell("touch no"),
+        shell("touch yes"),
+        {"tool": "create", "args": {"path": "$ROOT/repo/new", "file_text": "x"}},
+        edit,
+    ]
     run = run_hooks({"PermissionRequest": [deny, allow]}, turns=turns, flags=[])
     assert run["made"] == {".git", ".github", "yes", "new"} and "denied" in run["results"][3]
 
@@ -153,7 +172,7 @@ def test_an_imported_agent_gets_only_its_own_tools():
         "denying": "disallowedTools: Bash, Write, mcp__*",
         "planning": "tools: Read, Bash, Edit\npermissionMode: plan",
     }
-    files = {f"source/{name}.md": f"---\nname: {name}\ndescription: d\n{more}\n---\nBody\n" for name, more in keys.items()}
+    files = {f"source/{name}.md": f"---\nname: {name}\ndescription: d\n{more}\n---\n" for name, more in keys.items()}
     turns = [turn for name in keys for turn in (delegate(name), {"text": "ok"})]
     run = run_imported("claude-agents", {**files, **WITH_DB, "source/NOTES.md": "Prose"}, turns=turns)
     absent, present, offline, denying, planning = (set(offered_tools(each)) for each in run["modelRequests"][1::2])
@@ -165,7 +184,12 @@ def test_an_imported_agents_own_hook_guards_it():
     hooks = json.dumps({"PreToolUse": [group("Bash", "echo NOT_YOU >&2; exit 2", **{"if": "Bash(touch *)"})]})
     agent = f"---\nname: a\ndescription: d\nhooks: {hooks}\n---\nBody\n"
     turns = [delegate("a"), shell("touch inside"), shell("mkdir other"), {"text": "ok"}, shell("touch outside")]
-    assert run_imported("claude-agents", {"source": agent}, turns=turns)["made"] == {".git", ".github", "other", "outside"}
+    assert run_imported("claude-agents", {"source": agent}, turns=turns)["made"] == {
+        ".git",
+        ".github",
+        "other",
+        "outside",
+    }
 
 
 def test_a_server_keeps_its_tools_folder_timeout_and_settings():

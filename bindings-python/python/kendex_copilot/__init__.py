@@ -5,6 +5,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ._codec import DEFAULT as DEFAULT, StrPath as StrPath, Value as Value, to_json as to_json
+    from ._generated.check import (
+        CheckOptions as CheckOptions,
+        CheckReport as CheckReport,
+        CheckedKind as CheckedKind,
+        CheckedPart as CheckedPart,
+        CommandOutput as CommandOutput,
+        ReportFormat as ReportFormat,
+        check as check,
+        explain_code as explain_code,
+        format_report as format_report,
+        run_command as run_command,
+    )
     from ._generated.diagnostic import (
         Diagnostic as Diagnostic,
         DiagnosticCode as DiagnosticCode,
@@ -236,6 +248,7 @@ if TYPE_CHECKING:
     )
     from ._generated.render import (
         AgentDeclaration as AgentDeclaration,
+        ClaudeHook as ClaudeHook,
         DeclarationKind as DeclarationKind,
         Declarations as Declarations,
         HookDeclaration as HookDeclaration,
@@ -304,6 +317,18 @@ else:
 
     _EXPORTS = {
         "._codec": ["DEFAULT", "StrPath", "Value", "to_json"],
+        "._generated.check": [
+            "CheckOptions",
+            "CheckReport",
+            "CheckedKind",
+            "CheckedPart",
+            "CommandOutput",
+            "ReportFormat",
+            "check",
+            "explain_code",
+            "format_report",
+            "run_command",
+        ],
         "._generated.diagnostic": [
             "Diagnostic",
             "DiagnosticCode",
@@ -535,6 +560,7 @@ else:
         ],
         "._generated.render": [
             "AgentDeclaration",
+            "ClaudeHook",
             "DeclarationKind",
             "Declarations",
             "HookDeclaration",

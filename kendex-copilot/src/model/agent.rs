@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
+use super::keys::markdown::AGENT;
 use super::mcp::{self, McpServer};
 use super::{Parsed, Parsing, check_definition_size};
-use super::keys::markdown::AGENT;
-use crate::syntax::Shape::Object;
 use crate::diagnostic::{Fault, Findings, nearest, quoted};
+use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
 use crate::vocabulary::tool;

@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Parsed, Parsing};
 use super::keys::markdown::INSTRUCTIONS;
-use crate::syntax::Shape::Object;
+use super::{Parsed, Parsing};
 use crate::diagnostic::{Fault, Findings, quoted};
 use crate::pattern::glob;
+use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Fields, Member, Members, Node, misspelt};
 use crate::{DiagnosticCode, Map, Span, Value};

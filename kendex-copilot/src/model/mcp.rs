@@ -145,8 +145,7 @@ impl McpServer {
 /// Whether two entries are the same server once defaults are filled in, and labels and unknown keys left out
 /// (cases/mcp/equal-entries-credit-the-workspace).
 pub(crate) fn are_alike(one: &McpServer, other: &McpServer) -> bool {
-    let is_read =
-        |key: &str| Joined(keys::UNMODELLED).key(key).is_some();
+    let is_read = |key: &str| Joined(keys::UNMODELLED).key(key).is_some();
     let normal = |server: &McpServer| McpServer {
         declared_type: None,
         args: server.args.clone().filter(|args| !args.is_empty()),
@@ -312,8 +311,7 @@ fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<Mcp
     let node = &entry.value;
     let mut fields = Fields::of(node, keys::SERVER);
     let declared_type = fields.optional("type", |node| node.one_of(&keys::TYPES));
-    let declared =
-        declared_type.as_deref().and_then(transport_of);
+    let declared = declared_type.as_deref().and_then(transport_of);
     // cases/mcp/type-inferred
     let remote = node.member("command").is_none() && node.member("url").is_some();
     let transport = declared.unwrap_or(if remote { McpTransport::Http } else { McpTransport::Stdio });

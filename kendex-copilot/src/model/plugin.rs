@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
+use super::keys::plugins::MANIFEST;
 use super::mcp::{self, McpConfigPlace, McpServer, PlacedServer};
 use super::{Parsed, Parsing, agent_plugins};
-use super::keys::plugins::MANIFEST;
 use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Member, Members, Node};

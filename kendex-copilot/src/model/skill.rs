@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Parsed, check_definition_size};
 use super::keys::markdown::SKILL;
-use crate::syntax::Shape::Object;
+use super::{Parsed, check_definition_size};
 use crate::diagnostic::{Fault, Findings, quoted};
+use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Data, Fields, Members, Node};
 use crate::{DiagnosticCode, Map, Reason, Value};

@@ -34,6 +34,12 @@ pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Render
             warnings.push(describe_hooks(&mut document, &hooks, options));
         }
 
+        // As a subagent, one without a prompt gets every tool, whatever its list says
+        // (tests/live/test_imports.py, `test_an_imported_agent_gets_only_its_own_tools`).
+        if document.tools.is_some() && document.body.trim().is_empty() {
+            document.body = format!("You are the agent `{name}`. {}\n", agent.description.trim());
+        }
+
         let text = write_agent(&document);
         heed(parse_agent(&text).diagnostics, warnings)?;
         let file = InstallFile::new(format!("{}/{name}.agent.md", options.scope.agents_folder()), text);

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use crate::locations::{
-    self, CONFIG_FOLDER, Location, PROJECT_AGENTS, PROJECT_HOOKS, PROJECT_MCP_SERVERS, PROJECT_SETTINGS, PROJECT_SKILLS,
-    USER_AGENTS, USER_HOOKS, USER_MCP_SERVERS, USER_SETTINGS, USER_SKILLS,
+    self, CONFIG_FOLDER, Location, PROJECT_AGENTS, PROJECT_HOOKS, PROJECT_MCP_SERVERS, PROJECT_SETTINGS,
+    PROJECT_SKILLS, USER_AGENTS, USER_HOOKS, USER_MCP_SERVERS, USER_SETTINGS, USER_SKILLS,
 };
 
 /// The skills folder that Copilot shares with other tools, below the project or the home folder.

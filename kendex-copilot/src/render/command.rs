@@ -54,7 +54,9 @@ pub(super) fn adapter_command(file: &str, argument: &str, event: HookEvent, opti
 fn find_installed(file: &str, options: &RenderOptions) -> String {
     match options.scope {
         InstallScope::Project => find_in_project(&format!("{}/{file}", options.scope.hooks_folder())),
-        InstallScope::Global => format!("s={}/{}/{file}", config_folder(options.config_folder.as_deref()), USER_HOOKS.path),
+        InstallScope::Global => {
+            format!("s={}/{}/{file}", config_folder(options.config_folder.as_deref()), USER_HOOKS.path)
+        }
     }
 }
 

@@ -5,8 +5,8 @@ use super::{
     InstallFile, RenderOptions, Rendered, SHARED_SKILLS, SkillDeclaration, SkillDelivery, is_plain_path, kebab_name,
 };
 use crate::diagnostic::quoted;
-use crate::model::parse_skill;
 use crate::locations::SKILL_FILE;
+use crate::model::parse_skill;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::{Diagnostic, DiagnosticCode, Value, limits};
 

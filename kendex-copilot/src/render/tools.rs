@@ -213,7 +213,10 @@ fn server_entry(name: &str, denied: &Denied, warnings: &mut Warnings) -> Option<
     // Where the server is missing, `db/execute` grants the shell and `db-execute` nothing
     // (tests/live/test_imports.py, `test_an_imported_agent_gets_only_its_own_tools`).
     let runtime_name = name.rsplit_once('/').map(|(server, own)| tool::mcp_runtime_name(server, own));
-    let safe = [name.to_owned()].into_iter().chain(runtime_name).find(|entry| entry.rsplit('/').take(1).chain([&entry[..]]).all(|name| tool::granted_by(name).is_empty()));
+    let safe = [name.to_owned()]
+        .into_iter()
+        .chain(runtime_name)
+        .find(|entry| entry.rsplit('/').take(1).chain([&entry[..]]).all(|name| tool::granted_by(name).is_empty()));
     if safe.is_none() {
         warnings.push(too_wide(name));
     }

@@ -180,6 +180,8 @@ class Diagnostic:
     """The name of the skill, agent, server or plugin concerned, or the event of the hook."""
     key: str | None = _field(default=None, metadata=SPARSE)
     """The key concerned, as the file spells it."""
+    fingerprint: str | None = _field(default=None, metadata=SPARSE)
+    """Its identity for baselines, which outlives moved lines and another checkout path. Only `check` sets it."""
 
     def __str__(self) -> str:
         """`path:line:column: severity[code]: message`, as compilers print it."""

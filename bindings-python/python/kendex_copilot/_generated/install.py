@@ -395,8 +395,8 @@ def read_declarations(path: StrPath, format: DeclarationFormat) -> Declarations:
 
     An item that cannot be read is listed as `unusable`, with the cause.
 
-    If the file as a whole cannot be read. It never counts as declaring nothing, which would ask for a
-    removal.
+    If the file as a whole cannot be read, is empty or is of another kind. It never counts as declaring
+    nothing, which would ask for a removal.
     """
     _result: Declarations = _call("read_declarations", Declarations, {"path": path, "format": format})
     return _result

@@ -79,13 +79,27 @@ class AgentDeclaration:
     allow_tools: list[str] | None = None
     """The only tools that it may use. Absent means all, and an empty list none."""
     deny_tools: list[str] = _field(default_factory=list)
-    """Tools that it must not use. Copilot can enforce this only by narrowing `allow_tools`."""
+    """Tools that it must not use. Copilot has no deny list, so it is given a list of the other tools."""
     skills: list[str] = _field(default_factory=list)
     """Skills whose text it starts with."""
     hooks: list[HookDeclaration] = _field(default_factory=list)
     """Hooks that run for this agent alone."""
     enabled: bool = True
     """If false, it is installed under a name that Copilot does not load."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaudeHook:
+    """What Claude Code lets a hook declare beyond its command."""
+
+    condition: str | None = None
+    """Claude's `if`: a permission rule such as `Bash(git *)`. The hook runs only for the calls that fit it."""
+    args: list[str] | None = None
+    """If given, the command is a program, which starts with these arguments and without a shell."""
+    background: bool = False
+    """Claude's `async`: Copilot does not wait for the hook, and its answer does not count."""
+    never_approve: list[str] = _field(default_factory=list)
+    """Permission rules for the calls that no hook of this event may approve."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,6 +160,10 @@ class HookRegistration:
     """Variables for the command. Copilot does not expand their values."""
     spelling: EventSpelling = "camel"
     """How the event is registered. `pascal` gets Claude's payload, with `tool_name` and `tool_input`."""
+    claude: ClaudeHook | None = None
+    """Set for a hook that was written for Claude Code. Its matcher, input, exit status and output then mean what
+    they mean there, through an adapter that needs Node.js, and `spelling` is not used.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,13 +209,19 @@ class McpServerDeclaration:
     args: list[str] = _field(default_factory=list)
     """The program's arguments."""
     env: dict[str, str] = _field(default_factory=dict, repr=False)
-    """The program's variables. Each value must be a reference such as `$TOKEN`."""
+    """The program's variables. One that carries a credential must hold a reference such as `$TOKEN`."""
     url: str | None = None
     """The address of an `http` or `sse` server."""
     headers: dict[str, str] = _field(default_factory=dict, repr=False)
     """Headers for that address. One that carries a credential must hold a reference."""
     enabled: bool = True
     """If false, its entry is taken out."""
+    tools: list[str] | None = None
+    """The only tools that it offers. Absent means all."""
+    cwd: str | None = None
+    """The program's working folder. A relative one starts at the folder in which Copilot is started."""
+    timeout_ms: int | None = None
+    """Milliseconds allowed for a call."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -261,8 +285,7 @@ def render_agent(
     model_bindings: Mapping[str, str] = DEFAULT,
     cli_version: CliVersion = DEFAULT,
 ) -> Rendered:
-    """Renders `NAME.agent.md`, and `NAME.HOOK.sh` in the hooks folder for each of its own hooks that has a
-    script.
+    """Renders `NAME.agent.md`, and in the hooks folder the files that its own hooks run, such as `NAME.HOOK.sh`.
 
     - `scope`: Whom the files are for.
     - `config_folder`: Copilot's config folder, which a global hook's command names. Without it, the command
@@ -328,7 +351,8 @@ def render_hook(
     model_bindings: Mapping[str, str] = DEFAULT,
     cli_version: CliVersion = DEFAULT,
 ) -> Rendered:
-    """Renders `NAME.json`, and `NAME.sh` if the hook has a script. A disabled hook has only `NAME.sh.disabled`.
+    """Renders `NAME.json`, with `NAME.sh` if the hook has a script and `NAME.cjs` if it was written for Claude
+    Code. A disabled hook has no `NAME.json`, and its other files end in `.disabled`.
 
     - `scope`: Whom the files are for.
     - `config_folder`: Copilot's config folder, which a global hook's command names. Without it, the command

@@ -1,12 +1,12 @@
 use super::key::disabling_key;
 use super::{CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint};
-use crate::model::keys::hooks as keys;
-use crate::syntax::Shape::Object;
 use crate::diagnostic::{Fault, Lines};
 use crate::limits::{ENTRIES_PER_FILE, MATCHERS_TRIED};
 use crate::model::Parsing;
+use crate::model::keys::hooks as keys;
 use crate::pattern::matcher::Matcher;
 use crate::rules::Rules;
+use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Fields, Member, Node};
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason, Span};

@@ -1,6 +1,8 @@
 //! MCP servers, in a file of their own, in a plugin's manifest and in an agent.
 
-use crate::syntax::Shape::{self, Bool, BoolOr, Count, Either, Joined, MapOf, Number, Object, OneOf, Refined, Text, Texts};
+use crate::syntax::Shape::{
+    self, Bool, BoolOr, Count, Either, Joined, MapOf, Number, Object, OneOf, Refined, Text, Texts,
+};
 use crate::syntax::{Checked, Key, Keys, Node, key};
 
 pub(crate) const FILE: Keys = &[key("mcpServers", MapOf(&SERVER), "The servers, by name.")];
@@ -31,7 +33,8 @@ pub(crate) const DEFER_TOOLS: Key =
     key("deferTools", OneOf(&["auto", "never"]), "Whether the tools may be described to the model only on demand.");
 
 const FILTER: Shape = OneOf(&["none", "markdown", "hidden_characters"]);
-const SIGN_IN: Shape = BoolOr(&Object(&[key("redirectPort", Count(65_535), "The local port that a sign-in returns to.")]));
+const SIGN_IN: Shape =
+    BoolOr(&Object(&[key("redirectPort", Count(65_535), "The local port that a sign-in returns to.")]));
 
 /// Keys that are not modelled, but whose wrong type still costs the entry (cases/mcp/rare-keys).
 #[rustfmt::skip]

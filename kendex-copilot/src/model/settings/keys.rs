@@ -45,12 +45,14 @@ const fn key(name: &'static str, shape: Shape, merge: Merge, claude: bool) -> Re
 
 pub(super) const REPOSITORY_KEYS: [RepositoryKey; 20] = [
     key("disabledMcpServers", Texts, Merge::Union, false),
-    key("disabledSkills", Texts, Merge::Union, false).help("Skills to switch off, by name. Only interactive sessions obey this here."),
+    key("disabledSkills", Texts, Merge::Union, false)
+        .help("Skills to switch off, by name. Only interactive sessions obey this here."),
     key("deniedUrls", Texts, Merge::Union, false),
     key("enabledPlugins", MapOf(&Bool), Merge::PerKey, true),
     key("extraKnownMarketplaces", MapOf(&MARKETPLACE), Merge::PerKey, true),
     key("hooks", Hooks, Merge::Concatenate, true),
-    key("disableAllHooks", Bool, Merge::Replace, true).help("Switches off every hook, the user's and those of plugins too."),
+    key("disableAllHooks", Bool, Merge::Replace, true)
+        .help("Switches off every hook, the user's and those of plugins too."),
     key("companyAnnouncements", Texts, Merge::Replace, true),
     key("includeCoAuthoredBy", Bool, Merge::Replace, false),
     key("respectGitignore", Bool, Merge::Tighten, false),

@@ -200,9 +200,7 @@ pub(super) const USER_KEYS: Keys = &[
     key("mergeStrategy", OneOf(&["rebase", "merge"]), "Whether branches are rebased or merged."),
 ];
 
-const SEATBELT: Keys = &[
-    key("keychainAccess", Bool, "Whether the keychain can be reached."),
-];
+const SEATBELT: Keys = &[key("keychainAccess", Bool, "Whether the keychain can be reached.")];
 
 #[rustfmt::skip]
 const SANDBOX: Keys = &[

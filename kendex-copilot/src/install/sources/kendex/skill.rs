@@ -8,8 +8,8 @@ use crate::files::{Disk, FileKind, FileSystem};
 use crate::install::disk::is_executable_file;
 use crate::install::sources::table::{Read, Table};
 use crate::install::sources::{Reader, agent, unreadable};
-use crate::render::{InstallFile, SkillDeclaration};
 use crate::locations::SKILL_FILE;
+use crate::render::{InstallFile, SkillDeclaration};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::{Diagnostic, DiagnosticCode, limits};
 
