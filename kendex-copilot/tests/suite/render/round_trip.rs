@@ -29,6 +29,8 @@ proptest! {
         skills in vec(awkward(), 1..3),
         (tool, command) in (awkward(), awkward()),
     ) {
+        // An agent with a list of tools and a blank prompt is given one.
+        let body = if body.trim().is_empty() { format!("{body}x") } else { body };
         let mut declared = AgentDeclaration::new("a", &description, &body);
         let (tools, command) = (vec![format!("x{tool}x")], format!("x{command}"));
         let mut registration = HookRegistration::new("PreToolUse");
