@@ -27,21 +27,34 @@ pub(crate) const CLAUDE_NAMES: &[(&str, &str)] = &[
 const OTHER_RUNTIME_TOOLS: &[&str] =
     &["read_bash", "stop_bash", "list_bash", "read_agent", "list_agents", "write_agent", "skill", "sql"];
 
-/// Lower-case entries of an agent's `tools`, and the runtime tools that they grant.
-const GRANTS: &[(&[&str], &[&str])] = &[
-    (&["read", "view", "notebookread", "read/readfile"], &["view"]),
-    (&["search", "codebase", "search/codebase"], &["grep", "glob"]),
+/// Runtime tools that a session has without any mention in Claude's vocabulary or in hooks' matchers.
+const SESSION_TOOLS: &[&str] = &["fetch_copilot_cli_documentation", "session_store_sql", "tool_search_tool"];
+
+/// Tools of Copilot's own subagents, which an agent gets only by their exact name (cases/agents/tools-hidden).
+const HIDDEN_TOOLS: &[&str] = &["read_file", "grep_search", "file_search", "semantic_search", "send_inbox"];
+
+/// The tool that a session has only if a language server is configured.
+pub(crate) const LANGUAGE_TOOL: &str = "lsp";
+
+const SHELL_TOOLS: &[&str] = &["bash", "read_bash", "stop_bash", "list_bash"];
+const AGENT_TOOLS: &[&str] = &["task", "read_agent", "list_agents", "write_agent"];
+
+/// Other names in an agent's `tools`, in lower case and with `-` for `/`, and the runtime tools that they grant
+/// (cases/agents/tools-aliases).
+const ALIASES: &[(&[&str], &[&str])] = &[
+    (&["read", "notebookread", "readfile", "search-readfile"], &["view"]),
+    (&["search", "codebase", "search-codebase"], &["grep", "glob"]),
+    (&["textsearch", "search-textsearch"], &["grep"]),
+    (&["filesearch", "search-filesearch"], &["glob"]),
     (&["edit", "multiedit", "write", "notebookedit"], &["create", "edit"]),
-    (&["editfiles", "edit/editfiles"], &["edit"]),
-    (
-        &["bash", "shell", "execute", "runcommands", "runinterminal", "execute/runinterminal"],
-        &["bash", "read_bash", "stop_bash", "list_bash"],
-    ),
-    (&["agent", "task", "custom-agent", "runsubagent"], &["task", "read_agent", "list_agents", "write_agent"]),
-    (&["todo", "todowrite"], &["update_todo"]),
-    // From GitHub's reference: an offline run has no web tools to measure.
+    (&["editfiles", "edit-editfiles"], &["edit"]),
+    (&["createfile", "create-createfile", "createdirectory"], &["create"]),
+    (&["bash", "shell", "execute", "runcommands", "runinterminal", "runcommands-runinterminal"], SHELL_TOOLS),
+    (&["agent", "task", "custom-agent", "runsubagent"], AGENT_TOOLS),
+    (&["todo", "todos", "todowrite"], &["update_todo"]),
+    // An offline run has no web tools, so an SDK session lends some (tests/live/test_agent_tools.py, test_web_aliases).
     (&["web"], &["web_fetch", "web_search"]),
-    (&["webfetch"], &["web_fetch"]),
+    (&["webfetch", "web-fetch"], &["web_fetch"]),
     (&["websearch"], &["web_search"]),
 ];
 
@@ -68,22 +81,36 @@ pub(crate) fn runtime_names(claude: &str) -> Vec<&'static str> {
     CLAUDE_NAMES.iter().filter(|(_, name)| *name == claude).map(|(runtime, _)| *runtime).collect()
 }
 
-/// The built-in runtime tools that one entry of an agent's `tools` grants.
+/// The built-in runtime tools that one entry of an agent's `tools` grants, unless an MCP server has that very tool.
 pub(crate) fn granted_by(entry: &str) -> Vec<&'static str> {
-    let named = |name: &&str| name.eq_ignore_ascii_case(entry);
-    match GRANTS.iter().find(|(aliases, _)| aliases.iter().any(named)) {
-        Some((_, tools)) => tools.to_vec(),
-        // These two exist at run time, yet naming them grants nothing.
-        None => {
-            runtime_tools().filter(named).filter(|tool| !["powershell", "str_replace_editor"].contains(tool)).collect()
-        }
+    let whole = granted_by_name(entry);
+    if whole.is_empty() { granted_after_slash(entry) } else { whole }
+}
+
+/// What an entry grants as a whole, whatever servers there are.
+pub(crate) fn granted_by_name(entry: &str) -> Vec<&'static str> {
+    let name = entry.replace('/', "-").to_ascii_lowercase();
+    if let Some((_, tools)) = ALIASES.iter().find(|(aliases, _)| aliases.contains(&name.as_str())) {
+        return tools.to_vec();
+    }
+    let nameable = default_tools().chain(HIDDEN_TOOLS.iter().copied()).chain([LANGUAGE_TOOL]);
+    nameable.filter(|tool| *tool == name).collect()
+}
+
+/// `X/name` falls back on the built-in tool `name`, so `db/execute` grants the shell (cases/agents/tools-after-slash).
+pub(crate) fn granted_after_slash(entry: &str) -> Vec<&'static str> {
+    match entry.rsplit_once('/') {
+        None | Some(("", _)) => Vec::new(),
+        // Here the runtime tool of that name comes before the alias, which would add `create`.
+        Some((_, name)) if name.eq_ignore_ascii_case("edit") => vec!["edit"],
+        Some((_, name)) => granted_by_name(name).into_iter().filter(|tool| !HIDDEN_TOOLS.contains(tool)).collect(),
     }
 }
 
 /// What a session on Linux or macOS offers when nothing restricts it.
 pub(crate) fn default_tools() -> impl Iterator<Item = &'static str> {
-    let unnamed = ["fetch_copilot_cli_documentation", "session_store_sql", "tool_search_tool"];
-    runtime_tools().filter(|tool| !["powershell", "str_replace_editor"].contains(tool)).chain(unnamed)
+    let elsewhere = ["powershell", "str_replace_editor"];
+    runtime_tools().filter(move |tool| !elsewhere.contains(tool)).chain(SESSION_TOOLS.iter().copied())
 }
 
 /// A model has one of two sets of search and edit tools.

@@ -1,5 +1,6 @@
 //! The effective state, and the questions that it answers.
 
+mod agent_tools;
 mod items;
 mod questions;
 
@@ -11,7 +12,7 @@ pub use items::{
     HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin,
     ResolvedSkill, Status,
 };
-pub use questions::{AgentRun, AgentTools};
+pub use agent_tools::{AgentRun, AgentTools};
 
 use crate::model::MergedSetting;
 use crate::{CliVersion, Diagnostic, Map, Mode, Reason};
