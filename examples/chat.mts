@@ -10,7 +10,7 @@ async function ask(prompt: string, sessionId: string | null): Promise<RunSummary
   const launch = buildLaunch(prompt, {
     program: process.env.COPILOT_BIN ?? null,
     systemPrompt: "Answer briefly.",
-    session: sessionId ? { kind: "resume", id: sessionId } : null,
+    session: sessionId ? { kind: "resume", id: sessionId } : { kind: "new" },
     allow: parsePermissionPatterns("shell(git log), shell(git diff)"),
   });
   const env = { ...process.env, ...launch.env };
@@ -32,7 +32,9 @@ async function ask(prompt: string, sessionId: string | null): Promise<RunSummary
   // A refused launch reads no prompt, and the summary says why.
   child.stdin.on("error", () => undefined).end(launch.stdin);
   await once(child, "close");
-  return transcript.finish(child.exitCode, stderr);
+  const run = transcript.finish(child.exitCode, stderr);
+  // A run that was stopped never prints its id.
+  return run.outcome === "incomplete" ? { ...run, sessionId: launch.sessionId ?? null } : run;
 }
 
 let sessionId = process.argv[2] ?? null;

@@ -4,6 +4,7 @@ It prints the session's id when the input ends. Pass that id to go on later. COP
 """
 
 import contextlib
+import dataclasses
 import os
 import shutil
 import subprocess
@@ -18,7 +19,7 @@ def ask(prompt: str, session_id: str | None) -> copilot.RunSummary:
         prompt,
         program=shutil.which(os.environ.get("COPILOT_BIN", "copilot")),
         system_prompt="Answer briefly.",
-        session=copilot.LaunchSessionResume(id=session_id) if session_id else None,
+        session=copilot.LaunchSessionResume(id=session_id) if session_id else copilot.LaunchSessionNew(),
         allow=copilot.parse_permission_patterns("shell(git log), shell(git diff)"),
     )
     # npm installs the CLI on Windows as a batch file, which only cmd.exe can start.
@@ -38,7 +39,9 @@ def ask(prompt: str, session_id: str | None) -> copilot.RunSummary:
             print(transcript.take_text(), end="", flush=True)
         exit_code = process.wait()
         stderr.seek(0)
-        return transcript.finish(exit_code if exit_code >= 0 else None, stderr.read().decode(errors="replace"))
+        run = transcript.finish(exit_code if exit_code >= 0 else None, stderr.read().decode(errors="replace"))
+    # A run that was stopped never prints its id.
+    return dataclasses.replace(run, session_id=launch.session_id) if run.outcome == "incomplete" else run
 
 
 def main() -> int:

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import uuid
@@ -89,6 +90,79 @@ def test_patterns_allow_and_deny_what_they_name(root, echo_server):
     assert (run.tool_runs[-1].mcp_server, run.tool_runs[-1].mcp_tool) == ("my.echo", "a.b")
 
 
+def view(path):
+    return {"tool": "view", "args": {"path": str(path)}}
+
+
+def test_a_denied_read_keeps_the_file_from_the_file_tools_but_not_from_the_shell(root):
+    (root / "repo/.env").write_text("TOKEN=hidden")
+    (root / "repo/a.txt").write_text("open")
+    search = {"tool": "grep", "args": {"pattern": "TOKEN", "paths": str(root / "repo/.env")}}
+    turns = [view(root / "repo/.env"), search, view(root / "repo/a.txt"), shell("cat .env")]
+    run, requests = launch(root, turns, allow_all_tools=True, deny=copilot.parse_permission_patterns("read(.env)"))
+    assert run.denials == run.tool_runs[:2]
+    assert ["hidden" in message_text(request) for request in requests[-2:]] == [False, True]
+
+
+@pytest.mark.parametrize("pattern", ["Bash(touch:*)", "Shell(touch)", "bash", "shell(touch *)", "shell(*)"])
+def test_a_refused_pattern_would_deny_nothing_and_its_fix_does(root, pattern):
+    launch(root, [shell("touch a")], allow_all_tools=True, extra_args=[f"--deny-tool={pattern}"])
+    with pytest.raises(copilot.KendexCopilotError) as refusal:
+        copilot.parse_permission_patterns(pattern)
+    fixed = copilot.parse_permission_patterns(re.search(r"Write `(.+?)`", str(refusal.value))[1])
+    launch(root, [shell("touch b")], allow_all_tools=True, deny=fixed)
+    assert ((root / "repo/a").exists(), (root / "repo/b").exists()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--available-tools="],
+        ["--excluded-tools=*,Bash,shell,shell(touch)"],
+        ["--available-tools=bash,view", "--excluded-tools=bash"],
+    ],
+)
+def test_lists_of_tools_that_hide_nothing(root, flags):
+    _, requests = launch(root, extra_args=flags)
+    assert "bash" in offered_tools(requests[0])
+
+
+def test_no_tools_leaves_none_even_to_an_agent_with_servers(root, echo_server):
+    (root / "repo/.github/agents").mkdir(parents=True)
+    (root / "repo/.github/agents/a.md").write_text("---\ndescription: d\n---\nBody\n")
+    servers = copilot.McpConfig(servers={"echo": copilot.McpServer(**echo_server)})
+    run, requests = launch(root, [shell("touch a")], no_tools=True, allow_all_tools=True, agent="a", mcp_config=servers)
+    assert (run.outcome, offered_tools(requests[0]), (root / "repo/a").exists()) == ("success", {}, False)
+
+
+def test_an_autopilot_run_answers_with_its_summary(root):
+    turns = [{"text": "Looking."}, {"tool": "task_complete", "args": {"summary": "All is well."}}]
+    run, _ = launch(root, turns, extra_args=["--autopilot"])
+    assert (run.outcome, run.prompt, run.answer) == ("success", "-p Hello", "All is well.")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_is_resumed_by_the_launchs_id(root, stop):
+    built = copilot.build_launch("FIRST", program=probe.binary(), session=copilot.LaunchSessionNew(), allow_all_tools=True)
+
+    def run_until_a_command_prints(case, _):
+        transcript, pipe = copilot.Transcript(), subprocess.PIPE
+        with probe.scripted_model([shell("sleep 1; echo started; sleep 3")]) as (url, _):
+            env = probe.environment(case, root, url)
+            with subprocess.Popen([built.program, *built.args], cwd=root / "repo", env=env, stdin=pipe, stdout=pipe) as cli:
+                cli.stdin.write(built.stdin.encode())
+                cli.stdin.close()
+                for line in cli.stdout:
+                    if any(event.data.kind == "shell-output" for event in transcript.feed(line)):
+                        cli.send_signal(stop)
+        return transcript.finish(cli.returncode if cli.returncode >= 0 else None, "")
+
+    stopped = probe.isolated(run_until_a_command_prints, {}, root)
+    assert (stopped.outcome, stopped.session_id) == ("incomplete", None)
+    resumed, requests = launch(root, session=copilot.LaunchSessionResume(id=built.session_id))
+    assert resumed.session_id == built.session_id and "FIRST" in message_text(requests[0])
+
+
 def test_model_agent_context_and_attachments_reach_the_model(root):
     (root / "repo/.github/agents").mkdir(parents=True)
     (root / "repo/.github/agents/poet.agent.md").write_text("---\ndescription: d\n---\nRHYME\n")
@@ -111,6 +185,7 @@ def test_model_agent_context_and_attachments_reach_the_model(root):
     assert (run.outcome, run.answer, requests[0]["model"]) == ("success", "done", "other")
     assert "RHYME" in read and "<context>\nBRIEFLY\n</context>\n\n-p Hello" in read and f"- {root}/in box/b.txt" in read
     assert "data:image/png" in json.dumps(requests[0]) and "bash" not in offered_tools(requests[0])
+    assert run.prompt == "-p Hello"
     assert "LISTED" in run.tool_runs[0].result.content
 
 

@@ -33,7 +33,7 @@ pub enum StreamData {
     /// `user.message`: a prompt, the user's or a subagent's.
     #[non_exhaustive]
     UserMessage {
-        /// Its text.
+        /// Its text. `user_text` takes away what a launch added.
         content: String,
     },
     /// `assistant.turn_start`: the model is called.
@@ -166,6 +166,14 @@ pub enum StreamData {
         exit_code: i32,
         /// What the run cost.
         usage: Option<RunUsage>,
+    },
+    /// `session.task_complete`: in autopilot mode, the model has declared its work done.
+    #[non_exhaustive]
+    TaskComplete {
+        /// Its closing words, which no message repeats.
+        summary: String,
+        /// Whether the work ends here. If Copilot does not accept the claim, the run goes on.
+        is_final: bool,
     },
     /// An event of another type, or whose data has another shape. `raw` holds it.
     Unknown,

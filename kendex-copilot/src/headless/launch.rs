@@ -6,6 +6,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::request::{LaunchOptions, LaunchSession, LaunchTrust};
+use super::session_id::{self, is_uuid};
+use super::{message, tool_filter};
 use crate::diagnostic::debug_showing;
 use crate::model::{McpConfig, McpConfigPlace, parse_mcp_config, write_mcp_config};
 use crate::{Error, ErrorCode, Map, Result, Severity, Value, paths, wire};
@@ -25,6 +27,9 @@ pub struct Launch {
     pub cwd: Option<PathBuf>,
     /// What to write to its standard input, as UTF-8, before closing that.
     pub stdin: String,
+    /// The session's id, if the options settle it. The CLI prints the id last, so a run that is stopped never does.
+    #[serde(default)]
+    pub session_id: Option<String>,
 }
 
 // Leaves out whatever may hold a secret: the variables, and the arguments with their MCP servers.
@@ -35,6 +40,8 @@ const ATTACHABLE: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "ico", "heic", "avif", "pdf", "doc", "docx", "xls",
     "xlsx", "ppt", "pptx", "rtf", "odt",
 ];
+/// The one server with tools that every signed-in session has.
+const GITHUB_SERVER: &str = "github-mcp-server";
 /// Linux starts no process with a longer argument.
 const ARGUMENT_BYTES: usize = (128 << 10) - 1;
 
@@ -58,7 +65,7 @@ pub fn build_launch(prompt: &str, options: &LaunchOptions) -> Result<Launch> {
         Arguments(["--output-format=json", "--no-color", "--log-level=none", "--no-ask-user"].map(Into::into).into());
     args.values("model", &options.model)?;
     args.values("agent", &options.agent)?;
-    args.session(options)?;
+    let session_id = args.session(options)?;
     args.permissions(options)?;
     args.values("additional-mcp-config", &options.mcp_config.as_ref().map(inline_servers).transpose()?)?;
     for file in &options.mcp_config_files {
@@ -76,8 +83,8 @@ pub fn build_launch(prompt: &str, options: &LaunchOptions) -> Result<Launch> {
         LaunchTrust::Saved | LaunchTrust::Folder => None,
     });
     let program = options.program.clone().unwrap_or_else(|| "copilot".into());
-    let stdin = message(prompt, options.system_prompt.as_deref(), &listed);
-    let launch = Launch { program, args: args.0, env, cwd: options.cwd.clone(), stdin };
+    let stdin = message::compose(prompt, options.system_prompt.as_deref(), &listed);
+    let launch = Launch { program, args: args.0, env, cwd: options.cwd.clone(), stdin, session_id };
     launch.check_startable()?;
     Ok(launch)
 }
@@ -123,22 +130,29 @@ impl Arguments {
         values.into_iter().try_for_each(|value| self.value(flag, value))
     }
 
-    fn session(&mut self, options: &LaunchOptions) -> Result<()> {
+    /// Gives the session's id, where that is known before the run.
+    fn session(&mut self, options: &LaunchOptions) -> Result<Option<String>> {
+        let known_id = match &options.session {
+            Some(LaunchSession::New) => Some(session_id::random()),
+            Some(LaunchSession::Resume { id } | LaunchSession::ResumeOrCreate { id }) if is_uuid(id) => Some(id.clone()),
+            _ => None,
+        };
         match &options.session {
             None => self.switch("trust-folder", options.trust == LaunchTrust::Folder),
             Some(_) if options.trust == LaunchTrust::Folder => {
                 return Err(Error::invalid(
-                    "trust `folder` is for new sessions only: use `hooks` or `folder-and-tools`",
+                    "the CLI takes no session with trust `folder`: use `hooks` or `folder-and-tools`, or give a `session_name` \
+                     and resume by that",
                 ));
             }
             Some(LaunchSession::Resume { .. } | LaunchSession::Latest) if options.session_name.is_some() => {
                 return Err(Error::invalid("a resumed session cannot be given a name"));
             }
             Some(LaunchSession::Resume { id }) => self.value("resume", id)?,
-            Some(LaunchSession::ResumeOrCreate { id }) if is_uuid(id) => self.value("session-id", id)?,
-            Some(LaunchSession::ResumeOrCreate { .. }) => {
+            Some(LaunchSession::ResumeOrCreate { id }) if !is_uuid(id) => {
                 return Err(Error::invalid("a new session's id must be a UUID"));
             }
+            Some(LaunchSession::ResumeOrCreate { .. } | LaunchSession::New) => self.values("session-id", &known_id)?,
             Some(LaunchSession::Latest) => self.switch("continue", true),
         }
         let refused =
@@ -148,18 +162,25 @@ impl Arguments {
                 "a session's name is at most 100 characters, with no `\"` or control character",
             ));
         }
-        self.values("name", &options.session_name)
+        self.values("name", &options.session_name)?;
+        Ok(known_id)
     }
 
     fn permissions(&mut self, options: &LaunchOptions) -> Result<()> {
-        for (flag, patterns) in [("allow-tool", &options.allow), ("deny-tool", &options.deny)] {
-            patterns.iter().try_for_each(|pattern| self.value(flag, &pattern.spelling()?))?;
+        let inline_servers = options.mcp_config.iter().flat_map(|config| config.servers.iter().map(|(name, _)| name));
+        let known_servers: Vec<_> = inline_servers.chain([GITHUB_SERVER]).collect();
+        for pattern in &options.allow {
+            self.value("allow-tool", &pattern.spelling()?)?;
+        }
+        for pattern in &options.deny {
+            self.value("deny-tool", &pattern.denial(&known_servers)?)?;
         }
         self.switch("allow-all-tools", options.allow_all_tools);
         self.switch("allow-all-paths", options.allow_all_paths);
         self.switch("allow-all-urls", options.allow_all_urls);
-        if options.available_tools.iter().chain(&options.excluded_tools).any(|tool| tool.contains(',')) {
-            return Err(Error::invalid("a tool's name holds a comma, where the CLI would split it"));
+        tool_filter::check(options, &known_servers)?;
+        if options.no_tools {
+            self.value("available-tools", tool_filter::NO_TOOL)?;
         }
         self.values("available-tools", &options.available_tools)?;
         self.values("excluded-tools", &options.excluded_tools)
@@ -208,31 +229,4 @@ fn absolute(file: &Path, cwd: Option<&Path>) -> Result<PathBuf> {
 
 fn text_of(path: &Path) -> Result<&str> {
     path.to_str().filter(|text| !text.is_empty()).ok_or_else(|| Error::invalid("a path is empty or not UTF-8").at(path))
-}
-
-fn is_uuid(id: &str) -> bool {
-    id.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
-}
-
-fn message(prompt: &str, system_prompt: Option<&str>, listed: &[String]) -> String {
-    let mut parts = Vec::new();
-    if let Some(context) = system_prompt.filter(|context| !context.trim().is_empty()) {
-        // A document quoted in the context must not be able to close it.
-        parts.push(format!("<context>\n{}\n</context>", context.replace("</context", "<\\/context")));
-    }
-    parts.push(prompt.into());
-    if !listed.is_empty() {
-        let item = |path: &String| {
-            if path.contains(char::is_control) {
-                format!("\n- {}", Value::from(path.as_str()))
-            } else {
-                format!("\n- {path}")
-            }
-        };
-        parts.push(format!(
-            "Attached files, to read with the view tool:{}",
-            listed.iter().map(item).collect::<String>()
-        ));
-    }
-    parts.join("\n\n")
 }

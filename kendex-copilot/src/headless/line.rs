@@ -53,6 +53,13 @@ struct Data {
 }
 
 #[derive(Deserialize)]
+struct TaskCompletion {
+    summary: Option<String>,
+    success: Option<bool>,
+    outcome: Option<String>,
+}
+
+#[derive(Deserialize)]
 struct Server {
     name: String,
     status: String,
@@ -148,6 +155,9 @@ fn typed(event_type: &str, text: &str, raw: &str) -> Option<StreamEvent> {
         "tool.execution_complete" => {
             return Some(read::<Envelope<_>>(text)?.into_event(raw, |data| data.map(completion)));
         }
+        "session.task_complete" => {
+            return Some(read::<Envelope<_>>(text)?.into_event(raw, |data| data.map(task_completion)));
+        }
         "user.message" => |data| Some(StreamData::UserMessage { content: data.content? }),
         "assistant.turn_retry" => |data| Some(StreamData::TurnRetry { reason: data.reason }),
         "assistant.message_start" => |data| Some(StreamData::MessageStart { message_id: data.message_id? }),
@@ -202,6 +212,12 @@ fn completion(completion: Completion) -> StreamData {
         exit_code: completion.shell_execution.and_then(|shell| shell.exit_code),
     };
     StreamData::ToolComplete { tool_call_id: completion.tool_call_id, result }
+}
+
+fn task_completion(TaskCompletion { summary, success, outcome }: TaskCompletion) -> StreamData {
+    // By Copilot's event schema, a blocked task is no success and still ends the work.
+    let is_final = success != Some(false) || outcome.as_deref() == Some("blocked");
+    StreamData::TaskComplete { summary: summary.unwrap_or_default(), is_final }
 }
 
 fn last_line(LastLine { session_id, exit_code, usage }: LastLine) -> StreamData {

@@ -26,6 +26,8 @@ pub enum LaunchSession {
     },
     /// The most recent session, or a new one if there is none.
     Latest,
+    /// A new session under a random id. The launch has that id, so a run that is stopped can still be resumed.
+    New,
 }
 
 /// Whether the working folder's hooks, MCP servers and settings load. No choice is saved.
@@ -83,6 +85,8 @@ pub struct LaunchOptions {
     pub available_tools: Vec<String>,
     /// Tools or whole servers that the model does not see.
     pub excluded_tools: Vec<String>,
+    /// The model sees no tool at all, and can only answer with text.
+    pub no_tools: bool,
     /// More MCP servers, passed as an argument, which other users of the machine can see.
     pub mcp_config: Option<McpConfig>,
     /// Files of more MCP servers.

@@ -65,9 +65,12 @@ pub struct RunSummary {
     pub failure: Option<String>,
     /// The exit code, from the process or else from the stream.
     pub exit_code: Option<i32>,
-    /// The id to resume with. A failed run may have one too.
+    /// The id to resume with. A failed run may have one too. For a run that was stopped, take the launch's.
     pub session_id: Option<String>,
-    /// The last thing that the main agent said.
+    /// What the user typed, without the context block and the list of files that the launch added.
+    #[serde(default)]
+    pub prompt: Option<String>,
+    /// The last thing that the main agent said. In autopilot mode that is the summary of its work.
     pub answer: Option<String>,
     /// Everything that the main agent said, in order.
     pub messages: Vec<String>,

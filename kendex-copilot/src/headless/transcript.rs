@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::decoder::StreamDecoder;
 use super::event::{StreamData, StreamEvent};
+use super::message::user_text;
 use super::summary::{RunSummary, ToolRun};
 use crate::{Result, Value, limits, wire};
 
@@ -82,6 +83,14 @@ impl Transcript {
                 }
                 self.keep_message(content, continues);
             }
+            StreamData::TaskComplete { summary, is_final: true } if by_main_agent && self.is_news(summary) => {
+                self.show(event.id.as_deref().unwrap_or_default(), summary, false);
+                self.keep_message(summary, false);
+            }
+            // Later ones are autopilot's own reminders.
+            StreamData::UserMessage { content } if by_main_agent && self.summary.prompt.is_none() => {
+                self.summary.prompt = Some(user_text(content).into());
+            }
             StreamData::TurnStart if by_main_agent => self.reply_open = false,
             StreamData::ToolStart { tool_call_id, tool_name, arguments, mcp_server, mcp_tool }
                 if self.has_room_for(event.raw.len() + wire::count_values(&event.raw) * 2 * size_of::<Value>()) =>
@@ -114,6 +123,11 @@ impl Transcript {
             StreamData::Malformed { .. } => self.summary.malformed_lines += 1,
             _ => {}
         }
+    }
+
+    /// Whether the text adds to the answer so far.
+    fn is_news(&self, text: &str) -> bool {
+        !text.trim().is_empty() && self.summary.answer.as_deref() != Some(text)
     }
 
     fn show(&mut self, message_id: &str, text: &str, as_delta: bool) {

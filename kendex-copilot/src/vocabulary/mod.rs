@@ -1,7 +1,9 @@
 //! Copilot's names beside Claude's, as tables.
 
 mod event;
+pub(crate) mod idle_pattern;
 pub(crate) mod model_class;
+pub(crate) mod permission;
 pub(crate) mod tool;
 
 pub use event::{EventSpelling, HookEvent};

@@ -14,6 +14,7 @@ operations! {
     fn build_launch(prompt: String; options: LaunchOptions) -> Launch = headless::build_launch(&prompt, &options)?;
     fn quote_for_cmd(launch: Launch) -> String = headless::quote_for_cmd(&launch)?;
     fn parse_permission_patterns(text: String) -> Vec<PermissionPattern> = headless::parse_permission_patterns(&text)?;
+    fn user_text(message: String) -> String = headless::user_text(&message).to_owned();
 
     fn StreamDecoder::new() -> Hold<StreamDecoder> = Hold(StreamDecoder::new());
     fn StreamDecoder::feed(this: Held<StreamDecoder>, chunk: Bytes) -> Vec<StreamEvent> = this.feed(&chunk)?;

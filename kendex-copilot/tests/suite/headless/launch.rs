@@ -1,5 +1,5 @@
 use kendex_copilot::Result;
-use kendex_copilot::headless::{Launch, PermissionPattern, build_launch, parse_permission_patterns};
+use kendex_copilot::headless::{Launch, PermissionPattern, build_launch, parse_permission_patterns, user_text};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -92,8 +92,98 @@ fn typed_patterns_are_read_as_the_cli_reads_them() {
     }
 }
 
+#[test]
+fn a_read_pattern_is_written_as_typed() {
+    let deny = parse_permission_patterns("read(.env), read, read(src/**/*.pem)").unwrap();
+    let expected = ["--deny-tool=read(.env)", "--deny-tool=read", "--deny-tool=read(src/**/*.pem)"];
+    assert_eq!(flags(json!({"deny": deny})), expected);
+}
+
+#[test]
+fn a_pattern_that_would_match_nothing_is_refused_with_the_one_to_write() {
+    let fixes = [
+        ("Bash(touch:*)", "`shell(touch:*)`"),
+        ("Bash(git push *)", "`shell(git push:*)`"),
+        ("bash", "`shell`"),
+        ("Shell(rm)", "`shell(rm)`"),
+        ("Read(./.env)", "`read(./.env)`"),
+        ("view(.env)", "`read(.env)`"),
+        ("Edit", "`write`"),
+        ("apply_patch", "`write`"),
+        ("WebFetch(domain:a.test)", "`url(a.test)`"),
+        ("mcp__db__query", "`db(query)`"),
+        ("mcp(db)", "`db`"),
+        ("db/*", "`db`"),
+        ("task", "exclude the tool `task`"),
+        ("WebSearch", "exclude the tool `web_search`"),
+        ("shell(rm *)", "`shell(rm:*)`"),
+        ("shell(*)", "`shell`"),
+        ("shell( rm )", "`shell(rm)`"),
+        ("write(src/)", "`write(src/**)`"),
+        ("read(~/.ssh/*)", "absolute path"),
+        ("url(*)", "`url` alone"),
+        ("db(drop_*)", "Name each tool"),
+    ];
+    for (pattern, fix) in fixes {
+        let message = parse_permission_patterns(pattern).unwrap_err().message;
+        assert!(message.contains(fix), "{pattern}: {message}");
+    }
+    assert!(parse_permission_patterns("shell(rm *.log), memory, @team/notes, url(*.a.test/x/*)").is_ok());
+}
+
+#[test]
+fn a_denial_or_an_exclusion_that_would_fall_short_is_refused() {
+    let server = |name: &str| json!([{"kind": "mcp", "server": name}]);
+    let notes = json!({"servers": {"notes": {"command": "x"}}});
+    let fixes = [
+        (json!({"deny": [{"kind": "shell", "command": "git"}]}), "`shell(git:*)`"),
+        (json!({"deny": server("notes-put"), "mcpConfig": notes}), "`notes(put)`"),
+        (json!({"deny": server("Notes"), "mcpConfig": notes}), "`notes`"),
+        (json!({"deny": server("github-mcp-server-push_files")}), "`github-mcp-server(push_files)`"),
+        (json!({"deny": [{"kind": "mcp", "server": "read", "tool": ".env"}]}), "`read` pattern"),
+        (json!({"deny": [{"kind": "mcp", "server": "Bash", "tool": "rm:*"}]}), "`shell(rm:*)`"),
+        (json!({"excludedTools": ["Bash"]}), "`bash`"),
+        (json!({"excludedTools": ["write"]}), "`create`, `edit`"),
+        (json!({"excludedTools": ["*"]}), "`no_tools`"),
+        (json!({"excludedTools": ["notes-put"], "availableTools": ["notes"]}), "only the tools to keep"),
+        (json!({"noTools": true, "availableTools": ["view"]}), "one of them"),
+    ];
+    for (options, fix) in fixes {
+        let message = launch(options.clone()).unwrap_err().message;
+        assert!(message.contains(fix), "{options}: {message}");
+    }
+    assert_eq!(flags(json!({"deny": server("grep")})), ["--deny-tool=grep"]);
+}
+
+#[test]
+fn no_tools_is_not_an_empty_list() {
+    assert_eq!(flags(json!({"noTools": true})), ["--available-tools=:none"]);
+}
+
+#[test]
+fn a_new_session_has_its_id_before_it_runs() {
+    let [one, other] = [(); 2].map(|()| launch(json!({"session": {"kind": "new"}})).unwrap());
+    assert_ne!(one.session_id, other.session_id);
+    let id = one.session_id.unwrap();
+    assert_eq!(one.args[4..], [format!("--session-id={id}")]);
+    let resumed = |id: &str| launch(json!({"session": {"kind": "resume", "id": id}})).unwrap().session_id;
+    assert_eq!((resumed(&id), resumed("a name")), (Some(id), None));
+}
+
 proptest! {
     #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn the_users_text_comes_back_whatever_it_looks_like(
+        prompt in "(<context>\n|\n</context>\n\n|\n|\n- a|\n\nAttached files, to read with the view tool:){0,5}x?",
+        context in proptest::option::of("(c|\n|</context>){0,4}"),
+        files in proptest::sample::subsequence(vec!["/a.txt", "/b\n.md"], 0..=2),
+    ) {
+        let options = serde_json::from_value(json!({"systemPrompt": context, "attachments": files})).unwrap();
+        if let Ok(launch) = build_launch(&prompt, &options) {
+            prop_assert_eq!(user_text(&launch.stdin), prompt);
+        }
+    }
 
     #[test]
     fn a_pattern_that_parses_is_written_as_one_pattern(text in "(shell|write|n|[(), :*é.]|:\\*\\)){0,8}") {

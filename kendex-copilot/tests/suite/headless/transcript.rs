@@ -69,6 +69,28 @@ fn whole_messages_stream_too_and_chunks_of_one_reply_join() {
 }
 
 #[test]
+fn an_autopilot_run_answers_with_its_summary() {
+    let complete = |data: Value| json!({"type": "session.task_complete", "data": data});
+    let after_a_message = |event: Value| follow(&stream(&[message("a", "Looking."), event]), None, "");
+    let (text, run) = after_a_message(complete(json!({"summary": "Found", "success": true})));
+    assert_eq!((text.as_str(), run.answer.as_deref()), ("Looking.\n\nFound", Some("Found")));
+
+    let mut of_subagent = complete(json!({"summary": "Child", "success": true}));
+    of_subagent["agentId"] = "child".into();
+    let rejected = complete(json!({"summary": "Too early", "success": false}));
+    for event in [of_subagent, rejected, complete(json!({"summary": "Looking."})), complete(json!({}))] {
+        assert_eq!(after_a_message(event).1.messages, ["Looking."]);
+    }
+}
+
+#[test]
+fn the_prompt_is_the_users_first_message_without_its_context() {
+    let user = |content: &str| json!({"type": "user.message", "data": {"content": content}});
+    let (_, run) = follow(&stream(&[user("<context>\nBe brief\n</context>\n\nWhy?"), user("")]), None, "");
+    assert_eq!(run.prompt.as_deref(), Some("Why?"));
+}
+
+#[test]
 fn failures_are_told_apart() {
     let result = |code: i32| json!({"type": "result", "sessionId": "s", "exitCode": code});
     let error = |kind: &str| json!({"type": "session.error", "data": {"errorType": kind, "message": "no"}});

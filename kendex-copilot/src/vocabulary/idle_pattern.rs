@@ -1,0 +1,117 @@
+//! Permission patterns that Copilot accepts and that never match what their author means.
+//!
+//! Each is shown to do nothing in cases/permissions/patterns-that-match-nothing.
+
+use super::permission::has_subcommands;
+use super::tool;
+
+/// Why a pattern does nothing, and what to write.
+pub(crate) struct Idle {
+    pub(crate) cause: &'static str,
+    pub(crate) fix: String,
+}
+
+impl Idle {
+    fn write(cause: &'static str, pattern: String) -> Self {
+        Self { cause, fix: format!("Write `{pattern}`.") }
+    }
+}
+
+/// For a kind that is a tool's name, Copilot's or Claude's, which the CLI takes for an MCP server.
+pub(crate) fn tool_as_kind(kind: &str, argument: Option<&str>) -> Option<Idle> {
+    const CAUSE: &str = "the CLI takes this name for an MCP server, not for a tool";
+    if let Some((server, name)) = tool::claude_mcp_name(kind) {
+        return Some(Idle::write(CAUSE, joined(server, name)));
+    }
+    if let Some(server) = kind.strip_suffix("/*") {
+        return Some(Idle::write("a server's name alone covers all of its tools", server.to_owned()));
+    }
+    let (meant, argument) = match kind.to_ascii_lowercase().as_str() {
+        "shell" | "bash" | "powershell" => ("shell", argument.and_then(as_prefix)),
+        "write" | "create" | "edit" | "multiedit" | "notebookedit" | "apply_patch" | "str_replace_editor" => {
+            ("write", argument.map(str::to_owned))
+        }
+        "read" | "view" | "notebookread" | "grep" | "rg" | "glob" => ("read", argument.map(str::to_owned)),
+        "url" | "webfetch" | "web_fetch" | "domain" => {
+            ("url", argument.map(|url| url.trim_start_matches("domain:").to_owned()))
+        }
+        "mcp" => return Some(Idle::write(CAUSE, argument.unwrap_or("SERVER").to_owned())),
+        _ => {
+            let is_tool = tool::default_tools().chain([tool::LANGUAGE_TOOL]).any(|name| name == kind);
+            let name = tool::runtime_names(kind).first().copied().or(is_tool.then_some(kind))?;
+            return Some(Idle { cause: CAUSE, fix: format!("No pattern covers it: exclude the tool `{name}`.") });
+        }
+    };
+    Some(Idle::write(CAUSE, joined(meant, argument.as_deref())))
+}
+
+/// For the argument of one of Copilot's own kinds.
+pub(crate) fn argument(kind: &str, argument: &str) -> Option<Idle> {
+    if argument != argument.trim() {
+        return Some(Idle::write("the spaces around the argument count", joined(kind, Some(argument.trim()))));
+    }
+    match kind {
+        "shell" => shell_argument(argument),
+        "read" | "write" => path_argument(kind, argument),
+        "url" => url_argument(argument),
+        _ => None,
+    }
+}
+
+/// For a denial of a whole program that Copilot knows by its sub-commands.
+pub(crate) fn denied_program(command: &str) -> Option<Idle> {
+    has_subcommands(command)
+        .then(|| Idle::write("it stops the program only when that has no arguments", format!("shell({command}:*)")))
+}
+
+/// For a kind that is no server's name, but the server `known` in another letter case or one of its tools.
+pub(crate) fn misnamed_server(kind: &str, argument: Option<&str>, known: &str) -> Option<Idle> {
+    let safe_name = tool::mcp_safe_name(known);
+    if kind.eq_ignore_ascii_case(known) || kind == safe_name {
+        return Some(Idle::write("a server is named exactly as it is configured", joined(known, argument)));
+    }
+    let name = kind.strip_prefix(known).or_else(|| kind.strip_prefix(&safe_name))?.strip_prefix(['-', '/'])?;
+    argument.is_none().then(|| Idle::write("the CLI takes a tool's full name for a server", joined(known, Some(name))))
+}
+
+fn shell_argument(argument: &str) -> Option<Idle> {
+    let command = argument.strip_suffix(":*").unwrap_or(argument);
+    let mut words = command.split(' ');
+    let has_wildcard = command.ends_with('*')
+        || words.next().is_some_and(|program| program.contains('*'))
+        || words.any(|word| word == "*");
+    (has_wildcard || command.ends_with(' ')).then(|| {
+        Idle::write("the only wildcard in a command is a final `:*`", joined("shell", as_prefix(argument).as_deref()))
+    })
+}
+
+/// `git push *` as `git push:*`, and none for a pattern that means every command.
+fn as_prefix(argument: &str) -> Option<String> {
+    let Some((start, _)) = argument.split_once('*') else { return Some(argument.to_owned()) };
+    let start = start.trim_end_matches([' ', ':']);
+    (!start.is_empty()).then(|| format!("{start}:*"))
+}
+
+fn path_argument(kind: &str, path: &str) -> Option<Idle> {
+    if path.starts_with("~/") || path.starts_with("$HOME/") || path.starts_with("../") {
+        let fix = "Write the absolute path.".to_owned();
+        return Some(Idle { cause: "`~`, variables and `..` are not expanded", fix });
+    }
+    path.ends_with('/').then(|| Idle::write("a folder does not cover the files in it", format!("{kind}({path}**)")))
+}
+
+fn url_argument(url: &str) -> Option<Idle> {
+    if let Some(domain) = url.strip_prefix("domain:") {
+        return Some(Idle::write("`domain:` is Claude Code's spelling", format!("url({domain})")));
+    }
+    let address = url.split_once("://").map_or(url, |(_, address)| address);
+    let literal = address.strip_prefix("*.").unwrap_or(address);
+    literal.strip_suffix("/*").unwrap_or(literal).contains('*').then(|| Idle {
+        cause: "the only wildcards in a URL are a leading `*.` and a final `/*`",
+        fix: "Use one of those, or `url` alone for every URL.".to_owned(),
+    })
+}
+
+fn joined(kind: &str, argument: Option<&str>) -> String {
+    argument.map_or_else(|| kind.to_owned(), |argument| format!("{kind}({argument})"))
+}
