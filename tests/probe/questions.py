@@ -6,6 +6,7 @@ import re
 from .case import ROOT, Json, scratch_tree, texts
 from .labels import HOOK, LOG, hook_events, logged
 from .model import SKILL_LIST, message_text, offered_tools
+from .permissions import decisions
 from .sessions import session_at
 
 FRONTMATTER = re.compile(r"\A\ufeff?---.*?\n---[ \t\r]*\n", re.S)
@@ -56,6 +57,15 @@ def agent_tools(case: Json, agent: str) -> list[str]:
     return sorted(offered_tools(last_request({**case, "flags": [*case.get("flags", []), f"--agent={agent}"]})))
 
 
+def subagent_tools(case: Json, agents: list[str]) -> list[list[str]]:
+    """One prompt run starts each agent in turn, so every second request is a subagent's."""
+    calls = [{"agent_type": agent, "name": agent, "prompt": "go", "description": "d", "mode": "sync"} for agent in agents]
+    turns = [turn for args in calls for turn in ({"tool": "task", "args": args}, {"text": "done"})]
+    with scratch_tree(case) as root:
+        requests = session_at({**case, "mode": "prompt", "turns": turns}, root)["modelRequests"]
+    return [sorted(offered_tools(request)) for request in requests[1::2]]
+
+
 def answers(case: Json, session: Json) -> Json:
     """The session must have played `hook_turns`."""
     answer = {
@@ -63,4 +73,8 @@ def answers(case: Json, session: Json) -> Json:
         "instructions": lambda viewed: instructions_sent(case, viewed),
         "agentTools": lambda agent: agent_tools(case, agent),
     }
-    return {kind: list(map(answer[kind], questions)) for kind, questions in case["ask"].items()}
+    answer_all = {"subagentTools": subagent_tools, "permissions": decisions}
+    return {
+        kind: answer_all[kind](case, questions) if kind in answer_all else list(map(answer[kind], questions))
+        for kind, questions in case["ask"].items()
+    }

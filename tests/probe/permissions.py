@@ -1,0 +1,99 @@
+"""Whether each of a list of tool calls runs, asks or is denied, from one session."""
+
+import json
+import shutil
+import socket
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, cast
+
+from .case import ROOT, Json, mode_of, placed, scratch_tree, working_directory
+from .cli import TIMEOUT_S, environment
+from .rpc import Rpc
+from .sessions import UI_PORT, command, on_terminal, run_at, scripted, wait_while
+
+NOBODY_TO_ASK = "no interactive user response"
+REFUSALS = ("Command blocked", "Command not executed", "' does not exist", "not available")
+
+
+def as_call(question: Json) -> Json:
+    """A question is a call, or just the text of a shell command."""
+    if isinstance(question, str):
+        return {"tool": "bash", "args": {"command": question, "description": "d"}}
+    return {"args": {}, **question}
+
+
+def verdict(was_asked: bool, was_denied: bool, error: str) -> str:
+    """A call that fails for a reason of its own, such as a missing file, was let through."""
+    if was_asked:
+        return "ask"
+    return "deny" if was_denied or any(refusal in error for refusal in REFUSALS) else "allow"
+
+
+def in_prompt_run(case: Json, root: Path, calls: list[Json]) -> list[str]:
+    """Nobody can be asked there, so a call that would ask is refused in words of its own."""
+    events = run_at({**case, "turns": calls}, root)["events"]
+    ends = [event["data"] for event in events if event["type"] == "tool.execution_complete" and "agentId" not in event]
+    errors = [{"code": "", "message": "", **end.get("error", {})} for end in ends]
+    return [verdict(NOBODY_TO_ASK in error["message"], error["code"] == "denied", error["message"]) for error in errors]
+
+
+class Terminal:
+    """The session on a terminal, driven through its RPC port. It turns down every question."""
+
+    def __init__(self, rpc: Rpc) -> None:
+        self.rpc = rpc
+        self.session = {"sessionId": rpc.call("session.getForeground")["sessionId"]}
+        rpc.call("session.resume", {**self.session, "disableResume": True, "requestPermission": True})
+        wait_while(lambda: rpc.call("session.metadata.isProcessing", self.session)["processing"])
+
+    def send(self, method: str, params: Json) -> int:
+        self.rpc.last_id += 1
+        request = {"jsonrpc": "2.0", "id": self.rpc.last_id, "method": method, "params": {**self.session, **params}}
+        body = json.dumps(request).encode()
+        self.rpc.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.rpc.writer.flush()
+        return self.rpc.last_id
+
+    def attempt(self, call: Json) -> str:
+        sent, was_asked = self.send("session.tools.execute", {"name": call["tool"], "arguments": call["args"]}), False
+        for message in self.rpc.messages():
+            event = message.get("params", {}).get("event", {})
+            if event.get("type") == "permission.requested":
+                was_asked = True
+                refusal = {"requestId": event["data"]["requestId"], "result": {"kind": "user-not-available"}}
+                self.send("session.permissions.handlePendingPermissionRequest", refusal)
+            elif message.get("id") == sent and "method" not in message:
+                break
+        result = message.get("result", {"error": message.get("error", {}).get("message")})
+        return verdict(was_asked, result.get("resultType") == "denied", result.get("error") or "")
+
+
+def on_a_terminal(case: Json, root: Path, calls: list[Json]) -> Iterator[str]:
+    argv = command(case, root, "--ui-server", f"--port={UI_PORT}", "--interactive=go")
+    with (
+        scripted({}, root) as (url, requests),
+        on_terminal(argv, working_directory(case, root), environment(case, root, url)) as (_, screen),
+    ):
+        deadline = time.monotonic() + TIMEOUT_S
+        while not requests:
+            if time.monotonic() > deadline:
+                raise RuntimeError(f"the session never reached the model: {bytes(screen[-600:])!r}")
+            time.sleep(0.05)
+        with socket.create_connection(("127.0.0.1", UI_PORT), TIMEOUT_S) as port, port.makefile("rwb") as file:
+            stream = cast(IO[bytes], file)
+            yield from map(Terminal(Rpc(stream, stream)).attempt, placed(calls, root))
+
+
+def decisions(case: Json, questions: list[Json]) -> list[str]:
+    """On a tree of its own, under the case's flags alone. PATH has only bash, so an allowed command starts nothing."""
+    calls = [as_call(question) for question in questions]
+    case = {**case, "flags": case.get("flags", []), "env": {**case.get("env", {}), "PATH": f"{ROOT}/only-bash"}}
+    with scratch_tree(case) as root:
+        (root / "only-bash").mkdir()
+        (root / "only-bash/bash").symlink_to(shutil.which("bash") or "/bin/bash")
+        found = list((on_a_terminal if mode_of(case) == "interactive" else in_prompt_run)(case, root, calls))
+    if len(found) != len(calls):
+        raise RuntimeError(f"the session answered {len(found)} of {len(calls)} calls")
+    return found
