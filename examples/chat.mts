@@ -4,7 +4,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 
-import { buildLaunch, parsePermissionPatterns, quoteForCmd, type RunSummary, Transcript } from "kendex-copilot";
+import { buildLaunch, parsePermissionPatterns, printable, quoteForCmd, type RunSummary, Transcript } from "kendex-copilot";
+
+/** Names and reasons come from servers and files, so they must not be able to drive the terminal. */
+function note(text: string): void {
+  console.error(`[${printable(text)}]`);
+}
 
 async function ask(prompt: string, sessionId: string | null): Promise<RunSummary> {
   const launch = buildLaunch(prompt, {
@@ -25,7 +30,7 @@ async function ask(prompt: string, sessionId: string | null): Promise<RunSummary
   child.stderr.setEncoding("utf8").on("data", (text: string) => (stderr += text));
   child.stdout.on("data", (chunk: Buffer) => {
     for (const { data } of transcript.feed(chunk)) {
-      if (data.kind === "tool-start") console.error(`[${data.mcpTool ?? data.toolName}]`);
+      if (data.kind === "tool-start") note(data.mcpTool ?? data.toolName);
     }
     process.stdout.write(transcript.takeText());
   });
@@ -42,16 +47,16 @@ for await (const prompt of createInterface({ input: process.stdin })) {
   if (!prompt.trim()) continue;
   let run = await ask(prompt, sessionId);
   if (run.outcome === "stale-session") {
-    console.error("[that session is gone: starting a new one]");
+    note("that session is gone: starting a new one");
     sessionId = null;
     run = await ask(prompt, sessionId);
   }
   console.log();
-  for (const denial of run.denials) console.error(`[denied: ${denial.toolName}]`);
+  for (const denial of run.denials) note(`denied: ${denial.toolName}`);
   if (run.failure) {
-    console.error(`[${run.outcome}: ${run.failure}]`);
+    note(`${run.outcome}: ${run.failure}`);
     process.exitCode = 1;
   }
   sessionId = run.sessionId ?? sessionId;
 }
-if (sessionId) console.error(`[session ${sessionId}]`);
+if (sessionId) note(`session ${sessionId}`);

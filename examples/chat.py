@@ -14,6 +14,11 @@ import tempfile
 import kendex_copilot as copilot
 
 
+def note(text: str) -> None:
+    """Names and reasons come from servers and files, so they must not be able to drive the terminal."""
+    print(f"[{copilot.printable(text)}]", file=sys.stderr)
+
+
 def ask(prompt: str, session_id: str | None) -> copilot.RunSummary:
     launch = copilot.build_launch(
         prompt,
@@ -35,7 +40,7 @@ def ask(prompt: str, session_id: str | None) -> copilot.RunSummary:
         while chunk := os.read(process.stdout.fileno(), 65536):
             for event in transcript.feed(chunk):
                 if event.data.kind == "tool-start":
-                    print(f"[{event.data.mcp_tool or event.data.tool_name}]", file=sys.stderr)
+                    note(event.data.mcp_tool or event.data.tool_name)
             print(transcript.take_text(), end="", flush=True)
         exit_code = process.wait()
         stderr.seek(0)
@@ -49,18 +54,18 @@ def main() -> int:
     for prompt in filter(None, map(str.strip, sys.stdin)):
         run = ask(prompt, session_id)
         if run.outcome == "stale-session":
-            print("[that session is gone: starting a new one]", file=sys.stderr)
+            note("that session is gone: starting a new one")
             session_id = None
             run = ask(prompt, session_id)
         print()
         for denial in run.denials:
-            print(f"[denied: {denial.tool_name}]", file=sys.stderr)
+            note(f"denied: {denial.tool_name}")
         if run.failure:
-            print(f"[{run.outcome}: {run.failure}]", file=sys.stderr)
+            note(f"{run.outcome}: {run.failure}")
             failed = True
         session_id = run.session_id or session_id
     if session_id:
-        print(f"[session {session_id}]", file=sys.stderr)
+        note(f"session {session_id}")
     return int(failed)
 
 

@@ -14,6 +14,8 @@ export interface Launch {
   cwd: string | null;
   /** What to write to its standard input, as UTF-8, before closing that. */
   stdin: string;
+  /** The session's id, if the options settle it. The CLI prints the id last, so a run that is stopped never does. */
+  sessionId: string | null;
 }
 
 /** `Launch` as a caller writes it. */
@@ -28,6 +30,8 @@ export interface LaunchInit {
   cwd?: string | null | undefined;
   /** What to write to its standard input, as UTF-8, before closing that. */
   stdin: string;
+  /** The session's id, if the options settle it. The CLI prints the id last, so a run that is stopped never does. */
+  sessionId?: string | null | undefined;
 }
 
 /** Everything about a headless run but its prompt. */
@@ -69,6 +73,8 @@ export interface LaunchOptions {
   availableTools?: readonly string[] | undefined;
   /** Tools or whole servers that the model does not see. */
   excludedTools?: readonly string[] | undefined;
+  /** The model sees no tool at all, and can only answer with text. */
+  noTools?: boolean | undefined;
   /** More MCP servers, passed as an argument, which other users of the machine can see. */
   mcpConfig?: McpConfigInit | null | undefined;
   /** Files of more MCP servers. */
@@ -98,7 +104,9 @@ export type LaunchSession =
       id: string;
     }
   /** The most recent session, or a new one if there is none. */
-  | { kind: "latest" };
+  | { kind: "latest" }
+  /** A new session under a random id. The launch has that id, so a run that is stopped can still be resumed. */
+  | { kind: "new" };
 
 /** Whether the working folder's hooks, MCP servers and settings load. No choice is saved. */
 export type LaunchTrust =
@@ -125,7 +133,7 @@ export type PermissionPattern =
       /** The program. */
       command: string;
     }
-  /** File writes, by a tool or by a redirection. */
+  /** File writes by a tool. Allowed with no path, it also covers a shell's redirections. */
   | {
       kind: "write";
       /** A path or a glob such as `*.txt`. Absent for all. */
@@ -144,6 +152,12 @@ export type PermissionPattern =
       server: string;
       /** One tool, as the server names it. Absent for all. */
       tool: string | null;
+    }
+  /** File reads by `view`, `grep` and `glob`. It does not cover a shell command such as `cat`. */
+  | {
+      kind: "read";
+      /** A path or a glob such as `*.pem`. Absent for all. */
+      path: string | null;
     };
 
 /** `PermissionPattern` as a caller writes it. */
@@ -160,7 +174,7 @@ export type PermissionPatternInit =
       /** The program. */
       command: string;
     }
-  /** File writes, by a tool or by a redirection. */
+  /** File writes by a tool. Allowed with no path, it also covers a shell's redirections. */
   | {
       kind: "write";
       /** A path or a glob such as `*.txt`. Absent for all. */
@@ -179,6 +193,12 @@ export type PermissionPatternInit =
       server: string;
       /** One tool, as the server names it. Absent for all. */
       tool?: string | null | undefined;
+    }
+  /** File reads by `view`, `grep` and `glob`. It does not cover a shell command such as `cat`. */
+  | {
+      kind: "read";
+      /** A path or a glob such as `*.pem`. Absent for all. */
+      path?: string | null | undefined;
     };
 
 /** A failure of the session. */
@@ -230,9 +250,11 @@ export interface RunSummary {
   failure: string | null;
   /** The exit code, from the process or else from the stream. */
   exitCode: number | null;
-  /** The id to resume with. A failed run may have one too. */
+  /** The id to resume with. A failed run may have one too. For a run that was stopped, take the launch's. */
   sessionId: string | null;
-  /** The last thing that the main agent said. */
+  /** What the user typed, without the context block and the list of files that the launch added. */
+  prompt: string | null;
+  /** The last thing that the main agent said. In autopilot mode that is the summary of its work. */
   answer: string | null;
   /** Everything that the main agent said, in order. */
   messages: string[];
@@ -273,7 +295,7 @@ export type StreamData =
   /** `user.message`: a prompt, the user's or a subagent's. */
   | {
       kind: "user-message";
-      /** Its text. */
+      /** Its text. `userText` takes away what a launch added. */
       content: string;
     }
   /** `assistant.turn_start`: the model is called. */
@@ -404,6 +426,14 @@ export type StreamData =
       /** What the run cost. */
       usage: RunUsage | null;
     }
+  /** `session.task_complete`: in autopilot mode, the model has declared its work done. */
+  | {
+      kind: "task-complete";
+      /** Its closing words, which no message repeats. */
+      summary: string;
+      /** Whether the work ends here. If Copilot does not accept the claim, the run goes on. */
+      isFinal: boolean;
+    }
   /** An event of another type, or whose data has another shape. `raw` holds it. */
   | { kind: "unknown" }
   /** A line that is no event, or is too long. `raw` holds it, or its first KiB if it is too long. */
@@ -499,5 +529,18 @@ export function buildLaunch(prompt: string, options?: LaunchOptions): Launch;
  */
 export function quoteForCmd(launch: LaunchInit): string;
 
-/** Reads patterns as people type them for the CLI: `url, write, shell(git:*), notes(read)`. */
+/**
+ * Reads patterns as people type them for the CLI: `url, write, shell(git:*), notes(read)`.
+ *
+ * A pattern that the CLI would accept and never match, such as Claude Code's `Bash(git:*)`, is an error that
+ * says what to write.
+ */
 export function parsePermissionPatterns(text: string): PermissionPattern[];
+
+/**
+ * What the user typed, from the text of a `user-message` event or of a saved session.
+ *
+ * It takes away the context block and the list of files that `buildLaunch` adds. Any other text comes back as
+ * it is.
+ */
+export function userText(message: string): string;

@@ -51,10 +51,15 @@ function parsePermissionPatterns(text) {
   return runtime.call("parse_permission_patterns", { text });
 }
 
+function userText(message) {
+  return runtime.call("user_text", { message });
+}
+
 module.exports = {
   StreamDecoder,
   Transcript,
   buildLaunch,
   quoteForCmd,
   parsePermissionPatterns,
+  userText,
 };

@@ -18,6 +18,8 @@ export interface RoutedSkill {
   loadedByCopilot: boolean;
   /** Why Copilot does not. */
   notLoadedReason: Reason | null;
+  /** Whether `disabledSkills` names it, even in a folder that Copilot does not read. Do not attach it then. */
+  disabled: boolean;
 }
 
 /** What a routing scan found. */

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::routing_key;
 use crate::files::{FileKind, FileSystem, locate};
-use crate::model::parse_skill;
+use crate::model::{Skill, parse_skill};
 use crate::{DiagnosticCode, Error, Options, Reason, ResolvedSkill, Result, State, Status, limits, resolve};
 
 const FOLDERS: [&str; 5] = [".squad/skills", ".copilot/skills", ".github/skills", ".claude/skills", ".agents/skills"];
@@ -45,6 +45,9 @@ pub struct RoutedSkill {
     pub loaded_by_copilot: bool,
     /// Why Copilot does not.
     pub not_loaded_reason: Option<Reason>,
+    /// Whether `disabledSkills` names it, even in a folder that Copilot does not read. Do not attach it then.
+    #[serde(default)]
+    pub disabled: bool,
 }
 
 /// A skill or a whole folder that the scan passed over.
@@ -158,7 +161,9 @@ impl<'a> Scan<'a> {
             return Err(Reason::new(DiagnosticCode::Shadowed, "an earlier skill has the same name").in_file(winner));
         }
         let path = bundle.join(SKILL_FILE);
-        let description = self.description(&path, &bundle)?;
+        let frontmatter = self.frontmatter(&path, &bundle)?;
+        let (declared_name, description) = frontmatter.map_or((None, None), |skill| (skill.name, skill.description));
+        let disabled = self.is_disabled(declared_name.as_deref().unwrap_or(name));
         let not_loaded_reason = match self.copilots.get(&path) {
             Some(row) => row.reason.clone(),
             None => {
@@ -174,11 +179,17 @@ impl<'a> Scan<'a> {
             folder: folder.into(),
             loaded_by_copilot: not_loaded_reason.is_none(),
             not_loaded_reason,
+            disabled,
         });
         Ok(())
     }
 
-    fn description(&mut self, path: &Path, bundle: &Path) -> Result<Option<String>, Reason> {
+    fn is_disabled(&self, name: &str) -> bool {
+        let listed = self.state.settings.get("disabledSkills").and_then(|setting| setting.value.as_list());
+        listed.unwrap_or_default().iter().any(|disabled| disabled.as_str() == Some(name))
+    }
+
+    fn frontmatter(&mut self, path: &Path, bundle: &Path) -> Result<Option<Skill>, Reason> {
         if self.bytes_read > limits::ROUTING_BYTES {
             let message = format!("the scan has read its {} bytes", limits::ROUTING_BYTES);
             return Err(Reason::new(DiagnosticCode::LimitExceeded, message));
@@ -186,7 +197,7 @@ impl<'a> Scan<'a> {
         // Confined, in case the file became a link after it was listed.
         let bytes = self.files.read_within(path, bundle, limits::DEFINITION_BYTES).map_err(unreadable)?;
         self.bytes_read += bytes.len();
-        Ok(parse_skill(&String::from_utf8_lossy(&bytes)).value.and_then(|skill| skill.description))
+        Ok(parse_skill(&String::from_utf8_lossy(&bytes)).value)
     }
 
     /// What `name` is in `folder`. Only a listing tells a link from what it leads to.

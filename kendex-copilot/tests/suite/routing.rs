@@ -150,3 +150,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_skill_that_is_switched_off_says_so_in_any_folder() {
+    let mut options = Options::default();
+    (options.in_memory, options.home) = (true, Some("/home".into()));
+    let files = [
+        ("/home/.copilot/settings.json", r#"{"disabledSkills": ["renamed", "theirs"]}"#),
+        ("/repo/.squad/skills/kept/SKILL.md", "---\ndescription: d\n---\n"),
+        ("/repo/.squad/skills/ours/SKILL.md", "---\nname: renamed\ndescription: d\n---\n"),
+        ("/repo/.github/skills/theirs/SKILL.md", "---\ndescription: d\n---\n"),
+    ];
+    options.overlay.extend(files.map(|(path, text)| (path.into(), Some(text.into()))));
+    let skills = route_skills("/repo", None, &options).unwrap().skills;
+    let found: Vec<_> = skills.iter().map(|skill| (skill.name.as_str(), skill.disabled)).collect();
+    assert_eq!(found, [("kept", false), ("ours", true), ("theirs", true)]);
+}
