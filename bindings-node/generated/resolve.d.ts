@@ -22,6 +22,11 @@ export interface AgentTools {
   mcpServers: string[];
   /** The entries of its list that grant nothing here. */
   unmatched: string[];
+  /**
+   * Built-in tools that it gets as well if a server fails to start, or lacks a tool that the list names. Copilot
+   * then takes `db/execute` for `execute`, which is the shell. Only a running server can tell.
+   */
+  fallbackTools: string[];
 }
 
 /** What Copilot ships itself. */

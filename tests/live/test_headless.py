@@ -143,13 +143,17 @@ def test_an_autopilot_run_answers_with_its_summary(root):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_is_resumed_by_the_launchs_id(root, stop):
-    built = copilot.build_launch("FIRST", program=probe.binary(), session=copilot.LaunchSessionNew(), allow_all_tools=True)
+    built = copilot.build_launch(
+        "FIRST", program=probe.binary(), session=copilot.LaunchSessionNew(), allow_all_tools=True
+    )
 
     def run_until_a_command_prints(case, _):
         transcript, pipe = copilot.Transcript(), subprocess.PIPE
         with probe.scripted_model([shell("sleep 1; echo started; sleep 3")]) as (url, _):
             env = probe.environment(case, root, url)
-            with subprocess.Popen([built.program, *built.args], cwd=root / "repo", env=env, stdin=pipe, stdout=pipe) as cli:
+            with subprocess.Popen(
+                [built.program, *built.args], cwd=root / "repo", env=env, stdin=pipe, stdout=pipe
+            ) as cli:
                 cli.stdin.write(built.stdin.encode())
                 cli.stdin.close()
                 for line in cli.stdout:

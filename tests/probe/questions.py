@@ -59,7 +59,9 @@ def agent_tools(case: Json, agent: str) -> list[str]:
 
 def subagent_tools(case: Json, agents: list[str]) -> list[list[str]]:
     """One prompt run starts each agent in turn, so every second request is a subagent's."""
-    calls = [{"agent_type": agent, "name": agent, "prompt": "go", "description": "d", "mode": "sync"} for agent in agents]
+    calls = [
+        {"agent_type": agent, "name": agent, "prompt": "go", "description": "d", "mode": "sync"} for agent in agents
+    ]
     turns = [turn for args in calls for turn in ({"tool": "task", "args": args}, {"text": "done"})]
     with scratch_tree(case) as root:
         requests = session_at({**case, "mode": "prompt", "turns": turns}, root)["modelRequests"]

@@ -134,7 +134,9 @@ impl Arguments {
     fn session(&mut self, options: &LaunchOptions) -> Result<Option<String>> {
         let known_id = match &options.session {
             Some(LaunchSession::New) => Some(session_id::random()),
-            Some(LaunchSession::Resume { id } | LaunchSession::ResumeOrCreate { id }) if is_uuid(id) => Some(id.clone()),
+            Some(LaunchSession::Resume { id } | LaunchSession::ResumeOrCreate { id }) if is_uuid(id) => {
+                Some(id.clone())
+            }
             _ => None,
         };
         match &options.session {

@@ -1,6 +1,4 @@
 //! Permission patterns that Copilot accepts and that never match what their author means.
-//!
-//! Each is shown to do nothing in cases/permissions/patterns-that-match-nothing.
 
 use super::permission::has_subcommands;
 use super::tool;

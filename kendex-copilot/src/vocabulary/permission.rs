@@ -1,6 +1,6 @@
 //! How Copilot spells a permission pattern, and by which name it knows a shell command.
 
-/// Programs that Copilot approves by their first argument too, as `git push` (cases/permissions/command-names).
+/// Programs that Copilot approves by their first argument too, as `git push`.
 const PROGRAMS_WITH_SUBCOMMANDS: &[&str] = &[
     "bundle", "cabal", "cargo", "composer", "conda", "dotnet", "flutter", "gh", "git", "glab", "go", "gradle",
     "gradlew", "mix", "mvn", "npm", "npx", "pip", "pipenv", "pnpm", "poetry", "sbt", "stack", "swift", "yarn",

@@ -60,6 +60,10 @@ class Launch:
     """Where to start it, if not in the caller's folder."""
     stdin: str
     """What to write to its standard input, as UTF-8, before closing that."""
+    session_id: str | None = None
+    """The session's id, if the options settle it. The CLI prints the id last, so a run that is stopped never
+    does.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +106,8 @@ class LaunchOptions:
     """If not empty, the only tools that the model sees, by its names for them."""
     excluded_tools: Sequence[str] = _field(default_factory=list)
     """Tools or whole servers that the model does not see."""
+    no_tools: bool = False
+    """The model sees no tool at all, and can only answer with text."""
     mcp_config: McpConfig | None = None
     """More MCP servers, passed as an argument, which other users of the machine can see."""
     mcp_config_files: Sequence[StrPath] = _field(default_factory=list)
@@ -151,9 +157,11 @@ class RunSummary:
     exit_code: int | None = None
     """The exit code, from the process or else from the stream."""
     session_id: str | None = None
-    """The id to resume with. A failed run may have one too."""
+    """The id to resume with. A failed run may have one too. For a run that was stopped, take the launch's."""
+    prompt: str | None = None
+    """What the user typed, without the context block and the list of files that the launch added."""
     answer: str | None = None
-    """The last thing that the main agent said."""
+    """The last thing that the main agent said. In autopilot mode that is the summary of its work."""
     messages: list[str]
     """Everything that the main agent said, in order."""
     tool_runs: list[ToolRun]
@@ -274,10 +282,19 @@ class LaunchSessionLatest:
     kind: ClassVar[Literal["latest"]] = "latest"
 
 
+@dataclass(frozen=True, kw_only=True)
+class LaunchSessionNew:
+    """A new session under a random id. The launch has that id, so a run that is stopped can still be resumed."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["new"]] = "new"
+
+
 LaunchSession: TypeAlias = (
     LaunchSessionResume
     | LaunchSessionResumeOrCreate
     | LaunchSessionLatest
+    | LaunchSessionNew
 )
 """The session that a run goes on with. A resumed session works in its original folder."""
 
@@ -306,7 +323,7 @@ class PermissionPatternShellPrefix:
 
 @dataclass(frozen=True, kw_only=True)
 class PermissionPatternWrite:
-    """File writes, by a tool or by a redirection."""
+    """File writes by a tool. Allowed with no path, it also covers a shell's redirections."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["write"]] = "write"
@@ -339,12 +356,24 @@ class PermissionPatternMcp:
     """One tool, as the server names it. Absent for all."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class PermissionPatternRead:
+    """File reads by `view`, `grep` and `glob`. It does not cover a shell command such as `cat`."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["read"]] = "read"
+
+    path: str | None = None
+    """A path or a glob such as `*.pem`. Absent for all."""
+
+
 PermissionPattern: TypeAlias = (
     PermissionPatternShell
     | PermissionPatternShellPrefix
     | PermissionPatternWrite
     | PermissionPatternUrl
     | PermissionPatternMcp
+    | PermissionPatternRead
 )
 """A kind of call to allow or deny. A denial beats every allowance."""
 
@@ -357,7 +386,7 @@ class StreamDataUserMessage:
     kind: ClassVar[Literal["user-message"]] = "user-message"
 
     content: str
-    """Its text."""
+    """Its text. `user_text` takes away what a launch added."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -582,6 +611,19 @@ class StreamDataResult:
 
 
 @dataclass(frozen=True, kw_only=True)
+class StreamDataTaskComplete:
+    """`session.task_complete`: in autopilot mode, the model has declared its work done."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["task-complete"]] = "task-complete"
+
+    summary: str
+    """Its closing words, which no message repeats."""
+    is_final: bool
+    """Whether the work ends here. If Copilot does not accept the claim, the run goes on."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class StreamDataUnknown:
     """An event of another type, or whose data has another shape. `raw` holds it."""
 
@@ -620,6 +662,7 @@ StreamData: TypeAlias = (
     | StreamDataModelCallFailure
     | StreamDataError
     | StreamDataResult
+    | StreamDataTaskComplete
     | StreamDataUnknown
     | StreamDataMalformed
 )
@@ -697,6 +740,7 @@ def build_launch(
     add_dirs: Sequence[StrPath] = DEFAULT,
     available_tools: Sequence[str] = DEFAULT,
     excluded_tools: Sequence[str] = DEFAULT,
+    no_tools: bool = DEFAULT,
     mcp_config: McpConfig | None = DEFAULT,
     mcp_config_files: Sequence[StrPath] = DEFAULT,
     disable_builtin_mcps: bool = DEFAULT,
@@ -727,6 +771,7 @@ def build_launch(
     trust their hooks.
     - `available_tools`: If not empty, the only tools that the model sees, by its names for them.
     - `excluded_tools`: Tools or whole servers that the model does not see.
+    - `no_tools`: The model sees no tool at all, and can only answer with text.
     - `mcp_config`: More MCP servers, passed as an argument, which other users of the machine can see.
     - `mcp_config_files`: Files of more MCP servers.
     - `disable_builtin_mcps`: Starts none of Copilot's own MCP servers.
@@ -757,6 +802,7 @@ def build_launch(
                 "addDirs": add_dirs,
                 "availableTools": available_tools,
                 "excludedTools": excluded_tools,
+                "noTools": no_tools,
                 "mcpConfig": mcp_config,
                 "mcpConfigFiles": mcp_config_files,
                 "disableBuiltinMcps": disable_builtin_mcps,
@@ -780,6 +826,20 @@ def quote_for_cmd(launch: Launch) -> str:
 
 
 def parse_permission_patterns(text: str) -> list[PermissionPattern]:
-    """Reads patterns as people type them for the CLI: `url, write, shell(git:*), notes(read)`."""
+    """Reads patterns as people type them for the CLI: `url, write, shell(git:*), notes(read)`.
+
+    A pattern that the CLI would accept and never match, such as Claude Code's `Bash(git:*)`, is an error that
+    says what to write.
+    """
     _result: list[PermissionPattern] = _call("parse_permission_patterns", list[PermissionPattern], {"text": text})
+    return _result
+
+
+def user_text(message: str) -> str:
+    """What the user typed, from the text of a `user-message` event or of a saved session.
+
+    It takes away the context block and the list of files that `build_launch` adds. Any other text comes back
+    as it is.
+    """
+    _result: str = _call("user_text", str, {"message": message})
     return _result

@@ -97,6 +97,10 @@ class AgentTools:
     """The MCP servers all of whose tools it gets."""
     unmatched: list[str]
     """The entries of its list that grant nothing here."""
+    fallback_tools: list[str] = _field(default_factory=list)
+    """Built-in tools that it gets as well if a server fails to start, or lacks a tool that the list names.
+    Copilot then takes `db/execute` for `execute`, which is the shell. Only a running server can tell.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)

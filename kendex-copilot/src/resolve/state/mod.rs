@@ -8,11 +8,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+pub use agent_tools::{AgentRun, AgentTools};
 pub use items::{
     HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin,
     ResolvedSkill, Status,
 };
-pub use agent_tools::{AgentRun, AgentTools};
 
 use crate::model::MergedSetting;
 use crate::{CliVersion, Diagnostic, Map, Mode, Reason};

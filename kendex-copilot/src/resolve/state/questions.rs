@@ -1,9 +1,9 @@
 use std::collections::HashMap;
 
 use super::{ResolvedHook, State, Status};
+use crate::HookEvent;
 use crate::pattern::matcher::Matcher;
 use crate::vocabulary::tool;
-use crate::HookEvent;
 
 impl State {
     /// The active hooks that fire on an event, in run order.

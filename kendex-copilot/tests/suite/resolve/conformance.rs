@@ -2,16 +2,14 @@
 
 use std::fs;
 
-use kendex_copilot::{AgentRun, Severity, State, Value};
+use kendex_copilot::{Severity, State, Value};
 
 use super::case::{Case, list, text};
+use super::tool_answers;
 
 const KINDS: [&str; 6] = ["skills", "agents", "instructions", "hooks", "mcpServers", "plugins"];
-/// An offline run has none of these, whatever an agent's list says.
-const NEVER_OFFERED: [&str; 3] = ["web_fetch", "web_search", "ask_user"];
 /// The recordings that docs/conformance.md lists as known disagreements.
 const KNOWN: &[&str] = &[
-    "agents/tools-at-run-time (interactive)",
     "plugins/relative-user-marketplace (interactive)",
     "plugins/two-entries-one-folder (interactive)",
     "roots/git-file-dangling (interactive)",
@@ -64,11 +62,15 @@ fn compare(case: &Case) -> Vec<String> {
     }
     for (topic, answers) in expect.get("answers").and_then(Value::as_map).iter().flat_map(|answers| answers.iter()) {
         for (question, theirs) in list(case.data.get("ask").unwrap(), topic).iter().zip(answers.as_list().unwrap()) {
-            let theirs: Vec<_> =
-                theirs.as_list().unwrap().iter().filter_map(Value::as_str).map(str::to_owned).collect();
-            let ours = answer(case, &state, topic, question, &theirs);
-            differences
-                .extend((ours != theirs).then(|| format!("{topic} {question}: CLI {theirs:?}, library {ours:?}")));
+            let difference = match topic {
+                "agentTools" => tool_answers::agent_difference(&state, question, false, theirs),
+                "subagentTools" => tool_answers::agent_difference(&state, question, true, theirs),
+                _ => {
+                    let ours = Value::from(answer(case, &state, topic, question));
+                    (ours != *theirs).then(|| format!("CLI {theirs}, library {ours}"))
+                }
+            };
+            differences.extend(difference.map(|difference| format!("{topic} {question}: {difference}")));
         }
     }
     differences
@@ -95,7 +97,7 @@ fn is_same(kind: &str, expected: &Value, item: &Value) -> bool {
     })
 }
 
-fn answer(case: &Case, state: &State, topic: &str, question: &Value, theirs: &[String]) -> Vec<String> {
+fn answer(case: &Case, state: &State, topic: &str, question: &Value) -> Vec<String> {
     let mut answer: Vec<_> = match topic {
         "hooks" => {
             let event = serde_json::from_str(&question.get("event").unwrap().to_string()).unwrap();
@@ -110,14 +112,7 @@ fn answer(case: &Case, state: &State, topic: &str, question: &Value, theirs: &[S
                 state.instructions_for(case.root.join("repo").join(question.as_str().unwrap()), &case.options);
             applying.iter().map(|instruction| instruction.path.display().to_string()).collect()
         }
-        _ => {
-            let granted = state.agent_tools(question.as_str().unwrap(), &AgentRun::default()).unwrap();
-            // Only a running server knows its tools.
-            let of_whole_server =
-                |tool: &&String| granted.mcp_servers.iter().any(|server| tool.starts_with(&format!("{server}-")));
-            let tools = granted.tools.iter().filter(|tool| !NEVER_OFFERED.contains(&tool.as_str()));
-            tools.chain(theirs.iter().filter(of_whole_server)).cloned().collect()
-        }
+        _ => panic!("the replay does not know the question {topic}"),
     };
     answer.sort();
     answer

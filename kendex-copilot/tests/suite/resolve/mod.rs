@@ -8,6 +8,8 @@ mod policy;
 #[cfg(unix)]
 mod reasons;
 mod startable;
+#[cfg(unix)]
+mod tool_answers;
 mod warnings;
 #[cfg(unix)]
 mod workspace;
