@@ -131,3 +131,7 @@ pub(crate) const BASELINE_BYTES: u64 = 128 << 20;
 pub(crate) const POLICY_EXPANSION_BYTES: usize = 4 << 10;
 /// Times that `check --fix` repairs and checks again.
 pub(crate) const FIX_ROUNDS: usize = 100;
+/// Words of a command, or files of a call, that `permission_for` holds against the rules.
+pub(crate) const PERMISSION_PARTS: usize = 2_000;
+/// Rules times parts of the call, in one `permission_for`.
+pub(crate) const PERMISSION_STEPS: usize = 200_000;
