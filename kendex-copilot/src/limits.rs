@@ -27,11 +27,13 @@ pub(crate) const COSTLY_FILE_STEPS: usize = 10_000;
 /// Steps of costly files, past which no further one is parsed.
 pub(crate) const COSTLY_STEPS: usize = 500_000;
 /// Subfolders of the working folder that are checked for instructions of their own.
-pub(crate) const NEARBY_FOLDERS: usize = 64;
+pub(crate) const NEARBY_FOLDERS: usize = 200;
 /// Diagnostics kept for one state.
 pub(crate) const DIAGNOSTICS_PER_STATE: usize = 10_000;
 /// Distinct globs that one question compiles.
-pub(crate) const GLOBS_PER_QUESTION: usize = 5_000;
+pub(crate) const GLOBS_PER_QUESTION: usize = 10_000;
+/// `@` mentions that are looked up for one instruction file, with all that it imports.
+pub(crate) const MENTIONS_PER_FILE: usize = 2_000;
 /// Diagnostics kept for one file.
 pub(crate) const DIAGNOSTICS_PER_FILE: usize = 1_000;
 /// Frontmatter whose syntax gets a fix as data. It is parsed again for each value that is mended.
