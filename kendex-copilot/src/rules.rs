@@ -49,6 +49,9 @@ impl Default for Platform {
 pub struct CliVersion([u32; 3]);
 
 impl CliVersion {
+    /// The releases that the recorded cases were asked of, oldest first.
+    pub(crate) const MEASURED: [Self; 3] = [Self::new(1, 0, 85), Self::new(1, 0, 92), Self::new(1, 0, 102)];
+
     /// The version with these numbers.
     pub const fn new(major: u32, minor: u32, patch: u32) -> Self {
         Self([major, minor, patch])
@@ -57,7 +60,7 @@ impl CliVersion {
 
 impl Default for CliVersion {
     fn default() -> Self {
-        Self::new(1, 0, 102)
+        Self::MEASURED[Self::MEASURED.len() - 1]
     }
 }
 
@@ -146,13 +149,31 @@ pub(crate) struct Rules {
     pub(crate) skill_settings: bool,
     /// Hooks of type `prompt` do something (cases/hooks/plain-http-and-prompt-skipped).
     pub(crate) prompt_hooks: bool,
+    /// `.claude/rules` gives instructions (cases/instructions/claude-rules-in-1-0-85).
+    pub(crate) claude_rules: bool,
+    /// `paths` scopes an instruction file (cases/instructions/paths-key-in-1-0-85).
+    pub(crate) paths_key: bool,
+    /// `ignoredSkillsLocations` exists (cases/skills/ignored-locations-in-1-0-85).
+    pub(crate) ignored_skill_locations: bool,
+    /// A skill's name may hold a colon (cases/skills/name-with-colon-in-1-0-85).
+    pub(crate) colon_in_skill_names: bool,
+    /// A direct install can be switched off (cases/plugins/direct-always-on-in-1-0-85).
+    pub(crate) direct_plugin_switch: bool,
+    /// A plugin's server file that links to nothing stops the start (cases/plugins/dangling-server-file-in-1-0-85).
+    pub(crate) dangling_plugin_file_stops: bool,
+    /// An `--add-dir` gives hooks (cases/flags/add-dir-hooks-in-1-0-85).
+    pub(crate) added_folder_hooks: bool,
+    /// `--trust-folder` exists (cases/flags/trust-folder-in-1-0-85).
+    pub(crate) trust_folder_flag: bool,
 }
 
 impl Rules {
     pub(crate) fn new(mode: Mode, version: CliVersion) -> Self {
         let interactive = mode == Mode::Interactive;
-        // No release between this one and 1.0.102 is measured, and they count as the newer.
-        let legacy = version <= CliVersion::new(1, 0, 92);
+        // Where the CLI's changelog does not say when a rule came, it counts from just after the last measured release
+        // that lacks it.
+        let since = |patch| version >= CliVersion::new(1, 0, patch);
+        let legacy = !since(93);
         Self {
             legacy_config: legacy,
             repository_session_keys: interactive,
@@ -161,8 +182,8 @@ impl Rules {
             enabled_list_reaches_files: !interactive,
             prompt_mode_variables: !interactive,
             subfolder_trust_reads_settings: interactive,
-            agent_skills: version >= CliVersion::new(1, 0, 22),
-            agent_hooks: version >= CliVersion::new(1, 0, 97),
+            agent_skills: since(22),
+            agent_hooks: since(97),
             platform_commands: !legacy,
             newer_server_keys: !legacy,
             repository_lists: !legacy,
@@ -175,6 +196,14 @@ impl Rules {
             hooks_need_trust: true,
             skill_settings: true,
             prompt_hooks: interactive,
+            claude_rules: since(89),
+            paths_key: since(86),
+            ignored_skill_locations: since(88),
+            colon_in_skill_names: since(88),
+            direct_plugin_switch: since(89),
+            dangling_plugin_file_stops: since(86),
+            added_folder_hooks: since(86),
+            trust_folder_flag: since(100),
         }
     }
 

@@ -49,6 +49,12 @@ impl FileSystem for Disk {
     fn is_executable(&self, path: &Path) -> Option<bool> {
         Some(std::os::unix::fs::MetadataExt::mode(&fs::metadata(path).ok()?) & 0o111 != 0)
     }
+
+    #[cfg(unix)]
+    fn access(&self, path: &Path) -> Option<super::Access> {
+        use std::os::unix::fs::MetadataExt;
+        fs::metadata(path).ok().map(|metadata| super::Access::of_unix(metadata.uid(), metadata.mode()))
+    }
 }
 
 fn kind_of(file_type: fs::FileType) -> FileKind {

@@ -24,6 +24,23 @@ pub enum FileKind {
     Other,
 }
 
+/// Who can change a file. Copilot takes enterprise policy only from files that root alone can change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Access {
+    /// Whether it belongs to root.
+    pub is_owned_by_root: bool,
+    /// Whether its group, or everybody, may write it.
+    pub is_writable_by_others: bool,
+}
+
+impl Access {
+    /// From the user id of a file's owner and its mode bits, as `stat` gives them.
+    pub fn of_unix(owner: u32, mode: u32) -> Self {
+        Self { is_owned_by_root: owner == 0, is_writable_by_others: mode & 0o022 != 0 }
+    }
+}
+
 /// Read access to a tree of files.
 pub trait FileSystem: Send + Sync {
     /// What `path` is, after links are followed.
@@ -56,6 +73,11 @@ pub trait FileSystem: Send + Sync {
     fn is_executable(&self, _path: &Path) -> Option<bool> {
         None
     }
+
+    /// Who can change the file or folder. None, the default, if that is not known.
+    fn access(&self, _path: &Path) -> Option<Access> {
+        None
+    }
 }
 
 impl<T: FileSystem + ?Sized> FileSystem for &T {
@@ -85,6 +107,10 @@ impl<T: FileSystem + ?Sized> FileSystem for &T {
 
     fn is_executable(&self, path: &Path) -> Option<bool> {
         (**self).is_executable(path)
+    }
+
+    fn access(&self, path: &Path) -> Option<Access> {
+        (**self).access(path)
     }
 }
 

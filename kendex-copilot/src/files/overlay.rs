@@ -4,7 +4,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::{FileKind, FileSystem, check_size, confine, locate};
+use super::{Access, FileKind, FileSystem, check_size, confine, locate};
 
 /// Unsaved or planned files, laid over another file system or over nothing.
 ///
@@ -137,6 +137,13 @@ impl FileSystem for Overlay<'_> {
             Answer::File(bytes) => Ok(bytes[..length.min(bytes.len())].to_vec()),
             Answer::Directory => Err(io::ErrorKind::IsADirectory.into()),
             Answer::Base(base) => base.read_start(path, length),
+        }
+    }
+
+    fn access(&self, path: &Path) -> Option<Access> {
+        match self.answer(path).ok()? {
+            Answer::Base(base) => base.access(path),
+            _ => None,
         }
     }
 

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use super::reader::{Document, Memo, Shelf};
+use crate::diagnostic::Fault;
 use crate::locations::Layout;
 use crate::model::agent::{self, AgentFile};
 use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::model::instruction::{self, Fallback, InstructionFile};
 use crate::model::skill::{self, SkillForm};
 use crate::model::{Instruction, Parsing};
-use crate::{Reason, Span};
+use crate::{DiagnosticCode, Reason, Span};
 
 #[derive(Debug)]
 pub(super) struct SkillDocument {
@@ -37,6 +38,11 @@ impl Document for SkillDocument {
         let form = if layout.is_commands() { SkillForm::Command } else { SkillForm::Bundle };
         let (skill, body) = skill::read(text, form, findings)?;
         let name = skill::listed_name(&skill, Self::place_name(path, layout), form, findings)?;
+        if name.contains(':') && !parsing.rules.colon_in_skill_names {
+            let cause = "this release of the CLI accepts no `:` in a name";
+            let fault = Fault::new(DiagnosticCode::InvalidName, &(0..0), cause, "Write `-` in its place.");
+            return Err(findings.reject(fault.of_key("name"), "Copilot drops this skill"));
+        }
         Ok(Self {
             name,
             description: skill.description.unwrap_or_else(|| skill::description_from(body)),
@@ -70,6 +76,9 @@ impl Document for InstructionFile {
         // cases/instructions/frontmatter-edges-elsewhere
         let fallback = if is_outside_the_usual { Fallback::ToPaths } else { Fallback::Never };
         let (mut file, _) = instruction::read(text, fallback, &mut parsing.findings);
+        if !parsing.rules.paths_key {
+            file.instruction.paths = None;
+        }
         let instruction = &file.instruction;
         let (apply_to, exclude_agent) = (instruction.scope().cloned(), instruction.exclude_agent.clone());
         file.instruction = Instruction { apply_to, exclude_agent, ..Instruction::default() };

@@ -12,6 +12,7 @@ mod options;
 mod plugins;
 mod policy;
 mod reader;
+mod release;
 mod resolver;
 mod roots;
 mod settings;
@@ -146,6 +147,7 @@ fn read_context<'a>(reader: &mut Reader<'_>, cwd: PathBuf, options: &'a Options)
     let settings = settings::SettingsView::new(reader, user_layers, &places, &gates, rules);
     let policy = policy::Policy::read(reader, options.policy_dir.as_ref().map(|folder| places.at_cwd(folder)));
     let mut context = Context { options, rules, places, gates, settings, policy, plugins: Vec::new() };
+    release::report(&context, reader);
     context.plugins = plugins::resolve(&context, reader, &config.plugins);
     for folder in context.added_folders() {
         if !reader.is_folder(&folder) {

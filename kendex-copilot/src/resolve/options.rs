@@ -86,8 +86,8 @@ impl Options {
     pub fn from_process() -> Self {
         let variable = |name: &str| Some((name.to_owned(), std::env::var(name).ok()?));
         let policy_dir = match Platform::default() {
-            Platform::Linux => Some("/etc/github-copilot".into()),
-            Platform::Macos => Some("/Library/Application Support/GitHubCopilot".into()),
+            Platform::Linux => Some(super::policy::LINUX_FOLDER.into()),
+            Platform::Macos => Some(super::policy::MACOS_FOLDER.into()),
             Platform::Windows => {
                 std::env::var_os("ProgramFiles").map(|folder| Path::new(&folder).join("GitHubCopilot"))
             }

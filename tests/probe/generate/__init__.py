@@ -1,7 +1,7 @@
 """Seeded trees that mix every kind of customization, written as people really type and save them."""
 
 from ..case import Json
-from . import documents, flags, hooks, layout, plugins, servers, settings
+from . import documents, flags, hooks, layout, plugins, policy, servers, settings
 from .draft import Draft, FocusedDraft
 
 
@@ -15,5 +15,6 @@ def generate(seed: int, mode: str, *, focused: bool = False, with_flags: bool = 
     settings.write(draft)
     run = {"flags": flags.choose(draft)} if with_flags else {}
     layout.link(draft)
-    ask = {"hooks": [{"event": "sessionStart"}]}
+    policy.scatter(draft)  # after the links, which the CLI would reject here
+    ask = {"hooks": [{"event": "sessionStart"}]} if draft.hooks_can_run else {}
     return {"about": f"Generated from seed {seed}", **draft.case(), **run, "ask": ask}

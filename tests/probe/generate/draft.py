@@ -43,7 +43,7 @@ class Draft(Dice):
         self.mode = mode
         self.files: dict[str, Json] = {}
         self.env: dict[str, str] = {}
-        self.git = True
+        self.git = self.hooks_can_run = True
         self.root = self.cwd = "repo"
         self.config = "home/.copilot"
         self.state: Json = {}  # config.json

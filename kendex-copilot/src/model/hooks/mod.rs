@@ -175,6 +175,13 @@ impl EventHooks {
 }
 
 impl CommandHook {
+    /// Whether it has no command for any platform. Only a policy file can load such a hook.
+    pub(crate) fn is_blank(&self) -> bool {
+        [Platform::Linux, Platform::Macos, Platform::Windows]
+            .into_iter()
+            .all(|platform| self.command_on(platform).is_none())
+    }
+
     /// A hook that runs this Bash command for every call.
     pub fn new(bash: impl Into<String>) -> Self {
         Self { bash: Some(bash.into()), ..Self::default() }

@@ -169,3 +169,9 @@ pub fn parse_settings(text: &str, layer: SettingsLayer) -> Parsed<Settings> {
 pub fn write_settings(settings: &Settings) -> String {
     json::write(settings.to_members().finish(&settings.extra))
 }
+
+/// Checks a value by the rule for that key of the user's settings. Managed settings share some of those rules.
+pub(crate) fn check_as_users(key: &str, node: &Node) -> crate::syntax::Checked<()> {
+    let known = user_keys::USER_KEYS.iter().find(|known| known.name == key);
+    known.map_or(Ok(()), |known| known.shape.check(node))
+}

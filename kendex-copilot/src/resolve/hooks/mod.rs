@@ -88,13 +88,13 @@ fn why_none_runs(context: &Context<'_>, source: &HookSource, repository_switch: 
     if source.origin == Origin::Policy {
         return None;
     }
-    let is_forced = source.plugin.is_some_and(|plugin| context.plugins[plugin].forced);
+    let plugin = source.plugin.map(|plugin| &context.plugins[plugin]);
     // A listed folder brings its own lack of trust. An added one needs the project's (cases/flags/add-dir-untrusted).
     let needs_trust = matches!(source.origin, Origin::Project | Origin::Flag);
     // The repository's switch stops personal hooks too, but not the hook files of an added folder
     // (cases/hooks/repo-switch-stops-all, cases/flags/add-dir-has-its-own-hook-switch).
     let obeys_repository = source.origin != Origin::Flag || source.agent.is_some();
-    (context.policy.blocks_hooks(source.origin, is_forced))
+    (context.policy.blocks_hooks(source.origin, plugin))
         .or_else(|| off_in_sdk_session(context, source.origin))
         .or_else(|| source.off.clone())
         .or_else(|| context.gates.hooks.clone().filter(|_| needs_trust))

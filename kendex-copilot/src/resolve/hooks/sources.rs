@@ -27,7 +27,7 @@ pub(in crate::resolve) fn in_run_order(
 ) -> Vec<HookSource> {
     let repository = repository_folder(context);
     let mut list = Sources::default();
-    list.add_policy(reader, context.policy.hook_folder());
+    list.all.extend(context.policy.hooks(reader));
     list.add_folders(reader, context.user_source(&USER_HOOKS));
     list.add_users_inline(context);
     let of_sdk = context.sdk_list(|sdk| &sdk.hook_directories);
@@ -36,7 +36,9 @@ pub(in crate::resolve) fn in_run_order(
     list.add_inline(repository_layers, Origin::Project);
     let listed = context.repository_list(reader, "hookDirectories", Layout::HookFiles);
     list.add_folders(reader, listed);
-    list.add_added_folders(context, reader);
+    if context.rules.added_folder_hooks {
+        list.add_added_folders(context, reader);
+    }
     list.all.extend(context.plugin_hooks(reader));
     if repository != context.places.hook_root {
         let passed_over = Source::at(&context.places.hook_root, &PROJECT_HOOKS, Origin::Project);
@@ -88,13 +90,6 @@ impl Sources {
                 source.off.get_or_insert_with(|| switch.clone());
             }
         }
-    }
-
-    /// Policy files come from the top level only, in ascending order.
-    fn add_policy(&mut self, reader: &mut Reader<'_>, folder: Option<PathBuf>) {
-        self.add_folders(reader, Source::all(folder.clone(), Layout::HookFiles, Origin::Policy));
-        self.all.retain(|source| source.path.parent() == folder.as_deref());
-        self.all.reverse();
     }
 
     /// Each settings file adds its hooks to those of the others (cases/hooks/local-inline-adds-to-shared).

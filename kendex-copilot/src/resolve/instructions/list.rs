@@ -19,12 +19,27 @@ pub(super) struct List {
     texts: Claims<String, PathBuf>,
     /// The project's scoped files by name, in a release where those clash.
     scoped_names: Option<Claims<(Layout, String), PathBuf>>,
+    reads_claude_rules: bool,
 }
 
 impl List {
     pub(super) fn new(rules: Rules) -> Self {
         let scoped_names = rules.scoped_names_clash.then(Claims::new);
-        Self { rows: Vec::new(), active_paths: HashSet::new(), texts: Claims::new(), scoped_names }
+        Self {
+            rows: Vec::new(),
+            active_paths: HashSet::new(),
+            texts: Claims::new(),
+            scoped_names,
+            reads_claude_rules: rules.claude_rules,
+        }
+    }
+
+    /// cases/instructions/claude-rules-in-1-0-85
+    fn unknown_to_release(&self, source: &Source) -> Option<Reason> {
+        (source.layout == Layout::Rules && !self.reads_claude_rules).then(|| {
+            Reason::new(DiagnosticCode::UnreadFile, "this release of the CLI does not read `.claude/rules`")
+                .in_file(&source.folder)
+        })
     }
 
     pub(super) fn into_rows(self) -> Vec<ResolvedInstruction> {
@@ -79,6 +94,7 @@ impl List {
         for found in &scan.found {
             let reason = match &found.document {
                 Ok(file) => (source.off.clone())
+                    .or_else(|| self.unknown_to_release(source))
                     .or_else(|| excluded(file, &found.path))
                     .or_else(|| self.claim_scoped_name(reader, source, found)),
                 Err(reason) => Some(reason.clone()),

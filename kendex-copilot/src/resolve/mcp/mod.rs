@@ -183,8 +183,7 @@ impl<'a> Switches<'a> {
 
     fn stop(&self, entry: Entry<'_>, server: &McpServer) -> Option<Reason> {
         let name = &entry.placed.name;
-        let is_forced = entry.source.plugin.is_some_and(|plugin| self.context.plugins[plugin].forced);
-        (self.context.policy.blocks_server(name, server, is_forced))
+        (self.context.policy.blocks_server(name, server, &self.context.options.env))
             .or_else(|| self.stop_by_name(name))
             .or_else(|| self.stop_by_own_key(entry, server))
     }

@@ -74,7 +74,8 @@ impl Installed<'_> {
 
     fn why_off(&self, context: &Context<'_>) -> ByPart<Option<Reason>> {
         if self.record.is_direct() {
-            return ByPart::same(context.discovery_off().or_else(|| self.off_if_unnamed.clone()));
+            let by_record = self.off_if_unnamed.clone().filter(|_| context.rules.direct_plugin_switch);
+            return ByPart::same(context.discovery_off().or(by_record));
         }
         let id = format!("{}@{}", self.record.name, self.record.marketplace);
         readings(context).zip(self.superseded.clone()).map(|(reading, superseded)| {

@@ -33,9 +33,6 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
     plugins.extend(switch::never_found(context, reader, &plugins));
     plugins.extend(flags::plugins(context, reader));
     switch_off_repeated_folders(&mut plugins);
-    for plugin in &mut plugins {
-        plugin.forced = context.policy.plugin_switch(&plugin.row.id).is_some_and(|off| off.is_none());
-    }
     plugins
 }
 
@@ -68,8 +65,6 @@ pub(super) enum Rank {
 
 pub(super) struct Plugin {
     pub(super) row: ResolvedPlugin,
-    /// Whether policy switches it on.
-    pub(super) forced: bool,
     /// Whether it loads in place, from a directory marketplace.
     pub(super) in_place: bool,
     /// Why its hooks do not run. The row's reason is about its other parts.
@@ -101,7 +96,6 @@ impl Plugin {
         };
         Self {
             row,
-            forced: false,
             in_place: false,
             hooks_off: off,
             rank: Rank::Low,

@@ -76,7 +76,7 @@ impl Plugin {
 /// Whether the file is there, and Copilot accepts it.
 fn add_server_file(reader: &mut Reader<'_>, path: &Path, sources: &mut Vec<ServerSource>) -> bool {
     // cases/plugins/dangling-server-file
-    if reader.is_dangling_link(path) {
+    if reader.rules().dangling_plugin_file_stops && reader.is_dangling_link(path) {
         let message = "this link leads to nothing, so Copilot does not start";
         reader.report_startup_error(
             Diagnostic::error(DiagnosticCode::Unreadable, message).in_file(path).with_fix("Repair or remove it."),

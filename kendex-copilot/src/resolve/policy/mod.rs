@@ -1,23 +1,25 @@
-//! Enterprise policy from files. These rules follow GitHub's reference; none of them could be measured.
+//! What enterprise policy shuts out. `managed` reads `managed-settings.json`, and `hooks` the files of `policy.d`.
 
+mod file;
+mod hooks;
+mod managed;
 mod servers;
 
 use std::path::{Path, PathBuf};
 
 use super::Origin;
+use super::hooks::HookSource;
+use super::plugins::Plugin;
 use super::reader::Reader;
-use crate::diagnostic::Findings;
-use crate::model::settings::members_of;
-use crate::model::{McpServer, Parsing, SettingPart, SettingsLayer};
+use crate::model::{McpServer, SettingPart};
 use crate::paths::normalize;
 use crate::pattern::matcher::whole_match;
-use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Fields, Node};
-use crate::{DiagnosticCode, Map, Reason, Span, Value, locations};
-use servers::ServerRule;
+use crate::{DiagnosticCode, Map, Reason, Value, locations};
+pub(super) use file::{LINUX_FOLDER, MACOS_FOLDER};
+use managed::ManagedSettings;
 
 /// A kind that `strictPluginOnlyCustomization` can lock.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Surface {
     Skills,
     Agents,
@@ -25,22 +27,27 @@ pub(super) enum Surface {
     Servers,
 }
 
-/// In the order of [`Surface`].
-const SURFACES: [&str; 4] = ["skills", "agents", "hooks", "mcp"];
+impl Surface {
+    const ALL: [Self; 4] = [Self::Skills, Self::Agents, Self::Hooks, Self::Servers];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Skills => "skills",
+            Self::Agents => "agents",
+            Self::Hooks => "hooks",
+            Self::Servers => "mcp",
+        }
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Policy {
     folder: Option<PathBuf>,
     path: PathBuf,
-    key_spans: Map<Span>,
-    locked: Vec<String>,
-    managed_hooks_only: bool,
-    managed_servers_only: bool,
-    allowed_servers: Option<Vec<ServerRule>>,
-    denied_servers: Vec<ServerRule>,
-    plugins: Map<bool>,
-    marketplaces: Vec<SettingPart>,
-    allowed_marketplaces: Option<Vec<Value>>,
+    /// Empty if the file is absent or unusable (cases/policy/bad-value-fails-closed).
+    managed: ManagedSettings,
+    /// Why Copilot cannot use the file. It then blocks every server, and forces its sandbox on.
+    unusable: Option<Reason>,
 }
 
 impl Policy {
@@ -48,80 +55,75 @@ impl Policy {
         let Some(path) = folder.as_ref().map(|folder| locations::MANAGED_SETTINGS.under(folder)) else {
             return Self::default();
         };
-        let policy = reader.parse(&path, |text, Parsing { findings, .. }| {
-            Self::parse(text, &path, findings)
-                .map_err(|faults| findings.reject(faults, "this library cannot tell what the policy enforces"))
-        });
-        Self { folder, path, ..policy.and_then(Result::ok).unwrap_or_default() }
+        match managed::read(reader, &path).unwrap_or_else(|| Ok(ManagedSettings::default())) {
+            Ok(managed) => Self { folder, path, managed, unusable: None },
+            Err(reason) => Self { folder, path, managed: ManagedSettings::default(), unusable: Some(reason) },
+        }
     }
 
-    fn parse(text: &str, path: &Path, findings: &Findings<'_>) -> Checked<Self> {
-        let document = json::parse_object(text, Dialect::Commented)?;
-        let mut fields = Fields::new(&document);
-        let policy = Self {
-            key_spans: document
-                .members()
-                .iter()
-                .map(|member| (&member.key, findings.span(&member.key_range)))
-                .collect(),
-            locked: fields.optional("strictPluginOnlyCustomization", read_surfaces).unwrap_or_default(),
-            managed_hooks_only: fields.optional("allowManagedHooksOnly", Node::boolean).unwrap_or_default(),
-            managed_servers_only: fields.optional("allowManagedMcpServersOnly", Node::boolean).unwrap_or_default(),
-            allowed_servers: fields.optional("allowedMcpServers", servers::read_rules),
-            denied_servers: fields.optional("deniedMcpServers", servers::read_rules).unwrap_or_default(),
-            plugins: fields.optional("enabledPlugins", Node::boolean_map).unwrap_or_default(),
-            marketplaces: members_of(&document, "extraKnownMarketplaces", SettingsLayer::User, path, findings),
-            allowed_marketplaces: fields
-                .optional("strictKnownMarketplaces", |node| Ok(node.list()?.iter().map(Node::to_value).collect())),
-            ..Self::default()
-        };
-        fields.finish().map(|_| policy)
+    /// The policy's own hooks, in run order.
+    pub(super) fn hooks(&self, reader: &mut Reader<'_>) -> Vec<HookSource> {
+        self.folder.as_ref().map(|folder| hooks::read_folder(reader, folder)).unwrap_or_default()
     }
 
-    pub(super) fn hook_folder(&self) -> Option<PathBuf> {
-        Some(locations::POLICY_HOOKS.under(self.folder.as_ref()?))
-    }
-
+    /// These replace the user's of the same name (cases/policy/marketplace-replaced).
     pub(super) fn marketplaces(&self) -> &[SettingPart] {
-        &self.marketplaces
+        &self.managed.marketplaces
     }
 
+    /// cases/policy/plugins-only, cases/policy/one-kind-locked
     pub(super) fn locks(&self, surface: Surface, origin: Origin) -> Option<Reason> {
-        let name = SURFACES[surface as usize];
-        let locked =
-            !matches!(origin, Origin::Plugin | Origin::Policy) && self.locked.iter().any(|locked| locked == name);
-        locked.then(|| self.block("strictPluginOnlyCustomization", &format!("allows `{name}` only from plugins")))
+        let effect = match (surface, origin) {
+            _ if !self.managed.locked.contains(&surface) => return None,
+            // The CLI's own schema says that plugins keep their servers, but they do not.
+            (Surface::Servers, _) => "locks `mcp`, which blocks every configured server".to_owned(),
+            (_, Origin::Plugin | Origin::Policy) => return None,
+            _ => format!("allows `{}` only from plugins", surface.name()),
+        };
+        Some(self.block("strictPluginOnlyCustomization", &effect))
     }
 
-    /// `forced` is for a plugin that the policy itself switches on.
-    pub(super) fn blocks_hooks(&self, origin: Origin, forced: bool) -> Option<Reason> {
-        let unmanaged = self.managed_hooks_only && origin != Origin::Policy && !forced;
-        unmanaged
+    pub(super) fn blocks_hooks(&self, origin: Origin, plugin: Option<&Plugin>) -> Option<Reason> {
+        let is_managed = origin == Origin::Policy || plugin.is_some_and(|plugin| self.manages(plugin));
+        (self.managed.hooks_only && !is_managed)
             .then(|| self.block("allowManagedHooksOnly", "allows only its own hooks"))
             .or_else(|| self.locks(Surface::Hooks, origin))
     }
 
-    pub(super) fn blocks_server(&self, name: &str, server: &McpServer, forced: bool) -> Option<Reason> {
-        match &self.allowed_servers {
-            _ if self.denied_servers.iter().any(|rule| rule.matches(name, server)) => {
-                Some(self.block("deniedMcpServers", "denies this server"))
-            }
-            _ if self.managed_servers_only && forced => None,
-            Some(rules) if !servers::admits(rules, name, server) => {
-                Some(self.block("allowedMcpServers", "does not allow this server"))
-            }
-            None if self.managed_servers_only => {
-                Some(self.block("allowManagedMcpServersOnly", "allows only its own servers"))
-            }
-            _ => None,
+    /// Only a copy that is installed from a marketplace can count as the policy's own (cases/policy/managed-hooks-only).
+    fn manages(&self, plugin: &Plugin) -> bool {
+        let is_installed_copy = plugin.row.marketplace.is_some() && !plugin.in_place;
+        is_installed_copy && self.managed.plugins.get(&plugin.row.id) == Some(&true)
+    }
+
+    /// `env` gives the variables that a rule or the server may name.
+    pub(super) fn blocks_server(&self, name: &str, server: &McpServer, env: &Map<String>) -> Option<Reason> {
+        // cases/policy/comment-fails-closed
+        if let Some(cause) = &self.unusable {
+            let message = "Copilot cannot use the enterprise policy's file, and so starts no server";
+            return Some(Reason { code: DiagnosticCode::BlockedByPolicy, message: message.into(), ..cause.clone() });
         }
+        let candidate = servers::Candidate { name, server, env };
+        // cases/policy/denied-by-name
+        if self.managed.denied_servers.iter().any(|rule| candidate.matches(rule)) {
+            return Some(self.block("deniedMcpServers", "denies this server"));
+        }
+        // Neither `allowedMcpServers` nor a plugin that the policy switches on gets past it
+        // (cases/policy/managed-servers-only).
+        if self.managed.servers_only {
+            return Some(self.block("allowManagedMcpServersOnly", "blocks every configured server"));
+        }
+        let is_allowed = self.managed.allowed_servers.as_ref().is_none_or(|rules| candidate.is_admitted_by(rules));
+        (!is_allowed).then(|| self.block("allowedMcpServers", "does not allow this server"))
     }
 
-    /// Whether the policy pins a plugin: then the reason, if it pins it off.
+    /// Whether the policy decides for a plugin: then the reason, if it switches it off (cases/policy/plugins-pinned-off).
     pub(super) fn plugin_switch(&self, id: &str) -> Option<Option<Reason>> {
-        self.plugins.get(id).map(|on| (!on).then(|| self.block("enabledPlugins", "switches this plugin off")))
+        let is_on = *self.managed.plugins.get(id)?;
+        Some((!is_on).then(|| self.block("enabledPlugins", "switches this plugin off")))
     }
 
+    /// cases/policy/no-marketplace-allowed, cases/policy/marketplace-pattern
     pub(super) fn blocks_marketplace(&self, folder: &Path) -> Option<Reason> {
         let allows = |entry: &Value| {
             let text = |key| entry.get(key).and_then(Value::as_str);
@@ -133,19 +135,12 @@ impl Policy {
                 _ => false,
             }
         };
-        let allowed = self.allowed_marketplaces.as_ref().is_none_or(|entries| entries.iter().any(allows));
-        (!allowed).then(|| self.block("strictKnownMarketplaces", "does not allow its marketplace"))
+        let is_allowed = self.managed.allowed_marketplaces.as_ref().is_none_or(|entries| entries.iter().any(allows));
+        (!is_allowed).then(|| self.block("strictKnownMarketplaces", "does not allow its marketplace"))
     }
 
     fn block(&self, key: &str, effect: &str) -> Reason {
         let reason = Reason::new(DiagnosticCode::BlockedByPolicy, format!("enterprise policy {effect}"));
-        reason.in_file(&self.path).by_key(key).at(self.key_spans.get(key).copied())
-    }
-}
-
-fn read_surfaces(node: &Node) -> Checked<Vec<String>> {
-    match node.data {
-        Data::Bool(all) => Ok(SURFACES.iter().filter(|_| all).map(|&name| name.to_owned()).collect()),
-        _ => node.list()?.iter().map(|item| item.one_of(&SURFACES)).collect(),
+        reason.in_file(&self.path).by_key(key).at(self.managed.key_spans.get(key).copied())
     }
 }

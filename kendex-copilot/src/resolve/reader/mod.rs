@@ -21,7 +21,7 @@ pub(super) use walk::{Found, Scan};
 use watch::WatchList;
 use work::{Work, refusal};
 
-use crate::files::{FileKind, FileSystem};
+use crate::files::{Access, FileKind, FileSystem};
 use crate::limits::FILE_BYTES;
 use crate::locations::Layout;
 use crate::model::Parsing;
@@ -49,6 +49,10 @@ pub(super) struct Finished {
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules) -> Self {
         Self { files, memo, rules, work: Work::default(), report: Report::default(), watch: WatchList::default() }
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        self.rules
     }
 
     pub(super) fn kind(&mut self, path: &Path) -> Option<FileKind> {
@@ -89,6 +93,11 @@ impl<'a> Reader<'a> {
     /// None if the file system does not tell.
     pub(super) fn is_executable(&self, path: &Path) -> Option<bool> {
         self.files.is_executable(path)
+    }
+
+    /// None if the file system does not tell.
+    pub(super) fn access(&self, path: &Path) -> Option<Access> {
+        self.files.access(path)
     }
 
     /// The first bytes of a file that is no configuration, such as a script. A failure is not reported.

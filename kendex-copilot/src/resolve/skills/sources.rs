@@ -65,7 +65,7 @@ fn unread_in_sdk_session(context: &Context<'_>, source: &Source) -> Option<Reaso
 /// An entry must cover a whole scanned folder, and never reaches commands (cases/skills/ignored-locations-limits).
 fn switch_off_ignored_locations(context: &Context<'_>, sources: &mut [Source]) {
     const KEY: &str = "ignoredSkillsLocations";
-    if !context.rules.skill_settings {
+    if !context.rules.skill_settings || !context.rules.ignored_skill_locations {
         return;
     }
     for part in parts(&context.settings.user, KEY) {

@@ -36,6 +36,15 @@ impl<'a> HookStart<'a> {
     pub(in crate::resolve) fn obstacle(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
         let context = self.context;
         let fatal = |obstacle| HookObstacle { obstacle, fails_the_hook: true };
+        // cases/policy/hooks-in-claude-spelling
+        if self.hook.is_blank() {
+            let cause = "under a PascalCase event of a policy file, Copilot runs no group, no `command` and no entry \
+                         without a `type`";
+            return Some(fatal(Obstacle::new(
+                cause,
+                "Use the event's camelCase name, with its entries in one flat list.",
+            )));
+        }
         if self.hook.command_on(context.options.platform).is_none() {
             let cause = format!("there is no command for {}", context.options.platform);
             return Some(fatal(Obstacle::new(cause, "Give both `bash` and `powershell`, or `command`.")));

@@ -7,6 +7,7 @@ mod hostile;
 mod policy;
 #[cfg(unix)]
 mod reasons;
+mod release;
 mod startable;
 #[cfg(unix)]
 mod tool_answers;
