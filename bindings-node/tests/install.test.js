@@ -58,7 +58,7 @@ test("a stranger's file is a conflict, and a newer lock is refused", (context) =
   fs.mkdirSync(path.join(dir, ".github/hooks"), { recursive: true });
   fs.writeFileSync(path.join(dir, ".github/hooks/guard.sh"), "mine");
   assert.throws(() => copilot.applyInstall(copilot.planInstall(request, machine)), { code: "conflict" });
-  fs.writeFileSync(path.join(dir, ".github/kendex-copilot.lock"), '{"version": 2}');
+  fs.writeFileSync(path.join(dir, ".github/kendex-copilot.lock"), '{"version": 99}');
   assert.throws(() => copilot.planInstall(request, machine), { code: "unsupported-version" });
 });
 

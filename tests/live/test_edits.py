@@ -80,7 +80,7 @@ def test_a_skill_a_hook_and_a_server_go_off_and_on_again(echo_server):
         assert (root / USER).read_text().startswith("// Mine.\n")
 
 
-def test_a_server_goes_on_wherever_it_was_switched_off(echo_server):
+def test_a_server_goes_on_wherever_it_was_switched_off_except_in_a_plugins_own_file(echo_server):
     off = {**echo_server, "disabled": True}
     plugin_files, record = installed("direct", "")
     files = {
@@ -92,10 +92,11 @@ def test_a_server_goes_on_wherever_it_was_switched_off(echo_server):
         USER: {"json": {"disabledMcpServers": ["listed", "plugged"]}},
         SHARED: {"json": {"disabledMcpServers": ["listed"]}},
     }
-    names = ["project", "listed", "personal", "plugged"]
+    names = ["project", "listed", "personal"]
     with probe.scratch_tree({"files": files}) as root:
         assert session(root)[0] == {"direct"}
-        assert edit(root, *(copilot.ConfigEditSwitchMcpServer(name=name, enabled=True) for name in names)) == [True] * 4
+        assert edit(root, *(copilot.ConfigEditSwitchMcpServer(name=name, enabled=True) for name in names)) == [True] * 3
+        assert edit(root, copilot.ConfigEditSwitchMcpServer(name="plugged", enabled=True)) == [False]
         assert session(root)[0] == session(root, "interactive")[0] == {"direct", *names}
 
 

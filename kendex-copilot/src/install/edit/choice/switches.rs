@@ -1,5 +1,7 @@
 //! Switches a skill, a hook, a server or a plugin on or off.
 
+use std::path::PathBuf;
+
 use super::Chooser;
 use super::settings::{PLUGINS, SettingName};
 use crate::install::edit::files::KeyPath;
@@ -36,29 +38,30 @@ impl Chooser<'_> {
         let is_winner = |status| !matches!(status, Status::Shadowed | Status::Invalid);
         let server = self.state.mcp_servers.iter().find(|row| row.name == name && is_winner(row.status));
         let Some(server) = server.filter(|_| enabled && self.layer.is_none()) else { return Ok(()) };
-        if !matches!(server.origin, Origin::User | Origin::Project) {
-            // The entry is in a plugin or a flag, which is not ours to change. The user's list overrules its `disabled`.
-            let is_disabled_by_entry =
-                server.reason.as_ref().is_some_and(|reason| reason.key.as_deref() == Some("disabled"));
-            if is_disabled_by_entry {
-                self.files.add_to_list(&self.files.setting(User, "enabledMcpServers")?, name)?;
-            }
-            return Ok(());
-        }
-        // For a file of servers that list works in prompt runs alone, so the entry itself is changed.
         let file = match server.origin {
             // The state names a linked file by its target, which may lie anywhere.
             Origin::User => Some(self.files.path(User)?.with_file_name(locations::USER_MCP_SERVERS.path)),
             _ => server.path.clone(),
         };
-        let Some(file) = file else { return Ok(()) };
-        for keys in [vec!["mcpServers", name, "disabled"], vec![name, "disabled"]] {
-            let key = KeyPath { file: file.clone(), keys: keys.into_iter().map(Into::into).collect() };
-            if self.files.get(&key)? == Some(true.into()) {
-                return self.files.set(&key, &false.into());
+        let disabled_key = file.and_then(|file| self.disabled_key(file, name));
+        // The entry may be in a flag, where only the reason shows its key.
+        let is_reason = server.reason.as_ref().is_some_and(|reason| reason.key.as_deref() == Some("disabled"));
+        match disabled_key {
+            // For these files `enabledMcpServers` works in prompt runs alone, so the entry itself is changed.
+            Some(key) if matches!(server.origin, Origin::User | Origin::Project) => self.files.set(&key, &false.into()),
+            // That list does reach the server of a flag. Nothing reaches a plugin's, whose file is not ours to change.
+            key if server.origin == Origin::Flag && (key.is_some() || is_reason) => {
+                self.files.add_to_list(&self.files.setting(User, "enabledMcpServers")?, name)
             }
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// The `disabled` of a server's entry, if it is true. A file of servers may have a wrapper or be a bare map.
+    fn disabled_key(&self, file: PathBuf, name: &str) -> Option<KeyPath> {
+        let top = KeyPath { file, keys: Vec::new() };
+        let keys = [top.join("mcpServers"), top].map(|servers| servers.join(name).join("disabled"));
+        keys.into_iter().find(|key| self.files.get(key).is_ok_and(|value| value == Some(true.into())))
     }
 
     pub(super) fn switch_plugin(&mut self, id: &str, enabled: bool) -> Result<()> {
