@@ -39,7 +39,8 @@ fn round(agents: usize) -> Outcome<[Duration; 3]> {
         Ok(apply_install(&plan)?.changed.len())
     };
     let (start, cpu_start) = (Instant::now(), cpu_time());
-    assert_eq!(install()?, agents + 1);
+    // Each agent has a file and a record in the lock, beside the lock file itself.
+    assert_eq!(install()?, 2 * agents + 1);
     let (first, cpu) = (start.elapsed(), cpu_time() - cpu_start);
     assert_eq!(install()?, 0);
     Ok([first, cpu, start.elapsed() - first])

@@ -5,28 +5,29 @@ use std::path::{Path, PathBuf};
 
 use super::disk::Destination;
 use super::outcome::InstallItem;
+use crate::locations::{CLAUDE_FOLDER, DOT_MCP_SERVERS};
 use crate::render::{DeclarationKind, SHARED_SKILLS, adapted_commands, without_copilot_skip};
 use crate::{Diagnostic, DiagnosticCode, ResolvedHook, State};
 
 /// One note for each declared kind of which Copilot also loads some of Claude Code's.
 pub(super) fn notes(items: &[InstallItem], state: &State, destination: &Destination) -> Vec<Diagnostic> {
-    use DeclarationKind::*;
-    let agents = state.agents.iter().filter(|row| row.reason.is_none()).map(|row| &row.path).collect();
-    let skills = state.skills.iter().filter(|row| row.reason.is_none()).map(|row| &row.path).collect();
-    let servers = state.mcp_servers.iter().filter(|row| row.reason.is_none()).flat_map(|row| &row.path).collect();
-    let loaded: [(&[DeclarationKind], &str, Vec<&PathBuf>); 4] = [
-        (&[Agent], "agents", agents),
-        (&[Skill, Command], "skills and commands", skills),
-        (&[Hook], "hooks", claude_hooks(state).map(|row| &row.path).collect()),
-        (&[McpServer], "servers", servers),
-    ];
     let mut notes = Vec::new();
-    for (_, what, paths) in loaded.iter().filter(|(kinds, ..)| items.iter().any(|item| kinds.contains(&item.kind))) {
-        let message =
-            format!("Copilot also loads Claude Code's {what}, such as this one; an install leaves them alone");
-        let example = paths.iter().find(|path| is_claudes(path, state));
-        notes.extend(example.map(|path| Diagnostic::info(DiagnosticCode::CrossRead, message).in_file(path)));
-    }
+    let mut note = |kinds: &[DeclarationKind], what: &str, example: Option<&PathBuf>| {
+        if let Some(path) = example.filter(|_| items.iter().any(|item| kinds.contains(&item.kind))) {
+            let message =
+                format!("Copilot also loads Claude Code's {what}, such as this one; an install leaves them alone");
+            notes.push(Diagnostic::info(DiagnosticCode::CrossRead, message).in_file(path));
+        }
+    };
+    let of_claude = |path: &&PathBuf| is_claudes(path, state);
+    let mut agents = state.agents.iter().filter(|row| row.reason.is_none()).map(|row| &row.path);
+    let mut skills = state.skills.iter().filter(|row| row.reason.is_none()).map(|row| &row.path);
+    let mut servers = state.mcp_servers.iter().filter(|row| row.reason.is_none()).flat_map(|row| &row.path);
+    note(&[DeclarationKind::Agent], "agents", agents.find(of_claude));
+    note(&[DeclarationKind::Skill, DeclarationKind::Command], "skills and commands", skills.find(of_claude));
+    note(&[DeclarationKind::Hook], "hooks", claude_hooks(state).next().map(|row| &row.path));
+    note(&[DeclarationKind::McpServer], "servers", servers.find(of_claude));
+
     let shared = destination.path(SHARED_SKILLS);
     if items.iter().any(|item| item.enabled && item.paths.first().is_some_and(|path| path.starts_with(&shared))) {
         let message = "other tools read this folder too, and so get its skills; a copy delivery is for Copilot alone";
@@ -71,5 +72,5 @@ fn claude_hooks(state: &State) -> impl Iterator<Item = &ResolvedHook> {
 
 fn is_claudes(path: &Path, state: &State) -> bool {
     path.strip_prefix(&state.roots.root)
-        .is_ok_and(|rest| rest.iter().any(|part| part == ".claude" || part == ".mcp.json"))
+        .is_ok_and(|rest| rest.iter().any(|part| part == CLAUDE_FOLDER || part == DOT_MCP_SERVERS.path))
 }

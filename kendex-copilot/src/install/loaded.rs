@@ -37,6 +37,8 @@ pub(super) struct Loaded<'a> {
     /// The files that lose to each winner.
     losers: HashMap<Key<'a>, Vec<&'a Path>>,
     warnings: HashMap<&'a Path, Vec<Diagnostic>>,
+    /// For each hook file and server whose program cannot start, the finding that says so.
+    cannot_run: HashMap<Key<'a>, &'a Diagnostic>,
 }
 
 impl<'a> Loaded<'a> {
@@ -48,6 +50,7 @@ impl<'a> Loaded<'a> {
             real_loaded: OnceCell::new(),
             losers: HashMap::new(),
             warnings: warnings_by_file(state),
+            cannot_run: programs_that_cannot_start(state),
         };
         let agents = state.agents.iter().map(|row| (&row.path, &row.reason));
         let skills = state.skills.iter().map(|row| (&row.path, &row.reason));
@@ -119,11 +122,12 @@ impl<'a> Loaded<'a> {
         own_file.and_then(|path| self.warnings.get(path.as_path())).map_or(&[], Vec::as_slice)
     }
 
-    /// The finding that a hook which loads has a program that cannot start.
-    pub(super) fn why_it_cannot_run(&self, item: &InstallItem) -> Option<&Diagnostic> {
-        let cannot_run =
-            |found: &&Diagnostic| matches!(found.code, DiagnosticCode::HookDeniesAll | DiagnosticCode::HookCannotRun);
-        self.warnings_on(item).iter().find(cannot_run).filter(|_| item.kind == DeclarationKind::Hook)
+    /// The finding that the program of a hook or a server cannot start, although Copilot loads the item.
+    pub(super) fn why_it_cannot_run(&self, item: &InstallItem) -> Option<&'a Diagnostic> {
+        let path = self.as_resolved(item, item.paths.first()?);
+        let finding = self.cannot_run.get(&(path.as_path(), entry_name(item))).copied();
+        // An agent is of use without its own hooks, so for it this stays a warning.
+        finding.filter(|_| item.kind != DeclarationKind::Agent)
     }
 
     /// The state names a linked file of servers by its target, and any other file by its link.
@@ -134,6 +138,22 @@ impl<'a> Loaded<'a> {
 
 fn entry_name(item: &InstallItem) -> &str {
     if item.kind.shared_key().is_some() { &item.name } else { "" }
+}
+
+/// A note counts too: a script that only a later build brings cannot start now either.
+fn programs_that_cannot_start(state: &State) -> HashMap<Key<'_>, &Diagnostic> {
+    let mut found = HashMap::new();
+    for finding in &state.diagnostics {
+        let name = match finding.code {
+            DiagnosticCode::HookDeniesAll | DiagnosticCode::HookCannotRun => Some(""),
+            DiagnosticCode::ServerCannotStart => finding.item.as_deref(),
+            _ => None,
+        };
+        if let Some(key) = finding.path.as_deref().zip(name) {
+            found.entry(key).or_insert(finding);
+        }
+    }
+    found
 }
 
 /// The state's warnings, and one for each hook of an agent that does not run.

@@ -38,7 +38,10 @@ impl ServerCommand<'_> {
         let severity = if obstacle.awaits_build { Severity::Info } else { Severity::Warning };
         let message = format!("the server {} cannot start: {}", quoted(self.name), obstacle.cause);
         let diagnostic = Diagnostic::new(severity, DiagnosticCode::ServerCannotStart, message).at(self.span);
-        reader.report(Diagnostic { path: self.path.map(Into::into), ..diagnostic.with_fix(obstacle.fix) });
+        reader.report(Diagnostic {
+            path: self.path.map(Into::into),
+            ..diagnostic.of_item(self.name).with_fix(obstacle.fix)
+        });
     }
 
     fn obstacle(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Obstacle> {
