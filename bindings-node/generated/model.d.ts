@@ -346,6 +346,84 @@ export interface InstructionInit {
   body?: string | undefined;
 }
 
+/** A file of language servers. */
+export interface LspConfig {
+  /** The servers, by name. */
+  servers: { [key: string]: LspServer };
+  /** The keys beside `lspServers`. */
+  extra: { [key: string]: Value };
+}
+
+/** `LspConfig` as a caller writes it. */
+export interface LspConfigInit {
+  /** The servers, by name. */
+  servers?: { [key: string]: LspServerInit } | undefined;
+  /** The keys beside `lspServers`. */
+  extra?: { [key: string]: Value } | undefined;
+}
+
+/** Where a file of language servers stands. It decides the dialect. */
+export type LspConfigPlace =
+  /** A project's `.github/lsp.json`, or a plugin's file: strict JSON. */
+  | "project"
+  /** `lsp-config.json` in the configuration folder: comments and a byte order mark are allowed. */
+  | "user";
+
+/**
+ * One language server. Of an entry that is `disabled`, Copilot checks only the name, and the rest is kept in
+ * `extra`.
+ */
+export interface LspServer {
+  /** The program. */
+  command: string | null;
+  /** Its arguments. */
+  args: string[] | null;
+  /** A shell command that starts the server on Linux and macOS. */
+  bash: string | null;
+  /** A PowerShell command that starts it on Windows. */
+  powershell: string | null;
+  /** Its environment. */
+  env: { [key: string]: string } | null;
+  /** Its working folder, from the root. */
+  cwd: string | null;
+  /** The folder that it analyses, from the root. */
+  rootUri: string | null;
+  /** The language's id for each file extension, such as `typescript` for `.ts`. */
+  fileExtensions: { [key: string]: string } | null;
+  /** What Copilot passes on to the server when it starts. */
+  initializationOptions: Value | null;
+  /** Whether it is switched off. In a project, that also switches off the user's server of this name. */
+  disabled: boolean | null;
+  /** The keys that this library does not model, such as the timeouts. */
+  extra: { [key: string]: Value };
+}
+
+/** `LspServer` as a caller writes it. */
+export interface LspServerInit {
+  /** The program. */
+  command?: string | null | undefined;
+  /** Its arguments. */
+  args?: readonly string[] | null | undefined;
+  /** A shell command that starts the server on Linux and macOS. */
+  bash?: string | null | undefined;
+  /** A PowerShell command that starts it on Windows. */
+  powershell?: string | null | undefined;
+  /** Its environment. */
+  env?: { [key: string]: string } | null | undefined;
+  /** Its working folder, from the root. */
+  cwd?: string | null | undefined;
+  /** The folder that it analyses, from the root. */
+  rootUri?: string | null | undefined;
+  /** The language's id for each file extension, such as `typescript` for `.ts`. */
+  fileExtensions?: { [key: string]: string } | null | undefined;
+  /** What Copilot passes on to the server when it starts. */
+  initializationOptions?: Value | null | undefined;
+  /** Whether it is switched off. In a project, that also switches off the user's server of this name. */
+  disabled?: boolean | null | undefined;
+  /** The keys that this library does not model, such as the timeouts. */
+  extra?: { [key: string]: Value } | undefined;
+}
+
 /** A file of MCP servers. */
 export interface McpConfig {
   /** The servers, by name. */
@@ -840,6 +918,12 @@ export function parseHookFile(text: string): Parsed<HookFile>;
 
 /** Writes a hook file, with `"version": 1`. */
 export function writeHookFile(file: HookFileInit): string;
+
+/** Reads a file of language servers as Copilot does in that place. */
+export function parseLspConfig(text: string, place: LspConfigPlace): Parsed<LspConfig>;
+
+/** Writes a file of language servers. */
+export function writeLspConfig(config: LspConfigInit): string;
 
 /** Reads a file of servers as Copilot does in that place. */
 export function parseMcpConfig(text: string, place: McpConfigPlace): Parsed<McpConfig>;

@@ -66,6 +66,17 @@ function writeHookFile(file) {
   return runtime.call("write_hook_file", { file });
 }
 
+function parseLspConfig(text, place) {
+  return runtime.call("parse_lsp_config", { text, place }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+function writeLspConfig(config) {
+  return runtime.call("write_lsp_config", { config });
+}
+
 function parseMcpConfig(text, place) {
   return runtime.call("parse_mcp_config", { text, place }, { methods: [
     ["Diagnostic", "diagnostics", "*"],
@@ -139,6 +150,8 @@ module.exports = {
   writeInstruction,
   parseHookFile,
   writeHookFile,
+  parseLspConfig,
+  writeLspConfig,
   parseMcpConfig,
   writeMcpConfig,
   parsePluginManifest,

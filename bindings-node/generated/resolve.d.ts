@@ -69,6 +69,16 @@ export interface BuiltInItemInit {
   reason?: ReasonInit | null | undefined;
 }
 
+/** What `State.instructionsFor` needs of the options that a state was resolved with. */
+export interface CarriedOptions {
+  /** Whether the run loads no instructions. */
+  noCustomInstructions: boolean;
+  /** Whether the disk is not to be read. */
+  inMemory: boolean;
+  /** The unsaved instruction files that Copilot reads on demand. A path with no text counts as deleted. */
+  overlay: { [key: string]: string | null };
+}
+
 /** What a hook does. */
 export type HookKind =
   /** It runs a command or a program. */
@@ -115,6 +125,8 @@ export interface Options {
   overlay?: { [key: string]: string | null } | undefined;
   /** Whether `overlay` is the whole tree, so that the disk is never touched. */
   inMemory?: boolean | undefined;
+  /** True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides. */
+  experimental?: boolean | null | undefined;
 }
 
 /** What brought an item in. */
@@ -137,6 +149,18 @@ export type Origin =
   | "plugin"
   /** Enterprise policy. */
   | "policy";
+
+/** How much text the configuration adds to the first request, and so to every later one. */
+export interface PromptSize {
+  /** The instructions that are always on, in bytes. */
+  instructions: number;
+  /** The files that those import, in bytes. */
+  imports: number;
+  /** The list of skills, in characters as Copilot counts them. */
+  skills: number;
+  /** The names and descriptions of the agents that the model may start, in bytes. */
+  agents: number;
+}
 
 /** A custom agent. */
 export interface ResolvedAgent {
@@ -193,6 +217,42 @@ export interface ResolvedAgentInit {
   /** The id of the plugin that contributes it. */
   plugin?: string | null | undefined;
   /** Whether it loads. */
+  status: Status;
+  /** Why it is not active. */
+  reason?: ReasonInit | null | undefined;
+}
+
+/** An extension. */
+export interface ResolvedExtension {
+  /** The CLI's id for it: `project:NAME`, `user:NAME` or `plugin:PLUGIN:NAME`. */
+  id: string;
+  /** The name of its folder. */
+  name: string;
+  /** Its program. */
+  path: string;
+  /** What brought it in. */
+  origin: Origin;
+  /** The id of the plugin that contributes it. */
+  plugin: string | null;
+  /** Whether Copilot starts it. */
+  status: Status;
+  /** Why it is not active. */
+  reason?: Reason;
+}
+
+/** `ResolvedExtension` as a caller writes it. */
+export interface ResolvedExtensionInit {
+  /** The CLI's id for it: `project:NAME`, `user:NAME` or `plugin:PLUGIN:NAME`. */
+  id: string;
+  /** The name of its folder. */
+  name: string;
+  /** Its program. */
+  path: string;
+  /** What brought it in. */
+  origin: Origin;
+  /** The id of the plugin that contributes it. */
+  plugin?: string | null | undefined;
+  /** Whether Copilot starts it. */
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
@@ -282,6 +342,8 @@ export interface ResolvedInstruction {
   status: Status;
   /** Why it is not active. */
   reason?: Reason;
+  /** The files that its `@path` mentions pull in, at any depth, in the order of the prompt. */
+  imports: string[];
 }
 
 /** `ResolvedInstruction` as a caller writes it. */
@@ -293,6 +355,56 @@ export interface ResolvedInstructionInit {
   /** What brought it in. */
   origin: Origin;
   /** Whether it loads. */
+  status: Status;
+  /** Why it is not active. */
+  reason?: ReasonInit | null | undefined;
+  /** The files that its `@path` mentions pull in, at any depth, in the order of the prompt. */
+  imports?: readonly string[] | undefined;
+}
+
+/** A language server. */
+export interface ResolvedLspServer {
+  /** Its name. */
+  name: string;
+  /** The program or shell command that starts it on this platform. */
+  command: string | null;
+  /** That program's arguments. */
+  args: string[];
+  /** The extensions of the files that it is for, as written. */
+  fileExtensions: string[];
+  /** Its file. */
+  path: string;
+  /** Its line, from 1. */
+  line: number;
+  /** What brought it in. */
+  origin: Origin;
+  /** The id of the plugin that contributes it. */
+  plugin: string | null;
+  /** Whether Copilot starts it when a file of its kind calls for it. */
+  status: Status;
+  /** Why it is not active. */
+  reason?: Reason;
+}
+
+/** `ResolvedLspServer` as a caller writes it. */
+export interface ResolvedLspServerInit {
+  /** Its name. */
+  name: string;
+  /** The program or shell command that starts it on this platform. */
+  command?: string | null | undefined;
+  /** That program's arguments. */
+  args: readonly string[];
+  /** The extensions of the files that it is for, as written. */
+  fileExtensions: readonly string[];
+  /** Its file. */
+  path: string;
+  /** Its line, from 1. */
+  line: number;
+  /** What brought it in. */
+  origin: Origin;
+  /** The id of the plugin that contributes it. */
+  plugin?: string | null | undefined;
+  /** Whether Copilot starts it when a file of its kind calls for it. */
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
@@ -320,6 +432,8 @@ export interface ResolvedMcpServer {
   status: Status;
   /** Why it is not active. */
   reason?: Reason;
+  /** The id of the agent that it starts with. Absent for a server of the whole session. */
+  agent?: string;
 }
 
 /** `ResolvedMcpServer` as a caller writes it. */
@@ -344,6 +458,8 @@ export interface ResolvedMcpServerInit {
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
+  /** The id of the agent that it starts with. Absent for a server of the whole session. */
+  agent?: string | null | undefined;
 }
 
 /** A plugin. */
@@ -404,6 +520,8 @@ export interface ResolvedSkill {
   status: Status;
   /** Why it is not active. */
   reason?: Reason;
+  /** What the model is told of it. */
+  listing: SkillListing;
 }
 
 /** `ResolvedSkill` as a caller writes it. */
@@ -428,6 +546,8 @@ export interface ResolvedSkillInit {
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
+  /** What the model is told of it. */
+  listing?: SkillListing | undefined;
 }
 
 /** The folders that discovery starts from. */
@@ -504,6 +624,17 @@ export interface SdkOptionsInit {
   enableFileHooks?: boolean | null | undefined;
 }
 
+/** What the model is told of a skill. */
+export type SkillListing =
+  /** Its name and its description. */
+  | "described"
+  /** Its name alone, as the budget for descriptions is used up. */
+  | "named"
+  /** Nothing, as the budget for names is used up too. It still loads if it is asked for by name. */
+  | "omitted"
+  /** Nothing, as it is not active or has `disable-model-invocation`. */
+  | "hidden";
+
 /** What Copilot loads in one folder, and why not the rest. It holds no value of an `env` or `headers` map. */
 export interface State {
   /** The mode that this is for. */
@@ -538,6 +669,16 @@ export interface State {
   diagnostics: Diagnostic[];
   /** Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended. */
   startupError?: Reason;
+  /** MCP servers that start only with one agent. */
+  agentMcpServers: ResolvedMcpServer[];
+  /** Language servers, highest rank first. */
+  lspServers: ResolvedLspServer[];
+  /** Extensions. */
+  extensions: ResolvedExtension[];
+  /** How much text all this adds to every request. */
+  promptSize: PromptSize;
+  /** The options that later questions still need. */
+  carriedOptions: CarriedOptions;
   /**
    * The active hooks that fire on an event, in run order.
    *
@@ -552,8 +693,10 @@ export interface State {
    * The instructions that the model has once it has viewed the file at `path`, which need not exist.
    *
    * Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to
-   * the file, which this call reads. Pass the options that the state was resolved with. A relative `path` starts
-   * at the working folder.
+   * the file, which this call reads. The options that the state was resolved with still hold, and `options` can
+   * add unsaved text. A relative `path` starts at the working folder.
+   *
+   * A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
    */
   instructionsFor(path: string, options?: Options): ResolvedInstruction[];
   /** Like `instructionsFor`, off the event loop. */
@@ -594,6 +737,16 @@ export interface StateInit {
   diagnostics: readonly DiagnosticInit[];
   /** Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended. */
   startupError?: ReasonInit | null | undefined;
+  /** MCP servers that start only with one agent. */
+  agentMcpServers?: readonly ResolvedMcpServerInit[] | undefined;
+  /** Language servers, highest rank first. */
+  lspServers?: readonly ResolvedLspServerInit[] | undefined;
+  /** Extensions. */
+  extensions?: readonly ResolvedExtensionInit[] | undefined;
+  /** How much text all this adds to every request. */
+  promptSize?: PromptSize | undefined;
+  /** The options that later questions still need. */
+  carriedOptions?: CarriedOptions | undefined;
 }
 
 /** The functions of `State`, which also serve a plain copy of one. */
@@ -612,8 +765,10 @@ export const State: {
    * The instructions that the model has once it has viewed the file at `path`, which need not exist.
    *
    * Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to
-   * the file, which this call reads. Pass the options that the state was resolved with. A relative `path` starts
-   * at the working folder.
+   * the file, which this call reads. The options that the state was resolved with still hold, and `options` can
+   * add unsaved text. A relative `path` starts at the working folder.
+   *
+   * A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
    */
   instructionsFor(state: StateInit, path: string, options?: Options): ResolvedInstruction[];
   /** Like `instructionsFor`, off the event loop. */

@@ -24,7 +24,7 @@ Exits 1 if there is an error diagnostic, and 2 if DIR or an option cannot be use
 
 These mean what they mean to the CLI:
   --add-dir DIR, --plugin-dir DIR, --additional-mcp-config JSON|@FILE, --disable-mcp-server NAME,
-  --trust-folder, --no-custom-instructions";
+  --trust-folder, --no-custom-instructions, --experimental";
 
 struct Arguments {
     dir: PathBuf,
@@ -85,6 +85,8 @@ fn parse_arguments() -> Result<Option<Arguments>, lexopt::Error> {
             Long("additional-mcp-config") => options.additional_mcp_configs.push(parser.value()?.string()?),
             Long("disable-mcp-server") => options.disabled_mcp_servers.push(parser.value()?.string()?),
             Long("trust-folder") => options.trust_folder = true,
+            Long("experimental") => options.experimental = Some(true),
+            Long("no-experimental") => options.experimental = Some(false),
             Long("no-custom-instructions") => options.no_custom_instructions = true,
             Long("help") | Short('h') => return Ok(None),
             Value(value) if dir.is_none() => dir = Some(value.into()),

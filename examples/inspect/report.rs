@@ -4,11 +4,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
-use kendex_copilot::{Diagnostic, Reason, ResolvedHook, Severity, State, Status, printable};
+use kendex_copilot::{
+    Diagnostic, PromptSize, Reason, ResolvedHook, ResolvedMcpServer, Severity, SkillListing, State, Status, printable,
+};
 
 use crate::snippet::Snippets;
 
 const NAME_WIDTH: usize = 40;
+/// With more items than this, the findings come before the list, where they are seen without scrolling past it.
+const SHORT_LIST: usize = 40;
 
 pub(crate) struct Report<'a> {
     state: &'a State,
@@ -33,6 +37,22 @@ impl<'a> Report<'a> {
         let folder = printable(&state.roots.cwd.to_string_lossy());
         writeln!(out, "Copilot CLI {}, {} mode, in {folder} ({trust})", state.cli_version, state.mode)?;
 
+        if let Some(error) = &state.startup_error {
+            let place = error.path.as_ref().map(|path| format!(" ({})", self.short(path))).unwrap_or_default();
+            writeln!(out, "{}{place}", self.paint(&error.message, AnsiColor::Red.on_default().bold()))?;
+        }
+        if state.skills.len() + state.agents.len() + state.instructions.len() + state.hooks.len() > SHORT_LIST {
+            self.findings(out)?;
+            self.items(out)?;
+        } else {
+            self.items(out)?;
+            self.findings(out)?;
+        }
+        self.counts(out)
+    }
+
+    fn items(&self, out: &mut impl Write) -> io::Result<()> {
+        let state = self.state;
         let row = |name: &str, detail, status, reason: &'a Option<Reason>| Row {
             name: name.to_owned(),
             detail,
@@ -49,11 +69,16 @@ impl<'a> Report<'a> {
                 &hook.reason,
             )
         };
-        self.section(
-            out,
-            "Skills",
-            state.skills.iter().map(|item| row(&item.name, self.short(&item.path), item.status, &item.reason)),
-        )?;
+        let skills = state.skills.iter().map(|item| {
+            let listing = match item.listing {
+                SkillListing::Named => ", only named to the model",
+                SkillListing::Omitted => ", not mentioned to the model",
+                SkillListing::Hidden if item.status == Status::Active => ", hidden from the model",
+                _ => "",
+            };
+            row(&item.name, self.short(&item.path) + listing, item.status, &item.reason)
+        });
+        self.section(out, "Skills", skills)?;
         self.section(
             out,
             "Agents",
@@ -61,16 +86,27 @@ impl<'a> Report<'a> {
         )?;
         let instructions = state.instructions.iter().map(|item| {
             let scope = item.apply_to.as_ref().map_or("always".to_owned(), |patterns| patterns.join(", "));
-            row(&self.short(&item.path), scope, item.status, &item.reason)
+            let imports: String = item.imports.iter().map(|path| format!(", imports {}", self.short(path))).collect();
+            row(&self.short(&item.path), scope + &imports, item.status, &item.reason)
         });
         self.section(out, "Instructions", instructions)?;
         self.section(out, "Hooks", state.hooks.iter().map(hook))?;
         self.section(out, "Hooks of single agents", state.agent_hooks.iter().map(hook))?;
-        let servers = state.mcp_servers.iter().map(|item| {
+        let server = |item: &'a ResolvedMcpServer| {
             let place = item.path.as_ref().map_or("--additional-mcp-config".to_owned(), |path| self.short(path));
-            row(&item.name, format!("{}, {place}", item.transport), item.status, &item.reason)
+            let scope = item.agent.iter().map(|agent| format!("{agent}: ")).collect::<String>();
+            row(&(scope + &item.name), format!("{}, {place}", item.transport), item.status, &item.reason)
+        };
+        self.section(out, "MCP servers", state.mcp_servers.iter().map(server))?;
+        self.section(out, "MCP servers of single agents", state.agent_mcp_servers.iter().map(server))?;
+        let language_servers = state.lsp_servers.iter().map(|item| {
+            let detail = format!("{}, {}", item.file_extensions.join(" "), self.short(&item.path));
+            row(&item.name, detail, item.status, &item.reason)
         });
-        self.section(out, "MCP servers", servers)?;
+        self.section(out, "Language servers", language_servers)?;
+        let extensions =
+            state.extensions.iter().map(|item| row(&item.id, self.short(&item.path), item.status, &item.reason));
+        self.section(out, "Extensions", extensions)?;
         self.section(
             out,
             "Plugins",
@@ -82,7 +118,12 @@ impl<'a> Report<'a> {
             .filter(|item| item.reason.is_some())
             .map(|item| row(&item.name, String::new(), item.status, &item.reason));
         self.section(out, "Built in, but off", built_in)?;
-        self.findings(out)
+        let PromptSize { instructions, imports, skills, agents, .. } = state.prompt_size;
+        writeln!(out, "\n{}", self.paint("Sent with every request", Style::new().bold()))?;
+        writeln!(
+            out,
+            "  instructions {instructions} B, imports {imports} B, agents {agents} B, skills {skills} characters"
+        )
     }
 
     fn section(&self, out: &mut impl Write, title: &str, rows: impl Iterator<Item = Row<'a>>) -> io::Result<()> {
@@ -120,6 +161,11 @@ impl<'a> Report<'a> {
         for diagnostic in of(Severity::Warning).chain(of(Severity::Error)) {
             writeln!(out, "\n{}", snippets.render(diagnostic, &self.place(diagnostic)))?;
         }
+        Ok(())
+    }
+
+    fn counts(&self, out: &mut impl Write) -> io::Result<()> {
+        let of = |severity| self.state.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
         let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")].map(
             |(severity, word)| {
                 let count = of(severity).count();

@@ -144,6 +144,8 @@ pub(crate) struct Rules {
     pub(crate) subfolder_sources: bool,
     /// The repository's hooks need trust (cases/sdk/hooks-need-no-trust).
     pub(crate) hooks_need_trust: bool,
+    /// The project's extensions need trust, or a prompt run's variable (cases/extensions/in-sdk-session-untrusted).
+    pub(crate) project_extensions_are_gated: bool,
     /// `disabledSkills`, and the user's `skillDirectories` and `ignoredSkillsLocations`, count
     /// (cases/sdk/ignores-skill-settings).
     pub(crate) skill_settings: bool,
@@ -194,6 +196,7 @@ impl Rules {
             plugin_model_lists: interactive,
             subfolder_sources: !legacy,
             hooks_need_trust: true,
+            project_extensions_are_gated: true,
             skill_settings: true,
             prompt_hooks: interactive,
             claude_rules: since(89),
@@ -211,6 +214,7 @@ impl Rules {
     pub(crate) fn of_sdk(version: CliVersion) -> Self {
         Self {
             hooks_need_trust: false,
+            project_extensions_are_gated: false,
             skill_settings: false,
             enabled_list_reaches_files: false,
             prompt_mode_variables: false,

@@ -9,6 +9,8 @@ from .case import Json, mode_of, placed, portable, rewrite, working_directory
 from .cli import POLICY_FOLDER, bare_runtime, version_of
 from .labels import started_servers
 from .model import offered_agents, offered_skills
+from .programs import extension_rows, lsp_rows, lsp_turns
+from .prompt import named_skills, of_request
 from .questions import answers, hook_turns
 from .rpc import discover_at
 from .sessions import STALLED, session_at
@@ -131,7 +133,8 @@ def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
     plugins = logged_plugin_rows(session["plugins"])
     request = session["modelRequests"][0]
     if case.get("flags"):
-        rows = {"skills": offered_skills(request), "agents": offered_agents(request)}
+        named = [{"name": name} for name in named_skills(request)]
+        rows = {"skills": offered_skills(request) + named, "agents": offered_agents(request)}
         return {**rows, "mcpServers": server_rows(servers, {}, started), "plugins": plugins}
     cwd, found = working_directory(case, root), placed(discover_at(case, root, bare_runtime(version_of(case))), root)
     listed = found["skills"].get("skills", [])
@@ -177,7 +180,7 @@ def without_copies(rows: list[Json], copies: set[Path]) -> list[Json]:
 def active_at(case: Json, root: Path) -> Json:
     given = installed_plugins(root)
     # The session goes first: a start may rewrite config.json, and only the first one sees the tree as given.
-    session = session_at({**case, "turns": hook_turns(case)}, root)
+    session = session_at({**case, "turns": lsp_turns(case) + hook_turns(case)}, root)
     if session.get("exit"):
         return {"startupError": session.get("stderr", session.get("screen")).strip()}
     if not session["modelRequests"]:
@@ -186,6 +189,8 @@ def active_at(case: Json, root: Path) -> Json:
         raise RuntimeError(f"the session never reached the model: {session.get('screen', '')[-600:]!r}")
     rows_of = listed_rows if "listings" in session else prompt_rows
     seen = rows_of(case, root, placed(session, root), started_servers(case, session))
+    beside = {"lspServers": lsp_rows(case, session), "extensions": extension_rows(case, session)}
+    seen |= placed(beside | of_request(session["modelRequests"][0]), root)
     seen = rewrite(seen, f"{POLICY_FOLDER}/", f"{root}/policy/")
     copies = installed_plugins(root) - given
     rows = portable({kind: without_copies(seen[kind], copies) for kind in seen if kind not in unobserved(case)}, root)

@@ -10,6 +10,7 @@ from .active import is_managed, unobserved
 from .case import KINDS, ROOT, Json, mode_of, placed, portable, scratch_tree, working_directory
 from .cli import PINNED, tree_environment, version_of
 from .labels import HOOK
+from .prompt import of_state
 
 
 def inspect_at(program: Path, case: Json, root: Path) -> Json:
@@ -121,6 +122,7 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
         told = any(diagnostic["severity"] == "error" for diagnostic in state["diagnostics"])
         return [] if told else [f"start: the CLI refuses, and no error says so: {brief(expect['startupError'])}"]
     state |= {kind: [row for row in state[kind] if row["modelInvocable"]] for kind in seen_only_if_offered(case)}
+    state |= of_state(state)
     kinds = (kind for kind in KINDS if kind not in unobserved(case))
     found = [
         line

@@ -13,7 +13,10 @@ from typing import Any
 Json = Any
 ROOT = "$ROOT"
 CONFIG = "home/.copilot/config.json"
-KINDS = ("skills", "agents", "instructions", "hooks", "mcpServers", "plugins")
+KINDS = (
+    *("skills", "agents", "instructions", "hooks", "mcpServers", "plugins"),
+    *("lspServers", "extensions", "imports", "listedSkills"),
+)
 
 
 def rewrite(value: Json, old: str, new: str) -> Json:

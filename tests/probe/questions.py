@@ -7,6 +7,7 @@ from .case import ROOT, Json, scratch_tree, texts
 from .labels import HOOK, LOG, hook_events, logged
 from .model import SKILL_LIST, message_text, offered_tools
 from .permissions import decisions
+from .programs import agent_servers
 from .sessions import session_at
 
 FRONTMATTER = re.compile(r"\A\ufeff?---.*?\n---[ \t\r]*\n", re.S)
@@ -73,6 +74,7 @@ def answers(case: Json, session: Json) -> Json:
     answer = {
         "hooks": lambda question: fired(case, session, question),
         "instructions": lambda viewed: instructions_sent(case, viewed),
+        "agentServers": lambda agent: agent_servers(case, agent),
         "agentTools": lambda agent: agent_tools(case, agent),
     }
     answer_all = {"subagentTools": subagent_tools, "permissions": decisions}

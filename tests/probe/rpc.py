@@ -37,7 +37,7 @@ class Rpc:
     def session_listings(self, session_id: str) -> Json:
         """What a running session says that it holds."""
         calls = {"skills": "skills.list", "agents": "agent.list", "mcp": "mcp.list", "plugins": "plugins.list"}
-        calls["instructions"] = "instructions.getSources"
+        calls |= {"instructions": "instructions.getSources", "extensions": "extensions.list"}
         return {kind: self.call(f"session.{method}", {"sessionId": session_id}) for kind, method in calls.items()}
 
     def discovered(self, case: Json, root: Path) -> Json:

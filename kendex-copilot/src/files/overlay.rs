@@ -62,6 +62,13 @@ impl<'a> Overlay<'a> {
         self.changes.remove(&self.real(path.as_ref()));
     }
 
+    /// Each changed path with its text, or with nothing if it is hidden or holds no text.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (&Path, Option<&str>)> {
+        self.changes
+            .iter()
+            .map(|(path, bytes)| (path.as_path(), bytes.as_deref().and_then(|bytes| str::from_utf8(bytes).ok())))
+    }
+
     fn real(&self, path: &Path) -> PathBuf {
         self.base.as_deref().map_or_else(|| crate::paths::normalize(path), |base| locate(base, path))
     }

@@ -179,11 +179,14 @@ locations! {
     PLUGIN_MCP_SERVERS: McpServers, Plugin, ".github/mcp.json", File, Starts;
     AGENT_PLUGINS_MCP_SERVERS: McpServers, Plugin, "mcp.json", File, Starts;
 
+    // cases/lsp/precedence, cases/lsp/plugin-file-order
     PROJECT_LSP_SERVERS: LspServers, Project, ".github/lsp.json", File, Starts;
     USER_LSP_SERVERS: LspServers, Config, "lsp-config.json", File, Starts;
+    PLUGIN_DOT_LSP_SERVERS: LspServers, Plugin, ".lsp.json", File, Starts;
     PLUGIN_LSP_SERVERS: LspServers, Plugin, "lsp.json", File, Starts;
     PLUGIN_GITHUB_LSP_SERVERS: LspServers, Plugin, ".github/lsp.json", File, Starts;
 
+    // cases/extensions/places, cases/extensions/of-plugins
     PROJECT_EXTENSIONS: Extension, Project, ".github/extensions", WholeFolder, Starts;
     USER_EXTENSIONS: Extension, Config, "extensions", WholeFolder, Starts;
     PLUGIN_EXTENSIONS: Extension, Plugin, "extensions", WholeFolder, Starts;

@@ -140,6 +140,7 @@ pub(crate) struct AgentFile {
     pub(crate) model_span: Option<Span>,
     pub(crate) model_is_list: bool,
     pub(crate) hooks: Vec<PlacedHook>,
+    pub(crate) servers: Vec<mcp::PlacedServer>,
 }
 
 pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(AgentFile, &'a str), Reason> {
@@ -204,7 +205,13 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
             "Add `model`.",
         ));
     }
+    let entries = keys.get("mcp-servers").map_or(&[][..], Node::members).iter();
+    let servers = entries.filter_map(|entry| {
+        let server = Ok(agent.mcp_servers.as_ref()?.get(&entry.key)?.clone());
+        Some(mcp::PlacedServer { name: entry.key.clone(), span: parsing.findings.span(&entry.key_range), server })
+    });
     Ok(AgentFile {
+        servers: servers.collect(),
         agent,
         model_is_list: keys.get("model").is_some_and(Node::is_list),
         model_span: keys.get("model").map(|model| parsing.findings.span(&model.range)),

@@ -23,7 +23,9 @@ pub(crate) mod config;
 pub(crate) mod hooks;
 pub(crate) mod instruction;
 pub(crate) mod keys;
+pub(crate) mod lsp;
 pub(crate) mod mcp;
+pub(crate) mod mentions;
 mod parsing;
 pub(crate) mod plugin;
 pub(crate) mod settings;
@@ -39,6 +41,7 @@ pub use hooks::{
     write_hook_file,
 };
 pub use instruction::{Instruction, parse_instruction, write_instruction};
+pub use lsp::{LspConfig, LspConfigPlace, LspServer, parse_lsp_config, write_lsp_config};
 pub use mcp::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
 pub(crate) use parsing::Parsing;
 pub use plugin::{PluginManifest, parse_plugin_manifest, write_plugin_manifest};

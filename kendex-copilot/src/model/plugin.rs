@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::keys::plugins::MANIFEST;
+use super::lsp::{self, PlacedLspServer};
 use super::mcp::{self, McpConfigPlace, McpServer, PlacedServer};
 use super::{Parsed, Parsing, agent_plugins};
 use crate::syntax::Shape::Object;
@@ -82,6 +83,9 @@ pub(crate) struct ManifestFile {
     pub(crate) skills: NamedPaths,
     pub(crate) commands: NamedPaths,
     pub(crate) agents: NamedPaths,
+    pub(crate) extensions: NamedPaths,
+    pub(crate) lsp_servers: Vec<PlacedLspServer>,
+    pub(crate) lsp_servers_path: Option<String>,
     /// Why nothing of the plugin loads.
     pub(crate) rejection: Option<Reason>,
 }
@@ -180,7 +184,21 @@ fn read_key(member: &Member, file: &mut ManifestFile, parsing: &mut Parsing<'_>)
             (manifest.mcp_servers, file.servers) = (Some(config.servers), placed);
         }
         "mcpServers" => manifest.mcp_servers_path = Some(node.string()?),
-        _ => return Ok(false),
+        _ => return read_untyped_key(member, file, parsing).map(|()| false),
     }
     Ok(true)
+}
+
+/// Keys that count for what loads, but that the public manifest keeps in `extra`.
+fn read_untyped_key(member: &Member, file: &mut ManifestFile, parsing: &mut Parsing<'_>) -> Checked<()> {
+    let node = &member.value;
+    match member.key.as_str() {
+        "lspServers" if node.is_map() => file.lsp_servers = lsp::read_servers(node, &mut parsing.findings)?,
+        "lspServers" => file.lsp_servers_path = Some(node.string()?).filter(|path| !path.is_empty()),
+        // In the Agent Plugins format, this key is a map with each client's own data.
+        "extensions" if node.is_map() && node.member("paths").is_none() => {}
+        "extensions" => drop(file.extensions.read(node)?),
+        _ => {}
+    }
+    Ok(())
 }

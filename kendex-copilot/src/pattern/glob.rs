@@ -6,25 +6,38 @@ use globset::{Glob, GlobBuilder, GlobSet};
 
 use crate::limits::{GLOB_BRACES, GLOBS_PER_QUESTION, PATTERN_BYTES};
 
-/// Tests many lists of globs against one path, compiling each glob once.
+/// Tests many lists of globs against one path, compiling each glob at most once.
 pub(crate) struct PathMatcher<'a> {
     /// Absent for a path outside the root, which no glob matches.
     path: Option<&'a str>,
-    verdicts: HashMap<&'a str, bool>,
+    compiled: HashMap<&'a str, bool>,
 }
 
 impl<'a> PathMatcher<'a> {
     pub(crate) fn new(path: Option<&'a str>) -> Self {
-        Self { path, verdicts: HashMap::new() }
+        Self { path, compiled: HashMap::new() }
     }
 
-    pub(crate) fn matches_any(&mut self, patterns: &'a [String]) -> bool {
-        let Some(path) = self.path else { return false };
-        patterns.iter().any(|pattern| {
-            let affordable = self.verdicts.len() < GLOBS_PER_QUESTION;
-            *self.verdicts.entry(pattern).or_insert_with(|| affordable && matches(pattern, path))
-        })
+    /// Nothing if no pattern that was tried matches, and the limit left one untried.
+    pub(crate) fn matches_any(&mut self, patterns: &'a [String]) -> Option<bool> {
+        let Some(path) = self.path else { return Some(false) };
+        let mut verdict = Some(false);
+        for pattern in patterns.iter().filter(|pattern| may_match(pattern, path)) {
+            if self.compiled.len() >= GLOBS_PER_QUESTION && !self.compiled.contains_key(pattern.as_str()) {
+                verdict = None;
+            } else if *self.compiled.entry(pattern).or_insert_with(|| matches(pattern, path)) {
+                return Some(true);
+            }
+        }
+        verdict
     }
+}
+
+/// Rules out most globs without compiling them: the plain words before the first group must be in the path.
+fn may_match(pattern: &str, path: &str) -> bool {
+    let before_groups = pattern.split(['[', '{', '\\']).next().unwrap_or_default();
+    let mut words = before_groups.split(['*', '?', '/']).filter(|word| *word != ".");
+    pattern.starts_with('!') || words.all(|word| path.contains(word))
 }
 
 /// Whether a pattern matches a path below the root, written with `/`.

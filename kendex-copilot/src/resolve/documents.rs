@@ -66,7 +66,13 @@ impl Document for AgentDocument {
     }
 }
 
-impl Document for InstructionFile {
+#[derive(Debug)]
+pub(super) struct InstructionDocument {
+    pub(super) file: InstructionFile,
+    pub(super) body_bytes: usize,
+}
+
+impl Document for InstructionDocument {
     fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
         &mut memo.instructions
     }
@@ -75,14 +81,14 @@ impl Document for InstructionFile {
         let is_outside_the_usual = matches!(layout, Layout::PersonalInstructions | Layout::ListedInstructions);
         // cases/instructions/frontmatter-edges-elsewhere
         let fallback = if is_outside_the_usual { Fallback::ToPaths } else { Fallback::Never };
-        let (mut file, _) = instruction::read(text, fallback, &mut parsing.findings);
+        let (mut file, body) = instruction::read(text, fallback, &mut parsing.findings);
         if !parsing.rules.paths_key {
             file.instruction.paths = None;
         }
         let instruction = &file.instruction;
         let (apply_to, exclude_agent) = (instruction.scope().cloned(), instruction.exclude_agent.clone());
         file.instruction = Instruction { apply_to, exclude_agent, ..Instruction::default() };
-        Ok(file)
+        Ok(Self { file, body_bytes: body.len() })
     }
 }
 

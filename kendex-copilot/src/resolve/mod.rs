@@ -3,9 +3,11 @@
 mod agents;
 mod claims;
 mod documents;
+mod extensions;
 mod hook_checks;
 mod hooks;
 mod instructions;
+mod lsp;
 mod mcp;
 mod named_paths;
 mod options;
@@ -26,13 +28,15 @@ mod workspace;
 
 use std::path::{Path, PathBuf};
 
+pub use instructions::CarriedOptions;
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;
 pub use options::{Options, SdkOptions};
 pub(crate) use resolver::Resolver;
 pub use state::{
-    AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction,
-    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, State, Status, Trust, WatchPath,
+    AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Origin, PromptSize, ResolvedAgent, ResolvedExtension,
+    ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots,
+    SkillListing, State, Status, Trust, WatchPath,
 };
 pub use workspace::Workspace;
 
@@ -70,7 +74,8 @@ pub fn resolve(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
 /// [`resolve`], with a file system of the caller's in place of the disk.
 pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
     let files = options.laid_over(Overlay::new(files), dir.as_ref());
-    Ok(run(&files, &mut Memo::default(), working_folder(&files, dir.as_ref())?, options)?.state)
+    let resolved = run(&files, &mut Memo::default(), working_folder(&files, dir.as_ref())?, options)?;
+    Ok(resolved.state.carrying(options, &files))
 }
 
 /// What every kind is resolved against.
@@ -114,8 +119,16 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
     let skills = skills::resolve(&context, &mut reader);
     let agents = agents::resolve(&context, &mut reader);
     let instructions = instructions::resolve(&context, &mut reader);
+    let prompt_size = PromptSize {
+        instructions: state::size(instructions.always_on_bytes),
+        imports: state::size(instructions.imported_bytes),
+        skills: state::size(skills.listed_length),
+        agents: state::size(agents.offered_bytes()),
+    };
     let hooks = hooks::resolve(&context, &mut reader, agents.hooks);
-    let servers = mcp::resolve(&context, &mut reader);
+    let servers = mcp::resolve(&context, &mut reader, &agents.servers);
+    let lsp_servers = lsp::resolve(&context, &mut reader);
+    let extensions = extensions::resolve(&context, &mut reader);
     unread::report(&context, &mut reader);
     let Finished { report, watch, was_strained } = reader.finish();
     let state = State {
@@ -126,10 +139,15 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
         settings: context.settings.into_public(),
         skills: skills.rows,
         agents: agents.rows,
-        instructions,
+        instructions: instructions.rows,
         hooks: hooks.of_session,
         agent_hooks: hooks.of_agents,
         mcp_servers: servers.rows,
+        agent_mcp_servers: servers.of_agents,
+        lsp_servers,
+        extensions,
+        prompt_size,
+        carried_options: CarriedOptions::default(),
         plugins: context.plugins.into_iter().map(|plugin| plugin.row).collect(),
         built_in: BuiltIn { skills: skills.built_in, agents: agents.built_in, mcp_servers: servers.built_in },
         watch,

@@ -10,7 +10,7 @@ use crate::rules::Rules;
 use crate::{CliVersion, Map, Mode, Platform, locations};
 
 /// The variables that change what Copilot loads and can start, and where installs keep their own data.
-const VARIABLES: [&str; 9] = [
+const VARIABLES: [&str; 11] = [
     "PATH",
     "XDG_DATA_HOME",
     "COPILOT_HOME",
@@ -20,6 +20,8 @@ const VARIABLES: [&str; 9] = [
     "COPILOT_HOOK_ALLOW_LOCALHOST",
     "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS",
     "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP",
+    "GITHUB_COPILOT_PROMPT_MODE_EXTENSIONS",
+    "SKILL_CHAR_BUDGET",
 ];
 
 /// The machine that Copilot runs on, and how it is started.
@@ -60,6 +62,8 @@ pub struct Options {
     pub overlay: BTreeMap<PathBuf, Option<String>>,
     /// Whether `overlay` is the whole tree, so that the disk is never touched.
     pub in_memory: bool,
+    /// True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides.
+    pub experimental: Option<bool>,
 }
 
 /// What an SDK session is told to discover.

@@ -7,10 +7,10 @@ use super::{Options, State, run};
 use crate::Result;
 use crate::files::FileSystem;
 
-/// Every call must pass the same, unchanged files.
-#[derive(Default)]
+/// Every call must pass the same files. Of one that has changed, the memo must be told.
+#[derive(Debug, Default)]
 pub(crate) struct Resolver {
-    memo: Memo,
+    pub(super) memo: Memo,
 }
 
 impl Resolver {

@@ -1,7 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use super::reader::Memo;
-use super::{Options, ResolvedInstruction, State, working_folder};
+use super::{Options, ResolvedInstruction, Resolver, State, working_folder};
 use crate::files::{FileKind, FileSystem, Overlay, locate};
 use crate::{Diagnostic, Result};
 
@@ -29,7 +28,7 @@ pub struct Workspace {
     cwd: PathBuf,
     options: Options,
     files: Overlay<'static>,
-    memo: Memo,
+    resolver: Resolver,
 }
 
 impl Workspace {
@@ -37,7 +36,7 @@ impl Workspace {
     pub fn new(dir: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let files = options.files(dir.as_ref());
         let cwd = working_folder(&files, dir.as_ref())?;
-        Ok(Self { cwd, options: options.clone(), files, memo: Memo::default() })
+        Ok(Self { cwd, options: options.clone(), files, resolver: Resolver::default() })
     }
 
     /// Gives a file unsaved text. A relative path starts at the working folder.
@@ -52,18 +51,12 @@ impl Workspace {
 
     /// Forgets what was read from the disk. Unsaved text stays.
     pub fn refresh(&mut self) {
-        self.memo = Memo::default();
+        self.resolver = Resolver::default();
     }
 
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
-        let is_full_resolve = self.memo.is_empty();
-        let resolved = super::run(&self.files, &mut self.memo, self.cwd.clone(), &self.options)?;
-        if !resolved.was_strained {
-            return Ok(resolved.state);
-        }
-        self.refresh();
-        if is_full_resolve { Ok(resolved.state) } else { self.state() }
+        Ok(self.resolver.resolve(&self.files, &self.cwd, &self.options)?.carrying(&self.options, &self.files))
     }
 
     /// The state's findings alone. Through a binding this costs a fraction of the whole state, so use it on each keystroke.
@@ -82,6 +75,6 @@ impl Workspace {
         let was_file = is_file(&self.files);
         apply(&mut self.files, &real);
         // A file that comes or goes can change any walk.
-        if was_file && is_file(&self.files) { self.memo.reread(&self.files, &real) } else { self.refresh() }
+        if was_file && is_file(&self.files) { self.resolver.memo.reread(&self.files, &real) } else { self.refresh() }
     }
 }

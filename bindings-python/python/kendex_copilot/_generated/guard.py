@@ -766,6 +766,7 @@ class Guard(_Handle):
         sdk: SdkOptions | None = DEFAULT,
         overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
         in_memory: bool = DEFAULT,
+        experimental: bool | None = DEFAULT,
     ) -> Writes:
         """What one of the targets writes, and whether that is Copilot's own configuration. See `shell_writes`.
 
@@ -787,6 +788,8 @@ class Guard(_Handle):
         - `sdk`: The options of an SDK session. Absent for the CLI itself.
         - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
         - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+        - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+        setting decides.
         """
         _result: Writes = _call(
             "Guard.writes",
@@ -809,6 +812,7 @@ class Guard(_Handle):
                     "sdk": sdk,
                     "overlay": overlay,
                     "inMemory": in_memory,
+                    "experimental": experimental,
                 }),
             },
             self,
@@ -869,6 +873,7 @@ def diagnose_guard(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> GuardHealth:
     """Says whether the guard that `declare_guard` made of `name` and `command` is live in `dir`.
 
@@ -890,6 +895,8 @@ def diagnose_guard(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: GuardHealth = _call(
         "diagnose_guard",
@@ -914,6 +921,7 @@ def diagnose_guard(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )
@@ -954,6 +962,7 @@ def is_copilot_config(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> bool:
     """Whether writing `path`, taken from `cwd`, could make Copilot start a program or change what it permits.
 
@@ -976,6 +985,8 @@ def is_copilot_config(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: bool = _call(
         "is_copilot_config",
@@ -999,6 +1010,7 @@ def is_copilot_config(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )
@@ -1025,6 +1037,7 @@ def copilot_config_kind(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> ConfigKind | None:
     """The kind of configuration at `path`, if writing it could make Copilot start a program or change what it
     permits.
@@ -1049,6 +1062,8 @@ def copilot_config_kind(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: ConfigKind | None = _call(
         "copilot_config_kind",
@@ -1072,6 +1087,7 @@ def copilot_config_kind(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )
@@ -1099,6 +1115,7 @@ def shell_writes(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> Writes:
     """What `command` writes when the shell tool named `tool` runs it in `cwd`. Nothing is run.
 
@@ -1121,6 +1138,8 @@ def shell_writes(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: Writes = _call(
         "shell_writes",
@@ -1145,6 +1164,7 @@ def shell_writes(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )

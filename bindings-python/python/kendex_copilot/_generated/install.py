@@ -421,6 +421,7 @@ def plan_install(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> InstallPlan:
     """Works out what it takes to make a scope hold the request's declarations, and whether each would then be
     live.
@@ -446,6 +447,8 @@ def plan_install(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: InstallPlan = _call(
         "plan_install",
@@ -468,6 +471,7 @@ def plan_install(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )
@@ -493,6 +497,7 @@ def verify_install(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> InstallVerification:
     """Compares the disk with the request's declarations and the lock, and says whether each item is live now.
 
@@ -514,6 +519,8 @@ def verify_install(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: InstallVerification = _call(
         "verify_install",
@@ -536,6 +543,7 @@ def verify_install(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )
@@ -575,6 +583,7 @@ def plan_edit(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> EditPlan:
     """Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only
     reads.
@@ -601,6 +610,8 @@ def plan_edit(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: EditPlan = _call(
         "plan_edit",
@@ -623,6 +634,7 @@ def plan_edit(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )
@@ -648,6 +660,7 @@ def plan_fixes(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> EditPlan:
     """Plans the `edits` of the request's findings, for `apply_edits` to write. It only reads.
 
@@ -673,6 +686,8 @@ def plan_fixes(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: EditPlan = _call(
         "plan_fixes",
@@ -695,6 +710,7 @@ def plan_fixes(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )

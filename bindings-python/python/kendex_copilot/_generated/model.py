@@ -16,6 +16,14 @@ from .vocabulary import EventSpelling, HookEvent
 T = TypeVar("T")
 
 
+LspConfigPlace: TypeAlias = Literal["project", "user"]
+"""Where a file of language servers stands. It decides the dialect.
+
+- `project`: A project's `.github/lsp.json`, or a plugin's file: strict JSON.
+- `user`: `lsp-config.json` in the configuration folder: comments and a byte order mark are allowed.
+"""
+
+
 McpConfigPlace: TypeAlias = Literal["project", "user", "plugin", "flag"]
 """Where a file of servers stands. It decides the dialect, and what a bad entry costs.
 
@@ -172,6 +180,46 @@ class Instruction:
     """The keys that Copilot ignores, and known keys whose type it ignores."""
     body: str = ""
     """Everything after the frontmatter."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LspConfig:
+    """A file of language servers."""
+
+    servers: dict[str, LspServer] = _field(default_factory=dict)
+    """The servers, by name."""
+    extra: dict[str, Value] = _field(default_factory=dict)
+    """The keys beside `lspServers`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LspServer:
+    """One language server. Of an entry that is `disabled`, Copilot checks only the name, and the rest is kept in
+    `extra`.
+    """
+
+    command: str | None = None
+    """The program."""
+    args: list[str] | None = None
+    """Its arguments."""
+    bash: str | None = None
+    """A shell command that starts the server on Linux and macOS."""
+    powershell: str | None = None
+    """A PowerShell command that starts it on Windows."""
+    env: dict[str, str] | None = _field(default=None, repr=False)
+    """Its environment."""
+    cwd: str | None = None
+    """Its working folder, from the root."""
+    root_uri: str | None = None
+    """The folder that it analyses, from the root."""
+    file_extensions: dict[str, str] | None = None
+    """The language's id for each file extension, such as `typescript` for `.ts`."""
+    initialization_options: Value = None
+    """What Copilot passes on to the server when it starts."""
+    disabled: bool | None = None
+    """Whether it is switched off. In a project, that also switches off the user's server of this name."""
+    extra: dict[str, Value] = _field(default_factory=dict)
+    """The keys that this library does not model, such as the timeouts."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -592,6 +640,18 @@ def parse_hook_file(text: str) -> Parsed[HookFile]:
 def write_hook_file(file: HookFile) -> str:
     """Writes a hook file, with `"version": 1`."""
     _result: str = _call("write_hook_file", str, {"file": file})
+    return _result
+
+
+def parse_lsp_config(text: str, place: LspConfigPlace) -> Parsed[LspConfig]:
+    """Reads a file of language servers as Copilot does in that place."""
+    _result: Parsed[LspConfig] = _call("parse_lsp_config", Parsed[LspConfig], {"text": text, "place": place})
+    return _result
+
+
+def write_lsp_config(config: LspConfig) -> str:
+    """Writes a file of language servers."""
+    _result: str = _call("write_lsp_config", str, {"config": config})
     return _result
 
 

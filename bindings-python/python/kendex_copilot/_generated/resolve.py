@@ -48,6 +48,16 @@ Origin: TypeAlias = Literal[
 """
 
 
+SkillListing: TypeAlias = Literal["described", "named", "omitted", "hidden"]
+"""What the model is told of a skill.
+
+- `described`: Its name and its description.
+- `named`: Its name alone, as the budget for descriptions is used up.
+- `omitted`: Nothing, as the budget for names is used up too. It still loads if it is asked for by name.
+- `hidden`: Nothing, as it is not active or has `disable-model-invocation`.
+"""
+
+
 Status: TypeAlias = Literal[
     "active",
     "disabled",
@@ -128,6 +138,18 @@ class BuiltInItem:
 
 
 @dataclass(frozen=True, kw_only=True)
+class CarriedOptions:
+    """What `State.instructions_for` needs of the options that a state was resolved with."""
+
+    no_custom_instructions: bool
+    """Whether the run loads no instructions."""
+    in_memory: bool
+    """Whether the disk is not to be read."""
+    overlay: dict[Path, str | None]
+    """The unsaved instruction files that Copilot reads on demand. A path with no text counts as deleted."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Options:
     """The machine that Copilot runs on, and how it is started.
 
@@ -165,6 +187,22 @@ class Options:
     """Unsaved text by path, read in place of the file. A path with no text counts as deleted."""
     in_memory: bool = DEFAULT
     """Whether `overlay` is the whole tree, so that the disk is never touched."""
+    experimental: bool | None = DEFAULT
+    """True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PromptSize:
+    """How much text the configuration adds to the first request, and so to every later one."""
+
+    instructions: int
+    """The instructions that are always on, in bytes."""
+    imports: int
+    """The files that those import, in bytes."""
+    skills: int
+    """The list of skills, in characters as Copilot counts them."""
+    agents: int
+    """The names and descriptions of the agents that the model may start, in bytes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,6 +233,26 @@ class ResolvedAgent:
     """The id of the plugin that contributes it."""
     status: Status
     """Whether it loads."""
+    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    """Why it is not active."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResolvedExtension:
+    """An extension."""
+
+    id: str
+    """The CLI's id for it: `project:NAME`, `user:NAME` or `plugin:PLUGIN:NAME`."""
+    name: str
+    """The name of its folder."""
+    path: Path
+    """Its program."""
+    origin: Origin
+    """What brought it in."""
+    plugin: str | None = None
+    """The id of the plugin that contributes it."""
+    status: Status
+    """Whether Copilot starts it."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
 
@@ -251,6 +309,34 @@ class ResolvedInstruction:
     """Whether it loads."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+    imports: list[Path] = _field(default_factory=list)
+    """The files that its `@path` mentions pull in, at any depth, in the order of the prompt."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResolvedLspServer:
+    """A language server."""
+
+    name: str
+    """Its name."""
+    command: str | None = None
+    """The program or shell command that starts it on this platform."""
+    args: list[str]
+    """That program's arguments."""
+    file_extensions: list[str]
+    """The extensions of the files that it is for, as written."""
+    path: Path
+    """Its file."""
+    line: int
+    """Its line, from 1."""
+    origin: Origin
+    """What brought it in."""
+    plugin: str | None = None
+    """The id of the plugin that contributes it."""
+    status: Status
+    """Whether Copilot starts it when a file of its kind calls for it."""
+    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    """Why it is not active."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -277,6 +363,8 @@ class ResolvedMcpServer:
     """Whether it starts."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+    agent: str | None = _field(default=None, metadata=SPARSE)
+    """The id of the agent that it starts with. Absent for a server of the whole session."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -323,6 +411,8 @@ class ResolvedSkill:
     """Whether it loads."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+    listing: SkillListing = "hidden"
+    """What the model is told of it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -401,6 +491,16 @@ class State:
     """Every finding."""
     startup_error: Reason | None = _field(default=None, metadata=SPARSE)
     """Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended."""
+    agent_mcp_servers: list[ResolvedMcpServer] = _field(default_factory=list)
+    """MCP servers that start only with one agent."""
+    lsp_servers: list[ResolvedLspServer] = _field(default_factory=list)
+    """Language servers, highest rank first."""
+    extensions: list[ResolvedExtension] = _field(default_factory=list)
+    """Extensions."""
+    prompt_size: PromptSize = DEFAULT
+    """How much text all this adds to every request."""
+    carried_options: CarriedOptions = DEFAULT
+    """The options that later questions still need."""
 
     def hooks_for(self, event: HookEvent, subject: str | None = None) -> list[ResolvedHook]:
         """The active hooks that fire on an event, in run order.
@@ -465,12 +565,15 @@ class State:
         sdk: SdkOptions | None = DEFAULT,
         overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
         in_memory: bool = DEFAULT,
+        experimental: bool | None = DEFAULT,
     ) -> list[ResolvedInstruction]:
         """The instructions that the model has once it has viewed the file at `path`, which need not exist.
 
         Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to
-        the file, which this call reads. Pass the options that the state was resolved with. A relative `path`
-        starts at the working folder.
+        the file, which this call reads. The options that the state was resolved with still hold, and `options`
+        can add unsaved text. A relative `path` starts at the working folder.
+
+        A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
 
         - `mode`: An interactive session, which is the default, or a prompt run.
         - `cli_version`: The CLI's release. The default is the newest one measured.
@@ -488,6 +591,8 @@ class State:
         - `sdk`: The options of an SDK session. Absent for the CLI itself.
         - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
         - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+        - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+        setting decides.
         """
         _result: list[ResolvedInstruction] = _call(
             "State.instructions_for",
@@ -511,6 +616,7 @@ class State:
                     "sdk": sdk,
                     "overlay": overlay,
                     "inMemory": in_memory,
+                    "experimental": experimental,
                 }),
             },
         )
@@ -564,6 +670,7 @@ class Workspace(_Handle):
         sdk: SdkOptions | None = DEFAULT,
         overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
         in_memory: bool = DEFAULT,
+        experimental: bool | None = DEFAULT,
     ) -> None:
         """A workspace for the working folder `dir`. Nothing is scanned yet.
 
@@ -583,6 +690,8 @@ class Workspace(_Handle):
         - `sdk`: The options of an SDK session. Absent for the CLI itself.
         - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
         - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+        - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+        setting decides.
         """
         _construct(
             "Workspace.new",
@@ -605,6 +714,7 @@ class Workspace(_Handle):
                     "sdk": sdk,
                     "overlay": overlay,
                     "inMemory": in_memory,
+                    "experimental": experimental,
                 }),
             },
         )
@@ -663,6 +773,7 @@ def resolve(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> State:
     """Says what Copilot loads when it starts in `dir`, and why not the rest.
 
@@ -684,6 +795,8 @@ def resolve(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: State = _call(
         "resolve",
@@ -706,6 +819,7 @@ def resolve(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )

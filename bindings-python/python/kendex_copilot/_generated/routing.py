@@ -74,6 +74,7 @@ def route_skills(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> SkillRouting:
     """Finds `FOLDER/NAME/SKILL.md` under the project `dir`. Of equal names the first wins.
 
@@ -96,6 +97,8 @@ def route_skills(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: SkillRouting = _call(
         "route_skills",
@@ -119,6 +122,7 @@ def route_skills(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )

@@ -10,6 +10,8 @@ operations! {
     fn write_instruction(instruction: Instruction) -> String = write_instruction(&instruction);
     fn parse_hook_file(text: String) -> Parsed<HookFile> = parse_hook_file(&text);
     fn write_hook_file(file: HookFile) -> String = write_hook_file(&file);
+    fn parse_lsp_config(text: String, place: LspConfigPlace) -> Parsed<LspConfig> = parse_lsp_config(&text, place);
+    fn write_lsp_config(config: LspConfig) -> String = write_lsp_config(&config);
     fn parse_mcp_config(text: String, place: McpConfigPlace) -> Parsed<McpConfig> = parse_mcp_config(&text, place);
     fn write_mcp_config(config: McpConfig) -> String = write_mcp_config(&config);
     fn parse_plugin_manifest(text: String) -> Parsed<PluginManifest> = parse_plugin_manifest(&text);

@@ -4,6 +4,7 @@
 //! settings are in `settings/`.
 
 pub(crate) mod hooks;
+pub(crate) mod lsp;
 pub(crate) mod markdown;
 pub(crate) mod plugins;
 pub(crate) mod servers;

@@ -10,6 +10,7 @@ use std::path::Path;
 use super::claims::{Claims, duplicate, shadowed};
 use super::documents::AgentDocument;
 use super::hooks::HookSource;
+use super::mcp::{AgentServers, ServerSource};
 use super::policy::Surface;
 use super::reader::{Found, Reader};
 use super::source::Source;
@@ -26,6 +27,16 @@ pub(super) struct Agents {
     pub(super) built_in: Vec<BuiltInItem>,
     /// The hooks in the frontmatter of those that load.
     pub(super) hooks: Vec<HookSource>,
+    /// And their servers.
+    pub(super) servers: Vec<AgentServers>,
+}
+
+impl Agents {
+    /// The bytes with which the `task` tool describes them to the model.
+    pub(super) fn offered_bytes(&self) -> usize {
+        let offered = self.rows.iter().filter(|row| row.status == Status::Active && row.model_invocable);
+        offered.map(|row| row.display_name.len() + row.description.len()).sum()
+    }
 }
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents {
@@ -35,7 +46,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
     let hidden = DisabledSubagents::new(context);
 
     let count = scans.iter().map(|(_, scan)| scan.found.len()).sum();
-    let mut agents = Agents { rows: Vec::with_capacity(count), built_in: hidden.built_in(), hooks: Vec::new() };
+    let mut agents =
+        Agents { rows: Vec::with_capacity(count), built_in: hidden.built_in(), hooks: Vec::new(), servers: Vec::new() };
     let mut loaded: Loaded<'_> = Claims::with_capacity(count);
     for (source, scan) in &scans {
         let mut folder = FolderRanking::with_capacity(scan.found.len());
@@ -51,6 +63,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
             if let (None, Some(file)) = (&reason, candidate.file()) {
                 models::check(reader, file, &found.path, allowed_models.as_ref());
                 agents.hooks.extend(candidate.hooks(file));
+                agents.servers.extend(candidate.servers(file));
             }
             agents.rows.push(candidate.row(context, &hidden, reason));
         }
@@ -124,6 +137,13 @@ impl<'a> Candidate<'a> {
             plugin: self.source.plugin,
             agent: Some(self.id.to_string()),
             ..HookSource::new(&self.found.path, self.source.origin, file.hooks.clone())
+        })
+    }
+
+    fn servers(&self, file: &AgentFile) -> Option<AgentServers> {
+        (!file.servers.is_empty()).then(|| {
+            let source = ServerSource::new(Some(&self.found.path), self.source.origin, file.servers.clone());
+            AgentServers { agent: self.id.to_string(), source: ServerSource { plugin: self.source.plugin, ..source } }
         })
     }
 

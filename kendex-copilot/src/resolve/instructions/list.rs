@@ -4,15 +4,19 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::locations::{Layout, Location, NESTED_CLAUDE_FILE, USER_INSTRUCTIONS};
+use super::imports::{self, Import};
+use crate::locations::{GEMINI_FILE, Layout, Location, NESTED_CLAUDE_FILE, USER_INSTRUCTIONS};
 use crate::model::instruction::InstructionFile;
 use crate::resolve::claims::{Claims, duplicate, shadowed};
+use crate::resolve::documents::InstructionDocument;
 use crate::resolve::reader::{Found, Reader, decode};
 use crate::resolve::source::Source;
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Origin, Reason, ResolvedInstruction, Status};
 
 pub(super) struct List {
+    /// The folder that a project's imports may not leave.
+    root: PathBuf,
     rows: Vec<ResolvedInstruction>,
     active_paths: HashSet<OsString>,
     /// The texts of single files.
@@ -20,17 +24,32 @@ pub(super) struct List {
     /// The project's scoped files by name, in a release where those clash.
     scoped_names: Option<Claims<(Layout, String), PathBuf>>,
     reads_claude_rules: bool,
+    /// The single files that are sent.
+    single_files: Vec<PathBuf>,
+    imports: Vec<Import>,
+    always_on_bytes: usize,
+}
+
+/// The instructions of a state.
+#[derive(Default)]
+pub(in crate::resolve) struct Instructions {
+    pub(in crate::resolve) rows: Vec<ResolvedInstruction>,
+    pub(in crate::resolve) always_on_bytes: usize,
+    pub(in crate::resolve) imported_bytes: usize,
 }
 
 impl List {
-    pub(super) fn new(rules: Rules) -> Self {
-        let scoped_names = rules.scoped_names_clash.then(Claims::new);
+    pub(super) fn new(rules: Rules, root: &Path) -> Self {
         Self {
+            root: root.to_owned(),
             rows: Vec::new(),
             active_paths: HashSet::new(),
             texts: Claims::new(),
-            scoped_names,
+            scoped_names: rules.scoped_names_clash.then(Claims::new),
             reads_claude_rules: rules.claude_rules,
+            single_files: Vec::new(),
+            imports: Vec::new(),
+            always_on_bytes: 0,
         }
     }
 
@@ -42,8 +61,10 @@ impl List {
         })
     }
 
-    pub(super) fn into_rows(self) -> Vec<ResolvedInstruction> {
-        self.rows
+    pub(super) fn finish(self, reader: &mut Reader<'_>) -> Instructions {
+        imports::report_sent_twice(reader, &self.single_files, &self.imports);
+        let imported_bytes = self.imports.iter().map(|import| import.bytes).sum();
+        Instructions { rows: self.rows, always_on_bytes: self.always_on_bytes, imported_bytes }
     }
 
     /// Unlike a project's, the user's file must be UTF-8 (cases/instructions/invalid-utf8).
@@ -53,7 +74,7 @@ impl List {
             .bytes(&path)
             .transpose()
             .and_then(|bytes| String::from_utf8(bytes.unwrap_or_default()).map_err(|_| report_not_utf8(reader, &path)));
-        self.add_text(path, Origin::User, text);
+        self.add_text(reader, path, Origin::User, text, Some(config_folder));
     }
 
     /// Files whose frontmatter means nothing (cases/instructions/single-files-ignore-frontmatter).
@@ -61,22 +82,49 @@ impl List {
         for file in files {
             if let Some(path) = find_in_any_case(reader, folder, file) {
                 let text = reader.bytes(&path).transpose().map(|bytes| decode(bytes.unwrap_or_default()));
-                self.add_text(path, Origin::Project, text);
+                // cases/instructions/import-places
+                let imports_within = (*file != GEMINI_FILE).then(|| self.root.clone());
+                self.add_text(reader, path, Origin::Project, text, imports_within.as_deref());
             }
+        }
+    }
+
+    /// `imports_within` is absent for a file whose `@path` mentions stay text.
+    fn add_text(
+        &mut self,
+        reader: &mut Reader<'_>,
+        path: PathBuf,
+        origin: Origin,
+        text: Result<String, Reason>,
+        imports_within: Option<&Path>,
+    ) {
+        let text = match text.and_then(|text| self.claim_text(&path, &text).map(|()| text)) {
+            Ok(text) => text,
+            Err(reason) => return self.push(path, None, origin, Some(reason)),
+        };
+        let imports = match imports_within {
+            Some(bound) => imports::of_file(reader, &path, &text, bound),
+            None => {
+                imports::report_unexpanded(reader, &path, &text);
+                Vec::new()
+            }
+        };
+        let row = ResolvedInstruction {
+            imports: imports.iter().map(|import| import.path.clone()).collect(),
+            ..row(path.clone(), None, origin, None)
+        };
+        if self.push_row(row) {
+            self.always_on_bytes += text.len();
+            self.single_files.push(path);
+            self.imports.extend(imports);
         }
     }
 
     /// Of single files with equal text only the first is sent (cases/instructions/duplicates,
     /// cases/instructions/twin-of-personal).
-    fn add_text(&mut self, path: PathBuf, origin: Origin, text: Result<String, Reason>) {
-        let reason = match text {
-            Ok(text) => {
-                let text = text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned();
-                self.texts.claim(text, path.clone()).err().map(|first| duplicate(first))
-            }
-            Err(reason) => Some(reason),
-        };
-        self.push(path, None, origin, reason);
+    fn claim_text(&mut self, path: &Path, text: &str) -> Result<(), Reason> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
+        self.texts.claim(text, path.to_owned()).map_err(|first| duplicate(first))
     }
 
     pub(super) fn add_unread_claude_file(&mut self, reader: &mut Reader<'_>, folder: &Path) {
@@ -89,20 +137,24 @@ impl List {
 
     /// Files of a folder are all sent, even if their texts are equal (cases/instructions/duplicates-spare-folders).
     pub(super) fn add_folder(&mut self, reader: &mut Reader<'_>, source: &Source) {
-        let scan = source.scan::<InstructionFile>(reader);
+        let scan = source.scan::<InstructionDocument>(reader);
         self.rows.reserve(scan.found.len());
         for found in &scan.found {
             let reason = match &found.document {
-                Ok(file) => (source.off.clone())
+                Ok(InstructionDocument { file, .. }) => (source.off.clone())
                     .or_else(|| self.unknown_to_release(source))
                     .or_else(|| excluded(file, &found.path))
                     .or_else(|| self.claim_scoped_name(reader, source, found)),
                 Err(reason) => Some(reason.clone()),
             };
-            let apply_to = found.document.as_ref().ok().and_then(|file| file.instruction.scope().cloned());
+            let document = found.document.as_ref().ok();
+            let apply_to = document.and_then(|document| document.file.instruction.scope().cloned());
+            let is_always_on = reason.is_none() && apply_to.is_none();
             // Copilot names the files of a listed folder by their real paths (cases/directories/linked-roots).
             let path = if source.origin == Origin::ProjectList { &found.real } else { &found.path };
-            self.push(path.clone(), apply_to, source.origin, reason);
+            if self.push_row(row(path.clone(), apply_to, source.origin, reason)) && is_always_on {
+                self.always_on_bytes += document.map_or(0, |document| document.body_bytes);
+            }
         }
     }
 
@@ -111,14 +163,13 @@ impl List {
         &mut self,
         reader: &mut Reader<'_>,
         source: &Source,
-        found: &Found<InstructionFile>,
+        found: &Found<InstructionDocument>,
     ) -> Option<Reason> {
         let names = self.scoped_names.as_mut().filter(|_| source.origin == Origin::Project)?;
         let winner = names.claim((source.layout, found.relative.clone()), found.path.clone()).err()?;
         Some(shadowed(reader, "file", &found.relative, &found.path, winner))
     }
 
-    /// A path that is already sent gets no second row.
     pub(super) fn push(
         &mut self,
         path: PathBuf,
@@ -126,14 +177,24 @@ impl List {
         origin: Origin,
         reason: Option<Reason>,
     ) {
-        if self.active_paths.contains(path.as_os_str()) {
-            return;
-        }
-        if reason.is_none() {
-            self.active_paths.insert(path.clone().into());
-        }
-        self.rows.push(ResolvedInstruction { path, apply_to, origin, status: Status::of(&reason), reason });
+        self.push_row(row(path, apply_to, origin, reason));
     }
+
+    /// Whether it was added: a path that is already sent gets no second row.
+    fn push_row(&mut self, row: ResolvedInstruction) -> bool {
+        if self.active_paths.contains(row.path.as_os_str()) {
+            return false;
+        }
+        if row.reason.is_none() {
+            self.active_paths.insert(row.path.clone().into());
+        }
+        self.rows.push(row);
+        true
+    }
+}
+
+fn row(path: PathBuf, apply_to: Option<Vec<String>>, origin: Origin, reason: Option<Reason>) -> ResolvedInstruction {
+    ResolvedInstruction { path, apply_to, origin, status: Status::of(&reason), reason, imports: Vec::new() }
 }
 
 /// cases/instructions/exclude-agent

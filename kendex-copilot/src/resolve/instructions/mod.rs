@@ -1,5 +1,7 @@
 //! Which instructions are sent, in the order of the prompt.
 
+mod carried;
+mod imports;
 mod list;
 mod nested;
 
@@ -13,17 +15,18 @@ use crate::locations::{
     SCOPED_INSTRUCTIONS, USER_SCOPED_INSTRUCTIONS,
 };
 use crate::{DiagnosticCode, Reason};
-use list::List;
+pub use carried::CarriedOptions;
+use list::{Instructions, List};
 
 const AGENT_FILES: [Location; 3] = [AGENTS_FILE, CLAUDE_FILE, GEMINI_FILE];
 /// What a folder other than the root and the working folder may hold, in the order of the prompt.
 const NESTED_FILES: [Location; 5] =
     [REPOSITORY_INSTRUCTIONS, AGENTS_FILE, CLAUDE_FILE, NESTED_CLAUDE_FILE, GEMINI_FILE];
 
-pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ResolvedInstruction> {
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Instructions {
     let roots = &context.places.roots;
     let folders = Folders::of(roots);
-    let mut list = List::new(context.rules);
+    let mut list = List::new(context.rules, &roots.root);
 
     // cases/instructions/roots, cases/instructions/several-middle-folders
     if let Some(config_folder) = &roots.config_folder {
@@ -43,11 +46,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
     add_unread(reader, &folders, &mut list);
     nested::list_nearby(reader, &roots.cwd, &mut list);
 
-    let mut rows = list.into_rows();
-    if context.options.no_custom_instructions {
-        switch_all_off(&mut rows);
-    }
-    rows
+    let instructions = list.finish(reader);
+    if context.options.no_custom_instructions { all_off(instructions.rows) } else { instructions }
 }
 
 /// The folders from the root to the working folder.
@@ -110,10 +110,11 @@ fn add_unread(reader: &mut Reader<'_>, folders: &Folders<'_>, list: &mut List) {
 }
 
 /// cases/flags/no-custom-instructions
-fn switch_all_off(rows: &mut [ResolvedInstruction]) {
+fn all_off(mut rows: Vec<ResolvedInstruction>) -> Instructions {
     let reason = Reason::new(DiagnosticCode::Disabled, "this run loads no instructions");
-    for row in rows {
+    for row in &mut rows {
         row.reason = Some(reason.clone().by_key("--no-custom-instructions"));
         row.status = Status::Disabled;
     }
+    Instructions { rows, ..Instructions::default() }
 }

@@ -3,18 +3,19 @@
 use std::path::Path;
 
 use super::{AGENT_FILES, List, NESTED_FILES, scoped_folders};
-use crate::files::{FileKind, FileSystem, Overlay};
-use crate::limits::NEARBY_FOLDERS;
+use crate::files::{Disk, FileKind, FileSystem, Overlay};
+use crate::limits::{GLOBS_PER_QUESTION, NEARBY_FOLDERS};
 use crate::paths::{normalize, relative_text};
 use crate::pattern::glob;
 use crate::resolve::reader::{Memo, Reader};
-use crate::{DiagnosticCode, Options, Origin, Reason, ResolvedInstruction, State, Status};
+use crate::rules::Rules;
+use crate::{Diagnostic, DiagnosticCode, Options, Origin, Reason, ResolvedInstruction, State, Status};
 
 /// Lists the agent files one level below the working folder. Going deeper would mean walking the whole checkout.
 pub(super) fn list_nearby(reader: &mut Reader<'_>, cwd: &Path, list: &mut List) {
     let listing = reader.list(cwd);
-    let folders = listing.iter().filter(|(name, kind)| *kind == FileKind::Directory && !name.starts_with('.'));
-    for (folder, _) in folders.take(NEARBY_FOLDERS) {
+    let mut folders = listing.iter().filter(|(name, kind)| *kind == FileKind::Directory && !name.starts_with('.'));
+    for (folder, _) in folders.by_ref().take(NEARBY_FOLDERS) {
         for path in AGENT_FILES.map(|file| file.under(&cwd.join(folder))) {
             if reader.kind(&path) == Some(FileKind::File) {
                 let message = "it is below the working folder, so Copilot sends it only after it views a file there";
@@ -23,16 +24,29 @@ pub(super) fn list_nearby(reader: &mut Reader<'_>, cwd: &Path, list: &mut List) 
             }
         }
     }
+    if folders.next().is_some() {
+        let message =
+            format!("instructions that are sent on demand are listed for the first {NEARBY_FOLDERS} subfolders only");
+        let note = Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(cwd);
+        reader.report(note.with_fix("Ask `instructions_for` about a file in any other."));
+    }
 }
 
 impl State {
     /// The instructions that the model has once it has viewed the file at `path`, which need not exist.
     ///
     /// Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to the
-    /// file, which this call reads. Pass the options that the state was resolved with. A relative `path` starts at the
-    /// working folder.
+    /// file, which this call reads. The options that the state was resolved with still hold, and `options` can add
+    /// unsaved text. A relative `path` starts at the working folder.
+    ///
+    /// A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
     pub fn instructions_for(&self, path: impl AsRef<Path>, options: &Options) -> Vec<ResolvedInstruction> {
-        self.instructions_on_view(&options.files(&self.roots.cwd), path.as_ref(), options)
+        let in_memory = self.carried_options.in_memory || options.in_memory;
+        self.instructions_over(
+            if in_memory { Overlay::in_memory() } else { Overlay::new(Disk) },
+            path.as_ref(),
+            options,
+        )
     }
 
     /// [`instructions_for`](Self::instructions_for), for a state from [`resolve_in`](crate::resolve_in).
@@ -42,7 +56,12 @@ impl State {
         path: impl AsRef<Path>,
         options: &Options,
     ) -> Vec<ResolvedInstruction> {
-        self.instructions_on_view(&options.laid_over(Overlay::new(files), &self.roots.cwd), path.as_ref(), options)
+        self.instructions_over(Overlay::new(files), path.as_ref(), options)
+    }
+
+    fn instructions_over(&self, base: Overlay<'_>, path: &Path, options: &Options) -> Vec<ResolvedInstruction> {
+        let files = options.laid_over(self.carried_options.laid_over(base), &self.roots.cwd);
+        self.instructions_on_view(&files, path, options)
     }
 
     pub(in crate::resolve) fn instructions_on_view(
@@ -51,25 +70,47 @@ impl State {
         path: &Path,
         options: &Options,
     ) -> Vec<ResolvedInstruction> {
-        let (root, cwd) = (&self.roots.root, &self.roots.cwd);
-        let mut path = normalize(cwd.join(path));
+        let root = &self.roots.root;
+        let mut path = normalize(self.roots.cwd.join(path));
         if !path.starts_with(root) {
             path = crate::files::locate(files, &path);
         }
         let relative = relative_text(&path, root);
-        let mut on_the_way: Vec<_> = path.ancestors().skip(1).take_while(|folder| !cwd.starts_with(folder)).collect();
-        on_the_way.retain(|_| relative.is_some() && !options.no_custom_instructions);
-        let (mut memo, mut nested) = (Memo::default(), List::new(options.rules()));
-        let mut reader = Reader::new(files, &mut memo, options.rules());
-        for folder in on_the_way.into_iter().rev() {
-            nested.add_single_files(&mut reader, folder, &NESTED_FILES);
-            scoped_folders(folder, Origin::Project, Some(folder))
-                .iter()
-                .for_each(|source| nested.add_folder(&mut reader, source));
-        }
-        let nested = nested.into_rows();
+        let reads_more =
+            relative.is_some() && !self.carried_options.no_custom_instructions && !options.no_custom_instructions;
+        let on_the_way = if reads_more { self.read_on_the_way(files, &path) } else { Vec::new() };
+
         let mut matcher = glob::PathMatcher::new(relative.as_deref());
-        let all = self.instructions.iter().chain(&nested).filter(|row| row.status == Status::Active);
-        all.filter(|row| row.apply_to.as_ref().is_none_or(|patterns| matcher.matches_any(patterns))).cloned().collect()
+        let mut applying = Vec::new();
+        for row in self.instructions.iter().chain(&on_the_way).filter(|row| row.status == Status::Active) {
+            match row.apply_to.as_ref().map_or(Some(true), |patterns| matcher.matches_any(patterns)) {
+                Some(true) => applying.push(row.clone()),
+                Some(false) => {}
+                None => applying.push(ResolvedInstruction { reason: Some(untried(&row.path)), ..row.clone() }),
+            }
+        }
+        applying
     }
+
+    /// The instructions in the folders that lead to a file and were not read at the start, outermost first.
+    fn read_on_the_way(&self, files: &dyn FileSystem, file: &Path) -> Vec<ResolvedInstruction> {
+        let folders: Vec<_> =
+            file.ancestors().skip(1).take_while(|folder| !self.roots.cwd.starts_with(folder)).collect();
+        let rules = Rules::new(self.mode, self.cli_version);
+        let mut memo = Memo::default();
+        let mut reader = Reader::new(files, &mut memo, rules);
+        let mut list = List::new(Rules { scoped_names_clash: false, ..rules }, &self.roots.root);
+        for folder in folders.into_iter().rev() {
+            list.add_single_files(&mut reader, folder, &NESTED_FILES);
+            for source in scoped_folders(folder, Origin::Project, Some(folder)) {
+                list.add_folder(&mut reader, &source);
+            }
+        }
+        list.finish(&mut reader).rows
+    }
+}
+
+fn untried(path: &Path) -> Reason {
+    let message = format!("it may not apply: this library tries at most {GLOBS_PER_QUESTION} globs for one question");
+    Reason::new(DiagnosticCode::LimitExceeded, message).in_file(path)
 }

@@ -1,7 +1,9 @@
 //! Which entry of each server's name wins, and whether it starts.
 
+mod of_agents;
 mod sources;
 
+pub(super) use of_agents::AgentServers;
 pub(super) use sources::ServerSource;
 
 use super::claims::Claims;
@@ -21,9 +23,10 @@ pub(crate) const BUILT_IN_SERVERS: [&str; 5] =
 pub(super) struct Servers {
     pub(super) rows: Vec<ResolvedMcpServer>,
     pub(super) built_in: Vec<BuiltInItem>,
+    pub(super) of_agents: Vec<ResolvedMcpServer>,
 }
 
-pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Servers {
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[AgentServers]) -> Servers {
     let sources = sources::ranked(context, reader);
     let switches = Switches::new(context, &sources);
     let mut ranking = Ranking::new(&sources);
@@ -45,7 +48,12 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Servers
             rows.push(entry.row(context, reason));
         }
     }
-    Servers { rows, built_in: BUILT_IN_SERVERS.map(|name| BuiltInItem::new(name, switches.stop_by_name(name))).into() }
+    let of_agents = of_agents::resolve(context, reader, &switches, agents, &rows);
+    Servers {
+        rows,
+        of_agents,
+        built_in: BUILT_IN_SERVERS.map(|name| BuiltInItem::new(name, switches.stop_by_name(name))).into(),
+    }
 }
 
 /// A server's entry, with the file that it stands in.
@@ -99,6 +107,7 @@ impl<'a> Entry<'a> {
             plugin: context.plugin_id(source.plugin),
             status: Status::of(&reason),
             reason,
+            agent: None,
         }
     }
 }

@@ -11,6 +11,7 @@ mod manifest;
 mod marketplace;
 mod parts;
 mod phase;
+mod programs;
 mod servers;
 mod switch;
 

@@ -129,7 +129,13 @@ impl Plugin {
 
     /// The default folder, unless the manifest replaces it, and then the paths that the manifest names
     /// (cases/plugins/agent-file-list).
-    fn folders(&self, reader: &mut Reader<'_>, index: usize, named: &NamedPaths, default: &Location) -> Vec<Source> {
+    pub(super) fn folders(
+        &self,
+        reader: &mut Reader<'_>,
+        index: usize,
+        named: &NamedPaths,
+        default: &Location,
+    ) -> Vec<Source> {
         let mut folders = Vec::new();
         if self.follows_agent_plugins() || !named.replace_default {
             folders.push(self.default_place(default));

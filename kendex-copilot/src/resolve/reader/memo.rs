@@ -9,8 +9,7 @@ use std::sync::Arc;
 use super::walk::{self, Scan};
 use crate::files::{FileKind, FileSystem};
 use crate::locations::Layout;
-use crate::model::instruction::InstructionFile;
-use crate::resolve::documents::{AgentDocument, HookDocument, SkillDocument};
+use crate::resolve::documents::{AgentDocument, HookDocument, InstructionDocument, SkillDocument};
 use crate::rules::Rules;
 
 /// The scans of one kind of document.
@@ -36,7 +35,7 @@ pub(in crate::resolve) struct Memo {
     listings: HashMap<OsString, Listing>,
     pub(in crate::resolve) skills: Shelf<SkillDocument>,
     pub(in crate::resolve) agents: Shelf<AgentDocument>,
-    pub(in crate::resolve) instructions: Shelf<InstructionFile>,
+    pub(in crate::resolve) instructions: Shelf<InstructionDocument>,
     pub(in crate::resolve) hooks: Shelf<HookDocument>,
 }
 

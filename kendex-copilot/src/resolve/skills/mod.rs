@@ -1,5 +1,6 @@
 //! Which skills and commands load. Each is found, given its name, ranked against the others, and maybe switched off.
 
+mod listing;
 mod sources;
 
 use std::collections::{HashMap, HashSet};
@@ -11,14 +12,17 @@ use super::documents::SkillDocument;
 use super::reader::{Found, Reader};
 use super::settings::Names;
 use super::source::Source;
-use super::{BuiltInItem, Context, ResolvedSkill, Status};
+use super::{BuiltInItem, Context, ResolvedSkill, SkillListing, Status};
 use crate::{DiagnosticCode, Reason};
 
-const BUILT_IN: [&str; 2] = ["customize-cloud-agent", "github-pr-media"];
+/// Each with the length of its description in the list that the model gets.
+const BUILT_IN: [(&str, usize); 2] = [("customize-cloud-agent", 329), ("github-pr-media", 216)];
 
 pub(super) struct Skills {
     pub(super) rows: Vec<ResolvedSkill>,
     pub(super) built_in: Vec<BuiltInItem>,
+    /// The length of the list that the model gets.
+    pub(super) listed_length: usize,
 }
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Skills {
@@ -26,13 +30,15 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Skills 
     let scans: Vec<_> = sources.iter().map(|source| (source, source.scan::<SkillDocument>(reader))).collect();
     let mut candidates = Vec::new();
     for (source, scan) in &scans {
-        candidates.extend(scan.found.iter().map(|found| Candidate::new(context, source, found)));
+        let group = listing::Group::of(context, source);
+        candidates.extend(scan.found.iter().map(|found| Candidate::new(context, source, group, found)));
     }
     qualify_clashing_plugin_skills(&mut candidates);
 
     let disabled = DisabledSkills::new(context);
     let mut ranking = Ranking::with_capacity(candidates.len());
     let mut rows = Vec::with_capacity(candidates.len());
+    let mut groups = Vec::with_capacity(candidates.len());
     for candidate in &candidates {
         if ranking.has_entered(candidate) {
             continue;
@@ -41,14 +47,18 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Skills 
         let reason =
             candidate.why_unusable().or_else(|| ranking.enter(reader, candidate)).or_else(|| disabled.skill(candidate));
         rows.push(candidate.row(context, reason));
+        groups.push(candidate.group);
     }
-    let built_in = BUILT_IN.map(|name| BuiltInItem::new(name, ranking.replaces(name).or_else(|| disabled.name(name))));
-    Skills { rows, built_in: built_in.into() }
+    let built_in =
+        BUILT_IN.map(|(name, _)| BuiltInItem::new(name, ranking.replaces(name).or_else(|| disabled.name(name))));
+    let listed_length = listing::assign(context, reader, &mut rows, &groups, &built_in);
+    Skills { rows, built_in: built_in.into(), listed_length }
 }
 
 /// A skill's file, before it is known whether it loads.
 struct Candidate<'a> {
     source: &'a Source,
+    group: listing::Group,
     found: &'a Found<SkillDocument>,
     /// Without any plugin's name in front. A broken skill goes by its folder or file.
     bare_name: &'a str,
@@ -58,12 +68,17 @@ struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    fn new(context: &'a Context<'_>, source: &'a Source, found: &'a Found<SkillDocument>) -> Self {
+    fn new(
+        context: &'a Context<'_>,
+        source: &'a Source,
+        group: listing::Group,
+        found: &'a Found<SkillDocument>,
+    ) -> Self {
         let bare_name = match &found.document {
             Ok(skill) => &skill.name,
             Err(_) => SkillDocument::place_name(&found.path, source.layout),
         };
-        Self { source, found, bare_name, plugin_name: context.plugin_name(source.plugin), qualifier: None }
+        Self { source, group, found, bare_name, plugin_name: context.plugin_name(source.plugin), qualifier: None }
     }
 
     /// Its plugin, unless it is a command: those are never qualified (cases/plugins/clashing-commands).
@@ -91,6 +106,7 @@ impl<'a> Candidate<'a> {
             plugin: context.plugin_id(self.source.plugin),
             status: Status::of(&reason),
             reason,
+            listing: SkillListing::Hidden,
         }
     }
 }

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::SkillListing;
 use crate::model::McpTransport;
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Reason};
 
@@ -112,6 +113,9 @@ pub struct ResolvedSkill {
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// What the model is told of it.
+    #[serde(default)]
+    pub listing: SkillListing,
 }
 
 /// A custom agent.
@@ -164,6 +168,9 @@ pub struct ResolvedInstruction {
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// The files that its `@path` mentions pull in, at any depth, in the order of the prompt.
+    #[serde(default)]
+    pub imports: Vec<PathBuf>,
 }
 
 /// One hook entry.
@@ -232,6 +239,9 @@ pub struct ResolvedMcpServer {
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// The id of the agent that it starts with. Absent for a server of the whole session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
 }
 
 /// A plugin.

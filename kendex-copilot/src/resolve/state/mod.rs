@@ -2,6 +2,8 @@
 
 mod agent_tools;
 mod items;
+mod programs;
+mod prompt;
 mod questions;
 
 use std::path::PathBuf;
@@ -14,6 +16,11 @@ pub use items::{
     ResolvedSkill, Status,
 };
 
+pub use programs::{ResolvedExtension, ResolvedLspServer};
+pub(super) use prompt::size;
+pub use prompt::{PromptSize, SkillListing};
+
+use super::CarriedOptions;
 use crate::model::MergedSetting;
 use crate::{CliVersion, Diagnostic, Map, Mode, Reason};
 
@@ -55,6 +62,21 @@ pub struct State {
     /// Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub startup_error: Option<Reason>,
+    /// MCP servers that start only with one agent.
+    #[serde(default)]
+    pub agent_mcp_servers: Vec<ResolvedMcpServer>,
+    /// Language servers, highest rank first.
+    #[serde(default)]
+    pub lsp_servers: Vec<ResolvedLspServer>,
+    /// Extensions.
+    #[serde(default)]
+    pub extensions: Vec<ResolvedExtension>,
+    /// How much text all this adds to every request.
+    #[serde(default)]
+    pub prompt_size: PromptSize,
+    /// The options that later questions still need.
+    #[serde(default)]
+    pub carried_options: CarriedOptions,
 }
 
 /// The folders that discovery starts from.

@@ -145,6 +145,8 @@ fn options(case: &Value, root: &Path) -> Options {
             ("--plugin-dir", value) => options.plugin_dirs.push(value.into()),
             ("--additional-mcp-config", value) => options.additional_mcp_configs.push(value.into()),
             ("--disable-mcp-server", value) => options.disabled_mcp_servers.push(value.into()),
+            ("--experimental", _) => options.experimental = Some(true),
+            ("--no-experimental", _) => options.experimental = Some(false),
             ("--trust-folder", _) => options.trust_folder = true,
             ("--no-custom-instructions", _) => options.no_custom_instructions = true,
             _ => panic!("the replay does not know {flag}"),

@@ -2,12 +2,23 @@
 
 use std::fs;
 
-use kendex_copilot::{Severity, State, Value};
+use kendex_copilot::{Severity, SkillListing, State, Status, Value};
 
 use super::case::{Case, list, text};
 use super::tool_answers;
 
-const KINDS: [&str; 6] = ["skills", "agents", "instructions", "hooks", "mcpServers", "plugins"];
+const KINDS: [&str; 10] = [
+    "skills",
+    "agents",
+    "instructions",
+    "hooks",
+    "mcpServers",
+    "plugins",
+    "lspServers",
+    "extensions",
+    "imports",
+    "listedSkills",
+];
 /// The recordings that docs/conformance.md lists as known disagreements.
 const KNOWN: &[&str] = &[
     "plugins/relative-user-marketplace (interactive)",
@@ -40,7 +51,7 @@ fn compare(case: &Case) -> Vec<String> {
             .any(|found| found.severity == Severity::Error && found.message.contains("does not start"));
         return Vec::from_iter((!told).then(|| "the CLI does not start, and no error says so".to_owned()));
     }
-    let ours: Value = serde_json::from_str(&serde_json::to_string(&state).unwrap()).unwrap();
+    let ours = as_recorded(&state);
     let mut differences = Vec::new();
     for kind in KINDS.into_iter().filter(|kind| !list(&case.data, "unobserved").contains(&(*kind).into())) {
         let mut live: Vec<_> = list(&ours, kind).iter().filter(|row| text(row, "status") == Some("active")).collect();
@@ -80,6 +91,19 @@ fn names_its_item(row: &Value) -> bool {
     row.get("id").is_some() || text(row, "source").or(text(row, "path")).is_some_and(|path| path.starts_with('/'))
 }
 
+/// The state, with the two kinds that a recording lays out apart: see tests/probe/prompt.py.
+fn as_recorded(state: &State) -> Value {
+    let mut rows = serde_json::to_value(state).unwrap();
+    let sent = state.instructions.iter().filter(|row| row.status == Status::Active).flat_map(|row| &row.imports);
+    rows["imports"] = sent.map(|path| serde_json::json!({"path": path, "status": "active"})).collect();
+    if state.skills.iter().any(|skill| skill.listing == SkillListing::Named) {
+        let is_listed = |listing| matches!(listing, SkillListing::Described | SkillListing::Named);
+        rows["listedSkills"] =
+            serde_json::to_value(Vec::from_iter(state.skills.iter().filter(|skill| is_listed(skill.listing)))).unwrap();
+    }
+    serde_json::from_value(rows).unwrap()
+}
+
 fn is_same(kind: &str, expected: &Value, item: &Value) -> bool {
     // For these kinds the CLI names a linked file by the link in one listing and by its target in another.
     let place =
@@ -106,6 +130,10 @@ fn answer(case: &Case, state: &State, topic: &str, question: &Value) -> Vec<Stri
                 words.split(' ').find(|word| word.starts_with("HOOK_")).map(str::to_owned)
             };
             return state.hooks_for(event, text(question, "tool")).into_iter().filter_map(label).collect();
+        }
+        "agentServers" => {
+            let own = state.agent_mcp_servers.iter().filter(|server| server.agent.as_deref() == question.as_str());
+            own.filter(|server| server.status == Status::Active).map(|server| server.name.clone()).collect()
         }
         "instructions" => {
             let applying =

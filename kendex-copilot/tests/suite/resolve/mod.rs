@@ -8,6 +8,7 @@ mod policy;
 #[cfg(unix)]
 mod reasons;
 mod release;
+mod session;
 mod startable;
 #[cfg(unix)]
 mod tool_answers;

@@ -14,6 +14,8 @@ fn a_tree_in_memory_resolves_as_it_does_on_disk() {
         let files = case.data.get("files").and_then(Value::as_map).unwrap();
         if files.iter().any(|(_, content)| content.as_str().is_none() && content.get("json").is_none())
             || case.data.get("git").is_some()
+            // A case's two modes share one tree, which the first has removed.
+            || !case.root.exists()
         {
             continue;
         }
@@ -26,7 +28,9 @@ fn a_tree_in_memory_resolves_as_it_does_on_disk() {
         options.overlay.extend(markers.map(|path| (path, Some(String::new()))));
         options.in_memory = true;
         std::fs::remove_dir_all(&case.root).unwrap();
-        assert_eq!(resolve(&case.cwd, &options).unwrap(), on_disk, "{}", case.name);
+        let mut in_memory = resolve(&case.cwd, &options).unwrap();
+        assert!(std::mem::replace(&mut in_memory.carried_options, on_disk.carried_options.clone()).in_memory);
+        assert_eq!(in_memory, on_disk, "{}", case.name);
         compared += 1;
     }
     assert!(compared > 200);

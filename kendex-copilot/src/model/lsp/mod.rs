@@ -1,0 +1,239 @@
+//! Files of language servers.
+
+mod lint;
+
+use serde::{Deserialize, Serialize};
+
+use super::Parsed;
+use super::keys::lsp::{FILE, TIMEOUTS};
+use crate::diagnostic::{Fault, Findings, Lines, debug_showing, quoted};
+use crate::limits::ENTRIES_PER_FILE;
+use crate::syntax::Shape::Object;
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
+use crate::{DiagnosticCode, Map, Reason, Span, Value};
+
+const WRAPPER: &str = FILE[0].name;
+const COMMAND_KEYS: [&str; 3] = ["command", "bash", "powershell"];
+
+/// A file of language servers.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LspConfig {
+    /// The servers, by name.
+    pub servers: Map<LspServer>,
+    /// The keys beside `lspServers`.
+    pub extra: Map,
+}
+
+debug_showing!(LspConfig: servers);
+
+/// Where a file of language servers stands. It decides the dialect.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum LspConfigPlace {
+    /// A project's `.github/lsp.json`, or a plugin's file: strict JSON.
+    #[default]
+    Project,
+    /// `lsp-config.json` in the configuration folder: comments and a byte order mark are allowed.
+    User,
+}
+
+/// One language server. Of an entry that is `disabled`, Copilot checks only the name, and the rest is kept in `extra`.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct LspServer {
+    /// The program.
+    pub command: Option<String>,
+    /// Its arguments.
+    pub args: Option<Vec<String>>,
+    /// A shell command that starts the server on Linux and macOS.
+    pub bash: Option<String>,
+    /// A PowerShell command that starts it on Windows.
+    pub powershell: Option<String>,
+    /// Its environment.
+    pub env: Option<Map<String>>,
+    /// Its working folder, from the root.
+    pub cwd: Option<String>,
+    /// The folder that it analyses, from the root.
+    pub root_uri: Option<String>,
+    /// The language's id for each file extension, such as `typescript` for `.ts`.
+    pub file_extensions: Option<Map<String>>,
+    /// What Copilot passes on to the server when it starts.
+    pub initialization_options: Option<Value>,
+    /// Whether it is switched off. In a project, that also switches off the user's server of this name.
+    pub disabled: Option<bool>,
+    /// The keys that this library does not model, such as the timeouts.
+    pub extra: Map,
+}
+
+debug_showing!(LspServer: command, args, bash, powershell, cwd, root_uri, file_extensions, disabled);
+
+impl LspServer {
+    /// A server that is started as a program, for files with these extensions.
+    pub fn new(command: impl Into<String>, args: Vec<String>, file_extensions: Map<String>) -> Self {
+        Self {
+            command: Some(command.into()),
+            args: Some(args),
+            file_extensions: Some(file_extensions),
+            ..Self::default()
+        }
+    }
+
+    fn to_map(&self) -> Map {
+        Members::default()
+            .maybe("command", &self.command)
+            .maybe("args", &self.args)
+            .maybe("bash", &self.bash)
+            .maybe("powershell", &self.powershell)
+            .maybe("env", &self.env)
+            .maybe("cwd", &self.cwd)
+            .maybe("rootUri", &self.root_uri)
+            .maybe("fileExtensions", &self.file_extensions)
+            .maybe("initializationOptions", &self.initialization_options)
+            .maybe("disabled", &self.disabled)
+            .finish(&self.extra)
+    }
+}
+
+/// Reads a file of language servers as Copilot does in that place.
+pub fn parse_lsp_config(text: &str, place: LspConfigPlace) -> Parsed<LspConfig> {
+    Parsed::read(text, |text, parsing| read(text, place, &mut parsing.findings).map(|(config, _)| config))
+}
+
+/// Writes a file of language servers.
+pub fn write_lsp_config(config: &LspConfig) -> String {
+    let servers: Map = config.servers.iter().map(|(name, server)| (name, server.to_map().into())).collect();
+    json::write(Members::default().with(WRAPPER, servers).finish(&config.extra))
+}
+
+/// One entry of a file, with its place.
+#[derive(Debug, Clone)]
+pub(crate) struct PlacedLspServer {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) server: Result<LspServer, Reason>,
+}
+
+/// One bad entry costs the whole file (cases/lsp/entry-faults, cases/lsp/dialects).
+pub(crate) fn read(
+    text: &str,
+    place: LspConfigPlace,
+    findings: &mut Findings<'_>,
+) -> Result<(LspConfig, Vec<PlacedLspServer>), Reason> {
+    let dialect = if place == LspConfigPlace::User { Dialect::Commented } else { Dialect::Strict };
+    let read = |findings: &mut Findings<'_>| -> Checked<_> {
+        let document = json::parse_object(text, dialect)?;
+        let mut fields = Fields::new(&document);
+        let placed = fields.required(WRAPPER, |node| read_servers(node, findings));
+        let servers = placed.iter().filter_map(|entry| Some((&entry.name, entry.server.clone().ok()?))).collect();
+        Ok((LspConfig { servers, extra: fields.finish()? }, placed))
+    };
+    read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this file and all its language servers"))
+}
+
+/// The servers that are lost with a dropped file, as far as they can be made out.
+pub(crate) fn lost_with(text: &str, reason: &Reason) -> Vec<PlacedLspServer> {
+    let Ok(document) = json::parse_object(text, Dialect::Loose) else { return Vec::new() };
+    let lines = Lines::new(text);
+    let entries = document.get(WRAPPER).unwrap_or(&document).members().iter().filter(|entry| entry.value.is_map());
+    let lost = |entry: &Member| PlacedLspServer {
+        name: entry.key.clone(),
+        span: lines.span(&entry.key_range),
+        server: Err(reason.clone()),
+    };
+    entries.take(ENTRIES_PER_FILE).map(lost).collect()
+}
+
+/// A map of servers by name, as in a file or in a plugin's manifest.
+pub(crate) fn read_servers(node: &Node, findings: &mut Findings<'_>) -> Checked<Vec<PlacedLspServer>> {
+    let entries = node.map()?;
+    if entries.len() > ENTRIES_PER_FILE {
+        let cause = format!("holds over {ENTRIES_PER_FILE} servers");
+        return Err(Fault::new(DiagnosticCode::LimitExceeded, &node.range, cause, "Use fewer.").into());
+    }
+    let (mut placed, mut faults) = (Vec::new(), Vec::new());
+    for entry in entries {
+        match read_server(entry) {
+            Ok(server) => {
+                let span = findings.span(&entry.key_range);
+                placed.push(PlacedLspServer { name: entry.key.clone(), span, server: Ok(server) });
+            }
+            Err(of_entry) => faults.extend(of_entry.into_iter().map(|fault| fault.of_item(&entry.key))),
+        }
+    }
+    if !faults.is_empty() {
+        return Err(faults);
+    }
+    for entry in entries.iter().filter(|entry| !is_disabled(&entry.value)) {
+        lint::idle_parts(entry, findings);
+    }
+    Ok(placed)
+}
+
+/// Any other value of the key is ignored.
+fn is_disabled(server: &Node) -> bool {
+    server.get("disabled").is_some_and(|flag| flag.data == Data::Bool(true))
+}
+
+fn read_server(entry: &Member) -> Checked<LspServer> {
+    check_name(entry)?;
+    entry.read(Node::map)?;
+    let node = &entry.value;
+    let mut fields = Fields::new(node);
+    if is_disabled(node) {
+        let disabled = fields.optional("disabled", Node::boolean);
+        return Ok(LspServer { disabled, extra: fields.finish()?, ..LspServer::default() });
+    }
+    check_required_keys(entry)?;
+    Object(TIMEOUTS).check(node)?;
+    let [command, bash, powershell] = COMMAND_KEYS.map(|key| fields.optional(key, read_command));
+    Ok(LspServer {
+        command,
+        bash,
+        powershell,
+        args: fields.optional("args", Node::strings),
+        env: fields.optional("env", Node::string_map),
+        cwd: fields.optional("cwd", Node::string),
+        root_uri: fields.optional("rootUri", Node::string),
+        file_extensions: fields.optional("fileExtensions", Node::string_map),
+        initialization_options: fields.optional("initializationOptions", |node| Ok(node.to_value())),
+        disabled: None,
+        extra: fields.finish()?,
+    })
+}
+
+fn check_name(entry: &Member) -> Checked<()> {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+    if !entry.key.is_empty() && entry.key.bytes().all(is_allowed) {
+        return Ok(());
+    }
+    let cause = "is no valid name for a language server";
+    Err(entry.fault(DiagnosticCode::InvalidName, cause, "Use only ASCII letters, digits, `_` and `-`.").into())
+}
+
+fn check_required_keys(entry: &Member) -> Checked<()> {
+    let missing = |key, fix| {
+        let cause = format!("the language server {} has no `{key}`", quoted(&entry.key));
+        Fault::new(DiagnosticCode::MissingKey, &entry.key_range, cause, fix).of_key(key)
+    };
+    if COMMAND_KEYS.iter().all(|key| entry.value.member(key).is_none()) {
+        return Err(missing("command", "Add `command`, with the program that starts it.").into());
+    }
+    if entry.value.member("fileExtensions").is_some() {
+        return Ok(());
+    }
+    Err(match lint::meant_as_extensions(&entry.value) {
+        Some(slip) => misspelt(slip, "fileExtensions"),
+        None => missing("fileExtensions", r#"Add it, as in "fileExtensions": {".ts": "typescript"}."#),
+    }
+    .into())
+}
+
+fn read_command(node: &Node) -> Checked<String> {
+    let command = Some(node.string()?).filter(|command| !command.is_empty());
+    command.ok_or_else(|| node.breach("is empty", "Name the program that starts the server.").into())
+}

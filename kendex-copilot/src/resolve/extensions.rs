@@ -1,0 +1,175 @@
+//! Which extensions Copilot starts. Each is a folder with a JavaScript program in it.
+
+use std::path::{Path, PathBuf};
+
+use super::claims::{Claims, shadowed};
+use super::reader::Reader;
+use super::source::Source;
+use super::{Context, Origin, ResolvedExtension, Status};
+use crate::diagnostic::{FileEdit, quoted};
+use crate::files::FileKind;
+use crate::limits::ENTRIES_PER_FILE;
+use crate::locations::{PROJECT_EXTENSIONS, USER_EXTENSIONS};
+use crate::model::MergedSetting;
+use crate::{Diagnostic, DiagnosticCode, Reason, Severity, Value};
+
+/// The first of these that exists is the program (cases/extensions/entry-files).
+const ENTRY_FILES: [&str; 3] = ["extension.mjs", "extension.cjs", "extension.js"];
+/// Names that people give the program instead, each with the name that it can take as it is.
+const LOOKALIKES: [(&str, Option<&str>); 6] = [
+    ("index.mjs", Some("extension.mjs")),
+    ("index.cjs", Some("extension.cjs")),
+    ("index.js", Some("extension.js")),
+    ("extension.ts", None),
+    ("extension.mts", None),
+    ("index.ts", None),
+];
+const PROMPT_MODE_VARIABLE: &str = "GITHUB_COPILOT_PROMPT_MODE_EXTENSIONS";
+
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ResolvedExtension> {
+    let switches = Switches::new(context);
+    let mut ids = Claims::new();
+    let mut rows = Vec::new();
+    for source in sources(context, reader) {
+        for (name, path) in reader.reporting_if(source.off.is_none(), |reader| programs_in(reader, &source.folder)) {
+            let id = id_of(context, &source, &name);
+            let reason = source.off.clone().or_else(|| match ids.claim(id.clone(), path.clone()) {
+                Ok(()) => switches.stop(reader, &id, source.origin, &path),
+                Err(winner) => Some(shadowed(reader, "extension", &id, &path, winner)),
+            });
+            let (origin, plugin) = (source.origin, context.plugin_id(source.plugin));
+            rows.push(ResolvedExtension { id, name, path, origin, plugin, status: Status::of(&reason), reason });
+        }
+    }
+    rows
+}
+
+/// Of the project, only the root counts (cases/extensions/places).
+fn sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
+    let mut sources = vec![Source::at(&context.places.roots.root, &PROJECT_EXTENSIONS, Origin::Project)];
+    sources.extend(context.user_source(&USER_EXTENSIONS));
+    sources.extend(context.plugin_extensions(reader));
+    sources
+}
+
+/// A project's and a user's extension of one name have different ids, so both run (cases/extensions/places).
+fn id_of(context: &Context<'_>, source: &Source, name: &str) -> String {
+    match context.plugin_name(source.plugin) {
+        Some(plugin) => format!("plugin:{plugin}:{name}"),
+        None if source.origin == Origin::User => format!("user:{name}"),
+        None => format!("project:{name}"),
+    }
+}
+
+/// Each subfolder that holds a program, by name, with that program.
+fn programs_in(reader: &mut Reader<'_>, folder: &Path) -> Vec<(String, PathBuf)> {
+    let listing = reader.list(folder);
+    let mut subfolders = listing.iter().filter(|(_, kind)| *kind != FileKind::File).map(|(name, _)| name);
+    let mut programs = Vec::new();
+    for name in subfolders.by_ref().take(ENTRIES_PER_FILE) {
+        let subfolder = folder.join(name);
+        let mut entries = ENTRY_FILES.iter().map(|file| subfolder.join(file));
+        match entries.find(|path| reader.kind(path) == Some(FileKind::File)) {
+            Some(program) => programs.push((name.clone(), program)),
+            None => report_lookalike(reader, &subfolder),
+        }
+    }
+    if subfolders.next().is_some() {
+        let message = format!("this folder holds over {ENTRIES_PER_FILE} extensions; the rest are not examined");
+        let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(folder);
+        reader.report(diagnostic.with_fix("Keep fewer here."));
+    }
+    for (loose, _) in listing.iter().filter(|(name, _)| ENTRY_FILES.contains(&name.as_str())) {
+        let message = "Copilot does not start this program: an extension needs a folder of its own";
+        let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(folder.join(loose));
+        reader.report(diagnostic.with_fix(format!("Move it to `NAME/{loose}`.")));
+    }
+    programs
+}
+
+/// A folder without any program may hold code that the others share, so that alone is no finding.
+fn report_lookalike(reader: &mut Reader<'_>, folder: &Path) {
+    let Some((name, renamed)) = LOOKALIKES.iter().find(|(name, _)| reader.exists(&folder.join(name))) else { return };
+    let path = folder.join(name);
+    let message = format!("Copilot does not start {}: an extension's program is `extension.mjs`", quoted(name));
+    let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(&path);
+    reader.report(match renamed {
+        Some(renamed) => diagnostic
+            .with_fix(format!("Rename it to `{renamed}`."))
+            .with_edits([FileEdit::moving(&path, folder.join(renamed))]),
+        None => diagnostic.with_fix("Compile it to `extension.mjs` in this folder."),
+    });
+}
+
+/// What can stop an extension that is in its place.
+struct Switches<'a> {
+    context: &'a Context<'a>,
+    /// The user's `extensions`.
+    setting: Option<&'a MergedSetting>,
+}
+
+impl<'a> Switches<'a> {
+    fn new(context: &'a Context<'a>) -> Self {
+        Self { context, setting: context.settings.user.get("extensions") }
+    }
+
+    fn stop(&self, reader: &mut Reader<'_>, id: &str, origin: Origin, program: &Path) -> Option<Reason> {
+        // cases/extensions/in-sdk-session-without-discovery
+        if let Some(chosen) = self.by_user(id).or_else(|| self.context.discovery_off()) {
+            return Some(chosen);
+        }
+        let (reason, fix) = self.not_experimental().or_else(|| self.keeps_project_out(origin))?;
+        // Only the user can throw these switches, so a project or a plugin is not at fault.
+        let severity = if origin == Origin::User { Severity::Warning } else { Severity::Info };
+        let message = format!("Copilot does not start this extension: {}", reason.message);
+        reader.report(Diagnostic::new(severity, reason.code, message).in_file(program).of_item(id).with_fix(fix));
+        Some(reason)
+    }
+
+    /// `disabledExtensions` takes whole ids, not names (cases/extensions/switches, cases/extensions/mode-disabled).
+    fn by_user(&self, id: &str) -> Option<Reason> {
+        let setting = self.setting?;
+        let listed = setting.value.get("disabledExtensions").and_then(Value::as_list).unwrap_or_default();
+        let message = if setting.value.get("mode").and_then(Value::as_str) == Some("disabled") {
+            "`extensions.mode` is `disabled`"
+        } else if listed.iter().any(|entry| entry.as_str() == Some(id)) {
+            "`extensions.disabledExtensions` lists it"
+        } else {
+            return None;
+        };
+        Some(
+            Reason::new(DiagnosticCode::Disabled, message).in_file(&setting.path).by_key("extensions").at(setting.span),
+        )
+    }
+
+    /// The flag beats the user's setting (cases/extensions/need-experimental, cases/extensions/flag-beats-setting).
+    fn not_experimental(&self) -> Option<(Reason, &'static str)> {
+        let by_setting = || self.context.settings.user.get("experimental")?.value.as_bool();
+        (self.context.options.experimental.or_else(by_setting) != Some(true)).then(|| {
+            let reason = Reason::new(DiagnosticCode::Disabled, "extensions need the experimental features");
+            let fix = "Start Copilot with `--experimental`, or set `experimental` to true in the user's settings.";
+            (reason.by_key("experimental"), fix)
+        })
+    }
+
+    /// A prompt run leaves the project's out even with trust, and its variable lets them in even without
+    /// (cases/extensions/places, cases/extensions/variable-needs-no-trust).
+    fn keeps_project_out(&self, origin: Origin) -> Option<(Reason, &'static str)> {
+        if origin != Origin::Project || !self.context.rules.project_extensions_are_gated {
+            return None;
+        }
+        // cases/extensions/subfolder-trust
+        if !self.context.rules.prompt_mode_variables {
+            return self
+                .context
+                .gates
+                .settings
+                .clone()
+                .map(|untrusted| (untrusted, "Trust the folder when Copilot asks."));
+        }
+        (self.context.options.variable(PROMPT_MODE_VARIABLE) != Some("true")).then(|| {
+            let reason = Reason::new(DiagnosticCode::UnreadFile, "a prompt run leaves out the project's extensions");
+            (reason.by_key(PROMPT_MODE_VARIABLE), "Set GITHUB_COPILOT_PROMPT_MODE_EXTENSIONS=true for the run.")
+        })
+    }
+}

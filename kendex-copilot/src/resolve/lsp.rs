@@ -1,0 +1,157 @@
+//! Which language servers Copilot may start. None of them needs trust (cases/lsp/untrusted).
+
+use std::path::{Path, PathBuf};
+
+use super::claims::{Claims, shadowed};
+use super::reader::Reader;
+use super::startable::{ServerCommand, ServerKind};
+use super::{Context, Origin, ResolvedLspServer, Status};
+use crate::diagnostic::quoted;
+use crate::locations::{PROJECT_LSP_SERVERS, USER_LSP_SERVERS};
+use crate::model::lsp::{self, PlacedLspServer};
+use crate::model::{LspConfigPlace, LspServer};
+use crate::{Diagnostic, DiagnosticCode, Platform, Reason};
+
+/// The language servers of one file.
+pub(super) struct LspSource {
+    pub(super) path: PathBuf,
+    pub(super) origin: Origin,
+    /// Those of a broken file too, each with the reason.
+    pub(super) servers: Vec<PlacedLspServer>,
+    pub(super) is_broken: bool,
+    pub(super) plugin: Option<usize>,
+    /// Why none of them starts.
+    pub(super) off: Option<Reason>,
+}
+
+impl LspSource {
+    pub(super) fn new(path: &Path, origin: Origin, servers: Vec<PlacedLspServer>) -> Self {
+        Self { path: path.to_owned(), origin, servers, is_broken: false, plugin: None, off: None }
+    }
+
+    /// Nothing if the file is not there.
+    pub(super) fn read(reader: &mut Reader<'_>, path: &Path, origin: Origin) -> Option<Self> {
+        let place = if origin == Origin::User { LspConfigPlace::User } else { LspConfigPlace::Project };
+        let broken = |servers| Self { is_broken: true, ..Self::new(path, origin, servers) };
+        let Ok(text) = reader.text(path)? else { return Some(broken(Vec::new())) };
+        Some(
+            match reader.parse_text(&text, Some(path), |text, parsing| lsp::read(text, place, &mut parsing.findings)) {
+                Ok((_, servers)) => Self::new(path, origin, servers),
+                Err(reason) => broken(lsp::lost_with(&text, &reason)),
+            },
+        )
+    }
+}
+
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ResolvedLspServer> {
+    let sources = ranked_sources(context, reader);
+    let mut names = Claims::new();
+    let mut rows = Vec::new();
+    for source in &sources {
+        for placed in &source.servers {
+            let entry = Entry { source, placed };
+            let reason = entry.why_unusable().or_else(|| entry.claim_name(reader, &mut names));
+            if let (None, Ok(server)) = (&reason, &placed.server) {
+                entry.check_command(context, reader, server);
+            }
+            rows.push(entry.row(context, reason));
+        }
+    }
+    rows
+}
+
+/// Highest rank first: the project's files, nearest first, then plugins', then the user's (cases/lsp/precedence).
+fn ranked_sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<LspSource> {
+    let roots = &context.places.roots;
+    // Outside git the root is the working folder, so nothing above it counts (cases/lsp/without-git-cwd-only).
+    let folders = roots.cwd.ancestors().take_while(|folder| folder.starts_with(&roots.root));
+    let mut sources: Vec<_> = folders
+        .filter_map(|folder| LspSource::read(reader, &PROJECT_LSP_SERVERS.under(folder), Origin::Project))
+        .collect();
+    sources.extend(context.plugin_lsp_servers(reader));
+    let users = context.places.in_config(&USER_LSP_SERVERS);
+    sources.extend(users.and_then(|path| LspSource::read(reader, &path, Origin::User)));
+    sources
+}
+
+/// A server's entry, with the file that it stands in.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    source: &'a LspSource,
+    placed: &'a PlacedLspServer,
+}
+
+impl<'a> Entry<'a> {
+    /// A plugin can switch off only its own entry, so that entry claims no name (cases/lsp/precedence).
+    fn why_unusable(self) -> Option<Reason> {
+        let broken_or_off = self.placed.server.as_ref().err().or(self.source.off.as_ref()).cloned();
+        broken_or_off.or_else(|| self.switch().filter(|_| self.source.plugin.is_some()))
+    }
+
+    /// The reason, if this entry says `disabled`.
+    fn switch(self) -> Option<Reason> {
+        self.placed.server.as_ref().is_ok_and(|server| server.disabled == Some(true)).then(|| {
+            let reason = Reason::new(DiagnosticCode::Disabled, "an entry of its name says `disabled`");
+            reason.in_file(&self.source.path).by_key("disabled").at(self.placed.span)
+        })
+    }
+
+    fn claim_name(self, reader: &mut Reader<'_>, names: &mut Claims<&'a str, Self>) -> Option<Reason> {
+        let Err(winner) = names.claim(&self.placed.name, self) else { return self.switch() };
+        // A project's own server in place of the user's is what these layers are for, so it is no finding.
+        let replaced = |reader: &mut Reader<'_>| {
+            shadowed(reader, "language server", &self.placed.name, &self.source.path, &winner.source.path)
+        };
+        winner.switch().or_else(|| Some(reader.reporting_if(false, replaced).at(winner.placed.span)))
+    }
+
+    /// Reports why the server cannot start, if that is certain.
+    fn check_command(self, context: &Context<'_>, reader: &mut Reader<'_>, server: &LspServer) {
+        let (platform, PlacedLspServer { name, span, .. }) = (context.options.platform, self.placed);
+        match (shell_command(server, platform), &server.command) {
+            (Some(_), _) => {}
+            (None, Some(command)) => ServerCommand {
+                kind: ServerKind::Language,
+                name,
+                command,
+                args: server.args.as_deref().unwrap_or_default(),
+                cwd: server.cwd.as_deref().or(server.root_uri.as_deref()),
+                env: server.env.as_ref(),
+                plugin_folder: self.source.plugin.map(|index| context.plugins[index].row.path.as_path()),
+                path: Some(&self.source.path),
+                span: *span,
+            }
+            .check(context, reader),
+            (None, None) => {
+                let message = format!("the server {} cannot start: it has no command for {platform}", quoted(name));
+                let diagnostic = Diagnostic::warning(DiagnosticCode::ServerCannotStart, message);
+                let fix = "Give both `bash` and `powershell`, or `command`.";
+                reader.report(diagnostic.in_file(&self.source.path).at(*span).of_item(name).with_fix(fix));
+            }
+        }
+    }
+
+    fn row(self, context: &Context<'_>, reason: Option<Reason>) -> ResolvedLspServer {
+        let server = self.placed.server.as_ref().ok();
+        let extensions = server.and_then(|server| server.file_extensions.as_ref());
+        ResolvedLspServer {
+            name: self.placed.name.clone(),
+            command: server
+                .and_then(|server| shell_command(server, context.options.platform).or(server.command.as_ref()))
+                .cloned(),
+            args: server.and_then(|server| server.args.clone()).unwrap_or_default(),
+            file_extensions: extensions.iter().flat_map(|map| map.iter()).map(|(key, _)| key.to_owned()).collect(),
+            path: self.source.path.clone(),
+            line: self.placed.span.start.line,
+            origin: self.source.origin,
+            plugin: context.plugin_id(self.source.plugin),
+            status: Status::of(&reason),
+            reason,
+        }
+    }
+}
+
+/// It beats `command` (cases/lsp/shell-command-wins).
+fn shell_command(server: &LspServer, platform: Platform) -> Option<&String> {
+    if platform == Platform::Windows { server.powershell.as_ref() } else { server.bash.as_ref() }
+}
