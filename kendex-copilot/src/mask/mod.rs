@@ -33,6 +33,9 @@ pub fn mask_secrets(path: impl AsRef<Path>, text: &str) -> Option<String> {
     }
     let body = text.strip_prefix('\u{feff}').unwrap_or(text);
     let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    if names::is_file_of_secrets(&name, text.as_bytes()) {
+        return None;
+    }
     let mut secrets = match Format::of(&name, body) {
         Format::Json => json::secrets(body)?,
         Format::Yaml => yaml::secrets(body, 0..body.len()),

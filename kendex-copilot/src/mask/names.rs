@@ -31,6 +31,24 @@ const TOKEN_STARTS: [&str; 15] = [
 ];
 const SHORTEST_TOKEN: usize = 20;
 
+/// The names of files that hold nothing but secrets.
+const SECRET_NAMES: [&str; 9] =
+    [".env", ".envrc", ".netrc", ".pypirc", ".git-credentials", "credentials.json", "id_rsa", "id_ecdsa", "id_ed25519"];
+
+/// Whether a file, at this path with `/` between its parts, is one that people keep to themselves.
+pub(crate) fn is_file_of_secrets(relative: &str, bytes: &[u8]) -> bool {
+    let name = relative.rsplit('/').next().unwrap_or(relative).to_lowercase();
+    let holds = |text: &str| memchr::memmem::find(bytes, text.as_bytes()).is_some();
+    if [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending)) {
+        return false;
+    }
+    SECRET_NAMES.contains(&name.as_str())
+        || name.starts_with(".env.")
+        || (name == ".npmrc" && holds("_auth"))
+        || ((name.ends_with(".pem") || name.ends_with(".key") || bytes.starts_with(b"-----"))
+            && holds("PRIVATE KEY-----"))
+}
+
 /// Whether every value below this key of a document is secret.
 pub(super) fn holds_secrets(key: &str) -> bool {
     // A finding often points at a near miss such as `envs`, `environment` or `httpHeaders`.

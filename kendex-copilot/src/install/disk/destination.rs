@@ -2,6 +2,7 @@
 //!
 //! A place is a path as [`InstallScope`] spells it. Locks and journals hold places, never real paths.
 
+use std::cell::OnceCell;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -16,6 +17,8 @@ use crate::render::{DISABLED, DeclarationKind, InstallScope, SHARED_SKILLS, is_p
 use crate::{Error, ErrorCode, Result};
 
 const LOCK: &str = "kendex-copilot.lock";
+/// Its name must match no common line of a `.gitignore`, such as `*.d`.
+const RECORDS: &str = "kendex-copilot.locks";
 /// The endings of the scripts that are installed beside a hook file.
 const SCRIPT_ENDINGS: [&str; 2] = [".sh", ".cjs"];
 
@@ -42,6 +45,8 @@ pub(crate) struct Destination {
     pub(crate) data: PathBuf,
     /// The real folders that no link may lead out of.
     bounds: Vec<PathBuf>,
+    /// Whether links make the two skills folders one, found out on first use.
+    has_one_skills_folder: OnceCell<bool>,
 }
 
 impl Destination {
@@ -54,7 +59,15 @@ impl Destination {
         if scope == InstallScope::Global {
             bounds.push(locate(&Disk, &copilot_folder));
         }
-        Ok(Self { reach: Reach::Items, scope, root, copilot: copilot_folder, data: data_folder, bounds })
+        Ok(Self {
+            reach: Reach::Items,
+            scope,
+            root,
+            copilot: copilot_folder,
+            data: data_folder,
+            bounds,
+            has_one_skills_folder: OnceCell::new(),
+        })
     }
 
     pub(crate) fn reaching(&self, reach: Reach) -> Self {
@@ -97,15 +110,13 @@ impl Destination {
 
     /// The folder in which a project's lock keeps one record for each item.
     pub(crate) fn records_folder(&self) -> String {
-        format!("{}.d", self.lock_file())
+        format!("{}/{RECORDS}", self.scope.copilot_folder())
     }
 
     /// Whether this is the lock file or one of the lock's records.
     pub(crate) fn is_lock(&self, place: &str) -> bool {
-        let Some(rest) = below(place, self.scope.copilot_folder()).and_then(|name| name.strip_prefix(LOCK)) else {
-            return false;
-        };
-        rest.is_empty() || below(rest, ".d").is_some_and(|name| name.ends_with(".lock") && !name.contains('/'))
+        let Some(name) = below(place, self.scope.copilot_folder()) else { return false };
+        name == LOCK || below(name, RECORDS).is_some_and(|record| record.ends_with(".lock") && !record.contains('/'))
     }
 
     /// Whether others write this file too.
@@ -238,7 +249,9 @@ impl Destination {
             Some(rest) => format!("{shared}/{rest}"),
             None => format!("{own}/{}", below(place, shared)?),
         };
-        (self.real_path(own).ok()? == self.real_path(shared).ok()?).then_some(twin)
+        let are_one =
+            || matches!((self.real_path(own), self.real_path(shared)), (Ok(own), Ok(shared)) if own == shared);
+        self.has_one_skills_folder.get_or_init(are_one).then_some(twin)
     }
 
     /// Removes a folder that is empty and no link. One that cannot go does no harm.

@@ -5,9 +5,14 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
+use crate::diagnostic::quoted;
 use crate::install::disk::{Destination, ItemKey};
 use crate::install::request::InstallRequest;
-use crate::render::{self, DeclarationKind, InstallFile, InstallScope, RenderOptions, Rendered, SkillDelivery};
+use crate::mask::names::is_file_of_secrets;
+use crate::render::{
+    self, DeclarationKind, Declarations, InstallFile, InstallScope, RenderOptions, Rendered, SkillDeclaration,
+    SkillDelivery,
+};
 use crate::resolve::BUILT_IN_SERVERS;
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Error, ErrorCode, Result, Severity, Value, limits};
 
@@ -32,6 +37,10 @@ impl Wanted {
     fn with_files(enabled: bool, rendered: Rendered) -> Self {
         Self { enabled, files: rendered.files, entry: None, diagnostics: rendered.diagnostics }
     }
+
+    fn with_entry(enabled: bool, entry: Option<Value>, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        Self { enabled, files: Vec::new(), entry, diagnostics: diagnostics.into_iter().collect() }
+    }
 }
 
 #[derive(Default)]
@@ -41,17 +50,14 @@ struct Collected {
     bytes: u64,
 }
 
+/// What each declared item should be, in the order of a plan's items.
 pub(super) fn render_all(
     request: &InstallRequest,
     destination: &Destination,
     cli_version: CliVersion,
 ) -> Result<IndexMap<ItemKey, Wanted>> {
     let declared = &request.declarations;
-    let hooks = declared.hooks.iter().chain(declared.agents.iter().flat_map(|agent| &agent.hooks));
-    if hooks.map(|hook| hook.registrations.len()).sum::<usize>() > limits::INSTALL_REGISTRATIONS {
-        let message = format!("an install holds at most {} hook registrations", limits::INSTALL_REGISTRATIONS);
-        return Err(Error::new(ErrorCode::LimitExceeded, message));
-    }
+    refuse_too_many_registrations(declared)?;
     let options = RenderOptions {
         scope: request.scope,
         config_folder: (request.scope == InstallScope::Global).then(|| destination.copilot.clone()),
@@ -64,14 +70,7 @@ pub(super) fn render_all(
         all.add(DeclarationKind::Agent, &agent.name, Wanted::with_files(agent.enabled, rendered))?;
     }
     for skill in &declared.skills {
-        let mut rendered;
-        if skill.delivery == SkillDelivery::Shared && !destination.reads_shared_skills() {
-            rendered = render::render_skill_to(skill, request.scope.own_skills_folder());
-            let message = "COPILOT_HOME hides ~/.agents/skills from Copilot, so the skill goes to Copilot's own folder";
-            rendered.diagnostics.push(Diagnostic::info(DiagnosticCode::Approximated, message));
-        } else {
-            rendered = render::render_skill(skill, &options);
-        }
+        let rendered = render_skill(skill, destination, &options);
         all.add(DeclarationKind::Skill, &skill.name, Wanted::with_files(skill.enabled, rendered))?;
     }
     for hook in &declared.hooks {
@@ -80,19 +79,15 @@ pub(super) fn render_all(
     }
     for server in &declared.mcp_servers {
         let (entry, diagnostics) = render::server_entry(server);
-        let wanted = Wanted { enabled: server.enabled, files: Vec::new(), entry, diagnostics };
-        all.add(DeclarationKind::McpServer, &server.name, wanted)?;
+        all.add(DeclarationKind::McpServer, &server.name, Wanted::with_entry(server.enabled, entry, diagnostics))?;
     }
     let server_names: HashSet<_> = declared.mcp_servers.iter().map(|server| server.name.as_str()).collect();
     for (name, &enabled) in declared.built_in_mcp_servers.iter() {
-        let diagnostics = Vec::from_iter(builtin_fault(name, server_names.contains(name)));
-        let wanted = Wanted { enabled, files: Vec::new(), entry: (!enabled).then_some(false.into()), diagnostics };
-        all.add(DeclarationKind::BuiltInMcpServer, name, wanted)?;
+        let (entry, fault) = ((!enabled).then_some(false.into()), builtin_fault(name, server_names.contains(name)));
+        all.add(DeclarationKind::BuiltInMcpServer, name, Wanted::with_entry(enabled, entry, fault))?;
     }
     for (name, &enabled) in declared.plugins.iter() {
-        let diagnostics = Vec::from_iter(plugin_fault(name));
-        let wanted = Wanted { enabled, files: Vec::new(), entry: Some(enabled.into()), diagnostics };
-        all.add(DeclarationKind::Plugin, name, wanted)?;
+        all.add(DeclarationKind::Plugin, name, Wanted::with_entry(enabled, Some(enabled.into()), plugin_fault(name)))?;
     }
     for unusable in &declared.unusable {
         let cause = match unusable.cause.clone() {
@@ -102,6 +97,33 @@ pub(super) fn render_all(
         all.add(unusable.kind, &unusable.name, Wanted { diagnostics: vec![cause], ..Wanted::default() })?;
     }
     Ok(all.items)
+}
+
+fn refuse_too_many_registrations(declared: &Declarations) -> Result<()> {
+    let hooks = declared.hooks.iter().chain(declared.agents.iter().flat_map(|agent| &agent.hooks));
+    if hooks.map(|hook| hook.registrations.len()).sum::<usize>() <= limits::INSTALL_REGISTRATIONS {
+        return Ok(());
+    }
+    let message = format!("an install holds at most {} hook registrations", limits::INSTALL_REGISTRATIONS);
+    Err(Error::new(ErrorCode::LimitExceeded, message))
+}
+
+fn render_skill(skill: &SkillDeclaration, destination: &Destination, options: &RenderOptions) -> Rendered {
+    let mut rendered = if skill.delivery == SkillDelivery::Shared && !destination.reads_shared_skills() {
+        let mut moved = render::render_skill_to(skill, destination.scope.own_skills_folder());
+        let message = "COPILOT_HOME hides ~/.agents/skills from Copilot, so the skill goes to Copilot's own folder";
+        moved.diagnostics.push(Diagnostic::info(DiagnosticCode::Approximated, message));
+        moved
+    } else {
+        render::render_skill(skill, options)
+    };
+    // Whatever is installed in a project gets committed.
+    for file in rendered.files.iter().filter(|file| is_file_of_secrets(&file.path, file.content.as_bytes())) {
+        let message = format!("the skill ships {}, which looks like a file of secrets", quoted(&file.path));
+        let warning = Diagnostic::warning(DiagnosticCode::RejectedPath, message).in_file(destination.path(&file.path));
+        rendered.diagnostics.push(warning.with_fix("Take it out of the skill, or name it `NAME.example`."));
+    }
+    rendered
 }
 
 impl Collected {

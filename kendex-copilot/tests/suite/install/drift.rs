@@ -81,7 +81,7 @@ fn what_was_there_just_as_declared_outlives_a_removal_unless_it_is_taken_over() 
     let machine = Machine::project();
     machine.install(&four_kinds());
     fs::remove_file(machine.path("repo/.github/kendex-copilot.lock")).unwrap();
-    fs::remove_dir_all(machine.path("repo/.github/kendex-copilot.lock.d")).unwrap();
+    fs::remove_dir_all(machine.path("repo/.github/kendex-copilot.locks")).unwrap();
     let before = machine.tree();
     machine.install(&every_kind());
     machine.remove();

@@ -1,7 +1,7 @@
 //! Edits of shared files: the text before, one install, and the whole text after.
 
 use kendex_copilot::DiagnosticCode;
-use kendex_copilot::install::{InstallState, apply_install};
+use kendex_copilot::install::{ConfigEdit, EditRequest, InstallState, apply_install, plan_edit};
 use kendex_copilot::model::{McpConfigPlace, SettingsLayer, parse_mcp_config, parse_settings};
 use kendex_copilot::render::{Declarations, InstallScope};
 use proptest::collection::vec;
@@ -255,6 +255,27 @@ proptest! {
         }
         machine.remove();
         prop_assert_eq!(machine.tree(), before);
+    }
+
+    #[test]
+    fn a_single_edit_takes_effect_in_any_layout_and_keeps_the_comments(text in settings(), enabled: bool) {
+        let machine = Machine::project();
+        machine.write(SETTINGS, &text);
+        for edit in [
+            ConfigEdit::SwitchMcpServer { name: "githubiq".into(), enabled },
+            ConfigEdit::SetSetting { key: "enabledPlugins.p@m".into(), value: enabled.into() },
+            ConfigEdit::UnsetSetting { key: "enabledPlugins.own@m".into() },
+        ] {
+            let plan = plan_edit(&EditRequest::new(machine.path("repo"), edit), &machine.options).unwrap();
+            prop_assert_eq!(plan.reason, None);
+            for edit in plan.edits {
+                machine.write(SETTINGS, edit.apply_to(&machine.read(SETTINGS)).unwrap());
+            }
+        }
+        let loaded = parse_settings(&machine.read(SETTINGS), SettingsLayer::User).value.unwrap();
+        prop_assert_eq!(loaded.enabled_plugins, Some([("p@m", enabled)].into_iter().collect()));
+        prop_assert_eq!(loaded.disabled_mcp_servers.iter().flatten().any(|name| name == "githubiq"), !enabled);
+        prop_assert_eq!(comments(&machine.read(SETTINGS)), comments(&text));
     }
 
     #[test]

@@ -54,8 +54,8 @@ fn no_link_leads_a_write_out_of_the_project_or_into_git() {
         ("repo/.github/mcp.json", "outside/absent"),
         ("repo/.github/agents/reviewer.agent.md", "outside/file.json"),
         ("repo/.github/kendex-copilot.lock", "outside/absent"),
-        ("repo/.github/kendex-copilot.lock.d", "outside"),
-        ("repo/.github/kendex-copilot.lock.d/hook.guard.lock", "outside/file.json"),
+        ("repo/.github/kendex-copilot.locks", "outside"),
+        ("repo/.github/kendex-copilot.locks/hook.guard.lock", "outside/file.json"),
     ];
     for (path, target) in cases {
         let machine = Machine::project();
@@ -149,7 +149,7 @@ fn a_read_only_place_is_refused_in_the_plan() {
         ("repo/.github/agents", [Refused, Current, Current, Stale]),
         ("repo/.github/agents/reviewer.agent.md", [Refused, Current, Current, Stale]),
         ("repo/.github/mcp.json", [Stale, Current, Current, Refused]),
-        ("repo/.github/kendex-copilot.lock.d", [Refused, Current, Current, Refused]),
+        ("repo/.github/kendex-copilot.locks", [Refused, Current, Current, Refused]),
         ("repo/.github/hooks", [Stale, Current, Current, Stale]),
     ];
     for (place, states) in cases {

@@ -82,7 +82,7 @@ fn a_conflict_in_one_items_record_may_be_settled_in_any_way_or_not_at_all() {
         reviewer.body = body.into();
         declare(|all| all.agents.push(reviewer))
     };
-    let record = "repo/.github/kendex-copilot.lock.d/agent.reviewer.lock";
+    let record = "repo/.github/kendex-copilot.locks/agent.reviewer.lock";
     for settlement in ["markers", "both lines", "--ours", "--theirs"] {
         let machine = diverged(&saying("base\n"), &saying("ours\n"), &saying("theirs\n"));
         assert!(!git(&machine, "-c merge.conflictStyle=diff3 merge -q theirs -m merge"));

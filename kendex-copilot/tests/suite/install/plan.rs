@@ -30,12 +30,12 @@ fn a_plan_writes_nothing_and_lists_a_script_before_its_registration() {
         "create repo/.github/copilot/settings.json",
         "create repo/.github/mcp.json",
         "create repo/.github/hooks/guard.json",
-        "create repo/.github/kendex-copilot.lock.d/agent.reviewer.lock",
-        "create repo/.github/kendex-copilot.lock.d/built-in-mcp-server.githubiq.lock",
-        "create repo/.github/kendex-copilot.lock.d/hook.guard.lock",
-        "create repo/.github/kendex-copilot.lock.d/mcp-server.db.lock",
-        "create repo/.github/kendex-copilot.lock.d/plugin._80c793afca858d2c.lock",
-        "create repo/.github/kendex-copilot.lock.d/skill.lint.lock",
+        "create repo/.github/kendex-copilot.locks/agent.reviewer.lock",
+        "create repo/.github/kendex-copilot.locks/built-in-mcp-server.githubiq.lock",
+        "create repo/.github/kendex-copilot.locks/hook.guard.lock",
+        "create repo/.github/kendex-copilot.locks/mcp-server.db.lock",
+        "create repo/.github/kendex-copilot.locks/plugin._80c793afca858d2c.lock",
+        "create repo/.github/kendex-copilot.locks/skill.lint.lock",
         "create repo/.github/kendex-copilot.lock",
     ];
     assert_eq!(changed(&machine, &every_kind()), expected);
@@ -333,4 +333,12 @@ fn a_file_too_long_for_a_diff_is_named_in_a_note() {
     let plan = Machine::project().plan(&declare(|all| all.agents.push(long)));
     let note = plan.diagnostics.iter().find(|found| found.code == DiagnosticCode::LimitExceeded).unwrap();
     assert_eq!((note.path.as_ref(), &plan.changes[0].diff), (Some(&plan.changes[0].path), &None));
+}
+
+#[test]
+fn a_declared_file_of_secrets_gets_a_warning_and_no_diff() {
+    let plan = Machine::project().plan(&skill_with("config/.env"));
+    assert_eq!(codes(&plan.items[0]), [DiagnosticCode::RejectedPath]);
+    assert_eq!(plan.changes.iter().find(|change| change.path.ends_with(".env")).unwrap().diff, None);
+    assert_eq!(codes(&Machine::project().plan(&skill_with(".env.example")).items[0]), []);
 }

@@ -69,7 +69,7 @@ fn the_same_bytes_from_someone_else_are_not_rolled_back() {
         teammate.install(&agents());
         if !with_lock {
             fs::remove_file(teammate.path("repo/.github/kendex-copilot.lock")).unwrap();
-            fs::remove_dir_all(teammate.path("repo/.github/kendex-copilot.lock.d")).unwrap();
+            fs::remove_dir_all(teammate.path("repo/.github/kendex-copilot.locks")).unwrap();
         }
         interrupt(&machine.plan(&agents()));
         fs::remove_dir_all(machine.path("repo/.github")).unwrap();

@@ -73,7 +73,7 @@ fn a_version_1_lock_stays_as_it_is_until_an_install_changes_it_and_then_loses_no
     other.declarations.agents.push(agent("another"));
     machine.apply(&other).unwrap();
     assert_eq!(machine.read(LOCK), "{\"version\":2,\"items\":[],\"folders\":[],\"containers\":[]}\n");
-    assert_eq!(machine.read(&format!("{LOCK}.d/agent.reviewer.lock")), RECORD_V2);
+    assert_eq!(machine.read(&format!("{LOCK}s/agent.reviewer.lock")), RECORD_V2);
     other.declarations.agents.clear();
     machine.apply(&other).unwrap();
 

@@ -9,12 +9,11 @@ use crate::install::disk::is_executable_file;
 use crate::install::sources::table::{Read, Table};
 use crate::install::sources::{Reader, agent, unreadable};
 use crate::locations::SKILL_FILE;
+use crate::mask::names::is_file_of_secrets;
 use crate::render::{InstallFile, SkillDeclaration};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::{Diagnostic, DiagnosticCode, limits};
 
-const SECRET_NAMES: [&str; 9] =
-    [".env", ".envrc", ".netrc", ".pypirc", ".git-credentials", "credentials.json", "id_rsa", "id_ecdsa", "id_ed25519"];
 const OWNERS_ALONE: &str = "can be read by its owner alone";
 
 pub(super) fn read(reader: &mut Reader, catalog: &Catalog, name: &str) -> Read<SkillDeclaration> {
@@ -125,19 +124,6 @@ fn left_out(relative: &str, path: &Path, why: &str) -> Diagnostic {
     let fix =
         "Move it out of the skill's folder. To ship it, make it readable for all, under a name such as `NAME.example`.";
     Diagnostic::warning(DiagnosticCode::RejectedPath, message).in_file(path).with_fix(fix)
-}
-
-fn is_file_of_secrets(relative: &str, bytes: &[u8]) -> bool {
-    let name = relative.rsplit('/').next().unwrap_or(relative).to_lowercase();
-    let holds = |text: &str| memchr::memmem::find(bytes, text.as_bytes()).is_some();
-    if [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending)) {
-        return false;
-    }
-    SECRET_NAMES.contains(&name.as_str())
-        || name.starts_with(".env.")
-        || (name == ".npmrc" && holds("_auth"))
-        || ((name.ends_with(".pem") || name.ends_with(".key") || bytes.starts_with(b"-----"))
-            && holds("PRIVATE KEY-----"))
 }
 
 #[cfg(unix)]
