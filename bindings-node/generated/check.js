@@ -17,8 +17,39 @@ async function checkAsync(dir, options) {
   ] });
 }
 
+function checkAndFix(dir, machine, options) {
+  return runtime.call("check_and_fix", { dir, machine, options }, { methods: [
+    ["Diagnostic", "report", "diagnostics", "*"],
+    ["FileEdit", "report", "diagnostics", "*", "edits", "*"],
+    ["Diagnostic", "fixed", "*"],
+    ["FileEdit", "fixed", "*", "edits", "*"],
+    ["Diagnostic", "obstacles", "*"],
+    ["FileEdit", "obstacles", "*", "edits", "*"],
+  ] });
+}
+
+async function checkAndFixAsync(dir, machine, options) {
+  return await runtime.callAsync("check_and_fix", { dir, machine, options }, { methods: [
+    ["Diagnostic", "report", "diagnostics", "*"],
+    ["FileEdit", "report", "diagnostics", "*", "edits", "*"],
+    ["Diagnostic", "fixed", "*"],
+    ["FileEdit", "fixed", "*", "edits", "*"],
+    ["Diagnostic", "obstacles", "*"],
+    ["FileEdit", "obstacles", "*", "edits", "*"],
+  ] });
+}
+
 function formatReport(report, format) {
   return runtime.call("format_report", { report, format });
+}
+
+function diffStates(before, after) {
+  return runtime.call("diff_states", { before, after }, { methods: [
+    ["Diagnostic", "newDiagnostics", "*"],
+    ["FileEdit", "newDiagnostics", "*", "edits", "*"],
+    ["Diagnostic", "fixedDiagnostics", "*"],
+    ["FileEdit", "fixedDiagnostics", "*", "edits", "*"],
+  ] });
 }
 
 function explainCode(code) {
@@ -36,7 +67,10 @@ async function runCommandAsync(arguments_, options) {
 module.exports = {
   check,
   checkAsync,
+  checkAndFix,
+  checkAndFixAsync,
   formatReport,
+  diffStates,
   explainCode,
   runCommand,
   runCommandAsync,

@@ -129,4 +129,12 @@ impl FileSystem for Checkout<'_> {
     fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
         self.source_of(path)?.read_within(path, root, limit)
     }
+
+    fn read_start(&self, path: &Path, length: usize) -> io::Result<Vec<u8>> {
+        self.source_of(path)?.read_start(path, length)
+    }
+
+    fn is_executable(&self, path: &Path) -> Option<bool> {
+        self.source_of(path).ok()?.is_executable(path)
+    }
 }

@@ -8,8 +8,8 @@ use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
 use super::explanation::{explanations, parse_code};
-use super::report::text::summary;
-use super::{CheckOptions, ReportFormat, check, explain_code, format_report};
+use super::report::text;
+use super::{CheckOptions, ReportFormat, check, check_and_fix, explain_code, format_report};
 use crate::{Options, library_version, printable};
 
 const USAGE: &str = "\
@@ -19,6 +19,7 @@ Usage: kendex-copilot check [DIR] [OPTIONS]
 `check` says what the GitHub Copilot CLI would drop or misread in a repository: its projects, plugins and marketplaces.
 It exits 1 if there is a warning or an error, and 2 if it cannot run. DIR is the working directory by default.
 
+  --fix                  repair what has one sensible repair, and keep the old files in the trash
   --format FORMAT        text (default), json, github or sarif
   --baseline FILE        leave out the findings of this saved JSON report
   --config FILE          severities and ignored paths (default: .github/kendex-copilot.json)
@@ -92,10 +93,12 @@ fn printing(stdout: impl Into<String>) -> CommandOutput {
     CommandOutput { stdout: stdout.into(), ..CommandOutput::default() }
 }
 
-fn run_check(parser: &mut lexopt::Parser, _machine: &Options) -> Result<CommandOutput, Failure> {
+fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOutput, Failure> {
     let (mut dir, mut format, mut options) = (None, ReportFormat::Text, CheckOptions::default());
+    let mut fix = false;
     while let Some(argument) = parser.next()? {
         match argument {
+            Long("fix") => fix = true,
             Long("format") => format = word(parser, "--format")?,
             Long("baseline") => options.baseline = Some(parser.value()?.into()),
             Long("config") => options.config = Some(parser.value()?.into()),
@@ -107,9 +110,18 @@ fn run_check(parser: &mut lexopt::Parser, _machine: &Options) -> Result<CommandO
             _ => return Err(argument.unexpected().into()),
         }
     }
-    let report = check(dir.unwrap_or_else(|| ".".into()), &options)?;
-    // Annotations show beside the code, so the job's log would otherwise say nothing.
-    let stderr = if format == ReportFormat::Github { summary(&report) } else { String::new() };
+    let dir = dir.unwrap_or_else(|| ".".into());
+    let (report, mut stderr) = if fix {
+        let outcome = check_and_fix(dir, machine, &options)?;
+        let account = text::account_of_fixes(&outcome);
+        (outcome.report, account)
+    } else {
+        (check(dir, &options)?, String::new())
+    };
+    if format == ReportFormat::Github {
+        // Annotations show beside the code, so the job's log would otherwise say nothing.
+        stderr += &text::summary(&report);
+    }
     Ok(CommandOutput { stdout: format_report(&report, format), stderr, exit_code: u8::from(!report.passed) })
 }
 

@@ -19,8 +19,10 @@ mod catalog;
 mod checkout;
 mod command;
 mod config;
+mod difference;
 mod explanation;
 mod fingerprint;
+mod fix;
 mod ignored;
 mod parts;
 mod patterns;
@@ -35,7 +37,9 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use command::{CommandOutput, run_command};
+pub use difference::{ChangedKind, ItemChange, StateDifference, diff_states};
 pub use explanation::explain_code;
+pub use fix::{FixOutcome, check_and_fix};
 pub use parts::{CheckedKind, CheckedPart};
 pub use report::{ReportFormat, format_report};
 
@@ -44,6 +48,7 @@ use crate::resolve::working_folder;
 use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result, Severity};
 use checkout::Checkout;
 use config::Config;
+use sessions::Judged;
 
 /// How a repository is checked.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +106,7 @@ fn check_files(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
     let accepted = options.baseline.as_deref().map(|path| baseline::read(files, path)).transpose()?.unwrap_or_default();
 
     let search = parts::find(&checkout, &config, &dir);
-    let mut findings = sessions::judge(&mut checkout, &search.parts, options)?;
+    let Judged { mut findings, further_parts } = sessions::judge(&mut checkout, &search.parts, options)?;
     findings.extend(search.diagnostics);
     let mut findings = tidy(findings, &checkout.root);
     fingerprint::assign(&checkout, &mut findings);
@@ -109,7 +114,7 @@ fn check_files(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
     let mut report = CheckReport {
         passed: true,
         root: checkout.root.clone(),
-        parts: search.parts,
+        parts: [search.parts, further_parts].concat(),
         diagnostics: Vec::new(),
         suppressed: 0,
         baselined: 0,
@@ -131,15 +136,19 @@ fn check_files(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
 
 /// Each finding once, by file and place, in words that are the same in every checkout.
 fn tidy(mut findings: Vec<Diagnostic>, root: &Path) -> Vec<Diagnostic> {
-    let prefix = format!("{}{MAIN_SEPARATOR}", root.display());
     for finding in &mut findings {
-        finding.message = finding.message.replace(&prefix, "");
-        finding.fix = finding.fix.as_ref().map(|fix| fix.replace(&prefix, ""));
+        finding.message = without_root(&finding.message, root);
+        finding.fix = finding.fix.as_ref().map(|fix| without_root(fix, root));
     }
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert(finding.to_string()));
     findings.sort_by(|left, right| (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column)));
     findings
+}
+
+/// The text with each path in it starting at the root.
+fn without_root(text: &str, root: &Path) -> String {
+    text.replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "")
 }
 
 impl CheckOptions {

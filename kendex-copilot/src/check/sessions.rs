@@ -9,29 +9,40 @@ use super::checkout::Checkout;
 use super::parts::{CheckedKind, CheckedPart, in_scope};
 use crate::locations::{self, Scope};
 use crate::resolve::Resolver;
-use crate::{Diagnostic, DiagnosticCode, Map, Options, Result, State};
+use crate::{Diagnostic, DiagnosticCode, Map, Options, ResolvedPlugin, Result, State, Status};
 
 /// Findings about what is loaded together. Nobody need switch on all of a marketplace's plugins at once, so these are
 /// taken from each plugin's own session.
 const ABOUT_COMPANY: &[DiagnosticCode] =
-    &[DiagnosticCode::Shadowed, DiagnosticCode::Duplicate, DiagnosticCode::HookRunsTwice];
+    &[DiagnosticCode::Shadowed, DiagnosticCode::Duplicate, DiagnosticCode::HookRunsTwice, DiagnosticCode::SkillsOverBudget];
 
-/// The findings of all parts. One that several sessions share comes more than once.
+pub(super) struct Judged {
+    /// One that several sessions share comes more than once.
+    pub(super) findings: Vec<Diagnostic>,
+    /// The plugins that only a catalog tells of.
+    pub(super) further_parts: Vec<CheckedPart>,
+}
+
 pub(super) fn judge(
     checkout: &mut Checkout<'_>,
     parts: &[CheckedPart],
     options: &CheckOptions,
-) -> Result<Vec<Diagnostic>> {
+) -> Result<Judged> {
     let of_kind = |kind| parts.iter().filter(move |part| part.kind == kind).map(|part| part.path.as_path());
     let catalogs: Vec<_> = of_kind(CheckedKind::Marketplace).map(|folder| Catalog::read(checkout, folder)).collect();
     let users: Vec<_> = (0..).zip(&catalogs).map(|(number, catalog)| make_up_user(checkout, catalog, number)).collect();
     let mut sessions = Sessions { checkout, resolver: Resolver::default(), machine: bare_machine(options) };
 
     let mut findings = Vec::new();
-    let mut listed = HashSet::new();
+    let with_manifest: HashSet<_> = of_kind(CheckedKind::Plugin).collect();
+    let (mut listed, mut further_parts) = (HashSet::new(), Vec::new());
     for (catalog, config_folder) in catalogs.iter().zip(users) {
         let state = sessions.of_marketplace(&config_folder)?;
-        listed.extend(state.plugins.iter().map(|plugin| plugin.path.clone()));
+        for ResolvedPlugin { path, .. } in state.plugins.iter().filter(|plugin| plugin.status == Status::Active) {
+            if listed.insert(path.clone()) && !with_manifest.contains(path.as_path()) {
+                further_parts.push(CheckedPart { kind: CheckedKind::Plugin, path: path.clone() });
+            }
+        }
         let own = within(&catalog.folder, state.diagnostics).filter(|found| !ABOUT_COMPANY.contains(&found.code));
         findings.extend(own.map(|found| catalog.for_the_author(found, &state.plugins)));
     }
@@ -40,21 +51,21 @@ pub(super) fn judge(
         let is_news = |found: &Diagnostic| !listed.contains(folder) || ABOUT_COMPANY.contains(&found.code);
         findings.extend(within(folder, sessions.of_plugin(folder)?.diagnostics).filter(is_news));
     }
-    let plugins: HashSet<_> = of_kind(CheckedKind::Plugin).chain(listed.iter().map(PathBuf::as_path)).collect();
     for folder in of_kind(CheckedKind::Project) {
         // Such as `.mcp.json`, which in a plugin's folder is written for the plugin.
+        let is_plugin = with_manifest.contains(folder) || listed.contains(folder);
         let is_plugins_file = |found: &Diagnostic| {
-            plugins.contains(folder) && in_scope(Scope::Plugin).any(|place| found.path == Some(place.under(folder)))
+            is_plugin && in_scope(Scope::Plugin).any(|place| found.path == Some(place.under(folder)))
         };
         findings
             .extend(within(folder, sessions.of_project(folder)?.diagnostics).filter(|found| !is_plugins_file(found)));
     }
     findings.retain(|found| found.path.as_ref().is_some_and(|path| !checkout.is_made_up(path)));
-    Ok(findings)
+    Ok(Judged { findings, further_parts })
 }
 
 /// A machine with no home, no policy and no `PATH`, whose user trusts every folder.
-pub(super) fn bare_machine(options: &CheckOptions) -> Options {
+fn bare_machine(options: &CheckOptions) -> Options {
     let env = Map::from_iter([("COPILOT_ALLOW_ALL", "true".to_owned())]);
     Options {
         mode: options.mode,

@@ -1,12 +1,16 @@
 use std::path::PathBuf;
 
-use crate::check::{self, CheckOptions, CheckReport, CommandOutput, ReportFormat};
-use crate::{DiagnosticCode, Options};
+use crate::check::{self, CheckOptions, CheckReport, CommandOutput, FixOutcome, ReportFormat, StateDifference};
+use crate::{DiagnosticCode, Options, State};
 
 operations! {
     #[disk]
     fn check(dir: PathBuf; options: CheckOptions) -> CheckReport = check::check(dir, &options)?;
+    #[disk]
+    fn check_and_fix(dir: PathBuf, machine: Option<Options>; options: CheckOptions) -> FixOutcome =
+        check::check_and_fix(dir, &machine.unwrap_or_else(Options::from_process), &options)?;
     fn format_report(report: CheckReport, format: ReportFormat) -> String = check::format_report(&report, format);
+    fn diff_states(before: State, after: State) -> StateDifference = check::diff_states(&before, &after)?;
     fn explain_code(code: DiagnosticCode) -> String = check::explain_code(code);
     #[disk]
     fn run_command(arguments: Vec<String>; options: Options) -> CommandOutput = check::run_command(&arguments, &options);

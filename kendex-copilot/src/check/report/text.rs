@@ -1,5 +1,6 @@
 use super::path_of;
-use crate::check::{CheckReport, CheckedKind};
+use crate::check::fix::is_fixable;
+use crate::check::{CheckReport, CheckedKind, FixOutcome};
 use crate::{Diagnostic, Severity, printable};
 
 pub(super) fn write(report: &CheckReport) -> String {
@@ -10,7 +11,23 @@ pub(super) fn write(report: &CheckReport) -> String {
     if !text.is_empty() {
         text.push('\n');
     }
-    text + &summary(report)
+    text += &summary(report);
+    match report.diagnostics.iter().filter(|finding| is_fixable(finding)).count() {
+        0 => text,
+        count => format!("{text}`--fix` repairs {count} of them.\n"),
+    }
+}
+
+pub(in crate::check) fn account_of_fixes(outcome: &FixOutcome) -> String {
+    let mut account = Vec::new();
+    for finding in &outcome.fixed {
+        account.push(format!("Fixed {}: {}", path_of(finding, &outcome.report), finding.message));
+    }
+    for obstacle in &outcome.obstacles {
+        account.push(format!("Not fixed {}: {}", path_of(obstacle, &outcome.report), obstacle.message));
+    }
+    account.extend(outcome.trash.iter().map(|folder| format!("The old files are in {}", folder.display())));
+    account.iter().map(|line| printable(line) + "\n").collect()
 }
 
 pub(in crate::check) fn lines(finding: &Diagnostic, path: &str) -> String {

@@ -1,4 +1,5 @@
 mod command;
+mod difference;
 mod gate;
 mod git;
 mod parts;

@@ -89,6 +89,7 @@ fn a_marketplace_is_judged_with_each_plugin_that_it_holds() {
         "plugins/unlisted/.plugin/plugin.json invalid-json",
     ];
     assert_eq!(faults(&report), expected);
+    assert_eq!(parts(&report)[2..], ["plugin /plugins/one", "plugin /plugins/unlisted", "plugin /plugins/bare"]);
     assert_eq!(faults(&checked(&[("marketplace.json", "{}")]))[0], "marketplace.json missing-key");
 }
 
@@ -118,4 +119,14 @@ fn unsaved_text_stands_in_for_the_disk() {
 fn nothing_above_a_plain_folder_counts() {
     let files = [("/outer/.github/agents/bad.agent.md", BAD_AGENT), ("/outer/repo/AGENTS.md", "Be brief.")];
     assert_eq!(check("/outer/repo", &in_memory(&files)).unwrap().diagnostics, []);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_script_without_its_run_bit_is_found_and_a_program_of_the_machine_is_not_looked_for() {
+    let servers = r#"{"mcpServers": {"own": {"command": "./start.sh"}, "other": {"command": "not-installed-here"}}}"#;
+    let folder = on_disk(&[(".mcp.json", servers), ("start.sh", "#!/bin/sh\n")]);
+    let report = check(&folder, &Default::default()).unwrap();
+    assert_eq!(faults(&report).len(), 1, "{report:?}");
+    assert!(report.diagnostics[0].message.contains("start.sh"), "{report:?}");
 }
