@@ -9,7 +9,7 @@ export type ChangedKind =
   | "command"
   /** A hook of the session or of an agent. */
   | "hook"
-  /** An MCP server. */
+  /** An MCP server of the session or of an agent. */
   | "mcp-server"
   /** A language server. */
   | "lsp-server"

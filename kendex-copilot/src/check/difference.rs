@@ -221,6 +221,7 @@ fn pair_off(before: &[Marks], after: &[Marks]) -> Vec<Pair> {
         }
     }
     let present = partners.into_iter().enumerate().map(|(index, before)| Pair { before, after: Some(index) });
-    let gone = (0..before.len()).filter(|index| !is_taken[*index]).map(|index| Pair { before: Some(index), after: None });
+    let gone =
+        (0..before.len()).filter(|index| !is_taken[*index]).map(|index| Pair { before: Some(index), after: None });
     present.chain(gone).collect()
 }

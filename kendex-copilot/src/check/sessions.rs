@@ -13,8 +13,12 @@ use crate::{Diagnostic, DiagnosticCode, Map, Options, ResolvedPlugin, Result, St
 
 /// Findings about what is loaded together. Nobody need switch on all of a marketplace's plugins at once, so these are
 /// taken from each plugin's own session.
-const ABOUT_COMPANY: &[DiagnosticCode] =
-    &[DiagnosticCode::Shadowed, DiagnosticCode::Duplicate, DiagnosticCode::HookRunsTwice, DiagnosticCode::SkillsOverBudget];
+const ABOUT_COMPANY: &[DiagnosticCode] = &[
+    DiagnosticCode::Shadowed,
+    DiagnosticCode::Duplicate,
+    DiagnosticCode::HookRunsTwice,
+    DiagnosticCode::SkillsOverBudget,
+];
 
 pub(super) struct Judged {
     /// One that several sessions share comes more than once.
@@ -23,11 +27,7 @@ pub(super) struct Judged {
     pub(super) further_parts: Vec<CheckedPart>,
 }
 
-pub(super) fn judge(
-    checkout: &mut Checkout<'_>,
-    parts: &[CheckedPart],
-    options: &CheckOptions,
-) -> Result<Judged> {
+pub(super) fn judge(checkout: &mut Checkout<'_>, parts: &[CheckedPart], options: &CheckOptions) -> Result<Judged> {
     let of_kind = |kind| parts.iter().filter(move |part| part.kind == kind).map(|part| part.path.as_path());
     let catalogs: Vec<_> = of_kind(CheckedKind::Marketplace).map(|folder| Catalog::read(checkout, folder)).collect();
     let users: Vec<_> = (0..).zip(&catalogs).map(|(number, catalog)| make_up_user(checkout, catalog, number)).collect();

@@ -15,5 +15,5 @@ pub(crate) use node::{Checked, Data, Member, Node};
 pub(crate) use shape::{Key, Keys, Shape, checked, key};
 
 fn count<const N: usize>(text: &str, marks: &[u8; N]) -> usize {
-    text.bytes().filter(|byte| marks.iter().fold(false, |found, mark| found | (mark == byte))).count()
+    marks.iter().map(|mark| memchr::memchr_iter(*mark, text.as_bytes()).count()).sum()
 }

@@ -9,8 +9,35 @@ from typing import Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call
 from .diagnostic import Diagnostic, DiagnosticCode
-from .resolve import Options, SdkOptions
+from .resolve import Options, SdkOptions, State, Status
 from .rules import CliVersion, Mode, Platform
+
+
+ChangedKind: TypeAlias = Literal[
+    "command",
+    "hook",
+    "mcp-server",
+    "lsp-server",
+    "extension",
+    "plugin",
+    "agent",
+    "skill",
+    "instructions",
+    "setting",
+]
+"""What an item of a `StateDifference` is.
+
+- `command`: A command that the checkout can make Copilot run.
+- `hook`: A hook of the session or of an agent.
+- `mcp-server`: An MCP server of the session or of an agent.
+- `lsp-server`: A language server.
+- `extension`: An extension.
+- `plugin`: A plugin.
+- `agent`: A custom agent.
+- `skill`: A skill.
+- `instructions`: A file of instructions.
+- `setting`: A key of the merged settings.
+"""
 
 
 CheckedKind: TypeAlias = Literal["project", "plugin", "marketplace"]
@@ -92,6 +119,50 @@ class CommandOutput:
     """0 if all is well, 1 if there is a warning or an error, and 2 if it could not run."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class FixOutcome:
+    """What `check_and_fix` repaired, and what is left."""
+
+    report: CheckReport
+    """The repository as it is now."""
+    fixed: list[Diagnostic]
+    """The findings that were repaired, each with the place that it had then."""
+    obstacles: list[Diagnostic]
+    """Why a finding's fix could not be made, as when it would replace a file."""
+    trash: list[Path]
+    """The folders that hold the files as they were. The first has the oldest copies."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemChange:
+    """One item that differs between two states."""
+
+    kind: ChangedKind
+    """What it is."""
+    name: str
+    """Its name or id. For a hook it is the event, for a setting the key, and for a command its text."""
+    path: Path | None = None
+    """Its file, from the root of the checkout if it lies there."""
+    before: Status | None = None
+    """Its status in the earlier state. Absent if it was added."""
+    after: Status | None = None
+    """Its status in the later state. Absent if it was removed."""
+    fields: list[str]
+    """If both states have it, the fields of its row that differ, as JSON spells them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StateDifference:
+    """What changed in what Copilot loads and may run."""
+
+    changes: list[ItemChange]
+    """Each item that came, went or changed, by kind."""
+    new_diagnostics: list[Diagnostic]
+    """The findings that only the later state has."""
+    fixed_diagnostics: list[Diagnostic]
+    """The findings that only the earlier state has."""
+
+
 def check(
     dir: StrPath,
     options: CheckOptions | None = None,
@@ -137,9 +208,66 @@ def check(
     return _result
 
 
+def check_and_fix(
+    dir: StrPath,
+    machine: Options | None = None,
+    options: CheckOptions | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    baseline: StrPath | None = DEFAULT,
+    config: StrPath | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+) -> FixOutcome:
+    """Makes the fix of every warning and error that has one, and checks again, until no more can be made.
+
+    Each round is written whole or not at all, and leaves the old files in the trash. Findings that the
+    baseline or the configuration file leaves out are not touched. Of `machine`, only `home` and `env` count:
+    they say where the trash is.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system that Copilot runs on.
+    - `baseline`: A saved JSON report, whose findings are left out.
+    - `config`: The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    """
+    _result: FixOutcome = _call(
+        "check_and_fix",
+        FixOutcome,
+        {
+            "dir": dir,
+            "machine": machine,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "baseline": baseline,
+                "config": config,
+                "overlay": overlay,
+                "inMemory": in_memory,
+            }),
+        },
+    )
+    return _result
+
+
 def format_report(report: CheckReport, format: ReportFormat) -> str:
     """The report as text in one of the formats, ending with a line break."""
     _result: str = _call("format_report", str, {"report": report, "format": format})
+    return _result
+
+
+def diff_states(before: State, after: State) -> StateDifference:
+    """What changed from one state to another. The two may be of checkouts in different folders.
+
+    Moved lines are no change. A state holds neither the text of a skill, an agent or a script nor the values
+    of a server's `env`, so an edit of those alone does not show.
+    """
+    _result: StateDifference = _call("diff_states", StateDifference, {"before": before, "after": after})
     return _result
 
 

@@ -17,8 +17,10 @@ fn between(before: &Files<'_>, after: &Files<'_>) -> StateDifference {
 }
 
 fn hooks(entries: &[(&str, &str)]) -> String {
-    let entries: Vec<_> =
-        entries.iter().map(|(command, matcher)| format!("\n{{\"bash\": \"{command}\", \"matcher\": \"{matcher}\"}}")).collect();
+    let entries: Vec<_> = entries
+        .iter()
+        .map(|(command, matcher)| format!("\n{{\"bash\": \"{command}\", \"matcher\": \"{matcher}\"}}"))
+        .collect();
     format!(r#"{{"version": 1, "hooks": {{"preToolUse": [{}]}}}}"#, entries.join(","))
 }
 
@@ -34,10 +36,14 @@ fn summary(difference: &StateDifference) -> Vec<String> {
 
 #[test]
 fn moved_lines_and_another_folder_are_no_change() {
-    let (before, after) = (hooks(&[("echo a", "Bash"), ("echo b", "view")]), hooks(&[("echo b", "view"), ("echo a", "Bash")]));
+    let (before, after) =
+        (hooks(&[("echo a", "Bash"), ("echo b", "view")]), hooks(&[("echo b", "view"), ("echo a", "Bash")]));
     let broken = (".github/agents/a.agent.md", BAD_AGENT);
     let difference = between(&[(HOOKS, &before), SKILL, broken], &[(HOOKS, &format!("\n\n{after}")), SKILL, broken]);
-    assert_eq!((difference.changes, difference.new_diagnostics, difference.fixed_diagnostics), (vec![], vec![], vec![]));
+    assert_eq!(
+        (difference.changes, difference.new_diagnostics, difference.fixed_diagnostics),
+        (vec![], vec![], vec![])
+    );
 }
 
 #[test]
