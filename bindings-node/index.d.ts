@@ -2,6 +2,7 @@
 export { KendexCopilotError, type Value } from "./runtime";
 export * from "./generated/check";
 export * from "./generated/diagnostic";
+export * from "./generated/editor";
 export type * from "./generated/error";
 export * from "./generated/guard";
 export * from "./generated/headless";

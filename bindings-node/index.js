@@ -7,6 +7,7 @@ module.exports = {
   KendexCopilotError,
   ...require("./generated/check.js"),
   ...require("./generated/diagnostic.js"),
+  ...require("./generated/editor.js"),
   ...require("./generated/guard.js"),
   ...require("./generated/headless.js"),
   ...require("./generated/inert.js"),

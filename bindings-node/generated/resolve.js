@@ -20,6 +20,14 @@ const State = {
 runtime.declareMethods("State", State, ["hooksFor", "agentTools", "instructionsFor", "instructionsForAsync"]);
 
 class Workspace {
+  documentKind(path) {
+    return runtime.call("Workspace.document_kind", { path }, { object: this });
+  }
+
+  async documentKindAsync(path) {
+    return await runtime.callAsync("Workspace.document_kind", { path }, { object: this });
+  }
+
   constructor(dir, options) {
     runtime.construct("Workspace.new", { dir, options }, { object: this });
   }
@@ -46,8 +54,12 @@ class Workspace {
     await runtime.callAsync("Workspace.close", { path }, { object: this });
   }
 
-  refresh() {
-    runtime.call("Workspace.refresh", {}, { object: this });
+  refresh(paths) {
+    return runtime.call("Workspace.refresh", { paths }, { object: this });
+  }
+
+  async refreshAsync(paths) {
+    return await runtime.callAsync("Workspace.refresh", { paths }, { object: this });
   }
 
   state() {

@@ -21,6 +21,7 @@ pub mod bridge;
 mod capi;
 pub mod check;
 mod diagnostic;
+pub mod editor;
 mod error;
 pub mod files;
 pub mod guard;

@@ -211,12 +211,12 @@ fn server_entry(name: &str, denied: &Denied, warnings: &mut Warnings) -> Option<
         return None;
     }
     // Where the server is missing, `db/execute` grants the shell and `db-execute` nothing
-    // (tests/live/test_imports.py, `test_an_imported_agent_gets_only_its_own_tools`).
+    // (cases/agents/tools-after-slash).
     let runtime_name = name.rsplit_once('/').map(|(server, own)| tool::mcp_runtime_name(server, own));
     let safe = [name.to_owned()]
         .into_iter()
         .chain(runtime_name)
-        .find(|entry| entry.rsplit('/').take(1).chain([&entry[..]]).all(|name| tool::granted_by(name).is_empty()));
+        .find(|entry| tool::granted_by(entry).is_empty());
     if safe.is_none() {
         warnings.push(too_wide(name));
     }

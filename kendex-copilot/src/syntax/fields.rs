@@ -99,6 +99,10 @@ impl Members {
         }
     }
 
+    pub(crate) fn into_map(self) -> Map {
+        self.0
+    }
+
     /// Adds the unknown keys. A typed field beats one of the same name.
     pub(crate) fn finish(mut self, extra: &Map) -> Map {
         for (key, value) in extra.iter() {

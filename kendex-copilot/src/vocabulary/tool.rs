@@ -65,6 +65,10 @@ pub(crate) fn runtime_tools() -> impl Iterator<Item = &'static str> {
     CLAUDE_NAMES.iter().map(|(runtime, _)| *runtime).chain(OTHER_RUNTIME_TOOLS.iter().copied())
 }
 
+pub(crate) fn aliases() -> impl Iterator<Item = &'static str> {
+    ALIASES.iter().flat_map(|(names, _)| names.iter().copied())
+}
+
 /// The name under which PascalCase hooks see a runtime tool.
 pub(crate) fn claude_name(runtime: &str) -> &str {
     CLAUDE_NAMES.iter().find(|(name, _)| *name == runtime).map_or(runtime, |(_, claude)| claude)

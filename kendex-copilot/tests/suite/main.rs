@@ -1,6 +1,7 @@
 //! The one test binary. Its modules mirror `src/`.
 mod check;
 mod documentation;
+mod editor;
 mod files;
 mod guard;
 mod headless;

@@ -34,6 +34,7 @@ macro_rules! rust_only {
 
 mod check;
 mod common;
+mod editor;
 mod guard;
 mod headless;
 mod install;
@@ -45,6 +46,7 @@ mod routing;
 const AREAS: &[&[(&str, Run)]] = &[
     check::OPERATIONS,
     common::OPERATIONS,
+    editor::OPERATIONS,
     guard::OPERATIONS,
     headless::OPERATIONS,
     install::OPERATIONS,

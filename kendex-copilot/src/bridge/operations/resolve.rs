@@ -25,7 +25,14 @@ operations! {
     fn Workspace::set_text(this: Held<Workspace>, path: PathBuf, text: String) = this.set_text(path, &text);
     #[disk]
     fn Workspace::close(this: Held<Workspace>, path: PathBuf) = this.close(path);
-    fn Workspace::refresh(this: Held<Workspace>) = this.refresh();
+    /// Takes note that these files or folders have changed on disk, or without `paths` that anything may have.
+    #[disk]
+    fn Workspace::refresh(this: Held<Workspace>, paths: Option<Vec<PathBuf>>) = match paths {
+        Some(paths) => this.refresh_paths(&paths),
+        None => this.refresh(),
+    };
+    #[disk]
+    fn Workspace::is_affected_by(this: Held<Workspace>, paths: Vec<PathBuf>) -> bool = this.is_affected_by(&paths);
     #[disk]
     fn Workspace::state(this: Held<Workspace>) -> State = this.state()?;
     #[disk]
@@ -37,3 +44,6 @@ operations! {
 
 // The `overlay` and `in_memory` options stand in for a file system, and options left out come from the process.
 rust_only! { resolve_in, State::instructions_for_in, Options::from_process }
+
+// The bindings' `refresh` takes the paths.
+rust_only! { Workspace::refresh_paths }

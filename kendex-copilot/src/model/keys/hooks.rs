@@ -28,7 +28,7 @@ pub(crate) const ENTRY: Keys = &[
     key("args", Texts, "The arguments of `exec`. Beside a command they are not used."),
     key("cwd", Text, "The folder to run in, from the repository's root."),
     key("env", MapOf(&Text), "More environment variables. `$NAME` in a value is not expanded."),
-    key("matcher", Any, "A pattern for the whole name of the tool, agent or notification. Without it the hook runs every time."),
+    key("matcher", Text, "A pattern for the whole name of the tool, agent or notification. Without it the hook runs every time."),
     key("timeoutSec", Number, "Seconds after which Copilot goes on without an answer. The default is 30."),
     key("timeout", Number, "Claude Code's name for `timeoutSec`, which counts when that is absent."),
     key("url", Text, "Where an `http` hook posts the event. It must be https if the hook can deny a call."),

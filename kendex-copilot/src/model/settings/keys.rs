@@ -87,7 +87,7 @@ pub(crate) fn described_keys(layer: SettingsLayer) -> Vec<Key> {
 }
 
 /// The key that a name stands for in a layer, in either spelling (cases/settings/snake-case-keys).
-pub(crate) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str, Shape)> {
+pub(super) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str, Shape)> {
     let camel = match written {
         "reasoning_effort" => "effortLevel".to_owned(),
         "agent_directories" | "instruction_directories" | "hook_directories" => return None,

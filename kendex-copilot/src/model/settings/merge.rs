@@ -50,6 +50,9 @@ pub struct MergedSetting {
     pub span: Span,
     /// For a list or a map, each item or member with the file that set it.
     pub parts: Vec<SettingPart>,
+    /// The values that lost, weakest file first. One has a `name` if only that member of a map lost.
+    #[serde(default)]
+    pub overridden: Vec<SettingPart>,
 }
 
 /// One item of a merged list, or one member of a merged map.
@@ -82,6 +85,25 @@ pub struct MergeOptions {
 debug_showing!(SettingsFile: layer, path);
 
 impl MergedSetting {
+    /// The parts that stay when a stronger file sets the key too, and all values that have lost by then.
+    fn meet(&self, stronger: &ReadKey, rule: Merge) -> (Vec<SettingPart>, Vec<SettingPart>) {
+        let mut overridden = self.overridden.clone();
+        if matches!(rule, Merge::Replace | Merge::Tighten) {
+            let Self { value, layer, path, span, .. } = self.clone();
+            overridden.push(SettingPart { name: None, value, layer, path, span });
+            return (Vec::new(), overridden);
+        }
+        let stays = |part: &SettingPart| match rule {
+            Merge::Directories => part.layer.is_users(),
+            Merge::PerKey => part.name.as_ref().is_none_or(|name| stronger.value.get(name).is_none()),
+            _ => true,
+        };
+        let (kept, lost): (Vec<_>, Vec<_>) = self.parts.iter().cloned().partition(stays);
+        overridden.extend(lost);
+        overridden.sort_by_key(|part| part.layer);
+        (kept, overridden)
+    }
+
     /// The part of a member, where each member has one: they stand in the order of the value's.
     pub(crate) fn member(&self, name: &str) -> Option<&SettingPart> {
         self.parts.get(self.value.as_map()?.position(name)?)
@@ -189,17 +211,15 @@ fn standing(key: &ReadKey, layer: SettingsLayer, rules: Rules) -> (bool, Option<
 fn merge_key(merged: &mut Map<MergedSetting>, key: &ReadKey, layer: SettingsLayer, path: &Path) {
     let rule = REPOSITORY_KEYS.iter().find(|known| known.name == key.name && !layer.is_users());
     let rule = rule.map_or(Merge::Replace, |known| known.merge);
-    let earlier = merged.get(key.name);
     if rule == Merge::Tighten && key.value == Value::Bool(false) {
+        // It changes nothing, and so loses to a value that is true.
+        if let Some(earlier) = merged.get_mut(key.name).filter(|earlier| earlier.value != key.value) {
+            let path = path.to_owned();
+            earlier.overridden.push(SettingPart { name: None, value: key.value.clone(), layer, path, span: key.span });
+        }
         return;
     }
-    let mut parts = earlier.map(|earlier| earlier.parts.clone()).unwrap_or_default();
-    match rule {
-        Merge::Replace | Merge::Tighten => parts.clear(),
-        Merge::Directories => parts.retain(|part| part.layer.is_users()),
-        Merge::PerKey => parts.retain(|part| part.name.as_ref().is_none_or(|name| key.value.get(name).is_none())),
-        Merge::Union | Merge::Concatenate => {}
-    }
+    let (mut parts, overridden) = merged.get(key.name).map(|earlier| earlier.meet(key, rule)).unwrap_or_default();
     parts.extend(key.parts.iter().map(|part| SettingPart { path: path.to_owned(), ..part.clone() }));
     if rule == Merge::Union {
         let mut seen = HashSet::new();
@@ -210,7 +230,7 @@ fn merge_key(merged: &mut Map<MergedSetting>, key: &ReadKey, layer: SettingsLaye
         Value::Map(_) => Value::Map(join_members(&parts)),
         scalar => scalar.clone(),
     };
-    merged.insert(key.name, MergedSetting { value, layer, path: path.to_owned(), span: key.span, parts });
+    merged.insert(key.name, MergedSetting { value, layer, path: path.to_owned(), span: key.span, parts, overridden });
 }
 
 /// Only `hooks` has one name in several parts, and its lists are joined.

@@ -85,6 +85,7 @@ fn an_allowlist_is_restated_and_only_ever_narrowed() {
         ("Read mcp__db mcp__docs__find db-query", "mcp__*", "read", &[]),
         ("mcp__db__drop_all mcp__db__query mcp__db-admin", "mcp__db__drop*", "db/query db-admin/*", &[]),
         ("mcp__db__execute db/read edit/editFiles", "", "db-execute db-read edit/editFiles", &[]),
+        ("mcp__search__codebase", "", "", &[Approximated]),
         ("mcp__*", "", "", &[Approximated]),
     ];
     for &(allow, deny, expected, warnings) in cases {

@@ -1,4 +1,8 @@
+mod changes;
+
 use std::path::{Path, PathBuf};
+
+use changes::{Change, Dependencies};
 
 use super::{Options, ResolvedInstruction, Resolver, State, working_folder};
 use crate::files::{FileKind, FileSystem, Overlay, locate};
@@ -6,8 +10,8 @@ use crate::{Diagnostic, Result};
 
 /// One folder's state for an editor, kept current as buffers change.
 ///
-/// After a buffer changes, only that file is parsed again. Call [`refresh`](Self::refresh) when something in the
-/// state's `watch` list changes on disk.
+/// After a buffer changes, only that file is parsed again. When files change on disk, pass their paths to
+/// [`refresh_paths`](Self::refresh_paths), which the bindings call `refresh`.
 ///
 /// ```
 /// use kendex_copilot::{Options, Status, Workspace};
@@ -29,6 +33,8 @@ pub struct Workspace {
     options: Options,
     files: Overlay<'static>,
     resolver: Resolver,
+    /// Absent until a state has been given.
+    dependencies: Option<Dependencies>,
 }
 
 impl Workspace {
@@ -36,7 +42,7 @@ impl Workspace {
     pub fn new(dir: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let files = options.files(dir.as_ref());
         let cwd = working_folder(&files, dir.as_ref())?;
-        Ok(Self { cwd, options: options.clone(), files, resolver: Resolver::default() })
+        Ok(Self { cwd, options: options.clone(), files, resolver: Resolver::default(), dependencies: None })
     }
 
     /// Gives a file unsaved text. A relative path starts at the working folder.
@@ -54,9 +60,34 @@ impl Workspace {
         self.resolver = Resolver::default();
     }
 
+    /// Takes note that these files or folders were changed, created or deleted on disk, and forgets no more than it must.
+    pub fn refresh_paths(&mut self, paths: &[impl AsRef<Path>]) {
+        for path in paths {
+            match self.judge(path.as_ref()) {
+                Change::Unrelated => {}
+                Change::Text(real) => self.resolver.memo.reread(&self.files, &real),
+                Change::Tree => return self.refresh(),
+            }
+        }
+    }
+
+    /// Whether a change to any of these paths on disk can change the last state.
+    ///
+    /// It cannot for a path that Copilot does not read, nor for git's own files.
+    pub fn is_affected_by(&self, paths: &[impl AsRef<Path>]) -> bool {
+        paths.iter().any(|path| !matches!(self.judge(path.as_ref()), Change::Unrelated))
+    }
+
+    fn judge(&self, path: &Path) -> Change {
+        let judge = |dependencies: &Dependencies| dependencies.judge(&self.files, &self.resolver.memo, &self.cwd.join(path));
+        self.dependencies.as_ref().map_or(Change::Tree, judge)
+    }
+
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
-        Ok(self.resolver.resolve(&self.files, &self.cwd, &self.options)?.carrying(&self.options, &self.files))
+        let state = self.resolver.resolve(&self.files, &self.cwd, &self.options)?;
+        self.dependencies = Some(Dependencies::of(&state));
+        Ok(state.carrying(&self.options, &self.files))
     }
 
     /// The state's findings alone. Through a binding this costs a fraction of the whole state, so use it on each keystroke.
@@ -67,6 +98,11 @@ impl Workspace {
     /// [`State::instructions_for`], with the unsaved text.
     pub fn instructions_for(&mut self, path: impl AsRef<Path>) -> Result<Vec<ResolvedInstruction>> {
         Ok(self.state()?.instructions_on_view(&self.files, path.as_ref(), &self.options))
+    }
+
+    /// The files with the unsaved text, the working folder and the options.
+    pub(crate) fn view(&self) -> (&dyn FileSystem, &Path, &Options) {
+        (&self.files, &self.cwd, &self.options)
     }
 
     fn change(&mut self, path: &Path, apply: impl FnOnce(&mut Overlay<'static>, &Path)) {
