@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::disk::Destination;
 use super::outcome::InstallItem;
 use crate::locations::{CLAUDE_FOLDER, DOT_MCP_SERVERS};
-use crate::render::{DeclarationKind, SHARED_SKILLS, adapted_commands, without_copilot_skip};
+use crate::model::adapter::Spec;
+use crate::render::{DeclarationKind, SHARED_SKILLS, without_copilot_skip};
 use crate::{Diagnostic, DiagnosticCode, ResolvedHook, State};
 
 /// One note for each declared kind of which Copilot also loads some of Claude Code's.
@@ -46,8 +47,8 @@ pub(super) fn warn_of_twins(items: &mut [InstallItem], state: &State) {
     }
     let by_command = |row: &ResolvedHook| {
         let registered = row.command.as_deref()?;
-        let adapted = adapted_commands(registered);
-        let mut commands = adapted.iter().map(String::as_str).chain([registered]);
+        let adapted = Spec::within(registered).map(|spec| spec.hooks).unwrap_or_default();
+        let mut commands = adapted.iter().filter_map(|hook| hook.command.as_deref()).chain([registered]);
         Some((row.path.clone(), *commands.find_map(|command| twins.get(command))?))
     };
     let by_file: HashMap<_, _> = state.hooks.iter().filter_map(by_command).collect();

@@ -15,6 +15,7 @@
 //! # Ok::<(), &str>(())
 //! ```
 
+pub(crate) mod adapter;
 pub(crate) mod agent;
 pub(crate) mod agent_plugins;
 pub(crate) mod allowed_models;

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use super::{InstallScope, RenderOptions};
 use crate::locations::{CONFIG_FOLDER, USER_HOOKS};
+use crate::model::adapter::RUN_ADAPTER;
 use crate::{HookEvent, limits};
 
 const SKIP_UNDER_COPILOT: &str = r#"[ -z "${COPILOT_PROJECT_DIR-}" ] || exit 0; "#;
-/// What stands before the adapter's argument.
-pub(super) const RUN_ADAPTER: &str = r#"exec node "$s" "#;
 
 /// A command for `.claude/settings.json` that runs under Claude Code and does nothing under Copilot.
 ///

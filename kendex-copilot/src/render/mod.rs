@@ -31,7 +31,6 @@ mod tools;
 pub use agent::render_agent;
 pub(crate) use capability::SHARED_SKILLS;
 pub use capability::{DeclarationKind, InstallCapability, InstallScope, InstallSupport, install_capabilities};
-pub(crate) use claude::adapted_commands;
 pub use command::skip_under_copilot;
 pub(crate) use command::without_copilot_skip;
 pub use declaration::{

@@ -3,15 +3,13 @@
 //! All the hooks of an event share one entry, because Copilot merges answers in another way than Claude Code: on
 //! `permissionRequest` a later approval beats a denial. The adapter is held to the real CLI in tests/live/test_imports.py.
 
-use indexmap::IndexSet;
-use serde::{Deserialize, Serialize};
-
 use super::command::{adapter_command, is_for_bash};
 use super::hook::{HookFiles, refusal};
 use super::output::Warnings;
 use super::{ClaudeHook, HookDeclaration, HookRegistration, RenderOptions, matcher};
 use crate::diagnostic::quoted;
 use crate::model::CommandHook;
+use crate::model::adapter::{Handler, Spec};
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
 
 pub(super) const ADAPTER: &str = include_str!("adapter.cjs");
@@ -20,39 +18,6 @@ pub(super) const ADAPTER: &str = include_str!("adapter.cjs");
 const DEFAULT_TIMEOUT_SEC: u32 = 600;
 /// Time for the adapter to pass on the other answers after one hook has used up its own.
 const MARGIN_SEC: u32 = 5;
-
-/// The adapter's argument.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Spec {
-    event: String,
-    hooks: Vec<Handler>,
-    #[serde(default, skip_serializing_if = "IndexSet::is_empty")]
-    never_approve: IndexSet<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    of_agent: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Handler {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    matcher: Option<String>,
-    #[serde(rename = "if", skip_serializing_if = "Option::is_none")]
-    condition: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    command: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    args: Option<Vec<String>>,
-    /// A file beside the adapter, which runs in place of a command.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    script: Option<String>,
-    /// Whether bash runs that file.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    bash: bool,
-    timeout: u32,
-    #[serde(default, rename = "async", skip_serializing_if = "std::ops::Not::not")]
-    background: bool,
-}
 
 /// Registrations with one event and one environment, which the adapter runs together.
 pub(super) struct Batch<'a> {
@@ -159,11 +124,4 @@ fn unreachable_matcher(text: &str, event: HookEvent) -> Option<Diagnostic> {
     );
     let is_reached = reported.iter().any(|subject| matcher::claude_accepts(text, subject));
     (!is_reached).then(|| Diagnostic::warning(DiagnosticCode::MatcherNeverMatches, message))
-}
-
-/// The commands that a registered command runs through the adapter. Empty for any other command.
-pub(crate) fn adapted_commands(registered: &str) -> Vec<String> {
-    let argument = registered.split_once(super::command::RUN_ADAPTER).and_then(|(_, rest)| shlex::split(rest)?.pop());
-    let spec = argument.and_then(|json| serde_json::from_str::<Spec>(&json).ok());
-    spec.into_iter().flat_map(|spec| spec.hooks).filter_map(|handler| handler.command).collect()
 }
