@@ -550,6 +550,8 @@ export interface MergedSetting {
   span: Span;
   /** For a list or a map, each item or member with the file that set it. */
   parts: SettingPart[];
+  /** The values that lost, weakest file first. One has a `name` if only that member of a map lost. */
+  overridden: SettingPart[];
 }
 
 /** `MergedSetting` as a caller writes it. */
@@ -564,6 +566,8 @@ export interface MergedSettingInit {
   span: Span;
   /** For a list or a map, each item or member with the file that set it. */
   parts: readonly SettingPartInit[];
+  /** The values that lost, weakest file first. One has a `name` if only that member of a map lost. */
+  overridden?: readonly SettingPartInit[] | undefined;
 }
 
 /** The settings that apply. */

@@ -55,11 +55,19 @@ class Workspace {
   }
 
   refresh(paths) {
-    return runtime.call("Workspace.refresh", { paths }, { object: this });
+    runtime.call("Workspace.refresh", { paths }, { object: this });
   }
 
   async refreshAsync(paths) {
-    return await runtime.callAsync("Workspace.refresh", { paths }, { object: this });
+    await runtime.callAsync("Workspace.refresh", { paths }, { object: this });
+  }
+
+  isAffectedBy(paths) {
+    return runtime.call("Workspace.is_affected_by", { paths }, { object: this });
+  }
+
+  async isAffectedByAsync(paths) {
+    return await runtime.callAsync("Workspace.is_affected_by", { paths }, { object: this });
   }
 
   state() {

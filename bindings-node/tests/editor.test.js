@@ -16,7 +16,7 @@ const KINDS = {
   instructions: [frontmatter(copilot.parseInstruction), {}],
   hooks: [copilot.parseHookFile, { hooks: HOOKS }],
   "mcp-servers": [(text) => copilot.parseMcpConfig(text, "project"), { mcpServers: { s: { command: "x" } } }],
-  "lsp-servers": [copilot.parseLspConfig, { lspServers: { s: { command: "x", fileExtensions: { ".a": "a" } } } }],
+  "lsp-servers": [(text) => copilot.parseLspConfig(text, "project"), { lspServers: { s: { command: "x", fileExtensions: { ".a": "a" } } } }],
   "user-settings": [(text) => copilot.parseSettings(text, "user"), { footer: {}, sandbox: {}, statusLine: { command: "x" } }],
   "repository-settings": [(text) => copilot.parseSettings(text, "shared"), { hooks: HOOKS }],
   "plugin-manifest": [copilot.parsePluginManifest, {}],

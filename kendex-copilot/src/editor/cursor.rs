@@ -234,7 +234,8 @@ impl Block<'_> {
             let (key, end) = word_at(self.text, range.start, true);
             return self.text[end..].starts_with(':').then_some((key, end + 1));
         }
-        let colon = rest.find(": ").or(rest.strip_suffix(':').map(str::len)).filter(|_| !rest.starts_with(['[', '{']))?;
+        let colon =
+            rest.find(": ").or(rest.strip_suffix(':').map(str::len)).filter(|_| !rest.starts_with(['[', '{']))?;
         Some((range.start..range.start + colon, range.start + colon + 1))
     }
 

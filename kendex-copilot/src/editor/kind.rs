@@ -154,7 +154,9 @@ fn kind_in_listed_folder(state: &State, path: &Path) -> Option<DocumentKind> {
     let name = path.file_name()?.to_str()?;
     let lists = |key: &str| {
         let entries = state.settings.get(key).into_iter().flat_map(|setting| &setting.parts);
-        entries.filter_map(|part| part.value.as_str()).any(|entry| path.starts_with(normalize(state.roots.root.join(entry))))
+        entries
+            .filter_map(|part| part.value.as_str())
+            .any(|entry| path.starts_with(normalize(state.roots.root.join(entry))))
     };
     LISTED_FOLDERS.iter().find(|(key, layout, _)| layout.accepts(name) && lists(key)).map(|(.., kind)| *kind)
 }

@@ -51,7 +51,8 @@ type Choices = IndexMap<String, String>;
 pub fn describe_position(kind: DocumentKind, text: &str, line: u32, utf16_column: u32) -> Option<PositionInfo> {
     let top = Some(Outline::of(kind)).filter(|top| !top.keys.is_empty() && text.len() as u64 <= limits::FILE_BYTES)?;
     let offset = offset_of(text, line, utf16_column)?;
-    let cursor = if kind.has_frontmatter() { cursor::in_frontmatter(text, offset) } else { cursor::in_json(text, offset) }?;
+    let cursor =
+        if kind.has_frontmatter() { cursor::in_frontmatter(text, offset) } else { cursor::in_json(text, offset) }?;
     let Place { outline, help } = Place::find(kind, top, &cursor.path);
     let has_keys = !outline.keys.is_empty() || outline.has_events;
     let is_key = cursor.role == Role::Key || (cursor.role == Role::Undecided && has_keys);
@@ -76,7 +77,8 @@ pub fn describe_position(kind: DocumentKind, text: &str, line: u32, utf16_column
     path.extend(is_key.then(|| text[word.clone()].to_owned()));
     let is_flag = |name: &str| outline.takes_flag && !is_key && matches!(name, "true" | "false");
     let complete = |(name, help): (String, String)| {
-        let text = if needs_quotes(kind, &cursor, &name) && !is_flag(&name) { format!("\"{name}\"") } else { name.clone() };
+        let text =
+            if needs_quotes(kind, &cursor, &name) && !is_flag(&name) { format!("\"{name}\"") } else { name.clone() };
         Completion { name, text, help }
     };
     let completions = choices.into_iter().map(complete).collect();
@@ -175,7 +177,8 @@ fn grants(entry: &str) -> Option<String> {
         return Some("Grants every tool, those of MCP servers too.".into());
     }
     let granted = Some(tool::granted_by(entry)).filter(|tools| !tools.is_empty())?.join("`, `");
-    let condition = if tool::granted_by_name(entry).is_empty() { ", unless a server of that name has this tool" } else { "" };
+    let condition =
+        if tool::granted_by_name(entry).is_empty() { ", unless a server of that name has this tool" } else { "" };
     Some(format!("Grants `{granted}`{condition}."))
 }
 

@@ -83,13 +83,17 @@ pub(super) fn event_help(event: HookEvent) -> &'static str {
         HookEvent::SessionEnd => "A session ends.",
         HookEvent::UserPromptSubmitted => "The user submits a prompt. The hook can add to it, replace it or block it.",
         HookEvent::UserPromptTransformed => "The prompt has its final form for the model. The hook can replace it.",
-        HookEvent::PreToolUse => "A tool is about to run. The hook can allow, deny or change the call; a failure denies.",
+        HookEvent::PreToolUse => {
+            "A tool is about to run. The hook can allow, deny or change the call; a failure denies."
+        }
         HookEvent::PostToolUse => "A tool has run. The hook can add to its result or replace it.",
         HookEvent::PostToolUseFailure => "A tool has failed. The hook can add context.",
         HookEvent::PermissionRequest => "Copilot is about to ask for permission. The hook can answer for the user.",
         HookEvent::PreMcpToolCall => "A call is about to go to an MCP server. The matcher is tested on `server/tool`.",
         HookEvent::AgentStop => "An agent or a subagent ends its turn. The hook can make it go on.",
-        HookEvent::SubagentStart => "A subagent starts. The matcher is tested on its name, and the hook can add context.",
+        HookEvent::SubagentStart => {
+            "A subagent starts. The matcher is tested on its name, and the hook can add context."
+        }
         HookEvent::SubagentStop => "A subagent ends. The hook can make it go on or replace its answer.",
         HookEvent::PreCompact => "The history is about to be compacted.",
         HookEvent::Notification => "Copilot notifies the user. The matcher is tested on the notification's type.",

@@ -213,10 +213,7 @@ fn server_entry(name: &str, denied: &Denied, warnings: &mut Warnings) -> Option<
     // Where the server is missing, `db/execute` grants the shell and `db-execute` nothing
     // (cases/agents/tools-after-slash).
     let runtime_name = name.rsplit_once('/').map(|(server, own)| tool::mcp_runtime_name(server, own));
-    let safe = [name.to_owned()]
-        .into_iter()
-        .chain(runtime_name)
-        .find(|entry| tool::granted_by(entry).is_empty());
+    let safe = [name.to_owned()].into_iter().chain(runtime_name).find(|entry| tool::granted_by(entry).is_empty());
     if safe.is_none() {
         warnings.push(too_wide(name));
     }

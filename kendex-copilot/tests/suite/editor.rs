@@ -92,7 +92,18 @@ fn a_workspace_knows_the_folders_that_settings_name() {
 #[test]
 fn every_key_event_and_tool_has_a_line_of_help() {
     use DocumentKind::*;
-    let kinds = [Agent, Skill, Instructions, Hooks, UserSettings, RepositorySettings, McpServers, LspServers, PluginManifest, Marketplace];
+    let kinds = [
+        Agent,
+        Skill,
+        Instructions,
+        Hooks,
+        UserSettings,
+        RepositorySettings,
+        McpServers,
+        LspServers,
+        PluginManifest,
+        Marketplace,
+    ];
     let keys = kinds.into_iter().flat_map(known_keys).map(|key| (key.path.join("."), key.help));
     let events = known_events().into_iter().map(|event| (event.name, event.help));
     let tools = known_tools().into_iter().map(|tool| (tool.name, tool.help));
@@ -100,7 +111,9 @@ fn every_key_event_and_tool_has_a_line_of_help() {
         assert!(help.ends_with('.') && !help.contains('\n'), "{name}");
     }
     let paths = |kind| Vec::from_iter(known_keys(kind).into_iter().map(|key| key.path.join(".")));
-    assert!(paths(Agent).contains(&"mcp-servers.*.args".into()) && paths(Hooks).contains(&"hooks.*.*.timeoutSec".into()));
+    assert!(
+        paths(Agent).contains(&"mcp-servers.*.args".into()) && paths(Hooks).contains(&"hooks.*.*.timeoutSec".into())
+    );
     assert!(paths(RepositorySettings).contains(&"model".into()) && !paths(ClaudeSettings).contains(&"model".into()));
     let create = known_tools().into_iter().find(|tool| tool.name == "create").unwrap();
     assert_eq!((&create.pascal_name[..], create.permission_name.as_deref()), ("Write", Some("edit")));
@@ -124,8 +137,20 @@ fn a_position_has_its_path_word_and_completions_while_the_text_is_incomplete() {
         (Agent, "---\ntools: read, ed‸it, web\n---\n", "tools", "edit", "edit"),
         (Agent, "---\nmodel-policy: ‸\n---\n", "model-policy", "", "required"),
         (Agent, "---\nmcp-servers:\n  db:\n    args: []\n    ‸\n---\n", "mcp-servers.db.", "", "command"),
-        (Agent, "---\nhooks:\n  Stop:\n  - bash: a\n  - bash: b\n    ti‸\n---\n", "hooks.Stop.1.ti", "ti", "timeoutSec"),
-        (Agent, "---\nhooks:\n  preToolUse:\n    - {matcher: 'vi‸'}\n---\n", "hooks.preToolUse.0.matcher", "vi", "view"),
+        (
+            Agent,
+            "---\nhooks:\n  Stop:\n  - bash: a\n  - bash: b\n    ti‸\n---\n",
+            "hooks.Stop.1.ti",
+            "ti",
+            "timeoutSec",
+        ),
+        (
+            Agent,
+            "---\nhooks:\n  preToolUse:\n    - {matcher: 'vi‸'}\n---\n",
+            "hooks.preToolUse.0.matcher",
+            "vi",
+            "view",
+        ),
         (Skill, "---\nuser-invocable: t‸ # why\n---\n", "user-invocable", "t", "true"),
         (Hooks, "{\"é😀\": 1, \"hooks\": {\"pre‸\n", "hooks.pre", "pre", "preToolUse"),
         (Hooks, r#"{"hooks": {"PreToolUse": [{}, {"matcher": "Bash|Wr‸"#, "hooks.PreToolUse.1.matcher", "Wr", "Write"),
@@ -140,7 +165,8 @@ fn a_position_has_its_path_word_and_completions_while_the_text_is_incomplete() {
         assert_eq!((&found.path.join(".")[..], spanned), (path, word), "{marked}");
         assert!(found.completions.iter().any(|completion| completion.text == offered), "{marked}");
     }
-    for marked in ["---\ndescription: d\n---\nto‸", "to‸", "---\n# to‸\n---\n", "---\ndescription: >\n  to‸\n---\n"] {
+    for marked in ["---\ndescription: d\n---\nto‸", "to‸", "---\n# to‸\n---\n", "---\ndescription: >\n  to‸\n---\n"]
+    {
         assert_eq!(at(Agent, marked), None, "{marked}");
     }
     assert_eq!((at(UserSettings, "{ /* ‸ */ }"), at(PlainInstructions, "---\n‸\n---\n")), (None, None));
@@ -162,14 +188,25 @@ fn help_is_for_what_stands_there_and_in_that_file() {
 #[test]
 fn a_merge_keeps_the_values_that_lost() {
     let files = [
-        (SettingsLayer::User, r#"{"model": "a", "respectGitignore": true, "enabledPlugins": {"p@m": true, "q@m": true}}"#),
-        (SettingsLayer::Shared, r#"{"model": "b", "respectGitignore": false, "hookDirectories": ["x"], "deniedUrls": ["u"]}"#),
-        (SettingsLayer::Local, r#"{"model": "c", "enabledPlugins": {"p@m": false}, "hookDirectories": [], "deniedUrls": []}"#),
+        (
+            SettingsLayer::User,
+            r#"{"model": "a", "respectGitignore": true, "enabledPlugins": {"p@m": true, "q@m": true}}"#,
+        ),
+        (
+            SettingsLayer::Shared,
+            r#"{"model": "b", "respectGitignore": false, "hookDirectories": ["x"], "deniedUrls": ["u"]}"#,
+        ),
+        (
+            SettingsLayer::Local,
+            r#"{"model": "c", "enabledPlugins": {"p@m": false}, "hookDirectories": [], "deniedUrls": []}"#,
+        ),
     ];
-    let merged = merge_settings(&files.map(|(layer, text)| SettingsFile::new(layer, "f", text)), &MergeOptions::default());
+    let merged =
+        merge_settings(&files.map(|(layer, text)| SettingsFile::new(layer, "f", text)), &MergeOptions::default());
     let lost = |key: &str| {
         let parts = merged.values.get(key).unwrap().overridden.iter();
-        Vec::from_iter(parts.map(|part| format!("{} {}{}", part.layer, part.name.as_deref().unwrap_or(""), part.value))).join(", ")
+        Vec::from_iter(parts.map(|part| format!("{} {}{}", part.layer, part.name.as_deref().unwrap_or(""), part.value)))
+            .join(", ")
     };
     let keys = ["model", "respectGitignore", "enabledPlugins", "hookDirectories", "deniedUrls"];
     assert_eq!(keys.map(lost), [r#"user "a", shared "b""#, "shared false", "user p@mtrue", r#"shared "x""#, ""]);
@@ -186,8 +223,11 @@ fn refresh(workspace: &mut Workspace, paths: &[impl AsRef<Path>]) -> bool {
 fn gits_own_activity_and_other_files_change_nothing() {
     let checkout = Checkout::new(&[(".github/skills/s/SKILL.md", AGENT), ("src/deep/main.rs", "")]);
     let mut workspace = checkout.workspace();
-    assert!(workspace.state().unwrap().watch.iter().all(|watched| !watched.path.starts_with(checkout.repo.join(".git"))));
-    let idle = [".git", ".git/index.lock", ".git/HEAD", ".git/objects/ab", ".github/skills/s/.git/index", "src/deep/main.rs"];
+    assert!(
+        workspace.state().unwrap().watch.iter().all(|watched| !watched.path.starts_with(checkout.repo.join(".git")))
+    );
+    let idle =
+        [".git", ".git/index.lock", ".git/HEAD", ".git/objects/ab", ".github/skills/s/.git/index", "src/deep/main.rs"];
     assert!(!refresh(&mut workspace, &idle));
 
     fs::remove_dir_all(checkout.repo.join(".git")).unwrap();
@@ -216,7 +256,8 @@ const PATHS: [&str; 8] = [
     "AGENTS.md",
     "src/deep/main.rs",
 ];
-const TEXTS: [&str; 4] = [AGENT, "broken", r#"{"agentDirectories": ["team"]}"#, r#"{"hooks": {"Stop": [{"bash": "true"}]}}"#];
+const TEXTS: [&str; 4] =
+    [AGENT, "broken", r#"{"agentDirectories": ["team"]}"#, r#"{"hooks": {"Stop": [{"bash": "true"}]}}"#];
 
 proptest! {
     #![proptest_config(seeded(60))]

@@ -151,6 +151,7 @@ def document_kind(
     sdk: SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
 ) -> DocumentKind | None:
     """The kind of document that a file in this place is, or `None` if Copilot reads no such file there.
 
@@ -173,6 +174,8 @@ def document_kind(
     - `sdk`: The options of an SDK session. Absent for the CLI itself.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
     """
     _result: DocumentKind | None = _call(
         "document_kind",
@@ -195,6 +198,7 @@ def document_kind(
                 "sdk": sdk,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "experimental": experimental,
             }),
         },
     )

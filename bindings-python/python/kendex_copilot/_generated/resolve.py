@@ -646,9 +646,14 @@ class WatchPath:
 class Workspace(_Handle):
     """One folder's state for an editor, kept current as buffers change.
 
-    After a buffer changes, only that file is parsed again. Call `refresh` when something in the state's
-    `watch` list changes on disk.
+    After a buffer changes, only that file is parsed again. When files change on disk, pass their paths to
+    `refresh_paths`, which the bindings call `refresh`.
     """
+
+    def document_kind(self, path: StrPath) -> DocumentKind | None:
+        """`document_kind`, which here also knows the folders that settings and plugins name."""
+        _result: DocumentKind | None = _call("Workspace.document_kind", DocumentKind | None, {"path": path}, self)
+        return _result
 
     def __init__(
         self,
@@ -727,9 +732,17 @@ class Workspace(_Handle):
         """Drops a file's unsaved text, so that it is read from the disk again."""
         _call("Workspace.close", None, {"path": path}, self)
 
-    def refresh(self) -> None:
-        """Forgets what was read from the disk. Unsaved text stays."""
-        _call("Workspace.refresh", None, {}, self)
+    def refresh(self, paths: Sequence[StrPath] | None = None) -> None:
+        """Takes note that these files or folders have changed on disk, or without `paths` that anything may have."""
+        _call("Workspace.refresh", None, {"paths": paths}, self)
+
+    def is_affected_by(self, paths: Sequence[StrPath]) -> bool:
+        """Whether a change to any of these paths on disk can change the last state.
+
+        It cannot for a path that Copilot does not read, nor for git's own files.
+        """
+        _result: bool = _call("Workspace.is_affected_by", bool, {"paths": paths}, self)
+        return _result
 
     def state(self) -> State:
         """The state, equal to what `resolve` gives with the same unsaved text."""
@@ -824,3 +837,7 @@ def resolve(
         },
     )
     return _result
+
+
+# Last, since these modules import this one.
+from .editor import DocumentKind

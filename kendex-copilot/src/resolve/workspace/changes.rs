@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::resolve::reader::Memo;
-use crate::{State, WatchPath};
 use crate::files::{FileKind, FileSystem, locate};
 use crate::paths::normalize;
+use crate::resolve::reader::Memo;
+use crate::{State, WatchPath};
 
 /// What the last state depended on.
 #[derive(Debug)]
@@ -50,7 +50,8 @@ impl Dependencies {
     /// Whether the path is watched, or is a folder that leads to a watched path.
     fn watches(&self, path: &Path) -> bool {
         self.watch.iter().any(|watched| {
-            let is_inside = if watched.recursive { path.starts_with(&watched.path) } else { path.parent() == Some(&watched.path) };
+            let is_inside =
+                if watched.recursive { path.starts_with(&watched.path) } else { path.parent() == Some(&watched.path) };
             is_inside || watched.path.starts_with(path)
         })
     }

@@ -79,7 +79,8 @@ impl Workspace {
     }
 
     fn judge(&self, path: &Path) -> Change {
-        let judge = |dependencies: &Dependencies| dependencies.judge(&self.files, &self.resolver.memo, &self.cwd.join(path));
+        let judge =
+            |dependencies: &Dependencies| dependencies.judge(&self.files, &self.resolver.memo, &self.cwd.join(path));
         self.dependencies.as_ref().map_or(Change::Tree, judge)
     }
 
