@@ -22,6 +22,8 @@ pub struct Overlay<'a> {
     base: Option<Box<dyn FileSystem + 'a>>,
     /// By real path, so that a file is the same through every link to it. `None` hides a file or a folder.
     changes: BTreeMap<PathBuf, Option<Vec<u8>>>,
+    /// Whether a planned file will be executable, by real path. Of unsaved text that is not known.
+    run_bits: BTreeMap<PathBuf, bool>,
 }
 
 /// Who answers for a path.
@@ -34,17 +36,24 @@ enum Answer<'a> {
 impl<'a> Overlay<'a> {
     /// An overlay with no changes yet.
     pub fn new(base: impl FileSystem + 'a) -> Self {
-        Self { base: Some(Box::new(base)), changes: BTreeMap::new() }
+        Self { base: Some(Box::new(base)), changes: BTreeMap::new(), run_bits: BTreeMap::new() }
     }
 
     /// An empty tree that never touches the disk.
     pub fn in_memory() -> Self {
-        Self { base: None, changes: BTreeMap::new() }
+        Self { base: None, changes: BTreeMap::new(), run_bits: BTreeMap::new() }
     }
 
     /// Gives the file at the absolute `path` this content.
     pub fn write(&mut self, path: impl AsRef<Path>, content: impl Into<Vec<u8>>) {
         self.changes.insert(self.real(path.as_ref()), Some(content.into()));
+    }
+
+    /// [`write`](Self::write) for a file whose permission to be run is known.
+    pub(crate) fn write_planned(&mut self, path: &Path, content: &[u8], is_executable: Option<bool>) {
+        let real = self.real(path);
+        self.run_bits.extend(is_executable.map(|is_executable| (real.clone(), is_executable)));
+        self.changes.insert(real, Some(content.into()));
     }
 
     /// Hides the file or folder at `path`.
@@ -157,7 +166,7 @@ impl FileSystem for Overlay<'_> {
     fn is_executable(&self, path: &Path) -> Option<bool> {
         match self.answer(path).ok()? {
             Answer::Base(base) => base.is_executable(path),
-            _ => None,
+            _ => self.run_bits.get(&self.real(path)).copied(),
         }
     }
 

@@ -21,7 +21,9 @@ impl FileChange {
     /// Makes the change in memory, so that a state can be resolved as it would be.
     pub(crate) fn make_in(&self, tree: &mut Overlay) {
         match &self.after {
-            Some(content) => tree.write(&self.real, content.bytes.as_slice()),
+            Some(content) => {
+                tree.write_planned(&self.real, &content.bytes, cfg!(unix).then(|| content.is_executable()))
+            }
             None => tree.remove(&self.real),
         }
     }

@@ -202,3 +202,24 @@ fn nothing_is_live_where_copilot_does_not_start() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_cannot_start_is_not_live_even_if_the_plan_itself_brings_it() {
+    use kendex_copilot::render::{HookDeclaration, HookRegistration};
+    let machine = Machine::project();
+    for executable in [true, false] {
+        let program = "./.agents/skills/lint/scripts/run.sh";
+        let (mut lint, mut registration, mut db) = (skill("lint"), HookRegistration::new("PreToolUse"), server("db"));
+        (lint.files[1].content, lint.files[1].executable) = ("#!/bin/sh\n".into(), executable);
+        // Copilot itself gives the run bit to the first word of a hook's command.
+        (registration.command, db.command) = (Some(format!("true; {program}")), Some(program.into()));
+        let plan = machine.plan(&declare(|all| {
+            all.skills.push(lint);
+            all.hooks.push(HookDeclaration::new("guard", [registration]));
+            all.mcp_servers = vec![db, server("other")];
+        }));
+        let live: Vec<_> = plan.items.iter().map(|item| item.live).collect();
+        assert_eq!(live, [true, executable, executable, true], "{:#?}", plan.items);
+    }
+}
