@@ -44,7 +44,7 @@ def describe_class(surface: Surface, name: str, cls: type) -> None:
     for member, function in inspect.getmembers(cls, inspect.isfunction):
         is_public = not member.startswith("_") or member in PUBLIC_DUNDERS
         if is_public and not (is_data and member == "__init__"):
-            surface[f"{name}.{member}"] = Entry(name, written=True)
+            surface[f"{name}.{member}"] = Entry(name, written=True, optional=True)
             describe_function(surface, f"{name}.{member}", function)
     if issubclass(cls, Exception):
         for attribute in vars(cls("io", "message")):
