@@ -41,7 +41,7 @@ impl<'a> HookChecks<'a> {
             _ => None,
         };
         if let Some(obstacle) = obstacle {
-            self.note_failure(row, obstacle, span);
+            self.note_failure(reader, row, obstacle, span);
         }
         let by_mode = matches!(entry, HookEntry::Prompt(_)).then(|| {
             let severity = if self.context.rules.prompt_hooks { Severity::Info } else { Severity::Warning };
@@ -60,7 +60,7 @@ impl<'a> HookChecks<'a> {
     }
 
     /// Several hooks of a file that run one broken script get one finding, at the hook that does most harm.
-    fn note_failure(&mut self, row: &ResolvedHook, found: HookObstacle, span: Span) {
+    fn note_failure(&mut self, reader: &mut Reader<'_>, row: &ResolvedHook, found: HookObstacle, span: Span) {
         let HookObstacle { obstacle, fails_the_hook } = found;
         let denies = fails_the_hook && row.event.fails_closed();
         let cause = (row.path.clone(), obstacle.cause.clone());
@@ -74,7 +74,8 @@ impl<'a> HookChecks<'a> {
         };
         let severity = if obstacle.awaits_build && !denies { Severity::Info } else { Severity::Warning };
         let failure = Diagnostic::new(severity, code, format!("{}, so this hook {effect}", obstacle.cause));
-        self.failures.insert(cause, failure.with_fix(obstacle.fix).in_file(&row.path).at(span));
+        let failure = failure.in_file(&row.path).at(span).of_item(row.event.to_string());
+        self.failures.insert(cause, obstacle.add_fix(failure, reader));
     }
 
     fn http_failure(&self, hook: &HttpHook) -> Option<HookObstacle> {

@@ -102,9 +102,14 @@ impl<'a> Reader<'a> {
 
     /// The first bytes of a file that is no configuration, such as a script. A failure is not reported.
     pub(super) fn start_of(&mut self, path: &Path) -> Option<Vec<u8>> {
+        self.first_bytes(path, crate::limits::SCRIPT_START_BYTES)
+    }
+
+    /// The same, with a length of the caller's.
+    pub(super) fn first_bytes(&mut self, path: &Path, length: usize) -> Option<Vec<u8>> {
         self.kind(path).filter(|_| !self.work.is_spent())?;
-        let start = self.files.read_start(path, crate::limits::SCRIPT_START_BYTES).ok()?;
-        self.work += Work::of_reading(start.len());
+        let start = self.files.read_start(path, length).ok()?;
+        self.work += Work::ordinary(1 + start.len() / 64);
         Some(start)
     }
 

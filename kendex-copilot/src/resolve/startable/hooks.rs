@@ -180,18 +180,25 @@ impl<'a> HookStart<'a> {
     fn start(&self, folder: PathBuf) -> Start {
         let root = &self.context.places.hook_root;
         let through_shell = self.hook.exec.is_none();
-        let mistaken = |path: &Path, name, fix: &str| MistakenFolder { path: path.into(), name, fix: fix.into() };
-        let in_plugin =
-            "Set `cwd` to `${PLUGIN_ROOT}`, or start the path with it. Any other `cwd` starts at the project.";
-        let from_root =
-            if through_shell { "Start the path with `$COPILOT_PROJECT_DIR/`." } else { "Set `cwd` to `.`." };
-        let beside = "Give its path from the project's root.";
-        let beside =
-            if through_shell && self.is_in_hook_file() { "Start the path with `$COPILOT_HOOK_DIR/`." } else { beside };
+        let mistaken = |path: &Path, name, prefix: Option<&'static str>, otherwise: &str| {
+            let fix = prefix.map_or(otherwise.into(), |prefix| format!("Start the path with `{prefix}`."));
+            MistakenFolder { path: path.into(), name, fix, prefix }
+        };
+        // A shell would split the value of a variable at its spaces, so such a folder gets no edit.
+        let in_shell = |path: &Path, prefix| Some(prefix).filter(|_| through_shell && self.dialect() == Dialect::Bash && !path.to_string_lossy().contains(' '));
+        let in_plugin = |plugin| {
+            let prefix = in_shell(plugin, "${PLUGIN_ROOT}/").or((!through_shell).then_some("${PLUGIN_ROOT}/"));
+            let fix = "Start the path with `${PLUGIN_ROOT}/`, or make that the `cwd`. Any other `cwd` starts at the project.";
+            MistakenFolder { fix: fix.into(), ..mistaken(plugin, "in the plugin", prefix, "") }
+        };
+        let beside = |folder| {
+            let prefix = in_shell(folder, "$COPILOT_HOOK_DIR/").filter(|_| self.is_in_hook_file());
+            mistaken(folder, "beside this file", prefix, "Give its path from the project's root.")
+        };
         let mistaken_folders = [
-            self.plugin_folder.map(|plugin| mistaken(plugin, "in the plugin", in_plugin)),
-            Some(mistaken(root, "at the project's root", from_root)),
-            self.source.path.parent().map(|folder| mistaken(folder, "beside this file", beside)),
+            self.plugin_folder.map(in_plugin),
+            Some(mistaken(root, "at the project's root", in_shell(root, "$COPILOT_PROJECT_DIR/"), "Set `cwd` to `.`.")),
+            self.source.path.parent().map(beside),
         ];
         let search_path = match self.variable("PATH") {
             Variable::Set(path) => Some(path),
@@ -202,6 +209,7 @@ impl<'a> HookStart<'a> {
             search_path,
             through_shell,
             gets_run_bit: false,
+            home_variable: None,
             own_folder: self.plugin_folder.unwrap_or(root).into(),
             mistaken_folders: mistaken_folders.into_iter().flatten().collect(),
         }

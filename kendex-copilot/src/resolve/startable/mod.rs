@@ -7,25 +7,41 @@
 mod hooks;
 mod line;
 mod program;
+mod repair;
 mod script;
 mod servers;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::reader::Reader;
+use crate::Diagnostic;
+use repair::Mend;
 pub(super) use hooks::{HookObstacle, HookStart};
 pub(super) use servers::{ServerCommand, ServerKind};
 
 /// Why a command cannot start.
 pub(super) struct Obstacle {
     pub(super) cause: String,
-    pub(super) fix: String,
+    fix: String,
     /// Whether the missing file is one that a build or an install brings, so that the configuration may be right.
     pub(super) awaits_build: bool,
+    mend: Option<Mend>,
 }
 
 impl Obstacle {
     pub(super) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { cause: cause.into(), fix: fix.into(), awaits_build: false }
+        Self { cause: cause.into(), fix: fix.into(), awaits_build: false, mend: None }
+    }
+
+    fn mended_by(self, mend: impl Into<Option<Mend>>) -> Self {
+        Self { mend: mend.into(), ..self }
+    }
+
+    /// Gives a finding about the entry this obstacle's fix, as a sentence and where possible as an edit.
+    pub(super) fn add_fix(&self, finding: Diagnostic, reader: &mut Reader<'_>) -> Diagnostic {
+        let entry = finding.path.as_deref().zip(finding.span);
+        let edit = self.mend.as_ref().and_then(|mend| mend.edit(reader, entry));
+        finding.with_fix(&self.fix).with_edits(edit)
     }
 }
 
@@ -60,6 +76,8 @@ struct Start {
     through_shell: bool,
     /// Whether Copilot makes the program executable before it starts it.
     gets_run_bit: bool,
+    /// What stands for the home folder where a `~` does not, if anything does.
+    home_variable: Option<&'static str>,
     /// The plugin's folder, or else the project's.
     own_folder: PathBuf,
     /// The folders from which the author may have meant a relative path to start.
@@ -72,6 +90,8 @@ struct MistakenFolder {
     /// As in "it lies in the plugin".
     name: &'static str,
     fix: String,
+    /// What makes a path start at this folder, where the entry has such a thing.
+    prefix: Option<&'static str>,
 }
 
 /// Each of these holds a plugin's folder, for that plugin's hooks and servers.
@@ -90,7 +110,7 @@ enum Variable {
 }
 
 impl Variable {
-    fn of_path(path: Option<&std::path::Path>) -> Self {
+    fn of_path(path: Option<&Path>) -> Self {
         path.map_or(Self::Unset, |path| Self::Set(path.to_string_lossy().into()))
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::repair::{COMMAND_KEYS, Mend};
 use super::script::{self, Interpreter};
 use super::{Obstacle, Start, Token};
 use crate::Platform;
@@ -49,8 +50,16 @@ impl<'a> Examiner<'a, '_> {
         let variable = token.unexpanded.as_deref()?;
         let exists_anyway = token.value.as_ref().is_some_and(|text| self.reader.exists(&self.start.folder.join(text)));
         let cause = format!("{} in {} is not expanded here", quoted(variable), shown(token));
-        let fix = format!("Give the path in full, or relative to {}.", self.start.folder.display());
-        (!exists_anyway).then(|| Obstacle::new(cause, fix))
+        if exists_anyway {
+            return None;
+        }
+        Some(match self.start.home_variable.filter(|_| variable == "~") {
+            Some(home) => {
+                let mend = Mend::WordStart { keys: COMMAND_KEYS, word: token.written.clone(), length: 1, new_start: home.into() };
+                Obstacle::new(cause, format!("Write `{home}` in its place.")).mended_by(mend)
+            }
+            None => Obstacle::new(cause, format!("Give the path in full, or relative to {}.", self.start.folder.display())),
+        })
     }
 
     fn is_windows(&self) -> bool {
@@ -91,7 +100,7 @@ impl<'a> Examiner<'a, '_> {
             return (!is_elsewhere).then(|| self.missing(script, &path));
         }
         let reads_lines = interpreter == Interpreter::Shell && !self.is_windows();
-        (reads_lines && breaks_on_crlf(&self.reader.start_of(&path)?)).then(|| has_crlf(script))
+        (reads_lines && breaks_on_crlf(&self.reader.start_of(&path)?)).then(|| has_crlf(script, &path))
     }
 
     /// The path, unless it lies on a part of the machine that the options do not describe.
@@ -142,6 +151,7 @@ impl<'a> Examiner<'a, '_> {
         self.reader.exists(&self.start.folder.join(name)).then(|| {
             let cause = format!("{} has no `/`, and so is not looked for in the working folder", shown(program));
             Obstacle::new(cause, format!("Write {}.", quoted(&format!("./{}", program.written))))
+                .mended_by(Mend::prefix(COMMAND_KEYS, &program.written, "./"))
         })
     }
 
@@ -155,7 +165,8 @@ impl<'a> Examiner<'a, '_> {
         let mut mistaken = self.start.mistaken_folders.iter().filter(|_| is_relative);
         if let Some(meant) = mistaken.find(|folder| self.reader.exists(&normalize(folder.path.join(text)))) {
             let cause = format!("{name} is looked for in {}, but lies {}", self.start.folder.display(), meant.name);
-            return Obstacle::new(cause, &meant.fix);
+            let mend = meant.prefix.map(|prefix| Mend::prefix(COMMAND_KEYS, &token.written, prefix));
+            return Obstacle::new(cause, &meant.fix).mended_by(mend);
         }
         if self.is_ignored_by_git(path) {
             let cause = format!("{name} does not exist yet, and git ignores its folder");
@@ -198,10 +209,10 @@ impl<'a> Examiner<'a, '_> {
             return Some(Obstacle::new(format!("{name} is not executable"), fix));
         }
         let start = self.reader.start_of(file)?;
-        let Some(after_mark) = start.strip_prefix(b"#!") else { return self.without_interpreter(program, &start) };
+        let Some(after_mark) = start.strip_prefix(b"#!") else { return self.without_interpreter(program, file, &start) };
         let line = String::from_utf8_lossy(after_mark.split(|byte| *byte == b'\n').next()?);
         if line.ends_with('\r') {
-            return Some(has_crlf(program));
+            return Some(has_crlf(program, file));
         }
         let mut words = line.split_ascii_whitespace();
         let (interpreter, argument) = (words.next()?, words.next());
@@ -218,19 +229,17 @@ impl<'a> Examiner<'a, '_> {
         Some(Obstacle::new(cause, "Install it, or correct the `#!` line."))
     }
 
-    fn without_interpreter(&self, program: &Token, start: &[u8]) -> Option<Obstacle> {
+    fn without_interpreter(&self, program: &Token, file: &Path, start: &[u8]) -> Option<Obstacle> {
         let is_binary = start.contains(&0);
         let is_shell_script = script::ending(&program.written).is_none_or(|ending| ending == "sh" || ending == "bash");
         let name = quoted(&program.written);
         if is_binary {
             None
         } else if self.start.through_shell && is_shell_script {
-            breaks_on_crlf(start).then(|| has_crlf(program))
+            breaks_on_crlf(start).then(|| has_crlf(program, file))
         } else if start.starts_with("\u{feff}#!".as_bytes()) {
-            Some(Obstacle::new(
-                format!("{name} has a byte order mark before its `#!`"),
-                "Save it as UTF-8 without one.",
-            ))
+            let cause = format!("{name} has a byte order mark before its `#!`");
+Some(Obstacle::new(cause, "Save it as UTF-8 without one.").mended_by(Mend::ByteOrderMark(file.into())))
         } else {
             let fix = "Start the file with a line such as `#!/usr/bin/env bash` that names its interpreter.";
             Some(Obstacle::new(format!("{name} has no `#!` line"), fix))
@@ -243,9 +252,9 @@ fn shown(program: &Token) -> String {
     quoted(program.written.split_ascii_whitespace().next().unwrap_or_default())
 }
 
-fn has_crlf(script: &Token) -> Obstacle {
+fn has_crlf(script: &Token, file: &Path) -> Obstacle {
     let fix = "Save it with LF line ends, and keep them with a line such as `*.sh text eol=lf` in `.gitattributes`.";
-    Obstacle::new(format!("{} has CRLF line ends", quoted(&script.written)), fix)
+    Obstacle::new(format!("{} has CRLF line ends", quoted(&script.written)), fix).mended_by(Mend::LineEnds(file.into()))
 }
 
 /// A shell takes the CR for a letter. That does no harm at the end of an `echo`, but it spoils a keyword or a number.

@@ -38,10 +38,8 @@ impl ServerCommand<'_> {
         let severity = if obstacle.awaits_build { Severity::Info } else { Severity::Warning };
         let message = format!("the server {} cannot start: {}", quoted(self.name), obstacle.cause);
         let diagnostic = Diagnostic::new(severity, DiagnosticCode::ServerCannotStart, message).at(self.span);
-        reader.report(Diagnostic {
-            path: self.path.map(Into::into),
-            ..diagnostic.of_item(self.name).with_fix(obstacle.fix)
-        });
+        let diagnostic = obstacle.add_fix(Diagnostic { path: self.path.map(Into::into), ..diagnostic.of_item(self.name) }, reader);
+        reader.report(diagnostic);
     }
 
     fn obstacle(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Obstacle> {
@@ -93,10 +91,10 @@ impl ServerCommand<'_> {
 
     fn start(&self, context: &Context<'_>, folder: &Path) -> Start {
         let root = &context.places.roots.root;
-        let mistaken = |path: &Path, name, fix: &str| MistakenFolder { path: path.into(), name, fix: fix.into() };
+        let mistaken = |path: &Path, name, fix: &str| MistakenFolder { path: path.into(), name, fix: fix.into(), prefix: None };
         let mistaken_folders = [
             self.plugin_folder
-                .map(|plugin| mistaken(plugin, "in the plugin", "Start the path with `${PLUGIN_ROOT}/`.")),
+                .map(|plugin| MistakenFolder { prefix: Some("${PLUGIN_ROOT}/"), ..mistaken(plugin, "in the plugin", "Start the path with `${PLUGIN_ROOT}/`.") }),
             Some(mistaken(root, "at the project's root", "Start Copilot at the root, or give the path in full.")),
             self.path.and_then(Path::parent).map(|own| {
                 mistaken(own, "beside this file", "Give its path from the folder in which the server starts.")
@@ -111,6 +109,7 @@ impl ServerCommand<'_> {
             search_path: search_path.filter(|_| context.options.variable("PATH").is_some()).map(String::from),
             through_shell: false,
             gets_run_bit: false,
+            home_variable: Some("${HOME}"),
             own_folder: self.plugin_folder.unwrap_or(root).into(),
             mistaken_folders: mistaken_folders.into_iter().flatten().collect(),
         }

@@ -103,6 +103,27 @@ fn each_command_that_cannot_start_has_one_finding_with_its_cause() {
 }
 
 #[test]
+fn an_edit_removes_its_finding() {
+    let mut edited = 0;
+    let tree = Tree::new();
+    for (path, entries) in sample()["entries"].as_object().unwrap() {
+        for pair in entries.as_array().unwrap().iter().filter(|pair| !pair[1].is_null()) {
+            let mut document = document(path, pair[0].clone());
+            let Some(edit) = tree.findings(path, &document).remove(0).edits.pop() else { continue };
+            let script = fs::read_to_string(&edit.path).ok();
+            match &script {
+                Some(text) => fs::write(&edit.path, edit.apply_to(text).unwrap()).unwrap(),
+                None => document = edit.apply_to(&document["json"].to_string()).unwrap().into(),
+            }
+            assert_eq!(tree.findings(path, &document), [], "{path}: {pair}");
+            script.inspect(|text| fs::write(&edit.path, text).unwrap());
+            edited += 1;
+        }
+    }
+    assert!(edited >= 12, "{edited}");
+}
+
+#[test]
 fn a_hook_denies_only_if_the_broken_command_decides_its_exit() {
     let tree = Tree::new();
     let (denies, idles) = (DiagnosticCode::HookDeniesAll, DiagnosticCode::HookCannotRun);
