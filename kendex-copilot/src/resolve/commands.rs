@@ -1,0 +1,164 @@
+//! Every command that a checkout can make Copilot run, and whether trust stands in its way.
+//!
+//! tests/live/test_commands.py holds each claim to the real CLI, with and without trust.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::settings::parts;
+use super::trust::Gates;
+use super::{CheckoutCommand, CommandKind, Context, Origin, ResolvedHook, ResolvedMcpServer, State, Status};
+use crate::model::SettingPart;
+use crate::{Value, mask};
+
+/// What the list needs to know beside the rows of a state.
+pub(super) struct Checkout {
+    root: PathBuf,
+    /// The gates as they would be if nothing were trusted.
+    without_trust: Gates,
+    extensions_need_trust: bool,
+    /// The ids of the plugins that only the repository's settings bring in.
+    brought_plugins: HashSet<String>,
+    installs: Vec<CheckoutCommand>,
+}
+
+impl Checkout {
+    pub(super) fn new(context: &Context<'_>, without_trust: Gates) -> Self {
+        let mut brought_plugins = HashSet::new();
+        let mut installs = Vec::new();
+        for plugin in context.plugins.iter().map(|plugin| &plugin.row) {
+            let switch = only_in_repository(context, "enabledPlugins", &plugin.id);
+            let switch = switch.filter(|switch| switch.value.as_bool() == Some(true));
+            let marketplace = plugin.marketplace.as_deref().unwrap_or_default();
+            if switch.is_some() || only_in_repository(context, MARKETPLACES, marketplace).is_some() {
+                brought_plugins.insert(plugin.id.clone());
+            }
+            // A plugin that is nowhere yet has the path of the file that names it.
+            let switch = switch.filter(|switch| switch.path == plugin.path);
+            installs.extend(switch.and_then(|switch| install(context, switch, &plugin.id, marketplace)));
+        }
+        Self {
+            root: context.places.roots.root.clone(),
+            extensions_need_trust: !context.rules.prompt_mode_variables,
+            without_trust,
+            brought_plugins,
+            installs,
+        }
+    }
+
+    /// Those that need no trust come first.
+    pub(super) fn commands(mut self, state: &State) -> Vec<CheckoutCommand> {
+        let mut commands = std::mem::take(&mut self.installs);
+        commands.extend(state.hooks.iter().chain(&state.agent_hooks).filter_map(|hook| self.hook(hook)));
+        commands.extend(state.mcp_servers.iter().chain(&state.agent_mcp_servers).filter_map(|server| self.mcp_server(server)));
+        for server in &state.lsp_servers {
+            let Some(program) = &server.command else { continue };
+            let item = Item { origin: server.origin, path: &server.path, plugin: &server.plugin, status: server.status };
+            let command = self.row(CommandKind::LspServer, &server.name, line(program, &server.args), &item, false);
+            commands.extend(command.map(|command| CheckoutCommand { line: Some(server.line), ..command }));
+        }
+        for extension in &state.extensions {
+            let item = Item { origin: extension.origin, path: &extension.path, plugin: &extension.plugin, status: extension.status };
+            let file = extension.path.strip_prefix(&self.root).unwrap_or(&extension.path).to_string_lossy().into();
+            commands.extend(self.row(CommandKind::Extension, &extension.id, file, &item, self.extensions_need_trust));
+        }
+        commands.sort_by_key(|command| command.needs_trust);
+        commands
+    }
+
+    fn hook(&self, hook: &ResolvedHook) -> Option<CheckoutCommand> {
+        let (kind, text) = match (&hook.command, &hook.url) {
+            (Some(command), _) => (CommandKind::Hook, line(command, &hook.args)),
+            (None, url) => (CommandKind::HttpHook, url.clone()?),
+        };
+        let item = Item { origin: hook.origin, path: &hook.path, plugin: &hook.plugin, status: hook.status };
+        let command = self.row(kind, &hook.event.to_string(), text, &item, self.without_trust.hooks.is_some())?;
+        Some(CheckoutCommand { line: Some(hook.line), agent: hook.agent.clone(), ..command })
+    }
+
+    fn mcp_server(&self, server: &ResolvedMcpServer) -> Option<CheckoutCommand> {
+        let (kind, text) = match (&server.command, &server.url) {
+            (Some(command), _) => (CommandKind::McpServer, line(command, &server.args)),
+            (None, url) => (CommandKind::RemoteMcpServer, url.clone()?),
+        };
+        let path = server.path.as_deref()?;
+        // A workspace file lies in its folder, or in that folder's `.github`.
+        let is_let_in = path.ancestors().skip(1).take(2).any(|folder| {
+            let mut files = crate::locations::of(crate::ConfigKind::McpServers, crate::locations::Scope::Project);
+            files.any(|file| file.under(folder) == path) && self.without_trust.servers_in(folder).is_none()
+        });
+        let item = Item { origin: server.origin, path, plugin: &server.plugin, status: server.status };
+        let command = self.row(kind, &server.name, text, &item, server.agent.is_none() && !is_let_in)?;
+        Some(CheckoutCommand { line: server.line, agent: server.agent.clone(), ..command })
+    }
+
+    /// None for an item that is not the checkout's. `in_project` is the need for trust in the project's usual places.
+    fn row(&self, kind: CommandKind, name: &str, text: String, item: &Item<'_>, in_project: bool) -> Option<CheckoutCommand> {
+        let needs_trust = match (item.origin, item.plugin) {
+            (Origin::Project, _) => in_project,
+            (Origin::ProjectList, _) => true,
+            (_, Some(plugin)) if self.brought_plugins.contains(plugin) => true,
+            // The user has switched it on, but the checkout decides what it runs.
+            (_, Some(_)) if item.path.starts_with(&self.root) => false,
+            _ => return None,
+        };
+        Some(CheckoutCommand {
+            kind,
+            name: name.into(),
+            command: mask::in_command(&text),
+            needs_trust: needs_trust || item.status == Status::Untrusted,
+            status: item.status,
+            path: item.path.into(),
+            line: None,
+            agent: None,
+            plugin: item.plugin.clone(),
+        })
+    }
+}
+
+/// What the rows of all kinds have in common.
+struct Item<'a> {
+    origin: Origin,
+    path: &'a Path,
+    plugin: &'a Option<String>,
+    status: Status,
+}
+
+const MARKETPLACES: &str = "extraKnownMarketplaces";
+
+/// The repository's member of a setting, unless the user's settings say the same.
+fn only_in_repository<'a>(context: &'a Context<'_>, key: &str, name: &str) -> Option<&'a SettingPart> {
+    let own = context.settings.if_trusted.get(key)?.member(name).filter(|part| !part.layer.is_users())?;
+    let is_users_too = |users: &SettingPart| users.name == own.name && (key == MARKETPLACES || users.value == own.value);
+    (!parts(&context.settings.user, key).iter().any(is_users_too)).then_some(own)
+}
+
+/// None for a marketplace that is a folder, from which nothing is fetched.
+fn install(context: &Context<'_>, switch: &SettingPart, id: &str, marketplace: &str) -> Option<CheckoutCommand> {
+    let declared = [&context.settings.user, &context.settings.if_trusted]
+        .into_iter()
+        .find_map(|settings| settings.get(MARKETPLACES)?.member(marketplace));
+    let address = match declared.and_then(|entry| entry.value.get("source")) {
+        Some(source) => ["url", "repo"].into_iter().find_map(|key| source.get(key).and_then(Value::as_str))?,
+        // The CLI knows some marketplaces by itself.
+        None => marketplace,
+    };
+    Some(CheckoutCommand {
+        kind: CommandKind::PluginInstall,
+        name: id.into(),
+        command: mask::in_command(address),
+        needs_trust: true,
+        status: Status::of(&context.gates.plugins),
+        path: switch.path.clone(),
+        line: switch.span.map(|span| span.start.line),
+        agent: None,
+        plugin: Some(id.into()),
+    })
+}
+
+/// A program with its arguments, quoted as for a shell.
+fn line(program: &str, arguments: &[String]) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let quoted = arguments.iter().map(|argument| quoter.quote(argument).unwrap_or(argument.into()));
+    std::iter::once(program.into()).chain(quoted).collect::<Vec<_>>().join(" ")
+}
