@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::line::{self, LineCommand, Surroundings};
 use super::program::Examiner;
-use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable, script};
+use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable, installed, script};
 use crate::Platform;
 use crate::limits::CHECKED_COMMAND_BYTES;
 use crate::model::CommandHook;
@@ -121,9 +121,12 @@ impl<'a> HookStart<'a> {
         }
         let git_root = self.context.places.roots.git_root.as_deref();
         let variable = &|name: &str| self.variable(name);
-        // Outside quotes the shell would give the same, and the message can then show what was written.
-        let line =
-            if self.line().contains("'${") { self.with_plugin_variables(self.line()) } else { self.line().into() };
+        let (line, folder) = match installed::plain_line(self.line(), &self.source.path) {
+            Some((line, project)) => (line, project.unwrap_or(folder)),
+            // Outside single quotes the shell gives the same, and a message can then show what was written.
+            None if self.line().contains("'${") => (self.with_plugin_variables(self.line()), folder),
+            None => (self.line().into(), folder),
+        };
         line::commands(&line, &Surroundings { dialect: self.dialect(), folder: &folder, git_root, variable })
     }
 

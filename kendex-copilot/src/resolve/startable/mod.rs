@@ -5,6 +5,7 @@
 //! A cause is named only when it is certain. tests/live/test_startable.py holds each one to the real CLI.
 
 mod hooks;
+mod installed;
 mod line;
 mod program;
 mod repair;
@@ -119,7 +120,8 @@ impl Variable {
         match (context.options.variable(name), &context.places.roots.home) {
             (_, Some(home)) if name == "HOME" || name == "USERPROFILE" => Self::of_path(Some(home)),
             (Some(value), _) => Self::Set(value.into()),
-            _ if EDITOR_VARIABLES.contains(&name) => Self::Unset,
+            // The options hold `COPILOT_HOME` whenever it is set.
+            _ if name == "COPILOT_HOME" || EDITOR_VARIABLES.contains(&name) => Self::Unset,
             _ => Self::Unknown,
         }
     }

@@ -5,6 +5,8 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
+use kendex_copilot::install::{InstallRequest, apply_install, plan_install};
+use kendex_copilot::render::InstallScope;
 use kendex_copilot::{Diagnostic, DiagnosticCode, Options, Severity, resolve};
 use serde_json::{Value, json};
 
@@ -134,6 +136,26 @@ fn a_hook_denies_only_if_the_broken_command_decides_its_exit() {
     assert_eq!(tree.of_hooks(twice), [(denies, Severity::Warning)]);
     let hurried = json!({"preToolUse": [{"bash": "./ok.sh", "timeoutSec": 0.001}]});
     assert_eq!(tree.of_hooks(hurried), [(idles, Severity::Warning)]);
+}
+
+#[test]
+fn a_script_that_was_installed_is_examined_too() {
+    let cases = [("#!/bin/bash\n", "preToolUse", true), ("#!/no/such/shell\n", "preToolUse", false), ("#!/no/such/shell\n", "agentStop", false)];
+    for (scope, folder) in [(InstallScope::Project, "repo/.github/hooks"), (InstallScope::Global, "home/.copilot/hooks")] {
+        for (script, event, starts) in cases {
+            let tree = Tree::new();
+            let declared = json!({"hooks": [{"name": "g", "script": script, "registrations": [{"event": event}]}]});
+            let mut request = InstallRequest::new(tree.root.join("repo"), "o", serde_json::from_value(declared).unwrap());
+            request.scope = scope;
+            let plan = plan_install(&request, &tree.options).unwrap();
+            assert_eq!(plan.items[0].live, starts, "{script} {event}");
+            apply_install(&plan).unwrap();
+
+            fs::remove_file(tree.root.join(folder).join("g.sh")).unwrap();
+            let findings = resolve(tree.root.join("repo"), &tree.options).unwrap().diagnostics;
+            assert!(findings.iter().any(|finding| finding.message.contains("g.sh` does not exist")), "{findings:?}");
+        }
+    }
 }
 
 #[test]
