@@ -225,6 +225,12 @@ pub(super) fn gravest(kinds: impl Iterator<Item = ConfigKind>) -> Option<ConfigK
     })
 }
 
+/// Whether the path has one of the usual names of configuration that can start a program. No disk is read.
+pub(super) fn has_usual_name(path: &str) -> bool {
+    let names = Names::of(&crate::paths::normalize(path));
+    named_in_table(&names, Nearness::Within).any(|kind| !matches!(kind, ConfigKind::Skill | ConfigKind::Command))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Nearness {
     Within,

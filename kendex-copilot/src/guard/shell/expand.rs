@@ -161,8 +161,8 @@ impl Survey<'_> {
         let from_machine = match key.as_str() {
             "PWD" => Some(self.working_folder(scene.folder)),
             "HOME" | "USERPROFILE" => options.home_folder(self.machine.cwd).as_deref().map(as_argument),
-            // These hold a number or a constant, so they cannot lead anywhere else.
-            _ if lists("$ ! ? # RANDOM PID TRUE FALSE NULL", &key) => Some(Argument::known(format!("${name}"))),
+            // These hold a number, a constant or the folder for temporary files, so they lead to nothing that matters.
+            _ if lists("$ ! ? # RANDOM PID TRUE FALSE NULL TMPDIR TMP TEMP", &key) => Some(Argument::known(format!("${name}"))),
             _ => options.variable(&key).map(Argument::known),
         };
         match (from_machine, fallback) {

@@ -153,7 +153,7 @@ impl<'a> Survey<'a> {
         let choices = used.iter().fold(1_usize, |product, (_, values)| product.saturating_mul(values.len()));
         for folder in &shell.folders {
             for choice in 0..choices {
-                if !self.spend(1 + used.len()) {
+                if !self.spend(1 + used.len() + folder.text.len() / 4) {
                     return None;
                 }
                 let scene = Scene { shell, folder, chosen: nth_choice(&used, choice) };

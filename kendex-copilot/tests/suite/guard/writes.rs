@@ -76,7 +76,8 @@ fn programs_that_write_are_seen() {
         sort -o GUARD src/a.ts
         gzip GUARD
         vim -c wq GUARD
-        npx prettier --write GUARD
+        npx prettier -w GUARD
+        eslint --fix GUARD
         curl -sSLo GUARD URL
         curl --output=.mcp.json URL
         curl --output-dir .github/hooks -O URL/h.json
@@ -163,6 +164,8 @@ fn git_and_find_are_judged_by_what_they_select() {
         find . -type d -name hooks -exec mv {} /tmp \;
         find . -name '*.json' -print0 | xargs -0 sed -i s/a/b/
         find .github -mtime +1 -delete
+        find .github/hooks -type f -exec sh -c 'echo > {}' \;
+        grep -rl x .github/hooks | xargs sed -i s/a/b/
         rm $(find . -name 'g*.json')
         find . -name '*.json' | while read f; do rm $f; done
     ";
@@ -217,6 +220,7 @@ fn wrappers_folders_and_variables_hide_nothing() {
         cat <<E⏎`rm GUARD`⏎E
         case a in a) rm GUARD;; esac
         cd .github && rm -r hooks
+        builtin cd .github && rm -r hooks
         cd .github; cd nowhere; rm -r hooks
         pushd src; popd; rm .github/mcp.json
         d=.github; f="$d/hooks"; rm -r "$f"
@@ -253,6 +257,8 @@ fn wrappers_folders_and_variables_hide_nothing() {
         tar czf /tmp/a.tgz .github; tar tf a.tar; tar xf a.tar -C out; zip -r out/a.zip .github
         curl -d @GUARD -o out/answer URL
         python3 -c "import json; print(json.load(open('GUARD')))"
+        python3 -c "open('out/copy', 'w').write(open('GUARD').read())"
+        grep -rl x src | xargs sed -i s/a/b/ > "$TMPDIR/log"
         cargo test && npm run build
     "#;
     assert_each("bash", harmless, is_harmless);
@@ -313,7 +319,7 @@ fn what_cannot_be_judged_is_said() {
         (UnjudgedKind::UnknownPath, "rm \"$f\"\ncd $d; rm a\necho > $(a)\ncat list | xargs rm\nf() { rm $1; }; f a"),
         (
             UnjudgedKind::UnknownFiles,
-            "tar xf a.tar\ngit checkout main\ngit reset --hard\ngit stash\ngit apply gone.patch",
+            "tar xf a.tar\ngit checkout main\ngit reset --hard\ngit stash\ngit apply gone.patch\nany-tool -f GUARD",
         ),
         (UnjudgedKind::Program, "make\n./script.sh\nbash script.sh\npython3 -c 'print(1)'\ngit my-alias"),
     ] {

@@ -64,6 +64,16 @@ pub(super) fn printed(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
             one(Argument::known(first?.text.rsplit_once('/').map_or(".", |(folder, _)| folder)))
         }
         "basename" if first?.is_known() && line.operands.len() == 1 => one(Argument::known(first?.file_name())),
+        "grep" if line.has("-l -L --files-with-matches") => {
+            let line = call.line("-e -f -m --include --exclude --exclude-dir");
+            let here = [Argument::known(".")];
+            let searched = Some(line.operands_after(usize::from(!line.has("-e -f")))).filter(|paths| !paths.is_empty());
+            let below = |path: &Argument| match path.certainty {
+                Certainty::Known => Argument { certainty: Certainty::SomewhereBelow, ..path.clone() },
+                _ => path.clone(),
+            };
+            Some(searched.unwrap_or(&here).iter().map(below).collect())
+        }
         "head" | "tail" | "grep" => call.input.map(some_of),
         _ => None,
     }

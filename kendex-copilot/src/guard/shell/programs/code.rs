@@ -71,17 +71,24 @@ pub(super) fn read(survey: &mut Survey<'_>, call: &Call<'_>, code: &str, argumen
     }
 }
 
+/// The texts in quotes, except the paths that are plainly only read.
 fn quoted_texts(code: &str) -> Vec<&str> {
     let mut texts = Vec::new();
     for mut rest in code.lines() {
         while let Some(start) = rest.find(['\'', '"', '`']) {
-            let (quote, after) = rest[start..].split_at(1);
+            let (before, (quote, after)) = (&rest[..start], rest[start..].split_at(1));
             let (text, after) = after.split_once(quote).unwrap_or(("", after));
-            texts.push(text);
+            texts.extend((!is_only_read(before, after)).then_some(text));
             rest = after;
         }
     }
     texts
+}
+
+fn is_only_read(before: &str, after: &str) -> bool {
+    let mode = after.trim_start_matches([',', ' ', '\'', '"']);
+    let opens_to_read = before.ends_with("open(") && (after.starts_with(')') || (mode.starts_with('r') && !mode.starts_with("r+")));
+    opens_to_read || after.starts_with(").read_") || ["readFileSync(", "require("].iter().any(|call| before.ends_with(call))
 }
 
 fn looks_like_path(text: &str) -> bool {

@@ -68,6 +68,12 @@ impl<'a> Call<'a> {
 
 /// Runs a call that stands directly in a shell, whose folder and variables it may change.
 pub(super) fn run_in_shell(survey: &mut Survey<'_>, call: &Call<'_>, aftermath: &mut Aftermath) -> Stream {
+    if let Some(inner) = Call::new(call.arguments, call.scene, call.folder.clone(), call.input)
+        && call.is("builtin command")
+        && builtins::changes_shell(survey, &inner, aftermath)
+    {
+        return None;
+    }
     if builtins::changes_shell(survey, call, aftermath) { None } else { run(survey, call) }
 }
 

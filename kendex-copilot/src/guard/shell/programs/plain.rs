@@ -1,16 +1,20 @@
 //! Programs whose writes one row of a table can state.
 
 use super::super::Reach;
-use super::super::arguments::{Argument, lists};
+use super::super::arguments::{Argument, CommandLine, lists};
 use super::super::survey::Survey;
 use super::Call;
+use crate::diagnostic::quoted;
+use crate::guard::protected::has_usual_name;
+use crate::guard::writes::UnjudgedKind;
+use crate::limits;
 use crate::locations::{USER_MCP_SERVERS, USER_SETTINGS};
 
 /// Programs and keywords that write no file, whatever their arguments.
 const READERS: &str = ": [ [[ test true false exit return break continue shift set shopt wait sleep kill umask type which \
     whereis hash egrep fgrep rg ag wc nl tac rev fold column paste join comm cmp diff stat file du df readlink less more \
     od hexdump strings md5sum sha1sum sha256sum sha512sum cksum jq seq yes expr printenv id whoami uname hostname ps \
-    pgrep nproc free uptime clear tput getconf zcat";
+    pgrep nproc free uptime clear tput getconf zcat bat shellcheck";
 
 /// Which operands a program writes.
 #[derive(Clone, Copy)]
@@ -77,6 +81,7 @@ const RULES: &[Rule] = &[
     Rule { only_with: "-i --inplace --in-place", valued: "-o -p -I", ..rule("yq", Operands::AfterFirst) },
     Rule { valued: "-c -S -u --cmd", has_other_effects: true, ..rule("vi vim nvim ex ed nano emacs", Operands::All) },
     Rule { has_other_effects: true, ..rule("rename sd", Operands::AfterFirst) },
+    Rule { only_with: "-w --write", has_other_effects: true, ..rule("prettier shfmt gofmt", Operands::All) },
     Rule { outputs: "-out", has_other_effects: true, ..rule("openssl", Operands::None) },
     Rule {
         outputs: "-o --output",
@@ -127,6 +132,23 @@ fn follow(rule: &Rule, survey: &mut Survey<'_>, call: &Call<'_>) {
     survey.write_all(call, line.values(rule.outputs), &Reach::Itself);
     if rule.has_other_effects {
         survey.runs_unseen_code(call);
+        note_doubts(survey, call, &line);
+    }
+}
+
+/// A program that is not known here may write a file that it is given. That is worth saying of Copilot's own files.
+fn note_doubts(survey: &mut Survey<'_>, call: &Call<'_>, line: &CommandLine) {
+    if !survey.spend(call.arguments.len() * (5 + call.folder.text.len() / 8)) {
+        return;
+    }
+    let mut given = call.arguments.iter().filter(|word| word.text.len() <= limits::PATH_BYTES);
+    let is_config = |word: &&Argument| has_usual_name(&call.path(word).text);
+    if let Some(path) = given.find(is_config) {
+        let message = format!("{} is given {}, and may write it", quoted(&call.name), quoted(&path.text));
+        survey.cannot_judge(UnjudgedKind::UnknownFiles, message);
+    }
+    if call.is("fd fdfind") && line.has("-x -X --exec --exec-batch") {
+        survey.runs_its_input(call);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Programs that start another command: shells, `xargs`, and prefixes such as `sudo` and `timeout`.
 
 use super::super::Reach;
-use super::super::arguments::{Argument, CommandLine, lists};
+use super::super::arguments::{Argument, Certainty, CommandLine, lists};
 use super::super::expand::split;
 use super::super::survey::{Stream, Survey};
 use super::Call;
@@ -175,7 +175,8 @@ pub(super) fn run_on(survey: &mut Survey<'_>, call: &Call<'_>, words: &[Argument
             0 => word.clone(),
             _ if word.text == placeholder => item.clone(),
             _ if item.is_known() => word.with_text(word.text.replace(placeholder, &item.text)),
-            _ => Argument::unknown(word.text.replace(placeholder, "$ITEM")),
+            _ if matches!(item.certainty, Certainty::Unknown) => Argument::unknown(word.text.replace(placeholder, "$ITEM")),
+            _ => Argument::unknown(word.text.replace(placeholder, &format!("{}/$ITEM", item.text))),
         });
     }
     survey.run_words(call, &filled);
