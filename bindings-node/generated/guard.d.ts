@@ -433,8 +433,8 @@ export type UnjudgedKind =
   /** A path that it writes is decided at run time, as in `rm "$file"`. */
   | "unknown-path"
   /**
-   * An archive, a patch or a git revision decides what changes in a folder that may hold Copilot's
-   * configuration.
+   * Copilot's configuration may change: an archive, a patch or a git revision decides what is written in a
+   * folder that holds it, or a program that is not known is given one of its files.
    */
   | "unknown-files"
   /** It runs a program, a script or code that may write anything, such as `make`. Most commands do. */

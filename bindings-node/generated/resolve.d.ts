@@ -80,6 +80,73 @@ export interface CarriedOptions {
   overlay: { [key: string]: string | null };
 }
 
+/** Something that the checkout's own files can make Copilot run, fetch or connect to. */
+export interface CheckoutCommand {
+  /** What it belongs to. */
+  kind: CommandKind;
+  /** The hook's event, the server's name, or the id of the extension or plugin. */
+  name: string;
+  /**
+   * The command line, the extension's file or the address, before variables are expanded. Credentials are
+   * masked.
+   */
+  command: string;
+  /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
+  needsTrust: boolean;
+  /** Whether it would run as things are now. The item's own row has the reason. */
+  status: Status;
+  /** The file that gives it. */
+  path: string;
+  /** Its line in that file, from 1. */
+  line: number | null;
+  /** The id of the agent with which it starts. */
+  agent: string | null;
+  /** The id of the plugin that brings it. */
+  plugin: string | null;
+}
+
+/** `CheckoutCommand` as a caller writes it. */
+export interface CheckoutCommandInit {
+  /** What it belongs to. */
+  kind: CommandKind;
+  /** The hook's event, the server's name, or the id of the extension or plugin. */
+  name: string;
+  /**
+   * The command line, the extension's file or the address, before variables are expanded. Credentials are
+   * masked.
+   */
+  command: string;
+  /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
+  needsTrust: boolean;
+  /** Whether it would run as things are now. The item's own row has the reason. */
+  status: Status;
+  /** The file that gives it. */
+  path: string;
+  /** Its line in that file, from 1. */
+  line?: number | null | undefined;
+  /** The id of the agent with which it starts. */
+  agent?: string | null | undefined;
+  /** The id of the plugin that brings it. */
+  plugin?: string | null | undefined;
+}
+
+/** What a `CheckoutCommand` belongs to. */
+export type CommandKind =
+  /** A hook that runs a command at its event. */
+  | "hook"
+  /** A hook that posts its payload to an address. */
+  | "http-hook"
+  /** An MCP server that is a program. */
+  | "mcp-server"
+  /** An MCP server at an address. */
+  | "remote-mcp-server"
+  /** A language server. */
+  | "lsp-server"
+  /** An extension, which is a JavaScript program. */
+  | "extension"
+  /** A plugin that Copilot fetches. What it runs cannot be known before that. */
+  | "plugin-install";
+
 /** What a hook does. */
 export type HookKind =
   /** It runs a command or a program. */
@@ -419,6 +486,10 @@ export interface ResolvedMcpServer {
   transport: McpTransport;
   /** Its program, before variables are expanded. */
   command: string | null;
+  /** That program's arguments, with credentials masked. */
+  args: string[];
+  /** The address of a remote server, with credentials masked. */
+  url: string | null;
   /** The tools that it offers, or `*` alone for all. */
   tools: string[];
   /** Its file. Absent for JSON given in a flag. */
@@ -445,6 +516,10 @@ export interface ResolvedMcpServerInit {
   transport: McpTransport;
   /** Its program, before variables are expanded. */
   command?: string | null | undefined;
+  /** That program's arguments, with credentials masked. */
+  args?: readonly string[] | undefined;
+  /** The address of a remote server, with credentials masked. */
+  url?: string | null | undefined;
   /** The tools that it offers, or `*` alone for all. */
   tools: readonly string[];
   /** Its file. Absent for JSON given in a flag. */
@@ -676,6 +751,8 @@ export interface State {
   lspServers: ResolvedLspServer[];
   /** Extensions. */
   extensions: ResolvedExtension[];
+  /** Every command that the checkout's own files can make Copilot run. Those that need no trust come first. */
+  commands: CheckoutCommand[];
   /** How much text all this adds to every request. */
   promptSize: PromptSize;
   /** The options that later questions still need. */
@@ -744,6 +821,8 @@ export interface StateInit {
   lspServers?: readonly ResolvedLspServerInit[] | undefined;
   /** Extensions. */
   extensions?: readonly ResolvedExtensionInit[] | undefined;
+  /** Every command that the checkout's own files can make Copilot run. Those that need no trust come first. */
+  commands?: readonly CheckoutCommandInit[] | undefined;
   /** How much text all this adds to every request. */
   promptSize?: PromptSize | undefined;
   /** The options that later questions still need. */

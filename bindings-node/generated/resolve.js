@@ -5,16 +5,16 @@ const runtime = require("../runtime.js");
 
 const State = {
   hooksFor(this_, event, subject) {
-    return runtime.call("State.hooks_for", { this: { ...this_, skills: [], agents: [], instructions: [], watch: [], diagnostics: [] }, event, subject });
+    return runtime.call("State.hooks_for", { this: { ...this_, skills: [], agents: [], instructions: [], commands: [], watch: [], diagnostics: [] }, event, subject });
   },
   agentTools(this_, agent, run) {
-    return runtime.call("State.agent_tools", { this: { ...this_, skills: [], instructions: [], hooks: [], watch: [], diagnostics: [] }, agent, run });
+    return runtime.call("State.agent_tools", { this: { ...this_, skills: [], instructions: [], hooks: [], commands: [], watch: [], diagnostics: [] }, agent, run });
   },
   instructionsFor(this_, path, options) {
-    return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], watch: [], diagnostics: [] }, path, options });
+    return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [] }, path, options });
   },
   async instructionsForAsync(this_, path, options) {
-    return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], watch: [], diagnostics: [] }, path, options });
+    return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [] }, path, options });
   },
 };
 runtime.declareMethods("State", State, ["hooksFor", "agentTools", "instructionsFor", "instructionsForAsync"]);

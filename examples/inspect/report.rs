@@ -118,6 +118,16 @@ impl<'a> Report<'a> {
             .filter(|item| item.reason.is_some())
             .map(|item| row(&item.name, String::new(), item.status, &item.reason));
         self.section(out, "Built in, but off", built_in)?;
+        for (title, needs_trust) in
+            [("What this checkout can run without trust", false), ("What this checkout can run with trust", true)]
+        {
+            let commands = state.commands.iter().filter(|item| item.needs_trust == needs_trust).map(|item| {
+                let line = item.line.map(|line| format!(":{line}")).unwrap_or_default();
+                let detail = format!("{} ({}{line})", item.command, self.short(&item.path));
+                row(&format!("{} {}", item.kind, item.name), detail, item.status, &None)
+            });
+            self.section(out, title, commands)?;
+        }
         let PromptSize { instructions, imports, skills, agents, .. } = state.prompt_size;
         writeln!(out, "\n{}", self.paint("Sent with every request", Style::new().bold()))?;
         writeln!(

@@ -52,9 +52,10 @@ pub use inert::printable;
 pub use locations::ConfigKind;
 pub use mask::mask_secrets;
 pub use resolve::{
-    AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, HookKind, Options, Origin, PromptSize, ResolvedAgent,
-    ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer, ResolvedPlugin,
-    ResolvedSkill, Roots, SdkOptions, SkillListing, State, Status, Trust, WatchPath, Workspace, resolve, resolve_in,
+    AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Options,
+    Origin, PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
+    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, SkillListing, State, Status, Trust, WatchPath,
+    Workspace, resolve, resolve_in,
 };
 pub use rules::{CliVersion, Mode, Platform};
 pub use sdk::{SdkDirectories, SdkUpdate, StagedHooks, sdk_skill_grants};

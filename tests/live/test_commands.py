@@ -9,7 +9,9 @@ import pytest
 import kendex_copilot as copilot
 import probe
 
-PROMPT_MODE_VARIABLES = {f"GITHUB_COPILOT_PROMPT_MODE_{name}": "true" for name in ("REPO_HOOKS", "WORKSPACE_MCP", "EXTENSIONS")}
+PROMPT_MODE_VARIABLES = {
+    f"GITHUB_COPILOT_PROMPT_MODE_{name}": "true" for name in ("REPO_HOOKS", "WORKSPACE_MCP", "EXTENSIONS")
+}
 
 
 def note(label):
@@ -67,7 +69,9 @@ LISTED = {
 # Other programs run these. Copilot does not, so the list leaves them out.
 INERT = {
     "repo/.github/skills/s/SKILL.md": f"---\nname: s\ndescription: d\n---\n!`{note('skill')}`\n",
-    "repo/.claude/settings.json": {"json": {"statusLine": {"type": "command", "command": note("status")}, "apiKeyHelper": note("key")}},
+    "repo/.claude/settings.json": {
+        "json": {"statusLine": {"type": "command", "command": note("status")}, "apiKeyHelper": note("key")}
+    },
     "repo/.vscode/mcp.json": {"json": {"servers": server("editor")}},
 }
 VIEW = {"tool": "view", "args": {"path": "$ROOT/repo/.mcp.json"}}
@@ -88,7 +92,10 @@ def label(command):
     ids=["trusted", "untrusted", "let-in", "interactive"],
 )
 def test_exactly_the_active_commands_run(mode, trusted, env):
-    turns = [{"tool": "lsp", "args": {"operation": "workspaceSymbol", "query": "x"}}, {"tool": "skill", "args": {"skill": "s"}}]
+    turns = [
+        {"tool": "lsp", "args": {"operation": "workspaceSymbol", "query": "x"}},
+        {"tool": "skill", "args": {"skill": "s"}},
+    ]
     turns += delegated("near") + (delegated("far") if trusted else [])
     case = {"files": LISTED | INERT, "trusted": trusted, "env": env, "turns": turns}
     with probe.scratch_tree(case) as root:

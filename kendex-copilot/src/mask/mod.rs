@@ -1,5 +1,6 @@
 //! Hides the secrets in a file's text, by its parsed structure, so that lines of it can be shown.
 
+mod command;
 mod inline;
 mod json;
 pub(crate) mod names;
@@ -9,6 +10,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::limits;
+pub(crate) use command::{in_arguments, in_command};
 
 /// The stretches of a text to hide, as byte ranges. They may overlap, and are in no order.
 type Secrets = Vec<Range<usize>>;

@@ -5,11 +5,17 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::reader::{Memo, Reader};
 use super::settings::parts;
 use super::trust::Gates;
-use super::{CheckoutCommand, CommandKind, Context, Origin, ResolvedHook, ResolvedMcpServer, State, Status};
+use super::{CheckoutCommand, CommandKind, Context, Options, Origin, ResolvedHook, ResolvedMcpServer, State, Status};
+use crate::files::FileSystem;
+use crate::locations::{self, ConfigKind, Scope};
 use crate::model::SettingPart;
 use crate::{Value, mask};
+
+const MARKETPLACES: &str = "extraKnownMarketplaces";
+const TRUSTS_ALL: &str = "COPILOT_ALLOW_ALL";
 
 /// What the list needs to know beside the rows of a state.
 pub(super) struct Checkout {
@@ -23,7 +29,10 @@ pub(super) struct Checkout {
 }
 
 impl Checkout {
-    pub(super) fn new(context: &Context<'_>, without_trust: Gates) -> Self {
+    pub(super) fn new(context: &Context<'_>, reader: &mut Reader<'_>) -> Self {
+        let mut distrustful = Options { env: context.options.env.clone(), ..Options::default() };
+        distrustful.env.remove(TRUSTS_ALL);
+        let without_trust = Gates::new(reader, &[], &context.places.roots, &distrustful, context.rules);
         let mut brought_plugins = HashSet::new();
         let mut installs = Vec::new();
         for plugin in context.plugins.iter().map(|plugin| &plugin.row) {
@@ -39,7 +48,8 @@ impl Checkout {
         }
         Self {
             root: context.places.roots.root.clone(),
-            extensions_need_trust: !context.rules.prompt_mode_variables,
+            // Elsewhere a variable or the host lets them in, whatever the trust (cases/extensions/variable-needs-no-trust).
+            extensions_need_trust: !context.rules.prompt_mode_variables && context.options.sdk.is_none(),
             without_trust,
             brought_plugins,
             installs,
@@ -50,15 +60,23 @@ impl Checkout {
     pub(super) fn commands(mut self, state: &State) -> Vec<CheckoutCommand> {
         let mut commands = std::mem::take(&mut self.installs);
         commands.extend(state.hooks.iter().chain(&state.agent_hooks).filter_map(|hook| self.hook(hook)));
-        commands.extend(state.mcp_servers.iter().chain(&state.agent_mcp_servers).filter_map(|server| self.mcp_server(server)));
+        commands.extend(
+            state.mcp_servers.iter().chain(&state.agent_mcp_servers).filter_map(|server| self.mcp_server(server)),
+        );
         for server in &state.lsp_servers {
             let Some(program) = &server.command else { continue };
-            let item = Item { origin: server.origin, path: &server.path, plugin: &server.plugin, status: server.status };
+            let item =
+                Item { origin: server.origin, path: &server.path, plugin: &server.plugin, status: server.status };
             let command = self.row(CommandKind::LspServer, &server.name, line(program, &server.args), &item, false);
             commands.extend(command.map(|command| CheckoutCommand { line: Some(server.line), ..command }));
         }
         for extension in &state.extensions {
-            let item = Item { origin: extension.origin, path: &extension.path, plugin: &extension.plugin, status: extension.status };
+            let item = Item {
+                origin: extension.origin,
+                path: &extension.path,
+                plugin: &extension.plugin,
+                status: extension.status,
+            };
             let file = extension.path.strip_prefix(&self.root).unwrap_or(&extension.path).to_string_lossy().into();
             commands.extend(self.row(CommandKind::Extension, &extension.id, file, &item, self.extensions_need_trust));
         }
@@ -84,7 +102,7 @@ impl Checkout {
         let path = server.path.as_deref()?;
         // A workspace file lies in its folder, or in that folder's `.github`.
         let is_let_in = path.ancestors().skip(1).take(2).any(|folder| {
-            let mut files = crate::locations::of(crate::ConfigKind::McpServers, crate::locations::Scope::Project);
+            let mut files = locations::of(ConfigKind::McpServers, Scope::Project);
             files.any(|file| file.under(folder) == path) && self.without_trust.servers_in(folder).is_none()
         });
         let item = Item { origin: server.origin, path, plugin: &server.plugin, status: server.status };
@@ -93,7 +111,14 @@ impl Checkout {
     }
 
     /// None for an item that is not the checkout's. `in_project` is the need for trust in the project's usual places.
-    fn row(&self, kind: CommandKind, name: &str, text: String, item: &Item<'_>, in_project: bool) -> Option<CheckoutCommand> {
+    fn row(
+        &self,
+        kind: CommandKind,
+        name: &str,
+        text: String,
+        item: &Item<'_>,
+        in_project: bool,
+    ) -> Option<CheckoutCommand> {
         let needs_trust = match (item.origin, item.plugin) {
             (Origin::Project, _) => in_project,
             (Origin::ProjectList, _) => true,
@@ -124,12 +149,29 @@ struct Item<'a> {
     status: Status,
 }
 
-const MARKETPLACES: &str = "extraKnownMarketplaces";
+/// An agent or a plugin that lacks trust does not load, so its commands have no rows. They show once it is trusted.
+pub(super) fn add_those_behind_trust(state: &mut State, files: &dyn FileSystem, options: &Options) {
+    let mut statuses =
+        state.agents.iter().map(|agent| agent.status).chain(state.plugins.iter().map(|plugin| plugin.status));
+    if !statuses.any(|status| status == Status::Untrusted) || options.variable(TRUSTS_ALL) == Some("true") {
+        return;
+    }
+    let mut trusting = options.clone();
+    trusting.env.insert(TRUSTS_ALL, "true");
+    let Ok(trusted) = super::run(files, &mut Memo::default(), state.roots.cwd.clone(), &trusting) else { return };
+    let identity = |command: &CheckoutCommand| (command.kind, command.name.clone(), command.path.clone(), command.line);
+    let listed: HashSet<_> = state.commands.iter().map(identity).collect();
+    for command in trusted.state.commands.into_iter().filter(|command| !listed.contains(&identity(command))) {
+        let status = if command.status == Status::Active { Status::Untrusted } else { command.status };
+        state.commands.push(CheckoutCommand { status, needs_trust: true, ..command });
+    }
+}
 
 /// The repository's member of a setting, unless the user's settings say the same.
 fn only_in_repository<'a>(context: &'a Context<'_>, key: &str, name: &str) -> Option<&'a SettingPart> {
     let own = context.settings.if_trusted.get(key)?.member(name).filter(|part| !part.layer.is_users())?;
-    let is_users_too = |users: &SettingPart| users.name == own.name && (key == MARKETPLACES || users.value == own.value);
+    let is_users_too =
+        |users: &SettingPart| users.name == own.name && (key == MARKETPLACES || users.value == own.value);
     (!parts(&context.settings.user, key).iter().any(is_users_too)).then_some(own)
 }
 
@@ -150,7 +192,7 @@ fn install(context: &Context<'_>, switch: &SettingPart, id: &str, marketplace: &
         needs_trust: true,
         status: Status::of(&context.gates.plugins),
         path: switch.path.clone(),
-        line: switch.span.map(|span| span.start.line),
+        line: Some(switch.span.start.line),
         agent: None,
         plugin: Some(id.into()),
     })

@@ -2,6 +2,7 @@
 
 mod agents;
 mod claims;
+mod commands;
 mod documents;
 mod extensions;
 mod hook_checks;
@@ -34,9 +35,9 @@ pub(crate) use named_paths::named_paths;
 pub use options::{Options, SdkOptions};
 pub(crate) use resolver::Resolver;
 pub use state::{
-    AgentRun, AgentTools, BuiltIn, BuiltInItem, HookKind, Origin, PromptSize, ResolvedAgent, ResolvedExtension,
-    ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots,
-    SkillListing, State, Status, Trust, WatchPath,
+    AgentRun, AgentTools, BuiltIn, BuiltInItem, CheckoutCommand, CommandKind, HookKind, Origin, PromptSize,
+    ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer,
+    ResolvedPlugin, ResolvedSkill, Roots, SkillListing, State, Status, Trust, WatchPath,
 };
 pub use workspace::Workspace;
 
@@ -130,8 +131,9 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
     let lsp_servers = lsp::resolve(&context, &mut reader);
     let extensions = extensions::resolve(&context, &mut reader);
     unread::report(&context, &mut reader);
+    let checkout = commands::Checkout::new(&context, &mut reader);
     let Finished { report, watch, was_strained } = reader.finish();
-    let state = State {
+    let mut state = State {
         mode: options.mode,
         cli_version: options.cli_version,
         roots: context.places.roots,
@@ -146,6 +148,7 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
         agent_mcp_servers: servers.of_agents,
         lsp_servers,
         extensions,
+        commands: Vec::new(),
         prompt_size,
         carried_options: CarriedOptions::default(),
         plugins: context.plugins.into_iter().map(|plugin| plugin.row).collect(),
@@ -154,6 +157,8 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
         diagnostics: report.diagnostics,
         startup_error: report.startup_error,
     };
+    state.commands = checkout.commands(&state);
+    commands::add_those_behind_trust(&mut state, files, options);
     Ok(Resolved { state, was_strained })
 }
 

@@ -69,8 +69,8 @@ UnjudgedKind: TypeAlias = Literal["unreadable", "unknown-command", "unknown-path
 - `unreadable`: Its syntax is broken, or it is past a limit.
 - `unknown-command`: What it runs is decided at run time, as in `eval "$line"` or `curl … | sh`.
 - `unknown-path`: A path that it writes is decided at run time, as in `rm "$file"`.
-- `unknown-files`: An archive, a patch or a git revision decides what changes in a folder that may hold
-Copilot's configuration.
+- `unknown-files`: Copilot's configuration may change: an archive, a patch or a git revision decides what
+is written in a folder that holds it, or a program that is not known is given one of its files.
 - `program`: It runs a program, a script or code that may write anything, such as `make`. Most commands
 do.
 """

@@ -14,6 +14,27 @@ from .rules import CliVersion, Mode, Platform
 from .vocabulary import EventSpelling, HookEvent
 
 
+CommandKind: TypeAlias = Literal[
+    "hook",
+    "http-hook",
+    "mcp-server",
+    "remote-mcp-server",
+    "lsp-server",
+    "extension",
+    "plugin-install",
+]
+"""What a `CheckoutCommand` belongs to.
+
+- `hook`: A hook that runs a command at its event.
+- `http-hook`: A hook that posts its payload to an address.
+- `mcp-server`: An MCP server that is a program.
+- `remote-mcp-server`: An MCP server at an address.
+- `lsp-server`: A language server.
+- `extension`: An extension, which is a JavaScript program.
+- `plugin-install`: A plugin that Copilot fetches. What it runs cannot be known before that.
+"""
+
+
 HookKind: TypeAlias = Literal["command", "http", "prompt"]
 """What a hook does.
 
@@ -147,6 +168,34 @@ class CarriedOptions:
     """Whether the disk is not to be read."""
     overlay: dict[Path, str | None]
     """The unsaved instruction files that Copilot reads on demand. A path with no text counts as deleted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckoutCommand:
+    """Something that the checkout's own files can make Copilot run, fetch or connect to."""
+
+    kind: CommandKind
+    """What it belongs to."""
+    name: str
+    """The hook's event, the server's name, or the id of the extension or plugin."""
+    command: str
+    """The command line, the extension's file or the address, before variables are expanded. Credentials are
+    masked.
+    """
+    needs_trust: bool
+    """Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against
+    it.
+    """
+    status: Status
+    """Whether it would run as things are now. The item's own row has the reason."""
+    path: Path
+    """The file that gives it."""
+    line: int | None = None
+    """Its line in that file, from 1."""
+    agent: str | None = None
+    """The id of the agent with which it starts."""
+    plugin: str | None = None
+    """The id of the plugin that brings it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -349,6 +398,10 @@ class ResolvedMcpServer:
     """How Copilot talks to it. `stdio` for an invalid entry."""
     command: str | None = None
     """Its program, before variables are expanded."""
+    args: list[str] = _field(default_factory=list)
+    """That program's arguments, with credentials masked."""
+    url: str | None = None
+    """The address of a remote server, with credentials masked."""
     tools: list[str]
     """The tools that it offers, or `*` alone for all."""
     path: Path | None = None
@@ -497,6 +550,8 @@ class State:
     """Language servers, highest rank first."""
     extensions: list[ResolvedExtension] = _field(default_factory=list)
     """Extensions."""
+    commands: list[CheckoutCommand] = _field(default_factory=list)
+    """Every command that the checkout's own files can make Copilot run. Those that need no trust come first."""
     prompt_size: PromptSize = DEFAULT
     """How much text all this adds to every request."""
     carried_options: CarriedOptions = DEFAULT
@@ -513,7 +568,7 @@ class State:
             "State.hooks_for",
             list[ResolvedHook],
             {
-                "this": _emptied(self, ["skills", "agents", "instructions", "watch", "diagnostics"]),
+                "this": _emptied(self, ["skills", "agents", "instructions", "commands", "watch", "diagnostics"]),
                 "event": event,
                 "subject": subject,
             },
@@ -538,7 +593,7 @@ class State:
             "State.agent_tools",
             AgentTools,
             {
-                "this": _emptied(self, ["skills", "instructions", "hooks", "watch", "diagnostics"]),
+                "this": _emptied(self, ["skills", "instructions", "hooks", "commands", "watch", "diagnostics"]),
                 "agent": agent,
                 "run": _merge(run, {"subagent": subagent, "model": model}),
             },
@@ -598,7 +653,7 @@ class State:
             "State.instructions_for",
             list[ResolvedInstruction],
             {
-                "this": _emptied(self, ["skills", "agents", "hooks", "watch", "diagnostics"]),
+                "this": _emptied(self, ["skills", "agents", "hooks", "commands", "watch", "diagnostics"]),
                 "path": path,
                 "options": _merge(options, {
                     "mode": mode,

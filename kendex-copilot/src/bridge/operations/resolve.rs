@@ -9,13 +9,13 @@ operations! {
     #[disk]
     fn resolve(dir: PathBuf; options: Options) -> State = resolve(dir, &options)?;
 
-    #[unread(skills, agents, instructions, watch, diagnostics)]
+    #[unread(skills, agents, instructions, commands, watch, diagnostics)]
     fn State::hooks_for(this: State, event: HookEvent, subject: Option<String>) -> Vec<ResolvedHook> =
         this.hooks_for(event, subject.as_deref());
-    #[unread(skills, instructions, hooks, watch, diagnostics)]
+    #[unread(skills, instructions, hooks, commands, watch, diagnostics)]
     fn State::agent_tools(this: State, agent: String; run: AgentRun) -> AgentTools = this.agent_tools(&agent, &run)?;
     #[disk]
-    #[unread(skills, agents, hooks, watch, diagnostics)]
+    #[unread(skills, agents, hooks, commands, watch, diagnostics)]
     fn State::instructions_for(this: State, path: PathBuf; options: Options) -> Vec<ResolvedInstruction> =
         this.instructions_for(path, &options);
 

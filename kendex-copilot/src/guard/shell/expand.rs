@@ -162,7 +162,9 @@ impl Survey<'_> {
             "PWD" => Some(self.working_folder(scene.folder)),
             "HOME" | "USERPROFILE" => options.home_folder(self.machine.cwd).as_deref().map(as_argument),
             // These hold a number, a constant or the folder for temporary files, so they lead to nothing that matters.
-            _ if lists("$ ! ? # RANDOM PID TRUE FALSE NULL TMPDIR TMP TEMP", &key) => Some(Argument::known(format!("${name}"))),
+            _ if lists("$ ! ? # RANDOM PID TRUE FALSE NULL TMPDIR TMP TEMP", &key) => {
+                Some(Argument::known(format!("${name}")))
+            }
             _ => options.variable(&key).map(Argument::known),
         };
         match (from_machine, fallback) {

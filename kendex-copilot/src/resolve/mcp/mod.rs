@@ -15,7 +15,7 @@ use super::{BuiltInItem, Context, Origin, ResolvedMcpServer, Status};
 use crate::diagnostic::quoted;
 use crate::model::McpServer;
 use crate::model::mcp::{self, PlacedServer};
-use crate::{Diagnostic, DiagnosticCode, Reason, Severity};
+use crate::{Diagnostic, DiagnosticCode, Reason, Severity, mask};
 
 pub(crate) const BUILT_IN_SERVERS: [&str; 5] =
     ["github-mcp-server", "githubiq", "WorkIQ", "browser-use", "github-copilot-browser"];
@@ -100,6 +100,8 @@ impl<'a> Entry<'a> {
             name: placed.name.clone(),
             transport: server.map(|server| server.transport).unwrap_or_default(),
             command: server.and_then(|server| server.command.clone()),
+            args: mask::in_arguments(server.and_then(|server| server.args.as_deref()).unwrap_or_default()),
+            url: server.and_then(|server| server.url.as_deref()).map(mask::in_command),
             tools: server.and_then(|server| server.tools.clone()).unwrap_or_else(|| vec!["*".to_owned()]),
             path: source.path.clone(),
             line: source.path.as_ref().map(|_| placed.span.start.line),

@@ -188,10 +188,14 @@ impl<'a> HookStart<'a> {
             MistakenFolder { path: path.into(), name, fix, prefix }
         };
         // A shell would split the value of a variable at its spaces, so such a folder gets no edit.
-        let in_shell = |path: &Path, prefix| Some(prefix).filter(|_| through_shell && self.dialect() == Dialect::Bash && !path.to_string_lossy().contains(' '));
+        let in_shell = |path: &Path, prefix| {
+            Some(prefix)
+                .filter(|_| through_shell && self.dialect() == Dialect::Bash && !path.to_string_lossy().contains(' '))
+        };
         let in_plugin = |plugin| {
             let prefix = in_shell(plugin, "${PLUGIN_ROOT}/").or((!through_shell).then_some("${PLUGIN_ROOT}/"));
-            let fix = "Start the path with `${PLUGIN_ROOT}/`, or make that the `cwd`. Any other `cwd` starts at the project.";
+            let fix =
+                "Start the path with `${PLUGIN_ROOT}/`, or make that the `cwd`. Any other `cwd` starts at the project.";
             MistakenFolder { fix: fix.into(), ..mistaken(plugin, "in the plugin", prefix, "") }
         };
         let beside = |folder| {

@@ -21,7 +21,8 @@ pub(super) fn plain_line(line: &str, hook_file: &Path) -> Option<(String, Option
             (is_ours.then_some(script)?, rest, None)
         }
     };
-    let ways = [(r#""$BASH" "$s""#, "."), (r#"exec node "$s""#, "node"), (r#"o=$("$s""#, "exec"), (r#"exec "$s""#, "exec")];
+    let ways =
+        [(r#""$BASH" "$s""#, "."), (r#"exec node "$s""#, "node"), (r#"o=$("$s""#, "exec"), (r#"exec "$s""#, "exec")];
     let (_, runner) = ways.iter().find(|(written, _)| rest.contains(written))?;
     Some((format!("{runner} {script}"), folder))
 }

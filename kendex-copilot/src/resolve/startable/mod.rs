@@ -16,8 +16,8 @@ use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
 use crate::Diagnostic;
-use repair::Mend;
 pub(super) use hooks::{HookObstacle, HookStart};
+use repair::Mend;
 pub(super) use servers::{ServerCommand, ServerKind};
 
 /// Why a command cannot start.

@@ -55,10 +55,17 @@ impl<'a> Examiner<'a, '_> {
         }
         Some(match self.start.home_variable.filter(|_| variable == "~") {
             Some(home) => {
-                let mend = Mend::WordStart { keys: COMMAND_KEYS, word: token.written.clone(), length: 1, new_start: home.into() };
+                let mend = Mend::WordStart {
+                    keys: COMMAND_KEYS,
+                    word: token.written.clone(),
+                    length: 1,
+                    new_start: home.into(),
+                };
                 Obstacle::new(cause, format!("Write `{home}` in its place.")).mended_by(mend)
             }
-            None => Obstacle::new(cause, format!("Give the path in full, or relative to {}.", self.start.folder.display())),
+            None => {
+                Obstacle::new(cause, format!("Give the path in full, or relative to {}.", self.start.folder.display()))
+            }
         })
     }
 
@@ -209,7 +216,9 @@ impl<'a> Examiner<'a, '_> {
             return Some(Obstacle::new(format!("{name} is not executable"), fix));
         }
         let start = self.reader.start_of(file)?;
-        let Some(after_mark) = start.strip_prefix(b"#!") else { return self.without_interpreter(program, file, &start) };
+        let Some(after_mark) = start.strip_prefix(b"#!") else {
+            return self.without_interpreter(program, file, &start);
+        };
         let line = String::from_utf8_lossy(after_mark.split(|byte| *byte == b'\n').next()?);
         if line.ends_with('\r') {
             return Some(has_crlf(program, file));
@@ -239,7 +248,7 @@ impl<'a> Examiner<'a, '_> {
             breaks_on_crlf(start).then(|| has_crlf(program, file))
         } else if start.starts_with("\u{feff}#!".as_bytes()) {
             let cause = format!("{name} has a byte order mark before its `#!`");
-Some(Obstacle::new(cause, "Save it as UTF-8 without one.").mended_by(Mend::ByteOrderMark(file.into())))
+            Some(Obstacle::new(cause, "Save it as UTF-8 without one.").mended_by(Mend::ByteOrderMark(file.into())))
         } else {
             let fix = "Start the file with a line such as `#!/usr/bin/env bash` that names its interpreter.";
             Some(Obstacle::new(format!("{name} has no `#!` line"), fix))

@@ -34,9 +34,11 @@ impl Mend {
                 let returns = text.match_indices("\r\n").map(|(index, _)| (index..index + 1, String::new()));
                 Some(FileEdit::replacing(script, &text, returns))
             }
-            Self::ByteOrderMark(script) => {
-                Some(FileEdit::replacing(script, &text_of(reader, script)?, [(0..'\u{feff}'.len_utf8(), String::new())]))
-            }
+            Self::ByteOrderMark(script) => Some(FileEdit::replacing(
+                script,
+                &text_of(reader, script)?,
+                [(0..'\u{feff}'.len_utf8(), String::new())],
+            )),
             Self::WordStart { keys, word, length, new_start } => {
                 let (path, span) = entry.filter(|(path, _)| path.extension().is_some_and(|ending| ending == "json"))?;
                 let text = text_of(reader, path)?;
@@ -68,9 +70,8 @@ fn entry_at(node: &Node, offset: usize) -> Option<&Node> {
 /// Where `word` starts, if it stands just once in the entry's values under these keys, and outside single quotes.
 fn find_word(text: &str, entry: &Node, keys: &[&str], word: &str) -> Option<usize> {
     let values = keys.iter().filter_map(|key| entry.get(key));
-    let mut places = values.flat_map(|value| {
-        text[value.range.clone()].match_indices(word).map(|(index, _)| value.range.start + index)
-    });
+    let mut places = values
+        .flat_map(|value| text[value.range.clone()].match_indices(word).map(|(index, _)| value.range.start + index));
     let start = places.next().filter(|_| places.next().is_none())?;
     text[..start].ends_with(['"', ' ']).then_some(start)
 }

@@ -38,7 +38,8 @@ impl ServerCommand<'_> {
         let severity = if obstacle.awaits_build { Severity::Info } else { Severity::Warning };
         let message = format!("the server {} cannot start: {}", quoted(self.name), obstacle.cause);
         let diagnostic = Diagnostic::new(severity, DiagnosticCode::ServerCannotStart, message).at(self.span);
-        let diagnostic = obstacle.add_fix(Diagnostic { path: self.path.map(Into::into), ..diagnostic.of_item(self.name) }, reader);
+        let diagnostic =
+            obstacle.add_fix(Diagnostic { path: self.path.map(Into::into), ..diagnostic.of_item(self.name) }, reader);
         reader.report(diagnostic);
     }
 
@@ -91,10 +92,13 @@ impl ServerCommand<'_> {
 
     fn start(&self, context: &Context<'_>, folder: &Path) -> Start {
         let root = &context.places.roots.root;
-        let mistaken = |path: &Path, name, fix: &str| MistakenFolder { path: path.into(), name, fix: fix.into(), prefix: None };
+        let mistaken =
+            |path: &Path, name, fix: &str| MistakenFolder { path: path.into(), name, fix: fix.into(), prefix: None };
         let mistaken_folders = [
-            self.plugin_folder
-                .map(|plugin| MistakenFolder { prefix: Some("${PLUGIN_ROOT}/"), ..mistaken(plugin, "in the plugin", "Start the path with `${PLUGIN_ROOT}/`.") }),
+            self.plugin_folder.map(|plugin| MistakenFolder {
+                prefix: Some("${PLUGIN_ROOT}/"),
+                ..mistaken(plugin, "in the plugin", "Start the path with `${PLUGIN_ROOT}/`.")
+            }),
             Some(mistaken(root, "at the project's root", "Start Copilot at the root, or give the path in full.")),
             self.path.and_then(Path::parent).map(|own| {
                 mistaken(own, "beside this file", "Give its path from the folder in which the server starts.")
@@ -118,7 +122,7 @@ impl ServerCommand<'_> {
     /// Expands `$NAME`, `${NAME}` and `${NAME:-fallback}`.
     fn token(&self, context: &Context<'_>, written: &str) -> Token {
         let mut token = Token { written: written.into(), value: Some(String::new()), unexpanded: None };
-        token.unexpanded = written.starts_with("~/").then(|| "~".into());
+        token.unexpanded = (written == "~" || written.starts_with("~/")).then(|| "~".into());
         let mut rest = written;
         while let Some((before, after)) = rest.split_once('$').filter(|_| written.len() <= PATH_BYTES) {
             token.push(Some(before));

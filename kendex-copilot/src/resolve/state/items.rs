@@ -224,6 +224,12 @@ pub struct ResolvedMcpServer {
     pub transport: McpTransport,
     /// Its program, before variables are expanded.
     pub command: Option<String>,
+    /// That program's arguments, with credentials masked.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// The address of a remote server, with credentials masked.
+    #[serde(default)]
+    pub url: Option<String>,
     /// The tools that it offers, or `*` alone for all.
     pub tools: Vec<String>,
     /// Its file. Absent for JSON given in a flag.

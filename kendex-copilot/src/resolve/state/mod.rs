@@ -1,6 +1,7 @@
 //! The effective state, and the questions that it answers.
 
 mod agent_tools;
+mod commands;
 mod items;
 mod programs;
 mod prompt;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use agent_tools::{AgentRun, AgentTools};
+pub use commands::{CheckoutCommand, CommandKind};
 pub use items::{
     HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin,
     ResolvedSkill, Status,
@@ -71,6 +73,9 @@ pub struct State {
     /// Extensions.
     #[serde(default)]
     pub extensions: Vec<ResolvedExtension>,
+    /// Every command that the checkout's own files can make Copilot run. Those that need no trust come first.
+    #[serde(default)]
+    pub commands: Vec<CheckoutCommand>,
     /// How much text all this adds to every request.
     #[serde(default)]
     pub prompt_size: PromptSize,

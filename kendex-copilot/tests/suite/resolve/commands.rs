@@ -5,21 +5,30 @@ use kendex_copilot::{Mode, Options, resolve};
 use super::options_with;
 
 const AGENT: &str = "---\ndescription: d\nhooks: {preToolUse: [{command: agent-hook}]}\n\
-    mcp-servers: {s: {command: agent-server, tools: ['*']}}\n---\n";
+    mcp-servers: {s: {command: agent-server, args: [], tools: ['*']}}\n---\n";
 const SETTINGS: &str = r#"{"agentDirectories": ["team"], "enabledPlugins": {"kit@shop": true, "far@cloud": true},
     "extraKnownMarketplaces": {"shop": {"source": {"source": "directory", "path": "./shop"}},
                                "cloud": {"source": {"source": "github", "repo": "team/cloud"}}}}"#;
 
 fn checkout() -> Options {
     options_with(&[
-        ("/repo/.github/hooks/h.json", r#"{"hooks": {"agentStop": [{"command": "hook"}, {"type": "http", "url": "https://a.test"}]}}"#),
-        ("/repo/.mcp.json", r#"{"mcpServers": {"s": {"command": "sh", "args": ["-c", "a b"]}, "r": {"url": "https://b.test"}}}"#),
+        (
+            "/repo/.github/hooks/h.json",
+            r#"{"hooks": {"agentStop": [{"command": "hook"}, {"type": "http", "url": "https://a.test"}]}}"#,
+        ),
+        (
+            "/repo/.mcp.json",
+            r#"{"mcpServers": {"s": {"command": "sh", "args": ["-c", "a b"]}, "r": {"url": "https://b.test"}}}"#,
+        ),
         ("/repo/.github/lsp.json", r#"{"lspServers": {"l": {"command": "lsp", "fileExtensions": {".a": "a"}}}}"#),
         ("/repo/.github/extensions/x/extension.mjs", ""),
         ("/repo/.github/agents/a.md", AGENT),
         ("/repo/team/b.md", &AGENT.replace("agent-", "listed-")),
         ("/repo/.github/copilot/settings.json", SETTINGS),
-        ("/repo/shop/marketplace.json", r#"{"name": "shop", "owner": {"name": "o"}, "plugins": [{"name": "kit", "source": "./kit"}]}"#),
+        (
+            "/repo/shop/marketplace.json",
+            r#"{"name": "shop", "owner": {"name": "o"}, "plugins": [{"name": "kit", "source": "./kit"}]}"#,
+        ),
         ("/repo/shop/kit/plugin.json", r#"{"name": "kit", "hooks": {"agentStop": [{"command": "plugin-hook"}]}}"#),
         ("/home/.copilot/hooks/own.json", r#"{"hooks": {"agentStop": [{"command": "the-users-own"}]}}"#),
     ])

@@ -1,5 +1,6 @@
 #[cfg(unix)]
 mod case;
+mod commands;
 #[cfg(unix)]
 mod conformance;
 #[cfg(unix)]

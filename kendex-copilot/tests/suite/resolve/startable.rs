@@ -140,12 +140,19 @@ fn a_hook_denies_only_if_the_broken_command_decides_its_exit() {
 
 #[test]
 fn a_script_that_was_installed_is_examined_too() {
-    let cases = [("#!/bin/bash\n", "preToolUse", true), ("#!/no/such/shell\n", "preToolUse", false), ("#!/no/such/shell\n", "agentStop", false)];
-    for (scope, folder) in [(InstallScope::Project, "repo/.github/hooks"), (InstallScope::Global, "home/.copilot/hooks")] {
+    let cases = [
+        ("#!/bin/bash\n", "preToolUse", true),
+        ("#!/no/such/shell\n", "preToolUse", false),
+        ("#!/no/such/shell\n", "agentStop", false),
+    ];
+    for (scope, folder) in
+        [(InstallScope::Project, "repo/.github/hooks"), (InstallScope::Global, "home/.copilot/hooks")]
+    {
         for (script, event, starts) in cases {
             let tree = Tree::new();
             let declared = json!({"hooks": [{"name": "g", "script": script, "registrations": [{"event": event}]}]});
-            let mut request = InstallRequest::new(tree.root.join("repo"), "o", serde_json::from_value(declared).unwrap());
+            let mut request =
+                InstallRequest::new(tree.root.join("repo"), "o", serde_json::from_value(declared).unwrap());
             request.scope = scope;
             let plan = plan_install(&request, &tree.options).unwrap();
             assert_eq!(plan.items[0].live, starts, "{script} {event}");

@@ -87,8 +87,11 @@ fn quoted_texts(code: &str) -> Vec<&str> {
 
 fn is_only_read(before: &str, after: &str) -> bool {
     let mode = after.trim_start_matches([',', ' ', '\'', '"']);
-    let opens_to_read = before.ends_with("open(") && (after.starts_with(')') || (mode.starts_with('r') && !mode.starts_with("r+")));
-    opens_to_read || after.starts_with(").read_") || ["readFileSync(", "require("].iter().any(|call| before.ends_with(call))
+    let opens_to_read =
+        before.ends_with("open(") && (after.starts_with(')') || (mode.starts_with('r') && !mode.starts_with("r+")));
+    opens_to_read
+        || after.starts_with(").read_")
+        || ["readFileSync(", "require("].iter().any(|call| before.ends_with(call))
 }
 
 fn looks_like_path(text: &str) -> bool {

@@ -175,7 +175,9 @@ pub(super) fn run_on(survey: &mut Survey<'_>, call: &Call<'_>, words: &[Argument
             0 => word.clone(),
             _ if word.text == placeholder => item.clone(),
             _ if item.is_known() => word.with_text(word.text.replace(placeholder, &item.text)),
-            _ if matches!(item.certainty, Certainty::Unknown) => Argument::unknown(word.text.replace(placeholder, "$ITEM")),
+            _ if matches!(item.certainty, Certainty::Unknown) => {
+                Argument::unknown(word.text.replace(placeholder, "$ITEM"))
+            }
             _ => Argument::unknown(word.text.replace(placeholder, &format!("{}/$ITEM", item.text))),
         });
     }
