@@ -110,7 +110,7 @@ c-library:
 	cargo rustc --profile $(PROFILE) --package kendex-copilot --lib --features capi --crate-type cdylib,staticlib
 
 examples:
-	cargo build --profile $(PROFILE) --package kendex-copilot --examples
+	cargo build --profile $(PROFILE) --package examples --examples
 
 $(PYTHON_TOOLS): bindings-python/requirements-dev.txt
 	$(PYTHON) -m venv .venv

@@ -37,7 +37,7 @@ def rust_commands(samples, folder):
     (folder / "main.rs").write_text(f"{modules}fn main() -> std::process::ExitCode {{ {choice} }}\n")
 
     # This is the build of `make examples`, so cargo has only to say where the libraries are.
-    cargo = build("cargo", "build", "--package", "kendex-copilot", "--examples", "--message-format=json")
+    cargo = build("cargo", "build", "--package", "examples", "--examples", "--message-format=json")
     messages = [json.loads(line) for line in cargo.splitlines()]
     crates = [f"--extern={name}={rust_library(messages, name)}" for name in ("kendex_copilot", "serde_json")]
     options = ["--edition=2024", "--deny=warnings", "-Cstrip=debuginfo", f"-Ldependency={BUILT}/deps"]
