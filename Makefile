@@ -36,7 +36,7 @@ test-c: c-library $(PYTHON_TOOLS)
 
 # The same trees through all four languages, and what `inspect` shows people.
 test-parity: bindings c-library examples $(PYTHON_TOOLS)
-	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py
+	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py tests/languages/test_command.py
 
 # Fails when anything that a release offered is broken. See docs/compatibility.md.
 test-compat: test-compat-api bindings examples
@@ -76,10 +76,16 @@ lint: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	npx tsc --noEmit
 	npx eslint
 
-# With `TREE=DIR`, the benchmarks that resolve a tree take that one in place of a generated one.
+# With `TREE=DIR`, the benchmarks that resolve a tree take that one in place of a generated one, and those of the
+# editor's calls and of `check` run too. `OTHER=PROGRAM` names a linter to run beside `check`.
 bench:
 	$(MAKE) bindings PROFILE=release
 	cargo bench --package kendex-copilot --bench '*' -- $(abspath $(TREE))
+ifdef TREE
+	$(PYTHON) benches/interactive.py $(TREE)
+	node benches/interactive.js $(TREE)
+	$(PYTHON) benches/check.py $(TREE) $(OTHER)
+endif
 
 # Runs each of FUZZ_TARGETS for FUZZ_SECONDS, and stops at the first fault. It needs a C++ compiler.
 FUZZ_TARGETS = frontmatter json tree payload words stream edit declarations

@@ -15,7 +15,7 @@ fn generated_files_and_the_api_snapshot_are_fresh() {
         fs::read_to_string(path).ok().map(|text| text.replace("\r\n", "\n")).as_ref() != files.get(*path)
     };
     let stale: Vec<_> = files.keys().filter(is_stale).cloned().chain(orphans(&root(), &files)).collect();
-    assert!(stale.is_empty(), "run `make generate`, and read the diff for breaking changes: {stale:#?}");
+    assert!(stale.is_empty(), "run `make generate`: {stale:#?}");
 }
 
 #[test]
