@@ -693,6 +693,70 @@ export interface PromptHookInit {
   extra?: { [key: string]: Value } | undefined;
 }
 
+/** One approval. */
+export interface SavedApproval {
+  /** What it covers, such as `commands`, `write` or `mcp`. */
+  kind: string;
+  /** For `commands`: names such as `touch`, `git add` or `git:*`. */
+  commandIdentifiers: string[];
+  /** For `mcp` and `mcp-sampling`: the server. */
+  serverName: string | null;
+  /** For `mcp` and `custom-tool`: the tool. For `mcp`, absent means all of the server's. */
+  toolName: string | null;
+  /** Other keys, among them those of the kinds for extensions and workflows. */
+  extra: { [key: string]: Value };
+}
+
+/** `SavedApproval` as a caller writes it. */
+export interface SavedApprovalInit {
+  /** What it covers, such as `commands`, `write` or `mcp`. */
+  kind?: string | undefined;
+  /** For `commands`: names such as `touch`, `git add` or `git:*`. */
+  commandIdentifiers?: readonly string[] | undefined;
+  /** For `mcp` and `mcp-sampling`: the server. */
+  serverName?: string | null | undefined;
+  /** For `mcp` and `custom-tool`: the tool. For `mcp`, absent means all of the server's. */
+  toolName?: string | null | undefined;
+  /** Other keys, among them those of the kinds for extensions and workflows. */
+  extra?: { [key: string]: Value } | undefined;
+}
+
+/** What is approved in one checkout. */
+export interface SavedLocation {
+  /** The calls that run without asking. */
+  toolApprovals: SavedApproval[];
+  /** More folders that tools may reach. */
+  allowedDirectories: string[];
+  /** Other keys. */
+  extra: { [key: string]: Value };
+}
+
+/** `SavedLocation` as a caller writes it. */
+export interface SavedLocationInit {
+  /** The calls that run without asking. */
+  toolApprovals?: readonly SavedApprovalInit[] | undefined;
+  /** More folders that tools may reach. */
+  allowedDirectories?: readonly string[] | undefined;
+  /** Other keys. */
+  extra?: { [key: string]: Value } | undefined;
+}
+
+/** The user's `permissions-config.json`. */
+export interface SavedPermissions {
+  /** The approvals of each checkout, by the absolute path of its root. */
+  locations: { [key: string]: SavedLocation };
+  /** Other keys. */
+  extra: { [key: string]: Value };
+}
+
+/** `SavedPermissions` as a caller writes it. */
+export interface SavedPermissionsInit {
+  /** The approvals of each checkout, by the absolute path of its root. */
+  locations?: { [key: string]: SavedLocationInit } | undefined;
+  /** Other keys. */
+  extra?: { [key: string]: Value } | undefined;
+}
+
 /** One item of a merged list, or one member of a merged map. */
 export interface SettingPart {
   /** The member's key. Absent for an item of a list. */
@@ -952,6 +1016,12 @@ export function parseAllowedModels(text: string): Parsed<AllowedModels>;
 
 /** Writes `allowed_models.txt`. The format has no quoting, so white space inside an id becomes one space. */
 export function writeAllowedModels(models: AllowedModels): string;
+
+/** Reads `permissions-config.json` as Copilot does. */
+export function parseSavedPermissions(text: string): Parsed<SavedPermissions>;
+
+/** Writes `permissions-config.json`. */
+export function writeSavedPermissions(saved: SavedPermissionsInit): string;
 
 /** Reads a settings file as Copilot does in that layer. */
 export function parseSettings(text: string, layer: SettingsLayer): Parsed<Settings>;

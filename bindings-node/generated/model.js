@@ -121,6 +121,17 @@ function writeAllowedModels(models) {
   return runtime.call("write_allowed_models", { models });
 }
 
+function parseSavedPermissions(text) {
+  return runtime.call("parse_saved_permissions", { text }, { methods: [
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+function writeSavedPermissions(saved) {
+  return runtime.call("write_saved_permissions", { saved });
+}
+
 function parseSettings(text, layer) {
   return runtime.call("parse_settings", { text, layer }, { methods: [
     ["Diagnostic", "diagnostics", "*"],
@@ -160,6 +171,8 @@ module.exports = {
   writePluginCatalog,
   parseAllowedModels,
   writeAllowedModels,
+  parseSavedPermissions,
+  writeSavedPermissions,
   parseSettings,
   writeSettings,
   mergeSettings,

@@ -10,6 +10,12 @@ const State = {
   agentTools(this_, agent, run) {
     return runtime.call("State.agent_tools", { this: { ...this_, skills: [], instructions: [], hooks: [], commands: [], watch: [], diagnostics: [] }, agent, run });
   },
+  permissionFor(this_, tool, arguments_) {
+    return runtime.call("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [] }, tool, arguments: arguments_ });
+  },
+  async permissionForAsync(this_, tool, arguments_) {
+    return await runtime.callAsync("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [] }, tool, arguments: arguments_ });
+  },
   instructionsFor(this_, path, options) {
     return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [] }, path, options });
   },
@@ -17,7 +23,7 @@ const State = {
     return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [] }, path, options });
   },
 };
-runtime.declareMethods("State", State, ["hooksFor", "agentTools", "instructionsFor", "instructionsForAsync"]);
+runtime.declareMethods("State", State, ["hooksFor", "agentTools", "permissionFor", "permissionForAsync", "instructionsFor", "instructionsForAsync"]);
 
 class Workspace {
   documentKind(path) {

@@ -53,7 +53,8 @@ pub use locations::ConfigKind;
 pub use mask::mask_secrets;
 pub use resolve::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Options,
-    Origin, PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
+    Origin, Permission, PermissionDecision, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject,
+    PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
     ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, SkillListing, State, Status, Trust, WatchPath,
     Workspace, resolve, resolve_in,
 };

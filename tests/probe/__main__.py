@@ -14,6 +14,7 @@ from .cli import CACHE, PINNED, binary, isolated
 from .differential import Differential
 from .generate import generate
 from .mutate import mutate
+from .permission_differential import compare_permissions
 from .recording import recheck, record
 from .speed import median_seconds
 from .verbs import VERBS, ask, ask_at
@@ -76,6 +77,9 @@ def parser() -> argparse.ArgumentParser:
     verb.add_argument("--focused", action="store_true", help="each tree makes a few rare choices often")
     verb.add_argument("--flags", action="store_true", help="each tree comes with flags of the run")
     verb.add_argument("--plugins", action="store_true", help="each tree has many plugins, with clashing names")
+    add_differential_options(
+        verbs.add_parser("permissions", help="generated rules and calls: the library against the CLI")
+    )
     mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
@@ -138,6 +142,10 @@ def main(args: argparse.Namespace) -> bool:
             return recheck(args.cases, args.cli, args.jobs)
         case "differential" | "mutate":
             return differential(args)
+        case "permissions":
+            return compare_permissions(
+                args.inspect, args.seeds, {"mode": args.mode, "cli": args.cli}, args.cache, args.jobs
+            )
         case "speed":
             speed(args)
         case "compare":

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from .case import ROOT, Json, mode_of, placed, scratch_tree, working_directory
-from .cli import TIMEOUT_S, environment
+from .cli import TIMEOUT_S, environment, isolated
 from .rpc import Rpc
 from .sessions import UI_PORT, command, on_terminal, run_at, scripted, wait_while
 
@@ -35,7 +35,8 @@ def in_prompt_run(case: Json, root: Path, calls: list[Json]) -> list[str]:
     """Nobody can be asked there, so a call that would ask is refused in words of its own."""
     events = run_at({**case, "turns": calls}, root)["events"]
     ends = [event["data"] for event in events if event["type"] == "tool.execution_complete" and "agentId" not in event]
-    errors = [{"code": "", "message": "", **end.get("error", {})} for end in ends]
+    scripted_ends = [end for end in ends if end["toolCallId"].startswith("call_")]  # the CLI adds calls of its own
+    errors = [{"code": "", "message": "", **end.get("error", {})} for end in scripted_ends]
     return [verdict(NOBODY_TO_ASK in error["message"], error["code"] == "denied", error["message"]) for error in errors]
 
 
@@ -93,7 +94,9 @@ def decisions(case: Json, questions: list[Json]) -> list[str]:
     with scratch_tree(case) as root:
         (root / "only-bash").mkdir()
         (root / "only-bash/bash").symlink_to(shutil.which("bash") or "/bin/bash")
-        found = list((on_a_terminal if mode_of(case) == "interactive" else in_prompt_run)(case, root, calls))
+        session = on_a_terminal if mode_of(case) == "interactive" else in_prompt_run
+        # Isolated again, so that the policy is this tree's.
+        found: list[str] = isolated(lambda case, root: list(session(case, root, calls)), case, root)
     if len(found) != len(calls):
         raise RuntimeError(f"the session answered {len(found)} of {len(calls)} calls")
     return found

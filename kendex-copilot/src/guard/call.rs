@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tools::{self, SHELLS};
 use crate::shell::program_name;
+use crate::vocabulary::patch::{is_space, patched_paths};
 use crate::{ErrorCode, Result, Value, limits, wire};
 
 /// What a tool does.
@@ -85,7 +86,6 @@ const COMMAND_KEYS: &[&str] = &["command", "command_line", "commandLine", "cmd",
 const PATCH_KEYS: &[&str] = &["input", "patch", "command", "cmd", "script", "raw"];
 const PATH_KEYS: &[&str] = &["path", "file_path", "filePath", "notebook_path", "dirPath", "replacements", "raw"];
 const URL_KEYS: &[&str] = &["url", "uri", "href", "raw"];
-const PATCH_HEADERS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
 
 impl ToolKind {
     /// Whether a call may go ahead unjudged when the guard fails.
@@ -218,17 +218,4 @@ fn command_line(words: &[Value]) -> Option<Cow<'_, str>> {
 fn runs_script(program: &str, flag: &str) -> bool {
     SHELLS.contains(&program_name(program).as_str())
         && ["-c", "-lc", "-ic", "-ec", "-command", "/c"].iter().any(|known| flag.eq_ignore_ascii_case(known))
-}
-
-/// CLI 1.0.102 also ends a line at a lone CR, and trims it before it looks for a header.
-fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
-    patch.split(['\n', '\r']).filter_map(|line| {
-        let line = line.trim_start_matches(is_space);
-        Some(PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header))?.trim_matches(is_space))
-    })
-}
-
-/// What JavaScript's `trim` removes.
-fn is_space(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
 }

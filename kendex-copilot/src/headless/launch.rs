@@ -10,6 +10,7 @@ use super::session_id::{self, is_uuid};
 use super::{message, tool_filter};
 use crate::diagnostic::debug_showing;
 use crate::model::{McpConfig, McpConfigPlace, parse_mcp_config, write_mcp_config};
+use crate::vocabulary::attachment::is_attachable;
 use crate::{Error, ErrorCode, Map, Result, Severity, Value, paths, wire};
 
 /// A process to start, without a shell.
@@ -35,11 +36,6 @@ pub struct Launch {
 // Leaves out whatever may hold a secret: the variables, and the arguments with their MCP servers.
 debug_showing!(Launch: program, cwd);
 
-/// What CLI 1.0.102 takes as `--attachment`. Any other extension stops the launch.
-const ATTACHABLE: &[&str] = &[
-    "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "ico", "heic", "avif", "pdf", "doc", "docx", "xls",
-    "xlsx", "ppt", "pptx", "rtf", "odt",
-];
 /// The one server with tools that every signed-in session has.
 const GITHUB_SERVER: &str = "github-mcp-server";
 /// Linux starts no process with a longer argument.
@@ -195,8 +191,7 @@ impl Arguments {
         let mut folders: IndexSet<PathBuf> = options.add_dirs.iter().cloned().collect();
         let mut listed = Vec::new();
         for file in files.collect::<Result<IndexSet<_>>>()? {
-            let extension = file.extension().unwrap_or_default();
-            if ATTACHABLE.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            if is_attachable(&file) {
                 self.value("attachment", text_of(&file)?)?;
                 continue;
             }

@@ -141,11 +141,10 @@ fn of_server(server: &str, tool: Option<&str>) -> Result<String> {
         return Err(refusal(server, why));
     }
     let Some(tool) = tool else { return Ok(server.into()) };
-    if tool.contains('*') {
-        let fault = idle_pattern::tool_as_kind(server, Some(tool)).unwrap_or_else(|| Idle {
-            cause: "a tool's name has no wildcards",
-            fix: "Name each tool, or leave the tool out to cover the whole server.".into(),
-        });
+    if tool.contains('*')
+        && let Some(fault) =
+            idle_pattern::tool_as_kind(server, Some(tool)).or_else(|| idle_pattern::server_tool(server, tool))
+    {
         return Err(idle(&format!("{server}({tool})"), fault));
     }
     // The CLI matches the name as it is offered to the model.

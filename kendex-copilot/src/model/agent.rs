@@ -139,6 +139,7 @@ pub(crate) struct AgentFile {
     pub(crate) agent: Agent,
     pub(crate) model_span: Option<Span>,
     pub(crate) model_is_list: bool,
+    pub(crate) has_blank_body: bool,
     pub(crate) hooks: Vec<PlacedHook>,
     pub(crate) servers: Vec<mcp::PlacedServer>,
 }
@@ -147,7 +148,8 @@ pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(Agen
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         check_definition_size(text)?;
         let frontmatter = Frontmatter::find(text)?;
-        Ok((read_keys(&frontmatter.parse()?, parsing)?, frontmatter.body))
+        let file = read_keys(&frontmatter.parse()?, parsing)?;
+        Ok((AgentFile { has_blank_body: frontmatter.body.trim().is_empty(), ..file }, frontmatter.body))
     };
     read(parsing).map_err(|faults| parsing.findings.reject(faults, "Copilot drops this agent"))
 }
@@ -216,6 +218,7 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
         model_is_list: keys.get("model").is_some_and(Node::is_list),
         model_span: keys.get("model").map(|model| parsing.findings.span(&model.range)),
         hooks: placed,
+        has_blank_body: false,
     })
 }
 

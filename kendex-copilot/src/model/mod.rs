@@ -29,6 +29,7 @@ pub(crate) mod mcp;
 pub(crate) mod mentions;
 mod parsing;
 pub(crate) mod plugin;
+pub(crate) mod saved_permissions;
 pub(crate) mod settings;
 pub(crate) mod skill;
 
@@ -46,6 +47,9 @@ pub use lsp::{LspConfig, LspConfigPlace, LspServer, parse_lsp_config, write_lsp_
 pub use mcp::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
 pub(crate) use parsing::Parsing;
 pub use plugin::{PluginManifest, parse_plugin_manifest, write_plugin_manifest};
+pub use saved_permissions::{
+    SavedApproval, SavedLocation, SavedPermissions, parse_saved_permissions, write_saved_permissions,
+};
 pub use settings::{
     MergeOptions, MergedSetting, MergedSettings, SettingPart, Settings, SettingsFile, SettingsLayer, merge_settings,
     parse_settings, write_settings,

@@ -52,6 +52,11 @@ fn matches(pattern: &str, path: &str) -> bool {
     set.is_some_and(|set| subjects.iter().any(|subject| set.is_match(subject) != negated))
 }
 
+/// Whether a glob matches the whole of a path that is written with `/`.
+pub(crate) fn matches_whole(pattern: &str, path: &str) -> bool {
+    compile(pattern).and_then(|glob| GlobSet::new([glob]).ok()).is_some_and(|set| set.is_match(path))
+}
+
 /// Why a pattern does not do what it seems to, and the fix.
 pub(crate) fn flaw(pattern: &str) -> Option<(&'static str, &'static str)> {
     Some(match pattern {

@@ -2,6 +2,7 @@
 
 pub(crate) mod glob;
 pub(crate) mod matcher;
+pub(crate) mod url;
 pub(crate) mod wildcard;
 
 /// Whether `text` matches a pattern in which only `*` is special, standing for any text.

@@ -2,6 +2,7 @@
 
 mod agents;
 mod claims;
+mod cli_args;
 mod commands;
 mod documents;
 mod extensions;
@@ -12,6 +13,7 @@ mod lsp;
 mod mcp;
 mod named_paths;
 mod options;
+mod permissions;
 mod plugins;
 mod policy;
 mod reader;
@@ -33,6 +35,9 @@ pub use instructions::CarriedOptions;
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;
 pub use options::{Options, SdkOptions};
+pub use permissions::{
+    Permission, PermissionDecision, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject,
+};
 pub(crate) use resolver::Resolver;
 pub use state::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CheckoutCommand, CommandKind, HookKind, Origin, PromptSize,
@@ -81,7 +86,9 @@ pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Optio
 
 /// What every kind is resolved against.
 struct Context<'a> {
+    /// With what `cli_args` sets in them.
     options: &'a Options,
+    flags: cli_args::Flags,
     rules: Rules,
     places: roots::Places,
     gates: trust::Gates,
@@ -115,6 +122,7 @@ struct Resolved {
 }
 
 fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options) -> Result<Resolved> {
+    let options = &*cli_args::applied(options);
     let mut reader = Reader::new(files, memo, options.rules());
     let context = read_context(&mut reader, cwd, options)?;
     let skills = skills::resolve(&context, &mut reader);
@@ -130,6 +138,9 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
     let servers = mcp::resolve(&context, &mut reader, &agents.servers);
     let lsp_servers = lsp::resolve(&context, &mut reader);
     let extensions = extensions::resolve(&context, &mut reader);
+    let permission_rules = permissions::resolve(&context, &mut reader);
+    permissions::report_idle_patterns(&context, &mut reader, &servers.rows);
+    cli_args::check_named_things(&context, &mut reader, &agents.rows);
     unread::report(&context, &mut reader);
     let checkout = commands::Checkout::new(&context, &mut reader);
     let Finished { report, watch, was_strained } = reader.finish();
@@ -153,6 +164,7 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
         carried_options: CarriedOptions::default(),
         plugins: context.plugins.into_iter().map(|plugin| plugin.row).collect(),
         built_in: BuiltIn { skills: skills.built_in, agents: agents.built_in, mcp_servers: servers.built_in },
+        permission_rules,
         watch,
         diagnostics: report.diagnostics,
         startup_error: report.startup_error,
@@ -164,12 +176,15 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
 
 fn read_context<'a>(reader: &mut Reader<'_>, cwd: PathBuf, options: &'a Options) -> Result<Context<'a>> {
     let rules = options.rules();
+    let flags = cli_args::Flags::read(&options.cli_args);
+    flags.report(reader, options.cli_version);
+    let cwd = flags.working_folder(reader, cwd);
     let places = roots::Places::find(reader, cwd, options)?;
     let (config, user_layers) = settings::read_user_files(reader, &places, rules);
     let gates = trust::Gates::new(reader, &config.trusted_folders, &places.roots, options, rules);
     let settings = settings::SettingsView::new(reader, user_layers, &places, &gates, rules);
     let policy = policy::Policy::read(reader, options.policy_dir.as_ref().map(|folder| places.at_cwd(folder)));
-    let mut context = Context { options, rules, places, gates, settings, policy, plugins: Vec::new() };
+    let mut context = Context { options, flags, rules, places, gates, settings, policy, plugins: Vec::new() };
     release::report(&context, reader);
     context.plugins = plugins::resolve(&context, reader, &config.plugins);
     for folder in context.added_folders() {

@@ -10,11 +10,15 @@ use crate::rules::Rules;
 use crate::{CliVersion, Map, Mode, Platform, locations};
 
 /// The variables that change what Copilot loads and can start, and where installs keep their own data.
-const VARIABLES: [&str; 11] = [
+const VARIABLES: &[&str] = &[
     "PATH",
     "XDG_DATA_HOME",
     "COPILOT_HOME",
     "COPILOT_ALLOW_ALL",
+    "COPILOT_PLUGIN_DIR_ONLY",
+    "TMPDIR",
+    "TEMP",
+    "TMP",
     "COPILOT_SKILLS_DIRS",
     "COPILOT_CUSTOM_INSTRUCTIONS_DIRS",
     "COPILOT_HOOK_ALLOW_LOCALHOST",
@@ -44,6 +48,9 @@ pub struct Options {
     pub env: Map<String>,
     /// The folder with `managed-settings.json` and `policy.d`.
     pub policy_dir: Option<PathBuf>,
+    /// The CLI's own arguments, without the program's name, as a user types them or `build_launch` gives them. They add
+    /// to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    pub cli_args: Vec<String>,
     /// The values of `--add-dir`.
     pub add_dirs: Vec<PathBuf>,
     /// The values of `--plugin-dir`.
@@ -96,7 +103,7 @@ impl Options {
                 std::env::var_os("ProgramFiles").map(|folder| Path::new(&folder).join("GitHubCopilot"))
             }
         };
-        let env = VARIABLES.into_iter().filter_map(variable).collect();
+        let env = VARIABLES.iter().copied().filter_map(variable).collect();
         Self { home: std::env::home_dir(), env, policy_dir, ..Self::default() }
     }
 

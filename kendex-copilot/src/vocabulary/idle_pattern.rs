@@ -1,4 +1,5 @@
-//! Permission patterns that Copilot accepts and that never match what their author means.
+//! Permission patterns that Copilot accepts and that never match what their author means
+//! (cases/permissions/patterns-that-match-nothing).
 
 use super::permission::has_subcommands;
 use super::tool;
@@ -60,6 +61,33 @@ pub(crate) fn argument(kind: &str, argument: &str) -> Option<Idle> {
 pub(crate) fn denied_program(command: &str) -> Option<Idle> {
     has_subcommands(command)
         .then(|| Idle::write("it stops the program only when that has no arguments", format!("shell({command}:*)")))
+}
+
+/// For an allowance with more words than the command's name has (cases/permissions/shell-allowed).
+pub(crate) fn allowed_command(pattern: &str) -> Option<Idle> {
+    let words: Vec<_> = pattern.trim_end_matches(":*").split(' ').collect();
+    let name_length = if has_subcommands(words.first()?) { 2 } else { 1 };
+    if words.len() < name_length && !pattern.ends_with(":*") {
+        return Some(Idle::write(
+            "it allows the program only when that has no arguments",
+            format!("shell({pattern}:*)"),
+        ));
+    }
+    (words.len() > name_length).then(|| Idle {
+        cause: "an allowance is held against a command's name, never against its arguments",
+        fix: format!("Write `shell({})` if every such command may run.", words[..name_length].join(" ")),
+    })
+}
+
+/// For a tool of a server that exists. The CLI compares it with the name that the model sees.
+pub(crate) fn server_tool(server: &str, name: &str) -> Option<Idle> {
+    if name.contains('*') {
+        let fix = "Name each tool, or leave the tool out to cover the whole server.".to_owned();
+        return Some(Idle { cause: "a tool's name has no wildcards", fix });
+    }
+    let offered = tool::mcp_safe_name(name);
+    (offered != name)
+        .then(|| Idle::write("a tool goes by the name that the model sees", joined(server, Some(&offered))))
 }
 
 /// For a kind that is no server's name, but the server `known` in another letter case or one of its tools.

@@ -1,8 +1,10 @@
 //! Copilot's names beside Claude's, as tables.
 
+pub(crate) mod attachment;
 mod event;
 pub(crate) mod idle_pattern;
 pub(crate) mod model_class;
+pub(crate) mod patch;
 pub(crate) mod permission;
 pub(crate) mod tool;
 

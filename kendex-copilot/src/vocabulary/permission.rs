@@ -1,6 +1,6 @@
 //! How Copilot spells a permission pattern, and by which name it knows a shell command.
 
-/// Programs that Copilot approves by their first argument too, as `git push`.
+/// Programs that Copilot approves by their first argument too, as `git push` (cases/permissions/command-names).
 const PROGRAMS_WITH_SUBCOMMANDS: &[&str] = &[
     "bundle", "cabal", "cargo", "composer", "conda", "dotnet", "flutter", "gh", "git", "glab", "go", "gradle",
     "gradlew", "mix", "mvn", "npm", "npx", "pip", "pipenv", "pnpm", "poetry", "sbt", "stack", "swift", "yarn",
@@ -31,4 +31,10 @@ pub(crate) fn kind_and_argument(pattern: &str) -> (&str, Option<&str>) {
 /// Whether Copilot starts with this kind in a pattern. Any kind that is not one of its own names an MCP server.
 pub(crate) fn is_valid_kind(kind: &str) -> bool {
     !kind.is_empty() && kind.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-./@".contains(letter))
+}
+
+/// Whether Copilot starts with this pattern.
+pub(crate) fn is_well_formed(pattern: &str) -> bool {
+    let (kind, argument) = kind_and_argument(pattern);
+    is_valid_kind(kind) && argument.is_none_or(|argument| !argument.is_empty() && !argument.contains(')'))
 }

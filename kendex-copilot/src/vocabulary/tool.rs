@@ -117,6 +117,10 @@ pub(crate) fn default_tools() -> impl Iterator<Item = &'static str> {
     runtime_tools().filter(move |tool| !elsewhere.contains(tool)).chain(SESSION_TOOLS.iter().copied())
 }
 
+pub(crate) fn is_for_gpt_models(tool: &str) -> bool {
+    ["rg", "apply_patch"].contains(&tool)
+}
+
 /// A model has one of two sets of search and edit tools.
 pub(crate) fn on_model(tools: Vec<&'static str>, model: Option<&str>) -> Vec<&'static str> {
     let patches = model.is_some_and(|model| model.starts_with("gpt-5"));

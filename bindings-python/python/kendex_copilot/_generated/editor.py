@@ -142,6 +142,7 @@ def document_kind(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -164,6 +165,8 @@ def document_kind(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -189,6 +192,7 @@ def document_kind(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,

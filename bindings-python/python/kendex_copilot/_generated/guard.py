@@ -757,6 +757,7 @@ class Guard(_Handle):
         home: StrPath | None = DEFAULT,
         env: Mapping[str, str] = DEFAULT,
         policy_dir: StrPath | None = DEFAULT,
+        cli_args: Sequence[str] = DEFAULT,
         add_dirs: Sequence[StrPath] = DEFAULT,
         plugin_dirs: Sequence[StrPath] = DEFAULT,
         additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -778,6 +779,8 @@ class Guard(_Handle):
         - `home`: The user's home folder.
         - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
         - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+        - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+        gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
         - `add_dirs`: The values of `--add-dir`.
         - `plugin_dirs`: The values of `--plugin-dir`.
         - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -803,6 +806,7 @@ class Guard(_Handle):
                     "home": home,
                     "env": env,
                     "policyDir": policy_dir,
+                    "cliArgs": cli_args,
                     "addDirs": add_dirs,
                     "pluginDirs": plugin_dirs,
                     "additionalMcpConfigs": additional_mcp_configs,
@@ -864,6 +868,7 @@ def diagnose_guard(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -885,6 +890,8 @@ def diagnose_guard(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -912,6 +919,7 @@ def diagnose_guard(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,
@@ -953,6 +961,7 @@ def is_copilot_config(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -975,6 +984,8 @@ def is_copilot_config(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -1001,6 +1012,7 @@ def is_copilot_config(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,
@@ -1028,6 +1040,7 @@ def copilot_config_kind(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -1052,6 +1065,8 @@ def copilot_config_kind(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -1078,6 +1093,7 @@ def copilot_config_kind(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,
@@ -1106,6 +1122,7 @@ def shell_writes(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -1128,6 +1145,8 @@ def shell_writes(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -1155,6 +1174,7 @@ def shell_writes(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,

@@ -412,6 +412,7 @@ def plan_install(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -437,6 +438,8 @@ def plan_install(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -462,6 +465,7 @@ def plan_install(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,
@@ -488,6 +492,7 @@ def verify_install(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -509,6 +514,8 @@ def verify_install(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -534,6 +541,7 @@ def verify_install(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,
@@ -574,6 +582,7 @@ def plan_edit(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -600,6 +609,8 @@ def plan_edit(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -625,6 +636,7 @@ def plan_edit(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,
@@ -651,6 +663,7 @@ def plan_fixes(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -676,6 +689,8 @@ def plan_fixes(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -701,6 +716,7 @@ def plan_fixes(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,

@@ -379,6 +379,44 @@ class PluginManifest:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SavedApproval:
+    """One approval."""
+
+    kind: str = ""
+    """What it covers, such as `commands`, `write` or `mcp`."""
+    command_identifiers: list[str] = _field(default_factory=list)
+    """For `commands`: names such as `touch`, `git add` or `git:*`."""
+    server_name: str | None = None
+    """For `mcp` and `mcp-sampling`: the server."""
+    tool_name: str | None = None
+    """For `mcp` and `custom-tool`: the tool. For `mcp`, absent means all of the server's."""
+    extra: dict[str, Value] = _field(default_factory=dict)
+    """Other keys, among them those of the kinds for extensions and workflows."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedLocation:
+    """What is approved in one checkout."""
+
+    tool_approvals: list[SavedApproval] = _field(default_factory=list)
+    """The calls that run without asking."""
+    allowed_directories: list[str] = _field(default_factory=list)
+    """More folders that tools may reach."""
+    extra: dict[str, Value] = _field(default_factory=dict)
+    """Other keys."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedPermissions:
+    """The user's `permissions-config.json`."""
+
+    locations: dict[str, SavedLocation] = _field(default_factory=dict)
+    """The approvals of each checkout, by the absolute path of its root."""
+    extra: dict[str, Value] = _field(default_factory=dict)
+    """Other keys."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class SettingPart:
     """One item of a merged list, or one member of a merged map."""
 
@@ -702,6 +740,18 @@ def parse_allowed_models(text: str) -> Parsed[AllowedModels]:
 def write_allowed_models(models: AllowedModels) -> str:
     """Writes `allowed_models.txt`. The format has no quoting, so white space inside an id becomes one space."""
     _result: str = _call("write_allowed_models", str, {"models": models})
+    return _result
+
+
+def parse_saved_permissions(text: str) -> Parsed[SavedPermissions]:
+    """Reads `permissions-config.json` as Copilot does."""
+    _result: Parsed[SavedPermissions] = _call("parse_saved_permissions", Parsed[SavedPermissions], {"text": text})
+    return _result
+
+
+def write_saved_permissions(saved: SavedPermissions) -> str:
+    """Writes `permissions-config.json`."""
+    _result: str = _call("write_saved_permissions", str, {"saved": saved})
     return _result
 
 

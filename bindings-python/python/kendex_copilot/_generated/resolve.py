@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import DEFAULT, SPARSE, StrPath, emptied as _emptied, merge as _merge
+from .._codec import DEFAULT, SPARSE, StrPath, Value, emptied as _emptied, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .diagnostic import Diagnostic, Reason
 from .model import McpTransport, MergedSetting
@@ -66,6 +66,54 @@ Origin: TypeAlias = Literal[
 - `sdk`: An option of the SDK session.
 - `plugin`: A plugin.
 - `policy`: Enterprise policy.
+"""
+
+
+PermissionDecision: TypeAlias = Literal["allow", "ask", "deny", "unknown"]
+"""What Copilot does with a tool call.
+
+- `allow`: It runs without a question.
+- `ask`: The user is asked. A prompt run has nobody to ask, so there the call is refused.
+- `deny`: It is refused, and nobody is asked.
+- `unknown`: The library cannot tell.
+"""
+
+
+PermissionEffect: TypeAlias = Literal["allow", "ask", "deny", "only", "unknown"]
+"""What a rule does.
+
+- `allow`: The call runs without a question.
+- `ask`: The user is asked.
+- `deny`: The call is refused.
+- `only`: Every call of this kind that no such rule covers is refused.
+- `unknown`: Copilot decides as the session goes, by rules that the library does not know.
+"""
+
+
+PermissionSource: TypeAlias = Literal["built-in", "flag", "variable", "saved", "setting", "policy"]
+"""Where a rule comes from.
+
+- `built-in`: Copilot's own defaults.
+- `flag`: A flag of the run.
+- `variable`: An environment variable.
+- `saved`: `permissions-config.json`.
+- `setting`: A settings file.
+- `policy`: Enterprise policy.
+"""
+
+
+PermissionSubject: TypeAlias = Literal["shell", "read", "write", "url", "mcp", "folder", "tool", "agent", "everything"]
+"""The kinds of call that rules tell apart.
+
+- `shell`: Shell commands.
+- `read`: File reads.
+- `write`: File writes.
+- `url`: Requests to the web.
+- `mcp`: MCP tools. The pattern is `SERVER` or `SERVER(TOOL)`.
+- `folder`: Reaching into a folder, which is checked apart from the tool that does it.
+- `tool`: The tools that the model sees, by its names for them.
+- `agent`: The tools of an agent. The pattern is the agent's id or name.
+- `everything`: Every command, read, write, URL and MCP tool.
 """
 
 
@@ -129,8 +177,8 @@ class AgentTools:
     unmatched: list[str]
     """The entries of its list that grant nothing here."""
     fallback_tools: list[str] = _field(default_factory=list)
-    """Built-in tools that it gets as well if a server fails to start, or lacks a tool that the list names.
-    Copilot then takes `db/execute` for `execute`, which is the shell. Only a running server can tell.
+    """Built-in tools that it gets beyond those, where Copilot falls back on them. If the server `db` fails to
+    start or lacks the tool, `db/execute` grants the shell. A subagent with a blank body gets all of them.
     """
 
 
@@ -218,6 +266,10 @@ class Options:
     """The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`."""
     policy_dir: StrPath | None = DEFAULT
     """The folder with `managed-settings.json` and `policy.d`."""
+    cli_args: Sequence[str] = DEFAULT
+    """The CLI's own arguments, without the program's name, as a user types them or `build_launch` gives them.
+    They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    """
     add_dirs: Sequence[StrPath] = DEFAULT
     """The values of `--add-dir`."""
     plugin_dirs: Sequence[StrPath] = DEFAULT
@@ -238,6 +290,38 @@ class Options:
     """Whether `overlay` is the whole tree, so that the disk is never touched."""
     experimental: bool | None = DEFAULT
     """True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Permission:
+    """The answer of `State.permission_for`."""
+
+    decision: PermissionDecision
+    """What happens."""
+    message: str
+    """Why, for people. It names programs, paths and hosts, and no other part of the call."""
+    rule: PermissionRule | None = None
+    """The rule that decides. Absent where no rule covers the call, and Copilot's own habit decides."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PermissionRule:
+    """One flag, saved approval, setting or line of policy."""
+
+    effect: PermissionEffect
+    """What it does to the calls that it covers."""
+    subject: PermissionSubject
+    """The kind of call that it covers."""
+    pattern: str | None = None
+    """Which of those, such as `git:*`, `*.pem` or a folder. Absent for all."""
+    source: PermissionSource
+    """Where it comes from."""
+    key: str | None = None
+    """The flag, the variable or the key that sets it. Absent for one of Copilot's defaults."""
+    path: Path | None = None
+    """Its file."""
+    line: int | None = None
+    """Its line in that file, from 1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -274,6 +358,10 @@ class ResolvedAgent:
     """Whether users are offered it."""
     model_invocable: bool
     """Whether the `task` tool may start it."""
+    has_blank_body: bool = False
+    """Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list
+    says.
+    """
     path: Path
     """Its file."""
     origin: Origin
@@ -538,6 +626,8 @@ class State:
     """Plugins. What they contribute is in the other lists."""
     built_in: BuiltIn
     """What Copilot ships itself."""
+    permission_rules: list[PermissionRule] = _field(default_factory=list)
+    """What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults."""
     watch: list[WatchPath]
     """The files and folders whose change, creation or removal can change this state."""
     diagnostics: list[Diagnostic]
@@ -600,6 +690,23 @@ class State:
         )
         return _result
 
+    def permission_for(self, tool: str, arguments: Value) -> Permission:
+        """Whether a tool call would run, ask or be denied, and the rule that decides. Hooks are left aside.
+
+        `tool` and `arguments` are as the model sends them. Flags come from the `cli_args` that the state was
+        resolved with. The disk is read only to follow links in the call's paths.
+        """
+        _result: Permission = _call(
+            "State.permission_for",
+            Permission,
+            {
+                "this": _emptied(self, ["instructions", "hooks", "commands", "watch", "diagnostics"]),
+                "tool": tool,
+                "arguments": arguments,
+            },
+        )
+        return _result
+
     def instructions_for(
         self,
         path: StrPath,
@@ -611,6 +718,7 @@ class State:
         home: StrPath | None = DEFAULT,
         env: Mapping[str, str] = DEFAULT,
         policy_dir: StrPath | None = DEFAULT,
+        cli_args: Sequence[str] = DEFAULT,
         add_dirs: Sequence[StrPath] = DEFAULT,
         plugin_dirs: Sequence[StrPath] = DEFAULT,
         additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -636,6 +744,8 @@ class State:
         - `home`: The user's home folder.
         - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
         - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+        - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+        gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
         - `add_dirs`: The values of `--add-dir`.
         - `plugin_dirs`: The values of `--plugin-dir`.
         - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -662,6 +772,7 @@ class State:
                     "home": home,
                     "env": env,
                     "policyDir": policy_dir,
+                    "cliArgs": cli_args,
                     "addDirs": add_dirs,
                     "pluginDirs": plugin_dirs,
                     "additionalMcpConfigs": additional_mcp_configs,
@@ -721,6 +832,7 @@ class Workspace(_Handle):
         home: StrPath | None = DEFAULT,
         env: Mapping[str, str] = DEFAULT,
         policy_dir: StrPath | None = DEFAULT,
+        cli_args: Sequence[str] = DEFAULT,
         add_dirs: Sequence[StrPath] = DEFAULT,
         plugin_dirs: Sequence[StrPath] = DEFAULT,
         additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -740,6 +852,8 @@ class Workspace(_Handle):
         - `home`: The user's home folder.
         - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
         - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+        - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+        gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
         - `add_dirs`: The values of `--add-dir`.
         - `plugin_dirs`: The values of `--plugin-dir`.
         - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -765,6 +879,7 @@ class Workspace(_Handle):
                     "home": home,
                     "env": env,
                     "policyDir": policy_dir,
+                    "cliArgs": cli_args,
                     "addDirs": add_dirs,
                     "pluginDirs": plugin_dirs,
                     "additionalMcpConfigs": additional_mcp_configs,
@@ -832,6 +947,7 @@ def resolve(
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
     add_dirs: Sequence[StrPath] = DEFAULT,
     plugin_dirs: Sequence[StrPath] = DEFAULT,
     additional_mcp_configs: Sequence[str] = DEFAULT,
@@ -853,6 +969,8 @@ def resolve(
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.
     - `plugin_dirs`: The values of `--plugin-dir`.
     - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
@@ -878,6 +996,7 @@ def resolve(
                 "home": home,
                 "env": env,
                 "policyDir": policy_dir,
+                "cliArgs": cli_args,
                 "addDirs": add_dirs,
                 "pluginDirs": plugin_dirs,
                 "additionalMcpConfigs": additional_mcp_configs,

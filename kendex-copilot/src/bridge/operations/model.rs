@@ -20,6 +20,8 @@ operations! {
     fn write_plugin_catalog(catalog: PluginCatalog) -> String = write_plugin_catalog(&catalog);
     fn parse_allowed_models(text: String) -> Parsed<AllowedModels> = parse_allowed_models(&text);
     fn write_allowed_models(models: AllowedModels) -> String = write_allowed_models(&models);
+    fn parse_saved_permissions(text: String) -> Parsed<SavedPermissions> = parse_saved_permissions(&text);
+    fn write_saved_permissions(saved: SavedPermissions) -> String = write_saved_permissions(&saved);
     fn parse_settings(text: String, layer: SettingsLayer) -> Parsed<Settings> = parse_settings(&text, layer);
     fn write_settings(settings: Settings) -> String = write_settings(&settings);
     fn merge_settings(files: Vec<SettingsFile>; options: MergeOptions) -> MergedSettings = merge_settings(&files, &options);

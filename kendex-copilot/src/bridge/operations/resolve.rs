@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use super::{Held, Hold};
 use crate::{
-    AgentRun, AgentTools, Diagnostic, HookEvent, Options, ResolvedHook, ResolvedInstruction, State, Workspace, resolve,
+    AgentRun, AgentTools, Diagnostic, HookEvent, Options, Permission, ResolvedHook, ResolvedInstruction, State, Value,
+    Workspace, resolve,
 };
 
 operations! {
@@ -14,6 +15,10 @@ operations! {
         this.hooks_for(event, subject.as_deref());
     #[unread(skills, instructions, hooks, commands, watch, diagnostics)]
     fn State::agent_tools(this: State, agent: String; run: AgentRun) -> AgentTools = this.agent_tools(&agent, &run)?;
+    #[disk]
+    #[unread(instructions, hooks, commands, watch, diagnostics)]
+    fn State::permission_for(this: State, tool: String, arguments: Value) -> Permission =
+        this.permission_for(&tool, &arguments);
     #[disk]
     #[unread(skills, agents, hooks, commands, watch, diagnostics)]
     fn State::instructions_for(this: State, path: PathBuf; options: Options) -> Vec<ResolvedInstruction> =

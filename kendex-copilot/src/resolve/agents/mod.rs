@@ -174,6 +174,7 @@ impl<'a> Candidate<'a> {
             mcp_servers: servers.iter().flat_map(|servers| servers.iter()).map(|(name, _)| name.to_owned()).collect(),
             user_invocable: agent.is_some_and(|agent| agent.user_invocable != Some(false)),
             model_invocable: offers_itself && !hidden.names.contains(display_name.as_str()),
+            has_blank_body: self.file().is_some_and(|file| file.has_blank_body),
             display_name,
             path: self.found.path.clone(),
             origin: self.source.origin,

@@ -27,7 +27,10 @@ pub struct CarriedOptions {
 impl State {
     /// The state, with what its questions need of the options and of the unsaved text in `files`.
     pub(in crate::resolve) fn carrying(self, options: &Options, files: &Overlay<'_>) -> Self {
-        Self { carried_options: CarriedOptions::new(options, &self.roots, files), ..self }
+        Self {
+            carried_options: CarriedOptions::new(&crate::resolve::cli_args::applied(options), &self.roots, files),
+            ..self
+        }
     }
 }
 

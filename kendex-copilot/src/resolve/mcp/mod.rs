@@ -52,7 +52,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
     Servers {
         rows,
         of_agents,
-        built_in: BUILT_IN_SERVERS.map(|name| BuiltInItem::new(name, switches.stop_by_name(name))).into(),
+        built_in: BUILT_IN_SERVERS.map(|name| BuiltInItem::new(name, switches.stop_built_in(name))).into(),
     }
 }
 
@@ -205,12 +205,25 @@ impl<'a> Switches<'a> {
         let by_flag = || {
             Reason::new(DiagnosticCode::Disabled, "a flag of this run switches it off").by_key("--disable-mcp-server")
         };
-        self.disabled.disables(name).or_else(|| is_flagged.then(by_flag))
+        let by_setting = self.disabled.disables(name).filter(|_| !self.is_enabled_by_flag(name));
+        by_setting.or_else(|| is_flagged.then(by_flag))
+    }
+
+    /// cases/flags/enable-mcp-server
+    fn is_enabled_by_flag(&self, name: &str) -> bool {
+        self.context.flags.values("--enable-mcp-server").any(|enabled| enabled == name)
+    }
+
+    fn stop_built_in(&self, name: &str) -> Option<Reason> {
+        const FLAG: &str = "--disable-builtin-mcps";
+        let by_flag = || Reason::new(DiagnosticCode::Disabled, "a flag of this run switches it off").by_key(FLAG);
+        self.stop_by_name(name).or_else(|| self.context.flags.has(FLAG).then(by_flag))
     }
 
     fn stop_by_own_key(&self, entry: Entry<'_>, server: &McpServer) -> Option<Reason> {
         let is_listed = self.enabled.as_ref().is_some_and(|enabled| enabled.has(&entry.placed.name));
-        let is_enabled_again = is_listed && entry.source.can_be_enabled(self.context.rules);
+        let is_enabled_again = (is_listed && entry.source.can_be_enabled(self.context.rules))
+            || (self.is_enabled_by_flag(&entry.placed.name) && self.context.rules.enabled_list_reaches_files);
         (server.disabled == Some(true) && !is_enabled_again).then(|| {
             entry.cited_in(Reason::new(DiagnosticCode::Disabled, "its entry says `disabled`").by_key("disabled"))
         })

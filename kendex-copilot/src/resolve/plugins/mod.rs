@@ -25,6 +25,8 @@ use crate::model::config::PluginRecord;
 use crate::model::plugin::ManifestFile;
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
+const ONLY_FLAGS: &str = "COPILOT_PLUGIN_DIR_ONLY";
+
 /// In the order in which their hooks run (cases/flags/hook-order).
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &[PluginRecord]) -> Vec<Plugin> {
     let marketplaces = marketplace::find(context, reader);
@@ -32,6 +34,15 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &
     let listed = listed::plugins(context, reader, &marketplaces, &mut installed);
     let mut plugins: Vec<_> = installed.into_iter().map(|record| record.open(context, reader)).chain(listed).collect();
     plugins.extend(switch::never_found(context, reader, &plugins));
+    // cases/flags/plugin-dir-only
+    if context.options.variable(ONLY_FLAGS) == Some("true") {
+        let reason =
+            Reason::new(DiagnosticCode::Disabled, "only the plugins of `--plugin-dir` load").by_key(ONLY_FLAGS);
+        plugins
+            .iter_mut()
+            .filter(|plugin| plugin.row.reason.is_none())
+            .for_each(|plugin| plugin.switch_off(reason.clone()));
+    }
     plugins.extend(flags::plugins(context, reader));
     switch_off_repeated_folders(&mut plugins);
     plugins

@@ -8,6 +8,7 @@ use super::{Surface, file};
 use crate::diagnostic::Findings;
 use crate::model::settings::{check_as_users, members_of};
 use crate::model::{SettingPart, SettingsLayer};
+use crate::resolve::permissions::managed::ManagedPermissions;
 use crate::resolve::reader::Reader;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Member, Node, Shape, checked};
@@ -47,6 +48,7 @@ pub(super) struct ManagedSettings {
     pub(super) plugins: Map<bool>,
     pub(super) marketplaces: Vec<SettingPart>,
     pub(super) allowed_marketplaces: Option<Vec<Value>>,
+    pub(super) permissions: ManagedPermissions,
 }
 
 /// Nothing if there is no such file.
@@ -79,6 +81,7 @@ fn parse(text: &str, path: &Path, findings: &mut Findings<'_>) -> Checked<Manage
         denied_servers: fields.optional("deniedMcpServers", servers::read_denied).unwrap_or_default(),
         plugins: fields.optional("enabledPlugins", Node::boolean_map).unwrap_or_default(),
         marketplaces: members_of(&document, "extraKnownMarketplaces", SettingsLayer::User, path, findings),
+        permissions: ManagedPermissions::read(&document, path, findings),
         allowed_marketplaces: fields.optional("strictKnownMarketplaces", read_marketplace_sources),
     };
     // A restriction under a misspelt key is not enforced, and nothing tells the administrator.

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::Origin;
 use super::hooks::HookSource;
+use super::permissions::managed::ManagedPermissions;
 use super::plugins::Plugin;
 use super::reader::Reader;
 use crate::model::{McpServer, SettingPart};
@@ -67,6 +68,10 @@ impl Policy {
     }
 
     /// These replace the user's of the same name (cases/policy/marketplace-replaced).
+    pub(super) fn permissions(&self) -> &ManagedPermissions {
+        &self.managed.permissions
+    }
+
     pub(super) fn marketplaces(&self) -> &[SettingPart] {
         &self.managed.marketplaces
     }

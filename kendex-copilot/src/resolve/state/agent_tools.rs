@@ -33,8 +33,8 @@ pub struct AgentTools {
     pub mcp_servers: Vec<String>,
     /// The entries of its list that grant nothing here.
     pub unmatched: Vec<String>,
-    /// Built-in tools that it gets as well if a server fails to start, or lacks a tool that the list names. Copilot
-    /// then takes `db/execute` for `execute`, which is the shell. Only a running server can tell.
+    /// Built-in tools that it gets beyond those, where Copilot falls back on them. If the server `db` fails to start
+    /// or lacks the tool, `db/execute` grants the shell. A subagent with a blank body gets all of them.
     #[serde(default)]
     pub fallback_tools: Vec<String>,
 }
@@ -57,8 +57,13 @@ impl State {
         if !run.subagent {
             grants.add_built_in(tool::ALWAYS_KEPT.to_vec());
         }
+        // cases/agents/tools-blank-body
+        let ignores_its_list = run.subagent && found.has_blank_body;
+        if ignores_its_list {
+            grants.fallback_tools.extend(grants.in_this_session(every_built_in()));
+        }
         Ok(AgentTools {
-            unrestricted,
+            unrestricted: unrestricted || ignores_its_list,
             fallback_tools: grants.fallback_tools.difference(&grants.tools).cloned().collect(),
             tools: grants.tools.into_iter().collect(),
             mcp_servers: grants.whole_servers.into_iter().map(str::to_owned).collect(),
@@ -66,13 +71,13 @@ impl State {
         })
     }
 
-    pub(crate) fn active_agent(&self, id_or_name: &str) -> Option<&ResolvedAgent> {
+    fn active_agent(&self, id_or_name: &str) -> Option<&ResolvedAgent> {
         let mut active = self.agents.iter().filter(|agent| agent.status == Status::Active);
         active.find(|agent| agent.display_name == id_or_name || agent.id == id_or_name)
     }
 
     fn has_language_server(&self) -> bool {
-        false
+        self.lsp_servers.iter().any(|server| server.status == Status::Active)
     }
 
     fn servers_of<'a>(&'a self, agent: &'a ResolvedAgent) -> Vec<Server<'a>> {
@@ -121,6 +126,10 @@ impl<'a> Server<'a> {
     }
 }
 
+fn every_built_in() -> Vec<&'static str> {
+    tool::default_tools().chain([tool::LANGUAGE_TOOL]).collect()
+}
+
 /// The rest of `text` after `head`, in any letter case.
 fn after<'t>(text: &'t str, head: &str) -> Option<&'t str> {
     let (start, rest) = text.split_at_checked(head.len())?;
@@ -144,7 +153,7 @@ impl<'a> Grants<'a> {
     }
 
     fn add_everything(&mut self) {
-        self.add_built_in(tool::default_tools().chain([tool::LANGUAGE_TOOL]).collect());
+        self.add_built_in(every_built_in());
         self.whole_servers.extend(self.servers.iter().map(|server| server.name));
     }
 

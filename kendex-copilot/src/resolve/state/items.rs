@@ -139,6 +139,9 @@ pub struct ResolvedAgent {
     pub user_invocable: bool,
     /// Whether the `task` tool may start it.
     pub model_invocable: bool,
+    /// Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list says.
+    #[serde(default)]
+    pub has_blank_body: bool,
     /// Its file.
     pub path: PathBuf,
     /// What brought it in.

@@ -57,6 +57,9 @@ pub struct State {
     pub plugins: Vec<ResolvedPlugin>,
     /// What Copilot ships itself.
     pub built_in: BuiltIn,
+    /// What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults.
+    #[serde(default)]
+    pub permission_rules: Vec<super::PermissionRule>,
     /// The files and folders whose change, creation or removal can change this state.
     pub watch: Vec<WatchPath>,
     /// Every finding.

@@ -139,18 +139,10 @@ fn options(case: &Value, root: &Path) -> Options {
     options.cli_version = text(case, "cli").unwrap().parse().unwrap();
     options.env = case.get("env").map(|env| serde_json::from_str(&env.to_string()).unwrap()).unwrap_or_default();
     options.sdk = case.get("sdk").map(|sdk| serde_json::from_str(&sdk.to_string()).unwrap());
-    for flag in list(case, "flags").iter().filter_map(Value::as_str) {
-        match flag.split_once('=').unwrap_or((flag, "")) {
-            ("--add-dir", value) => options.add_dirs.push(value.into()),
-            ("--plugin-dir", value) => options.plugin_dirs.push(value.into()),
-            ("--additional-mcp-config", value) => options.additional_mcp_configs.push(value.into()),
-            ("--disable-mcp-server", value) => options.disabled_mcp_servers.push(value.into()),
-            ("--experimental", _) => options.experimental = Some(true),
-            ("--no-experimental", _) => options.experimental = Some(false),
-            ("--trust-folder", _) => options.trust_folder = true,
-            ("--no-custom-instructions", _) => options.no_custom_instructions = true,
-            _ => panic!("the replay does not know {flag}"),
-        }
+    options.cli_args = list(case, "flags").iter().filter_map(Value::as_str).map(str::to_owned).collect();
+    // The probe starts a session on a terminal with this flag, and some others clash with it.
+    if options.mode == Mode::Interactive && !options.cli_args.is_empty() {
+        options.cli_args.insert(0, "--interactive=go".to_owned());
     }
     options
 }

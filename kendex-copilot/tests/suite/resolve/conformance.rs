@@ -75,6 +75,7 @@ fn compare(case: &Case) -> Vec<String> {
         for (question, theirs) in list(case.data.get("ask").unwrap(), topic).iter().zip(answers.as_list().unwrap()) {
             let difference = match topic {
                 "agentTools" => tool_answers::agent_difference(&state, question, false, theirs),
+                "permissions" => tool_answers::permission_difference(&state, question, theirs),
                 "subagentTools" => tool_answers::agent_difference(&state, question, true, theirs),
                 _ => {
                     let ours = Value::from(answer(case, &state, topic, question));

@@ -1,10 +1,13 @@
 #[cfg(unix)]
 mod case;
+mod cli_args;
 mod commands;
 #[cfg(unix)]
 mod conformance;
 #[cfg(unix)]
 mod hostile;
+#[cfg(unix)]
+mod permissions;
 mod policy;
 #[cfg(unix)]
 mod reasons;

@@ -1,6 +1,6 @@
 //! The recorded answers about tools: what an agent is offered, and whether a call runs.
 
-use kendex_copilot::{AgentRun, State, Value};
+use kendex_copilot::{AgentRun, PermissionDecision, State, Value};
 
 /// An offline prompt run has none of these, whatever an agent's list says.
 const NEVER_OFFERED: [&str; 3] = ["web_fetch", "web_search", "ask_user"];
@@ -18,6 +18,23 @@ pub(super) fn agent_difference(state: &State, agent: &Value, as_subagent: bool, 
     };
     let named: Vec<_> =
         theirs.iter().copied().filter(|tool| !of_whole_server(tool) && !NEVER_OFFERED.contains(tool)).collect();
-    let agrees = ours == named || (!granted.fallback_tools.is_empty() && granted.fallback_tools == named);
+    let fallen_back = granted.fallback_tools.iter().filter(|tool| !NEVER_OFFERED.contains(&tool.as_str()));
+    let mut fallen_back: Vec<_> = fallen_back.chain(ours.iter().copied().filter(|tool| !tool.contains('-'))).collect();
+    fallen_back.sort();
+    let agrees = ours == named || (!granted.fallback_tools.is_empty() && fallen_back == named);
     (!agrees).then(|| format!("CLI {theirs:?}, library {ours:?}"))
+}
+
+pub(super) fn permission_difference(state: &State, call: &Value, theirs: &Value) -> Option<String> {
+    let (tool, arguments) = match call.as_str() {
+        Some(command) => ("bash", Value::Map([("command", Value::from(command))].into_iter().collect())),
+        None => (call.get("tool").and_then(Value::as_str).unwrap(), call.get("args").cloned().unwrap_or(Value::Null)),
+    };
+    let ours = state.permission_for(tool, &arguments);
+    let agrees = match ours.decision {
+        // Only a running server knows which of its tools are marked as reading.
+        PermissionDecision::Unknown => ours.message.contains("readOnlyHint"),
+        decision => Some(decision.to_string().as_str()) == theirs.as_str(),
+    };
+    (!agrees).then(|| format!("CLI {theirs}, library {}: {}", ours.decision, ours.message))
 }

@@ -1,0 +1,100 @@
+//! The rules that a run's flags and variables set.
+
+use super::PermissionEffect::{self, Allow, Deny, Only, Unknown};
+use super::PermissionSubject::{Agent, Everything, Folder, Mcp, Read, Shell, Tool, Url, Write};
+use super::rule::Place;
+use super::{PermissionRule, folder_rule};
+use crate::diagnostic::quoted;
+use crate::resolve::reader::Reader;
+use crate::resolve::{Context, ResolvedMcpServer};
+use crate::vocabulary::idle_pattern::{self, Idle};
+use crate::vocabulary::permission::kind_and_argument;
+use crate::{Diagnostic, DiagnosticCode};
+
+const PATTERN_FLAGS: [(&str, PermissionEffect); 2] = [("--deny-tool", Deny), ("--allow-tool", Allow)];
+
+pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
+    let flags = &context.flags;
+    let each = |flag: &'static str, effect, subject| {
+        flags.items(flag).map(move |pattern| Place::flag(flag).rule(effect, subject, Some(pattern)))
+    };
+    let mut rules: Vec<_> = each("--available-tools", Only, Tool).collect();
+    // Beside a list of available tools, the excluded ones count for nothing (cases/permissions/hidden-tools).
+    if rules.is_empty() {
+        rules.extend(each("--excluded-tools", Deny, Tool));
+    }
+    rules.extend(flags.agent().map(|agent| Place::flag("--agent").rule(Only, Agent, Some(agent))));
+    for (flag, effect) in PATTERN_FLAGS {
+        rules.extend(flags.items(flag).map(|pattern| pattern_rule(Place::flag(flag), effect, pattern)));
+    }
+    rules.extend(each("--deny-url", Deny, Url).chain(each("--allow-url", Allow, Url)));
+    for folder in &context.options.add_dirs {
+        rules.push(folder_rule(reader, Place::flag("--add-dir"), &context.places.of_flag(folder)));
+    }
+    // Plan mode refuses what looks like a change, by a judgement of its own.
+    if flags.has("--plan") || flags.last("--mode") == Some("plan") {
+        rules.extend([Shell, Write].map(|subject| Place::flag("--plan").rule(Unknown, subject, None)));
+    }
+    if flags.has("--assisted-approval") {
+        rules.push(Place::flag("--assisted-approval").rule(Unknown, Everything, None));
+    }
+    rules
+}
+
+fn pattern_rule(place: Place<'_>, effect: PermissionEffect, pattern: &str) -> PermissionRule {
+    match kind_and_argument(pattern) {
+        ("shell", argument) => place.rule(effect, Shell, argument),
+        ("read", argument) => place.rule(effect, Read, argument),
+        ("write", argument) => place.rule(effect, Write, argument),
+        ("url", argument) => place.rule(effect, Url, argument),
+        _ => place.rule(effect, Mcp, Some(pattern)),
+    }
+}
+
+/// The flags and the variable that lift a check altogether (cases/permissions/allow-all-tools).
+pub(super) fn bypasses(context: &Context<'_>) -> Vec<PermissionRule> {
+    let given = |flag: &'static str| context.flags.has(flag).then(|| Place::flag(flag));
+    let mut rules: Vec<_> =
+        ["--allow-all", "--yolo"].into_iter().filter_map(given).flat_map(Place::allow_all).collect();
+    for (flag, subject) in [("--allow-all-tools", Everything), ("--allow-all-paths", Folder), ("--allow-all-urls", Url)]
+    {
+        rules.extend(given(flag).map(|place| place.rule(Allow, subject, None)));
+    }
+    let value = context.options.variable("COPILOT_ALLOW_ALL").unwrap_or_default().trim();
+    if ["true", "1", "yes", "on", "y"].iter().any(|word| word.eq_ignore_ascii_case(value)) {
+        rules.push(Place::variable("COPILOT_ALLOW_ALL").rule(Allow, Everything, None));
+    }
+    rules
+}
+
+/// Warns of patterns that the CLI accepts and never matches. Here every server is known, so a name can be judged.
+pub(in crate::resolve) fn report_idle_patterns(
+    context: &Context<'_>,
+    reader: &mut Reader<'_>,
+    servers: &[ResolvedMcpServer],
+) {
+    let configured = servers.iter().map(|server| server.name.as_str());
+    let names: Vec<_> = configured.chain(crate::resolve::BUILT_IN_SERVERS).collect();
+    for (flag, effect) in PATTERN_FLAGS {
+        for pattern in context.flags.items(flag) {
+            if let Some(Idle { cause, fix }) = why_idle(pattern, effect, &names) {
+                let message = format!("{} of `{flag}` does not match what it means: {cause}", quoted(pattern));
+                reader.report(Diagnostic::warning(DiagnosticCode::UnknownTool, message).with_fix(fix).of_key(flag));
+            }
+        }
+    }
+}
+
+fn why_idle(pattern: &str, effect: PermissionEffect, servers: &[&str]) -> Option<Idle> {
+    match kind_and_argument(pattern) {
+        ("shell", Some(command)) => idle_pattern::argument("shell", command).or_else(|| match effect {
+            Deny => idle_pattern::denied_program(command),
+            _ => idle_pattern::allowed_command(command),
+        }),
+        (kind @ ("shell" | "read" | "write" | "url"), argument) => idle_pattern::argument(kind, argument?),
+        (kind, Some(tool)) if servers.contains(&kind) => idle_pattern::server_tool(kind, tool),
+        (kind, None) if servers.contains(&kind) => None,
+        (kind, argument) => idle_pattern::tool_as_kind(kind, argument)
+            .or_else(|| servers.iter().find_map(|server| idle_pattern::misnamed_server(kind, argument, server))),
+    }
+}

@@ -1,0 +1,97 @@
+//! Gathers the rules of permission from flags, settings, saved approvals and policy. `question` applies them.
+
+mod flags;
+pub(super) mod managed;
+mod question;
+mod rule;
+mod saved;
+
+use std::path::{Path, PathBuf};
+
+pub(super) use flags::report_idle_patterns;
+pub use question::{Permission, PermissionDecision};
+pub use rule::{PermissionEffect, PermissionRule, PermissionSource, PermissionSubject};
+
+use super::reader::Reader;
+use super::{Context, settings};
+use crate::{Mode, Platform};
+use PermissionEffect::{Allow, Deny, Unknown};
+use PermissionSubject::{Everything, Folder, Url};
+use rule::Place;
+
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
+    let mut rules = context.policy.permissions().rules.clone();
+    rules.extend(flags::rules(context, reader));
+    if !is_bypass_disabled(context) {
+        rules.extend(flags::bypasses(context));
+        rules.extend(starting_mode(context));
+    }
+    rules.extend(url_settings(context));
+    rules.extend(saved::rules(context, reader));
+    rules.extend(default_folders(context).iter().map(|folder| folder_rule(reader, Place::BUILT_IN, folder)));
+    rules
+}
+
+/// Copilot compares real paths, so a link leads nowhere that is not open anyway (cases/permissions/folders).
+fn folder_rule(reader: &mut Reader<'_>, place: Place<'_>, folder: &Path) -> PermissionRule {
+    let real = reader.real(folder).unwrap_or_else(|| folder.to_owned());
+    place.rule(Allow, Folder, Some(&real.to_string_lossy()))
+}
+
+fn default_folders(context: &Context<'_>) -> Vec<PathBuf> {
+    let options = context.options;
+    let temporary = match options.platform {
+        Platform::Windows => options.variable("TEMP").or(options.variable("TMP")),
+        _ => options.variable("TMPDIR").or(Some("/tmp")),
+    };
+    let temporary = temporary.filter(|_| !context.flags.has("--disallow-temp-dir"));
+    [context.places.roots.cwd.clone()]
+        .into_iter()
+        .chain(temporary.map(|folder| context.places.at_cwd(folder)))
+        .collect()
+}
+
+/// The user or the policy can take the effect from every `--allow-all…` (cases/permissions/bypass-disabled).
+fn is_bypass_disabled(context: &Context<'_>) -> bool {
+    let of_user =
+        context.settings.user.get("permissions").and_then(|set| set.value.get("disableBypassPermissionsMode"));
+    of_user.is_some() || context.policy.permissions().disables_bypass
+}
+
+/// A session on a terminal can start with everything allowed (cases/permissions/default-mode).
+fn starting_mode(context: &Context<'_>) -> Vec<PermissionRule> {
+    const KEY: &str = "defaultPermissionMode";
+    let policy = context.policy.permissions();
+    if context.options.mode != Mode::Interactive {
+        return Vec::new();
+    }
+    if let Some(rules) = &policy.starting_mode {
+        return rules.clone();
+    }
+    let Some(setting) = context.settings.user.get(KEY) else { return Vec::new() };
+    let place = Place::file(PermissionSource::Setting, &setting.path, KEY, setting.span.start.line);
+    rules_of_mode(place, setting.value.as_str().unwrap_or_default())
+}
+
+fn rules_of_mode(place: Place<'_>, mode: &str) -> Vec<PermissionRule> {
+    match mode {
+        "allow-all" => place.allow_all().into(),
+        "assisted" => vec![place.rule(Unknown, Everything, None)],
+        _ => Vec::new(),
+    }
+}
+
+/// A repository's `allowedUrls` never counts, and its `deniedUrls` only interactively
+/// (cases/permissions/url-settings).
+fn url_settings(context: &Context<'_>) -> Vec<PermissionRule> {
+    let settings =
+        if context.rules.repository_session_keys { &context.settings.effective } else { &context.settings.user };
+    let mut rules = Vec::new();
+    for (key, effect) in [("deniedUrls", Deny), ("allowedUrls", Allow)] {
+        for part in settings::parts(settings, key) {
+            let place = Place::file(PermissionSource::Setting, &part.path, key, part.span.start.line);
+            rules.extend(part.value.as_str().map(|url| place.rule(effect, Url, Some(url))));
+        }
+    }
+    rules
+}

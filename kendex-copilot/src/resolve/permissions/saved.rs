@@ -1,0 +1,84 @@
+//! The saved approvals that apply in this checkout.
+
+use std::path::Path;
+
+use super::PermissionEffect::Allow;
+use super::PermissionSubject::{Mcp, Shell, Write};
+use super::rule::Place;
+use super::{PermissionRule, PermissionSource, folder_rule};
+use crate::diagnostic::{Fault, Findings};
+use crate::model::SavedApproval;
+use crate::model::saved_permissions;
+use crate::resolve::Context;
+use crate::resolve::reader::Reader;
+use crate::syntax::Node;
+use crate::{DiagnosticCode, locations};
+
+/// What one checkout's entry holds.
+#[derive(Default)]
+struct Entry {
+    approvals: Vec<PermissionRule>,
+    /// Each allowed folder with its line.
+    folders: Vec<(String, u32)>,
+}
+
+/// They count in both modes and need no trust (cases/permissions/saved).
+pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
+    let Some(path) = context.places.in_config(&locations::SAVED_PERMISSIONS) else { return Vec::new() };
+    let roots = &context.places.roots;
+    // A linked worktree shares the approvals of its main checkout (cases/permissions/saved-in-worktree).
+    let root = roots.main_checkout.as_ref().unwrap_or(&roots.root);
+    let entry = reader.parse(&path, |text, parsing| {
+        let (saved, document) = saved_permissions::read(text, parsing)?;
+        let Some(locations) = document.get("locations") else { return Ok(Entry::default()) };
+        report_near_misses(locations, root, &roots.cwd, &mut parsing.findings);
+        let key = root.to_string_lossy();
+        let found = saved.locations.get(&key).zip(locations.get(&key));
+        Ok(found
+            .map(|(location, node)| entry(&location.tool_approvals, node, &path, &parsing.findings))
+            .unwrap_or_default())
+    });
+    let Entry { mut approvals, folders } = entry.and_then(Result::ok).unwrap_or_default();
+    for (folder, line) in folders {
+        let place = Place::file(PermissionSource::Saved, &path, "allowed_directories", line);
+        approvals.push(folder_rule(reader, place, &context.places.at_cwd(folder)));
+    }
+    approvals
+}
+
+fn entry(approvals: &[SavedApproval], node: &Node, path: &Path, findings: &Findings<'_>) -> Entry {
+    let items = |key| node.get(key).map(Node::items).unwrap_or_default();
+    let line = |node: &Node| findings.span(&node.range).start.line;
+    let place = |node: &Node| Place::file(PermissionSource::Saved, path, "tool_approvals", line(node));
+    let mut rules = Vec::new();
+    for (approval, node) in approvals.iter().zip(items("tool_approvals")) {
+        match (approval.kind.as_str(), &approval.server_name, &approval.tool_name) {
+            ("commands", ..) => {
+                let commands = node.get("commandIdentifiers").map(Node::items).unwrap_or_default();
+                rules.extend(commands.iter().map(|command| place(command).rule(Allow, Shell, command.as_str())));
+            }
+            ("write", ..) => rules.push(place(node).rule(Allow, Write, None)),
+            ("mcp", Some(server), None) => rules.push(place(node).rule(Allow, Mcp, Some(server))),
+            ("mcp", Some(server), Some(tool)) => {
+                rules.push(place(node).rule(Allow, Mcp, Some(&format!("{server}({tool})"))))
+            }
+            _ => {}
+        }
+    }
+    let folders =
+        items("allowed_directories").iter().filter_map(|folder| Some((folder.as_str()?.to_owned(), line(folder))));
+    Entry { approvals: rules, folders: folders.collect() }
+}
+
+/// Copilot looks up the root's exact text, so a subfolder or a final slash does nothing (cases/permissions/saved).
+fn report_near_misses(locations: &Node, root: &Path, cwd: &Path, findings: &mut Findings<'_>) {
+    for member in locations.members().iter().filter(|member| Some(member.key.as_str()) != root.to_str()) {
+        let folder = Path::new(&member.key);
+        if folder.starts_with(root) && cwd.starts_with(folder) {
+            let cause =
+                "these approvals never apply, as Copilot looks them up by the exact path of the checkout's root";
+            let fix = format!("Put them under `{}`.", root.display());
+            findings.warn(Fault::new(DiagnosticCode::IgnoredKey, &member.key_range, cause, fix));
+        }
+    }
+}
