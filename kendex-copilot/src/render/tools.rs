@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::output::Warnings;
-use crate::diagnostic::quoted;
+use crate::diagnostic::{nearest, quoted};
 use crate::vocabulary::tool;
 use crate::{Diagnostic, DiagnosticCode};
 
@@ -141,7 +141,8 @@ impl Denied {
                 Declared::Everything => denied.everything = true,
                 Declared::BuiltIn { means, .. } => denied.built_in.extend(means),
                 Declared::Other(name) if !name.contains(['-', '*']) => {
-                    denied.built_in.extend(tool::runtime_names(&name))
+                    warnings.extend(misspelt_denial(&name));
+ denied.built_in.extend(tool::runtime_names(&name));
                 }
                 Declared::OfServer(name) | Declared::Other(name) => drop(denied.of_servers.insert(name.to_lowercase())),
             }
@@ -246,6 +247,13 @@ fn overlap(allowed: &str, denial: &str) -> Overlap {
         }
         _ => Overlap::None,
     }
+}
+
+/// A name that Copilot has no tool for denies nothing, which matters if it was meant as one that it has.
+fn misspelt_denial(name: &str) -> Option<Diagnostic> {
+    let meant = nearest(name, CLAUDE_TOOLS)?;
+    let message = format!("the denial of {} takes no tool away", quoted(name));
+    Some(Diagnostic::warning(DiagnosticCode::NotEnforced, message).with_fix(format!("Write `{meant}`.")))
 }
 
 fn too_wide(name: &str) -> Diagnostic {

@@ -26,17 +26,10 @@ const KEYS: [&str; 13] = [
 ];
 /// Keys that only describe the server.
 const IDLE_KEYS: [&str; 4] = ["description", "tags", "gallery", "version"];
-/// Keys with which other programs narrow what a server may do. Without them it would be wider than declared.
-const RESTRICTING_KEYS: [&str; 8] = [
-    "excludeTools",
-    "includeTools",
-    "disabledTools",
-    "enabledTools",
-    "allowedTools",
-    "disabled_tools",
-    "enabled_tools",
-    "sandboxEnabled",
-];
+/// Other programs' lists of the only tools to offer. Without one, a server would be wider than declared.
+const ALLOWING_KEYS: [&str; 4] = ["includeTools", "enabledTools", "allowedTools", "enabled_tools"];
+/// Keys that take something away from a server, unless they are empty or false.
+const DENYING_KEYS: [&str; 4] = ["excludeTools", "disabledTools", "disabled_tools", "sandboxEnabled"];
 
 pub(super) fn read_claude(reader: &mut Reader, path: &Path) -> Read<()> {
     let document = reader.json(path)?;
@@ -75,17 +68,12 @@ fn read_all(reader: &mut Reader, servers: &Table) -> Read<()> {
 }
 
 pub(super) fn server(reader: &mut Reader, name: &str, table: &Table) -> Read<McpServerDeclaration> {
-    let restricts = |key: &&&str| {
-        let is_idle = |value: &Value| value.as_bool() == Some(false) || value.as_list().is_some_and(<[_]>::is_empty);
-        let allows = key.starts_with("include") || key.starts_with("enabled") || key.starts_with("allowed");
-        table.get(key).is_some_and(|value| allows || !is_idle(value))
-    };
-    if let Some(key) = RESTRICTING_KEYS.iter().find(restricts) {
+    if let Some(key) = narrowing_key(table) {
         let what = "cannot be carried over, and without it the server could do more than is declared";
         let fix = "Remove it, and list the tools that the server may offer under `tools`.";
         return Err(table.fault(DiagnosticCode::Unsupported, key, what).with_fix(fix));
     }
-    reader.warn(table.dropped_keys(&KEYS, &[&IDLE_KEYS[..], &RESTRICTING_KEYS].concat()));
+    reader.warn(table.dropped_keys(&KEYS, &[&IDLE_KEYS[..], &DENYING_KEYS].concat()));
     let mut server = McpServerDeclaration {
         name: name.into(),
         transport: transport(table)?,
@@ -101,6 +89,12 @@ pub(super) fn server(reader: &mut Reader, name: &str, table: &Table) -> Read<Mcp
     };
     variables::restate(reader, &mut server, table.file)?;
     Ok(server)
+}
+
+fn narrowing_key(table: &Table) -> Option<&'static str> {
+    let is_idle = |value: &Value| value.as_bool() == Some(false) || value.as_list().is_some_and(<[_]>::is_empty);
+    let allowing = ALLOWING_KEYS.into_iter().find(|key| table.get(key).is_some());
+    allowing.or_else(|| DENYING_KEYS.into_iter().find(|key| table.get(key).is_some_and(|value| !is_idle(value))))
 }
 
 fn transport(table: &Table) -> Read<Option<McpTransport>> {

@@ -62,7 +62,7 @@ fn a_binding_with_white_space_is_refused() {
 
 #[test]
 fn an_allowlist_is_restated_and_only_ever_narrowed() {
-    use DiagnosticCode::{Approximated, UnknownTool};
+    use DiagnosticCode::{Approximated, NotEnforced, UnknownTool};
     let cases: &[(&str, &str, &str, &[DiagnosticCode])] = &[
         ("Read Grep Glob Task Read", "", "read grep glob agent", &[]),
         ("", "", "", &[]),
@@ -79,6 +79,7 @@ fn an_allowlist_is_restated_and_only_ever_narrowed() {
         ("Read NotebookEdit", "", "read", &[Approximated]),
         ("Bash Read", "Bash(rm:*)", "read", &[Approximated]),
         ("Edit Write", "", "edit write", &[]),
+        ("Bash", "Bsah", "bash", &[NotEnforced]),
         ("Write", "", "create", &[]),
         ("Edit", "", "editFiles", &[]),
         ("edit", "", "edit", &[]),
