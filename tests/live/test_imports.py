@@ -9,21 +9,22 @@ import probe
 from probe.model import message_text, offered_tools
 
 LONG_TOOL = "drop_" + "x" * 70
-SERVER = f"""
+SERVER = """
 import json, os, sys
 open(os.environ["HOME"] + "/../out/server", "w").write(json.dumps([os.getcwd(), os.environ.get("NODE_ENV")]))
+about = {"name": "db", "version": "1"}
+names = ("query", "execute", "LONG_TOOL")
+results = {
+    "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": about},
+    "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in names]},
+    "tools/call": {"content": [{"type": "text", "text": "SERVED"}]},
+}
 for line in sys.stdin:
     request = json.loads(line)
-    results = {{
-        "initialize": {{"protocolVersion": "2025-06-18", "capabilities": {{"tools": {{}}}}, "serverInfo": {{"name": "db", "version": "1"}}}},
-        "tools/list": {{"tools": [{{"name": name, "inputSchema": {{"type": "object"}}}} for name in ("query", "execute", "{LONG_TOOL}")]}},
-        "tools/call": {{"content": [{{"type": "text", "text": "SERVED"}}]}},
-    }}
-    if request.get("params", {{}}).get("arguments") == {{"hang": True}}:
-        continue
-    if "id" in request:
-        print(json.dumps({{"jsonrpc": "2.0", "id": request["id"], "result": results.get(request["method"], {{}})}}), flush=True)
-"""
+    if "id" in request and request.get("params", {}).get("arguments") != {"hang": True}:
+        result = results.get(request["method"], {})
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+""".replace("LONG_TOOL", LONG_TOOL)
 DB = {"command": "python3", "args": ["$ROOT/repo/server.py"]}
 WITH_DB = {"repo/server.py": SERVER, "repo/.mcp.json": {"json": {"db": DB}}}
 READS_PATH = (
@@ -204,7 +205,8 @@ def test_a_server_keeps_its_tools_folder_timeout_and_settings():
 
 def test_a_catalogs_skills_denials_and_scripts_hold():
     files = {
-        "kendex.toml": "schema = 5\nsources.c.path = 'cat'\nbundles.all.source = 'c'\nagent-launch-instructions.all = 'FOR_ALL'\n",
+        "kendex.toml": "schema = 5\nsources.c.path = 'cat'\nbundles.all.source = 'c'\n"
+        "agent-launch-instructions.all = 'FOR_ALL'\n",
         "cat/kendex.toml": "bundles.all.members = ['agent/r', 'skill/s', 'hook/h']\nrole-skills.reviewer = ['s']\n"
         "agent-frontmatter.copilot.r.deny-tools = ['Bash']\n",
         "cat/agents/r.md": "---\nname: r\ndescription: d\nrole: reviewer\ntools: Write, Bash\n---\nBody\n",

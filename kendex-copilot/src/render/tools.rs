@@ -142,7 +142,7 @@ impl Denied {
                 Declared::BuiltIn { means, .. } => denied.built_in.extend(means),
                 Declared::Other(name) if !name.contains(['-', '*']) => {
                     warnings.extend(misspelt_denial(&name));
- denied.built_in.extend(tool::runtime_names(&name));
+                    denied.built_in.extend(tool::runtime_names(&name));
                 }
                 Declared::OfServer(name) | Declared::Other(name) => drop(denied.of_servers.insert(name.to_lowercase())),
             }

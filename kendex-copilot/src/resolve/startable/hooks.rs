@@ -8,6 +8,7 @@ use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start
 use crate::Platform;
 use crate::limits::CHECKED_COMMAND_BYTES;
 use crate::model::CommandHook;
+use crate::model::adapter::{Handler, Spec};
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::hooks::HookSource;
@@ -51,12 +52,25 @@ impl<'a> HookStart<'a> {
         }
         let at_root = &self.start(context.places.hook_root.clone());
         let in_cwd = self.cwd().and_then(|cwd| Examiner { context, reader, start: at_root }.folder("the `cwd`", &cwd));
-        in_cwd.map(fatal).or_else(|| {
-            let mut certain = self.commands().into_iter().filter(|command| command.is_certain);
-            certain.find_map(|command| {
-                let obstacle = self.examine(reader, &command)?;
-                Some(HookObstacle { obstacle, fails_the_hook: command.decides_exit })
-            })
+        in_cwd.map(fatal).or_else(|| self.obstacle_in_line(reader)).or_else(|| self.obstacle_behind_adapter(reader))
+    }
+
+    fn obstacle_in_line(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
+        let mut certain = self.commands().into_iter().filter(|command| command.is_certain);
+        certain.find_map(|command| {
+            let obstacle = self.examine(reader, &command)?;
+            Some(HookObstacle { obstacle, fails_the_hook: command.decides_exit })
+        })
+    }
+
+    /// One of Claude Code's hooks that cannot start lets the call pass, as it does there.
+    fn obstacle_behind_adapter(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
+        Spec::within(self.line())?.hooks.iter().filter_map(Handler::line).find_map(|line| {
+            // Copilot gives the run bit only to a line's first word, which this command is not.
+            let inner = CommandHook { bash: Some(format!(":; {line}")), ..self.hook.clone() };
+            let found = HookStart { hook: &inner, ..*self }.obstacle_in_line(reader)?;
+            // The command is to be corrected in the file that it was imported from.
+            Some(HookObstacle { obstacle: found.obstacle.mended_by(None), fails_the_hook: false })
         })
     }
 

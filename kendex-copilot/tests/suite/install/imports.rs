@@ -152,7 +152,10 @@ fn an_adapted_hook_whose_own_script_is_missing_is_not_live() {
     let in_shell = json!({"command": "sh \"$CLAUDE_PROJECT_DIR\"/check.sh"});
     for handler in [in_shell, json!({"command": "sh", "args": ["${CLAUDE_PROJECT_DIR}/check.sh"]})] {
         let (machine, declared) = (Machine::project(), claude_hook("PreToolUse", handler));
-        assert_eq!(machine.plan(&declared).items[0].reason.as_ref().map(|why| why.code), Some(DiagnosticCode::HookCannotRun));
+        assert_eq!(
+            machine.plan(&declared).items[0].reason.as_ref().map(|why| why.code),
+            Some(DiagnosticCode::HookCannotRun)
+        );
         machine.write("repo/check.sh", "exit 2\n");
         assert!(machine.plan(&declared).items[0].live);
     }
