@@ -40,6 +40,8 @@ pub(crate) const DIAGNOSTICS_PER_FILE: usize = 1_000;
 pub(crate) const MENDED_YAML_BYTES: usize = 16 << 10;
 /// Values that one such fix mends.
 pub(crate) const MENDED_YAML_VALUES: usize = 8;
+/// Pairs of names that are compared to guess what the unknown names of one state are meant to be.
+pub(crate) const NAME_COMPARISONS: usize = 200_000;
 /// Files that are named in the findings on one folder that Copilot does not read.
 pub(crate) const UNREAD_FILES: usize = 2_000;
 /// One hook matcher or glob.

@@ -167,6 +167,8 @@ pub(crate) struct Rules {
     pub(crate) added_folder_hooks: bool,
     /// `--trust-folder` exists (cases/flags/trust-folder-in-1-0-85).
     pub(crate) trust_folder_flag: bool,
+    /// A skill's `allowed-tools` may spare the user a question. A prompt run ignores it (tests/live/test_findings.py).
+    pub(crate) skills_grant_tools: bool,
 }
 
 impl Rules {
@@ -207,6 +209,7 @@ impl Rules {
             dangling_plugin_file_stops: since(86),
             added_folder_hooks: since(86),
             trust_folder_flag: since(100),
+            skills_grant_tools: interactive,
         }
     }
 

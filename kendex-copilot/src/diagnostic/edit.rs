@@ -62,12 +62,11 @@ impl FileEdit {
     ) -> Self {
         let edit = |(range, new_text)| TextEdit { span: lines.span(&range), new_text };
         let mut text_edits: Vec<_> = replacements.into_iter().map(edit).collect();
-        text_edits.sort_by_key(|edit| edit.span.start.offset);
+        text_edits.sort_by_key(|edit| (edit.span.start.offset, edit.span.end.offset));
         Self { path: path.to_owned(), text_edits, based_on: Some(hash), move_to: None }
     }
 
     /// Renames or moves a file or a folder.
-    #[allow(dead_code, reason = "for the fixes of findings")]
     pub(crate) fn moving(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Self {
         let (path, move_to) = (from.as_ref().to_owned(), Some(to.as_ref().to_owned()));
         Self { path, text_edits: Vec::new(), based_on: None, move_to }

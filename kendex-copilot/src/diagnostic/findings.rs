@@ -1,4 +1,5 @@
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -37,6 +38,11 @@ impl Fault {
         self
     }
 
+    /// Adds what it costs, such as "Copilot drops this agent".
+    pub(crate) fn so(self, cost: &str) -> Self {
+        Self { cause: format!("{}, so {cost}", self.cause), ..self }
+    }
+
     pub(crate) fn repaired_by(mut self, repair: impl Into<Option<Repair>>) -> Self {
         self.repair = repair.into();
         self
@@ -52,17 +58,34 @@ impl From<Fault> for Vec<Fault> {
 /// Collects the diagnostics of one text.
 pub(crate) struct Findings<'a> {
     text: &'a str,
-    /// Of the text, worked out for the first repair.
-    hash: OnceCell<String>,
+    /// Of the text, worked out for the first repair. A text that has lost bytes in decoding has none, and gets no edits.
+    hash: OnceCell<Option<String>>,
     lines: Lines<'a>,
     path: Option<&'a Path>,
     list: Vec<Diagnostic>,
+    seen: BTreeSet<(usize, String)>,
     startup_error: Option<Reason>,
 }
 
 impl<'a> Findings<'a> {
     pub(crate) fn new(text: &'a str, path: Option<&'a Path>) -> Self {
-        Self { text, hash: OnceCell::new(), lines: Lines::new(text), path, list: Vec::new(), startup_error: None }
+        Self {
+            text,
+            hash: OnceCell::new(),
+            lines: Lines::new(text),
+            path,
+            list: Vec::new(),
+            seen: BTreeSet::new(),
+            startup_error: None,
+        }
+    }
+
+    pub(crate) fn text(&self) -> &'a str {
+        self.text
+    }
+
+    pub(crate) fn path(&self) -> Option<&'a Path> {
+        self.path
     }
 
     pub(crate) fn span(&self, range: &Range<usize>) -> Span {
@@ -87,8 +110,7 @@ impl<'a> Findings<'a> {
     /// Reports each fault as an error with its cost, such as "Copilot drops this agent". The first is the reason.
     pub(crate) fn reject(&mut self, faults: impl Into<Vec<Fault>>, cost: &str) -> Reason {
         let mut first = None;
-        for mut fault in faults.into() {
-            fault.cause = format!("{}, so {cost}", fault.cause);
+        for fault in faults.into().into_iter().map(|fault| fault.so(cost)) {
             first.get_or_insert_with(|| self.reason(&fault));
             self.push(Severity::Error, fault);
         }
@@ -108,22 +130,32 @@ impl<'a> Findings<'a> {
 
     pub(crate) fn into_diagnostics(mut self) -> Vec<Diagnostic> {
         self.list.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start.offset));
+        if self.is_full() {
+            let message = format!("only the {DIAGNOSTICS_PER_FILE} most severe findings of this file are given");
+            let note = Diagnostic::info(DiagnosticCode::LimitExceeded, message).with_fix("Mend these, and look again.");
+            self.list.push(Diagnostic { path: self.path.map(Path::to_owned), ..note });
+        }
         self.list
     }
 
-    fn reason(&self, fault: &Fault) -> Reason {
+    pub(crate) fn reason(&self, fault: &Fault) -> Reason {
         let reason = Reason::new(fault.code, &fault.cause).at(self.span(&fault.range));
         Reason { path: self.path.map(Path::to_owned), key: fault.key.clone(), ..reason }
     }
 
     /// The repair as an edit of this text.
     pub(crate) fn edit(&self, repair: &Repair) -> Option<FileEdit> {
+        let is_whole = || !self.text.contains(char::REPLACEMENT_CHARACTER);
+        let hash = self.hash.get_or_init(|| is_whole().then(|| sha256(self.text.as_bytes()))).as_ref()?;
         let splices = repair.splices(self.text)?;
-        let hash = self.hash.get_or_init(|| sha256(self.text.as_bytes()));
         Some(FileEdit::placed(self.path.unwrap_or(Path::new("")), &self.lines, hash.clone(), splices))
     }
 
     fn push(&mut self, severity: Severity, fault: Fault) {
+        // The hooks of a group each meet the fault of its matcher.
+        if !self.seen.insert((fault.range.start, fault.cause.clone())) {
+            return;
+        }
         if self.is_full() {
             // A full list gives up lesser findings, so that an error is never hidden by advice.
             match self.list.iter().rposition(|kept| kept.severity < severity) {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use code::DiagnosticCode;
 pub use edit::{FileEdit, TextEdit};
-pub(crate) use edit::{Repair, sha256};
+pub(crate) use edit::{Repair, Splice, sha256};
 pub(crate) use findings::{Fault, Findings};
 pub(crate) use position::Lines;
 pub use position::{Position, Span};
@@ -118,19 +118,16 @@ impl Diagnostic {
         self
     }
 
-    #[allow(dead_code, reason = "for the fixes of findings")]
     pub(crate) fn with_edits(mut self, edits: impl IntoIterator<Item = FileEdit>) -> Self {
         self.edits.extend(edits);
         self
     }
 
-    #[allow(dead_code, reason = "for findings that are made without a fault")]
     pub(crate) fn of_item(mut self, name: impl Into<String>) -> Self {
         self.item = Some(name.into());
         self
     }
 
-    #[allow(dead_code, reason = "for findings that are made without a fault")]
     pub(crate) fn of_key(mut self, key: impl Into<String>) -> Self {
         self.key = Some(key.into());
         self
@@ -242,4 +239,12 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
         .filter(|(distance, _)| *distance <= tolerance)
         .min_by_key(|(distance, candidate)| (*distance, strsim::osa_distance(name, candidate)))
         .map(|(_, candidate)| candidate)
+}
+
+/// The letters and digits of a name, sorted and in lower case. Names that share them differ by a slip of the fingers.
+pub(crate) fn letters_of(name: &str) -> Vec<char> {
+    let mut letters: Vec<_> = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    // The order of digits tells one version from another.
+    letters.sort_by_key(|c| if c.is_numeric() { '0' } else { *c });
+    letters
 }

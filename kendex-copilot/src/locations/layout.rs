@@ -51,24 +51,20 @@ impl Layout {
     /// What to do about a file that is not accepted but seems meant to be.
     pub(crate) fn near_miss(self, name: &str, depth: usize) -> Option<&'static str> {
         let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| ends_in_any_case(name, suffix));
-        let is_notes = ["readme", "license", "changelog", "contributing", "agents.md", "claude.md"];
-        let is_notes = || {
-            is_notes.iter().any(|start| name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start)))
-        };
         match self {
             Self::Bundles
                 if ["skill.md", "skills.md", "skill.md.txt"].iter().any(|slip| slip.eq_ignore_ascii_case(name)) =>
             {
                 Some("Name it exactly `SKILL.md`.")
             }
-            Self::Bundles if depth == 0 && ends(&[".md"]) && !is_notes() => Some("Move it to `NAME/SKILL.md`."),
+            Self::Bundles if depth == 0 && ends(&[".md"]) && !is_notes(name) => Some("Move it to `NAME/SKILL.md`."),
             Self::Agents | Self::PluginAgents
                 if ends(&[".md", ".markdown", ".md.txt", ".agent", ".agent.yml", ".agent.yaml"]) =>
             {
                 Some("End its name with `.agent.md`, in lower case.")
             }
             Self::Instructions | Self::PersonalInstructions
-                if ends(&[".md", ".mdc", ".md.txt", ".instructions"]) && !is_notes() =>
+                if ends(&[".md", ".mdc", ".md.txt", ".instructions"]) && !is_notes(name) =>
             {
                 Some("End its name with `.instructions.md`.")
             }
@@ -76,6 +72,38 @@ impl Layout {
             Self::HookFiles if ends(&[".json", ".jsonc", ".json5", ".json.txt", "hooks.yml", "hooks.yaml"]) => {
                 Some("Write it as strict JSON, and end its name with `.json`, in lower case.")
             }
+            _ => None,
+        }
+    }
+
+    /// The name that a file should have here, if its suffix says that it is of this kind.
+    pub(crate) fn renamed(self, name: &str) -> Option<String> {
+        match self {
+            Self::Agents => with_suffix(name, &[".agent.md", ".chatmode.md"], ".agent.md"),
+            Self::Instructions | Self::PersonalInstructions => {
+                with_suffix(name, &[".instructions.md", ".instruction.md"], ".instructions.md")
+            }
+            _ => None,
+        }
+    }
+
+    /// Where a near miss belongs, from its folder, if it needs no other change.
+    pub(crate) fn mended_name(self, name: &str, depth: usize) -> Option<String> {
+        let bare = name.strip_suffix(".txt").unwrap_or(name);
+        match self {
+            Self::Bundles if bare.eq_ignore_ascii_case(SKILL_FILE) || bare.eq_ignore_ascii_case("skills.md") => {
+                (depth > 0).then(|| SKILL_FILE.to_owned())
+            }
+            Self::Bundles => with_suffix(name, &[".skill.md", ".md"], &format!("/{SKILL_FILE}")),
+            Self::Agents | Self::PluginAgents => {
+                with_suffix(bare, &[".agent.md", ".agent.markdown", ".agent", ".md", ".markdown"], ".agent.md")
+            }
+            Self::Instructions | Self::PersonalInstructions => {
+                let suffixes = [".instructions.md", ".instruction.md", "-instructions.md", "_instructions.md"];
+                with_suffix(bare, &[&suffixes[..], &[".instructions", ".md", ".mdc"]].concat(), ".instructions.md")
+            }
+            Self::Rules => with_suffix(name, &[".mdc", ".markdown"], ".md"),
+            Self::HookFiles => with_suffix(bare, &[".json", ".jsonc", ".json5"], ".json"),
             _ => None,
         }
     }
@@ -110,6 +138,18 @@ impl Layout {
             _ => FILE_BYTES,
         }
     }
+}
+
+/// Whether a file of this name is for people, or is another kind's, wherever it lies.
+pub(crate) fn is_notes(name: &str) -> bool {
+    let starts = ["readme", "license", "changelog", "contributing", "agents.md", "claude.md"];
+    starts.iter().any(|start| name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start)))
+}
+
+/// The name with `suffix` in place of the first of `old` that it ends in.
+fn with_suffix(name: &str, old: &[&str], suffix: &str) -> Option<String> {
+    let old = old.iter().find(|old| name.len() > old.len() && ends_in_any_case(name, old))?;
+    Some(format!("{}{suffix}", &name[..name.len() - old.len()]))
 }
 
 fn ends_in_any_case(name: &str, suffix: &str) -> bool {

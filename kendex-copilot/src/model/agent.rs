@@ -1,14 +1,16 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::agent_checks::{self, References};
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::keys::markdown::AGENT;
 use super::mcp::{self, McpServer};
 use super::{Parsed, Parsing, check_definition_size};
-use crate::diagnostic::{Fault, Findings, nearest, quoted};
+use crate::diagnostic::{Fault, Findings};
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
-use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
-use crate::vocabulary::tool;
+use crate::syntax::{Checked, Data, Fields, Members, Node};
 use crate::{DiagnosticCode, Map, Reason, Span, Value};
 
 /// The one id or name that a custom agent may not have.
@@ -142,13 +144,16 @@ pub(crate) struct AgentFile {
     pub(crate) has_blank_body: bool,
     pub(crate) hooks: Vec<PlacedHook>,
     pub(crate) servers: Vec<mcp::PlacedServer>,
+    pub(crate) references: Arc<References>,
 }
 
 pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(AgentFile, &'a str), Reason> {
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         check_definition_size(text)?;
         let frontmatter = Frontmatter::find(text)?;
-        let file = read_keys(&frontmatter.parse()?, parsing)?;
+        let keys = frontmatter.parse()?;
+        frontmatter.run_together(&keys).map_or(Ok(()), Err)?;
+        let file = read_keys(&keys, parsing)?;
         Ok((AgentFile { has_blank_body: frontmatter.body.trim().is_empty(), ..file }, frontmatter.body))
     };
     read(parsing).map_err(|faults| parsing.findings.reject(faults, "Copilot drops this agent"))
@@ -159,7 +164,7 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
     let mut fields = Fields::of(keys, Object(AGENT));
     let mut placed = Vec::new();
     let mut agent = Agent {
-        description: fields.required("description", Node::string),
+        description: fields.required("description", Node::prose),
         name: fields.optional("name", read_name),
         tools: fields.optional("tools", read_tools),
         model: fields.optional("model", read_model).unwrap_or_default(),
@@ -179,7 +184,9 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
         strict_tools_list: fields.optional("strict-tools-list", Node::boolean),
         skills: fields.optional("skills", Node::strings),
         // So does one bad server or hook (cases/agents/mcp-local-fields, cases/agents/hooks-invalid).
-        mcp_servers: fields.optional("mcp-servers", mcp::read_agent_servers).flatten(),
+        mcp_servers: fields
+            .optional("mcp-servers", |node| mcp::read_agent_servers(node, &mut parsing.findings))
+            .flatten(),
         hooks: parsing
             .rules
             .agent_hooks
@@ -192,11 +199,13 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
         extra: Map::new(),
         body: String::new(),
     };
-    report_unknown_keys(&fields, &mut parsing.findings);
-    agent.extra = fields.finish()?;
-    if let (Some(member), Some(entries)) = (keys.member("tools"), &agent.tools) {
-        report_idle_tools(member, entries, &mut parsing.findings);
+    let findings = &mut parsing.findings;
+    agent_checks::unknown_keys(&fields, findings);
+    let references = Arc::new(agent_checks::references(keys, agent.tools.as_deref().unwrap_or_default(), findings));
+    if let Some(fault) = keys.member("description").and_then(|member| frontmatter::cut_short(findings.text(), member)) {
+        findings.warn(fault);
     }
+    agent.extra = fields.finish()?;
     if let Some(policy) = keys.member("model-policy")
         && agent.model_policy == Some(ModelPolicy::Required)
         && agent.model.is_empty()
@@ -219,6 +228,7 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
         model_span: keys.get("model").map(|model| parsing.findings.span(&model.range)),
         hooks: placed,
         has_blank_body: false,
+        references,
     })
 }
 
@@ -249,59 +259,19 @@ fn read_model(node: &Node) -> Checked<Vec<String>> {
     Ok(models)
 }
 
-/// Copilot ignores them (cases/agents/unknown-keys-ignored).
-fn report_unknown_keys(fields: &Fields<'_>, findings: &mut Findings<'_>) {
-    for member in fields.unknown() {
-        if findings.is_full() {
-            return;
+/// Notes Markdown that does not try to be an agent, and gives the reason why it is none (cases/agents/readme-in-folder).
+pub(crate) fn skip_notes(text: &str, findings: &mut Findings<'_>) -> Result<(), Reason> {
+    let (code, range) = match Frontmatter::find(text) {
+        Err(fault) if frontmatter::is_absent(&fault) => (fault.code, fault.range),
+        Ok(found) if !["escr", "name", "tools", "model"].iter().any(|key| found.yaml().contains(key)) => {
+            (DiagnosticCode::MissingKey, 0..0)
         }
-        let slip = match member.key.as_str() {
-            "displayName" => Some(misspelt(member, "name")),
-            "allowed-tools" | "allowedTools" => Some(misspelt(member, "tools")),
-            "disallowedTools" | "disallowed-tools" => Some(member.fault(
-                DiagnosticCode::IgnoredKey,
-                "is ignored, so the agent keeps those tools",
-                "List the tools that the agent may use under `tools`.",
-            )),
-            "hooks" => {
-                Some(member.fault(DiagnosticCode::IgnoredKey, "is ignored by this release", "Use CLI 1.0.97 or later."))
-            }
-            // Chat modes had this key; it is no slip for `model`.
-            "mode" => None,
-            _ => fields.slip(member),
-        };
-        match slip {
-            Some(fault) => drop(findings.warn(fault)),
-            None => findings.info(member.fault(
-                DiagnosticCode::UnknownKey,
-                "is ignored by the Copilot CLI",
-                "Remove it, unless another program reads it.",
-            )),
-        }
-    }
-}
-
-/// Only entries that are surely meant for the CLI: any other may name an MCP tool, or one of an editor's.
-fn report_idle_tools(member: &Member, entries: &[String], findings: &mut Findings<'_>) {
-    for (index, entry) in entries.iter().enumerate() {
-        let fix = if let Some((server, tool)) = tool::claude_mcp_name(entry) {
-            format!("Write {}.", quoted(&format!("{server}/{}", tool.unwrap_or("*"))))
-        } else if entry.ends_with(')') {
-            "Name the tool alone; limit its commands with a hook.".to_owned()
-        } else if entry.len() < 8
-            && !findings.is_full()
-            && tool::granted_by(entry).is_empty()
-            && let Some(meant) = nearest(entry, ["read", "view", "edit", "write", "bash", "shell", "grep", "glob"])
-            && meant.len() == entry.trim().len()
-        {
-            format!("Write `{meant}`.")
-        } else {
-            continue;
-        };
-        let range = &member.value.items().get(index).unwrap_or(&member.value).range;
-        let cause = format!("the tool {} grants nothing", quoted(entry));
-        if !findings.is_full() {
-            findings.warn(Fault::new(DiagnosticCode::UnknownTool, range, cause, fix));
-        }
-    }
+        _ => return Ok(()),
+    };
+    let cause = "the file has no agent's frontmatter, so Copilot skips it; it is taken for notes";
+    let fix = "If it is meant as an agent, start it with a `description:` between two `---` lines.";
+    let fault = Fault::new(DiagnosticCode::NotesFile, &range, cause, fix);
+    let reason = Reason { code, ..findings.reason(&fault) };
+    findings.info(fault);
+    Err(reason)
 }

@@ -8,7 +8,7 @@ use super::plugin::{self, ManifestFile, PluginManifest};
 use crate::model::Parsing;
 use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Fields, Members, Node};
+use crate::syntax::{Checked, Fields, Members, Node, gather};
 use crate::{Map, Reason, Value};
 
 /// A marketplace's `marketplace.json`.
@@ -88,8 +88,12 @@ pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(PluginCatal
         let metadata = fields.optional("metadata", |node| Object(METADATA).check(node).and(node.free_map()));
         let mut names = HashSet::new();
         let entries: Vec<_> = fields.required("plugins", |node| {
-            node.list()?.iter().map(|entry| read_entry(entry, &mut names, parsing)).collect()
+            gather(node.list()?.iter().map(|entry| read_entry(entry, &mut names, parsing)))
         });
+        fields.warn_of_slips(&mut parsing.findings);
+        if let Some(metadata) = document.get("metadata") {
+            Object(METADATA).warn_of_slips(metadata, &mut parsing.findings);
+        }
         let (plugins, files) = entries.into_iter().unzip();
         Ok((PluginCatalog { name, owner, metadata, plugins, extra: fields.finish()? }, files))
     };

@@ -1,9 +1,9 @@
 //! `config.json`: the CLI's own state, which holds trust and the records of installed plugins.
 
 use crate::Span;
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Findings, nearest};
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Fields, Node};
+use crate::syntax::{Checked, Fields, Node, Shape, misspelt_in};
 
 #[derive(Debug, Default)]
 pub(crate) struct Config {
@@ -56,7 +56,12 @@ pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Option<Config> {
             "installedPlugins" | "installed_plugins" => member
                 .read(|node| node.list()?.iter().map(|record| read_record(record, findings)).collect())
                 .map(|records| config.plugins = records),
-            _ => Ok(()),
+            key => {
+                if !findings.is_full() && nearest(key, ["trustedFolders"]).is_some() {
+                    findings.warn(misspelt_in(&document, member, "trustedFolders", Shape::Texts));
+                }
+                Ok(())
+            }
         };
         if let Err(faults) = read {
             // cases/plugins/record-with-unknown-source

@@ -2,11 +2,11 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::markdown::INSTRUCTIONS;
 use super::{Parsed, Parsing};
-use crate::diagnostic::{Fault, Findings, quoted};
+use crate::diagnostic::{Fault, Findings, nearest, quoted};
 use crate::pattern::glob;
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
-use crate::syntax::{Checked, Fields, Member, Members, Node, misspelt};
+use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt, repair};
 use crate::{DiagnosticCode, Map, Span, Value};
 
 /// A `*.instructions.md` file or one of `.claude/rules`. Copilot never drops one for its frontmatter.
@@ -91,15 +91,21 @@ pub(crate) enum Fallback {
 }
 
 pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
-    let fault = match Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter.body))) {
-        Ok((keys, body)) => return (read_keys(&keys, findings), body),
+    let fault = match Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter))) {
+        Ok((keys, frontmatter)) => {
+            if let Some(fault) = frontmatter.run_together(&keys) {
+                findings.warn(fault);
+            }
+            return (read_keys(&keys, findings), frontmatter.body);
+        }
         Err(fault) => fault,
     };
     if let Ok(frontmatter) = Frontmatter::find_loosely(text) {
         let instruction = salvage(frontmatter.yaml(), fallback, fault, findings);
         return (InstructionFile { instruction, exclude_span: None }, frontmatter.body);
     }
-    if text.lines().take(12).any(|line| line.starts_with("applyTo:")) && text.trim_start().starts_with(['-', '<']) {
+    if text.lines().take(12).any(|line| line.starts_with("applyTo:")) && text.trim_start().starts_with(['-', '<', '`'])
+    {
         let cause = format!("{}, so `applyTo` is ignored and the file is always on", fault.cause);
         findings.warn(Fault { cause, ..fault });
     }
@@ -128,8 +134,9 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
     instruction.extra = keys.members().iter().filter(|member| !is_read(member)).map(Member::to_pair).collect();
     match keys.member("applyTo").or(keys.member("paths")) {
         Some(member) => report_idle_patterns(member, instruction.scope().map_or(&[], Vec::as_slice), findings),
-        None => drop(keys.member("globs").map(|globs| findings.warn(misspelt(globs, "applyTo")))),
+        None => report_unscoped(keys, &fields, findings),
     }
+    report_idle_exclusions(keys, findings);
     InstructionFile {
         instruction,
         exclude_span: keys.member("excludeAgent").map(|member| findings.span(&member.key_range)),
@@ -198,12 +205,63 @@ fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings
 }
 
 fn report_idle_patterns(member: &Member, patterns: &[String], findings: &mut Findings<'_>) {
+    if member.value.as_str().is_none() && !member.value.is_list() && member.value.data != Data::Null {
+        let fault = member.name_in(member.value.mismatch("a string or a list of strings"));
+        findings.warn(Fault { fix: "Put the pattern in quotes.".into(), ..fault.so("the file is always on") });
+    }
     for pattern in patterns {
-        if !findings.is_full()
-            && let Some((cause, fix)) = glob::flaw(pattern)
-        {
-            let cause = format!("the pattern {} {cause}", quoted(pattern));
-            findings.warn(Fault::new(DiagnosticCode::GlobNeverMatches, &member.value.range, cause, fix));
-        }
+        let Some(flaw) = (!findings.is_full()).then(|| glob::flaw(pattern)).flatten() else { continue };
+        let range = super::place_of_entry(findings.text(), &member.value, pattern);
+        let cause = format!("the pattern {} {}", quoted(pattern), flaw.cause);
+        let item = member.value.items().iter().find(|item| item.range == range);
+        let repair = flaw.mended.and_then(|mended| match item {
+            // An item of a list is never split.
+            Some(item) => (split_patterns(&mended).len() == 1).then(|| repair::set_string(item, &mended)),
+            None if patterns.len() == 1 => Some(repair::set_string(&member.value, &mended)),
+            // At the start of a value without quotes, `*` would be an alias.
+            None => (range.len() == pattern.len() && !mended.starts_with(['*', '{', '[']) || pattern.starts_with('*'))
+                .then(|| repair::replace_within(&range, pattern, &mended)),
+        });
+        findings.warn(
+            Fault::new(DiagnosticCode::GlobNeverMatches, &range, cause, flaw.fix)
+                .of_key(&member.key)
+                .repaired_by(repair),
+        );
+    }
+}
+
+/// Other programs' keys for the scope leave the file always on (cases/instructions/scoped-patterns).
+fn report_unscoped(keys: &Node, fields: &Fields<'_>, findings: &mut Findings<'_>) {
+    let is_scope =
+        |member: &&Member| ["globs", "glob", "files", "include", "pattern", "patterns"].contains(&member.key.as_str());
+    if let Some(member) = keys.members().iter().find(is_scope).filter(|member| read_patterns(&member.value).is_ok()) {
+        findings.warn(misspelt(member, "applyTo"));
+    } else if let Some(description) = keys.member("description")
+        && !super::is_claudes(findings.path())
+        && fields.unknown().all(|member| fields.meant(member).is_none())
+    {
+        let cause =
+            "picks this file only in VS Code's Local agent; with no `applyTo`, the CLI sends all of it every time";
+        findings.info(description.fault(
+            DiagnosticCode::LocalAgentOnly,
+            cause,
+            "Add `applyTo`, or make the file a skill.",
+        ));
+    }
+}
+
+/// cases/instructions/exclude-agent
+fn report_idle_exclusions(keys: &Node, findings: &mut Findings<'_>) {
+    const AGENTS: [&str; 3] = ["coding-agent", "cloud-agent", "code-review"];
+    let Some(value) = keys.get("excludeAgent") else { return };
+    for node in value.items().iter().chain([value]) {
+        let Some(name) = node.as_str().filter(|name| !AGENTS.contains(name) && !findings.is_full()) else { continue };
+        let meant = nearest(name, AGENTS);
+        let fix = meant.map_or("Write `coding-agent`, which the CLI counts as, or `code-review`.".into(), |meant| {
+            format!("Write `{meant}`.")
+        });
+        let fault =
+            node.breach(format!("{} in `excludeAgent` excludes no agent", quoted(name)), fix).of_key("excludeAgent");
+        findings.warn(fault.repaired_by(meant.map(|meant| repair::set_string(node, meant))));
     }
 }

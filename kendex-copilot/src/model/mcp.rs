@@ -1,13 +1,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::servers as keys;
-use super::{Parsed, Parsing};
+use super::{Parsed, Parsing, server_checks};
 use crate::diagnostic::debug_showing;
-use crate::diagnostic::{Fault, Lines, nearest, quoted};
+use crate::diagnostic::{Fault, Findings, Lines, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
-use crate::syntax::Shape::{Joined, Object};
+use crate::rules::Rules;
+use crate::syntax::Shape::{self, Joined, Object};
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
+use crate::syntax::{Checked, Data, Fields, Member, Members, Node, gather, misspelt, misspelt_in, repair};
 use crate::{DiagnosticCode, Map, Reason, Span};
 
 /// The transport that one of [`keys::TYPES`] stands for.
@@ -237,7 +238,13 @@ pub(crate) fn read_document(
             config.extra =
                 document.members().iter().filter(|member| member.key != wrapper.key).map(Member::to_pair).collect();
             if let Some(unread) = document.member("servers").filter(|member| wrong_wrapper(member)) {
-                parsing.findings.warn(misspelt(unread, "mcpServers"));
+                let is_copy = unread.value.members().iter().all(|server| wrapper.value.get(&server.key).is_some());
+                if is_copy {
+                    let cause = "is for VS Code; the CLI reads the same servers under `mcpServers`";
+                    parsing.findings.info(unread.fault(DiagnosticCode::OtherProgram, cause, "Leave it."));
+                } else {
+                    parsing.findings.warn(misspelt_in(document, unread, "mcpServers", Shape::Any));
+                }
             }
             wrapper.read(Node::map)?
         }
@@ -247,15 +254,21 @@ pub(crate) fn read_document(
         let cause = format!("there are over {ENTRIES_PER_FILE} servers");
         return Err(Fault::new(DiagnosticCode::LimitExceeded, &document.range, cause, "Use fewer.").into());
     }
-    let mut placed = Vec::new();
+    let (mut placed, mut file_faults) = (Vec::new(), Vec::new());
     for entry in entries {
-        let server = match check_name(entry).and_then(|()| read_server(entry, Some(parsing))) {
+        let server = match check_name(entry)
+            .and_then(|()| read_server(entry, Some(parsing.rules), &mut parsing.findings))
+            .map_err(|faults| of_server(entry, faults))
+        {
             Ok(server) => {
                 config.servers.insert(&entry.key, server.clone());
                 Ok(server)
             }
             // cases/plugins/bad-server-voids-file, cases/mcp/bad-entry-dropped-alone
-            Err(faults) if matches!(place, McpConfigPlace::Plugin | McpConfigPlace::Flag) => return Err(faults),
+            Err(faults) if matches!(place, McpConfigPlace::Plugin | McpConfigPlace::Flag) => {
+                file_faults.extend(faults);
+                continue;
+            }
             Err(faults) => {
                 config.skipped.extend([entry.to_pair()]);
                 Err(parsing.findings.reject(faults, &format!("Copilot drops the server {}", quoted(&entry.key))))
@@ -263,7 +276,11 @@ pub(crate) fn read_document(
         };
         placed.push(PlacedServer { name: entry.key.clone(), span: parsing.findings.span(&entry.key_range), server });
     }
-    Ok((config, placed))
+    if file_faults.is_empty() { Ok((config, placed)) } else { Err(file_faults) }
+}
+
+fn of_server(entry: &Member, faults: Vec<Fault>) -> Vec<Fault> {
+    faults.into_iter().map(|fault| fault.of_item(&entry.key)).collect()
 }
 
 /// Whether this key holds servers under another program's name for the wrapper.
@@ -285,7 +302,9 @@ fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
         _ if bare || (document.members().is_empty() && place == McpConfigPlace::User) => Ok(document.members()),
         _ => {
             let fix = "Put the servers under a top-level `mcpServers` key.";
+            let wrapping = repair::wrap_members(document.members(), "mcpServers");
             Err(Fault::new(DiagnosticCode::MissingKey, &document.range, "`mcpServers` is missing", fix)
+                .repaired_by(wrapping.filter(|_| document.members().iter().all(holds_servers)))
                 .of_key("mcpServers")
                 .into())
         }
@@ -305,11 +324,11 @@ fn check_name(entry: &Member) -> Checked<()> {
     Ok(())
 }
 
-/// `parsing` is absent for an agent's server, of which Copilot checks less.
-fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<McpServer> {
+/// `rules` are absent for an agent's server, of which Copilot checks less.
+fn read_server(entry: &Member, rules: Option<Rules>, findings: &mut Findings<'_>) -> Checked<McpServer> {
     entry.read(Node::map)?;
     let node = &entry.value;
-    let mut fields = Fields::of(node, keys::SERVER);
+    let mut fields = Fields::of(node, keys::SERVER).with_other_names(server_checks::OTHER_NAMES);
     let declared_type = fields.optional("type", |node| node.one_of(&keys::TYPES));
     let declared = declared_type.as_deref().and_then(transport_of);
     // cases/mcp/type-inferred
@@ -317,17 +336,19 @@ fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<Mcp
     let transport = declared.unwrap_or(if remote { McpTransport::Http } else { McpTransport::Stdio });
     let mut server = McpServer { transport, declared_type, ..McpServer::default() };
     if transport == McpTransport::Stdio {
-        server.command = Some(fields.required("command", Node::string));
+        // With a slip for `url`, a remote server looks like a local one that has no command.
+        let is_remote_by_slip = declared.is_none() && !fields.has("command") && fields.fail_for_slip_of(&["url"]);
+        server.command = (!is_remote_by_slip).then(|| fields.required("command", Node::string));
         server.args = fields.optional("args", Node::strings);
         server.env = fields.optional("env", Node::string_map);
         server.cwd = fields.optional("cwd", Node::string);
     } else {
-        server.url = Some(fields.required("url", if parsing.is_some() { read_url } else { Node::string }));
+        server.url = Some(fields.required("url", if rules.is_some() { read_url } else { Node::string }));
         server.headers = fields.optional("headers", Node::string_map);
     }
     server.tools = fields.optional("tools", Node::strings);
     server.timeout = fields.optional("timeout", Node::positive_integer);
-    if let Some(Parsing { rules, findings, .. }) = parsing {
+    if let Some(rules) = rules {
         server.disabled = fields.optional("disabled", Node::boolean);
         let checks = [
             Some(Object(keys::CHECKED).check(node)),
@@ -335,14 +356,9 @@ fn read_server(entry: &Member, parsing: Option<&mut Parsing<'_>>) -> Checked<Mcp
             rules.newer_server_keys.then(|| Object(keys::CHECKED_BY_NEWER_RELEASES).check(node)),
         ];
         checks.into_iter().flatten().filter_map(Result::err).flatten().for_each(|fault| fields.fail(fault));
-        fields.warn_of_slips(findings);
-        if let Some(enabled) = node.member("enabled").filter(|member| member.value.data == Data::Bool(false)) {
-            findings.warn(enabled.fault(
-                DiagnosticCode::IgnoredKey,
-                "is ignored, and the server still starts",
-                "Write \"disabled\": true.",
-            ));
-        }
+    }
+    if server.command.is_some() || server.url.is_some() {
+        server_checks::entry(entry, transport, &fields, findings);
     }
     server.extra = fields.finish()?;
     Ok(server)
@@ -369,13 +385,13 @@ fn read_url(node: &Node) -> Checked<String> {
 
 /// An agent's servers must spell out what a file may leave to defaults (cases/agents/mcp-local-fields,
 /// cases/agents/mcp-remote-fields).
-pub(crate) fn read_agent_servers(node: &Node) -> Checked<Option<Map<McpServer>>> {
+pub(crate) fn read_agent_servers(node: &Node, findings: &mut Findings<'_>) -> Checked<Option<Map<McpServer>>> {
     if node.data == Data::Null {
         return Ok(None);
     }
     let read = |entry: &Member| {
-        let server = read_server(entry, None)?;
-        let mut fields = Fields::new(&entry.value);
+        let server = read_server(entry, None, findings).map_err(|faults| of_server(entry, faults))?;
+        let mut fields = Fields::new(&entry.value).with_other_names(server_checks::OTHER_NAMES);
         fields.required("tools", |_| Ok(()));
         fields.optional("deferTools", |node| keys::DEFER_TOOLS.shape.check(node));
         match server.transport {
@@ -385,10 +401,24 @@ pub(crate) fn read_agent_servers(node: &Node) -> Checked<Option<Map<McpServer>>>
         fields.finish().map(|_| (entry.key.clone(), server)).map_err(|faults| {
             let in_server = |fault: Fault| Fault {
                 cause: format!("{} in the server {}", fault.cause, quoted(&entry.key)),
-                ..fault.of_item(&entry.key)
+                ..with_default(fault, &entry.value).of_item(&entry.key)
             };
             faults.into_iter().map(in_server).collect::<Vec<_>>()
         })
     };
-    node.map()?.iter().map(read).collect::<Checked<_>>().map(Some)
+    gather(node.map()?.iter().map(read)).map(Some)
+}
+
+/// Repairs a key that an agent's server lacks with the value that a server file would give it.
+fn with_default(fault: Fault, server: &Node) -> Fault {
+    let (member, fix) =
+        match fault.key.as_deref().filter(|_| fault.code == DiagnosticCode::MissingKey && fault.repair.is_none()) {
+            Some("tools") => {
+                ("tools: ['*']", "Add `tools: ['*']`, or list the server's tools that this agent may use.")
+            }
+            Some("args") => ("args: []", "Add `args: []`."),
+            Some("type") => ("type: http", "Add `type: http`, or `type: sse`."),
+            _ => return fault,
+        };
+    Fault { fix: fix.into(), ..fault.repaired_by(repair::add_yaml_member(server, member)) }
 }

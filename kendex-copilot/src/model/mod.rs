@@ -17,6 +17,7 @@
 
 pub(crate) mod adapter;
 pub(crate) mod agent;
+pub(crate) mod agent_checks;
 pub(crate) mod agent_plugins;
 pub(crate) mod allowed_models;
 pub(crate) mod catalog;
@@ -24,12 +25,15 @@ pub(crate) mod config;
 pub(crate) mod hooks;
 pub(crate) mod instruction;
 pub(crate) mod keys;
+pub(crate) mod literals;
 pub(crate) mod lsp;
 pub(crate) mod mcp;
 pub(crate) mod mentions;
+mod other_programs;
 mod parsing;
 pub(crate) mod plugin;
 pub(crate) mod saved_permissions;
+mod server_checks;
 pub(crate) mod settings;
 pub(crate) mod skill;
 
@@ -45,6 +49,7 @@ pub use hooks::{
 pub use instruction::{Instruction, parse_instruction, write_instruction};
 pub use lsp::{LspConfig, LspConfigPlace, LspServer, parse_lsp_config, write_lsp_config};
 pub use mcp::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
+pub(crate) use other_programs::is_claudes;
 pub(crate) use parsing::Parsing;
 pub use plugin::{PluginManifest, parse_plugin_manifest, write_plugin_manifest};
 pub use saved_permissions::{
@@ -85,4 +90,18 @@ fn check_definition_size(text: &str) -> Result<(), Fault> {
     }
     let cause = format!("the file is larger than {DEFINITION_BYTES} bytes");
     Err(Fault::new(DiagnosticCode::LimitExceeded, &(0..0), cause, "Move some of its text into other files."))
+}
+
+/// Where one entry stands in a list, or in a string with commas. The whole value, if escapes hide it.
+pub(crate) fn place_of_entry(text: &str, value: &crate::syntax::Node, entry: &str) -> std::ops::Range<usize> {
+    if let Some(item) = value.items().iter().find(|item| item.as_str() == Some(entry)) {
+        return item.range.clone();
+    }
+    let source = text.get(value.range.clone()).unwrap_or_default();
+    let is_whole = |at: &usize| {
+        let (before, after) = (source[..*at].trim_end(), source[at + entry.len()..].trim_start());
+        (before.is_empty() || before.ends_with(',')) && (after.is_empty() || after.starts_with(','))
+    };
+    let start = source.match_indices(entry).map(|(at, _)| at).find(is_whole).map(|at| value.range.start + at);
+    start.map_or(value.range.clone(), |start| start..start + entry.len())
 }

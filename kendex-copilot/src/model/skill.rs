@@ -1,11 +1,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::markdown::SKILL;
-use super::{Parsed, check_definition_size};
+use super::other_programs::warn_unless_claudes;
+use super::{Parsed, Parsing, check_definition_size};
 use crate::diagnostic::{Fault, Findings, quoted};
+use crate::rules::Rules;
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
-use crate::syntax::{Checked, Data, Fields, Members, Node};
+use crate::syntax::{Checked, Data, Fields, Member, Members, Node, repair};
 use crate::{DiagnosticCode, Map, Reason, Value};
 
 const NAME_LENGTH: usize = 64;
@@ -77,20 +79,17 @@ pub(crate) enum SkillForm {
 
 fn parse(text: &str, form: SkillForm) -> Parsed<Skill> {
     Parsed::read(text, |text, parsing| {
-        read(text, form, &mut parsing.findings).map(|(skill, body)| Skill { body: body.to_owned(), ..skill })
+        read(text, form, parsing).map(|(skill, body)| Skill { body: body.to_owned(), ..skill })
     })
 }
 
 /// The skill without its body, and the body.
-pub(crate) fn read<'a>(
-    text: &'a str,
-    form: SkillForm,
-    findings: &mut Findings<'_>,
-) -> Result<(Skill, &'a str), Reason> {
+pub(crate) fn read<'a>(text: &'a str, form: SkillForm, parsing: &mut Parsing<'_>) -> Result<(Skill, &'a str), Reason> {
+    let Parsing { rules, findings, .. } = parsing;
     let read = |findings: &mut Findings<'_>| -> Checked<_> {
         check_definition_size(text)?;
         // A command needs no frontmatter (cases/skills/commands).
-        let parsed = Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter.body)));
+        let parsed = Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter)));
         match parsed {
             // A byte order mark hides a broken frontmatter from this test, and the whole text becomes the body.
             Err(fault) if form == SkillForm::Command && !text.trim_start().starts_with("---") => {
@@ -103,20 +102,25 @@ pub(crate) fn read<'a>(
                 Ok((Skill::default(), text))
             }
             Err(fault) => Err(fault.into()),
-            Ok((keys, body)) => Ok((read_keys(&keys, form, findings)?, body)),
+            Ok((keys, frontmatter)) => {
+                if let Some(fault) = frontmatter.run_together(&keys) {
+                    findings.warn(fault);
+                }
+                Ok((read_keys(&keys, form, *rules, findings)?, frontmatter.body))
+            }
         }
     };
     read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this skill"))
 }
 
 /// A known key of the wrong type drops the skill (cases/skills/typed-fields, cases/skills/argument-hint-brackets).
-fn read_keys(keys: &Node, form: SkillForm, findings: &mut Findings<'_>) -> Checked<Skill> {
+fn read_keys(keys: &Node, form: SkillForm, rules: Rules, findings: &mut Findings<'_>) -> Checked<Skill> {
     let mut fields = Fields::of(keys, Object(SKILL));
     let mut skill = Skill {
         name: fields.optional("name", read_name),
         description: fields.optional("description", read_description),
         argument_hint: fields
-            .optional("argument-hint", |node| (node.data != Data::Null).then(|| node.string()).transpose())
+            .optional("argument-hint", |node| (node.data != Data::Null).then(|| node.prose()).transpose())
             .flatten(),
         allowed_tools: fields.optional("allowed-tools", Node::string_or_strings),
         disable_model_invocation: fields.optional("disable-model-invocation", Node::boolean),
@@ -126,19 +130,54 @@ fn read_keys(keys: &Node, form: SkillForm, findings: &mut Findings<'_>) -> Check
     if form == SkillForm::Bundle || invocable.is_none_or(|node| matches!(node.data, Data::Bool(_))) {
         skill.user_invocable = fields.optional("user-invocable", Node::boolean);
     }
-    fields.warn_of_slips(findings);
+    report_idle_keys(keys, &fields, rules, findings);
     skill.extra = fields.finish()?;
     Ok(skill)
 }
 
+fn report_idle_keys(keys: &Node, fields: &Fields<'_>, rules: Rules, findings: &mut Findings<'_>) {
+    for member in fields.unknown() {
+        let Some(meant) = (!findings.is_full()).then(|| fields.meant(member)).flatten() else { continue };
+        let would_drop = match meant {
+            "name" => read_name(&member.value).is_err(),
+            "description" => read_description(&member.value).is_err(),
+            _ => false,
+        };
+        let fault = fields.misspelt(member, meant);
+        findings.warn(if would_drop { fault.repaired_by(None) } else { fault });
+    }
+    if let Some(fault) = keys.member("description").and_then(|member| frontmatter::cut_short(findings.text(), member)) {
+        findings.warn(fault);
+    }
+    // tests/live/test_findings.py, test_allowed_tools_grant_nothing_in_a_prompt_run
+    let asks_for_tools =
+        |member: &&Member| member.value.string_or_strings().is_ok_and(|tools| !tools.concat().is_empty());
+    if let Some(member) =
+        keys.member("allowed-tools").filter(|member| !rules.skills_grant_tools && asks_for_tools(member))
+    {
+        let cause = "grants nothing in a prompt run, where a call that needs permission is denied";
+        let fault =
+            member.fault(DiagnosticCode::ModeDependent, cause, "Start Copilot with `--allow-tool` for those tools.");
+        warn_unless_claudes(findings, fault);
+    }
+}
+
 fn read_name(node: &Node) -> Checked<String> {
-    let invalid = || Fault::new(DiagnosticCode::InvalidName, &node.range, NAME_RULE, "Use a name such as `my-skill`.");
+    let invalid = || {
+        // Only the letters, the digits and the marks that are allowed stay.
+        let is_kept = |c: char| c.is_alphanumeric() || "_.:".contains(c);
+        let words: Vec<_> =
+            node.as_str().unwrap_or_default().split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
+        let repair = final_name(&words.join("-")).map(|name| repair::set_string(node, &name));
+        Fault::new(DiagnosticCode::InvalidName, &node.range, NAME_RULE, "Use a name such as `my-skill`.")
+            .repaired_by(repair)
+    };
     Some(node.string()?).filter(|name| final_name(name).is_some()).ok_or_else(|| invalid().into())
 }
 
 /// cases/skills/description-length
 fn read_description(node: &Node) -> Checked<String> {
-    let text = node.string()?;
+    let text = node.prose()?;
     if text.len() <= DESCRIPTION_UTF16_UNITS || text.encode_utf16().count() <= DESCRIPTION_UTF16_UNITS {
         return Ok(text);
     }

@@ -57,24 +57,84 @@ pub(crate) fn matches_whole(pattern: &str, path: &str) -> bool {
     compile(pattern).and_then(|glob| GlobSet::new([glob]).ok()).is_some_and(|set| set.is_match(path))
 }
 
-/// Why a pattern does not do what it seems to, and the fix.
-pub(crate) fn flaw(pattern: &str) -> Option<(&'static str, &'static str)> {
-    Some(match pattern {
+/// Why a pattern does not do what it seems to.
+pub(crate) struct Flaw {
+    /// It goes on from "the pattern".
+    pub(crate) cause: &'static str,
+    pub(crate) fix: &'static str,
+    /// The pattern that is meant, where that is clear. It may be several, with commas between them.
+    pub(crate) mended: Option<String>,
+}
+
+/// cases/instructions/scoped-patterns
+pub(crate) fn flaw(pattern: &str) -> Option<Flaw> {
+    let mut flaw = first_flaw(pattern)?;
+    // Each round removes one flaw, and a pattern has few.
+    for _ in 0..4 {
+        let Some(next) = flaw.mended.as_deref().filter(|mended| !has_outer_comma(mended)).and_then(first_flaw) else {
+            break;
+        };
+        flaw.mended = next.mended;
+    }
+    Some(Flaw { mended: flaw.mended.filter(|mended| !mended.is_empty()), ..flaw })
+}
+
+fn has_outer_comma(pattern: &str) -> bool {
+    pattern.contains(',') && !pattern.contains(['{', '['])
+}
+
+fn first_flaw(pattern: &str) -> Option<Flaw> {
+    let from_root = pattern.strip_prefix("${workspaceFolder}/").or(pattern.strip_prefix('/'));
+    let (cause, fix, mended) = match pattern {
         _ if pattern.starts_with('!') => {
-            ("excludes nothing: it adds other files to the match", "Remove it, and narrow the other patterns.")
+            ("excludes nothing: it adds other files to the match", "Remove it, and narrow the other patterns.", None)
         }
-        _ if pattern.starts_with('/') => ("never matches: paths are relative to the root", "Remove the leading `/`."),
-        _ if pattern.ends_with('/') => ("never matches: it names a folder", "Add `**` after the `/`."),
-        _ if pattern.contains("\\*") => ("never matches: `\\` is no separator", "Use `/`."),
-        _ if pattern.contains(";*") => ("never matches: `;` is no separator", "Separate patterns with commas."),
+        _ if from_root.is_some() => (
+            "never matches: paths are relative to the root",
+            "Remove the leading `/`, and all before it.",
+            from_root.map(str::to_owned),
+        ),
+        _ if pattern.ends_with('/') => {
+            ("never matches: it names a folder", "Add `**` after the `/`.", Some(format!("{pattern}**")))
+        }
+        _ if pattern.contains("\\*") => {
+            ("never matches: `\\` is no separator", "Use `/`.", Some(pattern.replace('\\', "/")))
+        }
+        _ if pattern.contains(";*") || pattern.contains("; *") => {
+            ("never matches: `;` is no separator", "Separate patterns with commas.", Some(pattern.replace(';', ",")))
+        }
         _ if pattern.contains('|') && pattern.contains('(') => {
-            ("never matches: `(a|b)` is not supported", "Use `{a,b}`.")
+            let braced = pattern.replace("@(", "(").replace('(', "{").replace(')', "}").replace('|', ",");
+            let is_simple = pattern.matches('(').count() == 1
+                && !["!(", "+(", "?(", "*("].iter().any(|mark| pattern.contains(mark));
+            ("never matches: `(a|b)` is not supported", "Use `{a,b}`.", is_simple.then_some(braced))
         }
-        _ if (pattern.len() > PATTERN_BYTES || pattern.contains(['[', '{'])) && compile(pattern).is_none() => {
-            ("never matches: it is malformed or too large", "Close each `[` and `{`, or use several shorter patterns.")
+        _ if has_outer_comma(pattern) && !pattern.contains("\\,") => (
+            "never matches: an item of a list is not split at its commas",
+            "Give each pattern an item of its own.",
+            None,
+        ),
+        _ if pattern.contains('{') && pattern.contains(", ") => (
+            "takes the space after a comma for part of a name",
+            "Remove the spaces in the braces.",
+            Some(pattern.replace(", ", ",")),
+        ),
+        _ if pattern.contains(" *") => (
+            "never matches: a space is no separator",
+            "Separate patterns with commas.",
+            Some(pattern.replace(" *", ", *")),
+        ),
+        _ if pattern.starts_with(['"', '\'']) || pattern.ends_with(['"', '\'']) => {
+            ("never matches: its quotes are part of it", "Put one pair of quotes around all the patterns.", None)
         }
+        _ if (pattern.len() > PATTERN_BYTES || pattern.contains(['[', '{'])) && compile(pattern).is_none() => (
+            "never matches: it is malformed or too large",
+            "Close each `[` and `{`, or use several shorter patterns.",
+            None,
+        ),
         _ => return None,
-    })
+    };
+    Some(Flaw { cause, fix, mended })
 }
 
 fn compile(pattern: &str) -> Option<Glob> {

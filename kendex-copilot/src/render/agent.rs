@@ -41,7 +41,10 @@ pub fn render_agent(agent: &AgentDeclaration, options: &RenderOptions) -> Render
         }
 
         let text = write_agent(&document);
-        heed(parse_agent(&text).diagnostics, warnings)?;
+        // A declaration's list of tools is meant as it stands, even without a way to read files.
+        let mut found = parse_agent(&text).diagnostics;
+        found.retain(|one| one.code != crate::DiagnosticCode::CannotReadFiles);
+        heed(found, warnings)?;
         let file = InstallFile::new(format!("{}/{name}.agent.md", options.scope.agents_folder()), text);
         let files = [file].into_iter().chain(scripts);
         Ok(files.map(|file| InstallFile { path: switched(file.path, agent.enabled), ..file }).collect())

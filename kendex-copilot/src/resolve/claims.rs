@@ -46,10 +46,24 @@ impl<Name: Eq + Hash, Holder> Claims<Name, Holder> {
 /// The reason for the loser of a clash, which is also reported at the loser's file.
 pub(super) fn shadowed(reader: &mut Reader<'_>, what: &str, name: &str, loser: &Path, winner: &Path) -> Reason {
     let message = format!("the {what} {} of {} takes its place", quoted(name), winner.display());
-    let diagnostic =
-        Diagnostic::warning(DiagnosticCode::Shadowed, format!("Copilot does not load this {what}: {message}"));
-    reader.report(diagnostic.in_file(loser).with_fix("Rename or remove one of the two."));
+    let diagnostic = if are_for_two_programs(loser, winner) || reader.are_equal(loser, winner) {
+        Diagnostic::info(DiagnosticCode::Twin, format!("Copilot does not load this copy: {message}"))
+    } else {
+        Diagnostic::warning(DiagnosticCode::Shadowed, format!("Copilot does not load this {what}: {message}"))
+            .with_fix("Rename or remove one of the two.")
+    };
+    reader.report(diagnostic.in_file(loser).of_item(name));
     Reason::new(DiagnosticCode::Shadowed, message).in_file(winner)
+}
+
+/// Whether two paths part where one folder has a place for each program, such as `.github` and `.claude`.
+pub(super) fn are_for_two_programs(one: &Path, other: &Path) -> bool {
+    let is_programs =
+        |name: &std::ffi::OsStr| [".github", ".agents", ".claude", ".copilot"].iter().any(|own| name == *own);
+    one.iter()
+        .zip(other)
+        .find(|(one, other)| one != other)
+        .is_some_and(|(one, other)| is_programs(one) && is_programs(other))
 }
 
 /// The reason for a file that is already loaded by another way.

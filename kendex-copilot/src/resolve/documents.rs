@@ -34,9 +34,9 @@ impl Document for SkillDocument {
     }
 
     fn parse(text: &str, path: &Path, layout: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
-        let findings = &mut parsing.findings;
         let form = if layout.is_commands() { SkillForm::Command } else { SkillForm::Bundle };
-        let (skill, body) = skill::read(text, form, findings)?;
+        let (skill, body) = skill::read(text, form, parsing)?;
+        let findings = &mut parsing.findings;
         let name = skill::listed_name(&skill, Self::place_name(path, layout), form, findings)?;
         if name.contains(':') && !parsing.rules.colon_in_skill_names {
             let cause = "this release of the CLI accepts no `:` in a name";
@@ -59,7 +59,10 @@ impl Document for AgentDocument {
         &mut memo.agents
     }
 
-    fn parse(text: &str, _: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+    fn parse(text: &str, path: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+        if !path.as_os_str().as_encoded_bytes().ends_with(b".agent.md") {
+            agent::skip_notes(text, &mut parsing.findings)?;
+        }
         let (mut file, _) = agent::read(text, parsing)?;
         file.agent.extra = crate::Map::new();
         Ok(Box::new(file))
@@ -118,7 +121,10 @@ impl Document for HookDocument {
         &mut memo.hooks
     }
 
-    fn parse(text: &str, _: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+    fn parse(text: &str, path: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+        if hooks::skip_other_json(text, path, &mut parsing.findings) {
+            return Ok(Self { dropped: true, ..Self::default() });
+        }
         Ok(Self::from_text(text, HookPlace::File, parsing))
     }
 }

@@ -19,6 +19,7 @@ mod policy;
 mod reader;
 mod release;
 mod resolver;
+mod review;
 mod roots;
 mod settings;
 mod skills;
@@ -143,6 +144,15 @@ fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options)
     cli_args::check_named_things(&context, &mut reader, &agents.rows);
     unread::report(&context, &mut reader);
     let checkout = commands::Checkout::new(&context, &mut reader);
+    let rows = review::Rows {
+        skills: &skills.rows,
+        agents: &agents.rows,
+        references: &agents.references,
+        instructions: &instructions.rows,
+        hooks: &hooks.of_session,
+        servers: &servers.rows,
+    };
+    review::run(&context, &mut reader, &rows);
     let Finished { report, watch, was_strained } = reader.finish();
     let mut state = State {
         mode: options.mode,

@@ -1,7 +1,7 @@
 //! Typed fields out of a map and back into one, with the other keys kept.
 
-use super::{Checked, Member, Node, Shape};
-use crate::diagnostic::{Fault, Findings, nearest};
+use super::{Checked, Data, Member, Node, Shape, repair};
+use crate::diagnostic::{Fault, Findings, Repair, nearest};
 use crate::{DiagnosticCode, Map, Value};
 
 /// Reads the known keys of a map, gathering every fault rather than stopping at the first.
@@ -10,12 +10,23 @@ pub(crate) struct Fields<'a> {
     /// What editors are told of this map, if they are told of it.
     table: Option<Shape>,
     known: Vec<&'static str>,
+    /// What other programs call a key, each with Copilot's name.
+    other_names: &'static [(&'static str, &'static str)],
+    /// The slips that the fault of a missing key has named already.
+    explained: Vec<&'a str>,
     faults: Vec<Fault>,
 }
 
 impl<'a> Fields<'a> {
     pub(crate) fn new(node: &'a Node) -> Self {
-        Self { node, table: None, known: Vec::with_capacity(16), faults: Vec::new() }
+        Self {
+            node,
+            table: None,
+            known: Vec::with_capacity(16),
+            other_names: &[],
+            explained: Vec::new(),
+            faults: Vec::new(),
+        }
     }
 
     /// For a map that people edit. Only the keys of its table can be read, so editors know every one.
@@ -23,7 +34,30 @@ impl<'a> Fields<'a> {
         Self { table: Some(table), ..Self::new(node) }
     }
 
+    pub(crate) fn with_other_names(self, other_names: &'static [(&'static str, &'static str)]) -> Self {
+        Self { other_names, ..self }
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.node.member(key).is_some()
+    }
+
+    /// Whether the key has been asked for.
+    pub(crate) fn reads(&self, key: &str) -> bool {
+        self.known.contains(&key)
+    }
+
     pub(crate) fn optional<T>(&mut self, key: &'static str, convert: impl FnOnce(&'a Node) -> Checked<T>) -> Option<T> {
+        let faults_before = self.faults.len();
+        let value = self.read(key, convert);
+        // An empty `tools` may mean none, and without the key it means all.
+        if let Some(fault) = self.faults.get_mut(faults_before).filter(|_| key != "tools") {
+            fault.repair = self.node.member(key).and_then(removal_if_null).or(fault.repair.take());
+        }
+        value
+    }
+
+    fn read<T>(&mut self, key: &'static str, convert: impl FnOnce(&'a Node) -> Checked<T>) -> Option<T> {
         self.known.push(key);
         debug_assert!(self.table.is_none_or(|table| table.key(key).is_some()), "`{key}` is not in its table");
         self.node.member(key)?.read(convert).map_err(|faults| self.faults.extend(faults)).ok()
@@ -34,15 +68,23 @@ impl<'a> Fields<'a> {
         key: &'static str,
         convert: impl FnOnce(&'a Node) -> Checked<T>,
     ) -> T {
-        if self.node.member(key).is_none() {
-            let slip = nearest(key, self.node.members().iter().map(|member| member.key.as_str()));
-            let fix = slip.map_or_else(|| format!("Add `{key}`."), |slip| format!("Rename `{slip}` to `{key}`."));
-            self.fail(
-                Fault::new(DiagnosticCode::MissingKey, &self.node.range, format!("`{key}` is missing"), fix)
-                    .of_key(key),
-            );
+        if !self.has(key) && !self.fail_for_slip_of(&[key]) {
+            let (cause, fix) = (format!("`{key}` is missing"), format!("Add `{key}`."));
+            self.fail(Fault::new(DiagnosticCode::MissingKey, &self.node.range, cause, fix).of_key(key));
         }
-        self.optional(key, convert).unwrap_or_default()
+        self.read(key, convert).unwrap_or_default()
+    }
+
+    /// One of these keys is required and none is there. If another key is a slip for one, that is the one fault.
+    pub(crate) fn fail_for_slip_of(&mut self, keys: &[&'static str]) -> bool {
+        let is_foreign = |member: &&Member| self.table.is_none_or(|table| table.key(&member.key).is_none());
+        let slip = self.unknown().filter(is_foreign).find_map(|member| Some((member, self.meant_among(member, keys)?)));
+        let Some((member, meant)) = slip else { return false };
+        let (cause, fix) = (format!("stands where `{meant}` is missing"), format!("Rename it to `{meant}`."));
+        let fault = member.fault(DiagnosticCode::MissingKey, &cause, fix);
+        self.fail(Fault { key: Some(meant.to_owned()), ..fault.repaired_by(repair::rename_key(member, meant)) });
+        self.explained.push(&member.key);
+        true
     }
 
     pub(crate) fn fail(&mut self, fault: Fault) {
@@ -50,13 +92,27 @@ impl<'a> Fields<'a> {
     }
 
     pub(crate) fn unknown(&self) -> impl Iterator<Item = &'a Member> {
-        self.node.members().iter().filter(|member| !self.known.contains(&member.key.as_str()))
+        let is_known = |key: &str| self.known.contains(&key) || self.explained.contains(&key);
+        self.node.members().iter().filter(move |member| !is_known(&member.key))
     }
 
-    /// The fault of an unknown key that looks like a slip for a known one.
+    fn meant_among(&self, member: &Member, keys: &[&'static str]) -> Option<&'static str> {
+        let other_name = self.other_names.iter().find(|(name, meant)| *name == member.key && keys.contains(meant));
+        other_name.map(|(_, meant)| *meant).or_else(|| nearest(&member.key, keys.iter().copied()))
+    }
+
+    /// The known key that an unknown one looks like a slip for.
+    pub(crate) fn meant(&self, member: &Member) -> Option<&'static str> {
+        self.meant_among(member, &self.known)
+    }
+
     pub(crate) fn slip(&self, member: &Member) -> Option<Fault> {
-        let meant = nearest(&member.key, self.known.iter().copied())?;
-        Some(misspelt(member, meant))
+        Some(self.misspelt(member, self.meant(member)?))
+    }
+
+    pub(crate) fn misspelt(&self, member: &Member, meant: &str) -> Fault {
+        let shape = self.table.and_then(|table| table.key(meant)).map_or(Shape::Any, |key| key.shape);
+        misspelt_in(self.node, member, meant, shape)
     }
 
     pub(crate) fn warn_of_slips(&self, findings: &mut Findings<'_>) {
@@ -75,11 +131,30 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// [`misspelt`], without the repair where it would do harm: the key is taken, or its value would then cost the item.
+pub(crate) fn misspelt_in(map: &Node, member: &Member, meant: &str, shape: Shape) -> Fault {
+    let fault = misspelt(member, meant);
+    let fix = match shape.check(&member.value) {
+        _ if map.member(meant).is_some() => format!("Merge it into `{meant}`."),
+        Err(faults) => {
+            let more = faults.first().map_or("", |fault| &fault.fix);
+            format!("Rename it to `{meant}`, and mend its value too: {more}")
+        }
+        Ok(()) => return fault,
+    };
+    Fault { fix, repair: None, ..fault }
+}
+
 pub(crate) fn misspelt(member: &Member, meant: &str) -> Fault {
     let cause = format!("is ignored; the key that Copilot reads is `{meant}`");
     member
         .fault(DiagnosticCode::MisspeltKey, &cause, format!("Rename it to `{meant}`."))
-        .repaired_by(super::repair::rename_key(member, meant))
+        .repaired_by(repair::rename_key(member, meant))
+}
+
+/// A key with no value says nothing, so it may go.
+pub(crate) fn removal_if_null(member: &Member) -> Option<Repair> {
+    (member.value.data == Data::Null).then(|| repair::remove_member(member))
 }
 
 /// Builds a map in the order of the calls.

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Node, yaml};
-use crate::diagnostic::Fault;
+use super::{Member, Node, encoding, repair, yaml};
+use crate::diagnostic::{Fault, Repair};
 use crate::{DiagnosticCode, Map};
+
+const NONE_AT_ALL: &str = "the file has no frontmatter";
 
 pub(crate) struct Frontmatter<'a> {
     text: &'a str,
@@ -33,19 +35,7 @@ impl<'a> Frontmatter<'a> {
         let start = text.len() - unmarked.len() + first.len();
         let first_range = start - first.len()..start - first.len() + first.trim_end().len();
         if !is_fence(first) {
-            return Err(match () {
-                () if first.contains('\0') => missing(0..0, "the file seems to be UTF-16", "Save it as UTF-8."),
-                () if unmarked.trim_start().starts_with("---") => missing(
-                    first_range,
-                    "line 1 is not exactly `---`",
-                    "Make `---` the whole first line, ended by LF or CRLF, with nothing before it.",
-                ),
-                () => missing(
-                    first_range,
-                    "the file has no frontmatter",
-                    "Start it with a `description:` between two `---` lines, or move it out of this folder.",
-                ),
-            });
+            return Err(encoding::utf16(text).unwrap_or_else(|| not_at_the_top(unmarked, &first_range)));
         }
         let mut end = start;
         for line in lines {
@@ -70,6 +60,19 @@ impl<'a> Frontmatter<'a> {
         Ok(Node { range: opening_fence, data: if node.is_map() { node.data } else { super::Data::Map(Vec::new()) } })
     }
 
+    /// The fault of a block that YAML takes for one string, since no space follows the colon of its key.
+    pub(crate) fn run_together(&self, keys: &Node) -> Option<Fault> {
+        let (key, value) = self.yaml().split_once(':').filter(|_| keys.members().is_empty())?;
+        let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
+        (is_key && value.starts_with(|c: char| !c.is_whitespace())).then(|| {
+            let range = self.yaml.start..self.yaml.start + key.len() + 1;
+            let cause = format!("no space follows `{key}:`, which hides every key of the frontmatter");
+            Fault::new(DiagnosticCode::InvalidYaml, &range, cause, "Put a space after each key's colon.")
+                .of_key(key)
+                .repaired_by(repair::yaml::syntax(self.range()))
+        })
+    }
+
     /// Where the YAML stands in the whole text.
     pub(crate) fn range(&self) -> Range<usize> {
         self.yaml.clone()
@@ -78,6 +81,53 @@ impl<'a> Frontmatter<'a> {
     pub(crate) fn yaml(&self) -> &'a str {
         &self.text[self.yaml.clone()]
     }
+}
+
+fn not_at_the_top(text: &str, first_line: &Range<usize>) -> Fault {
+    let lead = text.trim_start();
+    let is_fenced_after =
+        |end: &str| lead.split_once(end).is_some_and(|(_, rest)| rest.trim_start().starts_with("---"));
+    let (cause, fix) = match () {
+        () if lead.starts_with("---") => (
+            "line 1 is not exactly `---`",
+            "Make `---` the whole first line, ended by LF or CRLF, with nothing before it.",
+        ),
+        () if lead.starts_with("<!--") && is_fenced_after("-->") => {
+            ("a comment stands before the frontmatter", "Move the comment below the second `---`.")
+        }
+        () if lead.starts_with("```") && is_fenced_after("\n") => (
+            "the whole file is inside a code fence",
+            "Remove the first and the last line, so that it starts with `---`.",
+        ),
+        () => {
+            let fix = "Start it with a `description:` between two `---` lines, or move it out of this folder.";
+            return Fault::new(DiagnosticCode::MissingFrontmatter, first_line, NONE_AT_ALL, fix);
+        }
+    };
+    Fault::new(DiagnosticCode::MissingFrontmatter, first_line, cause, fix).repaired_by(repair::yaml::move_to_the_top())
+}
+
+/// Whether a fault of [`Frontmatter::find`] is that of a text which does not even try to have one.
+pub(crate) fn is_absent(fault: &Fault) -> bool {
+    fault.cause == NONE_AT_ALL
+}
+
+/// The fault of a value that YAML ends at a ` #` which looks like part of the sentence, as in `issue #12`.
+pub(crate) fn cut_short(text: &str, member: &Member) -> Option<Fault> {
+    let value = member.value.range.clone();
+    let rest = text.get(value.end..).filter(|_| member.value.as_str().is_some())?.lines().next()?.trim_end();
+    if !rest.strip_prefix(" #")?.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    let cause = "ends at the ` #`, which starts a comment in YAML";
+    let fault = Fault::new(
+        DiagnosticCode::InvalidValue,
+        &(value.end + 1..value.end + rest.len()),
+        cause,
+        "Put the value in quotes.",
+    );
+    let whole = value.start..fault.range.end;
+    Some(member.name_in(fault).repaired_by(Repair::new(move |text| Some(repair::yaml::quote(text, whole.clone())))))
 }
 
 /// What parsing the frontmatter of this text may cost, known beforehand.

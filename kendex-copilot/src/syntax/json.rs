@@ -6,7 +6,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde::de::IgnoredAny;
 
-use super::{Data, Member, Node};
+use super::{Data, Member, Node, encoding, repair};
 use crate::diagnostic::Fault;
 use crate::limits::{DOCUMENT_NODES, FILE_BYTES, NESTING};
 use crate::{DiagnosticCode, Map, Value};
@@ -41,7 +41,12 @@ impl Dialect {
 
 /// Reads a document whose top level must be an object. Of two equal keys the later counts.
 pub(crate) fn parse_object(text: &str, dialect: Dialect) -> Result<Node, Fault> {
-    let node = parse(text, dialect)?;
+    let node = parse(text, dialect).map_err(|fault| match fault.code {
+        DiagnosticCode::InvalidJson => {
+            encoding::utf16(text).unwrap_or_else(|| fault.repaired_by(repair::json::syntax(dialect)))
+        }
+        _ => fault,
+    })?;
     if node.is_map() {
         return Ok(node);
     }
@@ -70,6 +75,8 @@ fn parse(text: &str, dialect: Dialect) -> Result<Node, Fault> {
         let fix = match () {
             () if cause.contains("comments are") => "Remove the comment: only the user's own files may hold one.",
             () if cause.contains("trailing comma") => "Remove the comma.",
+            () if cause.contains("escape") => "Write each backslash twice, or use `/` in a path.",
+            () if body.trim_start().starts_with('"') => "Start the file with `{`, and end it with `}`.",
             () => "Correct the syntax here.",
         };
         invalid(range, &format!("the JSON is not valid ({cause})"), fix)

@@ -1,6 +1,7 @@
 //! JSON and frontmatter as one tree of spanned nodes.
 
 pub(crate) mod edit;
+pub(crate) mod encoding;
 mod fields;
 pub(crate) mod frontmatter;
 pub(crate) mod json;
@@ -9,9 +10,10 @@ mod node;
 pub(crate) mod repair;
 mod shape;
 pub(crate) mod yaml;
+mod yaml_cursor;
 
-pub(crate) use fields::{Fields, Members, misspelt};
-pub(crate) use node::{Checked, Data, Member, Node};
+pub(crate) use fields::{Fields, Members, misspelt, misspelt_in, removal_if_null};
+pub(crate) use node::{Checked, Data, Member, Node, gather};
 pub(crate) use shape::{Key, Keys, Shape, checked, key};
 
 fn count<const N: usize>(text: &str, marks: &[u8; N]) -> usize {

@@ -1,6 +1,8 @@
 use std::ops::Range;
 
-use crate::diagnostic::Fault;
+use super::repair;
+use crate::diagnostic::{Fault, Repair, nearest};
+use crate::limits::DIAGNOSTICS_PER_FILE;
 use crate::{DiagnosticCode, Map, Value};
 
 /// A value, or everything that is wrong with it.
@@ -87,11 +89,36 @@ impl Node {
         };
         let fix = match (expected, &self.data) {
             (_, Data::Null) => "Give it a value, or remove the key.".to_owned(),
+            ("a string", Data::List(_) | Data::Map(_)) => "Give one string.".to_owned(),
             ("a string", _) => "Put the value in quotes.".to_owned(),
             ("a boolean", _) => "Write true or false, without quotes.".to_owned(),
+            ("a number", Data::String(_)) => "Write the number alone, without quotes.".to_owned(),
+            ("a list" | "a list of strings", Data::String(_) | Data::Map(_)) => "Make it a list, in [ ].".to_owned(),
             _ => format!("Make it {expected}."),
         };
         Fault::new(DiagnosticCode::WrongType, &self.range, format!("must be {expected}, not {found}"), fix)
+            .repaired_by(self.conversion(expected))
+    }
+
+    /// How to make this the `expected` kind of value, where only one meaning is likely.
+    fn conversion(&self, expected: &str) -> Option<Repair> {
+        match (expected, &self.data) {
+            ("a string", Data::Bool(_) | Data::Integer(_) | Data::Float(_)) => Some(repair::quote(self)),
+            ("a boolean", Data::Integer(number @ (0 | 1))) => {
+                Some(repair::set_literal(self, &(*number == 1).to_string()))
+            }
+            ("a boolean", Data::String(word)) => match word.trim().to_ascii_lowercase().as_str() {
+                "true" | "yes" | "on" => Some(repair::set_literal(self, "true")),
+                "false" | "no" | "off" => Some(repair::set_literal(self, "false")),
+                _ => None,
+            },
+            ("a number", Data::String(digits)) => {
+                let number = digits.trim().parse().ok().filter(|number: &f64| *number > 0.0 && number.is_finite())?;
+                Some(repair::set_literal(self, &number.to_string()))
+            }
+            ("a list of strings", Data::String(_)) | ("a list", Data::Map(_)) => repair::wrap_in_list(self),
+            _ => None,
+        }
     }
 
     /// A value of the right type that is not allowed. `rule` goes on from the key, as in "must not be empty".
@@ -101,6 +128,20 @@ impl Node {
 
     pub(crate) fn string(&self) -> Checked<String> {
         self.as_str().map(str::to_owned).ok_or_else(|| self.mismatch("a string").into())
+    }
+
+    /// A string for people to read, where YAML's `[file]` or `{name}` is meant as text.
+    pub(crate) fn prose(&self) -> Checked<String> {
+        if !self.is_list() && !self.is_map() {
+            return self.string();
+        }
+        let range = self.range.clone();
+        let in_quotes = repair::quote(self);
+        let if_in_brackets = Repair::new(move |text| {
+            text.get(range.clone())?.starts_with(['[', '{']).then(|| in_quotes.splices(text))?
+        });
+        Err(Fault { fix: "Put the value in quotes.".into(), ..self.mismatch("a string").repaired_by(if_in_brackets) }
+            .into())
     }
 
     pub(crate) fn boolean(&self) -> Checked<bool> {
@@ -127,9 +168,18 @@ impl Node {
     }
 
     pub(crate) fn one_of(&self, words: &[&str]) -> Checked<String> {
-        let word = Some(self.string()?).filter(|word| words.contains(&word.as_str()));
-        let rule = || format!("must be one of `{}`", words.join("`, `"));
-        word.ok_or_else(|| self.breach(rule(), "Use one of those words, in that letter case.").into())
+        let word = self.string()?;
+        if words.contains(&word.as_str()) {
+            return Ok(word);
+        }
+        let rule = format!("must be one of `{}`", words.join("`, `"));
+        Err(match nearest(&word, words.iter().copied()) {
+            Some(meant) => self
+                .breach(rule, format!("Write `{meant}`, in that letter case."))
+                .repaired_by(repair::set_string(self, meant)),
+            None => self.breach(rule, "Use one of those words."),
+        }
+        .into())
     }
 
     pub(crate) fn list(&self) -> Checked<&[Node]> {
@@ -145,14 +195,14 @@ impl Node {
     }
 
     pub(crate) fn boolean_map(&self) -> Checked<Map<bool>> {
-        self.map()?.iter().map(|member| Ok((member.key.clone(), member.read(Self::boolean)?))).collect()
+        gather(self.map()?.iter().map(|member| Ok((member.key.clone(), member.read(Self::boolean)?))))
     }
 
     pub(crate) fn strings(&self) -> Checked<Vec<String>> {
         if !self.is_list() {
             return Err(self.mismatch("a list of strings").into());
         }
-        self.items().iter().map(Self::element).collect()
+        gather(self.items().iter().map(Self::element))
     }
 
     pub(crate) fn string_or_strings(&self) -> Checked<Vec<String>> {
@@ -164,7 +214,7 @@ impl Node {
     }
 
     pub(crate) fn string_map(&self) -> Checked<Map<String>> {
-        self.map()?.iter().map(|member| Ok((member.key.clone(), member.value.element()?))).collect()
+        gather(self.map()?.iter().map(|member| Ok((member.key.clone(), member.value.element()?))))
     }
 
     fn element(&self) -> Checked<String> {
@@ -175,6 +225,21 @@ impl Node {
             faults
         })
     }
+}
+
+/// Every value, or the faults of all that have some, so that mending one does not bring the next to light.
+pub(crate) fn gather<T, All: FromIterator<T>>(results: impl Iterator<Item = Checked<T>>) -> Checked<All> {
+    let mut faults = Vec::new();
+    let mut is_full = false;
+    let kept = results.map_while(|result| {
+        (!is_full).then(|| {
+            let value = result.map_err(|more| faults.extend(more)).ok();
+            is_full = faults.len() >= DIAGNOSTICS_PER_FILE;
+            value
+        })
+    });
+    let all = kept.flatten().collect();
+    if faults.is_empty() { Ok(all) } else { Err(faults) }
 }
 
 impl Member {

@@ -1,7 +1,8 @@
 //! What a value must be. Parsers check documents against these tables, and editors are told of them.
 
-use super::{Checked, Data, Node};
+use super::{Checked, Data, Node, gather, misspelt_in};
 use crate::DiagnosticCode;
+use crate::diagnostic::{Findings, nearest};
 
 /// The known keys of one kind of map.
 pub(crate) type Keys = &'static [Key];
@@ -89,8 +90,8 @@ impl Shape {
             Self::Texts => node.strings().map(drop),
             Self::OneOf(words) => node.one_of(words).map(drop),
             Self::Object(_) | Self::Joined(_) | Self::Closed(_) => self.check_members(node),
-            Self::MapOf(shape) => node.map()?.iter().try_for_each(|member| member.read(|node| shape.check(node))),
-            Self::ListOf(shape) => node.list()?.iter().try_for_each(|item| shape.check(item)),
+            Self::MapOf(shape) => gather(node.map()?.iter().map(|member| member.read(|node| shape.check(node)))),
+            Self::ListOf(shape) => gather(node.list()?.iter().map(|item| shape.check(item))),
             Self::BoolOr(_) if matches!(node.data, Data::Bool(_)) => Ok(()),
             Self::BoolOr(shape) => shape.check(node),
             Self::Either(shapes) => {
@@ -98,6 +99,27 @@ impl Shape {
                 chosen.map_or(Ok(()), |shape| shape.check(node))
             }
             Self::Refined(_, check) => check(node),
+        }
+    }
+
+    /// Warns of the keys, at any depth, that look like a slip for one that this shape knows.
+    pub(crate) fn warn_of_slips(self, node: &Node, findings: &mut Findings<'_>) {
+        match self {
+            Self::Object(_) | Self::Joined(_) => {
+                for member in node.members() {
+                    if let Some(key) = self.key(&member.key) {
+                        key.shape.warn_of_slips(&member.value, findings);
+                    } else if !findings.is_full()
+                        && let Some(key) =
+                            nearest(&member.key, self.keys().map(|key| key.name)).and_then(|name| self.key(name))
+                    {
+                        findings.warn(misspelt_in(node, member, key.name, key.shape));
+                    }
+                }
+            }
+            Self::MapOf(shape) => node.members().iter().for_each(|member| shape.warn_of_slips(&member.value, findings)),
+            Self::BoolOr(shape) | Self::Refined(shape, _) => shape.warn_of_slips(node, findings),
+            _ => {}
         }
     }
 

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
-use super::{Data, Member, Node};
+use super::yaml_cursor::Cursor;
+use super::{Data, Member, Node, repair};
 use crate::diagnostic::{Fault, quoted};
 use crate::limits::{ALIAS_BYTES_PER_NODE, ALIAS_NODES, DOCUMENT_NODES, FILE_BYTES, YAML_SCAN_WORK};
 use crate::{DiagnosticCode, Map, Value};
@@ -21,7 +22,7 @@ pub(crate) fn parse(yaml: &str, shift: usize) -> Result<Node, Fault> {
         return Err(Fault::new(DiagnosticCode::LimitExceeded, &(shift..shift), cause, "Move text into the body."));
     }
     let reader = Reader {
-        yaml,
+        cursor: Cursor::new(yaml),
         shift,
         last: Cell::new((shift, shift)),
         duplicate: Cell::new(None),
@@ -103,11 +104,12 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
         _ => (problem, "Put the value in quotes, or correct the indentation."),
     };
     Fault::new(DiagnosticCode::InvalidYaml, &range, format!("the frontmatter is not valid YAML ({problem})"), fix)
+        .repaired_by(repair::yaml::syntax(shift..shift + yaml.len()))
 }
 
-/// Builds nodes. The parser gives no spans, but it lends most strings from the input, and their addresses are places.
+/// Builds nodes.
 struct Reader<'a> {
-    yaml: &'a str,
+    cursor: Cursor<'a>,
     shift: usize,
     /// The latest known place, which stands in for values that have none.
     last: Cell<(usize, usize)>,
@@ -121,6 +123,14 @@ impl Reader<'_> {
     fn here(&self) -> Range<usize> {
         let (start, end) = self.last.get();
         start..end
+    }
+
+    /// A range of the YAML as one of the whole file.
+    fn place(&self, range: impl Into<Option<Range<usize>>>) -> Range<usize> {
+        if let Some(range) = range.into() {
+            self.last.set((self.shift + range.start, self.shift + range.end));
+        }
+        self.here()
     }
 
     fn node<E: de::Error>(&self, range: Range<usize>, data: Data) -> Result<Node, E> {
@@ -143,7 +153,9 @@ impl<'de> DeserializeSeed<'de> for &Reader<'_> {
 macro_rules! visit_scalars {
     ($($method:ident($($name:ident: $source:ty)?) => $data:expr,)*) => {$(
         fn $method<E: de::Error>(self $(, $name: $source)?) -> Result<Node, E> {
-            self.node(self.here(), $data)
+            let data = $data;
+            let range = if data == Data::Null { self.cursor.null() } else { Some(self.cursor.scalar()) };
+            self.node(self.place(range), data)
         }
     )*};
 }
@@ -167,26 +179,34 @@ impl<'de> Visitor<'de> for &Reader<'_> {
     }
 
     fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<Node, E> {
-        let start = text.as_ptr().addr().wrapping_sub(self.yaml.as_ptr().addr());
-        if start < self.yaml.len() {
-            self.last.set((self.shift + start, self.shift + start + text.len()));
-        }
-        self.visit_str(text)
+        let range = self.cursor.lent(text).unwrap_or_else(|| self.cursor.scalar());
+        self.node(self.place(range), Data::String(text.to_owned()))
     }
 
+    /// A list in block style reaches from its first item to its last.
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Node, A::Error> {
-        let range = self.here();
-        let items = std::iter::from_fn(|| sequence.next_element_seed(self).transpose()).collect::<Result<_, _>>()?;
+        let bracket = self.cursor.open('[');
+        let items: Vec<Node> =
+            std::iter::from_fn(|| sequence.next_element_seed(self).transpose()).collect::<Result<_, _>>()?;
+        let range = match (bracket, items.first().zip(items.last())) {
+            (Some(start), _) => self.place(start..self.cursor.close()),
+            (None, Some((first, last))) => first.range.start..last.range.end.max(first.range.end),
+            (None, None) => self.here(),
+        };
         self.node(range, Data::List(items))
     }
 
+    /// A map in block style stands at its first key.
     fn visit_map<A: MapAccess<'de>>(self, mut mapping: A) -> Result<Node, A::Error> {
-        let outer = self.here();
+        let brace = self.cursor.open('{');
         let (mut members, mut seen) = (Vec::new(), HashSet::new());
         while let Some((key, key_range)) = mapping.next_key_seed(Key { reader: self, seen: &mut seen })? {
             members.push(Member { key, key_range, value: mapping.next_value_seed(self)? });
         }
-        let range = members.first().map_or(outer, |member| member.key_range.clone());
+        let range = match brace {
+            Some(start) => self.place(start..self.cursor.close()),
+            None => members.first().map_or_else(|| self.here(), |member| member.key_range.clone()),
+        };
         self.node(range, Data::Map(members))
     }
 

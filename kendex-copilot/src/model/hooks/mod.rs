@@ -2,12 +2,14 @@
 
 mod key;
 mod lint;
+mod matcher_checks;
 mod read;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::debug_showing;
+pub(crate) use lint::{events_without_wrapper, skip_other_json, would_all_load, would_load};
 pub(crate) use read::{HookPlace, PlacedHook, lost_with, read_events, read_file};
 
 use super::Parsed;

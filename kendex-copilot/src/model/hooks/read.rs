@@ -1,5 +1,8 @@
 use super::key::disabling_key;
-use super::{CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint};
+use super::{
+    CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint,
+    matcher_checks,
+};
 use crate::diagnostic::{Fault, Lines};
 use crate::limits::{ENTRIES_PER_FILE, MATCHERS_TRIED};
 use crate::model::Parsing;
@@ -8,7 +11,7 @@ use crate::pattern::matcher::Matcher;
 use crate::rules::Rules;
 use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Fields, Member, Node};
+use crate::syntax::{Checked, Fields, Member, Node, repair};
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason, Span};
 
 /// What a hook costs beyond its text, and what trying a pattern on tool names does.
@@ -56,9 +59,18 @@ pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>)
         // cases/hooks/version-optional, cases/hooks/version-other
         fields.optional("version", |node| match node.number()? {
             1.0 => Ok(()),
-            _ => Err(node.breach("must be 1", "Write \"version\": 1.").into()),
+            _ => Err(node
+                .breach("must be 1", "Write \"version\": 1.")
+                .repaired_by(repair::set_literal(node, "1"))
+                .into()),
         });
         let disable_all_hooks = fields.optional("disableAllHooks", Node::boolean);
+        if let Some(fault) = lint::events_without_wrapper(&document) {
+            if !fields.has("hooks") {
+                return Err(Fault { key: Some("hooks".into()), ..fault }.into());
+            }
+            parsing.findings.warn(fault.so("its hooks never run"));
+        }
         let hooks = fields.required("hooks", |node| read_events(node, place, &mut placed, parsing));
         fields.warn_of_slips(&mut parsing.findings);
         let switch_span = document.member("disableAllHooks").map(|member| parsing.findings.span(&member.key_range));
@@ -116,22 +128,24 @@ pub(crate) fn read_events(
                     faults.extend(not_a_list);
                     continue;
                 }
-                Err(_) => {
-                    member.fault(DiagnosticCode::WrongType, "is ignored, as it is not a list", "Wrap its entry in [ ].")
-                }
+                Err(_) => member
+                    .fault(DiagnosticCode::WrongType, "is ignored, as it is not a list", "Wrap its entry in [ ].")
+                    .repaired_by(repair::wrap_in_list(&member.value).filter(|_| lint::would_load(&member.value))),
             },
             None if parsing.findings.is_full() && place != HookPlace::Agent => {
                 hooks.extra.extend([member.to_pair()]);
                 continue;
             }
             // cases/hooks/unknown-events
-            None => lint::unknown_event(member),
+            None => lint::unknown_event(member, node),
         };
         hooks.extra.extend([member.to_pair()]);
         match place {
-            HookPlace::Agent => return Err(ignored.into()),
-            _ if lint::loses_nothing(member) => parsing.findings.info(ignored),
-            _ => drop(parsing.findings.warn(ignored)),
+            HookPlace::Agent if ignored.code == DiagnosticCode::Twin => {
+                faults.push(member.fault(DiagnosticCode::UnknownEvent, "is not an event of Copilot's", "Remove it."));
+            }
+            HookPlace::Agent => faults.push(ignored),
+            _ => lint::ignored_event(member, ignored, &mut parsing.findings),
         }
     }
     if faults.is_empty() { Ok(hooks) } else { Err(faults) }
@@ -171,6 +185,7 @@ impl ListReader<'_, '_> {
 
     /// Claude Code's form, whose entries inherit its matcher (cases/hooks/claude-groups).
     fn group(&mut self, group: &Node, inner: &Node) -> HookEntry {
+        lint::idle_group_keys(group, self.event, &mut self.parsing.findings);
         let matcher = group.get("matcher").and_then(Node::as_str).map(str::to_owned);
         let is_read = |member: &Member| member.key == "hooks" || (member.key == "matcher" && matcher.is_some());
         let extra = group.members().iter().filter(|member| !is_read(member)).map(Member::to_pair).collect();
@@ -181,11 +196,14 @@ impl ListReader<'_, '_> {
         let inherited =
             group.and_then(|group| group.member("matcher")).filter(|member| member.value.as_str().is_some());
         let matcher = node.member("matcher").or(inherited);
-        let read =
-            self.read_entry(node).and_then(|entry| self.with_matcher(&entry, matcher).map(|placed| (entry, placed)));
+        let hides_groups = node.member("matcher").is_some() && inherited.is_some();
+        let read = self
+            .read_entry(node)
+            .and_then(|entry| self.with_matcher(&entry, matcher, hides_groups).map(|placed| (entry, placed)));
         let (entry, placed) = match read {
             Ok((entry, placed)) => (entry, Ok(placed)),
             Err(faults) => {
+                let faults: Vec<_> = faults.into_iter().map(|fault| fault.of_item(&self.event.to_string())).collect();
                 let skipped = HookEntry::Skipped(SkippedHook { value: node.to_value() });
                 let only_a_bad_pattern = matcher.and_then(|member| member.value.as_str()) != Some("")
                     && faults.iter().all(|fault| fault.code == DiagnosticCode::InvalidMatcher);
@@ -204,14 +222,18 @@ impl ListReader<'_, '_> {
     }
 
     /// The entry with the matcher that counts for it (cases/hooks/matcher-unused-on-other-events).
-    fn with_matcher(&mut self, entry: &HookEntry, member: Option<&Member>) -> Checked<HookEntry> {
+    fn with_matcher(&mut self, entry: &HookEntry, member: Option<&Member>, hides_groups: bool) -> Checked<HookEntry> {
         let mut entry = entry.clone();
         if let (
             HookEntry::Command(CommandHook { matcher, .. }) | HookEntry::Http(HttpHook { matcher, .. }),
             Some(member),
         ) = (&mut entry, member)
         {
-            *matcher = self.event.takes_matcher().then(|| member.read(|node| self.read_matcher(node))).transpose()?;
+            *matcher = self
+                .event
+                .takes_matcher()
+                .then(|| member.read(|_| self.read_matcher(member, hides_groups)))
+                .transpose()?;
             if matcher.is_none() {
                 lint::unused_matcher(member, self.event, &mut self.parsing.findings);
             }
@@ -219,38 +241,33 @@ impl ListReader<'_, '_> {
         Ok(entry)
     }
 
-    /// cases/hooks/matcher-empty, cases/hooks/matcher-invalid
-    fn read_matcher(&mut self, node: &Node) -> Checked<String> {
-        let pattern = node.string()?;
+    fn read_matcher(&mut self, member: &Member, hides_groups: bool) -> Checked<String> {
+        let pattern = member.value.string().map_err(|faults| matcher_checks::of_list(&member.value, faults))?;
         let matcher = Matcher { pattern: &pattern, event: self.event, spelling: self.spelling };
-        let invalid = |cause, fix| Err(Fault::new(DiagnosticCode::InvalidMatcher, &node.range, cause, fix).into());
-        match pattern.as_str() {
-            "" => invalid("is empty", "Remove the key to match every call."),
-            "*" if !matcher.is_valid() => {
-                invalid("is `*`, which is no pattern under a camelCase event", "Remove the key, or write `.*`.")
-            }
-            _ if !matcher.is_valid() => {
-                invalid("is not a valid JavaScript pattern", "Correct it. Flags such as `(?i)` are not supported.")
-            }
-            _ => {
-                let is_pattern = matcher.names().is_none();
-                if self.placed.len() < MATCHERS_TRIED || !is_pattern {
-                    self.parsing.extra_steps += usize::from(is_pattern) * PATTERN_STEPS;
-                    lint::idle_matcher(matcher, node, &mut self.parsing.findings);
-                }
-                Ok(pattern)
-            }
+        if let Some(fault) = matcher_checks::refusal(matcher, member, hides_groups) {
+            return Err(fault.into());
         }
+        let is_pattern = matcher.names().is_none();
+        if self.placed.len() < MATCHERS_TRIED || !is_pattern {
+            self.parsing.extra_steps += usize::from(is_pattern) * PATTERN_STEPS;
+            matcher_checks::idle(matcher, &member.value, &mut self.parsing.findings);
+        } else {
+            let cause =
+                format!("only the patterns of this file's first {MATCHERS_TRIED} hooks are tried on tool names");
+            self.parsing.findings.info(Fault::new(DiagnosticCode::LimitExceeded, &(0..0), cause, "Split the file."));
+        }
+        Ok(pattern)
     }
 
     fn read_entry(&mut self, node: &Node) -> Checked<HookEntry> {
         if !node.is_map() {
             return Err(node
                 .breach("a hook is not an object", "Write it as {\"bash\": \"…\"}.")
+                .repaired_by(repair::wrap_in_map(node, "command"))
                 .of_key("hooks")
                 .into());
         }
-        let mut fields = Fields::of(node, Object(keys::ENTRY));
+        let mut fields = Fields::of(node, Object(keys::ENTRY)).with_other_names(lint::OTHER_NAMES);
         let kind = fields.optional("type", |node| node.one_of(keys::TYPES));
         let mut entry = match kind.as_deref() {
             Some("http") => HookEntry::Http(self.read_http(node, &mut fields)),
@@ -265,7 +282,7 @@ impl ListReader<'_, '_> {
         {
             fields.fail(member.fault(DiagnosticCode::InvalidValue, "must be an event in PascalCase", "Remove it."));
         }
-        lint::idle_entry_keys(&fields, &mut self.parsing.findings);
+        lint::idle_entry_keys(node, self.event, &fields, &mut self.parsing.findings);
         let unknown = fields.finish()?;
         if let HookEntry::Command(CommandHook { extra, .. })
         | HookEntry::Http(HttpHook { extra, .. })
@@ -324,6 +341,12 @@ fn read_command(node: &Node, fields: &mut Fields<'_>, rules: Rules) -> CommandHo
             "stands beside a shell command",
             "Keep one of the two.",
         )),
+        (None, false) if fields.fail_for_slip_of(&["bash", "command", "powershell", "exec"]) => {}
+        (None, false) if fields.fail_for_slip_of(&["hooks"]) => {}
+        (None, false) if node.get("hooks").is_some() => {
+            let not_a_list = node.member("hooks").and_then(|hooks| hooks.read(Node::list).err());
+            not_a_list.into_iter().flatten().for_each(|fault| fields.fail(fault));
+        }
         (None, false) => {
             let fix = "Add `bash`, `command` or `exec`.";
             fields

@@ -10,8 +10,8 @@ use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::rules::Rules;
 use crate::syntax::Shape;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Member, Node, misspelt};
-use crate::{DiagnosticCode, Reason, Span, Value};
+use crate::syntax::{Checked, Member, Node, misspelt_in, removal_if_null};
+use crate::{DiagnosticCode, HookEvent, Reason, Span, Value};
 
 /// One settings file that counts.
 #[derive(Debug)]
@@ -82,7 +82,7 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsi
         } else if let Some((name, shape)) = key {
             written.push(KnownKey { name, shape, member });
         } else {
-            report_unread_key(member, layer, &mut parsing.findings);
+            report_unread_key(&document, member, layer, &mut parsing.findings);
             file.settings.extra.extend([member.to_pair()]);
         }
     }
@@ -120,7 +120,12 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsi
             ));
             continue;
         }
-        faults.extend(checked.err().into_iter().flatten());
+        match checked {
+            Ok(()) => shape.warn_of_slips(&member.value, &mut parsing.findings),
+            Err(more) => faults.extend(
+                more.into_iter().map(|fault| Fault { repair: removal_if_null(member).or(fault.repair), ..fault }),
+            ),
+        }
         if !file.settings.set(name, &member.value) {
             file.settings.extra.insert(name, member.value.to_value());
         }
@@ -179,13 +184,48 @@ fn read_key(name: &'static str, member: &Member, layer: SettingsLayer, findings:
     ReadKey { name, span, value: member.value.to_value(), parts: items.chain(members).collect() }
 }
 
-fn report_unread_key(member: &Member, layer: SettingsLayer, findings: &mut Findings<'_>) {
+fn report_unread_key(document: &Node, member: &Member, layer: SettingsLayer, findings: &mut Findings<'_>) {
     if findings.is_full() || layer == SettingsLayer::LegacyConfig {
         return;
     }
-    let elsewhere = match member.key.as_str() {
+    if member.key == "permissions" {
+        return report_permissions(member, layer, findings);
+    }
+    if HookEvent::from_key(&member.key).is_some() {
+        let fault = hooks::events_without_wrapper(document).map(|fault| fault.so("its hooks never run"));
+        let is_safe = |member: &Member| HookEvent::from_key(&member.key).is_none() || hooks::would_load(&member.value);
+        let is_safe = document.members().iter().all(is_safe);
+        return drop(fault.map(|fault| findings.warn(if is_safe { fault } else { fault.repaired_by(None) })));
+    }
+    if let Some(place) = right_file(&member.key, layer) {
+        findings.warn(member.fault(
+            DiagnosticCode::IgnoredKey,
+            "is ignored in this file",
+            format!("Move it to {place}."),
+        ));
+    } else if let Some((meant, shape)) =
+        nearest(&member.key, keys::keys_of(layer).map(|(name, _)| name)).and_then(|meant| keys::find(layer, meant))
+    {
+        let fault = misspelt_in(document, member, meant, shape);
+        let is_safe = meant != "hooks" || hooks::would_all_load(&member.value);
+        findings.warn(if is_safe { fault } else { fault.repaired_by(None) });
+    } else if !layer.is_claudes() && member.key != "$schema" {
+        findings.info(member.fault(
+            DiagnosticCode::UnknownKey,
+            "is no setting that this library knows",
+            "Check its spelling.",
+        ));
+    }
+}
+
+/// The file in which Copilot reads a key that it ignores in this layer.
+fn right_file(key: &str, layer: SettingsLayer) -> Option<&'static str> {
+    match key {
         "mcpServers" if layer.is_users() => Some("`mcp-config.json`"),
-        "mcpServers" if !layer.is_claudes() => Some("`.github/mcp.json`"),
+        // Nothing hides this one, as it would `.github/mcp.json`.
+        "mcpServers" => Some("the project's `.mcp.json`"),
+        "lspServers" if layer.is_users() => Some("`lsp-config.json`"),
+        "lspServers" if !layer.is_claudes() => Some("`.github/lsp.json`"),
         "trustedFolders" | "trusted_folders" => Some("the user's `config.json`"),
         // Claude Code reads these for itself.
         "model" | "effortLevel" | "includeCoAuthoredBy" | "respectGitignore" if layer.is_claudes() => None,
@@ -194,20 +234,24 @@ fn report_unread_key(member: &Member, layer: SettingsLayer, findings: &mut Findi
             Some("the user's `settings.json`")
         }
         _ => None,
-    };
-    if let Some(place) = elsewhere {
-        findings.warn(member.fault(
-            DiagnosticCode::IgnoredKey,
-            "is ignored in this file",
-            format!("Move it to {place}."),
-        ));
-    } else if let Some(meant) = nearest(&member.key, keys::keys_of(layer).map(|(name, _)| name)) {
-        findings.warn(misspelt(member, meant));
-    } else if !layer.is_claudes() && member.key != "$schema" {
+    }
+}
+
+/// No repository file can allow or deny a call (tests/live/test_findings.py, test_claudes_keys_are_ignored).
+fn report_permissions(member: &Member, layer: SettingsLayer, findings: &mut Findings<'_>) {
+    let restricts =
+        ["deny", "ask"].iter().any(|key| member.value.get(key).is_some_and(|rules| !rules.items().is_empty()));
+    let fix = "Start Copilot with `--allow-tool` and `--deny-tool`, or deny the calls in a `preToolUse` hook.";
+    if restricts {
+        let cause = "is ignored by Copilot, so what it denies is not denied there";
+        findings.warn(member.fault(DiagnosticCode::IgnoredKey, cause, fix));
+    } else if layer.is_claudes() {
         findings.info(member.fault(
-            DiagnosticCode::UnknownKey,
-            "is no setting that this library knows",
-            "Check its spelling.",
+            DiagnosticCode::OtherProgram,
+            "is for Claude Code; Copilot still asks before those calls",
+            fix,
         ));
+    } else {
+        findings.warn(member.fault(DiagnosticCode::IgnoredKey, "is ignored: a repository cannot approve calls", fix));
     }
 }

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::claims::{Claims, duplicate, shadowed};
 use super::documents::AgentDocument;
@@ -18,6 +19,7 @@ use super::{BuiltInItem, Context, Origin, ResolvedAgent, Status};
 use crate::locations::{self, ConfigKind, Layout};
 use crate::model::MergedSetting;
 use crate::model::agent::{AgentFile, RESERVED_NAME};
+use crate::model::agent_checks::References;
 use crate::{Diagnostic, DiagnosticCode, Reason, Value};
 
 const BUILT_IN: [&str; 6] = ["code-review", "explore", RESERVED_NAME, "research", "security-review", "task"];
@@ -29,6 +31,8 @@ pub(super) struct Agents {
     pub(super) hooks: Vec<HookSource>,
     /// And their servers.
     pub(super) servers: Vec<AgentServers>,
+    /// The servers and skills that those name, each with the index of its row.
+    pub(super) references: Vec<(usize, Arc<References>)>,
 }
 
 impl Agents {
@@ -46,8 +50,13 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
     let hidden = DisabledSubagents::new(context);
 
     let count = scans.iter().map(|(_, scan)| scan.found.len()).sum();
-    let mut agents =
-        Agents { rows: Vec::with_capacity(count), built_in: hidden.built_in(), hooks: Vec::new(), servers: Vec::new() };
+    let mut agents = Agents {
+        rows: Vec::with_capacity(count),
+        built_in: hidden.built_in(),
+        hooks: Vec::new(),
+        servers: Vec::new(),
+        references: Vec::new(),
+    };
     let mut loaded: Loaded<'_> = Claims::with_capacity(count);
     for (source, scan) in &scans {
         let mut folder = FolderRanking::with_capacity(scan.found.len());
@@ -64,6 +73,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
                 models::check(reader, file, &found.path, allowed_models.as_ref());
                 agents.hooks.extend(candidate.hooks(file));
                 agents.servers.extend(candidate.servers(file));
+                agents.references.push((agents.rows.len(), Arc::clone(&file.references)));
             }
             agents.rows.push(candidate.row(context, &hidden, reason));
         }

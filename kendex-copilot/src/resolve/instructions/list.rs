@@ -12,6 +12,7 @@ use crate::resolve::documents::InstructionDocument;
 use crate::resolve::reader::{Found, Reader, decode};
 use crate::resolve::source::Source;
 use crate::rules::Rules;
+use crate::syntax::encoding;
 use crate::{Diagnostic, DiagnosticCode, Origin, Reason, ResolvedInstruction, Status};
 
 pub(super) struct List {
@@ -82,6 +83,7 @@ impl List {
         for file in files {
             if let Some(path) = find_in_any_case(reader, folder, file) {
                 let text = reader.bytes(&path).transpose().map(|bytes| decode(bytes.unwrap_or_default()));
+                reader.warn_if_garbled(&path, text.as_deref().unwrap_or_default());
                 // cases/instructions/import-places
                 let imports_within = (*file != GEMINI_FILE).then(|| self.root.clone());
                 self.add_text(reader, path, Origin::Project, text, imports_within.as_deref());
@@ -130,8 +132,9 @@ impl List {
     pub(super) fn add_unread_claude_file(&mut self, reader: &mut Reader<'_>, folder: &Path) {
         let Some(path) = find_in_any_case(reader, folder, &NESTED_CLAUDE_FILE) else { return };
         let message = "Copilot reads `.claude/CLAUDE.md` only in folders other than the root and the working folder";
-        let diagnostic = Diagnostic::info(DiagnosticCode::UnreadFile, message).in_file(&path);
-        let reason = reader.report_reason(diagnostic.with_fix("Move it up, to `CLAUDE.md`."));
+        let diagnostic = Diagnostic::info(DiagnosticCode::OtherProgram, message).in_file(&path);
+        let reason = reader.report_reason(diagnostic.with_fix("If Copilot needs it too, move it up, to `CLAUDE.md`."));
+        let reason = Reason { code: DiagnosticCode::UnreadFile, ..reason };
         self.push(path, None, Origin::Project, Some(reason));
     }
 
@@ -206,7 +209,9 @@ fn excluded(file: &InstructionFile, path: &Path) -> Option<Reason> {
 }
 
 fn report_not_utf8(reader: &mut Reader<'_>, path: &Path) -> Reason {
-    let diagnostic = Diagnostic::error(DiagnosticCode::InvalidEncoding, "the file is not UTF-8, so Copilot drops it");
+    let text = reader.peek(path).unwrap_or_default();
+    let message = encoding::not_utf8(&text, 0).so("Copilot drops it").cause;
+    let diagnostic = Diagnostic::error(DiagnosticCode::InvalidEncoding, message);
     reader.report_reason(diagnostic.in_file(path).with_fix("Save it as UTF-8."))
 }
 

@@ -6,6 +6,8 @@ mod sources;
 pub(super) use of_agents::AgentServers;
 pub(super) use sources::ServerSource;
 
+use std::collections::BTreeSet;
+
 use super::claims::Claims;
 use super::reader::Reader;
 use super::settings::Names;
@@ -14,6 +16,8 @@ use super::trust::report_if_untrusted;
 use super::{BuiltInItem, Context, Origin, ResolvedMcpServer, Status};
 use crate::diagnostic::quoted;
 use crate::model::McpServer;
+use crate::model::agent_checks::some_of;
+use crate::model::literals::variables_in;
 use crate::model::mcp::{self, PlacedServer};
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity, mask};
 
@@ -44,6 +48,9 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
             };
             if let Some(command) = entry.command(context).filter(|_| reason.is_none()) {
                 command.check(context, reader);
+            }
+            if let (None, Ok(server)) = (&reason, entry.usable()) {
+                entry.report_unset_variables(context, reader, server);
             }
             rows.push(entry.row(context, reason));
         }
@@ -86,6 +93,36 @@ impl<'a> Entry<'a> {
 
     fn is_like(self, other: Self) -> bool {
         matches!((&self.placed.server, &other.placed.server), (Ok(one), Ok(other)) if mcp::are_alike(one, other))
+    }
+
+    /// Copilot leaves a variable that is not set as it stands. Without a `PATH`, the environment is not the real one.
+    fn report_unset_variables(self, context: &Context<'_>, reader: &mut Reader<'_>, server: &McpServer) {
+        let env = &context.options.env;
+        let maps =
+            [&server.env, &server.headers].into_iter().flatten().flat_map(|map| map.iter().map(|(_, value)| value));
+        // A shell, or a container, may have variables of its own.
+        let is_script = |argument: &&String| argument.contains(' ');
+        let values =
+            maps.chain(server.args.iter().flatten().filter(|argument| !is_script(argument))).chain(&server.url);
+        let is_given = |name: &str| {
+            env.get(name).is_some()
+                || name.contains("PLUGIN_")
+                || name.ends_with("_PROJECT_DIR")
+                || server.env.as_ref().and_then(|env| env.get(name)).is_some_and(|value| !value.contains('$'))
+        };
+        let unset: BTreeSet<_> = values.flat_map(|value| variables_in(value)).filter(|name| !is_given(name)).collect();
+        if unset.is_empty() || context.options.variable("PATH").is_none() {
+            return;
+        }
+        let (name, variables) = (&self.placed.name, some_of(unset.into_iter()));
+        let message = format!(
+            "the environment has no {variables}, so the server {} gets the variable's name in place of a value",
+            quoted(name)
+        );
+        let diagnostic =
+            Diagnostic::warning(DiagnosticCode::TakenLiterally, message).at(self.placed.span).of_item(name);
+        let diagnostic = diagnostic.with_fix("Export it before Copilot starts, or give a default: `${NAME:-value}`.");
+        reader.report(Diagnostic { path: self.source.path.clone(), ..diagnostic });
     }
 
     /// A reason that points at this entry.
@@ -161,7 +198,7 @@ fn overruled(reader: &mut Reader<'_>, loser: Entry<'_>, winner: Entry<'_>) -> Re
         |user: Entry<'_>, other: Entry<'_>| user.source.origin == Origin::User && other.source.above_cwd;
     let depends_on_mode = is_user_against_above(loser, winner) || is_user_against_above(winner, loser);
     let (severity, code, note) = match (loser.is_like(winner), depends_on_mode) {
-        (true, _) => (Severity::Info, DiagnosticCode::Shadowed, ""),
+        (true, _) => (Severity::Info, DiagnosticCode::Twin, ""),
         (false, false) => (Severity::Warning, DiagnosticCode::Shadowed, ""),
         (false, true) => (
             Severity::Warning,
@@ -170,7 +207,8 @@ fn overruled(reader: &mut Reader<'_>, loser: Entry<'_>, winner: Entry<'_>) -> Re
         ),
     };
     let diagnostic = Diagnostic::new(severity, code, format!("Copilot does not start this server: {message}{note}"));
-    let diagnostic = diagnostic.at(loser.placed.span).with_fix("Rename or remove one of the two.");
+    let diagnostic =
+        diagnostic.at(loser.placed.span).of_item(&loser.placed.name).with_fix("Rename or remove one of the two.");
     reader.report(Diagnostic { path: loser.source.path.clone(), ..diagnostic });
     winner.cited_in(Reason::new(DiagnosticCode::Shadowed, message).by_key(&winner.placed.name))
 }

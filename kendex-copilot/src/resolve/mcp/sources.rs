@@ -54,9 +54,25 @@ impl ServerSource {
         // Copilot names a linked file by its target.
         let path = &reader.real(path).filter(|_| origin != Origin::Plugin).unwrap_or_else(|| path.to_owned());
         Some(match text {
-            Ok(text) => Self::from_text(reader, &text, Some(path), place, origin),
+            Ok(text) => match Self::check_encoding(reader, path, &text, place) {
+                Ok(()) => Self::from_text(reader, &text, Some(path), place, origin),
+                Err(reason) => {
+                    Self { is_broken: true, ..Self::new(Some(path), origin, mcp::lost_with(&text, &reason)) }
+                }
+            },
             Err(_) => Self { is_broken: true, ..Self::new(Some(path), origin, Vec::new()) },
         })
+    }
+
+    /// Only the user's own file may be in another encoding (cases/mcp/not-utf8, cases/plugins/server-file-not-utf8).
+    fn check_encoding(reader: &mut Reader<'_>, path: &Path, text: &str, place: McpConfigPlace) -> Result<(), Reason> {
+        match place {
+            McpConfigPlace::Project => reader.require_utf8(path, text, "Copilot drops this file and all its servers"),
+            McpConfigPlace::Plugin => reader
+                .require_utf8(path, text, "Copilot does not start")
+                .inspect_err(|reason| reader.refuse_start(reason)),
+            _ => Ok(()),
+        }
     }
 
     /// Whether `enabledMcpServers` overrides the `disabled` of its entries (cases/mcp/enabled-list-in-a-prompt-run,

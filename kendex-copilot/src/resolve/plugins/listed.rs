@@ -1,5 +1,6 @@
 //! The plugins that the catalogs of directory marketplaces list, and what becomes of their installed copies.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Plugin;
@@ -17,16 +18,19 @@ use crate::resolve::Context;
 use crate::resolve::reader::Reader;
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
-pub(super) fn plugins(
+/// Notes in `unusable` why a marketplace lists nothing.
+pub(super) fn plugins<'a>(
     context: &Context<'_>,
     reader: &mut Reader<'_>,
-    marketplaces: &[Marketplace],
+    marketplaces: &'a [Marketplace],
     installed: &mut [Installed<'_>],
+    unusable: &mut HashMap<&'a str, Reason>,
 ) -> Vec<Plugin> {
     let mut plugins = Vec::new();
     let mut entries_seen = 0;
     for marketplace in marketplaces {
-        let Some(catalog) = Catalog::read(reader, marketplace) else { continue };
+        let read = Catalog::read(reader, marketplace).map_err(|reason| unusable.insert(&marketplace.name, reason));
+        let Ok(catalog) = read else { continue };
         entries_seen += catalog.entries.len();
         if entries_seen > ENTRIES_PER_FILE {
             let message =
@@ -52,20 +56,21 @@ struct Catalog {
 }
 
 impl Catalog {
-    /// Nothing if it is missing or broken: one bad entry costs them all (cases/plugins/catalog-faults).
-    fn read(reader: &mut Reader<'_>, marketplace: &Marketplace) -> Option<Self> {
+    /// One bad entry costs them all (cases/plugins/catalog-faults).
+    fn read(reader: &mut Reader<'_>, marketplace: &Marketplace) -> Result<Self, Reason> {
         let Marketplace { name, folder, declared_in, span, .. } = marketplace;
         let mut paths = locations::of(ConfigKind::Marketplace, Scope::Marketplace).map(|file| file.under(folder));
         let Some(path) = paths.find(|path| reader.exists(path)) else {
             let message = format!("the marketplace {} has no `marketplace.json` in {}", quoted(name), folder.display());
             let diagnostic = Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(declared_in).at(*span);
-            reader.report(diagnostic.with_fix("Correct its path."));
-            return None;
+            return Err(reader.report_reason(diagnostic.with_fix("Correct its path.")));
         };
-        let (catalog, inline) = reader.parse(&path, catalog::read)?.ok()?;
+        let read = reader.parse_utf8(&path, "Copilot loads no plugin of this marketplace", catalog::read);
+        let gone = || Reason::new(DiagnosticCode::MissingPath, "the catalog is missing").in_file(&path);
+        let (catalog, inline) = read.ok_or_else(gone)??;
         let plugin_root = catalog.metadata.as_ref().and_then(|metadata| metadata.get("pluginRoot")?.as_str());
         let plugin_root = folder.join(plugin_root.unwrap_or_default());
-        Some(Self { path, plugin_root, entries: catalog.plugins.into_iter().zip(inline).collect() })
+        Ok(Self { path, plugin_root, entries: catalog.plugins.into_iter().zip(inline).collect() })
     }
 }
 

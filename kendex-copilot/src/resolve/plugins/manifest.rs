@@ -18,7 +18,7 @@ pub(super) fn find(reader: &mut Reader<'_>, folder: &Path) -> Option<(ManifestFi
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, path: PathBuf) -> Option<(ManifestFile, PathBuf)> {
-    Some((reader.parse(&path, plugin::read)?.ok()?, path))
+    Some((reader.parse_utf8(&path, "Copilot ignores this manifest", plugin::read)?.ok()?, path))
 }
 
 /// A `plugin.json` in the Agent Plugins format beats the one in `.plugin` (cases/plugins/agent-plugins-manifests).

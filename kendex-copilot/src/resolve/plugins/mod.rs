@@ -9,12 +9,15 @@ mod installed;
 mod listed;
 mod manifest;
 mod marketplace;
+mod missing;
 mod parts;
 mod phase;
 mod programs;
 mod servers;
 mod switch;
+mod unread;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::claims::{Claims, duplicate};
@@ -31,9 +34,10 @@ const ONLY_FLAGS: &str = "COPILOT_PLUGIN_DIR_ONLY";
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, records: &[PluginRecord]) -> Vec<Plugin> {
     let marketplaces = marketplace::find(context, reader);
     let mut installed = installed::find(context, reader, records);
-    let listed = listed::plugins(context, reader, &marketplaces, &mut installed);
+    let mut unusable = HashMap::new();
+    let listed = listed::plugins(context, reader, &marketplaces, &mut installed, &mut unusable);
     let mut plugins: Vec<_> = installed.into_iter().map(|record| record.open(context, reader)).chain(listed).collect();
-    plugins.extend(switch::never_found(context, reader, &plugins));
+    plugins.extend(missing::plugins(context, reader, &plugins, &unusable));
     // cases/flags/plugin-dir-only
     if context.options.variable(ONLY_FLAGS) == Some("true") {
         let reason =

@@ -18,7 +18,7 @@ use crate::resolve::{Context, Origin};
 use crate::{Diagnostic, DiagnosticCode};
 
 /// The Agent Plugins format keeps the parts that only Copilot reads in this folder.
-const COPILOTS_OWN_PARTS: &str = "com.github.copilot";
+pub(super) const COPILOTS_OWN_PARTS: &str = "com.github.copilot";
 
 impl Context<'_> {
     pub(in crate::resolve) fn plugin_skills(&self, reader: &mut Reader<'_>, rank: Rank) -> Vec<Source> {
@@ -124,7 +124,7 @@ impl Plugin {
         let Some(named_in) = self.manifest_path.as_ref().or(catalog) else { return };
         let message = format!("{} {problem}, so nothing loads from it", quoted(relative));
         let diagnostic = Diagnostic::warning(code, message).in_file(named_in);
-        reader.report(diagnostic.with_fix("Give a path inside the plugin's folder."));
+        reader.report(diagnostic.with_fix("Give a path from the plugin's own folder, not from that of its manifest."));
     }
 
     /// The default folder, unless the manifest replaces it, and then the paths that the manifest names
@@ -170,8 +170,10 @@ impl Plugin {
         };
         let mut sources = Vec::new();
         for path in paths {
-            let read =
-                reader.parse(&path, |text, parsing| Ok(HookDocument::from_text(text, HookPlace::Strict, parsing)));
+            // cases/plugins/not-utf8
+            let read = reader.parse_utf8(&path, "Copilot drops this file and all its hooks", |text, parsing| {
+                Ok(HookDocument::from_text(text, HookPlace::Strict, parsing))
+            });
             let Some(Ok(document)) = read else { continue };
             let is_accepted = !document.dropped;
             sources.push(HookSource::of_file(&path, Origin::Plugin, document));

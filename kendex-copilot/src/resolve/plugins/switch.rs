@@ -1,16 +1,11 @@
 //! What `enabledPlugins` and policy say of one plugin.
 
-use std::collections::HashSet;
 use std::path::Path;
 
-use super::Plugin;
 use super::phase::Reading;
-use crate::diagnostic::quoted;
-use crate::model::{MergedSetting, SettingPart};
+use crate::model::MergedSetting;
 use crate::resolve::Context;
-use crate::resolve::reader::Reader;
-use crate::resolve::settings::parts;
-use crate::{Diagnostic, DiagnosticCode, Map, Reason};
+use crate::{DiagnosticCode, Map, Reason};
 
 pub(super) const ENABLED_PLUGINS: &str = "enabledPlugins";
 
@@ -46,37 +41,4 @@ fn off_by(settings: &Map<MergedSetting>, id: &str, if_unnamed: Option<&Reason>) 
 
 pub(super) fn not_enabled(message: &str, path: &Path) -> Reason {
     Reason::new(DiagnosticCode::Disabled, message).in_file(path).by_key(ENABLED_PLUGINS)
-}
-
-/// The plugins that a setting switches on, but that nothing provides (cases/plugins/enabled-not-installed).
-pub(super) fn never_found(context: &Context<'_>, reader: &mut Reader<'_>, found: &[Plugin]) -> Vec<Plugin> {
-    let known: HashSet<_> = found.iter().map(|plugin| plugin.row.id.as_str()).collect();
-    let mut missing = Vec::new();
-    for switch in parts(&context.settings.if_trusted, ENABLED_PLUGINS) {
-        let Some(id) = switch.name.as_deref() else { continue };
-        match id.rsplit_once('@') {
-            None => report_bare_name(reader, id, switch),
-            Some(_) if known.contains(id) || switch.value.as_bool() != Some(true) => {}
-            Some((name, marketplace)) => {
-                let reason = report_not_found(reader, id, switch);
-                missing.push(Plugin::without_folder(name, marketplace, &switch.path, Some(reason)));
-            }
-        }
-    }
-    missing
-}
-
-/// cases/plugins/direct-follows-its-record
-fn report_bare_name(reader: &mut Reader<'_>, id: &str, switch: &SettingPart) {
-    let message = format!("{} is ignored: `enabledPlugins` takes only `NAME@MARKETPLACE`", quoted(id));
-    let diagnostic = Diagnostic::warning(DiagnosticCode::IgnoredKey, message).in_file(&switch.path).at(switch.span);
-    reader.report(diagnostic.with_fix("Add the marketplace. Switch a direct install with `copilot plugin`."));
-}
-
-fn report_not_found(reader: &mut Reader<'_>, id: &str, switch: &SettingPart) -> Reason {
-    let message =
-        format!("the plugin {} is switched on, but is neither installed nor in a directory marketplace", quoted(id));
-    let diagnostic = Diagnostic::warning(DiagnosticCode::PluginNotFound, message).in_file(&switch.path).at(switch.span);
-    let fix = "Install it with `copilot plugin install`, or correct its name.";
-    reader.report_reason(diagnostic.with_fix(fix)).by_key(ENABLED_PLUGINS)
 }

@@ -5,11 +5,13 @@ use std::path::Path;
 
 use super::work::{Work, refusal};
 use super::{Memo, ScanKey, Shelf};
-use crate::diagnostic::Fault;
 use crate::locations::Layout;
 use crate::model::Parsing;
-use crate::syntax::{frontmatter, json};
+use crate::syntax::{encoding, frontmatter, json};
 use crate::{Diagnostic, DiagnosticCode, Reason};
+
+/// What it costs where Copilot reads a file that is not UTF-8 all the same (cases/instructions/links-and-bytes-by-folder).
+pub(super) const GARBLED: &str = "Copilot reads some or all of its characters as garbage";
 
 /// What a scan keeps of one kind of file.
 pub(in crate::resolve) trait Document: Sized {
@@ -34,13 +36,17 @@ pub(super) fn from_bytes<T: Document>(bytes: Vec<u8>, path: &Path, key: &ScanKey
         return (Err(reason), vec![diagnostic]);
     };
     let mut parsing = Parsing::new(&text, Some(path), key.rules);
-    let document = match invalid_at.filter(|_| layout.needs_utf8()) {
-        Some(at) => {
-            let fault =
-                Fault::new(DiagnosticCode::InvalidEncoding, &(at..at), "the file is not UTF-8", "Save it as UTF-8.");
-            Err(parsing.findings.reject(fault, "Copilot drops it"))
+    let document = match invalid_at.map(|at| encoding::not_utf8(&text, at)) {
+        Some(fault) if layout.needs_utf8() => Err(parsing.findings.reject(fault, "Copilot drops it")),
+        fault => {
+            let document = T::parse(&text, path, layout, &mut parsing);
+            // A reader that drops a text in UTF-16 says why by itself.
+            let is_said = layout == Layout::HookFiles && encoding::utf16(&text).is_some();
+            if let Some(fault) = fault.or_else(|| encoding::utf16(&text)).filter(|_| document.is_ok() && !is_said) {
+                parsing.findings.warn(fault.so(GARBLED));
+            }
+            document
         }
-        None => T::parse(&text, path, layout, &mut parsing),
     };
     *work += cost.of_same_kind(parsing.extra_steps);
     (document, parsing.findings.into_diagnostics())

@@ -21,13 +21,14 @@ pub(super) use walk::{Found, Scan};
 use watch::WatchList;
 use work::{Work, refusal};
 
+use crate::diagnostic::{Fault, Findings, Repair};
 use crate::files::{Access, FileKind, FileSystem};
 use crate::limits::FILE_BYTES;
 use crate::locations::Layout;
 use crate::model::Parsing;
 use crate::rules::Rules;
-use crate::syntax::json;
-use crate::{Diagnostic, Reason, WatchPath};
+use crate::syntax::{encoding, json};
+use crate::{Diagnostic, FileEdit, Reason, WatchPath};
 
 pub(super) struct Reader<'a> {
     files: &'a dyn FileSystem,
@@ -135,6 +136,58 @@ impl<'a> Reader<'a> {
         }))
     }
 
+    /// The text of a file that Copilot may not read at all. Nothing is reported of it.
+    pub(super) fn peek(&mut self, path: &Path) -> Option<String> {
+        self.reporting_if(false, |reader| reader.text(path))?.ok()
+    }
+
+    /// Whether two files hold the same bytes.
+    pub(super) fn are_equal(&mut self, one: &Path, other: &Path) -> bool {
+        let mut bytes = |path| self.reporting_if(false, |reader| reader.bytes(path))?.ok();
+        bytes(one).is_some_and(|one| Some(one) == bytes(other))
+    }
+
+    /// A repair as an edit of the file. Its text is not kept, so it is read again.
+    pub(super) fn edit(&mut self, path: &Path, repair: &Repair) -> Option<FileEdit> {
+        let text = self.peek(path)?;
+        Findings::new(&text, Some(path)).edit(repair)
+    }
+
+    /// The fault of a file that is not UTF-8. `text` is what was read of it.
+    fn encoding_fault(&mut self, path: &Path, text: &str) -> Option<Fault> {
+        if !text.contains(char::REPLACEMENT_CHARACTER) {
+            return encoding::utf16(text);
+        }
+        let error = String::from_utf8(self.bytes(path)?.ok()?).err()?;
+        Some(encoding::not_utf8(text, error.utf8_error().valid_up_to()))
+    }
+
+    /// For a file that Copilot reads only as UTF-8: reports any other, with what that costs.
+    pub(super) fn require_utf8(&mut self, path: &Path, text: &str, cost: &str) -> Result<(), Reason> {
+        let Some(fault) = self.encoding_fault(path, text) else { return Ok(()) };
+        Err(self.parse_text(text, Some(path), |_, parsing| parsing.findings.reject(fault, cost)))
+    }
+
+    /// For a file that Copilot reads in any encoding, as if it were UTF-8.
+    pub(super) fn warn_if_garbled(&mut self, path: &Path, text: &str) {
+        if let Some(fault) = self.encoding_fault(path, text) {
+            self.parse_text(text, Some(path), |_, parsing| parsing.findings.warn(fault.so(document::GARBLED)));
+        }
+    }
+
+    /// [`parse`](Self::parse), for a file that Copilot reads only as UTF-8.
+    pub(super) fn parse_utf8<T>(
+        &mut self,
+        path: &Path,
+        cost: &str,
+        parse: impl FnOnce(&str, &mut Parsing<'_>) -> Result<T, Reason>,
+    ) -> Option<Result<T, Reason>> {
+        Some(self.text(path)?.and_then(|text| {
+            self.require_utf8(path, &text, cost)?;
+            self.parse_text(&text, Some(path), parse)
+        }))
+    }
+
     fn fail(&mut self, (reason, diagnostic): (Reason, Diagnostic)) -> Reason {
         self.report(diagnostic);
         reason
@@ -196,6 +249,11 @@ impl<'a> Reader<'a> {
         self.report.diagnostics.push(diagnostic);
     }
 
+    /// The findings so far, which are then no longer part of the report.
+    pub(super) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.report.diagnostics)
+    }
+
     /// Reports a finding that also decides an item, and gives it as that item's reason.
     pub(super) fn report_reason(&mut self, diagnostic: Diagnostic) -> Reason {
         let reason = Reason::of(&diagnostic);
@@ -207,6 +265,11 @@ impl<'a> Reader<'a> {
     pub(super) fn report_startup_error(&mut self, diagnostic: Diagnostic) {
         let reason = self.report_reason(diagnostic);
         self.report.startup_error.get_or_insert(reason);
+    }
+
+    /// The same, for a fault that has been reported.
+    pub(super) fn refuse_start(&mut self, reason: &Reason) {
+        self.report.startup_error.get_or_insert_with(|| reason.clone());
     }
 
     /// Runs `read`, and drops its findings unless `keep`: nobody needs to mend what is switched off.

@@ -12,7 +12,8 @@ use super::{Document, ScanKey, Shelf, failed_read};
 use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::locations::{Layout, SKILL_FILE};
-use crate::{Diagnostic, DiagnosticCode, Reason};
+use crate::model::is_claudes;
+use crate::{Diagnostic, DiagnosticCode, FileEdit, Reason};
 
 const STEPS_PER_ENTRY: usize = 2;
 const STEPS_PER_FINDING: usize = 5;
@@ -171,6 +172,9 @@ impl<T: Document> Walk<'_, T> {
             names.iter().position(|(name, _)| name == SKILL_FILE).filter(|_| self.key.layout.accepts_bundles())
             && let Some(skill) = self.child(folder, names.remove(at)).filter(|skill| skill.kind != FileKind::Directory)
         {
+            if folder.relative.is_empty() && self.key.layout == Layout::Bundles && folder.path.ends_with("skills") {
+                self.report_hidden_skills(folder, &skill, &names);
+            }
             return vec![skill];
         }
         let mut children: Vec<_> = names.into_iter().filter_map(|name| self.child(folder, name)).collect();
@@ -222,11 +226,15 @@ impl<T: Document> Walk<'_, T> {
         }
         if kind != FileKind::Directory && !accepted {
             let fix = layout.near_miss(&shown, usize::from(!folder.relative.is_empty()))?;
-            self.warn(DiagnosticCode::UnreadFile, &path, "Copilot does not read a file of this name here", fix);
+            self.report_near_miss(folder, &shown, fix, is_link);
             return None;
         }
         if kind == FileKind::Directory && !layout.is_recursive() {
-            if layout != Layout::SingleBundle {
+            if layout != Layout::SingleBundle && is_claudes(Some(&path)) {
+                let message = "Copilot does not enter subfolders here; only Claude Code does";
+                let note = Diagnostic::info(DiagnosticCode::OtherProgram, message).in_file(&path);
+                self.scan.diagnostics.push(note.with_fix("If Copilot needs its files too, move them up one level."));
+            } else if layout != Layout::SingleBundle {
                 self.warn(
                     DiagnosticCode::UnreadFile,
                     &path,
@@ -247,6 +255,41 @@ impl<T: Document> Walk<'_, T> {
         let relative =
             if folder.relative.is_empty() { shown.into_owned() } else { format!("{}/{shown}", folder.relative) };
         Some(Entry { path, real, relative, kind })
+    }
+
+    fn report_near_miss(&mut self, folder: &Entry, name: &str, fix: &str, is_link: bool) {
+        let (layout, path) = (self.key.layout, folder.path.join(name));
+        let target =
+            layout.mended_name(name, usize::from(!folder.relative.is_empty())).map(|name| folder.path.join(name));
+        let message = "Copilot does not read a file of this name here";
+        // Where letter case does not count, the file is its own target.
+        let is_taken =
+            |target: &PathBuf| !target.as_os_str().eq_ignore_ascii_case(&path) && self.files.kind(target).is_ok();
+        if let Some(twin) = target.as_ref().filter(|target| is_taken(target)) {
+            let message = format!("{message}, and reads {} instead", twin.display());
+            return self.scan.diagnostics.push(Diagnostic::info(DiagnosticCode::Twin, message).in_file(path));
+        }
+        // A new `SKILL.md` would hide the skills below it.
+        let would_hide = target.as_ref().is_some_and(|target| {
+            let bundle = target.parent().filter(|_| layout == Layout::Bundles);
+            bundle.is_some_and(|bundle| self.holds_skills(bundle, &self.files.list(bundle).unwrap_or_default()))
+        });
+        let target = target.filter(|target| !is_link && !would_hide && self.files.kind(target).is_err());
+        let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(&path).with_fix(fix);
+        self.scan.diagnostics.push(diagnostic.with_edits(target.map(|target| FileEdit::moving(&path, target))));
+    }
+
+    /// A `SKILL.md` directly in a folder of skills makes all of it one skill (cases/skills/nesting-any-depth).
+    fn report_hidden_skills(&mut self, folder: &Entry, skill: &Entry, names: &[(OsString, FileKind)]) {
+        if self.holds_skills(&folder.path, names) {
+            let message = "this file makes the whole folder one skill, so Copilot loads none of the skills below it";
+            self.warn(DiagnosticCode::Shadowed, &skill.path, message, "Move it into a folder of its own.");
+        }
+    }
+
+    fn holds_skills(&self, folder: &Path, names: &[(OsString, FileKind)]) -> bool {
+        let mut folders = names.iter().filter(|(_, kind)| *kind != FileKind::File);
+        folders.any(|(name, _)| self.files.kind(&folder.join(name).join(SKILL_FILE)).is_ok())
     }
 
     /// The real path, which is then watched too.

@@ -16,7 +16,7 @@ use super::{BuiltInItem, Context, ResolvedSkill, SkillListing, Status};
 use crate::{DiagnosticCode, Reason};
 
 /// Each with the length of its description in the list that the model gets.
-const BUILT_IN: [(&str, usize); 2] = [("customize-cloud-agent", 329), ("github-pr-media", 216)];
+pub(super) const BUILT_IN: [(&str, usize); 2] = [("customize-cloud-agent", 329), ("github-pr-media", 216)];
 
 pub(super) struct Skills {
     pub(super) rows: Vec<ResolvedSkill>,

@@ -48,7 +48,16 @@ fn in_frontmatter() {
         "disallowedTools",
         "`tools`",
     );
-    finds(parse_agent, "---\ndescription: a\ntarget: vscode\n---\n", "info unknown-key", "target", "Remove");
+    finds(parse_agent, "---\ndescription: a\ntarget: vscode\n---\n", "info other-program", "target", "Leave");
+    for (value, underlined) in [
+        ("[read, 5]", "5"),
+        ("['it''s', \"a\\\"b\", true] # c", "true"),
+        ("\n  - read # 1\n  - {a: 1}", "{a: 1}"),
+        ("\n  - >\n    read\n  - [a]", "[a]"),
+    ] {
+        let text = format!("---\ndescription: |\n  d: 5\ntools: {value}\n---\n");
+        finds(parse_agent, &text, "error wrong-type", underlined, "");
+    }
     finds(
         parse_agent,
         "---\ndescription: a\ntools: [read, mcp__db__query]\n---\n",
@@ -56,7 +65,7 @@ fn in_frontmatter() {
         "mcp__db__query",
         "`db/query`",
     );
-    finds(parse_skill, "---\nargument-hint: [file]\n---\n", "error wrong-type", "argument-hint", "quotes");
+    finds(parse_skill, "---\nargument-hint: [file]\n---\n", "error wrong-type", "[file]", "quotes");
     finds(parse_skill, "---\nname: a/b\n---\n", "error invalid-name", "a/b", "my-skill");
     finds(parse_instruction, "---\napplyto: '*.ts'\n---\n", "warning misspelt-key", "applyto", "`applyTo`");
     finds(parse_instruction, "---\napplyTo: /src/*.ts\n---\n", "warning glob-never-matches", "/src/*.ts", "leading");
@@ -73,7 +82,7 @@ fn in_hooks() {
         "\"Bash\"",
         "`bash|powershell`",
     );
-    finds(parse_hook_file, &matcher("PreToolUse", "^bash$"), "warning matcher-never-matches", "\"^bash$\"", "bash");
+    finds(parse_hook_file, &matcher("PreToolUse", "^bash$"), "warning matcher-never-matches", "\"^bash$\"", "Bash");
     finds(
         parse_hook_file,
         &matcher("permissionRequest", "create"),

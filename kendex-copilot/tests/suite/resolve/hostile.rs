@@ -74,11 +74,12 @@ fn documents_that_blow_up() {
             ["limit-exceeded .github/hooks/x.json"]
         );
     }
+    // Of a broken agent only the error stays, and the note that findings were left out.
     let unknown_keys: String = (0..20_000).map(|key| format!("k{key}: 1\n")).collect();
     let state = state_with(&[("/repo/.github/agents/x.md", &format!("---\n{unknown_keys}description: 1\n---\n"))]);
     assert_eq!(
         (state.diagnostics.len(), problems(&state)),
-        (100, vec!["wrong-type /repo/.github/agents/x.md".to_owned()])
+        (2, vec!["wrong-type /repo/.github/agents/x.md".to_owned()])
     );
 }
 

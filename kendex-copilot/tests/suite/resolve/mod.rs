@@ -4,6 +4,8 @@ mod cli_args;
 mod commands;
 #[cfg(unix)]
 mod conformance;
+mod findings;
+mod fixes;
 #[cfg(unix)]
 mod hostile;
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use kendex_copilot::DiagnosticCode::{NotesFile, Twin};
 use kendex_copilot::{Diagnostic, Severity, State, Value};
 
 use super::case::{Case, list, text};
@@ -57,7 +58,7 @@ fn in_every_case_what_is_off_has_a_reason_and_what_is_invalid_a_finding_about_th
 }
 
 fn is_about(finding: &Diagnostic, reason: &Value) -> bool {
-    finding.severity > Severity::Info
-        && text(reason, "code") == Some(&finding.code.to_string())
+    let is_its_fault = finding.severity > Severity::Info && text(reason, "code") == Some(&finding.code.to_string());
+    (is_its_fault || [NotesFile, Twin].contains(&finding.code))
         && text(reason, "path").map(Path::new) == finding.path.as_deref()
 }

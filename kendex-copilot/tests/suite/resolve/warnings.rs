@@ -39,8 +39,6 @@ fn a_healthy_tree_has_no_warning() {
 fn files_that_copilot_does_not_read() {
     for path in [
         "/repo/.copilot/skills/a/SKILL.md",
-        "/repo/.vscode/mcp.json",
-        "/repo/.github/prompts/a.prompt.md",
         "/repo/.github/skills/a/skill.md",
         "/repo/.github/skills/a.md",
         "/repo/.github/instructions/style.md",

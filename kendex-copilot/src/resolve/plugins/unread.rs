@@ -1,0 +1,151 @@
+//! Parts of a plugin in places where Copilot does not look for them.
+
+use std::path::{Path, PathBuf};
+
+use super::Plugin;
+use super::parts::COPILOTS_OWN_PARTS;
+use crate::diagnostic::quoted;
+use crate::locations::{self as at, ConfigKind, Location};
+use crate::resolve::reader::Reader;
+use crate::resolve::{Context, ResolvedInstruction};
+use crate::{Diagnostic, DiagnosticCode, FileEdit};
+
+/// Each kind's usual place, and the other paths in a plugin at which people put it.
+const PARTS: [(&Location, &[&str]); 5] = [
+    (&at::PLUGIN_SKILLS, &["skill", ".github/skills", ".agents/skills", ".claude/skills"]),
+    (&at::PLUGIN_COMMANDS, &["command", "prompts"]),
+    (&at::PLUGIN_AGENTS, &["agent", ".github/agents", ".claude/agents"]),
+    (&at::PLUGIN_NESTED_HOOKS, &["hooks.json", "hook.json", ".github/hooks/hooks.json", ".github/hooks.json"]),
+    (&at::PLUGIN_DOT_MCP_SERVERS, &["mcp.json", "mcp-config.json", ".github/mcp.json", ".vscode/mcp.json"]),
+];
+
+impl Context<'_> {
+    /// `has` says whether a plugin gives anything of a kind. If it does, more of that kind is taken to be for others.
+    pub(in crate::resolve) fn report_unread_plugin_parts(
+        &self,
+        reader: &mut Reader<'_>,
+        has: impl Fn(&str, ConfigKind) -> bool,
+        instructions: &[ResolvedInstruction],
+    ) {
+        for (_, plugin) in self.present_plugins().filter(|(_, plugin)| plugin.row.reason.is_none()) {
+            for (usual, others) in PARTS {
+                let stray = plugin.stray_part(reader, usual, others, &self.places.roots.root);
+                let is_lacking = |reader: &mut Reader<'_>| match usual.kind {
+                    ConfigKind::Command => !reader.exists(&plugin.place_of(usual)),
+                    kind => !has(&plugin.row.id, kind),
+                };
+                if let Some(stray) = stray.filter(|_| is_lacking(reader)) {
+                    plugin.report_stray_part(reader, &stray, usual);
+                }
+            }
+            plugin.report_instructions(reader, instructions);
+        }
+    }
+}
+
+impl Plugin {
+    /// Where Copilot looks for this kind in this plugin (cases/plugins/agent-plugins-manifests).
+    fn place_of(&self, usual: &Location) -> PathBuf {
+        match usual.kind {
+            ConfigKind::McpServers if self.follows_agent_plugins() => {
+                at::AGENT_PLUGINS_MCP_SERVERS.under(&self.row.path)
+            }
+            _ => self.default_place(usual),
+        }
+    }
+
+    fn stray_part(
+        &self,
+        reader: &mut Reader<'_>,
+        usual: &Location,
+        others: &[&str],
+        project: &Path,
+    ) -> Option<PathBuf> {
+        let folder = &self.row.path;
+        let right_place = self.place_of(usual);
+        // A whole repository has such folders for its own development.
+        let is_repository =
+            folder == project || [".git", ".gitignore"].iter().any(|name| reader.exists(&folder.join(name)));
+        let others = others.iter().filter(|path| !(is_repository && (path.starts_with('.') || **path == "prompts")));
+        let beside_manifest = self.manifest_path.as_deref().and_then(Path::parent).filter(|parent| parent != folder);
+        let name = usual.path.rsplit('/').next().unwrap_or_default();
+        let mut candidates = [usual.under(folder), usual.under(&folder.join(COPILOTS_OWN_PARTS))]
+            .into_iter()
+            .chain(beside_manifest.into_iter().flat_map(|parent| [usual.under(parent), parent.join(name)]))
+            .chain(others.map(|path| folder.join(path)))
+            .filter(|path| *path != right_place);
+        let stray = candidates.find(|path| self.holds_items(reader, path, usual));
+        // A file at the right place, or one that the manifest names, has findings of its own if it gives nothing.
+        stray.filter(|_| !self.names_a_place_for(usual.kind) && !self.reads_a_file_of(reader, usual))
+    }
+
+    fn holds_items(&self, reader: &mut Reader<'_>, path: &Path, usual: &Location) -> bool {
+        if !reader.is_folder(path) {
+            return usual.layout == at::Layout::File && reader.exists(path);
+        }
+        reader.list(path).iter().any(|(name, _)| match usual.kind {
+            ConfigKind::Skill => reader.exists(&path.join(name).join(at::SKILL_FILE)),
+            ConfigKind::Command if path.ends_with("prompts") => name.ends_with(".prompt.md"),
+            _ => usual.layout != at::Layout::File && usual.layout.accepts(name) && !at::is_notes(name),
+        })
+    }
+
+    fn names_a_place_for(&self, kind: ConfigKind) -> bool {
+        let (file, manifest) = (&self.manifest, &self.manifest.manifest);
+        let is_named = match kind {
+            ConfigKind::Skill => file.skills.is_given,
+            ConfigKind::Command => file.commands.is_given,
+            ConfigKind::Agent => file.agents.is_given,
+            ConfigKind::Hooks => manifest.hooks.is_some() || manifest.hooks_path.is_some(),
+            _ => manifest.mcp_servers.is_some() || manifest.mcp_servers_path.is_some(),
+        };
+        is_named && !self.follows_agent_plugins()
+    }
+
+    fn reads_a_file_of(&self, reader: &mut Reader<'_>, usual: &Location) -> bool {
+        let second = match usual.kind {
+            ConfigKind::Hooks => &at::PLUGIN_HOOKS,
+            ConfigKind::McpServers => &at::PLUGIN_MCP_SERVERS,
+            _ => return false,
+        };
+        reader.exists(&self.place_of(usual))
+            || (!self.follows_agent_plugins() && reader.exists(&second.under(&self.row.path)))
+    }
+
+    fn report_stray_part(&self, reader: &mut Reader<'_>, stray: &Path, usual: &Location) {
+        let target = self.place_of(usual);
+        let shown = |path: &Path| quoted(&path.strip_prefix(&self.row.path).unwrap_or(path).to_string_lossy());
+        let plugin = if self.follows_agent_plugins() { "a plugin in the Agent Plugins format" } else { "this plugin" };
+        let message = format!("Copilot does not read {} in {plugin}: it looks for {}", shown(stray), shown(&target));
+        let has_own_rules = self.follows_agent_plugins() && usual.kind == ConfigKind::McpServers;
+        let is_claudes_too = self.follows_agent_plugins() && reader.exists(&at::CLAUDE_MANIFEST.under(&self.row.path));
+        let verb = if is_claudes_too { "Copy" } else { "Move" };
+        let fix = match has_own_rules {
+            true => {
+                format!("{verb} it to {}, with that format's `$schema` and a `type` for each server.", shown(&target))
+            }
+            false => format!("{verb} it to {}.", shown(&target)),
+        };
+        // Another program may read it where it is.
+        let is_shared = is_claudes_too
+            || [".claude", ".agents", ".vscode", "prompts"]
+                .iter()
+                .any(|name| stray.starts_with(self.row.path.join(name)));
+        let can_move = !has_own_rules && !is_shared && !reader.exists(&target);
+        let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(stray).of_item(&self.row.id);
+        reader.report(diagnostic.with_fix(fix).with_edits(can_move.then(|| FileEdit::moving(stray, &target))));
+    }
+
+    /// A plugin cannot carry instructions, though a setting may list its folder.
+    fn report_instructions(&self, reader: &mut Reader<'_>, sent: &[ResolvedInstruction]) {
+        let folder = self.row.path.join("instructions");
+        let holds_some = reader.is_folder(&folder)
+            && reader.list(&folder).iter().any(|(name, _)| at::Layout::Instructions.accepts(name));
+        if holds_some && !sent.iter().any(|row| row.path.starts_with(&folder)) {
+            let diagnostic =
+                Diagnostic::warning(DiagnosticCode::UnreadFile, "Copilot reads no instructions from a plugin");
+            let fix = "Make each a skill, or install them in the project's `.github/instructions`.";
+            reader.report(diagnostic.in_file(folder).of_item(&self.row.id).with_fix(fix));
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Files in places where people expect Copilot to look, and it does not.
+
+mod places;
+
+use std::path::{Path, PathBuf};
+
+use places::{AT_THE_ROOT_ONLY, IN_CONFIG, IN_HOME, IN_PROJECT, Lookalike, MeantFor, stray};
+
+use super::Context;
+use super::reader::Reader;
+use crate::diagnostic::{nearest, quoted};
+use crate::files::FileKind;
+use crate::limits::UNREAD_FILES;
+use crate::locations::{self, CONFIG_FOLDER, ConfigKind, Layout, Location, SKILL_FILE, Scope};
+use crate::{Diagnostic, DiagnosticCode, FileEdit};
+
+/// A shorter name is within two letters of too many others, as `mcp.json` is of `app.json`.
+const LONG_NAME_BYTES: usize = 13;
+
+pub(super) fn report(context: &Context<'_>, reader: &mut Reader<'_>) {
+    let roots = &context.places.roots;
+    let config = roots.config_folder.as_ref().and_then(|config| reader.real(config));
+    let below_root = (roots.cwd != roots.root).then_some(&roots.cwd);
+    for folder in std::iter::once(&roots.root).chain(below_root) {
+        let mut search = Search { reader, folder, base: &roots.root };
+        let holds_config = config.as_ref().is_some_and(|config| *config == folder.join(CONFIG_FOLDER));
+        search.lookalikes(IN_PROJECT.iter().filter(|one| !(holds_config && one.path.starts_with(CONFIG_FOLDER))));
+        search.misnamed(".github", Scope::Project);
+        search.misnamed(".github/copilot", Scope::Project);
+    }
+    if let Some(cwd) =
+        below_root.filter(|cwd| **cwd != context.places.hook_root && **cwd != context.places.settings_root)
+    {
+        Search { reader, folder: cwd, base: &roots.root }.lookalikes(AT_THE_ROOT_ONLY);
+    }
+    if let Some(config) = &roots.config_folder {
+        let mut search = Search { reader, folder: config, base: config };
+        search.lookalikes(IN_CONFIG);
+        search.misnamed("", Scope::Config);
+        if let Some(home) = &roots.home {
+            Search { reader, folder: home, base: config }.lookalikes(IN_HOME);
+        }
+    }
+}
+
+struct Search<'a, 'b> {
+    reader: &'a mut Reader<'b>,
+    /// Where the paths of lookalikes start.
+    folder: &'a Path,
+    /// Where the paths of the places that Copilot reads start.
+    base: &'a Path,
+}
+
+impl Search<'_, '_> {
+    fn lookalikes<'l>(&mut self, lookalikes: impl IntoIterator<Item = &'l Lookalike>) {
+        for lookalike in lookalikes {
+            if self.is_listed(lookalike.path) {
+                self.report_place(lookalike.path, *lookalike);
+            }
+        }
+    }
+
+    /// Listings are remembered, so this costs less than asking for each path.
+    fn is_listed(&mut self, relative: &str) -> bool {
+        let mut folder = self.folder.to_owned();
+        relative.split('/').all(|name| {
+            let is_there = self.reader.list(&folder).binary_search_by(|(found, _)| found.as_str().cmp(name)).is_ok();
+            folder.push(name);
+            is_there
+        })
+    }
+
+    /// What has nearly the name of one of Copilot's places, or the suffix of a file that belongs in one.
+    fn misnamed(&mut self, parent: &str, scope: Scope) {
+        if !parent.is_empty() && !self.is_listed(parent) {
+            return;
+        }
+        let table = if scope == Scope::Project { IN_PROJECT } else { IN_CONFIG };
+        let listing =
+            self.reader.list(&if parent.is_empty() { self.folder.to_owned() } else { self.folder.join(parent) });
+        for (name, kind) in listing.iter().take(UNREAD_FILES) {
+            let relative = if parent.is_empty() { name.clone() } else { format!("{parent}/{name}") };
+            let mut places = locations::ALL.iter().filter(|location| location.scope == scope);
+            if places.clone().any(|place| place.path == relative) || table.iter().any(|one| one.path == relative) {
+                continue;
+            }
+            let is_meant = |place: &&Location| {
+                let (its_parent, its_name) = place.path.rsplit_once('/').unwrap_or(("", place.path));
+                let is_loose_item = *kind == FileKind::File && place.layout.renamed(name).is_some();
+                is_loose_item || (its_parent == parent && is_slip_for(name, *kind, its_name, place))
+            };
+            let Some(place) = places.find(is_meant) else { continue };
+            // Beside the right file, one of nearly its name is a draft or a backup.
+            if place.layout != Layout::File || !self.reader.exists(&place.under(self.base)) {
+                self.report_place(&relative, stray("", place));
+            }
+        }
+    }
+
+    fn report_place(&mut self, relative: &str, lookalike: Lookalike) {
+        let path = self.folder.join(relative);
+        if !self.reader.exists(&path) || self.reader.has_read(&path) {
+            return;
+        }
+        let mut lookalike = Lookalike { belongs: self.unhidden(lookalike.belongs), ..lookalike };
+        // Squad's coordinator reads these skills by itself.
+        if relative == ".copilot/skills" && self.is_listed(".squad") {
+            (lookalike.reader, lookalike.can_move) = (MeantFor::Other("Squad"), false);
+        }
+        if !self.reader.is_folder(&path) {
+            return self.report_item(relative, &path, lookalike);
+        }
+        let listing = self.reader.list(&path);
+        let names = listing.iter().map(|(name, _)| name).filter(|name| !name.starts_with('.'));
+        for name in names.clone().take(UNREAD_FILES) {
+            let entry = path.join(name);
+            if self.is_item(&entry, name, lookalike.belongs.layout) {
+                self.report_item(relative, &entry, lookalike);
+            }
+        }
+        if names.count() > UNREAD_FILES {
+            let message = format!(
+                "the Copilot CLI does not read this folder; only its first {UNREAD_FILES} entries are examined"
+            );
+            self.reader.report(Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(path));
+        }
+    }
+
+    /// Servers in `.github/mcp.json` would be lost behind a `.mcp.json` (cases/mcp/dot-file-hides-github-file).
+    fn unhidden(&mut self, place: &'static Location) -> &'static Location {
+        let dot_file = &locations::DOT_MCP_SERVERS;
+        if *place == locations::PROJECT_MCP_SERVERS && self.reader.exists(&dot_file.under(self.base)) {
+            dot_file
+        } else {
+            place
+        }
+    }
+
+    /// Whether an entry of an unread folder is, or holds, something of this layout: a README or a script is not.
+    fn is_item(&mut self, entry: &Path, name: &str, layout: Layout) -> bool {
+        let counts = |name: &str| match layout {
+            Layout::Bundles => name.ends_with(".md") && !locations::is_notes(name),
+            _ => layout.accepts(name) && !locations::is_notes(name),
+        };
+        match self.reader.is_folder(entry) {
+            true => self.reader.list(entry).iter().any(|(name, _)| counts(name)),
+            false => counts(name),
+        }
+    }
+
+    /// `entry` is a file, or a folder in an unread folder.
+    fn report_item(&mut self, relative: &str, entry: &Path, lookalike: Lookalike) {
+        let Lookalike { reader: meant_for, belongs, can_move, .. } = lookalike;
+        let file = Some(entry.join(SKILL_FILE)).filter(|skill| self.reader.exists(skill)).unwrap_or(entry.to_owned());
+        let is_prompt = belongs.layout == Layout::Bundles && !self.reader.is_folder(entry);
+        let target = self.target(entry, belongs);
+        let is_taken = self.reader.exists(&target);
+        let place = match belongs.scope {
+            Scope::Project if self.folder == self.base => quoted(belongs.path),
+            Scope::Project => format!("the root's {}", quoted(belongs.path)),
+            _ => format!("{} in the configuration folder", quoted(belongs.path)),
+        };
+        let advice = match belongs.kind {
+            ConfigKind::McpServers if is_taken || !can_move => {
+                format!("add its servers to {place}, under `mcpServers`")
+            }
+            _ if is_prompt => format!("make it a skill: `NAME/SKILL.md` in {place}"),
+            _ if is_taken => format!("merge it into {place}"),
+            _ if belongs.layout == Layout::File || target.file_name() == entry.file_name() => {
+                format!("move it to {place}")
+            }
+            _ => format!("move it to {}", quoted(&format!("{}/{}", belongs.path, name_of(&target)))),
+        };
+        let unread = format!("the Copilot CLI does not read {} here", quoted(relative));
+        let diagnostic = match meant_for {
+            MeantFor::Other(program) => {
+                Diagnostic::info(DiagnosticCode::OtherProgram, format!("{unread}; it is for {program}"))
+            }
+            MeantFor::LocalAgent => Diagnostic::info(
+                DiagnosticCode::LocalAgentOnly,
+                "only VS Code's Local agent reads prompt files; the CLI and VS Code's Copilot agent do not",
+            ),
+            MeantFor::Copilot if is_taken && self.is_copy(entry, &target, belongs) => {
+                let message = format!("{unread}, and reads {} instead", target.display());
+                return self.reader.report(Diagnostic::info(DiagnosticCode::Twin, message).in_file(file));
+            }
+            MeantFor::Copilot => Diagnostic::warning(DiagnosticCode::UnreadFile, unread),
+        };
+        // A hook's folder holds its scripts too, and their paths stand in its commands.
+        let has_scripts = belongs.kind == ConfigKind::Hooks && self.reader.is_folder(entry);
+        let is_link = self.reader.real(entry).as_deref() != Some(entry);
+        let can_move = can_move && !is_taken && !is_prompt && !has_scripts && !is_link;
+        let diagnostic = diagnostic.in_file(file).with_fix(format!("If it is meant for the CLI, {advice}."));
+        self.reader.report(diagnostic.with_edits(can_move.then(|| FileEdit::moving(entry, target))));
+    }
+
+    fn target(&self, entry: &Path, place: &Location) -> PathBuf {
+        let name = name_of(entry);
+        match place.layout {
+            Layout::File => place.under(self.base),
+            layout => place.under(self.base).join(layout.renamed(name).as_deref().unwrap_or(name)),
+        }
+    }
+
+    /// A skill or an agent of the same name stands for it, and so does `AGENTS.md`. Any other file must be equal.
+    fn is_copy(&mut self, entry: &Path, target: &Path, place: &Location) -> bool {
+        matches!(place.kind, ConfigKind::Skill | ConfigKind::Agent)
+            || *place == locations::AGENTS_FILE
+            || self.reader.are_equal(entry, target)
+    }
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn is_slip_for(name: &str, kind: FileKind, meant: &str, place: &Location) -> bool {
+    match (kind, place.layout) {
+        // cases/instructions/name-case
+        (FileKind::File, Layout::File)
+            if place.kind == ConfigKind::Instructions && name.eq_ignore_ascii_case(meant) =>
+        {
+            false
+        }
+        (FileKind::File, Layout::File) => {
+            let stem = name.strip_suffix(".txt").or(name.strip_suffix(['c', '5'])).unwrap_or(name);
+            stem.eq_ignore_ascii_case(meant) || (meant.len() >= LONG_NAME_BYTES && nearest(name, [meant]).is_some())
+        }
+        (FileKind::Directory, layout) if layout != Layout::File => {
+            name.trim_end_matches('s').eq_ignore_ascii_case(meant.trim_end_matches('s'))
+                || (meant.len() > "agents".len() && nearest(name, [meant]).is_some())
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,22 @@
+//! A wrong encoding, as far as a read in UTF-8 shows it.
+
+use crate::DiagnosticCode;
+use crate::diagnostic::Fault;
+
+/// In UTF-16 every ASCII character comes with a NUL, which no text that people write has.
+pub(crate) fn utf16(text: &str) -> Option<Fault> {
+    text.chars().take(8).any(|c| c == '\0').then(|| {
+        let fix =
+            "Save it as UTF-8, without a byte order mark. In Windows PowerShell, `>` and `Out-File` write UTF-16.";
+        Fault::new(DiagnosticCode::InvalidEncoding, &(0..0), "the file is UTF-16, not UTF-8", fix)
+    })
+}
+
+/// For a text in which bytes that are not UTF-8 have become U+FFFD, the first of them at `at`.
+pub(crate) fn not_utf8(text: &str, at: usize) -> Fault {
+    utf16(text).unwrap_or_else(|| {
+        let range = at..at + char::REPLACEMENT_CHARACTER.len_utf8();
+        let fix = "Save it as UTF-8. It may be in a Windows code page.";
+        Fault::new(DiagnosticCode::InvalidEncoding, &range, "the file is not UTF-8", fix)
+    })
+}

@@ -1,0 +1,181 @@
+//! Makes frontmatter of what people write in its place. One repair mends every slip of the block.
+
+use std::ops::Range;
+
+use super::{around, spliced};
+use crate::diagnostic::{Repair, Splice};
+use crate::limits::{MENDED_YAML_BYTES, MENDED_YAML_VALUES};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::yaml;
+use crate::syntax::yaml_cursor::continued_length;
+
+/// Keys that hold a sentence, so that a `[` at its start opens no list.
+const PROSE_KEYS: [&str; 3] = ["description", "argument-hint", "name"];
+
+/// For the YAML at `block`. There is no repair unless all of it then parses.
+pub(in crate::syntax) fn syntax(block: Range<usize>) -> Option<Repair> {
+    (block.len() <= MENDED_YAML_BYTES).then(|| {
+        Repair::new(move |text| {
+            let shifted = |(range, new_text): Splice| (block.start + range.start..block.start + range.end, new_text);
+            Some(mend(text.get(block.clone())?)?.into_iter().map(shifted).collect())
+        })
+    })
+}
+
+/// Mends the value at which the parser stops, until it stops no more. No splice adds or removes a line.
+fn mend(source: &str) -> Option<Vec<Splice>> {
+    let mut lines = Vec::new();
+    for text in source.split_inclusive('\n') {
+        let start = lines.last().map_or(0, |last: &Line<'_>| last.start + last.text.len());
+        lines.push(Line { start, text });
+    }
+    let mut splices: Vec<_> = lines.iter().flat_map(|line| [line.tabs(), line.space_after_key()]).flatten().collect();
+    let mut mended = Vec::new();
+    while mended.len() <= MENDED_YAML_VALUES {
+        let edited = spliced(source, &mut splices)?;
+        let Err(fault) = yaml::parse(&edited, 0) else { return Some(splices) };
+        let stopped_in = edited.get(..fault.range.start)?.matches('\n').count();
+        let owner = owner_of(lines.get(..=stopped_in)?).filter(|line| !mended.contains(&line.start))?;
+        splices.extend(mend_value(source, owner)?);
+        mended.push(owner.start);
+    }
+    None
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    start: usize,
+    text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    fn indent(self) -> usize {
+        self.text.len() - self.text.trim_start_matches([' ', '\t']).len()
+    }
+
+    /// The key that it starts with, after any dash.
+    fn key(self) -> Option<&'a str> {
+        let (key, rest) = self.text.trim_start().trim_start_matches("- ").split_once(':')?;
+        let is_spaced = rest.is_empty() || rest.starts_with(char::is_whitespace);
+        (is_key(key) && (is_spaced || self.space_after_key().is_some())).then_some(key)
+    }
+
+    /// Where the value after its key or its dash starts, in the block.
+    fn value_start(self) -> Option<usize> {
+        let value = match self.key() {
+            Some(_) => self.text.split_once(':')?.1,
+            None => self.text.trim_start().strip_prefix("- ")?,
+        };
+        Some(value.trim_start())
+            .filter(|value| !value.is_empty())
+            .map(|value| self.start + self.text.len() - value.len())
+    }
+
+    fn tabs(self) -> Option<Splice> {
+        let indentation = &self.text[..self.indent()];
+        indentation.starts_with('\t').then(|| (self.start..self.start + self.indent(), indentation.replace('\t', "  ")))
+    }
+
+    /// `key:value` is one word to YAML.
+    fn space_after_key(self) -> Option<Splice> {
+        let (key, rest) = self.text.split_once(':')?;
+        let at = self.start + key.len() + 1;
+        (is_key(key) && rest.starts_with(|c: char| !c.is_whitespace()) && !rest.starts_with("//"))
+            .then(|| (at..at, " ".to_owned()))
+    }
+}
+
+fn is_key(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+}
+
+/// The line on which the value starts that the last of these lines belongs to.
+fn owner_of<'a>(lines: &[Line<'a>]) -> Option<Line<'a>> {
+    lines.iter().rev().copied().find(|line| line.value_start().is_some())
+}
+
+fn mend_value(source: &str, line: Line<'_>) -> Option<Vec<Splice>> {
+    let start = line.value_start()?;
+    let rest = &source[start..];
+    let indent = line.indent() + if line.text.trim_start().starts_with("- ") && line.key().is_some() { 2 } else { 0 };
+    let first_line = without_comment(rest.lines().next()?);
+    let value = &rest[..first_line.len().max(continued_length(rest, indent))];
+    // A key that is indented by mistake must not become part of the text above it.
+    if value.lines().skip(1).any(|text| Line { start: 0, text }.value_start().is_some()) {
+        return None;
+    }
+    let range = start..start + value.len();
+    let is_prose = line.key().is_some_and(|key| PROSE_KEYS.contains(&key));
+    let is_between = |quote: char| value.len() > 1 && value.starts_with(quote) && value.ends_with(quote);
+    match value.as_bytes().first()? {
+        b'|' | b'>' if value.lines().next()?.len() <= 3 => None,
+        b'[' if !is_prose => quote_items(source, range),
+        b'{' if !is_prose && value.contains(": ") => None,
+        _ if !is_prose && (value.contains("\", \"") || value.contains("', '")) => Some(around(&range, "[", "]")),
+        // The quotes are meant as such, but what they hold is not escaped.
+        _ if is_between('"') || is_between('\'') => {
+            let mut splices = double_apostrophes(source, range.start + 1..range.end - 1);
+            splices.extend([range.start, range.end - 1].map(|at| (at..at + 1, "'".to_owned())));
+            Some(splices)
+        }
+        b'"' | b'\'' if !is_prose => None,
+        _ => Some(quote(source, range)),
+    }
+}
+
+/// `# ` starts a comment. `#12` and `#tool` are taken to be meant as text.
+fn without_comment(line: &str) -> &str {
+    line.split(" # ").next().unwrap_or(line).trim_end()
+}
+
+/// Quotes the items of a list on one line that start with a character that YAML reserves.
+fn quote_items(source: &str, list: Range<usize>) -> Option<Vec<Splice>> {
+    let inside = source[list.clone()].strip_prefix('[')?.strip_suffix(']').filter(|inside| !inside.contains('{'))?;
+    let (mut splices, mut start) = (Vec::new(), list.start + 1);
+    for item in inside.split(',') {
+        if item.trim_start().starts_with(['*', '@', '`', '%']) {
+            splices.extend(quote(source, start + item.len() - item.trim_start().len()..start + item.trim_end().len()));
+        }
+        start += item.len() + 1;
+    }
+    Some(splices)
+}
+
+/// Single quotes, in which a backslash stays what it is.
+pub(in crate::syntax) fn quote(text: &str, value: Range<usize>) -> Vec<Splice> {
+    [around(&value, "'", "'"), double_apostrophes(text, value)].concat()
+}
+
+fn double_apostrophes(text: &str, range: Range<usize>) -> Vec<Splice> {
+    let places = text[range.clone()].match_indices('\'').map(|(at, _)| range.start + at);
+    places.map(|at| (at..at + 1, "''".to_owned())).collect()
+}
+
+/// For frontmatter that blank lines, an HTML comment or a code fence keep from the top of its file.
+pub(in crate::syntax) fn move_to_the_top() -> Repair {
+    Repair::new(|text| {
+        let unmarked = text.trim_start_matches('\u{feff}');
+        let (top, lead) = (text.len() - unmarked.len(), unmarked.trim_start());
+        let after_lead = match lead {
+            _ if lead.starts_with("<!--") => lead.split_once("-->")?.1,
+            _ if lead.starts_with("```") => lead.split_once('\n')?.1,
+            _ => lead,
+        };
+        let document = after_lead.trim_start();
+        let frontmatter = Frontmatter::find(document).ok()?;
+        frontmatter.parse().ok().filter(|keys| !keys.members().is_empty())?;
+        let mut splices = vec![(top..text.len() - document.len(), String::new())];
+        if lead.starts_with("<!--") {
+            let body = text.len() - frontmatter.body.len();
+            let comment = &lead[..lead.len() - document.len()];
+            splices.push(text[..body].ends_with('\n').then(|| (body..body, comment.to_owned()))?);
+        } else if lead.starts_with("```") {
+            let closing = text.trim_end().trim_end_matches('`');
+            splices.push(
+                (closing.ends_with('\n') && text[closing.len()..].starts_with("```"))
+                    .then(|| (closing.len()..text.len(), String::new()))?,
+            );
+        }
+        Some(splices)
+    })
+}
