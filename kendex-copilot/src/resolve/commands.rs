@@ -90,7 +90,13 @@ impl Checkout {
             (None, url) => (CommandKind::HttpHook, url.clone()?),
         };
         let item = Item { origin: hook.origin, path: &hook.path, plugin: &hook.plugin, status: hook.status };
-        let command = self.row(kind, &hook.event.to_string(), text, &item, self.without_trust.hooks.is_some())?;
+        let command = self.row(
+            kind,
+            &hook.event.to_string(),
+            text,
+            &item,
+            self.without_trust.hooks_of(hook.agent.as_deref()).is_some(),
+        )?;
         Some(CheckoutCommand { line: Some(hook.line), agent: hook.agent.clone(), ..command })
     }
 

@@ -12,6 +12,7 @@ pub(super) struct Gates {
     pub(super) settings: Option<Reason>,
     pub(super) lists: Option<Reason>,
     pub(super) hooks: Option<Reason>,
+    agent_hooks: Option<Reason>,
     /// For `enabledPlugins` and `extraKnownMarketplaces`.
     pub(super) plugins: Option<Reason>,
     /// For the effect of those two on hooks.
@@ -61,8 +62,8 @@ impl Gates {
         };
         let trust = Trust { root: trusted.covers(&roots.root), cwd: trusted.covers(&roots.cwd) };
         let cwd_for_good = trusted.covers_for_good(&roots.cwd);
-        let hooks_let_in = !rules.hooks_need_trust
-            || (rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS"));
+        let hooks_are_trusted = trust.root || options.trust_folder || cwd_for_good || !rules.hooks_need_trust;
+        let hooks_let_in = rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS");
         let gate = |open: bool| (!open).then(|| trusted.refusal(&roots.root));
         let outside_git = |read_anyway: bool, message: &str| {
             let reason = || Reason::new(DiagnosticCode::UnreadFile, message).in_file(&roots.root);
@@ -80,13 +81,20 @@ impl Gates {
             // cases/directories/trusted-subfolder-only
             lists: gate(trust.root || options.trust_folder),
             // cases/trust/untrusted-hooks, cases/hooks/trusted-subfolder-only
-            hooks: gate(trust.root || options.trust_folder || cwd_for_good || hooks_let_in),
+            hooks: gate(hooks_are_trusted || hooks_let_in),
+            // The variable does not reach these (tests/live/test_commands.py, `test_exactly_the_active_commands_run`).
+            agent_hooks: gate(hooks_are_trusted),
             // cases/plugins/outside-git-late-on
             plugin_hooks: plugins.clone().or_else(|| outside_git(rules.reads_plugin_hooks_again, late)),
             plugins,
             trust,
             trusted,
         }
+    }
+
+    /// The gate of the project's hooks, or of those in one of its agents.
+    pub(super) fn hooks_of(&self, agent: Option<&str>) -> Option<&Reason> {
+        if agent.is_some() { self.agent_hooks.as_ref() } else { self.hooks.as_ref() }
     }
 
     pub(super) fn trusts(&self, folder: &Path) -> bool {

@@ -97,7 +97,7 @@ fn why_none_runs(context: &Context<'_>, source: &HookSource, repository_switch: 
     (context.policy.blocks_hooks(source.origin, plugin))
         .or_else(|| off_in_sdk_session(context, source.origin))
         .or_else(|| source.off.clone())
-        .or_else(|| context.gates.hooks.clone().filter(|_| needs_trust))
+        .or_else(|| context.gates.hooks_of(source.agent.as_deref()).filter(|_| needs_trust).cloned())
         .or_else(|| repository_switch.filter(|_| obeys_repository).cloned())
 }
 

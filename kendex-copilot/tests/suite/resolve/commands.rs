@@ -68,7 +68,10 @@ fn a_variable_that_lets_hooks_in_takes_their_need_for_trust_away() {
     options.mode = Mode::Prompt;
     options.env.insert("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "true");
     let [open, gated] = listed(&options);
-    assert!(open.contains(&"hook hook active".into()) && gated.contains(&"hook listed-hook active".into()));
+    assert!(open.contains(&"hook hook active".into()) && gated.contains(&"hook agent-hook active".into()));
+    options.overlay.remove(std::path::Path::new("/home/.copilot/config.json"));
+    let [open, gated] = listed(&options);
+    assert!(open.contains(&"hook hook active".into()) && gated.contains(&"hook agent-hook untrusted".into()));
 }
 
 #[test]
