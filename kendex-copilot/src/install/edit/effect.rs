@@ -58,7 +58,8 @@ impl Item {
                 rows.map(|row| row.reason.as_ref()).collect()
             }
             Self::Server(name) => {
-                let rows = state.mcp_servers.iter().filter(|row| row.name == *name).map(|row| row.reason.as_ref());
+                let servers = state.mcp_servers.iter().chain(&state.agent_mcp_servers);
+                let rows = servers.filter(|row| row.name == *name).map(|row| row.reason.as_ref());
                 rows.chain(built_in(&state.built_in.mcp_servers, name)).collect()
             }
             Self::Plugin(id) => {

@@ -189,6 +189,14 @@ fn a_server_goes_on_in_its_own_entry_and_the_plan_holds_no_secret() {
 }
 
 #[test]
+fn an_agents_own_server_is_switched_by_its_name() {
+    let agent = "---\ndescription: d\nmcp-servers:\n  own:\n    command: x\n    tools: ['*']\n---\nBody\n";
+    let machine = machine_with(&[("repo/.github/agents/a.md", agent)]);
+    apply(&machine, SwitchMcpServer { name: "own".into(), enabled: false }, None);
+    assert_eq!(json_of(&machine, USER), json!({"disabledMcpServers": ["own"]}));
+}
+
+#[test]
 fn a_plugins_switch_leaves_the_other_plugins_as_they_were() {
     let machine = Machine::project();
     let records = [record(&machine, "a", "m"), record(&machine, "b", "m"), record(&machine, "direct", "")];
