@@ -18,6 +18,8 @@ pub(super) fn find(
     if Disk.kind(&dir).ok() != Some(FileKind::Directory) {
         return Err(Error::invalid(format!("{} is not a folder", dir.display())).at(dir));
     }
+    // `--config-dir` moves the user's files.
+    let options = &options.with_flags_applied();
     let home = options.home_folder(&dir);
     let no_home = || Error::invalid("writing needs a home folder, or for a project a data folder");
     let data_folder = match data_folder {

@@ -111,6 +111,11 @@ impl Options {
         if self.sdk.is_some() { Rules::of_sdk(self.cli_version) } else { Rules::new(self.mode, self.cli_version) }
     }
 
+    /// The options with what `cli_args` sets in them, for reading a field. Resolving applies the flags itself.
+    pub(crate) fn with_flags_applied(&self) -> std::borrow::Cow<'_, Self> {
+        super::cli_args::applied(self)
+    }
+
     /// The home folder, for a CLI that starts in `cwd`.
     pub(crate) fn home_folder(&self, cwd: &Path) -> Option<PathBuf> {
         Some(normalize(cwd.join(self.home.as_ref()?)))

@@ -285,6 +285,14 @@ fn an_edit_of_two_scopes_is_made_whole_or_not_at_all() {
 }
 
 #[test]
+fn the_users_file_is_where_the_clis_flags_put_it() {
+    let mut machine = Machine::project();
+    machine.options.cli_args = vec![format!("--config-dir={}", machine.path("moved").display())];
+    apply(&machine, set("beep", true), None);
+    assert_eq!(json_of(&machine, "moved/settings.json"), json!({"beep": true}));
+}
+
+#[test]
 fn an_edit_waits_for_the_clis_own_lock() {
     let machine = Machine::project();
     let held = std::fs::File::create(machine.path(&format!("{USER}.lock"))).unwrap();
