@@ -45,7 +45,8 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     // The tree has the unsaved text already, and the edit must lie on top of that.
     let options = &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() };
     let mut before = resolve_in(&tree, &request.dir, options)?;
-    let root = if options.with_flags_applied().trust_folder { before.roots.cwd.clone() } else { before.roots.root.clone() };
+    let root =
+        if options.with_flags_applied().trust_folder { before.roots.cwd.clone() } else { before.roots.root.clone() };
     if is_on_disk && roll_back_in(&mut tree, &reachable(request, &root, &before, options))? {
         before = resolve_in(&tree, &request.dir, options)?;
     }
@@ -151,7 +152,13 @@ fn target_of(
     })
 }
 
-fn scope_target(scope: InstallScope, request: &EditRequest, root: &Path, state: &State, options: &Options) -> Result<InstallTarget> {
+fn scope_target(
+    scope: InstallScope,
+    request: &EditRequest,
+    root: &Path,
+    state: &State,
+    options: &Options,
+) -> Result<InstallTarget> {
     let dir = if scope == InstallScope::Project { root } else { &state.roots.cwd };
     target::find(dir, scope, request.data_folder.as_deref(), options)
 }

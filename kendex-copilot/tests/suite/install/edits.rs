@@ -190,7 +190,8 @@ fn a_server_goes_on_in_its_own_entry_and_the_plan_holds_no_secret() {
 
 #[test]
 fn an_agents_own_server_is_switched_by_its_name() {
-    let agent = "---\ndescription: d\nmcp-servers:\n  own:\n    command: x\n    tools: ['*']\n---\nBody\n";
+    let agent =
+        "---\ndescription: d\nmcp-servers:\n  own:\n    command: x\n    args: []\n    tools: ['*']\n---\nBody\n";
     let machine = machine_with(&[("repo/.github/agents/a.md", agent)]);
     apply(&machine, SwitchMcpServer { name: "own".into(), enabled: false }, None);
     assert_eq!(json_of(&machine, USER), json!({"disabledMcpServers": ["own"]}));

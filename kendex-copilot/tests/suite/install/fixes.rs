@@ -3,7 +3,7 @@
 use std::fs;
 
 use kendex_copilot::install::{EditPlan, FixRequest, apply_edits, plan_fixes};
-use kendex_copilot::{Diagnostic, DiagnosticCode, ErrorCode};
+use kendex_copilot::{Diagnostic, DiagnosticCode, ErrorCode, resolve};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -40,6 +40,19 @@ fn plan(machine: &Machine, edits: &[serde_json::Value]) -> EditPlan {
 fn files(machine: &Machine) -> Vec<String> {
     let paths = machine.tree().into_keys().filter(|path| path.starts_with("repo") && !path.starts_with("repo/.git"));
     paths.skip(1).map(|path| path.to_str().unwrap().replace('\\', "/")).collect()
+}
+
+#[test]
+fn the_fixes_of_real_findings_make_the_files_load() {
+    let machine = Machine::project();
+    machine.write("repo/.github/skills/lint/skill.md", "---\nname: lint\ndescription: d\n---\n");
+    machine.write("repo/.mcp.json", "{\"mcpServers\": {\"db\": {\"command\": \"true\"},}}\r\n");
+    let state = || resolve(machine.path("repo"), &machine.options).unwrap();
+    let planned = plan_fixes(&FixRequest::new(machine.path("repo"), state().diagnostics), &machine.options).unwrap();
+    assert_eq!((planned.fixed.len(), planned.takes_effect), (2, true));
+    apply_edits(&planned).unwrap();
+    assert_eq!((state().skills[0].reason.clone(), state().mcp_servers[0].reason.clone()), (None, None));
+    assert_eq!(machine.read("repo/.mcp.json"), "{\"mcpServers\": {\"db\": {\"command\": \"true\"}}}\r\n");
 }
 
 #[test]
