@@ -5,7 +5,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { test } = require("node:test");
 
-const { StreamDecoder, Transcript, buildLaunch, parsePermissionPatterns, quoteForCmd } = require("kendex-copilot");
+const { StreamDecoder, Transcript, buildLaunch, parsePermissionPatterns, quoteForCmd, resolve } = require("kendex-copilot");
 
 const STREAMS = path.join(__dirname, "../../tests/samples/streams");
 
@@ -52,4 +52,12 @@ test("a launch is built or refused", () => {
   assert.deepEqual(launch.args.slice(4), ["--resume=s", "--allow-tool=write"]);
   assert.match(quoteForCmd(launch), /"--resume=s"/);
   assert.throws(() => buildLaunch("Hi", { session, trust: "folder" }), { code: "invalid-input" });
+});
+
+test("a launch is resolved and asked about a call", () => {
+  const launch = buildLaunch("Go", { deny: parsePermissionPatterns("read(.env)") });
+  const machine = { home: null, env: {}, policyDir: null, inMemory: true, overlay: { "/repo/.env": "" } };
+  const state = resolve("/repo", { ...machine, cliArgs: launch.args });
+  const answer = state.permissionFor("view", { path: ".env" });
+  assert.deepEqual([state.mode, answer.decision, answer.rule.key], ["prompt", "deny", "--deny-tool"]);
 });

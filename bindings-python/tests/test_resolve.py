@@ -92,3 +92,10 @@ def test_the_gate_annotates_what_will_not_load(repo):
     (line,) = (line for line in done.stdout.splitlines() if not line.startswith("::notice"))
     assert line.startswith("::error file=.github/agents/a%2Cb.agent.md,line=2,col=")
     assert "title=invalid-yaml::" in line
+
+
+def test_a_launch_is_resolved_and_asked_about_a_call(tmp_path):
+    launch = copilot.build_launch("Go", deny=copilot.parse_permission_patterns("read(.env)"))
+    state = copilot.resolve(tmp_path, home=None, env={}, policy_dir=None, cli_args=launch.args)
+    answer = state.permission_for("view", {"path": ".env"})
+    assert (state.mode, answer.decision, answer.rule.key) == ("prompt", "deny", "--deny-tool")

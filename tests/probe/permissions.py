@@ -1,7 +1,8 @@
 """Whether each of a list of tool calls runs, asks or is denied, from one session."""
 
 import json
-import shutil
+import os
+import re
 import socket
 import time
 from collections.abc import Iterator
@@ -87,13 +88,29 @@ def on_a_terminal(case: Json, root: Path, calls: list[Json]) -> Iterator[str]:
             yield from map(Terminal(Rpc(stream, stream)).attempt, placed(calls, root))
 
 
+def write_stand_ins(folder: Path, calls: list[Json]) -> None:
+    """A program that does nothing for every word of the commands.
+
+    An empty PATH would not do, because the CLI appends the system's folders to it.
+    """
+    folder.mkdir()
+    words = {word for call in calls for word in re.findall(r"\w[\w.+-]*", call["args"].get("command", ""))}
+    for word in words - {"bash"}:
+        (folder / word).write_text("#!/bin/sh\n")
+        (folder / word).chmod(0o755)
+
+
 def decisions(case: Json, questions: list[Json]) -> list[str]:
-    """On a tree of its own, under the case's flags alone. PATH has only bash, so an allowed command starts nothing."""
+    """On a tree of its own, under the case's flags alone.
+
+    Stand-ins take the place of the programs that the commands name. Builtins, redirections and programs that are
+    given by their path really run.
+    """
     calls = [as_call(question) for question in questions]
-    case = {**case, "flags": case.get("flags", []), "env": {**case.get("env", {}), "PATH": f"{ROOT}/only-bash"}}
+    path = f"{ROOT}/stand-ins{os.pathsep}{os.environ['PATH']}"
+    case = {**case, "flags": case.get("flags", []), "env": {**case.get("env", {}), "PATH": path}}
     with scratch_tree(case) as root:
-        (root / "only-bash").mkdir()
-        (root / "only-bash/bash").symlink_to(shutil.which("bash") or "/bin/bash")
+        write_stand_ins(root / "stand-ins", calls)
         session = on_a_terminal if mode_of(case) == "interactive" else in_prompt_run
         # Isolated again, so that the policy is this tree's.
         found: list[str] = isolated(lambda case, root: list(session(case, root, calls)), case, root)

@@ -10,11 +10,12 @@ FILES = ("README.md", "package.json", "src/main.rs", "src/lib/util.ts", "docs/gu
 FOLDERS = (".", "src", "docs", "src/lib", "tests")
 OUTSIDE = ("$ROOT/other/notes.txt", "../other/notes.txt", "$ROOT/tmp/log.txt")
 URLS = ("https://a.test/v1/items", "https://api.a.test/x?page=2", "http://a.test/", "https://b.test/setup.sh")
-# Each `{…}` stands for one of the values above. No program is on the session's PATH, so none of these starts.
+# Each `{…}` stands for one of the values above. The probe puts stand-ins in the place of these programs.
 READING = (
     "ls", "ls -la {folder}", "pwd", "cat {file}", "head -n 20 {file}", "tail -50 {file}", "wc -l {file}",
     "grep -rn 'TODO' {folder}", 'grep -n "fn main" {file}', "rg -l util {folder}", "find {folder} -name '*.ts'",
-    "sed -n '1,40p' {file}", "git status", "git status --short", "git diff -- {file}", "git --no-pager log --oneline -5",
+    "sed -n '1,40p' {file}", "git status", "git status --short", "git diff -- {file}",
+    "git --no-pager log --oneline -5",
     "git branch -a", "git show HEAD:{file}", "git remote -v", "gh pr list", "gh issue view 12", "which node",
     "echo done", 'echo "$PATH"', "du -sh {folder}", "diff {file} {file}", "tree {folder}", "jq .name {file}",
     "awk '{{print $1}}' {file}", "node --version", "test -f {file}", "git stash list", "git -C {folder} log -1",
@@ -35,7 +36,8 @@ JOINED = (
 )  # fmt: skip
 
 COMMANDS = ("git:*", "git add", "git commit", "git push", "npm:*", "npm test", "npm run", "cargo:*", "make", "rm",
-            "touch", "mkdir", "python3", "curl", "sed", "docker", "cat", "git push --force", "rm -rf:*", "gh pr")  # fmt: skip
+            "touch", "mkdir", "python3", "curl", "sed", "docker", "cat",
+            "git push --force", "rm -rf:*", "gh pr")  # fmt: skip
 PATHS = ("*.md", ".env", "src/**", "docs/*", "package.json", "$ROOT/repo/tests/**")
 DOMAINS = ("a.test", "*.a.test", "https://b.test", "http://a.test", "a.test/v1/*")
 SWITCHES = ("--allow-all-tools", "--allow-all-paths", "--allow-all-urls", "--allow-all", "--disallow-temp-dir",

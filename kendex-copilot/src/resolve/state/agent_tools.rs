@@ -76,7 +76,7 @@ impl State {
         active.find(|agent| agent.display_name == id_or_name || agent.id == id_or_name)
     }
 
-    fn has_language_server(&self) -> bool {
+    pub(in crate::resolve) fn has_language_server(&self) -> bool {
         self.lsp_servers.iter().any(|server| server.status == Status::Active)
     }
 

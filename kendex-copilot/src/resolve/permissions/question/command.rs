@@ -56,7 +56,7 @@ impl CommandLine {
         Ok(Self {
             text: text.to_owned(),
             commands: script.commands.iter().filter_map(|command| Command::of(command, text)).collect(),
-            redirects_to_file: script.commands.iter().any(writes_to_file) || has_bare_descriptor_copy(text),
+            redirects_to_file: script.commands.iter().any(writes_to_file) || has_bare_descriptor_copy(&script, text),
             urls: script.commands.iter().flat_map(urls).collect(),
             reaches,
             read_files,
@@ -158,8 +158,10 @@ fn writes_to_file(command: &shell::Command) -> bool {
 }
 
 /// Copilot takes `>&2` for a write to a file, though not `1>&2` (cases/permissions/redirections).
-fn has_bare_descriptor_copy(line: &str) -> bool {
-    line.match_indices(">&").any(|(at, _)| !line[..at].ends_with(|letter: char| letter.is_ascii_digit()))
+fn has_bare_descriptor_copy(script: &shell::Script, line: &str) -> bool {
+    let mut redirections = script.commands.iter().flat_map(|command| &command.redirections);
+    redirections.any(|redirection| redirection.kind == RedirectionKind::Descriptor)
+        && line.match_indices(">&").any(|(at, _)| !line[..at].ends_with(|letter: char| letter.is_ascii_digit()))
 }
 
 fn urls(command: &shell::Command) -> Vec<String> {

@@ -145,11 +145,12 @@ impl<'a> Paths<'a> {
 /// The arguments that are neither options nor patterns.
 fn operands<'w>(program: &str, arguments: &'w [Word]) -> Vec<&'w Word> {
     let first = arguments.first().map(ToString::to_string);
-    let (arguments, mut awaits_pattern) = match (program, first.as_deref()) {
+    let mut awaits_pattern = match (program, first.as_deref()) {
         ("echo" | "export" | "declare" | "local" | "readonly", _) | ("gh", Some("api")) => return Vec::new(),
-        ("git", Some("grep")) => (&arguments[1..], true),
-        ("grep" | "egrep" | "fgrep" | "rg" | "sed" | "awk", _) => (arguments, true),
-        _ => (arguments, false),
+        // Its sets of characters count only without quotes (cases/permissions/odd-words).
+        ("tr", _) => return arguments.iter().filter(|word| !matches!(word.parts[..], [Part::Quoted(_)])).collect(),
+        ("grep" | "egrep" | "fgrep" | "rg" | "sed" | "awk", _) => true,
+        _ => false,
     };
     let takes_pattern = awaits_pattern;
     let mut found = Vec::new();

@@ -15,7 +15,7 @@ pub(super) fn decide(judge: &Judge<'_>, request: &Request) -> Option<Permission>
         return Some(denial);
     }
     let answer = Permission::of_all(restricted(judge, Ask, request)).or_else(|| allowed_or_asked(judge, request))?;
-    // The user's own denial still counts (cases/permissions/policy-allows).
+    // The user's own denial still counts (cases/permissions/policy-beside-denials).
     Some(session::denial(judge, request).unwrap_or(answer))
 }
 

@@ -68,6 +68,14 @@ impl Request {
                 Self::Write(files(patch::patched_paths(patch).collect())?)
             }
             "web_fetch" => Self::Fetch(text("url")?.to_owned()),
+            // cases/permissions/odd-words
+            "lsp" if text("operation")? != "rename" && judge.state.has_language_server() => {
+                return Err(Permission::new(
+                    PermissionDecision::Allow,
+                    "a language server's answers need no permission",
+                )
+                .into());
+            }
             _ if FREE_TOOLS.contains(&tool) => {
                 return Err(Permission::new(PermissionDecision::Allow, format!("`{tool}` needs no permission")).into());
             }
