@@ -127,21 +127,29 @@ def listed_plugin_rows(plugins: list[Json]) -> list[Json]:
     ]
 
 
+def discovery(case: Json, root: Path) -> Json:
+    """The bare runtime is much cheaper, but cannot make a session where extensions are switched on."""
+    found = discover_at(case, root, bare_runtime(version_of(case)))
+    return discover_at(case, root) if "error" in found["sessionInstructions"] else found
+
+
 def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) -> Json:
     events = {event["type"]: event.get("data", {}) for event in session["events"] if isinstance(event, dict)}
     servers = events.get("session.mcp_servers_loaded", {}).get("servers", [])
     plugins = logged_plugin_rows(session["plugins"])
     request = session["modelRequests"][0]
+    offered = offered_skills(request) + [{"name": name} for name in named_skills(request)]
     if case.get("flags"):
-        named = [{"name": name} for name in named_skills(request)]
-        rows = {"skills": offered_skills(request) + named, "agents": offered_agents(request)}
+        rows = {"skills": offered, "agents": offered_agents(request)}
         return {**rows, "mcpServers": server_rows(servers, {}, started), "plugins": plugins}
-    cwd, found = working_directory(case, root), placed(discover_at(case, root, bare_runtime(version_of(case))), root)
+    cwd, found = working_directory(case, root), placed(discovery(case, root), root)
     listed = found["skills"].get("skills", [])
     off = {skill.get("path") for skill in listed if not skill["enabled"]}
     skills = events.get("session.skills_loaded", {"skills": listed})["skills"]
+    loaded = skill_rows([skill for skill in skills if skill.get("path") not in off], cwd)
     return {
-        "skills": skill_rows([skill for skill in skills if skill.get("path") not in off], cwd),
+        # A policy's plugins can delay the event past the run's end, and discovery knows no policy.
+        "skills": offered if is_managed(case) and "session.skills_loaded" not in events else loaded,
         "agents": offered_agents(request) if is_managed(case) else agent_rows(found["agents"].get("agents", [])),
         "instructions": instruction_rows(found["sessionInstructions"].get("sources", []), cwd),
         "hooks": hook_rows(found, cwd),

@@ -105,11 +105,21 @@ def order_differences(case: Json, expect: Json, state: Json) -> Iterator[str]:
             yield f"hooks: run order differs: CLI {' '.join(theirs)}, library {' '.join(ours)}"
 
 
-def seen_only_if_offered(case: Json) -> tuple[str, ...]:
+def agent_server_differences(case: Json, expect: Json, state: Json) -> Iterator[str]:
+    """Only a local server leaves a label when it starts."""
+    for number, agent in enumerate(case.get("ask", {}).get("agentServers", [])):
+        own = (row for row in state["agentMcpServers"] if row["agent"] == agent and row["transport"] == "stdio")
+        ours = sorted(row["name"] for row in own if row["status"] == "active")
+        if ours != (theirs := expect["answers"]["agentServers"][number]):
+            yield f"agentServers: those that start differ: CLI {theirs}, library {ours}"
+
+
+def seen_only_if_offered(case: Json, expect: Json) -> tuple[str, ...]:
     """The kinds that the probe reads from the model's request, which lacks those that are hidden from the model."""
     if mode_of(case) == "interactive":
         return ()
-    return ("skills", "agents") if case.get("flags") else ("agents",) if is_managed(case) else ()
+    has_offered_skills = case.get("flags") or any("path" not in row for row in expect.get("skills", []))
+    return ("skills", "agents") if has_offered_skills else ("agents",) if is_managed(case) else ()
 
 
 def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[str]:
@@ -121,7 +131,9 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
     if "startupError" in expect:
         told = any(diagnostic["severity"] == "error" for diagnostic in state["diagnostics"])
         return [] if told else [f"start: the CLI refuses, and no error says so: {brief(expect['startupError'])}"]
-    state |= {kind: [row for row in state[kind] if row["modelInvocable"]] for kind in seen_only_if_offered(case)}
+    state |= {
+        kind: [row for row in state[kind] if row["modelInvocable"]] for kind in seen_only_if_offered(case, expect)
+    }
     state |= of_state(state)
     kinds = (kind for kind in KINDS if kind not in unobserved(case))
     found = [
@@ -129,7 +141,7 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
         for kind in kinds
         for line in kind_differences(kind, *(by_real_path(kind, side.get(kind, []), root) for side in (expect, state)))
     ]
-    return [*found, *order_differences(case, expect, state)]
+    return [*found, *order_differences(case, expect, state), *agent_server_differences(case, expect, state)]
 
 
 def differences(program: Path, case: Json, expect: Json) -> list[str]:

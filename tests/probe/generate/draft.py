@@ -44,6 +44,8 @@ class Draft(Dice):
         self.files: dict[str, Json] = {}
         self.env: dict[str, str] = {}
         self.git = self.hooks_can_run = True
+        self.has_language_servers = self.has_extensions = False
+        self.plugins: list[str] = []  # their folders
         self.root = self.cwd = "repo"
         self.config = "home/.copilot"
         self.state: Json = {}  # config.json

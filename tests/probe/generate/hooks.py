@@ -29,25 +29,27 @@ def entry(dice: Dice, faults: float) -> Json:
     return dice.mostly(whole, UNLABELLED, faults / 4)
 
 
-def event_map(dice: Dice, faults: float = 0.25) -> Json:
+def event_map(draft: Draft, faults: float = 0.25) -> Json:
+    # The probe sees language servers through a tool call, which a failing hook of these events would deny.
+    denying = ("preToolUse", "permissionRequest") if draft.has_language_servers else ()
     events: Json = {}
-    for _ in dice.times(1, 3):
-        event = dice.mostly("sessionStart", list(EVENTS), 0.4)
-        spelling = dice.mostly(
-            dice.pick((event, event, EVENTS[event])), ("sessionstart", "session_start", "Setup"), 0.05
+    for _ in draft.times(1, 3):
+        event = draft.mostly("sessionStart", [event for event in EVENTS if event not in denying], 0.4)
+        spelling = draft.mostly(
+            draft.pick((event, event, EVENTS[event])), ("sessionstart", "session_start", "Setup"), 0.05
         )
-        entries = [entry(dice, faults) for _ in dice.times(1, 2)]
-        if dice.chance(0.25):
-            entries = [{**dice.mostly({}, GROUP_MATCHERS, 0.5), "hooks": entries}]
-        events[spelling] = dice.mostly(entries, (entries[0], []), faults / 8)
+        entries = [entry(draft, faults) for _ in draft.times(1, 2)]
+        if draft.chance(0.25):
+            entries = [{**draft.mostly({}, GROUP_MATCHERS, 0.5), "hooks": entries}]
+        events[spelling] = draft.mostly(entries, (entries[0], []), faults / 8)
     return events
 
 
-def document(dice: Dice) -> Json:
+def document(draft: Draft) -> Json:
     odd: tuple[Json, ...] = ({}, {}, {}, {"version": 2}, {"version": "1"}, {"version": 1.0}, {"disableAllHooks": True})
-    head = dice.mostly({"version": 1}, (*odd, {"disableAllHooks": dice.pick(WRONG_TYPES)}), 0.2)
-    events = event_map(dice)
-    return json_file(dice, dice.mostly({**head, "hooks": events}, (events,), 0.03), 0.08)
+    head = draft.mostly({"version": 1}, (*odd, {"disableAllHooks": draft.pick(WRONG_TYPES)}), 0.2)
+    events = event_map(draft)
+    return json_file(draft, draft.mostly({**head, "hooks": events}, (events,), 0.03), 0.08)
 
 
 def scatter(draft: Draft) -> None:

@@ -12,6 +12,7 @@ DOCUMENTS = {"skills": documents.skill, "commands": documents.command, "agents":
 
 
 def contents(draft: Draft, name: str, folder: str) -> None:
+    draft.plugins.append(folder)
     manifest: Json = {"name": draft.mostly(name, ("other",), 0.05), "version": "1.0.0"}
     for part, write in DOCUMENTS.items():
         place = draft.mostly(part, (f"own/{part}",), 0.25)

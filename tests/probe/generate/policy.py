@@ -3,7 +3,7 @@
 import json
 
 from ..case import Json
-from ..labels import EVENTS
+from ..labels import EVENTS, announce
 from . import hooks
 from .draft import NAMES, Draft
 from .noise import BOM, json_file
@@ -58,10 +58,10 @@ def managed_settings(draft: Draft) -> None:
 
 
 def hook_file(draft: Draft) -> Json:
-    """Copilot checks nothing under a PascalCase event here, and what a faulty entry then does is not modelled."""
+    """Under a PascalCase event a faulty entry loads and fails, and what the CLI does after that is not modelled."""
     events = {event: entries for event, entries in hooks.event_map(draft, 0.1).items() if event not in EVENTS.values()}
     if draft.chance(0.3):
-        events["SessionStart"] = [hooks.entry(draft, 0) for _ in draft.times(1, 2)]
+        events["SessionStart"] = [{"type": "command", "bash": announce(f"HOOK_{draft.unique()}")}]
     head = draft.mostly({"version": 1}, ({}, {"version": 1, "description": "Audit"}), 0.15)
     return json_file(draft, {**head, "hooks": events}, 0.08)
 

@@ -42,11 +42,12 @@ def switches(draft: Draft) -> Json:
     return chosen
 
 
-def typed(draft: Draft, settings: Json) -> Json:
+def typed(draft: Draft, settings: Json, well_typed: Json = None) -> Json:
     def spelt(key: str) -> str:
         return draft.mostly(key, (re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", key),), 0.06)
 
-    return json_file(draft, {spelt(key): value for key, value in mistyped(draft, settings, 0.08).items()})
+    written = mistyped(draft, settings, 0.08) | (well_typed or {})
+    return json_file(draft, {spelt(key): value for key, value in written.items()})
 
 
 def write(draft: Draft) -> None:
@@ -55,7 +56,9 @@ def write(draft: Draft) -> None:
         user["enabledMcpServers"] = draft.some(SERVER_NAMES, 1, 3)
     if draft.chance(0.1):
         user["ignoredSkillsLocations"] = [draft.pick(("~/.agents", f"$ROOT/{draft.root}/.claude", "$ROOT/home"))]
-    draft.put(f"{draft.config}/settings.json", typed(draft, user))
+    # A session on a terminal may rewrite this key, and so repair the file halfway through its start.
+    kept = {key: user.pop(key) for key in ["enabledPlugins"] if key in user and draft.mode == "interactive"}
+    draft.put(f"{draft.config}/settings.json", typed(draft, user, kept))
     for name, layer in zip(LAYERS, draft.layers, strict=True):
         if layer or draft.chance(0.3):
             folder = draft.mostly(draft.root, (draft.cwd,), 0.1)
