@@ -144,6 +144,10 @@ impl<'a> Switches<'a> {
 
     /// The flag beats the user's setting (cases/extensions/need-experimental, cases/extensions/flag-beats-setting).
     fn not_experimental(&self) -> Option<(Reason, &'static str)> {
+        // A reload does not check for them (cases/extensions/plugin-reload-starts-them).
+        if self.context.reloads_plugins() {
+            return None;
+        }
         let by_setting = || self.context.settings.user.get("experimental")?.value.as_bool();
         (self.context.options.experimental.or_else(by_setting) != Some(true)).then(|| {
             let reason = Reason::new(DiagnosticCode::Disabled, "extensions need the experimental features");

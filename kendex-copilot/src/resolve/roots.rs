@@ -23,6 +23,8 @@ pub(super) struct Places {
     pub(super) roots: Roots,
     /// From the working folder up to the git root; outside git, up to the home folder or the top.
     pub(super) chain: Vec<PathBuf>,
+    /// The same for agents, unless git itself would reject the checkout.
+    pub(super) agent_chain: Vec<PathBuf>,
     /// Where the repository's settings are read: the root, or the working folder under `--trust-folder`.
     pub(super) settings_root: PathBuf,
     /// Hooks take any `.git` for a root, even an empty folder.
@@ -44,6 +46,10 @@ impl Places {
 
         // cases/skills/no-git-walks-up, cases/skills/no-git-stops-at-home
         let chain = up_to(&cwd, git.root.as_deref().or(real_home.as_deref()));
+        // For agents Copilot asks git, so a moved worktree or submodule is as good as no checkout
+        // (cases/roots/git-file-dangling). A tree in memory needs no git folder behind its `.git` file.
+        let is_broken = git.git_dir.as_ref().is_some_and(|folder| !reader.exists(folder)) && !options.in_memory;
+        let agent_chain = if is_broken { up_to(&cwd, real_home.as_deref()) } else { chain.clone() };
         let mut is_project =
             |folder: &&PathBuf| PROJECT_MARKERS.iter().any(|marker| reader.exists(&marker.under(folder)));
         let project = chain.iter().find(&mut is_project).cloned();
@@ -55,7 +61,7 @@ impl Places {
         let settings_root = if options.trust_folder { &cwd } else { &root }.clone();
         let roots =
             Roots { cwd, root, git_root: git.root, main_checkout: git.main_checkout, project, home, config_folder };
-        Ok(Self { roots, chain, settings_root, hook_root, server_chain, real_home })
+        Ok(Self { roots, chain, agent_chain, settings_root, hook_root, server_chain, real_home })
     }
 
     /// A path from a flag, where Copilot itself expands `~` (cases/flags/expand-tilde).
@@ -105,6 +111,8 @@ struct GitMarkers {
     server_root: Option<PathBuf>,
     /// Anything of that name (cases/roots/git-folder-empty).
     hook_root: Option<PathBuf>,
+    /// What the root's `.git` names, if that is a file.
+    git_dir: Option<PathBuf>,
     main_checkout: Option<PathBuf>,
 }
 
@@ -122,7 +130,8 @@ impl GitMarkers {
                 found.server_root.get_or_insert_with(|| folder.to_owned());
             }
             if is_root {
-                found.main_checkout = git_dir.and_then(|git_dir| main_checkout_of(reader, &marker, &git_dir));
+                found.main_checkout = git_dir.as_ref().and_then(|git_dir| main_checkout_of(reader, &marker, git_dir));
+                found.git_dir = git_dir;
                 found.root = Some(folder.to_owned());
                 break;
             }

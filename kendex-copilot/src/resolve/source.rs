@@ -76,9 +76,10 @@ impl Context<'_> {
     /// Each of a kind's locations in the project, from the working folder up to the root
     /// (cases/skills/parents-to-git-root, cases/agents/parents).
     pub(super) fn project_sources(&self, kind: ConfigKind) -> Vec<Source> {
+        let chain = if kind == ConfigKind::Agent { &self.places.agent_chain } else { &self.places.chain };
         let mut sources = Vec::new();
         for location in locations::of(kind, Scope::Project) {
-            let folders = self.places.chain.iter().filter(|folder| !self.places.is_claudes_own(folder, location.path));
+            let folders = chain.iter().filter(|folder| !self.places.is_claudes_own(folder, location.path));
             sources.extend(folders.map(|folder| Source::at(folder, location, Origin::Project)));
         }
         sources

@@ -7,7 +7,6 @@ use crate::model::McpConfigPlace;
 use crate::model::mcp::{self, PlacedServer};
 use crate::resolve::policy::Surface;
 use crate::resolve::reader::Reader;
-use crate::resolve::settings::parts;
 use crate::resolve::{Context, Origin};
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Reason};
@@ -168,7 +167,10 @@ fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -
         }
     }
 
-    let needs_trust = if reloads_plugins(context) { &context.places.roots.cwd } else { folder };
+    // When a session reloads its plugins, it also reads the server files above the working folder again, and then asks
+    // only for trust in the working folder (cases/trust/subfolder-with-a-named-plugin,
+    // cases/trust/subfolder-with-marketplace-plugin).
+    let needs_trust = if context.reloads_plugins() { &context.places.roots.cwd } else { folder };
     let gate = context.discovery_off().or_else(|| context.gates.servers_in(needs_trust));
     let place = |source: ServerSource| ServerSource {
         above_cwd: is_above_cwd,
@@ -177,14 +179,4 @@ fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -
         ..source
     };
     dot_file.into_iter().chain(github_file).map(place).collect()
-}
-
-/// When a session reloads its plugins, it also reads the server files above the working folder again, and then asks
-/// only for trust in the working folder (cases/trust/subfolder-with-a-named-plugin,
-/// cases/trust/subfolder-with-marketplace-plugin).
-fn reloads_plugins(context: &Context<'_>) -> bool {
-    let repository_names_one =
-        parts(&context.settings.effective, "enabledPlugins").iter().any(|part| !part.layer.is_users());
-    let one_loads_in_place = context.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none());
-    context.rules.reads_plugins_again && (repository_names_one || one_loads_in_place)
 }

@@ -7,6 +7,7 @@
 
 use crate::Reason;
 use crate::resolve::Context;
+use crate::resolve::settings::parts;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -56,5 +57,15 @@ pub(super) fn readings<'a>(context: &'a Context<'_>) -> ByPart<Reading<'a>> {
     ByPart {
         content: reading(context.rules.reads_plugins_again, &context.gates.plugins),
         hooks: reading(context.rules.reads_plugin_hooks_again, &context.gates.plugin_hooks),
+    }
+}
+
+impl Context<'_> {
+    /// Whether the session really reloads its plugins, which also changes what else it starts.
+    pub(in crate::resolve) fn reloads_plugins(&self) -> bool {
+        let repository_names_one =
+            parts(&self.settings.effective, "enabledPlugins").iter().any(|part| !part.layer.is_users());
+        let one_loads_in_place = self.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none());
+        self.rules.reads_plugins_again && (repository_names_one || one_loads_in_place)
     }
 }

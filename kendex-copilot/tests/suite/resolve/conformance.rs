@@ -23,8 +23,10 @@ const KINDS: [&str; 10] = [
 const KNOWN: &[&str] = &[
     "plugins/relative-user-marketplace (interactive)",
     "plugins/two-entries-one-folder (interactive)",
-    "roots/git-file-dangling (interactive)",
+    "policy/failed-hook-stops-the-rest",
+    "policy/failed-hook-stops-the-rest (interactive)",
     "roots/git-file-not-a-pointer (interactive)",
+    "settings/session-repairs-enabled-plugins (interactive)",
 ];
 
 #[test]

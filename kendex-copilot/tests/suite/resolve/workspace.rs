@@ -14,6 +14,11 @@ fn a_tree_in_memory_resolves_as_it_does_on_disk() {
         let files = case.data.get("files").and_then(Value::as_map).unwrap();
         if files.iter().any(|(_, content)| content.as_str().is_none() && content.get("json").is_none())
             || case.data.get("git").is_some()
+            // Memory has no permissions, and none of the machine's programs.
+            || case.data.get("chmod").is_some()
+            || case.data.to_string().contains("/bin/sh")
+            // Only on disk must a `.git` file lead to a folder.
+            || case.name.starts_with("roots/git-file-dangling")
             // A case's two modes share one tree, which the first has removed.
             || !case.root.exists()
         {
