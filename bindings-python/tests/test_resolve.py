@@ -1,5 +1,6 @@
 import os
 import pickle
+import random
 import subprocess
 import sys
 import threading
@@ -99,3 +100,13 @@ def test_a_launch_is_resolved_and_asked_about_a_call(tmp_path):
     state = copilot.resolve(tmp_path, home=None, env={}, policy_dir=None, cli_args=launch.args)
     answer = state.permission_for("view", {"path": ".env"})
     assert (state.mode, answer.decision, answer.rule.key) == ("prompt", "deny", "--deny-tool")
+
+
+def test_a_workspaces_findings_follow_every_keystroke(repo):
+    workspace, seeded = copilot.Workspace(repo), random.Random(1)
+    texts = ["---\ndescription: d\n---\nBody", "---\ndescription: a: b\n---\n", "---\nx: 1\ntools: [a, b]\n---\n", ""]
+    for _ in range(40):
+        workspace.set_text(f".github/agents/{seeded.choice('abc')}.agent.md", seeded.choice(texts))
+        findings = workspace.diagnostics()
+        assert findings == workspace.state().diagnostics
+        findings.clear()

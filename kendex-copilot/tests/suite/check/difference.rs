@@ -75,6 +75,13 @@ fn items_that_come_go_and_change_are_named() {
 }
 
 #[test]
+fn a_command_that_can_newly_run_comes_first() {
+    let difference = between(&[SKILL], &[SKILL, (".mcp.json", r#"{"mcpServers": {"db": {"command": "serve-db"}}}"#)]);
+    let changes: Vec<_> = difference.changes.iter().map(|change| (change.kind, &*change.name, change.before)).collect();
+    assert_eq!(changes, [(ChangedKind::Command, "serve-db", None), (ChangedKind::McpServer, "db", None)]);
+}
+
+#[test]
 fn findings_that_come_and_go_are_listed() {
     let difference = between(
         &[(HOOKS, &hooks(&[("echo a", "Bash")])), (".github/agents/a.agent.md", BAD_AGENT)],

@@ -43,6 +43,16 @@ fn a_baseline_hides_what_it_has_and_nothing_more() {
 }
 
 #[test]
+fn a_baseline_of_version_1_still_hides_its_findings() {
+    let saved = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/baseline-v1.json")).unwrap();
+    let mut options =
+        in_memory(&[(HOOKS, &hooks(&["Bash"])), (".github/agents/a.agent.md", BAD_AGENT), ("/saved.json", &saved)]);
+    options.baseline = Some("/saved.json".into());
+    let report = check("/repo", &options).unwrap();
+    assert_eq!((report.passed, report.baselined), (true, 2), "{}", format_report(&report, ReportFormat::Json));
+}
+
+#[test]
 fn a_bad_baseline_is_an_error() {
     for (text, code) in [
         ("", ErrorCode::InvalidInput),

@@ -1,5 +1,6 @@
 mod command;
 mod difference;
+mod fix;
 mod gate;
 mod git;
 mod parts;
