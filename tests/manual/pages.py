@@ -54,7 +54,8 @@ def samples_of(page: Path) -> Iterator[Sample]:
         prose, end = text[end : fence.start()], fence.end()
         language, line = fence["language"], text.count("\n", 0, fence.start()) + 1
         marks = dict(MARK.findall(prose))
-        if language not in (*PROGRAMS, *DATA) or not set(marks) <= set(MARKS):
+        is_known = language in (*PROGRAMS, *DATA) or FILE_LABEL.search(prose)  # a file may be in any language
+        if not is_known or not set(marks) <= set(MARKS):
             raise ValueError(f"{page}:{line}: unknown language `{language}`, or an unknown mark among {list(marks)}")
         before, row = row, []
         if label := FILE_LABEL.search(prose):
