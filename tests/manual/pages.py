@@ -54,11 +54,11 @@ def samples_of(page: Path) -> Iterator[Sample]:
         prose, end = text[end : fence.start()], fence.end()
         language, line = fence["language"], text.count("\n", 0, fence.start()) + 1
         marks = dict(MARK.findall(prose))
-        is_known = language in (*PROGRAMS, *DATA) or FILE_LABEL.search(prose)  # a file may be in any language
-        if not is_known or not set(marks) <= set(MARKS):
+        label = FILE_LABEL.search(prose)  # a file is no sample, so it may be in any language
+        if (not label and language not in (*PROGRAMS, *DATA)) or not set(marks) <= set(MARKS):
             raise ValueError(f"{page}:{line}: unknown language `{language}`, or an unknown mark among {list(marks)}")
         before, row = row, []
-        if label := FILE_LABEL.search(prose):
+        if label:
             files[path_in_tree(label[1])] = fence["text"]
         elif language in PROGRAMS or "run" in marks:
             sample = Sample(page, line, language, fence["text"], marks, dict(files))

@@ -24,7 +24,12 @@ fn a_tree_in_memory_resolves_as_it_does_on_disk() {
         {
             continue;
         }
-        let on_disk = case.state();
+        // The machine's own programs, such as a hook's `/bin/sh`, are no part of the tree.
+        let of_tree = |mut state: kendex_copilot::State| {
+            state.watch.retain(|watched| watched.path.starts_with(&case.root));
+            state
+        };
+        let on_disk = of_tree(case.state());
         let mut options = case.options.clone();
         let paths =
             files.iter().map(|(name, _)| name).chain(["home/.copilot/config.json"]).map(|name| case.root.join(name));
@@ -33,7 +38,7 @@ fn a_tree_in_memory_resolves_as_it_does_on_disk() {
         options.overlay.extend(markers.map(|path| (path, Some(String::new()))));
         options.in_memory = true;
         std::fs::remove_dir_all(&case.root).unwrap();
-        let mut in_memory = resolve(&case.cwd, &options).unwrap();
+        let mut in_memory = of_tree(resolve(&case.cwd, &options).unwrap());
         assert!(std::mem::replace(&mut in_memory.carried_options, on_disk.carried_options.clone()).in_memory);
         assert_eq!(in_memory, on_disk, "{}", case.name);
         compared += 1;

@@ -158,7 +158,7 @@ fn operands<'w>(program: &str, arguments: &'w [Word]) -> Vec<&'w Word> {
     while let Some(word) = words.next() {
         match (program, word.to_string().as_str()) {
             ("find", "-name" | "-iname" | "-path" | "-ipath" | "-regex" | "-iregex" | "-wholename") => {
-                drop(words.next())
+                words.next();
             }
             (_, "-e" | "--regexp" | "--expression") if takes_pattern => awaits_pattern = words.next().is_none(),
             (_, "-f" | "--file") if takes_pattern => awaits_pattern = false,
