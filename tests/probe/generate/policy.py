@@ -62,7 +62,7 @@ def hook_file(draft: Draft) -> Json:
     events = {event: entries for event, entries in hooks.event_map(draft, 0.1).items() if event not in EVENTS.values()}
     if draft.chance(0.3):
         events["SessionStart"] = [{"type": "command", "bash": announce(f"HOOK_{draft.unique()}")}]
-    head = draft.mostly({"version": 1}, ({}, {"version": 1, "description": "Audit"}), 0.15)
+    head: Json = draft.mostly({"version": 1}, ({}, {"version": 1, "description": "Audit"}), 0.15)
     return json_file(draft, {**head, "hooks": events}, 0.08)
 
 
