@@ -46,7 +46,8 @@ pub(crate) fn public_items(source: &Source, module: &Module) -> Vec<Item> {
         Item::Use(item) => is_public(&item.vis),
         Item::Mod(item) => is_public(&item.vis),
         // It may implement traits for public types.
-        Item::Macro(item) => item.ident.is_none(),
+        // A macro may implement a trait for a public type. The table of locations is private.
+        Item::Macro(item) => item.ident.is_none() && !item.mac.path.is_ident("locations"),
         _ => declared_type(item).is_some_and(|(visibility, _)| is_public(visibility)),
     });
     let mut items: Vec<_> = shown.cloned().collect();

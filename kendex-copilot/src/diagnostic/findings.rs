@@ -13,8 +13,9 @@ pub(crate) struct Fault {
     pub(crate) cause: String,
     pub(crate) range: Range<usize>,
     pub(crate) fix: String,
-    pub(crate) key: Option<String>,
-    pub(crate) item: Option<String>,
+    // Boxed, since every reader returns a fault in its `Result`.
+    pub(crate) key: Option<Box<str>>,
+    pub(crate) item: Option<Box<str>>,
     pub(crate) repair: Option<Repair>,
 }
 
@@ -29,12 +30,12 @@ impl Fault {
     }
 
     pub(crate) fn of_key(mut self, key: &str) -> Self {
-        self.key.get_or_insert_with(|| key.to_owned());
+        self.key.get_or_insert_with(|| key.into());
         self
     }
 
     pub(crate) fn of_item(mut self, name: &str) -> Self {
-        self.item.get_or_insert_with(|| name.to_owned());
+        self.item.get_or_insert_with(|| name.into());
         self
     }
 
@@ -140,7 +141,7 @@ impl<'a> Findings<'a> {
 
     pub(crate) fn reason(&self, fault: &Fault) -> Reason {
         let reason = Reason::new(fault.code, &fault.cause).at(self.span(&fault.range));
-        Reason { path: self.path.map(Path::to_owned), key: fault.key.clone(), ..reason }
+        Reason { path: self.path.map(Path::to_owned), key: fault.key.as_deref().map(String::from), ..reason }
     }
 
     /// The repair as an edit of this text.
@@ -168,8 +169,8 @@ impl<'a> Findings<'a> {
         self.list.push(Diagnostic {
             path: self.path.map(Path::to_owned),
             edits: fault.repair.and_then(|repair| self.edit(&repair)).into_iter().collect(),
-            item: fault.item,
-            key: fault.key,
+            item: fault.item.map(String::from),
+            key: fault.key.map(String::from),
             ..diagnostic
         });
     }

@@ -45,11 +45,8 @@ impl Search<'_> {
         match value {
             ast::Value::Object(object) => object.properties.iter().for_each(|member| self.member(member, is_secret)),
             ast::Value::Array(list) => self.list(list, is_secret),
-            ast::Value::StringLit(string) if is_secret => {
-                if !is_reference(&string.value) {
-                    self.secrets.push(inside_quotes(string));
-                }
-            }
+            ast::Value::StringLit(string) if is_secret && is_reference(&string.value) => {}
+            ast::Value::StringLit(string) if is_secret => self.secrets.push(inside_quotes(string)),
             ast::Value::StringLit(string) => self.string(string),
             ast::Value::NumberLit(number) if is_secret => self.secrets.push(number.start()..number.end()),
             _ => {}

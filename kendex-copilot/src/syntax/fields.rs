@@ -82,7 +82,7 @@ impl<'a> Fields<'a> {
         let Some((member, meant)) = slip else { return false };
         let (cause, fix) = (format!("stands where `{meant}` is missing"), format!("Rename it to `{meant}`."));
         let fault = member.fault(DiagnosticCode::MissingKey, &cause, fix);
-        self.fail(Fault { key: Some(meant.to_owned()), ..fault.repaired_by(repair::rename_key(member, meant)) });
+        self.fail(Fault { key: Some(meant.into()), ..fault.repaired_by(repair::rename_key(member, meant)) });
         self.explained.push(&member.key);
         true
     }

@@ -190,7 +190,7 @@ impl<'a> Reader<'a> {
         let mut alternatives = Vec::new();
         loop {
             let mut terms = Vec::new();
-            while !self.rest.is_empty() && !self.is_at("-o -or") && !(depth > 0 && self.is_at(")")) {
+            while !(self.rest.is_empty() || self.is_at("-o -or") || (depth > 0 && self.is_at(")"))) {
                 terms.push(self.term(depth));
             }
             alternatives.push(Expression::All(terms));
