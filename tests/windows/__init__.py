@@ -1,0 +1,1 @@
+"""Builds for Windows on Linux, and runs the results and the CLI's Windows build under Wine. See docs/windows.md."""

@@ -1,0 +1,24 @@
+/* with-variables.exe NAME=VALUE... -- PROGRAM ARGUMENT...: as env(1) does. It exits with the program's code. */
+#include <windows.h>
+#include <stdio.h>
+#include <wchar.h>
+
+int wmain(int count, wchar_t **words) {
+  for (int n = 1; n < count && wcscmp(words[n], L"--") != 0; n++) {
+    wchar_t *equals = wcschr(words[n], L'=');
+    *equals = 0;
+    SetEnvironmentVariableW(words[n], equals + 1);
+  }
+  /* The rest of the line is passed on as it is, so that its quoting stays. */
+  wchar_t *line = wcsstr(GetCommandLineW(), L" -- ") + wcslen(L" -- ");
+  STARTUPINFOW start = {sizeof start};
+  PROCESS_INFORMATION process;
+  if (!CreateProcessW(NULL, line, NULL, NULL, TRUE, 0, NULL, NULL, &start, &process)) {
+    fprintf(stderr, "cannot start %ls: error %lu\n", line, GetLastError());
+    return 127;
+  }
+  DWORD code;
+  WaitForSingleObject(process.hProcess, INFINITE);
+  GetExitCodeProcess(process.hProcess, &code);
+  return code;
+}
