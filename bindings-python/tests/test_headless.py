@@ -45,7 +45,7 @@ def test_a_launch_is_built_or_refused(tmp_path):
     )
     assert list(launch.args[4:]) == ["--resume=s", "--allow-tool=write", f"--attachment={tmp_path / 'a.png'}"]
     assert '"--resume=s"' in copilot.quote_for_cmd(launch)
-    with pytest.raises(copilot.KendexCopilotError, match="new sessions only"):
+    with pytest.raises(copilot.KendexCopilotError, match="takes no session with trust"):
         copilot.build_launch("Hi", session=session, trust="folder")
 
 

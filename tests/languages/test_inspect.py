@@ -49,7 +49,7 @@ def test_an_error_has_a_snippet_and_exits_1(inspect):
         (".mcp.json", '{"a": {"command": "x",\n  "env": {\n    "K": "hunter2",\n  }\n}}'),
         (".mcp.json", '{"a": {"url": "https://x.test", "headers": {\n"K": "hunter2" "L": 1}}}'),
         (".mcp.json", '{"a": {\n"command": "x",\n"env": {\n"NODE_ENV": "dev",\n"K": "hunter2",\n}}}'),
-        (".github/agents/a.md", "---\nmcp-servers:\n  a:\n    env:\n      K: hunter2: hunter2\n---\n"),
+        (".github/agents/a.md", "---\ndescription: d\nmcp-servers: {a: {command: 1, env: {K: hunter2}}}\n---\n"),
     ],
 )
 def test_snippets_mask_secrets(inspect, name, text):
@@ -58,9 +58,16 @@ def test_snippets_mask_secrets(inspect, name, text):
     assert "hunter2" not in shown
 
 
-def test_a_file_that_does_not_parse_shows_no_line(inspect):
-    shown = inspect({"repo/.mcp.json": '{"a": {"env": {"K": hunter2}}}'}).stdout
-    assert ".mcp.json:1" in shown and "hunter2" not in shown
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        (".mcp.json", '{"a": {"env": {"K": hunter2}}}', 1),
+        (".github/agents/a.md", "---\nmcp-servers:\n  a:\n    env:\n      K: hunter2: hunter2\n---\n", 5),
+    ],
+)
+def test_a_file_that_does_not_parse_shows_no_secret(inspect, name, text, line):
+    shown = inspect({f"repo/{name}": text}).stdout
+    assert f"{name}:{line}" in shown and "hunter2" not in shown
 
 
 def test_names_and_lines_from_files_are_printed_inert(inspect, built):

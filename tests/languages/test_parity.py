@@ -28,10 +28,13 @@ SWITCHES = {"--trust-folder": "trustFolder", "--no-custom-instructions": "noCust
 
 def options_of(case, root):
     options = {"mode": case.get("mode", "prompt"), "cliVersion": case.get("cli", PINNED), "home": str(root / "home")}
-    options["env"] = placed(case.get("env", {}), root)
+    options["env"] = tree_environment(case, root)
     if "sdk" in case:
         options["sdk"] = placed(case["sdk"], root)
-    for flag, _, value in (flag.partition("=") for flag in placed(case.get("flags", []), root)):
+    flags = placed(case.get("flags", []), root)
+    if any(flag.partition("=")[0] not in LISTS | SWITCHES for flag in flags):
+        return {**options, "cliArgs": flags}
+    for flag, _, value in (flag.partition("=") for flag in flags):
         if flag in LISTS:
             options.setdefault(LISTS[flag], []).append(value)
         else:

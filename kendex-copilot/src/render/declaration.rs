@@ -320,6 +320,11 @@ impl InstallFile {
         Self { path: path.into(), content, base64, executable: false }
     }
 
+    /// How many bytes it has on disk, to within the padding of base64.
+    pub(crate) fn size(&self) -> u64 {
+        (if self.base64 { base64::decoded_len_estimate(self.content.len()) } else { self.content.len() }) as u64
+    }
+
     /// The bytes to write, or `None` if `content` should be base64 and is not.
     pub fn to_bytes(&self) -> Option<Vec<u8>> {
         if self.base64 { STANDARD.decode(&self.content).ok() } else { Some(self.content.clone().into()) }

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -71,6 +71,10 @@ pub struct Options {
     pub in_memory: bool,
     /// True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides.
     pub experimental: Option<bool>,
+    /// The names of all this process's variables. Their values may be secret, so `env` holds only those that Copilot
+    /// itself reads.
+    #[serde(skip)]
+    pub(crate) names_in_process: BTreeSet<String>,
 }
 
 /// What an SDK session is told to discover.
@@ -104,7 +108,8 @@ impl Options {
             }
         };
         let env = VARIABLES.iter().copied().filter_map(variable).collect();
-        Self { home: std::env::home_dir(), env, policy_dir, ..Self::default() }
+        let names_in_process = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect();
+        Self { home: std::env::home_dir(), env, policy_dir, names_in_process, ..Self::default() }
     }
 
     pub(super) fn rules(&self) -> Rules {
@@ -130,6 +135,11 @@ impl Options {
     /// A variable's value, unless it is unset or empty.
     pub(crate) fn variable(&self, name: &str) -> Option<&str> {
         self.env.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// Whether a variable is certainly not set. An environment without a `PATH` is not the real one.
+    pub(crate) fn lacks_variable(&self, name: &str) -> bool {
+        self.variable("PATH").is_some() && self.env.get(name).is_none() && !self.names_in_process.contains(name)
     }
 
     /// The disk or nothing, with the unsaved text on top. Its relative paths start at `dir`.

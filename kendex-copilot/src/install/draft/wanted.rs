@@ -129,7 +129,7 @@ fn render_skill(skill: &SkillDeclaration, destination: &Destination, options: &R
 impl Collected {
     fn add(&mut self, kind: DeclarationKind, declared_name: &str, wanted: Wanted) -> Result<()> {
         self.files += wanted.files.len().max(1);
-        self.bytes += wanted.files.iter().map(|file| file.content.len() as u64).sum::<u64>();
+        self.bytes += wanted.files.iter().map(crate::render::InstallFile::size).sum::<u64>();
         if self.files > limits::INSTALL_FILES || self.bytes > limits::INSTALL_BYTES {
             return Err(too_much());
         }

@@ -20,7 +20,7 @@ pub(crate) const MANIFEST: Keys = &[
     key("hooks", Either(&[Text, Hooks]), "The path of its hook file, or its hooks by event."),
     key("mcpServers", Either(&[Text, MapOf(&SERVER)]), "The path of its file of MCP servers, or its servers by name."),
     key("lspServers", Either(&[Text, MapOf(&super::lsp::SERVER)]), "The path of its file of language servers, or those by name."),
-    key("extensions", Any, "The folders of its extensions, in place of `extensions`."),
+    key("extensions", Either(&[Text, Texts, MapOf(&Any), Null]), "The folders of its extensions, in place of `extensions`."),
 ];
 
 const PATHS: Shape = Object(&[

@@ -95,9 +95,8 @@ impl<'a> Entry<'a> {
         matches!((&self.placed.server, &other.placed.server), (Ok(one), Ok(other)) if mcp::are_alike(one, other))
     }
 
-    /// Copilot leaves a variable that is not set as it stands. Without a `PATH`, the environment is not the real one.
+    /// Copilot leaves a variable that is not set as it stands.
     fn report_unset_variables(self, context: &Context<'_>, reader: &mut Reader<'_>, server: &McpServer) {
-        let env = &context.options.env;
         let maps =
             [&server.env, &server.headers].into_iter().flatten().flat_map(|map| map.iter().map(|(_, value)| value));
         // A shell, or a container, may have variables of its own.
@@ -105,13 +104,13 @@ impl<'a> Entry<'a> {
         let values =
             maps.chain(server.args.iter().flatten().filter(|argument| !is_script(argument))).chain(&server.url);
         let is_given = |name: &str| {
-            env.get(name).is_some()
+            !context.options.lacks_variable(name)
                 || name.contains("PLUGIN_")
                 || name.ends_with("_PROJECT_DIR")
                 || server.env.as_ref().and_then(|env| env.get(name)).is_some_and(|value| !value.contains('$'))
         };
         let unset: BTreeSet<_> = values.flat_map(|value| variables_in(value)).filter(|name| !is_given(name)).collect();
-        if unset.is_empty() || context.options.variable("PATH").is_none() {
+        if unset.is_empty() {
             return;
         }
         let (name, variables) = (&self.placed.name, some_of(unset.into_iter()));
