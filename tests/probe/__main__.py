@@ -14,6 +14,7 @@ from .cli import CACHE, PINNED, binary, isolated
 from .differential import Differential
 from .generate import generate
 from .mutate import mutate
+from .on_windows import wine
 from .permission_differential import compare_permissions
 from .recording import recheck, record
 from .speed import median_seconds
@@ -42,6 +43,10 @@ def add_session_options(verb: argparse.ArgumentParser) -> None:
     verb.add_argument("--cli", metavar="VERSION", default=PINNED)
 
 
+def add_platform_option(verb: argparse.ArgumentParser) -> None:
+    verb.add_argument("--platform", choices=("linux", "windows"), default="linux", help="Windows runs under Wine")
+
+
 def add_differential_options(verb: argparse.ArgumentParser) -> None:
     library = verb.add_mutually_exclusive_group(required=True)
     library.add_argument("--inspect", type=absolute, metavar="PROGRAM", help="the built `inspect` example")
@@ -65,15 +70,19 @@ def parser() -> argparse.ArgumentParser:
     verb.add_argument("folder", type=Path)
 
     verbs.add_parser("binary", help="the CLI's path; installs it on first use").add_argument("--cli", default=PINNED)
-    verbs.add_parser("record", help="store the CLI's answer in each case").add_argument("cases", type=Path, nargs="+")
+    verb = verbs.add_parser("record", help="store the CLI's answer in each case")
+    verb.add_argument("cases", type=Path, nargs="+")
+    add_platform_option(verb)
 
     verb = verbs.add_parser("recheck", help="ask again, and fail if a recording no longer holds")
     verb.add_argument("--cli", metavar="VERSION", help="report what this release changed")
     verb.add_argument("--jobs", type=int, default=1)
     verb.add_argument("cases", type=Path, nargs="*", help="default: all recorded cases")
+    add_platform_option(verb)
 
     verb = verbs.add_parser("differential", help="generated trees: the library against the CLI")
     add_differential_options(verb)
+    add_platform_option(verb)
     verb.add_argument("--focused", action="store_true", help="each tree makes a few rare choices often")
     verb.add_argument("--flags", action="store_true", help="each tree comes with flags of the run")
     verb.add_argument("--plugins", action="store_true", help="each tree has many plugins, with clashing names")
@@ -97,7 +106,8 @@ def differential(args: argparse.Namespace) -> bool:
         if args.verb == "mutate":
             tree = mutate(args.corpus, seed)
         else:
-            tree = generate(seed, args.mode, focused=args.focused, with_flags=args.flags, crowded=args.plugins)
+            shape = {"focused": args.focused, "with_flags": args.flags, "crowded": args.plugins}
+            tree = generate(seed, args.mode, **shape, for_windows=args.platform == "windows")
         return {**tree, "mode": args.mode, "cli": args.cli}
 
     name = f"{args.verb}-{args.mode}-{args.cli}"
@@ -130,6 +140,10 @@ def compare(args: argparse.Namespace) -> bool:
 
 
 def main(args: argparse.Namespace) -> bool:
+    if getattr(args, "platform", None) == "windows":
+        if getattr(args, "jobs", 1) > 1 or getattr(args, "mode", "prompt") != "prompt":
+            sys.exit("Under Wine the probe makes only prompt runs, and one at a time.")
+        wine()
     match args.verb:
         case "tree":
             write_tree(load(args.case), args.folder.resolve())
@@ -137,9 +151,9 @@ def main(args: argparse.Namespace) -> bool:
             print(binary(args.cli))
         case "record":
             for path in args.cases:
-                record(path)
+                record(path, args.platform)
         case "recheck":
-            return recheck(args.cases, args.cli, args.jobs)
+            return recheck(args.cases, args.cli, args.jobs, args.platform)
         case "differential" | "mutate":
             return differential(args)
         case "permissions":

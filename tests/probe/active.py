@@ -5,7 +5,8 @@ import os
 from pathlib import Path
 from urllib.parse import unquote
 
-from .case import Json, mode_of, placed, portable, rewrite, working_directory
+from . import on_windows
+from .case import Json, in_any_case, mode_of, placed, portable, rewrite, working_directory
 from .cli import POLICY_FOLDER, bare_runtime, version_of
 from .labels import started_servers
 from .model import offered_agents, offered_skills
@@ -14,6 +15,7 @@ from .prompt import named_skills, of_request
 from .questions import answers, hook_turns
 from .rpc import discover_at
 from .sessions import STALLED, session_at
+from .windows_paths import is_on_windows
 
 BUILT_IN_PLUGINS = ("browser-use",)
 
@@ -44,12 +46,10 @@ def unobserved(case: Json) -> list[str]:
 
 def locate(name: str, bases: list[Path]) -> str | None:
     """The file behind a name that the CLI gave relative to one of the bases, in any letter case."""
-    for path in (base / name for base in bases):
-        if path.exists():
+    for base in bases:
+        path = base / name
+        if path.exists() or (path := in_any_case(base / name.replace("\\", "/"))).exists():
             return str(path)
-        for sibling in path.parent.glob("*"):
-            if sibling.name.lower() == path.name.lower():
-                return str(sibling)
     return None
 
 
@@ -129,7 +129,8 @@ def listed_plugin_rows(plugins: list[Json]) -> list[Json]:
 
 def discovery(case: Json, root: Path) -> Json:
     """The bare runtime is much cheaper, but cannot make a session where extensions are switched on."""
-    found = discover_at(case, root, bare_runtime(version_of(case)))
+    runtime = on_windows.bare_runtime if is_on_windows(root) else bare_runtime
+    found = discover_at(case, root, runtime(version_of(case)))
     return discover_at(case, root) if "error" in found["sessionInstructions"] else found
 
 

@@ -6,38 +6,44 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from . import on_windows
 from .active import is_managed, unobserved
-from .case import KINDS, ROOT, Json, mode_of, placed, portable, scratch_tree, working_directory
+from .case import KINDS, ROOT, Json, in_any_case, mode_of, placed, portable, scratch_tree, working_directory
 from .cli import PINNED, tree_environment, version_of
 from .labels import HOOK
 from .prompt import of_state
+from .windows_paths import from_cli, is_on_windows
+
+
+def run_inspect(program: Path, flags: list[str], case: Json, root: Path) -> subprocess.CompletedProcess[str]:
+    if program.suffix == ".exe":  # it reads the machine's own policy folders, as the CLI does
+        return on_windows.run_program(program, flags, case, root, {})
+    command = [str(program), "--policy-dir", str(root / "policy"), *flags]
+    cwd, env = working_directory(case, root), tree_environment(case, root)
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=30)
 
 
 def inspect_at(program: Path, case: Json, root: Path) -> Json:
     version = [] if version_of(case) == PINNED else ["--cli-version", version_of(case)]
-    session = ["--mode", mode_of(case), "--policy-dir", str(root / "policy"), *version]
-    done = subprocess.run(
-        [program, "--json", *session, *placed(case.get("flags", []), root)],
-        cwd=working_directory(case, root),
-        env=tree_environment(case, root),
-        capture_output=True,
-        text=True,
-        timeout=30,
-    )
+    flags = ["--json", "--mode", mode_of(case), *version, *placed(case.get("flags", []), root)]
+    done = run_inspect(program, flags, case, root)
     if not done.stdout:
         raise ValueError(f"exit {done.returncode}: {done.stderr.strip()}")
     state = json.loads(done.stdout)
-    return portable(state, root)
+    return portable(from_cli(state, root), root)
 
 
 def by_real_path(kind: str, rows: list[Json], root: Path) -> list[Json]:
-    """For these kinds the CLI names a linked file by the link in one listing and by its target in another."""
-    if kind not in ("instructions", "hooks", "mcpServers"):
+    """For these kinds the CLI names a linked file by the link in one listing and by its target in another.
+
+    On Windows, a path of any kind has many spellings.
+    """
+    if kind not in ("instructions", "hooks", "mcpServers") and not is_on_windows(root):
         return rows
 
     def real(key: str, value: Json) -> Json:
         is_path = key in ("path", "source") and str(value).startswith(ROOT)
-        return portable(os.path.realpath(placed(value, root)), root) if is_path else value
+        return portable(os.path.realpath(in_any_case(Path(placed(value, root)))), root) if is_path else value
 
     return [{key: real(key, value) for key, value in row.items()} for row in rows]
 

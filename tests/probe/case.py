@@ -3,12 +3,15 @@
 import base64
 import contextlib
 import json
+import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from .windows_paths import for_cli
 
 Json = Any
 ROOT = "$ROOT"
@@ -56,6 +59,21 @@ def is_link(content: object) -> bool:
     return isinstance(content, dict) and "symlink" in content
 
 
+def can_exist_on_windows(names: list[str]) -> bool:
+    """Wine would let such names be written, and then find one of them at random."""
+    paths = {str(path) for name in names for path in (Path(name), *Path(name).parents[:-1])}
+    is_refused = any(re.search(r'[<>:"|?*\\\0-\37]|[. ]$', path) for path in paths)
+    return not is_refused and len({path.lower() for path in paths}) == len(paths)
+
+
+def in_any_case(path: Path) -> Path:
+    """The path as it is spelt on the disk, where that differs only in letter case."""
+    if path.exists() or path == path.parent:
+        return path
+    parent = in_any_case(path.parent)
+    return next((sibling for sibling in parent.glob("*") if sibling.name.lower() == path.name.lower()), path)
+
+
 def content_bytes(content: Json) -> bytes | None:
     """What a `files` value holds; None for a link or a directory."""
     if isinstance(content, str):
@@ -83,7 +101,7 @@ def write_tree(case: Json, root: Path) -> None:
     files = dict(case.get("files", {}))
     if case.get("trusted", True):
         files.setdefault(CONFIG, {"json": {"trustedFolders": [f"{ROOT}/repo"]}})
-    for name, content in placed(files, root).items():
+    for name, content in for_cli(placed(files, root), root).items():
         path = root / name
         path.parent.mkdir(parents=True, exist_ok=True)
         if (data := content_bytes(content)) is not None:
@@ -99,9 +117,21 @@ def write_tree(case: Json, root: Path) -> None:
     working_directory(case, root).mkdir(parents=True, exist_ok=True)
 
 
+def is_for_windows(case: Json) -> bool:
+    return bool(case.get("platform") == "windows")
+
+
+def scratch_folder(case: Json) -> Path | None:
+    if not is_for_windows(case):
+        return None
+    from .on_windows import wine  # that module needs this one
+
+    return wine().drive
+
+
 @contextlib.contextmanager
 def scratch_tree(case: Json) -> Iterator[Path]:
-    root = Path(tempfile.mkdtemp(prefix="case-")).resolve()
+    root = Path(tempfile.mkdtemp(prefix="case-", dir=scratch_folder(case))).resolve()
     try:
         write_tree(case, root)
         yield root

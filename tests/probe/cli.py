@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .case import Json, placed
+from .windows_paths import is_on_windows
 
 PINNED = "1.0.102"
 CACHE = Path(tempfile.gettempdir()) / "copilot-probe"
@@ -19,6 +20,8 @@ TIMEOUT_S = 120
 CLONE_NEWNET = 0x40000000
 CLONE_NEWNS = 0x00020000
 POLICY_FOLDER = Path("/etc/github-copilot")
+# A case's `env` may replace these. With fewer tokens, a large tree's instructions fail the run.
+MODEL = {"COPILOT_MODEL": "scripted", "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "10000000"}
 
 
 def version_of(case: Json) -> str:
@@ -53,22 +56,29 @@ def tree_environment(case: Json, root: Path) -> dict[str, str]:
     return {"PATH": os.environ["PATH"], "HOME": str(root / "home"), **placed(case.get("env", {}), root)}
 
 
-def environment(case: Json, root: Path, model_url: str) -> dict[str, str]:
+def model_environment(model_url: str) -> dict[str, str]:
+    """What makes the CLI run offline, against the scripted model."""
     return {
-        "XDG_CACHE_HOME": str(CACHE / version_of(case) / "cache"),
-        "COPILOT_MODEL": "scripted",
-        "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "10000000",  # or a large tree's instructions fail the run
-        **tree_environment(case, root),
         "COPILOT_OFFLINE": "true",
         "COPILOT_AUTO_UPDATE": "false",
         "COPILOT_PROVIDER_BASE_URL": model_url,
     }
 
 
+def environment(case: Json, root: Path, model_url: str) -> dict[str, str]:
+    cache = {"XDG_CACHE_HOME": str(CACHE / version_of(case) / "cache")}
+    return {**cache, **MODEL, **tree_environment(case, root), **model_environment(model_url)}
+
+
 def unshare(flag: int, what: str) -> None:
     """Give this thread, and the processes that it starts, a namespace of their own."""
     if ctypes.CDLL(None, use_errno=True).unshare(flag) != 0:
         raise OSError(ctypes.get_errno(), f"cannot make {what}; run under `unshare -r`")
+
+
+def private_network() -> None:
+    unshare(CLONE_NEWNET, "a private network")
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
 
 
 def mount_policy(root: Path) -> None:
@@ -86,11 +96,12 @@ def mount_policy(root: Path) -> None:
 
 def isolated(action: Callable[[Json, Path], Json], case: Json, root: Path) -> Json:
     """Run the action on a thread with a network of its own, so a case's URLs reach nothing."""
+    if is_on_windows(root):
+        return action(case, root)  # all of Wine is in such a network
     binary(version_of(case))
 
     def job() -> Json:
-        unshare(CLONE_NEWNET, "a private network")
-        subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+        private_network()
         if (root / "policy").exists():
             mount_policy(root)
         return action(case, root)

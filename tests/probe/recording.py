@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .active import WaitsForUserError, unobserved
-from .case import Json, load, mode_of, save
+from .case import Json, can_exist_on_windows, is_for_windows, is_link, load, mode_of, save
 from .cli import PINNED, version_of
 from .verbs import ask
 
@@ -28,34 +28,78 @@ def in_other_mode(case: Json) -> Json:
     return {**case, "mode": "prompt" if mode_of(case) == "interactive" else "interactive"}
 
 
+def difference(case: Json, other: Json, answer: Json) -> Json:
+    """The parts of the answer for `other` that differ from the case's `expect`, with null for one that it lacks."""
+    if "startupError" in answer and "startupError" in case["expect"]:
+        answer = case["expect"]  # only the wording could differ
+    parts = {part: answer.get(part) for part in case["expect"] | answer if answer.get(part) != case["expect"].get(part)}
+    stored = {"unobserved": unobserved(other), "expect": parts}
+    return {key: value for key, value in stored.items() if value}
+
+
 def with_other_answer(case: Json) -> Json:
-    """Adds `otherMode`: the parts of the other mode's answer that differ from `expect`, with null for one it lacks."""
+    """Adds `otherMode`, the answer in the other mode."""
     # An SDK session has no mode, and the CLI refuses `--trust-folder` beside the flag that lets us read a terminal's.
-    if "sdk" in case or "--trust-folder" in case.get("flags", []):
+    if "sdk" in case or "--trust-folder" in case.get("flags", []) or is_for_windows(case):
         return case
     other = in_other_mode(case)
     try:
         answer = ask("active", other)
     except WaitsForUserError as question:
         return {**case, "otherMode": {"waitsAt": str(question)}}
-    if "startupError" in answer and "startupError" in case["expect"]:
-        answer = case["expect"]  # only the wording could differ
-    parts = {part: answer.get(part) for part in case["expect"] | answer if answer.get(part) != case["expect"].get(part)}
-    stored = {"unobserved": unobserved(other), "expect": parts}
-    return {**case, "otherMode": {key: value for key, value in stored.items() if value}}
+    return {**case, "otherMode": difference(case, other, answer)}
+
+
+def on_windows(case: Json) -> Json | None:
+    """The case as the Windows CLI is asked it: in a prompt run, without the questions that name the tool `bash`.
+
+    None if Wine cannot stand in for Windows here: it has no links and no permissions of Windows's kind.
+    """
+    has_links = any(map(is_link, case["files"].values()))
+    if has_links or "chmod" in case or version_of(case) != PINNED or not can_exist_on_windows(list(case["files"])):
+        return None
+    asked = {topic: questions for topic, questions in case.get("ask", {}).items() if topic != "permissions"}
+    if "hooks" in asked:
+        asked["hooks"] = [question for question in asked["hooks"] if question.get("tool") != "bash"]
+    given = {key: value for key, value in case.items() if key not in ("ask", "windows")}
+    return {**given, "platform": "windows", "mode": "prompt", **({"ask": asked} if any(asked.values()) else {})}
+
+
+def with_windows_answer(case: Json) -> Json:
+    """Adds `windows`, in the form of `otherMode`. It has its own `ask` if that differs."""
+    if (other := on_windows(case)) is None:
+        return case
+    stored = difference(case, other, ask("active", other))
+    return {**case, "windows": {**({"ask": other.get("ask", {})} if other.get("ask") != case.get("ask") else {}), **stored}}
+
+
+def restored(case: Json, other: Json, stored: Json) -> Json:
+    """`other` with its whole answer, of which `stored` holds what differs from the case's own."""
+    parts = case["expect"] | stored.get("expect", {})
+    return with_answer(other, {part: rows for part, rows in parts.items() if rows is not None})
+
+
+def windows_recordings(case: Json) -> Iterator[Json]:
+    if is_for_windows(case):
+        yield case
+    elif "windows" in case:
+        yield restored(case, on_windows(case), case["windows"])
 
 
 def recordings(case: Json) -> Iterator[Json]:
     """The case once for each mode that it has an answer for, each with its whole `expect`."""
-    yield case
+    if not is_for_windows(case):
+        yield case
     if "otherMode" in case and "waitsAt" not in case["otherMode"]:
-        parts = case["expect"] | case["otherMode"].get("expect", {})
-        yield with_answer(in_other_mode(case), {part: rows for part, rows in parts.items() if rows is not None})
+        yield restored(case, in_other_mode(case), case["otherMode"])
 
 
-def record(path: Path) -> None:
+def record(path: Path, platform: str = "linux") -> None:
     case = load(path)
-    save(path, with_other_answer(with_answer(case, ask("active", case))))
+    if platform == "windows" and not is_for_windows(case):
+        save(path, with_windows_answer(case))
+    else:
+        save(path, with_other_answer(with_answer(case, ask("active", case))))
 
 
 def facts(expect: Json) -> list[str]:
@@ -78,12 +122,12 @@ def changes(old: Json, new: Json) -> Iterator[str]:
     yield from (f"+ {line}" for line in added)
 
 
-def recheck(paths: list[Path], version: str | None, jobs: int) -> bool:
+def recheck(paths: list[Path], version: str | None, jobs: int, platform: str = "linux") -> bool:
     """Another version is asked only about the pinned one's cases: the rest are about their own release."""
     cases = {
         f"{name_of(path)} ({mode_of(case)})": case
         for path in paths or sorted(CASES.glob("*/*.json"))
-        for case in recordings(load(path))
+        for case in (windows_recordings if platform == "windows" else recordings)(load(path))
     }
     if version:
         cases = {

@@ -9,9 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from . import on_windows
 from .case import Json, placed, portable, working_directory
 from .cli import TIMEOUT_S, binary, environment, version_of
 from .model import scripted_model
+from .windows_paths import for_cli, from_cli, is_on_windows
+
+SERVER_FLAGS = ["--headless", "--no-auto-update", "--no-auto-login", "--log-level=none"]
 
 
 class Rpc:
@@ -53,11 +57,23 @@ class Rpc:
         return found
 
 
+class WindowsRpc(Rpc):
+    def __init__(self, stream: IO[bytes], root: Path) -> None:
+        super().__init__(stream, stream)
+        self.root = root
+
+    def call(self, method: str, params: Json = None) -> Json:
+        return from_cli(super().call(method, for_cli(params, self.root)), self.root)
+
+
 @contextlib.contextmanager
 def server(case: Json, root: Path, model_url: str, program: Path | None = None) -> Iterator[Rpc]:
-    flags = ["--headless", "--stdio", "--no-auto-update", "--no-auto-login", "--log-level=none"]
+    if is_on_windows(root):
+        with on_windows.serving(program, SERVER_FLAGS, case, root, model_url) as stream:
+            yield WindowsRpc(stream, root)
+        return
     with subprocess.Popen(
-        [program or binary(version_of(case)), *flags],
+        [program or binary(version_of(case)), *SERVER_FLAGS, "--stdio"],
         cwd=working_directory(case, root),
         env=environment(case, root, model_url),
         stdin=subprocess.PIPE,

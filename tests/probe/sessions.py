@@ -21,10 +21,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, cast
 
+from . import on_windows
 from .case import Json, mode_of, placed, portable, working_directory
 from .cli import TIMEOUT_S, binary, environment, version_of
 from .model import scripted_model
 from .rpc import Rpc, server
+from .windows_paths import for_cli, from_cli, is_on_windows
 
 ALLOW_TOOLS = "--allow-all-tools"
 UI_PORT = 4321  # always free: the network is private
@@ -34,17 +36,21 @@ LOGS = "cli-logs"
 PLUGINS_LOADED = re.compile(r"\[DEBUG\] Plugins loaded: (\[.*\])$", re.M)
 
 
-def command(case: Json, root: Path, *fixed: str) -> list[str]:
-    flags = placed(case.get("flags", [ALLOW_TOOLS]), root)
+def all_flags(case: Json, root: Path, *fixed: str) -> list[str]:
     logging = ["--log-level=debug", f"--log-dir={root / LOGS}"]
-    return [str(binary(version_of(case))), "--no-color", *logging, *fixed, *flags]
+    return ["--no-color", *logging, *fixed, *placed(case.get("flags", [ALLOW_TOOLS]), root)]
+
+
+def command(case: Json, root: Path, *fixed: str) -> list[str]:
+    return [str(binary(version_of(case))), *all_flags(case, root, *fixed)]
 
 
 @contextlib.contextmanager
 def scripted(case: Json, root: Path) -> Iterator[tuple[str, list[Json]]]:
     (root / "out").mkdir(exist_ok=True)
     shutil.rmtree(root / LOGS, ignore_errors=True)
-    with scripted_model(placed(case.get("turns", []), root)) as model:
+    turns = placed(case.get("turns", []), root)
+    with scripted_model([{**turn, "args": for_cli(turn.get("args", {}), root)} for turn in turns]) as model:
         yield model
 
 
@@ -75,17 +81,22 @@ def wait_while(is_busy: Callable[[], bool]) -> None:
         time.sleep(0.05)
 
 
+def run_cli(flags: list[str], case: Json, root: Path, model_url: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [binary(version_of(case)), *flags],
+        input=case.get("prompt", "go"),
+        cwd=working_directory(case, root),
+        env=environment(case, root, model_url),
+        capture_output=True,
+        text=True,
+        timeout=TIMEOUT_S,
+    )
+
+
 def run_at(case: Json, root: Path) -> Json:
+    run = on_windows.run_cli if is_on_windows(root) else run_cli
     with scripted(case, root) as (url, requests):
-        done = subprocess.run(
-            command(case, root, "--output-format=json", "--no-ask-user"),
-            input=case.get("prompt", "go"),
-            cwd=working_directory(case, root),
-            env=environment(case, root, url),
-            capture_output=True,
-            text=True,
-            timeout=TIMEOUT_S,
-        )
+        done = run(all_flags(case, root, "--output-format=json", "--no-ask-user"), case, root, url)
     result = {
         "exit": done.returncode,
         "stderr": done.stderr,
@@ -94,7 +105,7 @@ def run_at(case: Json, root: Path) -> Json:
         "out": left_files(root),
         "plugins": loaded_plugins(root),
     }
-    return portable(result, root)
+    return portable(from_cli(result, root), root)
 
 
 @contextlib.contextmanager
@@ -166,7 +177,7 @@ def sdk_at(case: Json, root: Path) -> Json:
         rpc.call("session.send", {"sessionId": session_id, "prompt": case.get("prompt", "go")})
         next(m for m in rpc.messages() if m.get("params", {}).get("event", {}).get("type") == "session.idle")
         result = {"out": left_files(root), "listings": rpc.session_listings(session_id), "modelRequests": requests}
-    return portable(result, root)
+    return portable(from_cli(result, root), root)
 
 
 def session_at(case: Json, root: Path) -> Json:

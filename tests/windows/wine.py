@@ -84,15 +84,29 @@ class Wine:
         stdin: str = "",
         timeout: float | None = None,
     ) -> subprocess.CompletedProcess[str]:
-        """The three standard streams are files, since Node.js fails to start on a Unix pipe."""
         with tempfile.TemporaryDirectory() as folder:
-            given, out, err = (Path(folder, name) for name in ("stdin", "stdout", "stderr"))
-            given.write_text(stdin, encoding="utf-8")
-            command = self.command(arguments, variables or {})
-            with given.open() as reads, out.open("w") as writes, err.open("w") as complains:
-                streams = {"stdin": reads, "stdout": writes, "stderr": complains}
-                code = subprocess.call(command, cwd=cwd, env=self.environment(), timeout=timeout, **streams)  # type: ignore[arg-type]
-            return subprocess.CompletedProcess(command, code, *(p.read_text("utf-8", "replace") for p in (out, err)))
+            streams = Path(folder)
+            (streams / "stdin").write_text(stdin, encoding="utf-8")
+            with self.started(arguments, cwd, variables or {}, streams) as process:
+                code = process.wait(timeout)
+            stdout, stderr = ((streams / name).read_text("utf-8", "replace") for name in ("stdout", "stderr"))
+        return subprocess.CompletedProcess(process.args, code, stdout, stderr)
+
+    @contextlib.contextmanager
+    def started(
+        self, arguments: Sequence[str | Path], cwd: Path, variables: Mapping[str, str], streams: Path | None = None
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        """The three standard streams are files in the folder `streams`, since Node.js fails to start on a Unix pipe."""
+        with contextlib.ExitStack() as stack:
+            folder = streams or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            (folder / "stdin").touch()
+            modes = {"stdin": "rb", "stdout": "wb", "stderr": "wb"}
+            stdin, stdout, stderr = (stack.enter_context((folder / name).open(mode)) for name, mode in modes.items())
+            command = self.command(arguments, variables)
+            process = subprocess.Popen(command, cwd=cwd, env=self.environment(), stdin=stdin, stdout=stdout, stderr=stderr)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+            yield process
 
     def boot(self) -> None:
         self.prefix.mkdir()
@@ -107,11 +121,15 @@ class Wine:
         shutil.rmtree(system / "WindowsPowerShell")
 
 
+def set_up(name: str) -> Wine:
+    programs = tool("wine", unpack) / PROGRAMS
+    return Wine(programs, tool(f"machine-{name}", lambda prefix: Wine(programs, prefix).boot()))
+
+
 @contextlib.contextmanager
 def machine(name: str) -> Iterator[Wine]:
     """A running Wine. Its server opens the programs' sockets, so they have the network of the caller's thread."""
-    programs = tool("wine", unpack) / PROGRAMS
-    wine = Wine(programs, tool(f"machine-{name}", lambda prefix: Wine(programs, prefix).boot()))
+    wine = set_up(name)
     wine.server("-k")
     wine.server("-w")
     wine.server("-p")
