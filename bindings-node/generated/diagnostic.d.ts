@@ -203,7 +203,12 @@ export type DiagnosticCode =
   /** The file or its folder is read-only, so it is not written. */
   | "read-only"
   /** The MCP or language server loads, but its command cannot start. */
-  | "server-cannot-start";
+  | "server-cannot-start"
+  /**
+   * This works on Linux and macOS, but not for a teammate on Windows. It is a warning if the platform is
+   * Windows, and otherwise a note of `check`.
+   */
+  | "fails-on-windows";
 
 /** What to do to one file: edit its text, move it, or both. */
 export interface FileEdit {

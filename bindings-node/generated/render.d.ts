@@ -412,7 +412,8 @@ export function renderMcpServer(server: McpServerDeclarationInit, options?: Rend
 /**
  * A command for `.claude/settings.json` that runs under Claude Code and does nothing under Copilot.
  *
- * Copilot also runs the hooks of that file, so a hook that is installed for both would run twice.
+ * Copilot also runs the hooks of that file, so a hook that is installed for both would run twice. `command` is
+ * for bash. On Windows Copilot gives it to PowerShell, which takes it for a comment.
  */
 export function skipUnderCopilot(command: string): string;
 

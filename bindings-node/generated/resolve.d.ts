@@ -71,8 +71,10 @@ export interface BuiltInItemInit {
   reason?: ReasonInit | null | undefined;
 }
 
-/** What `State.instructionsFor` needs of the options that a state was resolved with. */
+/** What a state's questions need of the options that it was resolved with. */
 export interface CarriedOptions {
+  /** The operating system. */
+  platform: Platform;
   /** Whether the run loads no instructions. */
   noCustomInstructions: boolean;
   /** Whether the disk is not to be read. */
@@ -174,7 +176,10 @@ export interface Options {
   home?: string | null | undefined;
   /** The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`. */
   env?: { [key: string]: string } | undefined;
-  /** The folder with `managed-settings.json` and `policy.d`. */
+  /**
+   * The folder with `managed-settings.json` and `policy.d`. For Windows's own folder, `policy.d` is read where
+   * the CLI reads it, in `C:\ProgramData\GitHub\Copilot`.
+   */
   policyDir?: string | null | undefined;
   /**
    * The CLI's own arguments, without the program's name, as a user types them or `buildLaunch` gives them. They

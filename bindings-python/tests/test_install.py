@@ -67,6 +67,7 @@ def test_a_hand_edit_raises_a_conflict_until_it_is_overwritten(wanted, machine):
     assert script.read_text() == "exit 2\n"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pipes among its files")
 def test_a_source_that_is_a_pipe_costs_only_its_item(wanted, machine):
     manifest = wanted.dir / "kendex.toml"
     manifest.write_text('[sources.s]\npath = "."\n[agents.good]\nsource = "s"\n[agents.pipe]\nsource = "s"\n')

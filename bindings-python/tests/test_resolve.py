@@ -1,3 +1,4 @@
+import json
 import os
 import pickle
 import random
@@ -9,25 +10,31 @@ from pathlib import Path
 import pytest
 
 import kendex_copilot as copilot
-from probe import scratch_tree
 
 AGENT = ".github/agents/review.agent.md"
-HOOKS = {"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "echo checked", "matcher": "bash"}]}}
+HOOKS = {
+    "version": 1,
+    "hooks": {"preToolUse": [{"type": "command", "bash": "echo checked", "matcher": "bash|powershell"}]},
+}
 FILES = {
     "home/.copilot/skills/greet/SKILL.md": "---\nname: greet\ndescription: Greets\n---\n",
     f"repo/{AGENT}": "---\ndescription: Reviews\ntools: [read]\n---\n",
-    "repo/.github/hooks/check.json": {"json": HOOKS},
+    "repo/.github/hooks/check.json": json.dumps(HOOKS),
+    "repo/.git/HEAD": "ref: refs/heads/main\n",
     "repo/.github/instructions/python.instructions.md": "---\napplyTo: '**/*.py'\n---\nUse types.\n",
 }
 GATE = Path(__file__).parents[2] / "examples/gate.py"
 
 
 @pytest.fixture
-def repo(monkeypatch):
-    with scratch_tree({"files": FILES}) as root:
-        monkeypatch.setenv("HOME", str(root / "home"))
-        monkeypatch.delenv("COPILOT_HOME", raising=False)
-        yield root / "repo"
+def repo(tmp_path, monkeypatch):
+    trust = {"home/.copilot/config.json": json.dumps({"trustedFolders": [str(tmp_path / "repo")]})}
+    for name, text in (FILES | trust).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("COPILOT_HOME", raising=False)
+    return tmp_path / "repo"
 
 
 def test_options_left_out_come_from_the_process(repo):

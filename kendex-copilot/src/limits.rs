@@ -122,6 +122,8 @@ pub(crate) const PATH_BYTES: usize = 4096;
 pub(crate) const ROUTING_BYTES: usize = 128 << 20;
 /// The command that starts the adapter of Claude's hooks. Linux refuses an argument of 128 KiB.
 pub(crate) const HOOK_COMMAND_BYTES: usize = 120 << 10;
+/// Windows refuses a command line of 32,767 characters, of which PowerShell's own path and flags take some.
+pub(crate) const WINDOWS_COMMAND_BYTES: usize = 32_000;
 /// Words of a custom hook's command that are tried as the names of its scripts.
 pub(crate) const COMMAND_WORDS_OPENED: usize = 8;
 /// Folders of one repository that `check` searches for projects and plugins.

@@ -97,7 +97,7 @@ impl fmt::Display for CliVersion {
     }
 }
 
-/// Every rule that differs between modes or releases.
+/// Every rule that differs between modes, releases or platforms.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Rules {
     /// User settings in `config.json` count, and beat `settings.json`
@@ -169,6 +169,12 @@ pub(crate) struct Rules {
     pub(crate) trust_folder_flag: bool,
     /// A skill's `allowed-tools` may spare the user a question. A prompt run ignores it (tests/live/test_findings.py).
     pub(crate) skills_grant_tools: bool,
+    /// A language server starts before the model asks about a file (cases/lsp/only-above-cwd).
+    pub(crate) starts_language_servers_unasked: bool,
+    /// The CLI runs on Windows (cases/windows/names-in-any-case).
+    pub(crate) is_windows: bool,
+    /// What would fail on Windows is reported, whether or not the CLI runs there.
+    pub(crate) minds_windows: bool,
 }
 
 impl Rules {
@@ -210,7 +216,15 @@ impl Rules {
             added_folder_hooks: since(86),
             trust_folder_flag: since(100),
             skills_grant_tools: interactive,
+            starts_language_servers_unasked: interactive,
+            is_windows: false,
+            minds_windows: false,
         }
+    }
+
+    pub(crate) fn on(self, platform: Platform) -> Self {
+        let is_windows = platform == Platform::Windows;
+        Self { is_windows, minds_windows: is_windows, ..self }
     }
 
     /// An SDK session leaves to its host much of what the CLI's own front ends do.

@@ -84,7 +84,7 @@ def same_state(built, compile_c):
 @pytest.mark.parametrize("path", CASES, ids=name_of)
 def test_recorded_case(path, same_state):
     case = load(path)
-    with scratch_tree(case) as root:
+    with scratch_tree({**case, "platform": "linux"}) as root:
         assert_questions_need_only_what_is_sent(same_state(case, root))
 
 

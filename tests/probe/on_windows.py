@@ -21,6 +21,12 @@ from .cli import MODEL, TIMEOUT_S, model_environment, private_network, version_o
 from .windows_paths import POLICY_PLACES, for_cli
 
 STOOD_IN_FOR = ("bash", "sh", "pwsh", "true")
+REAL = {
+    "real-bash": programs.bash,
+    "real-node": programs.node,
+    "real-pwsh": programs.powershell,
+    "real-python": programs.python,
+}
 
 
 def stand_ins(folder: Path) -> None:
@@ -31,16 +37,15 @@ def stand_ins(folder: Path) -> None:
 
 def folder_of(program: str) -> Path:
     """A name in a case's `path`: a stand-in, or one of the real programs."""
-    real = {"real-pwsh": programs.powershell, "real-node": programs.node, "real-python": programs.python}
-    return real[program]().parent if program in real else tool("stand-ins", stand_ins) / program
+    return REAL[program]().parent if program in REAL else tool("stand-ins", stand_ins) / program
 
 
 @functools.cache
 def wine() -> Wine:
     """Call it first on the main thread: that thread and all later ones get the private network of Wine's server."""
-    for fetched_while_online in (programs.copilot(version_of({})), programs.powershell(), programs.node()):
-        assert fetched_while_online.exists()
-    folder_of("bash")
+    programs.copilot(version_of({}))
+    for fetched_while_online in (*STOOD_IN_FOR, *REAL):
+        folder_of(fetched_while_online)
     set_up("probe")
     private_network()
     running = contextlib.ExitStack()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .active import WaitsForUserError, unobserved
+from .active import WaitsForUserError, is_managed, unobserved
 from .case import Json, can_exist_on_windows, is_for_windows, is_link, load, mode_of, save
 from .cli import PINNED, version_of
 from .verbs import ask
@@ -53,12 +53,15 @@ def with_other_answer(case: Json) -> Json:
 def on_windows(case: Json) -> Json | None:
     """The case as the Windows CLI is asked it: in a prompt run, without the questions that name the tool `bash`.
 
-    None if Wine cannot stand in for Windows here: it has no links and no permissions of Windows's kind.
+    None if Wine cannot stand in for Windows here: it has no links and no permissions of Windows's kind. Its user owns
+    every file, so the CLI refuses any `managed-settings.json`.
     """
-    has_links = any(map(is_link, case["files"].values()))
-    if has_links or "chmod" in case or version_of(case) != PINNED or not can_exist_on_windows(list(case["files"])):
+    needs_real_windows = any(map(is_link, case["files"].values())) or "chmod" in case or is_managed(case)
+    if needs_real_windows or version_of(case) != PINNED or not can_exist_on_windows(list(case["files"])):
         return None
     asked = {topic: questions for topic, questions in case.get("ask", {}).items() if topic != "permissions"}
+    if any(name.endswith(".sh") for name in case["files"]):  # a server that is a script cannot list its tools there
+        asked = {topic: questions for topic, questions in asked.items() if not topic.endswith("Tools")}
     if "hooks" in asked:
         asked["hooks"] = [question for question in asked["hooks"] if question.get("tool") != "bash"]
     given = {key: value for key, value in case.items() if key not in ("ask", "windows")}
@@ -70,7 +73,10 @@ def with_windows_answer(case: Json) -> Json:
     if (other := on_windows(case)) is None:
         return case
     stored = difference(case, other, ask("active", other))
-    return {**case, "windows": {**({"ask": other.get("ask", {})} if other.get("ask") != case.get("ask") else {}), **stored}}
+    return {
+        **case,
+        "windows": {**({"ask": other.get("ask", {})} if other.get("ask") != case.get("ask") else {}), **stored},
+    }
 
 
 def restored(case: Json, other: Json, stored: Json) -> Json:

@@ -1,4 +1,4 @@
-"""A tree on Wine's drive has two names. The probe uses this machine's, and translates what passes to and from the CLI."""
+"""A tree on Wine's drive has two names. The probe uses this machine's, and translates for the CLI."""
 
 import re
 from pathlib import Path

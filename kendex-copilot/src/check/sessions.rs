@@ -72,6 +72,7 @@ fn bare_machine(options: &CheckOptions) -> Options {
         cli_version: options.cli_version,
         platform: options.platform,
         env,
+        is_for_a_team: true,
         ..Options::default()
     }
 }

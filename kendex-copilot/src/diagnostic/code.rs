@@ -140,4 +140,7 @@ pub enum DiagnosticCode {
     ReadOnly,
     /// The MCP or language server loads, but its command cannot start.
     ServerCannotStart,
+    /// This works on Linux and macOS, but not for a teammate on Windows. It is a warning if the platform is Windows,
+    /// and otherwise a note of `check`.
+    FailsOnWindows,
 }

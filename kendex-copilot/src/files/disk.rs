@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use filepath::FilePath;
 
@@ -27,13 +27,13 @@ impl FileSystem for Disk {
     }
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
-        dunce::canonicalize(path)
+        fs::canonicalize(path).map(without_verbatim_prefix)
     }
 
     /// Asks the open handle where it is, so that a link retargeted at any moment cannot lead outside.
     fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
         let file = open(path)?;
-        confine(dunce::simplified(&file.path()?), root)?;
+        confine(&without_verbatim_prefix(file.path()?), root)?;
         read_regular(file, limit)
     }
 
@@ -55,6 +55,21 @@ impl FileSystem for Disk {
         use std::os::unix::fs::MetadataExt;
         fs::metadata(path).ok().map(|metadata| super::Access::of_unix(metadata.uid(), metadata.mode()))
     }
+}
+
+/// Windows gives real paths as `\\?\C:\a` and `\\?\UNC\server\share\a`, which equal no path that anyone writes.
+///
+/// `dunce` keeps that form for shares and for long paths, and so a file would seem to lie outside its own folder.
+fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
+    let mut components = path.components();
+    let Some(Component::Prefix(prefix)) = components.next() else { return path };
+    let mut plain = PathBuf::from(match prefix.kind() {
+        Prefix::VerbatimDisk(letter) => format!("{}:", char::from(letter)),
+        Prefix::VerbatimUNC(server, share) => format!(r"\\{}\{}", server.display(), share.display()),
+        _ => return path,
+    });
+    plain.extend(components);
+    plain
 }
 
 fn kind_of(file_type: fs::FileType) -> FileKind {

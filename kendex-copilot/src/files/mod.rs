@@ -1,5 +1,6 @@
 //! The read-only file system that discovery sees: the disk, a tree in memory, or one laid over the other.
 
+mod any_case;
 mod disk;
 mod overlay;
 
@@ -7,6 +8,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) use any_case::in_any_case_if;
 pub use disk::Disk;
 pub use overlay::Overlay;
 

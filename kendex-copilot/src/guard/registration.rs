@@ -1,6 +1,6 @@
 //! A guard's own hook file, as a declaration for the install plan.
 
-use crate::render::{HookDeclaration, HookRegistration};
+use crate::render::{HookDeclaration, HookRegistration, powershell};
 use crate::{Error, HookEvent, Result};
 
 pub(super) const PHASES: [(&str, HookEvent); 2] = [("pre", HookEvent::PreToolUse), ("post", HookEvent::PostToolUse)];
@@ -40,11 +40,7 @@ pub(super) fn for_bash(command: &[&str], phase: &str) -> Result<String> {
 }
 
 pub(super) fn for_powershell(command: &[&str], phase: &str) -> Result<String> {
-    // PowerShell takes the typographic single quotes for quotes too.
-    let doubled =
-        |letter| std::iter::repeat_n(letter, if matches!(letter, '\'' | '\u{2018}'..='\u{201b}') { 2 } else { 1 });
-    let quoted = |word: &str| format!("'{}'", word.chars().flat_map(doubled).collect::<String>());
-    let line: Vec<_> = words(command, phase)?.map(quoted).collect();
+    let line: Vec<_> = words(command, phase)?.map(powershell::literal).collect();
     // Without the preference a missing program would exit 0, which is consent.
     Ok(format!("$ErrorActionPreference = 'Stop'; & {}; exit $LASTEXITCODE", line.join(" ")))
 }

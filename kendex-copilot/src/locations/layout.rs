@@ -1,6 +1,7 @@
 //! Which files of a folder count, for each kind of folder.
 
 use crate::limits::{DEFINITION_BYTES, FILE_BYTES};
+use crate::rules::Rules;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Layout {
@@ -45,6 +46,15 @@ impl Layout {
                 ends_in_any_case(name, ".instructions.md")
             }
             Self::HookFiles => name.ends_with(".json"),
+        }
+    }
+
+    /// Windows matches two more names in any letter case, but not an agent's `.md` (cases/windows/names-in-any-case).
+    pub(crate) fn accepts_under(self, name: &str, rules: Rules) -> bool {
+        match self {
+            Self::Bundles | Self::SingleBundle if rules.is_windows => name.eq_ignore_ascii_case(SKILL_FILE),
+            Self::HookFiles if rules.is_windows => ends_in_any_case(name, ".json"),
+            _ => self.accepts(name),
         }
     }
 

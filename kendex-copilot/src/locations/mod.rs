@@ -99,7 +99,9 @@ pub(crate) struct Location {
 impl Location {
     /// Its path, where `base` is the folder of its scope.
     pub(crate) fn under(&self, base: &Path) -> PathBuf {
-        base.join(self.path)
+        let mut path = base.to_owned();
+        path.extend(self.path.split('/'));
+        path
     }
 }
 

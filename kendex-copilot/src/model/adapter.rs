@@ -6,6 +6,11 @@ use serde::{Deserialize, Serialize};
 /// What stands before the adapter's argument in a registered command.
 pub(crate) const RUN_ADAPTER: &str = r#"exec node "$s" "#;
 
+/// Where the command for PowerShell puts the adapter's argument.
+pub(crate) const SPEC_VARIABLE: &str = "KENDEX_CLAUDE_HOOKS";
+/// What starts a command for PowerShell that does the same as its entry's command for bash.
+pub(crate) const POWERSHELL_MARK: &str = "<# as the bash command #> ";
+
 /// The adapter's argument.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -36,6 +36,7 @@ pub(crate) mod saved_permissions;
 mod server_checks;
 pub(crate) mod settings;
 pub(crate) mod skill;
+pub(crate) mod skip;
 
 use serde::{Deserialize, Serialize};
 

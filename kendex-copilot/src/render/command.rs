@@ -1,28 +1,28 @@
-//! The shell commands that hooks are registered with. The one for a script uses bash's built-ins alone.
+//! The bash commands that hooks are registered with. The one for a script uses bash's built-ins alone.
 
 use std::path::Path;
 
 use super::{InstallScope, RenderOptions};
 use crate::locations::{CONFIG_FOLDER, USER_HOOKS};
 use crate::model::adapter::RUN_ADAPTER;
+use crate::model::skip;
 use crate::{HookEvent, limits};
-
-const SKIP_UNDER_COPILOT: &str = r#"[ -z "${COPILOT_PROJECT_DIR-}" ] || exit 0; "#;
 
 /// A command for `.claude/settings.json` that runs under Claude Code and does nothing under Copilot.
 ///
-/// Copilot also runs the hooks of that file, so a hook that is installed for both would run twice.
+/// Copilot also runs the hooks of that file, so a hook that is installed for both would run twice. `command` is for
+/// bash. On Windows Copilot gives it to PowerShell, which takes it for a comment.
 ///
 /// ```
 /// let command = kendex_copilot::render::skip_under_copilot("./guard.sh");
-/// assert_eq!(command, r#"[ -z "${COPILOT_PROJECT_DIR-}" ] || exit 0; ./guard.sh"#);
+/// assert!(command.ends_with(r#"[ -z "${COPILOT_PROJECT_DIR-}" ] || exit 0; ./guard.sh"#));
 /// ```
 pub fn skip_under_copilot(command: &str) -> String {
-    format!("{SKIP_UNDER_COPILOT}{}", without_copilot_skip(command))
+    skip::with_skip(command)
 }
 
 pub(crate) fn without_copilot_skip(command: &str) -> &str {
-    command.strip_prefix(SKIP_UNDER_COPILOT).unwrap_or(command)
+    skip::without_skip(command)
 }
 
 /// The command that runs the script installed as `file`.

@@ -1,7 +1,7 @@
 use super::claude::{self, Batch};
-use super::command::script_command;
+use super::command::{is_for_bash, script_command};
 use super::output::{Warnings, heed, switched};
-use super::{HookDeclaration, HookRegistration, InstallFile, RenderOptions, Rendered, kebab_name, matcher};
+use super::{HookDeclaration, HookRegistration, InstallFile, RenderOptions, Rendered, kebab_name, matcher, powershell};
 use crate::diagnostic::{nearest, quoted};
 use crate::model::{CommandHook, EventHooks, HookEntry, HookFile, Hooks, parse_hook_file, write_hook_file};
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
@@ -120,11 +120,14 @@ fn direct_entry(
     if registration.event.trim() == "Stop" {
         warnings.push(Diagnostic::info(DiagnosticCode::Approximated, "Copilot also fires Stop when a subagent ends"));
     }
-    let run_script = || Some(script_command(&names.script(), hook.script.as_ref()?, event, options));
+    let script = hook.script.as_deref().filter(|_| registration.command.is_none());
+    let in_bash = script.map(|script| script_command(&names.script(), script, event, options));
+    let in_powershell =
+        script.map(|text| powershell::script_command(&names.script(), is_for_bash(text), event, options));
     let declared_matcher = registration.matcher.as_deref().unwrap_or_default();
     CommandHook {
-        bash: registration.command.clone().or_else(run_script),
-        powershell: registration.powershell.clone(),
+        bash: registration.command.clone().or(in_bash),
+        powershell: registration.powershell.clone().or(in_powershell),
         env: Some(registration.env.clone()).filter(|env| !env.is_empty()),
         matcher: matcher::restate(declared_matcher, event, registration.spelling, warnings),
         timeout_sec: registration.timeout_sec.map(f64::from),

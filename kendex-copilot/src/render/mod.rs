@@ -23,6 +23,7 @@ mod hook;
 mod matcher;
 mod name;
 mod output;
+pub(crate) mod powershell;
 mod secret;
 mod server;
 mod skill;

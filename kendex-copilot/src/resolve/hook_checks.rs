@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::hooks::HookSource;
 use super::reader::Reader;
 use super::startable::{HookObstacle, HookStart, Obstacle};
-use super::{Context, ResolvedHook};
+use super::{Context, ResolvedHook, windows};
 use crate::model::{CommandHook, HookEntry, HttpHook};
 use crate::pattern::matcher::Matcher;
 use crate::vocabulary::tool;
@@ -42,6 +42,8 @@ impl<'a> HookChecks<'a> {
         };
         if let Some(obstacle) = obstacle {
             self.note_failure(reader, row, obstacle, span);
+        } else if let HookEntry::Command(hook) = entry {
+            self.note_failure_on_windows(reader, source, row, hook, span);
         }
         let by_mode = matches!(entry, HookEntry::Prompt(_)).then(|| {
             let severity = if self.context.rules.prompt_hooks { Severity::Info } else { Severity::Warning };
@@ -67,15 +69,33 @@ impl<'a> HookChecks<'a> {
         if self.failures.get(&cause).is_some_and(|earlier| earlier.code == DiagnosticCode::HookDeniesAll || !denies) {
             return;
         }
-        let (code, effect) = match (denies, fails_the_hook) {
-            (true, _) => (DiagnosticCode::HookDeniesAll, "denies every call that it matches"),
-            (false, true) => (DiagnosticCode::HookCannotRun, "never runs"),
-            (false, false) => (DiagnosticCode::HookCannotRun, "does not do its work"),
-        };
+        let code = if denies { DiagnosticCode::HookDeniesAll } else { DiagnosticCode::HookCannotRun };
+        let effect = effect(row, fails_the_hook);
         let severity = if obstacle.awaits_build && !denies { Severity::Info } else { Severity::Warning };
         let failure = Diagnostic::new(severity, code, format!("{}, so this hook {effect}", obstacle.cause));
         let failure = failure.in_file(&row.path).at(span).of_item(row.event.to_string());
         self.failures.insert(cause, obstacle.add_fix(failure, reader));
+    }
+
+    /// For a hook that works on this platform. One note for each file and cause is enough, and a guard's comes first.
+    fn note_failure_on_windows(
+        &mut self,
+        reader: &mut Reader<'_>,
+        source: &HookSource,
+        row: &ResolvedHook,
+        hook: &CommandHook,
+        span: Span,
+    ) {
+        let rules = self.context.rules;
+        let start =
+            Some(HookStart::new(self.context, source, hook)).filter(|_| rules.minds_windows && !rules.is_windows);
+        let Some(found) = start.and_then(|start| start.obstacle_on_windows(reader)) else { return };
+        let cause = (row.path.clone(), found.obstacle.cause.clone());
+        if !self.failures.contains_key(&cause) || row.event.fails_closed() {
+            let message = format!("{}, so there this hook {}", cause.1, effect(row, found.fails_the_hook));
+            let note = windows::finding(rules, message, "").in_file(&row.path).at(span).of_item(row.event.to_string());
+            self.failures.insert(cause, found.obstacle.add_fix(note, reader));
+        }
     }
 
     fn http_failure(&self, hook: &HttpHook) -> Option<HookObstacle> {
@@ -107,6 +127,14 @@ impl<'a> HookChecks<'a> {
         );
         overlap(first, row)
             .then(|| Diagnostic::warning(DiagnosticCode::HookRunsTwice, message).with_fix("Remove one of the two."))
+    }
+}
+
+fn effect(row: &ResolvedHook, fails_the_hook: bool) -> &'static str {
+    match fails_the_hook {
+        true if row.event.fails_closed() => "denies every call that it matches",
+        true => "never runs",
+        false => "does not do its work",
     }
 }
 

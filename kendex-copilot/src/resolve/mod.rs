@@ -28,6 +28,7 @@ mod startable;
 mod state;
 mod trust;
 mod unread;
+mod windows;
 mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -47,7 +48,7 @@ pub use state::{
 };
 pub use workspace::Workspace;
 
-use crate::files::{FileKind, FileSystem, Overlay};
+use crate::files::{FileKind, FileSystem, Overlay, in_any_case_if};
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Error, Result};
 use reader::{Finished, Memo, Reader};
@@ -123,6 +124,10 @@ struct Resolved {
 }
 
 fn run(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options) -> Result<Resolved> {
+    in_any_case_if(options.imitates_windows(), files, |files| read_state(files, memo, cwd, options))
+}
+
+fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: PathBuf, options: &Options) -> Result<Resolved> {
     let options = &*cli_args::applied(options);
     let mut reader = Reader::new(files, memo, options.rules());
     let context = read_context(&mut reader, cwd, options)?;

@@ -46,7 +46,8 @@ pub struct Options {
     pub home: Option<PathBuf>,
     /// The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
     pub env: Map<String>,
-    /// The folder with `managed-settings.json` and `policy.d`.
+    /// The folder with `managed-settings.json` and `policy.d`. For Windows's own folder, `policy.d` is read where the CLI
+    /// reads it, in `C:\ProgramData\GitHub\Copilot`.
     pub policy_dir: Option<PathBuf>,
     /// The CLI's own arguments, without the program's name, as a user types them or `build_launch` gives them. They add
     /// to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
@@ -75,6 +76,9 @@ pub struct Options {
     /// itself reads.
     #[serde(skip)]
     pub(crate) names_in_process: BTreeSet<String>,
+    /// Whether others will use the same files on other platforms, as `check` assumes.
+    #[serde(skip)]
+    pub(crate) is_for_a_team: bool,
 }
 
 /// What an SDK session is told to discover.
@@ -100,20 +104,22 @@ impl Options {
     /// The real machine: this process's home, the variables that Copilot reads, and the system's policy folder.
     pub fn from_process() -> Self {
         let variable = |name: &str| Some((name.to_owned(), std::env::var(name).ok()?));
-        let policy_dir = match Platform::default() {
-            Platform::Linux => Some(super::policy::LINUX_FOLDER.into()),
-            Platform::Macos => Some(super::policy::MACOS_FOLDER.into()),
-            Platform::Windows => {
-                std::env::var_os("ProgramFiles").map(|folder| Path::new(&folder).join("GitHubCopilot"))
-            }
-        };
+        let policy_dir = Some(super::policy::system_folder(Platform::default()).into());
         let env = VARIABLES.iter().copied().filter_map(variable).collect();
         let names_in_process = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect();
         Self { home: std::env::home_dir(), env, policy_dir, names_in_process, ..Self::default() }
     }
 
     pub(super) fn rules(&self) -> Rules {
-        if self.sdk.is_some() { Rules::of_sdk(self.cli_version) } else { Rules::new(self.mode, self.cli_version) }
+        let of_session =
+            if self.sdk.is_some() { Rules::of_sdk(self.cli_version) } else { Rules::new(self.mode, self.cli_version) };
+        let rules = of_session.on(self.platform);
+        Rules { minds_windows: rules.is_windows || self.is_for_a_team, ..rules }
+    }
+
+    /// Whether the CLI would find names in any letter case, and the files at hand do not.
+    pub(super) fn imitates_windows(&self) -> bool {
+        self.platform == Platform::Windows && (self.in_memory || !cfg!(windows))
     }
 
     /// The options with what `cli_args` sets in them, for reading a field. Resolving applies the flags itself.

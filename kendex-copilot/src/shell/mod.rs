@@ -12,6 +12,9 @@ mod word;
 
 pub(crate) use word::{Part, Word};
 
+/// The program that stands before a PowerShell command that is only a value. It is `Write-Output`, spelt as nobody does.
+pub(crate) const IMPLIED_PRINTING: &str = "write-Output";
+
 /// The language of a command line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {

@@ -75,7 +75,9 @@ impl Parser<'_> {
             command.assignments.push(Assignment { name, values, is_list: true });
         } else if !is_called && command.words.first().is_some_and(is_value) {
             // A value by itself is printed, not run.
-            command.words.insert(0, Word { parts: vec![Part::Bare("Write-Output".into())], ..Word::default() });
+            command
+                .words
+                .insert(0, Word { parts: vec![Part::Bare(super::IMPLIED_PRINTING.into())], ..Word::default() });
         }
         let separator = match self.cursor.eat_any(&["&&", "||", "|", "&", ";", "\n", "\r"]) {
             Some("&&") => Separator::And,

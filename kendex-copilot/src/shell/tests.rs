@@ -53,7 +53,7 @@ fn bash_lines_become_simple_commands() {
 fn powershell_lines_become_simple_commands() {
     let cases: &[(&str, &[&str])] = &[
         (r"a .\b 'c''d' e` f 2>$null *>> g\h # i", &[r"a|.\b|c'd|e f &$null >g\h"]),
-        ("& 'a b' \"$env:C\\d\" <# e #> `\n f; 'g' | h", &["a b|$C\\d|f", "Write-Output|g Pipe", "h"]),
+        ("& 'a b' \"$env:C\\d\" <# e #> `\n f; 'g' | h", &["a b|$C\\d|f", "write-Output|g Pipe", "h"]),
         ("$a = 'b', 'c'; $d = e f", &["a=b|c", "d=$(e f) e|f"]),
         ("if(a){ b }else{ c }", &["a", "b", "c", "if|$(a){ b }else|{ c }"]),
         ("[IO.File]::Copy('a', $b)", &["[IO.File]::Copy|a|$b"]),

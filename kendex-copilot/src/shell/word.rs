@@ -40,7 +40,7 @@ impl Word {
     }
 
     /// The text of a word with no quote or expansion in it, as a keyword must be.
-    pub(super) fn bare(&self) -> Option<&str> {
+    pub(crate) fn bare(&self) -> Option<&str> {
         match self.parts.as_slice() {
             [Part::Bare(text)] => Some(text),
             _ => None,

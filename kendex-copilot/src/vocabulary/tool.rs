@@ -117,6 +117,17 @@ pub(crate) fn default_tools() -> impl Iterator<Item = &'static str> {
     runtime_tools().filter(move |tool| !elsewhere.contains(tool)).chain(SESSION_TOOLS.iter().copied())
 }
 
+/// The name with `bash` and `powershell` exchanged. On Windows an agent's entry grants what this one does elsewhere,
+/// and each tool goes by this name (cases/windows/shell-tool).
+pub(crate) fn with_other_shell(name: &str) -> String {
+    let start = name.rfind(['/', '_']).map_or(0, |separator| separator + 1);
+    match name.split_at(start) {
+        (head, shell) if shell.eq_ignore_ascii_case("bash") => format!("{head}powershell"),
+        (head, shell) if shell.eq_ignore_ascii_case("powershell") => format!("{head}bash"),
+        _ => name.to_owned(),
+    }
+}
+
 pub(crate) fn is_for_gpt_models(tool: &str) -> bool {
     ["rg", "apply_patch"].contains(&tool)
 }

@@ -36,4 +36,5 @@ def adapt(draft: Draft) -> None:
     # A hook for Linux alone would deny the calls through which the probe sees language servers.
     key = draft.pick(("windows", "powershell"))
     draft.files = rewrite(rewrite(draft.files, '"linux":', f'"{key}":'), json.dumps('"linux":')[1:-1], f'\\"{key}\\":')
+    draft.files.pop("policy/managed-settings.json", None)  # under Wine the CLI refuses every one
     respell(draft)

@@ -70,6 +70,7 @@ DiagnosticCode: TypeAlias = Literal[
     "interrupted",
     "read-only",
     "server-cannot-start",
+    "fails-on-windows",
 ]
 """The stable kind of a diagnostic, or of the reason why an item is not active. Releases add codes and remove
 none.
@@ -142,6 +143,8 @@ Copilot.
 - `interrupted`: An apply did not finish, and the next one rolls it back.
 - `read-only`: The file or its folder is read-only, so it is not written.
 - `server-cannot-start`: The MCP or language server loads, but its command cannot start.
+- `fails-on-windows`: This works on Linux and macOS, but not for a teammate on Windows. It is a warning if
+the platform is Windows, and otherwise a note of `check`.
 """
 
 

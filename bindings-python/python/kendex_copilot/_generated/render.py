@@ -413,7 +413,8 @@ def render_mcp_server(
 def skip_under_copilot(command: str) -> str:
     """A command for `.claude/settings.json` that runs under Claude Code and does nothing under Copilot.
 
-    Copilot also runs the hooks of that file, so a hook that is installed for both would run twice.
+    Copilot also runs the hooks of that file, so a hook that is installed for both would run twice. `command`
+    is for bash. On Windows Copilot gives it to PowerShell, which takes it for a comment.
     """
     _result: str = _call("skip_under_copilot", str, {"command": command})
     return _result

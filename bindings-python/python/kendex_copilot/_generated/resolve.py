@@ -208,8 +208,10 @@ class BuiltInItem:
 
 @dataclass(frozen=True, kw_only=True)
 class CarriedOptions:
-    """What `State.instructions_for` needs of the options that a state was resolved with."""
+    """What a state's questions need of the options that it was resolved with."""
 
+    platform: Platform
+    """The operating system."""
     no_custom_instructions: bool
     """Whether the run loads no instructions."""
     in_memory: bool
@@ -265,7 +267,9 @@ class Options:
     env: Mapping[str, str] = _field(default=DEFAULT, repr=False)
     """The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`."""
     policy_dir: StrPath | None = DEFAULT
-    """The folder with `managed-settings.json` and `policy.d`."""
+    """The folder with `managed-settings.json` and `policy.d`. For Windows's own folder, `policy.d` is read where
+    the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+    """
     cli_args: Sequence[str] = DEFAULT
     """The CLI's own arguments, without the program's name, as a user types them or `build_launch` gives them.
     They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
@@ -743,7 +747,8 @@ class State:
         - `platform`: The operating system.
         - `home`: The user's home folder.
         - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-        - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+        - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+        `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
         - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
         gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
         - `add_dirs`: The values of `--add-dir`.
@@ -851,7 +856,8 @@ class Workspace(_Handle):
         - `platform`: The operating system.
         - `home`: The user's home folder.
         - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-        - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+        - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+        `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
         - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
         gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
         - `add_dirs`: The values of `--add-dir`.
@@ -968,7 +974,8 @@ def resolve(
     - `platform`: The operating system.
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
     - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
     gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.

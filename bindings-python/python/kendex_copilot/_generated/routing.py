@@ -87,7 +87,8 @@ def route_skills(
     - `platform`: The operating system.
     - `home`: The user's home folder.
     - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
     - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
     gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
     - `add_dirs`: The values of `--add-dir`.

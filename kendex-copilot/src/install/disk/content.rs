@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::diagnostic::sha256;
 use crate::files::{Disk, FileSystem};
@@ -36,7 +36,12 @@ impl Content {
     /// The regular file at `path`, or `None` if nothing is there.
     pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
         let read = || Ok(Self { mode: mode_of(&fs::metadata(path)?), bytes: Disk.read(path, limits::FILE_BYTES)? });
-        absent_as_none(read()).map_err(|error| Error::io(path, &error))
+        let found = match absent_as_none(patiently(read)) {
+            // There the system says only that the path is not found.
+            Ok(None) if cfg!(windows) && leads_through_file(path) => Err(io::ErrorKind::NotADirectory.into()),
+            found => found,
+        };
+        found.map_err(|error| Error::io(path, &error))
     }
 
     /// Like [`read`](Self::read), but also `None` for a folder, and for a path that leads through a file.
@@ -95,8 +100,12 @@ impl Content {
 fn is_folder_or_below_file(path: &Path) -> bool {
     match fs::metadata(path) {
         Ok(found) => found.is_dir(),
-        Err(error) => error.kind() == io::ErrorKind::NotADirectory,
+        Err(_) => leads_through_file(path),
     }
+}
+
+fn leads_through_file(path: &Path) -> bool {
+    path.ancestors().skip(1).find_map(|above| fs::metadata(above).ok()).is_some_and(|nearest| !nearest.is_dir())
 }
 
 /// Prepares for a new file at `path`: creates the folders above it, and removes empty folders that stand in its place.
@@ -123,7 +132,7 @@ fn remove_empty_folders(folder: &Path) -> io::Result<()> {
 
 /// Puts the staged content in place, atomically.
 pub(crate) fn commit(path: &Path) -> Result<()> {
-    fs::rename(path.with_file_name(TEMPORARY), path).map_err(|error| Error::io(path, &error))
+    patiently(|| fs::rename(path.with_file_name(TEMPORARY), path)).map_err(|error| Error::io(path, &error))
 }
 
 pub(crate) fn discard_staged(path: &Path) -> Result<()> {
@@ -131,7 +140,22 @@ pub(crate) fn discard_staged(path: &Path) -> Result<()> {
 }
 
 pub(crate) fn remove_file(path: &Path) -> Result<()> {
-    absent_as_none(fs::remove_file(path)).map(drop).map_err(|error| Error::io(path, &error))
+    absent_as_none(patiently(|| fs::remove_file(path))).map(drop).map_err(|error| Error::io(path, &error))
+}
+
+/// Windows refuses to replace or remove a file while another program has it open, as a plan, Copilot or a virus scanner
+/// may for a moment. It refuses to open one that is being replaced, too.
+fn patiently<T>(mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &io::Error| matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+    let mut pauses = (0..10).map(|attempt| Duration::from_millis(2 << attempt));
+    loop {
+        match (action(), pauses.next()) {
+            (Err(error), Some(pause)) if cfg!(windows) && is_in_use(&error) => std::thread::sleep(pause),
+            (result, _) => return result,
+        }
+    }
 }
 
 /// Creates a folder of the data folder, for this user alone: journals and trash hold copies of settings.

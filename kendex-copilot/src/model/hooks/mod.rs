@@ -196,7 +196,13 @@ impl CommandHook {
             Platform::Macos => (&self.osx, &self.bash),
             Platform::Windows => (&self.windows, &self.powershell),
         };
-        [&self.exec, own, shell, &self.command].into_iter().find_map(Option::as_ref)
+        [&self.exec, own, shell, &self.command, &self.bash].into_iter().find_map(Option::as_ref)
+    }
+
+    /// Whether Windows has only the `bash` command to run, which needs bash on the PATH (cases/windows/hook-commands).
+    pub(crate) fn needs_bash_on_windows(&self) -> bool {
+        self.bash.is_some()
+            && [&self.exec, &self.windows, &self.powershell, &self.command].iter().all(|own| own.is_none())
     }
 }
 

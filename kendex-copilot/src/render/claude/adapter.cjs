@@ -1,7 +1,7 @@
 // Runs hooks that were written for Claude Code under the GitHub Copilot CLI. Installed by kendex-copilot; do not edit.
 //
-// The one argument is JSON: the event and its hooks. Copilot's payload is restated as Claude's, the hooks that match
-// run side by side, and their answers are merged into one that Copilot understands.
+// The one argument is JSON: the event and its hooks. PowerShell passes it in a variable. Copilot's payload is restated
+// as Claude's, the hooks that match run side by side, and their answers are merged into one that Copilot understands.
 "use strict";
 
 const { spawn } = require("node:child_process");
@@ -219,14 +219,27 @@ function commandFit(pattern, line) {
 
 // Running the hooks.
 
+/** On Windows, Claude Code takes the bash of Git for Windows, which is rarely on the PATH itself. */
+function findBash() {
+  if (process.platform !== "win32") return "bash";
+  const folders = (process.env.PATH ?? "").split(path.delimiter).filter(path.isAbsolute);
+  const ofGit = folders.filter((folder) => fs.existsSync(path.join(folder, "git.exe")));
+  const places = [...ofGit.flatMap((folder) => [`${folder}/../bin`, `${folder}/../../bin`]), ...folders];
+  const candidates = [process.env.CLAUDE_CODE_GIT_BASH_PATH, ...places.map((place) => path.join(place, "bash.exe"))];
+  return candidates.find((candidate) => candidate && fs.existsSync(candidate));
+}
+
 function commandLine(hook) {
   if (hook.script) {
     const script = path.join(__dirname, hook.script);
     fs.accessSync(script);
-    return hook.bash ? ["bash", script] : [script];
+    const withSlashes = script.split(path.sep).join("/");
+    if (hook.bash) return [findBash(), withSlashes];
+    // Windows knows no `#!` line, but bash does.
+    return process.platform === "win32" ? [findBash(), "--norc", "-c", 'exec "$0"', withSlashes] : [script];
   }
   // Node gives a child a socket for its input, and on that bash would read ~/.bashrc.
-  if (!hook.args) return ["bash", "--norc", "-c", hook.command];
+  if (!hook.args) return [findBash(), "--norc", "-c", hook.command];
   const project = process.env.CLAUDE_PROJECT_DIR ?? process.cwd();
   return [hook.command, ...hook.args].map((word) => word.split("${CLAUDE_PROJECT_DIR}").join(project));
 }
@@ -234,6 +247,11 @@ function commandLine(hook) {
 /** Resolves to the exit status and the output. A hook that cannot start or runs out of time has no answer. */
 function run(hook, payload) {
   const [program, ...args] = commandLine(hook);
+  // This would happen on every call, so a guard must not pass them all.
+  if (!program) {
+    const status = ["PreToolUse", "PermissionRequest"].includes(payload.hook_event_name) && !hook.async ? 2 : 1;
+    return { status, stdout: "", stderr: "A hook needs bash, which comes with Git for Windows.\n" };
+  }
   return new Promise((resolve) => {
     const output = hook.async ? "ignore" : "pipe";
     const child = spawn(program, args, { stdio: ["pipe", output, output], detached: hook.async });
@@ -365,7 +383,7 @@ function answerBeforeTool(payload, all, objections, isApproved) {
 }
 
 async function main() {
-  const spec = JSON.parse(process.argv[2]);
+  const spec = JSON.parse(process.argv[2] ?? process.env.KENDEX_CLAUDE_HOOKS);
   const chunks = [];
   for await (const chunk of process.stdin) chunks.push(chunk);
   const payload = claudePayload(spec.event, JSON.parse(Buffer.concat(chunks).toString()));

@@ -6,7 +6,7 @@
 use super::command::{adapter_command, is_for_bash};
 use super::hook::{HookFiles, refusal};
 use super::output::Warnings;
-use super::{ClaudeHook, HookDeclaration, HookRegistration, RenderOptions, matcher};
+use super::{ClaudeHook, HookDeclaration, HookRegistration, RenderOptions, matcher, powershell};
 use crate::diagnostic::quoted;
 use crate::model::CommandHook;
 use crate::model::adapter::{Handler, Spec};
@@ -57,10 +57,17 @@ impl Batch<'_> {
             let what = format!("has over {} bytes of commands for one event", limits::HOOK_COMMAND_BYTES);
             return Err(refusal(hook, DiagnosticCode::LimitExceeded, &what));
         }
+        let in_powershell = powershell::adapter_command(&files.adapter(), &argument, self.event, options);
+        if in_powershell.len() > limits::WINDOWS_COMMAND_BYTES {
+            let message = format!("the hooks of {} are too long for one command line on Windows", self.event);
+            let too_long = Diagnostic::warning(DiagnosticCode::FailsOnWindows, message);
+            warnings.push(too_long.with_fix("Move long commands into scripts."));
+        }
         let longest = spec.hooks.iter().map(|handler| handler.timeout).max().unwrap_or(DEFAULT_TIMEOUT_SEC);
         let margin = if spec.hooks.len() > 1 { MARGIN_SEC } else { 0 };
         Ok(CommandHook {
             bash: Some(command),
+            powershell: Some(in_powershell),
             env: self.members.first().map(|(first, _)| first.env.clone()).filter(|env| !env.is_empty()),
             matcher: matcher::covering(&matchers, self.event),
             timeout_sec: Some(f64::from(longest) + f64::from(margin)),

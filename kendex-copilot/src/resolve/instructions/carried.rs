@@ -9,13 +9,15 @@ use crate::files::Overlay;
 use crate::locations::{self, ConfigKind, Layout, Scope};
 use crate::model::mentions;
 use crate::paths::normalize;
-use crate::{Options, Roots, State};
+use crate::{Options, Platform, Roots, State};
 
-/// What [`State::instructions_for`](crate::State::instructions_for) needs of the options that a state was resolved with.
+/// What a state's questions need of the options that it was resolved with.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CarriedOptions {
+    /// The operating system.
+    pub platform: Platform,
     /// Whether the run loads no instructions.
     pub no_custom_instructions: bool,
     /// Whether the disk is not to be read.
@@ -46,7 +48,8 @@ impl CarriedOptions {
             }
         }
         add_imported(&mut overlay, &unsaved);
-        Self { no_custom_instructions: options.no_custom_instructions, in_memory: options.in_memory, overlay }
+        let Options { platform, no_custom_instructions, in_memory, .. } = *options;
+        Self { platform, no_custom_instructions, in_memory, overlay }
     }
 
     pub(super) fn laid_over<'a>(&self, mut files: Overlay<'a>) -> Overlay<'a> {

@@ -78,7 +78,9 @@ impl State {
         let relative = relative_text(&path, root);
         let reads_more =
             relative.is_some() && !self.carried_options.no_custom_instructions && !options.no_custom_instructions;
-        let on_the_way = if reads_more { self.read_on_the_way(files, &path) } else { Vec::new() };
+        let read = |files: &dyn FileSystem| self.read_on_the_way(files, &path);
+        let is_windows = self.carried_options.platform == crate::Platform::Windows;
+        let on_the_way = if reads_more { crate::files::in_any_case_if(is_windows, files, read) } else { Vec::new() };
 
         let mut matcher = glob::PathMatcher::new(relative.as_deref());
         let mut applying = Vec::new();

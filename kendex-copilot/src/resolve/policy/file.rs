@@ -1,14 +1,31 @@
 //! Copilot takes policy only from a file that nobody but root could have written.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::DiagnosticCode;
 use crate::diagnostic::Fault;
 use crate::files::FileKind;
 use crate::resolve::reader::Reader;
+use crate::{DiagnosticCode, Platform, locations};
 
-pub(in crate::resolve) const LINUX_FOLDER: &str = "/etc/github-copilot";
-pub(in crate::resolve) const MACOS_FOLDER: &str = "/Library/Application Support/GitHubCopilot";
+const LINUX_FOLDER: &str = "/etc/github-copilot";
+const MACOS_FOLDER: &str = "/Library/Application Support/GitHubCopilot";
+/// Neither of these follows the variables `ProgramFiles` and `ProgramData` (cases/policy/hooks-run-first).
+const WINDOWS_FOLDER: &str = r"C:\Program Files\GitHubCopilot";
+const WINDOWS_HOOKS_PARENT: &str = r"C:\ProgramData\GitHub\Copilot";
+
+pub(in crate::resolve) fn system_folder(platform: Platform) -> &'static str {
+    match platform {
+        Platform::Linux => LINUX_FOLDER,
+        Platform::Macos => MACOS_FOLDER,
+        Platform::Windows => WINDOWS_FOLDER,
+    }
+}
+
+/// The `policy.d` that goes with a policy folder.
+pub(super) fn hooks_folder(policy_folder: &Path) -> PathBuf {
+    let is_of_windows = policy_folder.as_os_str().eq_ignore_ascii_case(WINDOWS_FOLDER);
+    locations::POLICY_HOOKS.under(if is_of_windows { Path::new(WINDOWS_HOOKS_PARENT) } else { policy_folder })
+}
 
 /// Why Copilot refuses this file of the policy folder, whatever it holds
 /// (cases/policy/link-fails-closed, cases/policy/writable-fails-closed).
@@ -20,7 +37,7 @@ pub(super) fn refusal(reader: &mut Reader<'_>, path: &Path, policy_folder: &Path
         (_, FileKind::Link) => return fault("the file is a symbolic link", "Put the file itself here."),
         _ => return fault("this is not a regular file", "Put a regular file here."),
     }
-    let access = reader.access(path)?;
+    let access = reader.access(path).filter(|_| !reader.rules().is_windows)?;
     if access.is_writable_by_others {
         return fault("users other than its owner may write the file", "Run `chmod go-w` on it.");
     }

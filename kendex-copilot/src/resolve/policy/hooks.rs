@@ -10,13 +10,13 @@ use crate::resolve::hooks::HookSource;
 use crate::resolve::reader::Reader;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Member, Node};
-use crate::{DiagnosticCode, EventSpelling, HookEvent, locations};
+use crate::{DiagnosticCode, EventSpelling, HookEvent};
 
 const COST: &str = "Copilot drops this policy file and all its hooks";
 
 /// The files directly in the folder, dot files too, in ascending byte order (cases/policy/hooks-run-first).
 pub(super) fn read_folder(reader: &mut Reader<'_>, policy_folder: &Path) -> Vec<HookSource> {
-    let folder = locations::POLICY_HOOKS.under(policy_folder);
+    let folder = file::hooks_folder(policy_folder);
     let names = reader.list(&folder);
     let paths = names.iter().filter(|(name, _)| name.ends_with(".json")).map(|(name, _)| folder.join(name));
     paths.map(|path| HookSource::new(&path, Origin::Policy, read_file(reader, &path, policy_folder))).collect()

@@ -16,7 +16,7 @@ use crate::model::{McpServer, SettingPart};
 use crate::paths::normalize;
 use crate::pattern::matcher::whole_match;
 use crate::{DiagnosticCode, Map, Reason, Value, locations};
-pub(super) use file::{LINUX_FOLDER, MACOS_FOLDER};
+pub(super) use file::system_folder;
 use managed::ManagedSettings;
 
 /// A kind that `strictPluginOnlyCustomization` can lock.

@@ -13,6 +13,7 @@ use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::locations::{Layout, SKILL_FILE};
 use crate::model::is_claudes;
+use crate::resolve::windows::unusable_names;
 use crate::{Diagnostic, DiagnosticCode, FileEdit, Reason};
 
 const STEPS_PER_ENTRY: usize = 2;
@@ -167,9 +168,14 @@ impl<T: Document> Walk<'_, T> {
         self.work += Work::ordinary((1 + names.len()) * STEPS_PER_ENTRY);
         // So that findings come in the same order from every file system.
         names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        let ScanKey { layout, rules, .. } = *self.key;
+        if rules.minds_windows {
+            let names = names.iter().filter_map(|(name, _)| name.to_str());
+            self.scan.diagnostics.extend(unusable_names(&folder.path, names, rules));
+        }
         // Nothing below a skill is another skill (cases/skills/nesting-any-depth).
-        if let Some(at) =
-            names.iter().position(|(name, _)| name == SKILL_FILE).filter(|_| self.key.layout.accepts_bundles())
+        let is_skill = |name: &OsString| name.to_str().is_some_and(|name| layout.accepts_under(name, rules));
+        if let Some(at) = names.iter().position(|(name, _)| layout.accepts_bundles() && is_skill(name))
             && let Some(skill) = self.child(folder, names.remove(at)).filter(|skill| skill.kind != FileKind::Directory)
         {
             if folder.relative.is_empty() && self.key.layout == Layout::Bundles && folder.path.ends_with("skills") {
@@ -194,7 +200,7 @@ impl<T: Document> Walk<'_, T> {
         if shown.starts_with('.') && layout != Layout::PluginAgents {
             return None;
         }
-        let accepted = layout.accepts(&shown);
+        let accepted = layout.accepts_under(&shown, self.key.rules);
         let is_link = kind == FileKind::Link;
         if !accepted && kind == FileKind::File && layout.near_miss(&shown, 0).is_none() {
             return None;

@@ -4,6 +4,7 @@ mod globs;
 mod names;
 mod noise;
 mod vscode;
+mod windows;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub(super) fn run(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_
     names::check(context, reader, rows);
     globs::check(context, reader, rows.instructions);
     vscode::note_locations(context, reader);
+    windows::check(context, reader, rows);
     let found = reader.take_diagnostics();
     for diagnostic in noise::sift(reader, rows, found) {
         reader.report(diagnostic);

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::line::{self, LineCommand, Surroundings};
 use super::program::Examiner;
-use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable, installed, script};
+use super::{
+    MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable, installed, posix, script,
+};
 use crate::Platform;
 use crate::limits::CHECKED_COMMAND_BYTES;
 use crate::model::CommandHook;
-use crate::model::adapter::{Handler, Spec};
+use crate::model::adapter::{Handler, POWERSHELL_MARK, Spec};
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::hooks::HookSource;
@@ -46,13 +48,57 @@ impl<'a> HookStart<'a> {
                 "Use the event's camelCase name, with its entries in one flat list.",
             )));
         }
-        if self.hook.command_on(context.options.platform).is_none() {
-            let cause = format!("there is no command for {}", context.options.platform);
-            return Some(fatal(Obstacle::new(cause, "Give both `bash` and `powershell`, or `command`.")));
+        let of_platform = match context.options.platform {
+            Platform::Windows => self.obstacle_on_windows(reader),
+            other => self.without_command(other),
+        };
+        if of_platform.is_some() {
+            return of_platform;
         }
         let at_root = &self.start(context.places.hook_root.clone());
         let in_cwd = self.cwd().and_then(|cwd| Examiner { context, reader, start: at_root }.folder("the `cwd`", &cwd));
         in_cwd.map(fatal).or_else(|| self.obstacle_in_line(reader)).or_else(|| self.obstacle_behind_adapter(reader))
+    }
+
+    fn without_command(&self, platform: Platform) -> Option<HookObstacle> {
+        let cause = format!("there is no command for {platform}");
+        let obstacle = Obstacle::new(cause, "Give both `bash` and `powershell`, or `command`.");
+        self.hook.command_on(platform).is_none().then_some(HookObstacle { obstacle, fails_the_hook: true })
+    }
+
+    /// What keeps the hook from working on Windows and nowhere else, whichever platform the options name.
+    pub(in crate::resolve) fn obstacle_on_windows(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
+        let Some(line) = self.hook.command_on(Platform::Windows) else {
+            return self.without_command(Platform::Windows);
+        };
+        let fatal = |cause: &str, fix| HookObstacle { obstacle: Obstacle::new(cause, fix), fails_the_hook: true };
+        if self.hook.exec.is_some() || line.len() > CHECKED_COMMAND_BYTES {
+            return None;
+        }
+        // Our own command finds bash through git, which a teammate has. Only this machine's PATH can prove otherwise.
+        if line.starts_with(POWERSHELL_MARK) {
+            let is_known = self.context.options.platform == Platform::Windows && cfg!(windows);
+            let needs_bash =
+                Spec::within(self.line()).is_none_or(|spec| spec.hooks.iter().any(|hook| hook.args.is_none()));
+            let lacks_bash = ["git.exe", "bash.exe"].iter().all(|name| self.is_on_path(reader, name) == Some(false));
+            let cause = "neither git nor bash is on the PATH";
+            return (is_known && needs_bash && lacks_bash).then(|| fatal(cause, "Install Git for Windows."));
+        }
+        let is_for_powershell = self.hook.windows.is_some() || self.hook.powershell.is_some();
+        let starts_bash = ["bash ", "sh "].iter().any(|start| line.starts_with(start));
+        if (self.hook.needs_bash_on_windows() || starts_bash) && self.is_on_path(reader, "bash.exe") != Some(true) {
+            let cause = "the command needs bash, which Windows has on its PATH only if its user has put it there";
+            return Some(fatal(cause, "Give the hook a `powershell` command that needs no bash."));
+        }
+        let goes_to_both_shells = !is_for_powershell && self.hook.command.is_some();
+        goes_to_both_shells.then(|| posix::obstacle(&self.with_plugin_variables(line))).flatten()
+    }
+
+    /// None if the options hold no PATH.
+    fn is_on_path(&self, reader: &mut Reader<'_>, file: &str) -> Option<bool> {
+        let Variable::Set(search_path) = self.variable("PATH") else { return None };
+        let mut folders = std::env::split_paths(&search_path).take(crate::limits::SEARCHED_FOLDERS);
+        Some(folders.any(|folder| reader.is_installed(&folder.join(file))))
     }
 
     fn obstacle_in_line(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
@@ -94,7 +140,9 @@ impl<'a> HookStart<'a> {
         // A bare name in PowerShell may be a cmdlet or an alias. One that `declare_guard` quotes is a program.
         let may_be_cmdlet =
             self.dialect() == Dialect::PowerShell && start.through_shell && !self.line().contains("& '");
-        if command.has_own_search_path || may_be_cmdlet {
+        // The bash of Git for Windows adds its own programs to the PATH.
+        let may_be_gits = self.is_windows() && self.dialect() == Dialect::Bash && program.written != "node";
+        if command.has_own_search_path || may_be_cmdlet || may_be_gits {
             start.search_path = None;
         }
         // Copilot does that for the line's first word, if it finds the file without a shell's help.
@@ -145,11 +193,25 @@ impl<'a> HookStart<'a> {
     }
 
     fn line(&self) -> &str {
-        self.hook.command_on(self.context.options.platform).map_or("", String::as_str)
+        let line = match self.dialect() {
+            Dialect::Bash if self.is_windows() && self.hook.exec.is_none() => self.hook.bash.as_ref(),
+            _ => self.hook.command_on(self.context.options.platform),
+        };
+        line.map_or("", String::as_str)
     }
 
+    fn is_windows(&self) -> bool {
+        self.context.options.platform == Platform::Windows
+    }
+
+    /// Where our own command for PowerShell mirrors that for bash, the second is the one to examine.
     fn dialect(&self) -> Dialect {
-        if self.context.options.platform == Platform::Windows { Dialect::PowerShell } else { Dialect::Bash }
+        let is_mirror = self.hook.command_on(Platform::Windows).is_some_and(|line| line.starts_with(POWERSHELL_MARK));
+        if self.is_windows() && !is_mirror && !self.hook.needs_bash_on_windows() {
+            Dialect::PowerShell
+        } else {
+            Dialect::Bash
+        }
     }
 
     fn cwd(&self) -> Option<Token> {

@@ -7,6 +7,7 @@
 mod hooks;
 mod installed;
 mod line;
+mod posix;
 mod program;
 mod repair;
 mod script;

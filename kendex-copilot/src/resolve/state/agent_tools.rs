@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{ResolvedAgent, State, Status};
 use crate::diagnostic::quoted;
 use crate::vocabulary::tool;
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Platform, Result};
 
 /// How an agent is started.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl State {
         let found = found
             .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("no active agent is called {}", quoted(agent))))?;
         let servers = self.servers_of(found);
-        let mut grants = Grants::new(&servers, run.model.as_deref(), self.has_language_server());
+        let mut grants = Grants::new(self, &servers, run.model.as_deref());
         let unrestricted = found.tools.iter().any(|entry| entry == "*");
         let mut unmatched = Vec::new();
         if unrestricted {
@@ -77,7 +77,7 @@ impl State {
     }
 
     pub(in crate::resolve) fn has_language_server(&self) -> bool {
-        self.lsp_servers.iter().any(|server| server.status == Status::Active)
+        crate::resolve::lsp::gives_the_tool(&self.lsp_servers, &self.roots.cwd)
     }
 
     fn servers_of<'a>(&'a self, agent: &'a ResolvedAgent) -> Vec<Server<'a>> {
@@ -141,15 +141,17 @@ struct Grants<'a> {
     servers: &'a [Server<'a>],
     model: Option<&'a str>,
     has_language_server: bool,
+    platform: Platform,
     tools: BTreeSet<String>,
     fallback_tools: BTreeSet<String>,
     whole_servers: BTreeSet<&'a str>,
 }
 
 impl<'a> Grants<'a> {
-    fn new(servers: &'a [Server<'a>], model: Option<&'a str>, has_language_server: bool) -> Self {
+    fn new(state: &State, servers: &'a [Server<'a>], model: Option<&'a str>) -> Self {
         let (tools, fallback_tools, whole_servers) = Default::default();
-        Self { servers, model, has_language_server, tools, fallback_tools, whole_servers }
+        let (has_language_server, platform) = (state.has_language_server(), state.carried_options.platform);
+        Self { servers, model, has_language_server, platform, tools, fallback_tools, whole_servers }
     }
 
     fn add_everything(&mut self) {
@@ -159,7 +161,7 @@ impl<'a> Grants<'a> {
 
     /// Whether the entry grants anything.
     fn add(&mut self, entry: &str) -> bool {
-        let is_built_in = self.add_built_in(tool::granted_by_name(entry));
+        let is_built_in = self.add_built_in(tool::granted_by_name(&self.on_platform(entry)));
         let is_of_server = self.add_whole_server(entry) || self.add_server_tool(entry);
         is_built_in || is_of_server || self.add_by_last_part(entry)
     }
@@ -182,18 +184,22 @@ impl<'a> Grants<'a> {
         let candidates = self.servers.iter().filter_map(|server| Some((server.name, server.tool_named(entry)?)));
         let Some((_, runtime_name)) = candidates.max_by_key(|(server, _)| server.len()) else { return false };
         self.tools.insert(runtime_name);
-        self.fallback_tools.extend(self.in_this_session(tool::granted_after_slash(entry)));
+        self.fallback_tools.extend(self.in_this_session(tool::granted_after_slash(&self.on_platform(entry))));
         true
     }
 
     /// What stands after the last slash may be a built-in tool or a server's (cases/agents/tools-after-slash).
     fn add_by_last_part(&mut self, entry: &str) -> bool {
-        self.add_built_in(tool::granted_after_slash(entry))
+        self.add_built_in(tool::granted_after_slash(&self.on_platform(entry)))
             || entry.rsplit_once('/').is_some_and(|(head, name)| !head.is_empty() && self.add_server_tool(name))
     }
 
     fn in_this_session(&self, mut tools: Vec<&'static str>) -> Vec<String> {
         tools.retain(|name| *name != tool::LANGUAGE_TOOL || self.has_language_server);
-        tool::on_model(tools, self.model).into_iter().map(str::to_owned).collect()
+        tool::on_model(tools, self.model).into_iter().map(|name| self.on_platform(name)).collect()
+    }
+
+    fn on_platform(&self, name: &str) -> String {
+        if self.platform == Platform::Windows { tool::with_other_shell(name) } else { name.to_owned() }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use changes::{Change, Dependencies};
 
 use super::{Options, ResolvedInstruction, Resolver, State, working_folder};
-use crate::files::{FileKind, FileSystem, Overlay, locate};
+use crate::files::{FileKind, FileSystem, Overlay, in_any_case_if, locate};
 use crate::{Diagnostic, Result};
 
 /// One folder's state for an editor, kept current as buffers change.
@@ -65,7 +65,7 @@ impl Workspace {
         for path in paths {
             match self.judge(path.as_ref()) {
                 Change::Unrelated => {}
-                Change::Text(real) => self.resolver.memo.reread(&self.files, &real),
+                Change::Text(real) => self.reread(&real),
                 Change::Tree => return self.refresh(),
             }
         }
@@ -112,6 +112,10 @@ impl Workspace {
         let was_file = is_file(&self.files);
         apply(&mut self.files, &real);
         // A file that comes or goes can change any walk.
-        if was_file && is_file(&self.files) { self.resolver.memo.reread(&self.files, &real) } else { self.refresh() }
+        if was_file && is_file(&self.files) { self.reread(&real) } else { self.refresh() }
+    }
+
+    fn reread(&mut self, real: &Path) {
+        in_any_case_if(self.options.imitates_windows(), &self.files, |files| self.resolver.memo.reread(files, real));
     }
 }

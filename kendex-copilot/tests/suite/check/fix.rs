@@ -8,7 +8,7 @@ use super::{BAD_AGENT, faults, in_memory, on_disk};
 
 const HOOKS: &str = ".github/hooks/guard.json";
 /// The comma hides the slip in the event's name.
-const TWO_SLIPS: &str = "{\"version\": 1,\r\n \"hooks\": {\"preToolUze\": [{\"bash\": \"true\"},]}}\r\n";
+const TWO_SLIPS: &str = "{\"version\": 1,\r\n \"hooks\": {\"preToolUze\": [{\"command\": \"true\"},]}}\r\n";
 
 fn machine(home: &Path) -> Options {
     let mut machine = Options::default();
@@ -26,7 +26,7 @@ fn fixing_goes_on_until_nothing_is_left_and_keeps_the_old_files() {
     let (repo, home) = (on_disk(&[(HOOKS, TWO_SLIPS), ("api/.github/agents/a.agent.md", BAD_AGENT)]), on_disk(&[]));
     let outcome = check_and_fix(&repo, &machine(home.path()), &CheckOptions::default()).unwrap();
     assert_eq!((faults(&outcome.report), outcome.fixed.len()), (vec![], 3));
-    let fixed = "{\"version\": 1,\r\n \"hooks\": {\"preToolUse\": [{\"bash\": \"true\"}]}}\r\n";
+    let fixed = "{\"version\": 1,\r\n \"hooks\": {\"preToolUse\": [{\"command\": \"true\"}]}}\r\n";
     assert_eq!(fs::read_to_string(repo.path().join(HOOKS)).unwrap(), fixed);
     assert!(holds(&outcome.trash[0], TWO_SLIPS) && holds(&outcome.trash[0], BAD_AGENT));
 

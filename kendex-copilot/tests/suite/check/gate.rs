@@ -9,7 +9,7 @@ const HOOKS: &str = ".github/hooks/guard.json";
 const CONFIG: &str = ".github/kendex-copilot.json";
 
 fn hooks(matchers: &[&str]) -> String {
-    let entry = |(index, matcher)| format!("\n{{\"bash\": \"echo {index}\", \"matcher\": \"{matcher}\"}}");
+    let entry = |(index, matcher)| format!("\n{{\"command\": \"echo {index}\", \"matcher\": \"{matcher}\"}}");
     let entries: Vec<_> = matchers.iter().enumerate().map(entry).collect();
     format!(r#"{{"version": 1, "hooks": {{"preToolUse": [{}]}}}}"#, entries.join(","))
 }

@@ -34,7 +34,7 @@ fn text_says_what_was_checked() {
 fn a_files_name_stays_text_in_every_format() {
     let report = checked(&[(".github/agents/é a,b%\n::error::x\u{1b}.agent.md", BAD_AGENT)]);
     let github = format_report(&report, ReportFormat::Github);
-    assert!(github.starts_with("::error file=.github/agents/é a%2Cb%25%0A%3A%3Aerror%3A%3Ax\u{fffd}.agent.md,line=2,"));
+    assert!(github.contains("\n::error file=.github/agents/é a%2Cb%25%0A%3A%3Aerror%3A%3Ax\u{fffd}.agent.md,line=2,"));
     assert_eq!(github.lines().count(), report.diagnostics.len());
 
     let text = format_report(&report, ReportFormat::Text);

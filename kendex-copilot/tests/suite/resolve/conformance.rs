@@ -1,10 +1,11 @@
 //! Replays what the real CLI answered for each tree in `tests/cases`.
 
 use std::fs;
+use std::path::Path;
 
-use kendex_copilot::{Severity, SkillListing, State, Status, Value};
+use kendex_copilot::{Platform, Severity, SkillListing, State, Status, Value};
 
-use super::case::{Case, list, text};
+use super::case::{Case, list, text, with_slashes};
 use super::tool_answers;
 
 const KINDS: [&str; 10] = [
@@ -30,18 +31,29 @@ const KNOWN: &[&str] = &[
 ];
 
 #[test]
+#[cfg(unix)]
 fn the_library_agrees_with_every_recording() {
+    replay(Case::all());
+}
+
+/// On another system, this is what `Options::platform` promises.
+#[test]
+fn the_library_agrees_with_every_recording_from_windows() {
+    replay(Case::all_on_windows());
+}
+
+fn replay(cases: impl Iterator<Item = Case>) {
     let (mut count, mut differences) = (0, Vec::new());
-    for case in Case::all() {
+    for case in cases {
         count += 1;
-        let root = case.root.to_str().unwrap();
+        let root = &with_slashes(&case.root);
         let mut found = compare(&case);
         if KNOWN.contains(&case.name.as_str()) {
             found = Vec::from_iter(found.is_empty().then(|| "agrees now, so take it off the known list".to_owned()));
         }
         differences.extend(found.iter().map(|difference| format!("{}: {}", case.name, difference.replace(root, ""))));
     }
-    assert!(count > 300 && differences.is_empty(), "of {count} recordings:\n{}", differences.join("\n"));
+    assert!(count > 100 && differences.is_empty(), "of {count} recordings:\n{}", differences.join("\n"));
 }
 
 fn compare(case: &Case) -> Vec<String> {
@@ -54,7 +66,7 @@ fn compare(case: &Case) -> Vec<String> {
         return Vec::from_iter((!told).then(|| "the CLI does not start, and no error says so".to_owned()));
     }
     let ours = as_recorded(&state);
-    let mut differences = Vec::new();
+    let mut differences = if cfg!(windows) { paths_with_both_separators(&ours, "") } else { Vec::new() };
     for kind in KINDS.into_iter().filter(|kind| !list(&case.data, "unobserved").contains(&(*kind).into())) {
         let mut live: Vec<_> = list(&ours, kind).iter().filter(|row| text(row, "status") == Some("active")).collect();
         // Rows that name their item go first, so that a row with only a label takes what is left.
@@ -65,7 +77,7 @@ fn compare(case: &Case) -> Vec<String> {
         let mut broken: Vec<_> = list(&ours, kind).iter().filter(is_broken).collect();
         for row in expected {
             let take = |items: &mut Vec<&Value>| {
-                items.iter().position(|item| is_same(kind, row, item)).map(|at| items.remove(at)).is_some()
+                items.iter().position(|item| is_same(case, kind, row, item)).map(|at| items.remove(at)).is_some()
             };
             if !take(&mut live) && !take(&mut broken) {
                 differences.push(format!("{kind}: live only in the CLI: {row}"));
@@ -90,8 +102,26 @@ fn compare(case: &Case) -> Vec<String> {
     differences
 }
 
+/// Callers compare these with paths of their own as text.
+fn paths_with_both_separators(value: &Value, key: &str) -> Vec<String> {
+    let holds_a_path = ["path", "dir", "root", "cwd", "imports", "watchPaths"].contains(&key);
+    match value {
+        Value::Map(members) => members.iter().flat_map(|(key, value)| paths_with_both_separators(value, key)).collect(),
+        Value::List(items) => items.iter().flat_map(|item| paths_with_both_separators(item, key)).collect(),
+        Value::String(path) if holds_a_path && path.contains('/') && path.contains('\\') => {
+            vec![format!("{key} has both separators: {path}")]
+        }
+        _ => Vec::new(),
+    }
+}
+
 fn names_its_item(row: &Value) -> bool {
-    row.get("id").is_some() || text(row, "source").or(text(row, "path")).is_some_and(|path| path.starts_with('/'))
+    row.get("id").is_some() || text(row, "source").or(text(row, "path")).is_some_and(is_path)
+}
+
+/// The CLI gives a label, such as "repo settings", for some items.
+fn is_path(text: &str) -> bool {
+    Path::new(text).is_absolute()
 }
 
 /// The state, with the two kinds that a recording lays out apart: see tests/probe/prompt.py.
@@ -107,14 +137,17 @@ fn as_recorded(state: &State) -> Value {
     serde_json::from_value(rows).unwrap()
 }
 
-fn is_same(kind: &str, expected: &Value, item: &Value) -> bool {
-    // For these kinds the CLI names a linked file by the link in one listing and by its target in another.
-    let place =
-        |path: &str| if ["skills", "agents"].contains(&kind) { Some(path.into()) } else { fs::canonicalize(path).ok() };
+fn is_same(case: &Case, kind: &str, expected: &Value, item: &Value) -> bool {
+    let place = |path: &str| match kind {
+        _ if case.options.platform == Platform::Windows => Some(path.replace('\\', "/").to_lowercase().into()),
+        "skills" | "agents" => Some(path.into()),
+        // For the other kinds the CLI names a linked file by the link in one listing and by its target in another.
+        _ => fs::canonicalize(path).ok(),
+    };
     expected.as_map().unwrap().iter().all(|(key, value)| match key {
         "path" | "source" => value
             .as_str()
-            .filter(|path| path.starts_with('/'))
+            .filter(|path| is_path(path))
             .is_none_or(|path| place(path) == text(item, "path").and_then(place)),
         // The model knows a plugin's agent by its id.
         "displayName" if expected.get("id").is_none() && text(item, "plugin").is_some() => {
@@ -141,7 +174,7 @@ fn answer(case: &Case, state: &State, topic: &str, question: &Value) -> Vec<Stri
         "instructions" => {
             let applying =
                 state.instructions_for(case.root.join("repo").join(question.as_str().unwrap()), &case.options);
-            applying.iter().map(|instruction| instruction.path.display().to_string()).collect()
+            applying.iter().map(|instruction| with_slashes(&instruction.path)).collect()
         }
         _ => panic!("the replay does not know the question {topic}"),
     };

@@ -1,8 +1,6 @@
-#[cfg(unix)]
 mod case;
 mod cli_args;
 mod commands;
-#[cfg(unix)]
 mod conformance;
 mod findings;
 mod fixes;
@@ -16,12 +14,13 @@ mod reasons;
 mod release;
 mod session;
 mod startable;
-#[cfg(unix)]
 mod tool_answers;
 mod warnings;
+mod windows;
 #[cfg(unix)]
 mod workspace;
 
+use case::with_slashes;
 use kendex_copilot::{Options, Severity, State, resolve};
 
 pub(crate) const AGENT: &str = "---\ndescription: Helps\n---\nBody\n";
@@ -44,5 +43,5 @@ fn state_with(files: &[(&str, &str)]) -> State {
 /// The code and file of each warning and error.
 fn problems(state: &State) -> Vec<String> {
     let problems = state.diagnostics.iter().filter(|diagnostic| diagnostic.severity > Severity::Info);
-    problems.map(|problem| format!("{} {}", problem.code, problem.path.as_ref().unwrap().display())).collect()
+    problems.map(|problem| format!("{} {}", problem.code, with_slashes(problem.path.as_ref().unwrap()))).collect()
 }
