@@ -128,6 +128,14 @@ def seen_only_if_offered(case: Json, expect: Json) -> tuple[str, ...]:
     return ("skills", "agents") if has_offered_skills else ("agents",) if is_managed(case) else ()
 
 
+def seen_language_servers(state: Json, expect: Json) -> list[Json]:
+    """Where the library says that the model has no tool for them, the probe can see only those that happen to start."""
+    if not any("no `lsp` tool" in finding["message"] for finding in state["diagnostics"]):
+        return list(state["lspServers"])
+    started = {row["name"] for row in expect.get("lspServers", []) if "path" in row}
+    return [row for row in state["lspServers"] if row["name"] in started]
+
+
 def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[str]:
     """One line each, as "kind: what is wrong: details"."""
     try:
@@ -140,7 +148,7 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
     state |= {
         kind: [row for row in state[kind] if row["modelInvocable"]] for kind in seen_only_if_offered(case, expect)
     }
-    state |= of_state(state)
+    state |= of_state(state) | {"lspServers": seen_language_servers(state, expect)}
     kinds = (kind for kind in KINDS if kind not in unobserved(case))
     found = [
         line

@@ -26,7 +26,7 @@ def lsp_rows(case: Json, session: Json) -> list[Json]:
     names = next((found[1].split(", ") for result in results if (found := SUPPORTED.search(str(result)))), [])
     defined = {label: (name, path) for path, text in texts(case) for name, label in LABELLED_LSP.findall(text)}
     started = dict(defined[label] for label in LSP.findall(logged(session)) if label in defined)
-    return [{"name": name, **({"path": started[name]} if name in started else {})} for name in names]
+    return [{"name": name, **({"path": started[name]} if name in started else {})} for name in names or started]
 
 
 def extension_rows(case: Json, session: Json) -> list[Json]:

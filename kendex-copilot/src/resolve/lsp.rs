@@ -57,7 +57,29 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
             rows.push(entry.row(context, reason));
         }
     }
+    if !gives_the_tool(&rows, &context.places.roots.cwd) {
+        rows.iter_mut().filter(|row| row.status == Status::Active).for_each(|row| note_no_tool(context, reader, row));
+    }
     rows
+}
+
+/// The servers of the folders above count only once another one has brought the tool (cases/lsp/only-above-cwd).
+pub(super) fn gives_the_tool(rows: &[ResolvedLspServer], cwd: &Path) -> bool {
+    let is_above =
+        |row: &ResolvedLspServer| row.origin == Origin::Project && row.path != PROJECT_LSP_SERVERS.under(cwd);
+    rows.iter().any(|row| row.status == Status::Active && !is_above(row))
+}
+
+/// An interactive session starts the server all the same (cases/lsp/only-above-cwd).
+fn note_no_tool(context: &Context<'_>, reader: &mut Reader<'_>, row: &mut ResolvedLspServer) {
+    let message = "the model gets no `lsp` tool, since every language server is defined above the working folder";
+    let fix = "Start Copilot in the folder that holds this `.github`.";
+    let note = Diagnostic::info(DiagnosticCode::UnreadFile, message).in_file(&row.path).of_item(&row.name);
+    reader.report(note.with_fix(fix));
+    if !context.rules.starts_language_servers_unasked {
+        row.reason = Some(Reason::new(DiagnosticCode::UnreadFile, message).in_file(&row.path));
+        row.status = Status::of(&row.reason);
+    }
 }
 
 /// Highest rank first: the project's files, nearest first, then plugins', then the user's (cases/lsp/precedence).

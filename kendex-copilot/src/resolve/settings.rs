@@ -111,6 +111,8 @@ pub(super) struct SettingsView {
     pub(super) if_trusted: Map<MergedSetting>,
     /// The root's own, where the working folder's take their place.
     of_root: Option<Map<MergedSetting>>,
+    /// Those of a working folder below the root, where its `disabledSkills` counts too.
+    of_subfolder: Map<MergedSetting>,
 }
 
 impl SettingsView {
@@ -132,7 +134,14 @@ impl SettingsView {
             report_gated_keys(reader, path, file, gates);
         }
         let effective = if gates.settings.is_none() { if_trusted.clone() } else { user.clone() };
-        Self { user_layers, repository_layers, effective, user, if_trusted, of_root }
+        let of_subfolder = read_subfolder(reader, places, gates, rules).unwrap_or_default();
+        Self { user_layers, repository_layers, effective, user, if_trusted, of_root, of_subfolder }
+    }
+
+    pub(super) fn disabled_skills(&self) -> Names<'_> {
+        let mut names = Names::of(&self.of_subfolder, "disabledSkills");
+        names.parts.extend(self.names("disabledSkills").parts);
+        names
     }
 
     /// The settings that give the four discovery lists, which are always the root's
@@ -169,6 +178,15 @@ fn read_passed_over_root(reader: &mut Reader<'_>, places: &Places, rules: Rules)
         }
     }
     merge_layers(layers.iter().filter_map(Layer::valid), rules, &mut Vec::new())
+}
+
+/// Only an interactive session under `COPILOT_ALLOW_ALL` reads them (cases/trust/allow-all-reads-subfolder-skills).
+fn read_subfolder(reader: &mut Reader<'_>, places: &Places, gates: &Gates, rules: Rules) -> Option<Map<MergedSetting>> {
+    let cwd = &places.roots.cwd;
+    (rules.repository_session_keys && gates.trusts_everything() && *cwd != places.settings_root).then(|| {
+        let layers = reader.reporting_if(false, |reader| Layer::of_repository(reader, places, cwd));
+        merge_layers(layers.iter().filter_map(Layer::valid), rules, &mut Vec::new())
+    })
 }
 
 /// Reports the keys of a repository's file that do not count for lack of trust, or of a git checkout.

@@ -97,6 +97,10 @@ impl Gates {
         if agent.is_some() { self.agent_hooks.as_ref() } else { self.hooks.as_ref() }
     }
 
+    pub(super) fn trusts_everything(&self) -> bool {
+        self.trusted.everything
+    }
+
     pub(super) fn trusts(&self, folder: &Path) -> bool {
         self.trusted.covers(folder)
     }

@@ -112,10 +112,12 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Serv
     let chain = &context.places.server_chain;
     let (before_user, after_user) =
         chain.split_at(if context.rules.ancestor_servers_beat_user { chain.len() } else { 1 });
-    sources.extend(before_user.iter().flat_map(|folder| of_workspace(context, reader, folder)));
     let user = context.places.in_config(&USER_MCP_SERVERS);
-    sources.extend(user.and_then(|path| ServerSource::read(reader, &path, McpConfigPlace::User, Origin::User)));
-    sources.extend(after_user.iter().flat_map(|folder| of_workspace(context, reader, folder)));
+    let user = user.and_then(|path| ServerSource::read(reader, &path, McpConfigPlace::User, Origin::User));
+    let users_is_broken = user.as_ref().is_some_and(|user| user.is_broken);
+    sources.extend(before_user.iter().flat_map(|folder| of_workspace(context, reader, folder, users_is_broken)));
+    sources.extend(user);
+    sources.extend(after_user.iter().flat_map(|folder| of_workspace(context, reader, folder, users_is_broken)));
 
     // cases/flags/mcp-config-lost-with-the-users-file, cases/mcp/variable-servers-lost-with-the-users-file
     let lost_with_users = broken_user_file(&sources).map(|broken| {
@@ -148,13 +150,19 @@ fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, value: &str) -> Optio
 }
 
 /// The server files of one folder of the project.
-fn of_workspace(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -> Vec<ServerSource> {
+fn of_workspace(
+    context: &Context<'_>,
+    reader: &mut Reader<'_>,
+    folder: &Path,
+    users_is_broken: bool,
+) -> Vec<ServerSource> {
     let is_above_cwd = folder != context.places.roots.cwd;
     let (dot_path, github_path) = (DOT_MCP_SERVERS.under(folder), PROJECT_MCP_SERVERS.under(folder));
     let mut dot_file = ServerSource::read(reader, &dot_path, McpConfigPlace::Project, Origin::Project);
     let mut github_file = ServerSource::read(reader, &github_path, McpConfigPlace::Project, Origin::Project);
-    // cases/mcp/dangling-file-above-cwd
-    if context.rules.dangling_server_file_hides && is_above_cwd && reader.is_dangling_link(&dot_path) {
+    // cases/mcp/dangling-file-above-cwd, cases/mcp/dangling-file-beside-broken-user-file
+    let would_hide = context.rules.dangling_server_file_hides && (is_above_cwd || users_is_broken);
+    if would_hide && reader.is_dangling_link(&dot_path) {
         dot_file = Some(ServerSource::new(Some(&dot_path), Origin::Project, Vec::new()));
     }
     // cases/mcp/dot-file-hides-github-file, cases/mcp/broken-dot-file-still-hides

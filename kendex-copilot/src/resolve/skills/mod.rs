@@ -186,7 +186,7 @@ struct DisabledSkills<'a>(Option<Names<'a>>);
 
 impl<'a> DisabledSkills<'a> {
     fn new(context: &'a Context<'_>) -> Self {
-        Self(context.rules.skill_settings.then(|| context.settings.names("disabledSkills")))
+        Self(context.rules.skill_settings.then(|| context.settings.disabled_skills()))
     }
 
     fn name(&self, name: &str) -> Option<Reason> {
