@@ -15,7 +15,7 @@ PYTHON_TOOLS = .venv/ready
 NODE_TOOLS = node_modules/.package-lock.json
 
 .PHONY: test test-rust test-python test-node test-c test-parity test-manual test-packages conformance lint bench fuzz
-.PHONY: test-compat test-compat-api record-release generate bindings c-library examples
+.PHONY: test-windows lint-windows test-compat test-compat-api record-release generate bindings c-library examples
 .NOTPARALLEL:
 
 test: test-rust test-python test-node test-c test-parity test-manual
@@ -59,6 +59,14 @@ test-packages: export CARGO_PROFILE_RELEASE_OPT_LEVEL = 0
 test-packages: export CARGO_PROFILE_RELEASE_LTO = off
 test-packages: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	$(VENV)/pytest --verbose tests/languages/test_packages.py
+
+# Builds for Windows, and runs the tests and the CLI's Windows build under Wine. See docs/windows.md.
+test-windows: $(PYTHON_TOOLS) $(NODE_TOOLS)
+	npx tsc
+	cd tests && $(VENV)/python -m windows test $(ARGS)
+
+lint-windows:
+	cd tests && $(PYTHON) -m windows lint
 
 # Asks the real CLI again. See docs/conformance.md for what it needs.
 conformance: bindings examples $(PYTHON_TOOLS) $(NODE_TOOLS)

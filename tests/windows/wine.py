@@ -103,7 +103,9 @@ class Wine:
             modes = {"stdin": "rb", "stdout": "wb", "stderr": "wb"}
             stdin, stdout, stderr = (stack.enter_context((folder / name).open(mode)) for name, mode in modes.items())
             command = self.command(arguments, variables)
-            process = subprocess.Popen(command, cwd=cwd, env=self.environment(), stdin=stdin, stdout=stdout, stderr=stderr)
+            process = subprocess.Popen(
+                command, cwd=cwd, env=self.environment(), stdin=stdin, stdout=stdout, stderr=stderr
+            )
             stack.callback(process.wait)
             stack.callback(process.kill)
             yield process
