@@ -208,7 +208,9 @@ export type DiagnosticCode =
    * This works on Linux and macOS, but not for a teammate on Windows. It is a warning if the platform is
    * Windows, and otherwise a note of `check`.
    */
-  | "fails-on-windows";
+  | "fails-on-windows"
+  /** Copilot reads the file that the item was imported from, so no second copy is installed. */
+  | "already-read";
 
 /** What to do to one file: edit its text, move it, or both. */
 export interface FileEdit {

@@ -88,7 +88,11 @@ export type DeclarationFormat =
   /** Claude Code's `.mcp.json`. */
   | "claude-mcp"
   /** VS Code's `mcp.json`. */
-  | "vscode-mcp";
+  | "vscode-mcp"
+  /** A folder with `agents/`, `skills/`, `instructions/`, `hooks/` and files of servers, all taken as they are. */
+  | "copilot"
+  /** One of VS Code's prompt files, or a folder of them such as `.github/prompts`. Each becomes a skill. */
+  | "vscode-prompts";
 
 /** What a folder that the settings list may hold. */
 export type DirectoryKind =
@@ -248,7 +252,10 @@ export interface InstallItem {
   blocked: boolean;
   /** Whether it is declared as enabled. */
   enabled: boolean;
-  /** Its files, the main one first, or the shared file that holds its entry. */
+  /**
+   * The shared file that holds its entry, then its own files, the main one first. If it is already read, its
+   * source.
+   */
   paths: string[];
   /** Whether Copilot will load it: once the plan is applied, or for a verification now. */
   live: boolean;
@@ -258,6 +265,8 @@ export interface InstallItem {
   hides: string[];
   /** Its conflicts, and what Copilot cannot do as declared. */
   diagnostics: Diagnostic[];
+  /** Who has installed it, before the plan is applied. */
+  owner: string | null;
 }
 
 /** `InstallItem` as a caller writes it. */
@@ -272,7 +281,10 @@ export interface InstallItemInit {
   blocked: boolean;
   /** Whether it is declared as enabled. */
   enabled: boolean;
-  /** Its files, the main one first, or the shared file that holds its entry. */
+  /**
+   * The shared file that holds its entry, then its own files, the main one first. If it is already read, its
+   * source.
+   */
   paths: readonly string[];
   /** Whether Copilot will load it: once the plan is applied, or for a verification now. */
   live: boolean;
@@ -282,6 +294,8 @@ export interface InstallItemInit {
   hides: readonly string[];
   /** Its conflicts, and what Copilot cannot do as declared. */
   diagnostics: readonly DiagnosticInit[];
+  /** Who has installed it, before the plan is applied. */
+  owner?: string | null | undefined;
 }
 
 /** What an apply did. */
@@ -331,11 +345,14 @@ export interface InstallPlanInit {
  * removed.
  */
 export interface InstallRequest {
-  /** The project's folder. For the global scope, the folder in which to judge whether the items are live. */
+  /**
+   * The project's or the plugin's folder. For the global scope, the folder in which to judge whether the items
+   * are live.
+   */
   dir: string;
   /** The name of the tool that installs. A plan leaves the items of every other owner alone. */
   owner: string;
-  /** All that this owner wants in the scope. Its other installed items are removed. */
+  /** All that this owner wants in the scope. Its other installed items are removed, unless it asks to keep them. */
   declarations: Declarations;
   /** Whom the install is for. */
   scope: InstallScope;
@@ -350,15 +367,28 @@ export interface InstallRequest {
   dataFolder: string | null;
   /** How long an apply waits for another writer, in milliseconds. */
   waitMs: number;
+  /** Leaves the owner's other items as they are, so that the declarations only add and update. */
+  keepOthers: boolean;
+  /** Items to remove. If any are named, the owner's other items stay, as with `keepOthers`. */
+  remove: ItemName[];
+  /** The file in which a project gets its MCP servers. */
+  serversFile: ServersFile;
+  /** Writes a project's switches to `settings.local.json`, which is for one person, in place of `settings.json`. */
+  localSettings: boolean;
+  /** Installs an item even if Copilot already reads the file that it was imported from. */
+  allowSecondCopy: boolean;
 }
 
 /** `InstallRequest` as a caller writes it. */
 export interface InstallRequestInit {
-  /** The project's folder. For the global scope, the folder in which to judge whether the items are live. */
+  /**
+   * The project's or the plugin's folder. For the global scope, the folder in which to judge whether the items
+   * are live.
+   */
   dir: string;
   /** The name of the tool that installs. A plan leaves the items of every other owner alone. */
   owner: string;
-  /** All that this owner wants in the scope. Its other installed items are removed. */
+  /** All that this owner wants in the scope. Its other installed items are removed, unless it asks to keep them. */
   declarations?: DeclarationsInit | undefined;
   /** Whom the install is for. */
   scope?: InstallScope | undefined;
@@ -373,6 +403,16 @@ export interface InstallRequestInit {
   dataFolder?: string | null | undefined;
   /** How long an apply waits for another writer, in milliseconds. */
   waitMs?: number | undefined;
+  /** Leaves the owner's other items as they are, so that the declarations only add and update. */
+  keepOthers?: boolean | undefined;
+  /** Items to remove. If any are named, the owner's other items stay, as with `keepOthers`. */
+  remove?: readonly ItemName[] | undefined;
+  /** The file in which a project gets its MCP servers. */
+  serversFile?: ServersFile | undefined;
+  /** Writes a project's switches to `settings.local.json`, which is for one person, in place of `settings.json`. */
+  localSettings?: boolean | undefined;
+  /** Installs an item even if Copilot already reads the file that it was imported from. */
+  allowSecondCopy?: boolean | undefined;
 }
 
 /** How the disk compares with a declaration. An item with several findings has the one that is listed last. */
@@ -392,13 +432,15 @@ export type InstallState =
   /** Something that this owner did not install is in its place. */
   | "unmanaged"
   /** Its declaration is invalid, or its place cannot be written. */
-  | "refused";
+  | "refused"
+  /** Copilot reads the file that it was imported from, and nothing is written. */
+  | "already-read";
 
 /** The folders and the CLI that a plan was made for. */
 export interface InstallTarget {
-  /** The project's folder, or for the global scope the home folder. */
+  /** The project's or the plugin's folder, or for the global scope the home folder. */
   root: string;
-  /** The project's `.github`, or Copilot's config folder. It holds the lock. */
+  /** The folder of the lock: the project's `.github`, Copilot's config folder, or a plugin's `.kendex-copilot`. */
   copilotFolder: string;
   /** The folder of the journals and the trash. */
   dataFolder: string;
@@ -408,7 +450,7 @@ export interface InstallTarget {
 
 /** How the disk compares with the declarations. */
 export interface InstallVerification {
-  /** Whether every item is current or unsupported, and no apply was interrupted. */
+  /** Whether every item is current, unsupported or already read, and no apply was interrupted. */
   clean: boolean;
   /** The declared items, then the owner's orphans. */
   items: InstallItem[];
@@ -416,8 +458,41 @@ export interface InstallVerification {
   diagnostics: Diagnostic[];
 }
 
+/** One installed item. */
+export interface ItemName {
+  /** What it is. */
+  kind: DeclarationKind;
+  /** Its name, as it was declared or as it is installed. */
+  name: string;
+}
+
+/** A marketplace whose catalog is to list its plugins. */
+export interface MarketplaceRequest {
+  /** The marketplace's folder. */
+  dir: string;
+  /** The folders of the plugins to add or update, from `dir`. With none, all the plugins below `dir` are. */
+  plugins?: readonly string[] | undefined;
+  /** Its name. The default is the one that the catalog has, or else that of the folder. */
+  name?: string | null | undefined;
+  /** The name of whoever keeps it. The default is the one that the catalog has, or else the marketplace's name. */
+  owner?: string | null | undefined;
+  /** Where journals and the trash are kept, as for an install. */
+  dataFolder?: string | null | undefined;
+  /** How long an apply waits for another writer, in milliseconds. */
+  waitMs?: number | undefined;
+}
+
+/** The file in which a project gets its MCP servers. If `.mcp.json` exists, Copilot does not read the other. */
+export type ServersFile =
+  /** `.mcp.json` if the project has one, and otherwise `.github/mcp.json`. */
+  | "auto"
+  /** `.github/mcp.json`, which no other program reads. */
+  | "github"
+  /** `.mcp.json`, which Claude Code and VS Code read too. */
+  | "root";
+
 /**
- * Reads the declarations in a file.
+ * Reads the declarations in a file or a folder.
  *
  * An item that cannot be read is listed as `unusable`, with the cause.
  *
@@ -428,6 +503,29 @@ export function readDeclarations(path: string, format: DeclarationFormat): Decla
 
 /** Like `readDeclarations`, off the event loop. */
 export function readDeclarationsAsync(path: string, format: DeclarationFormat): Promise<Declarations>;
+
+/**
+ * Joins sets of declarations, so that one owner can install them all.
+ *
+ * What several sets declare alike counts once. Where they differ on an item, no set wins: a plan refuses that
+ * item as a `duplicate`. The hooks of several settings files of Claude Code's add up, as they do there. Where
+ * they bind a class of models differently, the first binding stays, with a warning.
+ */
+export function mergeDeclarations(sets: readonly DeclarationsInit[]): Declarations;
+
+/**
+ * Lists what every owner has installed in a scope, and says whether each item is as it was installed, and
+ * live.
+ *
+ * It needs no declarations, so a state is `current`, `edited`, `missing`, or `refused` for a place that cannot
+ * be read.
+ *
+ * As `planInstall`.
+ */
+export function listInstalled(dir: string, scope: InstallScope, options?: Options): InstallItem[];
+
+/** Like `listInstalled`, off the event loop. */
+export function listInstalledAsync(dir: string, scope: InstallScope, options?: Options): Promise<InstallItem[]>;
 
 /**
  * Works out what it takes to make a scope hold the request's declarations, and whether each would then be
@@ -496,6 +594,20 @@ export function planFixes(request: FixRequest, options?: Options): EditPlan;
 
 /** Like `planFixes`, off the event loop. */
 export function planFixesAsync(request: FixRequest, options?: Options): Promise<EditPlan>;
+
+/**
+ * Plans a catalog that lists the request's plugins, for `applyEdits` to write. It only reads.
+ *
+ * Each entry gets its name, version and description from the plugin's manifest. Everything else in an existing
+ * catalog stays as it is, except an entry whose folder is gone. A plugin that cannot be listed is left out
+ * with a warning, and the plan then does not take effect in full.
+ *
+ * If a folder does not exist or lies outside the marketplace, or if Copilot would not accept the catalog.
+ */
+export function planMarketplace(request: MarketplaceRequest, options?: Options): EditPlan;
+
+/** Like `planMarketplace`, off the event loop. */
+export function planMarketplaceAsync(request: MarketplaceRequest, options?: Options): Promise<EditPlan>;
 
 /**
  * Writes the plan of a single edit or of fixes, whole or not at all. Each file that it changes is copied to

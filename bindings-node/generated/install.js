@@ -21,6 +21,29 @@ async function readDeclarationsAsync(path, format) {
   ] });
 }
 
+function mergeDeclarations(sets) {
+  return runtime.call("merge_declarations", { sets }, { methods: [
+    ["Diagnostic", "unusable", "*", "cause"],
+    ["FileEdit", "unusable", "*", "cause", "edits", "*"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+function listInstalled(dir, scope, options) {
+  return runtime.call("list_installed", { dir, scope, options }, { methods: [
+    ["Diagnostic", "*", "diagnostics", "*"],
+    ["FileEdit", "*", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+async function listInstalledAsync(dir, scope, options) {
+  return await runtime.callAsync("list_installed", { dir, scope, options }, { methods: [
+    ["Diagnostic", "*", "diagnostics", "*"],
+    ["FileEdit", "*", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
 function planInstall(request, options) {
   return runtime.call("plan_install", { request, options }, { methods: [
     ["Diagnostic", "items", "*", "diagnostics", "*"],
@@ -113,6 +136,26 @@ async function planFixesAsync(request, options) {
   ] });
 }
 
+function planMarketplace(request, options) {
+  return runtime.call("plan_marketplace", { request, options }, { methods: [
+    ["FileEdit", "edits", "*"],
+    ["Diagnostic", "fixed", "*"],
+    ["FileEdit", "fixed", "*", "edits", "*"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+async function planMarketplaceAsync(request, options) {
+  return await runtime.callAsync("plan_marketplace", { request, options }, { methods: [
+    ["FileEdit", "edits", "*"],
+    ["Diagnostic", "fixed", "*"],
+    ["FileEdit", "fixed", "*", "edits", "*"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
 function applyEdits(plan) {
   return runtime.call("apply_edits", { plan });
 }
@@ -124,6 +167,9 @@ async function applyEditsAsync(plan) {
 module.exports = {
   readDeclarations,
   readDeclarationsAsync,
+  mergeDeclarations,
+  listInstalled,
+  listInstalledAsync,
   planInstall,
   planInstallAsync,
   verifyInstall,
@@ -134,6 +180,8 @@ module.exports = {
   planEditAsync,
   planFixes,
   planFixesAsync,
+  planMarketplace,
+  planMarketplaceAsync,
   applyEdits,
   applyEditsAsync,
 };

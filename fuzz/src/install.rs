@@ -54,6 +54,10 @@ pub(crate) fn declarations(text: &str) {
     for name in ["agents/a.md", "skills/a/SKILL.md", "hooks/a.sh", "mcp/a.toml"] {
         write(&home.path().join(name), text);
     }
+    for name in ["hooks/a.json", "prompts/b.prompt.md", "servers/mcp.json", "servers/plugin.json", "languages/lsp.json"]
+    {
+        write(&home.path().join(name), text);
+    }
     write(&home.path().join("kendex.toml"), MANIFEST);
     for (name, format) in [
         ("kendex.toml", DeclarationFormat::Kendex),
@@ -62,9 +66,15 @@ pub(crate) fn declarations(text: &str) {
         ("agents/a.md", DeclarationFormat::ClaudeHooks),
         ("agents/a.md", DeclarationFormat::ClaudeMcp),
         ("agents/a.md", DeclarationFormat::VscodeMcp),
+        ("prompts", DeclarationFormat::VscodePrompts),
+        (".", DeclarationFormat::Copilot),
+        ("servers", DeclarationFormat::Copilot),
+        ("languages", DeclarationFormat::Copilot),
     ] {
         if let Ok(declarations) = read_declarations(home.path().join(name), format) {
-            let (request, options) = for_the_user(home.path(), declarations);
+            let (mut request, options) = for_the_user(home.path(), declarations);
+            drop(plan_install(&request, &options));
+            (request.scope, request.dir) = (InstallScope::Plugin, home.path().join("plugin"));
             drop(plan_install(&request, &options));
         }
     }

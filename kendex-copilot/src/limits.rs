@@ -58,14 +58,18 @@ pub(crate) const DECLARED_STRUCTURE_BYTES: usize = 4 << 20;
 pub(crate) const INSTALL_FILES: usize = 10_000;
 /// Hook registrations of one install request, each of which has a pattern to compile.
 pub(crate) const INSTALL_REGISTRATIONS: usize = 3_000;
+/// The files of one installed item together.
+pub(crate) const ITEM_BYTES: u64 = 32 << 20;
 /// The files of one install request together.
-pub(crate) const INSTALL_BYTES: u64 = 32 << 20;
+pub(crate) const INSTALL_BYTES: u64 = 64 << 20;
 /// The files on disk that one plan compares: an earlier install, the shared files and the lock.
 pub(crate) const INSTALLED_BYTES: u64 = 2 * INSTALL_BYTES;
 /// A journal, which holds those files in base64.
 pub(crate) const JOURNAL_BYTES: u64 = 2 * INSTALLED_BYTES;
 /// Lines of a file that a plan gives a diff for.
 pub(crate) const DIFF_LINES: usize = 20_000;
+/// The diffs of one plan together.
+pub(crate) const DIFF_BYTES: usize = 128 << 20;
 /// What the wrapper of a hook's script passes on of its stderr.
 pub(crate) const DENIAL_REASON_BYTES: usize = 8 << 10;
 /// The JSON arguments of one call from a binding.

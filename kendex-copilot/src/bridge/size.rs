@@ -2,13 +2,18 @@
 
 use crate::{Error, ErrorCode, Result, limits};
 
+/// Declarations hold the files of an install.
+const REQUEST_BYTES: usize = limits::ARGUMENT_BYTES + limits::INSTALL_BYTES as usize;
 /// A plan holds its request, and diffs that show both the new files and those that they replace.
-const PLAN_BYTES: usize = limits::ARGUMENT_BYTES + 2 * (limits::INSTALL_BYTES + limits::INSTALLED_BYTES) as usize;
+const PLAN_BYTES: usize = REQUEST_BYTES + limits::DIFF_BYTES;
 
 pub(super) fn check(operation: &str, json: &str) -> Result<()> {
     let too_large = |what: String| Err(Error::new(ErrorCode::LimitExceeded, format!("the arguments {what}")));
-    let takes_a_plan = operation.starts_with("apply_");
-    let limit = if takes_a_plan { PLAN_BYTES } else { limits::ARGUMENT_BYTES };
+    let limit = match operation {
+        "apply_install" | "apply_edits" => PLAN_BYTES,
+        "plan_install" | "verify_install" | "merge_declarations" => REQUEST_BYTES,
+        _ => limits::ARGUMENT_BYTES,
+    };
     let size = Size::of(json.as_bytes());
     if size.text + size.structure > limit {
         return too_large(format!("are larger than {limit} bytes"));

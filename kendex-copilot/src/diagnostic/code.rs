@@ -143,4 +143,6 @@ pub enum DiagnosticCode {
     /// This works on Linux and macOS, but not for a teammate on Windows. It is a warning if the platform is Windows,
     /// and otherwise a note of `check`.
     FailsOnWindows,
+    /// Copilot reads the file that the item was imported from, so no second copy is installed.
+    AlreadyRead,
 }

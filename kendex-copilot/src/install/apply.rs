@@ -6,6 +6,7 @@ use super::disk::{Destination, Snapshot, Transaction};
 use super::draft::Draft;
 use super::outcome::{InstallItem, InstallOutcome, InstallPlan};
 use super::review::Review;
+use super::second_copy;
 use crate::{Error, ErrorCode, Result, Severity};
 
 /// Carries out a plan, whole or not at all.
@@ -35,7 +36,8 @@ pub fn apply_install_observed(
     let mut transaction = Transaction::new(&destination, request.wait_ms, &mut observer);
     transaction.enter(&destination, |change| review.check_rollback(change, &destination))?;
 
-    let draft = Draft::new(request, &Snapshot::new(&destination, &[]), plan.target.cli_version)?;
+    let draft =
+        Draft::new(request, &Snapshot::new(&destination, &[]), plan.target.cli_version, &second_copy::found_by(plan))?;
     if !request.partial {
         refuse_blocked(&draft.items)?;
     }

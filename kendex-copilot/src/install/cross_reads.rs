@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::disk::Destination;
-use super::outcome::InstallItem;
+use super::outcome::{InstallItem, InstallState};
 use crate::locations::{CLAUDE_FOLDER, DOT_MCP_SERVERS};
 use crate::model::adapter::Spec;
 use crate::render::{DeclarationKind, SHARED_SKILLS, without_copilot_skip};
@@ -23,7 +23,10 @@ pub(super) fn notes(items: &[InstallItem], state: &State, destination: &Destinat
     let of_claude = |path: &&PathBuf| is_claudes(path, state);
     let mut agents = state.agents.iter().filter(|row| row.reason.is_none()).map(|row| &row.path);
     let mut skills = state.skills.iter().filter(|row| row.reason.is_none()).map(|row| &row.path);
-    let mut servers = state.mcp_servers.iter().filter(|row| row.reason.is_none()).flat_map(|row| &row.path);
+    let is_ours =
+        |name: &String| items.iter().any(|item| item.kind == DeclarationKind::McpServer && item.name == *name);
+    let others_servers = state.mcp_servers.iter().filter(|row| row.reason.is_none() && !is_ours(&row.name));
+    let mut servers = others_servers.flat_map(|row| &row.path);
     note(&[DeclarationKind::Agent], "agents", agents.find(of_claude));
     note(&[DeclarationKind::Skill, DeclarationKind::Command], "skills and commands", skills.find(of_claude));
     note(&[DeclarationKind::Hook], "hooks", claude_hooks(state).next().map(|row| &row.path));
@@ -33,6 +36,13 @@ pub(super) fn notes(items: &[InstallItem], state: &State, destination: &Destinat
     if items.iter().any(|item| item.enabled && item.paths.first().is_some_and(|path| path.starts_with(&shared))) {
         let message = "other tools read this folder too, and so get its skills; a copy delivery is for Copilot alone";
         notes.push(Diagnostic::info(DiagnosticCode::CrossRead, message).in_file(shared));
+    }
+    let for_all = DOT_MCP_SERVERS.under(&state.roots.root);
+    let is_written_there =
+        |item: &InstallItem| item.state != InstallState::AlreadyRead && item.paths.first() == Some(&for_all);
+    if items.iter().any(|item| item.enabled && is_written_there(item)) {
+        let message = "Claude Code and VS Code read this file too, and so get the servers that are installed in it";
+        notes.push(Diagnostic::info(DiagnosticCode::CrossRead, message).in_file(for_all));
     }
     notes
 }
@@ -52,7 +62,10 @@ pub(super) fn warn_of_twins(items: &mut [InstallItem], state: &State) {
         Some((row.path.clone(), *commands.find_map(|command| twins.get(command))?))
     };
     let by_file: HashMap<_, _> = state.hooks.iter().filter_map(by_command).collect();
-    for item in items.iter_mut().filter(|item| item.kind == DeclarationKind::Hook && item.live) {
+    for item in items
+        .iter_mut()
+        .filter(|item| item.kind == DeclarationKind::Hook && item.live && item.state != InstallState::AlreadyRead)
+    {
         let by_script = twins.get(format!("{}.sh", item.name).as_str());
         if let Some(settings) = by_script.or_else(|| by_file.get(item.paths.first()?)) {
             let message = format!("Copilot also runs the hook `{}` from Claude Code's settings", item.name);

@@ -13,13 +13,15 @@ const DIFF_TIME: Duration = Duration::from_secs(1);
 /// Collects the changes of one plan, and the notes that explain them.
 pub(super) struct Preview {
     deadline: Instant,
+    /// The size of the diffs so far.
+    bytes: usize,
     pub(super) changes: Vec<InstallChange>,
     pub(super) notes: Vec<Diagnostic>,
 }
 
 impl Preview {
     pub(super) fn new() -> Self {
-        Self { deadline: Instant::now() + DIFF_TIME, changes: Vec::new(), notes: Vec::new() }
+        Self { deadline: Instant::now() + DIFF_TIME, bytes: 0, changes: Vec::new(), notes: Vec::new() }
     }
 
     /// Adds the rollback of an interrupted apply, which comes before every other change in its destination.
@@ -51,9 +53,12 @@ impl Preview {
 
     fn diff(&mut self, change: &FileChange, destination: &Destination) -> Option<String> {
         let (path, old, new) = (destination.path(&change.place), text(&change.before)?, text(&change.after)?);
-        if [old, new].iter().any(|text| text.split('\n').nth(limits::DIFF_LINES).is_some()) {
+        if [old, new].iter().any(|text| memchr::memchr_iter(b'\n', text.as_bytes()).count() >= limits::DIFF_LINES) {
             let message = format!("the plan has no diff of this file, which has over {} lines", limits::DIFF_LINES);
             self.notes.push(Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(path));
+            return None;
+        }
+        if self.bytes > limits::DIFF_BYTES {
             return None;
         }
         // A lock holds nothing but names and hashes.
@@ -72,7 +77,14 @@ impl Preview {
         let new = Side { name: &name(&change.after, "b"), text: new, shown: &new_shown };
         // The entries around the changed one are other people's business.
         let context = if destination.is_shared(&change.place) { 0 } else { 3 };
-        Some(unified::diff(&old, &new, context, self.deadline))
+        let diff = unified::diff(&old, &new, context, self.deadline);
+        self.bytes += diff.len();
+        if self.bytes > limits::DIFF_BYTES {
+            let message = format!("the plan's diffs pass {} bytes here, so the rest have none", limits::DIFF_BYTES);
+            self.notes.push(Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(path));
+            return None;
+        }
+        Some(diff)
     }
 }
 

@@ -1,15 +1,17 @@
 //! Says for each item whether Copilot loads it, by resolving the tree as it is or as it would be.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::disk::FileChange;
+use super::disk::{Destination, FileChange};
 use super::draft::Draft;
-use super::loaded::{Loaded, Verdict};
+use super::loaded::{HookLines, Loaded, Verdict};
 use super::outcome::{InstallItem, InstallState};
-use crate::files::{Disk, Overlay};
-use crate::render::DeclarationKind;
-use crate::{Diagnostic, DiagnosticCode, Options, Reason, Result, State, resolve, resolve_in};
+use super::session::{Resolved, Session};
+use crate::files::FileSystem;
+use crate::locations::HIDDEN_MANIFEST;
+use crate::render::{DeclarationKind, InstallScope};
+use crate::{Diagnostic, DiagnosticCode, Reason, Result, State};
 
 /// The moment for which items are judged.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,31 +21,28 @@ enum Moment {
 }
 
 /// Judges the items as they are once a rollback's changes and the draft's own are made.
-pub(super) fn judge_planned(draft: &mut Draft, undone: &[FileChange], dir: &Path, options: &Options) -> Result<State> {
-    let tree = disk_after(undone.iter().chain(&draft.batch.changes));
-    let state = resolve_in(&tree, dir, options)?;
-    judge(&mut draft.items, &Loaded::new(&state, &tree), Moment::AfterThePlan);
-    warn_of_lost_plugins(&mut draft.items, &state, dir, options)?;
-    Ok(state)
-}
-
-/// Judges the items as they are on disk, once a rollback's changes are made.
-pub(super) fn judge_installed(
+pub(super) fn judge_planned(
     draft: &mut Draft,
     undone: &[FileChange],
-    dir: &Path,
-    options: &Options,
+    session: &Session,
+    destination: &Destination,
 ) -> Result<State> {
-    let tree = disk_after(undone.iter());
-    let state = resolve_in(&tree, dir, options)?;
-    judge(&mut draft.items, &Loaded::new(&state, &tree), Moment::Now);
-    Ok(state)
+    let after = session.after(undone.iter().chain(&draft.batch.changes))?;
+    judge_in(&mut draft.items, &after, destination, Moment::AfterThePlan);
+    let before = || session.after(undone).map(|resolved| resolved.state);
+    warn_of_lost_plugins(&mut draft.items, &after.state, before)?;
+    warn_of_lost_servers(draft, &after.state, before, destination)?;
+    Ok(after.state)
 }
 
-fn disk_after<'a>(changes: impl Iterator<Item = &'a FileChange>) -> Overlay<'static> {
-    let mut tree = Overlay::new(Disk);
-    changes.for_each(|change| change.make_in(&mut tree));
-    tree
+/// Judges the items as they are on disk.
+pub(super) fn judge_installed(items: &mut [InstallItem], now: &Resolved, destination: &Destination) {
+    judge_in(items, now, destination, Moment::Now);
+}
+
+fn judge_in(items: &mut [InstallItem], Resolved { tree, state }: &Resolved, destination: &Destination, moment: Moment) {
+    let hook_lines = HookLines::read(tree, destination);
+    judge(items, &Loaded::new(state, tree, &hook_lines, destination.scope), moment);
 }
 
 fn judge(items: &mut [InstallItem], loaded: &Loaded, moment: Moment) {
@@ -54,7 +53,7 @@ fn judge(items: &mut [InstallItem], loaded: &Loaded, moment: Moment) {
             continue;
         }
         // What someone else's file in the item's place hides is not the item's doing.
-        if item.state != InstallState::Unmanaged || item.live {
+        if item.state != InstallState::AlreadyRead && (item.state != InstallState::Unmanaged || item.live) {
             for loser in loaded.losers_to(item) {
                 hide(item, &loser, "Rename one of the two, or remove the one that is hidden.");
             }
@@ -63,7 +62,7 @@ fn judge(items: &mut [InstallItem], loaded: &Loaded, moment: Moment) {
         let said: HashSet<_> =
             item.diagnostics.iter().map(|own| own.code).chain(item.reason.as_ref().map(|reason| reason.code)).collect();
         let unsaid = loaded.warnings_on(item).iter().filter(|found| !said.contains(&found.code));
-        item.diagnostics.extend(unsaid.cloned());
+        item.diagnostics.extend(Vec::from_iter(unsaid.cloned()));
     }
 }
 
@@ -77,14 +76,22 @@ fn why_not_live(item: &InstallItem, loaded: &Loaded, moment: Moment) -> Option<R
         return Some(Reason::of(cause));
     }
     match loaded.verdict(item) {
+        Verdict::Loads if item.kind == DeclarationKind::Manifest => hidden_manifest(item, loaded.tree),
         Verdict::Loads => loaded.state.startup_error.clone().or_else(|| loaded.why_it_cannot_run(item).map(Reason::of)),
         Verdict::HeldOff(reason) => Some(reason.clone()),
-        Verdict::Unseen => Some(why_unseen(item, loaded.state, moment)),
+        Verdict::Unseen => Some(why_unseen(item, loaded, moment)),
     }
 }
 
+/// cases/plugins/manifest-order
+fn hidden_manifest(item: &InstallItem, tree: &dyn FileSystem) -> Option<Reason> {
+    let preferred = HIDDEN_MANIFEST.under(item.paths.first()?.parent()?);
+    let reason = || Reason::new(DiagnosticCode::Shadowed, "Copilot prefers this manifest").in_file(&preferred);
+    tree.kind(&preferred).is_ok().then(reason)
+}
+
 /// Why the state has no row for the item at all.
-fn why_unseen(item: &InstallItem, state: &State, moment: Moment) -> Reason {
+fn why_unseen(item: &InstallItem, loaded: &Loaded, moment: Moment) -> Reason {
     let is_behind = moment == Moment::Now && matches!(item.state, InstallState::Missing | InstallState::Stale);
     let reason = if item.state == InstallState::Orphaned {
         Reason::new(DiagnosticCode::Disabled, "it is no longer declared")
@@ -97,27 +104,70 @@ fn why_unseen(item: &InstallItem, state: &State, moment: Moment) -> Reason {
             DiagnosticCode::PluginNotFound,
             "no such plugin is installed, or offered by a marketplace that loads",
         )
+    } else if loaded.scope == InstallScope::Plugin {
+        Reason::new(
+            DiagnosticCode::UnreadFile,
+            "with the manifest that this plugin has, Copilot does not read this place",
+        )
     } else {
-        let root = state.roots.root.display();
+        let root = loaded.state.roots.root.display();
         Reason::new(DiagnosticCode::UnreadFile, format!("Copilot, whose root here is {root}, does not read this place"))
     };
     Reason { path: item.paths.first().cloned(), ..reason }
 }
 
 /// An `enabledPlugins` of the user's switches off every installed plugin that it does not name.
-fn warn_of_lost_plugins(items: &mut [InstallItem], after: &State, dir: &Path, options: &Options) -> Result<()> {
+fn warn_of_lost_plugins(items: &mut [InstallItem], after: &State, before: impl Fn() -> Result<State>) -> Result<()> {
     let is_switch = |item: &InstallItem| item.kind == DeclarationKind::Plugin;
     let declared: HashSet<_> = items.iter().filter(|item| is_switch(item)).map(|item| item.name.clone()).collect();
     let mut new_switches = items.iter_mut().filter(|item| is_switch(item) && item.state == InstallState::Missing);
     let Some(first_switch) = new_switches.find(|item| !item.blocked) else { return Ok(()) };
 
     let still_on: HashSet<_> = after.plugins.iter().filter(|row| row.reason.is_none()).map(|row| &row.id).collect();
-    for plugin in resolve(dir, options)?.plugins.iter().filter(|row| row.reason.is_none()) {
+    for plugin in before()?.plugins.iter().filter(|row| row.reason.is_none()) {
         if !still_on.contains(&plugin.id) && !declared.contains(&plugin.id) {
             hide(first_switch, &plugin.path, &format!("Declare the plugin {} as enabled too.", plugin.id));
         }
     }
     Ok(())
+}
+
+/// A new file of servers may be one that Copilot reads in place of another (cases/mcp/dot-file-hides-github-file).
+fn warn_of_lost_servers(
+    draft: &mut Draft,
+    after: &State,
+    before: impl Fn() -> Result<State>,
+    destination: &Destination,
+) -> Result<()> {
+    let created = draft.batch.changes.iter().filter(|change| change.before.is_none());
+    let new_files: HashSet<_> = created
+        .filter(|change| destination.is_shared(&change.place))
+        .map(|change| destination.path(&change.place))
+        .collect();
+    for kind in [DeclarationKind::McpServer, DeclarationKind::LspServer] {
+        let declared: HashSet<_> =
+            draft.items.iter().filter(|item| item.kind == kind).map(|item| item.name.clone()).collect();
+        let is_in_a_new_file = |item: &InstallItem| item.paths.first().is_some_and(|path| new_files.contains(path));
+        let mut servers = draft.items.iter_mut().filter(|item| item.kind == kind && !item.blocked);
+        let Some(first) = servers.find(|item| is_in_a_new_file(item)) else { continue };
+
+        let (before, still_on) = (before()?, active_servers(after, kind));
+        let lost = active_servers(&before, kind).into_iter().filter(|server| !still_on.contains(server));
+        for path in BTreeSet::from_iter(lost.filter(|(_, name)| !declared.contains(*name)).map(|(path, _)| path)) {
+            hide(first, path, "Move its servers into the new file.");
+        }
+    }
+    Ok(())
+}
+
+/// The file and the name of each server that loads.
+fn active_servers(state: &State, kind: DeclarationKind) -> HashSet<(&Path, &str)> {
+    if kind == DeclarationKind::LspServer {
+        let active = state.lsp_servers.iter().filter(|row| row.reason.is_none());
+        return active.map(|row| (row.path.as_path(), row.name.as_str())).collect();
+    }
+    let active = state.mcp_servers.iter().filter(|row| row.reason.is_none());
+    active.filter_map(|row| Some((row.path.as_deref()?, row.name.as_str()))).collect()
 }
 
 fn hide(item: &mut InstallItem, path: &Path, fix: &str) {

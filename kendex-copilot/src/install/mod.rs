@@ -6,6 +6,7 @@
 //! | --- | --- | --- |
 //! | Install, update or remove an owner's items | [`plan_install`] | [`apply_install`] |
 //! | Change one setting or switch, whoever wrote it | [`plan_edit`] | [`apply_edits`] |
+//! | List plugins in a marketplace's catalog | [`plan_marketplace`] | [`apply_edits`] |
 //! | Make the fixes that findings carry | [`plan_fixes`] | [`apply_edits`] |
 //!
 //! # Install an agent, and remove it again
@@ -45,18 +46,21 @@ mod outcome;
 mod plan;
 mod request;
 mod review;
+mod second_copy;
+mod session;
 mod sources;
 mod target;
 mod unified;
 
 pub use apply::{apply_install, apply_install_observed};
 pub use edit::{
-    ConfigEdit, DirectoryKind, EditPlan, EditRequest, EditTarget, FixRequest, apply_edits, plan_edit, plan_fixes,
+    ConfigEdit, DirectoryKind, EditPlan, EditRequest, EditTarget, FixRequest, MarketplaceRequest, apply_edits,
+    plan_edit, plan_fixes, plan_marketplace,
 };
 pub use outcome::{
     InstallAction, InstallChange, InstallItem, InstallOutcome, InstallPlan, InstallState, InstallTarget,
     InstallVerification,
 };
-pub use plan::{plan_install, verify_install};
-pub use request::InstallRequest;
-pub use sources::{DeclarationFormat, read_declarations};
+pub use plan::{list_installed, plan_install, verify_install};
+pub use request::{InstallRequest, ItemName, ServersFile};
+pub use sources::{DeclarationFormat, merge_declarations, read_declarations};

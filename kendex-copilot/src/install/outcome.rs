@@ -33,9 +33,9 @@ pub struct InstallPlan {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct InstallTarget {
-    /// The project's folder, or for the global scope the home folder.
+    /// The project's or the plugin's folder, or for the global scope the home folder.
     pub root: PathBuf,
-    /// The project's `.github`, or Copilot's config folder. It holds the lock.
+    /// The folder of the lock: the project's `.github`, Copilot's config folder, or a plugin's `.kendex-copilot`.
     pub copilot_folder: PathBuf,
     /// The folder of the journals and the trash.
     pub data_folder: PathBuf,
@@ -58,7 +58,7 @@ pub struct InstallItem {
     pub blocked: bool,
     /// Whether it is declared as enabled.
     pub enabled: bool,
-    /// Its files, the main one first, or the shared file that holds its entry.
+    /// The shared file that holds its entry, then its own files, the main one first. If it is already read, its source.
     pub paths: Vec<PathBuf>,
     /// Whether Copilot will load it: once the plan is applied, or for a verification now.
     pub live: bool,
@@ -68,6 +68,9 @@ pub struct InstallItem {
     pub hides: Vec<PathBuf>,
     /// Its conflicts, and what Copilot cannot do as declared.
     pub diagnostics: Vec<Diagnostic>,
+    /// Who has installed it, before the plan is applied.
+    #[serde(default)]
+    pub owner: Option<String>,
 }
 
 /// How the disk compares with a declaration. An item with several findings has the one that is listed last.
@@ -91,6 +94,8 @@ pub enum InstallState {
     Unmanaged,
     /// Its declaration is invalid, or its place cannot be written.
     Refused,
+    /// Copilot reads the file that it was imported from, and nothing is written.
+    AlreadyRead,
 }
 
 impl InstallState {
@@ -143,7 +148,7 @@ crate::diagnostic::display_as_word!(InstallState, InstallAction);
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct InstallVerification {
-    /// Whether every item is current or unsupported, and no apply was interrupted.
+    /// Whether every item is current, unsupported or already read, and no apply was interrupted.
     pub clean: bool,
     /// The declared items, then the owner's orphans.
     pub items: Vec<InstallItem>,

@@ -1,11 +1,15 @@
 //! Planning and verifying, which only read.
 
+use std::path::Path;
+
 use super::diff::{self, Preview};
-use super::disk::{Destination, Rollback, Snapshot, below};
-use super::draft::Draft;
-use super::outcome::{InstallPlan, InstallState, InstallTarget, InstallVerification};
+use super::disk::{Destination, FileChange, Rollback, Snapshot, below};
+use super::draft::{self, Draft, ReadSources};
+use super::outcome::{InstallItem, InstallPlan, InstallState, InstallTarget, InstallVerification};
 use super::request::InstallRequest;
-use super::{cross_reads, liveness, target};
+use super::session::Session;
+use super::{cross_reads, liveness, second_copy, target};
+use crate::render::InstallScope;
 use crate::{Diagnostic, DiagnosticCode, Error, Options, Result, State};
 
 /// Works out what it takes to make a scope hold the request's declarations, and whether each would then be live.
@@ -20,8 +24,10 @@ pub fn plan_install(request: &InstallRequest, options: &Options) -> Result<Insta
     let destination = Destination::new(request.scope, &target)?;
     let rollback = Rollback::pending(&destination)?;
     let undone = rollback.as_ref().map_or(&[][..], |rollback| &rollback.changes);
-    let mut draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version)?;
-    let state = liveness::judge_planned(&mut draft, undone, &request.dir, options)?;
+    let session = Session::new(&request.dir, request.scope, &target, options);
+    let read_sources = read_sources(request, &session, undone, &destination)?;
+    let mut draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version, &read_sources)?;
+    let state = liveness::judge_planned(&mut draft, undone, &session, &destination)?;
 
     let mut preview = Preview::new();
     if let Some(rollback) = &rollback {
@@ -54,29 +60,70 @@ pub fn verify_install(request: &InstallRequest, options: &Options) -> Result<Ins
     let destination = Destination::new(request.scope, &target)?;
     let rollback = Rollback::pending(&destination)?;
     let undone = rollback.as_ref().map_or(&[][..], |rollback| &rollback.changes);
-    let mut draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version)?;
-    let state = liveness::judge_installed(&mut draft, undone, &request.dir, options)?;
+    let session = Session::new(&request.dir, request.scope, &target, options);
+    let read_sources = read_sources(request, &session, undone, &destination)?;
+    let mut draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version, &read_sources)?;
+    let now = session.after(undone)?;
+    liveness::judge_installed(&mut draft.items, &now, &destination);
 
     let mut diagnostics = Vec::from_iter(rollback.is_some().then(|| diff::interrupted(&destination)));
-    diagnostics.extend(notes(request, &mut draft, &state, &destination));
-    let is_settled =
-        draft.items.iter().all(|item| matches!(item.state, InstallState::Current | InstallState::Unsupported));
+    diagnostics.extend(notes(request, &mut draft, &now.state, &destination));
+    let needs_nothing = [InstallState::Current, InstallState::Unsupported, InstallState::AlreadyRead];
+    let is_settled = draft.items.iter().all(|item| needs_nothing.contains(&item.state));
     Ok(InstallVerification { clean: is_settled && rollback.is_none(), items: draft.items, diagnostics })
+}
+
+/// Lists what every owner has installed in a scope, and says whether each item is as it was installed, and live.
+///
+/// It needs no declarations, so a state is `current`, `edited`, `missing`, or `refused` for a place that cannot be read.
+///
+/// # Errors
+///
+/// As [`plan_install`].
+pub fn list_installed(dir: impl AsRef<Path>, scope: InstallScope, options: &Options) -> Result<Vec<InstallItem>> {
+    refuse_overlay(options)?;
+    let target = target::find(dir.as_ref(), scope, None, options)?;
+    let destination = Destination::new(scope, &target)?;
+    let undone = Rollback::pending(&destination)?.map(|rollback| rollback.changes).unwrap_or_default();
+    let mut items = draft::installed_items(&Snapshot::new(&destination, &undone))?;
+    let now = Session::new(dir.as_ref(), scope, &target, options).after(&undone)?;
+    liveness::judge_installed(&mut items, &now, &destination);
+    Ok(items)
+}
+
+/// The items of which a copy would be the second one.
+fn read_sources(
+    request: &InstallRequest,
+    session: &Session,
+    undone: &[FileChange],
+    destination: &Destination,
+) -> Result<ReadSources> {
+    let declared = &request.declarations;
+    Ok(match request.scope {
+        InstallScope::Plugin => second_copy::in_plugin(declared, destination),
+        _ if request.allow_second_copy || declared.sources.is_empty() => ReadSources::new(),
+        _ => second_copy::in_session(declared, &session.after(undone)?.state, destination),
+    })
 }
 
 /// What the readers of the declarations have said, and what Copilot shares with other tools.
 fn notes(request: &InstallRequest, draft: &mut Draft, state: &State, destination: &Destination) -> Vec<Diagnostic> {
     cross_reads::warn_of_twins(&mut draft.items, state);
     let from_sources = request.declarations.diagnostics.iter().cloned();
-    from_sources.chain(cross_reads::notes(&draft.items, state, destination)).collect()
+    from_sources.chain(draft.notes.drain(..)).chain(cross_reads::notes(&draft.items, state, destination)).collect()
 }
 
 fn target_of(request: &InstallRequest, options: &Options) -> Result<InstallTarget> {
     if request.owner.trim().is_empty() {
         return Err(Error::invalid("an install needs an owner"));
     }
+    refuse_overlay(options)?;
+    target::find(&request.dir, request.scope, request.data_folder.as_deref(), options)
+}
+
+fn refuse_overlay(options: &Options) -> Result<()> {
     if options.in_memory || !options.overlay.is_empty() {
         return Err(Error::invalid("an install is planned against the disk, and takes no overlay"));
     }
-    target::find(&request.dir, request.scope, request.data_folder.as_deref(), options)
+    Ok(())
 }

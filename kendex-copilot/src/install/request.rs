@@ -2,18 +2,18 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::render::{Declarations, InstallScope};
+use crate::render::{DeclarationKind, Declarations, InstallScope};
 
 /// What one owner wants installed in one scope. With no declarations, it asks for that owner's items to be removed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct InstallRequest {
-    /// The project's folder. For the global scope, the folder in which to judge whether the items are live.
+    /// The project's or the plugin's folder. For the global scope, the folder in which to judge whether the items are live.
     pub dir: PathBuf,
     /// The name of the tool that installs. A plan leaves the items of every other owner alone.
     pub owner: String,
-    /// All that this owner wants in the scope. Its other installed items are removed.
+    /// All that this owner wants in the scope. Its other installed items are removed, unless it asks to keep them.
     #[serde(default)]
     pub declarations: Declarations,
     /// Whom the install is for.
@@ -31,6 +31,52 @@ pub struct InstallRequest {
     /// How long an apply waits for another writer, in milliseconds.
     #[serde(default = "default_wait_ms")]
     pub wait_ms: u32,
+    /// Leaves the owner's other items as they are, so that the declarations only add and update.
+    #[serde(default)]
+    pub keep_others: bool,
+    /// Items to remove. If any are named, the owner's other items stay, as with `keep_others`.
+    #[serde(default)]
+    pub remove: Vec<ItemName>,
+    /// The file in which a project gets its MCP servers.
+    #[serde(default)]
+    pub servers_file: ServersFile,
+    /// Writes a project's switches to `settings.local.json`, which is for one person, in place of `settings.json`.
+    #[serde(default)]
+    pub local_settings: bool,
+    /// Installs an item even if Copilot already reads the file that it was imported from.
+    #[serde(default)]
+    pub allow_second_copy: bool,
+}
+
+/// One installed item.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ItemName {
+    /// What it is.
+    pub kind: DeclarationKind,
+    /// Its name, as it was declared or as it is installed.
+    pub name: String,
+}
+
+impl ItemName {
+    /// The item of this kind and name.
+    pub fn new(kind: DeclarationKind, name: impl Into<String>) -> Self {
+        Self { kind, name: name.into() }
+    }
+}
+
+/// The file in which a project gets its MCP servers. If `.mcp.json` exists, Copilot does not read the other.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ServersFile {
+    /// `.mcp.json` if the project has one, and otherwise `.github/mcp.json`.
+    #[default]
+    Auto,
+    /// `.github/mcp.json`, which no other program reads.
+    Github,
+    /// `.mcp.json`, which Claude Code and VS Code read too.
+    Root,
 }
 
 impl InstallRequest {
@@ -45,7 +91,16 @@ impl InstallRequest {
             partial: false,
             data_folder: None,
             wait_ms: default_wait_ms(),
+            keep_others: false,
+            remove: Vec::new(),
+            servers_file: ServersFile::Auto,
+            local_settings: false,
+            allow_second_copy: false,
         }
+    }
+
+    pub(super) fn keeps_others(&self) -> bool {
+        self.keep_others || !self.remove.is_empty()
     }
 }
 

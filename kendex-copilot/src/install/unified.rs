@@ -29,7 +29,7 @@ pub(super) fn diff(old: &Side, new: &Side, context: usize, deadline: Instant) ->
         return String::new();
     }
     let (old_lines, new_lines) = (lines(old.text), lines(new.text));
-    let replacements = if Instant::now() < deadline {
+    let replacements = if !old.text.is_empty() && Instant::now() < deadline {
         compare(&old_lines, &new_lines)
     } else {
         vec![Replacement { old: 0..old_lines.len(), new: 0..new_lines.len() }]

@@ -34,6 +34,8 @@ pub(crate) enum Layout {
 }
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
+/// The first of these that exists is an extension's program (cases/extensions/entry-files).
+pub(crate) const EXTENSION_FILES: [&str; 3] = ["extension.mjs", "extension.cjs", "extension.js"];
 
 impl Layout {
     pub(crate) fn accepts(self, name: &str) -> bool {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use layout::{Layout, SKILL_FILE, is_notes};
+pub(crate) use layout::{EXTENSION_FILES, Layout, SKILL_FILE, is_notes};
 
 /// The configuration folder's name in the home folder, unless `COPILOT_HOME` moves it.
 pub(crate) const CONFIG_FOLDER: &str = ".copilot";

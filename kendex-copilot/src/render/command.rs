@@ -56,6 +56,7 @@ fn find_installed(file: &str, options: &RenderOptions) -> String {
         InstallScope::Global => {
             format!("s={}/{}/{file}", config_folder(options.config_folder.as_deref()), USER_HOOKS.path)
         }
+        InstallScope::Plugin => format!(r#"s="$PLUGIN_ROOT"/{}/{file}"#, options.scope.hooks_folder()),
     }
 }
 

@@ -1,13 +1,16 @@
 //! What to install, in portable form: Claude's names for events and tools, and classes for models.
 
+use std::borrow::Cow;
+use std::path::PathBuf;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
 use super::DeclarationKind;
 use crate::diagnostic::debug_showing;
-use crate::model::McpTransport;
-use crate::{Diagnostic, EventSpelling, Map};
+use crate::model::{McpTransport, PluginManifest};
+use crate::{Diagnostic, EventSpelling, Map, Value};
 
 /// Everything that one owner wants in a scope.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +35,55 @@ pub struct Declarations {
     pub unusable: Vec<UnusableDeclaration>,
     /// Warnings from reading the declarations, which a plan passes on.
     pub diagnostics: Vec<Diagnostic>,
+    /// Items in Copilot's own formats, which are installed as they are.
+    pub native: Vec<NativeDeclaration>,
+    /// For the scope `plugin`: its name, version and description. Without it, a new plugin is named after its folder.
+    pub manifest: Option<PluginManifest>,
+    /// The files that items were read from. With them, a plan can tell that Copilot reads an item already.
+    pub sources: Vec<DeclarationSource>,
+}
+
+/// An item in Copilot's own format. It keeps its name, and its files keep their bytes.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct NativeDeclaration {
+    /// An agent, skill, hook, MCP or language server, extension, command, or instructions.
+    pub kind: DeclarationKind,
+    /// Its path in the folder of its kind, without the suffix. For an agent, with `--` in place of `/`.
+    pub name: String,
+    /// Its files, with paths such as `agents/NAME.agent.md` or `skills/NAME/SKILL.md`.
+    #[serde(default)]
+    pub files: Vec<InstallFile>,
+    /// For a server, the value under its name.
+    #[serde(default)]
+    pub entry: Option<Value>,
+    /// If false, the files that Copilot would load are renamed `.disabled`, and a server has no entry.
+    #[serde(default = "on")]
+    pub enabled: bool,
+}
+
+impl NativeDeclaration {
+    /// An enabled item with these files. A server has none, and needs an `entry`.
+    pub fn new(kind: DeclarationKind, name: impl Into<String>, files: impl Into<Vec<InstallFile>>) -> Self {
+        Self { kind, name: name.into(), files: files.into(), entry: None, enabled: true }
+    }
+}
+
+// Leaves out the files and the entry, which may hold secrets.
+debug_showing!(NativeDeclaration: kind, name, enabled);
+
+/// The file that a declaration was read from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DeclarationSource {
+    /// What is declared.
+    pub kind: DeclarationKind,
+    /// Its declared name.
+    pub name: String,
+    /// The file.
+    pub path: PathBuf,
 }
 
 /// An item of an unsupported kind, or one whose source cannot be read.
@@ -328,6 +380,14 @@ impl InstallFile {
     /// The bytes to write, or `None` if `content` should be base64 and is not.
     pub fn to_bytes(&self) -> Option<Vec<u8>> {
         if self.base64 { STANDARD.decode(&self.content).ok() } else { Some(self.content.clone().into()) }
+    }
+
+    /// Its text as Copilot reads most files, with U+FFFD for what is not UTF-8.
+    pub(crate) fn lossy_text(&self) -> Cow<'_, str> {
+        if !self.base64 {
+            return self.content.as_str().into();
+        }
+        String::from_utf8_lossy(&self.to_bytes().unwrap_or_default()).into_owned().into()
     }
 }
 

@@ -1,13 +1,18 @@
 use super::claude::{self, Batch};
 use super::command::{is_for_bash, script_command};
-use super::output::{Warnings, heed, switched};
-use super::{HookDeclaration, HookRegistration, InstallFile, RenderOptions, Rendered, kebab_name, matcher, powershell};
+use super::output::{Parts, Warnings, heed, switched};
+use super::{
+    HookDeclaration, HookRegistration, InstallFile, InstallScope, RenderOptions, Rendered, kebab_name, matcher, plugin,
+    powershell,
+};
 use crate::diagnostic::{nearest, quoted};
+use crate::locations::PLUGIN_NESTED_HOOKS;
 use crate::model::{CommandHook, EventHooks, HookEntry, HookFile, Hooks, parse_hook_file, write_hook_file};
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
 
 /// Renders `NAME.json`, with `NAME.sh` if the hook has a script and `NAME.cjs` if it was written for Claude Code.
-/// A disabled hook has no `NAME.json`, and its other files end in `.disabled`.
+/// A disabled hook has no `NAME.json`, and its other files end in `.disabled`. For a plugin, the first file is a
+/// `hooks/hooks.json` that holds this hook alone, and an install merges its entries into the file that is there.
 ///
 /// ```
 /// use kendex_copilot::render::{HookDeclaration, HookRegistration, RenderOptions, render_hook};
@@ -21,19 +26,34 @@ use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
 /// assert_eq!(rendered.files[1].path, ".github/hooks/no-shell.sh");
 /// ```
 pub fn render_hook(hook: &HookDeclaration, options: &RenderOptions) -> Rendered {
-    Rendered::by(|warnings| {
+    let Parts { mut files, entry, diagnostics } = hook_parts(hook, options);
+    if let Some(events) = entry {
+        files.insert(0, InstallFile::new(PLUGIN_NESTED_HOOKS.path, plugin::hook_file_with(events)));
+    }
+    Rendered { files, diagnostics }
+}
+
+/// In a plugin the hook has no file of its own, but entries in the plugin's.
+pub(crate) fn hook_parts(hook: &HookDeclaration, options: &RenderOptions) -> Parts {
+    Parts::by(|warnings| {
         let names = HookFiles { stem: kebab_name(&hook.name)?, of_agent: false };
         let mut document = HookFile::default();
         let programs = register(hook, &names, options, &mut document.hooks, warnings)?;
         let text = write_hook_file(&document);
         heed(parse_hook_file(&text).diagnostics, warnings)?;
 
-        let mut files = Vec::new();
-        if hook.enabled && !document.hooks.events.is_empty() {
-            files.push(InstallFile::new(format!("{}/{}.json", options.scope.hooks_folder(), names.stem), text));
+        let programs = programs.into_iter().map(|file| InstallFile { path: switched(file.path, hook.enabled), ..file });
+        let mut parts = Parts::of(programs.collect(), None);
+        if !hook.enabled || document.hooks.events.is_empty() {
+            return Ok(parts);
         }
-        files.extend(programs.into_iter().map(|file| InstallFile { path: switched(file.path, hook.enabled), ..file }));
-        Ok(files)
+        if options.scope == InstallScope::Plugin {
+            parts.entry = plugin::hook_entries(&names.stem, document.hooks)?;
+        } else {
+            let place = format!("{}/{}.json", options.scope.hooks_folder(), names.stem);
+            parts.files.insert(0, InstallFile::new(place, text));
+        }
+        Ok(parts)
     })
 }
 
@@ -63,7 +83,10 @@ pub(super) fn register(
     warnings: &mut Warnings,
 ) -> Result<Vec<InstallFile>, Diagnostic> {
     check_size(hook, hooks.events.len())?;
-    let mut add = |event, spelling, entry| {
+    let mut add = |event, spelling, mut entry: CommandHook| {
+        if options.scope == InstallScope::Plugin {
+            plugin::start_in_project(&mut entry);
+        }
         hooks.events.push(EventHooks { event, spelling, entries: vec![HookEntry::Command(entry)] });
     };
     let mut batches: Vec<Batch> = Vec::new();

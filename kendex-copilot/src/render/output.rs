@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{DISABLED, InstallFile, InstallScope};
-use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Severity, limits};
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Severity, Value, limits};
 
 /// What the files are rendered for.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,34 @@ impl Rendered {
     }
 }
 
-pub(super) fn collect<T>(render: impl FnOnce(&mut Warnings) -> Result<T, Diagnostic>) -> (Option<T>, Vec<Diagnostic>) {
+/// What an install writes for one declaration.
+#[derive(Default)]
+pub(crate) struct Parts {
+    /// The main one first.
+    pub(crate) files: Vec<InstallFile>,
+    /// Its entry in a shared file.
+    pub(crate) entry: Option<Value>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Parts {
+    pub(super) fn of(files: Vec<InstallFile>, entry: Option<Value>) -> Self {
+        Self { files, entry, diagnostics: Vec::new() }
+    }
+
+    pub(super) fn by(render: impl FnOnce(&mut Warnings) -> Result<Self, Diagnostic>) -> Self {
+        let (parts, diagnostics) = collect(render);
+        Self { diagnostics, ..parts.unwrap_or_default() }
+    }
+}
+
+impl From<Rendered> for Parts {
+    fn from(Rendered { files, diagnostics }: Rendered) -> Self {
+        Self { files, entry: None, diagnostics }
+    }
+}
+
+fn collect<T>(render: impl FnOnce(&mut Warnings) -> Result<T, Diagnostic>) -> (Option<T>, Vec<Diagnostic>) {
     let mut warnings = Vec::new();
     match render(&mut warnings) {
         Ok(value) => (Some(value), capped(warnings)),

@@ -45,6 +45,7 @@ fn find_installed(file: &str, options: &RenderOptions) -> String {
     let find = match options.scope {
         InstallScope::Project => find_in_project(&format!("{}/{file}", options.scope.hooks_folder())),
         InstallScope::Global => format!("{}; $s = $d + '/{}/{file}'", config_folder(options), USER_HOOKS.path),
+        InstallScope::Plugin => format!("$s = $env:PLUGIN_ROOT + '/{}/{file}'", options.scope.hooks_folder()),
     };
     format!("{POWERSHELL_MARK}{find}; $s = $s.Replace('\\', '/')")
 }

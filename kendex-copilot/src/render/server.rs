@@ -1,37 +1,50 @@
-use super::output::{Warnings, collect, heed};
+use super::output::{Parts, Warnings, heed};
 use super::{InstallFile, McpServerDeclaration, RenderOptions, Rendered, secret};
 use crate::diagnostic::quoted;
+use crate::locations::DOT_MCP_SERVERS;
 use crate::model::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
-use crate::{Diagnostic, DiagnosticCode, Value};
+use crate::{Diagnostic, DiagnosticCode};
 
 /// Renders a file of servers that holds this one alone. An install merges the entry into the file that is there.
 pub fn render_mcp_server(server: &McpServerDeclaration, options: &RenderOptions) -> Rendered {
     Rendered::by(|warnings| {
-        let (_, text) = render(server, warnings)?;
-        Ok(Vec::from_iter(server.enabled.then(|| InstallFile::new(options.scope.servers_file(), text))))
+        let place = options.scope.servers_file();
+        let (_, text) = render(server, place, warnings)?;
+        Ok(Vec::from_iter(server.enabled.then(|| InstallFile::new(place, text))))
     })
 }
 
-/// The value under the server's name, unless it is disabled or refused.
-pub(crate) fn server_entry(server: &McpServerDeclaration) -> (Option<Value>, Vec<Diagnostic>) {
-    let (rendered, diagnostics) = collect(|warnings| render(server, warnings));
-    (rendered.filter(|_| server.enabled).map(|(entry, _)| entry.to_map().into()), diagnostics)
+/// The value under the server's name in the file at `place`, unless it is disabled or refused.
+pub(crate) fn server_parts(server: &McpServerDeclaration, place: &str) -> Parts {
+    Parts::by(|warnings| {
+        let (entry, _) = render(server, place, warnings)?;
+        Ok(Parts::of(Vec::new(), server.enabled.then(|| entry.to_map().into())))
+    })
 }
 
-fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(McpServer, String), Diagnostic> {
-    let McpServerDeclaration { name, command, args, env, url, headers, cwd, .. } = declared;
-    let fault = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(name)));
-    if name == "mcpServers" {
+/// Refuses a server that would do harm in a shared file, whatever else its entry says.
+pub(super) fn check_harmless(server: &McpServerDeclaration) -> Result<(), Diagnostic> {
+    let fault = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(&server.name)));
+    if server.name == "mcpServers" {
         return Err(fault(DiagnosticCode::InvalidName, "would hide every other server of a file that has no wrapper"));
     }
+    let Some(place) = secret::first_literal(server) else { return Ok(()) };
+    let literal = fault(DiagnosticCode::InvalidValue, &format!("would write a secret to a file: {place}"));
+    Err(literal.with_fix("Refer to a variable, as `$NAME` or `${NAME:-default}`."))
+}
+
+fn render(
+    declared: &McpServerDeclaration,
+    place: &str,
+    warnings: &mut Warnings,
+) -> Result<(McpServer, String), Diagnostic> {
+    check_harmless(declared)?;
+    let McpServerDeclaration { name, command, args, env, url, headers, cwd, .. } = declared;
+    let fault = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(name)));
     let needed = |field: &Option<String>, key: &str| {
         let given = field.clone().filter(|text| !text.trim().is_empty());
         given.ok_or_else(|| fault(DiagnosticCode::MissingKey, &format!("has no `{key}`")))
     };
-    if let Some(place) = secret::first_literal(declared) {
-        let literal = fault(DiagnosticCode::InvalidValue, &format!("would write a secret to a file: {place}"));
-        return Err(literal.with_fix("Refer to a variable, as `$NAME` or `${NAME:-default}`."));
-    }
 
     let implied = if command.is_none() && url.is_some() { McpTransport::Http } else { McpTransport::Stdio };
     let mut server = match declared.transport.unwrap_or(implied) {
@@ -42,6 +55,10 @@ fn render(declared: &McpServerDeclaration, warnings: &mut Warnings) -> Result<(M
     let has_unused = if server.transport == McpTransport::Stdio {
         server.env = Some(env.clone()).filter(|env| !env.is_empty());
         server.cwd = cwd.clone();
+        // VS Code and Claude Code read that file too, and do not know the type `local`.
+        if place == DOT_MCP_SERVERS.path {
+            server.declared_type = Some("stdio".into());
+        }
         url.is_some() || !headers.is_empty()
     } else {
         server.headers = Some(headers.clone()).filter(|headers| !headers.is_empty());

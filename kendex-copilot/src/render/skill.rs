@@ -1,19 +1,17 @@
-use std::collections::HashSet;
-
+use super::files::check_files;
 use super::output::{Warnings, heed, switched};
-use super::{
-    InstallFile, RenderOptions, Rendered, SHARED_SKILLS, SkillDeclaration, SkillDelivery, is_plain_path, kebab_name,
-};
+use super::{InstallFile, RenderOptions, Rendered, SkillDeclaration, SkillDelivery, kebab_name};
 use crate::diagnostic::quoted;
 use crate::locations::SKILL_FILE;
 use crate::model::parse_skill;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::{Diagnostic, DiagnosticCode, Value, limits};
+use crate::{Diagnostic, DiagnosticCode, Value};
 
 /// Renders a skill's whole folder, byte for byte. Only a skill with a namespace has its `name` rewritten.
 pub fn render_skill(skill: &SkillDeclaration, options: &RenderOptions) -> Rendered {
     let is_shared = skill.delivery == SkillDelivery::Shared;
-    render_skill_to(skill, if is_shared { SHARED_SKILLS } else { options.scope.own_skills_folder() })
+    let scope = options.scope;
+    render_skill_to(skill, if is_shared { scope.shared_skills_folder() } else { scope.own_skills_folder() })
 }
 
 pub(crate) fn render_skill_to(skill: &SkillDeclaration, folder: &str) -> Rendered {
@@ -38,43 +36,13 @@ pub(super) fn skill_name(declared: &str) -> String {
     kebab_name(declared).ok().filter(|_| declared.contains('/')).unwrap_or_else(|| declared.into())
 }
 
-fn check_files(files: &[InstallFile], place: impl Fn(&str) -> String) -> Result<(), Diagnostic> {
-    let fault =
-        |code, path: &str, what: &str| Err(Diagnostic::error(code, format!("the file {} {what}", quoted(path))));
-    // In lower case, since the install may be checked out where case does not count.
-    let mut places = HashSet::new();
-    for file in files {
-        if !is_plain_path(&place(&file.path)) {
-            return fault(DiagnosticCode::RejectedPath, &file.path, "has no path that is safe on every platform");
-        }
-        if !places.insert(place(&file.path).to_lowercase()) {
-            return fault(DiagnosticCode::Duplicate, &file.path, "occurs twice, letter case aside");
-        }
-        match file.to_bytes().map(|bytes| bytes.len() as u64) {
-            None => return fault(DiagnosticCode::InvalidEncoding, &file.path, "is not base64"),
-            Some(size) if size > limits::FILE_BYTES => {
-                return fault(
-                    DiagnosticCode::LimitExceeded,
-                    &file.path,
-                    &format!("is over {} bytes", limits::FILE_BYTES),
-                );
-            }
-            Some(_) => {}
-        }
-    }
-    let mut folders = places.iter().flat_map(|place| place.match_indices('/').map(|(at, _)| &place[..at]));
-    let both = folders.find(|folder| places.contains(*folder));
-    both.map_or(Ok(()), |path| fault(DiagnosticCode::Duplicate, path, "is also a folder"))
-}
-
 fn main_file(
     file: &InstallFile,
     declared: &str,
     name: &str,
     warnings: &mut Warnings,
 ) -> Result<InstallFile, Diagnostic> {
-    let bytes = file.to_bytes().unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
+    let text = file.lossy_text();
     let parsed = parse_skill(&text);
     heed(parsed.diagnostics, warnings)?;
     let Some(own_name) = parsed.value.and_then(|skill| skill.name).filter(|own| own != name) else {

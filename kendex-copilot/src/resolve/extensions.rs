@@ -9,12 +9,10 @@ use super::{Context, Origin, ResolvedExtension, Status};
 use crate::diagnostic::{FileEdit, quoted};
 use crate::files::FileKind;
 use crate::limits::ENTRIES_PER_FILE;
-use crate::locations::{PROJECT_EXTENSIONS, USER_EXTENSIONS};
+use crate::locations::{EXTENSION_FILES, PROJECT_EXTENSIONS, USER_EXTENSIONS};
 use crate::model::MergedSetting;
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity, Value};
 
-/// The first of these that exists is the program (cases/extensions/entry-files).
-const ENTRY_FILES: [&str; 3] = ["extension.mjs", "extension.cjs", "extension.js"];
 /// Names that people give the program instead, each with the name that it can take as it is.
 const LOOKALIKES: [(&str, Option<&str>); 6] = [
     ("index.mjs", Some("extension.mjs")),
@@ -68,7 +66,7 @@ fn programs_in(reader: &mut Reader<'_>, folder: &Path) -> Vec<(String, PathBuf)>
     let mut programs = Vec::new();
     for name in subfolders.by_ref().take(ENTRIES_PER_FILE) {
         let subfolder = folder.join(name);
-        let mut entries = ENTRY_FILES.iter().map(|file| subfolder.join(file));
+        let mut entries = EXTENSION_FILES.iter().map(|file| subfolder.join(file));
         match entries.find(|path| reader.kind(path) == Some(FileKind::File)) {
             Some(program) => programs.push((name.clone(), program)),
             None => report_lookalike(reader, &subfolder),
@@ -79,7 +77,7 @@ fn programs_in(reader: &mut Reader<'_>, folder: &Path) -> Vec<(String, PathBuf)>
         let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(folder);
         reader.report(diagnostic.with_fix("Keep fewer here."));
     }
-    for (loose, _) in listing.iter().filter(|(name, _)| ENTRY_FILES.contains(&name.as_str())) {
+    for (loose, _) in listing.iter().filter(|(name, _)| EXTENSION_FILES.contains(&name.as_str())) {
         let message = "Copilot does not start this program: an extension needs a folder of its own";
         let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(folder.join(loose));
         reader.report(diagnostic.with_fix(format!("Move it to `NAME/{loose}`.")));

@@ -18,8 +18,8 @@ pub(super) struct HookChecks<'a> {
     context: &'a Context<'a>,
     /// The first hook that does each thing.
     actions: HashMap<String, ResolvedHook>,
-    /// By file and cause.
-    failures: IndexMap<(PathBuf, String), Diagnostic>,
+    /// By file and cause. The hooks that are installed in a plugin share a file, so there the hook's name counts too.
+    failures: IndexMap<(PathBuf, Option<String>, String), Diagnostic>,
 }
 
 impl<'a> HookChecks<'a> {
@@ -41,7 +41,7 @@ impl<'a> HookChecks<'a> {
             _ => None,
         };
         if let Some(obstacle) = obstacle {
-            self.note_failure(reader, row, obstacle, span);
+            self.note_failure(reader, row, entry, obstacle, span);
         } else if let HookEntry::Command(hook) = entry {
             self.note_failure_on_windows(reader, source, row, hook, span);
         }
@@ -62,10 +62,17 @@ impl<'a> HookChecks<'a> {
     }
 
     /// Several hooks of a file that run one broken script get one finding, at the hook that does most harm.
-    fn note_failure(&mut self, reader: &mut Reader<'_>, row: &ResolvedHook, found: HookObstacle, span: Span) {
+    fn note_failure(
+        &mut self,
+        reader: &mut Reader<'_>,
+        row: &ResolvedHook,
+        entry: &HookEntry,
+        found: HookObstacle,
+        span: Span,
+    ) {
         let HookObstacle { obstacle, fails_the_hook } = found;
         let denies = fails_the_hook && row.event.fails_closed();
-        let cause = (row.path.clone(), obstacle.cause.clone());
+        let cause = (row.path.clone(), entry.installed_as().map(Into::into), obstacle.cause.clone());
         if self.failures.get(&cause).is_some_and(|earlier| earlier.code == DiagnosticCode::HookDeniesAll || !denies) {
             return;
         }
@@ -90,9 +97,9 @@ impl<'a> HookChecks<'a> {
         let start =
             Some(HookStart::new(self.context, source, hook)).filter(|_| rules.minds_windows && !rules.is_windows);
         let Some(found) = start.and_then(|start| start.obstacle_on_windows(reader)) else { return };
-        let cause = (row.path.clone(), found.obstacle.cause.clone());
+        let cause = (row.path.clone(), None, found.obstacle.cause.clone());
         if !self.failures.contains_key(&cause) || row.event.fails_closed() {
-            let message = format!("{}, so there this hook {}", cause.1, effect(row, found.fails_the_hook));
+            let message = format!("{}, so there this hook {}", cause.2, effect(row, found.fails_the_hook));
             let note = windows::finding(rules, message, "").in_file(&row.path).at(span).of_item(row.event.to_string());
             self.failures.insert(cause, found.obstacle.add_fix(note, reader));
         }

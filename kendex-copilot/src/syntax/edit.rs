@@ -2,6 +2,7 @@
 //!
 //! Removing what was appended gives the old text back, unless the container was blank before.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -112,13 +113,21 @@ impl<'t> Container<'t> {
 
     /// The whole text, without the members of these names. Comments stay.
     pub(crate) fn without(&self, is_removed: impl Fn(&str) -> bool) -> String {
-        let goes = |member: &Member| member.name.as_deref().is_some_and(&is_removed);
+        self.without_members(|_, member| member.name.as_deref().is_some_and(&is_removed))
+    }
+
+    /// The whole text, without the items of a list that have these indices.
+    pub(crate) fn without_items(&self, is_removed: impl Fn(usize) -> bool) -> String {
+        self.without_members(|index, _| is_removed(index))
+    }
+
+    fn without_members(&self, goes: impl Fn(usize, &Member) -> bool) -> String {
         let mut cuts = Vec::new();
         let mut before = self.gap(self.range.start + 1);
         let (mut last_kept_comma, mut is_first) = (None, true);
-        for member in &self.members {
+        for (index, member) in self.members.iter().enumerate() {
             let after = self.gap(member.value.end);
-            if goes(member) {
+            if goes(index, member) {
                 cuts.push(self.extent(member, &before, &after, is_first));
                 cuts.extend(after.comma.or(last_kept_comma).map(|comma| comma..comma + 1));
             } else {
@@ -160,7 +169,8 @@ impl<'t> Container<'t> {
                 Some(member) => {
                     splices.push((member.value.clone(), self.print(value, indentation(self.text, member.start))));
                 }
-                None => added.push((name, value)),
+                None if self.is_list() => added.push(("", Cow::Owned(name.into()))),
+                None => added.push((name, Cow::Borrowed(value))),
             }
         }
         if !added.is_empty() {
@@ -169,11 +179,16 @@ impl<'t> Container<'t> {
         self.splice(splices)
     }
 
-    fn append(&self, added: &[(&str, &Value)]) -> Vec<Splice> {
+    /// The whole text, with one or more items at the end of this list.
+    pub(crate) fn with_items(&self, items: &[&Value]) -> String {
+        self.splice(self.append(&Vec::from_iter(items.iter().map(|item| ("", Cow::Borrowed(*item))))))
+    }
+
+    fn append(&self, added: &[(&str, Cow<Value>)]) -> Vec<Splice> {
         let print = |indent: Option<&str>| {
-            let member = |&(name, value): &(&str, &Value)| match Value::from(name) {
-                name if self.is_list() => name.to_string(),
-                name => format!("{name}: {}", self.print(value, indent)),
+            let member = |(name, value): &(&str, Cow<Value>)| match self.print(value, indent) {
+                item if self.is_list() => item,
+                value => format!("{}: {value}", Value::from(*name)),
             };
             let lead = indent.map_or(" ".into(), |indent| format!("{}{indent}", self.newline));
             added.iter().map(|added| format!("{lead}{}", member(added))).collect::<Vec<_>>().join(",")

@@ -71,6 +71,7 @@ DiagnosticCode: TypeAlias = Literal[
     "read-only",
     "server-cannot-start",
     "fails-on-windows",
+    "already-read",
 ]
 """The stable kind of a diagnostic, or of the reason why an item is not active. Releases add codes and remove
 none.
@@ -145,6 +146,7 @@ Copilot.
 - `server-cannot-start`: The MCP or language server loads, but its command cannot start.
 - `fails-on-windows`: This works on Linux and macOS, but not for a teammate on Windows. It is a warning if
 the platform is Windows, and otherwise a note of `check`.
+- `already-read`: Copilot reads the file that the item was imported from, so no second copy is installed.
 """
 
 

@@ -15,7 +15,15 @@ from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
 
 
-DeclarationFormat: TypeAlias = Literal["kendex", "claude-agents", "claude-hooks", "claude-mcp", "vscode-mcp"]
+DeclarationFormat: TypeAlias = Literal[
+    "kendex",
+    "claude-agents",
+    "claude-hooks",
+    "claude-mcp",
+    "vscode-mcp",
+    "copilot",
+    "vscode-prompts",
+]
 """A kind of file that declarations can be read from.
 
 - `kendex`: `kendex.toml`, with the local source folders that it names.
@@ -24,6 +32,10 @@ DeclarationFormat: TypeAlias = Literal["kendex", "claude-agents", "claude-hooks"
 `claude-pre-tool-use`.
 - `claude-mcp`: Claude Code's `.mcp.json`.
 - `vscode-mcp`: VS Code's `mcp.json`.
+- `copilot`: A folder with `agents/`, `skills/`, `instructions/`, `hooks/` and files of servers, all taken
+as they are.
+- `vscode-prompts`: One of VS Code's prompt files, or a folder of them such as `.github/prompts`. Each
+becomes a skill.
 """
 
 
@@ -55,6 +67,7 @@ InstallState: TypeAlias = Literal[
     "edited",
     "unmanaged",
     "refused",
+    "already-read",
 ]
 """How the disk compares with a declaration. An item with several findings has the one that is listed last.
 
@@ -66,6 +79,16 @@ InstallState: TypeAlias = Literal[
 - `edited`: It was changed by hand after the install.
 - `unmanaged`: Something that this owner did not install is in its place.
 - `refused`: Its declaration is invalid, or its place cannot be written.
+- `already-read`: Copilot reads the file that it was imported from, and nothing is written.
+"""
+
+
+ServersFile: TypeAlias = Literal["auto", "github", "root"]
+"""The file in which a project gets its MCP servers. If `.mcp.json` exists, Copilot does not read the other.
+
+- `auto`: `.mcp.json` if the project has one, and otherwise `.github/mcp.json`.
+- `github`: `.github/mcp.json`, which no other program reads.
+- `root`: `.mcp.json`, which Claude Code and VS Code read too.
 """
 
 
@@ -168,7 +191,9 @@ class InstallItem:
     enabled: bool
     """Whether it is declared as enabled."""
     paths: list[Path]
-    """Its files, the main one first, or the shared file that holds its entry."""
+    """The shared file that holds its entry, then its own files, the main one first. If it is already read, its
+    source.
+    """
     live: bool
     """Whether Copilot will load it: once the plan is applied, or for a verification now."""
     reason: Reason | None = None
@@ -177,6 +202,8 @@ class InstallItem:
     """The files of others whose items Copilot no longer loads because of this one."""
     diagnostics: list[Diagnostic]
     """Its conflicts, and what Copilot cannot do as declared."""
+    owner: str | None = None
+    """Who has installed it, before the plan is applied."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -218,11 +245,15 @@ class InstallRequest:
     """
 
     dir: Path
-    """The project's folder. For the global scope, the folder in which to judge whether the items are live."""
+    """The project's or the plugin's folder. For the global scope, the folder in which to judge whether the items
+    are live.
+    """
     owner: str
     """The name of the tool that installs. A plan leaves the items of every other owner alone."""
     declarations: Declarations = _field(default_factory=lambda: Declarations())
-    """All that this owner wants in the scope. Its other installed items are removed."""
+    """All that this owner wants in the scope. Its other installed items are removed, unless it asks to keep
+    them.
+    """
     scope: InstallScope = "project"
     """Whom the install is for."""
     overwrite: bool = False
@@ -235,6 +266,18 @@ class InstallRequest:
     """
     wait_ms: int = 3000
     """How long an apply waits for another writer, in milliseconds."""
+    keep_others: bool = False
+    """Leaves the owner's other items as they are, so that the declarations only add and update."""
+    remove: list[ItemName] = _field(default_factory=list)
+    """Items to remove. If any are named, the owner's other items stay, as with `keep_others`."""
+    servers_file: ServersFile = "auto"
+    """The file in which a project gets its MCP servers."""
+    local_settings: bool = False
+    """Writes a project's switches to `settings.local.json`, which is for one person, in place of
+    `settings.json`.
+    """
+    allow_second_copy: bool = False
+    """Installs an item even if Copilot already reads the file that it was imported from."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -242,9 +285,9 @@ class InstallTarget:
     """The folders and the CLI that a plan was made for."""
 
     root: Path
-    """The project's folder, or for the global scope the home folder."""
+    """The project's or the plugin's folder, or for the global scope the home folder."""
     copilot_folder: Path
-    """The project's `.github`, or Copilot's config folder. It holds the lock."""
+    """The folder of the lock: the project's `.github`, Copilot's config folder, or a plugin's `.kendex-copilot`."""
     data_folder: Path
     """The folder of the journals and the trash."""
     cli_version: CliVersion
@@ -256,11 +299,39 @@ class InstallVerification:
     """How the disk compares with the declarations."""
 
     clean: bool
-    """Whether every item is current or unsupported, and no apply was interrupted."""
+    """Whether every item is current, unsupported or already read, and no apply was interrupted."""
     items: list[InstallItem]
     """The declared items, then the owner's orphans."""
     diagnostics: list[Diagnostic]
     """Notes on the scope as a whole."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemName:
+    """One installed item."""
+
+    kind: DeclarationKind
+    """What it is."""
+    name: str
+    """Its name, as it was declared or as it is installed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MarketplaceRequest:
+    """A marketplace whose catalog is to list its plugins."""
+
+    dir: StrPath
+    """The marketplace's folder."""
+    plugins: Sequence[StrPath] = _field(default_factory=list)
+    """The folders of the plugins to add or update, from `dir`. With none, all the plugins below `dir` are."""
+    name: str | None = None
+    """Its name. The default is the one that the catalog has, or else that of the folder."""
+    owner: str | None = None
+    """The name of whoever keeps it. The default is the one that the catalog has, or else the marketplace's name."""
+    data_folder: StrPath | None = None
+    """Where journals and the trash are kept, as for an install."""
+    wait_ms: int = DEFAULT
+    """How long an apply waits for another writer, in milliseconds."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -391,7 +462,7 @@ ConfigEdit: TypeAlias = (
 
 
 def read_declarations(path: StrPath, format: DeclarationFormat) -> Declarations:
-    """Reads the declarations in a file.
+    """Reads the declarations in a file or a folder.
 
     An item that cannot be read is listed as `unusable`, with the cause.
 
@@ -399,6 +470,100 @@ def read_declarations(path: StrPath, format: DeclarationFormat) -> Declarations:
     nothing, which would ask for a removal.
     """
     _result: Declarations = _call("read_declarations", Declarations, {"path": path, "format": format})
+    return _result
+
+
+def merge_declarations(sets: Sequence[Declarations]) -> Declarations:
+    """Joins sets of declarations, so that one owner can install them all.
+
+    What several sets declare alike counts once. Where they differ on an item, no set wins: a plan refuses
+    that item as a `duplicate`. The hooks of several settings files of Claude Code's add up, as they do there.
+    Where they bind a class of models differently, the first binding stays, with a warning.
+    """
+    _result: Declarations = _call("merge_declarations", Declarations, {"sets": sets})
+    return _result
+
+
+def list_installed(
+    dir: StrPath,
+    scope: InstallScope,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
+) -> list[InstallItem]:
+    """Lists what every owner has installed in a scope, and says whether each item is as it was installed, and
+    live.
+
+    It needs no declarations, so a state is `current`, `edited`, `missing`, or `refused` for a place that
+    cannot be read.
+
+    As `plan_install`.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
+    """
+    _result: list[InstallItem] = _call(
+        "list_installed",
+        list[InstallItem],
+        {
+            "dir": dir,
+            "scope": scope,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "cliArgs": cli_args,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+                "experimental": experimental,
+            }),
+        },
+    )
     return _result
 
 
@@ -710,6 +875,87 @@ def plan_fixes(
     """
     _result: EditPlan = _call(
         "plan_fixes",
+        EditPlan,
+        {
+            "request": request,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "cliArgs": cli_args,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+                "experimental": experimental,
+            }),
+        },
+    )
+    return _result
+
+
+def plan_marketplace(
+    request: MarketplaceRequest,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
+) -> EditPlan:
+    """Plans a catalog that lists the request's plugins, for `apply_edits` to write. It only reads.
+
+    Each entry gets its name, version and description from the plugin's manifest. Everything else in an
+    existing catalog stays as it is, except an entry whose folder is gone. A plugin that cannot be listed is
+    left out with a warning, and the plan then does not take effect in full.
+
+    If a folder does not exist or lies outside the marketplace, or if Copilot would not accept the catalog.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
+    """
+    _result: EditPlan = _call(
+        "plan_marketplace",
         EditPlan,
         {
             "request": request,

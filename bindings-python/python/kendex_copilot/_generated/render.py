@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field as _field
+from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import DEFAULT, StrPath, merge as _merge
+from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import call as _call
 from .diagnostic import Diagnostic
-from .model import McpTransport
+from .model import McpTransport, PluginManifest
 from .rules import CliVersion
 from .vocabulary import EventSpelling
 
@@ -23,6 +24,10 @@ DeclarationKind: TypeAlias = Literal[
     "command",
     "pi-extension",
     "output-style",
+    "instructions",
+    "lsp-server",
+    "extension",
+    "manifest",
 ]
 """A kind of thing that can be declared.
 
@@ -32,18 +37,23 @@ DeclarationKind: TypeAlias = Literal[
 - `mcp-server`: An MCP server.
 - `built-in-mcp-server`: The switch of one of Copilot's own MCP servers.
 - `plugin`: The switch of a plugin.
-- `command`: A slash command. Unsupported.
+- `command`: A slash command. Only a plugin has a place for one.
 - `pi-extension`: An extension of the pi agent. Unsupported.
 - `output-style`: An output style. Unsupported.
+- `instructions`: An instruction file.
+- `lsp-server`: A language server.
+- `extension`: One of Copilot's extensions.
+- `manifest`: A plugin's `plugin.json`.
 """
 
 
-InstallScope: TypeAlias = Literal["project", "global"]
+InstallScope: TypeAlias = Literal["project", "global", "plugin"]
 """Whom an install is for.
 
 - `project`: Everyone who works in one project. Paths start at the project's folder.
 - `global`: One user, in every project. Paths start at the home folder, with `.copilot` for Copilot's
 config folder.
+- `plugin`: Everyone who loads one plugin. Paths start at the plugin's folder.
 """
 
 
@@ -103,6 +113,18 @@ class ClaudeHook:
 
 
 @dataclass(frozen=True, kw_only=True)
+class DeclarationSource:
+    """The file that a declaration was read from."""
+
+    kind: DeclarationKind
+    """What is declared."""
+    name: str
+    """Its declared name."""
+    path: Path
+    """The file."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Declarations:
     """Everything that one owner wants in a scope."""
 
@@ -124,6 +146,14 @@ class Declarations:
     """Items that are declared but cannot be installed. An installed copy of one stays as it is."""
     diagnostics: list[Diagnostic] = _field(default_factory=list)
     """Warnings from reading the declarations, which a plan passes on."""
+    native: list[NativeDeclaration] = _field(default_factory=list)
+    """Items in Copilot's own formats, which are installed as they are."""
+    manifest: PluginManifest | None = None
+    """For the scope `plugin`: its name, version and description. Without it, a new plugin is named after its
+    folder.
+    """
+    sources: list[DeclarationSource] = _field(default_factory=list)
+    """The files that items were read from. With them, a plan can tell that Copilot reads an item already."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -222,6 +252,22 @@ class McpServerDeclaration:
     """The program's working folder. A relative one starts at the folder in which Copilot is started."""
     timeout_ms: int | None = None
     """Milliseconds allowed for a call."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class NativeDeclaration:
+    """An item in Copilot's own format. It keeps its name, and its files keep their bytes."""
+
+    kind: DeclarationKind
+    """An agent, skill, hook, MCP or language server, extension, command, or instructions."""
+    name: str
+    """Its path in the folder of its kind, without the suffix. For an agent, with `--` in place of `/`."""
+    files: list[InstallFile] = _field(default_factory=list)
+    """Its files, with paths such as `agents/NAME.agent.md` or `skills/NAME/SKILL.md`."""
+    entry: Value = None
+    """For a server, the value under its name."""
+    enabled: bool = True
+    """If false, the files that Copilot would load are renamed `.disabled`, and a server has no entry."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -352,7 +398,9 @@ def render_hook(
     cli_version: CliVersion = DEFAULT,
 ) -> Rendered:
     """Renders `NAME.json`, with `NAME.sh` if the hook has a script and `NAME.cjs` if it was written for Claude
-    Code. A disabled hook has no `NAME.json`, and its other files end in `.disabled`.
+    Code. A disabled hook has no `NAME.json`, and its other files end in `.disabled`. For a plugin, the first
+    file is a `hooks/hooks.json` that holds this hook alone, and an install merges its entries into the file
+    that is there.
 
     - `scope`: Whom the files are for.
     - `config_folder`: Copilot's config folder, which a global hook's command names. Without it, the command

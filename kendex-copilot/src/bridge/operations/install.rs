@@ -2,14 +2,18 @@ use std::path::PathBuf;
 
 use crate::Options;
 use crate::install::{
-    self, DeclarationFormat, EditPlan, EditRequest, FixRequest, InstallOutcome, InstallPlan, InstallRequest,
-    InstallVerification,
+    self, DeclarationFormat, EditPlan, EditRequest, FixRequest, InstallItem, InstallOutcome, InstallPlan,
+    InstallRequest, InstallVerification, MarketplaceRequest,
 };
-use crate::render::Declarations;
+use crate::render::{Declarations, InstallScope};
 
 operations! {
     #[disk]
     fn read_declarations(path: PathBuf, format: DeclarationFormat) -> Declarations = install::read_declarations(path, format)?;
+    fn merge_declarations(sets: Vec<Declarations>) -> Declarations = install::merge_declarations(sets);
+    #[disk]
+    fn list_installed(dir: PathBuf, scope: InstallScope; options: Options) -> Vec<InstallItem> =
+        install::list_installed(dir, scope, &options)?;
     #[disk]
     fn plan_install(request: InstallRequest; options: Options) -> InstallPlan = install::plan_install(&request, &options)?;
     #[disk]
@@ -22,6 +26,9 @@ operations! {
     fn plan_edit(request: EditRequest; options: Options) -> EditPlan = install::plan_edit(&request, &options)?;
     #[disk]
     fn plan_fixes(request: FixRequest; options: Options) -> EditPlan = install::plan_fixes(&request, &options)?;
+    #[disk]
+    fn plan_marketplace(request: MarketplaceRequest; options: Options) -> EditPlan =
+        install::plan_marketplace(&request, &options)?;
     #[disk]
     fn apply_edits(plan: EditPlan) -> InstallOutcome = install::apply_edits(&plan)?;
 }

@@ -170,10 +170,6 @@ pub(crate) fn absent_as_none<T>(result: io::Result<T>) -> io::Result<Option<T>> 
     result.map(Some).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(None) } else { Err(error) })
 }
 
-pub(crate) fn is_executable_file(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| mode_of(&metadata) & 0o100 != 0)
-}
-
 #[cfg(unix)]
 fn mode_of(metadata: &fs::Metadata) -> u32 {
     std::os::unix::fs::MetadataExt::mode(metadata) & 0o777

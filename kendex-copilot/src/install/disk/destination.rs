@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::sha256;
 use crate::files::{Disk, FileSystem, locate};
 use crate::install::outcome::InstallTarget;
+use crate::locations::ROOT_MANIFEST;
 use crate::model::SettingsLayer;
 use crate::paths::relative_text;
-use crate::render::{DISABLED, DeclarationKind, InstallScope, SHARED_SKILLS, is_plain_path, kebab_name};
+use crate::render::{DISABLED, DeclarationKind, InstallScope, is_plain_path, kebab_name, native};
 use crate::{Error, ErrorCode, Result};
 
 const LOCK: &str = "kendex-copilot.lock";
@@ -37,9 +38,9 @@ pub(crate) enum Reach {
 pub(crate) struct Destination {
     pub(super) reach: Reach,
     pub(crate) scope: InstallScope,
-    /// The project's folder, or the home folder.
+    /// The project's or the plugin's folder, or the home folder.
     root: PathBuf,
-    /// `.github`, or Copilot's config folder.
+    /// `.github`, Copilot's config folder, or the folder of a plugin's lock.
     pub(crate) copilot: PathBuf,
     /// Holds the journals and the trash.
     pub(crate) data: PathBuf,
@@ -77,7 +78,7 @@ impl Destination {
     /// The place of a path, if it lies in the project, or for the global scope in Copilot's config folder.
     pub(crate) fn place_of(&self, path: &Path) -> Option<String> {
         let place = match self.scope {
-            InstallScope::Project => relative_text(path, &self.root)?,
+            InstallScope::Project | InstallScope::Plugin => relative_text(path, &self.root)?,
             InstallScope::Global => format!("{}/{}", self.scope.copilot_folder(), relative_text(path, &self.copilot)?),
         };
         self.allows_file(&place).then_some(place)
@@ -121,29 +122,35 @@ impl Destination {
 
     /// Whether others write this file too.
     pub(crate) fn is_shared(&self, place: &str) -> bool {
-        // The CLI writes these too, but an install never does.
-        let only_edited = match self.scope {
-            InstallScope::Project => place == SettingsLayer::Local.relative_path(),
-            InstallScope::Global => {
-                below(place, self.scope.copilot_folder()) == Some(SettingsLayer::LegacyConfig.relative_path())
-            }
-        };
-        place == self.scope.servers_file()
-            || place == self.scope.settings_file()
-            || (only_edited && self.reach == Reach::AnyFile)
+        // The CLI writes this one too, but an install never does.
+        let is_only_edited = self.scope == InstallScope::Global
+            && self.scope.relative(place) == Some(SettingsLayer::LegacyConfig.relative_path());
+        self.scope.kinds_in(place).next().is_some() || (is_only_edited && self.reach == Reach::AnyFile)
     }
 
     /// Whether Copilot reads this file as a list of hooks.
     pub(crate) fn is_hook_file(&self, place: &str) -> bool {
-        below(place, self.scope.hooks_folder()).is_some_and(|name| name.ends_with(".json"))
+        match self.scope {
+            InstallScope::Plugin => self.scope.kinds_in(place).any(|kind| kind == DeclarationKind::Hook),
+            _ => below(place, self.scope.hooks_folder()).is_some_and(|name| name.ends_with(".json")),
+        }
     }
 
     fn skills_folders(&self) -> [&'static str; 2] {
-        [self.scope.own_skills_folder(), SHARED_SKILLS]
+        [self.scope.own_skills_folder(), self.scope.shared_skills_folder()]
     }
 
-    fn item_folders(&self) -> [&'static str; 4] {
-        [self.scope.agents_folder(), self.scope.hooks_folder(), self.scope.own_skills_folder(), SHARED_SKILLS]
+    /// Whether this lies in one of the folders that hold items.
+    fn is_in_item_folder(&self, place: &str) -> bool {
+        let in_own_folder = self.scope.relative(place).and_then(|relative| relative.split_once('/'));
+        in_own_folder.is_some_and(|(folder, _)| native::FOLDERS.contains(&folder))
+            || below(place, self.scope.shared_skills_folder()).is_some()
+    }
+
+    /// Whether this is the file of an item that has no folder.
+    fn is_lone_file(&self, place: &str) -> bool {
+        let lone = if self.scope == InstallScope::Plugin { ROOT_MANIFEST.path } else { native::MAIN_INSTRUCTIONS };
+        self.scope.relative(place.strip_suffix(DISABLED).unwrap_or(place)) == Some(lone)
     }
 
     /// Whether a place stays inside the scope, and out of git's own folder.
@@ -153,7 +160,7 @@ impl Destination {
             matches!((components.next(), components.next()), (Some(Component::Normal(_)), None))
         };
         let is_in_scope =
-            self.scope == InstallScope::Project || place.split('/').next() == Some(self.scope.copilot_folder());
+            self.scope != InstallScope::Global || place.split('/').next() == Some(self.scope.copilot_folder());
         is_in_scope && place.split('/').all(|part| is_one_name(part) && !part.eq_ignore_ascii_case(".git"))
     }
 
@@ -161,19 +168,26 @@ impl Destination {
         if self.reach == Reach::AnyFile {
             return self.is_inside(place) && !self.is_lock(place);
         }
-        let in_item_folder = self.item_folders().iter().any(|folder| below(place, folder).is_some());
-        is_plain_path(place) && (in_item_folder || self.is_shared(place) || self.is_lock(place))
+        let is_of_an_item = self.is_in_item_folder(place) || self.is_lone_file(place);
+        is_plain_path(place) && (is_of_an_item || self.is_lock(place) || self.is_shared(place))
     }
 
     pub(crate) fn allows_folder(&self, place: &str) -> bool {
         if self.reach == Reach::AnyFile {
             return self.is_inside(place);
         }
-        let is_in_a_skill = self.skills_folders().iter().any(|folder| below(place, folder).is_some());
-        let leads_to_items =
-            self.item_folders().iter().any(|folder| *folder == place || below(folder, place).is_some());
-        let leads_to_settings = below(self.scope.settings_file(), place).is_some();
-        is_plain_path(place) && (is_in_a_skill || leads_to_items || leads_to_settings || place == self.records_folder())
+        let leads_to = |inner: &str| inner == place || below(inner, place).is_some();
+        let holds_items = self.is_in_item_folder(&format!("{place}/")) || leads_to(self.scope.shared_skills_folder());
+        let mut shared_files = DeclarationKind::ALL.into_iter().filter_map(|kind| self.scope.shared_files(kind));
+        let holds_shared_file = shared_files.any(|files| files.all.iter().any(|file| below(file, place).is_some()));
+        is_plain_path(place) && (holds_items || holds_shared_file || leads_to(&self.records_folder()))
+    }
+
+    /// Whether an item in Copilot's own format could have written this file.
+    pub(crate) fn allows_native_file(&self, kind: DeclarationKind, name: &str, place: &str) -> bool {
+        let enabled_place = place.strip_suffix(DISABLED).unwrap_or(place);
+        let fits = self.scope.relative(enabled_place).is_some_and(|path| native::holds(kind, name, path));
+        fits && self.allows_file(place) && !self.is_shared(place)
     }
 
     /// Whether the item of this kind and name could have written this file.
@@ -194,6 +208,7 @@ impl Destination {
             DeclarationKind::Skill => {
                 self.skills_folders().into_iter().filter_map(ending_in).any(|ending| ending.starts_with('/'))
             }
+            DeclarationKind::Manifest => return self.scope == InstallScope::Plugin && place == ROOT_MANIFEST.path,
             _ => false,
         };
         fits && is_kebab(name) && is_plain_path(place)
@@ -235,8 +250,10 @@ impl Destination {
     fn linkable_parts(&self, place: &str) -> usize {
         if self.reach == Reach::AnyFile || self.is_shared(place) {
             usize::MAX
-        } else if self.is_lock(place) || place == self.records_folder() {
-            1 // Such as `.github`.
+        } else if self.is_lone_file(place) {
+            place.matches('/').count() // Only its folder.
+        } else if self.is_lock(place) || place == self.records_folder() || self.scope == InstallScope::Plugin {
+            1 // Such as `.github`, or a plugin's `agents`.
         } else {
             2 // Such as `.github/agents`.
         }
@@ -244,7 +261,7 @@ impl Destination {
 
     /// The same place in the other skills folder, if links make the two folders one.
     pub(crate) fn twin(&self, place: &str) -> Option<String> {
-        let [own, shared] = self.skills_folders();
+        let [own, shared] = Some(self.skills_folders()).filter(|[own, shared]| own != shared)?;
         let twin = match below(place, own) {
             Some(rest) => format!("{shared}/{rest}"),
             None => format!("{own}/{}", below(place, shared)?),
@@ -269,6 +286,9 @@ impl Destination {
 
 /// Resolves the links in as much of `path` as exists.
 fn follow(path: &Path) -> Result<PathBuf> {
+    if has_no_link(path) {
+        return Ok(path.into());
+    }
     for existing in path.ancestors() {
         match Disk.canonicalize(existing) {
             Ok(mut real) => {
@@ -281,6 +301,21 @@ fn follow(path: &Path) -> Result<PathBuf> {
         }
     }
     Err(Error::io(path, &io::ErrorKind::NotFound.into()))
+}
+
+/// Whether the system says that as much of `path` as exists is its own real path. Every file is checked several times
+/// before it is written, and this takes one call where the search above takes one for each part.
+#[cfg(target_os = "linux")]
+fn has_no_link(path: &Path) -> bool {
+    use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+    let open = || openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS);
+    !path.components().any(|part| part == Component::ParentDir)
+        && matches!(open(), Ok(_) | Err(rustix::io::Errno::NOENT))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_no_link(_: &Path) -> bool {
+    false
 }
 
 /// A path that leads through a file does not exist either.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::destination::Destination;
 use super::stored;
-use crate::render::DeclarationKind;
+use crate::render::{DeclarationKind, InstallScope};
 use crate::{Result, limits};
 
 /// Version 1 is one file. Version 2 is one file for each item, so that git can merge two branches that both install.
@@ -48,6 +48,9 @@ pub(crate) struct LockedItem {
     pub(crate) kind: DeclarationKind,
     pub(crate) name: String,
     pub(crate) owner: String,
+    /// Whether it was declared in Copilot's own format, and so has files of any name.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) native: bool,
     /// The fingerprint of each file, by place.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) files: BTreeMap<String, String>,
@@ -65,6 +68,9 @@ pub(crate) struct LockedEntry {
     /// How a switch stood before the first install, if it was set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) previous: Option<bool>,
+    /// The file that holds it, unless that is the usual one for its kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<String>,
 }
 
 /// What an object or list of a shared file was before the first install, where taking entries out cannot tell.
@@ -118,6 +124,18 @@ impl Lock {
 }
 
 impl LockedItem {
+    /// The shared file that holds its entry, if it has one.
+    pub(crate) fn shared_file(&self, scope: InstallScope) -> Option<&'static str> {
+        let (entry, files) = (self.entry.as_ref()?, scope.shared_files(self.kind)?);
+        let named = entry.file.as_ref().unwrap_or(&files.usual);
+        files.all.iter().find(|file| *file == named).map(String::as_str)
+    }
+
+    /// Whether a lock of version 1 can say all that this does.
+    pub(super) fn fits_version_1(&self) -> bool {
+        !self.native
+    }
+
     /// Whether an install wrote a file with this fingerprint at `place`.
     pub(crate) fn wrote_file(&self, place: &str, fingerprint: &str) -> bool {
         self.files.get(place).is_some_and(|own| own == fingerprint || self.other_hashes.contains(fingerprint))
@@ -131,6 +149,7 @@ impl LockedItem {
     /// Joins another branch's record of the same item. If the two name different owners, the first keeps the item.
     fn merge(&mut self, other: Self) {
         self.other_hashes.extend(other.other_hashes);
+        self.native |= other.native;
         for (place, fingerprint) in other.files {
             if *self.files.entry(place).or_insert_with(|| fingerprint.clone()) != fingerprint {
                 self.other_hashes.insert(fingerprint);
@@ -145,15 +164,19 @@ impl LockedItem {
 
     fn fault(&self, destination: &Destination) -> Option<String> {
         let Self { kind, name, .. } = self;
-        if let Some(place) = self.files.keys().find(|place| !destination.allows_item_file(*kind, name, place)) {
+        let is_its_own = |place: &str| {
+            (self.native && destination.allows_native_file(*kind, name, place))
+                || destination.allows_item_file(*kind, name, place)
+        };
+        if let Some(place) = self.files.keys().find(|place| !is_its_own(place)) {
             return Some(format!("{place:.200?} is not a file of the {kind} {name:.100?}"));
         }
         let entry_fits = self.entry.as_ref().is_none_or(|entry| match kind {
-            DeclarationKind::McpServer => entry.previous.is_none(),
+            _ if self.shared_file(destination.scope).is_none() => false,
             // A built-in server that is on has no entry.
             DeclarationKind::BuiltInMcpServer => entry.previous != Some(true),
             DeclarationKind::Plugin => true,
-            _ => false,
+            _ => entry.previous.is_none(),
         });
         (!entry_fits).then(|| format!("the {kind} {name:.100?} cannot have such an entry"))
     }

@@ -12,6 +12,7 @@ use super::lock::{Lock, LockDocument, LockedItem, NEWEST_VERSION, conflict_sides
 use super::snapshot::Snapshot;
 use super::stored;
 use crate::diagnostic::sha256;
+use crate::locations::LOCAL_SETTINGS;
 use crate::render::{InstallScope, kebab_name};
 use crate::{Error, ErrorCode, Result, limits};
 
@@ -92,7 +93,9 @@ fn encode(lock: &Lock, destination: &Destination) -> Result<BTreeMap<String, Vec
     if destination.scope == InstallScope::Global {
         let items = lock.items.values().cloned().collect();
         let containers = lock.containers.values().cloned().collect();
-        let whole = LockDocument { version: 1, items, folders: lock.folders.clone(), containers };
+        // The older version keeps the lock open to a release that knows no other.
+        let version = if lock.items.values().all(LockedItem::fits_version_1) { 1 } else { NEWEST_VERSION };
+        let whole = LockDocument { version, items, folders: lock.folders.clone(), containers };
         add(destination.lock_file(), stored::encode(&whole)?)?;
         return Ok(files);
     }
@@ -108,7 +111,7 @@ fn encode(lock: &Lock, destination: &Destination) -> Result<BTreeMap<String, Vec
 
 /// All that a removal of this item must know, even if it is the last one left.
 fn record(item: &LockedItem, lock: &Lock, destination: &Destination) -> LockDocument {
-    let (shared_file, lock_file) = (item.kind.shared_file(destination.scope), destination.lock_file());
+    let (shared_file, lock_file) = (item.shared_file(destination.scope), destination.lock_file());
     let files = item.files.keys().map(String::as_str).chain(shared_file).chain([lock_file.as_str()]);
     let places: Vec<String> =
         files.flat_map(|place| destination.twin(place).into_iter().chain([place.into()])).collect();
@@ -129,5 +132,7 @@ fn record_place(item: &LockedItem, destination: &Destination) -> String {
         Ok(kebab) if kebab == item.name => kebab,
         _ => format!("_{:.16}", sha256(item.name.as_bytes())),
     };
-    format!("{}/{}.{name}.lock", destination.records_folder(), item.kind)
+    // A `.gitignore` can then keep the record out of git, like the file that it is about.
+    let local = if item.shared_file(destination.scope) == Some(LOCAL_SETTINGS.path) { ".local" } else { "" };
+    format!("{}/{}.{name}{local}.lock", destination.records_folder(), item.kind)
 }

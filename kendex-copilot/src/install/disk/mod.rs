@@ -10,15 +10,17 @@ mod lock;
 mod lock_files;
 mod rollback;
 mod snapshot;
+mod still;
 mod stored;
 mod transaction;
 mod trash;
 
 pub(super) use change::{Batch, FileChange, changed_meanwhile};
-pub(super) use content::{Content, EXECUTABLE, PLAIN, PRIVATE, Writing, is_executable_file};
+pub(super) use content::{Content, EXECUTABLE, PLAIN, PRIVATE, Writing};
 pub(super) use destination::{Destination, Reach, below, conflict, folders_above};
 pub(super) use lock::{ItemKey, Lock, LockedEntry, LockedItem, Original, Originals};
 pub(super) use lock_files::LockFiles;
 pub(super) use rollback::Rollback;
 pub(super) use snapshot::{Snapshot, obstacle, refuse_read_only};
+pub(super) use still::StillDisk;
 pub(super) use transaction::Transaction;

@@ -45,6 +45,13 @@ impl<'a> Snapshot<'a> {
         Ok(on_disk.chain(restored.map(|place| place.to_string())).collect())
     }
 
+    /// Whether anything is at `place`, be it a link to nothing.
+    pub(crate) fn exists(&self, place: &str) -> bool {
+        self.restored
+            .get(place)
+            .map_or_else(|| self.destination.path(place).symlink_metadata().is_ok(), Option::is_some)
+    }
+
     /// Whether a rollback will remove the file at `place`.
     pub(crate) fn is_rolled_back(&self, place: &str) -> bool {
         self.restored.get(place).is_some_and(Option::is_none)

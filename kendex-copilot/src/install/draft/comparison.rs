@@ -1,9 +1,10 @@
 //! Compares the items of one request with the disk and the lock, one by one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::assessment::Assessment;
+use super::inventory;
 use super::owned;
 use super::shared::SharedFiles;
 use super::wanted::{self, Wanted};
@@ -11,7 +12,7 @@ use crate::install::disk::{FileChange, ItemKey, Lock, LockedItem, Snapshot, obst
 use crate::install::outcome::{InstallItem, InstallState};
 use crate::install::request::InstallRequest;
 use crate::render::DeclarationKind;
-use crate::{CliVersion, Diagnostic, Result};
+use crate::{Diagnostic, Result};
 
 pub(super) struct Comparison<'a> {
     request: &'a InstallRequest,
@@ -19,7 +20,13 @@ pub(super) struct Comparison<'a> {
     /// Brought up to date item by item.
     lock: Lock,
     shared: SharedFiles<'a>,
-    changes: Vec<FileChange>,
+    /// The fingerprint of each file that the owner has installed, by place.
+    owners_files: HashMap<String, String>,
+    writes: Vec<FileChange>,
+    /// The fingerprint that each of those files gets, by place.
+    rewritten: HashMap<String, String>,
+    /// Of the files that an item no longer has. Another item may still have one.
+    removals: Vec<FileChange>,
     /// Why the lock cannot be written, which blocks every item that would change it.
     lock_obstacle: Option<Diagnostic>,
 }
@@ -29,14 +36,25 @@ impl<'a> Comparison<'a> {
         request: &'a InstallRequest,
         snapshot: &'a Snapshot,
         lock: Lock,
-        cli_version: CliVersion,
+        shared: SharedFiles<'a>,
     ) -> Self {
         let destination = snapshot.destination;
         let lock_obstacle = [destination.lock_file(), destination.records_folder()].iter().find_map(|place| {
             destination.real_path(place).map_err(obstacle).and_then(|real| refuse_read_only(&real)).err()
         });
-        let shared = SharedFiles::new(snapshot, cli_version);
-        Self { request, snapshot, lock, shared, changes: Vec::new(), lock_obstacle }
+        let owners_items = lock.items.values().filter(|item| item.owner == request.owner);
+        let owners_files = owners_items.flat_map(|item| item.files.clone()).collect();
+        Self {
+            request,
+            snapshot,
+            lock,
+            shared,
+            owners_files,
+            writes: Vec::new(),
+            rewritten: HashMap::new(),
+            removals: Vec::new(),
+            lock_obstacle,
+        }
     }
 
     /// Compares one item, which is an orphan if nothing is wanted, and takes its changes unless it is blocked.
@@ -44,13 +62,15 @@ impl<'a> Comparison<'a> {
         let state = match &declared {
             None => InstallState::Orphaned,
             Some(wanted) if wanted.is_refused() => InstallState::Refused,
+            Some(wanted) if wanted.read_at.is_some() => InstallState::AlreadyRead,
             Some(wanted) if wanted.is_unsupported() && !self.lock.items.contains_key(&key) => InstallState::Unsupported,
             Some(_) => InstallState::Current,
         };
         let paths = self.paths(&key, declared.as_ref());
+        let owner = self.lock.items.get(&key).map(|item| item.owner.clone());
         let diagnostics = declared.as_ref().map(|wanted| wanted.diagnostics.clone()).unwrap_or_default();
         let mut assessment = Assessment { overwrite: self.request.overwrite, state, diagnostics };
-        if !matches!(state, InstallState::Refused | InstallState::Unsupported)
+        if !matches!(state, InstallState::Refused | InstallState::Unsupported | InstallState::AlreadyRead)
             && let Err(cause) = self.compare(&key, declared.as_ref(), &mut assessment)
         {
             assessment.refuse(cause);
@@ -66,21 +86,43 @@ impl<'a> Comparison<'a> {
             reason: None,
             hides: Vec::new(),
             diagnostics: assessment.diagnostics,
+            owner,
         }
     }
 
     /// The changes of all items that are not blocked, and the lock that records them.
     pub(super) fn finish(mut self) -> Result<(Vec<FileChange>, Lock)> {
-        self.changes.extend(self.shared.finish(&mut self.lock)?);
-        Ok((self.changes, self.lock))
+        let mut changes = self.settle_common_files();
+        changes.extend(self.shared.finish(&mut self.lock)?);
+        Ok((changes, self.lock))
+    }
+
+    /// A file that several items have is written once, for all of them, and goes with the last.
+    fn settle_common_files(&mut self) -> Vec<FileChange> {
+        let mut listed = HashSet::new();
+        for item in self.lock.items.values_mut() {
+            let is_owners = item.owner == self.request.owner;
+            for (place, fingerprint) in &mut item.files {
+                if let Some(newest) = self.rewritten.get(place).filter(|_| is_owners) {
+                    fingerprint.clone_from(newest);
+                }
+                listed.insert(place.as_str());
+            }
+        }
+        let mut changed = HashSet::new();
+        let unlisted = self.removals.drain(..).filter(|removal| !listed.contains(removal.place.as_str()));
+        self.writes.drain(..).chain(unlisted).filter(|change| changed.insert(change.place.clone())).collect()
     }
 
     fn paths(&self, key: &ItemKey, declared: Option<&Wanted>) -> Vec<PathBuf> {
         let destination = self.snapshot.destination;
-        match (key.0.shared_file(destination.scope), declared) {
-            (Some(file), _) => vec![destination.path(file)],
-            (None, Some(wanted)) => wanted.files.iter().map(|file| destination.path(&file.path)).collect(),
-            (None, None) => self.lock.items[key].files.keys().map(|place| destination.path(place)).collect(),
+        match declared {
+            Some(Wanted { read_at: Some(source), .. }) => vec![source.clone()],
+            Some(wanted) => {
+                let own_files = wanted.files.iter().map(|file| file.path.as_str());
+                self.shared.place_for(key.0).into_iter().chain(own_files).map(|place| destination.path(place)).collect()
+            }
+            None => inventory::paths(&self.lock.items[key], destination),
         }
     }
 
@@ -92,8 +134,7 @@ impl<'a> Comparison<'a> {
     ) -> Result<(), Diagnostic> {
         self.check_owner(key, declared.is_some(), assessment)?;
         let recorded = self.lock.items.get(key);
-        let wanted_files = declared.map_or(&[][..], |wanted| &wanted.files);
-        let owned = owned::compare(wanted_files, recorded, self.snapshot, assessment)?;
+        let owned = owned::compare(declared, recorded, &self.owners_files, self.snapshot, assessment)?;
         let entry = self.shared.compare(key, declared, recorded, assessment)?;
         if assessment.is_blocked() {
             return Ok(());
@@ -103,6 +144,7 @@ impl<'a> Comparison<'a> {
             kind: key.0,
             name: key.1.clone(),
             owner: self.request.owner.clone(),
+            native: declared.is_some_and(|wanted| wanted.is_native),
             files: owned.files,
             entry: entry.record,
             other_hashes: BTreeSet::new(),
@@ -110,10 +152,16 @@ impl<'a> Comparison<'a> {
         if let Some(cause) = self.lock_obstacle.as_ref().filter(|_| next_record.as_ref() != recorded) {
             return Err(cause.clone());
         }
-        self.changes.extend(owned.changes);
-        if let Some(change) = entry.change {
-            self.shared.accept(change);
+        for change in owned.changes {
+            match next_record.as_ref().and_then(|record| record.files.get(&change.place)) {
+                Some(fingerprint) => {
+                    self.rewritten.insert(change.place.clone(), fingerprint.clone());
+                    self.writes.push(change);
+                }
+                None => self.removals.push(change),
+            }
         }
+        self.shared.accept(entry.changes);
         match next_record {
             Some(record) => self.lock.items.insert(key.clone(), record),
             None => self.lock.items.remove(key),

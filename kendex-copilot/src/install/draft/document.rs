@@ -3,17 +3,22 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
+use super::hook_entries;
 use crate::install::disk::{
     self, Content, FileChange, Original, Originals, PLAIN, PRIVATE, Snapshot, Writing, conflict, obstacle,
 };
-use crate::model::{McpConfigPlace, SettingsLayer, parse_mcp_config, parse_settings};
+use crate::locations::LOCAL_SETTINGS;
+use crate::model::hooks::{self, HookPlace};
+use crate::model::{LspConfigPlace, McpConfigPlace, Parsing, SettingsLayer, lsp, mcp, parse_settings};
 use crate::render::{DeclarationKind, InstallScope};
+use crate::rules::Rules;
 use crate::syntax::Node;
 use crate::syntax::edit::{Container, count_comments};
 use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode, Map, Result, Severity, Value};
 
 const NEW_FILE: &str = "{}\n";
+const NEW_HOOK_FILE: &str = "{\n  \"version\": 1\n}\n";
 
 /// For each kind, the new value of each entry that changes. `None` takes it out.
 pub(super) type EntryChanges<'a> = BTreeMap<DeclarationKind, Vec<(&'a str, Option<&'a Value>)>>;
@@ -43,13 +48,12 @@ impl Document {
         let before = snapshot.read(place, &real).map_err(obstacle)?;
         let text = match &before {
             Some(content) => usable_text(content, place, scope).map_err(|cause| cause.in_file(&path))?,
+            None if snapshot.destination.is_hook_file(place) => NEW_HOOK_FILE,
             None => NEW_FILE,
         };
         let root = json::parse_object(text, Dialect::Commented)
             .map_err(|fault| Diagnostic::error(fault.code, fault.cause).in_file(&path))?;
-        let kinds = [DeclarationKind::McpServer, DeclarationKind::BuiltInMcpServer, DeclarationKind::Plugin];
-        let kinds = kinds.into_iter().filter(|kind| kind.shared_file(scope) == Some(place));
-        let sections = kinds.map(|kind| (kind, Section::find(&root, kind, scope))).collect();
+        let sections = scope.kinds_in(place).map(|kind| (kind, Section::find(&root, kind, scope))).collect();
         Ok(Self { place, scope, real, text: text.to_owned(), before, sections })
     }
 
@@ -82,8 +86,7 @@ impl Document {
         }
         for (kind, entries) in changes {
             let key = self.sections.get(kind).and_then(|section| section.key.as_deref());
-            let is_list = *kind == DeclarationKind::BuiltInMcpServer;
-            editing.change_section(key, is_list, entries).ok_or_else(malformed)?;
+            editing.change_section(*kind, key, entries).ok_or_else(malformed)?;
         }
         let after = match editing.restore(None).ok_or_else(malformed)? {
             Fate::Goes => None,
@@ -118,19 +121,34 @@ fn usable_text<'c>(content: &'c Content, place: &str, scope: InstallScope) -> Re
 
 /// The fault for which Copilot would ignore the whole file, if it has one.
 fn why_ignored(text: &str, place: &str, scope: InstallScope) -> Option<Diagnostic> {
+    let mut parsing = Parsing::new(text, None, Rules::default());
     let is_global = scope == InstallScope::Global;
-    let (loads, diagnostics) = if place == scope.servers_file() {
-        let parsed = parse_mcp_config(text, if is_global { McpConfigPlace::User } else { McpConfigPlace::Project });
-        (parsed.value.is_some(), parsed.diagnostics)
-    } else {
-        let parsed = parse_settings(text, if is_global { SettingsLayer::User } else { SettingsLayer::Shared });
-        (parsed.value.is_some(), parsed.diagnostics)
+    let loads = match scope.kinds_in(place).next()? {
+        DeclarationKind::McpServer => {
+            let place = match scope {
+                InstallScope::Project => McpConfigPlace::Project,
+                InstallScope::Global => McpConfigPlace::User,
+                InstallScope::Plugin => McpConfigPlace::Plugin,
+            };
+            mcp::read(text, place, &mut parsing).is_ok()
+        }
+        DeclarationKind::LspServer => {
+            let place = if is_global { LspConfigPlace::User } else { LspConfigPlace::Project };
+            lsp::read(text, place, &mut parsing.findings).is_ok()
+        }
+        DeclarationKind::Hook => hooks::read_file(text, HookPlace::Strict, &mut parsing).is_ok(),
+        _ => {
+            let of_project = if place == LOCAL_SETTINGS.path { SettingsLayer::Local } else { SettingsLayer::Shared };
+            let parsed = parse_settings(text, if is_global { SettingsLayer::User } else { of_project });
+            return parsed.value.is_none().then(|| first_error(parsed.diagnostics));
+        }
     };
-    if loads {
-        return None;
-    }
+    (!loads).then(|| first_error(parsing.findings.into_diagnostics()))
+}
+
+fn first_error(diagnostics: Vec<Diagnostic>) -> Diagnostic {
     let cause = diagnostics.into_iter().find(|found| found.severity == Severity::Error);
-    Some(cause.unwrap_or_else(|| Diagnostic::error(DiagnosticCode::InvalidValue, "Copilot drops this file")))
+    cause.unwrap_or_else(|| Diagnostic::error(DiagnosticCode::InvalidValue, "Copilot drops this file"))
 }
 
 /// The line end that a text uses throughout. `None` if it has both kinds.
@@ -146,6 +164,7 @@ impl Section {
     fn find(root: &Node, kind: DeclarationKind, scope: InstallScope) -> Self {
         let key = kind.shared_key().unwrap_or_default();
         let snake_case = match kind {
+            DeclarationKind::Hook => return Self { key: Some(key.into()), entries: hook_entries::by_hook(root) },
             DeclarationKind::BuiltInMcpServer => "disabled_mcp_servers",
             DeclarationKind::Plugin => "enabled_plugins",
             _ => key,
@@ -154,8 +173,8 @@ impl Section {
         if let Some(member) = root.members().iter().rfind(|member| member.key == key || member.key == snake_case) {
             return Self { key: Some(member.key.clone()), entries: entries_of(&member.value) };
         }
-        // So would adding the wrapper to a bare map, which only a project's file of servers may be.
-        let may_be_bare = kind == DeclarationKind::McpServer && scope == InstallScope::Project;
+        // So would adding the wrapper to a bare map, which the user's file of servers may not be.
+        let may_be_bare = kind == DeclarationKind::McpServer && scope != InstallScope::Global;
         if may_be_bare && root.members().iter().any(|member| member.value.is_map()) {
             return Self { key: None, entries: entries_of(root) };
         }
@@ -189,19 +208,24 @@ struct Editing<'a> {
 }
 
 impl Editing<'_> {
-    fn change_section(&mut self, key: Option<&str>, is_list: bool, entries: &[(&str, Option<&Value>)]) -> Option<()> {
+    fn change_section(
+        &mut self,
+        kind: DeclarationKind,
+        key: Option<&str>,
+        entries: &[(&str, Option<&Value>)],
+    ) -> Option<()> {
         match Container::find(&self.text, key) {
             // Taking entries out again cannot tell the order of a list, or the space inside an empty object.
             Some(section) if section.is_list() || section.is_empty() => {
                 self.remember(key, Some(section.source().to_owned()));
             }
             Some(_) => {}
-            None => self.add_section(key?, is_list)?,
+            None => self.add_section(key?, kind == DeclarationKind::BuiltInMcpServer)?,
         }
-        let set: Vec<_> = entries.iter().filter_map(|&(name, value)| Some((name, value?))).collect();
-        let gone: HashSet<_> = entries.iter().filter(|(_, value)| value.is_none()).map(|&(name, _)| name).collect();
-        self.text = Container::find(&self.text, key)?.with(&set);
-        self.text = Container::find(&self.text, key)?.without(|name| gone.contains(name));
+        self.text = match kind {
+            DeclarationKind::Hook => hook_entries::replace(&self.text, entries)?,
+            _ => replace_members(&self.text, key, entries)?,
+        };
         match key {
             Some(key) if self.restore(Some(key))? == Fate::Goes => self.remove_section(key),
             _ => Some(()),
@@ -224,7 +248,7 @@ impl Editing<'_> {
     fn remove_section(&mut self, key: &str) -> Option<()> {
         let without = Container::find(&self.text, None)?.without(|name| name == key);
         // The user's file of servers needs its wrapper once it has any other key.
-        if Container::find(&without, None)?.is_empty() || why_ignored(&without, self.place, self.scope).is_none() {
+        if is_as_created(&Container::find(&without, None)?) || why_ignored(&without, self.place, self.scope).is_none() {
             self.text = without;
         }
         Some(())
@@ -248,7 +272,10 @@ impl Editing<'_> {
         let now = Container::find(&self.text, key)?;
         let Some(old) = &original.text else {
             // A comment around the document keeps the file alive.
-            let is_unused = now.is_blank() && (key.is_some() || self.text.trim() == now.source());
+            let is_unused = match key {
+                Some(_) => now.is_blank(),
+                None => is_as_created(&now) && count_comments(&self.text) == 0,
+            };
             if !is_unused {
                 return Some(Fate::Stays);
             }
@@ -266,6 +293,18 @@ impl Editing<'_> {
         }
         Some(Fate::Stays)
     }
+}
+
+fn replace_members(text: &str, key: Option<&str>, entries: &[(&str, Option<&Value>)]) -> Option<String> {
+    let set: Vec<_> = entries.iter().filter_map(|&(name, value)| Some((name, value?))).collect();
+    let gone: HashSet<_> = entries.iter().filter(|(_, value)| value.is_none()).map(|&(name, _)| name).collect();
+    let text = Container::find(text, key)?.with(&set);
+    Some(Container::find(&text, key)?.without(|name| gone.contains(name)))
+}
+
+/// Whether a document holds no more than a new file starts with.
+fn is_as_created(document: &Container) -> bool {
+    document.is_empty() || document.source().split_whitespace().eq(NEW_HOOK_FILE.split_whitespace())
 }
 
 /// The lock is not believed: the text that it holds may change the layout of a container, and nothing else.

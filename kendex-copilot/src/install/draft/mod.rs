@@ -3,36 +3,64 @@
 mod assessment;
 mod comparison;
 mod document;
+mod entry_files;
+mod hook_entries;
+mod inventory;
+mod manifest;
 mod owned;
 mod shared;
 mod wanted;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use comparison::Comparison;
-pub(super) use wanted::too_much;
+use entry_files::EntryFiles;
+pub(super) use hook_entries::marked as marked_hook_entries;
+use indexmap::{IndexMap, IndexSet};
+pub(super) use inventory::installed_items;
+use shared::SharedFiles;
+use wanted::Wanted;
+pub(super) use wanted::{MANIFEST, portable_key, too_much};
 
-use super::disk::{Batch, Destination, FileChange, Lock, LockFiles, Snapshot, folders_above};
+use super::disk::{Batch, Destination, FileChange, ItemKey, Lock, LockFiles, Snapshot, folders_above};
 use super::outcome::InstallItem;
-use super::request::InstallRequest;
-use crate::{CliVersion, Result};
+use super::request::{InstallRequest, ItemName};
+use crate::diagnostic::quoted;
+use crate::render::{DeclarationKind, InstallScope};
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Error, Result};
+
+/// For each item whose source Copilot reads by itself, the finding that says so. It names that file.
+pub(super) type ReadSources = HashMap<ItemKey, Diagnostic>;
 
 pub(super) struct Draft {
     /// The declared items, then the owner's orphans.
     pub(super) items: Vec<InstallItem>,
     pub(super) batch: Batch,
+    /// About the request as a whole.
+    pub(super) notes: Vec<Diagnostic>,
 }
 
 impl Draft {
-    pub(super) fn new(request: &InstallRequest, snapshot: &Snapshot, cli_version: CliVersion) -> Result<Self> {
+    pub(super) fn new(
+        request: &InstallRequest,
+        snapshot: &Snapshot,
+        cli_version: CliVersion,
+        read_sources: &ReadSources,
+    ) -> Result<Self> {
         let destination = snapshot.destination;
         let lock_files = LockFiles::read(snapshot)?;
-        let wanted = wanted::render_all(request, destination, cli_version)?;
-        let owned = lock_files.lock.items.iter().filter(|(_, item)| item.owner == request.owner);
-        let orphans: Vec<_> = owned.map(|(key, _)| key.clone()).filter(|key| !wanted.contains_key(key)).collect();
+        let (mut lock, mut notes) = (lock_files.lock.clone(), Vec::new());
+        let entry_files = EntryFiles::choose(request, snapshot);
+        let mut wanted = wanted::render_all(request, destination, &entry_files, cli_version)?;
+        hold_back_second_copies(&mut wanted, read_sources, &lock);
+        let mut orphans = orphans(request, &wanted, &lock, &mut notes)?;
+        if request.scope == InstallScope::Plugin {
+            manifest::imply(&mut wanted, &mut orphans, &mut lock, &request.owner, snapshot);
+        }
 
-        let mut comparison = Comparison::new(request, snapshot, lock_files.lock.clone(), cli_version);
+        let mut comparison =
+            Comparison::new(request, snapshot, lock, SharedFiles::new(snapshot, entry_files, cli_version));
         let mut items: Vec<_> = wanted.into_iter().map(|(key, wanted)| comparison.item(key, Some(wanted))).collect();
         items.extend(orphans.into_iter().map(|key| comparison.item(key, None)));
         snapshot.check_budget()?;
@@ -47,8 +75,56 @@ impl Draft {
         // The folder of the lock's records is always the lock's own, so no record lists it.
         new_folders.push(destination.records_folder());
         emptied_folders.push(destination.records_folder());
-        Ok(Self { items, batch: Batch { changes, new_folders, emptied_folders } })
+        Ok(Self { items, batch: Batch { changes, new_folders, emptied_folders }, notes })
     }
+}
+
+/// A copy that is installed already stays up to date: without it, an agent might get tools that its copy denies it.
+fn hold_back_second_copies(wanted: &mut IndexMap<ItemKey, Wanted>, read_sources: &ReadSources, lock: &Lock) {
+    for (key, finding) in read_sources {
+        let is_new = !lock.items.contains_key(key) || key.0 == DeclarationKind::Manifest;
+        if let Some(item) = wanted.get_mut(key).filter(|item| is_new && !item.is_refused()) {
+            let (read_at, diagnostics) = (finding.path.clone(), vec![finding.clone()]);
+            *item = Wanted { enabled: item.enabled, read_at, diagnostics, ..Wanted::default() };
+        }
+    }
+}
+
+/// The installed items that the request takes out.
+fn orphans(
+    request: &InstallRequest,
+    wanted: &IndexMap<ItemKey, Wanted>,
+    lock: &Lock,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<IndexSet<ItemKey>> {
+    if !request.keeps_others() {
+        let owned = lock.items.iter().filter(|(key, item)| item.owner == request.owner && !wanted.contains_key(*key));
+        // What could not be read is known only by its declared name, which may be the one that it is installed under.
+        let unusable = request.declarations.unusable.iter();
+        let unread: HashSet<_> =
+            unusable.filter(|item| item.cause.is_some()).map(|item| (item.kind, &item.name)).collect();
+        return Ok(owned
+            .map(|(key, _)| key)
+            .filter(|(kind, name)| !unread.contains(&(*kind, name)))
+            .cloned()
+            .collect());
+    }
+    let mut named = IndexSet::new();
+    for ItemName { kind, name } in &request.remove {
+        let keys = [(*kind, name.clone()), portable_key(*kind, name)];
+        let installed = keys.iter().find(|key| lock.items.contains_key(*key));
+        if installed.map_or_else(|| keys.iter().any(|key| wanted.contains_key(key)), |key| wanted.contains_key(key)) {
+            return Err(Error::invalid(format!("the {kind} {} is both declared and to be removed", quoted(name))));
+        }
+        match installed {
+            Some(key) => drop(named.insert(key.clone())),
+            None => {
+                let message = format!("no {kind} {} is installed, so there is none to remove", quoted(name));
+                notes.push(Diagnostic::warning(DiagnosticCode::UnknownName, message));
+            }
+        }
+    }
+    Ok(named)
 }
 
 /// When a change is made. A running session must never find a hook registered without its script.

@@ -1,9 +1,10 @@
 //! Compares the files that belong to one item with what is wanted and with what the lock recorded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::assessment::Assessment;
+use super::wanted::Wanted;
 use crate::files::{Disk, FileKind, FileSystem};
 use crate::install::disk::{
     Content, EXECUTABLE, FileChange, LockedItem, PLAIN, Snapshot, Writing, folders_above, obstacle, refuse_read_only,
@@ -12,7 +13,7 @@ use crate::install::outcome::InstallState;
 use crate::render::{DISABLED, InstallFile, InstallScope};
 use crate::{Diagnostic, DiagnosticCode};
 
-/// What stays of a global hook file that has lost its hooks.
+/// What stays of a rendered global hook file that has lost its hooks.
 const EMPTY_HOOK_FILE: &str = "{\n  \"version\": 1,\n  \"hooks\": {}\n}\n";
 
 /// One real file of an item, as it is wanted, as it was installed, and as it is.
@@ -37,13 +38,18 @@ pub(super) struct Owned {
     pub(super) files: BTreeMap<String, String>,
 }
 
+/// `owners_files` has the fingerprint of each file of the owner's, which one item may share with another or take over.
 pub(super) fn compare(
-    wanted: &[InstallFile],
+    wanted: Option<&Wanted>,
     recorded: Option<&LockedItem>,
+    owners_files: &HashMap<String, String>,
     snapshot: &Snapshot,
     assessment: &mut Assessment,
 ) -> Result<Owned, Diagnostic> {
-    let mut slots = slots(wanted, recorded, snapshot)?;
+    let mut slots = slots(wanted.map_or(&[], |wanted| &wanted.files), recorded, snapshot)?;
+    for slot in slots.iter_mut().filter(|slot| slot.recorded.is_none()) {
+        slot.recorded = owners_files.get(&slot.place).cloned();
+    }
     carry_edits_through_renames(&mut slots);
     let mut owned = Owned::default();
     for mut slot in slots {
@@ -139,7 +145,9 @@ fn slots(wanted: &[InstallFile], recorded: Option<&LockedItem>, snapshot: &Snaps
             let found = now.as_ref().map(Content::fingerprint);
             slot.recorded = found.filter(|found| item.wrote_file(&slot.place, found)).or(slot.recorded);
         }
-        let is_global_hook_file = destination.scope == InstallScope::Global && destination.is_hook_file(&slot.place);
+        let is_global_hook_file = destination.scope == InstallScope::Global
+            && destination.is_hook_file(&slot.place)
+            && !recorded.is_some_and(|item| item.native);
         Slot { real, now, is_global_hook_file, ..slot }
     };
     Ok(slots.into_iter().zip(contents).map(complete).collect())

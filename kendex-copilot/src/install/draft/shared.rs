@@ -1,20 +1,22 @@
-//! Compares the entries of items in the files that others write too: servers, and the switches in settings.
+//! Compares the entries of items in the files that others write too: servers, switches, and a plugin's hooks.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::assessment::Assessment;
 use super::document::{Document, EntryChanges};
+use super::entry_files::EntryFiles;
 use super::wanted::Wanted;
 use crate::diagnostic::sha256;
 use crate::install::disk::{FileChange, ItemKey, Lock, LockedEntry, LockedItem, Snapshot, Writing};
 use crate::install::outcome::InstallState;
 use crate::render::{DeclarationKind, InstallScope};
 use crate::rules::Rules;
-use crate::{CliVersion, Diagnostic, DiagnosticCode, Mode, Result, Value, locations};
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Result, Value, locations};
 
 pub(super) struct SharedFiles<'a> {
     snapshot: &'a Snapshot<'a>,
     rules: Rules,
+    entry_files: EntryFiles,
     /// By place. A file that no item needs is never opened.
     opened: BTreeMap<&'static str, Result<Document, Diagnostic>>,
     accepted: Vec<EntryChange>,
@@ -23,9 +25,10 @@ pub(super) struct SharedFiles<'a> {
 /// What the comparison of one item's entry comes to.
 #[derive(Default)]
 pub(super) struct ComparedEntry {
-    /// What the lock should record once the change is made.
+    /// What the lock should record once the changes are made.
     pub(super) record: Option<LockedEntry>,
-    pub(super) change: Option<EntryChange>,
+    /// An entry that moves to another file has two.
+    pub(super) changes: Vec<EntryChange>,
 }
 
 pub(super) struct EntryChange {
@@ -33,14 +36,19 @@ pub(super) struct EntryChange {
     key: ItemKey,
     /// `None` takes the entry out.
     value: Option<Value>,
-    /// Whether a server is removed, or replaced although it is not as it was installed.
-    loses_server: bool,
+    /// Whether a server or a hook is removed, or replaced although it is not as it was installed.
+    loses_entry: bool,
 }
 
 impl<'a> SharedFiles<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot<'a>, cli_version: CliVersion) -> Self {
+    pub(super) fn new(snapshot: &'a Snapshot<'a>, entry_files: EntryFiles, cli_version: CliVersion) -> Self {
         let rules = Rules::new(Mode::default(), cli_version);
-        Self { snapshot, rules, opened: BTreeMap::new(), accepted: Vec::new() }
+        Self { snapshot, rules, entry_files, opened: BTreeMap::new(), accepted: Vec::new() }
+    }
+
+    /// The file to which the request writes entries of this kind.
+    pub(super) fn place_for(&self, kind: DeclarationKind) -> Option<&'static str> {
+        self.entry_files.of(kind)
     }
 
     /// Compares an item's entry, if its kind has one. `declared` is `None` for an orphan.
@@ -51,12 +59,32 @@ impl<'a> SharedFiles<'a> {
         recorded: Option<&LockedItem>,
         assessment: &mut Assessment,
     ) -> Result<ComparedEntry, Diagnostic> {
+        let old_place = recorded.and_then(|item| item.shared_file(self.snapshot.destination.scope));
+        let new_place = declared.and(self.place_for(key.0));
+        let mut changes = Vec::new();
+        if let Some(place) = old_place.filter(|_| old_place != new_place) {
+            changes = self.compare_in(place, key, None, recorded, assessment)?.changes;
+        }
+        let Some(place) = new_place else { return Ok(ComparedEntry { record: None, changes }) };
+        let compared =
+            self.compare_in(place, key, declared, recorded.filter(|_| old_place == new_place), assessment)?;
+        changes.extend(compared.changes);
+        Ok(ComparedEntry { record: compared.record, changes })
+    }
+
+    fn compare_in(
+        &mut self,
+        place: &'static str,
+        key: &ItemKey,
+        declared: Option<&Wanted>,
+        recorded: Option<&LockedItem>,
+        assessment: &mut Assessment,
+    ) -> Result<ComparedEntry, Diagnostic> {
         let (snapshot, (kind, name)) = (self.snapshot, key);
-        let Some(place) = kind.shared_file(snapshot.destination.scope) else { return Ok(ComparedEntry::default()) };
         let opened = self.opened.entry(place).or_insert_with(|| Document::open(place, snapshot));
         let document = opened.as_ref().map_err(Clone::clone)?;
 
-        let is_switch = *kind != DeclarationKind::McpServer;
+        let is_switch = kind.is_switch();
         let now = document.entry(*kind, name);
         let installed = recorded.and_then(|item| item.entry.as_ref());
         // A switch remembers how it stood before the first install, and a removal puts that back.
@@ -68,21 +96,23 @@ impl<'a> SharedFiles<'a> {
             Some(wanted) => wanted.entry.clone(),
             None => previous.map(Value::Bool),
         };
-        let (now_hash, target_hash) = (hash(now), hash(target.as_ref()));
+        let (now_hash, target_hash) = (hash(*kind, now), hash(*kind, target.as_ref()));
         let differs = now_hash != target_hash;
 
-        // A server that was there already, just as it is wanted, stays its author's unless it is taken over.
+        // An entry that was there already, just as it is wanted, stays its author's unless it is taken over.
         let is_claimed = is_switch || installed.is_some() || differs || assessment.overwrite;
-        let record = (declared.is_some() && is_claimed).then_some(LockedEntry { hash: target_hash, previous });
+        let usual = snapshot.destination.scope.shared_files(*kind).map(|files| files.usual.as_str());
+        let file = (usual != Some(place)).then(|| place.to_owned());
+        let record = (declared.is_some() && is_claimed).then_some(LockedEntry { hash: target_hash, previous, file });
         if !differs {
-            return Ok(ComparedEntry { record, change: None });
+            return Ok(ComparedEntry { record, changes: Vec::new() });
         }
 
         document.refuse_read_only()?;
         if is_switch && !document.exists() {
             refuse_legacy_settings(snapshot, self.rules)?;
         }
-        let is_as_installed = recorded.is_some_and(|item| item.wrote_entry(&now_hash));
+        let is_as_installed = recorded.is_some_and(|item| was_written_for(item, now));
         // A built-in server has no entry when it is on, so the absence of one is a choice of the user's.
         let is_gone = now.is_none() && *kind != DeclarationKind::BuiltInMcpServer;
         let (path, what) = (snapshot.destination.path(place), format!("the entry of the {kind} `{name}`"));
@@ -95,35 +125,35 @@ impl<'a> SharedFiles<'a> {
         } else {
             assessment.conflict(InstallState::Unmanaged, &format!("no install wrote {what} that is here"), path);
         }
-        let loses_server = !is_switch && now.is_some() && (target.is_none() || !is_as_installed);
-        Ok(ComparedEntry { record, change: Some(EntryChange { place, key: key.clone(), value: target, loses_server }) })
+        let loses_entry = !is_switch && now.is_some() && (target.is_none() || !is_as_installed);
+        Ok(ComparedEntry { record, changes: vec![EntryChange { place, key: key.clone(), value: target, loses_entry }] })
     }
 
-    /// Takes the change of an item that is not blocked.
-    pub(super) fn accept(&mut self, change: EntryChange) {
-        self.accepted.push(change);
+    /// Takes the changes of an item that is not blocked.
+    pub(super) fn accept(&mut self, changes: Vec<EntryChange>) {
+        self.accepted.extend(changes);
     }
 
     /// One change for each file that has any. `lock` must hold the new items; its containers are brought up to date.
     pub(super) fn finish(self, lock: &mut Lock) -> Result<Vec<FileChange>> {
         let mut changes = Vec::new();
         for (place, document) in self.opened {
-            let (mut entries, mut loses_server) = (EntryChanges::new(), false);
+            let (mut entries, mut loses_entry) = (EntryChanges::new(), false);
             for change in self.accepted.iter().filter(|change| change.place == place) {
                 let (kind, name) = &change.key;
                 entries.entry(*kind).or_default().push((name, change.value.as_ref()));
-                loses_server |= change.loses_server;
+                loses_entry |= change.loses_entry;
             }
             if let Some(document) = document.ok().filter(|_| !entries.is_empty()) {
                 let mut change = document.change(&entries, &mut lock.containers)?;
-                if loses_server {
+                if loses_entry {
                     change.to_trash = Some(Writing::NewDurable);
                 }
                 changes.push(change);
             }
         }
         let scope = self.snapshot.destination.scope;
-        let in_use: BTreeSet<_> = lock.items.values().filter_map(|item| item.kind.shared_file(scope)).collect();
+        let in_use: BTreeSet<_> = lock.items.values().filter_map(|item| item.shared_file(scope)).collect();
         lock.containers.retain(|_, original| in_use.contains(original.path.as_str()));
         Ok(changes)
     }
@@ -141,9 +171,39 @@ fn refuse_legacy_settings(snapshot: &Snapshot, rules: Rules) -> Result<(), Diagn
     Err(Diagnostic::error(DiagnosticCode::LegacyConfig, message).in_file(legacy).with_fix(fix))
 }
 
+/// Whether an install wrote this value as the item's entry.
+pub(super) fn was_written_for(item: &LockedItem, value: Option<&Value>) -> bool {
+    // Release 0.1.0 hashed a server's entry without its defaults.
+    item.wrote_entry(&hash(item.kind, value)) || item.wrote_entry(&literal_hash(value))
+}
+
 /// A hash of the value alone, which neither layout nor the order of keys changes.
-fn hash(value: Option<&Value>) -> String {
+pub(super) fn hash(kind: DeclarationKind, value: Option<&Value>) -> String {
+    match value {
+        Some(Value::Map(server)) if kind == DeclarationKind::McpServer => literal_hash(Some(&with_defaults(server))),
+        value => literal_hash(value),
+    }
+}
+
+fn literal_hash(value: Option<&Value>) -> String {
     sha256(value.map_or(Value::Null, with_sorted_keys).to_string().as_bytes())
+}
+
+/// `copilot mcp add` spells out the defaults of every server of the file, which is no hand edit
+/// (tests/live/test_install_native.py, `test_the_cli_filling_in_a_servers_defaults_is_no_drift`).
+fn with_defaults(server: &Map) -> Value {
+    let is_local = server.get("command").is_some();
+    let mut filled = Map::new();
+    filled.insert("type", if is_local { "local" } else { "http" });
+    filled.insert("tools", vec!["*"]);
+    if is_local {
+        filled.insert("args", Value::List(Vec::new()));
+    }
+    let is_other_name_of_local =
+        |key: &str, value: &Value| is_local && key == "type" && value.as_str() == Some("stdio");
+    let given = server.iter().filter(|(key, value)| !is_other_name_of_local(key, value));
+    filled.extend(given.map(|(key, value)| (key, value.clone())));
+    Value::Map(filled)
 }
 
 fn with_sorted_keys(value: &Value) -> Value {

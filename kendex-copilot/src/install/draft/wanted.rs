@@ -1,59 +1,66 @@
 //! Renders a request's declarations into what each item should be on disk.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
+use super::entry_files::EntryFiles;
 use crate::diagnostic::quoted;
 use crate::install::disk::{Destination, ItemKey};
 use crate::install::request::InstallRequest;
 use crate::mask::names::is_file_of_secrets;
 use crate::render::{
-    self, DeclarationKind, Declarations, InstallFile, InstallScope, RenderOptions, Rendered, SkillDeclaration,
-    SkillDelivery,
+    self, DeclarationKind, Declarations, InstallFile, InstallScope, NativeDeclaration, Parts, RenderOptions,
+    SkillDeclaration, SkillDelivery,
 };
 use crate::resolve::BUILT_IN_SERVERS;
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Error, ErrorCode, Result, Severity, Value, limits};
 
+/// The name of the item that a plugin's manifest is.
+pub(crate) const MANIFEST: &str = "plugin";
+
 #[derive(Default)]
 pub(super) struct Wanted {
     pub(super) enabled: bool,
+    pub(super) is_native: bool,
     pub(super) files: Vec<InstallFile>,
     /// Its entry in a shared file. A switched-off built-in server is `false`, and a switched-on one has none.
     pub(super) entry: Option<Value>,
     pub(super) diagnostics: Vec<Diagnostic>,
+    /// The file that Copilot reads in place of a copy.
+    pub(super) read_at: Option<PathBuf>,
 }
 
 impl Wanted {
+    pub(super) fn new(enabled: bool, Parts { files, entry, diagnostics }: Parts) -> Self {
+        Self { enabled, files, entry, diagnostics, ..Self::default() }
+    }
+
     pub(super) fn is_refused(&self) -> bool {
         self.diagnostics.iter().any(|found| found.severity == Severity::Error)
     }
 
     pub(super) fn is_unsupported(&self) -> bool {
-        self.files.is_empty() && self.diagnostics.iter().any(|found| found.code == DiagnosticCode::Unsupported)
+        let writes_nothing = self.files.is_empty() && self.entry.is_none();
+        writes_nothing && self.diagnostics.iter().any(|found| found.code == DiagnosticCode::Unsupported)
     }
 
-    fn with_files(enabled: bool, rendered: Rendered) -> Self {
-        Self { enabled, files: rendered.files, entry: None, diagnostics: rendered.diagnostics }
+    fn switch(enabled: bool, entry: Option<Value>, fault: Option<Diagnostic>) -> Self {
+        Self { enabled, entry, diagnostics: Vec::from_iter(fault), ..Self::default() }
     }
 
-    fn with_entry(enabled: bool, entry: Option<Value>, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
-        Self { enabled, files: Vec::new(), entry, diagnostics: diagnostics.into_iter().collect() }
+    fn nothing(cause: Diagnostic) -> Self {
+        Self { diagnostics: vec![cause], ..Self::default() }
     }
-}
-
-#[derive(Default)]
-struct Collected {
-    items: IndexMap<ItemKey, Wanted>,
-    files: usize,
-    bytes: u64,
 }
 
 /// What each declared item should be, in the order of a plan's items.
 pub(super) fn render_all(
     request: &InstallRequest,
     destination: &Destination,
+    entry_files: &EntryFiles,
     cli_version: CliVersion,
 ) -> Result<IndexMap<ItemKey, Wanted>> {
     let declared = &request.declarations;
@@ -64,39 +71,46 @@ pub(super) fn render_all(
         model_bindings: declared.model_bindings.clone(),
         cli_version,
     };
-    let mut all = Collected::default();
+    let mut all = Collected { scope: request.scope, ..Collected::default() };
     for agent in &declared.agents {
-        let rendered = render::render_agent(agent, &options);
-        all.add(DeclarationKind::Agent, &agent.name, Wanted::with_files(agent.enabled, rendered))?;
+        let parts = render::render_agent(agent, &options).into();
+        all.add(portable_key(DeclarationKind::Agent, &agent.name), Wanted::new(agent.enabled, parts))?;
     }
     for skill in &declared.skills {
-        let rendered = render_skill(skill, destination, &options);
-        all.add(DeclarationKind::Skill, &skill.name, Wanted::with_files(skill.enabled, rendered))?;
+        let parts = warn_of_secrets(render_skill(skill, destination, &options), destination);
+        all.add(portable_key(DeclarationKind::Skill, &skill.name), Wanted::new(skill.enabled, parts))?;
     }
     for hook in &declared.hooks {
-        let rendered = render::render_hook(hook, &options);
-        all.add(DeclarationKind::Hook, &hook.name, Wanted::with_files(hook.enabled, rendered))?;
+        let parts = render::hook_parts(hook, &options);
+        all.add(portable_key(DeclarationKind::Hook, &hook.name), Wanted::new(hook.enabled, parts))?;
     }
     for server in &declared.mcp_servers {
-        let (entry, diagnostics) = render::server_entry(server);
-        all.add(DeclarationKind::McpServer, &server.name, Wanted::with_entry(server.enabled, entry, diagnostics))?;
+        let parts = render::server_parts(server, entry_files.of(DeclarationKind::McpServer).unwrap_or_default());
+        all.add((DeclarationKind::McpServer, server.name.clone()), Wanted::new(server.enabled, parts))?;
     }
-    let server_names: HashSet<_> = declared.mcp_servers.iter().map(|server| server.name.as_str()).collect();
-    for (name, &enabled) in declared.built_in_mcp_servers.iter() {
-        let (entry, fault) = ((!enabled).then_some(false.into()), builtin_fault(name, server_names.contains(name)));
-        all.add(DeclarationKind::BuiltInMcpServer, name, Wanted::with_entry(enabled, entry, fault))?;
-    }
-    for (name, &enabled) in declared.plugins.iter() {
-        all.add(DeclarationKind::Plugin, name, Wanted::with_entry(enabled, Some(enabled.into()), plugin_fault(name)))?;
+    all.add_native(declared, destination, &options)?;
+    all.add_switches(declared)?;
+    if let Some(manifest) = &declared.manifest {
+        let parts =
+            if request.scope == InstallScope::Plugin { render::manifest_parts(manifest) } else { Parts::default() };
+        all.add((DeclarationKind::Manifest, MANIFEST.into()), Wanted::new(true, parts))?;
     }
     for unusable in &declared.unusable {
         let cause = match unusable.cause.clone() {
             Some(cause) => Diagnostic { severity: Severity::Error, ..cause },
-            None => unsupported(unusable.kind),
+            None => unsupported(unusable.kind, request.scope),
         };
-        all.add(unusable.kind, &unusable.name, Wanted { diagnostics: vec![cause], ..Wanted::default() })?;
+        all.add(portable_key(unusable.kind, &unusable.name), Wanted::nothing(cause))?;
     }
+    all.refuse_rivals_for_a_file();
     Ok(all.items)
+}
+
+/// A portable declaration is installed in lower kebab case, if its name becomes that of a file.
+pub(crate) fn portable_key(kind: DeclarationKind, declared_name: &str) -> ItemKey {
+    let names_a_file = !kind.is_server() && !kind.is_switch();
+    let kebab = render::kebab_name(declared_name).ok().filter(|_| names_a_file);
+    (kind, kebab.unwrap_or_else(|| declared_name.into()))
 }
 
 fn refuse_too_many_registrations(declared: &Declarations) -> Result<()> {
@@ -108,47 +122,124 @@ fn refuse_too_many_registrations(declared: &Declarations) -> Result<()> {
     Err(Error::new(ErrorCode::LimitExceeded, message))
 }
 
-fn render_skill(skill: &SkillDeclaration, destination: &Destination, options: &RenderOptions) -> Rendered {
-    let mut rendered = if skill.delivery == SkillDelivery::Shared && !destination.reads_shared_skills() {
-        let mut moved = render::render_skill_to(skill, destination.scope.own_skills_folder());
-        let message = "COPILOT_HOME hides ~/.agents/skills from Copilot, so the skill goes to Copilot's own folder";
-        moved.diagnostics.push(Diagnostic::info(DiagnosticCode::Approximated, message));
-        moved
-    } else {
-        render::render_skill(skill, options)
-    };
-    // Whatever is installed in a project gets committed.
-    for file in rendered.files.iter().filter(|file| is_file_of_secrets(&file.path, file.content.as_bytes())) {
-        let message = format!("the skill ships {}, which looks like a file of secrets", quoted(&file.path));
-        let warning = Diagnostic::warning(DiagnosticCode::RejectedPath, message).in_file(destination.path(&file.path));
-        rendered.diagnostics.push(warning.with_fix("Take it out of the skill, or name it `NAME.example`."));
+fn render_skill(skill: &SkillDeclaration, destination: &Destination, options: &RenderOptions) -> Parts {
+    if skill.delivery != SkillDelivery::Shared || destination.reads_shared_skills() {
+        return render::render_skill(skill, options).into();
     }
-    rendered
+    let mut moved = render::render_skill_to(skill, destination.scope.own_skills_folder());
+    let message = "COPILOT_HOME hides ~/.agents/skills from Copilot, so the skill goes to Copilot's own folder";
+    moved.diagnostics.push(Diagnostic::info(DiagnosticCode::Approximated, message));
+    moved.into()
+}
+
+/// Whatever is installed in a project gets committed.
+fn warn_of_secrets(mut parts: Parts, destination: &Destination) -> Parts {
+    for file in parts.files.iter().filter(|file| is_file_of_secrets(&file.path, file.content.as_bytes())) {
+        let message = format!("the item ships {}, which looks like a file of secrets", quoted(&file.path));
+        let warning = Diagnostic::warning(DiagnosticCode::RejectedPath, message).in_file(destination.path(&file.path));
+        parts.diagnostics.push(warning.with_fix("Take it out, or name it `NAME.example`."));
+    }
+    parts
+}
+
+/// Makes the findings on an item's own text name the file that its author has to mend.
+fn point_to_source(findings: &mut [Diagnostic], item: &NativeDeclaration, source: Option<&Path>) {
+    let Some(source) = source else { return };
+    let main = item.files.iter().map(|file| Path::new(&file.path)).find(|path| source.ends_with(path));
+    let folder = main.and_then(|main| source.ancestors().nth(main.iter().count()));
+    for found in findings {
+        let own_file = folder.zip(found.path.as_ref()).map(|(folder, path)| crate::paths::normalize(folder.join(path)));
+        found.path = Some(own_file.unwrap_or_else(|| source.into()));
+    }
+}
+
+#[derive(Default)]
+struct Collected {
+    scope: InstallScope,
+    items: IndexMap<ItemKey, Wanted>,
+    files: usize,
+    bytes: u64,
 }
 
 impl Collected {
-    fn add(&mut self, kind: DeclarationKind, declared_name: &str, wanted: Wanted) -> Result<()> {
+    fn add(&mut self, key: ItemKey, mut wanted: Wanted) -> Result<()> {
+        if !key.0.is_supported_in(self.scope) && !wanted.is_refused() {
+            wanted = Wanted::nothing(unsupported(key.0, self.scope));
+        }
         self.files += wanted.files.len().max(1);
-        self.bytes += wanted.files.iter().map(crate::render::InstallFile::size).sum::<u64>();
-        if self.files > limits::INSTALL_FILES || self.bytes > limits::INSTALL_BYTES {
+        let own_bytes: u64 = wanted.files.iter().map(InstallFile::size).sum();
+        self.bytes += own_bytes;
+        if self.files > limits::INSTALL_FILES || self.bytes > limits::INSTALL_BYTES || own_bytes > limits::ITEM_BYTES {
             return Err(too_much());
         }
-        let name = render::kebab_name(declared_name).ok().filter(|_| kind.shared_key().is_none());
-        match self.items.entry((kind, name.unwrap_or_else(|| declared_name.into()))) {
+        match self.items.entry(key) {
             Entry::Vacant(free) => drop(free.insert(wanted)),
             Entry::Occupied(mut taken) => {
-                let message = format!("two declarations install the {kind} `{}`", taken.key().1);
+                let (kind, name) = taken.key();
+                let message = format!("two declarations install the {kind} `{name}`");
                 let twice = Diagnostic::error(DiagnosticCode::Duplicate, message).with_fix("Rename one of them.");
                 taken.get_mut().diagnostics = vec![twice];
             }
         }
         Ok(())
     }
+
+    fn add_native(
+        &mut self,
+        declared: &Declarations,
+        destination: &Destination,
+        options: &RenderOptions,
+    ) -> Result<()> {
+        let sources: HashMap<_, _> =
+            declared.sources.iter().map(|source| ((source.kind, &source.name), source.path.as_path())).collect();
+        for item in &declared.native {
+            let mut parts = Parts::default();
+            if item.kind.is_supported_in(self.scope) {
+                parts = render::native::parts(item, options);
+                point_to_source(&mut parts.diagnostics, item, sources.get(&(item.kind, &item.name)).copied());
+            }
+            let wanted = Wanted::new(item.enabled, warn_of_secrets(parts, destination));
+            self.add((item.kind, item.name.clone()), Wanted { is_native: true, ..wanted })?;
+        }
+        Ok(())
+    }
+
+    fn add_switches(&mut self, declared: &Declarations) -> Result<()> {
+        for (name, &enabled) in declared.built_in_mcp_servers.iter() {
+            let is_declared_server = self.items.contains_key(&(DeclarationKind::McpServer, name.to_owned()));
+            let wanted =
+                Wanted::switch(enabled, (!enabled).then_some(false.into()), builtin_fault(name, is_declared_server));
+            self.add((DeclarationKind::BuiltInMcpServer, name.into()), wanted)?;
+        }
+        for (name, &enabled) in declared.plugins.iter() {
+            let wanted = Wanted::switch(enabled, Some(enabled.into()), plugin_fault(name));
+            self.add((DeclarationKind::Plugin, name.into()), wanted)?;
+        }
+        Ok(())
+    }
+
+    /// Items may share a file, as hooks do a script, if they agree on it.
+    fn refuse_rivals_for_a_file(&mut self) {
+        let mut first_to_want = HashMap::new();
+        let mut contested = HashSet::new();
+        for file in self.items.values().flat_map(|wanted| &wanted.files) {
+            if first_to_want.entry(&file.path).or_insert(file).content != file.content {
+                contested.insert(file.path.clone());
+            }
+        }
+        for wanted in self.items.values_mut().filter(|_| !contested.is_empty()) {
+            if let Some(file) = wanted.files.iter().find(|file| contested.contains(&file.path)) {
+                let message = format!("two declarations want different content in {}", quoted(&file.path));
+                wanted.diagnostics.push(Diagnostic::error(DiagnosticCode::Duplicate, message).with_fix("Rename one."));
+            }
+        }
+    }
 }
 
 pub(crate) fn too_much() -> Error {
-    let (files, bytes) = (limits::INSTALL_FILES, limits::INSTALL_BYTES);
-    Error::new(ErrorCode::LimitExceeded, format!("an install holds at most {files} files and {bytes} bytes"))
+    let (files, bytes, of_item) = (limits::INSTALL_FILES, limits::INSTALL_BYTES, limits::ITEM_BYTES);
+    let message = format!("an install holds at most {files} files and {bytes} bytes, and one item {of_item} bytes");
+    Error::new(ErrorCode::LimitExceeded, message)
 }
 
 pub(super) fn declared_elsewhere(name: &str) -> Diagnostic {
@@ -172,10 +263,15 @@ fn plugin_fault(name: &str) -> Option<Diagnostic> {
     (!is_qualified).then(|| Diagnostic::error(DiagnosticCode::InvalidName, message).with_fix("Write NAME@MARKETPLACE."))
 }
 
-fn unsupported(kind: DeclarationKind) -> Diagnostic {
-    let found = Diagnostic::warning(DiagnosticCode::Unsupported, format!("Copilot has no place for this {kind}"));
-    match kind {
-        DeclarationKind::Command => found.with_fix("Declare it as a skill, or keep it in .claude/commands."),
-        _ => found,
+fn unsupported(kind: DeclarationKind, scope: InstallScope) -> Diagnostic {
+    let warning = |message: &str| Diagnostic::warning(DiagnosticCode::Unsupported, message);
+    match (kind, scope) {
+        (DeclarationKind::Manifest, _) => Diagnostic::info(DiagnosticCode::Unsupported, "only a plugin has a manifest"),
+        (DeclarationKind::Instructions, InstallScope::Plugin) => warning("Copilot reads no instructions from a plugin")
+            .with_fix("Make them a skill, or install them in a project."),
+        (_, InstallScope::Plugin) if kind.is_switch() => warning("a plugin has no settings, so it can switch nothing"),
+        (DeclarationKind::Command, _) => warning("Copilot has no place for this command")
+            .with_fix("Declare it as a skill, or keep it in .claude/commands."),
+        _ => warning(&format!("Copilot has no place for this {kind}")),
     }
 }

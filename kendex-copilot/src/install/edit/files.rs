@@ -158,7 +158,7 @@ fn left_alone(file: &Path, cause: &str) -> Error {
 }
 
 /// What to replace in `old` to get `new`. The edits are small, so that they hold nothing of a neighbour's secrets.
-fn differences(old: &str, new: &str) -> Vec<(Range<usize>, String)> {
+pub(super) fn differences(old: &str, new: &str) -> Vec<(Range<usize>, String)> {
     let (old_pieces, new_pieces) = (pieces(old), pieces(new));
     let offsets: Vec<_> =
         old_pieces.iter().scan(0, |end, piece| Some(std::mem::replace(end, *end + piece.len()))).collect();

@@ -1,11 +1,12 @@
-//! Single edits of Copilot's configuration, and the fixes of findings.
+//! Single edits of Copilot's configuration, the fixes of findings, and the catalog of a marketplace.
 //!
-//! Both come down to [`FileEdit`](crate::FileEdit)s, which are staged, previewed and written like an install's changes.
+//! All come down to [`FileEdit`](crate::FileEdit)s, which are staged, previewed and written like an install's changes.
 
 mod choice;
 mod effect;
 mod files;
 mod fixes;
+mod marketplace;
 mod outcome;
 mod request;
 mod single;
@@ -13,6 +14,7 @@ mod staging;
 mod writing;
 
 pub use fixes::plan_fixes;
+pub use marketplace::{MarketplaceRequest, plan_marketplace};
 pub use outcome::{EditPlan, EditTarget};
 pub use request::{ConfigEdit, DirectoryKind, EditRequest, FixRequest};
 pub use single::plan_edit;

@@ -81,6 +81,7 @@ fn add_claudes(reader: &mut Reader, path: &Path, text: &str) -> Read<()> {
     if let Some(names) = &mut agent.allow_tools {
         *names = names.iter().filter_map(|name| claudes_tool(reader, name, path)).collect();
     }
+    reader.note_source(DeclarationKind::Agent, &agent.name, path);
     reader.declarations.agents.push(agent);
     Ok(())
 }

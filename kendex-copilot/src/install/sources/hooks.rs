@@ -30,6 +30,7 @@ pub(super) fn read_settings(reader: &mut Reader, path: &Path) -> Read<()> {
     for event in events.keys() {
         let outcome = hook(reader, &events, event, &never_approve)
             .map(|hook| reader.declarations.hooks.extend(hook.map(|hook| HookDeclaration { enabled, ..hook })));
+        reader.note_source(DeclarationKind::Hook, &hook_name(event), path);
         reader.settle(DeclarationKind::Hook, &hook_name(event), outcome)?;
     }
     Ok(())

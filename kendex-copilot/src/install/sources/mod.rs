@@ -1,8 +1,12 @@
-//! Declarations from other tools' files.
+//! Declarations from Copilot's own files, and from those of other tools.
 
 mod agent;
+mod copilot;
+mod folder;
 mod hooks;
 mod kendex;
+mod merge;
+mod prompts;
 mod reader;
 mod servers;
 mod table;
@@ -10,6 +14,7 @@ mod variables;
 
 use std::path::Path;
 
+pub use merge::merge_declarations;
 use reader::{Reader, unreadable};
 use serde::{Deserialize, Serialize};
 
@@ -31,9 +36,13 @@ pub enum DeclarationFormat {
     ClaudeMcp,
     /// VS Code's `mcp.json`.
     VscodeMcp,
+    /// A folder with `agents/`, `skills/`, `instructions/`, `hooks/` and files of servers, all taken as they are.
+    Copilot,
+    /// One of VS Code's prompt files, or a folder of them such as `.github/prompts`. Each becomes a skill.
+    VscodePrompts,
 }
 
-/// Reads the declarations in a file.
+/// Reads the declarations in a file or a folder.
 ///
 /// An item that cannot be read is listed as [`unusable`](Declarations::unusable), with the cause.
 ///
@@ -50,6 +59,8 @@ pub fn read_declarations(path: impl AsRef<Path>, format: DeclarationFormat) -> R
         DeclarationFormat::ClaudeHooks => hooks::read_settings,
         DeclarationFormat::ClaudeMcp => servers::read_claude,
         DeclarationFormat::VscodeMcp => servers::read_vscode,
+        DeclarationFormat::Copilot => copilot::read,
+        DeclarationFormat::VscodePrompts => prompts::read,
     };
     read(&mut reader, &path).map_err(|cause| {
         let code = match cause.code {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Fault, Lines};
 use crate::files::{Disk, FileSystem};
 use crate::install::disk::obstacle;
 use crate::install::draft::too_much;
-use crate::render::{DeclarationKind, Declarations, UnusableDeclaration};
+use crate::render::{DeclarationKind, DeclarationSource, Declarations, UnusableDeclaration};
 use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode, Error, Value, limits};
 
@@ -33,6 +33,10 @@ impl Reader {
                 self.left_out += 1;
             }
         }
+    }
+
+    pub(super) fn note_source(&mut self, kind: DeclarationKind, name: &str, path: &Path) {
+        self.declarations.sources.push(DeclarationSource { kind, name: name.into(), path: path.into() });
     }
 
     pub(super) fn finish(mut self) -> Declarations {
@@ -61,7 +65,7 @@ impl Reader {
         self.bytes += bytes as u64;
         // The whole budget is larger than an item's, so that one runaway item leaves enough for the others.
         let is_over = |(bytes, entries), times| {
-            self.bytes - bytes > times * limits::INSTALL_BYTES
+            self.bytes - bytes > times * limits::ITEM_BYTES
                 || self.entries - entries > times as usize * limits::INSTALL_FILES
         };
         if is_over(self.item_start, 1u64) || is_over((0, 0), 3) {

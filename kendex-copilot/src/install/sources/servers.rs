@@ -62,6 +62,7 @@ fn read_all(reader: &mut Reader, servers: &Table) -> Read<()> {
     for name in servers.keys().filter(|key| *key != "$schema") {
         let read = servers.table(name).and_then(|table| server(reader, name, &table));
         let outcome = read.map(|read| reader.declarations.mcp_servers.push(read));
+        reader.note_source(DeclarationKind::McpServer, name, servers.file);
         reader.settle(DeclarationKind::McpServer, name, outcome)?;
     }
     Ok(())

@@ -16,6 +16,9 @@ use super::Parsed;
 use crate::syntax::{Members, json};
 use crate::{EventSpelling, HookEvent, Map, Platform, Value};
 
+/// The key, which Copilot ignores, that names the installed hook to which an entry of a plugin's hook file belongs.
+pub(crate) const INSTALLED_AS: &str = "installedAs";
+
 /// A `*.json` file in a hooks folder.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -230,6 +233,15 @@ impl PromptHook {
 }
 
 impl HookEntry {
+    pub(crate) fn installed_as(&self) -> Option<&str> {
+        match self {
+            Self::Command(CommandHook { extra, .. }) | Self::Http(HttpHook { extra, .. }) => {
+                extra.get(INSTALLED_AS)?.as_str()
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn matcher(&self) -> Option<&str> {
         match self {
             Self::Command(CommandHook { matcher, .. }) | Self::Http(HttpHook { matcher, .. }) => matcher.as_deref(),

@@ -90,8 +90,12 @@ fn check_author(node: &Node) -> Checked<()> {
     check_person(node).and(node.member("url").map_or(Ok(()), |url| url.read(check_url)))
 }
 
+/// Whether a catalog accepts this as its own name or as a plugin's.
+pub(crate) fn is_name(name: &str) -> bool {
+    (1..=NAME_BYTES).contains(&name.len()) && consists_of(name, "-.")
+}
+
 pub(crate) fn read_name(node: &Node) -> Checked<String> {
-    let is_name = |name: &str| (1..=NAME_BYTES).contains(&name.len()) && consists_of(name, "-.");
     text_that(node, is_name, &format!("must be 1 to {NAME_BYTES} letters, digits, `-` or `.`"))
 }
 

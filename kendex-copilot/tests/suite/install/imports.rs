@@ -139,9 +139,11 @@ fn an_adapted_hook_has_the_whole_life_cycle_and_its_twin_is_noticed() {
     let before = machine.tree();
     let declared =
         read_declarations(machine.path("repo/.claude/settings.json"), DeclarationFormat::ClaudeHooks).unwrap();
-    let codes: Vec<_> = machine.plan(&declared).items[0].diagnostics.iter().map(|found| found.code).collect();
+    let mut request = machine.request(&declared);
+    request.allow_second_copy = true;
+    machine.apply(&request).unwrap();
+    let codes = codes(&machine.plan(&declared).items[0]);
     assert!(codes.contains(&DiagnosticCode::HookRunsTwice), "{codes:?}");
-    machine.install(&declared);
     assert_eq!(machine.plan(&declared).changes, []);
     machine.remove();
     assert_eq!(machine.tree(), before);

@@ -56,7 +56,9 @@ fn a_plan_names_the_file_that_holds_an_item_off() {
     for (file, text, code, names) in cases {
         let machine = Machine::project();
         machine.write(file, text);
-        let plan = machine.plan(&four_kinds());
+        let mut request = machine.request(&four_kinds());
+        request.servers_file = kendex_copilot::install::ServersFile::Github;
+        let plan = kendex_copilot::install::plan_install(&request, &machine.options).unwrap();
         let held: Vec<_> = plan.items.iter().filter_map(|item| Some((&item.name[..], item.reason.clone()?))).collect();
         let held: Vec<_> = held.into_iter().map(|(name, reason)| (name, reason.code, reason.path.unwrap())).collect();
         assert_eq!(held, names.iter().map(|name| (*name, code, machine.path(file))).collect::<Vec<_>>());

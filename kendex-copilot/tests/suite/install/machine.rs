@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use kendex_copilot::install::{
-    InstallItem, InstallOutcome, InstallPlan, InstallRequest, InstallState, apply_install, plan_install, verify_install,
+    DeclarationFormat, InstallItem, InstallOutcome, InstallPlan, InstallRequest, InstallState, apply_install,
+    list_installed, plan_install, read_declarations, verify_install,
 };
 use kendex_copilot::render::{
     AgentDeclaration, Declarations, HookDeclaration, HookRegistration, InstallFile, InstallScope, McpServerDeclaration,
@@ -99,6 +100,14 @@ impl Machine {
             .iter()
             .map(|item| item.state)
             .collect()
+    }
+
+    pub(super) fn read_folder(&self, folder: &str) -> Declarations {
+        read_declarations(self.path(folder), DeclarationFormat::Copilot).unwrap()
+    }
+
+    pub(super) fn list(&self) -> Vec<InstallItem> {
+        list_installed(self.path("repo"), self.scope, &self.options).unwrap()
     }
 
     /// All but the data folder.

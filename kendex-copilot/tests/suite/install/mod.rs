@@ -3,6 +3,7 @@ mod catalog;
 mod drift;
 mod editing;
 mod edits;
+mod everyday;
 mod fixes;
 #[cfg(unix)]
 mod imports;
@@ -10,7 +11,10 @@ mod links;
 mod liveness;
 mod machine;
 mod merges;
+mod moving_in;
+mod native;
 mod plan;
+mod plugin;
 mod rollback;
 mod sources;
 mod stored;

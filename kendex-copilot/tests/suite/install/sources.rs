@@ -116,7 +116,8 @@ fn a_manifest_declares_what_is_for_copilot() {
     machine.write("repo/catalog/skills/lint/assets/logo.png", [0xff]);
     machine.write("repo/catalog/skills/lint/.git/HEAD", "");
     let all = manifest(&machine).unwrap();
-    assert_eq!((causes(&all), &all.diagnostics), (vec![], &vec![]));
+    let notes = Vec::from_iter(all.diagnostics.iter().map(|found| found.code));
+    assert_eq!((causes(&all), notes), (vec![], vec![DiagnosticCode::OtherProgram; 2]));
 
     let [agent] = &all.agents[..] else { panic!("{:?}", all.agents) };
     assert_eq!(
@@ -152,7 +153,9 @@ fn slips_that_would_drop_an_item_or_a_restriction_warn() {
     let machine = catalog();
     let slips = MANIFEST.replace("[skills.", "[skils.").replace("copilot.reviewer", "copilot.reviwer");
     machine.write("repo/kendex.toml", slips.replace("\"checker\"", "\"nobody\""));
-    let codes: Vec<_> = manifest(&machine).unwrap().diagnostics.iter().map(|found| found.code).collect();
+    let found = manifest(&machine).unwrap().diagnostics.into_iter();
+    let codes: Vec<_> =
+        found.filter(|found| found.severity == kendex_copilot::Severity::Warning).map(|found| found.code).collect();
     assert_eq!(codes, [DiagnosticCode::UnknownKey, DiagnosticCode::IgnoredKey, DiagnosticCode::IgnoredKey]);
 }
 

@@ -18,10 +18,10 @@ fn paths(rendered: &Rendered) -> Vec<&str> {
 }
 
 #[test]
-fn the_capability_table_has_every_kind_in_both_scopes() {
+fn the_capability_table_has_every_kind_in_every_scope() {
     let table = install_capabilities();
     let row = |kind, scope| table.iter().find(|row| (row.kind, row.scope) == (kind, scope)).unwrap();
-    assert_eq!(table.len(), 18);
+    assert_eq!(table.len(), 13 * 3);
     assert_eq!(row(DeclarationKind::McpServer, InstallScope::Global).paths, [".copilot/mcp-config.json"]);
     assert_eq!(row(DeclarationKind::Plugin, InstallScope::Project).key.as_deref(), Some("enabledPlugins"));
     for kind in [DeclarationKind::Command, DeclarationKind::PiExtension, DeclarationKind::OutputStyle] {

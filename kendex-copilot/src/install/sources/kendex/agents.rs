@@ -6,7 +6,7 @@ use super::catalog::{Catalog, assigned_skills};
 use crate::install::sources::table::{Read, Table};
 use crate::install::sources::{Reader, agent};
 use crate::limits;
-use crate::render::AgentDeclaration;
+use crate::render::{AgentDeclaration, DeclarationKind};
 
 /// The agent and its role.
 pub(super) fn read(
@@ -19,6 +19,7 @@ pub(super) fn read(
     let text = reader.text(&path, Some(&catalog.folder), limits::DEFINITION_BYTES)?;
     let (mut agent, role) = agent::parse(reader, &path, &text)?;
     agent.name = name.into();
+    reader.note_source(DeclarationKind::Agent, name, &path);
 
     for tables in [&catalog.tables()?, manifest] {
         apply_overrides(reader, &mut agent, tables)?;

@@ -3,9 +3,11 @@
 mod agents;
 mod catalog;
 mod hooks;
+mod passed_over;
 mod skill;
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::fmt::Display;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -22,6 +24,9 @@ use crate::render::{
 use crate::{Diagnostic, DiagnosticCode, Severity};
 
 const SCHEMA: i64 = 5;
+
+/// Where a repository that is itself a catalog keeps what it installs.
+const CATALOGS_OWN_MANIFEST: &str = "kendex-local.toml";
 
 /// The tables that are read, beside those of [`KINDS`].
 const TABLES: [&str; 14] = [
@@ -59,6 +64,8 @@ struct Manifest<'a> {
     catalogs: HashMap<String, Read<Rc<Catalog>>>,
     pending: VecDeque<Request<'a>>,
     requested: HashSet<(DeclarationKind, String)>,
+    /// What the manifest asks for, but only of other programs, as in "the skill `lint`".
+    for_others: Vec<String>,
     /// The hooks that run for some agents only.
     scoped_hooks: Vec<HookDeclaration>,
     /// Indices of those, by the agent's name or role.
@@ -68,6 +75,9 @@ struct Manifest<'a> {
 pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
     let document = reader.toml(path, None)?;
     let root = Table::new(&document, path)?;
+    if root.flag("is_source_catalog")? == Some(true) && !path.ends_with(CATALOGS_OWN_MANIFEST) {
+        return read_beside_catalog(reader, path);
+    }
     let known: Vec<_> = KINDS.iter().map(|(_, table, _)| *table).chain(TABLES).collect();
     if !is_manifest(&root, &known) {
         return Err(foreign(path, "a kendex manifest", "schema = 5"));
@@ -84,6 +94,7 @@ pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
         catalogs: HashMap::new(),
         pending: VecDeque::new(),
         requested: HashSet::new(),
+        for_others: Vec::new(),
         scoped_hooks: Vec::new(),
         hooks_by_agent: HashMap::new(),
     };
@@ -99,7 +110,18 @@ pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
         reader.settle(request.kind, &request.name, outcome)?;
     }
     manifest.plugins(reader)?;
-    manifest.warn_of_idle_entries(reader)
+    passed_over::report(reader, &manifest)
+}
+
+fn read_beside_catalog(reader: &mut Reader, catalog: &Path) -> Read<()> {
+    let own = catalog.with_file_name(CATALOGS_OWN_MANIFEST);
+    if !own.exists() {
+        let message = "this is a catalog, which offers items and asks for none: name its folder as a manifest's source";
+        return Err(Diagnostic::error(DiagnosticCode::MissingKey, message).in_file(catalog));
+    }
+    let message = format!("this is a catalog, so its {CATALOGS_OWN_MANIFEST} is read as the manifest");
+    reader.warn([Diagnostic::info(DiagnosticCode::OtherProgram, message).in_file(catalog)]);
+    read(reader, &own)
 }
 
 /// A manifest declares an item in kendex's way, or has a `schema` and nothing that is strange to it.
@@ -145,7 +167,11 @@ impl<'a> Manifest<'a> {
         for name in bundles.keys() {
             let bundle = bundles.table(name)?;
             // Without a source it is a bundle that this folder offers as a catalog.
-            if bundle.get("source").is_none() || !self.is_for_copilot(&bundle)? {
+            if bundle.get("source").is_none() {
+                continue;
+            }
+            if !self.is_for_copilot(&bundle)? {
+                self.pass_over("bundle", name);
                 continue;
             }
             reader.warn(bundle.dropped_keys(&ITEM_KEYS, &[]));
@@ -187,10 +213,15 @@ impl<'a> Manifest<'a> {
         Ok(table.names("harnesses")?.is_none_or(|harnesses| harnesses.iter().any(|harness| is_copilot(harness))))
     }
 
+    fn pass_over(&mut self, kind: impl Display, name: &str) {
+        self.for_others.push(format!("the {kind} {}", quoted(name)));
+    }
+
     fn item(&mut self, reader: &mut Reader, request: &Request<'a>) -> Read<()> {
         use DeclarationKind::*;
         let Request { kind, name, table } = request;
         if !self.is_for_copilot(table)? {
+            self.pass_over(kind, name);
             return Ok(());
         }
         if matches!(kind, Command | PiExtension | OutputStyle) {
@@ -281,7 +312,7 @@ impl<'a> Manifest<'a> {
             });
             let outcome = match self.is_for_copilot(&table) {
                 Ok(true) => hooks::custom(reader, &name, &table).map(|scoped| self.add_hook(reader, scoped)),
-                other => other.map(drop),
+                other => other.map(|_| self.pass_over(DeclarationKind::Hook, &name)),
             };
             reader.settle(DeclarationKind::Hook, &name, outcome)?;
         }
@@ -298,34 +329,20 @@ impl<'a> Manifest<'a> {
         self.scoped_hooks.push(hook);
     }
 
-    fn plugins(&self, reader: &mut Reader) -> Read<()> {
+    fn plugins(&mut self, reader: &mut Reader) -> Read<()> {
         let plugins = self.root.table("plugins")?;
         for name in plugins.keys() {
             let outcome = plugins.table(name).and_then(|plugin| {
                 if plugin.text("harness")?.is_some_and(|harness| is_copilot(&harness)) {
                     reader.warn(plugin.dropped_keys(&["harness", "enabled"], &[]));
                     reader.declarations.plugins.insert(name, plugin.flag("enabled")?.unwrap_or(true));
+                } else {
+                    self.pass_over(DeclarationKind::Plugin, name);
                 }
                 Ok(())
             });
             reader.settle(DeclarationKind::Plugin, name, outcome)?;
         }
-        Ok(())
-    }
-
-    /// A slip in an agent's name would drop its restrictions without a word.
-    fn warn_of_idle_entries(&self, reader: &mut Reader) -> Read<()> {
-        let overrides = self.root.table("agent-frontmatter")?.table("copilot")?;
-        let is_requested = |name: &str| self.requested.contains(&(DeclarationKind::Agent, name.into()));
-        let idle_overrides = overrides.keys().filter(|name| !is_requested(name)).map(|name| ("override", name));
-        let used: HashSet<_> =
-            reader.declarations.agents.iter().flat_map(|agent| &agent.hooks).map(|hook| hook.name.clone()).collect();
-        let idle_hooks =
-            self.scoped_hooks.iter().filter(|hook| !used.contains(&hook.name)).map(|hook| ("hook", &hook.name[..]));
-        reader.warn(idle_overrides.chain(idle_hooks).map(|(what, name)| {
-            let message = format!("the {what} {} is for no agent that is installed", quoted(name));
-            Diagnostic::warning(DiagnosticCode::IgnoredKey, message).in_file(self.root.file)
-        }));
         Ok(())
     }
 }

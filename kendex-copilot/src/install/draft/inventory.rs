@@ -1,0 +1,92 @@
+//! What the lock lists, compared with the disk alone.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::assessment::Assessment;
+use super::document::Document;
+use super::shared::{hash, was_written_for};
+use crate::install::disk::{Destination, LockFiles, LockedItem, Snapshot, obstacle};
+use crate::install::outcome::{InstallItem, InstallState};
+use crate::render::{DISABLED, DeclarationKind, native};
+use crate::{Diagnostic, DiagnosticCode, Result, Value};
+
+/// The items of every owner, by kind and name. None is judged as live yet.
+pub(crate) fn installed_items(snapshot: &Snapshot) -> Result<Vec<InstallItem>> {
+    let mut documents = BTreeMap::new();
+    let mut items = Vec::new();
+    for record in LockFiles::read(snapshot)?.lock.items.into_values() {
+        let mut assessment = Assessment { overwrite: false, state: InstallState::Current, diagnostics: Vec::new() };
+        let compared = compare_files(&record, snapshot, &mut assessment).and_then(|()| {
+            let Some(place) = record.shared_file(snapshot.destination.scope) else { return Ok(()) };
+            let document = documents.entry(place).or_insert_with(|| Document::open(place, snapshot));
+            let now = document.as_ref().map_err(Clone::clone)?.entry(record.kind, &record.name);
+            compare_entry(&record, now, snapshot.destination.path(place), &mut assessment);
+            Ok(())
+        });
+        if let Err(cause) = compared {
+            assessment.refuse(cause);
+        }
+        items.push(InstallItem {
+            kind: record.kind,
+            state: assessment.state,
+            blocked: false,
+            enabled: is_enabled(&record),
+            paths: paths(&record, snapshot.destination),
+            live: false,
+            reason: None,
+            hides: Vec::new(),
+            diagnostics: assessment.diagnostics,
+            name: record.name,
+            owner: Some(record.owner),
+        });
+    }
+    snapshot.check_budget()?;
+    Ok(items)
+}
+
+/// The shared file with the item's entry, then its own files, the main one first.
+pub(super) fn paths(record: &LockedItem, destination: &Destination) -> Vec<PathBuf> {
+    let mut places: Vec<_> = record.files.keys().map(String::as_str).collect();
+    let is_main = |place: &str| native::is_loaded(record.kind, place.strip_suffix(DISABLED).unwrap_or(place));
+    places.sort_by_key(|place| (!is_main(place), place.matches('/').count()));
+    record.shared_file(destination.scope).into_iter().chain(places).map(|place| destination.path(place)).collect()
+}
+
+fn is_enabled(record: &LockedItem) -> bool {
+    let is_switched_off =
+        |place: &String| place.strip_suffix(DISABLED).is_some_and(|enabled| native::is_loaded(record.kind, enabled));
+    let Some(entry) = &record.entry else {
+        return record.files.keys().any(|place| native::is_loaded(record.kind, place))
+            && !record.files.keys().any(is_switched_off);
+    };
+    let off = record.kind.is_switch().then_some(Value::Bool(false));
+    entry.hash != hash(record.kind, off.as_ref())
+}
+
+fn compare_files(record: &LockedItem, snapshot: &Snapshot, assessment: &mut Assessment) -> Result<(), Diagnostic> {
+    let destination = snapshot.destination;
+    for place in record.files.keys() {
+        let now = destination.real_path(place).and_then(|real| snapshot.read(place, &real)).map_err(obstacle)?;
+        match now {
+            Some(now) if record.wrote_file(place, &now.fingerprint()) => {}
+            now => note_drift(now.is_some(), destination.path(place), assessment),
+        }
+    }
+    Ok(())
+}
+
+fn compare_entry(record: &LockedItem, now: Option<&Value>, path: PathBuf, assessment: &mut Assessment) {
+    if !was_written_for(record, now) {
+        note_drift(now.is_some() || record.kind == DeclarationKind::BuiltInMcpServer, path, assessment);
+    }
+}
+
+fn note_drift(is_there: bool, path: PathBuf, assessment: &mut Assessment) {
+    let (state, code, message) = match is_there {
+        true => (InstallState::Edited, DiagnosticCode::HandEdited, "what was installed here was edited by hand"),
+        false => (InstallState::Missing, DiagnosticCode::MissingPath, "what was installed here is gone"),
+    };
+    assessment.diagnostics.push(Diagnostic::warning(code, message).in_file(path));
+    assessment.note(state);
+}

@@ -1,0 +1,122 @@
+//! A folder of Copilot's own files: a `.github`, a user's config folder, a plugin, or a collection laid out like them.
+
+mod definitions;
+mod hooks;
+mod manifest;
+mod servers;
+
+use std::path::{Path, PathBuf};
+
+use super::reader::foreign;
+use super::table::Read;
+use super::{Reader, prompts, unreadable};
+use crate::files::{Disk, FileSystem};
+use crate::locations::{self as at, PROJECT_FOLDER};
+use crate::render::{DeclarationKind, InstallFile, NativeDeclaration, native};
+use crate::{Diagnostic, DiagnosticCode};
+
+/// Files of Copilot's or for it that no declaration stands for.
+const PASSED_OVER: [&str; 9] = [
+    at::USER_SETTINGS.path,
+    "copilot/settings.json",
+    "allowed_models.txt",
+    "chatmodes",
+    at::AGENTS_FILE.path,
+    at::CLAUDE_FILE.path,
+    at::GEMINI_FILE.path,
+    at::SHARED_SKILLS.path,
+    at::CLAUDE_FOLDER,
+];
+
+struct Source {
+    /// The real folder that the caller named. No link may lead out of it.
+    bound: PathBuf,
+    /// The folder that holds `agents` and its siblings.
+    base: PathBuf,
+}
+
+impl Source {
+    /// `relative` has `/` between its parts.
+    fn path(&self, relative: &str) -> PathBuf {
+        relative.split('/').fold(self.base.clone(), |path, part| path.join(part))
+    }
+
+    /// The path, if anything is there. A link to nothing counts, so that it is reported rather than taken for nothing.
+    fn existing(&self, relative: &str) -> Option<PathBuf> {
+        Some(self.path(relative)).filter(|path| path.symlink_metadata().is_ok())
+    }
+
+    /// Declares one item, whose main file is at `path`.
+    fn add(
+        reader: &mut Reader,
+        kind: DeclarationKind,
+        name: &str,
+        path: &Path,
+        files: Read<Vec<InstallFile>>,
+    ) -> Read<()> {
+        let outcome = files.map(|files| reader.declarations.native.push(NativeDeclaration::new(kind, name, files)));
+        reader.note_source(kind, name, path);
+        reader.settle(kind, name, outcome)
+    }
+}
+
+pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
+    let bound = Disk.canonicalize(path).map_err(|error| unreadable(path, &error))?;
+    let nothing_here =
+        || foreign(path, "Copilot's files, in folders such as `agents`, `skills` and `instructions`", "");
+    if !bound.is_dir() {
+        return Err(nothing_here());
+    }
+    let top = Source { base: bound.clone(), bound: bound.clone() };
+    let of_project = Source { base: bound.join(PROJECT_FOLDER), bound };
+    read_folders(reader, &top)?;
+    if has_items(reader) {
+        report_second_set(reader, &of_project);
+    } else if of_project.base.is_dir() {
+        // It is a project, whose own `hooks` or `commands` have nothing to do with Copilot.
+        *reader = Reader::default();
+        read_folders(reader, &of_project)?;
+        report_passed_over(reader, &of_project);
+    }
+    if !has_items(reader) {
+        definitions::read_lone_skill(reader, &top)?;
+    }
+    servers::read(reader, &top)?;
+    if !has_items(reader) {
+        return Err(nothing_here());
+    }
+    manifest::read(reader, &top)?;
+    report_passed_over(reader, &top);
+    Ok(())
+}
+
+fn read_folders(reader: &mut Reader, source: &Source) -> Read<()> {
+    definitions::read(reader, source)?;
+    hooks::read(reader, source)?;
+    match source.existing(prompts::FOLDER) {
+        Some(folder) => prompts::read_folder(reader, &source.bound, &folder),
+        None => Ok(()),
+    }
+}
+
+fn has_items(reader: &Reader) -> bool {
+    let declared = &reader.declarations;
+    !(declared.native.is_empty() && declared.skills.is_empty() && declared.unusable.is_empty())
+}
+
+/// A collection's own `.github` is for those who work on the collection.
+fn report_second_set(reader: &mut Reader, of_project: &Source) {
+    let mut parts = [native::AGENTS, native::SKILLS, native::INSTRUCTIONS, native::HOOKS, prompts::FOLDER].into_iter();
+    if parts.any(|part| of_project.existing(part).is_some()) || of_project.existing(native::MAIN_INSTRUCTIONS).is_some()
+    {
+        let message = "the folder has items of its own, so those in its `.github` are passed over";
+        let note = Diagnostic::info(DiagnosticCode::UnreadFile, message).in_file(&of_project.base);
+        reader.warn([note.with_fix("To install them, read `.github` itself.")]);
+    }
+}
+
+fn report_passed_over(reader: &mut Reader, source: &Source) {
+    let message = "the format `copilot` has no item for this, so it is passed over";
+    let present = PASSED_OVER.into_iter().filter_map(|relative| source.existing(relative));
+    reader.warn(present.map(|path| Diagnostic::info(DiagnosticCode::Unsupported, message).in_file(path)));
+}
