@@ -86,3 +86,24 @@ test("text is masked and made printable", () => {
   assert.equal(copilot.maskSecrets("a.json", '{"env": {"K": "abc"}}'), '{"env": {"K": "***"}}');
   assert.equal(copilot.printable("a\x1bb"), "a\ufffdb");
 });
+
+test("a folder is shipped as a plugin and listed in a marketplace", async (context) => {
+  const { dir, machine } = setUp(context);
+  const team = path.join(dir, "../team");
+  const agent = "---\r\ndescription: Hides\r\ndisable-model-invocation: true\r\n---\r\n";
+  fs.mkdirSync(path.join(team, "agents"), { recursive: true });
+  fs.writeFileSync(path.join(team, "agents/C# Expert.agent.md"), agent);
+  const declarations = copilot.mergeDeclarations([copilot.readDeclarations(team, "copilot"), DECLARATIONS]);
+  const plugin = { dir: path.join(dir, "tools"), owner: "tests", scope: "plugin" };
+  copilot.applyInstall(copilot.planInstall({ ...plugin, declarations }, machine));
+  assert.equal(fs.readFileSync(path.join(plugin.dir, "agents/C# Expert.agent.md"), "utf8"), agent);
+
+  copilot.applyInstall(copilot.planInstall({ ...plugin, remove: [{ kind: "mcp-server", name: "db" }] }, machine));
+  const listed = await copilot.listInstalledAsync(plugin.dir, "plugin", machine);
+  const names = listed.filter((item) => item.live && item.owner === "tests").map((item) => item.name);
+  assert.deepEqual(names, ["C# Expert", "team-reviewer", "lint", "guard", "plugin"]);
+
+  copilot.applyEdits(await copilot.planMarketplaceAsync({ dir }, machine));
+  assert.match(fs.readFileSync(path.join(dir, ".github/plugin/marketplace.json"), "utf8"), /"source": "\.\/tools"/);
+  assert.ok(copilot.check(dir).passed);
+});

@@ -39,7 +39,7 @@ def test_each_kind_renders_alone():
     assert copilot.render_skill(DECLARATIONS.skills[0]).files[1].base64
     assert '"api_TOKEN": "$TOKEN"' in copilot.render_mcp_server(DECLARATIONS.mcp_servers[0]).files[0].content
     assert copilot.skip_under_copilot("./check").endswith("|| exit 0; ./check")
-    assert {row.support for row in copilot.install_capabilities() if row.kind == "command"} == {"unsupported"}
+    assert {row.support for row in copilot.install_capabilities() if row.kind == "output-style"} == {"unsupported"}
 
 
 def test_a_plan_is_applied_verified_and_removed(wanted, machine):
@@ -112,3 +112,25 @@ def test_text_is_masked_and_made_printable():
     assert copilot.mask_secrets("a.json", '{"env": {"K": "abc"}}') == '{"env": {"K": "***"}}'
     assert copilot.mask_secrets("a.json", "{") is None
     assert copilot.printable("a\x1bb") == "a\ufffdb"
+
+
+def test_a_folder_is_shipped_as_a_plugin_and_listed_in_a_marketplace(tmp_path, machine):
+    (tmp_path / "team/agents").mkdir(parents=True)
+    agent = b"---\r\ndescription: Hides\r\ndisable-model-invocation: true\r\n---\r\n"
+    (tmp_path / "team/agents/C# Expert.agent.md").write_bytes(agent)
+    declared = copilot.merge_declarations([copilot.read_declarations(tmp_path / "team", "copilot"), DECLARATIONS])
+    plugin = tmp_path / "market/tools"
+    request = copilot.InstallRequest(dir=plugin, owner="tests", declarations=declared, scope="plugin")
+    copilot.apply_install(copilot.plan_install(request, **machine))
+    assert (plugin / "agents/C# Expert.agent.md").read_bytes() == agent
+
+    removal = dataclasses.replace(request, declarations=copilot.Declarations())
+    removal = dataclasses.replace(removal, remove=[copilot.ItemName(kind="mcp-server", name="db")])
+    copilot.apply_install(copilot.plan_install(removal, **machine))
+    listed = copilot.list_installed(plugin, "plugin", **machine)
+    assert [item.name for item in listed] == ["C# Expert", "team-reviewer", "lint", "guard", "plugin"]
+    assert {(item.owner, item.state, item.live) for item in listed} == {("tests", "current", True)}
+
+    copilot.apply_edits(copilot.plan_marketplace(copilot.MarketplaceRequest(dir=plugin.parent), **machine))
+    assert '"source": "./tools"' in (plugin.parent / ".github/plugin/marketplace.json").read_text()
+    assert copilot.check(plugin.parent).passed

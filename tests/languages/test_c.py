@@ -34,3 +34,25 @@ def test_the_example_asks_a_state_through_the_static_library(compile_c, checkout
     assert "echo bash" in json.dumps(hook)
     assert refused.returncode == 1
     assert json.loads(refused.stderr)["error"]["code"] == "invalid-input"
+
+
+def test_a_folder_is_shipped_as_a_plugin_and_listed_in_a_marketplace(compile_c):
+    program = compile_c(Path(__file__).with_name("call.c"))
+    agent = "---\r\ndescription: Hides\r\n---\r\n"
+    with scratch_tree({"files": {"team/agents/A b.agent.md": agent}}) as root:
+
+        def call(operation, **arguments):
+            answer = subprocess.check_output([program, operation, json.dumps(arguments)], env={"HOME": root / "home"})
+            return json.loads(answer)["ok"]
+
+        declared = call("read_declarations", path=f"{root}/team", format="copilot")
+        plugin = {"dir": f"{root}/repo/tools", "scope": "plugin"}
+        request = {**plugin, "owner": "c", "declarations": call("merge_declarations", sets=[declared, declared])}
+        call("apply_install", plan=call("plan_install", request=request))
+        call("apply_edits", plan=call("plan_marketplace", request={"dir": f"{root}/repo"}))
+        assert [(item["name"], item["live"]) for item in call("list_installed", **plugin)] == [
+            ("A b", True),
+            ("plugin", True),
+        ]
+        assert (root / "repo/tools/agents/A b.agent.md").read_bytes() == agent.encode()
+        assert "./tools" in (root / "repo/.github/plugin/marketplace.json").read_text()

@@ -137,7 +137,7 @@ def test_a_hook_of_claudes_runs_once_and_gets_claudes_payload(tmp_path):
 
 
 def test_the_plan_is_right_about_what_will_not_be_live(echo_server):
-    files = {"repo/.mcp.json": "{}", "repo/.github/copilot/settings.json": {"json": {"disableAllHooks": True}}}
+    files = {"repo/.github/copilot/settings.json": {"json": {"disableAllHooks": True, "disabledMcpServers": ["db"]}}}
     declared = copilot.Declarations(
         hooks=[guard()], mcp_servers=[copilot.McpServerDeclaration(name="db", **echo_server)]
     )

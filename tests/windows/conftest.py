@@ -35,7 +35,8 @@ class Machine:
 
     def errors(self, *turns):
         """Each call's error in a run of the CLI, or None if it ran."""
-        run = probe.ask_at("run", {**self.case, "turns": turns, "flags": ["--allow-all"]}, self.root)
+        flags = ["--allow-all", *self.case.get("flags", [])]
+        run = probe.ask_at("run", {**self.case, "turns": turns, "flags": flags}, self.root)
         ended = [event["data"] for event in run["events"] if event["type"] == "tool.execution_complete"]
         return [call.get("error", {}).get("message") for call in ended]
 

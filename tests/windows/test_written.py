@@ -52,6 +52,12 @@ def test_a_script_blocks_with_its_reason(machine, scope):
     assert windows.creating(".env", "notes.txt") == [DENIED + REASON, None]
 
 
+def test_a_plugins_script_blocks_with_its_reason(machine):
+    windows = machine(flags=["--plugin-dir=$ROOT/a plugin"])
+    assert windows.python(AS_SCRIPT + INSTALL.replace('dir="."', 'dir="../a plugin"'), script=SCRIPT, scope="plugin")
+    assert windows.creating(".env", "notes.txt") == [DENIED + REASON, None]
+
+
 def test_a_script_finds_the_bash_beside_git(machine):
     windows = machine(path=["real-pwsh"])
     git = windows.root / "Program Files/Git"
