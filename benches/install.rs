@@ -1,74 +1,106 @@
-//! Reads a manifest of many agents, plans it and applies it. The cost for each agent should not grow with their number.
+//! Reads a folder of Copilot's files, plans it and applies it, beside `cp -r`: `cargo bench --bench install [-- DIR]`.
+//! `DIR` holds a `.github`. Without a folder it generates one.
 
-use std::fmt::Write;
+mod tree;
+
 use std::fs;
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
 
 use kendex_copilot::Options;
 use kendex_copilot::install::{DeclarationFormat, InstallRequest, apply_install, plan_install, read_declarations};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 11;
+/// Of each of agents, skills and instructions.
+const FILES: usize = 180;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome<()> {
-    println!("agents  first install  of which CPU  CPU for each agent  nothing to do");
-    for agents in [100, 300, 1000] {
-        let rounds: Vec<_> = (0..ROUNDS).map(|_| round(agents)).collect::<Outcome<_>>()?;
-        let [first, cpu, again] = [0, 1, 2].map(|figure| {
-            let mut times: Vec<_> = rounds.iter().map(|round| round[figure]).collect();
-            times.sort();
-            times[ROUNDS / 2].as_secs_f64() * 1e3
-        });
-        println!("{agents:6} {first:11.1} ms {cpu:10.1} ms {:16.3} ms {again:11.1} ms", cpu / agents as f64);
+    let scratch = tempfile::tempdir()?;
+    let source = match std::env::args_os().skip(1).find(|argument| argument != "--bench") {
+        Some(folder) => PathBuf::from(folder).join(".github"),
+        None => tree::generate(&scratch.path().join("generated"), FILES)?.join(".github"),
+    };
+    let tenfold = scratch.path().join("tenfold");
+    (0..10).try_for_each(|number| copy_renamed(&source, &tenfold, &format!("n{number}-")))?;
+
+    let mut times = [const { Vec::new() }; 3];
+    let mut items = [0; 2];
+    for round in 0..ROUNDS {
+        // Nothing is removed before the end: ext4 is slow to find a free inode among those that were just freed.
+        let target = |name: &str| scratch.path().join(format!("{name}-{round}"));
+        times[0].push(cpu_time_of(|| copy(&source, &target("copy")))?);
+        times[1].push(cpu_time_of(|| install(&source, &target("once")).map(|count| items[0] = count))?);
+        times[2].push(cpu_time_of(|| install(&tenfold, &target("tenfold")).map(|count| items[1] = count))?);
+    }
+    let [copied, once, ten_times] = times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1);
+    println!("CPU time of cp -r {}: {copied:.1?}", source.display());
+    println!("  of an install of its {} items: {once:.1?} ({:.1}x)", items[0], once.div_duration_f64(copied));
+    println!("  of one of {} items: {ten_times:.1?} ({:.1}x that)", items[1], ten_times.div_duration_f64(once));
+    Ok(())
+}
+
+fn copy(source: &Path, target: &Path) -> Outcome<()> {
+    let status = Command::new("cp").arg("-r").args([source, target]).status()?;
+    if status.success() { Ok(()) } else { Err("cp failed".into()) }
+}
+
+/// Installs into a new project, and gives the number of items.
+fn install(source: &Path, machine: &Path) -> Outcome<usize> {
+    let mut options = Options::default();
+    (options.home, options.trust_folder) = (Some(machine.join("home")), true);
+    let project = tree::generate(&machine.join("project"), 0)?;
+    let request = InstallRequest::new(project, "bench", read_declarations(source, DeclarationFormat::Copilot)?);
+    let plan = plan_install(&request, &options)?;
+    assert!(apply_install(&plan)?.changed.len() > plan.items.len());
+    Ok(plan.items.len())
+}
+
+/// Copies the items under other names.
+fn copy_renamed(source: &Path, target: &Path, prefix: &str) -> Outcome<()> {
+    for kind in ["agents", "skills", "instructions", "hooks"].into_iter().filter(|kind| source.join(kind).is_dir()) {
+        fs::create_dir_all(target.join(kind))?;
+        for entry in fs::read_dir(source.join(kind))? {
+            let entry = entry?;
+            let item = target.join(kind).join(format!("{prefix}{}", entry.file_name().display()));
+            copy(&entry.path(), &item)?;
+            let main_file = if kind == "skills" { item.join("SKILL.md") } else { item };
+            if let Ok(text) = fs::read_to_string(&main_file) {
+                fs::write(main_file, with_name_prefixed(&text, prefix))?;
+            }
+        }
     }
     Ok(())
 }
 
-/// The time of a first install, its CPU time, and the time of a second one.
-fn round(agents: usize) -> Outcome<[Duration; 3]> {
-    let (home, project) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    write_catalog(project.path(), agents)?;
-    let mut options = Options::default();
-    options.home = Some(home.path().into());
-    let install = || -> Outcome<_> {
-        let declarations = read_declarations(project.path().join("kendex.toml"), DeclarationFormat::Kendex)?;
-        let plan = plan_install(&InstallRequest::new(project.path(), "bench", declarations), &options)?;
-        assert_eq!(plan.items.iter().filter(|item| item.live).count(), agents);
-        Ok(apply_install(&plan)?.changed.len())
-    };
-    let (start, cpu_start) = (Instant::now(), cpu_time());
-    // Each agent has a file and a record in the lock, beside the lock file itself.
-    assert_eq!(install()?, 2 * agents + 1);
-    let (first, cpu) = (start.elapsed(), cpu_time() - cpu_start);
-    assert_eq!(install()?, 0);
-    Ok([first, cpu, start.elapsed() - first])
+fn with_name_prefixed(text: &str, prefix: &str) -> String {
+    let Some((before, name)) = text.split_once("\nname: ") else { return text.into() };
+    let (quote, name) = name.split_at(usize::from(name.starts_with(['"', '\''])));
+    format!("{before}\nname: {quote}{prefix}{name}")
 }
 
-fn write_catalog(project: &Path, agents: usize) -> Outcome<()> {
-    fs::create_dir_all(project.join("catalog/agents"))?;
-    let body = "Read the change, then say what could go wrong and how you would test it.\n".repeat(50);
-    let mut manifest = String::from("schema = 5\n[sources.local]\npath = \"catalog\"\n");
-    for number in 0..agents {
-        let keys = format!("description: Reviews part {number}\nmodel: sonnet\ntools: Read, Grep, Glob\n");
-        fs::write(project.join(format!("catalog/agents/agent-{number}.md")), format!("---\n{keys}---\n{body}"))?;
-        writeln!(manifest, "[agents.agent-{number}]\nsource = \"local\"")?;
-    }
-    Ok(fs::write(project.join("kendex.toml"), manifest)?)
+fn cpu_time_of(work: impl FnOnce() -> Outcome<()>) -> Outcome<Duration> {
+    let start = cpu_time();
+    work()?;
+    Ok(cpu_time() - start)
 }
 
-/// User and system time of this process. Elsewhere than on Unix it shows as zero.
+/// User and system time of this process and its children.
+#[cfg(unix)]
 fn cpu_time() -> Duration {
-    #[cfg(unix)]
-    {
-        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-        #[expect(unsafe_code, reason = "std has no CPU clock, and the call only fills in `time`")]
-        unsafe {
-            libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time);
-        }
-        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-    }
-    #[cfg(not(unix))]
+    #[expect(unsafe_code, reason = "std has no CPU clock, and the call only fills in `usage`")]
+    let usage_of = |who| unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(who, &mut usage);
+        [usage.ru_utime, usage.ru_stime]
+    };
+    let times = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(usage_of);
+    times.map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000)).sum()
+}
+
+#[cfg(not(unix))]
+fn cpu_time() -> Duration {
     Duration::ZERO
 }
