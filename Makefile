@@ -13,9 +13,13 @@ NODE_PLATFORM = $(shell node -p 'process.platform + "-" + process.arch')
 VENV = $(CURDIR)/.venv/bin
 PYTHON_TOOLS = .venv/ready
 NODE_TOOLS = node_modules/.package-lock.json
+KENDEX_DIST_TOOLS ?= $(CARGO_TARGET_DIR)/dist-tools
+DIST_VENV = $(KENDEX_DIST_TOOLS)/venv
+export KENDEX_DIST_TOOLS
 
 .PHONY: test test-rust test-python test-node test-c test-parity test-manual test-packages conformance lint bench fuzz
 .PHONY: test-windows lint-windows test-compat test-compat-api record-release generate bindings c-library examples
+.PHONY: dist test-dist
 .NOTPARALLEL:
 
 test: test-rust test-python test-node test-c test-parity test-manual
@@ -67,6 +71,15 @@ test-windows: $(PYTHON_TOOLS) $(NODE_TOOLS)
 
 lint-windows:
 	cd tests && $(PYTHON) -m windows lint
+
+# Prebuilt packages in dist/, for every platform or for those that DIST names. See docs/packages.md.
+dist: PROFILE = dist
+dist: $(DIST_VENV)/ready
+	PYTHONPATH=tests $(DIST_VENV)/bin/python -m release --profile $(PROFILE) $(DIST)
+
+# Installs what `make dist` left, with no Rust on PATH: natively, under qemu and under Wine.
+test-dist: $(DIST_VENV)/ready $(NODE_TOOLS)
+	PYTHONPATH= $(DIST_VENV)/bin/python -m pytest --verbose tests/prebuilt $(ARGS)
 
 # Asks the real CLI again. See docs/conformance.md for what it needs.
 conformance: bindings examples $(PYTHON_TOOLS) $(NODE_TOOLS)
@@ -129,6 +142,11 @@ examples:
 $(PYTHON_TOOLS): bindings-python/requirements-dev.txt
 	$(PYTHON) -m venv .venv
 	$(VENV)/pip install --quiet --requirement $<
+	touch $@
+
+$(DIST_VENV)/ready: release/requirements.txt
+	$(PYTHON) -m venv $(DIST_VENV)
+	$(DIST_VENV)/bin/pip install --quiet --requirement $<
 	touch $@
 
 $(NODE_TOOLS): package-lock.json

@@ -1,7 +1,7 @@
 // Calls the core on behalf of the generated functions.
 "use strict";
 
-const native = require(`./kendex-copilot.${process.platform}-${process.arch}.node`);
+const native = require("./addon.js");
 
 class KendexCopilotError extends Error {
   constructor(code, message, path = null) {

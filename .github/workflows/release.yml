@@ -1,4 +1,5 @@
-# Builds the wheels, the sdist, the npm package and the C libraries for a version tag, as artifacts of the run.
+# Builds and tries the packages of `make dist` for a version tag, each with its own system's linker. They become
+# artifacts of the run, and nothing is published. See docs/packages.md.
 name: release
 
 on:
@@ -10,78 +11,73 @@ permissions:
   contents: read
 
 jobs:
-  native:
+  packages:
+    name: ${{ matrix.platform }}
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu on offer, since an addon needs at least the glibc that built it.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
-    runs-on: ${{ matrix.os }}
+        include:
+          # A library needs the glibc that it was linked against, so Linux builds in a container with an old one.
+          - { platform: linux-x64, runner: ubuntu-24.04, container: quay.io/pypa/manylinux_2_28_x86_64 }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, container: quay.io/pypa/manylinux_2_28_aarch64 }
+          - { platform: darwin-x64, runner: macos-26-intel }
+          - { platform: darwin-arm64, runner: macos-26 }
+          - { platform: win32-x64, runner: windows-2025 }
+    runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - name: Keep the files' own line ends
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v6
         with:
-          python-version: "3.12"
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
-      - name: Build and try the addon
-        run: |
-          node bindings-node/build.js --release
-          node -e 'require("kendex-copilot").resolve(".")'
-      - name: Build the C libraries
-        run: cargo rustc --locked --release --package kendex-copilot --lib --features capi --crate-type cdylib,staticlib
-      - uses: actions/upload-artifact@v4
-        with:
-          name: addon-${{ matrix.os }}
-          path: bindings-node/*.node
-      - uses: actions/upload-artifact@v4
-        with:
-          name: c-${{ matrix.os }}
-          path: |
-            include
-            target/release/libkendex_copilot.*
-            target/release/kendex_copilot.*
-      - name: Build the wheel
-        uses: PyO3/maturin-action@v1
-        with:
-          args: --locked --release --manifest-path bindings-python/Cargo.toml --out dist
-          manylinux: auto
-      - name: Try the wheel
-        run: |
-          python -m pip install dist/*.whl
-          python -c 'import kendex_copilot; kendex_copilot.resolve(".")'
-      - uses: actions/upload-artifact@v4
-        with:
-          name: wheel-${{ matrix.os }}
-          path: dist/*.whl
-
-  packages:
-    needs: native
-    runs-on: ubuntu-24.04
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+          persist-credentials: false
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - uses: actions/download-artifact@v4
+      - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
         with:
-          pattern: addon-*
-          path: bindings-node
-          merge-multiple: true
-      - uses: PyO3/maturin-action@v1
+          python-version: "3.12"
+      - name: Set up Rust and Python in the container
+        if: ${{ matrix.container }}
+        run: |
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --profile minimal
+          printf '%s\n' "$HOME/.cargo/bin" /opt/python/cp312-cp312/bin >> "$GITHUB_PATH"
+      - name: Set up the tools
+        run: |
+          python -m pip install --requirement release/requirements.txt
+          npm ci --ignore-scripts
+
+      - name: Build the packages
+        run: python -m release --system-linker ${{ matrix.platform }}
+      - name: Install and try them
+        run: python -m pytest --verbose tests/prebuilt
+        env:
+          CC: gcc
+      - uses: actions/upload-artifact@v7
         with:
-          command: sdist
-          args: --manifest-path bindings-python/Cargo.toml --out dist
-      - name: Pack the crate, and one npm package with every addon
+          name: ${{ matrix.platform }}
+          if-no-files-found: error
+          path: |
+            dist/*.whl
+            dist/*-${{ matrix.platform }}*
+
+      - name: Pack the crate
+        if: matrix.platform == 'linux-x64'
         run: |
           cargo package --locked --package kendex-copilot
           cp target/package/*.crate dist
-          npm pack --ignore-scripts --pack-destination dist
-      - uses: actions/upload-artifact@v4
+      - name: Keep the crate, the sdist and the main npm package
+        if: matrix.platform == 'linux-x64'
+        uses: actions/upload-artifact@v7
         with:
-          name: packages
-          path: dist
+          name: any-platform
+          if-no-files-found: error
+          path: |
+            dist/*
+            !dist/*.whl
+            !dist/*-linux-x64*

@@ -18,11 +18,11 @@ def run(*command: str | Path, cwd: Path | None = None) -> None:
     subprocess.run(command, cwd=cwd, check=True, stdout=sys.stderr)
 
 
-def tool(name: str, set_up: Callable[[Path], None]) -> Path:
+def tool(name: str, set_up: Callable[[Path], None], within: Path = TOOLS) -> Path:
     """The tool's folder, which is filled on first use. A set-up that was cut short starts again."""
-    folder, ready = TOOLS / name, TOOLS / f"{name}.ready"
-    TOOLS.mkdir(parents=True, exist_ok=True)
-    with (TOOLS / f"{name}.lock").open("w") as lock:
+    folder, ready = within / name, within / f"{name}.ready"
+    within.mkdir(parents=True, exist_ok=True)
+    with (within / f"{name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not ready.exists():
             shutil.rmtree(folder, ignore_errors=True)
@@ -54,7 +54,7 @@ def debian_mirror() -> str:
     sys.exit("apt names no Debian mirror, and Wine is taken from Debian 13. See docs/windows.md.")
 
 
-def from_debian(folder: Path, suite: str, *packages: str) -> None:
+def from_debian(folder: Path, suite: str, *packages: str, architecture: str = "amd64") -> None:
     """With package lists of its own, so the suite may be newer than the machine's."""
     apt = folder / "apt"
     for part in ("lists/partial", "cache/archives/partial"):
@@ -69,6 +69,7 @@ def from_debian(folder: Path, suite: str, *packages: str) -> None:
         "Dir::Cache": apt / "cache",
     }
     options = [f"--option={key}={place}" for key, place in places.items()]
+    options.append(f"--option=APT::Architecture={architecture}")
     run("apt-get", "--quiet", *options, "update")
     run("apt-get", "--quiet", *options, "download", "--target-release", suite, *packages, cwd=apt)
     for package in apt.glob("*.deb"):

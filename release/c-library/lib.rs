@@ -1,0 +1,3 @@
+//! Exports the core's C interface.
+
+use library as _;
