@@ -3,8 +3,8 @@ import type { Value } from "../runtime";
 import type { Reason } from "./diagnostic";
 import type { ConfigKind } from "./locations";
 import type { HookDeclaration } from "./render";
-import type { Options } from "./resolve";
-import type { HookEvent } from "./vocabulary";
+import type { Options, ResolvedHookInit } from "./resolve";
+import type { EventSpelling, HookEvent } from "./vocabulary";
 
 /** What a guard decided and why, as data for an audit log, with the output that carries it out. */
 export interface Decision {
@@ -76,6 +76,23 @@ export interface GuardHealth {
   /** Why it is not live. Empty if it is. */
   problems: Reason[];
 }
+
+/** What a hook decides. Before a tool call it is `pass`, `allow`, `ask` or `deny`. */
+export type HookDecision =
+  /** Nothing: Copilot goes on, and makes its own permission check. */
+  | "pass"
+  /** The call runs with no permission check. */
+  | "allow"
+  /** The user is asked. Where there is none, the call is denied. */
+  | "ask"
+  /** The call does not run. */
+  | "deny"
+  /** The prompt or the tool's result does not reach the model. */
+  | "block"
+  /** The `replacement` answers the prompt, and no model is called. */
+  | "respond"
+  /** The agent goes on, with the `reason` as its next prompt. */
+  | "continue";
 
 /** One event's own fields. */
 export type HookDetails =
@@ -218,6 +235,33 @@ export type HookDetails =
       recoverable: boolean;
     };
 
+/** What one hook's output makes Copilot do. */
+export interface HookEffect {
+  /** What becomes of the call, the prompt, the result or the turn. */
+  decision: HookDecision;
+  /**
+   * The reason that goes with `ask`, `deny`, `block` or `continue`. It is Copilot's own where the hook gives
+   * none.
+   */
+  reason: string | null;
+  /** The text that is added to what the model reads. */
+  context: string | null;
+  /** The text that takes the place of the prompt, the tool's result, or an agent's answer. */
+  replacement: string | null;
+  /** The arguments that take the place of the call's own. Most tools fail unless they are an object. */
+  arguments: Value | null;
+  /** The `_meta` that the request carries to an MCP server. */
+  meta: { [key: string]: Value } | null;
+  /** Whether a denial also ends the turn. */
+  endsTurn: boolean;
+  /** What Copilot took the output for. */
+  reading: OutputReading;
+  /** The keys of the answer that have no effect. */
+  ignoredKeys: string[];
+  /** What happens and why, for a person. */
+  explanation: string;
+}
+
 /** A failure that Copilot reports to a hook. */
 export interface HookError {
   /** What went wrong. */
@@ -230,6 +274,22 @@ export interface HookError {
   extra: { [key: string]: Value };
 }
 
+/** How Copilot starts a hook. It then writes the payload to the process's standard input, and closes that. */
+export interface HookInvocation {
+  /** The shell, or the program of `exec`. A bare name is looked for on `PATH`. */
+  program: string;
+  /** Its arguments. */
+  args: string[];
+  /** The folder in which it starts. */
+  cwd: string;
+  /** The variables that it gets on top of Copilot's own environment. */
+  env: { [key: string]: string };
+  /** The variables of Copilot's own environment that it does not get. */
+  unset: string[];
+  /** The seconds after which Copilot ends it. */
+  timeoutSec: number;
+}
+
 /** What a hook's process prints and exits with. The default is silence, which changes nothing on any event. */
 export interface HookOutput {
   /** Print exactly this. Any other text beside it voids the answer, a denial too. */
@@ -238,6 +298,16 @@ export interface HookOutput {
   stderr: string;
   /** The exit code. */
   exitCode: number;
+}
+
+/** The rest of what is known about a hook's run. */
+export interface HookOutputOptions {
+  /** How the hook's file spells the event. Only under `PreToolUse` does Copilot read `hookSpecificOutput`. */
+  spelling?: EventSpelling | undefined;
+  /** What the hook wrote to standard error. The model reads it only on `postToolUseFailure`, after exit 2. */
+  stderr?: string | undefined;
+  /** Whether the hook ran past its timeout. */
+  timedOut?: boolean | undefined;
 }
 
 /** The input of a hook, the same whichever spelling the hook was registered under. */
@@ -264,6 +334,28 @@ export interface HookPayload {
   extra: { [key: string]: Value };
 }
 
+/** What a payload says. Whatever is left out has a fixed, plausible value. */
+export interface HookPayloadOptions {
+  /** How the hook's file spells the event. */
+  spelling?: EventSpelling | undefined;
+  /** Copilot's name for the tool, such as `bash` or `create`. An event about a tool needs it. */
+  tool?: string | null | undefined;
+  /** The arguments that the model gives the tool. */
+  arguments?: Value | null | undefined;
+  /** The MCP server whose tool it is. */
+  server?: string | null | undefined;
+  /** The user's prompt. */
+  prompt?: string | null | undefined;
+  /** What the tool or the subagent returned. */
+  result?: string | null | undefined;
+  /** The message of the failure. */
+  error?: string | null | undefined;
+  /** The name of the subagent that the event is in or about. */
+  agent?: string | null | undefined;
+  /** Any other field of the event, by its name in the camelCase payload, such as `sessionId` or `source`. */
+  fields?: { [key: string]: Value } | undefined;
+}
+
 /** What a tool returned. */
 export interface HookToolResult {
   /** Such as `success`. */
@@ -273,6 +365,21 @@ export interface HookToolResult {
   /** Every other field, as it was sent. */
   extra: { [key: string]: Value };
 }
+
+/** What Copilot takes a hook's output for. */
+export type OutputReading =
+  /** One JSON object. */
+  | "answer"
+  /** Nothing but white space and progress lines. */
+  | "silence"
+  /** Text that is not one JSON value. On `permissionRequest` that denies the call; elsewhere Copilot ignores it. */
+  | "not-json"
+  /** A list or a single value, which Copilot ignores. */
+  | "not-an-object"
+  /** The exit code is neither 0 nor 2, so Copilot does not read the output. */
+  | "failure"
+  /** The hook ran past its timeout, so Copilot does not read the output. */
+  | "timeout";
 
 /** An answer to `permissionRequest`. Of several hooks the last to answer wins. */
 export type PermissionRequestAnswer =
@@ -569,6 +676,30 @@ export function shellWritesAsync(tool: string, command: string, cwd: string, opt
  * better served by `Guard.writes` or `shellWrites`.
  */
 export function shellWritePaths(command: string): string[];
+
+/**
+ * The JSON text that Copilot gives a hook on standard input, in a session that works in the folder `cwd`.
+ *
+ * It fails if the options hold something that the event's payload has no place for.
+ */
+export function buildHookPayload(event: HookEvent, cwd: string, options?: HookPayloadOptions): string;
+
+/**
+ * Says how Copilot would start a hook that `resolve(dir, options)` lists, whether or not the hook is active.
+ *
+ * It fails if the hook is no longer in its file, is no command, or has no command for `options.platform`.
+ */
+export function hookInvocation(dir: string, hook: ResolvedHookInit, options?: Options): HookInvocation;
+
+/** Like `hookInvocation`, off the event loop. */
+export function hookInvocationAsync(dir: string, hook: ResolvedHookInit, options?: Options): Promise<HookInvocation>;
+
+/**
+ * Says what Copilot does when a hook on `event` prints `stdout` and exits with `exitCode`, and why.
+ *
+ * For a process that a signal ended, pass any negative code.
+ */
+export function interpretHookOutput(event: HookEvent, stdout: Uint8Array | string, exitCode: number, options?: HookOutputOptions): HookEffect;
 
 /** Answers `preToolUse`, in either spelling. */
 export function answerPreToolUse(answer: PreToolUseAnswer): HookOutput;

@@ -89,6 +89,22 @@ function shellWritePaths(command) {
   return runtime.call("shell_write_paths", { command });
 }
 
+function buildHookPayload(event, cwd, options) {
+  return runtime.call("build_hook_payload", { event, cwd, options });
+}
+
+function hookInvocation(dir, hook, options) {
+  return runtime.call("hook_invocation", { dir, hook, options });
+}
+
+async function hookInvocationAsync(dir, hook, options) {
+  return await runtime.callAsync("hook_invocation", { dir, hook, options });
+}
+
+function interpretHookOutput(event, stdout, exitCode, options) {
+  return runtime.call("interpret_hook_output", { event, exit_code: exitCode, options }, { bytes: stdout ?? null });
+}
+
 function answerPreToolUse(answer) {
   return runtime.call("answer_pre_tool_use", { answer });
 }
@@ -150,6 +166,10 @@ module.exports = {
   shellWrites,
   shellWritesAsync,
   shellWritePaths,
+  buildHookPayload,
+  hookInvocation,
+  hookInvocationAsync,
+  interpretHookOutput,
   answerPreToolUse,
   answerPermissionRequest,
   answerPostToolUse,

@@ -52,3 +52,18 @@ test("a declared guard is live once its file is there", () => {
   options.overlay[file.path] = file.content;
   assert.equal(copilot.diagnoseGuard("/r", "g", ["g"], options).live, true);
 });
+
+test("a hook is tested without Copilot", () => {
+  const entry = { exec: "run", args: ["a b"], env: { KEY: "value" } };
+  const overlay = { "/r/.github/hooks/a.json": JSON.stringify({ hooks: { PreToolUse: [entry] } }) };
+  const options = { inMemory: true, home: null, overlay };
+  const [hook] = copilot.resolve("/r", options).hooks;
+  const { program, args, env } = copilot.hookInvocation("/r", hook, options);
+  assert.deepEqual([program, args, env.KEY], ["run", ["a b"], "value"]);
+
+  const { event, spelling } = hook;
+  assert.equal(JSON.parse(copilot.buildHookPayload(event, "/r", { tool: "view", spelling })).tool_name, "Read");
+  const stdout = Buffer.from('{"hookSpecificOutput": {"permissionDecision": "ask"}}');
+  assert.equal(copilot.interpretHookOutput(event, stdout, 0, { spelling }).decision, "ask");
+  assert.equal(copilot.interpretHookOutput(event, stdout, 1, { spelling }).decision, "deny");
+});

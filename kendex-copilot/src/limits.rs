@@ -80,7 +80,9 @@ pub(crate) const ARGUMENT_BYTES: usize = 64 << 20;
 pub(crate) const ARGUMENT_NESTING: usize = NESTING + 32;
 /// One hook payload.
 pub(crate) const PAYLOAD_BYTES: usize = 16 << 20;
-/// What a hook prints. Copilot reads 10 MiB and takes more as no answer.
+/// What Copilot reads of a hook's output.
+pub(crate) const HOOK_OUTPUT_BYTES: usize = 10 << 20;
+/// An answer that we print, which must stay well below that.
 pub(crate) const ANSWER_BYTES: usize = 8 << 20;
 /// The reason for a denial. The rest is cut, so that no denial grows past `ANSWER_BYTES`.
 pub(crate) const REASON_BYTES: usize = 16 << 10;

@@ -52,9 +52,16 @@ static void an_object_keeps_state_between_calls(void) {
     kendex_copilot_object_free(decoder);
 }
 
+static void bytes_cross_without_an_object(void) {
+    const uint8_t output[] = "{\"permissionDecision\": \"ask\"}";
+    const char *arguments = "{\"event\": \"preToolUse\", \"exit_code\": 0}";
+    expect(kendex_copilot_call_with("interpret_hook_output", arguments, NULL, output, sizeof output - 1), "\"decision\":\"ask\"");
+}
+
 int main(void) {
     bad_input_is_an_error();
     a_zero_byte_does_not_cut_an_answer_short();
     an_object_keeps_state_between_calls();
+    bytes_cross_without_an_object();
     return failures;
 }

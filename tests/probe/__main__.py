@@ -13,6 +13,8 @@ from .case import KINDS, Json, load, pretty, scratch_tree, write_tree
 from .cli import CACHE, PINNED, binary, isolated
 from .differential import Differential
 from .generate import generate
+from .hook_outputs.compare import compare_hook_outputs
+from .hook_outputs.scenes import SCENES
 from .mutate import mutate
 from .on_windows import wine
 from .permission_differential import compare_permissions
@@ -89,6 +91,11 @@ def parser() -> argparse.ArgumentParser:
     add_differential_options(
         verbs.add_parser("permissions", help="generated rules and calls: the library against the CLI")
     )
+    verb = verbs.add_parser("hook-outputs", help="generated outputs of hooks: the Python package against the CLI")
+    verb.add_argument("--seeds", type=seed_range, required=True, metavar="A..B", help="each gives one for every event")
+    verb.add_argument("--event", action="append", choices=list(SCENES), help="default: all whose answer has an effect")
+    verb.add_argument("--prompt-runs", action="store_true", help="start the whole CLI for each output")
+    verb.add_argument("--record", action="store_true", help="replace the recordings that the Rust tests replay")
     mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
@@ -160,6 +167,8 @@ def main(args: argparse.Namespace) -> bool:
             return compare_permissions(
                 args.inspect, args.seeds, {"mode": args.mode, "cli": args.cli}, args.cache, args.jobs
             )
+        case "hook-outputs":
+            return compare_hook_outputs(args.event or SCENES, args.seeds, args.prompt_runs, args.record)
         case "speed":
             speed(args)
         case "compare":

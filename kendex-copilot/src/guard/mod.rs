@@ -1,4 +1,4 @@
-//! Writing hooks: their payloads and answers, and a [`Guard`] that judges tool calls and fails closed.
+//! Writing and testing hooks: their payloads and answers, and a [`Guard`] that judges tool calls and fails closed.
 //!
 //! The policy is the caller's. Copilot takes a hook that times out as no answer, so a slow guard fails open.
 
@@ -7,6 +7,7 @@ mod call;
 mod decision;
 mod details;
 mod doctor;
+mod kit;
 mod payload;
 mod protected;
 mod registration;
@@ -26,6 +27,10 @@ pub use call::{ToolCall, ToolKind, ToolTarget, ToolTargetKind, normalize_tool_ca
 pub use decision::Guard;
 pub use details::{HookDetails, HookError, HookToolResult};
 pub use doctor::{GuardHealth, diagnose_guard};
+pub use kit::{
+    HookDecision, HookEffect, HookInvocation, HookOutputOptions, HookPayloadOptions, OutputReading, build_hook_payload,
+    hook_invocation, interpret_hook_output,
+};
 pub use payload::{HookPayload, parse_hook_payload};
 pub use protected::{copilot_config_kind, is_copilot_config};
 pub use registration::declare_guard;

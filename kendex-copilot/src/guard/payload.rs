@@ -206,7 +206,7 @@ impl Fields {
     }
 }
 
-fn snake_case(key: &str) -> String {
+pub(super) fn snake_case(key: &str) -> String {
     let lower = |letter: char| letter.is_ascii_uppercase().then_some('_').into_iter().chain(letter.to_lowercase());
     key.chars().flat_map(lower).collect()
 }

@@ -1,9 +1,9 @@
 //! `config.json`: the CLI's own state, which holds trust and the records of installed plugins.
 
-use crate::Span;
 use crate::diagnostic::{Findings, nearest};
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Fields, Node, Shape, misspelt_in};
+use crate::{Span, Value};
 
 #[derive(Debug, Default)]
 pub(crate) struct Config {
@@ -18,7 +18,8 @@ pub(crate) struct PluginRecord {
     pub(crate) marketplace: String,
     pub(crate) enabled: bool,
     pub(crate) cache_path: Option<String>,
-    pub(crate) has_source: bool,
+    /// Where it was installed from.
+    pub(crate) source: Option<Value>,
     pub(crate) span: Span,
 }
 
@@ -30,7 +31,7 @@ impl PluginRecord {
     /// Copilot takes a direct record without a `source` for a plugin of `--plugin-dir`: it is always on, and ranks high
     /// (cases/plugins/record-without-source-ranks-high).
     pub(crate) fn counts_as_flag(&self) -> bool {
-        self.is_direct() && !self.has_source
+        self.is_direct() && self.source.is_none()
     }
 }
 
@@ -80,7 +81,7 @@ fn read_record(node: &Node, findings: &Findings<'_>) -> Checked<PluginRecord> {
         marketplace: fields.required("marketplace", Node::string),
         enabled: fields.required("enabled", Node::boolean),
         cache_path: fields.optional("cache_path", Node::string),
-        has_source: fields.optional("source", check_source).is_some(),
+        source: fields.optional("source", |source| check_source(source).map(|()| source.to_value())),
         span: findings.span(&node.get("enabled").unwrap_or(node).range),
     };
     fields.finish().map(|_| record)

@@ -33,6 +33,7 @@ mod workspace;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use hooks::site::{HookSite, hook_site};
 pub use instructions::CarriedOptions;
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;

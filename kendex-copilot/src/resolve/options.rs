@@ -148,6 +148,11 @@ impl Options {
         self.variable("PATH").is_some() && self.env.get(name).is_none() && !self.names_in_process.contains(name)
     }
 
+    /// The names of the variables that are known to be set.
+    pub(crate) fn variable_names(&self) -> BTreeSet<&str> {
+        self.env.iter().map(|(name, _)| name).chain(self.names_in_process.iter().map(String::as_str)).collect()
+    }
+
     /// The disk or nothing, with the unsaved text on top. Its relative paths start at `dir`.
     pub(crate) fn files(&self, dir: &Path) -> Overlay<'static> {
         self.laid_over(if self.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) }, dir)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import ClassVar, Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
@@ -11,9 +11,9 @@ from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .diagnostic import Reason
 from .locations import ConfigKind
 from .render import HookDeclaration
-from .resolve import Options, SdkOptions
+from .resolve import Options, ResolvedHook, SdkOptions
 from .rules import CliVersion, Mode, Platform
-from .vocabulary import HookEvent
+from .vocabulary import EventSpelling, HookEvent
 
 
 DecisionRule: TypeAlias = Literal[
@@ -34,6 +34,32 @@ DecisionRule: TypeAlias = Literal[
 - `missing-verdict`: The policy gave fewer verdicts than there are targets.
 - `bad-input`: The phase or the payload could not be read.
 - `policy-failed`: The policy failed.
+"""
+
+
+HookDecision: TypeAlias = Literal["pass", "allow", "ask", "deny", "block", "respond", "continue"]
+"""What a hook decides. Before a tool call it is `pass`, `allow`, `ask` or `deny`.
+
+- `pass`: Nothing: Copilot goes on, and makes its own permission check.
+- `allow`: The call runs with no permission check.
+- `ask`: The user is asked. Where there is none, the call is denied.
+- `deny`: The call does not run.
+- `block`: The prompt or the tool's result does not reach the model.
+- `respond`: The `replacement` answers the prompt, and no model is called.
+- `continue`: The agent goes on, with the `reason` as its next prompt.
+"""
+
+
+OutputReading: TypeAlias = Literal["answer", "silence", "not-json", "not-an-object", "failure", "timeout"]
+"""What Copilot takes a hook's output for.
+
+- `answer`: One JSON object.
+- `silence`: Nothing but white space and progress lines.
+- `not-json`: Text that is not one JSON value. On `permissionRequest` that denies the call; elsewhere
+Copilot ignores it.
+- `not-an-object`: A list or a single value, which Copilot ignores.
+- `failure`: The exit code is neither 0 nor 2, so Copilot does not read the output.
+- `timeout`: The hook ran past its timeout, so Copilot does not read the output.
 """
 
 
@@ -103,6 +129,34 @@ class GuardHealth:
 
 
 @dataclass(frozen=True, kw_only=True)
+class HookEffect:
+    """What one hook's output makes Copilot do."""
+
+    decision: HookDecision
+    """What becomes of the call, the prompt, the result or the turn."""
+    reason: str | None = None
+    """The reason that goes with `ask`, `deny`, `block` or `continue`. It is Copilot's own where the hook gives
+    none.
+    """
+    context: str | None = None
+    """The text that is added to what the model reads."""
+    replacement: str | None = None
+    """The text that takes the place of the prompt, the tool's result, or an agent's answer."""
+    arguments: Value = None
+    """The arguments that take the place of the call's own. Most tools fail unless they are an object."""
+    meta: dict[str, Value] | None = None
+    """The `_meta` that the request carries to an MCP server."""
+    ends_turn: bool
+    """Whether a denial also ends the turn."""
+    reading: OutputReading
+    """What Copilot took the output for."""
+    ignored_keys: list[str]
+    """The keys of the answer that have no effect."""
+    explanation: str
+    """What happens and why, for a person."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class HookError:
     """A failure that Copilot reports to a hook."""
 
@@ -117,6 +171,24 @@ class HookError:
 
 
 @dataclass(frozen=True, kw_only=True)
+class HookInvocation:
+    """How Copilot starts a hook. It then writes the payload to the process's standard input, and closes that."""
+
+    program: str
+    """The shell, or the program of `exec`. A bare name is looked for on `PATH`."""
+    args: list[str]
+    """Its arguments."""
+    cwd: Path
+    """The folder in which it starts."""
+    env: dict[str, str] = _field(repr=False)
+    """The variables that it gets on top of Copilot's own environment."""
+    unset: list[str]
+    """The variables of Copilot's own environment that it does not get."""
+    timeout_sec: float
+    """The seconds after which Copilot ends it."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class HookOutput:
     """What a hook's process prints and exits with. The default is silence, which changes nothing on any event."""
 
@@ -126,6 +198,18 @@ class HookOutput:
     """For people. The model never reads it."""
     exit_code: int
     """The exit code."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class HookOutputOptions:
+    """The rest of what is known about a hook's run."""
+
+    spelling: EventSpelling = "camel"
+    """How the hook's file spells the event. Only under `PreToolUse` does Copilot read `hookSpecificOutput`."""
+    stderr: str = ""
+    """What the hook wrote to standard error. The model reads it only on `postToolUseFailure`, after exit 2."""
+    timed_out: bool = False
+    """Whether the hook ran past its timeout."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,6 +236,30 @@ class HookPayload:
     """The event's own fields."""
     extra: dict[str, Value]
     """Every field that is unknown or has an unexpected type, as it was sent."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class HookPayloadOptions:
+    """What a payload says. Whatever is left out has a fixed, plausible value."""
+
+    spelling: EventSpelling = "camel"
+    """How the hook's file spells the event."""
+    tool: str | None = None
+    """Copilot's name for the tool, such as `bash` or `create`. An event about a tool needs it."""
+    arguments: Value = None
+    """The arguments that the model gives the tool."""
+    server: str | None = None
+    """The MCP server whose tool it is."""
+    prompt: str | None = None
+    """The user's prompt."""
+    result: str | None = None
+    """What the tool or the subagent returned."""
+    error: str | None = None
+    """The message of the failure."""
+    agent: str | None = None
+    """The name of the subagent that the event is in or about."""
+    fields: Mapping[str, Value] = _field(default_factory=dict)
+    """Any other field of the event, by its name in the camelCase payload, such as `sessionId` or `source`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1203,6 +1311,170 @@ def shell_write_paths(command: str) -> list[str]:
     better served by `Guard.writes` or `shell_writes`.
     """
     _result: list[str] = _call("shell_write_paths", list[str], {"command": command})
+    return _result
+
+
+def build_hook_payload(
+    event: HookEvent,
+    cwd: StrPath,
+    options: HookPayloadOptions | None = None,
+    *,
+    spelling: EventSpelling = DEFAULT,
+    tool: str | None = DEFAULT,
+    arguments: Value = DEFAULT,
+    server: str | None = DEFAULT,
+    prompt: str | None = DEFAULT,
+    result: str | None = DEFAULT,
+    error: str | None = DEFAULT,
+    agent: str | None = DEFAULT,
+    fields: Mapping[str, Value] = DEFAULT,
+) -> str:
+    """The JSON text that Copilot gives a hook on standard input, in a session that works in the folder `cwd`.
+
+    It fails if the options hold something that the event's payload has no place for.
+
+    - `spelling`: How the hook's file spells the event.
+    - `tool`: Copilot's name for the tool, such as `bash` or `create`. An event about a tool needs it.
+    - `arguments`: The arguments that the model gives the tool.
+    - `server`: The MCP server whose tool it is.
+    - `prompt`: The user's prompt.
+    - `result`: What the tool or the subagent returned.
+    - `error`: The message of the failure.
+    - `agent`: The name of the subagent that the event is in or about.
+    - `fields`: Any other field of the event, by its name in the camelCase payload, such as `sessionId` or
+    `source`.
+    """
+    _result: str = _call(
+        "build_hook_payload",
+        str,
+        {
+            "event": event,
+            "cwd": cwd,
+            "options": _merge(options, {
+                "spelling": spelling,
+                "tool": tool,
+                "arguments": arguments,
+                "server": server,
+                "prompt": prompt,
+                "result": result,
+                "error": error,
+                "agent": agent,
+                "fields": fields,
+            }),
+        },
+    )
+    return _result
+
+
+def hook_invocation(
+    dir: StrPath,
+    hook: ResolvedHook,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
+) -> HookInvocation:
+    """Says how Copilot would start a hook that `resolve(dir, options)` lists, whether or not the hook is active.
+
+    It fails if the hook is no longer in its file, is no command, or has no command for `options.platform`.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
+    """
+    _result: HookInvocation = _call(
+        "hook_invocation",
+        HookInvocation,
+        {
+            "dir": dir,
+            "hook": hook,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "cliArgs": cli_args,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+                "experimental": experimental,
+            }),
+        },
+    )
+    return _result
+
+
+def interpret_hook_output(
+    event: HookEvent,
+    stdout: bytes | bytearray | memoryview | str,
+    exit_code: int,
+    options: HookOutputOptions | None = None,
+    *,
+    spelling: EventSpelling = DEFAULT,
+    stderr: str = DEFAULT,
+    timed_out: bool = DEFAULT,
+) -> HookEffect:
+    """Says what Copilot does when a hook on `event` prints `stdout` and exits with `exit_code`, and why.
+
+    For a process that a signal ended, pass any negative code.
+
+    - `spelling`: How the hook's file spells the event. Only under `PreToolUse` does Copilot read
+    `hookSpecificOutput`.
+    - `stderr`: What the hook wrote to standard error. The model reads it only on `postToolUseFailure`, after
+    exit 2.
+    - `timed_out`: Whether the hook ran past its timeout.
+    """
+    _result: HookEffect = _call(
+        "interpret_hook_output",
+        HookEffect,
+        {
+            "event": event,
+            "exit_code": exit_code,
+            "options": _merge(options, {"spelling": spelling, "stderr": stderr, "timedOut": timed_out}),
+        },
+        data=stdout,
+    )
     return _result
 
 

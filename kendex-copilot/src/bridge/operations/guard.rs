@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use super::{Bytes, Held, Hold};
 use crate::guard::{
-    self, Decision, Guard, GuardHealth, HookOutput, HookPayload, PermissionRequestAnswer, PostToolUseAnswer,
-    PreToolUseAnswer, SubagentStopAnswer, ToolCall, ToolTarget, UserPromptSubmittedAnswer, Verdict, Writes,
+    self, Decision, Guard, GuardHealth, HookEffect, HookInvocation, HookOutput, HookOutputOptions, HookPayload,
+    HookPayloadOptions, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer, SubagentStopAnswer, ToolCall,
+    ToolTarget, UserPromptSubmittedAnswer, Verdict, Writes,
 };
 use crate::render::HookDeclaration;
-use crate::{ConfigKind, HookEvent, Map, Options, Value};
+use crate::{ConfigKind, HookEvent, Map, Options, ResolvedHook, Value};
 
 operations! {
     fn Guard::new(phase: String, input: Bytes) -> Hold<Guard> = Hold(Guard::new(&phase, &input));
@@ -36,6 +37,14 @@ operations! {
     fn shell_writes(tool: String, command: String, cwd: PathBuf; options: Options) -> Writes =
         guard::shell_writes(&tool, &command, cwd, &options)?;
     fn shell_write_paths(command: String) -> Vec<String> = guard::shell_write_paths(&command)?;
+
+    fn build_hook_payload(event: HookEvent, cwd: PathBuf; options: HookPayloadOptions) -> String =
+        guard::build_hook_payload(event, cwd, &options)?;
+    #[disk]
+    fn hook_invocation(dir: PathBuf, hook: ResolvedHook; options: Options) -> HookInvocation =
+        guard::hook_invocation(dir, &hook, &options)?;
+    fn interpret_hook_output(event: HookEvent, stdout: Bytes, exit_code: i64; options: HookOutputOptions) -> HookEffect =
+        guard::interpret_hook_output(event, &stdout, exit_code, &options);
 
     fn answer_pre_tool_use(answer: PreToolUseAnswer) -> HookOutput = guard::answer_pre_tool_use(&answer)?;
     fn answer_permission_request(answer: PermissionRequestAnswer) -> HookOutput =

@@ -1,6 +1,7 @@
 //! Which hooks run. None replaces another: all add up, unless a switch stops them
 //! (cases/hooks/all-sources-add-up, cases/hooks/duplicates-kept).
 
+pub(super) mod site;
 pub(super) mod sources;
 
 use std::path::{Path, PathBuf};
@@ -23,17 +24,23 @@ pub(super) struct HookSource {
     pub(super) hooks: Vec<PlacedHook>,
     pub(super) plugin: Option<usize>,
     pub(super) agent: Option<String>,
+    /// As opposed to settings, a manifest or an agent's frontmatter.
+    pub(super) is_hook_file: bool,
+    /// The root of the `--add-dir` that they come from, which is their project.
+    pub(super) added_root: Option<PathBuf>,
     /// Why none of them runs.
     pub(super) off: Option<Reason>,
 }
 
 impl HookSource {
     pub(super) fn new(path: &Path, origin: Origin, hooks: Vec<PlacedHook>) -> Self {
-        Self { path: path.to_owned(), origin, hooks, plugin: None, agent: None, off: None }
+        let path = path.to_owned();
+        Self { path, origin, hooks, plugin: None, agent: None, is_hook_file: false, added_root: None, off: None }
     }
 
     pub(super) fn of_file(path: &Path, origin: Origin, document: HookDocument) -> Self {
         Self {
+            is_hook_file: true,
             off: document.switched_off.map(|span| all_hooks_off(path).at(span)),
             ..Self::new(path, origin, document.hooks)
         }
@@ -49,9 +56,7 @@ pub(super) struct Hooks {
 }
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents: Vec<HookSource>) -> Hooks {
-    let folder = sources::repository_folder(context);
-    let own_layers =
-        (folder != context.places.settings_root).then(|| Layer::of_repository(reader, &context.places, folder));
+    let own_layers = sources::own_layers(context, reader);
     let layers = own_layers.as_ref().unwrap_or(&context.settings.repository_layers);
     // cases/hooks/untrusted-switch-ignored
     let repository_switch = last_switch(layers).filter(|_| context.gates.hooks.is_none());

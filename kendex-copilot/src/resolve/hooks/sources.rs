@@ -19,6 +19,12 @@ pub(super) fn repository_folder<'a>(context: &'a Context<'_>) -> &'a Path {
     if context.options.trust_folder { &context.places.roots.cwd } else { &context.places.hook_root }
 }
 
+/// The settings files of that folder, unless they are the session's.
+pub(super) fn own_layers(context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Vec<Layer>> {
+    let folder = repository_folder(context);
+    (folder != context.places.settings_root).then(|| Layer::of_repository(reader, &context.places, folder))
+}
+
 /// cases/hooks/order-of-sources, cases/flags/hook-order
 pub(in crate::resolve) fn in_run_order(
     context: &Context<'_>,
@@ -85,10 +91,10 @@ impl Sources {
         let layers = Layer::of_repository(reader, &context.places, root);
         self.add_folders(reader, [Source::at(root, &PROJECT_HOOKS, Origin::Flag)]);
         self.add_inline(&layers, Origin::Flag);
-        if let Some(switch) = last_switch(&layers) {
-            for source in &mut self.all[first..] {
-                source.off.get_or_insert_with(|| switch.clone());
-            }
+        let switch = last_switch(&layers);
+        for source in &mut self.all[first..] {
+            source.off = source.off.take().or_else(|| switch.clone());
+            source.added_root = Some(root.to_owned());
         }
     }
 

@@ -64,6 +64,7 @@ impl Installed<'_> {
         };
         let off = self.why_off(context);
         Plugin {
+            installed_from: self.record.source.clone(),
             hooks_off: off.hooks,
             rank: if self.record.counts_as_flag() { Rank::High } else { Rank::Low },
             // cases/plugins/record-without-folder

@@ -26,7 +26,7 @@ use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
 use crate::model::config::PluginRecord;
 use crate::model::plugin::ManifestFile;
-use crate::{Diagnostic, DiagnosticCode, Reason};
+use crate::{Diagnostic, DiagnosticCode, Reason, Value};
 
 const ONLY_FLAGS: &str = "COPILOT_PLUGIN_DIR_ONLY";
 
@@ -83,6 +83,8 @@ pub(super) struct Plugin {
     pub(super) row: ResolvedPlugin,
     /// Whether it loads in place, from a directory marketplace.
     pub(super) in_place: bool,
+    /// The `source` of its record.
+    pub(super) installed_from: Option<Value>,
     /// Why its hooks do not run. The row's reason is about its other parts.
     hooks_off: Option<Reason>,
     rank: Rank,
@@ -113,6 +115,7 @@ impl Plugin {
         Self {
             row,
             in_place: false,
+            installed_from: None,
             hooks_off: off,
             rank: Rank::Low,
             of_flag: false,

@@ -2,6 +2,7 @@ mod answer;
 mod call;
 mod decision;
 mod doctor;
+mod kit;
 mod payload;
 mod protected;
 mod shell;

@@ -1,0 +1,3 @@
+mod effect;
+mod invocation;
+mod payload;

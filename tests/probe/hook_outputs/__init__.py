@@ -1,0 +1,1 @@
+"""What the CLI does with a hook's output, on every event whose answer has an effect. See docs/testing-hooks.md."""
