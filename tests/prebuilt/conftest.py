@@ -30,6 +30,11 @@ def platform(request):
     return request.param
 
 
+@pytest.fixture
+def built():
+    return BUILT
+
+
 @pytest.fixture(scope="session", params=RUNNABLE, ids=lambda platform: platform.name)
 def machine(request):
     with running(request.param) as machine:

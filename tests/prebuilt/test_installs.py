@@ -56,12 +56,15 @@ def test_npm_picks_the_addon(machine, npm_install, tree, tmp_path):
     assert machine.output(tmp_path, machine.node, program, "check", tree) == CLEAN
 
 
-def test_a_bundle_runs_without_node_modules(machine, npm_install, tree, tmp_path):
-    npm_install(tmp_path, machine.platform)
+@pytest.mark.parametrize("addons", ["one", "all"])
+def test_a_bundle_runs_without_node_modules(addons, built, machine, npm_install, tree, tmp_path):
+    others = ["--no-save", "--force", *map(package_name, built)] if addons == "all" else []
+    npm_install(tmp_path, machine.platform, *others)
     (tmp_path / "extension.js").write_text(NODE)
     esbuild = shutil.which("esbuild", path=ROOT / "node_modules/.bin")
     bundling = run_without_rust([esbuild, "extension.js", *BUNDLE, "--log-level=warning"], tmp_path)
     assert (bundling.returncode, bundling.stderr) == (0, "")
+    assert len(list(tmp_path.glob("out/*.node"))) == (len(built) if others else 1)
     shutil.rmtree(tmp_path / "node_modules")
     assert json.loads(machine.output(tmp_path, machine.node, "out/extension.js", tree)) == ACTIVE
 
