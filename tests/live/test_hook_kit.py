@@ -78,6 +78,12 @@ TREES = {
         "env": {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "a.b", "GIT_CONFIG_VALUE_0": "c"},
         "files": {"other/.github/hooks/a.json": hook_file("added"), "other/sub": {}},
     },
+    "a folder that a flag trusts": {
+        "cwd": "repo/sub",
+        "trusted": False,
+        "flags": ["--allow-all", "--trust-folder"],
+        "files": {"repo/sub/.github/hooks/a.json": hook_file("below"), "repo/sub/sub": {}},
+    },
     "plugins": {
         "cwd": "repo/sub",
         "flags": ["--allow-all", "--plugin-dir=$ROOT/flag", "--plugin-dir=$ROOT/inline"],

@@ -38,6 +38,11 @@ impl HookSource {
         Self { path, origin, hooks, plugin: None, agent: None, is_hook_file: false, added_root: None, off: None }
     }
 
+    /// The folder in which these hooks start (tests/live/test_hook_kit.py).
+    pub(super) fn project<'a>(&'a self, context: &'a Context<'_>) -> &'a Path {
+        self.added_root.as_deref().unwrap_or_else(|| sources::repository_folder(context))
+    }
+
     pub(super) fn of_file(path: &Path, origin: Origin, document: HookDocument) -> Self {
         Self {
             is_hook_file: true,

@@ -63,7 +63,7 @@ fn read_site(files: &dyn FileSystem, dir: &Path, listed: &ResolvedHook, options:
 
     Ok(HookSite {
         entry,
-        project: source.added_root.clone().unwrap_or_else(|| sources::repository_folder(context).into()),
+        project: source.project(context).into(),
         hook_folder: source.path.parent().filter(|_| source.is_hook_file).map(Into::into),
         plugin: source
             .plugin

@@ -55,7 +55,7 @@ impl<'a> HookStart<'a> {
         if of_platform.is_some() {
             return of_platform;
         }
-        let at_root = &self.start(context.places.hook_root.clone());
+        let at_root = &self.start(self.project().into());
         let in_cwd = self.cwd().and_then(|cwd| Examiner { context, reader, start: at_root }.folder("the `cwd`", &cwd));
         in_cwd.map(fatal).or_else(|| self.obstacle_in_line(reader)).or_else(|| self.obstacle_behind_adapter(reader))
     }
@@ -160,7 +160,7 @@ impl<'a> HookStart<'a> {
     }
 
     fn commands(&self) -> Vec<LineCommand> {
-        let root = &self.context.places.hook_root;
+        let root = self.project();
         // A plugin's hook starts in the plugin, yet its `cwd` is taken from the project.
         let folder = match self.cwd() {
             Some(cwd) => normalize(root.join(cwd.value.unwrap_or_default())),
@@ -240,24 +240,22 @@ impl<'a> HookStart<'a> {
         match self.hook.env.as_ref().and_then(|env| env.get(name)) {
             Some(value) if value.contains('$') => Variable::Unknown,
             Some(value) => Variable::Set(value.clone()),
-            None if PROJECT_VARIABLES.contains(&name) => Variable::of_path(Some(&self.context.places.hook_root)),
+            None if PROJECT_VARIABLES.contains(&name) => Variable::of_path(Some(self.project())),
             None if PLUGIN_VARIABLES.contains(&name) => Variable::of_path(self.plugin_folder),
             None if name == "COPILOT_HOOK_DIR" && self.plugin_folder.is_some() => Variable::Unknown,
             None if name == "COPILOT_HOOK_DIR" => {
-                Variable::of_path(self.source.path.parent().filter(|_| self.is_in_hook_file()))
+                Variable::of_path(self.source.path.parent().filter(|_| self.source.is_hook_file))
             }
             None => Variable::inherited(self.context, name),
         }
     }
 
-    /// As opposed to a settings file or an agent's frontmatter.
-    fn is_in_hook_file(&self) -> bool {
-        let mut layers = self.context.settings.user_layers.iter().chain(&self.context.settings.repository_layers);
-        self.source.agent.is_none() && !layers.any(|layer| layer.path == self.source.path)
+    fn project(&self) -> &Path {
+        self.source.project(self.context)
     }
 
     fn start(&self, folder: PathBuf) -> Start {
-        let root = &self.context.places.hook_root;
+        let root = self.project();
         let through_shell = self.hook.exec.is_none();
         let mistaken = |path: &Path, name, prefix: Option<&'static str>, otherwise: &str| {
             let fix = prefix.map_or(otherwise.into(), |prefix| format!("Start the path with `{prefix}`."));
@@ -275,7 +273,7 @@ impl<'a> HookStart<'a> {
             MistakenFolder { fix: fix.into(), ..mistaken(plugin, "in the plugin", prefix, "") }
         };
         let beside = |folder| {
-            let prefix = in_shell(folder, "$COPILOT_HOOK_DIR/").filter(|_| self.is_in_hook_file());
+            let prefix = in_shell(folder, "$COPILOT_HOOK_DIR/").filter(|_| self.source.is_hook_file);
             mistaken(folder, "beside this file", prefix, "Give its path from the project's root.")
         };
         let mistaken_folders = [

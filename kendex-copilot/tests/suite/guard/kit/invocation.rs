@@ -51,6 +51,16 @@ fn a_plugins_hook_starts_in_the_plugin_with_its_variables_replaced() {
 }
 
 #[test]
+fn an_added_folders_hook_starts_there_and_finds_its_script() {
+    let mut options = with_hook("/other/.github/hooks/a.json", json!({"bash": "./guard.sh"}));
+    options.overlay.insert("/other/guard.sh".into(), Some("#!/bin/sh\n".into()));
+    (options.add_dirs, options.trust_folder) = (vec!["/other".into()], true);
+    assert_eq!(started(&options).unwrap().cwd, Path::new("/other"));
+    let state = resolve("/repo", &options).unwrap();
+    assert_eq!((state.hooks[0].reason.as_ref(), state.diagnostics.first()), (None, None));
+}
+
+#[test]
 fn windows_prefers_powershell_and_falls_back_on_bash() {
     for (entry, expected) in [
         (json!({"bash": "b", "command": "c"}), json!(["pwsh.exe", ["-nop", "-nol", "-c", "c"]])),
