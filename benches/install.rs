@@ -52,7 +52,9 @@ fn install(source: &Path, machine: &Path) -> Outcome<usize> {
     let mut options = Options::default();
     (options.home, options.trust_folder) = (Some(machine.join("home")), true);
     let project = tree::generate(&machine.join("project"), 0)?;
-    let request = InstallRequest::new(project, "bench", read_declarations(source, DeclarationFormat::Copilot)?);
+    let mut request = InstallRequest::new(project, "bench", read_declarations(source, DeclarationFormat::Copilot)?);
+    // A real collection has a few files that Copilot would drop.
+    request.partial = true;
     let plan = plan_install(&request, &options)?;
     assert!(apply_install(&plan)?.changed.len() > plan.items.len());
     Ok(plan.items.len())

@@ -109,14 +109,9 @@ def emptied(record: object, lists: list[str]) -> object:
 
 def dumps(arguments: object) -> str:
     """The JSON text that the core takes."""
-    plain = to_json(arguments)
-    text = json.dumps(plain, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        # Half a surrogate pair crosses as an escape, so that the core can name the argument that holds it.
-        return json.dumps(plain, allow_nan=False)
-    return text
+    # In ASCII, since one emoji would make Python hold the whole text in four bytes for each character. Half a surrogate
+    # pair then crosses as an escape too, so that the core can name the argument that holds it.
+    return json.dumps(to_json(arguments), allow_nan=False, separators=(",", ":"))
 
 
 def _same(value: Any) -> Any:
