@@ -21,9 +21,9 @@ const HOMES: [&str; 4] = ["~", "$HOME", "${HOME}", "$env:USERPROFILE"];
 /// What stands for the folder of the hook's own file.
 const HOOK_FOLDERS: [&str; 3] = ["${COPILOT_HOOK_DIR}", "$COPILOT_HOOK_DIR", "$env:COPILOT_HOOK_DIR"];
 
-/// Who reads a text.
+/// How a text is read.
 #[derive(Clone, Copy, PartialEq)]
-enum Shell {
+enum Syntax {
     Bash,
     PowerShell,
     /// A `cwd`, an `exec` or one of its `args`.
@@ -70,40 +70,40 @@ impl<'a> ShippedFiles<'a> {
 
     fn move_command(&mut self, hook: &mut CommandHook, folder: &str) {
         // One text cannot name the plugin's folder for both shells.
-        if let Some(both) = hook.command.take_if(|text| !self.mentions(text, Shell::PowerShell, folder).is_empty()) {
+        if let Some(both) = hook.command.take_if(|text| !self.mentions(text, Syntax::PowerShell, folder).is_empty()) {
             hook.bash.get_or_insert_with(|| both.clone());
             hook.powershell.get_or_insert(both);
         }
         for text in [&mut hook.bash, &mut hook.linux, &mut hook.osx].into_iter().flatten() {
-            *text = self.rewritten(text, Shell::Bash, folder);
+            *text = self.rewritten(text, Syntax::Bash, folder);
         }
         for text in [&mut hook.powershell, &mut hook.windows].into_iter().flatten() {
-            *text = self.rewritten(text, Shell::PowerShell, folder);
+            *text = self.rewritten(text, Syntax::PowerShell, folder);
         }
         for text in hook.exec.iter_mut().chain(&mut hook.cwd).chain(hook.args.iter_mut().flatten()) {
-            *text = self.rewritten(text, Shell::None, folder);
+            *text = self.rewritten(text, Syntax::None, folder);
         }
         super::start_in_project(hook);
     }
 
-    fn rewritten(&mut self, text: &str, shell: Shell, folder: &str) -> String {
+    fn rewritten(&mut self, text: &str, syntax: Syntax, folder: &str) -> String {
         let (mut new, mut done, mut open_quote) = (String::new(), 0, None);
-        for Mention { range, path } in self.mentions(text, shell, folder) {
+        for Mention { range, path } in self.mentions(text, syntax, folder) {
             let before = &text[done..range.start];
-            open_quote = quote_after(before, open_quote, shell);
+            open_quote = quote_after(before, open_quote, syntax);
             new += before;
             let opens_the_command = done == 0 && before.trim().is_empty();
-            new += &match (shell, open_quote) {
+            new += &match (syntax, open_quote) {
                 // Copilot itself replaces the form with braces, in every field.
-                (Shell::None, _) | (Shell::PowerShell, Some('\'')) => format!("${{PLUGIN_ROOT}}/{path}"),
-                (Shell::Bash, Some('\'')) => format!(r#"'"$PLUGIN_ROOT"'/{path}"#),
-                (Shell::Bash, Some(_)) => format!("$PLUGIN_ROOT/{path}"),
-                (Shell::Bash, None) => format!(r#""$PLUGIN_ROOT"/{path}"#),
-                (Shell::PowerShell, Some(_)) => format!("$env:PLUGIN_ROOT/{path}"),
-                (Shell::PowerShell, None) if starts_a_statement(&new) => format!(r#"& "$env:PLUGIN_ROOT/{path}""#),
-                (Shell::PowerShell, None) => format!(r#""$env:PLUGIN_ROOT/{path}""#),
+                (Syntax::None, _) | (Syntax::PowerShell, Some('\'')) => format!("${{PLUGIN_ROOT}}/{path}"),
+                (Syntax::Bash, Some('\'')) => format!(r#"'"$PLUGIN_ROOT"'/{path}"#),
+                (Syntax::Bash, Some(_)) => format!("$PLUGIN_ROOT/{path}"),
+                (Syntax::Bash, None) => format!(r#""$PLUGIN_ROOT"/{path}"#),
+                (Syntax::PowerShell, Some(_)) => format!("$env:PLUGIN_ROOT/{path}"),
+                (Syntax::PowerShell, None) if starts_a_statement(&new) => format!(r#"& "$env:PLUGIN_ROOT/{path}""#),
+                (Syntax::PowerShell, None) => format!(r#""$env:PLUGIN_ROOT/{path}""#),
             };
-            if opens_the_command && shell == Shell::Bash {
+            if opens_the_command && syntax == Syntax::Bash {
                 self.programs.insert(path);
             }
             done = range.end;
@@ -112,8 +112,8 @@ impl<'a> ShippedFiles<'a> {
     }
 
     /// In the order of the text.
-    fn mentions(&self, text: &str, shell: Shell, folder: &str) -> Vec<Mention> {
-        let text = &if shell == Shell::PowerShell { text.replace('\\', "/") } else { text.into() };
+    fn mentions(&self, text: &str, syntax: Syntax, folder: &str) -> Vec<Mention> {
+        let text = &if syntax == Syntax::PowerShell { text.replace('\\', "/") } else { text.into() };
         let starts = [HOOKS, SCRIPTS].into_iter().flat_map(|name| text.match_indices(name));
         let mut mentions: Vec<_> = starts.filter_map(|(at, _)| self.path_at(text, at)).collect();
         for (at, variable) in HOOK_FOLDERS.iter().flat_map(|variable| text.match_indices(variable)) {
@@ -162,8 +162,8 @@ fn starts_a_statement(before: &str) -> bool {
 }
 
 /// The quote that is still open after `text`.
-fn quote_after(text: &str, mut open: Option<char>, shell: Shell) -> Option<char> {
-    let escape = if shell == Shell::PowerShell { '`' } else { '\\' };
+fn quote_after(text: &str, mut open: Option<char>, syntax: Syntax) -> Option<char> {
+    let escape = if syntax == Syntax::PowerShell { '`' } else { '\\' };
     let mut letters = text.chars();
     while let Some(letter) = letters.next() {
         match open {
