@@ -30,7 +30,7 @@ def make_plugin(root, declared):
     )
     shutil.move(root / "built", root / MARKETPLACE)
     for folder in (MARKETPLACE, PLUGIN):
-        assert copilot.check(root / folder).diagnostics == []
+        assert copilot.check(root / folder).passed
 
 
 def by_flag(root):

@@ -21,6 +21,9 @@ const HOMES: [&str; 4] = ["~", "$HOME", "${HOME}", "$env:USERPROFILE"];
 /// What stands for the folder of the hook's own file.
 const HOOK_FOLDERS: [&str; 3] = ["${COPILOT_HOOK_DIR}", "$COPILOT_HOOK_DIR", "$env:COPILOT_HOOK_DIR"];
 
+/// A path with spaces in it is looked for over this many words, which keeps the search of a long command quick.
+const WORDS_IN_A_PATH: usize = 8;
+
 /// How a text is read.
 #[derive(Clone, Copy, PartialEq)]
 enum Syntax {
@@ -140,7 +143,7 @@ impl<'a> ShippedFiles<'a> {
         let rest = &text[at..];
         let letters = rest.char_indices().chain([(rest.len(), ' ')]).take(INSTALL_PATH_BYTES);
         let candidates = letters.filter(|(_, letter)| ends_a_word(*letter)).map(|(end, _)| &rest[..end]);
-        let path = candidates.filter(is_shipped).last()?;
+        let path = candidates.take(WORDS_IN_A_PATH).filter(is_shipped).last()?;
         Some(Mention { range: at - lead.len()..at + path.len(), path: path.into() })
     }
 }
