@@ -11,6 +11,8 @@ use std::time::Duration;
 use kendex_copilot::Options;
 use kendex_copilot::install::{DeclarationFormat, InstallRequest, apply_install, plan_install, read_declarations};
 
+/// Makes this program one install.
+const INSTALL: &str = "--install";
 const ROUNDS: usize = 11;
 /// Of each of agents, skills and instructions.
 const FILES: usize = 180;
@@ -18,6 +20,12 @@ const FILES: usize = 180;
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome<()> {
+    if let [_, flag, source, machine] = &Vec::from_iter(std::env::args_os())[..]
+        && flag == INSTALL
+    {
+        print!("{}", install(source.as_ref(), machine.as_ref())?);
+        return Ok(());
+    }
     let scratch = tempfile::tempdir()?;
     let source = match std::env::args_os().skip(1).find(|argument| argument != "--bench") {
         Some(folder) => PathBuf::from(folder).join(".github"),
@@ -32,8 +40,8 @@ fn main() -> Outcome<()> {
         // Nothing is removed before the end: ext4 is slow to find a free inode among those that were just freed.
         let target = |name: &str| scratch.path().join(format!("{name}-{round}"));
         times[0].push(cpu_time_of(|| copy(&source, &target("copy")))?);
-        times[1].push(cpu_time_of(|| install(&source, &target("once")).map(|count| items[0] = count))?);
-        times[2].push(cpu_time_of(|| install(&tenfold, &target("tenfold")).map(|count| items[1] = count))?);
+        times[1].push(cpu_time_of(|| install_in_child(&source, &target("once")).map(|count| items[0] = count))?);
+        times[2].push(cpu_time_of(|| install_in_child(&tenfold, &target("tenfold")).map(|count| items[1] = count))?);
     }
     let [copied, once, ten_times] = times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1);
     println!("CPU time of cp -r {}: {copied:.1?}", source.display());
@@ -45,6 +53,12 @@ fn main() -> Outcome<()> {
 fn copy(source: &Path, target: &Path) -> Outcome<()> {
     let status = Command::new("cp").arg("-r").args([source, target]).status()?;
     if status.success() { Ok(()) } else { Err("cp failed".into()) }
+}
+
+/// Each install is a process, as `cp` is. In one process a small install would reuse the memory of a large one.
+fn install_in_child(source: &Path, machine: &Path) -> Outcome<usize> {
+    let done = Command::new(std::env::current_exe()?).arg(INSTALL).args([source, machine]).output()?;
+    Ok(String::from_utf8(done.stdout)?.parse().map_err(|_| String::from_utf8_lossy(&done.stderr).into_owned())?)
 }
 
 /// Installs into a new project, and gives the number of items.
