@@ -1,8 +1,8 @@
 //! What a kendex catalog says of its own items, and what a manifest adds.
 
+use kendex_copilot::DiagnosticCode;
 use kendex_copilot::install::{DeclarationFormat, read_declarations};
 use kendex_copilot::render::Declarations;
-use kendex_copilot::{DiagnosticCode, Severity};
 
 use super::machine::*;
 
@@ -125,6 +125,8 @@ fn a_server_that_its_catalog_switches_off_stays_off() {
 #[test]
 fn a_private_file_is_left_out_of_a_skill_with_a_warning() {
     use std::os::unix::fs::PermissionsExt;
+
+    use kendex_copilot::Severity;
     let files = ["SKILL.md", ".env", ".env.example", "notes.txt"].map(|name| format!("cat/skills/s/{name}"));
     let text = skill("s", "");
     let machine = lay("[skills.s]\nsource = 'c'\n", &files.each_ref().map(|path| (path.as_str(), text.as_str())));

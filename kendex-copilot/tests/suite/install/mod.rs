@@ -7,6 +7,7 @@ mod everyday;
 mod fixes;
 #[cfg(unix)]
 mod imports;
+#[cfg(unix)]
 mod links;
 mod liveness;
 mod machine;

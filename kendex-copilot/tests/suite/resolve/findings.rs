@@ -261,7 +261,6 @@ fn nothing_is_said_of_the_inside_of_what_is_switched_off() {
     warns(&[(CLERK, "---\ntools: [search, mcp__db__get]\n---\n")], "missing-key", "`description`");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_wrong_encoding_is_named_as_the_cause() {
     let utf16 =
