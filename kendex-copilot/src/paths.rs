@@ -17,6 +17,11 @@ pub(crate) fn normalize(path: impl AsRef<Path>) -> PathBuf {
     normal
 }
 
+/// `relative` joined to `base`, with the system's separator in place of each `/`.
+pub(crate) fn below(base: &Path, relative: &str) -> PathBuf {
+    base.join(relative.replace('/', std::path::MAIN_SEPARATOR_STR))
+}
+
 /// `path` below `base`, with `/` between its parts on every platform.
 pub(crate) fn relative_text(path: &Path, base: &Path) -> Option<String> {
     let parts: Option<Vec<_>> = path.strip_prefix(base).ok()?.iter().map(|part| part.to_str()).collect();

@@ -9,6 +9,7 @@ use super::patterns::Patterns;
 use crate::diagnostic::quoted;
 use crate::files::FileSystem;
 use crate::limits::FILE_BYTES;
+use crate::paths::below;
 use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode, Error, Map, Result, Severity, Value};
 
@@ -34,7 +35,7 @@ type Understood<T> = std::result::Result<T, String>;
 impl Config {
     /// A file that the caller names must exist.
     pub(super) fn read(files: &dyn FileSystem, root: &Path, named: Option<&Path>) -> Result<Self> {
-        let usual = root.join(USUAL_PLACE);
+        let usual = below(root, USUAL_PLACE);
         let path = named.unwrap_or(&usual);
         let bytes = match files.read(path, FILE_BYTES) {
             Ok(bytes) => bytes,

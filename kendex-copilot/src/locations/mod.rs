@@ -99,9 +99,7 @@ pub(crate) struct Location {
 impl Location {
     /// Its path, where `base` is the folder of its scope.
     pub(crate) fn under(&self, base: &Path) -> PathBuf {
-        let mut path = base.to_owned();
-        path.extend(self.path.split('/'));
-        path
+        crate::paths::below(base, self.path)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::model::config::{self, Config};
 use crate::model::hooks::{self, PlacedHook};
 use crate::model::settings::{LayerFile, merge_layers, read_layer_under};
 use crate::model::{MergedSetting, SettingPart, SettingsLayer};
+use crate::paths::below;
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Map, Reason, Value};
 
@@ -27,7 +28,7 @@ pub(super) struct Layer {
 impl Layer {
     /// `replaced` are keys whose values another file replaces before they are checked.
     fn read(reader: &mut Reader<'_>, folder: &Path, layer: SettingsLayer, replaced: &[&str]) -> Option<Self> {
-        let path = folder.join(layer.relative_path());
+        let path = below(folder, layer.relative_path());
         let text = reader.text(&path)?.ok()?;
         Some(Self::from_text(reader, &text, path, layer, replaced))
     }
@@ -41,7 +42,7 @@ impl Layer {
     pub(super) fn of_repository(reader: &mut Reader<'_>, places: &Places, root: &Path) -> Vec<Self> {
         let mut layers = Vec::new();
         for layer in REPOSITORY_LAYERS {
-            let path = root.join(layer.relative_path());
+            let path = below(root, layer.relative_path());
             if !places.is_claudes_own(root, layer.relative_path()) {
                 layers.extend(Self::read(reader, root, layer, &[]));
             } else if reader.exists(&path) {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::imports::{self, Import};
 use crate::locations::{GEMINI_FILE, Layout, Location, NESTED_CLAUDE_FILE, USER_INSTRUCTIONS};
 use crate::model::instruction::InstructionFile;
+use crate::paths::below;
 use crate::resolve::claims::{Claims, duplicate, shadowed};
 use crate::resolve::documents::InstructionDocument;
 use crate::resolve::reader::{Found, Reader, decode};
@@ -219,7 +220,7 @@ fn report_not_utf8(reader: &mut Reader<'_>, path: &Path) -> Reason {
 /// (cases/instructions/name-case).
 fn find_in_any_case(reader: &mut Reader<'_>, base: &Path, file: &Location) -> Option<PathBuf> {
     let (folder, name) = match file.path.rsplit_once('/') {
-        Some((folder, name)) => (base.join(folder), name),
+        Some((folder, name)) => (below(base, folder), name),
         None => (base.to_owned(), file.path),
     };
     let listing = reader.list(&folder);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::quoted;
 use crate::model::settings::members_of;
 use crate::model::{SettingPart, SettingsLayer};
-use crate::paths::normalize;
+use crate::paths::{below, normalize};
 use crate::resolve::Context;
 use crate::resolve::claims::Claims;
 use crate::resolve::reader::Reader;
@@ -81,7 +81,7 @@ pub(super) fn hiding_installed_copies(context: &Context<'_>, reader: &mut Reader
     let mut of_cwd = Vec::new();
     for layer in [SettingsLayer::ClaudeShared, SettingsLayer::Shared] {
         if context.gates.trust.cwd && !context.places.is_claudes_own(cwd, layer.relative_path()) {
-            let path = cwd.join(layer.relative_path());
+            let path = below(cwd, layer.relative_path());
             of_cwd.extend(reader.reporting_if(false, |reader| read_key_alone(reader, &path, layer)));
         }
     }

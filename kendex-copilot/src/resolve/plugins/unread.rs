@@ -6,6 +6,7 @@ use super::Plugin;
 use super::parts::COPILOTS_OWN_PARTS;
 use crate::diagnostic::quoted;
 use crate::locations::{self as at, ConfigKind, Location};
+use crate::paths::below;
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedInstruction};
 use crate::{Diagnostic, DiagnosticCode, FileEdit};
@@ -72,7 +73,7 @@ impl Plugin {
         let mut candidates = [usual.under(folder), usual.under(&folder.join(COPILOTS_OWN_PARTS))]
             .into_iter()
             .chain(beside_manifest.into_iter().flat_map(|parent| [usual.under(parent), parent.join(name)]))
-            .chain(others.map(|path| folder.join(path)))
+            .chain(others.map(|path| below(folder, path)))
             .filter(|path| *path != right_place);
         let stray = candidates.find(|path| self.holds_items(reader, path, usual));
         // A file at the right place, or one that the manifest names, has findings of its own if it gives nothing.

@@ -12,6 +12,7 @@ use crate::diagnostic::{nearest, quoted};
 use crate::files::FileKind;
 use crate::limits::UNREAD_FILES;
 use crate::locations::{self, CONFIG_FOLDER, ConfigKind, Layout, Location, SKILL_FILE, Scope};
+use crate::paths::below;
 use crate::{Diagnostic, DiagnosticCode, FileEdit};
 
 /// A shorter name is within two letters of too many others, as `mcp.json` is of `app.json`.
@@ -77,7 +78,7 @@ impl Search<'_, '_> {
         }
         let table = if scope == Scope::Project { IN_PROJECT } else { IN_CONFIG };
         let listing =
-            self.reader.list(&if parent.is_empty() { self.folder.to_owned() } else { self.folder.join(parent) });
+            self.reader.list(&if parent.is_empty() { self.folder.to_owned() } else { below(self.folder, parent) });
         for (name, kind) in listing.iter().take(UNREAD_FILES) {
             let relative = if parent.is_empty() { name.clone() } else { format!("{parent}/{name}") };
             let mut places = locations::ALL.iter().filter(|location| location.scope == scope);
@@ -98,7 +99,7 @@ impl Search<'_, '_> {
     }
 
     fn report_place(&mut self, relative: &str, lookalike: Lookalike) {
-        let path = self.folder.join(relative);
+        let path = below(self.folder, relative);
         if !self.reader.exists(&path) || self.reader.has_read(&path) {
             return;
         }
