@@ -50,8 +50,23 @@ def with_other_answer(case: Json) -> Json:
     return {**case, "otherMode": difference(case, other, answer)}
 
 
+def questions_for_windows(case: Json) -> Json:
+    """Without those that the tree cannot answer there: about `bash`, or the tools of a server that is a script."""
+    has_script = any(name.endswith(".sh") for name in case["files"])
+    left_out = ("permissions", "agentTools", "subagentTools") if has_script else ("permissions",)
+    asked = {topic: questions for topic, questions in case.get("ask", {}).items() if topic not in left_out}
+
+    def can_be_asked(question: Json) -> bool:
+        tool = question.get("tool", "")
+        # The file that the probe views lies outside the checkout, which only Linux's temporary folder excuses.
+        needs_a_view = tool == "view" and question["event"] == "postToolUse"
+        return not (tool == "bash" or needs_a_view or (has_script and "-" in tool))
+
+    return {**asked, "hooks": list(filter(can_be_asked, asked["hooks"]))} if "hooks" in asked else asked
+
+
 def on_windows(case: Json) -> Json | None:
-    """The case as the Windows CLI is asked it: in a prompt run, without the questions that name the tool `bash`.
+    """The case as the Windows CLI is asked it: in a prompt run, and with fewer questions.
 
     None if Wine cannot stand in for Windows here: it has no links and no permissions of Windows's kind. Its user owns
     every file, so the CLI refuses any `managed-settings.json`.
@@ -59,11 +74,7 @@ def on_windows(case: Json) -> Json | None:
     needs_real_windows = any(map(is_link, case["files"].values())) or "chmod" in case or is_managed(case)
     if needs_real_windows or version_of(case) != PINNED or not can_exist_on_windows(list(case["files"])):
         return None
-    asked = {topic: questions for topic, questions in case.get("ask", {}).items() if topic != "permissions"}
-    if any(name.endswith(".sh") for name in case["files"]):  # a server that is a script cannot list its tools there
-        asked = {topic: questions for topic, questions in asked.items() if not topic.endswith("Tools")}
-    if "hooks" in asked:
-        asked["hooks"] = [question for question in asked["hooks"] if question.get("tool") != "bash"]
+    asked = questions_for_windows(case)
     given = {key: value for key, value in case.items() if key not in ("ask", "windows")}
     return {**given, "platform": "windows", "mode": "prompt", **({"ask": asked} if any(asked.values()) else {})}
 

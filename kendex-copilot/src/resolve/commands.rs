@@ -77,7 +77,8 @@ impl Checkout {
                 plugin: &extension.plugin,
                 status: extension.status,
             };
-            let file = extension.path.strip_prefix(&self.root).unwrap_or(&extension.path).to_string_lossy().into();
+            let file = crate::paths::relative_text(&extension.path, &self.root);
+            let file = file.unwrap_or_else(|| extension.path.to_string_lossy().into());
             commands.extend(self.row(CommandKind::Extension, &extension.id, file, &item, self.extensions_need_trust));
         }
         commands.sort_by_key(|command| command.needs_trust);

@@ -6,7 +6,7 @@ use super::Plugin;
 use super::parts::COPILOTS_OWN_PARTS;
 use crate::diagnostic::quoted;
 use crate::locations::{self as at, ConfigKind, Location};
-use crate::paths::below;
+use crate::paths::{below, relative_text};
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedInstruction};
 use crate::{Diagnostic, DiagnosticCode, FileEdit};
@@ -115,7 +115,7 @@ impl Plugin {
 
     fn report_stray_part(&self, reader: &mut Reader<'_>, stray: &Path, usual: &Location) {
         let target = self.place_of(usual);
-        let shown = |path: &Path| quoted(&path.strip_prefix(&self.row.path).unwrap_or(path).to_string_lossy());
+        let shown = |path: &Path| quoted(&relative_text(path, &self.row.path).unwrap_or(path.display().to_string()));
         let plugin = if self.follows_agent_plugins() { "a plugin in the Agent Plugins format" } else { "this plugin" };
         let message = format!("Copilot does not read {} in {plugin}: it looks for {}", shown(stray), shown(&target));
         let has_own_rules = self.follows_agent_plugins() && usual.kind == ConfigKind::McpServers;

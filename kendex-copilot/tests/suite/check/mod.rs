@@ -9,8 +9,8 @@ mod reports;
 use std::fs;
 use std::path::Path;
 
-use kendex_copilot::Severity;
 use kendex_copilot::check::{CheckOptions, CheckReport, check};
+use kendex_copilot::{Platform, Severity};
 use tempfile::TempDir;
 
 const GOOD_AGENT: &str = "---\ndescription: Reviews\n---\n";
@@ -20,7 +20,7 @@ type Files<'a> = [(&'a str, &'a str)];
 
 fn in_memory(files: &Files<'_>) -> CheckOptions {
     let mut options = CheckOptions::default();
-    options.in_memory = true;
+    (options.in_memory, options.platform) = (true, Platform::Linux);
     options.overlay = files.iter().map(|(path, text)| (path.into(), Some(text.to_string()))).collect();
     options
 }

@@ -29,6 +29,8 @@ fn every_file_that_can_start_a_program_has_its_kind() {
         (ConfigKind::Extension, ".github/extensions/x/lib.mjs ~/moved/extensions ~/moved/session-state/s/extensions/x"),
         (ConfigKind::Agent, ".github/agents/a.agent.md .claude/agents/a/b.md ~/moved/agents/a.md"),
         (ConfigKind::Plugin, "~/moved/installed-plugins/shop/kit/run.sh"),
+        (ConfigKind::Permissions, "/home/moved/permissions-config.json"),
+        #[cfg(unix)] // on Windows a file's URL needs a drive
         (ConfigKind::Permissions, "file:///home/moved/permissions-config.json"),
         (ConfigKind::Skill, ".github/skills/a/SKILL.md ~/.agents/skills/a"),
         (ConfigKind::AllowedModels, ".github/allowed_models.txt"),

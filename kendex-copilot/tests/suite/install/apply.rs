@@ -213,7 +213,7 @@ fn the_clis_own_locks_are_honoured_and_left_in_place() {
         let mut request = machine.request(&every_kind());
         request.wait_ms = 20;
         assert_eq!((machine.apply(&request).unwrap_err().code, machine.tree()), (ErrorCode::Busy, before));
-        held.unlock().unwrap();
+        drop(held);
         machine.install(&every_kind());
         assert!(machine.path("home/.copilot").join(name).exists());
     }

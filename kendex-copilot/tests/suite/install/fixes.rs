@@ -45,7 +45,7 @@ fn files(machine: &Machine) -> Vec<String> {
 #[test]
 fn the_fixes_of_real_findings_make_the_files_load() {
     let machine = Machine::project();
-    machine.write("repo/.github/skills/lint/skill.md", "---\nname: lint\ndescription: d\n---\n");
+    machine.write("repo/.github/skills/lint.md", "---\nname: lint\ndescription: d\n---\n");
     machine.write("repo/.mcp.json", "{\"mcpServers\": {\"db\": {\"command\": \"true\"},}}\r\n");
     let state = || resolve(machine.path("repo"), &machine.options).unwrap();
     let planned = plan_fixes(&FixRequest::new(machine.path("repo"), state().diagnostics), &machine.options).unwrap();

@@ -11,7 +11,8 @@ use super::machine::*;
 
 const HIDDEN_AGENT: &str = "\u{feff}---\r\nname: C# Expert # mine\r\ndescription: Hides\r\ndisable-model-invocation: true\r\n\
     mcp-servers:\r\n  own: {command: bash, args: [], tools: ['*']}\r\n---\r\nBody";
-const HOOK_FILE: &str = r#"{"version":1, "hooks":{"sessionStart":[{"bash":"bash \"$COPILOT_HOOK_DIR\"/note.sh"}]}}"#;
+const HOOK_FILE: &str =
+    r#"{"version":1, "hooks":{"sessionStart":[{"bash":"bash \"$COPILOT_HOOK_DIR\"/note.sh", "powershell":"exit"}]}}"#;
 
 const FILES: [(&str, &[u8]); 10] = [
     ("agents/C# Expert.agent.md", HIDDEN_AGENT.as_bytes()),

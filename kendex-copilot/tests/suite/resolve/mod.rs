@@ -21,15 +21,17 @@ mod windows;
 mod workspace;
 
 use case::with_slashes;
-use kendex_copilot::{Options, Severity, State, resolve};
+use kendex_copilot::{Options, Platform, Severity, State, resolve};
 
 pub(crate) const AGENT: &str = "---\ndescription: Helps\n---\nBody\n";
 pub(crate) const HOOK: &str = r#"{"hooks": {"agentStop": [{"command": "true"}]}}"#;
 
-/// A trusted checkout at `/repo` in memory, with `/home` for the home folder and `/policy` for policy.
+/// A trusted checkout at `/repo` in memory, with `/home` for the home folder and `/policy` for policy. The CLI runs
+/// on Linux, wherever the tests do.
 fn options_with(files: &[(&str, &str)]) -> Options {
     let mut options = Options::default();
     (options.in_memory, options.home, options.policy_dir) = (true, Some("/home".into()), Some("/policy".into()));
+    options.platform = Platform::Linux;
     let base =
         [("/repo/.git", "gitdir: elsewhere"), ("/home/.copilot/config.json", r#"{"trustedFolders": ["/repo"]}"#)];
     options.overlay = base.iter().chain(files).map(|(path, text)| (path.into(), Some((*text).into()))).collect();

@@ -59,7 +59,7 @@ fn each_managed_key_shuts_out_its_own_part() {
         (r#"{"allowManagedHooksOnly": true, "enabledPlugins": {"kit@shop": true}}"#, "hook:project hook:plugin"),
         (r#"{"enabledPlugins": {"kit@shop": false}}"#, "skill:kit hook:plugin server:kit"),
         (r#"{"strictKnownMarketplaces": []}"#, "skill:kit hook:plugin server:kit"),
-        (r#"{"strictKnownMarketplaces": [{"source": "pathPattern", "pathPattern": "^/sh"}]}"#, ""),
+        (r#"{"strictKnownMarketplaces": [{"source": "pathPattern", "pathPattern": "^.sh"}]}"#, ""),
         (r#"{"allowedMcpServers": []}"#, "server:kit server:local server:remote"),
         (r#"{"allowedMcpServers": [{"serverUrl": "https://*.example.test"}, {"serverName": "kit"}]}"#, "server:local"),
         (
@@ -191,7 +191,7 @@ fn a_deployed_policy_must_belong_to_root_and_a_draft_need_not() {
         let mut tree = Overlay::in_memory();
         tree.write(Path::new(folder).join("managed-settings.json"), "{}");
         let mut options = Options::default();
-        options.policy_dir = Some(folder.into());
+        (options.policy_dir, options.platform) = (Some(folder.into()), kendex_copilot::Platform::Linux);
         let state = resolve_in(&OwnedBy(owner, tree), folder, &options).unwrap();
         assert_eq!(problems(&state).is_empty(), is_usable, "{owner} {folder}");
     }
