@@ -14,7 +14,7 @@ import kendex_copilot as copilot
 AGENT = ".github/agents/review.agent.md"
 HOOKS = {
     "version": 1,
-    "hooks": {"preToolUse": [{"type": "command", "bash": "echo checked", "matcher": "bash|powershell"}]},
+    "hooks": {"preToolUse": [{"command": "echo checked", "matcher": "bash|powershell"}]},
 }
 FILES = {
     "home/.copilot/skills/greet/SKILL.md": "---\nname: greet\ndescription: Greets\n---\n",
