@@ -9,6 +9,7 @@ const path = require("node:path");
 const { after, test } = require("node:test");
 const copilot = require("kendex-copilot");
 
+const ON_WINDOWS = process.platform === "win32";
 const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "adapter it's ")));
 after(() => fs.rmSync(root, { recursive: true }));
 
@@ -27,7 +28,10 @@ function imported(event, groups, settings = {}) {
   return (payload, PATH = process.env.PATH) => {
     const input = JSON.stringify({ cwd: root, ...payload });
     const env = { PATH, CLAUDE_PROJECT_DIR: root };
-    return JSON.parse(spawnSync("/bin/bash", ["--norc", "-c", entry.bash], { cwd: root, env, input }).stdout);
+    if (!ON_WINDOWS) return JSON.parse(spawnSync("/bin/bash", ["--norc", "-c", entry.bash], { cwd: root, env, input }).stdout);
+    // Under Wine only the CLI can start PowerShell, which tests/windows has it do. Here the adapter starts directly.
+    env.KENDEX_CLAUDE_HOOKS = entry.bash.match(/"\$s" '(.*)'$/)[1].replaceAll("'\\''", "'");
+    return JSON.parse(spawnSync(process.execPath, [path.join(root, adapter.path)], { cwd: root, env, input }).stdout);
   };
 }
 
@@ -111,6 +115,6 @@ test("a hook in the background decides nothing, and a subagent's turn is not the
   assert.deepEqual([stop({}), stop({ agent_id: "a" })], [{ decision: "block", reason: "more" }, {}]);
 });
 
-test("without Node.js a guard denies and says why", () => {
+test("without Node.js a guard denies and says why", { skip: ON_WINDOWS }, () => {
   assert.match(one("PreToolUse", "", { command: "true" })(shell("ls"), "/nowhere").permissionDecisionReason, /needs Node.js/);
 });

@@ -8,7 +8,7 @@ const copilot = require("kendex-copilot");
 
 const overlay = {
   ".github/agents/é 😀.agent.md": "---\ndescription: Note: be kind\n---\n",
-  ".github/hooks/guard.json": '{"version": 1, "hooks": {"preToolUse": [{"bash": "true", "matcher": "Bash"}]}}',
+  ".github/hooks/guard.json": '{"version": 1, "hooks": {"preToolUse": [{"command": "true", "matcher": "Bash"}]}}',
   ".github/hooks.json": "{}",
   ".cursorrules": "Be brief.",
 };

@@ -21,10 +21,13 @@ async function start(context, files = {}) {
     fs.writeFileSync(path.join(root, "repo", name), text);
   };
   for (const [name, text] of Object.entries({ ".git/HEAD": "", ".git/objects/x": "", ...files })) write(name, text);
-  fs.symlinkSync("repo", path.join(root, "link"));
-  const uri = (name) => pathToFileURL(path.join(root, "link", name)).href;
+  // The editor opens the folder through a link, where the system lets a user make one.
+  const opened = process.platform === "win32" ? "repo" : "link";
+  if (opened === "link") fs.symlinkSync("repo", path.join(root, "link"));
+  const uri = (name) => pathToFileURL(path.join(root, opened, name)).href;
 
-  const env = { PATH: process.env.PATH, HOME: path.join(root, "home"), COPILOT_ALLOW_ALL: "true" };
+  const home = path.join(root, "home");
+  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, COPILOT_ALLOW_ALL: "true" };
   const server = spawn(process.execPath, [SERVER, "--stdio"], { env, stdio: ["pipe", "pipe", "inherit"] });
   const client = createProtocolConnection(server.stdout, server.stdin);
   context.after(() => {

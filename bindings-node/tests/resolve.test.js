@@ -79,8 +79,8 @@ test("a worker thread can load the addon too", async () => {
 
 test("the LSP example underlines the right text after an emoji, and clears it", async () => {
   const { CopilotDiagnostics } = await import("../../dist/examples/lsp.mjs");
-  const link = join(root, "link");
-  fs.symlinkSync(repo, link);
+  const link = process.platform === "win32" ? repo : join(root, "link");
+  if (link !== repo) fs.symlinkSync(repo, link);
   const server = new CopilotDiagnostics(link, OPTIONS);
   const { href: uri } = pathToFileURL(join(link, ".github/hooks/new.json"));
   const line = '{"version": 1, "hooks": {"agentStop": [{"bash": "echo 😀😀"}], "preToolUze": []}}';

@@ -1,6 +1,7 @@
 "use strict";
 
 const assert = require("node:assert/strict");
+const path = require("node:path");
 const { test } = require("node:test");
 
 const { SdkDirectories, resolve, routeSkills, routingKey, sdkSkillGrants } = require("kendex-copilot");
@@ -28,5 +29,5 @@ test("SDK directories change over time", () => {
   session.abandonHooks(older.id);
   assert.deepEqual(session.options().hookDirectories, []);
   const state = resolve(session.workingDirectory(), { ...tree("vendor/lint"), sdk: session.options() });
-  assert.deepEqual(sdkSkillGrants(state), ["/r/vendor"]);
+  assert.deepEqual(sdkSkillGrants(state), [path.normalize("/r/vendor")]);
 });
