@@ -40,7 +40,7 @@ impl Source {
         let mut source = Self::default();
         for (path, text) in files {
             let top = path.iter().next().and_then(|top| Path::new(top).file_stem()).unwrap_or_default();
-            if top != "bridge" && top != "capi" {
+            if top != "bridge" && top != "capi" && !path.ends_with("tests.rs") {
                 let file = syn::parse_file(text).with_context(|| format!("in {}", path.display()))?;
                 let is_top = path.with_extension("") == Path::new(top) || *path == Path::new(top).join("mod.rs");
                 source.add(&top.to_string_lossy(), is_top, file.items)?;
