@@ -55,6 +55,7 @@ fn read_events(events: &Node, parsing: &mut Parsing<'_>) -> Checked<Vec<PlacedHo
     for member in events.map()? {
         match HookEvent::from_key(&member.key) {
             Some((event, EventSpelling::Pascal)) if member.value.is_list() => {
+                member.value.items().iter().try_for_each(check_exec)?;
                 read_unconverted(member, event, &mut placed, parsing)?;
             }
             _ => {
@@ -74,6 +75,11 @@ fn check_entry(entry: &Node) -> Checked<()> {
             .fault(DiagnosticCode::InvalidValue, "makes a group, which a policy file may not have", fix)
             .into());
     }
+    check_exec(entry)
+}
+
+/// This holds in both spellings of an event (cases/policy/relative-exec-in-claude-spelling).
+fn check_exec(entry: &Node) -> Checked<()> {
     let is_relative = |program: &str| !program.starts_with(['/', '\\']) && program.get(1..2) != Some(":");
     match entry.member("exec").filter(|exec| exec.value.as_str().is_some_and(is_relative)) {
         Some(exec) => {
