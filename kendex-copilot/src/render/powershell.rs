@@ -89,7 +89,9 @@ fn deny_with_stderr(run: &str, event: HookEvent) -> String {
         // A line of stdout arrives as a string, and one of stderr as an error record. No code means that nothing ran.
         &format!("$r = {run} 2>&1; $c = $LASTEXITCODE; if ($null -eq $c) {{ exit 1 }}; "),
         "$o = @($r | Where-Object { $_ -is [string] }) -join [char]10; ",
-        "$e = @($r | Where-Object { $_ -isnot [string] }) -join [char]10; [Console]::Error.Write($e); ",
+        // The record of an empty line would print as the name of its type.
+        "$e = @($r | Where-Object { $_ -isnot [string] } | ForEach-Object { $_.Exception.Message }) -join [char]10; ",
+        "[Console]::Error.Write($e); ",
         &format!("if ($c -eq 2 -and !$o.Trim() -and $e.Trim()) {{ {answer} }} else {{ $o }}; exit $c"),
     ]
     .concat()
