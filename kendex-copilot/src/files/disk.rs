@@ -59,7 +59,7 @@ impl FileSystem for Disk {
 
 /// Windows gives real paths as `\\?\C:\a` and `\\?\UNC\server\share\a`, which equal no path that anyone writes.
 ///
-/// `dunce` keeps that form for shares and for long paths, and so a file would seem to lie outside its own folder.
+/// The crate `dunce` keeps that form for shares and for long paths, and so a file would seem to lie outside its own folder.
 fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
     let mut components = path.components();
     let Some(Component::Prefix(prefix)) = components.next() else { return path };
@@ -101,4 +101,19 @@ fn read_regular(file: File, limit: u64) -> io::Result<Vec<u8>> {
     file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64, limit)?;
     Ok(bytes)
+}
+
+// Wine maps a share back to a drive, so only a test of the paths themselves reaches this.
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_on_a_share_lies_in_its_own_folder_and_in_no_other() {
+        let folder = without_verbatim_prefix(r"\\?\UNC\server\share\repo".into());
+        assert_eq!(folder.to_str(), Some(r"\\server\share\repo"));
+        let is_inside = |file: &str| confine(&without_verbatim_prefix(file.into()), &folder).is_ok();
+        assert!(is_inside(r"\\server\share\repo\a.md") && is_inside(r"\\?\UNC\server\share\repo\a.md"));
+        assert!(!is_inside(r"\\server\other\repo\a.md") && !is_inside(r"\\?\C:\repo\a.md"));
+    }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::catalog::Catalog;
 use super::is_copilot;
+use crate::files::{Disk, FileSystem};
 use crate::install::sources::Reader;
 use crate::install::sources::table::{Read, Table};
 use crate::render::{ClaudeHook, HookDeclaration, HookRegistration, is_name_list};
@@ -112,7 +113,7 @@ fn choose_protocol(registration: &mut HookRegistration, code: &str, is_claudes_b
 /// The command, and the text of each file of the project that one of its words names.
 fn with_its_scripts(reader: &mut Reader, command: &str, project: &Path) -> String {
     let mut code = command.to_owned();
-    let Ok(project) = dunce::canonicalize(project) else { return code };
+    let Ok(project) = Disk.canonicalize(project) else { return code };
     for word in shlex::split(command).unwrap_or_default().iter().take(limits::COMMAND_WORDS_OPENED) {
         // `$CLAUDE_PROJECT_DIR/check.sh` and its like.
         let relative = word.split_once('/').filter(|_| word.starts_with('$')).map_or(word.as_str(), |(_, rest)| rest);
