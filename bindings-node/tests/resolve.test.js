@@ -10,7 +10,7 @@ const { Worker } = require("node:worker_threads");
 const { State, Workspace, resolve, resolveAsync } = require("kendex-copilot");
 
 const AGENT = ".github/agents/review.agent.md";
-const HOOKS = { version: 1, hooks: { preToolUse: [{ type: "command", bash: "echo checked", matcher: "bash" }] } };
+const HOOKS = { version: 1, hooks: { preToolUse: [{ type: "command", command: "echo checked", matcher: "bash|powershell" }] } };
 const OPTIONS = { home: null, env: {}, trustFolder: true };
 
 const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "resolve-")));

@@ -12,7 +12,7 @@ from probe import scratch_tree
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PROGRAMS = {"pip": [sys.executable, "-m", "kendex_copilot"], "npm": ["node", CHECKOUT / "bindings-node/cli.js"]}
-HOOKS = {"version": 1, "hooks": {"preToolUse": [{"bash": "true", "matcher": "Bash"}]}}
+HOOKS = {"version": 1, "hooks": {"preToolUse": [{"command": "exit 0", "matcher": "Bash"}]}}
 FILES = {
     "repo/.github/agents/é 😀.agent.md": "---\ndescription: Note: be kind\n---\n",
     "repo/.github/hooks/guard.json": {"json": HOOKS},

@@ -51,7 +51,8 @@ def with_other_answer(case: Json) -> Json:
 
 
 def questions_for_windows(case: Json) -> Json:
-    """Without those that the tree cannot answer there: about `bash`, or the tools of a server that is a script."""
+    """Without those that the tree cannot answer there: about `bash`, or about a program that only Unix has."""
+    starts_unix_program = '"exec": "/' in json.dumps(case["files"])
     has_script = any(name.endswith(".sh") for name in case["files"])
     left_out = ("permissions", "agentTools", "subagentTools") if has_script else ("permissions",)
     asked = {topic: questions for topic, questions in case.get("ask", {}).items() if topic not in left_out}
@@ -60,7 +61,7 @@ def questions_for_windows(case: Json) -> Json:
         tool = question.get("tool", "")
         # The file that the probe views lies outside the checkout, which only Linux's temporary folder excuses.
         needs_a_view = tool == "view" and question["event"] == "postToolUse"
-        return not (tool == "bash" or needs_a_view or (has_script and "-" in tool))
+        return not (tool == "bash" or needs_a_view or starts_unix_program or (has_script and "-" in tool))
 
     return {**asked, "hooks": list(filter(can_be_asked, asked["hooks"]))} if "hooks" in asked else asked
 

@@ -22,7 +22,7 @@ def lint() -> None:
 
 def build() -> list[Path]:
     """Puts both native modules into their packages, and gives the programs that hold the Rust tests."""
-    targets = ("--lib", "--examples", "--test=suite", "--test=released")
+    targets = ("--lib", "--examples", "--tests")
     command = ["cargo", "build", *SHIPPED, *targets, "--message-format=json-render-diagnostics"]
     done = subprocess.run(command, cwd=REPOSITORY, env=building_environment(), check=True, stdout=subprocess.PIPE)
     shutil.copy(BUILT / "kendex_copilot_python.dll", PYTHON_PACKAGES / "kendex_copilot/_native.pyd")

@@ -1,6 +1,7 @@
 """What the library's Windows build writes works with the CLI's Windows build."""
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -26,12 +27,19 @@ registration = copilot.HookRegistration(event="preToolUse", matcher="create", ti
 hook = copilot.HookDeclaration(name="guard", registrations=[registration], script=given["script"])
 declarations = copilot.Declarations(hooks=[hook])
 """
-REASON = "Not \"that\" file: it's $HOME's, für immer."
+REASON = "Not \"that\" file.\n\nIt's $HOME's, für immer."
+# Under Wine, bash starts with a warning of its own on stderr.
+WARNING_OF_BASH = re.compile(r"Cygwin WARNING:.*?problems[.]html\n+", re.DOTALL)
 # It uses only built-ins, since bash cannot fork under Wine.
 SCRIPT = f"""#!/bin/bash
 IFS= read -r -d '' payload
 case $payload in *.env*) echo {shlex.quote(REASON)} >&2; exit 2;; esac
 """
+
+
+def assert_only_the_secret_is_denied(windows):
+    denied, passed = windows.creating(".env", "notes.txt")
+    assert (WARNING_OF_BASH.sub("", denied), passed) == (DENIED + REASON, None)
 
 
 def test_an_installed_guard_blocks_with_its_reason(machine):
@@ -49,13 +57,13 @@ def test_an_installed_guard_blocks_with_its_reason(machine):
 def test_a_script_blocks_with_its_reason(machine, scope):
     windows = machine(cwd="repo/a folder")
     assert windows.python(AS_SCRIPT + INSTALL, script=SCRIPT, scope=scope)
-    assert windows.creating(".env", "notes.txt") == [DENIED + REASON, None]
+    assert_only_the_secret_is_denied(windows)
 
 
 def test_a_plugins_script_blocks_with_its_reason(machine):
     windows = machine(flags=["--plugin-dir=$ROOT/a plugin"])
     assert windows.python(AS_SCRIPT + INSTALL.replace('dir="."', 'dir="../a plugin"'), script=SCRIPT, scope="plugin")
-    assert windows.creating(".env", "notes.txt") == [DENIED + REASON, None]
+    assert_only_the_secret_is_denied(windows)
 
 
 def test_a_script_finds_the_bash_beside_git(machine):
@@ -63,11 +71,12 @@ def test_a_script_finds_the_bash_beside_git(machine):
     git = windows.root / "Program Files/Git"
     shutil.copytree(programs.bash().parent, git / "bin")
     (git / "cmd").mkdir()
+    (git.parent / "tmp").mkdir()  # or bash complains on stderr
     shutil.copy(on_windows.folder_of("true") / "true.exe", git / "cmd/git.exe")
     search_path = on_windows.tree_environment(windows.case, windows.root)["PATH"]
     windows.case["env"] = {"PATH": f"{on_windows.wine().path(git / 'cmd')};{search_path}"}
     assert windows.python(AS_SCRIPT + INSTALL, script=SCRIPT)
-    assert windows.creating(".env", "notes.txt") == [DENIED + REASON, None]
+    assert_only_the_secret_is_denied(windows)
 
 
 def test_without_bash_a_script_is_not_live_and_says_what_it_needs(machine):
@@ -81,7 +90,7 @@ def test_a_hook_imported_from_claude_code_blocks_with_its_reason(machine):
     hook = {"type": "command", "command": "node", "args": ["-e", check]}
     windows = machine({"source": {"json": {"hooks": {"PreToolUse": [{"matcher": "Write", "hooks": [hook]}]}}}})
     assert windows.python("declarations = copilot.read_declarations('../source', 'claude-hooks')" + INSTALL)
-    assert windows.creating(".env", "notes.txt") == [DENIED + REASON, None]
+    assert_only_the_secret_is_denied(windows)
 
 
 def test_a_hook_for_claude_code_stands_aside(machine):
@@ -135,6 +144,7 @@ copilot.apply_install(copilot.plan_install(request))
 state = copilot.resolve(folder)
 result = [[row.path, row.status] for row in state.instructions + state.agents] + state.diagnostics
 """
-    folder = r"\\server\share\repo"
+    # Wine gives the share's real path, which is on a drive. files/disk.rs tests the paths that Windows gives.
+    real = on_windows.wine().path(windows.root / "repo")
     names = (r"\AGENTS.md", r"\.github\instructions\a.instructions.md", r"\.github\agents\helper.agent.md")
-    assert windows.python(code, folder=folder) == [[folder + name, "active"] for name in names]
+    assert windows.python(code, folder=r"\\server\share\repo") == [[real + name, "active"] for name in names]

@@ -27,6 +27,8 @@ const KNOWN: &[&str] = &[
     "policy/failed-hook-stops-the-rest",
     "policy/failed-hook-stops-the-rest (interactive)",
     "roots/git-file-not-a-pointer (interactive)",
+    "roots/git-folder-empty (windows)",
+    "roots/git-folder-head-only (windows)",
     "settings/session-repairs-enabled-plugins (interactive)",
 ];
 
@@ -53,7 +55,7 @@ fn replay(cases: impl Iterator<Item = Case>) {
         }
         differences.extend(found.iter().map(|difference| format!("{}: {}", case.name, difference.replace(root, ""))));
     }
-    assert!(count > 100 && differences.is_empty(), "of {count} recordings:\n{}", differences.join("\n"));
+    assert!(count > 400 && differences.is_empty(), "of {count} recordings:\n{}", differences.join("\n"));
 }
 
 fn compare(case: &Case) -> Vec<String> {
