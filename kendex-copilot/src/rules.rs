@@ -146,6 +146,10 @@ pub(crate) struct Rules {
     pub(crate) hooks_need_trust: bool,
     /// The project's extensions need trust, or a prompt run's variable (cases/extensions/in-sdk-session-untrusted).
     pub(crate) project_extensions_are_gated: bool,
+    /// `extensions.mode` can stop extensions (cases/extensions/mode-disabled-in-sdk-session).
+    pub(crate) extension_mode: bool,
+    /// It stops those of plugins too (cases/extensions/mode-disabled).
+    pub(crate) extension_mode_reaches_plugins: bool,
     /// `disabledSkills`, and the user's `skillDirectories` and `ignoredSkillsLocations`, count
     /// (cases/sdk/ignores-skill-settings).
     pub(crate) skill_settings: bool,
@@ -205,6 +209,8 @@ impl Rules {
             subfolder_sources: !legacy,
             hooks_need_trust: true,
             project_extensions_are_gated: true,
+            extension_mode: true,
+            extension_mode_reaches_plugins: !interactive,
             skill_settings: true,
             prompt_hooks: interactive,
             claude_rules: since(89),
@@ -232,6 +238,7 @@ impl Rules {
         Self {
             hooks_need_trust: false,
             project_extensions_are_gated: false,
+            extension_mode: false,
             skill_settings: false,
             enabled_list_reaches_files: false,
             prompt_mode_variables: false,

@@ -113,7 +113,7 @@ impl<'a> Switches<'a> {
 
     fn stop(&self, reader: &mut Reader<'_>, id: &str, origin: Origin, program: &Path) -> Option<Reason> {
         // cases/extensions/in-sdk-session-without-discovery
-        if let Some(chosen) = self.by_user(id).or_else(|| self.context.discovery_off()) {
+        if let Some(chosen) = self.by_user(id, origin).or_else(|| self.context.discovery_off()) {
             return Some(chosen);
         }
         let (reason, fix) = self.not_experimental().or_else(|| self.keeps_project_out(origin))?;
@@ -125,10 +125,11 @@ impl<'a> Switches<'a> {
     }
 
     /// `disabledExtensions` takes whole ids, not names (cases/extensions/switches, cases/extensions/mode-disabled).
-    fn by_user(&self, id: &str) -> Option<Reason> {
-        let setting = self.setting?;
+    fn by_user(&self, id: &str, origin: Origin) -> Option<Reason> {
+        let (setting, rules) = (self.setting?, &self.context.rules);
+        let mode_counts = rules.extension_mode && (origin != Origin::Plugin || rules.extension_mode_reaches_plugins);
         let listed = setting.value.get("disabledExtensions").and_then(Value::as_list).unwrap_or_default();
-        let message = if setting.value.get("mode").and_then(Value::as_str) == Some("disabled") {
+        let message = if mode_counts && setting.value.get("mode").and_then(Value::as_str) == Some("disabled") {
             "`extensions.mode` is `disabled`"
         } else if listed.iter().any(|entry| entry.as_str() == Some(id)) {
             "`extensions.disabledExtensions` lists it"

@@ -6,8 +6,8 @@
 //! (cases/plugins/outside-git-late-on, cases/plugins/outside-git-late-off).
 
 use crate::Reason;
-use crate::resolve::Context;
 use crate::resolve::settings::parts;
+use crate::resolve::{Context, Status};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -66,6 +66,11 @@ impl Context<'_> {
         let repository_names_one =
             parts(&self.settings.effective, "enabledPlugins").iter().any(|part| !part.layer.is_users());
         let one_loads_in_place = self.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none());
-        self.rules.reads_plugins_again && (repository_names_one || one_loads_in_place)
+        // A plugin that the policy wants and the session cannot get ends the attempt
+        // (cases/extensions/no-reload-without-the-policys-plugin).
+        let is_at_hand =
+            |id| self.plugins.iter().any(|plugin| plugin.row.id == id && plugin.row.status != Status::Missing);
+        let has_the_policys = self.policy.plugins_switched_on().all(is_at_hand);
+        self.rules.reads_plugins_again && (repository_names_one || one_loads_in_place) && has_the_policys
     }
 }

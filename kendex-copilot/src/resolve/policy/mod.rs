@@ -128,6 +128,10 @@ impl Policy {
         Some((!is_on).then(|| self.block("enabledPlugins", "switches this plugin off")))
     }
 
+    pub(super) fn plugins_switched_on(&self) -> impl Iterator<Item = &str> {
+        self.managed.plugins.iter().filter(|(_, is_on)| **is_on).map(|(id, _)| id)
+    }
+
     /// cases/policy/no-marketplace-allowed, cases/policy/marketplace-pattern
     pub(super) fn blocks_marketplace(&self, folder: &Path) -> Option<Reason> {
         let allows = |entry: &Value| {
