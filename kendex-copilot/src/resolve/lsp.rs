@@ -67,7 +67,12 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
 pub(super) fn gives_the_tool(rows: &[ResolvedLspServer], cwd: &Path) -> bool {
     let is_above =
         |row: &ResolvedLspServer| row.origin == Origin::Project && row.path != PROJECT_LSP_SERVERS.under(cwd);
-    rows.iter().any(|row| row.status == Status::Active && !is_above(row))
+    // A server brings it even if one of those then takes its place (cases/lsp/replaced-from-above-cwd).
+    let is_replaced_from_above = |row: &ResolvedLspServer| {
+        let replaces = |other: &ResolvedLspServer| other.status == Status::Active && other.name == row.name;
+        row.status == Status::Shadowed && rows.iter().any(|other| replaces(other) && is_above(other))
+    };
+    rows.iter().filter(|row| !is_above(row)).any(|row| row.status == Status::Active || is_replaced_from_above(row))
 }
 
 /// An interactive session starts the server all the same (cases/lsp/only-above-cwd).
