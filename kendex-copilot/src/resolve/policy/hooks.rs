@@ -58,8 +58,10 @@ fn read_events(events: &Node, parsing: &mut Parsing<'_>) -> Checked<Vec<PlacedHo
                 member.value.items().iter().try_for_each(check_exec)?;
                 read_unconverted(member, event, &mut placed, parsing)?;
             }
-            _ => {
-                member.value.items().iter().try_for_each(check_entry)?;
+            known => {
+                // Under an unknown event only `exec` is looked at (cases/policy/entries-of-unknown-events).
+                let check = if known.is_some() { check_entry } else { check_exec };
+                member.value.items().iter().try_for_each(check)?;
                 hooks::read_events(&map_of(member.clone()), HookPlace::Strict, &mut placed, parsing)?;
             }
         }
