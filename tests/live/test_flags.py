@@ -20,7 +20,8 @@ FILES = {
 
 @pytest.mark.parametrize(("verdict", "line"), LINES)
 def test_a_command_line_starts_or_is_refused(verdict, line):
-    run = probe.ask("run", {"files": FILES, "flags": shlex.split(line)})
+    # A refusal by the model ends any run. One in plan mode would else go on asking for a plan.
+    run = probe.ask("run", {"files": FILES, "flags": shlex.split(line), "turns": [{"status": 400}]})
     assert bool(run["modelRequests"]) == (verdict == "starts"), run["stderr"]
 
 
@@ -33,7 +34,8 @@ def test_the_library_knows_every_flag_and_whether_it_takes_a_value():
 
     with probe.scratch_tree({}) as root:
         script = probe.isolated(complete, {}, root)
-        lines = [line for line in script.split("\ncomplete ") if "needs_command" in line and " -l " in line]
+        _functions, *completions = script.split("\ncomplete ")
+        lines = [line for line in completions if "needs_command" in line and " -l " in line]
         assert len(lines) > 100
         for line in lines:
             flag, takes_value = "--" + re.search(r" -l (\S+)", line)[1], bool(re.search(r" -r(\s|$)", line))
