@@ -22,7 +22,7 @@ pub use programs::{ResolvedExtension, ResolvedLspServer};
 pub(super) use prompt::size;
 pub use prompt::{PromptSize, SkillListing};
 
-use super::CarriedOptions;
+use super::{CarriedOptions, PermissionRule};
 use crate::model::MergedSetting;
 use crate::{CliVersion, Diagnostic, Map, Mode, Reason};
 
@@ -59,7 +59,7 @@ pub struct State {
     pub built_in: BuiltIn,
     /// What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults.
     #[serde(default)]
-    pub permission_rules: Vec<super::PermissionRule>,
+    pub permission_rules: Vec<PermissionRule>,
     /// The files and folders whose change, creation or removal can change this state.
     pub watch: Vec<WatchPath>,
     /// Every finding.
