@@ -34,12 +34,32 @@ pub(super) fn report(context: &Context<'_>, reader: &mut Reader<'_>) {
     {
         Search { reader, folder: cwd, base: &roots.root }.lookalikes(AT_THE_ROOT_ONLY);
     }
+    for folder in context.added_folders() {
+        report_added(reader, &folder);
+    }
     if let Some(config) = &roots.config_folder {
         let mut search = Search { reader, folder: config, base: config };
         search.lookalikes(IN_CONFIG);
         search.misnamed("", Scope::Config);
         if let Some(home) = &roots.home {
             Search { reader, folder: home, base: config }.lookalikes(IN_HOME);
+        }
+    }
+}
+
+/// An added folder gives fewer places than a project does (cases/flags/add-dir-reads-only-github).
+fn report_added(reader: &mut Reader<'_>, folder: &Path) {
+    let unread_and_read = [
+        (locations::SHARED_SKILLS, locations::PROJECT_SKILLS),
+        (locations::CLAUDE_SKILLS, locations::PROJECT_SKILLS),
+        (locations::CLAUDE_AGENTS, locations::PROJECT_AGENTS),
+    ];
+    for (unread, read) in unread_and_read {
+        let path = unread.under(folder);
+        if reader.is_folder(&path) && !reader.has_read(&path) {
+            let message = format!("Copilot does not read `{}` in a folder of `--add-dir`", unread.path);
+            let note = Diagnostic::info(DiagnosticCode::UnreadFile, message).in_file(path);
+            reader.report(note.with_fix(format!("Move what should load to that folder's `{}`.", read.path)));
         }
     }
 }

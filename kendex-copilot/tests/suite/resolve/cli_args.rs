@@ -85,3 +85,16 @@ proptest! {
         prop_assert_eq!(serde_json::from_str::<State>(&serde_json::to_string(&state).unwrap()).unwrap(), state);
     }
 }
+
+#[test]
+fn skills_that_an_added_folder_does_not_give_get_a_note() {
+    let noted = |folder: &str| {
+        let mut options =
+            options_with(&[("/repo/.claude/skills/own/SKILL.md", AGENT), ("/other/.claude/skills/a/SKILL.md", AGENT)]);
+        options.cli_args = vec![format!("--add-dir={folder}")];
+        let found = resolve("/repo", &options).unwrap().diagnostics;
+        found.into_iter().map(|note| (note.severity, note.path.unwrap())).collect::<Vec<_>>()
+    };
+    assert_eq!(noted("/other"), [(Severity::Info, "/other/.claude/skills".into())]);
+    assert_eq!(noted("/repo"), []);
+}
