@@ -12,7 +12,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const ROUNDS: usize = 101;
 
 fn build_example() -> Result<String> {
-    let arguments = ["build", "--release", "--example", "guard", "--message-format=json"];
+    let arguments = ["build", "--release", "--package", "examples", "--example", "guard", "--message-format=json"];
     let built = Command::new(env!("CARGO")).args(arguments).stderr(Stdio::inherit()).output()?;
     let mut messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
     Ok(messages.find_map(|message| Some(message.ok()?["executable"].as_str()?.into())).ok_or("the build failed")?)
