@@ -53,15 +53,19 @@ fn parse(text: &str, parsing: &mut Parsing<'_>) -> Checked<Vec<PlacedHook>> {
 fn read_events(events: &Node, parsing: &mut Parsing<'_>) -> Checked<Vec<PlacedHook>> {
     let mut placed = Vec::new();
     for member in events.map()? {
-        match HookEvent::from_key(&member.key) {
+        let known = HookEvent::from_key(&member.key);
+        for entry in member.value.items() {
+            // Under any other key a group does not cost the file (cases/policy/entries-of-unknown-events).
+            if let Some((_, EventSpelling::Camel)) = known {
+                check_no_group(entry)?;
+            }
+            check_exec(entry)?;
+        }
+        match known {
             Some((event, EventSpelling::Pascal)) if member.value.is_list() => {
-                member.value.items().iter().try_for_each(check_exec)?;
                 read_unconverted(member, event, &mut placed, parsing)?;
             }
-            known => {
-                // Under an unknown event only `exec` is looked at (cases/policy/entries-of-unknown-events).
-                let check = if known.is_some() { check_entry } else { check_exec };
-                member.value.items().iter().try_for_each(check)?;
+            _ => {
                 hooks::read_events(&map_of(member.clone()), HookPlace::Strict, &mut placed, parsing)?;
             }
         }
@@ -70,17 +74,17 @@ fn read_events(events: &Node, parsing: &mut Parsing<'_>) -> Checked<Vec<PlacedHo
 }
 
 /// What other hook files may have, and a policy file may not.
-fn check_entry(entry: &Node) -> Checked<()> {
+fn check_no_group(entry: &Node) -> Checked<()> {
     if let Some(group) = entry.member("hooks").filter(|group| group.value.is_list()) {
         let fix = "Move its entries up one level.";
         return Err(group
             .fault(DiagnosticCode::InvalidValue, "makes a group, which a policy file may not have", fix)
             .into());
     }
-    check_exec(entry)
+    Ok(())
 }
 
-/// This holds in both spellings of an event (cases/policy/relative-exec-in-claude-spelling).
+/// This holds under every key, in either spelling (cases/policy/relative-exec-in-claude-spelling).
 fn check_exec(entry: &Node) -> Checked<()> {
     let is_relative = |program: &str| !program.starts_with(['/', '\\']) && program.get(1..2) != Some(":");
     match entry.member("exec").filter(|exec| exec.value.as_str().is_some_and(is_relative)) {
