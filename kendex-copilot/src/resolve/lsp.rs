@@ -1,5 +1,6 @@
 //! Which language servers Copilot may start. None of them needs trust (cases/lsp/untrusted).
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::claims::{Claims, shadowed};
@@ -68,10 +69,10 @@ pub(super) fn gives_the_tool(rows: &[ResolvedLspServer], cwd: &Path) -> bool {
     let is_above =
         |row: &ResolvedLspServer| row.origin == Origin::Project && row.path != PROJECT_LSP_SERVERS.under(cwd);
     // A server brings it even if one of those then takes its place (cases/lsp/replaced-from-above-cwd).
-    let is_replaced_from_above = |row: &ResolvedLspServer| {
-        let replaces = |other: &ResolvedLspServer| other.status == Status::Active && other.name == row.name;
-        row.status == Status::Shadowed && rows.iter().any(|other| replaces(other) && is_above(other))
-    };
+    let active_above = rows.iter().filter(|row| row.status == Status::Active && is_above(row));
+    let names_above: HashSet<_> = active_above.map(|row| &row.name).collect();
+    let is_replaced_from_above =
+        |row: &ResolvedLspServer| row.status == Status::Shadowed && names_above.contains(&row.name);
     rows.iter().filter(|row| !is_above(row)).any(|row| row.status == Status::Active || is_replaced_from_above(row))
 }
 
