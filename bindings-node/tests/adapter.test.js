@@ -77,7 +77,8 @@ test("an approval yields to the file's own rules and to a hook that could not be
 
 test("a patch is judged file by file", () => {
   // Only built-ins, since bash cannot fork under Wine.
-  const guard = one("PreToolUse", "Write", { command: `read -r line; case $line in *'.env","content":"A=1"'*) exit 2;; esac` });
+  const writesSecret = String.raw`"file_path":"[^"]*[/\].env","content":"A=1"`;
+  const guard = one("PreToolUse", "Write", { command: `read -r line; pattern='${writesSecret}'; [[ $line =~ $pattern ]] && exit 2` });
   assert.equal(guard(patch("*** Update File: a", "+x", "*** Add File: .env", "+A=1")).permissionDecision, "deny");
   assert.deepEqual(guard(patch("*** Add File: b", "+A=1")), {});
   const approver = one("PreToolUse", "Edit", { command: APPROVE, if: "Edit(docs/**)" });
@@ -113,9 +114,10 @@ test("changed arguments go back under Copilot's names", () => {
 test("a hook in the background decides nothing, and a subagent's turn is not the session's", () => {
   assert.deepEqual(one("PreToolUse", "", { command: "exit 2", async: true })(shell("ls")), {});
   const stop = one("Stop", "", { command: "echo more >&2; exit 2" });
-  const { decision, reason } = stop({});
+  const blocked = stop({});
   // Under Wine, bash starts with a warning of its own on stderr.
-  assert.deepEqual([decision, reason.split("\n").at(-1), stop({ agent_id: "a" })], ["block", "more", {}]);
+  blocked.reason = blocked.reason.replace(/^Cygwin WARNING:.*?problems[.]html\n+/s, "");
+  assert.deepEqual([blocked, stop({ agent_id: "a" })], [{ decision: "block", reason: "more" }, {}]);
 });
 
 test("without Node.js a guard denies and says why", { skip: ON_WINDOWS }, () => {
