@@ -27,7 +27,8 @@ pub(crate) fn into_printable(text: String) -> String {
 
 fn inert(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
-    if text.contains(is_active) {
+    let is_plain_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if !is_plain_ascii && text.contains(is_active) {
         text = text.replace(is_active, REPLACEMENT).into();
     }
     if text.trim_start().starts_with("::") {

@@ -1,10 +1,11 @@
 //! The first claim on a name wins. Skills, agents, instructions, servers and plugins all follow this rule.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::path::Path;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::reader::Reader;
 use crate::diagnostic::quoted;

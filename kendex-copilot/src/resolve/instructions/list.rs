@@ -1,8 +1,9 @@
 //! The instructions found so far, and the rules by which an earlier one keeps a later one out.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashSet, HashSetExt};
 
 use super::imports::{self, Import};
 use crate::locations::{GEMINI_FILE, Layout, Location, NESTED_CLAUDE_FILE, USER_INSTRUCTIONS};

@@ -1,10 +1,11 @@
 //! What has been seen of the tree, kept so that an editor's next state reads nothing twice.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::walk::{self, Scan};
 use crate::files::{FileKind, FileSystem};

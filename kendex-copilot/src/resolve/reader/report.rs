@@ -1,8 +1,9 @@
 //! The findings of a whole state.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 use std::path::Path;
+
+use foldhash::{HashSet, HashSetExt};
 
 use crate::diagnostic::Findings;
 use crate::limits::DIAGNOSTICS_PER_STATE;

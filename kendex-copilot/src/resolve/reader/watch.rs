@@ -26,11 +26,11 @@ impl WatchList {
 
     /// Sorted, with each path once: as a tree, if it was ever added as one.
     pub(super) fn finish(mut self) -> Vec<WatchPath> {
-        self.leave_out_git_folders();
         self.0.sort_unstable_by(|left, right| {
             (left.path.as_os_str(), right.recursive).cmp(&(right.path.as_os_str(), left.recursive))
         });
         self.0.dedup_by(|later, earlier| later.path.as_os_str() == earlier.path.as_os_str());
+        self.leave_out_git_folders();
         self.0
     }
 

@@ -1,8 +1,9 @@
 //! Takes out what is not worth a person's minute, and names the item of each finding that stays.
 
-use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::Path;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::{Rows, file_name};
 use crate::locations::{CLAUDE_FOLDER, CONFIG_FOLDER, SKILL_FILE};
@@ -106,9 +107,8 @@ impl File<'_> {
 
 impl<'a> Items<'a> {
     fn new(rows: &Rows<'a>, found: &[Diagnostic]) -> Self {
-        let blamed: std::collections::HashSet<_> =
-            found.iter().filter_map(|one| Some(one.path.as_ref()?.as_os_str())).collect();
-        let mut files: HashMap<_, File<'_>> = HashMap::new();
+        let blamed: HashSet<_> = found.iter().filter_map(|one| Some(one.path.as_ref()?.as_os_str())).collect();
+        let mut files: HashMap<_, File<'_>> = HashMap::with_capacity(blamed.len());
         let skills = rows.skills.iter().map(|row| (row.path.as_path(), row.name.as_str(), row.status));
         let agents = rows.agents.iter().map(|row| (row.path.as_path(), row.id.as_str(), row.status));
         for kind in [skills.collect::<Vec<_>>(), agents.collect()] {
