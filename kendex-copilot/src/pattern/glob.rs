@@ -1,6 +1,7 @@
 //! The globs of `applyTo`.
 
 use std::collections::HashMap;
+use std::str::Split;
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
@@ -25,7 +26,7 @@ impl<'a> PathMatcher<'a> {
         for pattern in patterns.iter().filter(|pattern| may_match(pattern, path)) {
             if self.compiled.len() >= GLOBS_PER_QUESTION && !self.compiled.contains_key(pattern.as_str()) {
                 verdict = None;
-            } else if *self.compiled.entry(pattern).or_insert_with(|| matches(pattern, path)) {
+            } else if *self.compiled.entry(pattern).or_insert_with(|| matches_quickly(pattern, path)) {
                 return Some(true);
             }
         }
@@ -33,11 +34,37 @@ impl<'a> PathMatcher<'a> {
     }
 }
 
-/// Rules out most globs without compiling them: the plain words before the first group must be in the path.
+/// Rules out most globs without compiling them: the plain words before the first group must be in the path, and so must
+/// those of one choice in that group.
 fn may_match(pattern: &str, path: &str) -> bool {
-    let before_groups = pattern.split(['[', '{', '\\']).next().unwrap_or_default();
-    let mut words = before_groups.split(['*', '?', '/']).filter(|word| *word != ".");
-    pattern.starts_with('!') || words.all(|word| path.contains(word))
+    let has_words_of = |part: &str| part.split(['*', '?', '/']).all(|word| word == "." || path.contains(word));
+    let (before_groups, rest) = pattern.split_at(pattern.find(['[', '{', '\\']).unwrap_or(pattern.len()));
+    let fits_group = || first_choices(rest).is_none_or(|(mut choices, _)| choices.any(has_words_of));
+    pattern.starts_with('!') || (has_words_of(before_groups) && fits_group())
+}
+
+/// The choices of a text that starts with `{a,b}`, and what follows them. None if they hold a group or an escape.
+fn first_choices(text: &str) -> Option<(Split<'_, char>, &str)> {
+    let (inside, after) = text.strip_prefix('{')?.split_once('}')?;
+    (!inside.contains(['[', '{', '\\'])).then(|| (inside.split(','), after))
+}
+
+fn matches_quickly(pattern: &str, path: &str) -> bool {
+    has_extension_in(pattern, path).unwrap_or_else(|| matches(pattern, path))
+}
+
+/// The answer for a glob such as `**/*.ts` or `**/*.{ts,tsx}`. Most are of that form, which needs no compiling.
+fn has_extension_in(pattern: &str, path: &str) -> Option<bool> {
+    // All three reach into every folder, since the base name is tried too.
+    let listed = ["**/*.", "**.", "*."].into_iter().find_map(|start| pattern.strip_prefix(start));
+    let listed = listed.filter(|_| pattern.len() <= PATTERN_BYTES)?;
+    let extensions = match first_choices(listed) {
+        Some((choices, "")) => choices.collect(),
+        _ => vec![listed],
+    };
+    let is_plain = |extension: &&str| extension.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
+    let has = |extension: &&str| path.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
+    extensions.iter().all(is_plain).then(|| extensions.iter().any(has))
 }
 
 /// Whether a pattern matches a path below the root, written with `/`.
@@ -146,4 +173,44 @@ fn compile(pattern: &str) -> Option<Glob> {
     let pattern = pattern.strip_prefix("./").unwrap_or(pattern).replace("[[:", "[:[");
     let mut builder = GlobBuilder::new(&pattern);
     builder.literal_separator(true).empty_alternates(true).backslash_escape(true).build().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{PathMatcher, matches};
+
+    #[test]
+    fn the_shortcuts_agree_with_a_compiled_glob() {
+        let heads = ["**/*.", "**/*", "**/", "*.", "**.", "src/", "!**/*.", "./", ""];
+        let groups = [
+            "ts",
+            "{ts,js}",
+            "{d.ts,}",
+            "{t?,*x}",
+            "{js,{ts,md}}",
+            "{[jt]s,md}",
+            r"{\},ts}",
+            "{ts",
+            "{**,x}",
+            "{a/b,.}",
+        ];
+        let tails = ["", "x", "/**", "}", ".{ts,md}"];
+        let paths =
+            ["a.ts", "src/a.d.ts", "a.tsx", "ts", ".ts", "a.", "a.TS", "a.js/b", "a/b", "src/ts", "a.js.md", "a.}"];
+        let mut matched = 0;
+        for pattern in heads.iter().flat_map(|head| groups.map(|group| format!("{head}{group}"))) {
+            for patterns in tails.map(|tail| [format!("{pattern}{tail}")]) {
+                for path in paths {
+                    let compiled = matches(&patterns[0], path);
+                    assert_eq!(
+                        PathMatcher::new(Some(path)).matches_any(&patterns),
+                        Some(compiled),
+                        "{patterns:?} {path}"
+                    );
+                    matched += usize::from(compiled);
+                }
+            }
+        }
+        assert!(matched > 500, "{matched}");
+    }
 }

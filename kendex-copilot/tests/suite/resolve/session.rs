@@ -136,7 +136,7 @@ fn a_large_monorepo_gets_its_instructions() {
 
 #[test]
 fn globs_past_the_limit_are_not_passed_over_in_silence() {
-    let patterns: Vec<_> = (0..10_001).map(|number| format!("{{{number}}}")).collect();
+    let patterns: Vec<_> = (0..10_001).map(|number| format!("[{number}]")).collect();
     let text = format!("---\napplyTo: '{}'\n---\n", patterns.join(","));
     let applying =
         state(&[(".github/instructions/a.instructions.md", &text)]).instructions_for("a.ts", &Options::default());
