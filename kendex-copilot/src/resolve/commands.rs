@@ -168,7 +168,7 @@ pub(super) fn add_those_behind_trust(state: &mut State, files: &dyn FileSystem, 
     let Ok(trusted) = super::run(files, &mut Memo::default(), state.roots.cwd.clone(), &trusting) else { return };
     let identity = |command: &CheckoutCommand| (command.kind, command.name.clone(), command.path.clone(), command.line);
     let listed: HashSet<_> = state.commands.iter().map(identity).collect();
-    for command in trusted.state.commands.into_iter().filter(|command| !listed.contains(&identity(command))) {
+    for command in trusted.answer.commands.into_iter().filter(|command| !listed.contains(&identity(command))) {
         let status = if command.status == Status::Active { Status::Untrusted } else { command.status };
         state.commands.push(CheckoutCommand { status, needs_trust: true, ..command });
     }

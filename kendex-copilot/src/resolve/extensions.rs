@@ -104,12 +104,11 @@ struct Switches<'a> {
     context: &'a Context<'a>,
     /// The user's `extensions`.
     setting: Option<&'a MergedSetting>,
-    reloads_plugins: bool,
 }
 
 impl<'a> Switches<'a> {
     fn new(context: &'a Context<'a>) -> Self {
-        Self { context, setting: context.settings.user.get("extensions"), reloads_plugins: context.reloads_plugins() }
+        Self { context, setting: context.settings.user.get("extensions") }
     }
 
     fn stop(&self, reader: &mut Reader<'_>, id: &str, origin: Origin, program: &Path) -> Option<Reason> {
@@ -145,7 +144,7 @@ impl<'a> Switches<'a> {
     /// The flag beats the user's setting (cases/extensions/need-experimental, cases/extensions/flag-beats-setting).
     fn not_experimental(&self) -> Option<(Reason, &'static str)> {
         // A reload does not check for them (cases/extensions/plugin-reload-starts-them).
-        if self.reloads_plugins {
+        if self.context.reloads_plugins {
             return None;
         }
         let by_setting = || self.context.settings.user.get("experimental")?.value.as_bool();

@@ -12,8 +12,7 @@ use crate::model::HookEntry;
 
 /// Those that lack trust or are switched off count too, since that may change. Skills and instructions are not read.
 pub(crate) fn named_paths(files: &dyn FileSystem, cwd: &Path, options: &Options) -> Vec<(PathBuf, ConfigKind)> {
-    let options = &*super::cli_args::applied(options);
-    let options = &*cli_args::applied(options);
+    let options = cli_args::applied(options);
     let mut memo = Memo::default();
     let reader = &mut Reader::new(files, &mut memo, options.rules());
     let Ok(context) = &read_context(reader, cwd.to_owned(), options) else { return Vec::new() };

@@ -33,7 +33,7 @@ pub(crate) enum HookPlace {
 }
 
 /// One entry, with its group's matcher moved in.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct PlacedHook {
     pub(crate) event: HookEvent,
     pub(crate) spelling: EventSpelling,

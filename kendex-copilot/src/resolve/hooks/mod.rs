@@ -17,7 +17,7 @@ use crate::model::hooks::PlacedHook;
 use crate::{DiagnosticCode, Reason};
 
 /// The hooks of one file.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) struct HookSource {
     pub(super) path: PathBuf,
     pub(super) origin: Origin,
@@ -60,7 +60,7 @@ pub(super) struct Hooks {
     pub(super) of_agents: Vec<ResolvedHook>,
 }
 
-pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents: Vec<HookSource>) -> Hooks {
+pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents: &[HookSource]) -> Hooks {
     let own_layers = sources::own_layers(context, reader);
     let layers = own_layers.as_ref().unwrap_or(&context.settings.repository_layers);
     // cases/hooks/untrusted-switch-ignored
@@ -69,7 +69,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents:
 
     let mut checks = HookChecks::new(context);
     let mut hooks = Hooks::default();
-    let sources = sources::in_run_order(context, reader, layers).into_iter().chain(of_agents);
+    let sources = sources::in_run_order(context, reader, layers).into_iter().chain(of_agents.iter().cloned());
     for mut source in sources.filter(|source| !source.hooks.is_empty()) {
         let off = why_none_runs(context, &source, repository_switch.as_ref());
         report_if_untrusted(reader, off.as_ref(), &source.path, "these hooks");

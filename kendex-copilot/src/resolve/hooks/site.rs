@@ -33,7 +33,7 @@ pub(crate) fn hook_site(dir: &Path, listed: &ResolvedHook, options: &Options) ->
 }
 
 fn read_site(files: &dyn FileSystem, dir: &Path, listed: &ResolvedHook, options: &Options) -> Result<HookSite> {
-    let options = &*cli_args::applied(options);
+    let options = cli_args::applied(options);
     let mut memo = Memo::default();
     let reader = &mut Reader::new(files, &mut memo, options.rules());
     let context = &read_context(reader, working_folder(files, dir)?, options)?;

@@ -16,7 +16,8 @@ use crate::locations::{
 };
 use crate::{DiagnosticCode, Reason};
 pub use carried::CarriedOptions;
-use list::{Instructions, List};
+pub(super) use list::Instructions;
+use list::List;
 
 const AGENT_FILES: [Location; 3] = [AGENTS_FILE, CLAUDE_FILE, GEMINI_FILE];
 /// What a folder other than the root and the working folder may hold, in the order of the prompt.

@@ -178,7 +178,7 @@ fn of_workspace(
     // When a session reloads its plugins, it also reads the server files above the working folder again, and then asks
     // only for trust in the working folder (cases/trust/subfolder-with-a-named-plugin,
     // cases/trust/subfolder-with-marketplace-plugin).
-    let needs_trust = if context.reloads_plugins() { &context.places.roots.cwd } else { folder };
+    let needs_trust = if context.reloads_plugins { &context.places.roots.cwd } else { folder };
     let gate = context.discovery_off().or_else(|| context.gates.servers_in(needs_trust));
     let place = |source: ServerSource| ServerSource {
         above_cwd: is_above_cwd,

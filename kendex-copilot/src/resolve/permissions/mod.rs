@@ -39,7 +39,7 @@ fn folder_rule(reader: &mut Reader<'_>, place: Place<'_>, folder: &Path) -> Perm
 }
 
 fn default_folders(context: &Context<'_>) -> Vec<PathBuf> {
-    let options = context.options;
+    let options = &context.options;
     let temporary = match options.platform {
         Platform::Windows => options.variable("TEMP").or(options.variable("TMP")),
         _ => options.variable("TMPDIR").or(Some("/tmp")),

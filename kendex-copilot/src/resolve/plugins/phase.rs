@@ -62,7 +62,7 @@ pub(super) fn readings<'a>(context: &'a Context<'_>) -> ByPart<Reading<'a>> {
 
 impl Context<'_> {
     /// Whether the session really reloads its plugins, which also changes what else it starts.
-    pub(in crate::resolve) fn reloads_plugins(&self) -> bool {
+    pub(in crate::resolve) fn has_cause_to_reload_plugins(&self) -> bool {
         let repository_names_one =
             parts(&self.settings.effective, "enabledPlugins").iter().any(|part| !part.layer.is_users());
         let one_loads_in_place = self.plugins.iter().any(|plugin| plugin.in_place && plugin.row.reason.is_none());

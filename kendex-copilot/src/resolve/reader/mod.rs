@@ -5,6 +5,7 @@
 mod document;
 mod memo;
 mod report;
+mod step;
 mod walk;
 mod watch;
 mod work;
@@ -17,6 +18,8 @@ pub(super) use document::{Document, decode, failed_read};
 use memo::ScanKey;
 pub(super) use memo::{Listing, Memo, Shelf};
 use report::Report;
+pub(super) use step::Step;
+use step::{Digest, Look};
 pub(super) use walk::{Found, Scan};
 use watch::WatchList;
 use work::{Work, refusal};
@@ -37,6 +40,9 @@ pub(super) struct Reader<'a> {
     work: Work,
     report: Report,
     watch: WatchList,
+    keeps_steps: bool,
+    /// Present inside a step that is kept.
+    looks: Option<Vec<Look>>,
 }
 
 /// What is left of all the reading for one state.
@@ -49,7 +55,8 @@ pub(super) struct Finished {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules) -> Self {
-        Self { files, memo, rules, work: Work::default(), report: Report::default(), watch: WatchList::default() }
+        let (work, report, watch) = Default::default();
+        Self { files, memo, rules, work, report, watch, keeps_steps: false, looks: None }
     }
 
     pub(super) fn rules(&self) -> Rules {
@@ -92,13 +99,17 @@ impl<'a> Reader<'a> {
     }
 
     /// None if the file system does not tell.
-    pub(super) fn is_executable(&self, path: &Path) -> Option<bool> {
-        self.files.is_executable(path)
+    pub(super) fn is_executable(&mut self, path: &Path) -> Option<bool> {
+        let seen = self.files.is_executable(path);
+        self.note(|| Look::RunBit { path: path.into(), seen });
+        seen
     }
 
     /// None if the file system does not tell.
-    pub(super) fn access(&self, path: &Path) -> Option<Access> {
-        self.files.access(path)
+    pub(super) fn access(&mut self, path: &Path) -> Option<Access> {
+        let seen = self.files.access(path);
+        self.note(|| Look::Access { path: path.into(), seen });
+        seen
     }
 
     /// The first bytes of a file that is no configuration, such as a script. A failure is not reported.
@@ -109,9 +120,9 @@ impl<'a> Reader<'a> {
     /// The same, with a length of the caller's.
     pub(super) fn first_bytes(&mut self, path: &Path, length: usize) -> Option<Vec<u8>> {
         self.kind(path).filter(|_| !self.work.is_spent())?;
-        let start = self.files.read_start(path, length).ok()?;
-        self.work += Work::ordinary(1 + start.len() / 64);
-        Some(start)
+        let start = self.files.read_start(path, length);
+        self.note(|| Look::Start { path: path.into(), length, seen: Digest::of(&start) });
+        start.ok().inspect(|start| self.work += Work::ordinary(1 + start.len() / 64))
     }
 
     /// The bytes of a file, or nothing if it is not there. A file that cannot be read costs one diagnostic.
@@ -124,6 +135,7 @@ impl<'a> Reader<'a> {
             true => Err(refusal(path)),
             false => self.files.read(path, FILE_BYTES).map_err(|error| failed_read(path, &error)),
         };
+        self.note(|| Look::Bytes { path: path.into(), seen: Digest::of(&bytes) });
         self.work += Work::of_reading(bytes.as_ref().map_or(0, Vec::len));
         Some(bytes.map_err(|failure| self.fail(failure)))
     }
@@ -228,6 +240,7 @@ impl<'a> Reader<'a> {
             Entry::Occupied(known) if self.work.admit(known.get().work) => Arc::clone(known.get()),
             Entry::Occupied(_) => Arc::new(Scan { diagnostics: vec![refusal(folder).1], ..Scan::empty() }),
         };
+        self.note(|| Look::Scan(Arc::downgrade(&scan.edition)));
         self.watch.add_tree(folder);
         for target in &scan.link_targets {
             self.watch.add_tree(target);

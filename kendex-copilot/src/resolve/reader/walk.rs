@@ -27,11 +27,17 @@ pub(in crate::resolve) struct Scan<T> {
     pub(super) link_targets: Vec<PathBuf>,
     /// What it took, with every reading again since.
     pub(super) work: Work,
+    pub(super) edition: Arc<Edition>,
 }
+
+/// It lives until one of its scan's files is read again, which tells a kept step that it is out of date.
+#[derive(Debug, Default)]
+pub(super) struct Edition;
 
 impl<T> Scan<T> {
     pub(super) fn empty() -> Self {
-        Self { found: Vec::new(), diagnostics: Vec::new(), link_targets: Vec::new(), work: Work::default() }
+        let (found, diagnostics, link_targets, work, edition) = Default::default();
+        Self { found, diagnostics, link_targets, work, edition }
     }
 }
 
@@ -65,6 +71,7 @@ pub(super) fn reread<T: Document>(shelf: &mut Shelf<T>, files: &dyn FileSystem, 
     for (key, scan) in shelf.iter_mut().filter_map(|(key, scan)| Some((key, Arc::get_mut(scan)?))) {
         for found in scan.found.iter_mut().filter(|found| found.real.as_os_str() == real.as_os_str()) {
             (found.document, found.diagnostics) = read(files, key, &found.path, &mut 0, &mut scan.work);
+            scan.edition = Arc::default();
         }
     }
 }

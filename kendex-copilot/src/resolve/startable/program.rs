@@ -112,7 +112,7 @@ impl<'a> Examiner<'a, '_> {
 
     /// The path, unless it lies on a part of the machine that the options do not describe.
     fn judged_path(&self, text: &str) -> Option<PathBuf> {
-        let options = self.context.options;
+        let options = &self.context.options;
         let path = normalize(self.start.folder.join(text));
         let is_own = [&self.start.own_folder, &self.context.places.hook_root].iter().any(|own| path.starts_with(own));
         let is_this_system = options.platform == Platform::default() && !options.in_memory;
@@ -129,7 +129,7 @@ impl<'a> Examiner<'a, '_> {
 
     /// None if it is not known, or belongs to another machine than these files.
     fn search_path(&self) -> Option<&'a str> {
-        let options = self.context.options;
+        let options = &self.context.options;
         self.start.search_path.as_deref().filter(|_| !options.in_memory && options.platform == Platform::default())
     }
 

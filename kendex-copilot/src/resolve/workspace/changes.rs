@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::WatchPath;
 use crate::files::{FileKind, FileSystem, locate};
 use crate::paths::normalize;
 use crate::resolve::reader::Memo;
-use crate::{State, WatchPath};
 
 /// What the last state depended on.
 #[derive(Debug)]
@@ -24,8 +24,8 @@ pub(super) enum Change {
 }
 
 impl Dependencies {
-    pub(super) fn of(state: &State) -> Self {
-        Self { watch: state.watch.clone(), git_root: state.roots.git_root.clone() }
+    pub(super) fn new(watch: Vec<WatchPath>, git_root: Option<PathBuf>) -> Self {
+        Self { watch, git_root }
     }
 
     pub(super) fn judge(&self, files: &dyn FileSystem, memo: &Memo, path: &Path) -> Change {

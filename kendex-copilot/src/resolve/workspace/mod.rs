@@ -87,13 +87,15 @@ impl Workspace {
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
         let state = self.resolver.resolve(&self.files, &self.cwd, &self.options)?;
-        self.dependencies = Some(Dependencies::of(&state));
+        self.dependencies = Some(Dependencies::new(state.watch.clone(), state.roots.git_root.clone()));
         Ok(state.carrying(&self.options, &self.files))
     }
 
-    /// The state's findings alone. Through a binding this costs a fraction of the whole state, so use it on each keystroke.
+    /// The state's findings alone. This costs a fraction of the whole state, so use it on each keystroke.
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
-        Ok(self.state()?.diagnostics)
+        let findings = self.resolver.findings(&self.files, &self.cwd, &self.options)?;
+        self.dependencies = Some(Dependencies::new(findings.watch, findings.git_root));
+        Ok(findings.diagnostics)
     }
 
     /// [`State::instructions_for`], with the unsaved text.

@@ -1,6 +1,9 @@
 //! The disk, memory, unsaved text and an editor's workspace all give one answer.
 
-use kendex_copilot::{Status, Value, Workspace, resolve};
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+
+use kendex_copilot::{DiagnosticCode, Status, Value, Workspace, resolve};
 use proptest::prelude::*;
 
 use super::case::Case;
@@ -85,6 +88,62 @@ fn a_workspace_sees_the_disk_again_after_a_refresh() {
     assert_eq!(active(&mut workspace), 1);
 }
 
+/// Up to 12 files of every seventh recorded tree are spoilt in turn, and then closed.
+#[test]
+fn the_findings_after_a_keystroke_in_any_file_are_those_of_a_full_resolve() {
+    let mut changes = 0;
+    for case in Case::all().step_by(7) {
+        let mut workspace = Workspace::new(&case.cwd, &case.options).unwrap();
+        let mut last = workspace.diagnostics().unwrap();
+        let files = case.data.get("files").and_then(Value::as_map).unwrap().iter().take(12);
+        for path in files.filter_map(|(name, _)| case.root.join(name).canonicalize().ok()).filter(|path| path.is_file())
+        {
+            for text in [Some("---\n{: \r\n"), None] {
+                let mut options = case.options.clone();
+                options.overlay.extend(text.map(|text| (path.clone(), Some(text.to_owned()))));
+                match text {
+                    Some(text) => workspace.set_text(&path, text),
+                    None => workspace.close(&path),
+                }
+                let findings = workspace.diagnostics().unwrap();
+                assert_eq!(findings, resolve(&case.cwd, &options).unwrap().diagnostics, "{}: {path:?}", case.name);
+                changes += usize::from(findings != std::mem::replace(&mut last, findings.clone()));
+            }
+        }
+    }
+    assert!(changes > 300, "{changes}");
+}
+
+#[test]
+fn a_keystroke_that_gives_an_agent_a_hook_has_that_hook_checked() {
+    let case = Case::named("directories/all-four");
+    let mut workspace = Workspace::new(&case.cwd, &case.options).unwrap();
+    for (text, denies) in [(AGENT, false), (AGENT_WITH_HOOK, true), (AGENT, false)] {
+        workspace.set_text("vendor/team/agents/team.agent.md", text);
+        assert_eq!(denies_all(&mut workspace), denies, "{text}");
+    }
+}
+
+#[test]
+fn the_findings_follow_a_script_on_disk_without_a_refresh() {
+    let case = Case::named("directories/all-four");
+    let script = case.cwd.join("guard.sh");
+    std::fs::write(&script, "").unwrap();
+    let mut workspace = Workspace::new(&case.cwd, &case.options).unwrap();
+    workspace.set_text(".github/hooks/new.json", &SCRIPT_HOOK.replace("./", "cd . && ./"));
+    for (text, mode, denies) in
+        [("#!/bin/sh\n", 0o644, true), ("#!/bin/sh\n", 0o755, false), ("#!/bin/sh\r\n", 0o755, true)]
+    {
+        std::fs::write(&script, text).unwrap();
+        std::fs::set_permissions(&script, Permissions::from_mode(mode)).unwrap();
+        assert_eq!(denies_all(&mut workspace), denies, "{text:?} {mode:o}");
+    }
+}
+
+fn denies_all(workspace: &mut Workspace) -> bool {
+    workspace.diagnostics().unwrap().iter().any(|finding| finding.code == DiagnosticCode::HookDeniesAll)
+}
+
 const PATHS: &[&str] = &[
     ".github/skills/control/SKILL.md",
     ".github/skills/SKILL.md",
@@ -98,7 +157,11 @@ const PATHS: &[&str] = &[
     "../home/.copilot/config.json",
     "../home/.copilot/settings.json",
     "AGENTS.md",
+    "guard.sh",
 ];
+const SCRIPT_HOOK: &str = r#"{"hooks": {"preToolUse": [{"bash": "./guard.sh"}]}}"#;
+const AGENT_WITH_HOOK: &str =
+    "---\ndescription: d\nskills: [team]\nhooks:\n  preToolUse:\n    - bash: ./guard.sh\n---\nBody\n";
 
 proptest! {
     #![proptest_config(seeded(60))]
@@ -107,6 +170,7 @@ proptest! {
     fn after_any_edits_a_workspace_equals_a_full_resolve(edits in prop::collection::vec((prop::sample::select(PATHS), prop::option::weighted(0.8, prop_oneof![
         Just(AGENT.to_owned()),
         Just(HOOK.to_owned()),
+        prop::sample::select(&[SCRIPT_HOOK, AGENT_WITH_HOOK, "#!/bin/sh\r\n", "See @guard.sh"][..]).prop_map(str::to_owned),
         Just(r#"{"disabledSkills": ["team"], "agentDirectories": ["vendor"]}"#.to_owned()),
         mutation_of("---\nname: team\ndescription: Other\napplyTo: a.ts\n---\n"),
     ])), 1..10)) {
@@ -127,7 +191,9 @@ proptest! {
                     options.overlay.remove(&real);
                 }
             }
-            prop_assert_eq!(workspace.state().unwrap(), resolve(&case.cwd, &options).unwrap());
+            let resolved = resolve(&case.cwd, &options).unwrap();
+            prop_assert_eq!(&workspace.diagnostics().unwrap(), &resolved.diagnostics);
+            prop_assert_eq!(workspace.state().unwrap(), resolved);
         }
     }
 }
