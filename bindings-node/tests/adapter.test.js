@@ -47,7 +47,8 @@ test("a guard with a condition sees every command of a line, and no other", () =
   for (const line of ["rmdir x", "echo 'a; rm x'", "echo $(date)", "ls 2>&1 | wc"]) assert.deepEqual(guard(shell(line)), {}, line);
 });
 
-test("no approval covers a command that its condition does not", () => {
+// Bash is the judge here. Under Wine it cannot fork, so it starts no `touch`, and a pipeline can hang.
+test("no approval covers a command that its condition does not", { skip: ON_WINDOWS }, () => {
   let seed = 1;
   const pick = (choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];
   const approver = one("PreToolUse", "Bash", { command: APPROVE, if: "Bash(echo *)" });

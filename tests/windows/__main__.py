@@ -15,6 +15,8 @@ from .wine import SYSTEM_PATH, Wine, machine
 SUITES = ("rust", "python", "node", "cli")
 # No registry at hand has a git for Windows that runs under Wine.
 NEEDING_GIT = ("check::git::", "install::merges::")
+# The longest run takes a few minutes. One that hangs under Wine is a failure.
+SECONDS_FOR_ONE_RUN = 30 * 60
 
 
 @dataclass
@@ -45,7 +47,7 @@ def passes_under_wine(suite: str, rust_tests: list[Path], arguments: list[str]) 
         variables = {"PATH": ";".join([SYSTEM_PATH, *folders]), "RUST_BACKTRACE": "0"}
         codes = []
         for run in runs_of(suite, wine, rust_tests):
-            done = wine.run([*run.command, *arguments], run.cwd, variables | run.variables)
+            done = wine.run([*run.command, *arguments], run.cwd, variables | run.variables, timeout=SECONDS_FOR_ONE_RUN)
             print(done.stdout + done.stderr, flush=True)
             codes.append(done.returncode)
     return not any(codes)
