@@ -2,6 +2,8 @@
 "use strict";
 
 const native = require("./addon.js");
+const excerpt = require("./excerpt.js");
+const findings = require("./findings.js");
 
 class KendexCopilotError extends Error {
   constructor(code, message, path = null) {
@@ -14,7 +16,7 @@ class KendexCopilotError extends Error {
 
 /**
  * For each stateful object, its `slot` in the addon and the end of its `queue` of promised calls, or else the
- * `construction` that makes its value again.
+ * `construction` that makes its value again. A workspace also has its `lastFindings` here.
  */
 const held = new WeakMap();
 /**
@@ -68,11 +70,12 @@ function attach(value, methods, steps, depth) {
   else if (value[step[0]] === step[1]) attach(value, methods, steps, depth + 1);
 }
 
-function read(answer, { methods = [] }) {
+function read(answer, { methods = [], finish = (ok) => ok }) {
   const { ok, error } = JSON.parse(answer);
   if (error) throw new KendexCopilotError(error.code, error.message, error.path);
-  for (const place of methods) attach(ok, methodsByType.get(place[0]), place, 1);
-  return ok;
+  const result = finish(ok);
+  for (const place of methods) attach(result, methodsByType.get(place[0]), place, 1);
+  return result;
 }
 
 /** The shared slot, holding the value that `construction` makes. */
@@ -86,12 +89,14 @@ function replay(construction) {
 }
 
 function call(operation, parameters, extras = {}) {
+  if (operation === findings.OPERATION) return call(...findings.splicedCall(held.get(extras.object), extras));
   const prepared = prepare(operation, parameters, extras);
   const state = held.get(extras.object);
   return read(send(prepared, state?.construction ? replay(state.construction) : state?.slot), extras);
 }
 
 async function callAsync(operation, parameters, extras = {}) {
+  if (operation === findings.OPERATION) return callAsync(...findings.splicedCall(held.get(extras.object), extras));
   const { json, bytes } = prepare(operation, parameters, extras);
   const construction = held.get(extras.object)?.construction;
   // The shared slot may pass to another object while this call waits for a thread.
@@ -140,4 +145,13 @@ function declareMethods(type, functions, names) {
   methodsByType.set(type, Object.fromEntries(names.map((name) => [name, describe(name)])));
 }
 
-module.exports = { KendexCopilotError, call, callAsync, construct, constructAsync, constructReplayable, declareMethods };
+module.exports = {
+  KendexCopilotError,
+  call,
+  callAsync,
+  construct,
+  constructAsync,
+  constructReplayable,
+  declareMethods,
+  excerpt,
+};

@@ -1074,10 +1074,7 @@ export class Workspace {
   state(): State;
   /** Like `state`, off the event loop. */
   stateAsync(): Promise<State>;
-  /**
-   * The state's findings alone. Through a binding this costs a fraction of the whole state, so use it on each
-   * keystroke.
-   */
+  /** The state's findings alone. This costs a fraction of the whole state, so use it on each keystroke. */
   diagnostics(): Diagnostic[];
   /** Like `diagnostics`, off the event loop. */
   diagnosticsAsync(): Promise<Diagnostic[]>;

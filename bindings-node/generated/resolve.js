@@ -5,22 +5,22 @@ const runtime = require("../runtime.js");
 
 const State = {
   hooksFor(this_, event, subject) {
-    return runtime.call("State.hooks_for", { this: { ...this_, skills: [], agents: [], instructions: [], commands: [], watch: [], diagnostics: [] }, event, subject });
+    return runtime.call("State.hooks_for", { this: { ...this_, skills: [], agents: [], instructions: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [] }, event, subject });
   },
   agentTools(this_, agent, run) {
-    return runtime.call("State.agent_tools", { this: { ...this_, skills: [], instructions: [], hooks: [], commands: [], watch: [], diagnostics: [] }, agent, run });
+    return runtime.call("State.agent_tools", { this: { ...this_, skills: [], instructions: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], agents: runtime.excerpt.rowsNamed(this_?.agents, ["id", "displayName"], [agent]) }, agent, run });
   },
   permissionFor(this_, tool, arguments_) {
-    return runtime.call("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [] }, tool, arguments: arguments_ });
+    return runtime.call("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], skills: runtime.excerpt.rowFields(this_?.skills, ["path", "origin", "status"]), agents: runtime.excerpt.rowsNamed(this_?.agents, ["id", "displayName"], runtime.excerpt.column(this_?.permissionRules, "pattern")) }, tool, arguments: arguments_ });
   },
   async permissionForAsync(this_, tool, arguments_) {
-    return await runtime.callAsync("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [] }, tool, arguments: arguments_ });
+    return await runtime.callAsync("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], skills: runtime.excerpt.rowFields(this_?.skills, ["path", "origin", "status"]), agents: runtime.excerpt.rowsNamed(this_?.agents, ["id", "displayName"], runtime.excerpt.column(this_?.permissionRules, "pattern")) }, tool, arguments: arguments_ });
   },
   instructionsFor(this_, path, options) {
-    return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [] }, path, options });
+    return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [] }, path, options });
   },
   async instructionsForAsync(this_, path, options) {
-    return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [] }, path, options });
+    return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [] }, path, options });
   },
 };
 runtime.declareMethods("State", State, ["hooksFor", "agentTools", "permissionFor", "permissionForAsync", "instructionsFor", "instructionsForAsync"]);

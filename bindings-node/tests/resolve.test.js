@@ -92,3 +92,18 @@ test("the LSP example underlines the right text after an emoji, and clears it", 
   assert.deepEqual(await server.close(uri), [{ uri, diagnostics: [] }]);
   assert.deepEqual(await server.filesChanged(), []);
 });
+
+test("a question gets the skills and the agent that it needs", () => {
+  const overlay = {
+    "/home/me/.copilot/skills/lint/SKILL.md": "---\nname: lint\ndescription: Lints\n---\n",
+    ".github/agents/other.agent.md": "---\ndescription: d\n---\nBody",
+    ".github/agents/reader.agent.md": "---\nname: Reader\ndescription: d\ntools: [read]\n---\nBody",
+  };
+  const options = { inMemory: true, home: "/home/me", env: {}, policyDir: null, overlay, cliArgs: ["--agent", "Reader"] };
+  const state = resolve("/repo", options);
+  assert.deepEqual(state.agentTools("Reader"), state.agentTools("reader"));
+  assert.equal(state.permissionFor("bash", { command: "ls" }).decision, "deny");
+  assert.equal(state.permissionFor("view", { path: "/home/me/.copilot/skills/lint/a.md" }).decision, "allow");
+  assert.equal(state.permissionFor("view", { path: "/home/me/a.md" }).decision, "ask");
+  assert.throws(() => State.agentTools({ ...state, agents: 1 }, "reader"), { code: "invalid-input" });
+});

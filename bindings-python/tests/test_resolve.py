@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -117,3 +118,14 @@ def test_a_workspaces_findings_follow_every_keystroke(repo):
         findings = workspace.diagnostics()
         assert findings == workspace.state().diagnostics
         findings.clear()
+
+
+def test_threads_that_share_a_workspace_each_get_whole_findings(repo):
+    workspace = copilot.Workspace(repo)
+    for name in "abc":
+        workspace.set_text(f".github/agents/{name}.agent.md", "---\ndescription: a: b\n---\n")
+    expected = workspace.state().diagnostics
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda _: workspace.diagnostics(), range(200)))
+    assert len(expected) >= 3
+    assert all(answer == expected for answer in answers)

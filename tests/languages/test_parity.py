@@ -89,7 +89,7 @@ def test_recorded_case(path, same_state):
 
 
 def assert_questions_need_only_what_is_sent(state):
-    """The bindings leave out the lists that an entry of the table calls `unread`."""
+    """The bindings leave out the lists, rows and fields that an entry of the table says it does not read."""
 
     def of_the_whole_state(method, **arguments):
         return copilot.to_json(call(f"State.{method}", copilot.Value, {"this": state, **arguments}))
@@ -97,8 +97,12 @@ def assert_questions_need_only_what_is_sent(state):
     for event, subject in {(hook.event, hook.matcher or "bash") for hook in state.hooks}:
         whole = of_the_whole_state("hooks_for", event=event, subject=subject)
         assert copilot.to_json(state.hooks_for(event, subject)) == whole
-    for agent in [agent.id for agent in state.agents if agent.status == "active"]:
+    for agent in {name for row in state.agents if row.status == "active" for name in (row.id, row.display_name)}:
         assert copilot.to_json(state.agent_tools(agent)) == of_the_whole_state("agent_tools", agent=agent)
+    for path in [skill.path for skill in state.skills[:4]] or ["a.ts"]:
+        for tool in ["view", "create"]:
+            whole = of_the_whole_state("permission_for", tool=tool, arguments={"path": path})
+            assert copilot.to_json(state.permission_for(tool, {"path": path})) == whole
     assert copilot.to_json(state.instructions_for("src/a.ts")) == of_the_whole_state(
         "instructions_for", path="src/a.ts"
     )

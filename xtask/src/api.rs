@@ -7,8 +7,9 @@ use syn::ReturnType;
 
 use crate::definition::{Body, Definition, Field};
 use crate::doc::Doc;
+use crate::excerpt::{self, Excerpt};
 use crate::shape::{Shape, type_arguments};
-use crate::source::{Source, options, type_name};
+use crate::source::{Source, type_name};
 use crate::table::{Entry, Table};
 
 #[derive(Debug, Default)]
@@ -31,8 +32,8 @@ pub(crate) struct Operation {
     pub(crate) touches_disk: bool,
     /// It constructs a value that never changes from its arguments alone, so it may be run again for the same value.
     pub(crate) replayable: bool,
-    /// The receiver's lists that it never reads, and that a binding therefore sends empty.
-    pub(crate) unread: Vec<String>,
+    /// The receiver's lists of which it reads a part at most, and of which a binding therefore sends no more.
+    pub(crate) excerpts: Vec<Excerpt>,
     /// Without the receiver.
     pub(crate) parameters: Vec<Parameter>,
     /// The name of the trailing parameter, and of its struct.
@@ -65,8 +66,9 @@ impl Operation {
         let doc = Some(Doc::of(&entry.attributes)).filter(|doc| !doc.0.is_empty());
         let doc = doc.or(function.map(|function| Doc::of(&function.item)));
         let markers = entry.attributes.iter().map(syn::Attribute::path).filter(|path| !path.is_ident("doc"));
-        let is_known = |marker: &syn::Path| marker.is_ident("disk") || marker.is_ident("unread");
-        ensure!(markers.clone().all(is_known), "the only attributes are `#[disk]` and `#[unread(..)]`");
+        let known = [&["disk"][..], &excerpt::ATTRIBUTES].concat();
+        let is_known = |marker: &syn::Path| known.iter().any(|name| marker.is_ident(name));
+        ensure!(markers.clone().all(is_known), "the only attributes are {known:?}");
 
         let (mut role, listed) = match entry.parameters.split_first() {
             Some(((name, rust), rest)) if name == "this" && entry.owner.is_some() => {
@@ -101,7 +103,7 @@ impl Operation {
             role,
             touches_disk,
             replayable: role == Role::Constructor && !touches_disk && !source.has_changing_method(result.names()[0]),
-            unread: options(&entry.attributes, "unread").into_iter().map(|(field, _)| field).collect(),
+            excerpts: Excerpt::all_of(&entry.attributes)?,
             parameters,
             options: entry.options.as_ref().map(|(name, rust)| (name.clone(), type_name(rust))),
             result,
@@ -193,10 +195,7 @@ impl Api {
         let held = self.is_handle(owner);
         ensure!(held || operation.role != Role::HandleMethod, "no entry gives a `Hold<{owner}>`");
         ensure!(!held || operation.role != Role::DataMethod, "its receiver must be a `Held<{owner}>`");
-        for name in &operation.unread {
-            let is_list = |field: &&Field| field.name == *name && matches!(field.shape, Shape::List(_));
-            ensure!(self.types[owner].fields().iter().any(is_list), "`{owner}` has no list `{name}`");
-        }
+        operation.excerpts.iter().try_for_each(|excerpt| excerpt.check(self, owner, operation))?;
         let hides_field = self.types[owner].fields().iter().any(|field| field.name == operation.name);
         ensure!(!hides_field, "a field of `{owner}` has the same name");
         Ok(())

@@ -7,6 +7,7 @@ mod c;
 mod caller;
 mod definition;
 mod doc;
+mod excerpt;
 mod fallback;
 mod node;
 mod python;

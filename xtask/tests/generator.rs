@@ -87,3 +87,25 @@ fn the_snapshot_follows_signatures_and_nothing_private() {
     assert_ne!(before, snapshot("pub struct A { pub a: u8, b: u8 } pub fn run(a: u16) { one() }"));
     assert_ne!(before, snapshot("pub struct A { pub a: u16, b: u8 } pub fn run(a: u8) { one() }"));
 }
+
+#[test]
+fn an_excerpt_must_name_what_exists() {
+    let source = "SERDE pub struct Row { pub id: String }
+         SERDE pub struct Data { pub rows: Vec<Row>, pub title: String }
+         impl Data { /// Asks.\n pub fn ask(&self, name: &str) {} }";
+    let generate = |attribute: &str| {
+        let table = format!("operations! {{ #[{attribute}] fn Data::ask(this: Data, name: String) = (); }}");
+        core(source, &table).generate(Path::new(""))
+    };
+    generate("rows_named(rows(id), name)").unwrap();
+    for (attribute, cause) in [
+        ("unread(title)", "no list `title`"),
+        ("row_fields(rows(key))", "no field `key`"),
+        ("rows_named(rows(id), other)", "no parameter `other`"),
+        ("rows_named(rows(id), rows(key))", "no field `key`"),
+        ("rows_named(rows(id))", "other arguments"),
+    ] {
+        let message = format!("{:#}", generate(attribute).unwrap_err());
+        assert!(message.contains(cause), "{attribute}: {message}");
+    }
+}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import dataclasses
 import json
 import os
@@ -10,7 +9,7 @@ import types
 import typing
 from collections.abc import Callable, Mapping, Sequence, Set
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeAlias
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -35,6 +34,10 @@ SPARSE = {"sparse": True}
 """Metadata of a field that the core leaves out of its JSON while it has its default."""
 
 _PLAIN = frozenset({str, int, float, bool, types.NoneType})
+
+
+class Encoded(list[Value]):
+    """A list whose items have their JSON form already."""
 
 
 class _Field(NamedTuple):
@@ -63,30 +66,32 @@ def to_json(value: object) -> Value:
 
 @cache
 def _encoder(cls: Any) -> Callable[[Any], Value]:
-    if issubclass(cls, (str, int, float)):
+    if issubclass(cls, (str, int, float, Encoded)):
         return _same
     if dataclasses.is_dataclass(cls):
         return _record_encoder(cls)
+    if issubclass(cls, PurePath):
+        return str
     if issubclass(cls, os.PathLike):
         return os.fsdecode
     if issubclass(cls, Mapping):
         return lambda members: {to_json(key): to_json(each) for key, each in members.items() if each is not DEFAULT}
     if issubclass(cls, (Sequence, Set)):
-        return lambda items: [item if type(item) in _PLAIN else to_json(item) for item in items]
+        return lambda items: [item if type(item) in _PLAIN else _encoder(item.__class__)(item) for item in items]
     raise TypeError(f"a {cls.__name__} has no JSON form")
 
 
 def _record_encoder(cls: Any) -> Callable[[Any], Value]:
     tag = {cls._tag: getattr(cls, cls._tag)} if hasattr(cls, "_tag") else {}
-    fields = _fields(cls)
+    fields = [(name, key, sparse, default() if sparse else None) for name, key, sparse, default in _fields(cls)]
 
     def encode(record: object) -> Value:
         members = tag.copy()
         for name, key, sparse, default in fields:
             # A value that an earlier release pickled lacks the fields that came later.
             member = getattr(record, name, DEFAULT)
-            if member is not DEFAULT and not (sparse and member == default()):
-                members[key] = member if type(member) in _PLAIN else to_json(member)
+            if member is not DEFAULT and not (sparse and member == default):
+                members[key] = member if type(member) in _PLAIN else _encoder(member.__class__)(member)
         return members
 
     return encode
@@ -100,18 +105,12 @@ def merge(options: object, keywords: dict[str, object]) -> dict[str, object]:
     return fields | {key: value for key, value in keywords.items() if value is not DEFAULT}
 
 
-def emptied(record: object, lists: list[str]) -> object:
-    """A copy without the lists that an operation never reads, which would cost more to send than it does to run."""
-    lighter = copy.copy(record)
-    vars(lighter).update({name: [] for name in lists})
-    return lighter
-
-
 def dumps(arguments: object) -> str:
     """The JSON text that the core takes."""
     # In ASCII, since one emoji would make Python hold the whole text in four bytes for each character. Half a surrogate
     # pair then crosses as an escape too, so that the core can name the argument that holds it.
-    return json.dumps(to_json(arguments), allow_nan=False, separators=(",", ":"))
+    # `to_json` has met any cycle already.
+    return json.dumps(to_json(arguments), allow_nan=False, check_circular=False, separators=(",", ":"))
 
 
 def _same(value: Any) -> Any:

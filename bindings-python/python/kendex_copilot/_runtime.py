@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
-from ._codec import Decoder, decoder, dumps
+from ._codec import Decoder, Value, decoder, dumps
 
 if TYPE_CHECKING:
     from ._generated.error import ErrorCode
@@ -34,8 +34,8 @@ class Handle:
     """A stateful value that lives in the core. Threads may share it; their calls take turns."""
 
     _held: _native.Object
-    _last_findings: tuple[Sequence[object], Sequence[object]] = ((), ())
-    """Those of the last keystroke, as JSON and as objects."""
+    _last_findings: tuple[int | None, Sequence[object]] = (None, ())
+    """Those of the last keystroke, after the serial number that the core gave them."""
 
     def __repr__(self) -> str:
         return f"<kendex_copilot.{type(self).__name__}>"
@@ -52,6 +52,8 @@ def call(
     data: bytes | bytearray | memoryview | str = b"",
 ) -> Any:
     """Runs an operation, and gives its answer as a value of the type `result`."""
+    if handle and operation == "Workspace.diagnostics":
+        return _spliced_findings(handle, decoder(result))
     try:
         text = dumps(arguments)
         payload = data.encode() if isinstance(data, str) else memoryview(data).tobytes()
@@ -62,19 +64,15 @@ def call(
     answer = json.loads(_native.call(operation, text, handle._held if handle else None, payload))
     if failure := answer.get("error"):
         raise KendexCopilotError(failure["code"], failure["message"], decoder(Path | None)(failure["path"]))
-    if handle and operation == "Workspace.diagnostics":
-        return _reusing_last_findings(handle, answer["ok"], decoder(result))
     return decoder(result)(answer["ok"])
 
 
-def _reusing_last_findings(handle: Handle, now: list[object], decode: Decoder) -> list[object]:
-    """A keystroke changes one stretch of the findings, and building the others anew would be most of its cost."""
-    before, built = handle._last_findings
-    shorter = min(len(before), len(now))
-    head = next((index for index in range(shorter) if before[index] != now[index]), shorter)
-    tail = next((index for index in range(shorter - head) if before[~index] != now[~index]), shorter - head)
-    findings = [*built[:head], *decode(now[head : len(now) - tail]), *built[len(built) - tail :]]
-    handle._last_findings = (now, tuple(findings))
+def _spliced_findings(workspace: Handle, decode: Decoder) -> list[object]:
+    """A keystroke changes one stretch of the findings, so the core sends only that. See `bridge/splice.rs`."""
+    serial, known = workspace._last_findings
+    splice = call("Workspace.diagnostics.splice", Value, {"known": serial}, workspace)
+    findings = [*known[: splice["head"]], *decode(splice["between"]), *known[len(known) - splice["tail"] :]]
+    workspace._last_findings = (splice["serial"], tuple(findings))
     return findings
 
 

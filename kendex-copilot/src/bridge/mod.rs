@@ -6,6 +6,7 @@ mod argument;
 mod decode;
 mod operations;
 mod size;
+mod splice;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,7 +21,13 @@ type Content = Box<dyn Any + Send>;
 
 /// A place for one stateful value. A constructor fills it, and that value's methods use it, one call at a time.
 #[derive(Debug, Default)]
-pub struct Object(Mutex<Option<Content>>);
+pub struct Object(Mutex<Place>);
+
+#[derive(Debug, Default)]
+struct Place {
+    content: Option<Content>,
+    sent: splice::Sent,
+}
 
 /// Runs an operation and answers `{"ok": result}` or `{"error": {"code", "message", "path"}}`. It never panics.
 ///
@@ -30,14 +37,18 @@ pub fn call(operation: &str, arguments: &str, object: Option<&Object>, bytes: &[
     let outcome = catch_unwind(AssertUnwindSafe(|| run(operation, arguments, guard.as_deref_mut(), bytes)));
     let outcome = outcome.unwrap_or_else(|panic| {
         // The value may be half updated.
-        guard.as_deref_mut().map(Option::take);
+        guard.as_deref_mut().map(|place| place.content.take());
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::new(ErrorCode::Internal, format!("{operation} panicked: {}", cause.unwrap_or("no cause given"))))
     });
     outcome.unwrap_or_else(failure)
 }
 
-fn run(operation: &str, arguments: &str, mut slot: Option<&mut Option<Content>>, bytes: &[u8]) -> Result<String> {
+fn run(operation: &str, arguments: &str, place: Option<&mut Place>, bytes: &[u8]) -> Result<String> {
+    let (mut slot, sent) = place.map(|place| (&mut place.content, &mut place.sent)).unzip();
+    if let Some(sent) = sent.filter(|_| operation == splice::OPERATION) {
+        return splice::run(Arguments::parse(operation, arguments, slot, bytes)?, sent);
+    }
     let run = operations::find(operation).ok_or_else(|| Error::invalid(format!("no operation `{operation}`")))?;
     match run(Arguments::parse(operation, arguments, slot.as_deref_mut(), bytes)?)? {
         Reply::Json(text) => Ok(text),

@@ -6,6 +6,7 @@ use heck::ToLowerCamelCase;
 use super::{Form, carried_methods, forms, identifier, indent};
 use crate::api::{Api, Role, public_name};
 use crate::definition::{Body, Definition, Field};
+use crate::excerpt::{Excerpt, Names, Part};
 use crate::shape::Shape;
 
 /// None if the area has only types.
@@ -57,6 +58,26 @@ fn member(api: &Api, owner: &Definition, form: Form<'_>) -> Result<String> {
     Ok(head + &function(api, form)?)
 }
 
+/// The member that takes the place of one list of the receiver `this`.
+fn excerpt(Excerpt { list, part }: &Excerpt, this: &str) -> String {
+    let keys = |fields: &[String]| Vec::from_iter(fields.iter().map(|field| field.to_lower_camel_case()));
+    let rows = |list: &str| format!("{this}?.{}", list.to_lower_camel_case());
+    let value = match part {
+        Part::Nothing => "[]".to_owned(),
+        Part::Fields(fields) => format!("runtime.excerpt.rowFields({}, {:?})", rows(list), keys(fields)),
+        Part::Rows { fields, names } => {
+            let names = match names {
+                Names::Parameter(name) => format!("[{}]", identifier(name)),
+                Names::Column { list, field } => {
+                    format!("runtime.excerpt.column({}, {:?})", rows(list), field.to_lower_camel_case())
+                }
+            };
+            format!("runtime.excerpt.rowsNamed({}, {:?}, {names})", rows(list), keys(fields))
+        }
+    };
+    format!("{}: {value}", list.to_lower_camel_case())
+}
+
 /// The parameters and the body.
 fn function(api: &Api, form: Form<'_>) -> Result<String> {
     let operation = form.operation;
@@ -67,9 +88,9 @@ fn function(api: &Api, form: Form<'_>) -> Result<String> {
     let names: Vec<_> = parameters.iter().map(|(name, _)| identifier(name)).collect();
     let member = |(key, _): &(&str, bool)| {
         let name = identifier(key);
-        if *key == "this" && !operation.unread.is_empty() {
-            let emptied = operation.unread.iter().map(|list| format!(", {}: []", list.to_lower_camel_case()));
-            format!("this: {{ ...{name}{} }}", emptied.collect::<String>())
+        if *key == "this" && !operation.excerpts.is_empty() {
+            let lists: Vec<_> = operation.excerpts.iter().map(|each| excerpt(each, &name)).collect();
+            format!("this: {{ ...{name}, {} }}", lists.join(", "))
         } else if name == *key {
             name
         } else {

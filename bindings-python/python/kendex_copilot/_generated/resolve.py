@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TypeAlias
-from .._codec import DEFAULT, SPARSE, StrPath, Value, emptied as _emptied, merge as _merge
+from .._codec import DEFAULT, SPARSE, StrPath, Value, merge as _merge
+from .._excerpt import column as _column, replaced as _replaced, row_fields as _row_fields, rows_named as _rows_named
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .diagnostic import Diagnostic, Reason
 from .model import McpTransport, MergedSetting
@@ -662,7 +663,18 @@ class State:
             "State.hooks_for",
             list[ResolvedHook],
             {
-                "this": _emptied(self, ["skills", "agents", "instructions", "commands", "watch", "diagnostics"]),
+                "this": _replaced(self, {
+                    "skills": [],
+                    "agents": [],
+                    "instructions": [],
+                    "commands": [],
+                    "watch": [],
+                    "diagnostics": [],
+                    "agent_hooks": [],
+                    "agent_mcp_servers": [],
+                    "plugins": [],
+                    "extensions": [],
+                }),
                 "event": event,
                 "subject": subject,
             },
@@ -687,7 +699,19 @@ class State:
             "State.agent_tools",
             AgentTools,
             {
-                "this": _emptied(self, ["skills", "instructions", "hooks", "commands", "watch", "diagnostics"]),
+                "this": _replaced(self, {
+                    "skills": [],
+                    "instructions": [],
+                    "hooks": [],
+                    "commands": [],
+                    "watch": [],
+                    "diagnostics": [],
+                    "agent_hooks": [],
+                    "agent_mcp_servers": [],
+                    "plugins": [],
+                    "extensions": [],
+                    "agents": _rows_named(self.agents, ["id", "display_name"], [agent]),
+                }),
                 "agent": agent,
                 "run": _merge(run, {"subagent": subagent, "model": model}),
             },
@@ -704,7 +728,19 @@ class State:
             "State.permission_for",
             Permission,
             {
-                "this": _emptied(self, ["instructions", "hooks", "commands", "watch", "diagnostics"]),
+                "this": _replaced(self, {
+                    "instructions": [],
+                    "hooks": [],
+                    "commands": [],
+                    "watch": [],
+                    "diagnostics": [],
+                    "agent_hooks": [],
+                    "agent_mcp_servers": [],
+                    "plugins": [],
+                    "extensions": [],
+                    "skills": _row_fields(self.skills, {"path": "path", "origin": "origin", "status": "status"}),
+                    "agents": _rows_named(self.agents, ["id", "display_name"], _column(self, "permission_rules", "pattern")),
+                }),
                 "tool": tool,
                 "arguments": arguments,
             },
@@ -768,7 +804,18 @@ class State:
             "State.instructions_for",
             list[ResolvedInstruction],
             {
-                "this": _emptied(self, ["skills", "agents", "hooks", "commands", "watch", "diagnostics"]),
+                "this": _replaced(self, {
+                    "skills": [],
+                    "agents": [],
+                    "hooks": [],
+                    "commands": [],
+                    "watch": [],
+                    "diagnostics": [],
+                    "agent_hooks": [],
+                    "agent_mcp_servers": [],
+                    "plugins": [],
+                    "extensions": [],
+                }),
                 "path": path,
                 "options": _merge(options, {
                     "mode": mode,
@@ -926,9 +973,7 @@ class Workspace(_Handle):
         return _result
 
     def diagnostics(self) -> list[Diagnostic]:
-        """The state's findings alone. Through a binding this costs a fraction of the whole state, so use it on each
-        keystroke.
-        """
+        """The state's findings alone. This costs a fraction of the whole state, so use it on each keystroke."""
         _result: list[Diagnostic] = _call("Workspace.diagnostics", list[Diagnostic], {}, self)
         return _result
 

@@ -11,16 +11,23 @@ operations! {
     fn resolve(dir: PathBuf; options: Options) -> State = resolve(dir, &options)?;
 
     #[unread(skills, agents, instructions, commands, watch, diagnostics)]
+    #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
     fn State::hooks_for(this: State, event: HookEvent, subject: Option<String>) -> Vec<ResolvedHook> =
         this.hooks_for(event, subject.as_deref());
     #[unread(skills, instructions, hooks, commands, watch, diagnostics)]
+    #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
+    #[rows_named(agents(id, display_name), agent)]
     fn State::agent_tools(this: State, agent: String; run: AgentRun) -> AgentTools = this.agent_tools(&agent, &run)?;
     #[disk]
     #[unread(instructions, hooks, commands, watch, diagnostics)]
+    #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
+    #[row_fields(skills(path, origin, status))]
+    #[rows_named(agents(id, display_name), permission_rules(pattern))]
     fn State::permission_for(this: State, tool: String, arguments: Value) -> Permission =
         this.permission_for(&tool, &arguments);
     #[disk]
     #[unread(skills, agents, hooks, commands, watch, diagnostics)]
+    #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
     fn State::instructions_for(this: State, path: PathBuf; options: Options) -> Vec<ResolvedInstruction> =
         this.instructions_for(path, &options);
 
