@@ -13,29 +13,51 @@ const options = { home: null, env: {}, policyDir: null, trustFolder: true };
 const state = resolve(folder, options);
 const workspace = new Workspace(folder, options);
 const agent = state.agents.find((agent) => agent.status === "active");
-const text = readFileSync(agent.path, "utf8");
 
-const tasks = {
-  resolve: () => resolve(folder, options),
-  "a keystroke": (round) => {
-    workspace.setText(agent.path, text + round);
+/** Types at the end of a file. A line break is a change to any kind of file, and spoils none. */
+function keystrokeIn(path) {
+  let text = readFileSync(path, "utf8");
+  return () => {
+    workspace.setText(path, (text += "\n"));
     workspace.diagnostics();
-  },
+  };
+}
+
+const keystrokes = {};
+for (const kind of ["agents", "skills", "instructions", "hooks"]) {
+  const loaded = state[kind].find((row) => row.status === "active");
+  if (loaded) keystrokes[`a keystroke in ${kind}`] = keystrokeIn(loaded.path);
+}
+const tasks = {
+  ...keystrokes,
   hooksFor: () => state.hooksFor("preToolUse", "bash"),
   agentTools: () => state.agentTools(agent.id),
+  permissionFor: () => state.permissionFor("view", { path: "src/a.ts" }),
+  instructionsFor: () => state.instructionsFor("src/a.ts"),
 };
-const times = new Map(Object.keys(tasks).map((name) => [name, []]));
+const times = new Map(["resolve", ...Object.keys(tasks)].map((name) => [name, []]));
+
+function measure(name, task) {
+  const start = process.cpuUsage();
+  task();
+  const { user, system } = process.cpuUsage(start);
+  times.get(name).push((user + system) / 1000);
+}
+
+// Each call follows a full resolve, so none finds the processor's caches filled by another.
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, task] of Object.entries(tasks)) {
-    const start = process.cpuUsage();
-    task(round);
-    const { user, system } = process.cpuUsage(start);
-    times.get(name).push((user + system) / 1000);
+    measure("resolve", () => resolve(folder, options));
+    measure(name, task);
   }
 }
 
-const median = (name) => times.get(name).sort((left, right) => left - right)[ROUNDS >> 1];
+function median(name) {
+  const sorted = times.get(name).sort((left, right) => left - right);
+  return sorted[sorted.length >> 1];
+}
+
 for (const name of times.keys()) {
   const share = median(name) / median("resolve");
-  console.log(`Node   ${name.padEnd(12)}${median(name).toFixed(2).padStart(7)} ms  ${share.toFixed(3)}`);
+  console.log(`Node   ${name.padEnd(28)}${median(name).toFixed(2).padStart(7)} ms  ${share.toFixed(3)}`);
 }

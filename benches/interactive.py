@@ -7,7 +7,9 @@ import itertools
 import statistics
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from pathlib import Path
 
 import kendex_copilot as copilot
 
@@ -17,27 +19,44 @@ folder = sys.argv[1]
 options = copilot.Options(home=None, env={}, policy_dir=None, trust_folder=True)
 state, workspace = copilot.resolve(folder, options), copilot.Workspace(folder, options)
 agent = next(agent for agent in state.agents if agent.status == "active")
-text, keystrokes = agent.path.read_text(encoding="utf-8"), itertools.count()
 
 
-def keystroke() -> object:
-    workspace.set_text(agent.path, f"{text}{next(keystrokes)}")
-    return workspace.diagnostics()
+def keystroke_in(path: Path) -> Callable[[], object]:
+    """Types at the end of a file. A line break is a change to any kind of file, and spoils none."""
+    text, keystrokes = path.read_text(encoding="utf-8"), itertools.count()
+
+    def keystroke() -> object:
+        workspace.set_text(path, text + "\n" * next(keystrokes))
+        return workspace.diagnostics()
+
+    return keystroke
 
 
-tasks: dict[str, Callable[[], object]] = {
-    "resolve": lambda: copilot.resolve(folder, options),
-    "a keystroke": keystroke,
+tasks: dict[str, Callable[[], object]] = {}
+for kind in ["agents", "skills", "instructions", "hooks"]:
+    if loaded := [row.path for row in getattr(state, kind) if row.status == "active"]:
+        tasks[f"a keystroke in {kind}"] = keystroke_in(loaded[0])
+tasks |= {
     "hooks_for": lambda: state.hooks_for("preToolUse", "bash"),
     "agent_tools": lambda: state.agent_tools(agent.id),
+    "permission_for": lambda: state.permission_for("view", {"path": "src/a.ts"}),
+    "instructions_for": lambda: state.instructions_for("src/a.ts"),
 }
-seconds: dict[str, list[float]] = {name: [] for name in tasks}
+seconds: defaultdict[str, list[float]] = defaultdict(list)
+
+
+def measure(name: str, task: Callable[[], object]) -> None:
+    start = time.process_time()
+    task()
+    seconds[name].append(time.process_time() - start)
+
+
+# Each call follows a full resolve, so none finds the processor's caches filled by another.
 for _ in range(ROUNDS):
     for name, task in tasks.items():
-        start = time.process_time()
-        task()
-        seconds[name].append(time.process_time() - start)
+        measure("resolve", lambda: copilot.resolve(folder, options))
+        measure(name, task)
 
 medians = {name: statistics.median(times) for name, times in seconds.items()}
 for name, median in medians.items():
-    print(f"Python {name:12}{median * 1000:7.2f} ms  {median / medians['resolve']:.3f}")
+    print(f"Python {name:28}{median * 1000:7.2f} ms  {median / medians['resolve']:.3f}")
