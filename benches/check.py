@@ -42,6 +42,9 @@ programs = {
     "npm": ["node", str(Path(__file__).resolve().parents[1] / "bindings-node/cli.js"), "check"],
     **{Path(other).name: [other] for other in sys.argv[2:]},
 }
+# Python exits with 1 when it lacks the package, as `check` does for a finding, and that would be timed as a run.
+for name in ["pip", "npm"]:
+    subprocess.run([*programs[name], "--help"], cwd=sys.argv[1], stdout=subprocess.DEVNULL, check=True)
 with tempfile.TemporaryDirectory() as large:
     enlarge(Path(sys.argv[1]), Path(large))
     for size, folder in [(1, Path(sys.argv[1])), (COPIES, Path(large))]:
