@@ -24,7 +24,7 @@ const held = new WeakMap();
  * Those that never change, such as guards, therefore take turns in this one.
  */
 const shared = { slot: null, construction: null };
-/** For each data type that has methods, their property descriptors. */
+/** For each data type that has methods, the name and the property descriptor of each. */
 const methodsByType = new Map();
 
 /** Refuses what `JSON.stringify` would drop or turn into `null` without a word. */
@@ -60,11 +60,16 @@ function send({ operation, json, bytes }, slot) {
   return native.call(operation, json, slot, bytes);
 }
 
+/** One at a time, since `Object.defineProperties` is slower and a keystroke does this for every finding. */
+function define(value, methods) {
+  for (const { name, descriptor } of methods) Object.defineProperty(value, name, descriptor);
+}
+
 /** Gives methods to each value that `steps` lead to: a key, `*` for every item, or `[tag, word]` for one variant. */
 function attach(value, methods, steps, depth) {
   if (value === null || value === undefined) return;
   const step = steps[depth];
-  if (step === undefined) Object.defineProperties(value, methods);
+  if (step === undefined) define(value, methods);
   else if (step === "*") for (const item of Object.values(value)) attach(item, methods, steps, depth + 1);
   else if (typeof step === "string") attach(value[step], methods, steps, depth + 1);
   else if (value[step[0]] === step[1]) attach(value, methods, steps, depth + 1);
@@ -142,7 +147,7 @@ function declareMethods(type, functions, names) {
       return functions[name](this, ...rest);
     },
   });
-  methodsByType.set(type, Object.fromEntries(names.map((name) => [name, describe(name)])));
+  methodsByType.set(type, names.map((name) => ({ name, descriptor: describe(name) })));
 }
 
 module.exports = {
