@@ -7,7 +7,7 @@ import json
 import os
 import types
 import typing
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeAlias
@@ -77,24 +77,31 @@ def _encoder(cls: Any) -> Callable[[Any], Value]:
     if issubclass(cls, Mapping):
         return lambda members: {to_json(key): to_json(each) for key, each in members.items() if each is not DEFAULT}
     if issubclass(cls, (Sequence, Set)):
-        return lambda items: [item if type(item) in _PLAIN else _encoder(item.__class__)(item) for item in items]
+        return _encode_items
     raise TypeError(f"a {cls.__name__} has no JSON form")
 
 
+def _encode_items(items: Collection[object]) -> list[Value]:
+    # Most lists are empty or hold strings, and this way no Python code runs for their items.
+    if _PLAIN.issuperset(map(type, items)):
+        return list(items)
+    return [item if type(item) in _PLAIN else _encoder(item.__class__)(item) for item in items]
+
+
 def _record_encoder(cls: Any) -> Callable[[Any], Value]:
+    """Compiles one function per class, since a loop over the fields is slower."""
     tag = {cls._tag: getattr(cls, cls._tag)} if hasattr(cls, "_tag") else {}
-    fields = [(name, key, sparse, default() if sparse else None) for name, key, sparse, default in _fields(cls)]
-
-    def encode(record: object) -> Value:
-        members = tag.copy()
-        for name, key, sparse, default in fields:
-            # A value that an earlier release pickled lacks the fields that came later.
-            member = getattr(record, name, DEFAULT)
-            if member is not DEFAULT and not (sparse and member == default):
-                members[key] = member if type(member) in _PLAIN else _encoder(member.__class__)(member)
-        return members
-
-    return encode
+    scope: dict[str, Any] = {"tag": tag, "DEFAULT": DEFAULT, "PLAIN": _PLAIN, "encoder": _encoder}
+    lines = ["def encode(record):", "members = tag.copy()"]
+    for index, field in enumerate(_fields(cls)):
+        scope[f"default{index}"] = field.default() if field.sparse else None
+        is_given = "member is not DEFAULT" + (f" and member != default{index}" if field.sparse else "")
+        encoded = "member if type(member) in PLAIN else encoder(member.__class__)(member)"
+        # A value that an earlier release pickled lacks the fields that came later.
+        lines.append(f"member = getattr(record, {field.name!r}, DEFAULT)")
+        lines.append(f"if {is_given}: members[{field.key!r}] = {encoded}")
+    exec("\n  ".join([*lines, "return members"]), scope)
+    return typing.cast(Callable[[Any], Value], scope["encode"])
 
 
 def merge(options: object, keywords: dict[str, object]) -> dict[str, object]:

@@ -42,6 +42,11 @@ impl<'a> Arguments<'a> {
 
 pub(super) trait Argument<'a>: Sized {
     fn take(arguments: &mut Arguments<'a>, name: &str) -> Result<Self>;
+
+    /// The parameter `this` of a method.
+    fn take_receiver(arguments: &mut Arguments<'a>) -> Result<Self> {
+        Self::take(arguments, "this")
+    }
 }
 
 impl<T: DeserializeOwned + Serialize> Argument<'_> for T {
@@ -50,6 +55,12 @@ impl<T: DeserializeOwned + Serialize> Argument<'_> for T {
             Some(json) => decode::allowing_added_properties(name, json.get()),
             None => decode::strictly(name, "null").map_err(|_| Error::invalid(format!("`{name}` is required"))),
         }
+    }
+
+    /// A method only asks about its receiver, so nothing that the caller wants written can be lost there.
+    fn take_receiver(arguments: &mut Arguments<'_>) -> Result<Self> {
+        let json = arguments.json.remove("this").ok_or_else(|| Error::invalid("`this` is required"))?;
+        decode::leniently("this", json.get())
     }
 }
 

@@ -22,12 +22,16 @@ pub(super) fn strictly<T: DeserializeOwned>(name: &str, json: &str) -> Result<T>
 /// A result that is sent back may carry properties of the caller's own.
 pub(super) fn allowing_added_properties<T: DeserializeOwned + Serialize>(name: &str, json: &str) -> Result<T> {
     let (value, unknown) = read(name, json)?;
-    // A method only asks about its receiver, so nothing that the caller wants written can be lost there.
-    if unknown.is_empty() || name == "this" {
+    if unknown.is_empty() {
         return Ok(value);
     }
     let written = serde_json::to_string(&value).unwrap_or_default();
     first_slip(&unknown, json, &written).map_or(Ok(value), |unknown| Err(unknown.error(name)))
+}
+
+/// Keys that no field takes are passed over, which costs less than to look for them.
+pub(super) fn leniently<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
+    T::deserialize(&mut reader(json)).map_err(|error| unreadable(name, &error))
 }
 
 fn first_slip<'a>(unknown: &'a [Unknown], given: &str, written: &str) -> Option<&'a Unknown> {

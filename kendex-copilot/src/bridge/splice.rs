@@ -28,7 +28,7 @@ struct Splice<'a> {
 }
 
 pub(super) fn run(mut arguments: Arguments<'_>, sent: &mut Sent) -> Result<String> {
-    let mut workspace: Held<'_, Workspace> = Argument::take(&mut arguments, "this")?;
+    let mut workspace: Held<'_, Workspace> = Argument::take_receiver(&mut arguments)?;
     let known: Option<u32> = Argument::take(&mut arguments, "known")?;
     arguments.finish()?;
     let findings = workspace.diagnostics()?;

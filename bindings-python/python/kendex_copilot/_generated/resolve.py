@@ -815,6 +815,9 @@ class State:
                     "agent_mcp_servers": [],
                     "plugins": [],
                     "extensions": [],
+                    "mcp_servers": [],
+                    "lsp_servers": [],
+                    "permission_rules": [],
                 }),
                 "path": path,
                 "options": _merge(options, {

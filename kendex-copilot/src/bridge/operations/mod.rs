@@ -6,6 +6,16 @@ use crate::Result;
 
 type Run = fn(Arguments<'_>) -> Result<Reply>;
 
+/// Chooses by the name, so that each type's decoder is compiled only in the form that is used.
+macro_rules! take {
+    ($arguments:ident, this) => {
+        crate::bridge::argument::Argument::take_receiver(&mut $arguments)
+    };
+    ($arguments:ident, $name:ident) => {
+        crate::bridge::argument::Argument::take(&mut $arguments, stringify!($name))
+    };
+}
+
 /// Declares operations, each as `fn name(parameters; options) -> Result = expression;`.
 macro_rules! operations {
     ($(
@@ -17,7 +27,7 @@ macro_rules! operations {
         pub(super) const OPERATIONS: &[(&str, super::Run)] = &[$((
             concat!(stringify!($first) $(, ".", stringify!($second))?),
             |mut arguments| {
-                $(let mut $name: $type = crate::bridge::argument::Argument::take(&mut arguments, stringify!($name))?;)*
+                $(let mut $name: $type = take!(arguments, $name)?;)*
                 $(let mut $options: $options_type = arguments.options(stringify!($options))?;)?
                 arguments.finish()?;
                 let result: ($($result)?) = $body;
