@@ -81,7 +81,7 @@ def _encoder(cls: Any) -> Callable[[Any], Value]:
     raise TypeError(f"a {cls.__name__} has no JSON form")
 
 
-def _encode_items(items: Collection[object]) -> list[Value]:
+def _encode_items(items: Collection[Any]) -> list[Value]:
     # Most lists are empty or hold strings, and this way no Python code runs for their items.
     if _PLAIN.issuperset(map(type, items)):
         return list(items)
