@@ -42,11 +42,13 @@ impl Resolver {
         cwd: &Path,
         options: &Options,
     ) -> Result<Resolved<StateFindings>> {
-        let options = cli_args::applied(options);
-        let mut reader = Reader::new(files, &mut self.memo, options.rules()).keeping_steps();
+        // To apply the arguments copies the options with all their unsaved text, and kept steps need none of it.
+        let applied = || cli_args::applied(options);
+        let rules = self.steps.as_ref().map_or_else(|| applied().rules(), |steps| steps.context.result.rules);
+        let mut reader = Reader::new(files, &mut self.memo, rules).keeping_steps();
         let steps = match self.steps.take().and_then(|steps| steps.renewed(&mut reader)) {
             Some(steps) => steps,
-            None => Steps::take(&mut reader, cwd.into(), Cow::Owned(options.into_owned()))?,
+            None => Steps::take(&mut reader, cwd.into(), Cow::Owned(applied().into_owned()))?,
         };
         read_rest(&mut reader, &steps);
         let Finished { report, watch, was_strained } = reader.finish();
