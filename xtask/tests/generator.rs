@@ -20,6 +20,11 @@ fn with_options(source: &str) -> anyhow::Result<Files> {
     core(&source, "operations! { fn run(; options: Thing) = (); }").generate(Path::new(""))
 }
 
+fn assert_refused(generate: impl Fn(&str) -> anyhow::Result<Files>, input: &str, cause: &str) {
+    let message = format!("{:#}", generate(input).unwrap_err());
+    assert!(message.contains(cause), "{input}: {message}");
+}
+
 #[test]
 fn only_constant_defaults_are_copied() {
     let files = with_options(
@@ -44,8 +49,7 @@ fn unknown_shapes_are_refused_by_name() {
         ("SERDE #[serde(rename_all = \"UPPERCASE\")] pub struct Thing { pub a: u8 }", "the case `UPPERCASE`"),
         ("pub struct Thing { pub a: u8 }", "derives no serde trait"),
     ] {
-        let message = format!("{:#}", with_options(source).unwrap_err());
-        assert!(message.contains(cause), "{source}: {message}");
+        assert_refused(with_options, source, cause);
     }
 }
 
@@ -105,7 +109,6 @@ fn an_excerpt_must_name_what_exists() {
         ("rows_named(rows(id), rows(key))", "no field `key`"),
         ("rows_named(rows(id))", "other arguments"),
     ] {
-        let message = format!("{:#}", generate(attribute).unwrap_err());
-        assert!(message.contains(cause), "{attribute}: {message}");
+        assert_refused(generate, attribute, cause);
     }
 }
