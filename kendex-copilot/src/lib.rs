@@ -24,6 +24,7 @@ mod diagnostic;
 pub mod editor;
 mod error;
 pub mod files;
+mod git;
 pub mod guard;
 pub mod headless;
 mod inert;

@@ -3,10 +3,9 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::ignored::Ignored;
 use crate::files::{FileKind, FileSystem, Overlay};
+use crate::git::Repository;
 use crate::paths::relative_text;
 
 /// A folder that exists only in this view. Sessions that load a plugin and no project start there.
@@ -17,7 +16,7 @@ pub(super) struct Checkout<'a> {
     pub(super) root: PathBuf,
     /// False for a plain folder, which is judged as if `git init` had run in it.
     pub(super) is_in_git: bool,
-    ignored: Mutex<Ignored<'a>>,
+    git: Repository<'a>,
     /// The files that exist only in this view, and the folders that hold them.
     made_up: Overlay<'static>,
     made_up_folders: Vec<PathBuf>,
@@ -26,17 +25,13 @@ pub(super) struct Checkout<'a> {
 impl<'a> Checkout<'a> {
     /// The checkout that the real folder `dir` lies in. A folder that its checkout ignores stands for itself.
     pub(super) fn around(files: &'a dyn FileSystem, dir: &Path) -> Self {
-        let nearest = dir.ancestors().find(|folder| is_git_root(files, folder));
-        let enclosing = nearest.map(|root| Self::new(files, root, true));
-        enclosing.filter(|checkout| !checkout.ignores(dir, true)).unwrap_or_else(|| Self::new(files, dir, false))
-    }
-
-    fn new(files: &'a dyn FileSystem, root: &Path, is_in_git: bool) -> Self {
+        let git = Repository::around(files, dir);
+        let (root, is_in_git) = (&git.root.clone(), git.is_in_git);
         let mut checkout = Self {
             files,
             root: root.into(),
             is_in_git,
-            ignored: Mutex::new(Ignored::new(files, root)),
+            git,
             made_up: Overlay::in_memory(),
             made_up_folders: vec![root.join(SCRATCH)],
         };
@@ -71,14 +66,6 @@ impl<'a> Checkout<'a> {
         relative_text(path, &self.root)
     }
 
-    fn ignored(&self) -> MutexGuard<'_, Ignored<'a>> {
-        self.ignored.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        self.relative(path).is_some_and(|relative| self.ignored().covers(&relative, is_folder))
-    }
-
     /// Who answers for a path that is asked for by name.
     ///
     /// An ignored document is not there. An ignored program still is, since a hook may name one that a build makes.
@@ -86,17 +73,12 @@ impl<'a> Checkout<'a> {
         let is_document = path.extension().is_some_and(|ending| ["json", "md", "txt"].iter().any(|own| ending == *own));
         if self.is_made_up(path) {
             Ok(&self.made_up)
-        } else if is_document && self.ignores(path, false) {
+        } else if is_document && self.git.ignores(path, false) {
             Err(io::ErrorKind::NotFound.into())
         } else {
             Ok(self.files)
         }
     }
-}
-
-pub(super) fn is_git_root(files: &dyn FileSystem, folder: &Path) -> bool {
-    let marker = folder.join(".git");
-    files.kind(&marker).is_ok_and(|kind| kind == FileKind::File || files.kind(&marker.join("HEAD")).is_ok())
 }
 
 impl FileSystem for Checkout<'_> {
@@ -106,15 +88,9 @@ impl FileSystem for Checkout<'_> {
 
     fn list(&self, path: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
         let mut entries = self.source_of(path)?.list(path)?;
-        let Some(folder) = self.relative(path).filter(|_| !self.is_made_up(path)) else { return Ok(entries) };
-        let mut ignored = self.ignored();
-        if !entries.iter().any(|(name, _)| name == ".gitignore") {
-            ignored.note_no_list_in(&folder);
+        if !self.is_made_up(path) {
+            entries.retain(|(name, kind)| !self.git.ignores(&path.join(name), *kind == FileKind::Directory));
         }
-        let separator = if folder.is_empty() { "" } else { "/" };
-        entries.retain(|(name, kind)| {
-            !ignored.covers(&format!("{folder}{separator}{}", name.display()), *kind == FileKind::Directory)
-        });
         Ok(entries)
     }
 
@@ -135,6 +111,6 @@ impl FileSystem for Checkout<'_> {
     }
 
     fn is_executable(&self, path: &Path) -> Option<bool> {
-        self.source_of(path).ok()?.is_executable(path)
+        self.git.recorded_run_bit(path).or_else(|| self.source_of(path).ok()?.is_executable(path))
     }
 }

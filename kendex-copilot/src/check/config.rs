@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::checkout::Checkout;
 use super::explanation::parse_code;
-use super::patterns::Patterns;
 use crate::diagnostic::quoted;
 use crate::files::FileSystem;
+use crate::git::Patterns;
 use crate::limits::FILE_BYTES;
 use crate::paths::below;
 use crate::syntax::json::{self, Dialect};

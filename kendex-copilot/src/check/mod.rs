@@ -23,12 +23,9 @@ mod difference;
 mod explanation;
 mod fingerprint;
 mod fix;
-mod ignored;
 mod parts;
-mod patterns;
 mod report;
 mod sessions;
-mod tracked;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;

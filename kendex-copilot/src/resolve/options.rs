@@ -13,6 +13,7 @@ use crate::{CliVersion, Map, Mode, Platform, locations};
 const VARIABLES: &[&str] = &[
     "PATH",
     "XDG_DATA_HOME",
+    "XDG_CONFIG_HOME",
     "COPILOT_HOME",
     "COPILOT_ALLOW_ALL",
     "COPILOT_PLUGIN_DIR_ONLY",

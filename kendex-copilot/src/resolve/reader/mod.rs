@@ -10,7 +10,7 @@ mod walk;
 mod watch;
 mod work;
 
-use std::collections::hash_map::Entry;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,7 +26,8 @@ use work::{Work, refusal};
 
 use crate::diagnostic::{Fault, Findings, Repair};
 use crate::files::{Access, FileKind, FileSystem};
-use crate::limits::FILE_BYTES;
+use crate::git::Repository;
+use crate::limits::{FILE_BYTES, NESTING};
 use crate::locations::Layout;
 use crate::model::Parsing;
 use crate::rules::Rules;
@@ -40,6 +41,8 @@ pub(super) struct Reader<'a> {
     work: Work,
     report: Report,
     watch: WatchList,
+    /// By root.
+    repositories: HashMap<PathBuf, Repository<'a>>,
     keeps_steps: bool,
     /// Present inside a step that is kept.
     looks: Option<Vec<Look>>,
@@ -55,8 +58,8 @@ pub(super) struct Finished {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules) -> Self {
-        let (work, report, watch) = Default::default();
-        Self { files, memo, rules, work, report, watch, keeps_steps: false, looks: None }
+        let (work, report, watch, repositories) = Default::default();
+        Self { files, memo, rules, work, report, watch, repositories, keeps_steps: false, looks: None }
     }
 
     pub(super) fn rules(&self) -> Rules {
@@ -110,6 +113,19 @@ impl<'a> Reader<'a> {
         let seen = self.files.access(path);
         self.note(|| Look::Access { path: path.into(), seen });
         seen
+    }
+
+    /// Whether the ignore rules of the checkout at `root` name this path.
+    pub(super) fn is_excluded_by_git(&mut self, root: &Path, path: &Path, is_folder: bool) -> bool {
+        if path.iter().count() > NESTING {
+            return false;
+        }
+        // Git's lists are not read through this reader, and a change of one must still be seen.
+        for folder in path.ancestors().skip(1).take_while(|folder| folder.starts_with(root)) {
+            self.start_of(&folder.join(".gitignore"));
+        }
+        let repository = self.repositories.entry(root.into()).or_insert_with(|| Repository::at(self.files, root));
+        !self.work.is_spent() && repository.excludes(path, is_folder)
     }
 
     /// The first bytes of a file that is no configuration, such as a script. A failure is not reported.

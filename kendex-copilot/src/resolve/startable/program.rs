@@ -42,7 +42,7 @@ impl<'a> Examiner<'a, '_> {
             let cause = format!("{what} {} is not a folder", quoted(&folder.written));
             let fix = format!("Correct it. It is relative to {}.", self.start.folder.display());
             (!self.reader.is_folder(&path))
-                .then(|| Obstacle { awaits_build: self.is_ignored_by_git(&path), ..Obstacle::new(cause, fix) })
+                .then(|| Obstacle { awaits_build: self.is_ignored_by_git(&path, true), ..Obstacle::new(cause, fix) })
         })
     }
 
@@ -175,8 +175,8 @@ impl<'a> Examiner<'a, '_> {
             let mend = meant.prefix.map(|prefix| Mend::prefix(COMMAND_KEYS, &token.written, prefix));
             return Obstacle::new(cause, &meant.fix).mended_by(mend);
         }
-        if self.is_ignored_by_git(path) {
-            let cause = format!("{name} does not exist yet, and git ignores its folder");
+        if self.is_ignored_by_git(path, false) {
+            let cause = format!("{name} does not exist yet, and git ignores it");
             return Obstacle { awaits_build: true, ..Obstacle::new(cause, "Build or install the project first.") };
         }
         let origin = format!(" It is relative to {}.", self.start.folder.display());
@@ -186,23 +186,11 @@ impl<'a> Examiner<'a, '_> {
         )
     }
 
-    /// Whether a `.gitignore` on the way names one of the path's folders outright, as it does `dist` or `.venv`.
-    fn is_ignored_by_git(&mut self, path: &Path) -> bool {
+    /// What git would not take, such as `dist` or `.venv`, is for a build or an install to make.
+    fn is_ignored_by_git(&mut self, path: &Path, is_folder: bool) -> bool {
         let top =
             [&self.context.places.hook_root, &self.start.own_folder].into_iter().find(|top| path.starts_with(top));
-        let mut folders = path
-            .ancestors()
-            .skip(1)
-            .take(crate::limits::NESTING)
-            .take_while(|folder| top.is_some_and(|top| folder.starts_with(top)));
-        folders.any(|folder| {
-            let below = format!("/{}/", crate::paths::relative_text(path, folder).unwrap_or_default());
-            let rules = self.reader.start_of(&folder.join(".gitignore")).unwrap_or_default();
-            String::from_utf8_lossy(&rules).lines().any(|rule| {
-                let name = rule.trim().trim_start_matches("**/").trim_end_matches(['*', '/']).trim_start_matches('/');
-                !name.is_empty() && below.contains(&format!("/{name}/"))
-            })
-        })
+        top.is_some_and(|top| self.reader.is_excluded_by_git(top, path, is_folder))
     }
 
     /// What the system makes of the file when it is started by its own name.

@@ -34,6 +34,7 @@ fn check_and_git_agree_on_what_is_ignored() {
         ("docs/**/b\n{a,b}\n", "/.github\n", "--index-version=4"),
         ("*.md\n!/a/**\n", "", "--index-version=4"),
         ("*\n", "", "--index-version=2"),
+        ("forced\n[[:alpha:]]\n", "", "--split-index"),
         (".github/agents/\n[a-c]uild\n[\n", "**/agents/*\n", "--index-version=2"),
     ] {
         let mut files = Vec::from_iter(agents.iter().map(|path| (path.as_str(), BAD_AGENT)));
@@ -74,4 +75,33 @@ fn a_subfolder_is_judged_alone_with_paths_from_the_root() {
     assert_eq!(faulty_files(&folder.path().join("api")), ["api/.mcp.json"]);
     // Whoever names an ignored folder wants it checked, not called clean.
     assert_eq!(faulty_files(&folder.path().join("out")), [".mcp.json"]);
+}
+
+#[test]
+fn a_worktree_shares_the_excludes_and_the_letter_case_of_its_checkout() {
+    let folder = on_disk(&[("main/README.md", "")]);
+    let (main, tree) = (folder.path().join("main"), folder.path().join("tree"));
+    for line in ["init -q", "add .", "-c user.name=a -c user.email=a@a.test commit -qm a", "worktree add -q ../tree"] {
+        git(&main, line);
+    }
+    std::fs::write(tree.join(".mcp.json"), "{").unwrap();
+    std::fs::create_dir_all(main.join(".git/info")).unwrap();
+    std::fs::write(main.join(".git/info/exclude"), ".MCP.json\n").unwrap();
+    for (ignores_case, expected) in [(false, &[".mcp.json"][..]), (true, &[])] {
+        git(&main, &format!("config core.ignoreCase {ignores_case}"));
+        assert_eq!(faulty_files(&tree), expected);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn where_git_does_not_trust_the_disk_its_index_says_what_is_executable() {
+    let servers = r#"{"mcpServers": {"notes": {"command": "./serve.sh"}}}"#;
+    let folder = on_disk(&[(".mcp.json", servers), ("serve.sh", "#!/bin/sh\n")]);
+    for line in ["init -q", "config core.fileMode false", "add ."] {
+        git(folder.path(), line);
+    }
+    assert_eq!(faulty_files(folder.path()), [".mcp.json"]);
+    git(folder.path(), "update-index --chmod=+x serve.sh");
+    assert_eq!(faulty_files(folder.path()), [""; 0]);
 }

@@ -100,6 +100,6 @@ fn root(survey: &mut Survey<'_>, call: &Call<'_>) -> Argument {
     let here = survey.working_folder(&call.folder);
     let folder = survey.absolute(&call.folder);
     let Some(files) = survey.machine.files.filter(|_| survey.spend(5 * folder.iter().count())) else { return here };
-    let top = folder.ancestors().find(|folder| files.kind(&folder.join(".git")).is_ok());
+    let top = crate::git::root_of(files, &folder);
     top.map_or_else(|| here.clone(), |top| here.with_text(top.to_string_lossy()))
 }
