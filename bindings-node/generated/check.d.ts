@@ -194,7 +194,7 @@ export function explainCode(code: DiagnosticCode): string;
  * Runs the `kendex-copilot` program with these arguments, such as `check --format sarif`, and gives what it
  * prints.
  *
- * Of `options`, only `home` and `env` count: they say where `--fix` keeps the files that it replaces.
+ * Of `options`, only `home` and `env` count: they say where the journals and the trash are.
  */
 export function runCommand(arguments_: readonly string[], options?: Options): CommandOutput;
 

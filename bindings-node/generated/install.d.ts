@@ -174,9 +174,9 @@ export interface EditTarget {
 /** `EditTarget` as a caller writes it. */
 export interface EditTargetInit {
   /** The project, if the plan concerns it. */
-  project?: InstallTarget | null | undefined;
+  project?: InstallTargetInit | null | undefined;
   /** The user's own configuration, if the plan concerns it. */
-  user?: InstallTarget | null | undefined;
+  user?: InstallTargetInit | null | undefined;
   /** How long an apply waits for another writer, in milliseconds. */
   waitMs: number;
 }
@@ -337,7 +337,7 @@ export interface InstallPlanInit {
   /** What was asked for. */
   request: InstallRequestInit;
   /** Where it goes on this machine. */
-  target: InstallTarget;
+  target: InstallTargetInit;
 }
 
 /**
@@ -446,6 +446,28 @@ export interface InstallTarget {
   dataFolder: string;
   /** The CLI that the files are rendered for. */
   cliVersion: CliVersion;
+  /**
+   * The folder in which the write is asked for. An undo there takes it back, also if it changes the user's
+   * files.
+   */
+  dir: string | null;
+}
+
+/** `InstallTarget` as a caller writes it. */
+export interface InstallTargetInit {
+  /** The project's or the plugin's folder, or for the global scope the home folder. */
+  root: string;
+  /** The folder of the lock: the project's `.github`, Copilot's config folder, or a plugin's `.kendex-copilot`. */
+  copilotFolder: string;
+  /** The folder of the journals and the trash. */
+  dataFolder: string;
+  /** The CLI that the files are rendered for. */
+  cliVersion: CliVersion;
+  /**
+   * The folder in which the write is asked for. An undo there takes it back, also if it changes the user's
+   * files.
+   */
+  dir?: string | null | undefined;
 }
 
 /** How the disk compares with the declarations. */
@@ -490,6 +512,20 @@ export type ServersFile =
   | "github"
   /** `.mcp.json`, which Claude Code and VS Code read too. */
   | "root";
+
+/** What an undo did. */
+export interface UndoOutcome {
+  /** Whether there was a write to take back. */
+  undone: boolean;
+  /** The files that it put back or removed. */
+  changed: string[];
+  /** The files that it left as they are, because they have changed since the write. */
+  spared: string[];
+  /** The folder with copies of what it removed or overwrote, and of what the spared files were before the write. */
+  trash: string | null;
+  /** Whether it found a write that had been interrupted. */
+  recovered: boolean;
+}
 
 /**
  * Reads the declarations in a file or a folder.
@@ -554,8 +590,8 @@ export function verifyInstallAsync(request: InstallRequestInit, options?: Option
 /**
  * Carries out a plan, whole or not at all.
  *
- * It first rolls back an earlier apply that was killed. Then it plans the request again, as the scope's only
- * writer, and goes on only if that changes nothing but what `plan` shows.
+ * It first rolls back an earlier write that was killed here, above or below. Then it plans the request again,
+ * as the scope's only writer, and goes on only if that changes nothing but what `plan` shows.
  *
  * `ErrorCode.Conflict` if an item is blocked and the request is not `partial`, or if a file is no longer as
  * the plan saw it. `ErrorCode.Busy` if another writer does not finish in time. After any error the scope is as
@@ -620,3 +656,23 @@ export function applyEdits(plan: EditPlanInit): InstallOutcome;
 
 /** Like `applyEdits`, off the event loop. */
 export function applyEditsAsync(plan: EditPlanInit): Promise<InstallOutcome>;
+
+/**
+ * Takes back the last fix, edit or install that was made in `dir` or for it, with every byte and mode.
+ *
+ * A file that has changed since is left as it is, and listed as `spared`. A second call takes back the write
+ * before that one. Of `options`, only `home` and `env` count: they say where the journals are.
+ *
+ * If the folder does not exist, if another writer does not finish in time, or if a file cannot be written.
+ * After an error the write is not taken back in part, and the call can be repeated.
+ */
+export function undo(dir: string, options?: Options): UndoOutcome;
+
+/** Like `undo`, off the event loop. */
+export function undoAsync(dir: string, options?: Options): Promise<UndoOutcome>;
+
+/** Like `undo()`, for the writes whose requests named this `dataFolder`. */
+export function undoFrom(dir: string, dataFolder: string, options?: Options): UndoOutcome;
+
+/** Like `undoFrom`, off the event loop. */
+export function undoFromAsync(dir: string, dataFolder: string, options?: Options): Promise<UndoOutcome>;

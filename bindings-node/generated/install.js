@@ -164,6 +164,22 @@ async function applyEditsAsync(plan) {
   return await runtime.callAsync("apply_edits", { plan });
 }
 
+function undo(dir, options) {
+  return runtime.call("undo", { dir, options });
+}
+
+async function undoAsync(dir, options) {
+  return await runtime.callAsync("undo", { dir, options });
+}
+
+function undoFrom(dir, dataFolder, options) {
+  return runtime.call("undo_from", { dir, data_folder: dataFolder, options });
+}
+
+async function undoFromAsync(dir, dataFolder, options) {
+  return await runtime.callAsync("undo_from", { dir, data_folder: dataFolder, options });
+}
+
 module.exports = {
   readDeclarations,
   readDeclarationsAsync,
@@ -184,4 +200,8 @@ module.exports = {
   planMarketplaceAsync,
   applyEdits,
   applyEditsAsync,
+  undo,
+  undoAsync,
+  undoFrom,
+  undoFromAsync,
 };

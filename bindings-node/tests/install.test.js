@@ -68,7 +68,7 @@ test("VS Code's servers are read as declarations", (context) => {
   assert.deepEqual(copilot.readDeclarations(file, "vscode-mcp").mcpServers[0].env, { KEY: "${KEY}" });
 });
 
-test("a single edit and a fix survive JSON, and are applied", async (context) => {
+test("a single edit and a fix survive JSON, and are applied and undone", async (context) => {
   const { dir, machine } = setUp(context);
   const edit = { kind: "switch-mcp-server", name: "githubiq", enabled: false };
   const plan = JSON.parse(JSON.stringify(await copilot.planEditAsync({ dir, edit }, machine)));
@@ -80,6 +80,9 @@ test("a single edit and a fix survive JSON, and are applied", async (context) =>
   const diagnostics = [{ code: "unread-file", severity: "warning", message: "m", path: null, edits }];
   await copilot.applyEditsAsync(copilot.planFixes({ dir, diagnostics }, machine));
   assert.deepEqual(fs.readdirSync(dir), ["b"]);
+
+  assert.deepEqual([(await copilot.undoAsync(dir, machine)).spared, fs.readdirSync(dir)], [[], ["a"]]);
+  assert.deepEqual([copilot.undo(dir, machine).changed, fs.existsSync(settings)], [[settings], false]);
 });
 
 test("text is masked and made printable", () => {

@@ -99,13 +99,14 @@ def test_a_single_edit_is_applied_or_given_as_edits_for_a_buffer(wanted, machine
     assert edit.apply_to(buffer) == '{"model": "é", "beep": false}'
 
 
-def test_the_fix_of_a_finding_is_applied(wanted, machine):
+def test_the_fix_of_a_finding_is_applied_and_undone(wanted, machine):
     (wanted.dir / "a").write_text("text")
     move = copilot.FileEdit(path=wanted.dir / "a", move_to=wanted.dir / "b")
     finding = copilot.Diagnostic(code="unread-file", severity="warning", message="m", path=move.path, edits=[move])
     plan = copilot.plan_fixes(copilot.FixRequest(dir=wanted.dir, diagnostics=[finding]), **machine)
     trash = copilot.apply_edits(plan).trash
     assert (os.listdir(wanted.dir), (trash / "a").read_text()) == (["b"], "text")
+    assert copilot.undo(wanted.dir, **machine).undone and os.listdir(wanted.dir) == ["a"]
 
 
 def test_text_is_masked_and_made_printable():

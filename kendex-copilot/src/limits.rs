@@ -66,6 +66,12 @@ pub(crate) const INSTALL_BYTES: u64 = 64 << 20;
 pub(crate) const INSTALLED_BYTES: u64 = 2 * INSTALL_BYTES;
 /// A journal, which holds those files in base64.
 pub(crate) const JOURNAL_BYTES: u64 = 2 * INSTALLED_BYTES;
+/// The writes to one scope that can be undone.
+pub(crate) const UNDO_WRITES_IN_SCOPE: usize = 50;
+/// The writes to all scopes that can be undone.
+pub(crate) const UNDO_WRITES: usize = 1_000;
+/// The journals of those writes together.
+pub(crate) const UNDO_BYTES: u64 = 256 << 20;
 /// Lines of a file that a plan gives a diff for.
 pub(crate) const DIFF_LINES: usize = 20_000;
 /// The diffs of one plan together.

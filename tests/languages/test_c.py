@@ -56,3 +56,5 @@ def test_a_folder_is_shipped_as_a_plugin_and_listed_in_a_marketplace(compile_c):
         ]
         assert (root / "repo/tools/agents/A b.agent.md").read_bytes() == agent.encode()
         assert "./tools" in (root / "repo/.github/plugin/marketplace.json").read_text()
+        assert [call("undo", dir=f"{root}/repo")["undone"] for _ in range(3)] == [True, True, False]
+        assert [path.name for path in (root / "repo").iterdir()] == [".git"]

@@ -221,6 +221,7 @@ if TYPE_CHECKING:
         ItemName as ItemName,
         MarketplaceRequest as MarketplaceRequest,
         ServersFile as ServersFile,
+        UndoOutcome as UndoOutcome,
         apply_edits as apply_edits,
         apply_install as apply_install,
         list_installed as list_installed,
@@ -230,6 +231,8 @@ if TYPE_CHECKING:
         plan_install as plan_install,
         plan_marketplace as plan_marketplace,
         read_declarations as read_declarations,
+        undo as undo,
+        undo_from as undo_from,
         verify_install as verify_install,
     )
     from ._generated.locations import ConfigKind as ConfigKind
@@ -597,6 +600,7 @@ else:
             "ItemName",
             "MarketplaceRequest",
             "ServersFile",
+            "UndoOutcome",
             "apply_edits",
             "apply_install",
             "list_installed",
@@ -606,6 +610,8 @@ else:
             "plan_install",
             "plan_marketplace",
             "read_declarations",
+            "undo",
+            "undo_from",
             "verify_install",
         ],
         "._generated.locations": ["ConfigKind"],

@@ -10,10 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::explanation::{explanations, parse_code};
 use super::report::text;
 use super::{CheckOptions, ReportFormat, check, check_and_fix, explain_code, format_report};
+use crate::install::{recover, undo};
 use crate::{Options, library_version, printable};
 
 const USAGE: &str = "\
 Usage: kendex-copilot check [DIR] [OPTIONS]
+       kendex-copilot undo [DIR]
        kendex-copilot explain [CODE]
 
 `check` says what the GitHub Copilot CLI would drop or misread in a repository: its projects, plugins and marketplaces.
@@ -26,6 +28,9 @@ It exits 1 if there is a warning or an error, and 2 if it cannot run. DIR is the
   --mode MODE            interactive (default) or prompt
   --cli-version VERSION  the CLI's release (default: the newest measured)
   --platform PLATFORM    linux, macos or windows (default: this machine's)
+
+`undo` takes back the last fix, edit or install in DIR, and the one before that when it is run again. It leaves and names
+a file that has changed since. It exits 1 if there is such a file, or nothing to take back.
 
 `explain` says what a diagnostic code means, or lists them all.
 ";
@@ -45,7 +50,7 @@ pub struct CommandOutput {
 
 /// Runs the `kendex-copilot` program with these arguments, such as `check --format sarif`, and gives what it prints.
 ///
-/// Of `options`, only `home` and `env` count: they say where `--fix` keeps the files that it replaces.
+/// Of `options`, only `home` and `env` count: they say where the journals and the trash are.
 pub fn run_command(arguments: &[String], options: &Options) -> CommandOutput {
     run(&mut lexopt::Parser::from_args(arguments), options).unwrap_or_else(|failure| {
         let (problem, advice) = match failure {
@@ -82,6 +87,7 @@ fn run(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOutput, 
         Some(Long("help") | Short('h')) => Ok(printing(USAGE)),
         Some(Long("version") | Short('V')) => Ok(printing(format!("kendex-copilot {}\n", library_version()))),
         Some(Value(command)) if command == "check" => run_check(parser, machine),
+        Some(Value(command)) if command == "undo" => run_undo(parser, machine),
         Some(Value(command)) if command == "explain" => run_explain(parser),
         Some(Value(command)) => Err(Failure::Usage(format!("there is no command {command:?}").into())),
         Some(flag) => Err(flag.unexpected().into()),
@@ -112,6 +118,7 @@ fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOu
     }
     let dir = dir.unwrap_or_else(|| ".".into());
     let (report, mut stderr) = if fix {
+        recover(&dir, machine)?;
         let outcome = check_and_fix(dir, machine, &options)?;
         let account = text::account_of_fixes(&outcome);
         (outcome.report, account)
@@ -123,6 +130,36 @@ fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOu
         stderr += &text::summary(&report);
     }
     Ok(CommandOutput { stdout: format_report(&report, format), stderr, exit_code: u8::from(!report.passed) })
+}
+
+fn run_undo(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOutput, Failure> {
+    let mut dir = None;
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Long("help") | Short('h') => return Ok(printing(USAGE)),
+            Value(value) if dir.is_none() => dir = Some(PathBuf::from(value)),
+            _ => return Err(argument.unexpected().into()),
+        }
+    }
+    let outcome = undo(dir.unwrap_or_else(|| ".".into()), machine)?;
+    let mut lines = Vec::new();
+    for path in &outcome.changed {
+        lines.push(format!("{} {}", if path.is_file() { "Restored" } else { "Removed" }, path.display()));
+    }
+    lines.extend(outcome.spared.iter().map(|path| format!("Left {}: it has changed since", path.display())));
+    if !outcome.undone {
+        lines.push("There is no write to take back here.".into());
+    } else if lines.is_empty() {
+        lines.push("The files are already as they were before the last write.".into());
+    }
+    lines
+        .extend(outcome.trash.iter().map(|folder| format!("Copies of the other versions are in {}", folder.display())));
+    let stdout = lines.iter().map(|line| printable(line) + "\n").collect();
+    Ok(CommandOutput {
+        stdout,
+        stderr: String::new(),
+        exit_code: u8::from(!outcome.undone || !outcome.spared.is_empty()),
+    })
 }
 
 fn run_explain(parser: &mut lexopt::Parser) -> Result<CommandOutput, Failure> {

@@ -26,6 +26,7 @@ mod fix;
 mod parts;
 mod report;
 mod sessions;
+mod unfinished;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -105,6 +106,7 @@ fn check_files(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
     let search = parts::find(&checkout, &config, &dir);
     let Judged { mut findings, further_parts } = sessions::judge(&mut checkout, &search.parts, options)?;
     findings.extend(search.diagnostics);
+    findings.extend(unfinished::find(files, &checkout, &dir));
     let mut findings = tidy(findings, &checkout.root);
     fingerprint::assign(&checkout, &mut findings);
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::disk::{Destination, Snapshot, Transaction};
+use super::disk::{Destination, Snapshot, Transaction, has_open_journal};
 use super::draft::Draft;
 use super::outcome::{InstallItem, InstallOutcome, InstallPlan};
 use super::review::Review;
@@ -11,7 +11,7 @@ use crate::{Error, ErrorCode, Result, Severity};
 
 /// Carries out a plan, whole or not at all.
 ///
-/// It first rolls back an earlier apply that was killed. Then it plans the request again, as the scope's only writer,
+/// It first rolls back an earlier write that was killed here, above or below. Then it plans the request again, as the scope's only writer,
 /// and goes on only if that changes nothing but what `plan` shows.
 ///
 /// # Errors
@@ -28,14 +28,15 @@ pub fn apply_install_observed(
     mut observer: impl FnMut(&Path) -> Result<()>,
 ) -> Result<InstallOutcome> {
     let request = &plan.request;
-    let destination = Destination::new(request.scope, &plan.target)?;
-    if plan.changes.is_empty() && !plan.blocked && !destination.journal_path().exists() {
+    let destinations = [Destination::new(request.scope, &plan.target)?];
+    if plan.changes.is_empty() && !plan.blocked && !has_open_journal(&destinations) {
         return Ok(InstallOutcome { changed: Vec::new(), trash: None, recovered: false });
     }
     let review = Review::new(&plan.changes);
-    let mut transaction = Transaction::new(&destination, request.wait_ms, &mut observer);
-    transaction.enter(&destination, |change| review.check_rollback(change, &destination))?;
+    let check_rollback = |change: &_, destination: &_| review.check_rollback(change, destination);
+    let transaction = Transaction::begin(&destinations, request.wait_ms, &mut observer, check_rollback)?;
 
+    let [destination] = destinations;
     let draft =
         Draft::new(request, &Snapshot::new(&destination, &[]), plan.target.cli_version, &second_copy::found_by(plan))?;
     if !request.partial {

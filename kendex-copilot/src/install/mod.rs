@@ -1,6 +1,7 @@
 //! Installs declarations so that they are live, and so that nothing of the user's is lost.
 //!
-//! Every write is planned first, and [`apply_install`] and [`apply_edits`] are the only code in this crate that writes.
+//! Every write is planned first. [`apply_install`] and [`apply_edits`] make it, [`undo()`] takes it back, and no other
+//! code in this crate writes.
 //!
 //! | To | Plan with | Apply with |
 //! | --- | --- | --- |
@@ -50,17 +51,21 @@ mod second_copy;
 mod session;
 mod sources;
 mod target;
+mod undo;
 mod unified;
 
 pub use apply::{apply_install, apply_install_observed};
+pub(crate) use disk::WRITE_MARKER;
 pub use edit::{
     ConfigEdit, DirectoryKind, EditPlan, EditRequest, EditTarget, FixRequest, MarketplaceRequest, apply_edits,
-    plan_edit, plan_fixes, plan_marketplace,
+    apply_edits_observed, plan_edit, plan_fixes, plan_marketplace,
 };
 pub use outcome::{
     InstallAction, InstallChange, InstallItem, InstallOutcome, InstallPlan, InstallState, InstallTarget,
-    InstallVerification,
+    InstallVerification, UndoOutcome,
 };
 pub use plan::{list_installed, plan_install, verify_install};
 pub use request::{InstallRequest, ItemName, ServersFile};
 pub use sources::{DeclarationFormat, merge_declarations, read_declarations};
+pub(crate) use undo::recover;
+pub use undo::{undo, undo_from, undo_observed};

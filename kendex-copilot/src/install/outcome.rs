@@ -41,6 +41,9 @@ pub struct InstallTarget {
     pub data_folder: PathBuf,
     /// The CLI that the files are rendered for.
     pub cli_version: CliVersion,
+    /// The folder in which the write is asked for. An undo there takes it back, also if it changes the user's files.
+    #[serde(default)]
+    pub dir: Option<PathBuf>,
 }
 
 /// One declared or installed item.
@@ -166,5 +169,22 @@ pub struct InstallOutcome {
     /// The folder with copies of what it removed or overwrote, if it did.
     pub trash: Option<PathBuf>,
     /// Whether it first rolled back an apply that had been interrupted.
+    pub recovered: bool,
+}
+
+/// What an undo did.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct UndoOutcome {
+    /// Whether there was a write to take back.
+    pub undone: bool,
+    /// The files that it put back or removed.
+    pub changed: Vec<PathBuf>,
+    /// The files that it left as they are, because they have changed since the write.
+    pub spared: Vec<PathBuf>,
+    /// The folder with copies of what it removed or overwrote, and of what the spared files were before the write.
+    pub trash: Option<PathBuf>,
+    /// Whether it found a write that had been interrupted.
     pub recovered: bool,
 }

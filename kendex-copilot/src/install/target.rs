@@ -36,7 +36,8 @@ pub(super) fn find(
     if let Some(folder) = [&root, &copilot_folder, &data_folder].into_iter().find(|folder| folder.to_str().is_none()) {
         return Err(Error::invalid(format!("the path {} is not UTF-8", folder.display())).at(folder));
     }
-    Ok(InstallTarget { root, copilot_folder, data_folder, cli_version: options.cli_version })
+    let dir = Some(dir).filter(|dir| dir.to_str().is_some());
+    Ok(InstallTarget { root, copilot_folder, data_folder, cli_version: options.cli_version, dir })
 }
 
 fn real_folder(dir: &Path, scope: InstallScope) -> Result<PathBuf> {

@@ -302,7 +302,7 @@ def run_command(
     """Runs the `kendex-copilot` program with these arguments, such as `check --format sarif`, and gives what it
     prints.
 
-    Of `options`, only `home` and `env` count: they say where `--fix` keeps the files that it replaces.
+    Of `options`, only `home` and `env` count: they say where the journals and the trash are.
 
     - `mode`: An interactive session, which is the default, or a prompt run.
     - `cli_version`: The CLI's release. The default is the newest one measured.

@@ -292,6 +292,10 @@ class InstallTarget:
     """The folder of the journals and the trash."""
     cli_version: CliVersion
     """The CLI that the files are rendered for."""
+    dir: Path | None = None
+    """The folder in which the write is asked for. An undo there takes it back, also if it changes the user's
+    files.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -332,6 +336,24 @@ class MarketplaceRequest:
     """Where journals and the trash are kept, as for an install."""
     wait_ms: int = DEFAULT
     """How long an apply waits for another writer, in milliseconds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class UndoOutcome:
+    """What an undo did."""
+
+    undone: bool
+    """Whether there was a write to take back."""
+    changed: list[Path]
+    """The files that it put back or removed."""
+    spared: list[Path]
+    """The files that it left as they are, because they have changed since the write."""
+    trash: Path | None = None
+    """The folder with copies of what it removed or overwrote, and of what the spared files were before the
+    write.
+    """
+    recovered: bool
+    """Whether it found a write that had been interrupted."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -728,8 +750,8 @@ def verify_install(
 def apply_install(plan: InstallPlan) -> InstallOutcome:
     """Carries out a plan, whole or not at all.
 
-    It first rolls back an earlier apply that was killed. Then it plans the request again, as the scope's only
-    writer, and goes on only if that changes nothing but what `plan` shows.
+    It first rolls back an earlier write that was killed here, above or below. Then it plans the request
+    again, as the scope's only writer, and goes on only if that changes nothing but what `plan` shows.
 
     `ErrorCode.Conflict` if an item is blocked and the request is not `partial`, or if a file is no longer as
     the plan saw it. `ErrorCode.Busy` if another writer does not finish in time. After any error the scope is
@@ -991,4 +1013,162 @@ def apply_edits(plan: EditPlan) -> InstallOutcome:
     not finish in time, and `ErrorCode.InvalidInput` for a plan that was made for unsaved text.
     """
     _result: InstallOutcome = _call("apply_edits", InstallOutcome, {"plan": plan})
+    return _result
+
+
+def undo(
+    dir: StrPath,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
+) -> UndoOutcome:
+    """Takes back the last fix, edit or install that was made in `dir` or for it, with every byte and mode.
+
+    A file that has changed since is left as it is, and listed as `spared`. A second call takes back the write
+    before that one. Of `options`, only `home` and `env` count: they say where the journals are.
+
+    If the folder does not exist, if another writer does not finish in time, or if a file cannot be written.
+    After an error the write is not taken back in part, and the call can be repeated.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
+    """
+    _result: UndoOutcome = _call(
+        "undo",
+        UndoOutcome,
+        {
+            "dir": dir,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "cliArgs": cli_args,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+                "experimental": experimental,
+            }),
+        },
+    )
+    return _result
+
+
+def undo_from(
+    dir: StrPath,
+    data_folder: StrPath,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
+) -> UndoOutcome:
+    """Like `undo()`, for the writes whose requests named this `data_folder`.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
+    """
+    _result: UndoOutcome = _call(
+        "undo_from",
+        UndoOutcome,
+        {
+            "dir": dir,
+            "data_folder": data_folder,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "cliArgs": cli_args,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+                "experimental": experimental,
+            }),
+        },
+    )
     return _result

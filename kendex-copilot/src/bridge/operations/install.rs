@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use crate::Options;
 use crate::install::{
     self, DeclarationFormat, EditPlan, EditRequest, FixRequest, InstallItem, InstallOutcome, InstallPlan,
-    InstallRequest, InstallVerification, MarketplaceRequest,
+    InstallRequest, InstallVerification, MarketplaceRequest, UndoOutcome,
 };
 use crate::render::{Declarations, InstallScope};
 
@@ -31,6 +31,12 @@ operations! {
         install::plan_marketplace(&request, &options)?;
     #[disk]
     fn apply_edits(plan: EditPlan) -> InstallOutcome = install::apply_edits(&plan)?;
+
+    #[disk]
+    fn undo(dir: PathBuf; options: Options) -> UndoOutcome = install::undo(dir, &options)?;
+    #[disk]
+    fn undo_from(dir: PathBuf, data_folder: PathBuf; options: Options) -> UndoOutcome =
+        install::undo_from(dir, data_folder, &options)?;
 }
 
-rust_only! { apply_install_observed }
+rust_only! { apply_install_observed, apply_edits_observed, undo_observed }

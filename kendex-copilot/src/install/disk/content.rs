@@ -28,7 +28,7 @@ pub(crate) enum Writing {
     New,
     /// A new file that must survive a power cut.
     NewDurable,
-    /// A file that was there. It gets exactly its mode, and must survive a power cut.
+    /// A file that was there, or elsewhere before a move. It gets exactly its mode, and must survive a power cut.
     Replacement,
 }
 
@@ -65,17 +65,30 @@ impl Content {
         }
     }
 
-    /// Writes the content beside `path`, ready for [`commit`]. `stamp` becomes its time of modification.
-    pub(crate) fn stage(&self, path: &Path, writing: Writing, stamp: Option<SystemTime>) -> Result<()> {
-        discard_staged(path)?;
-        self.write_staged(path, writing, stamp).map_err(|error| Error::io(path, &error))
+    /// Writes the content beside `path`, under the name `temporary`, ready for [`commit`]. `stamp` becomes its time of
+    /// modification.
+    pub(crate) fn stage(
+        &self,
+        path: &Path,
+        temporary: &str,
+        writing: Writing,
+        stamp: Option<SystemTime>,
+    ) -> Result<()> {
+        discard_staged(path, temporary)?;
+        self.write_staged(path, temporary, writing, stamp).map_err(|error| Error::io(path, &error))
     }
 
-    fn write_staged(&self, path: &Path, writing: Writing, stamp: Option<SystemTime>) -> io::Result<()> {
+    fn write_staged(
+        &self,
+        path: &Path,
+        temporary: &str,
+        writing: Writing,
+        stamp: Option<SystemTime>,
+    ) -> io::Result<()> {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, self.mode);
-        let mut file = options.write(true).create_new(true).open(path.with_file_name(TEMPORARY))?;
+        let mut file = options.write(true).create_new(true).open(path.with_file_name(temporary))?;
         file.write_all(&self.bytes)?;
         if let Some(stamp) = stamp {
             // Where a file system refuses this, a later rollback takes the file for someone else's and keeps it.
@@ -91,9 +104,10 @@ impl Content {
         if writing == Writing::New { Ok(()) } else { file.sync_all() }
     }
 
+    /// Writes a file in a folder that no other writer uses, as those of a journal and of the trash are.
     pub(crate) fn write(&self, path: &Path, writing: Writing) -> Result<()> {
-        self.stage(path, writing, None)?;
-        commit(path)
+        self.stage(path, TEMPORARY, writing, None)?;
+        commit(path, TEMPORARY)
     }
 }
 
@@ -108,35 +122,17 @@ fn leads_through_file(path: &Path) -> bool {
     path.ancestors().skip(1).find_map(|above| fs::metadata(above).ok()).is_some_and(|nearest| !nearest.is_dir())
 }
 
-/// Prepares for a new file at `path`: creates the folders above it, and removes empty folders that stand in its place.
-pub(crate) fn make_room(path: &Path) -> Result<()> {
-    if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-        return remove_empty_folders(path).map_err(|error| Error::io(path, &error));
-    }
-    match path.parent() {
-        Some(folder) if !folder.is_dir() => fs::create_dir_all(folder).map_err(|error| Error::io(folder, &error)),
-        _ => Ok(()),
-    }
-}
-
-/// Removes a folder that holds nothing but folders. It fails at the first file, and removes none.
-fn remove_empty_folders(folder: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            remove_empty_folders(&entry.path())?;
-        }
-    }
-    fs::remove_dir(folder)
-}
-
 /// Puts the staged content in place, atomically.
-pub(crate) fn commit(path: &Path) -> Result<()> {
-    patiently(|| fs::rename(path.with_file_name(TEMPORARY), path)).map_err(|error| Error::io(path, &error))
+pub(crate) fn commit(path: &Path, temporary: &str) -> Result<()> {
+    rename(&path.with_file_name(temporary), path).map_err(|error| Error::io(path, &error))
 }
 
-pub(crate) fn discard_staged(path: &Path) -> Result<()> {
-    remove_file(&path.with_file_name(TEMPORARY))
+pub(crate) fn discard_staged(path: &Path, temporary: &str) -> Result<()> {
+    remove_file(&path.with_file_name(temporary))
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
 }
 
 pub(crate) fn remove_file(path: &Path) -> Result<()> {

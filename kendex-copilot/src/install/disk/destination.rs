@@ -34,6 +34,16 @@ pub(crate) enum Reach {
     AnyFile,
 }
 
+/// What a journal says of its destination, so that a write in another folder can find that.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Origin {
+    scope: InstallScope,
+    root: PathBuf,
+    copilot_folder: PathBuf,
+    dir: Option<PathBuf>,
+}
+
 #[derive(Clone)]
 pub(crate) struct Destination {
     pub(super) reach: Reach,
@@ -44,6 +54,8 @@ pub(crate) struct Destination {
     pub(crate) copilot: PathBuf,
     /// Holds the journals and the trash.
     pub(crate) data: PathBuf,
+    /// The folder in which the write was asked for.
+    pub(super) dir: Option<PathBuf>,
     /// The real folders that no link may lead out of.
     bounds: Vec<PathBuf>,
     /// Whether links make the two skills folders one, found out on first use.
@@ -52,7 +64,12 @@ pub(crate) struct Destination {
 
 impl Destination {
     pub(crate) fn new(scope: InstallScope, target: &InstallTarget) -> Result<Self> {
-        let InstallTarget { root, copilot_folder, data_folder, .. } = target.clone();
+        let InstallTarget { root, copilot_folder, data_folder, dir, .. } = target.clone();
+        Self::at(Origin { scope, root, copilot_folder, dir }, data_folder)
+    }
+
+    pub(super) fn at(origin: Origin, data_folder: PathBuf) -> Result<Self> {
+        let Origin { scope, root, copilot_folder, dir } = origin;
         if ![&root, &copilot_folder, &data_folder].iter().all(|path| path.is_absolute()) {
             return Err(Error::invalid("the folders of an install's target must be absolute"));
         }
@@ -66,9 +83,29 @@ impl Destination {
             root,
             copilot: copilot_folder,
             data: data_folder,
+            dir,
             bounds,
             has_one_skills_folder: OnceCell::new(),
         })
+    }
+
+    pub(super) fn origin(&self) -> Origin {
+        Origin {
+            scope: self.scope,
+            root: self.root.clone(),
+            copilot_folder: self.copilot.clone(),
+            dir: self.dir.clone(),
+        }
+    }
+
+    /// Whether the two are the same scope, and so have the same journal.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        self.scope == other.scope && self.identity() == other.identity()
+    }
+
+    /// Whether the project's, the plugin's or the home folder exists.
+    pub(super) fn has_root(&self) -> bool {
+        self.root.is_dir()
     }
 
     pub(crate) fn reaching(&self, reach: Reach) -> Self {
@@ -84,25 +121,56 @@ impl Destination {
         self.allows_file(&place).then_some(place)
     }
 
+    /// The place of a real path in the scope's folder, whether or not it may be written.
+    pub(super) fn place_of_real(&self, real: &Path) -> Option<String> {
+        let relative = relative_text(real, self.identity())?;
+        Some(if self.scope == InstallScope::Global {
+            format!("{}/{relative}", self.scope.copilot_folder())
+        } else {
+            relative
+        })
+    }
+
     /// Copilot drops `~/.agents/skills` when its config folder is elsewhere.
     pub(crate) fn reads_shared_skills(&self) -> bool {
         self.copilot == self.root.join(self.scope.copilot_folder())
     }
 
-    /// The folder that this scope is known by: no other scope writes its files.
+    /// The real folder that this scope is known by.
     pub(crate) fn identity(&self) -> &Path {
         self.bounds.last().unwrap_or(&self.root)
+    }
+
+    /// The real folders that hold all its files, but for those that a link leads out of them.
+    pub(super) fn folders(&self) -> Vec<PathBuf> {
+        let has_skills_outside = self.scope == InstallScope::Global && self.reads_shared_skills();
+        let skills = has_skills_outside.then(|| locate(&Disk, &self.path(self.scope.shared_skills_folder())));
+        [self.identity().to_owned()].into_iter().chain(skills).collect()
+    }
+
+    /// Holds the state folder of every scope.
+    pub(super) fn scopes_folder(&self) -> PathBuf {
+        self.data.join("scopes")
     }
 
     /// The part of the data folder that belongs to this scope.
     pub(crate) fn state_folder(&self) -> PathBuf {
         let identity = format!("{} {}", self.scope, self.identity().display());
-        self.data.join("scopes").join(&sha256(identity.as_bytes())[..32])
+        self.scopes_folder().join(&sha256(identity.as_bytes())[..32])
     }
 
-    /// The journal of the apply that is running, or of one that was interrupted.
+    /// The journal of the write that is running, or of one that was interrupted.
     pub(crate) fn journal_path(&self) -> PathBuf {
-        self.state_folder().join("journal.json")
+        Self::journal_in(&self.state_folder())
+    }
+
+    pub(super) fn journal_in(state_folder: &Path) -> PathBuf {
+        state_folder.join("journal.json")
+    }
+
+    /// A short name that no other writer has at the same time: each scope of each data folder has its own.
+    pub(super) fn tag(&self) -> String {
+        format!("{:.16}", sha256(locate(&Disk, &self.state_folder()).as_os_str().as_encoded_bytes()))
     }
 
     pub(crate) fn lock_file(&self) -> String {

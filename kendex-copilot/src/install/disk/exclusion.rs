@@ -1,7 +1,8 @@
-//! Keeps other writers out: other installs, and the CLI's own edits of shared files.
+//! Keeps other writers out: those whose folders nest with ours, and the CLI's own edits of shared files.
 //!
 //! All of these are locks of the operating system, so a killed process holds none.
 
+use std::collections::BTreeSet;
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -9,6 +10,7 @@ use std::{io, thread};
 
 use super::content::{absent_as_none, create_private_folder, remove_file};
 use super::destination::Destination;
+use crate::diagnostic::sha256;
 use crate::{Error, ErrorCode, Result};
 
 /// A locked file.
@@ -21,32 +23,62 @@ impl Drop for Held {
     }
 }
 
-/// Held by the one apply that may write a scope.
-pub(crate) struct ScopeLock {
-    _in_data_folder: Held,
-    _on_scope_folder: Option<Held>,
+#[derive(Clone, Copy, PartialEq)]
+enum Hold {
+    /// On a folder above the written one. Writers in neighbouring folders hold it together.
+    Shared,
+    Exclusive,
 }
 
-impl ScopeLock {
-    pub(crate) fn acquire(destination: &Destination, deadline: Instant) -> Result<Self> {
-        let folder = destination.state_folder();
-        create_private_folder(&folder)?;
-        let path = folder.join("writer.lock");
-        let file = File::options().append(true).read(true).create(true).open(&path);
-        Ok(Self {
-            _in_data_folder: hold(file.map_err(|error| Error::io(&path, &error))?, &path, deadline)?,
-            _on_scope_folder: hold_folder(destination.identity(), deadline)?,
-        })
+/// Held by the one writer of some folders, of all that lies in them, and against a writer of any folder around them.
+pub(super) struct FolderLocks {
+    folders: BTreeSet<PathBuf>,
+    _held: Vec<Held>,
+}
+
+impl FolderLocks {
+    pub(super) fn acquire(destinations: &[Destination], deadline: Instant) -> Result<Self> {
+        let folders: BTreeSet<_> = destinations.iter().flat_map(Destination::folders).collect();
+        // Every writer takes each of its locks once, and in the order of their paths, so no two wait for each other.
+        let needed: BTreeSet<_> = folders.iter().flat_map(|folder| folder.ancestors()).collect();
+        let data_folders: BTreeSet<_> = destinations.iter().map(|destination| &destination.data).collect();
+        let mut held = Vec::new();
+        for folder in needed {
+            let how = if folders.contains(folder) { Hold::Exclusive } else { Hold::Shared };
+            for data in &data_folders {
+                held.push(hold_stand_in(folder, data, how, deadline)?);
+            }
+            held.extend(hold_folder(folder, how, deadline)?);
+        }
+        Ok(Self { folders, _held: held })
+    }
+
+    pub(super) fn cover(&self, destination: &Destination) -> bool {
+        destination.folders().iter().all(|folder| folder.ancestors().any(|above| self.folders.contains(above)))
     }
 }
 
-/// A writer with another data folder meets this one at the scope's folder. `None` where folders cannot be locked.
-fn hold_folder(folder: &Path, deadline: Instant) -> Result<Option<Held>> {
-    let Ok(file) = File::open(folder) else { return Ok(None) };
-    match hold(file, folder, deadline) {
+/// A file in the data folder stands in for a folder, which may not exist yet, and cannot be locked on Windows or NFS.
+fn hold_stand_in(folder: &Path, data: &Path, how: Hold, deadline: Instant) -> Result<Held> {
+    let locks = data.join("locks");
+    create_private_folder(&locks)?;
+    let path = locks.join(&sha256(folder.as_os_str().as_encoded_bytes())[..32]);
+    let file = File::options().append(true).read(true).create(true).open(&path);
+    hold(file.map_err(|error| Error::io(&path, &error))?, folder, how, deadline)
+}
+
+/// A writer with another data folder meets this one at the folder itself. `None` where that cannot be locked.
+fn hold_folder(folder: &Path, how: Hold, deadline: Instant) -> Result<Option<Held>> {
+    // To open a named pipe would wait for its other end.
+    let Some(Ok(file)) = folder.is_dir().then(|| File::open(folder)) else { return Ok(None) };
+    match hold(file, folder, how, deadline) {
         Err(error) if error.code == ErrorCode::Busy => Err(error),
         held => Ok(held.ok()),
     }
+}
+
+pub(super) fn busy(path: &Path) -> Error {
+    Error::new(ErrorCode::Busy, format!("another writer holds {}", path.display())).at(path)
 }
 
 /// The locks that the CLI takes before it edits a shared file.
@@ -82,7 +114,7 @@ impl SharedFileLocks {
         if path.is_file()
             && let Some(file) = absent_as_none(open_for_locking(path)).map_err(|error| Error::io(path, &error))?
         {
-            self.held.push(hold(file, path, deadline)?);
+            self.held.push(hold(file, path, Hold::Exclusive, deadline)?);
         }
         Ok(())
     }
@@ -107,14 +139,12 @@ fn open_for_locking(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).open(path).or_else(|_| File::open(path))
 }
 
-fn hold(file: File, path: &Path, deadline: Instant) -> Result<Held> {
+fn hold(file: File, path: &Path, how: Hold, deadline: Instant) -> Result<Held> {
     loop {
-        match file.try_lock() {
+        match if how == Hold::Shared { file.try_lock_shared() } else { file.try_lock() } {
             Ok(()) => return Ok(Held(file)),
             Err(TryLockError::WouldBlock) if Instant::now() < deadline => thread::sleep(Duration::from_millis(5)),
-            Err(TryLockError::WouldBlock) => {
-                return Err(Error::new(ErrorCode::Busy, format!("another writer holds {}", path.display())).at(path));
-            }
+            Err(TryLockError::WouldBlock) => return Err(busy(path)),
             Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(TryLockError::Error(error)) => return Err(Error::io(path, &error)),
         }
@@ -130,7 +160,7 @@ mod tests {
     #[test]
     fn a_lock_ends_with_its_holder_although_a_copy_of_the_handle_lives_on() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let take = || hold(open_for_locking(file.path()).unwrap(), file.path(), Instant::now());
+        let take = || hold(open_for_locking(file.path()).unwrap(), file.path(), Hold::Exclusive, Instant::now());
         let held = take().unwrap();
         // A fork copies the handle in just this way.
         let _inherited = held.0.try_clone().unwrap();

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 use std::path::Path;
 
 use super::change::FileChange;
@@ -40,8 +41,10 @@ impl<'a> Snapshot<'a> {
         let real = self.destination.real_path(folder)?;
         let entries = absent_as_none(Disk.list(&real)).map_err(|error| Error::io(&real, &error))?;
         let on_disk = entries.iter().flatten().map(|(name, _)| format!("{folder}/{}", name.to_string_lossy()));
-        let restored =
-            self.restored.keys().filter(|place| below(place, folder).is_some_and(|name| !name.contains('/')));
+        let start = format!("{folder}/");
+        let from_start = self.restored.range::<str, _>((Bound::Included(start.as_str()), Bound::Unbounded));
+        let inside = from_start.map_while(|(place, _)| Some((place, below(place, folder)?)));
+        let restored = inside.filter(|(_, name)| !name.contains('/')).map(|(place, _)| place);
         Ok(on_disk.chain(restored.map(|place| place.to_string())).collect())
     }
 

@@ -12,7 +12,6 @@ mod shared;
 mod wanted;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
 
 use comparison::Comparison;
 use entry_files::EntryFiles;
@@ -23,7 +22,7 @@ use shared::SharedFiles;
 use wanted::Wanted;
 pub(super) use wanted::{MANIFEST, portable_key, too_much};
 
-use super::disk::{Batch, Destination, FileChange, ItemKey, Lock, LockFiles, Snapshot, folders_above};
+use super::disk::{Batch, Destination, FileChange, ItemKey, Lock, LockFiles, Snapshot, folders_above, put_in_order};
 use super::outcome::InstallItem;
 use super::request::{InstallRequest, ItemName};
 use crate::diagnostic::quoted;
@@ -75,7 +74,7 @@ impl Draft {
         // The folder of the lock's records is always the lock's own, so no record lists it.
         new_folders.push(destination.records_folder());
         emptied_folders.push(destination.records_folder());
-        Ok(Self { items, batch: Batch { changes, new_folders, emptied_folders }, notes })
+        Ok(Self { items, batch: Batch { changes, new_folders, emptied_folders, ..Batch::default() }, notes })
     }
 }
 
@@ -125,30 +124,6 @@ fn orphans(
         }
     }
     Ok(named)
-}
-
-/// When a change is made. A running session must never find a hook registered without its script.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
-    /// A file goes so that a folder can take its place, or the reverse.
-    ClearTheWay,
-    Write,
-    RegisterHooks,
-    Remove,
-}
-
-fn put_in_order(changes: &mut [FileChange], destination: &Destination) {
-    let created = || changes.iter().filter(|change| change.before.is_none()).map(|change| change.real.as_path());
-    let new_files: HashSet<_> = created().map(Path::to_owned).collect();
-    let needed_folders: HashSet<_> = created().flat_map(|file| file.ancestors().skip(1)).map(Path::to_owned).collect();
-    let is_in_the_way =
-        |file: &Path| needed_folders.contains(file) || file.ancestors().any(|folder| new_files.contains(folder));
-    changes.sort_by_cached_key(|change| match &change.after {
-        _ if destination.is_hook_file(&change.place) => Turn::RegisterHooks,
-        Some(_) => Turn::Write,
-        None if is_in_the_way(&change.real) => Turn::ClearTheWay,
-        None => Turn::Remove,
-    });
 }
 
 /// Leaves in `lock` the folders that installs created and still use. Returns the new ones, and those now unused.

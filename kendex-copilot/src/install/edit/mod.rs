@@ -18,4 +18,4 @@ pub use marketplace::{MarketplaceRequest, plan_marketplace};
 pub use outcome::{EditPlan, EditTarget};
 pub use request::{ConfigEdit, DirectoryKind, EditRequest, FixRequest};
 pub use single::plan_edit;
-pub use writing::apply_edits;
+pub use writing::{apply_edits, apply_edits_observed};

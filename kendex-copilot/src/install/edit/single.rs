@@ -160,5 +160,6 @@ fn scope_target(
     options: &Options,
 ) -> Result<InstallTarget> {
     let dir = if scope == InstallScope::Project { root } else { &state.roots.cwd };
-    target::find(dir, scope, request.data_folder.as_deref(), options)
+    let target = target::find(dir, scope, request.data_folder.as_deref(), options)?;
+    Ok(InstallTarget { dir: Some(state.roots.cwd.clone()).filter(|cwd| cwd.to_str().is_some()), ..target })
 }

@@ -1,11 +1,13 @@
 //! Turns edits as data into the changes of one destination's files. It writes nothing.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::files::{Disk, FileKind, FileSystem};
+use crate::files::{Disk, FileSystem};
 use crate::install::disk::{
-    Batch, Content, FileChange, PLAIN, PRIVATE, Snapshot, Writing, below, folders_above, obstacle, refuse_read_only,
+    Batch, Content, FileChange, PLAIN, PRIVATE, Snapshot, Writing, below, folders_above, mode_of_folder, obstacle,
+    put_in_order, refuse_read_only,
 };
 use crate::render::InstallScope;
 use crate::{Diagnostic, DiagnosticCode, FileEdit, TextEdit, limits};
@@ -41,6 +43,13 @@ struct StagedFile {
     moved_to: Option<Located>,
 }
 
+/// A folder that moves with all that is in it.
+struct MovedFolder {
+    from: String,
+    to: String,
+    mode: u32,
+}
+
 /// Staged files by real path, so that a file counts once however many links lead to it.
 type Files = BTreeMap<PathBuf, StagedFile>;
 
@@ -49,60 +58,94 @@ pub(super) struct Staging<'a> {
     files: Files,
     /// The real paths that files are moved to or created at.
     claimed: BTreeSet<PathBuf>,
+    folders: Vec<MovedFolder>,
 }
 
 impl<'a> Staging<'a> {
     pub(super) fn new(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, files: Files::new(), claimed: BTreeSet::new() }
+        Self { snapshot, files: Files::new(), claimed: BTreeSet::new(), folders: Vec::new() }
     }
 
     /// Stages all of these edits, or none.
     pub(super) fn add<'e>(&mut self, edits: impl IntoIterator<Item = &'e FileEdit>) -> Result<(), Refusal> {
-        let mut trial = Trial { staging: self, touched: Files::new(), claimed: BTreeSet::new() };
+        let mut trial = Trial {
+            staging: self,
+            touched: Files::new(),
+            claimed: BTreeSet::new(),
+            folders: Vec::new(),
+            moved: BTreeSet::new(),
+        };
+        // What has a move of its own does not follow its folder, so the inner one is staged first.
+        let mut edits: Vec<_> = edits.into_iter().collect();
+        edits
+            .sort_by_cached_key(|edit| Reverse(edit.move_to.as_ref().map_or(usize::MAX, |_| edit.path.iter().count())));
         for edit in edits {
             trial.edit_text(edit)?;
             trial.move_files(edit)?;
         }
-        let Trial { touched, claimed, .. } = trial;
+        let Trial { touched, claimed, folders, .. } = trial;
         if self.files.len() + touched.len() > limits::INSTALL_FILES {
             return Err(too_many_files().into());
         }
         self.files.extend(touched);
         self.claimed.extend(claimed);
+        self.folders.extend(folders);
         Ok(())
     }
 
-    /// Removals come first: a file may give way to a folder of its name, or to its own name in another letter case.
     pub(super) fn into_batch(self) -> Result<Batch, Diagnostic> {
         let destination = self.snapshot.destination;
         let new_mode = if destination.scope == InstallScope::Global { PRIVATE } else { PLAIN };
-        let (mut removals, mut writes) = (Vec::new(), Vec::new());
-        let change = |at: Located, before, after| FileChange {
+        let mut batch = Batch { folder_modes: self.modes_of_new_folders(), ..Batch::default() };
+        let change = |at: Located, before, after, writing| FileChange {
             place: at.place,
             real: at.real,
             before,
             after,
-            to_trash: Some(Writing::NewDurable),
+            to_trash: Some(writing),
         };
         for file in self.files.into_values() {
             let mode = file.before.as_ref().map_or(new_mode, |old| old.mode);
             let after = Some(Content { bytes: file.edited_bytes()?, mode });
             match file.moved_to {
                 Some(to) => {
-                    removals.push(change(file.at, file.before, None));
-                    writes.push(change(to, None, after));
+                    batch.moved_files.insert(to.place.clone(), file.at.place.clone());
+                    // The file is synced in its new place, so its copy in the trash need not be.
+                    batch.changes.push(change(file.at, file.before, None, Writing::New));
+                    batch.changes.push(change(to, None, after, Writing::New));
                 }
                 None if after == file.before => {}
-                None => writes.push(change(file.at, file.before, after)),
+                None => batch.changes.push(change(file.at, file.before, after, Writing::NewDurable)),
             }
         }
-        let folders_of = |changes: &[FileChange]| -> BTreeSet<String> {
-            changes.iter().flat_map(|change| folders_above(&change.place)).map(Into::into).collect()
-        };
-        let new_folders = folders_of(&writes).into_iter().filter(|place| !destination.path(place).is_dir()).collect();
-        let emptied_folders = Vec::from_iter(folders_of(&removals));
-        removals.append(&mut writes);
-        Ok(Batch { changes: removals, new_folders, emptied_folders })
+        put_in_order(&mut batch.changes, destination);
+
+        let (writes, removals): (Vec<_>, Vec<_>) = batch.changes.iter().partition(|change| change.after.is_some());
+        let filled = folders_of(&writes, self.folders.iter().map(|folder| &folder.to));
+        let left = folders_of(&removals, self.folders.iter().map(|folder| &folder.from));
+        let is_new = |place: &&String| !destination.path(place).is_dir();
+        batch.new_folders = filled.iter().filter(is_new).cloned().collect();
+        batch.emptied_folders = left.difference(&filled).cloned().collect();
+        batch.empty_folders = self.folders.iter().map(|folder| &folder.to).filter(is_new).cloned().collect();
+        Ok(batch)
+    }
+
+    /// A moved folder keeps its mode. So does one that moves file by file, as `keys` does from `a/keys/k` to `b/keys/k`.
+    fn modes_of_new_folders(&self) -> BTreeMap<String, u32> {
+        let mut namesakes = BTreeSet::new();
+        for (from, to) in self.files.values().filter_map(|file| Some((&file.at.place, &file.moved_to.as_ref()?.place)))
+        {
+            let pairs = folders_above(from).rev().zip(folders_above(to).rev());
+            namesakes.extend(pairs.take_while(|(from, to)| from.rsplit('/').next() == to.rsplit('/').next()));
+        }
+        let mode_of = |place| mode_of_folder(&self.snapshot.destination.path(place));
+        let of_namesakes = namesakes.into_iter().filter_map(|(from, to)| Some((to, mode_of(from)?)));
+        let mut modes = BTreeMap::new();
+        for (to, mode) in self.folders.iter().map(|folder| (folder.to.as_str(), folder.mode)).chain(of_namesakes) {
+            // Where two folders become one, it is as closed as either was.
+            *modes.entry(to.to_owned()).or_insert(mode) &= mode;
+        }
+        modes
     }
 
     fn locate(&self, place: String) -> Result<Located, Diagnostic> {
@@ -113,26 +156,12 @@ impl<'a> Staging<'a> {
         let outside = || rejected(path, "it is not among the files that may be changed here");
         self.snapshot.destination.place_of(path).ok_or_else(outside)
     }
+}
 
-    /// The places of the file at `place`, or of all files below it. A link would lead elsewhere once it is moved.
-    fn files_to_move(&self, place: &str) -> Result<Vec<String>, Diagnostic> {
-        let (mut files, mut pending) = (Vec::new(), vec![place.to_owned()]);
-        while let Some(place) = pending.pop() {
-            let path = self.snapshot.destination.path(&place);
-            if path.is_symlink() {
-                return Err(rejected(&path, "it is a link, which is not moved"));
-            }
-            if Disk.kind(&path).ok() == Some(FileKind::Directory) {
-                pending.extend(self.snapshot.list(&place).map_err(obstacle)?);
-            } else {
-                files.push(place);
-            }
-            if files.len() + pending.len() > limits::INSTALL_FILES {
-                return Err(too_many_files().in_file(path));
-            }
-        }
-        Ok(files)
-    }
+/// These folders, and the folders above them and above the changed files.
+fn folders_of<'a>(changes: &[&'a FileChange], folders: impl Iterator<Item = &'a String> + Clone) -> BTreeSet<String> {
+    let places = changes.iter().map(|change| &change.place).chain(folders.clone());
+    places.flat_map(|place| folders_above(place)).chain(folders.map(String::as_str)).map(Into::into).collect()
 }
 
 /// Edits that belong together, while it is open whether all of them fit.
@@ -140,6 +169,9 @@ struct Trial<'s, 'a> {
     staging: &'s Staging<'a>,
     touched: Files,
     claimed: BTreeSet<PathBuf>,
+    folders: Vec<MovedFolder>,
+    /// The places that these edits name as the start of a move.
+    moved: BTreeSet<String>,
 }
 
 impl Trial<'_, '_> {
@@ -168,24 +200,66 @@ impl Trial<'_, '_> {
     fn move_files(&mut self, edit: &FileEdit) -> Result<(), Refusal> {
         let Some(to) = &edit.move_to else { return Ok(()) };
         let (from, to) = (self.staging.place_of(&edit.path)?, self.staging.place_of(to)?);
-        for place in self.staging.files_to_move(&from)? {
+        let snapshot = self.staging.snapshot;
+        let mut pending = vec![from.clone()];
+        while let Some(place) = pending.pop() {
             let new_place = below(&place, &from).map_or(to.clone(), |rest| format!("{to}/{rest}"));
-            let target = self.staging.locate(new_place)?;
-            let file = self.file(place)?;
-            if file.before.is_none() {
-                return Err(Diagnostic::error(DiagnosticCode::MissingPath, "it is gone").in_file(&edit.path).into());
+            let path = snapshot.destination.path(&place);
+            // It would lead elsewhere once it is moved.
+            if path.is_symlink() {
+                return Err(rejected(&path, "it is a link, which is not moved").into());
             }
-            match &file.moved_to {
-                Some(staged) if *staged == target => continue,
-                Some(_) => return Err(Refusal::Overlap),
-                None => file.moved_to = Some(target.clone()),
+            if let Some(mode) = mode_of_folder(&path) {
+                let inside = snapshot.list(&place).map_err(obstacle)?.into_iter();
+                pending.extend(inside.filter(|inner| !self.moved.contains(inner) && !snapshot.is_rolled_back(inner)));
+                self.move_folder(MovedFolder { from: place, to: new_place, mode })?;
+            } else {
+                self.move_file(place, new_place)?;
             }
-            let source = file.at.real.clone();
-            refuse_taken(&target.real, &source)?;
-            refuse_read_only(&target.real)?;
-            self.claim(&target.real)?;
+            if (self.touched.len() + pending.len()).max(self.folders.len()) > limits::INSTALL_FILES {
+                return Err(too_many_files().in_file(path).into());
+            }
         }
+        self.moved.insert(from);
         Ok(())
+    }
+
+    fn move_folder(&mut self, folder: MovedFolder) -> Result<(), Diagnostic> {
+        /// The bits that let the group and others in.
+        const LETS_IN: u32 = 0o011;
+        let source = self.staging.locate(folder.from.clone())?.real;
+        let target = self.staging.locate(folder.to.clone())?.real;
+        refuse_read_only(&source)?;
+        match mode_of_folder(&target) {
+            None => refuse_taken(&target, &source)?,
+            Some(mode) if mode & !folder.mode & LETS_IN != 0 => {
+                let why = "it exists, and is open to more people than the folder that would move there";
+                return Err(Diagnostic::error(DiagnosticCode::Unmanaged, why).in_file(target));
+            }
+            Some(_) => {}
+        }
+        self.folders.push(folder);
+        Ok(())
+    }
+
+    fn move_file(&mut self, place: String, new_place: String) -> Result<(), Refusal> {
+        let snapshot = self.staging.snapshot;
+        let target = self.staging.locate(new_place)?;
+        let file = self.file(place)?;
+        if file.before.is_none() {
+            let path = snapshot.destination.path(&file.at.place);
+            return Err(Diagnostic::error(DiagnosticCode::MissingPath, "it is gone").in_file(path).into());
+        }
+        match &file.moved_to {
+            Some(staged) if *staged == target => return Ok(()),
+            Some(_) => return Err(Refusal::Overlap),
+            None => file.moved_to = Some(target.clone()),
+        }
+        if !snapshot.is_rolled_back(&target.place) {
+            refuse_taken(&target.real, &file.at.real)?;
+        }
+        refuse_read_only(&target.real)?;
+        self.claim(&target.real)
     }
 
     fn file(&mut self, place: String) -> Result<&mut StagedFile, Diagnostic> {

@@ -1,9 +1,11 @@
 //! Previews and writes the edits of a plan, which may lie in the project and in the user's own configuration.
 
+use std::path::Path;
+
 use super::outcome::{EditPlan, EditTarget};
 use super::staging::{Refusal, Staging};
 use crate::install::diff::Preview;
-use crate::install::disk::{Batch, Destination, Reach, Rollback, Snapshot, Transaction};
+use crate::install::disk::{Batch, Destination, Reach, Rollback, Snapshot, Transaction, has_open_journal};
 use crate::install::outcome::InstallOutcome;
 use crate::install::review::Review;
 use crate::render::InstallScope;
@@ -16,19 +18,23 @@ use crate::{DiagnosticCode, Error, ErrorCode, FileEdit, Result};
 /// [`ErrorCode::Conflict`] if a file is no longer as the plan saw it, [`ErrorCode::Busy`] if another writer does not
 /// finish in time, and [`ErrorCode::InvalidInput`] for a plan that was made for unsaved text.
 pub fn apply_edits(plan: &EditPlan) -> Result<InstallOutcome> {
+    apply_edits_observed(plan, |_| Ok(()))
+}
+
+/// [`apply_edits`], with a call before each step that changes the disk. An error from it cancels and rolls back.
+pub fn apply_edits_observed(plan: &EditPlan, mut observer: impl FnMut(&Path) -> Result<()>) -> Result<InstallOutcome> {
     let Some(target) = &plan.target else {
         return Err(Error::invalid("the plan was made for unsaved text: apply its edits to the buffers"));
     };
     let destinations = destinations(target)?;
-    let is_interrupted = destinations.iter().any(|destination| destination.journal_path().exists());
-    let Some(first) = destinations.first().filter(|_| is_interrupted || !plan.changes.is_empty()) else {
+    if plan.changes.is_empty() && !has_open_journal(&destinations) {
         return Ok(InstallOutcome { changed: Vec::new(), trash: None, recovered: false });
-    };
-    let (review, mut observer) = (Review::new(&plan.changes), |_: &_| Ok(()));
-    let mut transaction = Transaction::new(first, target.wait_ms, &mut observer);
+    }
+    let review = Review::new(&plan.changes);
+    let check_rollback = |change: &_, destination: &_| review.check_rollback(change, destination);
+    let transaction = Transaction::begin(&destinations, target.wait_ms, &mut observer, check_rollback)?;
     let mut batches = Vec::new();
     for (destination, edits) in destinations.iter().zip(share_out(&plan.edits, &destinations)) {
-        transaction.enter(destination, |change| review.check_rollback(change, destination))?;
         let batch = stage(&edits, &Snapshot::new(destination, &[]))?;
         batch.changes.iter().try_for_each(|change| review.check(change, destination))?;
         batches.push(batch);

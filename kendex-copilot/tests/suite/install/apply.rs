@@ -59,7 +59,7 @@ fn a_fault_at_any_step_is_rolled_back_at_once() {
 #[test]
 fn a_write_that_the_system_refuses_is_rolled_back() {
     let (machine, plan) = busy_machine(InstallScope::Project);
-    machine.write("repo/.github/.kendex-copilot.tmp/in-the-way", "");
+    machine.write(&format!("repo/.github/{}/in-the-way", machine.temporary_name()), "");
     let before = machine.tree();
     assert_eq!((apply_install(&plan).unwrap_err().code, machine.tree()), (ErrorCode::Io, before));
 }

@@ -280,7 +280,7 @@ fn an_edit_of_two_scopes_is_made_whole_or_not_at_all() {
     assert_eq!((apply_edits(&planned).unwrap_err().code, machine.tree()), (ErrorCode::Conflict, changed));
 
     machine.write(SHARED, listed);
-    machine.write("repo/.github/copilot/.kendex-copilot.tmp/in-the-way", "");
+    machine.write(&format!("repo/.github/copilot/{}/in-the-way", machine.temporary_name()), "");
     let obstructed = machine.tree();
     assert_eq!((apply_edits(&planned).unwrap_err().code, machine.tree()), (ErrorCode::Io, obstructed));
 }

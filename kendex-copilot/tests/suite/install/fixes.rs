@@ -5,7 +5,6 @@ use std::fs;
 use kendex_copilot::install::{EditPlan, FixRequest, apply_edits, plan_fixes};
 use kendex_copilot::{Diagnostic, DiagnosticCode, ErrorCode, resolve};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::machine::*;
 
@@ -14,12 +13,8 @@ fn finding(edits: serde_json::Value) -> Diagnostic {
         .unwrap()
 }
 
-fn hash(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// The edit that replaces `old` in the file as it is now.
-fn replacing(machine: &Machine, file: &str, old: &str, new: &str) -> serde_json::Value {
+pub(super) fn replacing(machine: &Machine, file: &str, old: &str, new: &str) -> serde_json::Value {
     let text = machine.read(file);
     let start = text.find(old).unwrap();
     let at = |offset: usize| json!({"offset": offset, "line": 1, "column": offset + 1, "utf16Column": offset + 1});
@@ -27,12 +22,12 @@ fn replacing(machine: &Machine, file: &str, old: &str, new: &str) -> serde_json:
     json!({"path": machine.path(file), "textEdits": [edit], "basedOn": hash(&text)})
 }
 
-fn moving(machine: &Machine, from: &str, to: &str) -> serde_json::Value {
+pub(super) fn moving(machine: &Machine, from: &str, to: &str) -> serde_json::Value {
     json!({"path": machine.path(from), "moveTo": machine.path(to)})
 }
 
 /// The plan for findings that have one edit each.
-fn plan(machine: &Machine, edits: &[serde_json::Value]) -> EditPlan {
+pub(super) fn plan(machine: &Machine, edits: &[serde_json::Value]) -> EditPlan {
     let findings: Vec<_> = edits.iter().map(|edit| finding(json!([edit]))).collect();
     plan_fixes(&FixRequest::new(machine.path("repo"), findings), &machine.options).unwrap()
 }
@@ -122,7 +117,7 @@ fn an_apply_writes_nothing_if_a_file_has_changed_or_a_write_fails() {
         ("repo/a", ErrorCode::Conflict),
         ("repo/b", ErrorCode::Conflict),
         ("repo/new/b", ErrorCode::Conflict),
-        ("repo/new/.kendex-copilot.tmp/in-the-way", ErrorCode::Io),
+        ("repo/new/TEMPORARY/in-the-way", ErrorCode::Io),
     ];
     for (meddled, code) in cases {
         let machine = Machine::project();
@@ -130,7 +125,7 @@ fn an_apply_writes_nothing_if_a_file_has_changed_or_a_write_fails() {
         machine.write("repo/b", "two");
         let planned =
             plan(&machine, &[replacing(&machine, "repo/a", "one", "1"), moving(&machine, "repo/b", "repo/new/b")]);
-        machine.write(meddled, "theirs");
+        machine.write(&meddled.replace("TEMPORARY", &machine.temporary_name()), "theirs");
         let before = machine.tree();
         assert_eq!((apply_edits(&planned).unwrap_err().code, machine.tree()), (code, before), "{meddled}");
     }
@@ -182,4 +177,39 @@ fn a_move_keeps_the_run_bit_and_no_link_is_moved_or_leads_a_fix_outside() {
     );
     apply_edits(&planned).unwrap();
     assert_eq!(fs::metadata(machine.path("repo/moved.sh")).unwrap().permissions().mode() & 0o777, 0o700);
+}
+
+#[test]
+fn what_lies_in_a_moved_folder_can_be_edited_and_renamed_by_the_same_fix() {
+    let machine = Machine::project();
+    machine.write("repo/old/skill.md", "one");
+    machine.write("repo/old/notes.md", "two");
+    let mut renamed = replacing(&machine, "repo/old/skill.md", "one", "1");
+    renamed["moveTo"] = json!(machine.path("repo/new/SKILL.md"));
+    let edits = json!([
+        moving(&machine, "repo/old", "repo/new"),
+        renamed,
+        replacing(&machine, "repo/old/notes.md", "two", "2")
+    ]);
+    let planned = plan_fixes(&FixRequest::new(machine.path("repo"), [finding(edits)]), &machine.options).unwrap();
+    apply_edits(&planned).unwrap();
+    assert_eq!(files(&machine), ["repo/new", "repo/new/SKILL.md", "repo/new/notes.md"]);
+    assert_eq!([machine.read("repo/new/SKILL.md"), machine.read("repo/new/notes.md")], ["1", "2"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_private_folder_stays_private_or_is_not_moved() {
+    use std::os::unix::fs::PermissionsExt;
+    let machine = Machine::project();
+    let chmod = |path, mode| fs::set_permissions(machine.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    machine.write("repo/old/keys/k.txt", "");
+    fs::create_dir(machine.path("repo/open")).unwrap();
+    chmod("repo/old/keys", 0o700);
+    chmod("repo/open", 0o755);
+    let refused = plan(&machine, &[moving(&machine, "repo/old/keys", "repo/open")]);
+    assert_eq!((refused.changes.len(), refused.reason.unwrap().code), (0, DiagnosticCode::Unmanaged));
+
+    apply_edits(&plan(&machine, &[moving(&machine, "repo/old/keys/k.txt", "repo/new/keys/k.txt")])).unwrap();
+    assert_eq!(fs::metadata(machine.path("repo/new/keys")).unwrap().permissions().mode() & 0o777, 0o700);
 }

@@ -71,7 +71,7 @@ fn no_link_leads_a_write_out_of_the_project_or_into_git() {
 fn links_under_the_names_of_temporary_files_are_not_followed() {
     let machine = Machine::project();
     machine.write("outside/file", "theirs");
-    link(&machine, "repo/.github/.kendex-copilot.tmp", "outside/file");
+    link(&machine, &format!("repo/.github/{}", machine.temporary_name()), "outside/file");
     link(&machine, "repo/.github/mcp.json.lock", "outside/absent");
     machine.install(&four_kinds());
     assert_eq!((machine.read("outside/file").as_str(), machine.path("outside/absent").exists()), ("theirs", false));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 
 use kendex_copilot::install::{
@@ -13,6 +14,7 @@ use kendex_copilot::render::{
     SkillDeclaration,
 };
 use kendex_copilot::{DiagnosticCode, Options};
+use sha2::{Digest, Sha256};
 
 pub(super) const SCOPES: [InstallScope; 2] = [InstallScope::Project, InstallScope::Global];
 
@@ -110,6 +112,13 @@ impl Machine {
         list_installed(self.path("repo"), self.scope, &self.options).unwrap()
     }
 
+    /// The name under which a write to the project stages its files.
+    pub(super) fn temporary_name(&self) -> String {
+        let scope = format!("{:.32}", hash(&format!("project {}", self.path("repo").display())));
+        let state_folder = self.path("data").join("kendex-copilot").join("scopes").join(scope);
+        format!(".kendex-copilot.tmp-{:.16}", hash(state_folder.to_str().unwrap()))
+    }
+
     /// All but the data folder.
     pub(super) fn tree(&self) -> Tree {
         let mut tree = Tree::new();
@@ -131,6 +140,22 @@ fn walk(folder: &Path, skipped: &Path, tree: &mut Tree) {
         }
         tree.insert(path, (metadata.permissions(), content));
     }
+}
+
+pub(super) fn hash(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(super) type Observer<'a> = &'a mut dyn FnMut(&Path) -> kendex_copilot::Result<()>;
+
+/// Stops a write dead at the first step that `is_last` picks, and says whether there was one. Unwinding rolls nothing
+/// back, so the disk is as after a kill.
+pub(super) fn kill<T>(
+    mut is_last: impl FnMut(&Path) -> bool,
+    write: impl FnOnce(Observer) -> kendex_copilot::Result<T>,
+) -> bool {
+    let mut stop = |path: &Path| if is_last(path) { resume_unwind(Box::new(())) } else { Ok(()) };
+    catch_unwind(AssertUnwindSafe(|| write(&mut stop))).map(Result::unwrap).is_err()
 }
 
 pub(super) fn codes(item: &InstallItem) -> Vec<DiagnosticCode> {

@@ -8,15 +8,19 @@ mod fixes;
 #[cfg(unix)]
 mod imports;
 #[cfg(unix)]
+mod kills;
+#[cfg(unix)]
 mod links;
 mod liveness;
 mod machine;
 mod merges;
 mod moving_in;
 mod native;
+mod nesting;
 mod plan;
 mod plugin;
 mod rollback;
 mod sources;
 mod stored;
 mod structure;
+mod undo;

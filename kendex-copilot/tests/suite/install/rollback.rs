@@ -1,8 +1,6 @@
 //! What the rollback of an interrupted apply shows, and what it leaves alone.
 
 use std::fs;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::Path;
 
 use kendex_copilot::ErrorCode;
 use kendex_copilot::install::{InstallAction, InstallPlan, apply_install, apply_install_observed, plan_install};
@@ -14,10 +12,9 @@ fn agents() -> Declarations {
     declare(|all| all.agents = vec![agent("a"), agent("b"), agent("c")])
 }
 
-/// Stops an apply dead when it comes to the agent `c`. Unwinding rolls nothing back, so the disk is as after a kill.
+/// Kills an apply when it comes to the agent `c`.
 fn interrupt(plan: &InstallPlan) {
-    let stop = |path: &Path| if path.ends_with("c.agent.md") { resume_unwind(Box::new(())) } else { Ok(()) };
-    catch_unwind(AssertUnwindSafe(|| apply_install_observed(plan, stop))).unwrap_err();
+    assert!(kill(|path| path.ends_with("c.agent.md"), |observer| apply_install_observed(plan, observer)));
 }
 
 /// The plan of another owner, who wants nothing.
@@ -74,7 +71,8 @@ fn the_same_bytes_from_someone_else_are_not_rolled_back() {
         interrupt(&machine.plan(&agents()));
         fs::remove_dir_all(machine.path("repo/.github")).unwrap();
         pull(&machine, &teammate);
-        let (pulled, plan) = (machine.tree(), idle_plan(&machine));
+        let (mut pulled, plan) = (machine.tree(), idle_plan(&machine));
+        assert!(pulled.remove(std::path::Path::new("repo/.kendex-copilot.unfinished")).is_some());
         assert_eq!(plan.changes, []);
         assert!(apply_install(&plan).unwrap().recovered);
         assert_eq!(machine.tree(), pulled);

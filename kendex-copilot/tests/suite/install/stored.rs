@@ -1,10 +1,10 @@
-//! The lock and the journal: every later release must open the version-1 files in `tests/stored`.
+//! The lock and the journal: every later release must open the files in `tests/stored`.
 
 use std::fs;
 use std::path::PathBuf;
 
 use kendex_copilot::ErrorCode;
-use kendex_copilot::install::plan_install;
+use kendex_copilot::install::{plan_install, undo};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
@@ -16,6 +16,8 @@ const LOCK: &str = "repo/.github/kendex-copilot.lock";
 const LOCK_V1: &str = include_str!("../../stored/lock-v1.json");
 const RECORD_V2: &str = include_str!("../../stored/lock-v2-record.json");
 const JOURNAL_V1: &str = include_str!("../../stored/journal-v1.json");
+const JOURNAL_V2: &str = include_str!("../../stored/journal-v2.json");
+const JOURNAL_V3: &str = include_str!("../../stored/journal-v3.json");
 /// The SHA-256 of `x`.
 const X: &str = "2d711642b726b04401627ca9fbac32f5c8530fb1903cc4db02258717921a4881";
 
@@ -119,10 +121,52 @@ fn a_version_1_journal_is_rolled_back() {
     assert!(!machine.remove().recovered);
 }
 
+/// The project as the journals of versions 2 and 3 leave it: `old/notes.txt` has moved to `new/notes.txt`.
+fn after_the_stored_move() -> Machine {
+    let machine = Machine::project();
+    machine.write("repo/new/notes.txt", "x");
+    let stamp = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_700_000_000);
+    fs::File::options().write(true).open(machine.path("repo/new/notes.txt")).unwrap().set_modified(stamp).unwrap();
+    machine
+}
+
+#[test]
+fn a_version_2_journal_is_rolled_back() {
+    let machine = after_the_stored_move();
+    fs::write(journal_path(&machine), JOURNAL_V2).unwrap();
+    machine.write("repo/new/.kendex-copilot.tmp", "x");
+    assert!(undo(machine.path("repo"), &machine.options).unwrap().recovered);
+    assert_eq!((machine.read("repo/old/notes.txt").as_str(), machine.path("repo/new").exists()), ("x", false));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_version_3_journal_is_rolled_back_while_it_is_open_and_undone_from_the_history() {
+    use std::os::unix::fs::PermissionsExt;
+    for is_open in [true, false] {
+        let machine = after_the_stored_move();
+        fs::set_permissions(machine.path("repo/new/notes.txt"), fs::Permissions::from_mode(0o640)).unwrap();
+        fs::create_dir(machine.path("repo/new/empty")).unwrap();
+        let journal = JOURNAL_V3.replace("/repo", machine.path("repo").to_str().unwrap());
+        if is_open {
+            fs::write(journal_path(&machine), journal).unwrap();
+            machine.write("repo/.kendex-copilot.unfinished", "");
+        } else {
+            machine.write("data/kendex-copilot/history/1700000000000000-0123456789abcdef.0.json", journal);
+        }
+        assert_eq!(undo(machine.path("repo"), &machine.options).unwrap().recovered, is_open);
+        let left =
+            machine.tree().into_iter().filter(|(path, _)| path.starts_with("repo") && !path.starts_with("repo/.git"));
+        let modes: Vec<_> =
+            left.skip(1).map(|(path, (mode, _))| format!("{} {:o}", path.display(), mode.mode() & 0o777)).collect();
+        assert_eq!(modes, ["repo/old 700", "repo/old/empty 750", "repo/old/notes.txt 640"]);
+    }
+}
+
 #[test]
 fn newer_versions_are_refused_whatever_their_shape() {
     let machine = Machine::project();
-    let (journal, newer) = (journal_path(&machine), r#"{"items": 7, "steps": 7, "version": 3}"#);
+    let (journal, newer) = (journal_path(&machine), r#"{"items": 7, "steps": 7, "version": 4}"#);
     fs::write(&journal, newer).unwrap();
     assert_eq!(error(&machine), ErrorCode::UnsupportedVersion);
     fs::remove_file(journal).unwrap();
