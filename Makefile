@@ -40,7 +40,8 @@ test-c: c-library $(PYTHON_TOOLS)
 
 # The same trees through all four languages, and what `inspect` shows people.
 test-parity: bindings c-library examples $(PYTHON_TOOLS)
-	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py tests/languages/test_command.py
+	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py tests/languages/test_command.py \
+		tests/languages/test_fixes.py
 
 # Fails when anything that a release offered is broken. See docs/compatibility.md.
 test-compat: test-compat-api bindings examples

@@ -20,6 +20,8 @@ export interface Diagnostic {
   fix?: string;
   /** The same change as data, if the finding has one sensible repair. Apply all of it or none. */
   edits?: FileEdit[];
+  /** Whether those edits may be made unasked. Absent if there are none. */
+  fixSafety?: FixSafety;
   /** The name of the skill, agent, server or plugin concerned, or the event of the hook. */
   item?: string;
   /** The key concerned, as the file spells it. */
@@ -50,6 +52,8 @@ export interface DiagnosticInit {
   fix?: string | null | undefined;
   /** The same change as data, if the finding has one sensible repair. Apply all of it or none. */
   edits?: readonly FileEditInit[] | undefined;
+  /** Whether those edits may be made unasked. Absent if there are none. */
+  fixSafety?: FixSafety | null | undefined;
   /** The name of the skill, agent, server or plugin concerned, or the event of the hook. */
   item?: string | null | undefined;
   /** The key concerned, as the file spells it. */
@@ -202,6 +206,8 @@ export type DiagnosticCode =
   | "interrupted"
   /** The file or its folder is read-only, so it is not written. */
   | "read-only"
+  /** The fix is unsafe, and only safe ones were asked for. */
+  | "unsafe-fix"
   /** The MCP or language server loads, but its command cannot start. */
   | "server-cannot-start"
   /**
@@ -257,6 +263,16 @@ export const FileEdit: {
    */
   applyTo(fileEdit: FileEditInit, text: string): string;
 };
+
+/** Whether a fix may be made unasked. */
+export type FixSafety =
+  /** It mends a file where it stands, toward the one thing that its author can have meant. */
+  | "safe"
+  /**
+   * It moves a file, switches something on or off, grants tools, widens a glob, drops text, or changes the file
+   * for another program.
+   */
+  | "unsafe";
 
 /** A place in a text. A byte order mark counts in `offset` but in no column, as in editors. */
 export interface Position {

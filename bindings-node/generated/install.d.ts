@@ -187,6 +187,8 @@ export interface FixRequest {
   dir: string;
   /** The findings. Those without `edits` are passed over, and of two fixes that overlap the earlier is made. */
   diagnostics: readonly DiagnosticInit[];
+  /** Whether to make the unsafe fixes too. */
+  unsafeFixes?: boolean | undefined;
   /** Where journals and the trash are kept. The default is that of an install. */
   dataFolder?: string | null | undefined;
   /** How long an apply waits for another writer, in milliseconds. */
@@ -620,9 +622,9 @@ export function planEditAsync(request: EditRequest, options?: Options): Promise<
 /**
  * Plans the `edits` of the request's findings, for `applyEdits` to write. It only reads.
  *
- * Each fix is made whole or left out, and the plan's diagnostics say why: it overlaps an earlier one, its file
- * has changed since the finding was made, it would replace a file, or it reaches outside the folder. One fix
- * can uncover the next fault, so look for findings again after an apply.
+ * Each fix is made whole or left out, and the plan's diagnostics say why: it is unsafe, it would touch a file
+ * that is not the project's own, something that works would stop working, or it does not fit the file as it is
+ * now. One fix can uncover the next fault, so look for findings again after an apply.
  *
  * If the folder does not exist, or there is no data folder outside it.
  */

@@ -20,6 +20,7 @@ pub mod bridge;
 #[cfg(feature = "capi")]
 mod capi;
 pub mod check;
+mod checkout;
 mod diagnostic;
 pub mod editor;
 mod error;
@@ -47,7 +48,7 @@ mod version;
 mod vocabulary;
 mod wire;
 
-pub use diagnostic::{Diagnostic, DiagnosticCode, FileEdit, Position, Reason, Severity, Span, TextEdit};
+pub use diagnostic::{Diagnostic, DiagnosticCode, FileEdit, FixSafety, Position, Reason, Severity, Span, TextEdit};
 pub use error::{Error, ErrorCode, Result};
 pub use inert::printable;
 pub use locations::ConfigKind;

@@ -149,6 +149,12 @@ pub(crate) const BASELINE_BYTES: u64 = 128 << 20;
 pub(crate) const POLICY_EXPANSION_BYTES: usize = 4 << 10;
 /// Times that `check --fix` repairs and checks again.
 pub(crate) const FIX_ROUNDS: usize = 100;
+/// Times that fixes are planned anew without those that did harm. After that, none is made.
+pub(crate) const FIX_TRIALS: usize = 8;
+/// Files of a checkout that are searched for what names a file that a fix would move.
+pub(crate) const SEARCHED_FILES: usize = 200_000;
+/// Their bytes.
+pub(crate) const SEARCHED_BYTES: usize = 1 << 30;
 /// Words of a command, or files of a call, that `permission_for` holds against the rules.
 pub(crate) const PERMISSION_PARTS: usize = 2_000;
 /// Rules times parts of the call, in one `permission_for`.

@@ -6,6 +6,8 @@ import subprocess
 import sys
 
 import probe
+import pytest
+from probe import fix_trial
 
 HOOK = '[{"type": "command", "bash": "true"}]'
 SLIPS = {
@@ -37,7 +39,12 @@ def test_a_dozen_slips_are_repaired_and_everything_loads():
 
         status, found = check()
         assert status == 1 and len({finding["path"] for finding in found}) == len(SLIPS)
-        status, left = check("--fix")
+        status, left = check("--fix", "--unsafe-fixes")
         assert status == 0, left
         loaded = probe.ask_at("active", case, root)
     assert {kind: len(loaded.get(kind, [])) for kind in WHOLE} == WHOLE
+
+
+@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("FIX_SEEDS", "0..12").split(".."))))
+def test_nothing_that_worked_stops_working_and_undo_restores_every_byte(seed, record_property):
+    record_property("trial", fix_trial.run(seed, fix_trial.real_cli))

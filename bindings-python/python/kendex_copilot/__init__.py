@@ -9,8 +9,6 @@ if TYPE_CHECKING:
         ChangedKind as ChangedKind,
         CheckOptions as CheckOptions,
         CheckReport as CheckReport,
-        CheckedKind as CheckedKind,
-        CheckedPart as CheckedPart,
         CommandOutput as CommandOutput,
         FixOutcome as FixOutcome,
         ItemChange as ItemChange,
@@ -23,10 +21,12 @@ if TYPE_CHECKING:
         format_report as format_report,
         run_command as run_command,
     )
+    from ._generated.checkout import CheckedKind as CheckedKind, CheckedPart as CheckedPart
     from ._generated.diagnostic import (
         Diagnostic as Diagnostic,
         DiagnosticCode as DiagnosticCode,
         FileEdit as FileEdit,
+        FixSafety as FixSafety,
         Position as Position,
         Reason as Reason,
         Severity as Severity,
@@ -388,8 +388,6 @@ else:
             "ChangedKind",
             "CheckOptions",
             "CheckReport",
-            "CheckedKind",
-            "CheckedPart",
             "CommandOutput",
             "FixOutcome",
             "ItemChange",
@@ -402,10 +400,12 @@ else:
             "format_report",
             "run_command",
         ],
+        "._generated.checkout": ["CheckedKind", "CheckedPart"],
         "._generated.diagnostic": [
             "Diagnostic",
             "DiagnosticCode",
             "FileEdit",
+            "FixSafety",
             "Position",
             "Reason",
             "Severity",

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::explanation::{explanations, parse_code};
 use super::report::text;
 use super::{CheckOptions, ReportFormat, check, check_and_fix, explain_code, format_report};
-use crate::install::{recover, undo};
+use crate::install::undo;
 use crate::{Options, library_version, printable};
 
 const USAGE: &str = "\
@@ -21,7 +21,9 @@ Usage: kendex-copilot check [DIR] [OPTIONS]
 `check` says what the GitHub Copilot CLI would drop or misread in a repository: its projects, plugins and marketplaces.
 It exits 1 if there is a warning or an error, and 2 if it cannot run. DIR is the working directory by default.
 
-  --fix                  repair what has one sensible repair, and keep the old files in the trash
+  --fix                  make the safe fixes; `undo` takes them back
+  --diff                 show what --fix would change, and write nothing; exit 1 if there is something
+  --unsafe-fixes         with those two, also move files, grant tools and reword other programs' files
   --format FORMAT        text (default), json, github or sarif
   --baseline FILE        leave out the findings of this saved JSON report
   --config FILE          severities and ignored paths (default: .github/kendex-copilot.json)
@@ -105,6 +107,8 @@ fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOu
     while let Some(argument) = parser.next()? {
         match argument {
             Long("fix") => fix = true,
+            Long("diff") => options.dry_run = true,
+            Long("unsafe-fixes") => options.unsafe_fixes = true,
             Long("format") => format = word(parser, "--format")?,
             Long("baseline") => options.baseline = Some(parser.value()?.into()),
             Long("config") => options.config = Some(parser.value()?.into()),
@@ -117,8 +121,12 @@ fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOu
         }
     }
     let dir = dir.unwrap_or_else(|| ".".into());
+    if options.dry_run {
+        let outcome = check_and_fix(dir, machine, &options)?;
+        let (stdout, stderr) = (text::diff(&outcome), text::obstacles(&outcome));
+        return Ok(CommandOutput { stdout, stderr, exit_code: u8::from(!outcome.changes.is_empty()) });
+    }
     let (report, mut stderr) = if fix {
-        recover(&dir, machine)?;
         let outcome = check_and_fix(dir, machine, &options)?;
         let account = text::account_of_fixes(&outcome);
         (outcome.report, account)

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use super::checkout::Checkout;
 use super::explanation::parse_code;
+use crate::checkout::Checkout;
 use crate::diagnostic::quoted;
 use crate::files::FileSystem;
 use crate::git::Patterns;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::checkout::Checkout;
 use crate::Diagnostic;
+use crate::checkout::Checkout;
 use crate::diagnostic::sha256;
 use crate::files::FileSystem;
 use crate::limits::FILE_BYTES;

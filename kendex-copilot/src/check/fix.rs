@@ -1,86 +1,77 @@
 //! Repairs what can be repaired, and checks again.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckOptions, CheckReport, check};
-use crate::install::{FixRequest, apply_edits, plan_fixes};
-use crate::limits::FIX_ROUNDS;
-use crate::{Diagnostic, Error, Options, Result, Severity};
+use super::{CheckOptions, CheckReport, findings_of};
+use crate::files::{Disk, FileSystem};
+use crate::install::{FixRequest, InstallChange, PlannedFixes, apply_edits, plan_in_rounds, recover};
+use crate::resolve::working_folder;
+use crate::{Diagnostic, Error, FixSafety, Options, Result, Severity};
 
 /// What [`check_and_fix`] repaired, and what is left.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FixOutcome {
-    /// The repository as it is now.
+    /// The repository as the fixes leave it.
     pub report: CheckReport,
     /// The findings that were repaired, each with the place that it had then.
     pub fixed: Vec<Diagnostic>,
     /// Why a finding's fix could not be made, as when it would replace a file.
     pub obstacles: Vec<Diagnostic>,
-    /// The folders that hold the files as they were. The first has the oldest copies.
+    /// The folder that holds the files as they were, if any has changed.
     pub trash: Vec<PathBuf>,
+    /// Every file that is created, edited or removed, with a diff.
+    #[serde(default)]
+    pub changes: Vec<InstallChange>,
 }
 
-/// Makes the fix of every warning and error that has one, and checks again, until no more can be made.
+/// Makes the safe fix of every warning and error that has one, and of those that they uncover.
 ///
-/// Each round is written whole or not at all, and leaves the old files in the trash. Findings that the baseline or
-/// the configuration file leaves out are not touched. Of `machine`, only `home` and `env` count: they say where the
-/// trash is.
+/// All fixes are made in memory and proved first, and then written as one, which `undo` takes back. Findings that the
+/// baseline or the configuration file leaves out are not touched. `machine` says where the trash is, and whose own
+/// files must keep loading.
 pub fn check_and_fix(dir: impl AsRef<Path>, machine: &Options, options: &CheckOptions) -> Result<FixOutcome> {
     if options.in_memory || !options.overlay.is_empty() {
         return Err(Error::invalid("unsaved text cannot be fixed on the disk: apply each finding's `edits` to it"));
     }
-    let report = check(&dir, options)?;
-    let mut outcome = FixOutcome { report, fixed: Vec::new(), obstacles: Vec::new(), trash: Vec::new() };
-    // One fix can uncover the next fault, as a syntax error hides the keys behind it.
-    for _ in 0..FIX_ROUNDS {
-        match outcome.fix_once(dir.as_ref(), machine, options) {
-            Ok(Round::Changed) => {}
-            Ok(Round::NothingLeft) => break,
-            Err(error) => return Err(outcome.with_what_was_written(error)),
-        }
+    let dir = working_folder(&Disk, dir.as_ref())?;
+    if !options.dry_run {
+        recover(&dir, machine)?;
     }
-    Ok(outcome)
-}
-
-enum Round {
-    Changed,
-    NothingLeft,
-}
-
-impl FixOutcome {
-    fn fix_once(&mut self, dir: &Path, machine: &Options, options: &CheckOptions) -> Result<Round> {
-        let fixable: Vec<_> = self.report.diagnostics.iter().filter(|found| is_fixable(found)).cloned().collect();
-        self.obstacles.clear();
-        if fixable.is_empty() {
-            return Ok(Round::NothingLeft);
-        }
-        let plan = plan_fixes(&FixRequest::new(&self.report.root, fixable), machine)?;
-        self.obstacles.extend(plan.diagnostics.iter().filter(|note| note.severity != Severity::Info).cloned());
-        if plan.changes.is_empty() {
-            return Ok(Round::NothingLeft);
-        }
-        self.trash.extend(apply_edits(&plan)?.trash);
-        self.fixed.extend(plan.fixed);
-        self.report = check(dir, options)?;
-        Ok(Round::Changed)
+    let mut report = findings_of(&Disk, &dir, options)?;
+    let mut request = FixRequest::new(&dir, to_fix(&report));
+    request.unsafe_fixes = options.unsafe_fixes;
+    if request.diagnostics.is_empty() {
+        let (fixed, obstacles, trash, changes) = Default::default();
+        return Ok(FixOutcome { report: report.offering_fixes(&Disk, &dir), fixed, obstacles, trash, changes });
     }
 
-    fn with_what_was_written(&self, mut error: Error) -> Error {
-        if !self.fixed.is_empty() {
-            error.message += &format!(". Before that, {} fixes were written", self.fixed.len());
+    let CheckOptions { mode, cli_version, platform, .. } = *options;
+    let machine = Options { mode, cli_version, platform, ..machine.clone() };
+    let look_again = &mut |tree: &dyn FileSystem| Ok(to_fix(&findings_of(tree, &dir, options)?));
+    let PlannedFixes { plan, tree } = plan_in_rounds(&request, &machine, look_again)?;
+    report = findings_of(&tree, &dir, options)?.offering_fixes(&tree, &dir);
+    let trash = if options.dry_run { None } else { apply_edits(&plan)?.trash };
+
+    let obstacles: Vec<_> = plan.diagnostics.into_iter().filter(|note| note.severity != Severity::Info).collect();
+    let refused: HashSet<_> = obstacles.iter().filter_map(|obstacle| obstacle.fingerprint.as_ref()).collect();
+    for finding in &mut report.diagnostics {
+        if finding.fingerprint.as_ref().is_some_and(|own| refused.contains(own)) {
+            finding.withdraw_fix();
         }
-        if let Some(trash) = self.trash.first().and_then(|oldest| oldest.parent()) {
-            error.message += &format!("; the old files are in {}", trash.display());
-        }
-        error
     }
+    Ok(FixOutcome { report, fixed: plan.fixed, obstacles, trash: Vec::from_iter(trash), changes: plan.changes })
 }
 
-/// A note is about something that may be just as its author wants it.
-pub(super) fn is_fixable(finding: &Diagnostic) -> bool {
-    finding.severity != Severity::Info && !finding.edits.is_empty()
+fn to_fix(report: &CheckReport) -> Vec<Diagnostic> {
+    report.diagnostics.iter().filter(|found| fix_of(found).is_some()).cloned().collect()
+}
+
+/// The safety of the fix that `--fix` would make. A note is about something that may be just as its author wants it.
+pub(super) fn fix_of(finding: &Diagnostic) -> Option<FixSafety> {
+    finding.fix_safety.filter(|_| finding.severity != Severity::Info)
 }

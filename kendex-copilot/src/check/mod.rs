@@ -15,17 +15,14 @@
 //! ```
 
 mod baseline;
-mod catalog;
-mod checkout;
 mod command;
 mod config;
 mod difference;
 mod explanation;
 mod fingerprint;
 mod fix;
-mod parts;
+mod judge;
 mod report;
-mod sessions;
 mod unfinished;
 
 use std::collections::{BTreeMap, HashSet};
@@ -34,19 +31,20 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::checkout::{CheckedKind, CheckedPart};
 pub use command::{CommandOutput, run_command};
 pub use difference::{ChangedKind, ItemChange, StateDifference, diff_states};
 pub use explanation::explain_code;
 pub use fix::{FixOutcome, check_and_fix};
-pub use parts::{CheckedKind, CheckedPart};
 pub use report::{ReportFormat, format_report};
 
+use crate::checkout::Checkout;
 use crate::files::{FileKind, FileSystem};
+use crate::install::withdraw_barred_fixes;
 use crate::resolve::working_folder;
 use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result, Severity};
-use checkout::Checkout;
 use config::Config;
-use sessions::Judged;
+use judge::Judged;
 
 /// How a repository is checked.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +65,10 @@ pub struct CheckOptions {
     pub overlay: BTreeMap<PathBuf, Option<String>>,
     /// Whether `overlay` is the whole tree, so that the disk is never touched.
     pub in_memory: bool,
+    /// Whether `check_and_fix` makes the unsafe fixes too.
+    pub unsafe_fixes: bool,
+    /// Whether `check_and_fix` writes nothing, and only says what it would do.
+    pub dry_run: bool,
 }
 
 /// What is wrong in a repository.
@@ -94,19 +96,20 @@ pub struct CheckReport {
 /// folder, or if the baseline or the configuration file cannot be used.
 pub fn check(dir: impl AsRef<Path>, options: &CheckOptions) -> Result<CheckReport> {
     let files = options.files(dir.as_ref());
-    check_files(&files, dir.as_ref(), options)
+    let dir = working_folder(&files, dir.as_ref())?;
+    Ok(findings_of(&files, &dir, options)?.offering_fixes(&files, &dir))
 }
 
-fn check_files(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
-    let dir = working_folder(files, dir)?;
-    let mut checkout = Checkout::around(files, &dir);
+/// The report on the real folder `dir`, in which a finding may still carry a fix that is barred.
+fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
+    let mut checkout = Checkout::around(files, dir);
     let config = Config::read(files, &checkout.root, options.config.as_deref())?;
     let accepted = options.baseline.as_deref().map(|path| baseline::read(files, path)).transpose()?.unwrap_or_default();
 
-    let search = parts::find(&checkout, &config, &dir);
-    let Judged { mut findings, further_parts } = sessions::judge(&mut checkout, &search.parts, options)?;
+    let search = checkout.find_parts(dir, &|folder| config.ignores(&checkout, folder, true));
+    let Judged { mut findings, further_parts } = judge::judge(&mut checkout, &search.parts, options)?;
     findings.extend(search.diagnostics);
-    findings.extend(unfinished::find(files, &checkout, &dir));
+    findings.extend(unfinished::find(files, &checkout, dir));
     let mut findings = tidy(findings, &checkout.root);
     fingerprint::assign(&checkout, &mut findings);
 
@@ -119,7 +122,7 @@ fn check_files(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
         baselined: 0,
     };
     for finding in findings {
-        let path = finding.path.as_deref().unwrap_or(&dir);
+        let path = finding.path.as_deref().unwrap_or(dir);
         let is_folder = finding.span.is_none() && files.kind(path).is_ok_and(|kind| kind == FileKind::Directory);
         match config.severity_of(&finding, &checkout.relative(path).unwrap_or_default(), is_folder) {
             None => report.suppressed += 1,
@@ -131,6 +134,14 @@ fn check_files(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
         }
     }
     Ok(report)
+}
+
+impl CheckReport {
+    /// Keeps only the fixes that may be made in `dir`.
+    fn offering_fixes(mut self, files: &dyn FileSystem, dir: &Path) -> Self {
+        withdraw_barred_fixes(files, dir, &mut self.diagnostics);
+        self
+    }
 }
 
 /// Each finding once, by file and place, in words that are the same in every checkout.

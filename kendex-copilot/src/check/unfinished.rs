@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::checkout::Checkout;
+use crate::checkout::Checkout;
 use crate::files::{FileKind, FileSystem};
 use crate::install::WRITE_MARKER;
 use crate::limits::CHECKED_FOLDERS;

@@ -138,6 +138,8 @@ pub enum DiagnosticCode {
     Interrupted,
     /// The file or its folder is read-only, so it is not written.
     ReadOnly,
+    /// The fix is unsafe, and only safe ones were asked for.
+    UnsafeFix,
     /// The MCP or language server loads, but its command cannot start.
     ServerCannotStart,
     /// This works on Linux and macOS, but not for a teammate on Windows. It is a warning if the platform is Windows,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Lines, Span, debug_showing};
+use super::{FixSafety, Lines, Span, debug_showing};
 use crate::{Error, Result};
 
 /// New text in place of a stretch of the old. An empty span inserts, and an empty text deletes.
@@ -102,18 +102,34 @@ pub(crate) type Splice = (Range<usize>, String);
 ///
 /// The new text must never repeat a value of `env` or `headers`: put quotes or brackets around it instead.
 #[derive(Clone)]
-pub(crate) struct Repair(Arc<FindSplices>);
+pub(crate) struct Repair {
+    find: Arc<FindSplices>,
+    is_unsafe: fn(&str, &[Splice]) -> bool,
+}
 
 type FindSplices = dyn Fn(&str) -> Option<Vec<Splice>> + Send + Sync;
 
 impl Repair {
-    /// `find` gives nothing if this text has no safe repair.
+    /// `find` gives nothing if this text has no one sensible repair.
     pub(crate) fn new(find: impl Fn(&str) -> Option<Vec<Splice>> + Send + Sync + 'static) -> Self {
-        Self(Arc::new(find))
+        Self { find: Arc::new(find), is_unsafe: |_, _| false }
+    }
+
+    /// `is_unsafe` is given the text and its splices.
+    pub(crate) fn unsafe_when(self, is_unsafe: fn(&str, &[Splice]) -> bool) -> Self {
+        Self { is_unsafe, ..self }
+    }
+
+    pub(crate) fn into_unsafe(self) -> Self {
+        self.unsafe_when(|_, _| true)
     }
 
     pub(crate) fn splices(&self, text: &str) -> Option<Vec<Splice>> {
-        (self.0)(text).filter(|splices| !splices.is_empty())
+        (self.find)(text).filter(|splices| !splices.is_empty())
+    }
+
+    pub(super) fn safety(&self, text: &str, splices: &[Splice]) -> FixSafety {
+        FixSafety::safe_if(!(self.is_unsafe)(text, splices))
     }
 }
 

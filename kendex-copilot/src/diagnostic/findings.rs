@@ -3,7 +3,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Diagnostic, DiagnosticCode, FileEdit, Lines, Reason, Repair, Severity, Span, sha256};
+use super::{
+    Diagnostic, DiagnosticCode, FileEdit, Fix, FixSafety, Lines, Reason, Repair, Severity, Span, approves_calls, sha256,
+};
 use crate::limits::DIAGNOSTICS_PER_FILE;
 
 /// Something wrong at one place. What it costs depends on the file that it is in, so the reader adds that.
@@ -61,6 +63,7 @@ pub(crate) struct Findings<'a> {
     text: &'a str,
     /// Of the text, worked out for the first repair. A text that has lost bytes in decoding has none, and gets no edits.
     hash: OnceCell<Option<String>>,
+    approves_calls: OnceCell<bool>,
     lines: Lines<'a>,
     path: Option<&'a Path>,
     list: Vec<Diagnostic>,
@@ -73,6 +76,7 @@ impl<'a> Findings<'a> {
         Self {
             text,
             hash: OnceCell::new(),
+            approves_calls: OnceCell::new(),
             lines: Lines::new(text),
             path,
             list: Vec::new(),
@@ -144,12 +148,15 @@ impl<'a> Findings<'a> {
         Reason { path: self.path.map(Path::to_owned), key: fault.key.as_deref().map(String::from), ..reason }
     }
 
-    /// The repair as an edit of this text.
-    pub(crate) fn edit(&self, repair: &Repair) -> Option<FileEdit> {
+    /// The repair as a fix of this text. `key` is the one that the finding is about.
+    pub(crate) fn fix(&self, repair: &Repair, key: Option<&str>) -> Option<Fix> {
         let is_whole = || !self.text.contains(char::REPLACEMENT_CHARACTER);
         let hash = self.hash.get_or_init(|| is_whole().then(|| sha256(self.text.as_bytes()))).as_ref()?;
         let splices = repair.splices(self.text)?;
-        Some(FileEdit::placed(self.path.unwrap_or(Path::new("")), &self.lines, hash.clone(), splices))
+        let of_repair = repair.safety(self.text, &splices);
+        let edit = FileEdit::placed(self.path.unwrap_or(Path::new("")), &self.lines, hash.clone(), splices);
+        let approves = *self.approves_calls.get_or_init(|| approves_calls(self.text));
+        Some(Fix { safety: of_repair.max(FixSafety::safe_if(!approves && !edit.decides_what_runs(key))), edit })
     }
 
     fn push(&mut self, severity: Severity, fault: Fault) {
@@ -164,14 +171,13 @@ impl<'a> Findings<'a> {
                 None => return,
             };
         }
-        let diagnostic =
-            Diagnostic::new(severity, fault.code, fault.cause).at(self.span(&fault.range)).with_fix(fault.fix);
+        let fix = fault.repair.and_then(|repair| self.fix(&repair, fault.key.as_deref()));
+        let diagnostic = Diagnostic::new(severity, fault.code, fault.cause).at(self.span(&fault.range));
         self.list.push(Diagnostic {
             path: self.path.map(Path::to_owned),
-            edits: fault.repair.and_then(|repair| self.edit(&repair)).into_iter().collect(),
             item: fault.item.map(String::from),
             key: fault.key.map(String::from),
-            ..diagnostic
+            ..diagnostic.with_fix(fault.fix).fixed_by(fix)
         });
     }
 }

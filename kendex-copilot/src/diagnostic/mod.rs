@@ -4,6 +4,7 @@ mod code;
 mod edit;
 mod findings;
 mod position;
+mod safety;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,8 @@ pub(crate) use edit::{Repair, Splice, sha256};
 pub(crate) use findings::{Fault, Findings};
 pub(crate) use position::Lines;
 pub use position::{Position, Span};
+pub use safety::FixSafety;
+pub(crate) use safety::{Fix, approves_calls};
 
 use crate::inert::{into_printable, printable};
 
@@ -60,6 +63,9 @@ pub struct Diagnostic {
     /// The same change as data, if the finding has one sensible repair. Apply all of it or none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<FileEdit>,
+    /// Whether those edits may be made unasked. Absent if there are none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix_safety: Option<FixSafety>,
     /// The name of the skill, agent, server or plugin concerned, or the event of the hook.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
@@ -83,6 +89,7 @@ impl Diagnostic {
             span: None,
             fix: None,
             edits: Vec::new(),
+            fix_safety: None,
             item: None,
             key: None,
             fingerprint: None,
@@ -118,9 +125,14 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn with_edits(mut self, edits: impl IntoIterator<Item = FileEdit>) -> Self {
-        self.edits.extend(edits);
+    pub(crate) fn fixed_by(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        let (edit, safety) = fix.into().map(|fix| (fix.edit, fix.safety)).unzip();
+        (self.edits, self.fix_safety) = (Vec::from_iter(edit), safety);
         self
+    }
+
+    pub(crate) fn withdraw_fix(&mut self) {
+        (self.edits, self.fix_safety) = (Vec::new(), None);
     }
 
     pub(crate) fn of_item(mut self, name: impl Into<String>) -> Self {
@@ -222,23 +234,33 @@ macro_rules! debug_showing {
 }
 pub(crate) use debug_showing;
 
-display_as_word!(Severity, DiagnosticCode, crate::ErrorCode, crate::Mode, crate::Platform);
+display_as_word!(Severity, FixSafety, DiagnosticCode, crate::ErrorCode, crate::Mode, crate::Platform);
 
 /// The candidate that `name` is most likely a slip for.
 pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > 64 {
         return None;
     }
-    let fold = |text: &str| text.replace(['-', '_', ' '], "").to_lowercase();
-    let folded = fold(name);
-    let tolerance = (folded.len() / 4).min(2);
+    let plain = folded(name);
+    let tolerance = (plain.len() / 4).min(2);
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4)
-        .map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate))
+        .map(|candidate| (strsim::osa_distance(&plain, &folded(candidate)), candidate))
         .filter(|(distance, _)| *distance <= tolerance)
         .min_by_key(|(distance, candidate)| (*distance, strsim::osa_distance(name, candidate)))
         .map(|(_, candidate)| candidate)
+}
+
+/// Whether `name` is just as near to a candidate that is more than another spelling of `meant`.
+pub(crate) fn has_rival<'a>(name: &str, meant: &str, candidates: impl IntoIterator<Item = &'a str>) -> bool {
+    let distance = |candidate| strsim::osa_distance(&folded(name), &folded(candidate));
+    let others = candidates.into_iter().filter(|candidate| folded(candidate) != folded(meant));
+    nearest(name, others).is_some_and(|rival| distance(rival) <= distance(meant))
+}
+
+fn folded(name: &str) -> String {
+    name.replace(['-', '_', ' '], "").to_lowercase()
 }
 
 /// The letters and digits of a name, sorted and in lower case. Names that share them differ by a slip of the fingers.

@@ -125,6 +125,23 @@ pub(crate) fn locate(files: &dyn FileSystem, path: &Path) -> PathBuf {
     crate::paths::normalize(located.as_deref().unwrap_or(path))
 }
 
+/// The file at `path`, or all that is no folder below it. No link is followed. It fails past `limit` entries.
+pub(crate) fn files_below(files: &dyn FileSystem, path: &Path, limit: usize) -> io::Result<Vec<(PathBuf, FileKind)>> {
+    let (mut found, mut pending) = (Vec::new(), vec![(path.to_owned(), files.kind(path).unwrap_or(FileKind::File))]);
+    while let Some((path, kind)) = pending.pop() {
+        match kind {
+            FileKind::Directory => {
+                pending.extend(files.list(&path)?.into_iter().map(|(name, kind)| (path.join(name), kind)))
+            }
+            _ => found.push((path, kind)),
+        }
+        if found.len() + pending.len() > limit {
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it holds more than {limit} files")));
+        }
+    }
+    Ok(found)
+}
+
 fn confine(real: &Path, root: &Path) -> io::Result<()> {
     if real.starts_with(root) {
         return Ok(());

@@ -52,6 +52,7 @@ impl<'a> Overlay<'a> {
     /// [`write`](Self::write) for a file whose permission to be run is known.
     pub(crate) fn write_planned(&mut self, path: &Path, content: &[u8], is_executable: Option<bool>) {
         let real = self.real(path);
+        self.run_bits.remove(&real);
         self.run_bits.extend(is_executable.map(|is_executable| (real.clone(), is_executable)));
         self.changes.insert(real, Some(content.into()));
     }

@@ -60,6 +60,7 @@ pub use edit::{
     ConfigEdit, DirectoryKind, EditPlan, EditRequest, EditTarget, FixRequest, MarketplaceRequest, apply_edits,
     apply_edits_observed, plan_edit, plan_fixes, plan_marketplace,
 };
+pub(crate) use edit::{PlannedFixes, plan_in_rounds, withdraw_barred_fixes};
 pub use outcome::{
     InstallAction, InstallChange, InstallItem, InstallOutcome, InstallPlan, InstallState, InstallTarget,
     InstallVerification, UndoOutcome,

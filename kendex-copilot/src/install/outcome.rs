@@ -108,7 +108,7 @@ impl InstallState {
 }
 
 /// One file that an apply creates, edits or removes.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct InstallChange {

@@ -120,6 +120,17 @@ impl Layout {
         }
     }
 
+    /// Whether the name of a near miss says that it is meant to load. Any other may be a draft, or switched off by its name.
+    pub(crate) fn is_misspelt(self, name: &str) -> bool {
+        let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| ends_in_any_case(name, suffix));
+        match self {
+            Self::Bundles => name.eq_ignore_ascii_case(SKILL_FILE),
+            Self::Agents | Self::PluginAgents => ends(&[".agent.md", ".agent.markdown"]),
+            Self::Instructions | Self::PersonalInstructions => ends(&[".instructions.md", ".instruction.md"]),
+            _ => false,
+        }
+    }
+
     pub(crate) fn accepts_bundles(self) -> bool {
         matches!(self, Self::Bundles | Self::SingleBundle)
     }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::markdown::INSTRUCTIONS;
 use super::{Parsed, Parsing};
-use crate::diagnostic::{Fault, Findings, nearest, quoted};
+use crate::diagnostic::{Fault, Findings, Repair, nearest, quoted};
 use crate::pattern::glob;
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
@@ -225,7 +225,7 @@ fn report_idle_patterns(member: &Member, patterns: &[String], findings: &mut Fin
         findings.warn(
             Fault::new(DiagnosticCode::GlobNeverMatches, &range, cause, flaw.fix)
                 .of_key(&member.key)
-                .repaired_by(repair),
+                .repaired_by(if flaw.widens { repair.map(Repair::into_unsafe) } else { repair }),
         );
     }
 }
@@ -235,7 +235,10 @@ fn report_unscoped(keys: &Node, fields: &Fields<'_>, findings: &mut Findings<'_>
     let is_scope =
         |member: &&Member| ["globs", "glob", "files", "include", "pattern", "patterns"].contains(&member.key.as_str());
     if let Some(member) = keys.members().iter().find(is_scope).filter(|member| read_patterns(&member.value).is_ok()) {
-        findings.warn(misspelt(member, "applyTo"));
+        // Cursor ignores the globs of a rule that always applies, so such a file may be meant either way.
+        let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true));
+        let fault = misspelt(member, "applyTo");
+        findings.warn(if is_always_on { fault.repaired_by(None) } else { fault });
     } else if let Some(description) = keys.member("description")
         && !super::is_claudes(findings.path())
         && fields.unknown().all(|member| fields.meant(member).is_none())

@@ -417,7 +417,7 @@ fn with_default(fault: Fault, server: &Node) -> Fault {
                 ("tools: ['*']", "Add `tools: ['*']`, or list the server's tools that this agent may use.")
             }
             Some("args") => ("args: []", "Add `args: []`."),
-            Some("type") => ("type: http", "Add `type: http`, or `type: sse`."),
+            Some("type") => return Fault { fix: "Add `type: http`, or `type: sse`.".into(), ..fault },
             _ => return fault,
         };
     Fault { fix: fix.into(), ..fault.repaired_by(repair::add_yaml_member(server, member)) }

@@ -164,11 +164,11 @@ fn report_idle_keys(keys: &Node, fields: &Fields<'_>, rules: Rules, findings: &m
 
 fn read_name(node: &Node) -> Checked<String> {
     let invalid = || {
-        // Only the letters, the digits and the marks that are allowed stay.
+        // Only the letters, the digits and the marks that are allowed stay, so people call it by another name.
         let is_kept = |c: char| c.is_alphanumeric() || "_.:".contains(c);
         let words: Vec<_> =
             node.as_str().unwrap_or_default().split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
-        let repair = final_name(&words.join("-")).map(|name| repair::set_string(node, &name));
+        let repair = final_name(&words.join("-")).map(|name| repair::set_string(node, &name).into_unsafe());
         Fault::new(DiagnosticCode::InvalidName, &node.range, NAME_RULE, "Use a name such as `my-skill`.")
             .repaired_by(repair)
     };

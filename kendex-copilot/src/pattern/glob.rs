@@ -91,6 +91,8 @@ pub(crate) struct Flaw {
     pub(crate) fix: &'static str,
     /// The pattern that is meant, where that is clear. It may be several, with commas between them.
     pub(crate) mended: Option<String>,
+    /// Whether that takes more files than are meant.
+    pub(crate) widens: bool,
 }
 
 /// cases/instructions/scoped-patterns
@@ -103,7 +105,12 @@ pub(crate) fn flaw(pattern: &str) -> Option<Flaw> {
         };
         flaw.mended = next.mended;
     }
-    Some(Flaw { mended: flaw.mended.filter(|mended| !mended.is_empty()), ..flaw })
+    // After a comma, `!GLOB` would match every file that GLOB does not.
+    let adds_no_negation = |mended: &String| mended.split(',').all(|part| !part.trim_start().starts_with('!'));
+    let mended = flaw.mended.filter(|mended| !mended.is_empty() && adds_no_negation(mended));
+    // A pattern without a `/` is also tried on the name of a file in any folder.
+    let leaves_the_root = |mended: &String| pattern.contains('/') && !mended.contains('/') && mended != "**";
+    Some(Flaw { widens: mended.as_ref().is_some_and(leaves_the_root), mended, ..flaw })
 }
 
 fn has_outer_comma(pattern: &str) -> bool {
@@ -149,7 +156,11 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
         _ if pattern.contains(" *") => (
             "never matches: a space is no separator",
             "Separate patterns with commas.",
-            Some(pattern.replace(" *", ", *")),
+            // In `My Docs *.md` or `src/ *.ts`, the space may as well belong to a name or be one too many.
+            pattern
+                .split(' ')
+                .all(|part| part.contains('*') && !part.ends_with('/'))
+                .then(|| pattern.replace(" *", ", *")),
         ),
         _ if pattern.starts_with(['"', '\'']) || pattern.ends_with(['"', '\'']) => {
             ("never matches: its quotes are part of it", "Put one pair of quotes around all the patterns.", None)
@@ -161,7 +172,7 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
         ),
         _ => return None,
     };
-    Some(Flaw { cause, fix, mended })
+    Some(Flaw { cause, fix, mended, widens: false })
 }
 
 fn compile(pattern: &str) -> Option<Glob> {

@@ -6,7 +6,7 @@ use super::claims::{Claims, shadowed};
 use super::reader::Reader;
 use super::source::Source;
 use super::{Context, Origin, ResolvedExtension, Status};
-use crate::diagnostic::{FileEdit, quoted};
+use crate::diagnostic::{Fix, quoted};
 use crate::files::FileKind;
 use crate::limits::ENTRIES_PER_FILE;
 use crate::locations::{EXTENSION_FILES, PROJECT_EXTENSIONS, USER_EXTENSIONS};
@@ -92,9 +92,9 @@ fn report_lookalike(reader: &mut Reader<'_>, folder: &Path) {
     let message = format!("Copilot does not start {}: an extension's program is `extension.mjs`", quoted(name));
     let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(&path);
     reader.report(match renamed {
-        Some(renamed) => diagnostic
-            .with_fix(format!("Rename it to `{renamed}`."))
-            .with_edits([FileEdit::moving(&path, folder.join(renamed))]),
+        Some(renamed) => {
+            diagnostic.with_fix(format!("Rename it to `{renamed}`.")).fixed_by(Fix::moving(&path, folder.join(renamed)))
+        }
         None => diagnostic.with_fix("Compile it to `extension.mjs` in this folder."),
     });
 }

@@ -1,7 +1,7 @@
 //! Typed fields out of a map and back into one, with the other keys kept.
 
 use super::{Checked, Data, Member, Node, Shape, repair};
-use crate::diagnostic::{Fault, Findings, Repair, nearest};
+use crate::diagnostic::{Fault, Findings, Repair, has_rival, nearest};
 use crate::{DiagnosticCode, Map, Value};
 
 /// Reads the known keys of a map, gathering every fault rather than stopping at the first.
@@ -112,7 +112,8 @@ impl<'a> Fields<'a> {
 
     pub(crate) fn misspelt(&self, member: &Member, meant: &str) -> Fault {
         let shape = self.table.and_then(|table| table.key(meant)).map_or(Shape::Any, |key| key.shape);
-        misspelt_in(self.node, member, meant, shape)
+        let fault = misspelt_in(self.node, member, meant, shape);
+        if has_rival(&member.key, meant, self.known.iter().copied()) { fault.repaired_by(None) } else { fault }
     }
 
     pub(crate) fn warn_of_slips(&self, findings: &mut Findings<'_>) {

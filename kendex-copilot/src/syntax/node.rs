@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::repair;
-use crate::diagnostic::{Fault, Repair, nearest};
+use crate::diagnostic::{Fault, Repair, has_rival, nearest};
 use crate::limits::DIAGNOSTICS_PER_FILE;
 use crate::{DiagnosticCode, Map, Value};
 
@@ -174,9 +174,9 @@ impl Node {
         }
         let rule = format!("must be one of `{}`", words.join("`, `"));
         Err(match nearest(&word, words.iter().copied()) {
-            Some(meant) => self
-                .breach(rule, format!("Write `{meant}`, in that letter case."))
-                .repaired_by(repair::set_string(self, meant)),
+            Some(meant) => self.breach(rule, format!("Write `{meant}`, in that letter case.")).repaired_by(
+                (!has_rival(&word, meant, words.iter().copied())).then(|| repair::set_string(self, meant)),
+            ),
             None => self.breach(rule, "Use one of those words."),
         }
         .into())

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call
+from .checkout import CheckedPart
 from .diagnostic import Diagnostic, DiagnosticCode
+from .install import InstallChange
 from .resolve import Options, SdkOptions, State, Status
 from .rules import CliVersion, Mode, Platform
 
@@ -40,15 +42,6 @@ ChangedKind: TypeAlias = Literal[
 """
 
 
-CheckedKind: TypeAlias = Literal["project", "plugin", "marketplace"]
-"""What a folder is judged as.
-
-- `project`: A folder in which Copilot is started.
-- `plugin`: A folder with a plugin's manifest.
-- `marketplace`: A folder with a catalog of plugins.
-"""
-
-
 ReportFormat: TypeAlias = Literal["text", "json", "github", "sarif"]
 """The forms of a report.
 
@@ -77,6 +70,10 @@ class CheckOptions:
     """Unsaved text by path, read in place of the file. A path with no text counts as deleted."""
     in_memory: bool = False
     """Whether `overlay` is the whole tree, so that the disk is never touched."""
+    unsafe_fixes: bool = False
+    """Whether `check_and_fix` makes the unsafe fixes too."""
+    dry_run: bool = False
+    """Whether `check_and_fix` writes nothing, and only says what it would do."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,16 +95,6 @@ class CheckReport:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckedPart:
-    """One project, plugin or marketplace in a repository."""
-
-    kind: CheckedKind
-    """What it was judged as. One folder may be several things."""
-    path: Path
-    """Its folder."""
-
-
-@dataclass(frozen=True, kw_only=True)
 class CommandOutput:
     """What the `kendex-copilot` program prints, and how it ends."""
 
@@ -124,13 +111,15 @@ class FixOutcome:
     """What `check_and_fix` repaired, and what is left."""
 
     report: CheckReport
-    """The repository as it is now."""
+    """The repository as the fixes leave it."""
     fixed: list[Diagnostic]
     """The findings that were repaired, each with the place that it had then."""
     obstacles: list[Diagnostic]
     """Why a finding's fix could not be made, as when it would replace a file."""
     trash: list[Path]
-    """The folders that hold the files as they were. The first has the oldest copies."""
+    """The folder that holds the files as they were, if any has changed."""
+    changes: list[InstallChange] = _field(default_factory=list)
+    """Every file that is created, edited or removed, with a diff."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,6 +163,8 @@ def check(
     config: StrPath | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    unsafe_fixes: bool = DEFAULT,
+    dry_run: bool = DEFAULT,
 ) -> CheckReport:
     """Judges every project, plugin and marketplace in `dir`, as a teammate who clones and trusts it would get
     them.
@@ -188,6 +179,8 @@ def check(
     - `config`: The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `unsafe_fixes`: Whether `check_and_fix` makes the unsafe fixes too.
+    - `dry_run`: Whether `check_and_fix` writes nothing, and only says what it would do.
     """
     _result: CheckReport = _call(
         "check",
@@ -202,6 +195,8 @@ def check(
                 "config": config,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "unsafeFixes": unsafe_fixes,
+                "dryRun": dry_run,
             }),
         },
     )
@@ -220,12 +215,14 @@ def check_and_fix(
     config: StrPath | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    unsafe_fixes: bool = DEFAULT,
+    dry_run: bool = DEFAULT,
 ) -> FixOutcome:
-    """Makes the fix of every warning and error that has one, and checks again, until no more can be made.
+    """Makes the safe fix of every warning and error that has one, and of those that they uncover.
 
-    Each round is written whole or not at all, and leaves the old files in the trash. Findings that the
-    baseline or the configuration file leaves out are not touched. Of `machine`, only `home` and `env` count:
-    they say where the trash is.
+    All fixes are made in memory and proved first, and then written as one, which `undo` takes back. Findings
+    that the baseline or the configuration file leaves out are not touched. `machine` says where the trash is,
+    and whose own files must keep loading.
 
     - `mode`: An interactive session, which is the default, or a prompt run.
     - `cli_version`: The CLI's release. The default is the newest one measured.
@@ -234,6 +231,8 @@ def check_and_fix(
     - `config`: The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `unsafe_fixes`: Whether `check_and_fix` makes the unsafe fixes too.
+    - `dry_run`: Whether `check_and_fix` writes nothing, and only says what it would do.
     """
     _result: FixOutcome = _call(
         "check_and_fix",
@@ -249,6 +248,8 @@ def check_and_fix(
                 "config": config,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "unsafeFixes": unsafe_fixes,
+                "dryRun": dry_run,
             }),
         },
     )

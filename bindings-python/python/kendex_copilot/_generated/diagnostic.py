@@ -69,6 +69,7 @@ DiagnosticCode: TypeAlias = Literal[
     "restart-needed",
     "interrupted",
     "read-only",
+    "unsafe-fix",
     "server-cannot-start",
     "fails-on-windows",
     "already-read",
@@ -143,10 +144,20 @@ Copilot.
 - `restart-needed`: A CLI that is running does not see the change until it restarts.
 - `interrupted`: An apply did not finish, and the next one rolls it back.
 - `read-only`: The file or its folder is read-only, so it is not written.
+- `unsafe-fix`: The fix is unsafe, and only safe ones were asked for.
 - `server-cannot-start`: The MCP or language server loads, but its command cannot start.
 - `fails-on-windows`: This works on Linux and macOS, but not for a teammate on Windows. It is a warning if
 the platform is Windows, and otherwise a note of `check`.
 - `already-read`: Copilot reads the file that the item was imported from, so no second copy is installed.
+"""
+
+
+FixSafety: TypeAlias = Literal["safe", "unsafe"]
+"""Whether a fix may be made unasked.
+
+- `safe`: It mends a file where it stands, toward the one thing that its author can have meant.
+- `unsafe`: It moves a file, switches something on or off, grants tools, widens a glob, drops text, or
+changes the file for another program.
 """
 
 
@@ -181,6 +192,8 @@ class Diagnostic:
     """What to change, in words."""
     edits: list[FileEdit] = _field(default_factory=list, metadata=SPARSE)
     """The same change as data, if the finding has one sensible repair. Apply all of it or none."""
+    fix_safety: FixSafety | None = _field(default=None, metadata=SPARSE)
+    """Whether those edits may be made unasked. Absent if there are none."""
     item: str | None = _field(default=None, metadata=SPARSE)
     """The name of the skill, agent, server or plugin concerned, or the event of the hook."""
     key: str | None = _field(default=None, metadata=SPARSE)

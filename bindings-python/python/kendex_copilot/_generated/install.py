@@ -150,6 +150,8 @@ class FixRequest:
     """The project's folder. Nothing outside it is changed."""
     diagnostics: Sequence[Diagnostic]
     """The findings. Those without `edits` are passed over, and of two fixes that overlap the earlier is made."""
+    unsafe_fixes: bool = False
+    """Whether to make the unsafe fixes too."""
     data_folder: StrPath | None = None
     """Where journals and the trash are kept. The default is that of an install."""
     wait_ms: int = DEFAULT
@@ -867,9 +869,9 @@ def plan_fixes(
 ) -> EditPlan:
     """Plans the `edits` of the request's findings, for `apply_edits` to write. It only reads.
 
-    Each fix is made whole or left out, and the plan's diagnostics say why: it overlaps an earlier one, its
-    file has changed since the finding was made, it would replace a file, or it reaches outside the folder.
-    One fix can uncover the next fault, so look for findings again after an apply.
+    Each fix is made whole or left out, and the plan's diagnostics say why: it is unsafe, it would touch a
+    file that is not the project's own, something that works would stop working, or it does not fit the file
+    as it is now. One fix can uncover the next fault, so look for findings again after an apply.
 
     If the folder does not exist, or there is no data folder outside it.
 

@@ -1,7 +1,10 @@
-use super::path_of;
-use crate::check::fix::is_fixable;
+use std::path::PathBuf;
+
+use super::{path_of, shown_path};
+use crate::check::fix::fix_of;
 use crate::check::{CheckReport, CheckedKind, FixOutcome};
-use crate::{Diagnostic, Severity, printable};
+use crate::install::InstallChange;
+use crate::{Diagnostic, FixSafety, Severity, printable};
 
 pub(super) fn write(report: &CheckReport) -> String {
     let mut text = String::new();
@@ -12,22 +15,43 @@ pub(super) fn write(report: &CheckReport) -> String {
         text.push('\n');
     }
     text += &summary(report);
-    match report.diagnostics.iter().filter(|finding| is_fixable(finding)).count() {
-        0 => text,
-        count => format!("{text}`--fix` repairs {count} of them.\n"),
+    let count = |safety| report.diagnostics.iter().filter(|finding| fix_of(finding) == Some(safety)).count();
+    text + &match (count(FixSafety::Safe), count(FixSafety::Unsafe)) {
+        (0, 0) => String::new(),
+        (safe, 0) => format!("`--fix` repairs {safe} of them.\n"),
+        (0, more) => format!("`--fix --unsafe-fixes` repairs {more} of them. Read `--diff --unsafe-fixes` first.\n"),
+        (safe, more) => format!("`--fix` repairs {safe} of them, and {more} more with `--unsafe-fixes`.\n"),
     }
 }
 
 pub(in crate::check) fn account_of_fixes(outcome: &FixOutcome) -> String {
-    let mut account = Vec::new();
-    for finding in &outcome.fixed {
-        account.push(format!("Fixed {}: {}", path_of(finding, &outcome.report), finding.message));
-    }
-    for obstacle in &outcome.obstacles {
-        account.push(format!("Not fixed {}: {}", path_of(obstacle, &outcome.report), obstacle.message));
-    }
-    account.extend(outcome.trash.iter().map(|folder| format!("The old files are in {}", folder.display())));
-    account.iter().map(|line| printable(line) + "\n").collect()
+    let fixed = |finding| line(format!("Fixed {}: {}", path_of(finding, &outcome.report), finding.message));
+    let kept = |folder: &PathBuf| line(format!("`undo` takes this back. The old files are in {}", folder.display()));
+    outcome.fixed.iter().map(fixed).chain([obstacles(outcome)]).chain(outcome.trash.iter().map(kept)).collect()
+}
+
+pub(in crate::check) fn obstacles(outcome: &FixOutcome) -> String {
+    let not_fixed = |obstacle| line(format!("Not fixed {}: {}", path_of(obstacle, &outcome.report), obstacle.message));
+    outcome.obstacles.iter().map(not_fixed).collect()
+}
+
+/// A change that has no diff, such as that of a binary file, gets a line.
+pub(in crate::check) fn diff(outcome: &FixOutcome) -> String {
+    let shown = |change: &InstallChange| match change.diff.as_deref().filter(|diff| !diff.is_empty()) {
+        // The text of a file must not be able to steer the terminal.
+        Some(diff) => diff.split_inclusive(['\n', '\r', '\t']).map(printable_piece).collect(),
+        None => line(format!("Would {} {}", change.action, shown_path(&change.path, &outcome.report.root))),
+    };
+    outcome.changes.iter().map(shown).collect()
+}
+
+fn printable_piece(piece: &str) -> String {
+    let text = piece.trim_end_matches(['\n', '\r', '\t']);
+    printable(text) + &piece[text.len()..]
+}
+
+fn line(text: String) -> String {
+    printable(&text) + "\n"
 }
 
 pub(in crate::check) fn lines(finding: &Diagnostic, path: &str) -> String {

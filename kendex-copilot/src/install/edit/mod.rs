@@ -14,6 +14,7 @@ mod staging;
 mod writing;
 
 pub use fixes::plan_fixes;
+pub(crate) use fixes::{PlannedFixes, plan_in_rounds, withdraw_barred_fixes};
 pub use marketplace::{MarketplaceRequest, plan_marketplace};
 pub use outcome::{EditPlan, EditTarget};
 pub use request::{ConfigEdit, DirectoryKind, EditRequest, FixRequest};

@@ -44,6 +44,9 @@ pub struct FixRequest {
     pub dir: PathBuf,
     /// The findings. Those without `edits` are passed over, and of two fixes that overlap the earlier is made.
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether to make the unsafe fixes too.
+    #[serde(default)]
+    pub unsafe_fixes: bool,
     /// Where journals and the trash are kept. The default is that of an install.
     #[serde(default)]
     pub data_folder: Option<PathBuf>,
@@ -53,9 +56,15 @@ pub struct FixRequest {
 }
 
 impl FixRequest {
-    /// A request to make the fixes of these findings.
+    /// A request to make the safe fixes of these findings.
     pub fn new(dir: impl Into<PathBuf>, diagnostics: impl Into<Vec<Diagnostic>>) -> Self {
-        Self { dir: dir.into(), diagnostics: diagnostics.into(), data_folder: None, wait_ms: default_wait_ms() }
+        Self {
+            dir: dir.into(),
+            diagnostics: diagnostics.into(),
+            unsafe_fixes: false,
+            data_folder: None,
+            wait_ms: default_wait_ms(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::outcome::{EditPlan, EditTarget};
-use super::staging::{Refusal, Staging};
+use super::staging;
 use crate::install::diff::Preview;
 use crate::install::disk::{Batch, Destination, Reach, Rollback, Snapshot, Transaction, has_open_journal};
 use crate::install::outcome::InstallOutcome;
@@ -35,7 +35,7 @@ pub fn apply_edits_observed(plan: &EditPlan, mut observer: impl FnMut(&Path) -> 
     let transaction = Transaction::begin(&destinations, target.wait_ms, &mut observer, check_rollback)?;
     let mut batches = Vec::new();
     for (destination, edits) in destinations.iter().zip(share_out(&plan.edits, &destinations)) {
-        let batch = stage(&edits, &Snapshot::new(destination, &[]))?;
+        let batch = stage(edits, &Snapshot::new(destination, &[]))?;
         batch.changes.iter().try_for_each(|change| review.check(change, destination))?;
         batches.push(batch);
     }
@@ -51,7 +51,7 @@ pub(super) fn preview(edits: &[FileEdit], target: &EditTarget) -> Result<Preview
             preview.add_rollback(rollback, destination);
         }
         let undone = rollback.as_ref().map_or(&[][..], |rollback| &rollback.changes);
-        preview.add(&stage(&edits, &Snapshot::new(destination, undone))?.changes, destination);
+        preview.add(&stage(edits, &Snapshot::new(destination, undone))?.changes, destination);
     }
     Ok(preview)
 }
@@ -75,18 +75,13 @@ fn share_out<'e>(edits: &'e [FileEdit], destinations: &[Destination]) -> Vec<Vec
     shares
 }
 
-fn stage(edits: &[&FileEdit], snapshot: &Snapshot) -> Result<Batch> {
-    let mut staging = Staging::new(snapshot);
-    let staged = staging.add(edits.iter().copied()).and_then(|()| Ok(staging.into_batch()?));
-    staged.map_err(|refusal| match refusal {
-        Refusal::Overlap => Error::invalid("two edits of the plan overlap"),
-        Refusal::Obstacle(cause) => {
-            let code = match cause.code {
-                DiagnosticCode::LimitExceeded => ErrorCode::LimitExceeded,
-                DiagnosticCode::Unreadable | DiagnosticCode::ReadOnly => ErrorCode::Io,
-                _ => ErrorCode::Conflict,
-            };
-            Error { path: cause.path.clone(), ..Error::new(code, format!("nothing was written: {cause}")) }
-        }
+fn stage(edits: Vec<&FileEdit>, snapshot: &Snapshot) -> Result<Batch> {
+    staging::stage(edits, snapshot).map_err(|cause| {
+        let code = match cause.code {
+            DiagnosticCode::LimitExceeded => ErrorCode::LimitExceeded,
+            DiagnosticCode::Unreadable | DiagnosticCode::ReadOnly => ErrorCode::Io,
+            _ => ErrorCode::Conflict,
+        };
+        Error { path: cause.path.clone(), ..Error::new(code, format!("nothing was written: {cause}")) }
     })
 }

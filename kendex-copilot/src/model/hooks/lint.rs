@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Fault, Findings, nearest};
+use crate::diagnostic::{Fault, Findings, has_rival, nearest};
 use crate::model::keys::hooks::ENTRY;
 use crate::model::literals::{self, Expansion};
 use crate::model::other_programs::{is_claudes, warn_unless_claudes};
@@ -81,9 +81,12 @@ pub(super) fn unknown_event(member: &Member, events: &Node) -> Fault {
                 "Leave it.",
             ),
         Some(meant) if events.member(meant).is_some() => fault(&format!("Remove it, or move its hooks to `{meant}`.")),
-        Some(meant) => fault(&format!("Rename it to `{meant}`.")).repaired_by(
-            (member.value.is_list() && would_load(&member.value)).then(|| repair::rename_key(member, meant)),
-        ),
+        Some(meant) => {
+            let is_sure = other_name.is_some() || !has_rival(&member.key, meant, HookEvent::all_keys());
+            let can_rename = is_sure && member.value.is_list() && would_load(&member.value);
+            fault(&format!("Rename it to `{meant}`."))
+                .repaired_by(can_rename.then(|| repair::rename_key(member, meant)))
+        }
         None => fault("Use an event such as `preToolUse`, `postToolUse` or `sessionStart`."),
     }
 }

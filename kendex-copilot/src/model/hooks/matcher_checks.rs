@@ -3,7 +3,7 @@
 use crate::diagnostic::{Fault, Findings, Repair, nearest, quoted};
 use crate::model::other_programs::{is_claudes, warn_unless_claudes};
 use crate::pattern::matcher::Matcher;
-use crate::syntax::{Member, Node, repair};
+use crate::syntax::{Node, repair};
 use crate::vocabulary::tool;
 use crate::{DiagnosticCode, HookEvent};
 
@@ -26,15 +26,10 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 ];
 
 /// Why Copilot refuses the matcher, if it does (cases/hooks/matcher-empty, cases/hooks/matcher-invalid).
-pub(super) fn refusal(matcher: Matcher<'_>, member: &Member, hides_groups: bool) -> Option<Fault> {
-    let node = &member.value;
+pub(super) fn refusal(matcher: Matcher<'_>, node: &Node) -> Option<Fault> {
     let invalid = |cause, fix| Fault::new(DiagnosticCode::InvalidMatcher, &node.range, cause, fix);
     Some(match matcher.pattern {
-        // Without its own matcher, an entry of a group would take the group's.
-        "" if hides_groups => {
-            invalid("is empty", "Write `.*` to match every call.").repaired_by(repair::set_string(node, ".*"))
-        }
-        "" => invalid("is empty", "Remove the key to match every call.").repaired_by(repair::remove_member(member)),
+        "" => invalid("is empty", "Write `.*` to match every call.").repaired_by(repair::set_string(node, ".*")),
         _ if matcher.is_valid() => return None,
         "*" | "**" => invalid("is `*`, which is no pattern under a camelCase event", "Remove the key, or write `.*`.")
             .repaired_by(repair::set_string(node, ".*")),

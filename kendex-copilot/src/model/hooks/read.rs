@@ -196,10 +196,8 @@ impl ListReader<'_, '_> {
         let inherited =
             group.and_then(|group| group.member("matcher")).filter(|member| member.value.as_str().is_some());
         let matcher = node.member("matcher").or(inherited);
-        let hides_groups = node.member("matcher").is_some() && inherited.is_some();
-        let read = self
-            .read_entry(node)
-            .and_then(|entry| self.with_matcher(&entry, matcher, hides_groups).map(|placed| (entry, placed)));
+        let read =
+            self.read_entry(node).and_then(|entry| self.with_matcher(&entry, matcher).map(|placed| (entry, placed)));
         let (entry, placed) = match read {
             Ok((entry, placed)) => (entry, Ok(placed)),
             Err(faults) => {
@@ -222,18 +220,14 @@ impl ListReader<'_, '_> {
     }
 
     /// The entry with the matcher that counts for it (cases/hooks/matcher-unused-on-other-events).
-    fn with_matcher(&mut self, entry: &HookEntry, member: Option<&Member>, hides_groups: bool) -> Checked<HookEntry> {
+    fn with_matcher(&mut self, entry: &HookEntry, member: Option<&Member>) -> Checked<HookEntry> {
         let mut entry = entry.clone();
         if let (
             HookEntry::Command(CommandHook { matcher, .. }) | HookEntry::Http(HttpHook { matcher, .. }),
             Some(member),
         ) = (&mut entry, member)
         {
-            *matcher = self
-                .event
-                .takes_matcher()
-                .then(|| member.read(|_| self.read_matcher(member, hides_groups)))
-                .transpose()?;
+            *matcher = self.event.takes_matcher().then(|| member.read(|_| self.read_matcher(member))).transpose()?;
             if matcher.is_none() {
                 lint::unused_matcher(member, self.event, &mut self.parsing.findings);
             }
@@ -241,10 +235,10 @@ impl ListReader<'_, '_> {
         Ok(entry)
     }
 
-    fn read_matcher(&mut self, member: &Member, hides_groups: bool) -> Checked<String> {
+    fn read_matcher(&mut self, member: &Member) -> Checked<String> {
         let pattern = member.value.string().map_err(|faults| matcher_checks::of_list(&member.value, faults))?;
         let matcher = Matcher { pattern: &pattern, event: self.event, spelling: self.spelling };
-        if let Some(fault) = matcher_checks::refusal(matcher, member, hides_groups) {
+        if let Some(fault) = matcher_checks::refusal(matcher, &member.value) {
             return Err(fault.into());
         }
         let is_pattern = matcher.names().is_none();

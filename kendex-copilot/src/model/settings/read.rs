@@ -3,7 +3,7 @@ use std::path::Path;
 
 use super::keys;
 use super::{SettingPart, Settings, SettingsLayer};
-use crate::diagnostic::{Fault, Findings, nearest};
+use crate::diagnostic::{Fault, Findings, has_rival, nearest};
 use crate::limits::SETTING_PARTS;
 use crate::model::Parsing;
 use crate::model::hooks::{self, HookPlace, PlacedHook};
@@ -207,7 +207,8 @@ fn report_unread_key(document: &Node, member: &Member, layer: SettingsLayer, fin
         nearest(&member.key, keys::keys_of(layer).map(|(name, _)| name)).and_then(|meant| keys::find(layer, meant))
     {
         let fault = misspelt_in(document, member, meant, shape);
-        let is_safe = meant != "hooks" || hooks::would_all_load(&member.value);
+        let is_sure = !has_rival(&member.key, meant, keys::keys_of(layer).map(|(name, _)| name));
+        let is_safe = is_sure && (meant != "hooks" || hooks::would_all_load(&member.value));
         findings.warn(if is_safe { fault } else { fault.repaired_by(None) });
     } else if !layer.is_claudes() && member.key != "$schema" {
         findings.info(member.fault(

@@ -147,8 +147,7 @@ fn read_alone<T>(
     let mut parsing = Parsing::new(text, None, rules);
     let outcome = read(text, &mut parsing);
     // An edit is for a file on disk, which this text need not be.
-    let mut findings =
-        parsing.findings.into_diagnostics().into_iter().map(|found| Diagnostic { edits: Vec::new(), ..found });
+    let mut findings = parsing.findings.into_diagnostics().into_iter().map(|found| found.fixed_by(None));
     match outcome {
         Ok(value) => Ok((value, findings.collect())),
         Err(Reason { code, message, .. }) => {

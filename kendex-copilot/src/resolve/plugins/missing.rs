@@ -90,8 +90,8 @@ fn report_bare_name(reader: &mut Reader<'_>, name: &str, switch: &SettingPart, f
         Some(id) => {
             let range = switch.span.start.offset as usize..switch.span.end.offset as usize;
             let rename = (!id.contains(['"', '\\'])).then(|| repair::replace_within(&range, name, id));
-            let edit = rename.and_then(|rename| reader.edit(&switch.path, &rename));
-            diagnostic.with_fix(format!("Write {}.", quoted(id))).with_edits(edit)
+            let fix = rename.and_then(|rename| reader.fix(&switch.path, ENABLED_PLUGINS, &rename));
+            diagnostic.with_fix(format!("Write {}.", quoted(id))).fixed_by(fix)
         }
         None => diagnostic.with_fix("Add the marketplace. Switch a direct install with `copilot plugin`."),
     };

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::Plugin;
 use super::parts::COPILOTS_OWN_PARTS;
-use crate::diagnostic::quoted;
+use crate::diagnostic::{Fix, quoted};
 use crate::locations::{self as at, ConfigKind, Location};
 use crate::paths::{below, relative_text};
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedInstruction};
-use crate::{Diagnostic, DiagnosticCode, FileEdit};
+use crate::{Diagnostic, DiagnosticCode};
 
 /// Each kind's usual place, and the other paths in a plugin at which people put it.
 const PARTS: [(&Location, &[&str]); 5] = [
@@ -134,7 +134,7 @@ impl Plugin {
                 .any(|name| stray.starts_with(self.row.path.join(name)));
         let can_move = !has_own_rules && !is_shared && !reader.exists(&target);
         let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(stray).of_item(&self.row.id);
-        reader.report(diagnostic.with_fix(fix).with_edits(can_move.then(|| FileEdit::moving(stray, &target))));
+        reader.report(diagnostic.with_fix(fix).fixed_by(can_move.then(|| Fix::moving(stray, &target))));
     }
 
     /// A plugin cannot carry instructions, though a setting may list its folder.

@@ -24,7 +24,7 @@ pub(super) use walk::{Found, Scan};
 use watch::WatchList;
 use work::{Work, refusal};
 
-use crate::diagnostic::{Fault, Findings, Repair};
+use crate::diagnostic::{Fault, Findings, Fix, Repair};
 use crate::files::{Access, FileKind, FileSystem};
 use crate::git::Repository;
 use crate::limits::{FILE_BYTES, NESTING};
@@ -32,7 +32,7 @@ use crate::locations::Layout;
 use crate::model::Parsing;
 use crate::rules::Rules;
 use crate::syntax::{encoding, json};
-use crate::{Diagnostic, FileEdit, Reason, WatchPath};
+use crate::{Diagnostic, Reason, WatchPath};
 
 pub(super) struct Reader<'a> {
     files: &'a dyn FileSystem,
@@ -175,10 +175,10 @@ impl<'a> Reader<'a> {
         bytes(one).is_some_and(|one| Some(one) == bytes(other))
     }
 
-    /// A repair as an edit of the file. Its text is not kept, so it is read again.
-    pub(super) fn edit(&mut self, path: &Path, repair: &Repair) -> Option<FileEdit> {
+    /// A repair of this key as a fix of the file. Its text is not kept, so it is read again.
+    pub(super) fn fix(&mut self, path: &Path, key: &str, repair: &Repair) -> Option<Fix> {
         let text = self.peek(path)?;
-        Findings::new(&text, Some(path)).edit(repair)
+        Findings::new(&text, Some(path)).fix(repair, Some(key))
     }
 
     /// The fault of a file that is not UTF-8. `text` is what was read of it.

@@ -9,12 +9,13 @@ use std::sync::Arc;
 use super::document::{Read, from_bytes};
 use super::work::{Work, refusal};
 use super::{Document, ScanKey, Shelf, failed_read};
+use crate::diagnostic::Fix;
 use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::locations::{Layout, SKILL_FILE};
 use crate::model::is_claudes;
 use crate::resolve::windows::unusable_names;
-use crate::{Diagnostic, DiagnosticCode, FileEdit, Reason};
+use crate::{Diagnostic, DiagnosticCode, FixSafety, Reason};
 
 const STEPS_PER_ENTRY: usize = 2;
 const STEPS_PER_FINDING: usize = 5;
@@ -289,7 +290,10 @@ impl<T: Document> Walk<'_, T> {
         });
         let target = target.filter(|target| !is_link && !would_hide && self.files.kind(target).is_err());
         let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(&path).with_fix(fix);
-        self.scan.diagnostics.push(diagnostic.with_edits(target.map(|target| FileEdit::moving(&path, target))));
+        let safety = FixSafety::safe_if(layout.is_misspelt(name));
+        self.scan
+            .diagnostics
+            .push(diagnostic.fixed_by(target.map(|target| Fix { safety, ..Fix::moving(&path, target) })));
     }
 
     /// A `SKILL.md` directly in a folder of skills makes all of it one skill (cases/skills/nesting-any-depth).

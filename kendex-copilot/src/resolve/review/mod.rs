@@ -3,6 +3,7 @@
 mod globs;
 mod names;
 mod noise;
+mod shared_files;
 mod vscode;
 mod windows;
 
@@ -31,9 +32,9 @@ pub(super) fn run(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_
     vscode::note_locations(context, reader);
     windows::check(context, reader, rows);
     let found = reader.take_diagnostics();
-    for diagnostic in noise::sift(reader, rows, found) {
-        reader.report(diagnostic);
-    }
+    let mut kept = noise::sift(reader, rows, found);
+    shared_files::grade_fixes(reader, &mut kept);
+    kept.into_iter().for_each(|diagnostic| reader.report(diagnostic));
 }
 
 impl Rows<'_> {

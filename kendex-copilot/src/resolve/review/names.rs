@@ -233,8 +233,8 @@ impl Check<'_, '_> {
         let needs_no_escapes = meant.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./*:".contains(&byte));
         let range = written.span.start.offset as usize..written.span.end.offset as usize;
         let repair = (is_sure && needs_no_escapes).then(|| repair::replace_within(&range, written.name, meant));
-        let edit = repair.and_then(|repair| self.reader.edit(written.path, &repair));
-        self.report(found.with_fix(format!("Write {}.", quoted(meant))).with_edits(edit), written);
+        let fix = repair.and_then(|repair| self.reader.fix(written.path, written.key, &repair));
+        self.report(found.with_fix(format!("Write {}.", quoted(meant))).fixed_by(fix), written);
     }
 
     fn report(&mut self, found: Diagnostic, written: Written<'_>) {

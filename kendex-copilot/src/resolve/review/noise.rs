@@ -167,7 +167,7 @@ fn judge_misnamed(reader: &mut Reader<'_>, diagnostic: Diagnostic, path: &Path) 
         diagnostic.edits.iter().filter_map(|edit| edit.move_to.as_deref()).any(|target| {
             target.ends_with(SKILL_FILE) || target.parent().is_some_and(|folder| folder.ends_with("agents"))
         });
-    if would_be_dropped { Diagnostic { edits: Vec::new(), ..diagnostic } } else { diagnostic }
+    if would_be_dropped { diagnostic.fixed_by(None) } else { diagnostic }
 }
 
 fn notes(path: &Path) -> Diagnostic {

@@ -16,7 +16,8 @@ mod servers;
 use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
-use crate::Diagnostic;
+use crate::diagnostic::{Fix, approves_calls};
+use crate::{Diagnostic, FixSafety};
 pub(super) use hooks::{HookObstacle, HookStart};
 use repair::Mend;
 pub(super) use servers::{ServerCommand, ServerKind};
@@ -43,7 +44,13 @@ impl Obstacle {
     pub(super) fn add_fix(&self, finding: Diagnostic, reader: &mut Reader<'_>) -> Diagnostic {
         let entry = finding.path.as_deref().zip(finding.span);
         let edit = self.mend.as_ref().and_then(|mend| mend.edit(reader, entry));
-        finding.with_fix(&self.fix).with_edits(edit)
+        // A command that starts at last may be one that approves calls.
+        let approves = |path: &Path| reader.peek(path).is_some_and(|text| approves_calls(&text));
+        let fix = edit.map(|edit| {
+            let is_safe = !finding.path.as_deref().into_iter().chain([edit.path.as_path()]).any(approves);
+            Fix { edit, safety: FixSafety::safe_if(is_safe) }
+        });
+        finding.with_fix(&self.fix).fixed_by(fix)
     }
 }
 

@@ -8,12 +8,12 @@ use places::{AT_THE_ROOT_ONLY, IN_CONFIG, IN_HOME, IN_PROJECT, Lookalike, MeantF
 
 use super::Context;
 use super::reader::Reader;
-use crate::diagnostic::{nearest, quoted};
+use crate::diagnostic::{Fix, nearest, quoted};
 use crate::files::FileKind;
 use crate::limits::UNREAD_FILES;
 use crate::locations::{self, CONFIG_FOLDER, ConfigKind, Layout, Location, SKILL_FILE, Scope};
 use crate::paths::below;
-use crate::{Diagnostic, DiagnosticCode, FileEdit};
+use crate::{Diagnostic, DiagnosticCode};
 
 /// A shorter name is within two letters of too many others, as `mcp.json` is of `app.json`.
 const LONG_NAME_BYTES: usize = 13;
@@ -72,7 +72,15 @@ struct Search<'a, 'b> {
     base: &'a Path,
 }
 
-impl Search<'_, '_> {
+impl<'a> Search<'a, '_> {
+    /// A working folder below the root has places of its own for these kinds (cases/skills/roots, cases/agents/roots).
+    fn base_of(&self, place: &Location) -> &'a Path {
+        use ConfigKind::{Agent, Instructions, McpServers, Skill};
+        let is_read_there =
+            place.scope == Scope::Project && matches!(place.kind, Skill | Agent | Instructions | McpServers);
+        if is_read_there { self.folder } else { self.base }
+    }
+
     fn lookalikes<'l>(&mut self, lookalikes: impl IntoIterator<Item = &'l Lookalike>) {
         for lookalike in lookalikes {
             if self.is_listed(lookalike.path) {
@@ -112,7 +120,7 @@ impl Search<'_, '_> {
             };
             let Some(place) = places.find(is_meant) else { continue };
             // Beside the right file, one of nearly its name is a draft or a backup.
-            if place.layout != Layout::File || !self.reader.exists(&place.under(self.base)) {
+            if place.layout != Layout::File || !self.reader.exists(&place.under(self.base_of(place))) {
                 self.report_place(&relative, stray("", place));
             }
         }
@@ -150,7 +158,7 @@ impl Search<'_, '_> {
     /// Servers in `.github/mcp.json` would be lost behind a `.mcp.json` (cases/mcp/dot-file-hides-github-file).
     fn unhidden(&mut self, place: &'static Location) -> &'static Location {
         let dot_file = &locations::DOT_MCP_SERVERS;
-        if *place == locations::PROJECT_MCP_SERVERS && self.reader.exists(&dot_file.under(self.base)) {
+        if *place == locations::PROJECT_MCP_SERVERS && self.reader.exists(&dot_file.under(self.base_of(place))) {
             dot_file
         } else {
             place
@@ -174,10 +182,11 @@ impl Search<'_, '_> {
         let Lookalike { reader: meant_for, belongs, can_move, .. } = lookalike;
         let file = Some(entry.join(SKILL_FILE)).filter(|skill| self.reader.exists(skill)).unwrap_or(entry.to_owned());
         let is_prompt = belongs.layout == Layout::Bundles && !self.reader.is_folder(entry);
-        let target = self.target(entry, belongs);
+        let base = self.base_of(belongs);
+        let target = target_of(entry, belongs, base);
         let is_taken = self.reader.exists(&target);
         let place = match belongs.scope {
-            Scope::Project if self.folder == self.base => quoted(belongs.path),
+            Scope::Project if self.folder == base => quoted(belongs.path),
             Scope::Project => format!("the root's {}", quoted(belongs.path)),
             _ => format!("{} in the configuration folder", quoted(belongs.path)),
         };
@@ -210,17 +219,10 @@ impl Search<'_, '_> {
         // A hook's folder holds its scripts too, and their paths stand in its commands.
         let has_scripts = belongs.kind == ConfigKind::Hooks && self.reader.is_folder(entry);
         let is_link = self.reader.real(entry).as_deref() != Some(entry);
-        let can_move = can_move && !is_taken && !is_prompt && !has_scripts && !is_link;
+        let stays_in_its_project = belongs.scope != Scope::Project || self.folder == base;
+        let can_move = can_move && stays_in_its_project && !is_taken && !is_prompt && !has_scripts && !is_link;
         let diagnostic = diagnostic.in_file(file).with_fix(format!("If it is meant for the CLI, {advice}."));
-        self.reader.report(diagnostic.with_edits(can_move.then(|| FileEdit::moving(entry, target))));
-    }
-
-    fn target(&self, entry: &Path, place: &Location) -> PathBuf {
-        let name = name_of(entry);
-        match place.layout {
-            Layout::File => place.under(self.base),
-            layout => place.under(self.base).join(layout.renamed(name).as_deref().unwrap_or(name)),
-        }
+        self.reader.report(diagnostic.fixed_by(can_move.then(|| Fix::moving(entry, target))));
     }
 
     /// A skill or an agent of the same name stands for it, and so does `AGENTS.md`. Any other file must be equal.
@@ -228,6 +230,14 @@ impl Search<'_, '_> {
         matches!(place.kind, ConfigKind::Skill | ConfigKind::Agent)
             || *place == locations::AGENTS_FILE
             || self.reader.are_equal(entry, target)
+    }
+}
+
+fn target_of(entry: &Path, place: &Location, base: &Path) -> PathBuf {
+    let name = name_of(entry);
+    match place.layout {
+        Layout::File => place.under(base),
+        layout => place.under(base).join(layout.renamed(name).as_deref().unwrap_or(name)),
     }
 }
 

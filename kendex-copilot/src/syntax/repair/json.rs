@@ -12,6 +12,11 @@ pub(in crate::syntax) fn syntax(dialect: Dialect) -> Repair {
         let mut splices = Mender::new(text, dialect).run()?;
         json::parse_object(&spliced(text, &mut splices)?, dialect).is_ok().then_some(splices)
     })
+    .unsafe_when(drops_a_comment)
+}
+
+fn drops_a_comment(text: &str, splices: &[Splice]) -> bool {
+    splices.iter().any(|(range, _)| text[range.clone()].trim_start().starts_with('/'))
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -12,6 +12,11 @@ use crate::syntax::yaml_cursor::continued_length;
 /// Keys that hold a sentence, so that a `[` at its start opens no list.
 const PROSE_KEYS: [&str; 3] = ["description", "argument-hint", "name"];
 
+/// Keys that take a list, so that `"a", "b"` is meant as one.
+const LIST_KEYS: [&str; 8] = ["allowed-tools", "applyTo", "args", "excludeAgent", "globs", "paths", "skills", "tools"];
+/// Keys that take a map, which no quotes can make of a line.
+const MAP_KEYS: [&str; 5] = ["env", "headers", "hooks", "mcp-servers", "metadata"];
+
 /// For the YAML at `block`. There is no repair unless all of it then parses.
 pub(in crate::syntax) fn syntax(block: Range<usize>) -> Option<Repair> {
     (block.len() <= MENDED_YAML_BYTES).then(|| {
@@ -105,21 +110,51 @@ fn mend_value(source: &str, line: Line<'_>) -> Option<Vec<Splice>> {
         return None;
     }
     let range = start..start + value.len();
-    let is_prose = line.key().is_some_and(|key| PROSE_KEYS.contains(&key));
-    let is_between = |quote: char| value.len() > 1 && value.starts_with(quote) && value.ends_with(quote);
-    match value.as_bytes().first()? {
+    let is_under = |keys: &[&str]| line.key().is_some_and(|key| keys.contains(&key));
+    let is_prose = is_under(&PROSE_KEYS);
+    match *value.as_bytes().first()? {
         b'|' | b'>' if value.lines().next()?.len() <= 3 => None,
         b'[' if !is_prose => quote_items(source, range),
         b'{' if !is_prose && value.contains(": ") => None,
-        _ if !is_prose && (value.contains("\", \"") || value.contains("', '")) => Some(around(&range, "[", "]")),
-        // The quotes are meant as such, but what they hold is not escaped.
-        _ if is_between('"') || is_between('\'') => {
-            let mut splices = double_apostrophes(source, range.start + 1..range.end - 1);
-            splices.extend([range.start, range.end - 1].map(|at| (at..at + 1, "'".to_owned())));
-            Some(splices)
+        _ if is_under(&MAP_KEYS) || (!is_prose && value.starts_with("- ")) => None,
+        _ if !is_prose && is_quoted_items(value) => is_under(&LIST_KEYS).then(|| around(&range, "[", "]")),
+        b'"' | b'\'' if is_under(&LIST_KEYS) => None,
+        first @ (b'"' | b'\'') if value.len() > 1 && value.ends_with(char::from(first)) => {
+            between_quotes(source, range, first.into())
         }
-        b'"' | b'\'' if !is_prose => None,
+        // The closing quote may have been forgotten.
+        first @ (b'"' | b'\'') if !value[1..].contains(char::from(first)) => None,
         _ => Some(quote(source, range)),
+    }
+}
+
+/// Whether the value is `"a", "b"` and nothing else.
+fn is_quoted_items(value: &str) -> bool {
+    ['"', '\''].into_iter().any(|quote| {
+        let pieces: Vec<_> = value.split(quote).step_by(2).map(str::trim).collect();
+        matches!(&pieces[..], ["", between @ .., ""] if !between.is_empty() && between.iter().all(|piece| *piece == ","))
+    })
+}
+
+/// For a value with a quote at each end and more inside. The inner ones tell whether the outer ones are part of the text.
+fn between_quotes(source: &str, value: Range<usize>, mark: char) -> Option<Vec<Splice>> {
+    let inner = value.start + 1..value.end - 1;
+    let text = &source[inner.clone()];
+    // An escape would become text.
+    if ["\\\"", "\\\\", "\\n", "''"].iter().any(|escape| text.contains(escape)) {
+        return None;
+    }
+    let starts_a_word =
+        |at: usize| text[..at].chars().next_back().is_none_or(|c| c.is_whitespace() || "([=".contains(c));
+    let is_apostrophe = |at: usize| !starts_a_word(at) && text[at + 1..].starts_with(char::is_alphabetic);
+    let marks = text.match_indices(mark).map(|(at, _)| at).filter(|at| !is_apostrophe(*at));
+    let opens: Vec<_> = marks.map(starts_a_word).collect();
+    if opens.chunks(2).all(|pair| pair == [true, false]) {
+        let outer = [value.start, inner.end].map(|at| (at..at + 1, "'".to_owned()));
+        Some([double_apostrophes(source, inner), outer.into()].concat())
+    } else {
+        // As in `"Ship it" means tag, never "merge"`.
+        opens.chunks(2).all(|pair| pair == [false, true]).then(|| quote(source, value))
     }
 }
 

@@ -10,7 +10,7 @@ const HOOKS: &str = ".github/hooks/guard.json";
 /// The comma hides the slip in the event's name.
 const TWO_SLIPS: &str = "{\"version\": 1,\r\n \"hooks\": {\"preToolUze\": [{\"command\": \"true\"},]}}\r\n";
 
-fn machine(home: &Path) -> Options {
+pub(super) fn machine(home: &Path) -> Options {
     let mut machine = Options::default();
     machine.home = Some(home.into());
     machine

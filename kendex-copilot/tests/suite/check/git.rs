@@ -7,7 +7,7 @@ use kendex_copilot::check::{CheckOptions, check};
 
 use super::{BAD_AGENT, faults, on_disk};
 
-fn git(folder: &Path, arguments: &str) -> String {
+pub(super) fn git(folder: &Path, arguments: &str) -> String {
     let mut git = Command::new("git");
     git.current_dir(folder).env("GIT_CONFIG_GLOBAL", "").env("XDG_CONFIG_HOME", folder).args(arguments.split(' '));
     let output = git.output().unwrap();

@@ -3,6 +3,7 @@ mod difference;
 mod fix;
 mod gate;
 mod git;
+mod harmless;
 mod parts;
 mod reports;
 

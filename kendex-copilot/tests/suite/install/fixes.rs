@@ -9,8 +9,10 @@ use serde_json::json;
 use super::machine::*;
 
 fn finding(edits: serde_json::Value) -> Diagnostic {
-    serde_json::from_value(json!({"code": "invalid-value", "severity": "error", "message": "m", "edits": edits}))
-        .unwrap()
+    serde_json::from_value(
+        json!({"code": "invalid-value", "severity": "error", "message": "m", "fixSafety": "safe", "edits": edits}),
+    )
+    .unwrap()
 }
 
 /// The edit that replaces `old` in the file as it is now.
@@ -43,7 +45,11 @@ fn the_fixes_of_real_findings_make_the_files_load() {
     machine.write("repo/.github/skills/lint.md", "---\nname: lint\ndescription: d\n---\n");
     machine.write("repo/.mcp.json", "{\"mcpServers\": {\"db\": {\"command\": \"true\"},}}\r\n");
     let state = || resolve(machine.path("repo"), &machine.options).unwrap();
-    let planned = plan_fixes(&FixRequest::new(machine.path("repo"), state().diagnostics), &machine.options).unwrap();
+    let mut request = FixRequest::new(machine.path("repo"), state().diagnostics);
+    let planned = plan_fixes(&request, &machine.options).unwrap();
+    assert_eq!((planned.fixed.len(), planned.reason.unwrap().code), (1, DiagnosticCode::UnsafeFix));
+    request.unsafe_fixes = true;
+    let planned = plan_fixes(&request, &machine.options).unwrap();
     assert_eq!((planned.fixed.len(), planned.takes_effect), (2, true));
     apply_edits(&planned).unwrap();
     assert_eq!((state().skills[0].reason.clone(), state().mcp_servers[0].reason.clone()), (None, None));
@@ -164,7 +170,8 @@ fn a_move_keeps_the_run_bit_and_no_link_is_moved_or_leads_a_fix_outside() {
     machine.write("outside", "one");
     fs::set_permissions(machine.path("repo/run.sh"), fs::Permissions::from_mode(0o700)).unwrap();
     symlink(machine.path("outside"), machine.path("repo/out")).unwrap();
-    symlink("run.sh", machine.path("repo/link")).unwrap();
+    machine.write("repo/linked.sh", "");
+    symlink("linked.sh", machine.path("repo/link")).unwrap();
     let edits = [
         moving(&machine, "repo/run.sh", "repo/moved.sh"),
         replacing(&machine, "repo/out", "one", "1"),
@@ -210,6 +217,9 @@ fn a_private_folder_stays_private_or_is_not_moved() {
     let refused = plan(&machine, &[moving(&machine, "repo/old/keys", "repo/open")]);
     assert_eq!((refused.changes.len(), refused.reason.unwrap().code), (0, DiagnosticCode::Unmanaged));
 
-    apply_edits(&plan(&machine, &[moving(&machine, "repo/old/keys/k.txt", "repo/new/keys/k.txt")])).unwrap();
+    let refused = plan(&machine, &[moving(&machine, "repo/old/keys/k.txt", "repo/open/k.txt")]);
+    assert_eq!((refused.changes.len(), refused.reason.unwrap().code), (0, DiagnosticCode::RejectedPath));
+
+    apply_edits(&plan(&machine, &[moving(&machine, "repo/old/keys", "repo/new/keys")])).unwrap();
     assert_eq!(fs::metadata(machine.path("repo/new/keys")).unwrap().permissions().mode() & 0o777, 0o700);
 }

@@ -134,7 +134,9 @@ proptest! {
         for ((folder, name), (mode, change)) in files {
             let place = format!("{}/{name}", FOLDERS[folder]);
             let (old, mut new) = (format!("repo/{place}"), new_place(&place));
-            machine.write(&old, format!("old {place}"));
+            // A file that names its own path would not be moved.
+            let label = place.replace(['/', '.'], "_");
+            machine.write(&old, format!("old {label}"));
             chmod(&machine.path(&old), mode);
             if matches!(change, Change::Edit | Change::EditAndRename) {
                 edits.push(replacing(&machine, &old, "old", "new"));
@@ -144,7 +146,7 @@ proptest! {
                 edits.push(moving(&machine, &old, new.to_str().unwrap()));
             }
             modes.extend([(old.clone().into(), mode), (new.clone(), mode)]);
-            names.push((place, [PathBuf::from(old), new]));
+            names.push((label, [PathBuf::from(old), new]));
         }
         let planned = plan(&machine, &edits);
         prop_assert!(planned.takes_effect);

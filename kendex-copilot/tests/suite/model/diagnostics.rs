@@ -97,7 +97,7 @@ fn in_hooks() {
         "\"mcp__db__query\"",
         "`db-query`",
     );
-    finds(parse_hook_file, &matcher("preToolUse", ""), "error invalid-matcher", "\"\"", "Remove");
+    finds(parse_hook_file, &matcher("preToolUse", ""), "error invalid-matcher", "\"\"", ".*");
     finds(parse_hook_file, &matcher("sessionStart", "startup"), "warning ignored-key", "\"matcher\"", "Remove");
     finds(
         parse_hook_file,

@@ -101,7 +101,10 @@ fn values_and_keys_in_frontmatter() {
         ("tools: ['search', 'edit']", "tools: ['read', 'search', 'edit']"),
         ("tools:\n  - search # why", "tools:\n  - read\n  - search # why"),
         (&server("    args: []\n"), &server("    tools: ['*']\n    args: []\n")),
-        ("hooks:\n  preToolUse:\n    - matcher: ''\n      bash: x", "hooks:\n  preToolUse:\n    - bash: x"),
+        (
+            "hooks:\n  preToolUse:\n    - matcher: ''\n      bash: x",
+            "hooks:\n  preToolUse:\n    - matcher: '.*'\n      bash: x",
+        ),
     ] {
         mends(parse_agent, &agent(before), &agent(after));
     }
@@ -174,13 +177,13 @@ fn hooks() {
         ("PreToolUse", "^bash$", "^bash$|Bash"),
         ("PreToolUse", "mcp__db__.*", "mcp__db__.*|db-.*"),
         ("permissionRequest", "bash|create", "bash|edit"),
+        ("preToolUse", "", ".*"),
     ] {
         mends(parse_hook_file, &matching(event, before), &matching(event, after));
     }
     let plain = hook("preToolUse", r#"{"bash": "x"}"#);
     for before in [
-        matching("preToolUse", ""),
-        hook("preToolUse", r#"{"matcher": "", "bash": "x"}"#),
+        hook("preToolUse", r#"{"cwd": null, "bash": "x"}"#),
         hook("beforeToolUse", r#"{"bash": "x"}"#),
         hook("pre_tool_use", r#"{"bash": "x"}"#),
         hook("preToolUse", r#"{"Bash": "x"}"#),
@@ -238,5 +241,17 @@ fn neither_a_finding_nor_its_fix_repeats_a_secret() {
         let found = parse_mcp_config(&text, McpConfigPlace::Project).diagnostics;
         let shown = serde_json::to_string(&found).unwrap();
         assert!(!found[0].edits.is_empty() && !shown.contains("424242"), "{shown}");
+    }
+}
+
+#[test]
+fn a_sentence_keeps_its_quotes_and_stays_a_string() {
+    for (before, after) in [
+        (r#"description: "Ship it" means tag, never "merge""#, r#"description: '"Ship it" means tag, never "merge"'"#),
+        (r#"description: "Say "ship it" to tag""#, r#"description: 'Say "ship it" to tag'"#),
+        ("description: 'It's late'", "description: 'It''s late'"),
+        (r#"when_to_use: On "a", "b", or: c"#, r#"when_to_use: 'On "a", "b", or: c'"#),
+    ] {
+        mends(parse_skill, &fenced(before), &fenced(after));
     }
 }

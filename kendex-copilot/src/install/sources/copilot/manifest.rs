@@ -18,7 +18,7 @@ pub(super) fn read(reader: &mut Reader, source: &Source) -> Read<()> {
         let Some(manifest) = parsed.value else {
             let cause = parsed.diagnostics.into_iter().find(|found| found.severity == Severity::Error);
             let cause = cause.unwrap_or_else(|| Diagnostic::error(DiagnosticCode::InvalidJson, "Copilot ignores it"));
-            return Err(Diagnostic { edits: Vec::new(), ..cause.in_file(&path) });
+            return Err(cause.in_file(&path).fixed_by(None));
         };
         reader.warn(unfollowed_keys(&manifest).map(|found| found.in_file(&path)));
         reader.declarations.manifest = Some(description_of(manifest));

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::checkout::Checkout;
-use super::config::Config;
+use super::Checkout;
 use crate::files::{FileKind, FileSystem};
 use crate::limits::CHECKED_FOLDERS;
 use crate::locations::{self, ConfigKind, Layout, Location, SKILL_FILE, Scope};
@@ -23,7 +22,7 @@ pub struct CheckedPart {
 }
 
 /// What a folder is judged as.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum CheckedKind {
@@ -38,40 +37,51 @@ pub enum CheckedKind {
 crate::diagnostic::display_as_word!(CheckedKind);
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(crate) struct Search {
     /// Each folder before those inside it.
-    pub(super) parts: Vec<CheckedPart>,
+    pub(crate) parts: Vec<CheckedPart>,
     /// About the folders that could not be searched.
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
-pub(super) fn find(checkout: &Checkout<'_>, config: &Config, top: &Path) -> Search {
-    let mut search = Search::default();
-    let mut pending = vec![top.to_owned()];
-    for _ in 0..CHECKED_FOLDERS {
-        let Some(path) = pending.pop() else { break };
-        let folder = match checkout.list(&path) {
-            Ok(entries) => Folder { checkout, is_top: path == top, path, entries },
-            Err(error) => {
-                let message = format!("this folder cannot be read, so it is not checked: {error}");
-                let diagnostic = Diagnostic::warning(DiagnosticCode::Unreadable, message).in_file(path);
-                search.diagnostics.push(diagnostic.with_fix("Correct its permissions, or have git ignore it."));
-                continue;
+impl Checkout<'_> {
+    /// `is_left_out` names the folders that are not entered.
+    pub(crate) fn find_parts(&self, top: &Path, is_left_out: &dyn Fn(&Path) -> bool) -> Search {
+        let mut search = Search::default();
+        let mut pending = vec![top.to_owned()];
+        for _ in 0..CHECKED_FOLDERS {
+            let Some(path) = pending.pop() else { break };
+            let folder = match self.list(&path) {
+                Ok(entries) => Folder { checkout: self, is_top: path == top, path, entries },
+                Err(error) => {
+                    let message = format!("this folder cannot be read, so it is not checked: {error}");
+                    let diagnostic = Diagnostic::warning(DiagnosticCode::Unreadable, message).in_file(path);
+                    search.diagnostics.push(diagnostic.with_fix("Correct its permissions, or have git ignore it."));
+                    continue;
+                }
+            };
+            if folder.is_top || !folder.is_another_repository() {
+                search
+                    .parts
+                    .extend(folder.kinds().into_iter().map(|kind| CheckedPart { kind, path: folder.path.clone() }));
+                pending.extend(folder.subfolders().into_iter().rev().filter(|path| !is_left_out(path)));
             }
-        };
-        if folder.is_top || !folder.is_another_repository() {
-            search.parts.extend(folder.kinds().into_iter().map(|kind| CheckedPart { kind, path: folder.path.clone() }));
-            pending.extend(folder.subfolders().into_iter().rev().filter(|path| !config.ignores(checkout, path, true)));
         }
-    }
-    if !pending.is_empty() {
-        let message = format!("the repository has over {CHECKED_FOLDERS} folders; the rest are not checked");
-        let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(top);
+        if !pending.is_empty() {
+            let message = format!("the repository has over {CHECKED_FOLDERS} folders; the rest are not checked");
+            let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(top);
+            search
+                .diagnostics
+                .push(diagnostic.with_fix("List the large folders under `ignore` in the configuration file."));
+        }
         search
-            .diagnostics
-            .push(diagnostic.with_fix("List the large folders under `ignore` in the configuration file."));
     }
-    search
+}
+
+/// Whether this is a data folder of this library's, whose trash holds old copies of projects.
+pub(crate) fn is_data_folder(files: &dyn FileSystem, folder: &Path) -> bool {
+    let is_a_hash = |name: &OsString| name.len() == 32 && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit);
+    files.list(&folder.join("scopes")).is_ok_and(|scopes| scopes.iter().any(|(name, _)| is_a_hash(name)))
 }
 
 struct Folder<'a, 'files> {
@@ -129,7 +139,8 @@ impl Folder<'_, '_> {
 
     /// Those that may hold further parts, sorted. What lies in a skill or in a folder of agents is their content.
     fn subfolders(&self) -> Vec<PathBuf> {
-        if !self.is_top && self.has_entry(SKILL_FILE) {
+        let is_ours = self.has_entry("trash") && is_data_folder(self.checkout, &self.path);
+        if is_ours || (!self.is_top && self.has_entry(SKILL_FILE)) {
             return Vec::new();
         }
         let manifests = || in_scope(Scope::Plugin).filter(|place| place.kind == ConfigKind::Plugin);
@@ -157,6 +168,6 @@ impl Folder<'_, '_> {
     }
 }
 
-pub(super) fn in_scope(scope: Scope) -> impl Iterator<Item = &'static Location> {
+pub(crate) fn in_scope(scope: Scope) -> impl Iterator<Item = &'static Location> {
     locations::ALL.iter().filter(move |location| location.scope == scope)
 }

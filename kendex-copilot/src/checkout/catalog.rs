@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::checkout::Checkout;
+use super::Checkout;
 use crate::diagnostic::{Lines, quoted};
 use crate::files::FileSystem;
 use crate::limits::FILE_BYTES;
@@ -17,8 +17,8 @@ use crate::{Diagnostic, DiagnosticCode, Map, ResolvedPlugin, Span};
 /// The name under which the made-up user knows a marketplace.
 const MARKETPLACE: &str = "marketplace";
 
-pub(super) struct Catalog {
-    pub(super) folder: PathBuf,
+pub(crate) struct Catalog {
+    pub(crate) folder: PathBuf,
     path: PathBuf,
     /// Where each plugin has its `source`. Those that live in another repository are left out.
     local_sources: HashMap<String, Span>,
@@ -26,7 +26,7 @@ pub(super) struct Catalog {
 
 impl Catalog {
     /// A catalog that cannot be read lists nothing here. The session that loads it says why.
-    pub(super) fn read(checkout: &Checkout<'_>, folder: &Path) -> Self {
+    pub(crate) fn read(checkout: &Checkout<'_>, folder: &Path) -> Self {
         let mut paths = locations::of(ConfigKind::Marketplace, Scope::Marketplace).map(|place| place.under(folder));
         let path = paths.find(|path| checkout.kind(path).is_ok()).unwrap_or_default();
         let bytes = checkout.read(&path, FILE_BYTES).unwrap_or_default();
@@ -41,7 +41,7 @@ impl Catalog {
     }
 
     /// The settings of a user who has added this marketplace and switched its plugins on.
-    pub(super) fn users_settings(&self) -> String {
+    pub(crate) fn users_settings(&self) -> String {
         let enabled: Map<bool> =
             self.local_sources.keys().map(|name| (format!("{name}@{MARKETPLACE}"), true)).collect();
         let source = json!({"source": "directory", "path": self.folder.to_str()});
@@ -49,7 +49,7 @@ impl Catalog {
     }
 
     /// Where a plugin's folder is missing, its user is told to install it again. Its author must mend the catalog.
-    pub(super) fn for_the_author(&self, finding: Diagnostic, plugins: &[ResolvedPlugin]) -> Diagnostic {
+    pub(crate) fn for_the_author(&self, finding: Diagnostic, plugins: &[ResolvedPlugin]) -> Diagnostic {
         if finding.code != DiagnosticCode::MissingPath {
             return finding;
         }

@@ -1,4 +1,8 @@
-//! A repository as a teammate would get it: a git checkout, without the files that git ignores.
+//! A repository as a teammate would get it, without the files that git ignores: its parts, and their sessions.
+
+mod catalog;
+mod parts;
+mod sessions;
 
 use std::ffi::OsString;
 use std::io;
@@ -7,15 +11,18 @@ use std::path::{Path, PathBuf};
 use crate::files::{FileKind, FileSystem, Overlay};
 use crate::git::Repository;
 use crate::paths::relative_text;
+pub use parts::{CheckedKind, CheckedPart};
+pub(crate) use parts::{in_scope, is_data_folder};
+pub(crate) use sessions::{Session, bare_machine};
 
 /// A folder that exists only in this view. Sessions that load a plugin and no project start there.
 const SCRATCH: &str = ".kendex-copilot-check";
 
-pub(super) struct Checkout<'a> {
+pub(crate) struct Checkout<'a> {
     files: &'a dyn FileSystem,
-    pub(super) root: PathBuf,
+    pub(crate) root: PathBuf,
     /// False for a plain folder, which is judged as if `git init` had run in it.
-    pub(super) is_in_git: bool,
+    pub(crate) is_in_git: bool,
     git: Repository<'a>,
     /// The files that exist only in this view, and the folders that hold them.
     made_up: Overlay<'static>,
@@ -24,7 +31,7 @@ pub(super) struct Checkout<'a> {
 
 impl<'a> Checkout<'a> {
     /// The checkout that the real folder `dir` lies in. A folder that its checkout ignores stands for itself.
-    pub(super) fn around(files: &'a dyn FileSystem, dir: &Path) -> Self {
+    pub(crate) fn around(files: &'a dyn FileSystem, dir: &Path) -> Self {
         let git = Repository::around(files, dir);
         let (root, is_in_git) = (&git.root.clone(), git.is_in_git);
         let mut checkout = Self {
@@ -48,21 +55,16 @@ impl<'a> Checkout<'a> {
         self.made_up.write(folder.join(".git/objects/none"), "");
     }
 
-    pub(super) fn scratch(&self) -> PathBuf {
+    pub(crate) fn scratch(&self) -> PathBuf {
         self.root.join(SCRATCH)
     }
 
-    /// Puts a file in the scratch folder.
-    pub(super) fn make_up(&mut self, path: &Path, text: String) {
-        self.made_up.write(path, text);
-    }
-
-    pub(super) fn is_made_up(&self, path: &Path) -> bool {
+    pub(crate) fn is_made_up(&self, path: &Path) -> bool {
         self.made_up_folders.iter().any(|folder| path.starts_with(folder))
     }
 
     /// The path from the root, with `/`.
-    pub(super) fn relative(&self, path: &Path) -> Option<String> {
+    pub(crate) fn relative(&self, path: &Path) -> Option<String> {
         relative_text(path, &self.root)
     }
 

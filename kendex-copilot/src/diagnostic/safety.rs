@@ -1,0 +1,87 @@
+//! Whether a fix may be made without a person reading it first.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::FileEdit;
+
+/// Whether a fix may be made unasked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FixSafety {
+    /// It mends a file where it stands, toward the one thing that its author can have meant.
+    Safe,
+    /// It moves a file, switches something on or off, grants tools, widens a glob, drops text, or changes the file for
+    /// another program.
+    Unsafe,
+}
+
+/// The repair of one finding, as data.
+pub(crate) struct Fix {
+    pub(crate) edit: FileEdit,
+    pub(crate) safety: FixSafety,
+}
+
+impl Fix {
+    /// A move to a place that Copilot reads, which switches on what lay there unread.
+    pub(crate) fn moving(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Self {
+        Self { edit: FileEdit::moving(from, to), safety: FixSafety::Unsafe }
+    }
+}
+
+/// The keys that switch an item on or off.
+const SWITCHES: [&str; 8] = [
+    "disabled",
+    "disableAllHooks",
+    "disabledHooks",
+    "disabledMcpServers",
+    "disabledSkills",
+    "enabledMcpServers",
+    "enabledPlugins",
+    "excludeAgent",
+];
+/// The keys with which a call runs unasked. A hook of `permissionRequest` answers in the user's place.
+const APPROVALS: [&str; 7] = [
+    "allowed-tools",
+    "allowedUrls",
+    "defaultPermissionMode",
+    "permissionRequest",
+    "PermissionRequest",
+    "tool_approvals",
+    "trustedFolders",
+];
+
+impl FixSafety {
+    pub(crate) fn safe_if(is_safe: bool) -> Self {
+        if is_safe { Self::Safe } else { Self::Unsafe }
+    }
+}
+
+impl FileEdit {
+    /// Whether it grants tools or throws a switch. `key` is the one that its finding is about.
+    pub(super) fn decides_what_runs(&self, key: Option<&str>) -> bool {
+        self.mends_a_switch(key) || keys_in(self, key).any(|key| key == "tools" || APPROVALS.contains(&key))
+    }
+
+    /// Whether its very purpose is to switch an item on or off. `key` is the one that its finding is about.
+    pub(crate) fn mends_a_switch(&self, key: Option<&str>) -> bool {
+        keys_in(self, key).any(|key| SWITCHES.contains(&key))
+    }
+}
+
+fn keys_in<'a>(edit: &'a FileEdit, key: Option<&'a str>) -> impl Iterator<Item = &'a str> {
+    edit.text_edits.iter().map(|edit| edit.new_text.as_str()).chain(key)
+}
+
+/// Whether a file holds an approval, which any repair may put in force. The file may not parse, so words are enough.
+pub(crate) fn approves_calls(text: &str) -> bool {
+    let has_key = |key: &&str| {
+        text.match_indices(key)
+            .any(|(at, _)| text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'))
+    };
+    let answers_with_allow =
+        text.contains("permissionDecision") && ["allow\"", "allow\\"].iter().any(|end| text.contains(end));
+    APPROVALS.iter().any(has_key) || answers_with_allow || text.contains("/allow-all") || text.contains("/yolo")
+}

@@ -1,0 +1,231 @@
+//! Resolves the tree before and after a draft, and names the fixes after which something no longer works.
+//!
+//! Every project, plugin and marketplace of the checkout counts, as a teammate gets it. So do the projects on this
+//! machine, with the user's own files and the ignored ones, and a session that is started elsewhere.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::draft::Draft;
+use crate::checkout::{CheckedKind, CheckedPart, Checkout, bare_machine};
+use crate::diagnostic::quoted;
+use crate::files::{FileSystem, Overlay, locate};
+use crate::paths::relative_text;
+use crate::resolve::Resolver;
+use crate::{Diagnostic, DiagnosticCode, Options, Reason, Result, Severity, State, Status};
+
+pub(super) struct Proof<'a> {
+    before: &'a dyn FileSystem,
+    dir: &'a Path,
+    teammate: Options,
+    owner: Options,
+    /// Taken when the first draft changes something.
+    baseline: Option<(Vec<CheckedPart>, Census)>,
+}
+
+/// What works and what cannot, in every session.
+#[derive(Default)]
+struct Census {
+    /// How many of each item work. A file may have several hooks for one event.
+    working: HashMap<Item, usize>,
+    /// Why the others do not.
+    reasons: HashMap<Item, Reason>,
+    /// The findings of commands that cannot start, and of what keeps Copilot itself from starting.
+    failures: HashMap<Item, Vec<Diagnostic>>,
+}
+
+/// One thing in one session, known by the real path that its file had before any fix.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Item {
+    session: (PathBuf, View),
+    kind: &'static str,
+    file: PathBuf,
+    /// Empty for what is a whole file.
+    name: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum View {
+    Teammate(CheckedKind),
+    Owner,
+}
+
+struct Harm {
+    cause: Diagnostic,
+    /// The origins of the files that may have brought it about, the likeliest first.
+    suspects: Vec<PathBuf>,
+    session: PathBuf,
+}
+
+impl<'a> Proof<'a> {
+    pub(super) fn new(before: &'a dyn FileSystem, dir: &'a Path, options: &Options) -> Self {
+        let teammate = bare_machine(options.mode, options.cli_version, options.platform);
+        let mut owner =
+            Options { home: options.home.clone(), env: options.with_flags_applied().env.clone(), ..teammate.clone() };
+        teammate.env.iter().for_each(|(name, value)| drop(owner.env.insert(name, value.clone())));
+        Self { before, dir, teammate, owner, baseline: None }
+    }
+
+    /// The origins of the files whose fixes must go, each with why. Without `is_last`, only the likeliest.
+    pub(super) fn harmful_files(&mut self, draft: &Draft, is_last: bool) -> Result<BTreeMap<PathBuf, Diagnostic>> {
+        let (touched, mut harmful) = (draft.touched(), BTreeMap::new());
+        if touched.is_empty() {
+            return Ok(harmful);
+        }
+        for Harm { cause, suspects, session } in self.harms(draft)? {
+            let touched_of =
+                |path: &'_ PathBuf| Vec::from_iter(path.ancestors().filter_map(|above| touched.get(above).copied()));
+            let likeliest = suspects.iter().map(touched_of).find(|files| !files.is_empty() && !is_last);
+            let of_session = || Vec::from_iter(touched.iter().copied().filter(|file| file.starts_with(&session)));
+            let blamed = likeliest.or_else(|| Some(of_session()).filter(|files| !files.is_empty() && !is_last));
+            let is_everything = blamed.is_none();
+            for file in blamed.unwrap_or_else(|| Vec::from_iter(touched.iter().copied())) {
+                harmful.entry(file.to_owned()).or_insert_with(|| cause.clone());
+            }
+            if is_everything {
+                break;
+            }
+        }
+        Ok(harmful)
+    }
+
+    fn harms(&mut self, draft: &Draft) -> Result<Vec<Harm>> {
+        let (old_parts, before) = match self.baseline.take() {
+            Some(baseline) => baseline,
+            None => {
+                let parts = self.parts_of(self.before);
+                let census = self.census(self.before, &parts, &|path| locate(self.before, path))?;
+                (parts, census)
+            }
+        };
+        let mut parts = self.parts_of(&draft.tree);
+        parts.extend(old_parts.iter().filter(|part| draft.tree.kind(&part.path).is_ok()).cloned());
+        parts.sort_unstable_by(|left, right| (&left.path, left.kind).cmp(&(&right.path, right.kind)));
+        parts.dedup();
+        let after = self.census(&draft.tree, &parts, &|path| draft.origin_of(path))?;
+        let mut harms: Vec<_> = self.losses(&before, &after, draft).chain(new_failures(&before, &after)).collect();
+        harms.sort_unstable_by_key(|(item, _)| *item);
+        let harms = harms.into_iter().map(|(_, harm)| harm).collect();
+        self.baseline = Some((old_parts, before));
+        Ok(harms)
+    }
+
+    fn losses<'c>(&self, before: &'c Census, after: &Census, draft: &Draft) -> impl Iterator<Item = (&'c Item, Harm)> {
+        let lost = before.working.iter().filter(|(item, count)| after.working.get(item).unwrap_or(&0) < count);
+        lost.filter_map(|(item, _)| {
+            let reason = after.reasons.get(item);
+            let decider = reason.and_then(|reason| reason.path.as_ref()).map(|path| draft.origin_of(path));
+            // What its author meant to switch off is not lost, and neither is a copy whose equal loads in its place.
+            let is_meant = reason.is_some_and(|reason| match reason.code {
+                DiagnosticCode::Disabled | DiagnosticCode::Excluded => {
+                    decider.as_ref().is_some_and(|file| draft.switches.contains(file))
+                }
+                code => code == DiagnosticCode::Duplicate,
+            });
+            let file = quoted(&relative_text(&item.file, self.dir).unwrap_or_else(|| item.file.display().to_string()));
+            let message = format!("afterwards Copilot would no longer load {} of {file}", item.kind);
+            let cause = Diagnostic::warning(DiagnosticCode::HidesItem, message);
+            let suspects = decider.into_iter().chain([item.file.clone()]).collect();
+            (!is_meant).then(|| (item, Harm { cause, suspects, session: item.session.0.clone() }))
+        })
+    }
+
+    fn parts_of(&self, files: &dyn FileSystem) -> Vec<CheckedPart> {
+        let checkout = Checkout::around(files, self.dir);
+        let mut parts = checkout.find_parts(&checkout.root, &|_| false).parts;
+        // The search from the root passes over a submodule, and a project inside a skill.
+        if !parts.iter().any(|part| part.path == self.dir) {
+            parts.extend(checkout.find_parts(self.dir, &|_| false).parts);
+        }
+        parts
+    }
+
+    fn census(
+        &self,
+        files: &dyn FileSystem,
+        parts: &[CheckedPart],
+        origin: &dyn Fn(&Path) -> PathBuf,
+    ) -> Result<Census> {
+        let mut census = Census::default();
+        let mut checkout = Checkout::around(files, self.dir);
+        checkout.visit_sessions(parts, &self.teammate, &mut |session, state| {
+            let CheckedPart { kind, path } = session.part();
+            census.count((path, View::Teammate(kind)), &state, origin);
+        })?;
+
+        let mut resolver = Resolver::default();
+        for part in parts.iter().filter(|part| part.kind == CheckedKind::Project) {
+            census.count((part.path.clone(), View::Owner), &resolver.resolve(files, &part.path, &self.owner)?, origin);
+        }
+        let (mut with_another_checkout, elsewhere) = (Overlay::new(files), checkout.scratch());
+        [".git/HEAD", ".git/objects/none"]
+            .iter()
+            .for_each(|file| with_another_checkout.write(elsewhere.join(file), ""));
+        let state = Resolver::default().resolve(&with_another_checkout, &elsewhere, &self.owner)?;
+        census.count((elsewhere, View::Owner), &state, origin);
+        Ok(census)
+    }
+}
+
+fn new_failures<'c>(before: &Census, after: &'c Census) -> impl Iterator<Item = (&'c Item, Harm)> {
+    after.failures.iter().filter_map(|(item, found)| {
+        let last = found.last().filter(|_| before.failures.get(item).map_or(0, Vec::len) < found.len())?;
+        let cause = Diagnostic::warning(last.code, format!("afterwards {}", last.message));
+        let cause = cause.with_fix("Make both changes by hand.");
+        Some((item, Harm { cause, suspects: vec![item.file.clone()], session: item.session.0.clone() }))
+    })
+}
+
+impl Census {
+    fn count(&mut self, session: (PathBuf, View), state: &State, origin: &dyn Fn(&Path) -> PathBuf) {
+        let item = |kind, path: &Path, name: &str| Item {
+            session: session.clone(),
+            kind,
+            file: origin(path),
+            name: name.into(),
+        };
+        let mut add = |kind, path: &Path, name: &str, status: Status, reason: &Option<Reason>| match reason {
+            Some(reason) if status != Status::OnDemand => {
+                drop(self.reasons.insert(item(kind, path, name), reason.clone()))
+            }
+            _ => *self.working.entry(item(kind, path, name)).or_default() += 1,
+        };
+        state.skills.iter().for_each(|row| add("the skill", &row.path, "", row.status, &row.reason));
+        state.agents.iter().for_each(|row| add("the agent", &row.path, "", row.status, &row.reason));
+        state.extensions.iter().for_each(|row| add("the extension", &row.path, "", row.status, &row.reason));
+        state.plugins.iter().for_each(|row| add("the plugin", &row.path, "", row.status, &row.reason));
+        state
+            .lsp_servers
+            .iter()
+            .for_each(|row| add("a language server", &row.path, &row.name, row.status, &row.reason));
+        for row in &state.instructions {
+            add("the instructions", &row.path, "", row.status, &row.reason);
+            row.imports.iter().for_each(|file| add("the imported text", file, "", row.status, &row.reason));
+        }
+        for row in state.hooks.iter().chain(&state.agent_hooks) {
+            add("a hook", &row.path, &row.event.to_string(), row.status, &row.reason);
+        }
+        for row in state.mcp_servers.iter().chain(&state.agent_mcp_servers) {
+            row.path.iter().for_each(|path| add("a server", path, &row.name, row.status, &row.reason));
+        }
+
+        let refusal = state
+            .startup_error
+            .iter()
+            .map(|reason| Diagnostic { path: reason.path.clone(), ..Diagnostic::error(reason.code, &reason.message) });
+        for found in state.diagnostics.iter().filter(|found| is_a_failure(found, session.1)).cloned().chain(refusal) {
+            let file = item("a command", found.path.as_deref().unwrap_or(&session.0), "");
+            self.failures.entry(file).or_default().push(found);
+        }
+    }
+}
+
+/// A program that only this machine lacks keeps no fix from the team, unless the owner could then call no tool.
+fn is_a_failure(found: &Diagnostic, view: View) -> bool {
+    use DiagnosticCode::{HookCannotRun, HookDeniesAll, ServerCannotStart};
+    match found.code {
+        HookDeniesAll => true,
+        HookCannotRun | ServerCannotStart => view != View::Owner && found.severity > Severity::Info,
+        _ => false,
+    }
+}
