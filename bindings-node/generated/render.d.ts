@@ -141,6 +141,11 @@ export interface Declarations {
   manifest: PluginManifest | null;
   /** The files that items were read from. With them, a plan can tell that Copilot reads an item already. */
   sources: DeclarationSource[];
+  /**
+   * The `deny` and `ask` rules of the settings that were imported from Claude Code. A merge holds the imported
+   * hooks of every set to them.
+   */
+  neverApprove: string[];
 }
 
 /** `Declarations` as a caller writes it. */
@@ -172,6 +177,11 @@ export interface DeclarationsInit {
   manifest?: PluginManifestInit | null | undefined;
   /** The files that items were read from. With them, a plan can tell that Copilot reads an item already. */
   sources?: readonly DeclarationSource[] | undefined;
+  /**
+   * The `deny` and `ask` rules of the settings that were imported from Claude Code. A merge holds the imported
+   * hooks of every set to them.
+   */
+  neverApprove?: readonly string[] | undefined;
 }
 
 /** A hook: one file of registrations, and perhaps a script beside it. */

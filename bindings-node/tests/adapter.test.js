@@ -27,7 +27,7 @@ function imported(event, groups, settings = {}) {
   const [entry] = JSON.parse(document.content).hooks[event];
   return (payload, PATH = process.env.PATH) => {
     const input = JSON.stringify({ cwd: root, ...payload });
-    const env = { PATH, CLAUDE_PROJECT_DIR: root };
+    const env = { PATH, CLAUDE_PROJECT_DIR: root, CLAUDE_CONFIG_DIR: path.join(root, "users-own") };
     if (!ON_WINDOWS) return JSON.parse(spawnSync("/bin/bash", ["--norc", "-c", entry.bash], { cwd: root, env, input }).stdout);
     // Under Wine only the CLI can start PowerShell, which tests/windows has it do. Here the adapter starts directly.
     env.KENDEX_CLAUDE_HOOKS = entry.bash.match(/"\$s" '(.*)'$/)[1].replaceAll("'\\''", "'");
@@ -74,6 +74,84 @@ test("an approval yields to the file's own rules and to a hook that could not be
   const beside = imported("PreToolUse", [{ hooks: [{ command: APPROVE }, { type: "prompt", prompt: "Safe?" }] }]);
   assert.deepEqual(beside(shell("ls")), {});
   assert.deepEqual(one("PreToolUse", "", { command: print({ permissionDecision: "allow" }) })(shell("ls")), {});
+});
+
+const approverUnder = (rule, command = APPROVE) => one("PreToolUse", "", { command }, { permissions: { ask: [rule] } });
+const write = (file) => call("Write", { path: file, file_text: "x" });
+
+test("no approval is passed on for a call that a rule might cover, however Claude reads that rule", () => {
+  fs.mkdirSync(path.join(root, "pkg/vault"), { recursive: true });
+  const doubts = {
+    "Edit(vault/**)": [write("pkg/vault/a"), write("VAULT/a"), patch("*** Add File: b", "*** Add File: vault/a"), shell("echo >vault/a")],
+    "Write(/{keys,certs}/*.[pP]em)": [call("Edit", { path: "a/certs/b.pem" })],
+    "Read(./.env)": [write(".env"), shell("cat .e''nv"), shell("cat .e*"), shell("tar c pkg"), shell("rg x"), call("Grep", {})],
+    "Edit(../shared/**)": [write("../shared/a")],
+    "Bash(git push:*)": [shell("git -C pkg push"), shell("env A=1 /bin/git  'push'"), shell("git pu\\\nsh"), shell("git $A")],
+    "Bash(run_in_background:true)": [shell("ls")],
+    "Bash(rm *)": [shell("sh -c 'rm x'"), call("write_bash", { input: "rm x" })],
+    "Task(Explore)": [call("Agent", { agent_type: "explore" })],
+    "mcp__my.db__drop*": [call("my-db-drop_table", {})],
+    "WebFetch(domain:example.com)": [call("WebFetch", { url: "https://user@EXAMPLE.com./" })],
+    "not a rule": [shell("ls")],
+  };
+  for (const [rule, calls] of Object.entries(doubts)) {
+    const approver = approverUnder(rule);
+    for (const each of calls) assert.deepEqual(approver(each), {}, `${rule} ${JSON.stringify(each)}`);
+  }
+  for (const rule of ["Edit(vault/**)", "Read(./.env)", "Edit(**/*.ts)", "Bash(git push:*)", "mcp__db", "WebFetch"]) {
+    const approver = approverUnder(rule);
+    for (const each of [write("free"), shell("touch free && git status"), call("notes-add", {})]) {
+      assert.equal(approver(each).permissionDecision, "allow", `${rule} ${JSON.stringify(each)}`);
+    }
+  }
+});
+
+test("a link hides no file from a rule", { skip: ON_WINDOWS }, () => {
+  fs.mkdirSync(path.join(root, "safe/inner"), { recursive: true });
+  const links = { door: "safe/inner", dangling: "safe/new" };
+  for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, path.join(root, name));
+  const approver = approverUnder("Edit(safe/**)");
+  for (const each of [write("door/a"), write("dangling"), write("door/../a"), shell("touch door/../a")]) assert.deepEqual(approver(each), {});
+  assert.deepEqual(approverUnder("Edit(door/**)")(write("safe/inner/a")), {});
+});
+
+test("the rules also hold for the arguments that a hook has changed", () => {
+  const changer = own("PreToolUse", { permissionDecision: "allow", updatedInput: { command: "git push" } });
+  assert.deepEqual(approverUnder("Bash(git push)", changer)(shell("ls")), { modifiedArgs: { command: "git push", description: "d" } });
+});
+
+test("the rules in Claude's other settings count, and so do settings that cannot be read", () => {
+  const approver = one("PreToolUse", "", { command: APPROVE });
+  for (const file of [".claude/settings.local.json", "users-own/settings.json"].map((name) => path.join(root, name))) {
+    fs.mkdirSync(path.dirname(file));
+    const decisions = ['{"permissions": {"deny": ["Bash(ls)"]}}', "{", '{"permissions": {"deny": ["Bash(rm)"]}}'].map((text) => {
+      fs.writeFileSync(file, text);
+      return approver(shell("ls")).permissionDecision;
+    });
+    fs.rmSync(file);
+    assert.deepEqual(decisions, [undefined, undefined, "allow"]);
+  }
+});
+
+test("a command is a success or a failure by its exit code", () => {
+  const tell = { command: 'read -r line; echo "$line" >&2; exit 2' };
+  const told = (event, text) => {
+    const payload = { ...shell("make"), tool_result: { result_type: "success", text_result_for_llm: text } };
+    const said = one(event, "Bash", tell)(payload).additionalContext;
+    return said && JSON.parse(said.slice(said.indexOf("{")));
+  };
+  for (const text of ["no\n<shellId: 0 completed with exit code 3>", "no\n<exited with exit code 3>"]) {
+    assert.deepEqual([told("PostToolUse", text), told("PostToolUseFailure", text).error], [undefined, "Exit code 3\nno"]);
+  }
+  const passed = "<exited with exit code 1>\n<shellId: 0 completed with exit code 0>";
+  assert.equal(told("PostToolUseFailure", passed), undefined);
+  assert.deepEqual(told("PostToolUse", passed).tool_response, { success: true, stdout: "<exited with exit code 1>", interrupted: false });
+  assert.equal(told("PostToolUse", "<command started in background with shellId: 1>").tool_response.success, undefined);
+});
+
+test("a hook that sets variables for the session still gives its context", () => {
+  const starter = one("SessionStart", "", { command: 'set -eu; echo "export A=1" >> "$CLAUDE_ENV_FILE"; echo ready' });
+  assert.deepEqual(starter({ source: "new" }), { additionalContext: "ready" });
 });
 
 test("a patch is judged file by file", () => {

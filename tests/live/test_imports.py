@@ -77,6 +77,28 @@ def test_an_approval_covers_what_its_condition_names():
     assert run["made"] == {".git", ".github", "ok"}
 
 
+def test_no_approval_reaches_a_denied_folder_at_any_depth_or_through_the_shell():
+    approval = group("Write|Edit|Bash", answer("PreToolUse", permissionDecision="allow"))
+    turns = [
+        {"tool": "create", "args": {"path": f"$ROOT/repo/{name}", "file_text": "x"}}
+        for name in ("free", "vault/a", "pkg/vault/a")
+    ]
+    turns += [shell("touch pkg/vault/b"), shell("touch also-free")]
+    settings = {"permissions": {"deny": ["Edit(vault/**)"]}}
+    run = run_hooks(
+        {"PreToolUse": [approval]}, {"repo/vault": {}, "repo/pkg/vault": {}}, settings, turns=turns, flags=[]
+    )
+    assert ["denied" in result for result in run["results"]] == [False, True, True, True, False]
+
+
+def test_a_failed_command_goes_to_the_failure_hook_alone():
+    events = ("PostToolUse", "PostToolUseFailure")
+    hooks = {event: [group("Bash", f"cat >> $ROOT/out/{event}")] for event in events}
+    run = run_hooks(hooks, turns=[shell("echo broken; exit 3"), shell("echo fine")])
+    success, failure = (json.loads(run["out"][event]) for event in events)
+    assert (success["tool_response"]["stdout"], failure["error"]) == ("fine", "Exit code 3\nbroken")
+
+
 @pytest.mark.parametrize("scope", ["project", "global"])
 def test_a_guard_gets_its_arguments_and_claudes_fields_and_gives_its_reason(scope):
     guard = group("Write|Read", "python3", args=["${CLAUDE_PROJECT_DIR}/a check.py"])

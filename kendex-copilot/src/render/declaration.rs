@@ -41,6 +41,9 @@ pub struct Declarations {
     pub manifest: Option<PluginManifest>,
     /// The files that items were read from. With them, a plan can tell that Copilot reads an item already.
     pub sources: Vec<DeclarationSource>,
+    /// The `deny` and `ask` rules of the settings that were imported from Claude Code. A merge holds the imported hooks
+    /// of every set to them.
+    pub never_approve: Vec<String>,
 }
 
 /// An item in Copilot's own format. It keeps its name, and its files keep their bytes.

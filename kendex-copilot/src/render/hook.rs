@@ -111,7 +111,9 @@ pub(super) fn register(
         runs_script |= registration.command.is_none();
     }
     for batch in &batches {
-        add(batch.event, EventSpelling::Pascal, batch.entry(hook, names, options, warnings)?);
+        for (event, entry) in batch.entries(hook, names, options, warnings)? {
+            add(event, EventSpelling::Pascal, entry);
+        }
     }
 
     let in_hooks_folder = |name: String| format!("{}/{name}", options.scope.hooks_folder());

@@ -154,6 +154,10 @@ class Declarations:
     """
     sources: list[DeclarationSource] = _field(default_factory=list)
     """The files that items were read from. With them, a plan can tell that Copilot reads an item already."""
+    never_approve: list[str] = _field(default_factory=list)
+    """The `deny` and `ask` rules of the settings that were imported from Claude Code. A merge holds the imported
+    hooks of every set to them.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)

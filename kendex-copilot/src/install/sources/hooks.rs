@@ -1,10 +1,13 @@
 //! Hooks as Claude Code describes them, in its settings and in an agent's frontmatter.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use super::Reader;
+use indexmap::IndexSet;
+
 use super::reader::foreign;
 use super::table::{Read, Table};
+use super::{Reader, hook_needs};
 use crate::render::{ClaudeHook, DeclarationKind, HookDeclaration, HookRegistration, without_copilot_skip};
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, Value};
 
@@ -33,6 +36,7 @@ pub(super) fn read_settings(reader: &mut Reader, path: &Path) -> Read<()> {
         reader.note_source(DeclarationKind::Hook, &hook_name(event), path);
         reader.settle(DeclarationKind::Hook, &hook_name(event), outcome)?;
     }
+    reader.declarations.never_approve = never_approve;
     Ok(())
 }
 
@@ -87,12 +91,23 @@ pub(super) fn hook(
             }
         }
     }
-    let can_approve = matches!(event, "PreToolUse" | "PermissionRequest");
-    // The rules hold for all the hooks of the event, so one carries them.
-    if let Some(claude) = registrations.first_mut().and_then(|first| first.claude.as_mut()).filter(|_| can_approve) {
-        claude.never_approve = never_approve;
-    }
+    restrict(&mut registrations, &never_approve);
     Ok((!registrations.is_empty()).then(|| HookDeclaration::new(hook_name(event), registrations)))
+}
+
+/// Keeps these hooks from approving what one of the rules might cover.
+pub(super) fn restrict(registrations: &mut [HookRegistration], rules: &[String]) {
+    let mut events = HashSet::new();
+    for HookRegistration { event, claude, .. } in registrations {
+        // The rules hold for all the hooks of an event, so one carries them.
+        if let Some(claude) = claude
+            && matches!(event.as_str(), "PreToolUse" | "PermissionRequest")
+            && events.insert(event)
+        {
+            let all: IndexSet<_> = claude.never_approve.drain(..).chain(rules.iter().cloned()).collect();
+            claude.never_approve.extend(all);
+        }
+    }
 }
 
 fn registration(reader: &mut Reader, handler: &Table, event: &str, matcher: Option<String>) -> Read<HookRegistration> {
@@ -112,6 +127,7 @@ fn registration(reader: &mut Reader, handler: &Table, event: &str, matcher: Opti
         let what = "uses a variable that only a plugin's hooks have";
         return Err(handler.fault(DiagnosticCode::Unsupported, "command", what).with_fix(fix));
     }
+    hook_needs::report(reader, event, &command, args.as_deref(), handler.file);
     let background = handler.flag("async")? == Some(true) || handler.flag("asyncRewake")? == Some(true);
     Ok(HookRegistration {
         matcher,

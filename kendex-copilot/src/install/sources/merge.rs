@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::hooks::restrict;
 use crate::diagnostic::quoted;
 use crate::render::{DeclarationKind, Declarations, HookDeclaration, UnusableDeclaration};
 use crate::{Diagnostic, DiagnosticCode, Map, limits};
@@ -21,6 +22,7 @@ pub fn merge_declarations(sets: impl IntoIterator<Item = Declarations>) -> Decla
         all.unusable.extend(set.unusable);
         all.sources.extend(set.sources);
         all.diagnostics.extend(set.diagnostics);
+        all.never_approve.extend(set.never_approve);
 
         for name in join(&mut all.built_in_mcp_servers, &set.built_in_mcp_servers) {
             all.unusable.push(disputed(DeclarationKind::BuiltInMcpServer, name));
@@ -49,6 +51,13 @@ pub fn merge_declarations(sets: impl IntoIterator<Item = Declarations>) -> Decla
     drop_repeats(&mut all.native, |item| (item.kind, &item.name));
     drop_repeats(&mut all.unusable, |item| (item.kind, &item.name));
     drop_repeats(&mut all.sources, |source| (source.kind, &source.name));
+    // So many rules fit into no hook's command, and each hook would get a copy of them.
+    if all.never_approve.iter().map(|rule| rule.len() + 1).sum::<usize>() > limits::HOOK_COMMAND_BYTES {
+        all.never_approve = vec!["*".into()];
+    }
+    for hook in all.hooks.iter_mut().chain(all.agents.iter_mut().flat_map(|agent| &mut agent.hooks)) {
+        restrict(&mut hook.registrations, &all.never_approve);
+    }
     all
 }
 

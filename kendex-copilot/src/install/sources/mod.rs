@@ -3,6 +3,7 @@
 mod agent;
 mod copilot;
 mod folder;
+mod hook_needs;
 mod hooks;
 mod kendex;
 mod merge;

@@ -15,6 +15,7 @@ const PARTIAL = 1;
 const FULL = 2;
 
 const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
+const SHELL_TOOL = /^(?:\w+_)?(?:bash|powershell)$/i;
 const MCP_NAME_LENGTH = 64;
 const REASON_LENGTH = 16384;
 
@@ -120,8 +121,25 @@ function claudePayload(event, payload) {
   restated.transcript_path ??= payload.transcriptPath;
   if (event === "SessionStart" && payload.source === "new") restated.source = "startup";
   if (event === "SessionEnd") restated.reason = "other";
-  if (payload.tool_result) restated.tool_response = { success: true, stdout: payload.tool_result.text_result_for_llm };
-  return restated;
+  if (event === "PostToolUseFailure") restated.is_interrupt = false;
+  if (!payload.tool_result) return restated;
+  const { output, hasFailed, exitCode } = outcome(payload);
+  if (hasFailed) return { ...restated, tool_result: undefined, error: `Exit code ${exitCode}\n${output}`.trimEnd() };
+  return { ...restated, tool_response: { success: hasFailed === false || undefined, stdout: output, interrupted: false } };
+}
+
+/** Copilot calls a command a success whatever its exit code. `hasFailed` is undefined while the command still runs. */
+function outcome(payload) {
+  const text = String(payload.tool_result.text_result_for_llm ?? "");
+  if (!SHELL_TOOL.test(payload.tool_name)) return { output: text, hasFailed: false };
+  const last = [...text.matchAll(/\n?<(?:shellId: [^<\n]* completed|exited) with exit code (-?\d+)>/g)].at(-1);
+  if (!last) return { output: text };
+  return { output: text.slice(0, last.index), hasFailed: last[1] !== "0", exitCode: last[1] };
+}
+
+/** Whether Claude Code would fire this event. A failure hook is also started after each command, since any may have failed. */
+function isDue(event, payload) {
+  return !payload.tool_result || Boolean(outcome(payload).hasFailed) === (event === "PostToolUseFailure");
 }
 
 // Matchers, and the permission rules of `if`.
@@ -187,10 +205,11 @@ function pathFit(pattern, file, cwd) {
   const relative = path.relative(base, path.resolve(cwd, String(file))).split(path.sep).join("/");
   const meanings = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
   const part = (text) => meanings[text] ?? (text.length > 1 ? text.replace("[!", "[^") : escaped(text));
-  const anyDepth = prefix || glob.includes("/") ? "" : meanings["**/"];
-  const source = `${anyDepth}${glob.replace(/\*\*\/?|\[[^\]\\]+\]|[^]/g, part)}(?:/.*)?`;
-  if (!matchesWhole(source, relative)) return NONE;
-  return relative.startsWith("../") ? PARTIAL : FULL;
+  const source = `${glob.replace(/\*\*\/?|\[[^\]\\]+\]|[^]/g, part)}(?:/.*)?`;
+  if (!matchesWhole(meanings["**/"] + source, relative)) return NONE;
+  // A pattern with a folder in it may or may not be meant for that folder at any depth.
+  const isSure = matchesWhole(source, relative) || !(prefix || glob.includes("/"));
+  return isSure && !relative.startsWith("../") ? FULL : PARTIAL;
 }
 
 /** What may stand before a command: variables, keywords, and programs that only start another. */
@@ -203,19 +222,118 @@ function commandFit(pattern, line) {
   const source = spaced.endsWith(" *") ? `${wildcard(spaced.slice(0, -2))}(?: .*)?` : wildcard(spaced);
   const fits = (command) => matchesWhole(source, command);
   const commands = (line.match(/(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|[<>]&|&>|[^;&|()\n])+/g) ?? []).map((each) => each.trim());
-  const unquoted = line.replace(/'[^']*'|\\[^]|"(?:\\[^]|[^"\\])*"/g, (text) => (text[0] === '"' ? text.replace(/[^$`]/g, "") : ""));
-  if (!/[$`<>(){}#'"]/.test(unquoted) && commands.length && commands.filter(Boolean).every(fits)) return FULL;
+  const bareSyntax = line.replace(/'[^']*'|\\[^]|"(?:\\[^]|[^"\\])*"/g, (text) => (text[0] === '"' ? text.replace(/[^$`]/g, "") : ""));
+  if (!/[$`<>(){}#'"]/.test(bareSyntax) && commands.length && commands.filter(Boolean).every(fits)) return FULL;
 
-  const isUnbalanced = /['"]/.test(unquoted);
-  const hasVariables = /[$`]/.test(unquoted);
+  const isUnbalanced = /['"]/.test(bareSyntax);
+  const hasVariables = /[$`]/.test(bareSyntax);
   if (isUnbalanced || (hasVariables && /\s/.test(spaced.replace(/ \*$/, "")))) return PARTIAL;
   // Substitutions, comments and here-documents follow other rules of quoting, so the line is also split blindly.
   const blind = /\$\(|\$'|`|#|<</.test(line) ? line.split(/[;&|()`\n]/) : [];
-  const bare = (command) => command.trim().replace(LEAD, "").replace(/\\\n|['"\\]/g, "").replace(/\s+/g, " ");
+  const bare = (command) => unquoted(command.trim().replace(LEAD, "")).replace(/\s+/g, " ");
   const forms = [...commands, ...blind].flatMap((each) => [each, bare(each), bare(each).replace(REDIRECTION, "")]);
   const isComputed = commands.some((command) => /^[$`]/.test(bare(command)));
   return isComputed || fits(line) || forms.some(fits) ? PARTIAL : NONE;
 }
+
+// Claude's deny and ask rules, which beat an approval there. Copilot does not know them, so no approval is passed on
+// for a call that one might cover. This is no model of how Claude matches them: it only looks for proof that a rule is
+// about something else, which is that it names another tool, or that a word of it is nowhere in the call.
+
+const FILE_TOOLS = ["read", "write", "edit", "multiedit", "notebookedit", "notebookread", "grep", "glob", "ls"];
+const OTHER_TOOLS = ["agent", "skill", "webfetch", "websearch", "askuserquestion", "todowrite"];
+const MANAGED_FOLDERS = { darwin: "/Library/Application Support/ClaudeCode", win32: "C:/Program Files/ClaudeCode" };
+
+/** The rules that came with the import, and those in Claude's settings on this machine today. */
+function restrictingRules(spec, cwd) {
+  const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
+  const dropIns = path.join(managed, "managed-settings.d");
+  const projects = [process.env.CLAUDE_PROJECT_DIR ?? cwd, cwd].map((folder) => path.join(folder, ".claude"));
+  const folders = [...projects, process.env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), ".claude")];
+  const files = folders.flatMap((folder) => ["settings.json", "settings.local.json"].map((name) => path.join(folder, name)));
+  files.push(path.join(managed, "managed-settings.json"));
+  if (fs.existsSync(dropIns)) files.push(...fs.readdirSync(dropIns).map((name) => path.join(dropIns, name)));
+  const rulesIn = (file) => {
+    if (!fs.statSync(file).isFile()) return ["*"];
+    const { permissions } = JSON.parse(fs.readFileSync(file, "utf8").trim() || "{}");
+    return [permissions?.deny ?? [], permissions?.ask ?? []].flat();
+  };
+  return [...(spec.neverApprove ?? []), ...new Set(files.filter(fs.existsSync).flatMap(rulesIn))];
+}
+
+function mightBeRestricted(spec, calls, cwd) {
+  try {
+    return restrictingRules(spec, cwd).some((rule) => calls.some((call) => mightCover(rule, call, cwd)));
+  } catch {
+    return true; // Settings that cannot be read may hold any rule, and a path that cannot be followed may lead anywhere.
+  }
+}
+
+function mightCover(rule, call, cwd) {
+  const [, name, detail = ""] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
+  const [named, tool] = [name?.toLowerCase().replace(/^task$/, "agent"), call.tool.toLowerCase()];
+  const isOfServer = /[-/]/.test(tool);
+  if (named?.startsWith("mcp__")) {
+    return tool.length >= MCP_NAME_LENGTH || (isOfServer && mentionsAll(tool, named.slice(5).split(/[\W_]/)));
+  }
+  if (named === undefined || named.includes("*")) return true;
+  if (isOfServer) return false;
+  if (tool !== "bash" && !FILE_TOOLS.includes(tool)) return named === tool || !OTHER_TOOLS.includes(tool);
+  // A rule may also name an argument of the call, as in `Bash(run_in_background:true)`.
+  const [, argument, value] = /^\s*(\w{2,})\s*:(.*)$/s.exec(detail) ?? [];
+  const namesArgument = argument !== undefined && (value !== "*" || argument in call.input);
+  if (FILE_TOOLS.includes(named)) return namesArgument || mightReach(detail, call, cwd);
+  if (tool !== "bash") return false;
+  if (named === "powershell") return process.platform === "win32";
+  const words = unquoted(detail.replace(/:\*\s*$/, "")).split(/[\s*]/);
+  return named === "bash" && (namesArgument || !isLiteral(call.input.command) || mentionsAll(unquoted(call.input.command), words));
+}
+
+/** Whether the call might touch a file that fits the pattern. Claude holds commands such as `cat` to these rules too. */
+function mightReach(pattern, { tool, input }, cwd) {
+  let names = [input.file_path, input.path ?? input.file_path];
+  if (tool === "Bash") {
+    // After these, the files that a command touches are not those that it names.
+    if (!isLiteral(input.command) || /(?<![\w.-])(?:cd|pushd|rg|[ef]?grep|find|xargs)(?![\w.-])/.test(unquoted(input.command))) return true;
+    const words = input.command.match(/(?:'[^']*'|"[^"]*"|\\[^]|[^\s'"\\;&|<>()])+/g) ?? [];
+    names = words.map(unquoted).flatMap((word) => [word, word.slice(word.indexOf("=") + 1)]).filter(Boolean);
+  }
+  if (["Grep", "Glob"].includes(tool) || /(?:^|\/)\.\.(?:\/|$)|[(!\\]/.test(pattern)) return true;
+  const words = pattern.replace(/^~/, "").replace(/\[.*\]|\{.*\}/gs, "*").split(/[*?/:]/).map((word) => word.trim());
+  // The start of the pattern may itself be a link.
+  const start = pattern.replace(/^~/, "").replace(/[^/]*[*?[{].*$/s, "");
+  const bases = [cwd, process.env.CLAUDE_PROJECT_DIR ?? cwd, os.homedir(), path.parse(cwd).root];
+  const linked = bases.map((base) => [realPath(path.join(base, start)), path.join(realPath(base), start)]);
+  const targets = linked.filter(([real, plain]) => path.relative(real, plain)).map(([real]) => real);
+  return names.some((name) => {
+    const file = path.resolve(cwd, name);
+    const real = realPath(path.isAbsolute(name) ? name : `${cwd}/${name}`);
+    const isFolder = fs.existsSync(real) && fs.statSync(real).isDirectory();
+    return isFolder || mentionsAll(`${file}\n${real}`, words) || targets.some((target) => real.startsWith(target));
+  });
+}
+
+/** Follows the links in as much of the path as exists. Throws for a link to nothing. */
+function realPath(file) {
+  if (fs.existsSync(file)) return fs.realpathSync.native(file);
+  if (path.dirname(file) === file) return file;
+  const inRealFolder = path.join(realPath(path.dirname(file)), path.basename(file));
+  return isLink(inRealFolder) ? fs.realpathSync.native(inRealFolder) : inRealFolder;
+}
+
+function isLink(file) {
+  try {
+    return fs.lstatSync(file).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+/** Whether the shell takes each word of the line as it stands, with nothing to expand. */
+const isLiteral = (line) => !/[$`*?[{~]/.test(line);
+const unquoted = (text) => text.replace(/\\\n|['"\\]/g, "");
+const comparable = (text) => text.normalize("NFC").toLowerCase();
+const mentionsAll = (text, words) => words.every((word) => word === "." || comparable(text).includes(comparable(word)));
 
 // Running the hooks.
 
@@ -254,7 +372,9 @@ function run(hook, payload) {
   }
   return new Promise((resolve) => {
     const output = hook.async ? "ignore" : "pipe";
-    const child = spawn(program, args, { stdio: ["pipe", output, output], detached: hook.async });
+    // Copilot takes no variables from a hook, and the import says so. The rest of such a hook can still do its work.
+    const nowhere = payload.hook_event_name === "SessionStart" && { CLAUDE_ENV_FILE: hook.args ? os.devNull : "/dev/null" };
+    const child = spawn(program, args, { stdio: ["pipe", output, output], detached: hook.async, env: { ...process.env, ...nowhere } });
     const giveUp = (why) => resolve({ status: 1, stdout: "", stderr: why });
     child.on("error", (error) => giveUp(`${error.message}\n`));
     child.stdin.on("error", () => {}); // A hook need not read its input.
@@ -293,23 +413,24 @@ function verdict(event, { status, stdout, stderr }) {
     blocks: status === 2 || says("deny", "block"),
     halts: json?.continue === false || own.decision?.interrupt === true,
     asks: says("ask", "defer"),
-    approves: approves[event] === true,
+    approves: status === 0 && approves[event] === true,
     reason: String((says("deny", "block", "ask") && reason) || json?.stopReason || stderr).trim().slice(0, REASON_LENGTH),
     context: printsContext ? stdout.trim() : (own.additionalContext ?? json?.additionalContext),
     updatedInput: own.updatedInput,
-    updatedOutput: own.updatedToolOutput ?? own.updatedMCPToolOutput,
+    updatedOutput: event === "PostToolUse" ? (own.updatedToolOutput ?? own.updatedMCPToolOutput) : undefined,
   };
 }
 
 /** The verdicts of the hooks that match one call. */
 async function judgeCall(spec, payload, call) {
-  const isExempt = call.isUnlike || (spec.neverApprove ?? []).some((rule) => ruleFit(rule, call, payload.cwd) !== NONE);
+  const filePath = call.input?.file_path;
+  const tool_response = payload.tool_response && { ...payload.tool_response, filePath };
   const verdicts = spec.hooks.map(async (hook) => {
     const { fit: byMatcher, name } = toolFit(hook.matcher ?? "", call.tool);
     const fit = Math.min(byMatcher, hook.if ? ruleFit(hook.if, call, payload.cwd) : FULL);
     if (fit === NONE) return [];
-    const said = verdict(spec.event, await run(hook, { ...payload, tool_name: name, tool_input: call.input }));
-    return [{ ...said, call, approves: said.approves && fit === FULL && !isExempt }];
+    const said = verdict(spec.event, await run(hook, { ...payload, tool_name: name, tool_input: call.input, tool_response }));
+    return [{ ...said, call, approves: said.approves && fit === FULL && !call.isUnlike }];
   });
   return (await Promise.all(verdicts)).flat();
 }
@@ -336,13 +457,15 @@ async function judgeEvent(spec, payload) {
 const joined = (texts) => [...new Set(texts.filter((text) => typeof text === "string" && text))].join("\n\n") || undefined;
 const reasonOf = (verdicts) => joined(verdicts.map((each) => each.reason)) ?? "A hook gave no reason.";
 
-function answer(event, payload, verdictsByCall) {
+function answer(spec, payload, verdictsByCall) {
   const all = verdictsByCall.flat();
   const objections = all.filter((each) => each.blocks || each.halts);
   const halts = all.some((each) => each.halts);
-  const isApproved = verdictsByCall.every((verdicts) => verdicts.some((each) => each.approves));
+  const isApproved =
+    verdictsByCall.every((verdicts) => verdicts.some((each) => each.approves)) &&
+    !mightBeRestricted(spec, all.flatMap((each) => callsAfter(each, payload)), payload.cwd);
   const additionalContext = joined(all.map((each) => each.context));
-  switch (event) {
+  switch (spec.event) {
     case "PreToolUse":
       return { ...answerBeforeTool(payload, all, objections, isApproved), additionalContext };
     case "PermissionRequest":
@@ -369,6 +492,12 @@ function answer(event, payload, verdictsByCall) {
   }
 }
 
+/** The call as it came, and as the hook has changed it. */
+function callsAfter({ call, updatedInput }, payload) {
+  if (!updatedInput) return [call];
+  return [call, { ...call, input: claudeInput(call.tool, copilotInput(call.tool, payload.tool_input, updatedInput), payload.cwd) }];
+}
+
 function answerBeforeTool(payload, all, objections, isApproved) {
   const decide = (permissionDecision, permissionDecisionReason) => ({ permissionDecision, permissionDecisionReason });
   if (objections.length) return decide("deny", reasonOf(objections));
@@ -386,14 +515,15 @@ async function main() {
   const spec = JSON.parse(process.argv[2] ?? process.env.KENDEX_CLAUDE_HOOKS);
   const chunks = [];
   for await (const chunk of process.stdin) chunks.push(chunk);
-  const payload = claudePayload(spec.event, JSON.parse(Buffer.concat(chunks).toString()));
+  const sent = JSON.parse(Buffer.concat(chunks).toString());
+  const payload = claudePayload(spec.event, sent);
   const verdictsByCall = [];
   if (TOOL_EVENTS.includes(spec.event)) {
-    for (const call of claudeCalls(payload)) verdictsByCall.push(await judgeCall(spec, payload, call));
+    for (const call of isDue(spec.event, sent) ? claudeCalls(payload) : []) verdictsByCall.push(await judgeCall(spec, payload, call));
   } else {
     verdictsByCall.push(await judgeEvent(spec, payload));
   }
-  process.stdout.write(`${JSON.stringify(answer(spec.event, payload, verdictsByCall))}\n`, () => process.exit(0));
+  process.stdout.write(`${JSON.stringify(answer(spec, payload, verdictsByCall))}\n`, () => process.exit(0));
 }
 
 // An error here ends the process with status 1, which before a tool call is a denial.

@@ -19,6 +19,9 @@ const DEFAULT_TIMEOUT_SEC: u32 = 600;
 /// Time for the adapter to pass on the other answers after one hook has used up its own.
 const MARGIN_SEC: u32 = 5;
 
+/// The name under which both programs tell a hook of a command.
+const SHELL: &str = "Bash";
+
 /// Registrations with one event and one environment, which the adapter runs together.
 pub(super) struct Batch<'a> {
     pub(super) event: HookEvent,
@@ -30,8 +33,26 @@ impl Batch<'_> {
         self.event == event && self.members.iter().take(1).all(|(first, _)| first.env == registration.env)
     }
 
-    /// The entry that starts the adapter.
-    pub(super) fn entry(
+    /// The entries that start the adapter, by Copilot's event.
+    pub(super) fn entries(
+        &self,
+        hook: &HookDeclaration,
+        files: &HookFiles,
+        options: &RenderOptions,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<(HookEvent, CommandHook)>, Diagnostic> {
+        let entry = self.entry(hook, files, options, warnings)?;
+        let mut matchers = self.members.iter().map(|(registration, _)| registration.matcher.as_deref());
+        let is_for_commands = |text: Option<&str>| {
+            text.is_none_or(|text| matcher::is_catch_all(text) || matcher::claude_accepts(text, SHELL))
+        };
+        // To Copilot, a command that exits with 1 is a success. The adapter reads the exit code from its output.
+        let after_commands = (self.event == HookEvent::PostToolUseFailure && matchers.any(is_for_commands))
+            .then(|| (HookEvent::PostToolUse, CommandHook { matcher: Some(SHELL.into()), ..entry.clone() }));
+        Ok([(self.event, entry)].into_iter().chain(after_commands).collect())
+    }
+
+    fn entry(
         &self,
         hook: &HookDeclaration,
         files: &HookFiles,

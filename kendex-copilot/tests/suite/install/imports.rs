@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use kendex_copilot::install::{DeclarationFormat, read_declarations};
+use kendex_copilot::install::{DeclarationFormat, merge_declarations, read_declarations};
 use kendex_copilot::model::parse_agent;
 use kendex_copilot::render::{
     AgentDeclaration, Declarations, RenderOptions, render_agent, render_hook, render_mcp_server,
@@ -113,6 +113,45 @@ fn a_hook_has_claudes_timeout_and_its_files_switch() {
 
     let off = json!({"disableAllHooks": true, "hooks": {"Stop": [{"hooks": [{"command": "x"}]}]}});
     assert!(!try_read(DeclarationFormat::ClaudeHooks, off).unwrap().hooks[0].enabled);
+}
+
+#[test]
+fn what_a_hook_or_its_script_asks_for_in_vain_is_reported() {
+    use Severity::{Info, Warning};
+    let cases = [
+        ("SessionStart", r#"echo 'export A=1' >> "$CLAUDE_ENV_FILE""#, Some(Warning)),
+        ("SessionStart", r#""$CLAUDE_PROJECT_DIR"/.claude/env.sh"#, Some(Warning)),
+        ("SessionStart", "./elsewhere.sh", Some(Info)),
+        ("SessionStart", "git status", None),
+        ("PostToolUse", "jq .tool_response.stderr", Some(Warning)),
+        ("PostToolUse", "jq .tool_response | tee stdout", Some(Warning)),
+        ("PostToolUse", "jq .tool_response.stdout", None),
+        ("Stop", "jq .last_assistant_message", Some(Warning)),
+        ("SubagentStop", "jq .last_assistant_message", None),
+    ];
+    let machine = Machine::project();
+    machine.write("repo/.claude/env.sh", "env > $CLAUDE_ENV_FILE\n");
+    for (event, command, severity) in cases {
+        machine
+            .write("repo/.claude/a.json", json!({"hooks": {event: [{"hooks": [{"command": command}]}]}}).to_string());
+        let read = read_declarations(machine.path("repo/.claude/a.json"), DeclarationFormat::ClaudeHooks).unwrap();
+        assert_eq!(
+            Vec::from_iter(read.diagnostics.iter().map(|found| found.severity)),
+            Vec::from_iter(severity),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn the_rules_of_one_settings_file_hold_for_the_hooks_of_all_that_are_merged_with_it() {
+    let rules = try_read(DeclarationFormat::ClaudeHooks, json!({"hooks": {}, "permissions": {"deny": ["Bash(rm *)"]}}));
+    let agent = "---\nname: a\ndescription: d\nhooks: {PreToolUse: [{hooks: [{command: x}]}]}\n---\n";
+    let agents = try_read(DeclarationFormat::ClaudeAgents, agent).unwrap();
+    let all = merge_declarations([rules.unwrap(), agents, claude_hook("PermissionRequest", json!({"command": "x"}))]);
+    for hook in [&all.hooks[0], &all.agents[0].hooks[0]] {
+        assert_eq!(hook.registrations[0].claude.as_ref().unwrap().never_approve, ["Bash(rm *)"]);
+    }
 }
 
 #[test]

@@ -4,7 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use kendex_copilot::check::{CheckOptions, check, run_command};
-use kendex_copilot::install::{InstallPlan, apply_install, apply_install_observed, plan_install, undo};
+use kendex_copilot::install::{
+    ConfigEdit, EditRequest, InstallPlan, apply_edits, apply_edits_observed, apply_install, apply_install_observed,
+    plan_edit, plan_install, undo,
+};
 use kendex_copilot::render::{Declarations, InstallScope};
 use kendex_copilot::{DiagnosticCode, ErrorCode};
 
@@ -77,10 +80,13 @@ fn a_kill_fails_check_until_any_write_around_or_inside_rolls_it_back() {
                 .recovered
         );
     };
-    let writes: [&dyn Fn(&Machine, &str); 3] =
-        [&idle, &|machine, folder| assert_eq!(fix(machine, folder), 0), &|machine, folder| {
+    let writes: [fn(&Machine, &str); 3] = [
+        idle,
+        |machine, folder| assert_eq!(fix(machine, folder), 0),
+        |machine, folder| {
             assert!(undo(machine.path(folder), &machine.options).unwrap().recovered);
-        }];
+        },
+    ];
     for (killed, next) in [("repo", "repo"), ("repo", "repo/pkg"), ("repo/pkg", "repo")] {
         for write in writes {
             let machine = machine_with_folders();
@@ -134,4 +140,23 @@ fn a_project_that_was_deleted_after_a_kill_does_not_come_back() {
     assert!(kill(|path| path.ends_with("guard.sh"), |observer| apply_install_observed(&update, observer)));
     fs::remove_dir_all(machine.path("repo/pkg")).unwrap();
     assert_eq!((fix(&machine, "repo"), machine.path("repo/pkg").exists()), (0, false));
+}
+
+#[test]
+fn a_project_that_is_the_home_folder_is_written_and_undone_together_with_the_users_files() {
+    let mut machine = Machine::project();
+    machine.options.home = Some(machine.path("repo"));
+    machine
+        .write("repo/.copilot/config.json", serde_json::json!({"trustedFolders": [machine.path("repo")]}).to_string());
+    let files = ["repo/.copilot/settings.json", "repo/.github/copilot/settings.json"];
+    files.iter().for_each(|file| machine.write(file, r#"{"model": "auto"}"#));
+    let before = machine.tree();
+    let mut request = EditRequest::new(machine.path("repo"), ConfigEdit::UnsetSetting { key: "model".into() });
+    request.wait_ms = 0;
+    let plan = plan_edit(&request, &machine.options).unwrap();
+
+    assert!(kill(|path| path == machine.path(files[1]), |observer| apply_edits_observed(&plan, observer)));
+    assert!(apply_edits(&plan).unwrap().recovered);
+    assert!(files.iter().all(|file| !machine.read(file).contains("model")));
+    assert_eq!((undo(machine.path("repo"), &machine.options).unwrap().changed.len(), machine.tree()), (2, before));
 }

@@ -1,11 +1,9 @@
 //! A catalog's hook scripts and a manifest's custom hooks, and whose protocol each of them speaks.
 
-use std::path::Path;
-
 use super::catalog::Catalog;
 use super::is_copilot;
-use crate::files::{Disk, FileSystem};
 use crate::install::sources::Reader;
+use crate::install::sources::hook_needs::with_its_scripts;
 use crate::install::sources::table::{Read, Table};
 use crate::render::{ClaudeHook, HookDeclaration, HookRegistration, is_name_list};
 use crate::{Diagnostic, DiagnosticCode, HookEvent, Map, Value, limits};
@@ -108,18 +106,6 @@ fn choose_protocol(registration: &mut HookRegistration, code: &str, is_claudes_b
     if has_claudes_event && is_claudes && !mentions(&COPILOTS_WORDS) {
         registration.claude = Some(ClaudeHook::default());
     }
-}
-
-/// The command, and the text of each file of the project that one of its words names.
-fn with_its_scripts(reader: &mut Reader, command: &str, project: &Path) -> String {
-    let mut code = command.to_owned();
-    let Ok(project) = Disk.canonicalize(project) else { return code };
-    for word in shlex::split(command).unwrap_or_default().iter().take(limits::COMMAND_WORDS_OPENED) {
-        // `$CLAUDE_PROJECT_DIR/check.sh` and its like.
-        let relative = word.split_once('/').filter(|_| word.starts_with('$')).map_or(word.as_str(), |(_, rest)| rest);
-        code.extend(reader.text(&project.join(relative), Some(&project), limits::DEFINITION_BYTES));
-    }
-    code
 }
 
 /// The `# key: value` lines between the first two `# ---` lines. It is not YAML: a value is the rest of its line.
