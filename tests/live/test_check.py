@@ -5,8 +5,9 @@ import os
 import subprocess
 import sys
 
-import probe
 import pytest
+
+import probe
 from probe import fix_trial
 
 HOOK = '[{"type": "command", "bash": "true"}]'

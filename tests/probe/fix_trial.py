@@ -1,4 +1,4 @@
-"""Runs `check --fix` on a generated tree, kills it, runs it again and undoes it. Nothing that worked may stop working."""
+"""Runs `check --fix` on a generated tree, kills it, runs it again and undoes it. What worked must go on working."""
 
 import json
 import os

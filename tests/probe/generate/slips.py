@@ -67,6 +67,7 @@ class Tree:
 
     def add_item(self, project: str) -> str:
         pick, name = self.rng.choice, self.rng.choice(NAMES)
+        places: tuple[str, ...]
         folder = f"{project}/{pick(('.github', '.github', '.copilot', '.claude'))}"
         kind = pick(("skill", "skill", "agent", "instructions", "hooks", "servers", "settings"))
         if kind == "skill":
@@ -102,6 +103,19 @@ class Tree:
         if "/.claude/" in path:
             self.of_others.append(path)
         return path
+
+    def add_working_items(self, project: str) -> None:
+        """In the places of lowest rank, so that a fix elsewhere can hide them."""
+        name, server = self.rng.choice(NAMES), {"command": "touch", "args": [f"$ROOT/out/{self.mark()}"]}
+        hooks = {"version": 1, "hooks": {"preToolUse": [{"bash": f"touch $ROOT/out/{self.mark()}"}]}}
+        for path, content in (
+            (f".claude/skills/{name}/SKILL.md", f"---\nname: {name}\ndescription: {self.mark()}\n---\nBody\n"),
+            (f".claude/agents/{name}.md", f"---\nname: {name}\ndescription: {self.mark()}\n---\nBody\n"),
+            (".github/hooks/working.json", {"json": hooks}),
+            (".github/mcp.json", {"json": {"mcpServers": {name: server}}}),
+        ):
+            if self.chance(0.6):
+                self.add(f"{project}/{path}", content)
 
     def add_hazard(self, project: str, path: str) -> None:
         """Something that a change of this file would break."""
@@ -147,6 +161,7 @@ def tree(seed: int) -> Json:
     """A case, with `fixIn`, `untouchable` and `ofOthers` beside its files."""
     made = Tree(random.Random(seed))
     for project in PROJECTS:
+        made.add_working_items(project)
         for _ in range(made.rng.randint(2, 7)):
             made.add_hazard(project, made.add_item(project))
     made.add_personal_files()
