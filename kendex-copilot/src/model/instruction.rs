@@ -237,7 +237,8 @@ fn report_unscoped(keys: &Node, fields: &Fields<'_>, findings: &mut Findings<'_>
     if let Some(member) = keys.members().iter().find(is_scope).filter(|member| read_patterns(&member.value).is_ok()) {
         // Cursor ignores the globs of a rule that always applies, so such a file may be meant either way.
         let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true));
-        let fault = misspelt(member, "applyTo");
+        // Both programs read `paths`.
+        let fault = misspelt(member, if super::is_claudes(findings.path()) { "paths" } else { "applyTo" });
         findings.warn(if is_always_on { fault.repaired_by(None) } else { fault });
     } else if let Some(description) = keys.member("description")
         && !super::is_claudes(findings.path())

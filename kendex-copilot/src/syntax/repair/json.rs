@@ -10,7 +10,10 @@ use crate::syntax::json::{self, Dialect};
 pub(in crate::syntax) fn syntax(dialect: Dialect) -> Repair {
     Repair::new(move |text| {
         let mut splices = Mender::new(text, dialect).run()?;
-        json::parse_object(&spliced(text, &mut splices)?, dialect).is_ok().then_some(splices)
+        let mended = spliced(text, &mut splices)?;
+        // A file that is mostly comments is a sample, and they are what it is kept for.
+        let keeps_enough = 4 * mended.len() > text.len();
+        (keeps_enough && json::parse_object(&mended, dialect).is_ok()).then_some(splices)
     })
     .unsafe_when(drops_a_comment)
 }
@@ -132,11 +135,12 @@ impl<'a> Mender<'a> {
     /// Doubles the backslashes that escape nothing. In a Windows path, `\n` and `\t` escape nothing either.
     fn string(&mut self) -> Option<()> {
         let (start, bytes) = (self.at, self.text.as_bytes());
-        let (mut invalid, mut letters) = (Vec::new(), Vec::new());
+        let (mut invalid, mut letters, mut has_doubled) = (Vec::new(), Vec::new(), false);
         while *bytes.get(self.at)? != b'"' {
             let is_hex = |digits: &[u8]| digits.iter().all(u8::is_ascii_hexdigit);
             match (bytes[self.at], *bytes.get(self.at + 1)?) {
-                (b'\\', b'"' | b'\\' | b'/') => self.at += 1,
+                (b'\\', b'"' | b'/') => self.at += 1,
+                (b'\\', b'\\') => (self.at, has_doubled) = (self.at + 1, true),
                 (b'\\', b'u') if bytes.get(self.at + 2..self.at + 6).is_some_and(is_hex) => {}
                 (b'\\', b'b' | b'f' | b'n' | b'r' | b't') => letters.push(self.at),
                 (b'\\', _) => invalid.push(self.at),
@@ -147,11 +151,12 @@ impl<'a> Mender<'a> {
             self.at += 1;
         }
         let inside = &self.text[start..self.at];
-        if !invalid.is_empty() && (inside.contains(":\\") || inside.contains(".\\")) {
+        let starts_at_a_drive = inside.get(1..3) == Some(":\\") && !has_doubled;
+        if starts_at_a_drive || (!invalid.is_empty() && (inside.contains(":\\") || inside.contains(".\\"))) {
             invalid.append(&mut letters);
         }
-        // With both kinds in what is no path, nobody can tell what `\b` or `\n` is meant to be.
-        if !invalid.is_empty() && !letters.is_empty() {
+        // With both kinds in what is no path, nobody can tell what `\b`, `\n` or `\\` is meant to be.
+        if !invalid.is_empty() && (has_doubled || !letters.is_empty()) {
             return None;
         }
         self.splices.extend(invalid.into_iter().map(|at| (at..at, "\\".to_owned())));

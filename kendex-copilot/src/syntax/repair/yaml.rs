@@ -24,7 +24,13 @@ pub(in crate::syntax) fn syntax(block: Range<usize>) -> Option<Repair> {
             let shifted = |(range, new_text): Splice| (block.start + range.start..block.start + range.end, new_text);
             Some(mend(text.get(block.clone())?)?.into_iter().map(shifted).collect())
         })
+        .unsafe_when(ends_a_value_at_a_hash)
     })
+}
+
+/// In `see # of items`, what YAML takes for a comment may be the rest of the sentence.
+fn ends_a_value_at_a_hash(text: &str, splices: &[Splice]) -> bool {
+    splices.iter().any(|(range, new_text)| new_text == "'" && range.is_empty() && text[range.end..].starts_with(" # "))
 }
 
 /// Mends the value at which the parser stops, until it stops no more. No splice adds or removes a line.
@@ -205,12 +211,22 @@ pub(in crate::syntax) fn move_to_the_top() -> Repair {
             let comment = &lead[..lead.len() - document.len()];
             splices.push(text[..body].ends_with('\n').then(|| (body..body, comment.to_owned()))?);
         } else if lead.starts_with("```") {
-            let closing = text.trim_end().trim_end_matches('`');
-            splices.push(
-                (closing.ends_with('\n') && text[closing.len()..].starts_with("```"))
-                    .then(|| (closing.len()..text.len(), String::new()))?,
-            );
+            splices.push((closing_fence(text, lead, frontmatter.body)?..text.len(), String::new()));
         }
         Some(splices)
     })
+}
+
+/// Where the fence that `lead` opens is closed, if that is the file's last line. The body may have code blocks of its own.
+fn closing_fence(text: &str, lead: &str, body: &str) -> Option<usize> {
+    let ticks = |line: &str| line.len() - line.trim_start_matches('`').len();
+    let (inside, last) = body.trim_end().rsplit_once('\n').unwrap_or(("", body.trim_end()));
+    let mut is_in_a_block = false;
+    for fence in inside.lines().map(str::trim).filter(|line| ticks(line) >= ticks(lead)) {
+        // A fence without a language, outside any block, has closed the outer one already.
+        (is_in_a_block || ticks(fence) < fence.len()).then_some(())?;
+        is_in_a_block = !is_in_a_block;
+    }
+    let closes_it = !is_in_a_block && ticks(last) == last.len() && ticks(last) >= ticks(lead);
+    closes_it.then(|| text.trim_end().len() - last.len())
 }

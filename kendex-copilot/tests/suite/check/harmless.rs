@@ -6,6 +6,7 @@ use std::path::Path;
 
 use kendex_copilot::check::{CheckOptions, FixOutcome, check, check_and_fix, run_command};
 use kendex_copilot::{DiagnosticCode, FixSafety, Severity};
+use sha2::Digest;
 use tempfile::TempDir;
 
 use super::fix::machine;
@@ -92,6 +93,7 @@ fn a_fix_that_moves_grants_widens_or_drops_text_is_unsafe() {
         (".github/skills/a/SKILL.md", &fenced("description: a: b\nallowed-tools: Bash")),
         (".github/skills/a/skill.md", &fenced("description: d\nallowed-tools: Bash")),
         (AGENT, &fenced("description: d\ntools: [search]")),
+        (AGENT, &fenced("description: Use when: the # of items grows")),
         (AGENT, &fenced("description: d\nmcp-servers:\n  db:\n    command: db\n    args: []")),
         (".github/hooks/a.json", r#"{"hooks": {"permissionRequest": [{"bash": "true"},]}}"#),
         (".github/hooks/a.json", "{\"hooks\": {} // Why\n}"),
@@ -141,6 +143,13 @@ fn where_two_repairs_are_plausible_there_is_none() {
         (".github/instructions/a.instructions.md", &fenced("globs: '*.md'\nalwaysApply: true")),
         (".github/hooks/a.json", r#"{"hooks": {"subagentSta": [{"bash": "true"}]}}"#),
         (AGENT, &fenced("description: d\ntools: - read")),
+        (AGENT, "```yaml\n---\ndescription: d\n---\n```\nRun:\n```sh\nls\n```\n"),
+        (AGENT, "```yaml\n---\ndescription: d\n---\nRun:\n```sh\nls\n```\n"),
+        (".mcp.json", r#"{"mcpServers": {"db": {"command": "\\server\share"}}}"#),
+        (
+            ".mcp.json",
+            "{\"mcpServers\": {\n// \"db\": {\"command\": \"serve the database, once you have set up its password\"}\n}}",
+        ),
         (AGENT, &fenced("description: \"Say \\\"a\\\" or \"b\"\"")),
         (AGENT, &fenced("description: d\nmcp-servers:\n  db:\n    url: https://a.test\n    tools: []")),
     ] {
@@ -197,6 +206,8 @@ fn what_has_its_source_elsewhere_is_left() {
     all_is_left(&[("lib/site-packages/a/.github/agents/a.agent.md", BAD_AGENT)], "installed");
     all_is_left(&[bad_skill, ("skills-lock.json", r#"{"skills": {"a": {}}}"#)], "installed");
     all_is_left(&[bad_skill, ("apm.lock.yaml", "dependencies:\n- deployed_files: [.agents/skills/a/]\n")], "installed");
+    let checksum: String = sha2::Sha256::digest(BAD_AGENT).iter().map(|byte| format!("{byte:02x}")).collect();
+    all_is_left(&[bad_skill, (".kit.json", &format!(r#"{{"checksum": "{checksum}"}}"#))], "installed");
 
     let own =
         on_disk(&[("vendor/.github/agents/a.md", BAD_AGENT), (".gitattributes", "vendor/** -linguist-vendored\n")]);
@@ -251,6 +262,11 @@ fn a_move_leaves_no_path_that_leads_to_nothing() {
     all_is_left(&[servers, ("run.sh", "copilot --additional-mcp-config \"@$ROOT/.github/mcp-config.json\"")], "names");
     all_is_left(&[STRAY_SKILL, ("Makefile", "\tcp -r .copilot/skills/* out\n")], "names");
     all_is_left(&[STRAY_SKILL, ("run.ps1", "& .copilot\\skills\\a\\run.ps1")], "names");
+    let style = (".github/instructions/my style.instruction.md", "Be brief.\n");
+    all_is_left(&[style, ("README.md", "[Style](.github/instructions/my%20style.instruction.md)")], "names");
+    all_is_left(&[style, ("Makefile", "\tcat .github/*/*.instruction.md\n")], "names");
+    let script = (".copilot/skills/a/run.sh", "cat $(dirname $0)/../../shared.txt");
+    all_is_left(&[STRAY_SKILL, script, (".copilot/shared.txt", "")], "lead elsewhere");
     all_is_left(&[("copilot-instructions.md", "See [this](docs/a.md).\n"), ("docs/a.md", "")], "lead elsewhere");
 
     let unrelated = on_disk(&[STRAY_SKILL, ("README.md", "Put a skill in ~/.copilot/skills/a. See docs/skills.\n")]);

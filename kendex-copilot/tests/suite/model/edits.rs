@@ -255,3 +255,9 @@ fn a_sentence_keeps_its_quotes_and_stays_a_string() {
         mends(parse_skill, &fenced(before), &fenced(after));
     }
 }
+
+#[test]
+fn every_windows_path_of_a_file_gets_its_backslashes_doubled() {
+    let with = |args: &str| hook("sessionStart", &format!(r#"{{"exec": "x", "args": [{args}]}}"#));
+    mends(parse_hook_file, &with(r#""C:\Users", "D:\repos\test""#), &with(r#""C:\\Users", "D:\\repos\\test""#));
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::bounds::Verdict;
 use crate::CliVersion;
+use crate::diagnostic::sha256;
 use crate::files::FileSystem;
 use crate::git::Repository;
 use crate::install::disk::{Destination, LockFiles, Snapshot};
@@ -41,11 +42,13 @@ pub(super) struct Authorship<'a> {
     files: &'a dyn FileSystem,
     /// For each folder, the files and folders that its locks list.
     installed: HashMap<PathBuf, HashSet<PathBuf>>,
+    /// For each folder, the checksums in its hidden JSON files.
+    checksums: HashMap<PathBuf, HashSet<String>>,
 }
 
 impl<'a> Authorship<'a> {
     pub(super) fn new(files: &'a dyn FileSystem) -> Self {
-        Self { files, installed: HashMap::new() }
+        Self { files, installed: HashMap::new(), checksums: HashMap::new() }
     }
 
     /// An attribute of git's overrules every guess, in both directions.
@@ -66,9 +69,11 @@ impl<'a> Authorship<'a> {
     }
 
     fn is_installed(&mut self, file: &Path, root: &Path) -> bool {
+        let own_checksum = sha256(&self.files.read(file, FILE_BYTES).unwrap_or_default());
         file.ancestors().skip(1).take_while(|folder| folder.starts_with(root)).any(|folder| {
+            let checksums = self.checksums.entry(folder.into()).or_insert_with(|| checksums_in(self.files, folder));
             let listed = self.installed.entry(folder.into()).or_insert_with(|| listed_by_locks(self.files, folder));
-            file.ancestors().any(|path| listed.contains(path))
+            checksums.contains(&own_checksum) || file.ancestors().any(|path| listed.contains(path))
         })
     }
 }
@@ -100,6 +105,15 @@ fn is_a_package(file: &Path, start: &str) -> bool {
         |found: Frontmatter<'_>| found.yaml().lines().any(|line| line.trim_start().starts_with("github-tree-sha:"));
     file.iter().any(|name| PACKAGE_FOLDERS.iter().any(|folder| name == *folder))
         || Frontmatter::find(start).is_ok_and(has_a_source)
+}
+
+/// Many an installer keeps the SHA-256 of each file that it has written in a hidden file, under a name of its own.
+fn checksums_in(files: &dyn FileSystem, folder: &Path) -> HashSet<String> {
+    let names = files.list(folder).unwrap_or_default().into_iter().filter_map(|(name, _)| name.into_string().ok());
+    let records = names.filter(|name| name.starts_with('.') && name.ends_with(".json"));
+    let bytes = records.filter_map(|name| files.read(&folder.join(name), FILE_BYTES).ok()).collect::<Vec<_>>().concat();
+    let digests = bytes.split(|byte| !byte.is_ascii_hexdigit()).filter(|word| word.len() == 64);
+    digests.map(|word| String::from_utf8_lossy(word).into_owned()).collect()
 }
 
 /// By this library, by `npx skills` and by `apm`.

@@ -122,8 +122,15 @@ impl<'a> Proof<'a> {
                 }
                 code => code == DiagnosticCode::Duplicate,
             });
-            let file = quoted(&relative_text(&item.file, self.dir).unwrap_or_else(|| item.file.display().to_string()));
-            let message = format!("afterwards Copilot would no longer load {} of {file}", item.kind);
+            let shown =
+                |path: &Path| quoted(&relative_text(path, self.dir).unwrap_or_else(|| path.display().to_string()));
+            let (kind, file, folder) = (item.kind, shown(&item.file), &item.session.0);
+            let place = if folder.starts_with(self.dir) && folder != self.dir && folder.is_dir() {
+                format!(" in {}", shown(folder))
+            } else {
+                String::new()
+            };
+            let message = format!("afterwards Copilot would no longer load {kind} of {file}{place}");
             let cause = Diagnostic::warning(DiagnosticCode::HidesItem, message);
             let suspects = decider.into_iter().chain([item.file.clone()]).collect();
             (!is_meant).then(|| (item, Harm { cause, suspects, session: item.session.0.clone() }))

@@ -64,6 +64,9 @@ struct Search<'a> {
     names: HashSet<&'a OsStr>,
     /// The folders that a path to one of them may start at: the root, and those on the way to each.
     starts: HashSet<&'a Path>,
+    /// The moves that change a name, and those whose name is no one word.
+    renames: Vec<usize>,
+    odd_names: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Search<'a> {
@@ -78,7 +81,10 @@ impl<'a> Search<'a> {
             starts.extend(shared.take_while(|folder| folder.starts_with(root)));
         }
         let names = moved.keys().chain(left.keys()).filter_map(|path| path.file_name()).collect();
-        Self { files, root, moves, verdicts: vec![Ok(()); moves.len()], moved, left, names, starts }
+        let renames = (0..moves.len()).filter(|at| moves[*at].from.file_name() != moves[*at].to.file_name()).collect();
+        let odd_name = |one: &'a Move| one.from.file_name()?.to_str().filter(|name| !name.chars().all(is_in_a_path));
+        let odd_names = moves.iter().enumerate().filter_map(|(number, one)| Some((number, odd_name(one)?))).collect();
+        Self { files, root, moves, renames, odd_names, verdicts: vec![Ok(()); moves.len()], moved, left, names, starts }
     }
 
     fn move_holding(&self, path: &Path) -> Option<usize> {
@@ -104,9 +110,11 @@ impl<'a> Search<'a> {
     /// Gives the number of bytes that it read.
     fn read(&mut self, file: &Path) -> usize {
         let bytes = self.files.read(file, DEFINITION_BYTES).unwrap_or_default();
-        if memchr::memchr(0, &bytes).is_none() {
+        if let Some(text) = searchable(&bytes) {
             let own_move = self.move_holding(file);
-            for word in paths_in(&String::from_utf8_lossy(&bytes).replace('\\', "/")) {
+            self.judge_odd_names(file, &text);
+            for word in paths_in(&text) {
+                self.judge_glob(file, &word);
                 self.judge_mention(file, &word);
                 if let Some(number) = own_move.filter(|_| word.starts_at_its_file) {
                     self.judge_own_link(number, file, &word);
@@ -116,6 +124,23 @@ impl<'a> Search<'a> {
         bytes.len()
     }
 
+    /// A name with a space, say, is no one word, so it counts wherever it stands.
+    fn judge_odd_names(&mut self, file: &Path, text: &str) {
+        for (number, _) in self.odd_names.iter().filter(|(_, name)| text.contains(name)) {
+            self.verdicts[*number] = Err(names_it(file, self.root));
+        }
+    }
+
+    /// As `*.instruction.md` takes a file only under its old name.
+    fn judge_glob(&mut self, file: &Path, word: &Word<'_>) {
+        let takes =
+            |path: &Path| path.file_name().and_then(OsStr::to_str).is_some_and(|name| name.ends_with(word.text));
+        let renames = self.renames.iter().filter(|_| word.follows_a_star);
+        for number in renames.filter(|number| takes(&self.moves[**number].from) && !takes(&self.moves[**number].to)) {
+            self.verdicts[*number] = Err(names_it(file, self.root));
+        }
+    }
+
     fn judge_mention(&mut self, file: &Path, word: &Word<'_>) {
         // The user's own `~/.copilot` is another folder.
         let is_in_home =
@@ -123,8 +148,8 @@ impl<'a> Search<'a> {
         if is_in_home || !word.text.split('/').any(|name| self.names.contains(OsStr::new(name))) {
             return;
         }
-        let (folder, shown) = (file.parent().unwrap_or(self.root), shown(file, self.root));
-        let why = || format!("{shown} names what it would move");
+        let (folder, root) = (file.parent().unwrap_or(self.root), self.root);
+        let why = || names_it(file, root);
         let from_file = normalize(folder.join(word.text));
         // Inside a moved folder, a path from one of its files to another stays right.
         let moves_along = self.move_holding(file).is_some() && self.move_holding(file) == self.move_holding(&from_file);
@@ -165,6 +190,7 @@ struct Word<'a> {
     starts_at_its_file: bool,
     /// It goes on from `${HOME}`.
     follows_home: bool,
+    follows_a_star: bool,
 }
 
 fn paths_in(text: &str) -> impl Iterator<Item = Word<'_>> {
@@ -175,13 +201,28 @@ fn paths_in(text: &str) -> impl Iterator<Item = Word<'_>> {
         let word = piece.trim_end_matches(|c: char| !is_in_a_path(c));
         // A full stop ends the sentence, and no name.
         let word = if word.ends_with("..") { word } else { word.trim_end_matches('.') };
+        // As in `$(dirname "$0")/../shared`.
+        let word = word.strip_prefix('/').filter(|rest| rest.starts_with("../")).unwrap_or(word);
         (!word.is_empty() && word.len() <= PATH_BYTES).then(|| Word {
             text: word,
             starts_at_its_file: ["./", "../"].iter().any(|dots| word.starts_with(dots))
                 || ["](", "](<", "]: ", "@", "#file:"].iter().any(|mark| before.ends_with(mark)),
             follows_home: before.ends_with("HOME}"),
+            follows_a_star: before.ends_with('*'),
         })
     })
+}
+
+/// The text with `/` for each backslash and the escapes of addresses undone. Nothing for a binary file.
+fn searchable(bytes: &[u8]) -> Option<String> {
+    // In UTF-16, as PowerShell saves scripts, a path is ASCII with zeros between.
+    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+    (is_utf16 || memchr::memchr(0, bytes).is_none())
+        .then(|| percent_encoding::percent_decode(bytes).decode_utf8_lossy().replace('\0', "").replace('\\', "/"))
+}
+
+fn names_it(file: &Path, root: &Path) -> String {
+    format!("{} names what it would move, or its folder", shown(file, root))
 }
 
 fn is_in_a_path(c: char) -> bool {
