@@ -17,12 +17,12 @@ KENDEX_DIST_TOOLS ?= $(CARGO_TARGET_DIR)/dist-tools
 DIST_VENV = $(KENDEX_DIST_TOOLS)/venv
 export KENDEX_DIST_TOOLS
 
-.PHONY: test test-rust test-python test-node test-c test-parity test-manual test-packages conformance lint bench fuzz
+.PHONY: test test-rust test-python test-node test-c test-parity test-shipping test-manual test-packages conformance lint bench fuzz
 .PHONY: test-windows lint-windows test-compat test-compat-api record-release generate bindings c-library examples
 .PHONY: dist test-dist
 .NOTPARALLEL:
 
-test: test-rust test-python test-node test-c test-parity test-manual
+test: test-rust test-python test-node test-c test-parity test-shipping test-manual
 
 test-rust:
 	cargo test --package kendex-copilot
@@ -42,6 +42,10 @@ test-c: c-library $(PYTHON_TOOLS)
 test-parity: bindings c-library examples $(PYTHON_TOOLS)
 	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py tests/languages/test_command.py \
 		tests/languages/test_fixes.py
+
+# Installs generated folders in every scope, and starts their commands. See docs/shipping.md.
+test-shipping: bindings $(PYTHON_TOOLS)
+	$(VENV)/pytest tests/shipping $(ARGS)
 
 # Fails when anything that a release offered is broken. See docs/compatibility.md.
 test-compat: test-compat-api bindings examples

@@ -120,6 +120,9 @@ fn print_items(out: &mut impl Write, items: &[InstallItem], notes: &[Diagnostic]
             }
         }
         print_diagnostics(out, "  ", &item.diagnostics)?;
+        for line in item.conflicts.iter().flat_map(|change| &change.diff).flat_map(|diff| diff.lines()) {
+            writeln!(out, "  {}", printable(line))?;
+        }
     }
     print_diagnostics(out, "", notes)
 }

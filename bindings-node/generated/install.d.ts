@@ -259,7 +259,10 @@ export interface InstallItem {
    * source.
    */
   paths: string[];
-  /** Whether Copilot will load it: once the plan is applied, or for a verification now. */
+  /**
+   * Whether Copilot will load it and can start its commands: once the plan is applied, or for a verification
+   * now.
+   */
   live: boolean;
   /** What holds it off, unless it is live. */
   reason: Reason | null;
@@ -269,6 +272,11 @@ export interface InstallItem {
   diagnostics: Diagnostic[];
   /** Who has installed it, before the plan is applied. */
   owner: string | null;
+  /**
+   * If a hand edit or someone else's file blocks it: what `overwrite` would do there, from what is on disk to
+   * what is declared. An entry of a shared file is shown as if it were the only one.
+   */
+  conflicts: InstallChange[];
 }
 
 /** `InstallItem` as a caller writes it. */
@@ -288,7 +296,10 @@ export interface InstallItemInit {
    * source.
    */
   paths: readonly string[];
-  /** Whether Copilot will load it: once the plan is applied, or for a verification now. */
+  /**
+   * Whether Copilot will load it and can start its commands: once the plan is applied, or for a verification
+   * now.
+   */
   live: boolean;
   /** What holds it off, unless it is live. */
   reason?: ReasonInit | null | undefined;
@@ -298,6 +309,11 @@ export interface InstallItemInit {
   diagnostics: readonly DiagnosticInit[];
   /** Who has installed it, before the plan is applied. */
   owner?: string | null | undefined;
+  /**
+   * If a hand edit or someone else's file blocks it: what `overwrite` would do there, from what is on disk to
+   * what is declared. An entry of a shared file is shown as if it were the only one.
+   */
+  conflicts?: readonly InstallChangeInit[] | undefined;
 }
 
 /** What an apply did. */
@@ -379,6 +395,8 @@ export interface InstallRequest {
   localSettings: boolean;
   /** Installs an item even if Copilot already reads the file that it was imported from. */
   allowSecondCopy: boolean;
+  /** Installs an item although its command could not start on this machine. It is then not live. */
+  allowUnstartable: boolean;
 }
 
 /** `InstallRequest` as a caller writes it. */
@@ -415,6 +433,8 @@ export interface InstallRequestInit {
   localSettings?: boolean | undefined;
   /** Installs an item even if Copilot already reads the file that it was imported from. */
   allowSecondCopy?: boolean | undefined;
+  /** Installs an item although its command could not start on this machine. It is then not live. */
+  allowUnstartable?: boolean | undefined;
 }
 
 /** How the disk compares with a declaration. An item with several findings has the one that is listed last. */
@@ -433,7 +453,7 @@ export type InstallState =
   | "edited"
   /** Something that this owner did not install is in its place. */
   | "unmanaged"
-  /** Its declaration is invalid, or its place cannot be written. */
+  /** Its declaration is invalid, its command could not start, or its place cannot be written. */
   | "refused"
   /** Copilot reads the file that it was imported from, and nothing is written. */
   | "already-read";
@@ -474,7 +494,10 @@ export interface InstallTargetInit {
 
 /** How the disk compares with the declarations. */
 export interface InstallVerification {
-  /** Whether every item is current, unsupported or already read, and no apply was interrupted. */
+  /**
+   * Whether every item is current, unsupported or already read, every one of them that is meant to load is live,
+   * and no apply was interrupted.
+   */
   clean: boolean;
   /** The declared items, then the owner's orphans. */
   items: InstallItem[];

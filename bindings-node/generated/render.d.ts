@@ -366,7 +366,7 @@ export interface McpServerDeclarationInit {
   timeoutMs?: number | null | undefined;
 }
 
-/** An item in Copilot's own format. It keeps its name, and its files keep their bytes. */
+/** An item in Copilot's own format. It keeps its name, and only the paths in its commands change. */
 export interface NativeDeclaration {
   /** An agent, skill, hook, MCP or language server, extension, command, or instructions. */
   kind: DeclarationKind;
@@ -378,6 +378,11 @@ export interface NativeDeclaration {
   entry: Value | null;
   /** If false, the files that Copilot would load are renamed `.disabled`, and a server has no entry. */
   enabled: boolean;
+  /**
+   * For a hook, an agent or a server: the other files that its commands need. Paths start at a project's root,
+   * with `.github` for the folder that holds `agents`, as in `tools/gate.sh` or `.github/servers/db.py`.
+   */
+  support: InstallFile[];
 }
 
 /** `NativeDeclaration` as a caller writes it. */
@@ -392,6 +397,11 @@ export interface NativeDeclarationInit {
   entry?: Value | null | undefined;
   /** If false, the files that Copilot would load are renamed `.disabled`, and a server has no entry. */
   enabled?: boolean | undefined;
+  /**
+   * For a hook, an agent or a server: the other files that its commands need. Paths start at a project's root,
+   * with `.github` for the folder that holds `agents`, as in `tools/gate.sh` or `.github/servers/db.py`.
+   */
+  support?: readonly InstallFileInit[] | undefined;
 }
 
 /** What the files are rendered for. */

@@ -56,6 +56,10 @@ pub(crate) const INSTALL_PATH_PARTS: usize = 20;
 pub(crate) const DECLARED_STRUCTURE_BYTES: usize = 4 << 20;
 /// Files and entries installed in one scope.
 pub(crate) const INSTALL_FILES: usize = 10_000;
+/// The files of all items of a source, where one that several share counts for each.
+pub(crate) const SHARED_COPIES: usize = 5 * INSTALL_FILES;
+/// The bytes of those files.
+pub(crate) const SHARED_COPY_BYTES: u64 = 4 * INSTALL_BYTES;
 /// Hook registrations of one install request, each of which has a pattern to compile.
 pub(crate) const INSTALL_REGISTRATIONS: usize = 3_000;
 /// The files of one installed item together.

@@ -20,34 +20,31 @@ enum Moment {
     AfterThePlan,
 }
 
-/// Judges the items as they are once a rollback's changes and the draft's own are made.
+/// Judges the items as they are `after` a rollback's changes and the draft's own are made.
 pub(super) fn judge_planned(
     draft: &mut Draft,
+    after: Resolved,
     undone: &[FileChange],
     session: &Session,
     destination: &Destination,
 ) -> Result<State> {
-    let after = session.after(undone.iter().chain(&draft.batch.changes))?;
-    judge_in(&mut draft.items, &after, destination, Moment::AfterThePlan);
+    judge(&mut draft.items, draft.declared, &after, destination, Moment::AfterThePlan);
     let before = || session.after(undone).map(|resolved| resolved.state);
     warn_of_lost_plugins(&mut draft.items, &after.state, before)?;
     warn_of_lost_servers(draft, &after.state, before, destination)?;
     Ok(after.state)
 }
 
-/// Judges the items as they are on disk.
-pub(super) fn judge_installed(items: &mut [InstallItem], now: &Resolved, destination: &Destination) {
-    judge_in(items, now, destination, Moment::Now);
+/// Judges the items as they are on disk. The first `declared` of them are declared, and the rest are orphans.
+pub(super) fn judge_installed(items: &mut [InstallItem], declared: usize, now: &Resolved, destination: &Destination) {
+    judge(items, declared, now, destination, Moment::Now);
 }
 
-fn judge_in(items: &mut [InstallItem], Resolved { tree, state }: &Resolved, destination: &Destination, moment: Moment) {
-    let hook_lines = HookLines::read(tree, destination);
-    judge(items, &Loaded::new(state, tree, &hook_lines, destination.scope), moment);
-}
-
-fn judge(items: &mut [InstallItem], loaded: &Loaded, moment: Moment) {
-    for item in items {
-        item.reason = why_not_live(item, loaded, moment);
+fn judge(items: &mut [InstallItem], declared: usize, resolved: &Resolved, destination: &Destination, moment: Moment) {
+    let hook_lines = HookLines::read(&resolved.tree, destination);
+    let loaded = &Loaded::new(&resolved.state, &resolved.tree, &hook_lines, destination.scope);
+    for (index, item) in items.iter_mut().enumerate() {
+        item.reason = why_not_live(item, loaded, moment, index >= declared);
         item.live = item.reason.is_none();
         if matches!(item.state, InstallState::Orphaned | InstallState::Refused) {
             continue;
@@ -66,7 +63,7 @@ fn judge(items: &mut [InstallItem], loaded: &Loaded, moment: Moment) {
     }
 }
 
-fn why_not_live(item: &InstallItem, loaded: &Loaded, moment: Moment) -> Option<Reason> {
+fn why_not_live(item: &InstallItem, loaded: &Loaded, moment: Moment, is_orphan: bool) -> Option<Reason> {
     let is_in_place = match item.state {
         InstallState::Refused | InstallState::Unsupported => false,
         InstallState::Unmanaged => moment == Moment::AfterThePlan && !item.blocked,
@@ -79,7 +76,7 @@ fn why_not_live(item: &InstallItem, loaded: &Loaded, moment: Moment) -> Option<R
         Verdict::Loads if item.kind == DeclarationKind::Manifest => hidden_manifest(item, loaded.tree),
         Verdict::Loads => loaded.state.startup_error.clone().or_else(|| loaded.why_it_cannot_run(item).map(Reason::of)),
         Verdict::HeldOff(reason) => Some(reason.clone()),
-        Verdict::Unseen => Some(why_unseen(item, loaded, moment)),
+        Verdict::Unseen => Some(why_unseen(item, loaded, moment, is_orphan)),
     }
 }
 
@@ -91,9 +88,9 @@ fn hidden_manifest(item: &InstallItem, tree: &dyn FileSystem) -> Option<Reason> 
 }
 
 /// Why the state has no row for the item at all.
-fn why_unseen(item: &InstallItem, loaded: &Loaded, moment: Moment) -> Reason {
+fn why_unseen(item: &InstallItem, loaded: &Loaded, moment: Moment, is_orphan: bool) -> Reason {
     let is_behind = moment == Moment::Now && matches!(item.state, InstallState::Missing | InstallState::Stale);
-    let reason = if item.state == InstallState::Orphaned {
+    let reason = if is_orphan {
         Reason::new(DiagnosticCode::Disabled, "it is no longer declared")
     } else if !item.enabled {
         Reason::new(DiagnosticCode::Disabled, "it is declared as disabled")

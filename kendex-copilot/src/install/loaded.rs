@@ -10,7 +10,7 @@ use super::draft::marked_hook_entries;
 use super::outcome::{InstallItem, InstallState};
 use crate::diagnostic::Lines;
 use crate::files::{FileSystem, locate};
-use crate::render::{DeclarationKind, InstallScope};
+use crate::render::{DeclarationKind, InstallScope, shipping};
 use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity, State, limits};
 
@@ -175,10 +175,9 @@ impl<'a> Loaded<'a> {
         main_file.and_then(|path| warnings.get(&(path, self.entry_name(item)))).map_or(&[], Vec::as_slice)
     }
 
-    /// The finding that the program of a hook or a server cannot start, although Copilot loads the item.
+    /// The finding that the program of a hook or a server, be it an agent's own, cannot start, although Copilot loads the item.
     pub(super) fn why_it_cannot_run(&self, item: &InstallItem) -> Option<&'a Diagnostic> {
-        // An agent is of use without its own hooks, so for it this stays a warning.
-        let paths = item.paths.iter().filter(|_| item.kind == DeclarationKind::Hook || item.kind.is_server());
+        let paths = item.paths.iter().filter(|_| shipping::starts_programs(item.kind));
         let mut paths = paths.map(|path| self.as_resolved(item, path));
         paths.find_map(|path| self.cannot_run.get(&(path.as_path(), self.entry_name(item))).copied())
     }
@@ -203,7 +202,10 @@ fn programs_that_cannot_start<'a>(state: &'a State, hook_lines: &'a HookLines) -
             DiagnosticCode::HookDeniesAll | DiagnosticCode::HookCannotRun => {
                 hook_lines.keys(path, finding.line).collect()
             }
-            DiagnosticCode::ServerCannotStart => Vec::from_iter(finding.item.as_deref().map(|name| (path, name))),
+            // The whole file's key is that of an agent with servers of its own.
+            DiagnosticCode::ServerCannotStart => {
+                Vec::from_iter(finding.item.as_deref().into_iter().chain([""]).map(|name| (path, name)))
+            }
             _ => continue,
         };
         for key in keys {

@@ -53,6 +53,7 @@ mod sources;
 mod target;
 mod undo;
 mod unified;
+mod workable;
 
 pub use apply::{apply_install, apply_install_observed};
 pub(crate) use disk::WRITE_MARKER;

@@ -63,7 +63,7 @@ pub struct InstallItem {
     pub enabled: bool,
     /// The shared file that holds its entry, then its own files, the main one first. If it is already read, its source.
     pub paths: Vec<PathBuf>,
-    /// Whether Copilot will load it: once the plan is applied, or for a verification now.
+    /// Whether Copilot will load it and can start its commands: once the plan is applied, or for a verification now.
     pub live: bool,
     /// What holds it off, unless it is live.
     pub reason: Option<Reason>,
@@ -74,6 +74,10 @@ pub struct InstallItem {
     /// Who has installed it, before the plan is applied.
     #[serde(default)]
     pub owner: Option<String>,
+    /// If a hand edit or someone else's file blocks it: what `overwrite` would do there, from what is on disk to what is
+    /// declared. An entry of a shared file is shown as if it were the only one.
+    #[serde(default)]
+    pub conflicts: Vec<InstallChange>,
 }
 
 /// How the disk compares with a declaration. An item with several findings has the one that is listed last.
@@ -95,7 +99,7 @@ pub enum InstallState {
     Edited,
     /// Something that this owner did not install is in its place.
     Unmanaged,
-    /// Its declaration is invalid, or its place cannot be written.
+    /// Its declaration is invalid, its command could not start, or its place cannot be written.
     Refused,
     /// Copilot reads the file that it was imported from, and nothing is written.
     AlreadyRead,
@@ -151,7 +155,8 @@ crate::diagnostic::display_as_word!(InstallState, InstallAction);
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct InstallVerification {
-    /// Whether every item is current, unsupported or already read, and no apply was interrupted.
+    /// Whether every item is current, unsupported or already read, every one of them that is meant to load is live,
+    /// and no apply was interrupted.
     pub clean: bool,
     /// The declared items, then the owner's orphans.
     pub items: Vec<InstallItem>,

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::diff::{self, Preview};
 use super::disk::{Destination, FileChange, Rollback, Snapshot, below};
-use super::draft::{self, Draft, ReadSources};
+use super::draft::{self, Draft, HeldBack};
 use super::outcome::{InstallItem, InstallPlan, InstallState, InstallTarget, InstallVerification};
 use super::request::InstallRequest;
 use super::session::Session;
-use super::{cross_reads, liveness, second_copy, target};
+use super::{cross_reads, liveness, second_copy, target, workable};
 use crate::render::InstallScope;
 use crate::{Diagnostic, DiagnosticCode, Error, Options, Result, State};
 
@@ -25,9 +25,19 @@ pub fn plan_install(request: &InstallRequest, options: &Options) -> Result<Insta
     let rollback = Rollback::pending(&destination)?;
     let undone = rollback.as_ref().map_or(&[][..], |rollback| &rollback.changes);
     let session = Session::new(&request.dir, request.scope, &target, options);
-    let read_sources = read_sources(request, &session, undone, &destination)?;
-    let mut draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version, &read_sources)?;
-    let state = liveness::judge_planned(&mut draft, undone, &session, &destination)?;
+    let draft_without = |held_back: &HeldBack| -> Result<_> {
+        let draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version, held_back)?;
+        Ok((session.after(undone.iter().chain(&draft.batch.changes))?, draft))
+    };
+    let mut held_back = read_sources(request, &session, undone, &destination)?;
+    let (mut after, mut draft) = draft_without(&held_back)?;
+    let refusals = workable::refusals(request, &draft, undone, &after, &session, &destination)?;
+    if !refusals.is_empty() {
+        held_back.extend(refusals);
+        (after, draft) = draft_without(&held_back)?;
+    }
+    let state = liveness::judge_planned(&mut draft, after, undone, &session, &destination)?;
+    show_conflicts(&mut draft, &destination);
 
     let mut preview = Preview::new();
     if let Some(rollback) = &rollback {
@@ -64,12 +74,15 @@ pub fn verify_install(request: &InstallRequest, options: &Options) -> Result<Ins
     let read_sources = read_sources(request, &session, undone, &destination)?;
     let mut draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version, &read_sources)?;
     let now = session.after(undone)?;
-    liveness::judge_installed(&mut draft.items, &now, &destination);
+    liveness::judge_installed(&mut draft.items, draft.declared, &now, &destination);
+    show_conflicts(&mut draft, &destination);
 
     let mut diagnostics = Vec::from_iter(rollback.is_some().then(|| diff::interrupted(&destination)));
     diagnostics.extend(notes(request, &mut draft, &now.state, &destination));
-    let needs_nothing = [InstallState::Current, InstallState::Unsupported, InstallState::AlreadyRead];
-    let is_settled = draft.items.iter().all(|item| needs_nothing.contains(&item.state));
+    let is_settled = draft.items.iter().all(|item| match item.state {
+        InstallState::Current | InstallState::AlreadyRead => item.live || !item.enabled,
+        state => state == InstallState::Unsupported,
+    });
     Ok(InstallVerification { clean: is_settled && rollback.is_none(), items: draft.items, diagnostics })
 }
 
@@ -87,8 +100,18 @@ pub fn list_installed(dir: impl AsRef<Path>, scope: InstallScope, options: &Opti
     let undone = Rollback::pending(&destination)?.map(|rollback| rollback.changes).unwrap_or_default();
     let mut items = draft::installed_items(&Snapshot::new(&destination, &undone))?;
     let now = Session::new(dir.as_ref(), scope, &target, options).after(&undone)?;
-    liveness::judge_installed(&mut items, &now, &destination);
+    let declared = items.len();
+    liveness::judge_installed(&mut items, declared, &now, &destination);
     Ok(items)
+}
+
+fn show_conflicts(draft: &mut Draft, destination: &Destination) {
+    let mut preview = Preview::new();
+    for item in draft.items.iter_mut().filter(|item| item.blocked) {
+        preview.add(&draft.withheld.remove(&(item.kind, item.name.clone())).unwrap_or_default(), destination);
+        item.conflicts = std::mem::take(&mut preview.changes);
+        item.diagnostics.append(&mut preview.notes);
+    }
 }
 
 /// The items of which a copy would be the second one.
@@ -97,11 +120,11 @@ fn read_sources(
     session: &Session,
     undone: &[FileChange],
     destination: &Destination,
-) -> Result<ReadSources> {
+) -> Result<HeldBack> {
     let declared = &request.declarations;
     Ok(match request.scope {
         InstallScope::Plugin => second_copy::in_plugin(declared, destination),
-        _ if request.allow_second_copy || declared.sources.is_empty() => ReadSources::new(),
+        _ if request.allow_second_copy || declared.sources.is_empty() => HeldBack::new(),
         _ => second_copy::in_session(declared, &session.after(undone)?.state, destination),
     })
 }

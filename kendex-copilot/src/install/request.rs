@@ -46,6 +46,9 @@ pub struct InstallRequest {
     /// Installs an item even if Copilot already reads the file that it was imported from.
     #[serde(default)]
     pub allow_second_copy: bool,
+    /// Installs an item although its command could not start on this machine. It is then not live.
+    #[serde(default)]
+    pub allow_unstartable: bool,
 }
 
 /// One installed item.
@@ -96,6 +99,7 @@ impl InstallRequest {
             servers_file: ServersFile::Auto,
             local_settings: false,
             allow_second_copy: false,
+            allow_unstartable: false,
         }
     }
 

@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::disk::Destination;
-use super::draft::{ReadSources, portable_key};
+use super::draft::{HeldBack, portable_key};
 use super::outcome::InstallPlan;
+use super::workable;
 use crate::files::{Disk, locate};
 use crate::locations::{self, ConfigKind, Scope};
 use crate::render::{DeclarationKind, DeclarationSource, Declarations, HookDeclaration, without_copilot_skip};
-use crate::{Diagnostic, DiagnosticCode, HookEvent, ResolvedHook, State, Status};
+use crate::{Diagnostic, DiagnosticCode, HookEvent, ResolvedHook, Severity, State, Status};
 
 /// How much of an item Copilot takes from its source.
 #[derive(PartialEq)]
@@ -21,19 +22,22 @@ enum Reading {
 }
 
 /// What a plan found, so that its apply holds back the same items.
-pub(super) fn found_by(plan: &InstallPlan) -> ReadSources {
+pub(super) fn found_by(plan: &InstallPlan) -> HeldBack {
     let with_finding = plan.items.iter().filter_map(|item| {
-        let finding = item.diagnostics.iter().find(|found| found.code == DiagnosticCode::AlreadyRead)?;
+        let cannot_start =
+            |found: &Diagnostic| found.severity == Severity::Error && workable::CODES.contains(&found.code);
+        let finding =
+            item.diagnostics.iter().find(|found| found.code == DiagnosticCode::AlreadyRead || cannot_start(found))?;
         Some(((item.kind, item.name.clone()), finding.clone()))
     });
     with_finding.collect()
 }
 
 /// For a project or a user, whose Copilot is in this state before the install.
-pub(super) fn in_session(declared: &Declarations, state: &State, destination: &Destination) -> ReadSources {
+pub(super) fn in_session(declared: &Declarations, state: &State, destination: &Destination) -> HeldBack {
     let (read_files, hooks_by_file) = (read_files(state), hooks_by_file(state));
     if read_files.is_empty() && hooks_by_file.is_empty() {
-        return ReadSources::new();
+        return HeldBack::new();
     }
     let native: HashSet<_> = declared.native.iter().map(|item| (item.kind, &item.name)).collect();
     let portable_hooks: HashMap<_, _> = declared.hooks.iter().map(|hook| (&hook.name, hook)).collect();
@@ -43,7 +47,7 @@ pub(super) fn in_session(declared: &Declarations, state: &State, destination: &D
         let rows = hooks_by_file.get(&locate(&Disk, &source.path)).into_iter().flatten();
         rows_by_hook.entry(&source.name).or_default().extend(rows);
     }
-    let mut found = ReadSources::new();
+    let mut found = HeldBack::new();
     for DeclarationSource { kind, name, path } in &declared.sources {
         let (real, is_native) = (locate(&Disk, path), native.contains(&(*kind, name)));
         let (read_at, reading) = if *kind == DeclarationKind::Hook {
@@ -70,15 +74,18 @@ pub(super) fn in_session(declared: &Declarations, state: &State, destination: &D
     found
 }
 
-/// For a plugin that is made of its own folder: the manifest and the hook file are there already.
-pub(super) fn in_plugin(declared: &Declarations, destination: &Destination) -> ReadSources {
+/// For a plugin that is made of its own folder: what Copilot reads of it is there already.
+pub(super) fn in_plugin(declared: &Declarations, destination: &Destination) -> HeldBack {
     let folder = destination.identity();
     let own_source = |DeclarationSource { kind, name, path }: &DeclarationSource| {
-        let real = matches!(kind, DeclarationKind::Hook | DeclarationKind::Manifest).then(|| locate(&Disk, path))?;
+        let real = (kind.is_server() || matches!(kind, DeclarationKind::Hook | DeclarationKind::Manifest))
+            .then(|| locate(&Disk, path))?;
         let place = destination.place_of(&real);
         let is_read = match kind {
-            DeclarationKind::Hook => place.is_some_and(|place| destination.is_hook_file(&place)),
-            _ => locations::of(ConfigKind::Plugin, Scope::Plugin).any(|manifest| manifest.under(folder) == real),
+            DeclarationKind::Manifest => {
+                locations::of(ConfigKind::Plugin, Scope::Plugin).any(|manifest| manifest.under(folder) == real)
+            }
+            _ => place.is_some_and(|place| destination.scope.kinds_in(&place).any(|there| there == *kind)),
         };
         is_read.then(|| ((*kind, name.clone()), in_place().in_file(real)))
     };

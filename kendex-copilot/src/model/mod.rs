@@ -25,6 +25,7 @@ pub(crate) mod config;
 pub(crate) mod hooks;
 pub(crate) mod instruction;
 pub(crate) mod keys;
+pub(crate) mod launcher;
 pub(crate) mod literals;
 pub(crate) mod lsp;
 pub(crate) mod mcp;

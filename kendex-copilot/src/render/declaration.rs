@@ -46,7 +46,7 @@ pub struct Declarations {
     pub never_approve: Vec<String>,
 }
 
-/// An item in Copilot's own format. It keeps its name, and its files keep their bytes.
+/// An item in Copilot's own format. It keeps its name, and only the paths in its commands change.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -64,12 +64,16 @@ pub struct NativeDeclaration {
     /// If false, the files that Copilot would load are renamed `.disabled`, and a server has no entry.
     #[serde(default = "on")]
     pub enabled: bool,
+    /// For a hook, an agent or a server: the other files that its commands need. Paths start at a project's root, with
+    /// `.github` for the folder that holds `agents`, as in `tools/gate.sh` or `.github/servers/db.py`.
+    #[serde(default)]
+    pub support: Vec<InstallFile>,
 }
 
 impl NativeDeclaration {
     /// An enabled item with these files. A server has none, and needs an `entry`.
     pub fn new(kind: DeclarationKind, name: impl Into<String>, files: impl Into<Vec<InstallFile>>) -> Self {
-        Self { kind, name: name.into(), files: files.into(), entry: None, enabled: true }
+        Self { kind, name: name.into(), files: files.into(), entry: None, enabled: true, support: Vec::new() }
     }
 }
 

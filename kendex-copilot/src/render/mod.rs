@@ -30,6 +30,7 @@ pub(crate) mod powershell;
 mod scope;
 mod secret;
 mod server;
+pub(crate) mod shipping;
 mod skill;
 mod tools;
 
@@ -44,7 +45,7 @@ pub use declaration::{
 pub(crate) use hook::hook_parts;
 pub use hook::render_hook;
 pub(crate) use matcher::is_name_list;
-pub(crate) use name::{DISABLED, TEMPORARY, is_plain_path, kebab_name};
+pub(crate) use name::{DISABLED, TEMPORARY, is_cache, is_plain_path, kebab_name};
 pub(crate) use output::Parts;
 pub use output::{RenderOptions, Rendered};
 pub(crate) use plugin::{PLACE_KEYS, default_manifest, manifest_parts};

@@ -43,3 +43,10 @@ pub(crate) fn is_plain_path(path: &str) -> bool {
         && path.split('/').count() <= limits::INSTALL_PATH_PARTS
         && path.split('/').all(is_plain)
 }
+
+/// Whether this path lies in, or is, something that a tool writes on its own and can write again.
+pub(crate) fn is_cache(path: &str) -> bool {
+    const NAMES: [&str; 7] =
+        ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".eslintcache", ".DS_Store", "Thumbs.db"];
+    path.split('/').any(|part| NAMES.contains(&part)) || path.ends_with(".pyc")
+}

@@ -136,20 +136,20 @@ impl<'a> Entry<'a> {
     /// Reports why the server cannot start, if that is certain.
     fn check_command(self, context: &Context<'_>, reader: &mut Reader<'_>, server: &LspServer) {
         let (platform, PlacedLspServer { name, span, .. }) = (context.options.platform, self.placed);
+        let plugin_folder = self.source.plugin.map(|index| context.plugins[index].row.path.as_path());
+        let (cwd, path) = (server.cwd.as_deref().or(server.root_uri.as_deref()), Some(self.source.path.as_path()));
+        let mut check = |command: &str, args: &[String], cwd: Option<&str>| {
+            let (kind, env, span) = (ServerKind::Language, server.env.as_ref(), *span);
+            ServerCommand { kind, name, command, args, cwd, env, plugin_folder, path, span }.check(context, reader);
+        };
         match (shell_command(server, platform), &server.command) {
-            (Some(_), _) => {}
-            (None, Some(command)) => ServerCommand {
-                kind: ServerKind::Language,
-                name,
-                command,
-                args: server.args.as_deref().unwrap_or_default(),
-                cwd: server.cwd.as_deref().or(server.root_uri.as_deref()),
-                env: server.env.as_ref(),
-                plugin_folder: self.source.plugin.map(|index| context.plugins[index].row.path.as_path()),
-                path: Some(&self.source.path),
-                span: *span,
+            (Some(_), _) if platform == Platform::Windows => {}
+            (Some(line), _) => {
+                // Unlike its `command`, a plugin's line starts in the plugin.
+                let cwd = cwd.or(plugin_folder.map(|_| "."));
+                check("bash", &["-c".into(), line.clone()], cwd)
             }
-            .check(context, reader),
+            (None, Some(command)) => check(command, server.args.as_deref().unwrap_or_default(), cwd),
             (None, None) => {
                 let message = format!("the server {} cannot start: it has no command for {platform}", quoted(name));
                 let diagnostic = Diagnostic::warning(DiagnosticCode::ServerCannotStart, message);

@@ -39,6 +39,13 @@ pub(crate) fn program_name(path: &str) -> String {
     name.strip_suffix(".exe").map(String::from).unwrap_or(name)
 }
 
+/// The ending of a file that some interpreter runs.
+pub(crate) fn script_ending(path: &str) -> Option<&str> {
+    const ENDINGS: &[&str] =
+        &["sh", "bash", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "lua", "ps1", "jar", "dll"];
+    path.rsplit_once('.').map(|(_, ending)| ending).filter(|ending| ENDINGS.contains(ending))
+}
+
 /// A parsed command line.
 #[derive(Debug, Default)]
 pub(crate) struct Script {

@@ -78,7 +78,7 @@ InstallState: TypeAlias = Literal[
 - `orphaned`: It is installed and no longer declared.
 - `edited`: It was changed by hand after the install.
 - `unmanaged`: Something that this owner did not install is in its place.
-- `refused`: Its declaration is invalid, or its place cannot be written.
+- `refused`: Its declaration is invalid, its command could not start, or its place cannot be written.
 - `already-read`: Copilot reads the file that it was imported from, and nothing is written.
 """
 
@@ -197,7 +197,9 @@ class InstallItem:
     source.
     """
     live: bool
-    """Whether Copilot will load it: once the plan is applied, or for a verification now."""
+    """Whether Copilot will load it and can start its commands: once the plan is applied, or for a verification
+    now.
+    """
     reason: Reason | None = None
     """What holds it off, unless it is live."""
     hides: list[Path]
@@ -206,6 +208,10 @@ class InstallItem:
     """Its conflicts, and what Copilot cannot do as declared."""
     owner: str | None = None
     """Who has installed it, before the plan is applied."""
+    conflicts: list[InstallChange] = _field(default_factory=list)
+    """If a hand edit or someone else's file blocks it: what `overwrite` would do there, from what is on disk to
+    what is declared. An entry of a shared file is shown as if it were the only one.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -280,6 +286,8 @@ class InstallRequest:
     """
     allow_second_copy: bool = False
     """Installs an item even if Copilot already reads the file that it was imported from."""
+    allow_unstartable: bool = False
+    """Installs an item although its command could not start on this machine. It is then not live."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -305,7 +313,9 @@ class InstallVerification:
     """How the disk compares with the declarations."""
 
     clean: bool
-    """Whether every item is current, unsupported or already read, and no apply was interrupted."""
+    """Whether every item is current, unsupported or already read, every one of them that is meant to load is
+    live, and no apply was interrupted.
+    """
     items: list[InstallItem]
     """The declared items, then the owner's orphans."""
     diagnostics: list[Diagnostic]

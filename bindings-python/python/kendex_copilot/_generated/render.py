@@ -260,7 +260,7 @@ class McpServerDeclaration:
 
 @dataclass(frozen=True, kw_only=True)
 class NativeDeclaration:
-    """An item in Copilot's own format. It keeps its name, and its files keep their bytes."""
+    """An item in Copilot's own format. It keeps its name, and only the paths in its commands change."""
 
     kind: DeclarationKind
     """An agent, skill, hook, MCP or language server, extension, command, or instructions."""
@@ -272,6 +272,10 @@ class NativeDeclaration:
     """For a server, the value under its name."""
     enabled: bool = True
     """If false, the files that Copilot would load are renamed `.disabled`, and a server has no entry."""
+    support: list[InstallFile] = _field(default_factory=list)
+    """For a hook, an agent or a server: the other files that its commands need. Paths start at a project's root,
+    with `.github` for the folder that holds `agents`, as in `tools/gate.sh` or `.github/servers/db.py`.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)

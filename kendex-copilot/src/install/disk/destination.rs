@@ -14,7 +14,7 @@ use crate::install::outcome::InstallTarget;
 use crate::locations::ROOT_MANIFEST;
 use crate::model::SettingsLayer;
 use crate::paths::relative_text;
-use crate::render::{DISABLED, DeclarationKind, InstallScope, is_plain_path, kebab_name, native};
+use crate::render::{DISABLED, DeclarationKind, InstallScope, is_plain_path, kebab_name, native, shipping};
 use crate::{Error, ErrorCode, Result};
 
 const LOCK: &str = "kendex-copilot.lock";
@@ -215,6 +215,11 @@ impl Destination {
             || below(place, self.scope.shared_skills_folder()).is_some()
     }
 
+    /// Whether a file that a shipped command needs may lie here.
+    fn keeps_support(&self, place: &str) -> bool {
+        self.scope.relative(place).is_some_and(|path| native::keeps_support(self.scope, path))
+    }
+
     /// Whether this is the file of an item that has no folder.
     fn is_lone_file(&self, place: &str) -> bool {
         let lone = if self.scope == InstallScope::Plugin { ROOT_MANIFEST.path } else { native::MAIN_INSTRUCTIONS };
@@ -236,7 +241,7 @@ impl Destination {
         if self.reach == Reach::AnyFile {
             return self.is_inside(place) && !self.is_lock(place);
         }
-        let is_of_an_item = self.is_in_item_folder(place) || self.is_lone_file(place);
+        let is_of_an_item = self.is_in_item_folder(place) || self.is_lone_file(place) || self.keeps_support(place);
         is_plain_path(place) && (is_of_an_item || self.is_lock(place) || self.is_shared(place))
     }
 
@@ -245,7 +250,9 @@ impl Destination {
             return self.is_inside(place);
         }
         let leads_to = |inner: &str| inner == place || below(inner, place).is_some();
-        let holds_items = self.is_in_item_folder(&format!("{place}/")) || leads_to(self.scope.shared_skills_folder());
+        let holds_items = self.is_in_item_folder(&format!("{place}/"))
+            || leads_to(self.scope.shared_skills_folder())
+            || self.keeps_support(place);
         let mut shared_files = DeclarationKind::ALL.into_iter().filter_map(|kind| self.scope.shared_files(kind));
         let holds_shared_file = shared_files.any(|files| files.all.iter().any(|file| below(file, place).is_some()));
         is_plain_path(place) && (holds_items || holds_shared_file || leads_to(&self.records_folder()))
@@ -255,7 +262,8 @@ impl Destination {
     pub(crate) fn allows_native_file(&self, kind: DeclarationKind, name: &str, place: &str) -> bool {
         let enabled_place = place.strip_suffix(DISABLED).unwrap_or(place);
         let fits = self.scope.relative(enabled_place).is_some_and(|path| native::holds(kind, name, path));
-        fits && self.allows_file(place) && !self.is_shared(place)
+        let is_support = shipping::starts_programs(kind) && self.keeps_support(place);
+        (fits || is_support) && self.allows_file(place) && !self.is_shared(place)
     }
 
     /// Whether the item of this kind and name could have written this file.

@@ -118,8 +118,9 @@ impl Lock {
 
     /// Whether it lists more files, entries or folders than one scope may hold.
     pub(crate) fn is_too_large(&self) -> bool {
-        let files_and_entries: usize = self.items.values().map(|item| item.files.len().max(1)).sum();
-        files_and_entries.max(self.folders.len()) > limits::INSTALL_FILES
+        let files: BTreeSet<_> = self.items.values().flat_map(|item| item.files.keys()).collect();
+        let lone_entries = self.items.values().filter(|item| item.files.is_empty()).count();
+        (files.len() + lone_entries).max(self.folders.len()) > limits::INSTALL_FILES
     }
 }
 

@@ -1,6 +1,6 @@
 //! The scope as a plan sees it: the disk, once an interrupted apply is rolled back.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::path::Path;
@@ -16,13 +16,15 @@ pub(crate) struct Snapshot<'a> {
     /// What a rollback will put back, by place.
     restored: BTreeMap<&'a str, Option<&'a Content>>,
     bytes_read: Cell<u64>,
+    /// The places among those bytes. A file that several items share counts once.
+    counted: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> Snapshot<'a> {
     /// The disk as it will be once the changes of a rollback are made.
     pub(crate) fn new(destination: &'a Destination, rollback: &'a [FileChange]) -> Self {
         let restored = rollback.iter().map(|change| (change.place.as_str(), change.after.as_ref())).collect();
-        Self { destination, restored, bytes_read: Cell::new(0) }
+        Self { destination, restored, bytes_read: Cell::new(0), counted: RefCell::default() }
     }
 
     /// The file at `place`, whose real path is `real`.
@@ -32,7 +34,9 @@ impl<'a> Snapshot<'a> {
             Some(old) => old.cloned(),
             None => Content::read(real)?,
         };
-        self.bytes_read.set(self.bytes_read.get() + content.as_ref().map_or(0, |content| content.bytes.len() as u64));
+        if let Some(content) = content.as_ref().filter(|_| self.counted.borrow_mut().insert(place.into())) {
+            self.bytes_read.set(self.bytes_read.get() + content.bytes.len() as u64);
+        }
         Ok(content)
     }
 

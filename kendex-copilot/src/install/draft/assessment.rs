@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::install::disk::FileChange;
 use crate::install::outcome::InstallState;
 use crate::{Diagnostic, DiagnosticCode, Severity};
 
@@ -10,9 +11,15 @@ pub(super) struct Assessment {
     pub(super) overwrite: bool,
     pub(super) state: InstallState,
     pub(super) diagnostics: Vec<Diagnostic>,
+    /// What `overwrite` would do where there is a conflict.
+    pub(super) withheld: Vec<FileChange>,
 }
 
 impl Assessment {
+    pub(super) fn new(overwrite: bool, state: InstallState, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { overwrite, state, diagnostics, withheld: Vec::new() }
+    }
+
     /// Of several states, the item keeps the gravest.
     pub(super) fn note(&mut self, state: InstallState) {
         self.state = std::cmp::max_by_key(self.state, state, |state| state.gravity());

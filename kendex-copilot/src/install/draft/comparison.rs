@@ -29,6 +29,7 @@ pub(super) struct Comparison<'a> {
     removals: Vec<FileChange>,
     /// Why the lock cannot be written, which blocks every item that would change it.
     lock_obstacle: Option<Diagnostic>,
+    pub(super) withheld: HashMap<ItemKey, Vec<FileChange>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -54,6 +55,7 @@ impl<'a> Comparison<'a> {
             rewritten: HashMap::new(),
             removals: Vec::new(),
             lock_obstacle,
+            withheld: HashMap::new(),
         }
     }
 
@@ -69,11 +71,14 @@ impl<'a> Comparison<'a> {
         let paths = self.paths(&key, declared.as_ref());
         let owner = self.lock.items.get(&key).map(|item| item.owner.clone());
         let diagnostics = declared.as_ref().map(|wanted| wanted.diagnostics.clone()).unwrap_or_default();
-        let mut assessment = Assessment { overwrite: self.request.overwrite, state, diagnostics };
+        let mut assessment = Assessment::new(self.request.overwrite, state, diagnostics);
         if !matches!(state, InstallState::Refused | InstallState::Unsupported | InstallState::AlreadyRead)
             && let Err(cause) = self.compare(&key, declared.as_ref(), &mut assessment)
         {
             assessment.refuse(cause);
+        }
+        if assessment.is_blocked() {
+            self.withheld.insert(key.clone(), std::mem::take(&mut assessment.withheld));
         }
         InstallItem {
             kind: key.0,
@@ -85,6 +90,7 @@ impl<'a> Comparison<'a> {
             live: false,
             reason: None,
             hides: Vec::new(),
+            conflicts: Vec::new(),
             diagnostics: assessment.diagnostics,
             owner,
         }

@@ -8,7 +8,7 @@ use super::document::Document;
 use super::shared::{hash, was_written_for};
 use crate::install::disk::{Destination, LockFiles, LockedItem, Snapshot, obstacle};
 use crate::install::outcome::{InstallItem, InstallState};
-use crate::render::{DISABLED, DeclarationKind, native};
+use crate::render::{DISABLED, DeclarationKind, is_cache, native};
 use crate::{Diagnostic, DiagnosticCode, Result, Value};
 
 /// The items of every owner, by kind and name. None is judged as live yet.
@@ -16,7 +16,7 @@ pub(crate) fn installed_items(snapshot: &Snapshot) -> Result<Vec<InstallItem>> {
     let mut documents = BTreeMap::new();
     let mut items = Vec::new();
     for record in LockFiles::read(snapshot)?.lock.items.into_values() {
-        let mut assessment = Assessment { overwrite: false, state: InstallState::Current, diagnostics: Vec::new() };
+        let mut assessment = Assessment::new(false, InstallState::Current, Vec::new());
         let compared = compare_files(&record, snapshot, &mut assessment).and_then(|()| {
             let Some(place) = record.shared_file(snapshot.destination.scope) else { return Ok(()) };
             let document = documents.entry(place).or_insert_with(|| Document::open(place, snapshot));
@@ -36,6 +36,7 @@ pub(crate) fn installed_items(snapshot: &Snapshot) -> Result<Vec<InstallItem>> {
             live: false,
             reason: None,
             hides: Vec::new(),
+            conflicts: Vec::new(),
             diagnostics: assessment.diagnostics,
             name: record.name,
             owner: Some(record.owner),
@@ -48,16 +49,27 @@ pub(crate) fn installed_items(snapshot: &Snapshot) -> Result<Vec<InstallItem>> {
 /// The shared file with the item's entry, then its own files, the main one first.
 pub(super) fn paths(record: &LockedItem, destination: &Destination) -> Vec<PathBuf> {
     let mut places: Vec<_> = record.files.keys().map(String::as_str).collect();
-    let is_main = |place: &str| native::is_loaded(record.kind, place.strip_suffix(DISABLED).unwrap_or(place));
+    let is_main = |place: &str| is_loaded(record.kind, place.strip_suffix(DISABLED).unwrap_or(place));
     places.sort_by_key(|place| (!is_main(place), place.matches('/').count()));
     record.shared_file(destination.scope).into_iter().chain(places).map(|place| destination.path(place)).collect()
 }
 
+/// The files that an item only needs may have any name.
+fn is_loaded(kind: DeclarationKind, place: &str) -> bool {
+    let is_in = |folder| place.split('/').take(2).any(|part| part == folder);
+    let is_support = match kind {
+        DeclarationKind::Agent => !is_in(native::AGENTS),
+        DeclarationKind::Hook => !is_in(native::HOOKS),
+        _ => kind.is_server(),
+    };
+    !is_support && native::is_loaded(kind, place)
+}
+
 fn is_enabled(record: &LockedItem) -> bool {
     let is_switched_off =
-        |place: &String| place.strip_suffix(DISABLED).is_some_and(|enabled| native::is_loaded(record.kind, enabled));
+        |place: &String| place.strip_suffix(DISABLED).is_some_and(|enabled| is_loaded(record.kind, enabled));
     let Some(entry) = &record.entry else {
-        return record.files.keys().any(|place| native::is_loaded(record.kind, place))
+        return record.files.keys().any(|place| is_loaded(record.kind, place))
             && !record.files.keys().any(is_switched_off);
     };
     let off = record.kind.is_switch().then_some(Value::Bool(false));
@@ -66,7 +78,7 @@ fn is_enabled(record: &LockedItem) -> bool {
 
 fn compare_files(record: &LockedItem, snapshot: &Snapshot, assessment: &mut Assessment) -> Result<(), Diagnostic> {
     let destination = snapshot.destination;
-    for place in record.files.keys() {
+    for place in record.files.keys().filter(|place| !is_cache(place)) {
         let now = destination.real_path(place).and_then(|real| snapshot.read(place, &real)).map_err(obstacle)?;
         match now {
             Some(now) if record.wrote_file(place, &now.fingerprint()) => {}

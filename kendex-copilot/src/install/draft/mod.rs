@@ -1,6 +1,7 @@
 //! Works out every change that a request needs, and the state of each item. It writes nothing.
 
 mod assessment;
+mod caches;
 mod comparison;
 mod document;
 mod entry_files;
@@ -29,13 +30,17 @@ use crate::diagnostic::quoted;
 use crate::render::{DeclarationKind, InstallScope};
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Error, Result};
 
-/// For each item whose source Copilot reads by itself, the finding that says so. It names that file.
-pub(super) type ReadSources = HashMap<ItemKey, Diagnostic>;
+/// The items that are not to be written, each with its finding: that Copilot reads its source, or that it cannot start.
+pub(super) type HeldBack = HashMap<ItemKey, Diagnostic>;
 
 pub(super) struct Draft {
     /// The declared items, then the owner's orphans.
     pub(super) items: Vec<InstallItem>,
+    /// How many of them are declared.
+    pub(super) declared: usize,
     pub(super) batch: Batch,
+    /// For each item that a conflict blocks, the changes that `overwrite` would make there.
+    pub(super) withheld: HashMap<ItemKey, Vec<FileChange>>,
     /// About the request as a whole.
     pub(super) notes: Vec<Diagnostic>,
 }
@@ -45,14 +50,14 @@ impl Draft {
         request: &InstallRequest,
         snapshot: &Snapshot,
         cli_version: CliVersion,
-        read_sources: &ReadSources,
+        held_back: &HeldBack,
     ) -> Result<Self> {
         let destination = snapshot.destination;
         let lock_files = LockFiles::read(snapshot)?;
         let (mut lock, mut notes) = (lock_files.lock.clone(), Vec::new());
         let entry_files = EntryFiles::choose(request, snapshot);
         let mut wanted = wanted::render_all(request, destination, &entry_files, cli_version)?;
-        hold_back_second_copies(&mut wanted, read_sources, &lock);
+        hold_back(&mut wanted, held_back, &lock);
         let mut orphans = orphans(request, &wanted, &lock, &mut notes)?;
         if request.scope == InstallScope::Plugin {
             manifest::imply(&mut wanted, &mut orphans, &mut lock, &request.owner, snapshot);
@@ -61,12 +66,16 @@ impl Draft {
         let mut comparison =
             Comparison::new(request, snapshot, lock, SharedFiles::new(snapshot, entry_files, cli_version));
         let mut items: Vec<_> = wanted.into_iter().map(|(key, wanted)| comparison.item(key, Some(wanted))).collect();
+        let declared = items.len();
         items.extend(orphans.into_iter().map(|key| comparison.item(key, None)));
         snapshot.check_budget()?;
+        let withheld = std::mem::take(&mut comparison.withheld);
         let (mut changes, mut next_lock) = comparison.finish()?;
+        let cache_folders = caches::remove_with_their_modules(&mut changes, snapshot);
 
         put_in_order(&mut changes, destination);
         let (mut new_folders, mut emptied_folders) = track_folders(&changes, &mut next_lock, destination);
+        emptied_folders.extend(cache_folders);
         if next_lock.is_too_large() {
             return Err(too_much());
         }
@@ -74,13 +83,23 @@ impl Draft {
         // The folder of the lock's records is always the lock's own, so no record lists it.
         new_folders.push(destination.records_folder());
         emptied_folders.push(destination.records_folder());
-        Ok(Self { items, batch: Batch { changes, new_folders, emptied_folders, ..Batch::default() }, notes })
+        Ok(Self {
+            items,
+            declared,
+            batch: Batch { changes, new_folders, emptied_folders, ..Batch::default() },
+            withheld,
+            notes,
+        })
     }
 }
 
 /// A copy that is installed already stays up to date: without it, an agent might get tools that its copy denies it.
-fn hold_back_second_copies(wanted: &mut IndexMap<ItemKey, Wanted>, read_sources: &ReadSources, lock: &Lock) {
-    for (key, finding) in read_sources {
+fn hold_back(wanted: &mut IndexMap<ItemKey, Wanted>, held_back: &HeldBack, lock: &Lock) {
+    for (key, finding) in held_back {
+        if finding.code != DiagnosticCode::AlreadyRead {
+            wanted.get_mut(key).into_iter().for_each(|item| item.diagnostics.push(finding.clone()));
+            continue;
+        }
         let is_new = !lock.items.contains_key(key) || key.0 == DeclarationKind::Manifest;
         if let Some(item) = wanted.get_mut(key).filter(|item| is_new && !item.is_refused()) {
             let (read_at, diagnostics) = (finding.path.clone(), vec![finding.clone()]);

@@ -10,7 +10,7 @@ use crate::install::disk::{
     Content, EXECUTABLE, FileChange, LockedItem, PLAIN, Snapshot, Writing, folders_above, obstacle, refuse_read_only,
 };
 use crate::install::outcome::InstallState;
-use crate::render::{DISABLED, InstallFile, InstallScope};
+use crate::render::{DISABLED, InstallFile, InstallScope, is_cache};
 use crate::{Diagnostic, DiagnosticCode};
 
 /// What stays of a rendered global hook file that has lost its hooks.
@@ -70,7 +70,9 @@ pub(super) fn compare(
         }
 
         refuse_read_only(&slot.real)?;
-        let is_ours = slot.is_vacant() || now == slot.recorded || now == target;
+        // An earlier release shipped caches, and a tool that rewrites one has made no hand edit.
+        let is_old_cache = target.is_none() && is_cache(&slot.place);
+        let is_ours = slot.is_vacant() || now == slot.recorded || now == target || is_old_cache;
         let path = snapshot.destination.path(&slot.place);
         match (is_ours, slot.recorded.is_some()) {
             (true, true) if slot.is_vacant() => assessment.note(InstallState::Missing),
@@ -81,7 +83,8 @@ pub(super) fn compare(
                 assessment.conflict(InstallState::Unmanaged, "no install wrote the file that is here", path)
             }
         }
-        owned.changes.push(slot.into_change(is_ours));
+        let changes = if is_ours || assessment.overwrite { &mut owned.changes } else { &mut assessment.withheld };
+        changes.push(slot.into_change(is_ours));
     }
     Ok(owned)
 }

@@ -7,10 +7,11 @@ use super::document::{Document, EntryChanges};
 use super::entry_files::EntryFiles;
 use super::wanted::Wanted;
 use crate::diagnostic::sha256;
-use crate::install::disk::{FileChange, ItemKey, Lock, LockedEntry, LockedItem, Snapshot, Writing};
+use crate::install::disk::{Content, FileChange, ItemKey, Lock, LockedEntry, LockedItem, PLAIN, Snapshot, Writing};
 use crate::install::outcome::InstallState;
 use crate::render::{DeclarationKind, InstallScope};
 use crate::rules::Rules;
+use crate::syntax::json;
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Result, Value, locations};
 
 pub(super) struct SharedFiles<'a> {
@@ -120,10 +121,21 @@ impl<'a> SharedFiles<'a> {
             assessment.note(InstallState::Stale);
         } else if is_gone || (is_switch && installed.is_none()) {
             assessment.note(InstallState::Missing);
-        } else if installed.is_some() {
-            assessment.conflict(InstallState::Edited, &format!("{what} was edited by hand"), path);
         } else {
-            assessment.conflict(InstallState::Unmanaged, &format!("no install wrote {what} that is here"), path);
+            let [before, after] = [now, target.as_ref()].map(|entry| Some(file_of_one_entry(key, entry)));
+            assessment.withheld.push(FileChange {
+                place: place.into(),
+                real: path.clone(),
+                before,
+                after,
+                to_trash: None,
+            });
+            match installed {
+                Some(_) => assessment.conflict(InstallState::Edited, &format!("{what} was edited by hand"), path),
+                None => {
+                    assessment.conflict(InstallState::Unmanaged, &format!("no install wrote {what} that is here"), path)
+                }
+            }
         }
         let loses_entry = !is_switch && now.is_some() && (target.is_none() || !is_as_installed);
         Ok(ComparedEntry { record, changes: vec![EntryChange { place, key: key.clone(), value: target, loses_entry }] })
@@ -157,6 +169,13 @@ impl<'a> SharedFiles<'a> {
         lock.containers.retain(|_, original| in_use.contains(original.path.as_str()));
         Ok(changes)
     }
+}
+
+/// A shared file as it would be with no other entries, which are other people's business.
+fn file_of_one_entry((kind, name): &ItemKey, entry: Option<&Value>) -> Content {
+    let entries = Map::from_iter(entry.map(|entry| (name.as_str(), with_sorted_keys(entry))));
+    let document = Map::from_iter([(kind.shared_key().unwrap_or_default(), entries.into())]);
+    Content { bytes: json::write(document).into(), mode: PLAIN }
 }
 
 /// An old CLI keeps the user's settings in `config.json`, and would copy them over those of a new `settings.json`.

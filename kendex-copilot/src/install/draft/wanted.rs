@@ -88,7 +88,7 @@ pub(super) fn render_all(
         let parts = render::server_parts(server, entry_files.of(DeclarationKind::McpServer).unwrap_or_default());
         all.add((DeclarationKind::McpServer, server.name.clone()), Wanted::new(server.enabled, parts))?;
     }
-    all.add_native(declared, destination, &options)?;
+    all.add_native(declared, &request.owner, destination, &options)?;
     all.add_switches(declared)?;
     if let Some(manifest) = &declared.manifest {
         let parts =
@@ -103,6 +103,7 @@ pub(super) fn render_all(
         all.add(portable_key(unusable.kind, &unusable.name), Wanted::nothing(cause))?;
     }
     all.refuse_rivals_for_a_file();
+    all.share_run_bits();
     Ok(all.items)
 }
 
@@ -157,6 +158,8 @@ fn point_to_source(findings: &mut [Diagnostic], item: &NativeDeclaration, source
 struct Collected {
     scope: InstallScope,
     items: IndexMap<ItemKey, Wanted>,
+    /// The places of the files so far. One that several items share counts once.
+    places: HashSet<String>,
     files: usize,
     bytes: u64,
 }
@@ -166,9 +169,11 @@ impl Collected {
         if !key.0.is_supported_in(self.scope) && !wanted.is_refused() {
             wanted = Wanted::nothing(unsupported(key.0, self.scope));
         }
-        self.files += wanted.files.len().max(1);
+        self.files += usize::from(wanted.files.is_empty());
+        for file in wanted.files.iter().filter(|file| self.places.insert(file.path.clone())) {
+            (self.files, self.bytes) = (self.files + 1, self.bytes + file.size());
+        }
         let own_bytes: u64 = wanted.files.iter().map(InstallFile::size).sum();
-        self.bytes += own_bytes;
         if self.files > limits::INSTALL_FILES || self.bytes > limits::INSTALL_BYTES || own_bytes > limits::ITEM_BYTES {
             return Err(too_much());
         }
@@ -187,6 +192,7 @@ impl Collected {
     fn add_native(
         &mut self,
         declared: &Declarations,
+        owner: &str,
         destination: &Destination,
         options: &RenderOptions,
     ) -> Result<()> {
@@ -195,7 +201,7 @@ impl Collected {
         for item in &declared.native {
             let mut parts = Parts::default();
             if item.kind.is_supported_in(self.scope) {
-                parts = render::native::parts(item, options);
+                parts = render::native::parts(item, owner, options);
                 point_to_source(&mut parts.diagnostics, item, sources.get(&(item.kind, &item.name)).copied());
             }
             let wanted = Wanted::new(item.enabled, warn_of_secrets(parts, destination));
@@ -216,6 +222,15 @@ impl Collected {
             self.add((DeclarationKind::Plugin, name.into()), wanted)?;
         }
         Ok(())
+    }
+
+    /// A script that one item runs is executable for all that share it.
+    fn share_run_bits(&mut self) {
+        let files = self.items.values().flat_map(|wanted| &wanted.files);
+        let programs: HashSet<_> = files.filter(|file| file.executable).map(|file| file.path.clone()).collect();
+        for file in self.items.values_mut().flat_map(|wanted| &mut wanted.files) {
+            file.executable = programs.contains(&file.path);
+        }
     }
 
     /// Items may share a file, as hooks do a script, if they agree on it.

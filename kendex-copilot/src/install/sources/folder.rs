@@ -30,7 +30,8 @@ impl Found {
 /// Is shown each entry, and says of a folder whether to go into it.
 pub(super) type Visitor<'v> = &'v mut dyn FnMut(&mut Reader, Found) -> Read<bool>;
 
-/// Visits what lies below `folder`, in the order of the names. `source` is the real folder that bounds the walk.
+/// Visits what lies below `folder`, in the order of the names, less caches and what git ignores.
+/// `source` is the real folder that bounds the walk.
 pub(super) fn walk(reader: &mut Reader, source: &Path, folder: &Path, prefix: &str, visit: Visitor) -> Read<()> {
     Walk { source, above: Vec::new() }.enter(reader, folder, prefix, visit)
 }
@@ -51,13 +52,16 @@ impl Walk<'_> {
         entries.sort_by(|one, other| one.0.cmp(&other.0));
         self.above.push(real);
         for (name, kind) in entries.into_iter().filter(|(name, _)| name != ".git") {
-            reader.count_entry()?;
             let path = folder.join(&name);
             let Some(name) = name.to_str() else {
                 let message = format!("the name {name:?} is not UTF-8");
                 return Err(Diagnostic::error(DiagnosticCode::InvalidEncoding, message).in_file(folder));
             };
             let is_folder = kind == FileKind::Directory || (kind == FileKind::Link && path.is_dir());
+            if reader.passes_over(self.source, &path, is_folder) {
+                continue;
+            }
+            reader.count_entry()?;
             if visit(reader, Found { relative: format!("{prefix}{name}"), path, is_folder })? && is_folder {
                 self.enter(reader, &folder.join(name), &format!("{prefix}{name}/"), visit)?;
             }
@@ -149,7 +153,7 @@ fn is_owners_alone(metadata: &Metadata) -> bool {
     unix_mode(metadata).is_some_and(|mode| mode & 0o044 == 0)
 }
 
-fn is_executable(metadata: &Metadata) -> bool {
+pub(super) fn is_executable(metadata: &Metadata) -> bool {
     unix_mode(metadata).is_some_and(|mode| mode & 0o100 != 0)
 }
 

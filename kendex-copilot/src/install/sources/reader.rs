@@ -1,14 +1,16 @@
 //! Reads source files within one budget, and collects what they declare.
 
+use std::collections::{HashMap, HashSet};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::table::Read;
 use crate::diagnostic::{Fault, Lines};
 use crate::files::{Disk, FileSystem};
+use crate::git::Repository;
 use crate::install::disk::obstacle;
 use crate::install::draft::too_much;
-use crate::render::{DeclarationKind, DeclarationSource, Declarations, UnusableDeclaration};
+use crate::render::{DeclarationKind, DeclarationSource, Declarations, UnusableDeclaration, is_cache};
 use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode, Error, Value, limits};
 
@@ -22,6 +24,10 @@ pub(super) struct Reader {
     item_start: (u64, usize),
     /// Findings for which there was no room.
     left_out: usize,
+    /// By the real folder of a source.
+    repositories: HashMap<PathBuf, Repository<'static>>,
+    /// What has been reported as ignored by git.
+    ignored: HashSet<PathBuf>,
 }
 
 impl Reader {
@@ -33,6 +39,20 @@ impl Reader {
                 self.left_out += 1;
             }
         }
+    }
+
+    /// Whether this is a cache, or something that git ignores, in the source whose real folder is `source`.
+    pub(super) fn passes_over(&mut self, source: &Path, path: &Path, is_folder: bool) -> bool {
+        if path.file_name().is_some_and(|name| is_cache(&name.to_string_lossy())) {
+            return true;
+        }
+        let repository = self.repositories.entry(source.into()).or_insert_with(|| Repository::around(&Disk, source));
+        let is_ignored = repository.ignores(path, is_folder);
+        if is_ignored && self.ignored.insert(path.into()) {
+            let note = Diagnostic::info(DiagnosticCode::UnreadFile, "git ignores this, so it is passed over");
+            self.warn([note.in_file(path)]);
+        }
+        is_ignored
     }
 
     pub(super) fn note_source(&mut self, kind: DeclarationKind, name: &str, path: &Path) {

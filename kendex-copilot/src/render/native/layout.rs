@@ -3,7 +3,7 @@
 //! A path here starts at `.github`, at Copilot's config folder or at a plugin's folder, which all share this layout.
 
 use crate::locations::{self as at, EXTENSION_FILES, Layout, SKILL_FILE};
-use crate::render::DeclarationKind;
+use crate::render::{DeclarationKind, InstallScope};
 
 pub(crate) const AGENTS: &str = at::USER_AGENTS.path;
 pub(crate) const SKILLS: &str = at::USER_SKILLS.path;
@@ -13,7 +13,9 @@ pub(crate) const EXTENSIONS: &str = at::USER_EXTENSIONS.path;
 pub(crate) const COMMANDS: &str = at::PLUGIN_COMMANDS.path;
 /// Copilot does not read this folder, but hooks often keep their scripts in it.
 pub(crate) const SCRIPTS: &str = "scripts";
-pub(crate) const FOLDERS: [&str; 7] = [AGENTS, SKILLS, INSTRUCTIONS, HOOKS, EXTENSIONS, COMMANDS, SCRIPTS];
+/// Nor does it read this one, which holds for each owner the files that have no other place.
+pub(crate) const SHIPPED: &str = "shipped";
+pub(crate) const FOLDERS: [&str; 8] = [AGENTS, SKILLS, INSTRUCTIONS, HOOKS, EXTENSIONS, COMMANDS, SCRIPTS, SHIPPED];
 
 /// The one file of instructions that lies beside the folders.
 pub(crate) const MAIN_INSTRUCTIONS: &str = at::USER_INSTRUCTIONS.path;
@@ -49,6 +51,17 @@ pub(crate) fn holds(kind: DeclarationKind, name: &str, path: &str) -> bool {
         (DeclarationKind::Hook, Some((HOOKS | SCRIPTS, _))) => !name.is_empty(),
         _ => name_of(kind, path).is_some_and(|own| own == name),
     }
+}
+
+/// Whether a file that a command needs may lie at this path. A plugin is a product of the install, and its scripts
+/// count on its layout, so there that is any path to which Copilot or git gives no meaning.
+pub(crate) fn keeps_support(scope: InstallScope, path: &str) -> bool {
+    let (top, is_in_folder) = path.split_once('/').map_or((path, false), |(top, _)| (top, true));
+    let has_meaning = top.starts_with('.')
+        || FOLDERS.contains(&top)
+        || [at::ROOT_MANIFEST.path, SKILL_FILE].contains(&path)
+        || scope.kinds_in(path).next().is_some();
+    (is_in_folder && [HOOKS, SCRIPTS, SHIPPED].contains(&top)) || (scope == InstallScope::Plugin && !has_meaning)
 }
 
 /// Whether Copilot would load this file of an item by its name, rather than leave it to the item's other files.

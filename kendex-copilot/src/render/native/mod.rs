@@ -6,6 +6,7 @@ mod server;
 
 use super::files::check_files;
 use super::output::{Parts, Warnings, switched};
+use super::shipping::{self, Shipment};
 use super::{DeclarationKind, InstallFile, InstallScope, NativeDeclaration, RenderOptions};
 use crate::diagnostic::quoted;
 use crate::locations::SKILL_FILE;
@@ -17,17 +18,25 @@ pub(crate) use hook::is_hook_file;
 pub(crate) use layout::*;
 
 /// A finding about the text of a file keeps its line, and has the file's path in the declaration.
-pub(crate) fn parts(item: &NativeDeclaration, options: &RenderOptions) -> Parts {
-    let rules = Rules::new(Mode::default(), options.cli_version);
+pub(crate) fn parts(item: &NativeDeclaration, owner: &str, options: &RenderOptions) -> Parts {
+    let (rules, scope) = (Rules::new(Mode::default(), options.cli_version), options.scope);
+    let own_parts = |item: &NativeDeclaration, warnings: &mut Warnings| match item.kind {
+        kind if kind.is_server() => server::parts(item, scope, rules, warnings),
+        DeclarationKind::Hook => hook::parts(item, scope, rules, warnings),
+        _ => definition(item, scope, rules, warnings),
+    };
     Parts::by(|warnings| {
-        if item.kind.is_server() {
-            return server::parts(item, options.scope, rules, warnings);
+        check_layout(item, scope)?;
+        // It is judged as its author wrote it, so that a finding has their line.
+        let as_written = own_parts(item, warnings)?;
+        if !shipping::starts_programs(item.kind) {
+            return Ok(as_written);
         }
-        check_layout(item, options.scope)?;
-        match item.kind {
-            DeclarationKind::Hook => hook::parts(item, options.scope, rules, warnings),
-            _ => definition(item, options.scope, rules, warnings),
-        }
+        let Shipment { item, support } = shipping::ship(item, owner, options)?;
+        let mut parts = own_parts(&item, &mut Vec::new())?;
+        check_files(&support, str::to_owned)?;
+        parts.files.extend(support);
+        Ok(parts)
     })
 }
 
@@ -37,7 +46,11 @@ fn check_layout(item: &NativeDeclaration, scope: InstallScope) -> Result<(), Dia
         let fix = "Give its path from Copilot's folder, as in `agents/NAME.agent.md`.";
         return Err(Diagnostic::error(DiagnosticCode::RejectedPath, message).with_fix(fix));
     }
-    if item.entry.is_some() {
+    if !item.support.is_empty() && !shipping::starts_programs(item.kind) {
+        return Err(Diagnostic::error(DiagnosticCode::InvalidValue, "only a hook, an agent or a server has `support`"));
+    }
+    check_files(&item.support, str::to_owned)?;
+    if item.entry.is_some() && !item.kind.is_server() {
         return Err(Diagnostic::error(DiagnosticCode::InvalidValue, "only a server has an `entry`"));
     }
     check_files(&item.files, |path| place(item, path, scope))
@@ -106,18 +119,6 @@ fn judge_definition(
         DeclarationKind::Command => judge(main, rules, warnings, as_skill(SkillForm::Command)),
         _ => Ok(()),
     }
-}
-
-/// Only a plugin's hooks and servers are told of a plugin's folder. Elsewhere a guard would deny every call.
-fn check_plugin_paths(text: &str, scope: InstallScope) -> Result<(), Diagnostic> {
-    let starts_a_path =
-        |after: &str| after.trim_start_matches(['}', '\\', '"']).starts_with('/') || after.starts_with("}\"");
-    if scope == InstallScope::Plugin || !text.split("PLUGIN_ROOT").skip(1).any(starts_a_path) {
-        return Ok(());
-    }
-    let cause =
-        Diagnostic::error(DiagnosticCode::Unsupported, "it finds its files from a plugin's root, and would have none");
-    Err(cause.with_fix("Install it in the scope `plugin`."))
 }
 
 fn is_utf8(file: &InstallFile) -> bool {

@@ -1,6 +1,6 @@
 //! The entries of MCP and language servers.
 
-use super::{check_plugin_paths, read_alone};
+use super::read_alone;
 use crate::diagnostic::quoted;
 use crate::model::{LspConfigPlace, McpConfigPlace, lsp, mcp};
 use crate::render::output::{Parts, Warnings, heed};
@@ -21,7 +21,6 @@ pub(super) fn parts(
         return Err(Diagnostic::error(DiagnosticCode::MissingKey, message));
     };
     check_harmless(&where_secrets_stand(&item.name, entry))?;
-    check_plugin_paths(&entry.to_string(), scope)?;
 
     let servers = Map::from_iter([(item.name.as_str(), entry.clone())]);
     let document = Map::from_iter([(item.kind.shared_key().unwrap_or_default(), servers.into())]);

@@ -1,7 +1,5 @@
 //! What only a plugin needs: a manifest, and hooks as entries of its one hook file.
 
-mod script_paths;
-
 use super::output::{Parts, heed};
 use super::{InstallFile, kebab_name};
 use crate::diagnostic::quoted;
@@ -13,7 +11,6 @@ use crate::model::{parse_plugin_manifest, write_plugin_manifest};
 use crate::rules::Rules;
 use crate::syntax::{Members, json};
 use crate::{Diagnostic, DiagnosticCode, Map, Value};
-pub(super) use script_paths::ShippedFiles;
 
 /// The keys of a manifest that move a part away from the place to which an install writes it.
 pub(crate) const PLACE_KEYS: [&str; 7] =

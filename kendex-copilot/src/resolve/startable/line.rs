@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Token, Variable};
+use super::{Token, Variable, script};
 use crate::paths::normalize;
 use crate::shell::{self, Command, Dialect, Part, Separator, Word};
 
@@ -32,7 +32,32 @@ pub(super) struct Surroundings<'a> {
     pub(super) variable: &'a dyn Fn(&str) -> Variable,
 }
 
+/// With those of a line that it gives to `sh -c`.
 pub(super) fn commands(line: &str, surroundings: &Surroundings<'_>) -> Vec<LineCommand> {
+    let mut all = Vec::new();
+    for outer in own_commands(line, surroundings) {
+        // The line may have set a variable for the inner shell.
+        let variable = &|name: &str| match line.contains(&format!("{name}=")) {
+            true => Variable::Unknown,
+            false => (surroundings.variable)(name),
+        };
+        let inner = script::inner_line(&outer.words).zip(outer.folder.as_deref()).map(|(line, folder)| {
+            own_commands(line, &Surroundings { dialect: Dialect::Bash, folder, variable, ..*surroundings })
+        });
+        let inner = Vec::from_iter(inner.into_iter().flatten().map(|inner| LineCommand {
+            is_certain: inner.is_certain && outer.is_certain,
+            decides_exit: inner.decides_exit && outer.decides_exit,
+            has_own_search_path: inner.has_own_search_path || outer.has_own_search_path,
+            opens_the_line: false,
+            ..inner
+        }));
+        all.push(outer);
+        all.extend(inner);
+    }
+    all
+}
+
+fn own_commands(line: &str, surroundings: &Surroundings<'_>) -> Vec<LineCommand> {
     let script = shell::parse(line, surroundings.dialect);
     let mut state = State { surroundings, folder: Some(surroundings.folder.into()), assigned: HashMap::new() };
     let mut is_certain = script.fault.is_none();

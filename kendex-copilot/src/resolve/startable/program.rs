@@ -11,6 +11,7 @@ use crate::files::FileKind;
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
+use crate::shell::script_ending;
 
 /// What bash runs without looking for a file.
 const BUILTINS: &str = ". : [ [[ alias break builtin cd command continue declare echo eval exit export false getopts \
@@ -154,7 +155,7 @@ impl<'a> Examiner<'a, '_> {
     }
 
     fn needs_a_dot(&mut self, program: &Token) -> Option<Obstacle> {
-        let name = program.value.as_deref().filter(|name| script::ending(name).is_some() && !self.is_windows())?;
+        let name = program.value.as_deref().filter(|name| script_ending(name).is_some() && !self.is_windows())?;
         self.reader.exists(&self.start.folder.join(name)).then(|| {
             let cause = format!("{} has no `/`, and so is not looked for in the working folder", shown(program));
             Obstacle::new(cause, format!("Write {}.", quoted(&format!("./{}", program.written))))
@@ -228,7 +229,7 @@ impl<'a> Examiner<'a, '_> {
 
     fn without_interpreter(&self, program: &Token, file: &Path, start: &[u8]) -> Option<Obstacle> {
         let is_binary = start.contains(&0);
-        let is_shell_script = script::ending(&program.written).is_none_or(|ending| ending == "sh" || ending == "bash");
+        let is_shell_script = script_ending(&program.written).is_none_or(|ending| ending == "sh" || ending == "bash");
         let name = quoted(&program.written);
         if is_binary {
             None

@@ -1,7 +1,7 @@
 //! The real program behind a prefix such as `env`, and the script that an interpreter is given.
 
 use super::Token;
-use crate::shell::program_name;
+use crate::shell::{program_name, script_ending};
 
 /// How a program treats its script.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,20 +38,14 @@ const SWITCHES: &[&str] = &[
     "--no-warnings",
     "--enable-source-maps",
 ];
-const SHELL_SWITCHES: &[&str] = &["-e", "-eu", "-ex", "-eux", "--noprofile", "--norc"];
-const SCRIPT_ENDINGS: &[&str] =
-    &["sh", "bash", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "lua", "ps1", "jar", "dll"];
-
-pub(super) fn ending(path: &str) -> Option<&str> {
-    path.rsplit_once('.').map(|(_, ending)| ending).filter(|ending| SCRIPT_ENDINGS.contains(ending))
-}
+const SHELL_SWITCHES: &[&str] = &["--noprofile", "--norc"];
 
 /// The words from the real program on. None if a prefix has options, which may change the folder or the search path.
 pub(super) fn without_prefixes(mut words: &[Token]) -> Option<&[Token]> {
     loop {
         let (first, rest) = words.split_first()?;
         let own_words = match program_name(first.value.as_deref()?).as_str() {
-            "exec" | "nohup" => 0,
+            "exec" | "nohup" | "nice" | "setsid" => 0,
             "timeout" => 1,
             "env" => {
                 rest.iter().take_while(|word| word.written.contains('=') && !word.written.starts_with("PATH=")).count()
@@ -64,6 +58,19 @@ pub(super) fn without_prefixes(mut words: &[Token]) -> Option<&[Token]> {
         }
         words = rest.get(own_words..)?;
     }
+}
+
+/// Whether this is a word such as `-eu`, with `last` at its end.
+fn sets_options(word: &str, last: &str) -> bool {
+    let letters = word.strip_prefix('-').and_then(|letters| letters.strip_suffix(last));
+    word.len() > 1 && letters.is_some_and(|letters| letters.chars().all(|letter| "euvx".contains(letter)))
+}
+
+/// The line that these words give to a shell, as `sh -c LINE` does.
+pub(super) fn inner_line(words: &[Token]) -> Option<&str> {
+    let [shell, flag, line, ..] = without_prefixes(words)? else { return None };
+    let is_shell = ["bash", "sh"].contains(&program_name(shell.value.as_deref()?).as_str());
+    line.value.as_deref().filter(|_| is_shell && sets_options(&flag.written, "c"))
 }
 
 /// The script that these words run, if the first is an interpreter and the rest leave no doubt.
@@ -83,7 +90,7 @@ pub(super) fn of(words: &[Token]) -> Option<(&Token, Interpreter)> {
     while let Some(word) = rest.next() {
         let text = word.written.as_str();
         let is_switch = SWITCHES.contains(&text)
-            || (interpreter == Interpreter::Shell && SHELL_SWITCHES.contains(&text))
+            || (interpreter == Interpreter::Shell && (SHELL_SWITCHES.contains(&text) || sets_options(text, "")))
             || ["--allow-", "--experimental-strip-", "--max-old-space-size="]
                 .iter()
                 .any(|start| text.starts_with(start));
@@ -91,13 +98,13 @@ pub(super) fn of(words: &[Token]) -> Option<(&Token, Interpreter)> {
             (name.as_str(), text),
             ("deno" | "bun" | "uv", "run") | ("uv", "python" | "python3") | ("npx", "tsx" | "ts-node")
         );
-        if text == "-ExecutionPolicy" {
+        if text == "-ExecutionPolicy" || (interpreter == Interpreter::Shell && sets_options(text, "o")) {
             rest.next();
         } else if !is_switch && !leads_to_script {
             // A package may be named like a script, as `npx next.js` or `deno run npm:a/b.js` are.
             let is_package = text.contains(':') && !text.contains(":-") && !text.contains(":\\")
                 || (name == "npx" && !arguments.iter().any(|word| ["tsx", "ts-node"].contains(&word.written.as_str())));
-            let is_script = ending(text).is_some() || interpreter == Interpreter::Shell;
+            let is_script = script_ending(text).is_some() || interpreter == Interpreter::Shell;
             return (is_script && !is_package && !text.starts_with(['-', '+'])).then_some((word, interpreter));
         }
     }

@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
+use super::line::{self, Surroundings};
 use super::program::Examiner;
+use super::script;
 use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable};
 use crate::diagnostic::quoted;
 use crate::limits::PATH_BYTES;
+use crate::model::launcher;
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
+use crate::shell::Dialect;
 use crate::{Diagnostic, DiagnosticCode, Map, Platform, Severity, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +58,9 @@ impl ServerCommand<'_> {
             ServerKind::Language => (roots.root.as_path(), self.plugin_folder.unwrap_or(&roots.root)),
         };
         let mut start = self.start(context, default_folder);
+        if let Some(launch) = launcher::read(self.command, self.args) {
+            return self.obstacle_behind(&launch, start, context, reader);
+        }
         let mut relative_cwd = None;
         if let Some(written) = self.cwd.filter(|cwd| !cwd.is_empty()) {
             // Only here is a `~` expanded.
@@ -69,8 +76,35 @@ impl ServerCommand<'_> {
         }
         let words = std::iter::once(self.command).chain(self.args.iter().map(String::as_str));
         let words: Vec<_> = words.map(|word| self.token(context, word)).collect();
-        let obstacle = Examiner { context, reader, start: &start }.command(&words);
+        let obstacle = examine(&words, &start, context, reader);
         obstacle.or_else(|| self.cwd_counts_twice(context, reader, &start.folder.join(relative_cwd?), &words[0]))
+    }
+
+    /// The launcher's shell goes up to the folder that has the landmark, and starts the server from there.
+    fn obstacle_behind(
+        &self,
+        launch: &launcher::Launch,
+        mut start: Start,
+        context: &Context<'_>,
+        reader: &mut Reader<'_>,
+    ) -> Option<Obstacle> {
+        let root = start.folder.ancestors().find(|folder| reader.exists(&folder.join(launch.landmark)));
+        let Some(root) = root.map(Path::to_owned) else {
+            return Some(Obstacle::new(
+                format!("{} does not exist", quoted(launch.landmark)),
+                "Install the server again.",
+            ));
+        };
+        start.folder = root;
+        let folder = self.token(context, launch.folder);
+        let mut examiner = Examiner { context, reader, start: &start };
+        let own = examiner.command(&[Token::literal(launcher::PROGRAM)]);
+        if let Some(obstacle) = own.or_else(|| examiner.folder("its working folder", &folder)) {
+            return Some(obstacle);
+        }
+        start.folder = normalize(start.folder.join(folder.value?));
+        let words = std::iter::once(launch.command).chain(launch.args.iter().map(String::as_str));
+        examine(&Vec::from_iter(words.map(|word| self.token(context, word))), &start, context, reader)
     }
 
     /// Copilot puts an MCP server's relative `cwd` before its relative `command`, and then starts that from the `cwd`.
@@ -162,4 +196,18 @@ impl ServerCommand<'_> {
             _ => Variable::inherited(context, name),
         }
     }
+}
+
+/// The program, and if it is a shell, the commands of its line.
+fn examine(words: &[Token], start: &Start, context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Obstacle> {
+    Examiner { context, reader, start }.command(words).or_else(|| {
+        let (git_root, variable) = (context.places.roots.git_root.as_deref(), &|_: &str| Variable::Unknown);
+        let surroundings = Surroundings { dialect: Dialect::Bash, folder: &start.folder, git_root, variable };
+        let commands = line::commands(script::inner_line(words)?, &surroundings);
+        commands.into_iter().filter(|command| command.is_certain).find_map(|command| {
+            let search_path = start.search_path.clone().filter(|_| !command.has_own_search_path);
+            let start = &Start { folder: command.folder?, through_shell: true, search_path, ..start.clone() };
+            Examiner { context, reader, start }.command(&command.words)
+        })
+    })
 }

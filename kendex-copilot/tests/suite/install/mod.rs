@@ -20,6 +20,7 @@ mod nesting;
 mod plan;
 mod plugin;
 mod rollback;
+mod shipping;
 mod sources;
 mod stored;
 mod structure;

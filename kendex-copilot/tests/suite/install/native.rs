@@ -214,14 +214,14 @@ fn a_secret_is_not_published() {
 }
 
 #[test]
-fn what_needs_a_plugins_folder_is_refused_elsewhere() {
+fn a_plugins_item_can_be_installed_elsewhere_if_its_script_is_there() {
     let machine = Machine::project();
     let guard = json!({"hooks": {"preToolUse": [{"bash": "bash \"${CLAUDE_PLUGIN_ROOT}\"/scripts/guard.sh"}]}});
     machine.write("plugin/hooks/hooks.json", guard.to_string());
     machine.write("plugin/scripts/guard.sh", "true\n");
     machine.write("plugin/.mcp.json", r#"{"db": {"command": "bash", "args": ["${PLUGIN_ROOT}/serve.sh"]}}"#);
     let declared: Declarations = machine.read_folder("plugin");
-    assert_eq!(machine.states(&declared), [InstallState::Refused; 2]);
+    assert_eq!(machine.states(&declared), [InstallState::Missing, InstallState::Refused]);
 }
 
 #[cfg(unix)]

@@ -123,7 +123,10 @@ fn a_projects_hook_file_is_pointed_at_the_scripts_in_the_plugin_and_at_no_others
     machine.write("team/hooks/mine.json", json!({"version": 1, "hooks": {"sessionEnd": before}}).to_string());
     machine.write("team/hooks/a.sh", "#!/bin/sh\n");
     machine.write("team/hooks/a.ps1", "exit 0\n");
-    machine.install(&machine.read_folder("team"));
+    let mut request = machine.request(&machine.read_folder("team"));
+    // No one system has a command for each of these entries.
+    request.allow_unstartable = true;
+    machine.apply(&request).unwrap();
 
     let mut written = json_of(&machine, "repo/hooks/hooks.json")["hooks"]["sessionEnd"].take();
     for (written, expected) in written.as_array_mut().unwrap().iter_mut().zip(&mut after) {

@@ -1,6 +1,7 @@
 //! The text of a catalog between edits. Only what has to change does.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use super::plugins::Plugin;
@@ -8,6 +9,7 @@ use crate::diagnostic::quoted;
 use crate::files::{Disk, locate};
 use crate::model::{CatalogEntry, PluginCatalog, parse_plugin_catalog, write_plugin_catalog};
 use crate::paths::relative_text;
+use crate::render::is_cache;
 use crate::syntax::edit::Container;
 use crate::syntax::{Members, nested};
 use crate::{Diagnostic, DiagnosticCode, Error, ErrorCode, Map, Result, Severity, Value};
@@ -52,7 +54,7 @@ impl<'a> CatalogText<'a> {
         let entries = std::mem::take(&mut self.catalog.plugins);
         let folders: Vec<_> = entries.iter().map(|entry| self.folder_of(entry)).collect();
         let mut gone: HashSet<_> =
-            (0..entries.len()).filter(|at| folders[*at].as_ref().is_some_and(|folder| !folder.exists())).collect();
+            (0..entries.len()).filter(|at| folders[*at].as_ref().is_some_and(|folder| is_gone(folder))).collect();
         let by_folder: HashMap<_, _> =
             folders.iter().zip(0..).filter_map(|(folder, at)| Some((folder.as_ref()?, at))).collect();
         let by_name: HashMap<_, usize> = entries.iter().zip(0..).map(|(entry, at)| (entry.name.as_str(), at)).collect();
@@ -115,6 +117,13 @@ impl<'a> CatalogText<'a> {
     }
 }
 
+/// The removal of a plugin's last item leaves its folder, with nothing in it but perhaps a cache.
+fn is_gone(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    let is_litter = |entry: DirEntry| is_cache(&entry.file_name().to_string_lossy());
+    !folder.exists() || (folder.read_dir().is_ok() && entries.all(is_litter))
+}
+
 /// The catalog, or why Copilot would load nothing from it.
 fn accepted(text: &str) -> Result<PluginCatalog, String> {
     let parsed = parse_plugin_catalog(text);
@@ -145,6 +154,7 @@ fn outside_plugin_root(plugin: &Plugin) -> Diagnostic {
 }
 
 fn taken_out(entry: &CatalogEntry) -> Diagnostic {
-    let message = format!("the folder of the plugin {} is gone, so its entry is taken out", quoted(&entry.name));
+    let message =
+        format!("the folder of the plugin {} is gone or empty, so its entry is taken out", quoted(&entry.name));
     Diagnostic::info(DiagnosticCode::MissingPath, message)
 }

@@ -4,6 +4,7 @@ mod definitions;
 mod hooks;
 mod manifest;
 mod servers;
+mod support;
 
 use std::path::{Path, PathBuf};
 
@@ -69,13 +70,13 @@ pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
     }
     let top = Source { base: bound.clone(), bound: bound.clone() };
     let of_project = Source { base: bound.join(PROJECT_FOLDER), bound };
-    read_folders(reader, &top)?;
+    let (mut source, mut loose) = (&top, read_folders(reader, &top)?);
     if has_items(reader) {
         report_second_set(reader, &of_project);
     } else if of_project.base.is_dir() {
         // It is a project, whose own `hooks` or `commands` have nothing to do with Copilot.
         *reader = Reader::default();
-        read_folders(reader, &of_project)?;
+        (source, loose) = (&of_project, read_folders(reader, &of_project)?);
         report_passed_over(reader, &of_project);
     }
     if !has_items(reader) {
@@ -85,18 +86,20 @@ pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
     if !has_items(reader) {
         return Err(nothing_here());
     }
+    support::add(reader, source, loose)?;
     manifest::read(reader, &top)?;
     report_passed_over(reader, &top);
     Ok(())
 }
 
-fn read_folders(reader: &mut Reader, source: &Source) -> Read<()> {
+/// Gives the files of the hooks folder that are in no hook's own folder.
+fn read_folders(reader: &mut Reader, source: &Source) -> Read<Vec<InstallFile>> {
     definitions::read(reader, source)?;
-    hooks::read(reader, source)?;
-    match source.existing(prompts::FOLDER) {
-        Some(folder) => prompts::read_folder(reader, &source.bound, &folder),
-        None => Ok(()),
+    let loose = hooks::read(reader, source)?;
+    if let Some(folder) = source.existing(prompts::FOLDER) {
+        prompts::read_folder(reader, &source.bound, &folder)?;
     }
+    Ok(loose)
 }
 
 fn has_items(reader: &Reader) -> bool {

@@ -42,6 +42,9 @@ pub(super) fn read(reader: &mut Reader, source: &Source) -> Read<()> {
     for (kind, files) in FILES {
         let mut known = HashMap::<String, Value>::new();
         for path in files.into_iter().filter_map(|file| source.existing(file)) {
+            if reader.passes_over(&source.bound, &path, false) {
+                continue;
+            }
             for (name, entry) in entries(reader, source, kind, &path)? {
                 match known.entry(name.clone()) {
                     Entry::Occupied(first) if *first.get() == entry => {}
