@@ -17,6 +17,7 @@ const LOCK_V1: &str = include_str!("../../stored/lock-v1.json");
 const RECORD_V2: &str = include_str!("../../stored/lock-v2-record.json");
 const JOURNAL_V1: &str = include_str!("../../stored/journal-v1.json");
 const JOURNAL_V2: &str = include_str!("../../stored/journal-v2.json");
+#[cfg(unix)]
 const JOURNAL_V3: &str = include_str!("../../stored/journal-v3.json");
 /// The SHA-256 of `x`.
 const X: &str = "2d711642b726b04401627ca9fbac32f5c8530fb1903cc4db02258717921a4881";
