@@ -103,7 +103,8 @@ pub(crate) type Splice = (Range<usize>, String);
 /// The new text must never repeat a value of `env` or `headers`: put quotes or brackets around it instead.
 #[derive(Clone)]
 pub(crate) struct Repair {
-    find: Arc<FindSplices>,
+    // Behind a thin pointer, since every reader returns a fault in its `Result`.
+    find: Arc<Box<FindSplices>>,
     is_unsafe: fn(&str, &[Splice]) -> bool,
 }
 
@@ -112,7 +113,7 @@ type FindSplices = dyn Fn(&str) -> Option<Vec<Splice>> + Send + Sync;
 impl Repair {
     /// `find` gives nothing if this text has no one sensible repair.
     pub(crate) fn new(find: impl Fn(&str) -> Option<Vec<Splice>> + Send + Sync + 'static) -> Self {
-        Self { find: Arc::new(find), is_unsafe: |_, _| false }
+        Self { find: Arc::new(Box::new(find)), is_unsafe: |_, _| false }
     }
 
     /// `is_unsafe` is given the text and its splices.

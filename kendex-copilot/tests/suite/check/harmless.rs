@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use kendex_copilot::check::{CheckOptions, FixOutcome, check, check_and_fix, run_command};
+use kendex_copilot::check::{CheckOptions, FixOutcome, check_and_fix, run_command};
 use kendex_copilot::{DiagnosticCode, FixSafety, Severity};
 use sha2::Digest;
 use tempfile::TempDir;
@@ -130,7 +130,7 @@ fn a_link_in_either_direction_makes_a_file_claudes_too() {
         let tree = on_disk(&[(&format!("{real}/skills/a/SKILL.md"), &fenced("description: d\nuser-invokable: true"))]);
         fs::create_dir(tree.path().join(link)).unwrap();
         std::os::unix::fs::symlink(format!("../{real}/skills"), tree.path().join(link).join("skills")).unwrap();
-        let found = check(&tree, &CheckOptions::default()).unwrap().diagnostics;
+        let found = kendex_copilot::check::check(&tree, &CheckOptions::default()).unwrap().diagnostics;
         assert_eq!(found.iter().filter_map(|found| found.fix_safety).min(), Some(FixSafety::Unsafe));
     }
 }
