@@ -43,11 +43,11 @@ test-parity: bindings c-library examples $(PYTHON_TOOLS)
 	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py tests/languages/test_command.py \
 		tests/languages/test_fixes.py
 
-# Installs generated folders in every scope, and starts their commands. See docs/shipping.md.
+# Installs generated folders in every scope, and starts their commands. See docs/reference/shipping.md.
 test-shipping: bindings $(PYTHON_TOOLS)
 	$(VENV)/pytest tests/shipping $(ARGS)
 
-# Fails when anything that a release offered is broken. See docs/compatibility.md.
+# Fails when anything that a release offered is broken. See docs/reference/compatibility.md.
 test-compat: test-compat-api bindings examples
 	$(VENV)/pytest tests/compat
 
@@ -69,7 +69,7 @@ test-packages: export CARGO_PROFILE_RELEASE_LTO = off
 test-packages: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	$(VENV)/pytest --verbose tests/languages/test_packages.py
 
-# Builds for Windows, and runs the tests and the CLI's Windows build under Wine. See docs/windows.md.
+# Builds for Windows, and runs the tests and the CLI's Windows build under Wine. See docs/reference/windows.md.
 test-windows: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	npx tsc
 	cd tests && $(VENV)/python -m windows test $(ARGS)
@@ -77,7 +77,7 @@ test-windows: $(PYTHON_TOOLS) $(NODE_TOOLS)
 lint-windows:
 	cd tests && $(PYTHON) -m windows lint
 
-# Prebuilt packages in dist/, for every platform or for those that DIST names. See docs/packages.md.
+# Prebuilt packages in dist/, for every platform or for those that DIST names. See docs/reference/packages.md.
 dist: PROFILE = dist
 dist: $(DIST_VENV)/ready
 	PYTHONPATH=tests $(DIST_VENV)/bin/python -m release --profile $(PROFILE) $(DIST)
@@ -86,7 +86,7 @@ dist: $(DIST_VENV)/ready
 test-dist: $(DIST_VENV)/ready $(NODE_TOOLS)
 	PYTHONPATH= $(DIST_VENV)/bin/python -m pytest --verbose tests/prebuilt $(ARGS)
 
-# Asks the real CLI again. See docs/conformance.md for what it needs.
+# Asks the real CLI again. See docs/contributing/conformance.md for what it needs.
 conformance: bindings examples $(PYTHON_TOOLS) $(NODE_TOOLS)
 	npx tsc
 	cd tests && $(VENV)/python -m probe recheck

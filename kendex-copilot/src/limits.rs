@@ -1,4 +1,4 @@
-//! Bounds on what one input may cost. `docs/limits.md` states them.
+//! Bounds on what one input may cost. `docs/reference/limits.md` states them.
 
 /// Copilot's own cap on an agent or skill file.
 pub(crate) const DEFINITION_BYTES: u64 = 1 << 20;

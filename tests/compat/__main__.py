@@ -39,7 +39,7 @@ def check() -> int:
     compile_callers = ["cargo", "check", "--quiet", "--package", "kendex-copilot", "--test", "released"]
     rust_is_broken = subprocess.run(compile_callers, cwd=ROOT).returncode != 0
     if found or rust_is_broken:
-        print("This breaks programs written against a release. See docs/compatibility.md.", file=sys.stderr)
+        print("This breaks programs written against a release. See docs/reference/compatibility.md.", file=sys.stderr)
         return 1
     print("Nothing released is broken in Rust, Python, Node or C.")
     return 0

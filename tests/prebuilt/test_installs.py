@@ -36,7 +36,7 @@ int main(void) {
     return 0;
 }
 """
-# The recipe of docs/packages.md.
+# The recipe of docs/reference/packages.md.
 BUNDLE = ["--bundle", "--platform=node", "--external:vscode", "--loader:.node=copy", "--outdir=out"]
 
 

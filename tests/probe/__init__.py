@@ -1,6 +1,6 @@
 """Asks the real GitHub Copilot CLI what it does with a tree of files: offline, with no account.
 
-docs/conformance.md describes the case format and the verbs of `python3 -m probe`.
+docs/contributing/conformance.md describes the case format and the verbs of `python3 -m probe`.
 """
 
 from .case import Json, rewrite, scratch_tree, write_tree

@@ -1,4 +1,7 @@
-"""The quick form of tests/live/test_shipping.py: a stand-in starts each command as docs/rules/commands.md says."""
+"""The quick form of tests/live/test_shipping.py.
+
+A stand-in starts each command as docs/reference/copilot/commands.md says.
+"""
 
 import json
 import os

@@ -1,1 +1,4 @@
-"""Builds for Windows on Linux, and runs the results and the CLI's Windows build under Wine. See docs/windows.md."""
+"""Builds for Windows on Linux, and runs the results and the CLI's Windows build under Wine.
+
+See docs/reference/windows.md.
+"""

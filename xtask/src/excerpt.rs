@@ -52,7 +52,7 @@ impl Excerpt {
                     };
                     excerpts.push(of(list, Part::Rows { fields: fields.clone(), names }));
                 }
-                _ => bail!("`#[{kind}(..)]` has other arguments than docs/bindings.md shows"),
+                _ => bail!("`#[{kind}(..)]` has other arguments than docs/reference/bindings.md shows"),
             }
         }
         Ok(excerpts)

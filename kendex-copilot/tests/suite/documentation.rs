@@ -5,7 +5,7 @@ use std::path::Path;
 
 #[test]
 fn every_diagnostic_code_is_in_the_reference() {
-    let reference = include_str!("../../../docs/diagnostics.md");
+    let reference = include_str!("../../../docs/reference/diagnostics.md");
     let lines = include_str!("../../src/diagnostic/code.rs").lines().map(str::trim);
     let variants: Vec<_> =
         lines.filter_map(|line| line.strip_suffix(',')).filter(|line| !line.starts_with("//")).collect();
@@ -13,7 +13,10 @@ fn every_diagnostic_code_is_in_the_reference() {
     for variant in variants {
         let word: String =
             variant.chars().flat_map(|c| c.is_uppercase().then_some('-').into_iter().chain(c.to_lowercase())).collect();
-        assert!(reference.contains(&format!("| `{}` |", &word[1..])), "{variant} is not in docs/diagnostics.md");
+        assert!(
+            reference.contains(&format!("| `{}` |", &word[1..])),
+            "{variant} is not in docs/reference/diagnostics.md"
+        );
     }
 }
 

@@ -1,1 +1,4 @@
-"""What the CLI does with a hook's output, on every event whose answer has an effect. See docs/testing-hooks.md."""
+"""What the CLI does with a hook's output, on every event whose answer has an effect.
+
+See docs/reference/testing-hooks.md.
+"""

@@ -1,5 +1,5 @@
 //! What a write is about to change, saved before it starts so that it can be rolled back, and later undone.
-//! `docs/install-formats.md` specifies the format.
+//! `docs/reference/install-formats.md` specifies the format.
 //!
 //! Journals live in the data folder, never in a checkout, and are checked like a lock all the same.
 

@@ -1,4 +1,4 @@
-//! The record of what was installed in a scope. `docs/install-formats.md` specifies the format.
+//! The record of what was installed in a scope. `docs/reference/install-formats.md` specifies the format.
 //!
 //! A checkout can bring any lock with it, so one is checked whole before any of it is believed.
 

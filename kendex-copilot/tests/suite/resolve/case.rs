@@ -1,4 +1,4 @@
-//! A recorded case, written out as a tree. docs/conformance.md describes the format.
+//! A recorded case, written out as a tree. docs/contributing/conformance.md describes the format.
 
 use std::fs;
 use std::path::{Path, PathBuf};

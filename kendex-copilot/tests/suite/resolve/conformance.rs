@@ -20,7 +20,7 @@ const KINDS: [&str; 10] = [
     "imports",
     "listedSkills",
 ];
-/// The recordings that docs/conformance.md lists as known disagreements.
+/// The recordings that docs/contributing/conformance.md lists as known disagreements.
 const KNOWN: &[&str] = &[
     "plugins/relative-user-marketplace (interactive)",
     "plugins/two-entries-one-folder (interactive)",
