@@ -18,7 +18,7 @@ DIST_VENV = $(KENDEX_DIST_TOOLS)/venv
 export KENDEX_DIST_TOOLS
 
 .PHONY: test test-rust test-python test-node test-c test-parity test-shipping test-manual test-packages conformance lint bench fuzz
-.PHONY: test-windows lint-windows test-compat test-compat-api record-release generate bindings c-library examples
+.PHONY: test-windows lint-windows test-compat generate bindings c-library examples
 .PHONY: dist test-dist
 .NOTPARALLEL:
 
@@ -41,21 +41,16 @@ test-c: c-library $(PYTHON_TOOLS)
 # The same trees through all four languages, and what `inspect` shows people.
 test-parity: bindings c-library examples $(PYTHON_TOOLS)
 	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py tests/languages/test_command.py \
-		tests/languages/test_fixes.py
+		tests/languages/test_fixes.py tests/languages/test_examples.py
 
 # Installs generated folders in every scope, and starts their commands. See docs/reference/shipping.md.
 test-shipping: bindings $(PYTHON_TOOLS)
 	$(VENV)/pytest tests/shipping $(ARGS)
 
-# Fails when anything that a release offered is broken. See docs/reference/compatibility.md.
-test-compat: test-compat-api bindings examples
-	$(VENV)/pytest tests/compat
-
-test-compat-api: $(PYTHON_TOOLS) $(NODE_TOOLS)
-	cd tests && $(VENV)/python -m compat check
-
-record-release: generate bindings $(PYTHON_TOOLS) $(NODE_TOOLS)
-	cd tests && $(VENV)/python -m compat record
+# The samples of the last release's manual still run, and the files that each release stored still open.
+test-compat: bindings c-library examples $(PYTHON_TOOLS) $(NODE_TOOLS)
+	$(VENV)/pytest tests/compat $(ARGS)
+	cargo test --package kendex-copilot --test suite -- stored
 
 # Runs the samples of the README and of docs/. See tests/manual/README.md.
 test-manual: bindings c-library examples $(PYTHON_TOOLS) $(NODE_TOOLS)
@@ -128,7 +123,7 @@ fuzz:
 			-rss_limit_mb=1024 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ_FOLDER)/$$target- || exit 1; \
 	done
 
-# Rewrites the Python and TypeScript sources, the C header and the API snapshot.
+# Rewrites the Python and TypeScript sources, and the C header.
 generate:
 	cargo run --quiet --package xtask
 

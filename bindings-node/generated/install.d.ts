@@ -239,7 +239,7 @@ export interface InstallChangeInit {
    */
   diff?: string | null | undefined;
   /** Whether it undoes a step of an earlier apply that was interrupted. */
-  rollback?: boolean | undefined;
+  rollback: boolean;
 }
 
 /** One declared or installed item. */
@@ -313,7 +313,7 @@ export interface InstallItemInit {
    * If a hand edit or someone else's file blocks it: what `overwrite` would do there, from what is on disk to
    * what is declared. An entry of a shared file is shown as if it were the only one.
    */
-  conflicts?: readonly InstallChangeInit[] | undefined;
+  conflicts: readonly InstallChangeInit[];
 }
 
 /** What an apply did. */

@@ -567,7 +567,7 @@ export interface MergedSettingInit {
   /** For a list or a map, each item or member with the file that set it. */
   parts: readonly SettingPartInit[];
   /** The values that lost, weakest file first. One has a `name` if only that member of a map lost. */
-  overridden?: readonly SettingPartInit[] | undefined;
+  overridden: readonly SettingPartInit[];
 }
 
 /** The settings that apply. */

@@ -398,7 +398,7 @@ export interface ResolvedAgentInit {
   /** Whether the `task` tool may start it. */
   modelInvocable: boolean;
   /** Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list says. */
-  hasBlankBody?: boolean | undefined;
+  hasBlankBody: boolean;
   /** Its file. */
   path: string;
   /** What brought it in. */
@@ -548,7 +548,7 @@ export interface ResolvedInstructionInit {
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
   /** The files that its `@path` mentions pull in, at any depth, in the order of the prompt. */
-  imports?: readonly string[] | undefined;
+  imports: readonly string[];
 }
 
 /** A language server. */
@@ -638,7 +638,7 @@ export interface ResolvedMcpServerInit {
   /** Its program, before variables are expanded. */
   command?: string | null | undefined;
   /** That program's arguments, with credentials masked. */
-  args?: readonly string[] | undefined;
+  args: readonly string[];
   /** The address of a remote server, with credentials masked. */
   url?: string | null | undefined;
   /** The tools that it offers, or `*` alone for all. */
@@ -744,7 +744,7 @@ export interface ResolvedSkillInit {
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
   /** What the model is told of it. */
-  listing?: SkillListing | undefined;
+  listing: SkillListing;
 }
 
 /** The folders that discovery starts from. */
@@ -942,7 +942,7 @@ export interface StateInit {
   /** What Copilot ships itself. */
   builtIn: BuiltInInit;
   /** What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults. */
-  permissionRules?: readonly PermissionRuleInit[] | undefined;
+  permissionRules: readonly PermissionRuleInit[];
   /** The files and folders whose change, creation or removal can change this state. */
   watch: readonly WatchPath[];
   /** Every finding. */
@@ -950,17 +950,17 @@ export interface StateInit {
   /** Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended. */
   startupError?: ReasonInit | null | undefined;
   /** MCP servers that start only with one agent. */
-  agentMcpServers?: readonly ResolvedMcpServerInit[] | undefined;
+  agentMcpServers: readonly ResolvedMcpServerInit[];
   /** Language servers, highest rank first. */
-  lspServers?: readonly ResolvedLspServerInit[] | undefined;
+  lspServers: readonly ResolvedLspServerInit[];
   /** Extensions. */
-  extensions?: readonly ResolvedExtensionInit[] | undefined;
+  extensions: readonly ResolvedExtensionInit[];
   /** Every command that the checkout's own files can make Copilot run. Those that need no trust come first. */
-  commands?: readonly CheckoutCommandInit[] | undefined;
+  commands: readonly CheckoutCommandInit[];
   /** How much text all this adds to every request. */
-  promptSize?: PromptSize | undefined;
+  promptSize: PromptSize;
   /** The options that later questions still need. */
-  carriedOptions?: CarriedOptions | undefined;
+  carriedOptions: CarriedOptions;
 }
 
 /** The functions of `State`, which also serve a plain copy of one. */

@@ -45,8 +45,7 @@ def path_in_tree(label: str) -> str:
     return f"repo/{label}"
 
 
-def samples_of(page: Path) -> Iterator[Sample]:
-    text = page.read_text(encoding="utf-8")
+def samples_of(page: Path, text: str) -> Iterator[Sample]:
     files: dict[str, str] = {}
     row: list[Sample] = []  # the samples that come just before this block, with no prose between them
     end = 0
@@ -69,4 +68,4 @@ def samples_of(page: Path) -> Iterator[Sample]:
                 sample.output = fence["text"]
 
 
-SAMPLES = [sample for page in PAGES for sample in samples_of(page)]
+SAMPLES = [sample for page in PAGES for sample in samples_of(page, page.read_text(encoding="utf-8"))]

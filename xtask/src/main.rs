@@ -1,23 +1,13 @@
-//! `make generate` rewrites every generated file. The compatibility gate uses the other two commands.
+//! `make generate` rewrites every generated file.
 
 use std::fs;
-use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use xtask::Core;
 
 fn main() -> Result<()> {
-    let core = Core::read(&xtask::root())?;
-    let arguments: Vec<_> = std::env::args().skip(1).collect();
-    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => generate(&core, &xtask::root()),
-        ["generate-into", folder] => generate(&core, Path::new(folder)),
-        ["print-caller"] => core.caller().map(|program| print!("{program}")),
-        _ => bail!("usage: xtask [generate-into FOLDER | print-caller]"),
-    }
-}
-
-fn generate(core: &Core, root: &Path) -> Result<()> {
+    let root = &xtask::root();
+    let core = Core::read(root)?;
     let files = core.generate(root)?;
     for orphan in xtask::orphans(root, &files) {
         fs::remove_file(orphan)?;

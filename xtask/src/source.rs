@@ -23,8 +23,6 @@ pub(crate) struct Source {
 pub(crate) struct Module {
     /// The top-level module that this one is, or lies in.
     pub(crate) area: String,
-    /// It is that module itself, so what it exports is what callers can name.
-    pub(crate) is_top: bool,
     pub(crate) items: Vec<Item>,
 }
 
@@ -42,21 +40,20 @@ impl Source {
             let top = path.iter().next().and_then(|top| Path::new(top).file_stem()).unwrap_or_default();
             if top != "bridge" && top != "capi" && !path.ends_with("tests.rs") {
                 let file = syn::parse_file(text).with_context(|| format!("in {}", path.display()))?;
-                let is_top = path.with_extension("") == Path::new(top) || *path == Path::new(top).join("mod.rs");
-                source.add(&top.to_string_lossy(), is_top, file.items)?;
+                source.add(&top.to_string_lossy(), file.items)?;
             }
         }
         Ok(source)
     }
 
-    fn add(&mut self, area: &str, is_top: bool, items: Vec<Item>) -> Result<()> {
+    fn add(&mut self, area: &str, items: Vec<Item>) -> Result<()> {
         let module = self.modules.len();
-        self.modules.push(Module { area: area.to_owned(), is_top, items: items.clone() });
+        self.modules.push(Module { area: area.to_owned(), items: items.clone() });
         let function = |attributes: &[Attribute]| Declared { area: area.to_owned(), module, item: attributes.to_vec() };
         for item in items {
             let clash = match &item {
                 Item::Mod(syn::ItemMod { content: Some((_, items)), ident, .. }) if ident != "tests" => {
-                    self.add(area, false, items.clone())?;
+                    self.add(area, items.clone())?;
                     None
                 }
                 Item::Fn(item) if is_public(&item.vis) => {

@@ -9,7 +9,7 @@ fn core() -> Core {
 }
 
 #[test]
-fn generated_files_and_the_api_snapshot_are_fresh() {
+fn generated_files_are_fresh() {
     let files = core().generate(&root()).unwrap();
     let is_stale = |path: &&std::path::PathBuf| {
         fs::read_to_string(path).ok().map(|text| text.replace("\r\n", "\n")).as_ref() != files.get(*path)

@@ -79,20 +79,6 @@ fn a_public_type_of_a_dependency_is_found() {
 }
 
 #[test]
-fn the_snapshot_follows_signatures_and_nothing_private() {
-    let snapshot = |source| {
-        core(source, "").generate(Path::new("")).unwrap().remove(Path::new("xtask/snapshot/area.txt")).unwrap()
-    };
-    let before = snapshot("pub struct A { pub a: u8, b: u8 } pub fn run(a: u8) { one() }");
-    assert_eq!(
-        before,
-        snapshot("/// Runs.\npub fn run(a: u8) { two() } fn two() {} pub struct A { pub a: u8, c: i8 }")
-    );
-    assert_ne!(before, snapshot("pub struct A { pub a: u8, b: u8 } pub fn run(a: u16) { one() }"));
-    assert_ne!(before, snapshot("pub struct A { pub a: u16, b: u8 } pub fn run(a: u8) { one() }"));
-}
-
-#[test]
 fn an_excerpt_must_name_what_exists() {
     let source = "SERDE pub struct Row { pub id: String }
          SERDE pub struct Data { pub rows: Vec<Row>, pub title: String }

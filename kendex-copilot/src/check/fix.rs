@@ -25,7 +25,6 @@ pub struct FixOutcome {
     /// The folder that holds the files as they were, if any has changed.
     pub trash: Vec<PathBuf>,
     /// Every file that is created, edited or removed, with a diff.
-    #[serde(default)]
     pub changes: Vec<InstallChange>,
 }
 

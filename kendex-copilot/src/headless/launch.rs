@@ -29,7 +29,6 @@ pub struct Launch {
     /// What to write to its standard input, as UTF-8, before closing that.
     pub stdin: String,
     /// The session's id, if the options settle it. The CLI prints the id last, so a run that is stopped never does.
-    #[serde(default)]
     pub session_id: Option<String>,
 }
 

@@ -68,7 +68,6 @@ pub struct RunSummary {
     /// The id to resume with. A failed run may have one too. For a run that was stopped, take the launch's.
     pub session_id: Option<String>,
     /// What the user typed, without the context block and the list of files that the launch added.
-    #[serde(default)]
     pub prompt: Option<String>,
     /// The last thing that the main agent said. In autopilot mode that is the summary of its work.
     pub answer: Option<String>,

@@ -42,7 +42,6 @@ pub struct InstallTarget {
     /// The CLI that the files are rendered for.
     pub cli_version: CliVersion,
     /// The folder in which the write is asked for. An undo there takes it back, also if it changes the user's files.
-    #[serde(default)]
     pub dir: Option<PathBuf>,
 }
 
@@ -72,11 +71,9 @@ pub struct InstallItem {
     /// Its conflicts, and what Copilot cannot do as declared.
     pub diagnostics: Vec<Diagnostic>,
     /// Who has installed it, before the plan is applied.
-    #[serde(default)]
     pub owner: Option<String>,
     /// If a hand edit or someone else's file blocks it: what `overwrite` would do there, from what is on disk to what is
     /// declared. An entry of a shared file is shown as if it were the only one.
-    #[serde(default)]
     pub conflicts: Vec<InstallChange>,
 }
 
@@ -128,7 +125,6 @@ pub struct InstallChange {
     /// the mode changes. There is none of a binary file, nor, with a note, of one that is very large or cannot be masked.
     pub diff: Option<String>,
     /// Whether it undoes a step of an earlier apply that was interrupted.
-    #[serde(default)]
     pub rollback: bool,
 }
 

@@ -46,7 +46,6 @@ pub struct RoutedSkill {
     /// Why Copilot does not.
     pub not_loaded_reason: Option<Reason>,
     /// Whether `disabledSkills` names it, even in a folder that Copilot does not read. Do not attach it then.
-    #[serde(default)]
     pub disabled: bool,
 }
 

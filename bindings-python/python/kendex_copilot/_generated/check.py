@@ -118,7 +118,7 @@ class FixOutcome:
     """Why a finding's fix could not be made, as when it would replace a file."""
     trash: list[Path]
     """The folder that holds the files as they were, if any has changed."""
-    changes: list[InstallChange] = _field(default_factory=list)
+    changes: list[InstallChange]
     """Every file that is created, edited or removed, with a diff."""
 
 

@@ -174,7 +174,7 @@ class InstallChange:
     """A unified diff for people, with secrets masked as by `mask_secrets`. It is empty if only the mode changes.
     There is none of a binary file, nor, with a note, of one that is very large or cannot be masked.
     """
-    rollback: bool = False
+    rollback: bool
     """Whether it undoes a step of an earlier apply that was interrupted."""
 
 
@@ -208,7 +208,7 @@ class InstallItem:
     """Its conflicts, and what Copilot cannot do as declared."""
     owner: str | None = None
     """Who has installed it, before the plan is applied."""
-    conflicts: list[InstallChange] = _field(default_factory=list)
+    conflicts: list[InstallChange]
     """If a hand edit or someone else's file blocks it: what `overwrite` would do there, from what is on disk to
     what is declared. An entry of a shared file is shown as if it were the only one.
     """

@@ -308,7 +308,7 @@ class MergedSetting:
     """The key in that file."""
     parts: list[SettingPart]
     """For a list or a map, each item or member with the file that set it."""
-    overridden: list[SettingPart] = _field(default_factory=list)
+    overridden: list[SettingPart]
     """The values that lost, weakest file first. One has a `name` if only that member of a map lost."""
 
 

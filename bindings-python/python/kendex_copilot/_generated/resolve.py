@@ -177,7 +177,7 @@ class AgentTools:
     """The MCP servers all of whose tools it gets."""
     unmatched: list[str]
     """The entries of its list that grant nothing here."""
-    fallback_tools: list[str] = _field(default_factory=list)
+    fallback_tools: list[str]
     """Built-in tools that it gets beyond those, where Copilot falls back on them. If the server `db` fails to
     start or lacks the tool, `db/execute` grants the shell. A subagent with a blank body gets all of them.
     """
@@ -363,7 +363,7 @@ class ResolvedAgent:
     """Whether users are offered it."""
     model_invocable: bool
     """Whether the `task` tool may start it."""
-    has_blank_body: bool = False
+    has_blank_body: bool
     """Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list
     says.
     """
@@ -451,7 +451,7 @@ class ResolvedInstruction:
     """Whether it loads."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
-    imports: list[Path] = _field(default_factory=list)
+    imports: list[Path]
     """The files that its `@path` mentions pull in, at any depth, in the order of the prompt."""
 
 
@@ -491,7 +491,7 @@ class ResolvedMcpServer:
     """How Copilot talks to it. `stdio` for an invalid entry."""
     command: str | None = None
     """Its program, before variables are expanded."""
-    args: list[str] = _field(default_factory=list)
+    args: list[str]
     """That program's arguments, with credentials masked."""
     url: str | None = None
     """The address of a remote server, with credentials masked."""
@@ -557,7 +557,7 @@ class ResolvedSkill:
     """Whether it loads."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
-    listing: SkillListing = "hidden"
+    listing: SkillListing
     """What the model is told of it."""
 
 
@@ -631,7 +631,7 @@ class State:
     """Plugins. What they contribute is in the other lists."""
     built_in: BuiltIn
     """What Copilot ships itself."""
-    permission_rules: list[PermissionRule] = _field(default_factory=list)
+    permission_rules: list[PermissionRule]
     """What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults."""
     watch: list[WatchPath]
     """The files and folders whose change, creation or removal can change this state."""
@@ -639,17 +639,17 @@ class State:
     """Every finding."""
     startup_error: Reason | None = _field(default=None, metadata=SPARSE)
     """Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended."""
-    agent_mcp_servers: list[ResolvedMcpServer] = _field(default_factory=list)
+    agent_mcp_servers: list[ResolvedMcpServer]
     """MCP servers that start only with one agent."""
-    lsp_servers: list[ResolvedLspServer] = _field(default_factory=list)
+    lsp_servers: list[ResolvedLspServer]
     """Language servers, highest rank first."""
-    extensions: list[ResolvedExtension] = _field(default_factory=list)
+    extensions: list[ResolvedExtension]
     """Extensions."""
-    commands: list[CheckoutCommand] = _field(default_factory=list)
+    commands: list[CheckoutCommand]
     """Every command that the checkout's own files can make Copilot run. Those that need no trust come first."""
-    prompt_size: PromptSize = DEFAULT
+    prompt_size: PromptSize
     """How much text all this adds to every request."""
-    carried_options: CarriedOptions = DEFAULT
+    carried_options: CarriedOptions
     """The options that later questions still need."""
 
     def hooks_for(self, event: HookEvent, subject: str | None = None) -> list[ResolvedHook]:

@@ -30,7 +30,7 @@ class RoutedSkill:
     """Whether Copilot also loads this very file by itself."""
     not_loaded_reason: Reason | None = None
     """Why Copilot does not."""
-    disabled: bool = False
+    disabled: bool
     """Whether `disabledSkills` names it, even in a folder that Copilot does not read. Do not attach it then."""
 
 

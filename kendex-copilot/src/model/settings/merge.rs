@@ -51,7 +51,6 @@ pub struct MergedSetting {
     /// For a list or a map, each item or member with the file that set it.
     pub parts: Vec<SettingPart>,
     /// The values that lost, weakest file first. One has a `name` if only that member of a map lost.
-    #[serde(default)]
     pub overridden: Vec<SettingPart>,
 }
 

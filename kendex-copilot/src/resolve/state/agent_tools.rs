@@ -35,7 +35,6 @@ pub struct AgentTools {
     pub unmatched: Vec<String>,
     /// Built-in tools that it gets beyond those, where Copilot falls back on them. If the server `db` fails to start
     /// or lacks the tool, `db/execute` grants the shell. A subagent with a blank body gets all of them.
-    #[serde(default)]
     pub fallback_tools: Vec<String>,
 }
 

@@ -120,7 +120,6 @@ pub struct ResolvedSkill {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
     /// What the model is told of it.
-    #[serde(default)]
     pub listing: SkillListing,
 }
 
@@ -146,7 +145,6 @@ pub struct ResolvedAgent {
     /// Whether the `task` tool may start it.
     pub model_invocable: bool,
     /// Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list says.
-    #[serde(default)]
     pub has_blank_body: bool,
     /// Its file.
     pub path: PathBuf,
@@ -178,7 +176,6 @@ pub struct ResolvedInstruction {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
     /// The files that its `@path` mentions pull in, at any depth, in the order of the prompt.
-    #[serde(default)]
     pub imports: Vec<PathBuf>,
 }
 
@@ -234,10 +231,8 @@ pub struct ResolvedMcpServer {
     /// Its program, before variables are expanded.
     pub command: Option<String>,
     /// That program's arguments, with credentials masked.
-    #[serde(default)]
     pub args: Vec<String>,
     /// The address of a remote server, with credentials masked.
-    #[serde(default)]
     pub url: Option<String>,
     /// The tools that it offers, or `*` alone for all.
     pub tools: Vec<String>,

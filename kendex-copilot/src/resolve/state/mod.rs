@@ -58,7 +58,6 @@ pub struct State {
     /// What Copilot ships itself.
     pub built_in: BuiltIn,
     /// What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults.
-    #[serde(default)]
     pub permission_rules: Vec<PermissionRule>,
     /// The files and folders whose change, creation or removal can change this state.
     pub watch: Vec<WatchPath>,
@@ -68,22 +67,16 @@ pub struct State {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub startup_error: Option<Reason>,
     /// MCP servers that start only with one agent.
-    #[serde(default)]
     pub agent_mcp_servers: Vec<ResolvedMcpServer>,
     /// Language servers, highest rank first.
-    #[serde(default)]
     pub lsp_servers: Vec<ResolvedLspServer>,
     /// Extensions.
-    #[serde(default)]
     pub extensions: Vec<ResolvedExtension>,
     /// Every command that the checkout's own files can make Copilot run. Those that need no trust come first.
-    #[serde(default)]
     pub commands: Vec<CheckoutCommand>,
     /// How much text all this adds to every request.
-    #[serde(default)]
     pub prompt_size: PromptSize,
     /// The options that later questions still need.
-    #[serde(default)]
     pub carried_options: CarriedOptions,
 }
 

@@ -43,7 +43,15 @@ fn a_baseline_hides_what_it_has_and_nothing_more() {
 }
 
 #[test]
-fn a_baseline_of_version_1_still_hides_its_findings() {
+fn a_stored_configuration_still_ignores_paths_and_sets_severities() {
+    let stored = include_str!("../../stored/configuration.json");
+    let files = [(CONFIG, stored), (HOOKS, &hooks(&["Bash"])), (".github/agents/a.agent.md", BAD_AGENT)];
+    let report = check("/repo", &in_memory(&files)).unwrap();
+    assert!(report.passed && report.diagnostics.is_empty(), "{}", format_report(&report, ReportFormat::Json));
+}
+
+#[test]
+fn a_stored_baseline_of_version_1_still_hides_its_findings() {
     let saved = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/baseline-v1.json")).unwrap();
     let mut options =
         in_memory(&[(HOOKS, &hooks(&["Bash"])), (".github/agents/a.agent.md", BAD_AGENT), ("/saved.json", &saved)]);

@@ -1,4 +1,4 @@
-"""What only a run shows: stored results are still taken back, and the examples keep their flags."""
+"""The examples take the flags that scripts pass to them."""
 
 import json
 import os
@@ -8,14 +8,26 @@ from pathlib import Path
 
 import pytest
 
-from compat.results import TREE, results_in
-from kendex_copilot import _native
 from probe import scratch_tree
-from probe.case import load, placed
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 EXAMPLES = Path(os.environ.get("CARGO_TARGET_DIR", CHECKOUT / "target")) / "debug/examples"
-RELEASES = sorted(Path(__file__).parent.glob("released/*/results.json"))
+TREE = {
+    "files": {
+        "repo/.github/agents/reviewer.agent.md": "---\ndescription: Reviews\ntools: [read]\n---\n",
+        "repo/.github/agents/broken.agent.md": "---\ndescription: [\n---\n",
+        "repo/.github/skills/lint/SKILL.md": "---\nname: lint\ndescription: Lints\n---\n",
+        "repo/.github/instructions/rust.instructions.md": "---\napplyTo: '**/*.rs'\n---\nBe safe.\n",
+        "repo/.github/hooks/check.json": {
+            "json": {"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "true", "matcher": "bash"}]}}
+        },
+        "repo/.mcp.json": {"json": {"mcpServers": {"db": {"command": "true", "args": []}}}},
+        "repo/kendex.toml": '[sources.s]\npath = "catalog"\n[skills.deploy]\nsource = "s"\n',
+        "repo/catalog/skills/deploy/SKILL.md": "---\nname: deploy\ndescription: Deploys\n---\n",
+        "home/.copilot/settings.json": {"json": {"disabledSkills": ["lint"]}},
+        "plugin/plugin.json": {"json": {"name": "extra"}},
+    }
+}
 
 
 @pytest.fixture
@@ -24,53 +36,9 @@ def root():
         yield root
 
 
-@pytest.fixture(params=RELEASES, ids=lambda path: path.parent.name)
-def stored(request, root):
-    return placed(load(request.param), root)
-
-
-def call(operation, **arguments):
-    """Sends JSON as Node and C do."""
-    answer = json.loads(_native.call(operation, json.dumps(arguments), None, b""))
-    assert "ok" in answer, answer
-    return answer["ok"]
-
-
 def run(root, *command, stdin=""):
     env = {"HOME": str(root / "home"), "PATH": os.environ["PATH"], "PYTHONPATH": os.environ["PYTHONPATH"]}
     return subprocess.run(command, cwd=root / "repo", env=env, input=stdin, capture_output=True, text=True)
-
-
-def key_paths(value, path=""):
-    """The path of every key, with `*` for the items of a list."""
-    if isinstance(value, list):
-        return {found for item in value for found in key_paths(item, f"{path}.*")}
-    members = value.items() if isinstance(value, dict) else ()
-    return {path}.union(*(key_paths(member, f"{path}.{key}") for key, member in members))
-
-
-def test_a_stored_state_answers_questions(stored, root):
-    state = stored["state"]
-    assert len(call("State.hooks_for", this=state, event="preToolUse", subject="bash")) == 1
-    assert "view" in json.dumps(call("State.agent_tools", this=state, agent="reviewer"))
-    (found,) = call("State.instructions_for", this=state, path=str(root / "repo/a.rs"))
-    assert found["path"].endswith("rust.instructions.md")
-    assert "broken.agent.md" in call("Diagnostic.to_string", this=state["diagnostics"][0])
-
-
-def test_a_stored_plan_applies(stored, root):
-    call("apply_install", plan=stored["plan"])
-    assert (root / "repo/.agents/skills/deploy/SKILL.md").exists()
-
-
-def test_a_stored_launch_is_quoted(stored):
-    assert "copilot" in call("quote_for_cmd", launch=stored["launch"])
-
-
-def test_results_keep_their_fields(stored, root):
-    assert key_paths(stored) - key_paths(results_in(root)) == set()
-    printed = run(root, EXAMPLES / "inspect", "--json", "--plugin-dir", root / "plugin").stdout
-    assert key_paths(stored["state"]) - key_paths(json.loads(printed)) == set()
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-//! The Rust API without docs and bodies, so that any change to it shows in a diff.
+//! Finds where the Rust API shows a type of a dependency, whose next release could then break our callers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,26 +8,8 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, Fields, ImplItem, Item, UseTree, parse_quote};
 
 use crate::source::{Module, Source, declared_type, is_public, type_name};
-use crate::{Files, NOTICE};
 
-pub(crate) fn generate(source: &Source) -> Files {
-    let mut areas: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for module in &source.modules {
-        areas.entry(&module.area).or_default().extend(public_items(source, module).into_iter().map(print));
-    }
-    let file = |(area, mut items): (&str, Vec<String>)| {
-        // Sorted, so that moving an item between files changes nothing.
-        items.sort_by_key(|item| item.lines().filter(|line| !line.starts_with(['#', ')', ' '])).collect::<String>());
-        (format!("{area}.txt").into(), format!("// {NOTICE}\n\n{}", items.join("\n")))
-    };
-    areas.into_iter().filter(|(_, items)| !items.is_empty()).map(file).collect()
-}
-
-fn print(item: Item) -> String {
-    prettyplease::unparse(&syn::File { shebang: None, attrs: Vec::new(), items: vec![item] })
-}
-
-pub(crate) fn public_items(source: &Source, module: &Module) -> Vec<Item> {
+fn public_items(source: &Source, module: &Module) -> Vec<Item> {
     let declared = source.modules.iter().flat_map(|module| &module.items).filter_map(declared_type);
     let private: BTreeSet<_> =
         declared.map(|(_, name)| name.to_string()).filter(|name| !source.types.contains_key(name)).collect();
@@ -44,15 +26,10 @@ pub(crate) fn public_items(source: &Source, module: &Module) -> Vec<Item> {
         Item::Const(item) => is_public(&item.vis),
         Item::Static(item) => is_public(&item.vis),
         Item::Use(item) => is_public(&item.vis),
-        Item::Mod(item) => is_public(&item.vis),
-        // It may implement traits for public types.
-        // A macro may implement a trait for a public type. The table of locations is private.
-        Item::Macro(item) => item.ident.is_none() && !item.mac.path.is_ident("locations"),
         _ => declared_type(item).is_some_and(|(visibility, _)| is_public(visibility)),
     });
     let mut items: Vec<_> = shown.cloned().collect();
     items.iter_mut().for_each(|item| Strip.visit_item_mut(item));
-    items.retain(|item| !matches!(item, Item::Impl(block) if block.trait_.is_none() && block.items.is_empty()));
     items
 }
 
@@ -60,11 +37,6 @@ pub(crate) fn public_items(source: &Source, module: &Module) -> Vec<Item> {
 struct Strip;
 
 impl VisitMut for Strip {
-    fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
-        let kept = ["cfg", "default", "deprecated", "derive", "must_use", "non_exhaustive", "serde"];
-        attributes.retain(|attribute| kept.iter().any(|name| attribute.path().is_ident(name)));
-    }
-
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
         block.stmts.clear();
     }
@@ -127,7 +99,7 @@ fn imports(module: &Module) -> BTreeMap<String, String> {
     trees.flat_map(|tree| leaves(tree, None)).collect()
 }
 
-pub(crate) fn leaves(tree: &UseTree, root: Option<&syn::Ident>) -> Vec<(String, String)> {
+fn leaves(tree: &UseTree, root: Option<&syn::Ident>) -> Vec<(String, String)> {
     let leaf = |name: &syn::Ident, original| vec![(name.to_string(), root.unwrap_or(original).to_string())];
     match tree {
         UseTree::Path(path) => leaves(&path.tree, root.or(Some(&path.ident))),

@@ -1,1 +1,0 @@
-"""The compatibility gate: holds this checkout to what each release offered. See docs/reference/compatibility.md."""
