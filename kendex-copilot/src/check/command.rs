@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::explanation::{explanations, parse_code};
 use super::report::text;
 use super::{CheckOptions, ReportFormat, check, check_and_fix, explain_code, format_report};
-use crate::install::undo;
+use crate::write::undo;
 use crate::{Options, library_version, printable};
 
 const USAGE: &str = "\

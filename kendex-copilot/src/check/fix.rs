@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{CheckOptions, CheckReport, findings_of};
+use crate::edit::{FixRequest, PlannedFixes, apply_edits, plan_in_rounds};
 use crate::files::{Disk, FileSystem};
-use crate::install::{FixRequest, InstallChange, PlannedFixes, apply_edits, plan_in_rounds, recover};
 use crate::resolve::working_folder;
+use crate::write::{InstallChange, recover};
 use crate::{Diagnostic, Error, FixSafety, Options, Result, Severity};
 
 /// What [`check_and_fix`] repaired, and what is left.

@@ -39,8 +39,8 @@ pub use fix::{FixOutcome, check_and_fix};
 pub use report::{ReportFormat, format_report};
 
 use crate::checkout::Checkout;
+use crate::edit::withdraw_barred_fixes;
 use crate::files::{FileKind, FileSystem};
-use crate::install::withdraw_barred_fixes;
 use crate::resolve::working_folder;
 use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result, Severity};
 use config::Config;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::checkout::Checkout;
 use crate::files::{FileKind, FileSystem};
-use crate::install::WRITE_MARKER;
 use crate::limits::CHECKED_FOLDERS;
 use crate::locations::SKILL_FILE;
+use crate::write::WRITE_MARKER;
 use crate::{Diagnostic, DiagnosticCode};
 
 /// One finding for each such write in `dir`, around it or inside it. A marker counts even if git ignores it.

@@ -8,7 +8,7 @@ use super::registration::{PHASES, for_bash, for_powershell};
 use crate::diagnostic::quoted;
 use crate::files::FileSystem;
 use crate::locations::{PROJECT_HOOKS, USER_HOOKS};
-use crate::render::kebab_name;
+use crate::scope::kebab_name;
 use crate::{
     DiagnosticCode, Error, HookEvent, Options, Platform, Reason, ResolvedHook, Result, Severity, State, resolve,
 };

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::disk::{Destination, Snapshot, Transaction, has_open_journal};
 use super::draft::Draft;
-use super::outcome::{InstallItem, InstallOutcome, InstallPlan};
-use super::review::Review;
+use super::outcome::{InstallItem, InstallPlan};
 use super::second_copy;
+use crate::write::review::Review;
+use crate::write::{Destination, InstallOutcome, Snapshot, Transaction, has_open_journal};
 use crate::{Error, ErrorCode, Result, Severity};
 
 /// Carries out a plan, whole or not at all.

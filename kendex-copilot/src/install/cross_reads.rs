@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::disk::Destination;
 use super::outcome::{InstallItem, InstallState};
 use crate::locations::{CLAUDE_FOLDER, DOT_MCP_SERVERS};
 use crate::model::adapter::Spec;
-use crate::render::{DeclarationKind, SHARED_SKILLS, without_copilot_skip};
+use crate::render::{DeclarationKind, without_copilot_skip};
+use crate::scope::SHARED_SKILLS;
+use crate::write::Destination;
 use crate::{Diagnostic, DiagnosticCode, ResolvedHook, State};
 
 /// One note for each declared kind of which Copilot also loads some of Claude Code's.

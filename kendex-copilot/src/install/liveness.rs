@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::disk::{Destination, FileChange};
 use super::draft::Draft;
 use super::loaded::{HookLines, Loaded, Verdict};
 use super::outcome::{InstallItem, InstallState};
@@ -11,6 +10,7 @@ use super::session::{Resolved, Session};
 use crate::files::FileSystem;
 use crate::locations::HIDDEN_MANIFEST;
 use crate::render::{DeclarationKind, InstallScope};
+use crate::write::{Destination, FileChange};
 use crate::{Diagnostic, DiagnosticCode, Reason, Result, State};
 
 /// The moment for which items are judged.

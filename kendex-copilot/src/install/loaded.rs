@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::disk::Destination;
 use super::draft::marked_hook_entries;
 use super::outcome::{InstallItem, InstallState};
 use crate::diagnostic::Lines;
 use crate::files::{FileSystem, locate};
-use crate::render::{DeclarationKind, InstallScope, shipping};
+use crate::render::{DeclarationKind, InstallScope};
 use crate::syntax::json::{self, Dialect};
+use crate::write::Destination;
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity, State, limits};
 
 /// What Copilot does with an item.
@@ -177,7 +177,7 @@ impl<'a> Loaded<'a> {
 
     /// The finding that the program of a hook or a server, be it an agent's own, cannot start, although Copilot loads the item.
     pub(super) fn why_it_cannot_run(&self, item: &InstallItem) -> Option<&'a Diagnostic> {
-        let paths = item.paths.iter().filter(|_| shipping::starts_programs(item.kind));
+        let paths = item.paths.iter().filter(|_| item.kind.starts_programs());
         let mut paths = paths.map(|path| self.as_resolved(item, path));
         paths.find_map(|path| self.cannot_run.get(&(path.as_path(), self.entry_name(item))).copied())
     }

@@ -37,37 +37,26 @@
 
 mod apply;
 mod cross_reads;
-mod diff;
-mod disk;
 mod draft;
-mod edit;
 mod liveness;
 mod loaded;
 mod outcome;
 mod plan;
 mod request;
-mod review;
 mod second_copy;
 mod session;
-mod sources;
-mod target;
-mod undo;
-mod unified;
 mod workable;
 
 pub use apply::{apply_install, apply_install_observed};
-pub(crate) use disk::WRITE_MARKER;
-pub use edit::{
+pub use outcome::{InstallItem, InstallPlan, InstallState, InstallVerification};
+pub use plan::{list_installed, plan_install, verify_install};
+pub use request::{InstallRequest, ItemName, ServersFile};
+
+pub use crate::edit::{
     ConfigEdit, DirectoryKind, EditPlan, EditRequest, EditTarget, FixRequest, MarketplaceRequest, apply_edits,
     apply_edits_observed, plan_edit, plan_fixes, plan_marketplace,
 };
-pub(crate) use edit::{PlannedFixes, plan_in_rounds, withdraw_barred_fixes};
-pub use outcome::{
-    InstallAction, InstallChange, InstallItem, InstallOutcome, InstallPlan, InstallState, InstallTarget,
-    InstallVerification, UndoOutcome,
+pub use crate::import::{DeclarationFormat, merge_declarations, read_declarations};
+pub use crate::write::{
+    InstallAction, InstallChange, InstallOutcome, InstallTarget, UndoOutcome, undo, undo_from, undo_observed,
 };
-pub use plan::{list_installed, plan_install, verify_install};
-pub use request::{InstallRequest, ItemName, ServersFile};
-pub use sources::{DeclarationFormat, merge_declarations, read_declarations};
-pub(crate) use undo::recover;
-pub use undo::{undo, undo_from, undo_observed};

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::diff::{self, Preview};
-use super::disk::{Destination, FileChange, Rollback, Snapshot, below};
 use super::draft::{self, Draft, HeldBack};
-use super::outcome::{InstallItem, InstallPlan, InstallState, InstallTarget, InstallVerification};
+use super::outcome::{InstallItem, InstallPlan, InstallState, InstallVerification};
 use super::request::InstallRequest;
 use super::session::Session;
-use super::{cross_reads, liveness, second_copy, target, workable};
+use super::{cross_reads, liveness, second_copy, workable};
 use crate::render::InstallScope;
+use crate::write::preview::{self, Preview};
+use crate::write::{Destination, FileChange, InstallTarget, Rollback, Snapshot, below, target};
 use crate::{Diagnostic, DiagnosticCode, Error, Options, Result, State};
 
 /// Works out what it takes to make a scope hold the request's declarations, and whether each would then be live.
@@ -77,7 +77,7 @@ pub fn verify_install(request: &InstallRequest, options: &Options) -> Result<Ins
     liveness::judge_installed(&mut draft.items, draft.declared, &now, &destination);
     show_conflicts(&mut draft, &destination);
 
-    let mut diagnostics = Vec::from_iter(rollback.is_some().then(|| diff::interrupted(&destination)));
+    let mut diagnostics = Vec::from_iter(rollback.is_some().then(|| preview::interrupted(&destination)));
     diagnostics.extend(notes(request, &mut draft, &now.state, &destination));
     let is_settled = draft.items.iter().all(|item| match item.state {
         InstallState::Current | InstallState::AlreadyRead => item.live || !item.enabled,

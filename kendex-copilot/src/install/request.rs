@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::render::{DeclarationKind, Declarations, InstallScope};
+use crate::write::default_wait_ms;
 
 /// What one owner wants installed in one scope. With no declarations, it asks for that owner's items to be removed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,8 +107,4 @@ impl InstallRequest {
     pub(super) fn keeps_others(&self) -> bool {
         self.keep_others || !self.remove.is_empty()
     }
-}
-
-pub(super) fn default_wait_ms() -> u32 {
-    3000
 }

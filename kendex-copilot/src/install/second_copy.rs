@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::disk::Destination;
 use super::draft::{HeldBack, portable_key};
 use super::outcome::InstallPlan;
 use super::workable;
 use crate::files::{Disk, locate};
 use crate::locations::{self, ConfigKind, Scope};
 use crate::render::{DeclarationKind, DeclarationSource, Declarations, HookDeclaration, without_copilot_skip};
+use crate::write::Destination;
 use crate::{Diagnostic, DiagnosticCode, HookEvent, ResolvedHook, Severity, State, Status};
 
 /// How much of an item Copilot takes from its source.

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::disk::{FileChange, StillDisk};
-use super::outcome::InstallTarget;
 use crate::files::Overlay;
 use crate::render::InstallScope;
+use crate::write::{FileChange, InstallTarget, StillDisk};
 use crate::{Options, Result, State, resolve_in};
 
 const EMPTY_PROJECT: &str = "empty-project";

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::disk::{Destination, FileChange};
 use super::draft::{Draft, HeldBack};
 use super::loaded::{HookLines, Loaded};
 use super::outcome::{InstallItem, InstallState};
 use super::request::InstallRequest;
 use super::session::{Resolved, Session};
-use crate::render::{DeclarationKind, shipping};
+use crate::render::DeclarationKind;
+use crate::write::{Destination, FileChange};
 use crate::{Diagnostic, DiagnosticCode, Result, Severity};
 
 /// The codes of a command that cannot start.
@@ -31,9 +31,8 @@ pub(super) fn refusals(
         use InstallState::{Edited, Missing, Stale, Unmanaged};
         item.enabled && !item.blocked && matches!(item.state, Missing | Stale | Edited | Unmanaged)
     };
-    let may_fail = |item: &&InstallItem| {
-        shipping::starts_programs(item.kind) && (is_shipped(item) || item.kind == DeclarationKind::Hook)
-    };
+    let may_fail =
+        |item: &&InstallItem| item.kind.starts_programs() && (is_shipped(item) || item.kind == DeclarationKind::Hook);
     let items = Vec::from_iter(draft.items.iter().filter(is_written).filter(may_fail));
     if items.is_empty() || request.allow_unstartable {
         return Ok(HeldBack::new());

@@ -3,9 +3,10 @@ use std::collections::HashSet;
 use super::hook::{HookFiles, register};
 use super::output::{Warnings, heed, switched};
 use super::skill::skill_name;
-use super::{AgentDeclaration, HookDeclaration, InstallFile, RenderOptions, Rendered, kebab_name, tools};
+use super::{AgentDeclaration, HookDeclaration, InstallFile, RenderOptions, Rendered, tools};
 use crate::model::{Agent, Hooks, parse_agent, write_agent};
 use crate::rules::Rules;
+use crate::scope::kebab_name;
 use crate::vocabulary::model_class::model_class;
 use crate::{Diagnostic, DiagnosticCode, Map, Mode};
 

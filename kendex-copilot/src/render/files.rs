@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{InstallFile, is_plain_path};
+use super::InstallFile;
 use crate::diagnostic::quoted;
-use crate::{Diagnostic, DiagnosticCode, limits};
+use crate::scope::is_plain_path;
+use crate::{Diagnostic, DiagnosticCode, Error, ErrorCode, limits};
 
 /// `place` tells where a file of this path goes.
 pub(super) fn check_files(files: &[InstallFile], place: impl Fn(&str) -> String) -> Result<(), Diagnostic> {
@@ -35,4 +36,10 @@ pub(super) fn check_files(files: &[InstallFile], place: impl Fn(&str) -> String)
     let mut folders = places.iter().flat_map(|place| place.match_indices('/').map(|(at, _)| &place[..at]));
     let both = folders.find(|folder| places.contains(*folder));
     both.map_or(Ok(()), |path| fault(DiagnosticCode::Duplicate, path, "is also a folder"))
+}
+
+pub(crate) fn too_much() -> Error {
+    let (files, bytes, of_item) = (limits::INSTALL_FILES, limits::INSTALL_BYTES, limits::ITEM_BYTES);
+    let message = format!("an install holds at most {files} files and {bytes} bytes, and one item {of_item} bytes");
+    Error::new(ErrorCode::LimitExceeded, message)
 }

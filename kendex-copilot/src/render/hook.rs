@@ -2,12 +2,12 @@ use super::claude::{self, Batch};
 use super::command::{is_for_bash, script_command};
 use super::output::{Parts, Warnings, heed, switched};
 use super::{
-    HookDeclaration, HookRegistration, InstallFile, InstallScope, RenderOptions, Rendered, kebab_name, matcher, plugin,
-    powershell,
+    HookDeclaration, HookRegistration, InstallFile, InstallScope, RenderOptions, Rendered, matcher, plugin, powershell,
 };
 use crate::diagnostic::{nearest, quoted};
 use crate::locations::PLUGIN_NESTED_HOOKS;
 use crate::model::{CommandHook, EventHooks, HookEntry, HookFile, Hooks, parse_hook_file, write_hook_file};
+use crate::scope::kebab_name;
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
 
 /// Renders `NAME.json`, with `NAME.sh` if the hook has a script and `NAME.cjs` if it was written for Claude Code.

@@ -22,12 +22,10 @@ mod declaration;
 mod files;
 mod hook;
 mod matcher;
-mod name;
 pub(crate) mod native;
 mod output;
 mod plugin;
 pub(crate) mod powershell;
-mod scope;
 mod secret;
 mod server;
 pub(crate) mod shipping;
@@ -35,24 +33,24 @@ mod skill;
 mod tools;
 
 pub use agent::render_agent;
-pub use capability::{DeclarationKind, InstallCapability, InstallSupport, install_capabilities};
+pub use capability::{InstallCapability, InstallSupport, install_capabilities};
 pub use command::skip_under_copilot;
 pub(crate) use command::without_copilot_skip;
 pub use declaration::{
     AgentDeclaration, ClaudeHook, DeclarationSource, Declarations, HookDeclaration, HookRegistration, InstallFile,
     McpServerDeclaration, NativeDeclaration, SkillDeclaration, SkillDelivery, UnusableDeclaration,
 };
+pub(crate) use files::too_much;
 pub(crate) use hook::hook_parts;
 pub use hook::render_hook;
 pub(crate) use matcher::is_name_list;
-pub(crate) use name::{DISABLED, TEMPORARY, is_cache, is_plain_path, kebab_name};
 pub(crate) use output::Parts;
 pub use output::{RenderOptions, Rendered};
-pub(crate) use plugin::{PLACE_KEYS, default_manifest, manifest_parts};
-pub use scope::InstallScope;
-pub(crate) use scope::SHARED_SKILLS;
+pub(crate) use plugin::{PLACE_KEYS, manifest_parts};
 pub use server::render_mcp_server;
 pub(crate) use server::server_parts;
 pub use skill::render_skill;
 pub(crate) use skill::render_skill_to;
 pub(crate) use tools::CLAUDE_TOOLS;
+
+pub use crate::scope::{DeclarationKind, InstallScope};

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DISABLED, InstallFile, InstallScope};
+use super::{InstallFile, InstallScope};
+use crate::scope::DISABLED;
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Severity, Value, limits};
 
 /// What the files are rendered for.

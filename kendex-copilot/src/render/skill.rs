@@ -1,9 +1,10 @@
 use super::files::check_files;
 use super::output::{Warnings, heed, switched};
-use super::{InstallFile, RenderOptions, Rendered, SkillDeclaration, SkillDelivery, kebab_name};
+use super::{InstallFile, RenderOptions, Rendered, SkillDeclaration, SkillDelivery};
 use crate::diagnostic::quoted;
 use crate::locations::SKILL_FILE;
 use crate::model::parse_skill;
+use crate::scope::kebab_name;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::{Diagnostic, DiagnosticCode, Value};
 

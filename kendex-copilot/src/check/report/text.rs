@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::{path_of, shown_path};
 use crate::check::fix::fix_of;
 use crate::check::{CheckReport, CheckedKind, FixOutcome};
-use crate::install::InstallChange;
+use crate::write::InstallChange;
 use crate::{Diagnostic, FixSafety, Severity, printable};
 
 pub(super) fn write(report: &CheckReport) -> String {

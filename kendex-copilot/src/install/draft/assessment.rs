@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::install::disk::FileChange;
 use crate::install::outcome::InstallState;
+use crate::write::FileChange;
 use crate::{Diagnostic, DiagnosticCode, Severity};
 
 pub(super) struct Assessment {

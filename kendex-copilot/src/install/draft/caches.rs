@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::install::disk::{FileChange, Snapshot};
+use crate::write::{FileChange, Snapshot};
 
 /// Adds the removal of the compiled form of each module that is removed. Returns the folders that held them.
 pub(super) fn remove_with_their_modules(changes: &mut Vec<FileChange>, snapshot: &Snapshot) -> Vec<String> {

@@ -4,14 +4,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::assessment::Assessment;
-use super::inventory;
-use super::owned;
 use super::shared::SharedFiles;
 use super::wanted::{self, Wanted};
-use crate::install::disk::{FileChange, ItemKey, Lock, LockedItem, Snapshot, obstacle, refuse_read_only};
+use super::{inventory, owned};
 use crate::install::outcome::{InstallItem, InstallState};
 use crate::install::request::InstallRequest;
 use crate::render::DeclarationKind;
+use crate::write::{FileChange, ItemKey, Lock, LockedItem, Snapshot, obstacle, refuse_read_only};
 use crate::{Diagnostic, Result};
 
 pub(super) struct Comparison<'a> {

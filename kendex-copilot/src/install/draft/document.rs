@@ -4,9 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use super::hook_entries;
-use crate::install::disk::{
-    self, Content, FileChange, Original, Originals, PLAIN, PRIVATE, Snapshot, Writing, conflict, obstacle,
-};
 use crate::locations::LOCAL_SETTINGS;
 use crate::model::hooks::{self, HookPlace};
 use crate::model::{LspConfigPlace, McpConfigPlace, Parsing, SettingsLayer, lsp, mcp, parse_settings};
@@ -15,6 +12,9 @@ use crate::rules::Rules;
 use crate::syntax::Node;
 use crate::syntax::edit::{Container, count_comments};
 use crate::syntax::json::{self, Dialect};
+use crate::write::{
+    self, Content, FileChange, Original, Originals, PLAIN, PRIVATE, Snapshot, Writing, conflict, obstacle,
+};
 use crate::{Diagnostic, DiagnosticCode, Map, Result, Severity, Value};
 
 const NEW_FILE: &str = "{}\n";
@@ -66,7 +66,7 @@ impl Document {
     }
 
     pub(super) fn refuse_read_only(&self) -> Result<(), Diagnostic> {
-        disk::refuse_read_only(&self.real)
+        write::refuse_read_only(&self.real)
     }
 
     /// Sets and takes out entries. `originals` gains what a later removal must know, and loses what is restored.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::install::disk::Snapshot;
 use crate::install::request::{InstallRequest, ServersFile};
 use crate::locations::{DOT_MCP_SERVERS, LOCAL_SETTINGS};
 use crate::render::{DeclarationKind, InstallScope};
+use crate::write::Snapshot;
 
 /// The place to which a request writes the entries of each kind.
 pub(super) struct EntryFiles(BTreeMap<DeclarationKind, &'static str>);

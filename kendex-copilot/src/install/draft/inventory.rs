@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::assessment::Assessment;
 use super::document::Document;
 use super::shared::{hash, was_written_for};
-use crate::install::disk::{Destination, LockFiles, LockedItem, Snapshot, obstacle};
 use crate::install::outcome::{InstallItem, InstallState};
-use crate::render::{DISABLED, DeclarationKind, is_cache, native};
+use crate::render::{DeclarationKind, native};
+use crate::scope::{DISABLED, is_cache};
+use crate::write::{Destination, LockFiles, LockedItem, Snapshot, obstacle};
 use crate::{Diagnostic, DiagnosticCode, Result, Value};
 
 /// The items of every owner, by kind and name. None is judged as live yet.

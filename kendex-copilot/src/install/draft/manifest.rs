@@ -2,10 +2,12 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::wanted::{MANIFEST, Wanted};
-use crate::install::disk::{ItemKey, Lock, Snapshot};
+use super::wanted::Wanted;
 use crate::locations::{self, ConfigKind, ROOT_MANIFEST, Scope};
+use crate::model::PluginManifest;
 use crate::render::{self, DeclarationKind, InstallFile, Parts};
+use crate::scope::{MANIFEST, name_after_folder};
+use crate::write::{ItemKey, Lock, Snapshot};
 
 /// Adds the manifest to the wanted items or to the orphans, as the plugin's other items demand.
 ///
@@ -31,7 +33,10 @@ pub(super) fn imply(
     if has_content && !exists {
         let folder_name = snapshot.destination.identity().file_name().unwrap_or_default().to_string_lossy();
         lock.items.remove(&key);
-        wanted.insert(key, Wanted::new(true, render::manifest_parts(&render::default_manifest(&folder_name))));
+        wanted.insert(
+            key,
+            Wanted::new(true, render::manifest_parts(&PluginManifest::new(name_after_folder(&folder_name)))),
+        );
     } else if has_content {
         if let Some(file) = unedited.filter(|_| lock.items[&key].owner == owner) {
             wanted.insert(key, Wanted::new(true, Parts { files: vec![file], ..Parts::default() }));

@@ -21,13 +21,13 @@ use indexmap::{IndexMap, IndexSet};
 pub(super) use inventory::installed_items;
 use shared::SharedFiles;
 use wanted::Wanted;
-pub(super) use wanted::{MANIFEST, portable_key, too_much};
+pub(super) use wanted::portable_key;
 
-use super::disk::{Batch, Destination, FileChange, ItemKey, Lock, LockFiles, Snapshot, folders_above, put_in_order};
 use super::outcome::InstallItem;
 use super::request::{InstallRequest, ItemName};
 use crate::diagnostic::quoted;
-use crate::render::{DeclarationKind, InstallScope};
+use crate::render::{DeclarationKind, InstallScope, too_much};
+use crate::write::{Batch, Destination, FileChange, ItemKey, Lock, LockFiles, Snapshot, folders_above, put_in_order};
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Error, Result};
 
 /// The items that are not to be written, each with its finding: that Copilot reads its source, or that it cannot start.

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use super::assessment::Assessment;
 use super::wanted::Wanted;
 use crate::files::{Disk, FileKind, FileSystem};
-use crate::install::disk::{
+use crate::install::outcome::InstallState;
+use crate::render::{InstallFile, InstallScope};
+use crate::scope::{DISABLED, is_cache};
+use crate::write::{
     Content, EXECUTABLE, FileChange, LockedItem, PLAIN, Snapshot, Writing, folders_above, obstacle, refuse_read_only,
 };
-use crate::install::outcome::InstallState;
-use crate::render::{DISABLED, InstallFile, InstallScope, is_cache};
 use crate::{Diagnostic, DiagnosticCode};
 
 /// What stays of a rendered global hook file that has lost its hooks.

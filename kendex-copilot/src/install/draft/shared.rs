@@ -7,11 +7,11 @@ use super::document::{Document, EntryChanges};
 use super::entry_files::EntryFiles;
 use super::wanted::Wanted;
 use crate::diagnostic::sha256;
-use crate::install::disk::{Content, FileChange, ItemKey, Lock, LockedEntry, LockedItem, PLAIN, Snapshot, Writing};
 use crate::install::outcome::InstallState;
 use crate::render::{DeclarationKind, InstallScope};
 use crate::rules::Rules;
 use crate::syntax::json;
+use crate::write::{Content, FileChange, ItemKey, Lock, LockedEntry, LockedItem, PLAIN, Snapshot, Writing};
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Result, Value, locations};
 
 pub(super) struct SharedFiles<'a> {

@@ -8,18 +8,16 @@ use indexmap::map::Entry;
 
 use super::entry_files::EntryFiles;
 use crate::diagnostic::quoted;
-use crate::install::disk::{Destination, ItemKey};
 use crate::install::request::InstallRequest;
 use crate::mask::names::is_file_of_secrets;
 use crate::render::{
     self, DeclarationKind, Declarations, InstallFile, InstallScope, NativeDeclaration, Parts, RenderOptions,
-    SkillDeclaration, SkillDelivery,
+    SkillDeclaration, SkillDelivery, too_much,
 };
 use crate::resolve::BUILT_IN_SERVERS;
+use crate::scope::{MANIFEST, kebab_name};
+use crate::write::{Destination, ItemKey};
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Error, ErrorCode, Result, Severity, Value, limits};
-
-/// The name of the item that a plugin's manifest is.
-pub(crate) const MANIFEST: &str = "plugin";
 
 #[derive(Default)]
 pub(super) struct Wanted {
@@ -110,7 +108,7 @@ pub(super) fn render_all(
 /// A portable declaration is installed in lower kebab case, if its name becomes that of a file.
 pub(crate) fn portable_key(kind: DeclarationKind, declared_name: &str) -> ItemKey {
     let names_a_file = !kind.is_server() && !kind.is_switch();
-    let kebab = render::kebab_name(declared_name).ok().filter(|_| names_a_file);
+    let kebab = kebab_name(declared_name).ok().filter(|_| names_a_file);
     (kind, kebab.unwrap_or_else(|| declared_name.into()))
 }
 
@@ -249,12 +247,6 @@ impl Collected {
             }
         }
     }
-}
-
-pub(crate) fn too_much() -> Error {
-    let (files, bytes, of_item) = (limits::INSTALL_FILES, limits::INSTALL_BYTES, limits::ITEM_BYTES);
-    let message = format!("an install holds at most {files} files and {bytes} bytes, and one item {of_item} bytes");
-    Error::new(ErrorCode::LimitExceeded, message)
 }
 
 pub(super) fn declared_elsewhere(name: &str) -> Diagnostic {

@@ -1,7 +1,6 @@
 //! Items in Copilot's own formats. They are judged as Copilot would judge them, and otherwise left as they are.
 
 mod hook;
-mod layout;
 mod server;
 
 use super::files::check_files;
@@ -13,9 +12,9 @@ use crate::locations::SKILL_FILE;
 use crate::model::skill::SkillForm;
 use crate::model::{Parsing, agent, skill};
 use crate::rules::Rules;
+pub(crate) use crate::scope::layout::*;
 use crate::{Diagnostic, DiagnosticCode, Mode, Reason, Severity};
 pub(crate) use hook::is_hook_file;
-pub(crate) use layout::*;
 
 /// A finding about the text of a file keeps its line, and has the file's path in the declaration.
 pub(crate) fn parts(item: &NativeDeclaration, owner: &str, options: &RenderOptions) -> Parts {
@@ -29,7 +28,7 @@ pub(crate) fn parts(item: &NativeDeclaration, owner: &str, options: &RenderOptio
         check_layout(item, scope)?;
         // It is judged as its author wrote it, so that a finding has their line.
         let as_written = own_parts(item, warnings)?;
-        if !shipping::starts_programs(item.kind) {
+        if !item.kind.starts_programs() {
             return Ok(as_written);
         }
         let Shipment { item, support } = shipping::ship(item, owner, options)?;
@@ -46,7 +45,7 @@ fn check_layout(item: &NativeDeclaration, scope: InstallScope) -> Result<(), Dia
         let fix = "Give its path from Copilot's folder, as in `agents/NAME.agent.md`.";
         return Err(Diagnostic::error(DiagnosticCode::RejectedPath, message).with_fix(fix));
     }
-    if !item.support.is_empty() && !shipping::starts_programs(item.kind) {
+    if !item.support.is_empty() && !item.kind.starts_programs() {
         return Err(Diagnostic::error(DiagnosticCode::InvalidValue, "only a hook, an agent or a server has `support`"));
     }
     check_files(&item.support, str::to_owned)?;

@@ -1,7 +1,7 @@
 //! What only a plugin needs: a manifest, and hooks as entries of its one hook file.
 
+use super::InstallFile;
 use super::output::{Parts, heed};
-use super::{InstallFile, kebab_name};
 use crate::diagnostic::quoted;
 use crate::locations::ROOT_MANIFEST;
 use crate::model::hooks::{self, HookPlace, INSTALLED_AS};
@@ -15,12 +15,6 @@ use crate::{Diagnostic, DiagnosticCode, Map, Value};
 /// The keys of a manifest that move a part away from the place to which an install writes it.
 pub(crate) const PLACE_KEYS: [&str; 7] =
     ["skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "extensions"];
-
-/// The manifest of a plugin that declares none.
-pub(crate) fn default_manifest(folder_name: &str) -> PluginManifest {
-    let words = folder_name.replace(|letter: char| !letter.is_ascii_alphanumeric(), " ");
-    PluginManifest::new(kebab_name(words.trim()).unwrap_or_else(|_| "plugin".into()))
-}
 
 pub(crate) fn manifest_parts(manifest: &PluginManifest) -> Parts {
     Parts::by(|warnings| {

@@ -64,11 +64,6 @@ impl Holder {
     }
 }
 
-/// Whether items of this kind can have commands.
-pub(crate) fn starts_programs(kind: DeclarationKind) -> bool {
-    kind.is_server() || matches!(kind, DeclarationKind::Hook | DeclarationKind::Agent)
-}
-
 /// What the item's commands name in a source, each with the folder that `COPILOT_HOOK_DIR` stands for.
 pub(crate) fn mentions(item: &NativeDeclaration, lookup: Lookup) -> Vec<(Mention, String)> {
     let mut all = Vec::new();

@@ -9,7 +9,8 @@ use super::words::{NewText, Syntax};
 use crate::diagnostic::sha256;
 use crate::locations::CONFIG_FOLDER;
 use crate::render::native::{self, HOOKS, SHIPPED};
-use crate::render::{DeclarationKind, InstallScope, RenderOptions, kebab_name};
+use crate::render::{DeclarationKind, InstallScope, RenderOptions};
+use crate::scope::kebab_name;
 
 pub(super) struct Placement<'a> {
     pub(super) options: &'a RenderOptions,

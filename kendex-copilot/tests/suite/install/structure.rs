@@ -2,7 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+fn source() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
 
 /// For each module in `folder`, the sibling modules that it names. `prefix` is the folder's path from the crate's root.
 fn uses(folder: &Path, prefix: &str) -> BTreeMap<String, BTreeSet<String>> {
@@ -46,10 +50,8 @@ fn names_after(code: &str, prefix: &str) -> BTreeSet<String> {
 
 #[test]
 fn no_modules_of_the_installer_use_one_another_in_a_circle() {
-    let install = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/install");
-    for subfolder in ["", "disk", "draft", "edit"] {
-        let prefix = format!("crate::install::{subfolder}::").replace("::::", "::");
-        let mut left = uses(&install.join(subfolder), &prefix);
+    for folder in ["write", "edit", "install", "install/draft"] {
+        let mut left = uses(&source().join(folder), &format!("crate::{}::", folder.replace('/', "::")));
         assert!(left.values().any(|used| !used.is_empty()));
         // A module that uses none of those that are left is in no circle.
         while let Some(free) = left.keys().find(|name| !left[*name].iter().any(|used| left.contains_key(used))).cloned()
@@ -58,4 +60,10 @@ fn no_modules_of_the_installer_use_one_another_in_a_circle() {
         }
         assert!(left.is_empty(), "a circle runs through {left:#?}");
     }
+}
+
+#[test]
+fn a_check_needs_no_rendering_importing_or_installing() {
+    let used = names_after(&code_below(&source().join("check")), "crate::");
+    assert!(used.contains("edit") && !["render", "import", "install"].iter().any(|room| used.contains(*room)));
 }

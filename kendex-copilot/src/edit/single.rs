@@ -1,0 +1,163 @@
+//! Plans a single edit.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use super::choice::Chooser;
+use super::effect::{Goal, Item};
+use super::files::ConfigFiles;
+use super::outcome::{EditPlan, EditTarget};
+use super::request::EditRequest;
+use super::writing;
+use crate::files::Overlay;
+use crate::scope::InstallScope;
+use crate::write::{InstallTarget, Rollback, target};
+use crate::{Diagnostic, DiagnosticCode, FileEdit, Mode, Options, Result, Severity, State, resolve_in};
+
+/// Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only reads.
+///
+/// An edit that would not take effect is planned all the same, with the reason. With unsaved text in the options, the
+/// plan's `edits` are for those buffers.
+///
+/// ```
+/// use kendex_copilot::Options;
+/// use kendex_copilot::install::{ConfigEdit, EditRequest, apply_edits, plan_edit};
+///
+/// # let (home, project) = (tempfile::tempdir()?, tempfile::tempdir()?);
+/// # let (mut options, project) = (Options::default(), project.path());
+/// # options.home = Some(home.path().into());
+/// let edit = ConfigEdit::SwitchMcpServer { name: "github-mcp-server".into(), enabled: false };
+/// let plan = plan_edit(&EditRequest::new(project, edit), &options)?;
+/// assert!(plan.takes_effect && plan.changes[0].path.ends_with("settings.json"));
+/// apply_edits(&plan)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If the state lists no such item, if the value would make Copilot ignore the file, or if the file does not parse or
+/// cannot be written.
+pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
+    let is_on_disk = !options.in_memory && options.overlay.is_empty();
+    let mut tree = options.files(&request.dir);
+    // The tree has the unsaved text already, and the edit must lie on top of that.
+    let options = &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() };
+    let mut before = resolve_in(&tree, &request.dir, options)?;
+    let root =
+        if options.with_flags_applied().trust_folder { before.roots.cwd.clone() } else { before.roots.root.clone() };
+    if is_on_disk && roll_back_in(&mut tree, &reachable(request, &root, &before, options))? {
+        before = resolve_in(&tree, &request.dir, options)?;
+    }
+
+    let files = ConfigFiles::new(&tree, root.clone(), before.roots.config_folder.clone());
+    let mut chooser = Chooser { state: &before, tree: &tree, layer: request.layer, files };
+    let goal = chooser.make(&request.edit)?;
+    let edits = chooser.files.edits();
+
+    let mut edited_tree = Overlay::new(&tree);
+    chooser.files.new_texts().for_each(|(path, text)| edited_tree.write(path, text));
+    let edited: Vec<_> = edits.iter().map(|edit| edit.path.as_path()).collect();
+    let judged_dir = if let Goal::Trusted(folder) = &goal { folder } else { &request.dir };
+    let after = resolve_in(&edited_tree, judged_dir, options)?;
+    let reason = goal.obstacle(&after, &edited);
+
+    let mut diagnostics = side_effects(&goal, &before, &after, &edited);
+    if reason.is_none() && options.sdk.is_none() {
+        let (mode, others) = match after.mode {
+            Mode::Prompt => (Mode::Interactive, "interactive sessions"),
+            Mode::Interactive => (Mode::Prompt, "prompt runs"),
+        };
+        let in_other_mode = resolve_in(&edited_tree, judged_dir, &Options { mode, ..options.clone() })?;
+        diagnostics.extend(goal.obstacle(&in_other_mode, &edited).map(|reason| {
+            let message = format!("it does not take effect in {others}: {}", reason.message);
+            Diagnostic { path: reason.path, ..Diagnostic::warning(DiagnosticCode::ModeDependent, message) }
+        }));
+    }
+
+    let target = is_on_disk.then(|| target_of(&edits, request, &root, &before, options)).transpose()?;
+    let preview = target.as_ref().map(|target| writing::preview(&edits, target)).transpose()?;
+    let (changes, notes) = preview.map(|preview| (preview.changes, preview.notes)).unwrap_or_default();
+    diagnostics.extend(notes);
+    Ok(EditPlan { edits, changes, takes_effect: reason.is_none(), reason, fixed: Vec::new(), diagnostics, target })
+}
+
+/// What the caller has not asked for: new warnings on the edited files, and other items that go off too.
+fn side_effects(goal: &Goal, before: &State, after: &State, edited: &[&Path]) -> Vec<Diagnostic> {
+    let known: HashSet<_> = before.diagnostics.iter().map(|found| (&found.path, &found.message)).collect();
+    let is_new_warning = |found: &&Diagnostic| {
+        found.severity > Severity::Info
+            && found.path.as_deref().is_some_and(|path| edited.contains(&path))
+            && !known.contains(&(&found.path, &found.message))
+    };
+    let mut effects: Vec<_> = after.diagnostics.iter().filter(is_new_warning).cloned().collect();
+    match goal {
+        Goal::Trusted(folder) if after.trust.cwd && !after.trust.root => {
+            let message = "the checkout's root is still not trusted, so Copilot does not load all of its configuration";
+            let fix = format!("Trust {} instead.", after.roots.root.display());
+            effects.push(Diagnostic::warning(DiagnosticCode::Untrusted, message).in_file(folder).with_fix(fix));
+        }
+        Goal::Switched { item: item @ Item::Hook(_), .. } if item.reasons(after).len() > 1 => {
+            let message = format!("{} equal hooks have this key, and are switched together", item.reasons(after).len());
+            effects.push(Diagnostic::info(DiagnosticCode::Duplicate, message));
+        }
+        Goal::Set { key, member: None, .. } if key == "enabledPlugins" => {
+            let still_on: HashSet<_> =
+                after.plugins.iter().filter(|row| row.reason.is_none()).map(|row| &row.id).collect();
+            for lost in before.plugins.iter().filter(|row| row.reason.is_none() && !still_on.contains(&row.id)) {
+                let message = format!("with this value Copilot no longer loads the plugin {}", lost.id);
+                effects.push(Diagnostic::warning(DiagnosticCode::HidesItem, message).in_file(&lost.path));
+            }
+        }
+        _ => {}
+    }
+    effects
+}
+
+/// Makes the tree look as it will once interrupted applies are rolled back, and says whether that changes it.
+fn roll_back_in(tree: &mut Overlay, target: &EditTarget) -> Result<bool> {
+    let mut is_changed = false;
+    for destination in writing::destinations(target)? {
+        for change in Rollback::pending(&destination)?.iter().flat_map(|rollback| &rollback.changes) {
+            change.make_in(tree);
+            is_changed = true;
+        }
+    }
+    Ok(is_changed)
+}
+
+/// Each scope that could be written. What stands against one matters only if an edit lies in it.
+fn reachable(request: &EditRequest, root: &Path, state: &State, options: &Options) -> EditTarget {
+    let find = |scope| scope_target(scope, request, root, state, options).ok();
+    EditTarget { project: find(InstallScope::Project), user: find(InstallScope::Global), wait_ms: request.wait_ms }
+}
+
+/// The scopes that the edits lie in.
+fn target_of(
+    edits: &[FileEdit],
+    request: &EditRequest,
+    root: &Path,
+    state: &State,
+    options: &Options,
+) -> Result<EditTarget> {
+    let is_users =
+        |edit: &FileEdit| state.roots.config_folder.as_ref().is_some_and(|folder| edit.path.starts_with(folder));
+    let find_if =
+        |is_needed: bool, scope| is_needed.then(|| scope_target(scope, request, root, state, options)).transpose();
+    Ok(EditTarget {
+        project: find_if(!edits.iter().all(is_users), InstallScope::Project)?,
+        user: find_if(edits.iter().any(is_users), InstallScope::Global)?,
+        wait_ms: request.wait_ms,
+    })
+}
+
+fn scope_target(
+    scope: InstallScope,
+    request: &EditRequest,
+    root: &Path,
+    state: &State,
+    options: &Options,
+) -> Result<InstallTarget> {
+    let dir = if scope == InstallScope::Project { root } else { &state.roots.cwd };
+    let target = target::find(dir, scope, request.data_folder.as_deref(), options)?;
+    Ok(InstallTarget { dir: Some(state.roots.cwd.clone()).filter(|cwd| cwd.to_str().is_some()), ..target })
+}

@@ -1,0 +1,113 @@
+//! The items that are one file, and those that are one folder.
+
+use std::path::Path;
+
+use super::Source;
+use crate::import::Reader;
+use crate::import::folder::{Found, Shipper, walk};
+use crate::import::table::Read;
+use crate::locations::{EXTENSION_FILES, Layout, SKILL_FILE, is_notes};
+use crate::render::{DeclarationKind, InstallFile, native};
+use crate::syntax::frontmatter::{self, Frontmatter};
+use crate::{Diagnostic, DiagnosticCode};
+
+pub(super) fn read(reader: &mut Reader, source: &Source) -> Read<()> {
+    read_files(reader, source, DeclarationKind::Agent, native::AGENTS, Layout::Agents)?;
+    read_bundles(reader, source, DeclarationKind::Skill, native::SKILLS, &[SKILL_FILE])?;
+    read_files(reader, source, DeclarationKind::Instructions, native::INSTRUCTIONS, Layout::Instructions)?;
+    if let Some(path) = source.existing(native::MAIN_INSTRUCTIONS) {
+        let found = Found { relative: native::MAIN_INSTRUCTIONS.into(), path, is_folder: false };
+        read_file(reader, source, DeclarationKind::Instructions, &found, Layout::File)?;
+    }
+    read_files(reader, source, DeclarationKind::Command, native::COMMANDS, Layout::Commands)?;
+    read_bundles(reader, source, DeclarationKind::Extension, native::EXTENSIONS, &EXTENSION_FILES)
+}
+
+/// A folder with no other items may itself be a skill (cases/plugins/commands-and-root-skill).
+pub(super) fn read_lone_skill(reader: &mut Reader, source: &Source) -> Read<()> {
+    let Some(main) = source.existing(SKILL_FILE) else { return Ok(()) };
+    let name = source.base.file_name().unwrap_or_default().to_string_lossy();
+    let files = Shipper::new(&source.bound, &main).folder(reader, &source.base, &format!("{}/{name}/", native::SKILLS));
+    Source::add(reader, DeclarationKind::Skill, &name, &main, files)
+}
+
+/// What lies in one of the source's folders. `is_item` says of a subfolder that it is not to be searched.
+fn entries(reader: &mut Reader, source: &Source, folder: &str, is_item: impl Fn(&Found) -> bool) -> Read<Vec<Found>> {
+    let mut entries = Vec::new();
+    let Some(path) = source.existing(folder) else { return Ok(entries) };
+    walk(reader, &source.bound, &path, &format!("{folder}/"), &mut |_, found| {
+        // cases/agents/hidden-skipped, cases/skills/file-basics
+        if found.name().starts_with('.') && folder != native::INSTRUCTIONS {
+            return Ok(false);
+        }
+        let is_searched = found.is_folder && !is_item(&found);
+        entries.extend((!is_searched).then_some(found));
+        Ok(is_searched)
+    })?;
+    Ok(entries)
+}
+
+fn read_files(reader: &mut Reader, source: &Source, kind: DeclarationKind, folder: &str, layout: Layout) -> Read<()> {
+    entries(reader, source, folder, |_| false)?
+        .iter()
+        .try_for_each(|found| read_file(reader, source, kind, found, layout))
+}
+
+fn read_file(reader: &mut Reader, source: &Source, kind: DeclarationKind, found: &Found, layout: Layout) -> Read<()> {
+    let Some(name) = native::name_of(kind, &found.relative) else {
+        reader.warn([passed_over(found, layout)]);
+        return Ok(());
+    };
+    let read = reader.bytes(&found.path, Some(&source.bound), layout.size_limit());
+    let file = read.map(|bytes| InstallFile::new(&found.relative, bytes));
+    if kind == DeclarationKind::Agent && file.as_ref().is_ok_and(is_prose_among_agents) {
+        reader.warn([notes_file(&found.path)]);
+        return Ok(());
+    }
+    Source::add(reader, kind, &name, &found.path, file.map(|file| vec![file]))
+}
+
+/// An empty file may be an agent that was cut short, and so is not.
+fn is_prose_among_agents(file: &InstallFile) -> bool {
+    let has_no_frontmatter = || Frontmatter::find(&file.content).is_err_and(|fault| frontmatter::is_absent(&fault));
+    !file.path.ends_with(".agent.md") && !file.base64 && !file.content.trim().is_empty() && has_no_frontmatter()
+}
+
+/// The topmost folders that hold one of the `main_files` (cases/skills/nesting-any-depth).
+fn read_bundles(
+    reader: &mut Reader,
+    source: &Source,
+    kind: DeclarationKind,
+    folder: &str,
+    main_files: &[&str],
+) -> Read<()> {
+    let main_file = |bundle: &Found| {
+        main_files.iter().map(|name| bundle.path.join(name)).find(|path| path.symlink_metadata().is_ok())
+    };
+    let layout = if kind == DeclarationKind::Skill { Layout::Bundles } else { Layout::WholeFolder };
+    for found in entries(reader, source, folder, |found| main_file(found).is_some())? {
+        let Some(main) = main_file(&found).filter(|_| found.is_folder) else {
+            reader.warn([passed_over(&found, layout)]);
+            continue;
+        };
+        let files = Shipper::new(&source.bound, &main).folder(reader, &found.path, &format!("{}/", found.relative));
+        Source::add(reader, kind, &found.relative[folder.len() + 1..], &main, files)?;
+    }
+    Ok(())
+}
+
+fn passed_over(found: &Found, layout: Layout) -> Diagnostic {
+    let depth = found.relative.matches('/').count().saturating_sub(1);
+    match layout.near_miss(found.name(), depth).filter(|_| !is_notes(found.name())) {
+        None => notes_file(&found.path),
+        Some(fix) => {
+            let message = "Copilot would not read a file of this name here, so it is not installed";
+            Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(&found.path).with_fix(fix)
+        }
+    }
+}
+
+pub(super) fn notes_file(path: &Path) -> Diagnostic {
+    Diagnostic::info(DiagnosticCode::NotesFile, "the file is no item and belongs to none, so it is passed over")
+        .in_file(path)
+}

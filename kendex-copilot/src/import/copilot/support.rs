@@ -1,0 +1,295 @@
+//! Gives each hook, agent and server the files of the source that it needs.
+//!
+//! Those are the files that its commands name, the files that these name in turn, and the folder of a package whole.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+
+use super::Source;
+use super::definitions::notes_file;
+use crate::diagnostic::quoted;
+use crate::files::{Disk, FileSystem};
+use crate::import::Reader;
+use crate::import::folder::{Found, Shipper, is_executable, walk};
+use crate::import::table::Read;
+use crate::locations::{self as at, CONFIG_FOLDER, is_notes};
+use crate::render::native::{self, HOOKS, is_hook_file};
+use crate::render::shipping::paths::{self, BASE, Kind, PACKAGE_FILES, below, file_name, is_top, parent};
+use crate::render::{DeclarationKind, InstallFile, NativeDeclaration, UnusableDeclaration, shipping};
+use crate::{Diagnostic, DiagnosticCode, Value, limits};
+
+/// Folders that a package manager fills. A command that starts a program in one means the project's own.
+const INSTALLED_PACKAGES: [&str; 3] = ["node_modules", ".venv", "venv"];
+/// What runs, or says what runs, when a command is given a folder.
+const ENTRY_POINTS: [&str; 3] = ["package.json", "index.js", "__main__.py"];
+/// What Copilot keeps about a user in their config folder.
+const PRIVATE: [&str; 7] = [
+    at::CLI_CONFIG.path,
+    at::USER_SETTINGS.path,
+    at::USER_MCP_SERVERS.path,
+    "permissions-config.json",
+    "mcp-oauth-config",
+    "session-state",
+    "logs",
+];
+
+/// `loose` are the files of the hooks folder that are in no hook's own folder.
+pub(super) fn add(reader: &mut Reader, source: &Source, loose: Vec<InstallFile>) -> Read<()> {
+    let items = std::mem::take(&mut reader.declarations.native);
+    let mut stock = Stock::new(source);
+    let own_files = items.iter().filter(|item| item.kind == DeclarationKind::Hook).flat_map(|item| &item.files);
+    stock.read.extend(own_files.chain(&loose).map(|file| (in_base(&file.path), Some(file.clone()))));
+
+    let mut needs = Vec::new();
+    for item in &items {
+        needs.push(stock.needed_by(reader, item));
+        reader.settle(item.kind, &item.name, Ok(()))?;
+    }
+    // A script may reach a file without naming it, so what nobody names goes with every hook at the top.
+    let named: HashSet<_> = needs.iter().flatten().flatten().cloned().collect();
+    let is_at_top = |item: &NativeDeclaration| {
+        item.kind == DeclarationKind::Hook && item.files.iter().all(|file| parent(&file.path) == HOOKS)
+    };
+    let has_hooks_at_top = items.iter().any(is_at_top);
+    let unnamed = loose.iter().map(|file| in_base(&file.path)).filter(|path| !named.contains(path));
+    let (common, idle): (Vec<_>, Vec<_>) = unnamed.partition(|path| has_hooks_at_top && !is_notes(file_name(path)));
+    reader.warn(idle.iter().filter_map(|path| stock.on_disk(path)).map(|path| notes_file(&path)));
+
+    for (mut item, needed) in items.into_iter().zip(needs) {
+        match needed {
+            Err(cause) => {
+                let unusable =
+                    UnusableDeclaration { cause: Some(cause), ..UnusableDeclaration::new(item.kind, item.name) };
+                reader.declarations.unusable.push(unusable);
+            }
+            Ok(mut needed) => {
+                needed.extend(common.iter().filter(|_| is_at_top(&item)).cloned());
+                stock.hand_over(&mut item, needed)?;
+                reader.declarations.native.push(item);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn in_base(path: &str) -> String {
+    format!("{BASE}/{path}")
+}
+
+/// A path that is still to be looked at.
+struct Need {
+    path: String,
+    kind: Kind,
+    hook_folder: String,
+    /// Whether the item is refused if it cannot be shipped.
+    is_vital: bool,
+    /// Whether the command itself names it.
+    is_started: bool,
+}
+
+/// The files of the source, each read once however many items need it. Paths are as `shipping::paths` spells them.
+struct Stock<'a> {
+    source: &'a Source,
+    shipper: Shipper<'a>,
+    /// `None` for a file that is left out.
+    read: BTreeMap<String, Option<InstallFile>>,
+    /// What lies in each folder that was looked into, so that a script's words cost no calls to the system.
+    listings: RefCell<HashMap<String, HashSet<String>>>,
+    /// What each folder's `package.json` has under `dependencies`.
+    dependencies: RefCell<HashMap<String, Value>>,
+    /// The files below each folder that ships whole.
+    folders: HashMap<String, Vec<String>>,
+    copies: usize,
+    copied_bytes: u64,
+}
+
+impl<'a> Stock<'a> {
+    fn new(source: &'a Source) -> Self {
+        let typical = source.existing(HOOKS).unwrap_or_else(|| source.base.clone());
+        let shipper = Shipper::new(&source.bound, &typical).needing(|file| file.executable);
+        let (read, listings, dependencies, folders) = Default::default();
+        Self { source, shipper, read, listings, dependencies, folders, copies: 0, copied_bytes: 0 }
+    }
+
+    fn on_disk(&self, path: &str) -> Option<PathBuf> {
+        let Source { bound, base } = self.source;
+        let is_private =
+            |inner| base.ends_with(CONFIG_FOLDER) && PRIVATE.iter().any(|name| below(inner, name).is_some());
+        match below(path, BASE) {
+            Some(inner) => (!is_private(inner)).then(|| self.source.path(inner)),
+            None => (base != bound).then(|| crate::paths::below(bound, path)),
+        }
+    }
+
+    fn package_file(&self, path: &str) -> Option<Value> {
+        self.kind_at(path)?;
+        let bytes = Disk.read_within(&self.on_disk(path)?, &self.source.bound, limits::DEFINITION_BYTES).ok()?;
+        serde_json::from_slice(&bytes).ok()
+    }
+
+    /// Whether this is the place of a package that the source depends on, installed or not.
+    fn is_dependency(&self, path: &str) -> bool {
+        let Some((folder, package)) = path.rsplit_once("node_modules/") else { return false };
+        let mut known = self.dependencies.borrow_mut();
+        let names = known.entry(folder.into()).or_insert_with(|| {
+            let keys = self.package_file(&format!("{folder}package.json"));
+            keys.and_then(|keys| keys.get("dependencies").cloned()).unwrap_or_default()
+        });
+        names.get(package).is_some()
+    }
+
+    fn kind_at(&self, path: &str) -> Option<Kind> {
+        let list = || {
+            let entries = self.on_disk(parent(path)).and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+            entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
+        };
+        if !self.listings.borrow_mut().entry(parent(path).into()).or_insert_with(list).contains(file_name(path)) {
+            return None;
+        }
+        // A log is what a script writes, and git's own folder is no part of a source.
+        let is_shippable = !path.ends_with(".log") && path.split('/').all(|part| part != ".git");
+        let metadata = self.on_disk(path).filter(|_| is_shippable)?.metadata().ok()?;
+        Some(if metadata.is_dir() { Kind::Folder } else { shipping::kind_of_file(path, is_executable(&metadata)) })
+    }
+
+    fn needed_by(&mut self, reader: &mut Reader, item: &NativeDeclaration) -> Read<BTreeSet<String>> {
+        if !item.kind.starts_programs() {
+            return Ok(BTreeSet::new());
+        }
+        let of_project = |path: &str| path.split('/').any(|part| INSTALLED_PACKAGES.contains(&part));
+        let mentions = shipping::mentions(item, &|path| self.kind_at(path).filter(|_| !of_project(path)));
+        let mut pending = Vec::from_iter(mentions.into_iter().filter_map(|(mention, hook_folder)| {
+            Some(Need { kind: mention.kind?, path: mention.path, hook_folder, is_vital: true, is_started: true })
+        }));
+        // A hook's own folder ships whole, and so does what the scripts in it need.
+        let scripts = item.files.iter().filter(|file| item.kind == DeclarationKind::Hook && !is_hook_file(file));
+        pending.splice(..0, scripts.map(|file| optional(in_base(&file.path), file.executable, &in_base(HOOKS))));
+
+        let (mut needed, mut seen) = (BTreeSet::new(), HashSet::new());
+        while let Some(need) = pending.pop() {
+            if !is_top(&need.path) && seen.insert((need.path.clone(), need.is_vital, need.is_started)) {
+                pending.extend(self.follow(reader, &need, &mut needed)?);
+            }
+        }
+        Ok(needed)
+    }
+
+    /// Takes one file or folder, and gives what that needs in turn.
+    fn follow(&mut self, reader: &mut Reader, need: &Need, needed: &mut BTreeSet<String>) -> Read<Vec<Need>> {
+        let Some(path) = self.on_disk(&need.path) else { return Ok(Vec::new()) };
+        let found = Found { relative: need.path.clone(), path, is_folder: need.kind == Kind::Folder };
+        let left_out = |why: &str| {
+            let message = format!("the item needs {}, which {why}", quoted(file_name(&need.path)));
+            let cause = Diagnostic::error(DiagnosticCode::MissingPath, message).in_file(&found.path);
+            let fix =
+                "Commit it, readable for all, or start the program in a way that fetches it, as `npx` and `uvx` do.";
+            if need.is_vital { Err(cause.with_fix(fix)) } else { Ok(Vec::new()) }
+        };
+        if reader.passes_over(&self.source.bound, &found.path, found.is_folder) {
+            return left_out("git ignores, so it is not shipped");
+        }
+        if !found.path.exists() {
+            return left_out("is a package that the source does not hold");
+        }
+        if found.is_folder {
+            let files = self.files_below(reader, &found)?;
+            let is_executable = |path: &str| self.kind_at(path) == Some(Kind::Code);
+            let is_entry_point = |path: &str| parent(path) == need.path && ENTRY_POINTS.contains(&file_name(path));
+            let next = |path: &String| match optional(path.clone(), is_executable(path), &need.hook_folder) {
+                main if need.is_started && is_entry_point(path) => Need { kind: Kind::Code, is_vital: true, ..main },
+                other => other,
+            };
+            return Ok(files.iter().map(next).collect());
+        }
+        if !self.read.contains_key(&need.path) {
+            reader.count_entry()?;
+            self.read.insert(need.path.clone(), self.shipper.file(reader, &found)?);
+        }
+        let Some(file) = &self.read[&need.path] else { return left_out("is private, so it is not shipped") };
+        needed.insert(need.path.clone());
+        if need.kind != Kind::Code {
+            return Ok(Vec::new());
+        }
+        let text = if file.base64 { "" } else { &file.content };
+        let lookup = &|path: &str| self.kind_at(path).or_else(|| self.is_dependency(path).then_some(Kind::Folder));
+        let references = shipping::references(&need.path, text, &need.hook_folder, lookup);
+        let next = |path, kind, is_vital| Need {
+            path,
+            kind,
+            hook_folder: need.hook_folder.clone(),
+            is_vital,
+            is_started: false,
+        };
+        let named = references.into_iter().map(|found| next(found.path, found.kind, need.is_vital && found.is_loaded));
+        let around = self.surroundings(&need.path).into_iter().filter(|_| need.is_started);
+        Ok(named.chain(around.map(|(path, kind)| next(path, kind, false))).collect())
+    }
+
+    /// What a program relies on without naming it: its package, or a folder that it has to itself.
+    fn surroundings(&self, script: &str) -> Option<(String, Kind)> {
+        let package_file = |folder| {
+            let mut files = PACKAGE_FILES.iter().filter_map(|name| paths::joined(folder, name));
+            files.find(|path| self.kind_at(path).is_some())
+        };
+        let package = paths::folders_around(script).find_map(package_file);
+        if let Some(folder) =
+            package.as_deref().map(parent).filter(|folder| !is_top(folder) && *folder != in_base(HOOKS))
+        {
+            return Some((folder.into(), Kind::Folder));
+        }
+        let is_python_package =
+            |folder: &&str| !is_top(folder) && self.kind_at(&format!("{folder}/__init__.py")).is_some();
+        if let Some(folder) = paths::folders_around(script).take_while(is_python_package).last() {
+            return Some((folder.into(), Kind::Folder));
+        }
+        // Its `type` decides how Node reads a script.
+        let says_module = |path: &String| self.package_file(path).is_some_and(|keys| keys.get("type").is_some());
+        let for_node = package.filter(|path| script.ends_with(".js") && says_module(path));
+        let own_folder = Some(parent(script)).filter(|folder| !is_top(folder) && !is_top(parent(folder)));
+        for_node.map(|path| (path, Kind::Data)).or(own_folder.map(|folder| (folder.into(), Kind::Folder)))
+    }
+
+    fn files_below(&mut self, reader: &mut Reader, folder: &Found) -> Read<Vec<String>> {
+        if !self.folders.contains_key(&folder.relative) {
+            let mut files = Vec::new();
+            walk(reader, &self.source.bound, &folder.path, &format!("{}/", folder.relative), &mut |_, found| {
+                let is_entered = !INSTALLED_PACKAGES[1..].contains(&found.name());
+                files.extend((!found.is_folder && !found.name().ends_with(".log")).then_some(found.relative));
+                Ok(is_entered)
+            })?;
+            self.folders.insert(folder.relative.clone(), files);
+        }
+        Ok(self.folders[&folder.relative].clone())
+    }
+
+    fn hand_over(&mut self, item: &mut NativeDeclaration, mut needed: BTreeSet<String>) -> Read<()> {
+        for own in item.files.iter().filter(|_| item.kind == DeclarationKind::Hook) {
+            needed.remove(&in_base(&own.path));
+        }
+        for (path, file) in needed.iter().filter_map(|path| Some((path, self.read.get(path)?.as_ref()?))) {
+            (self.copies, self.copied_bytes) = (self.copies + 1, self.copied_bytes + file.size());
+            if self.copies > limits::SHARED_COPIES || self.copied_bytes > limits::SHARED_COPY_BYTES {
+                let message = "too many items share too many files: give each hook a folder of its own";
+                return Err(Diagnostic::error(DiagnosticCode::LimitExceeded, message));
+            }
+            let in_copilots_folder = below(path, BASE).map(|inner| InstallFile { path: inner.into(), ..file.clone() });
+            match in_copilots_folder {
+                // A copy of another hook's file would register that hook again.
+                Some(file) if is_hook_file(&file) => {}
+                Some(file)
+                    if item.kind == DeclarationKind::Hook && native::holds(item.kind, &item.name, &file.path) =>
+                {
+                    item.files.push(file)
+                }
+                _ => item.support.push(InstallFile { path: path.clone(), ..file.clone() }),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn optional(path: String, is_executable: bool, hook_folder: &str) -> Need {
+    let kind = shipping::kind_of_file(&path, is_executable);
+    Need { path, kind, hook_folder: hook_folder.into(), is_vital: false, is_started: false }
+}
