@@ -38,7 +38,7 @@ test("a state answers questions, and so does a copy of one", async () => {
   assert.deepEqual(state.hooksFor("preToolUse", "view"), []);
   assert.deepEqual(State.hooksFor(structuredClone(state), "preToolUse"), state.hooks);
   assert.deepEqual(state.agentTools("review", { subagent: true }).tools, ["view"]);
-  assert.deepEqual((await state.instructionsForAsync("src/main.py", OPTIONS))[0].applyTo, ["**/*.py"]);
+  assert.deepEqual((await state.instructionsForAsync("src/main.py"))[0].applyTo, ["**/*.py"]);
 });
 
 test("a failure rejects with its code and path", async () => {

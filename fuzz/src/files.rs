@@ -48,7 +48,7 @@ pub(crate) fn tree(text: &str) {
     for event in [HookEvent::PreToolUse, HookEvent::PermissionRequest] {
         assert!(state.hooks_for(event, Some("bash")).len() <= state.hooks_for(event, None).len());
     }
-    assert!(state.instructions_for("src/a.ts", &options).iter().all(|row| row.status == Status::Active));
+    assert!(state.instructions_for("src/a.ts").iter().all(|row| row.status == Status::Active));
     for agent in state.agents.iter().filter(|agent| agent.status == Status::Active) {
         state.agent_tools(&agent.id, &AgentRun::default()).unwrap();
     }

@@ -46,6 +46,7 @@ mod scope;
 mod sdk;
 mod shell;
 mod syntax;
+mod text;
 mod value;
 mod version;
 mod vocabulary;

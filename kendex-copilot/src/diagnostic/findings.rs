@@ -85,6 +85,12 @@ impl<'a> Findings<'a> {
         }
     }
 
+    /// For a file that was read. If it is not UTF-8, it gets no edits.
+    pub(crate) fn of_file(text: &'a crate::text::Text, path: Option<&'a Path>) -> Self {
+        let hash = if text.first_invalid().is_some() { OnceCell::from(None) } else { OnceCell::new() };
+        Self { hash, ..Self::new(text, path) }
+    }
+
     pub(crate) fn text(&self) -> &'a str {
         self.text
     }
@@ -150,8 +156,7 @@ impl<'a> Findings<'a> {
 
     /// The repair as a fix of this text. `key` is the one that the finding is about.
     pub(crate) fn fix(&self, repair: &Repair, key: Option<&str>) -> Option<Fix> {
-        let is_whole = || !self.text.contains(char::REPLACEMENT_CHARACTER);
-        let hash = self.hash.get_or_init(|| is_whole().then(|| sha256(self.text.as_bytes()))).as_ref()?;
+        let hash = self.hash.get_or_init(|| Some(sha256(self.text.as_bytes()))).as_ref()?;
         let splices = repair.splices(self.text)?;
         let of_repair = repair.safety(self.text, &splices);
         let edit = FileEdit::placed(self.path.unwrap_or(Path::new("")), &self.lines, hash.clone(), splices);

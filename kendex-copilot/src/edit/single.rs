@@ -43,8 +43,7 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     // The tree has the unsaved text already, and the edit must lie on top of that.
     let options = &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() };
     let mut before = resolve_in(&tree, &request.dir, options)?;
-    let root =
-        if options.with_flags_applied().trust_folder { before.roots.cwd.clone() } else { before.roots.root.clone() };
+    let root = if options.flags().trust_folder { before.roots.cwd.clone() } else { before.roots.root.clone() };
     if is_on_disk && roll_back_in(&mut tree, &reachable(request, &root, &before, options))? {
         before = resolve_in(&tree, &request.dir, options)?;
     }

@@ -34,7 +34,7 @@ impl<'a> Session<'a> {
         let search_path = options.variable("PATH").map(|path| ("PATH", path.to_owned()));
         let home = options.home.as_deref().and_then(Path::to_str).map(|home| ("HOME", home.to_owned()));
         let for_plugin = Options {
-            mode: options.with_flags_applied().mode,
+            mode: options.flags().mode,
             cli_version: options.cli_version,
             platform: options.platform,
             env: search_path.into_iter().chain(home).collect(),

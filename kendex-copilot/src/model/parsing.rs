@@ -18,4 +18,8 @@ impl<'a> Parsing<'a> {
     pub(crate) fn new(text: &'a str, path: Option<&'a Path>, rules: Rules) -> Self {
         Self { rules, findings: Findings::new(text, path), extra_steps: 0 }
     }
+
+    pub(crate) fn of_file(text: &'a crate::text::Text, path: Option<&'a Path>, rules: Rules) -> Self {
+        Self { rules, findings: Findings::of_file(text, path), extra_steps: 0 }
+    }
 }

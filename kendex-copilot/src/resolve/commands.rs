@@ -5,11 +5,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::reader::{Memo, Reader};
+use super::reader::Reader;
 use super::settings::parts;
 use super::trust::Gates;
 use super::{CheckoutCommand, CommandKind, Context, Options, Origin, ResolvedHook, ResolvedMcpServer, State, Status};
-use crate::files::FileSystem;
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::SettingPart;
 use crate::{Value, mask};
@@ -32,7 +31,7 @@ impl Checkout {
     pub(super) fn new(context: &Context<'_>, reader: &mut Reader<'_>) -> Self {
         let mut distrustful = Options { env: context.options.env.clone(), ..Options::default() };
         distrustful.env.remove(TRUSTS_ALL);
-        let without_trust = Gates::new(reader, &[], &context.places.roots, &distrustful, context.rules);
+        let without_trust = Gates::new(reader, &[], &context.places.roots, &distrustful, false, context.rules);
         let mut brought_plugins = HashSet::new();
         let mut installs = Vec::new();
         for plugin in context.plugins.iter().map(|plugin| &plugin.row) {
@@ -157,7 +156,11 @@ struct Item<'a> {
 }
 
 /// An agent or a plugin that lacks trust does not load, so its commands have no rows. They show once it is trusted.
-pub(super) fn add_those_behind_trust(state: &mut State, files: &dyn FileSystem, options: &Options) {
+pub(super) fn add_those_behind_trust(
+    state: &mut State,
+    options: &Options,
+    resolve: impl FnOnce(&Options) -> Option<State>,
+) {
     let mut statuses =
         state.agents.iter().map(|agent| agent.status).chain(state.plugins.iter().map(|plugin| plugin.status));
     if !statuses.any(|status| status == Status::Untrusted) || options.variable(TRUSTS_ALL) == Some("true") {
@@ -165,10 +168,10 @@ pub(super) fn add_those_behind_trust(state: &mut State, files: &dyn FileSystem, 
     }
     let mut trusting = options.clone();
     trusting.env.insert(TRUSTS_ALL, "true");
-    let Ok(trusted) = super::run(files, &mut Memo::default(), state.roots.cwd.clone(), &trusting) else { return };
+    let Some(trusted) = resolve(&trusting) else { return };
     let identity = |command: &CheckoutCommand| (command.kind, command.name.clone(), command.path.clone(), command.line);
     let listed: HashSet<_> = state.commands.iter().map(identity).collect();
-    for command in trusted.answer.commands.into_iter().filter(|command| !listed.contains(&identity(command))) {
+    for command in trusted.commands.into_iter().filter(|command| !listed.contains(&identity(command))) {
         let status = if command.status == Status::Active { Status::Untrusted } else { command.status };
         state.commands.push(CheckoutCommand { status, needs_trust: true, ..command });
     }

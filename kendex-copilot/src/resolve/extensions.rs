@@ -148,7 +148,7 @@ impl<'a> Switches<'a> {
             return None;
         }
         let by_setting = || self.context.settings.user.get("experimental")?.value.as_bool();
-        (self.context.options.experimental.or_else(by_setting) != Some(true)).then(|| {
+        (self.context.flags.experimental().or_else(by_setting) != Some(true)).then(|| {
             let reason = Reason::new(DiagnosticCode::Disabled, "extensions need the experimental features");
             let fix = "Start Copilot with `--experimental`, or set `experimental` to true in the user's settings.";
             (reason.by_key("experimental"), fix)

@@ -50,7 +50,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
     let mut rows = Vec::new();
     for source in &sources {
         for placed in &source.servers {
-            let entry = Entry { source, placed };
+            let entry = LspEntry { source, placed };
             let reason = entry.why_unusable().or_else(|| entry.claim_name(reader, &mut names));
             if let (None, Ok(server)) = (&reason, &placed.server) {
                 entry.check_command(context, reader, server);
@@ -104,12 +104,12 @@ fn ranked_sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<LspSour
 
 /// A server's entry, with the file that it stands in.
 #[derive(Clone, Copy)]
-struct Entry<'a> {
+struct LspEntry<'a> {
     source: &'a LspSource,
     placed: &'a PlacedLspServer,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> LspEntry<'a> {
     /// A plugin can switch off only its own entry, so that entry claims no name (cases/lsp/precedence).
     fn why_unusable(self) -> Option<Reason> {
         let broken_or_off = self.placed.server.as_ref().err().or(self.source.off.as_ref()).cloned();

@@ -3,19 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::reader::{Memo, Reader};
+use super::resolver::read_context;
 use super::settings::parts;
 use super::startable::HookStart;
-use super::{Context, Options, cli_args, hooks, plugins, read_context};
+use super::{Context, Options, hooks, plugins};
 use crate::ConfigKind;
 use crate::files::FileSystem;
 use crate::model::HookEntry;
 
 /// Those that lack trust or are switched off count too, since that may change. Skills and instructions are not read.
 pub(crate) fn named_paths(files: &dyn FileSystem, cwd: &Path, options: &Options) -> Vec<(PathBuf, ConfigKind)> {
-    let options = cli_args::applied(options);
     let mut memo = Memo::default();
-    let reader = &mut Reader::new(files, &mut memo, options.rules());
-    let Ok(context) = &read_context(reader, cwd.to_owned(), options) else { return Vec::new() };
+    let Ok((context, reader)) = &mut read_context(files, &mut memo, cwd, options) else { return Vec::new() };
     let by_kind = [
         (ConfigKind::Hooks, listed(context, "hookDirectories")),
         (ConfigKind::Hooks, context.sdk_list(|sdk| &sdk.hook_directories)),

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::{Disk, Overlay};
 use crate::paths::normalize;
-use crate::rules::Rules;
-use crate::{CliVersion, Map, Mode, Platform, locations};
+use crate::{CliVersion, Map, Mode, Platform};
 
 /// The variables that change what Copilot loads and can start, and where installs keep their own data.
 const VARIABLES: &[&str] = &[
@@ -111,32 +110,14 @@ impl Options {
         Self { home: std::env::home_dir(), env, policy_dir, names_in_process, ..Self::default() }
     }
 
-    pub(super) fn rules(&self) -> Rules {
-        let of_session =
-            if self.sdk.is_some() { Rules::of_sdk(self.cli_version) } else { Rules::new(self.mode, self.cli_version) };
-        let rules = of_session.on(self.platform);
-        Rules { minds_windows: rules.is_windows || self.is_for_a_team, ..rules }
-    }
-
     /// Whether the CLI would find names in any letter case, and the files at hand do not.
     pub(super) fn imitates_windows(&self) -> bool {
         self.platform == Platform::Windows && (self.in_memory || !cfg!(windows))
     }
 
-    /// The options with what `cli_args` sets in them, for reading a field. Resolving applies the flags itself.
-    pub(crate) fn with_flags_applied(&self) -> std::borrow::Cow<'_, Self> {
-        super::cli_args::applied(self)
-    }
-
     /// The home folder, for a CLI that starts in `cwd`.
     pub(crate) fn home_folder(&self, cwd: &Path) -> Option<PathBuf> {
         Some(normalize(cwd.join(self.home.as_ref()?)))
-    }
-
-    /// The configuration folder, for a CLI that starts in `cwd`.
-    pub(crate) fn config_folder(&self, cwd: &Path) -> Option<PathBuf> {
-        let moved = self.variable("COPILOT_HOME").map(|folder| normalize(cwd.join(folder)));
-        moved.or_else(|| Some(self.home_folder(cwd)?.join(locations::CONFIG_FOLDER)))
     }
 
     /// A variable's value, unless it is unset or empty.

@@ -10,7 +10,7 @@ pub(super) fn report(context: &Context<'_>, reader: &mut Reader<'_>) {
         reader.report(unmeasured(version));
     }
     // cases/flags/trust-folder-in-1-0-85
-    if context.options.trust_folder && !context.rules.trust_folder_flag {
+    if context.flags.trust_folder && !context.rules.trust_folder_flag {
         let message = format!("CLI {version} has no `--trust-folder`, so Copilot does not start");
         let fix = "Update the CLI, or set COPILOT_ALLOW_ALL=true in place of the flag.";
         reader.report_startup_error(Diagnostic::error(DiagnosticCode::Unsupported, message).with_fix(fix));

@@ -1,69 +1,137 @@
-//! Several resolves on one tree, which read each folder only once.
+//! The order of a resolve: the context first, then each kind, then the advice that needs them all.
 
-use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::reader::{Finished, Memo, Reader};
-use super::{Options, Resolved, State, Steps, WatchPath, cli_args, read_rest, run};
+use super::{
+    BuiltIn, CarriedOptions, Context, Options, PromptSize, State, agents, commands, extensions, hooks, instructions,
+    lsp, mcp, permissions, plugins, policy, release, review, roots, settings, skills, start, state, trust, unread,
+};
+use crate::Result;
 use crate::files::{FileSystem, in_any_case_if};
-use crate::{Diagnostic, Result};
 
+/// Several resolves on one tree, which read each folder only once.
+///
 /// Every call must pass the same files. Of one that has changed, the memo must be told.
 #[derive(Debug, Default)]
 pub(crate) struct Resolver {
     pub(super) memo: Memo,
-    /// Those that led to the last findings.
-    steps: Option<Steps<'static>>,
-}
-
-/// A state's findings, and what tells whether a change on disk can affect them.
-pub(super) struct StateFindings {
-    pub(super) diagnostics: Vec<Diagnostic>,
-    pub(super) watch: Vec<WatchPath>,
-    pub(super) git_root: Option<PathBuf>,
 }
 
 impl Resolver {
     /// The state in the real folder `cwd`. The unsaved text of `options` is not laid over `files`.
     pub(crate) fn resolve(&mut self, files: &dyn FileSystem, cwd: &Path, options: &Options) -> Result<State> {
-        self.afresh_if_strained(&|resolver| run(files, &mut resolver.memo, cwd.into(), options))
+        let mut state = self.read(files, cwd, options)?;
+        commands::add_those_behind_trust(&mut state, options, |trusting| self.read(files, cwd, trusting).ok());
+        Ok(state)
     }
 
-    /// The findings of that state. Every call of this must pass the same folder and options too.
-    pub(super) fn findings(&mut self, files: &dyn FileSystem, cwd: &Path, options: &Options) -> Result<StateFindings> {
-        in_any_case_if(options.imitates_windows(), files, |files| {
-            self.afresh_if_strained(&|resolver| resolver.read_findings(files, cwd, options))
-        })
-    }
-
-    fn read_findings(
-        &mut self,
-        files: &dyn FileSystem,
-        cwd: &Path,
-        options: &Options,
-    ) -> Result<Resolved<StateFindings>> {
-        // To apply the arguments copies the options with all their unsaved text, and kept steps need none of it.
-        let applied = || cli_args::applied(options);
-        let rules = self.steps.as_ref().map_or_else(|| applied().rules(), |steps| steps.context.result.rules);
-        let mut reader = Reader::new(files, &mut self.memo, rules).keeping_steps();
-        let steps = match self.steps.take().and_then(|steps| steps.renewed(&mut reader)) {
-            Some(steps) => steps,
-            None => Steps::take(&mut reader, cwd.into(), Cow::Owned(applied().into_owned()))?,
-        };
-        read_rest(&mut reader, &steps);
-        let Finished { report, watch, was_strained } = reader.finish();
-        let git_root = steps.context.result.places.roots.git_root.clone();
-        self.steps = Some(steps);
-        Ok(Resolved { answer: StateFindings { diagnostics: report.diagnostics, watch, git_root }, was_strained })
-    }
-
-    fn afresh_if_strained<T>(&mut self, resolve: &dyn Fn(&mut Self) -> Result<Resolved<T>>) -> Result<T> {
+    /// The same, without the commands that show only once the folder is trusted.
+    pub(super) fn read(&mut self, files: &dyn FileSystem, cwd: &Path, options: &Options) -> Result<State> {
         let is_first = self.memo.is_empty();
-        let resolved = resolve(self)?;
-        if !resolved.was_strained {
-            return Ok(resolved.answer);
+        let (state, was_strained) =
+            in_any_case_if(options.imitates_windows(), files, |files| read_state(files, &mut self.memo, cwd, options))?;
+        // A bound on work may have cut what the memo holds, so only a read that began without it is right.
+        if was_strained {
+            self.memo = Memo::default();
         }
-        *self = Self::default();
-        if is_first { Ok(resolved.answer) } else { self.afresh_if_strained(resolve) }
+        if was_strained && !is_first { self.read(files, cwd, options) } else { Ok(state) }
     }
+}
+
+/// The state, and whether reading it came near a bound on work.
+fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: &Path, options: &Options) -> Result<(State, bool)> {
+    let (context, mut reader) = read_context(files, memo, cwd, options)?;
+    let skills = skills::resolve(&context, &mut reader);
+    let agents = agents::resolve(&context, &mut reader);
+    let instructions = instructions::resolve(&context, &mut reader);
+    let hooks = hooks::resolve(&context, &mut reader, &agents.hooks);
+    let servers = mcp::resolve(&context, &mut reader, &agents.servers);
+    let lsp_servers = lsp::resolve(&context, &mut reader);
+    let extensions = extensions::resolve(&context, &mut reader);
+    let permission_rules = permissions::resolve(&context, &mut reader);
+    permissions::report_idle_patterns(&context, &mut reader, &servers.rows);
+    start::check_named_things(&context.flags, &context.places, &mut reader, &agents.rows);
+    unread::report(&context, &mut reader);
+    let checkout = commands::Checkout::new(&context, &mut reader);
+    let rows = review::Rows {
+        skills: &skills.rows,
+        agents: &agents.rows,
+        references: &agents.references,
+        instructions: &instructions.rows,
+        hooks: &hooks.of_session,
+        servers: &servers.rows,
+    };
+    review::run(&context, &mut reader, &rows);
+
+    let Finished { report, watch, was_strained } = reader.finish();
+    let prompt_size = PromptSize {
+        instructions: state::size(instructions.always_on_bytes),
+        imports: state::size(instructions.imported_bytes),
+        skills: state::size(skills.listed_length),
+        agents: state::size(agents.offered_bytes()),
+    };
+    let mut state = State {
+        mode: context.flags.mode,
+        cli_version: options.cli_version,
+        roots: context.places.roots,
+        trust: context.gates.trust,
+        settings: context.settings.into_public(),
+        skills: skills.rows,
+        agents: agents.rows,
+        instructions: instructions.rows,
+        hooks: hooks.of_session,
+        agent_hooks: hooks.of_agents,
+        mcp_servers: servers.rows,
+        agent_mcp_servers: servers.of_agents,
+        lsp_servers,
+        extensions,
+        commands: Vec::new(),
+        prompt_size,
+        carried_options: CarriedOptions {
+            platform: options.platform,
+            no_custom_instructions: context.flags.has("--no-custom-instructions"),
+            in_memory: options.in_memory,
+            overlay: Default::default(),
+        },
+        plugins: context.plugins.into_iter().map(|plugin| plugin.row).collect(),
+        built_in: BuiltIn { skills: skills.built_in, agents: agents.built_in, mcp_servers: servers.built_in },
+        permission_rules,
+        watch,
+        diagnostics: report.diagnostics,
+        startup_error: report.startup_error,
+    };
+    state.commands = checkout.commands(&state);
+    Ok((state, was_strained))
+}
+
+/// The context, and the reader that goes on from there.
+pub(super) fn read_context<'a>(
+    files: &'a dyn FileSystem,
+    memo: &'a mut Memo,
+    cwd: &Path,
+    options: &'a Options,
+) -> Result<(Context<'a>, Reader<'a>)> {
+    let flags = options.flags();
+    let rules = flags.rules(options);
+    let mut reader = Reader::new(files, memo, rules);
+    start::report_refusals(&flags, &mut reader, options.cli_version);
+    let cwd = start::working_folder(&flags, &mut reader, cwd.into());
+    let places = roots::Places::find(&mut reader, cwd, options, &flags)?;
+    let (config, user_layers) = settings::read_user_files(&mut reader, &places, rules);
+    let gates =
+        trust::Gates::new(&mut reader, &config.trusted_folders, &places.roots, options, flags.trust_folder, rules);
+    let settings = settings::SettingsView::new(&mut reader, user_layers, &places, &gates, rules);
+    let policy = policy::Policy::read(&mut reader, options.policy_dir.as_ref().map(|folder| places.at_cwd(folder)));
+    let mut context =
+        Context { options, flags, rules, places, gates, settings, policy, plugins: Vec::new(), reloads_plugins: false };
+    release::report(&context, &mut reader);
+    context.plugins = plugins::resolve(&context, &mut reader, &config.plugins);
+    context.reloads_plugins = context.has_cause_to_reload_plugins();
+    for folder in context.added_folders() {
+        if !reader.is_folder(&folder) {
+            reader.report_startup_error(start::missing("--add-dir", "folder", &folder));
+        }
+    }
+    Ok((context, reader))
 }

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use camino::Utf8Path;
 
-use super::reader::{Reader, decode};
+use super::flags::Flags;
+use super::reader::Reader;
 use super::{Options, Roots};
-use crate::files::FileKind;
+use crate::files::{FileKind, FileSystem};
 use crate::locations::{self, Location};
 use crate::paths::normalize;
+use crate::text::Text;
 use crate::{Error, Result};
 
 const PROJECT_MARKERS: [Location; 4] = [
@@ -17,6 +19,19 @@ const PROJECT_MARKERS: [Location; 4] = [
     locations::PROJECT_SKILLS,
     locations::PROJECT_HOOKS,
 ];
+
+/// The real path of the folder in which Copilot starts.
+pub(crate) fn working_folder(files: &dyn FileSystem, dir: &Path) -> Result<PathBuf> {
+    match files.kind(dir).map_err(|error| Error::io(dir, &error))? {
+        FileKind::Directory => {
+            let real = files.canonicalize(dir).map_err(|error| Error::io(dir, &error))?;
+            real.has_root()
+                .then_some(real)
+                .ok_or_else(|| Error::invalid("a tree in memory needs an absolute folder").at(dir))
+        }
+        _ => Err(Error::invalid(format!("{} is not a folder", dir.display())).at(dir)),
+    }
+}
 
 /// The public roots, and the folders in which each kind is looked for.
 pub(super) struct Places {
@@ -35,12 +50,12 @@ pub(super) struct Places {
 }
 
 impl Places {
-    pub(super) fn find(reader: &mut Reader<'_>, cwd: PathBuf, options: &Options) -> Result<Self> {
+    pub(super) fn find(reader: &mut Reader<'_>, cwd: PathBuf, options: &Options, flags: &Flags) -> Result<Self> {
         let given = options.home.iter().chain(&options.policy_dir).chain(&options.add_dirs).chain(&options.plugin_dirs);
         if let Some(path) = given.chain([&cwd]).find(|path| Utf8Path::from_path(path).is_none()) {
             return Err(Error::invalid(format!("the path {} is not UTF-8", path.display())).at(path));
         }
-        let (home, config_folder) = (options.home_folder(&cwd), options.config_folder(&cwd));
+        let (home, config_folder) = (options.home_folder(&cwd), flags.config_folder(options, &cwd));
         let real_home = home.as_deref().and_then(|home| reader.real(home));
         let git = GitMarkers::above(reader, &cwd);
 
@@ -58,7 +73,7 @@ impl Places {
         let server_chain = up_to(&cwd, git.server_root.as_deref().or(Some(&cwd)));
         let root = git.root.clone().unwrap_or_else(|| cwd.clone());
         // cases/flags/trust-folder-moves-the-root
-        let settings_root = if options.trust_folder { &cwd } else { &root }.clone();
+        let settings_root = if flags.trust_folder { &cwd } else { &root }.clone();
         let roots =
             Roots { cwd, root, git_root: git.root, main_checkout: git.main_checkout, project, home, config_folder };
         Ok(Self { roots, chain, agent_chain, settings_root, hook_root, server_chain, real_home })
@@ -148,7 +163,7 @@ fn up_to(start: &Path, end: Option<&Path>) -> Vec<PathBuf> {
 
 /// The path that one of git's one-line files names.
 fn pointer(reader: &mut Reader<'_>, file: &Path, prefix: &str) -> Option<PathBuf> {
-    let text = decode(reader.bytes(file)?.ok()?);
+    let text = Text::decode(reader.bytes(file)?.ok()?);
     Some(normalize(file.parent()?.join(text.trim().strip_prefix(prefix)?.trim())))
 }
 

@@ -13,6 +13,7 @@ use crate::model::settings::{LayerFile, merge_layers, read_layer_under};
 use crate::model::{MergedSetting, SettingPart, SettingsLayer};
 use crate::paths::below;
 use crate::rules::Rules;
+use crate::text::Text;
 use crate::{Diagnostic, DiagnosticCode, Map, Reason, Value};
 
 const REPOSITORY_LAYERS: [SettingsLayer; 4] =
@@ -33,7 +34,7 @@ impl Layer {
         Some(Self::from_text(reader, &text, path, layer, replaced))
     }
 
-    fn from_text(reader: &mut Reader<'_>, text: &str, path: PathBuf, layer: SettingsLayer, replaced: &[&str]) -> Self {
+    fn from_text(reader: &mut Reader<'_>, text: &Text, path: PathBuf, layer: SettingsLayer, replaced: &[&str]) -> Self {
         let file =
             reader.parse_text(text, Some(&path), |text, parsing| read_layer_under(replaced, text, layer, parsing));
         Self { path, layer, file: file.map_err(|reason| hooks::lost_with(text, &reason)) }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::policy::Surface;
-use super::reader::{Document, Reader, Scan};
+use super::reader::{Reader, Remembered, Scan};
 use super::settings::parts;
 use super::trust::report_if_untrusted;
 use super::{Context, Origin, SdkOptions};
@@ -43,7 +43,7 @@ impl Source {
     }
 
     /// What is wrong in a folder that only lacks trust is still worth mending.
-    pub(super) fn scan<T: Document>(&self, reader: &mut Reader<'_>) -> Arc<Scan<T>> {
+    pub(super) fn scan<T: Remembered>(&self, reader: &mut Reader<'_>) -> Arc<Scan<T>> {
         let may_load = self.off.as_ref().is_none_or(|reason| reason.code == DiagnosticCode::Untrusted);
         reader.reporting_if(may_load, |reader| reader.scan(&self.folder, self.layout, self.within.as_deref()))
     }
@@ -91,7 +91,7 @@ impl Context<'_> {
     }
 
     pub(super) fn added_folders(&self) -> Vec<PathBuf> {
-        self.options.add_dirs.iter().map(|folder| self.places.of_flag(folder)).collect()
+        self.flags.folders("--add-dir").map(|folder| self.places.of_flag(folder)).collect()
     }
 
     /// A project's location in each folder of `--add-dir`.

@@ -37,6 +37,7 @@ impl Gates {
         stored: &[String],
         roots: &Roots,
         options: &Options,
+        trust_folder: bool,
         rules: Rules,
     ) -> Self {
         // cases/trust/near-misses, cases/trust/entry-through-symlink
@@ -51,7 +52,7 @@ impl Gates {
             folders,
             // cases/trust/allow-all-true, cases/hooks/allow-all-one-does-not-trust
             everything: is_true("COPILOT_ALLOW_ALL"),
-            for_this_run: options.trust_folder.then(|| roots.cwd.clone()),
+            for_this_run: trust_folder.then(|| roots.cwd.clone()),
             // cases/mcp/variable-lets-in-cwd-only
             for_servers: (rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP"))
                 .then(|| roots.cwd.clone()),
@@ -62,7 +63,7 @@ impl Gates {
         };
         let trust = Trust { root: trusted.covers(&roots.root), cwd: trusted.covers(&roots.cwd) };
         let cwd_for_good = trusted.covers_for_good(&roots.cwd);
-        let hooks_are_trusted = trust.root || options.trust_folder || cwd_for_good || !rules.hooks_need_trust;
+        let hooks_are_trusted = trust.root || trust_folder || cwd_for_good || !rules.hooks_need_trust;
         let hooks_let_in = rules.prompt_mode_variables && is_true("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS");
         let gate = |open: bool| (!open).then(|| trusted.refusal(&roots.root));
         let outside_git = |read_anyway: bool, message: &str| {
@@ -75,11 +76,9 @@ impl Gates {
         let plugins = gate(trust.cwd).or_else(|| outside_git(rules.reads_plugins_again, unread));
         Self {
             // cases/trust/absent-gates-settings-and-servers, cases/trust/subfolder-only-interactive
-            settings: gate(
-                trust.root || options.trust_folder || (rules.subfolder_trust_reads_settings && cwd_for_good),
-            ),
+            settings: gate(trust.root || trust_folder || (rules.subfolder_trust_reads_settings && cwd_for_good)),
             // cases/directories/trusted-subfolder-only
-            lists: gate(trust.root || options.trust_folder),
+            lists: gate(trust.root || trust_folder),
             // cases/trust/untrusted-hooks, cases/hooks/trusted-subfolder-only
             hooks: gate(hooks_are_trusted || hooks_let_in),
             // The variable does not reach these (tests/live/test_commands.py, `test_exactly_the_active_commands_run`).

@@ -2,6 +2,7 @@
 
 use crate::DiagnosticCode;
 use crate::diagnostic::Fault;
+use crate::text::Text;
 
 /// In UTF-16 every ASCII character comes with a NUL, which no text that people write has.
 pub(crate) fn utf16(text: &str) -> Option<Fault> {
@@ -12,11 +13,12 @@ pub(crate) fn utf16(text: &str) -> Option<Fault> {
     })
 }
 
-/// For a text in which bytes that are not UTF-8 have become U+FFFD, the first of them at `at`.
-pub(crate) fn not_utf8(text: &str, at: usize) -> Fault {
-    utf16(text).unwrap_or_else(|| {
+/// The fault of a file that is not UTF-8.
+pub(crate) fn fault(text: &Text) -> Option<Fault> {
+    utf16(text).or_else(|| {
+        let at = text.first_invalid()?;
         let range = at..at + char::REPLACEMENT_CHARACTER.len_utf8();
         let fix = "Save it as UTF-8. It may be in a Windows code page.";
-        Fault::new(DiagnosticCode::InvalidEncoding, &range, "the file is not UTF-8", fix)
+        Some(Fault::new(DiagnosticCode::InvalidEncoding, &range, "the file is not UTF-8", fix))
     })
 }

@@ -16,8 +16,6 @@ pub(crate) fn find(
     options: &Options,
 ) -> Result<InstallTarget> {
     let dir = real_folder(dir, scope)?;
-    // `--config-dir` moves the user's files.
-    let options = &options.with_flags_applied();
     let home = options.home_folder(&dir);
     let no_home = || Error::invalid("writing needs a home folder, or for a project a data folder");
     let data_folder = match data_folder {

@@ -29,8 +29,8 @@ operations! {
     #[unread(skills, agents, hooks, commands, watch, diagnostics)]
     #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
     #[unread(mcp_servers, lsp_servers, permission_rules)]
-    fn State::instructions_for(this: State, path: PathBuf; options: Options) -> Vec<ResolvedInstruction> =
-        this.instructions_for(path, &options);
+    fn State::instructions_for(this: State, path: PathBuf) -> Vec<ResolvedInstruction> =
+        this.instructions_for(path);
 
     #[disk]
     fn Workspace::new(dir: PathBuf; options: Options) -> Hold<Workspace> = Hold(Workspace::new(dir, &options)?);

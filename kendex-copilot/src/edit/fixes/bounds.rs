@@ -30,7 +30,7 @@ pub(super) struct User {
 
 impl User {
     pub(super) fn new(options: &Options, target: &InstallTarget) -> Self {
-        let (options, real) = (options.with_flags_applied(), |path: PathBuf| locate(&Disk, &path));
+        let real = |path: PathBuf| locate(&Disk, &path);
         let home = options.home_folder(&target.root).map(real);
         // The usual folder stays the user's while `COPILOT_HOME` names another.
         let config_folders = [options.config_folder(&target.root), home.as_ref().map(|home| home.join(CONFIG_FOLDER))];

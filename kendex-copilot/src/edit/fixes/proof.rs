@@ -59,9 +59,12 @@ struct Harm {
 
 impl<'a> Proof<'a> {
     pub(super) fn new(before: &'a dyn FileSystem, dir: &'a Path, options: &Options) -> Self {
-        let teammate = bare_machine(options.mode, options.cli_version, options.platform);
-        let mut owner =
-            Options { home: options.home.clone(), env: options.with_flags_applied().env.clone(), ..teammate.clone() };
+        let flags = options.flags();
+        let teammate = bare_machine(flags.mode, options.cli_version, options.platform);
+        let mut owner = Options { home: options.home.clone(), env: options.env.clone(), ..teammate.clone() };
+        if let Some(folder) = flags.copilot_home(options) {
+            owner.env.insert("COPILOT_HOME", folder);
+        }
         teammate.env.iter().for_each(|(name, value)| drop(owner.env.insert(name, value.clone())));
         Self { before, dir, teammate, owner, baseline: None }
     }

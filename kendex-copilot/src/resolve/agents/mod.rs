@@ -9,10 +9,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::claims::{Claims, duplicate, shadowed};
-use super::documents::AgentDocument;
 use super::hooks::HookSource;
 use super::mcp::{AgentServers, ServerSource};
 use super::policy::Surface;
+use super::reader::documents::AgentDocument;
 use super::reader::{Found, Reader};
 use super::source::Source;
 use super::{BuiltInItem, Context, Origin, ResolvedAgent, Status};

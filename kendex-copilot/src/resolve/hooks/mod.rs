@@ -6,9 +6,9 @@ pub(super) mod sources;
 
 use std::path::{Path, PathBuf};
 
-use super::documents::HookDocument;
 use super::hook_checks::HookChecks;
 use super::reader::Reader;
+use super::reader::documents::HookDocument;
 use super::settings::{Layer, all_hooks_off};
 use super::trust::report_if_untrusted;
 use super::{Context, HookKind, Origin, ResolvedHook, Status};
@@ -17,7 +17,7 @@ use crate::model::hooks::PlacedHook;
 use crate::{DiagnosticCode, Reason};
 
 /// The hooks of one file.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub(super) struct HookSource {
     pub(super) path: PathBuf,
     pub(super) origin: Origin,

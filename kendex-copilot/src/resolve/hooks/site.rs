@@ -7,8 +7,9 @@ use crate::diagnostic::sha256;
 use crate::files::{FileSystem, in_any_case_if};
 use crate::model::{CommandHook, HookEntry};
 use crate::resolve::plugins::Plugin;
-use crate::resolve::reader::{Memo, Reader};
-use crate::resolve::{Context, Options, ResolvedHook, agents, cli_args, read_context, working_folder};
+use crate::resolve::reader::Memo;
+use crate::resolve::resolver::read_context;
+use crate::resolve::{Context, Options, ResolvedHook, agents, working_folder};
 use crate::{Error, Map, Result, Value};
 
 pub(crate) struct HookSite {
@@ -33,10 +34,8 @@ pub(crate) fn hook_site(dir: &Path, listed: &ResolvedHook, options: &Options) ->
 }
 
 fn read_site(files: &dyn FileSystem, dir: &Path, listed: &ResolvedHook, options: &Options) -> Result<HookSite> {
-    let options = cli_args::applied(options);
     let mut memo = Memo::default();
-    let reader = &mut Reader::new(files, &mut memo, options.rules());
-    let context = &read_context(reader, working_folder(files, dir)?, options)?;
+    let (ref context, ref mut reader) = read_context(files, &mut memo, &working_folder(files, dir)?, options)?;
     let sources = match listed.agent {
         Some(_) => agents::resolve(context, reader).hooks,
         None => {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::{HookSource, last_switch};
 use crate::locations::{Layout, PROJECT_HOOKS, USER_HOOKS};
 use crate::model::SettingsLayer;
-use crate::resolve::documents::HookDocument;
 use crate::resolve::reader::Reader;
+use crate::resolve::reader::documents::HookDocument;
 use crate::resolve::settings::{Layer, all_hooks_off};
 use crate::resolve::source::Source;
 use crate::resolve::trust::above_trusted_folder;
@@ -16,7 +16,7 @@ use crate::{DiagnosticCode, Reason};
 
 /// The folder whose hooks count as the repository's (cases/hooks/subfolder-uses-git-root).
 pub(super) fn repository_folder<'a>(context: &'a Context<'_>) -> &'a Path {
-    if context.options.trust_folder { &context.places.roots.cwd } else { &context.places.hook_root }
+    if context.flags.trust_folder { &context.places.roots.cwd } else { &context.places.hook_root }
 }
 
 /// The settings files of that folder, unless they are the session's.

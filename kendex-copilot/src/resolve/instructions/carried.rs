@@ -9,7 +9,7 @@ use crate::files::Overlay;
 use crate::locations::{self, ConfigKind, Layout, Scope};
 use crate::model::mentions;
 use crate::paths::normalize;
-use crate::{Options, Platform, Roots, State};
+use crate::{Platform, Roots, State};
 
 /// What a state's questions need of the options that it was resolved with.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,31 +27,22 @@ pub struct CarriedOptions {
 }
 
 impl State {
-    /// The state, with what its questions need of the options and of the unsaved text in `files`.
-    pub(in crate::resolve) fn carrying(self, options: &Options, files: &Overlay<'_>) -> Self {
-        Self {
-            carried_options: CarriedOptions::new(&crate::resolve::cli_args::applied(options), &self.roots, files),
-            ..self
-        }
-    }
-}
-
-impl CarriedOptions {
-    /// Of other unsaved files nothing is kept, since they may hold secrets.
-    fn new(options: &Options, roots: &Roots, files: &Overlay<'_>) -> Self {
+    /// The state, with the unsaved text that its questions need. Of other files nothing is kept, since they may hold secrets.
+    pub(in crate::resolve) fn carrying(mut self, files: &Overlay<'_>) -> Self {
+        let (roots, overlay) = (&self.roots, &mut self.carried_options.overlay);
         let unsaved: BTreeMap<_, _> = files.texts().collect();
-        let mut overlay = BTreeMap::new();
         for (path, text) in &unsaved {
             let is_deleted_in_project = text.is_none() && path.starts_with(&roots.root);
             if is_deleted_in_project || is_read_on_demand(path, roots) {
                 overlay.insert(path.to_path_buf(), text.map(str::to_owned));
             }
         }
-        add_imported(&mut overlay, &unsaved);
-        let Options { platform, no_custom_instructions, in_memory, .. } = *options;
-        Self { platform, no_custom_instructions, in_memory, overlay }
+        add_imported(overlay, &unsaved);
+        self
     }
+}
 
+impl CarriedOptions {
     pub(super) fn laid_over<'a>(&self, mut files: Overlay<'a>) -> Overlay<'a> {
         for (path, text) in &self.overlay {
             match text {

@@ -10,11 +10,12 @@ use crate::locations::{GEMINI_FILE, Layout, Location, NESTED_CLAUDE_FILE, USER_I
 use crate::model::instruction::InstructionFile;
 use crate::paths::below;
 use crate::resolve::claims::{Claims, duplicate, shadowed};
-use crate::resolve::documents::InstructionDocument;
-use crate::resolve::reader::{Found, Reader, decode};
+use crate::resolve::reader::documents::InstructionDocument;
+use crate::resolve::reader::{Found, Reader};
 use crate::resolve::source::Source;
 use crate::rules::Rules;
 use crate::syntax::encoding;
+use crate::text::{Text, without_bom};
 use crate::{Diagnostic, DiagnosticCode, Origin, Reason, ResolvedInstruction, Status};
 
 pub(super) struct List {
@@ -73,10 +74,7 @@ impl List {
     /// Unlike a project's, the user's file must be UTF-8 (cases/instructions/invalid-utf8).
     pub(super) fn add_personal_file(&mut self, reader: &mut Reader<'_>, config_folder: &Path) {
         let Some(path) = find_in_any_case(reader, config_folder, &USER_INSTRUCTIONS) else { return };
-        let text = reader
-            .bytes(&path)
-            .transpose()
-            .and_then(|bytes| String::from_utf8(bytes.unwrap_or_default()).map_err(|_| report_not_utf8(reader, &path)));
+        let text = read(reader, &path).and_then(|text| require_utf8(reader, &path, text));
         self.add_text(reader, path, Origin::User, text, Some(config_folder));
     }
 
@@ -84,8 +82,7 @@ impl List {
     pub(super) fn add_single_files(&mut self, reader: &mut Reader<'_>, folder: &Path, files: &[Location]) {
         for file in files {
             if let Some(path) = find_in_any_case(reader, folder, file) {
-                let text = reader.bytes(&path).transpose().map(|bytes| decode(bytes.unwrap_or_default()));
-                reader.warn_if_garbled(&path, text.as_deref().unwrap_or_default());
+                let text = read(reader, &path).inspect(|text| reader.warn_if_garbled(&path, text));
                 // cases/instructions/import-places
                 let imports_within = (*file != GEMINI_FILE).then(|| self.root.clone());
                 self.add_text(reader, path, Origin::Project, text, imports_within.as_deref());
@@ -99,7 +96,7 @@ impl List {
         reader: &mut Reader<'_>,
         path: PathBuf,
         origin: Origin,
-        text: Result<String, Reason>,
+        text: Result<Text, Reason>,
         imports_within: Option<&Path>,
     ) {
         let text = match text.and_then(|text| self.claim_text(&path, &text).map(|()| text)) {
@@ -127,8 +124,7 @@ impl List {
     /// Of single files with equal text only the first is sent (cases/instructions/duplicates,
     /// cases/instructions/twin-of-personal).
     fn claim_text(&mut self, path: &Path, text: &str) -> Result<(), Reason> {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
-        self.texts.claim(text, path.to_owned()).map_err(|first| duplicate(first))
+        self.texts.claim(without_bom(text).to_owned(), path.to_owned()).map_err(|first| duplicate(first))
     }
 
     pub(super) fn add_unread_claude_file(&mut self, reader: &mut Reader<'_>, folder: &Path) {
@@ -210,11 +206,14 @@ fn excluded(file: &InstructionFile, path: &Path) -> Option<Reason> {
     })
 }
 
-fn report_not_utf8(reader: &mut Reader<'_>, path: &Path) -> Reason {
-    let text = reader.peek(path).unwrap_or_default();
-    let message = encoding::not_utf8(&text, 0).so("Copilot drops it").cause;
-    let diagnostic = Diagnostic::error(DiagnosticCode::InvalidEncoding, message);
-    reader.report_reason(diagnostic.in_file(path).with_fix("Save it as UTF-8."))
+fn read(reader: &mut Reader<'_>, path: &Path) -> Result<Text, Reason> {
+    reader.bytes(path).transpose().map(|bytes| Text::decode(bytes.unwrap_or_default()))
+}
+
+fn require_utf8(reader: &mut Reader<'_>, path: &Path, text: Text) -> Result<Text, Reason> {
+    let Some(fault) = text.first_invalid().and_then(|_| encoding::fault(&text)) else { return Ok(text) };
+    let diagnostic = Diagnostic::error(DiagnosticCode::InvalidEncoding, fault.so("Copilot drops it").cause);
+    Err(reader.report_reason(diagnostic.in_file(path).with_fix("Save it as UTF-8.")))
 }
 
 /// A file's name matches in any case, and the exact spelling wins. Folder names must be exact

@@ -48,7 +48,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Instruc
     nested::list_nearby(reader, &roots.cwd, &mut list);
 
     let instructions = list.finish(reader);
-    if context.options.no_custom_instructions { all_off(instructions.rows) } else { instructions }
+    if context.flags.has("--no-custom-instructions") { all_off(instructions.rows) } else { instructions }
 }
 
 /// The folders from the root to the working folder.

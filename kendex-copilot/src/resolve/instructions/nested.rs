@@ -9,7 +9,7 @@ use crate::paths::{normalize, relative_text};
 use crate::pattern::glob;
 use crate::resolve::reader::{Memo, Reader};
 use crate::rules::Rules;
-use crate::{Diagnostic, DiagnosticCode, Options, Origin, Reason, ResolvedInstruction, State, Status};
+use crate::{Diagnostic, DiagnosticCode, Origin, Reason, ResolvedInstruction, State, Status};
 
 /// Lists the agent files one level below the working folder. Going deeper would mean walking the whole checkout.
 pub(super) fn list_nearby(reader: &mut Reader<'_>, cwd: &Path, list: &mut List) {
@@ -36,39 +36,24 @@ impl State {
     /// The instructions that the model has once it has viewed the file at `path`, which need not exist.
     ///
     /// Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to the
-    /// file, which this call reads. The options that the state was resolved with still hold, and `options` can add
-    /// unsaved text. A relative `path` starts at the working folder.
+    /// file, which this call reads. The options that the state was resolved with still hold.
+    /// A relative `path` starts at the working folder.
     ///
     /// A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
-    pub fn instructions_for(&self, path: impl AsRef<Path>, options: &Options) -> Vec<ResolvedInstruction> {
-        let in_memory = self.carried_options.in_memory || options.in_memory;
-        self.instructions_over(
-            if in_memory { Overlay::in_memory() } else { Overlay::new(Disk) },
-            path.as_ref(),
-            options,
-        )
+    pub fn instructions_for(&self, path: impl AsRef<Path>) -> Vec<ResolvedInstruction> {
+        let base = if self.carried_options.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) };
+        self.instructions_on_view(&self.carried_options.laid_over(base), path.as_ref())
     }
 
     /// [`instructions_for`](Self::instructions_for), for a state from [`resolve_in`](crate::resolve_in).
-    pub fn instructions_for_in(
-        &self,
-        files: &dyn FileSystem,
-        path: impl AsRef<Path>,
-        options: &Options,
-    ) -> Vec<ResolvedInstruction> {
-        self.instructions_over(Overlay::new(files), path.as_ref(), options)
-    }
-
-    fn instructions_over(&self, base: Overlay<'_>, path: &Path, options: &Options) -> Vec<ResolvedInstruction> {
-        let files = options.laid_over(self.carried_options.laid_over(base), &self.roots.cwd);
-        self.instructions_on_view(&files, path, options)
+    pub fn instructions_for_in(&self, files: &dyn FileSystem, path: impl AsRef<Path>) -> Vec<ResolvedInstruction> {
+        self.instructions_on_view(&self.carried_options.laid_over(Overlay::new(files)), path.as_ref())
     }
 
     pub(in crate::resolve) fn instructions_on_view(
         &self,
         files: &dyn FileSystem,
         path: &Path,
-        options: &Options,
     ) -> Vec<ResolvedInstruction> {
         let root = &self.roots.root;
         let mut path = normalize(self.roots.cwd.join(path));
@@ -76,8 +61,7 @@ impl State {
             path = crate::files::locate(files, &path);
         }
         let relative = relative_text(&path, root);
-        let reads_more =
-            relative.is_some() && !self.carried_options.no_custom_instructions && !options.no_custom_instructions;
+        let reads_more = relative.is_some() && !self.carried_options.no_custom_instructions;
         let read = |files: &dyn FileSystem| self.read_on_the_way(files, &path);
         let is_windows = self.carried_options.platform == crate::Platform::Windows;
         let on_the_way = if reads_more { crate::files::in_any_case_if(is_windows, files, read) } else { Vec::new() };

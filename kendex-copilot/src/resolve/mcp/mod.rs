@@ -39,7 +39,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
         if let Some(path) = source.path.as_ref().filter(|_| !source.servers.is_empty()) {
             report_if_untrusted(reader, source.off.as_ref(), path, "these servers");
         }
-        for entry in source.servers.iter().map(|placed| Entry { source, placed }) {
+        for entry in source.servers.iter().map(|placed| ServerEntry { source, placed }) {
             // An invalid entry claims no name, but one that is switched off does
             // (cases/mcp/invalid-entry-does-not-shadow, cases/mcp/cwd-disabled-entry-shadows-user).
             let reason = match entry.usable() {
@@ -65,12 +65,12 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
 
 /// A server's entry, with the file that it stands in.
 #[derive(Clone, Copy)]
-struct Entry<'a> {
+struct ServerEntry<'a> {
     source: &'a ServerSource,
     placed: &'a PlacedServer,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ServerEntry<'a> {
     fn usable(self) -> Result<&'a McpServer, &'a Reason> {
         let server = self.placed.server.as_ref()?;
         self.source.off.as_ref().map_or(Ok(server), Err)
@@ -152,16 +152,16 @@ impl<'a> Entry<'a> {
 
 /// The entries that have claimed a name so far.
 struct Ranking<'a> {
-    winners: Claims<&'a str, Entry<'a>>,
+    winners: Claims<&'a str, ServerEntry<'a>>,
     /// For each name, the nearest usable entry above the working folder, whatever its rank.
-    above_cwd: Claims<&'a str, Entry<'a>>,
+    above_cwd: Claims<&'a str, ServerEntry<'a>>,
 }
 
 impl<'a> Ranking<'a> {
     fn new(sources: &'a [ServerSource]) -> Self {
         let mut above_cwd = Claims::new();
         for source in sources.iter().filter(|source| source.above_cwd) {
-            for entry in source.servers.iter().map(|placed| Entry { source, placed }) {
+            for entry in source.servers.iter().map(|placed| ServerEntry { source, placed }) {
                 if entry.usable().is_ok() {
                     above_cwd.claim(entry.placed.name.as_str(), entry).ok();
                 }
@@ -171,7 +171,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Claims the entry's name, or gives the reason why it loses.
-    fn enter(&mut self, reader: &mut Reader<'_>, entry: Entry<'a>) -> Option<Reason> {
+    fn enter(&mut self, reader: &mut Reader<'_>, entry: ServerEntry<'a>) -> Option<Reason> {
         let name = entry.placed.name.as_str();
         let winner = match self.equal_entry_above(entry) {
             Some(equal) => self.winners.holder(name).copied().unwrap_or(equal),
@@ -182,19 +182,19 @@ impl<'a> Ranking<'a> {
 
     /// Where the user's entry would start in place of an equal one above the working folder, Copilot credits that one
     /// (cases/mcp/equal-entries-credit-the-workspace).
-    fn equal_entry_above(&self, entry: Entry<'a>) -> Option<Entry<'a>> {
+    fn equal_entry_above(&self, entry: ServerEntry<'a>) -> Option<ServerEntry<'a>> {
         let would_start = entry.usable().is_ok_and(|server| server.disabled != Some(true));
         let above = *self.above_cwd.holder(entry.placed.name.as_str())?;
         (entry.source.origin == Origin::User && would_start && entry.is_like(above)).then_some(above)
     }
 }
 
-fn overruled(reader: &mut Reader<'_>, loser: Entry<'_>, winner: Entry<'_>) -> Reason {
+fn overruled(reader: &mut Reader<'_>, loser: ServerEntry<'_>, winner: ServerEntry<'_>) -> Reason {
     let place = winner.source.path.as_ref().map_or("--additional-mcp-config".into(), |path| path.display().to_string());
     let message = format!("the server {} of {place} takes its place", quoted(&loser.placed.name));
     // cases/mcp/user-beats-ancestor-file, cases/mcp/precedence-interactive
     let is_user_against_above =
-        |user: Entry<'_>, other: Entry<'_>| user.source.origin == Origin::User && other.source.above_cwd;
+        |user: ServerEntry<'_>, other: ServerEntry<'_>| user.source.origin == Origin::User && other.source.above_cwd;
     let depends_on_mode = is_user_against_above(loser, winner) || is_user_against_above(winner, loser);
     let (severity, code, note) = match (loser.is_like(winner), depends_on_mode) {
         (true, _) => (Severity::Info, DiagnosticCode::Twin, ""),
@@ -229,7 +229,7 @@ impl<'a> Switches<'a> {
         Self { context, disabled: Names::of(settings, "disabledMcpServers"), enabled }
     }
 
-    fn stop(&self, entry: Entry<'_>, server: &McpServer) -> Option<Reason> {
+    fn stop(&self, entry: ServerEntry<'_>, server: &McpServer) -> Option<Reason> {
         let name = &entry.placed.name;
         (self.context.policy.blocks_server(name, server, &self.context.options.env))
             .or_else(|| self.stop_by_name(name))
@@ -238,7 +238,7 @@ impl<'a> Switches<'a> {
 
     /// These beat `enabledMcpServers` (cases/mcp/disabled-list-exact-and-final, cases/flags/mcp-servers).
     fn stop_by_name(&self, name: &str) -> Option<Reason> {
-        let is_flagged = self.context.options.disabled_mcp_servers.iter().any(|flagged| flagged == name);
+        let is_flagged = self.context.flags.values("--disable-mcp-server").any(|flagged| flagged == name);
         let by_flag = || {
             Reason::new(DiagnosticCode::Disabled, "a flag of this run switches it off").by_key("--disable-mcp-server")
         };
@@ -257,7 +257,7 @@ impl<'a> Switches<'a> {
         self.stop_by_name(name).or_else(|| self.context.flags.has(FLAG).then(by_flag))
     }
 
-    fn stop_by_own_key(&self, entry: Entry<'_>, server: &McpServer) -> Option<Reason> {
+    fn stop_by_own_key(&self, entry: ServerEntry<'_>, server: &McpServer) -> Option<Reason> {
         let is_listed = self.enabled.as_ref().is_some_and(|enabled| enabled.has(&entry.placed.name));
         let is_enabled_again = (is_listed && entry.source.can_be_enabled(self.context.rules))
             || (self.is_enabled_by_flag(&entry.placed.name) && self.context.rules.enabled_list_reaches_files);

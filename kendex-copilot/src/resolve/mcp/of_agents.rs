@@ -1,6 +1,6 @@
 //! The servers in an agent's frontmatter. They start with that agent, and need no trust (cases/agents/own-servers).
 
-use super::{Entry, ServerSource, Switches};
+use super::{ServerEntry, ServerSource, Switches};
 use crate::diagnostic::quoted;
 use crate::model::McpServer;
 use crate::resolve::policy::Surface;
@@ -23,7 +23,7 @@ pub(super) fn resolve(
 ) -> Vec<ResolvedMcpServer> {
     let mut rows = Vec::new();
     for AgentServers { agent, source } in agents {
-        for entry in source.servers.iter().map(|placed| Entry { source, placed }) {
+        for entry in source.servers.iter().map(|placed| ServerEntry { source, placed }) {
             let Ok(server) = entry.usable() else { continue };
             // cases/agents/own-servers-under-locked-mcp, cases/agents/own-servers-and-flag
             let reason = context.policy.locks(Surface::Servers, source.origin).or_else(|| switches.stop(entry, server));
@@ -40,7 +40,12 @@ pub(super) fn resolve(
 }
 
 /// An agent's server does not replace the session's of that name. Both start, and the agent gets the tools of both.
-fn report_namesake(reader: &mut Reader<'_>, entry: Entry<'_>, server: &McpServer, of_session: &[ResolvedMcpServer]) {
+fn report_namesake(
+    reader: &mut Reader<'_>,
+    entry: ServerEntry<'_>,
+    server: &McpServer,
+    of_session: &[ResolvedMcpServer],
+) {
     let name = &entry.placed.name;
     let Some(other) = of_session.iter().find(|other| other.name == *name && other.status == Status::Active) else {
         return;

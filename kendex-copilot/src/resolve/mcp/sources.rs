@@ -9,6 +9,7 @@ use crate::resolve::policy::Surface;
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, Origin};
 use crate::rules::Rules;
+use crate::text::Text;
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 /// The servers of one file.
@@ -64,7 +65,7 @@ impl ServerSource {
     }
 
     /// Only the user's own file may be in another encoding (cases/mcp/not-utf8, cases/plugins/server-file-not-utf8).
-    fn check_encoding(reader: &mut Reader<'_>, path: &Path, text: &str, place: McpConfigPlace) -> Result<(), Reason> {
+    fn check_encoding(reader: &mut Reader<'_>, path: &Path, text: &Text, place: McpConfigPlace) -> Result<(), Reason> {
         match place {
             McpConfigPlace::Project => reader.require_utf8(path, text, "Copilot drops this file and all its servers"),
             McpConfigPlace::Plugin => reader
@@ -89,7 +90,7 @@ impl ServerSource {
 
     fn from_text(
         reader: &mut Reader<'_>,
-        text: &str,
+        text: &Text,
         path: Option<&Path>,
         place: McpConfigPlace,
         origin: Origin,
@@ -104,7 +105,7 @@ impl ServerSource {
 /// Highest rank first.
 pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ServerSource> {
     // Of two flags the later wins (cases/flags/mcp-servers).
-    let flags = context.options.additional_mcp_configs.iter().rev();
+    let flags = context.flags.values("--additional-mcp-config").rev();
     let mut sources: Vec<_> = flags.filter_map(|value| of_flag(context, reader, value)).collect();
     // cases/plugins/server-beats-user-and-workspace
     sources.extend(context.plugin_servers(reader));
@@ -137,7 +138,13 @@ pub(super) fn broken_user_file(sources: &[ServerSource]) -> Option<&ServerSource
 
 fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, value: &str) -> Option<ServerSource> {
     let Some(path) = value.strip_prefix('@').map(|path| context.places.of_flag(path)) else {
-        return Some(ServerSource::from_text(reader, value, None, McpConfigPlace::Flag, Origin::Flag));
+        return Some(ServerSource::from_text(
+            reader,
+            &value.to_owned().into(),
+            None,
+            McpConfigPlace::Flag,
+            Origin::Flag,
+        ));
     };
     let source = ServerSource::read(reader, &path, McpConfigPlace::Flag, Origin::Flag);
     if source.is_none() {

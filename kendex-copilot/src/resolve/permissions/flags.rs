@@ -28,7 +28,7 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
         rules.extend(flags.items(flag).map(|pattern| pattern_rule(Place::flag(flag), effect, pattern)));
     }
     rules.extend(each("--deny-url", Deny, Url).chain(each("--allow-url", Allow, Url)));
-    for folder in &context.options.add_dirs {
+    for folder in flags.folders("--add-dir") {
         rules.push(folder_rule(reader, Place::flag("--add-dir"), &context.places.of_flag(folder)));
     }
     // Plan mode refuses what looks like a change, by a judgement of its own.

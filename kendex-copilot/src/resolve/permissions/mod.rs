@@ -62,7 +62,7 @@ fn is_bypass_disabled(context: &Context<'_>) -> bool {
 fn starting_mode(context: &Context<'_>) -> Vec<PermissionRule> {
     const KEY: &str = "defaultPermissionMode";
     let policy = context.policy.permissions();
-    if context.options.mode != Mode::Interactive {
+    if context.flags.mode != Mode::Interactive {
         return Vec::new();
     }
     if let Some(rules) = &policy.starting_mode {

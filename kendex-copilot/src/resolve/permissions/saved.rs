@@ -16,7 +16,7 @@ use crate::{DiagnosticCode, locations};
 
 /// What one checkout's entry holds.
 #[derive(Default)]
-struct Entry {
+struct Approvals {
     approvals: Vec<PermissionRule>,
     /// Each allowed folder with its line.
     folders: Vec<(String, u32)>,
@@ -30,7 +30,7 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
     let root = roots.main_checkout.as_ref().unwrap_or(&roots.root);
     let entry = reader.parse(&path, |text, parsing| {
         let (saved, document) = saved_permissions::read(text, parsing)?;
-        let Some(locations) = document.get("locations") else { return Ok(Entry::default()) };
+        let Some(locations) = document.get("locations") else { return Ok(Approvals::default()) };
         report_near_misses(locations, root, &roots.cwd, &mut parsing.findings);
         let key = root.to_string_lossy();
         let found = saved.locations.get(&key).zip(locations.get(&key));
@@ -38,7 +38,7 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
             .map(|(location, node)| entry(&location.tool_approvals, node, &path, &parsing.findings))
             .unwrap_or_default())
     });
-    let Entry { mut approvals, folders } = entry.and_then(Result::ok).unwrap_or_default();
+    let Approvals { mut approvals, folders } = entry.and_then(Result::ok).unwrap_or_default();
     for (folder, line) in folders {
         let place = Place::file(PermissionSource::Saved, &path, "allowed_directories", line);
         approvals.push(folder_rule(reader, place, &context.places.at_cwd(folder)));
@@ -46,7 +46,7 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
     approvals
 }
 
-fn entry(approvals: &[SavedApproval], node: &Node, path: &Path, findings: &Findings<'_>) -> Entry {
+fn entry(approvals: &[SavedApproval], node: &Node, path: &Path, findings: &Findings<'_>) -> Approvals {
     let items = |key| node.get(key).map(Node::items).unwrap_or_default();
     let line = |node: &Node| findings.span(&node.range).start.line;
     let place = |node: &Node| Place::file(PermissionSource::Saved, path, "tool_approvals", line(node));
@@ -67,7 +67,7 @@ fn entry(approvals: &[SavedApproval], node: &Node, path: &Path, findings: &Findi
     }
     let folders =
         items("allowed_directories").iter().filter_map(|folder| Some((folder.as_str()?.to_owned(), line(folder))));
-    Entry { approvals: rules, folders: folders.collect() }
+    Approvals { approvals: rules, folders: folders.collect() }
 }
 
 /// Copilot looks up the root's exact text, so a subfolder or a final slash does nothing (cases/permissions/saved).

@@ -12,7 +12,7 @@ use crate::{Diagnostic, DiagnosticCode, Reason};
 pub(super) fn plugins(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plugin> {
     let mut names = Claims::new();
     let mut plugins = Vec::new();
-    for folder in &context.options.plugin_dirs {
+    for folder in context.flags.folders("--plugin-dir") {
         let mut plugin = open(context, reader, &context.places.of_flag(folder));
         let row = &plugin.row;
         if row.reason.is_none()

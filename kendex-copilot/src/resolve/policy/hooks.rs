@@ -10,6 +10,7 @@ use crate::resolve::hooks::HookSource;
 use crate::resolve::reader::Reader;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Member, Node};
+use crate::text::Text;
 use crate::{DiagnosticCode, EventSpelling, HookEvent};
 
 const COST: &str = "Copilot drops this policy file and all its hooks";
@@ -25,7 +26,7 @@ pub(super) fn read_folder(reader: &mut Reader<'_>, policy_folder: &Path) -> Vec<
 fn read_file(reader: &mut Reader<'_>, path: &Path, policy_folder: &Path) -> Vec<PlacedHook> {
     let refusal = file::refusal(reader, path, policy_folder);
     let text = reader.text(path).and_then(Result::ok);
-    reader.parse_text(text.as_deref().unwrap_or_default(), Some(path), |written, parsing| {
+    reader.parse_text(text.as_ref().unwrap_or(&Text::default()), Some(path), |written, parsing| {
         let hooks = match refusal {
             Some(fault) => Err(fault.into()),
             None if text.is_none() => Ok(Vec::new()), // the reader has said why

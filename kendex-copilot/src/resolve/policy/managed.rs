@@ -54,7 +54,9 @@ pub(super) struct ManagedSettings {
 /// Nothing if there is no such file.
 pub(super) fn read(reader: &mut Reader<'_>, path: &Path) -> Option<Result<ManagedSettings, Reason>> {
     if let Some(fault) = file::refusal(reader, path, path.parent()?) {
-        return Some(Err(reader.parse_text("", Some(path), |_, parsing| parsing.findings.reject(fault, COST))));
+        return Some(Err(
+            reader.parse_text(&Default::default(), Some(path), |_, parsing| parsing.findings.reject(fault, COST))
+        ));
     }
     reader.parse(path, |text, parsing| {
         parse(text, path, &mut parsing.findings).map_err(|faults| parsing.findings.reject(faults, COST))

@@ -7,26 +7,14 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::walk::{self, Scan};
+use super::documents::{AgentDocument, Document, HookDocument, InstructionDocument, SkillDocument};
+use super::walk::{Scan, ScanKey};
 use crate::files::{FileKind, FileSystem};
-use crate::locations::Layout;
-use crate::resolve::documents::{AgentDocument, HookDocument, InstructionDocument, SkillDocument};
-use crate::rules::Rules;
 
 /// The scans of one kind of document.
 pub(in crate::resolve) type Shelf<T> = HashMap<ScanKey, Arc<Scan<T>>>;
 /// The names in a folder, sorted.
 pub(in crate::resolve) type Listing = Arc<[(String, FileKind)]>;
-
-/// Everything that the result of a scan depends on, beside the files.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(in crate::resolve) struct ScanKey {
-    pub(super) folder: OsString,
-    pub(super) layout: Layout,
-    pub(super) rules: Rules,
-    /// The real folder that nothing read may lie outside of.
-    pub(super) within: Option<PathBuf>,
-}
 
 /// It stays true as long as files change only their text.
 #[derive(Debug, Default)]
@@ -34,23 +22,50 @@ pub(in crate::resolve) struct Memo {
     kinds: HashMap<OsString, Option<FileKind>>,
     real_paths: HashMap<OsString, Option<PathBuf>>,
     listings: HashMap<OsString, Listing>,
-    pub(in crate::resolve) skills: Shelf<SkillDocument>,
-    pub(in crate::resolve) agents: Shelf<AgentDocument>,
-    pub(in crate::resolve) instructions: Shelf<InstructionDocument>,
-    pub(in crate::resolve) hooks: Shelf<HookDocument>,
+    skills: Shelf<SkillDocument>,
+    agents: Shelf<AgentDocument>,
+    instructions: Shelf<InstructionDocument>,
+    hooks: Shelf<HookDocument>,
 }
+
+/// A kind of document whose scans the memo keeps.
+pub(in crate::resolve) trait Remembered: Document {
+    fn shelf(memo: &mut Memo) -> &mut Shelf<Self>;
+}
+
+macro_rules! remembered {
+    ($($document:ty => $shelf:ident),*) => {$(
+        impl Remembered for $document {
+            fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
+                &mut memo.$shelf
+            }
+        }
+    )*};
+}
+remembered!(SkillDocument => skills, AgentDocument => agents, InstructionDocument => instructions, HookDocument => hooks);
 
 impl Memo {
     pub(in crate::resolve) fn is_empty(&self) -> bool {
         self.kinds.is_empty()
     }
 
+    /// Whether a scan has read the file at this real path.
+    pub(in crate::resolve) fn has_scanned(&self, real: &Path) -> bool {
+        fn holds<T>(shelf: &Shelf<T>, real: &Path) -> bool {
+            shelf.values().flat_map(|scan| &scan.found).any(|found| found.real == real)
+        }
+        holds(&self.skills, real)
+            || holds(&self.agents, real)
+            || holds(&self.instructions, real)
+            || holds(&self.hooks, real)
+    }
+
     /// Reads again whatever was read from the file at this real path.
     pub(in crate::resolve) fn reread(&mut self, files: &dyn FileSystem, real: &Path) {
-        walk::reread(&mut self.skills, files, real);
-        walk::reread(&mut self.agents, files, real);
-        walk::reread(&mut self.instructions, files, real);
-        walk::reread(&mut self.hooks, files, real);
+        reread(&mut self.skills, files, real);
+        reread(&mut self.agents, files, real);
+        reread(&mut self.instructions, files, real);
+        reread(&mut self.hooks, files, real);
     }
 
     pub(super) fn kind(&mut self, files: &dyn FileSystem, path: &Path) -> Option<FileKind> {
@@ -72,6 +87,12 @@ impl Memo {
             names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
             names.into()
         })
+    }
+}
+
+fn reread<T: Document>(shelf: &mut Shelf<T>, files: &dyn FileSystem, real: &Path) {
+    for (key, scan) in shelf.iter_mut().filter_map(|(key, scan)| Some((key, Arc::get_mut(scan)?))) {
+        scan.reread(files, key, real);
     }
 }
 

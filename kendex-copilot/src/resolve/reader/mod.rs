@@ -1,11 +1,11 @@
-//! The one way from a rule to the files.
+//! The one way from resolving to the files.
 //!
 //! Each read is remembered in `memo`, counted in `work` and noted in `watch`, and what it finds goes to `report`.
 
-mod document;
+pub(super) mod documents;
+mod file;
 mod memo;
 mod report;
-mod step;
 mod walk;
 mod watch;
 mod work;
@@ -14,17 +14,15 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(super) use document::{Document, decode, failed_read};
-use memo::ScanKey;
-pub(super) use memo::{Listing, Memo, Shelf};
+use file::failed_read;
+pub(super) use memo::{Listing, Memo, Remembered};
 use report::Report;
-pub(super) use step::Step;
-use step::{Digest, Look};
+use walk::ScanKey;
 pub(super) use walk::{Found, Scan};
 use watch::WatchList;
 use work::{Work, refusal};
 
-use crate::diagnostic::{Fault, Findings, Fix, Repair};
+use crate::diagnostic::{Findings, Fix, Repair};
 use crate::files::{Access, FileKind, FileSystem};
 use crate::git::Repository;
 use crate::limits::{FILE_BYTES, NESTING};
@@ -32,6 +30,7 @@ use crate::locations::Layout;
 use crate::model::Parsing;
 use crate::rules::Rules;
 use crate::syntax::{encoding, json};
+use crate::text::Text;
 use crate::{Diagnostic, Reason, WatchPath};
 
 pub(super) struct Reader<'a> {
@@ -43,9 +42,6 @@ pub(super) struct Reader<'a> {
     watch: WatchList,
     /// By root.
     repositories: HashMap<PathBuf, Repository<'a>>,
-    keeps_steps: bool,
-    /// Present inside a step that is kept.
-    looks: Option<Vec<Look>>,
 }
 
 /// What is left of all the reading for one state.
@@ -59,7 +55,7 @@ pub(super) struct Finished {
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules) -> Self {
         let (work, report, watch, repositories) = Default::default();
-        Self { files, memo, rules, work, report, watch, repositories, keeps_steps: false, looks: None }
+        Self { files, memo, rules, work, report, watch, repositories }
     }
 
     pub(super) fn rules(&self) -> Rules {
@@ -103,16 +99,12 @@ impl<'a> Reader<'a> {
 
     /// None if the file system does not tell.
     pub(super) fn is_executable(&mut self, path: &Path) -> Option<bool> {
-        let seen = self.files.is_executable(path);
-        self.note(|| Look::RunBit { path: path.into(), seen });
-        seen
+        self.files.is_executable(path)
     }
 
     /// None if the file system does not tell.
     pub(super) fn access(&mut self, path: &Path) -> Option<Access> {
-        let seen = self.files.access(path);
-        self.note(|| Look::Access { path: path.into(), seen });
-        seen
+        self.files.access(path)
     }
 
     /// Whether the ignore rules of the checkout at `root` name this path.
@@ -136,9 +128,7 @@ impl<'a> Reader<'a> {
     /// The same, with a length of the caller's.
     pub(super) fn first_bytes(&mut self, path: &Path, length: usize) -> Option<Vec<u8>> {
         self.kind(path).filter(|_| !self.work.is_spent())?;
-        let start = self.files.read_start(path, length);
-        self.note(|| Look::Start { path: path.into(), length, seen: Digest::of(&start) });
-        start.ok().inspect(|start| self.work += Work::ordinary(1 + start.len() / 64))
+        self.files.read_start(path, length).ok().inspect(|start| self.work += Work::ordinary(1 + start.len() / 64))
     }
 
     /// The bytes of a file, or nothing if it is not there. A file that cannot be read costs one diagnostic.
@@ -151,21 +141,20 @@ impl<'a> Reader<'a> {
             true => Err(refusal(path)),
             false => self.files.read(path, FILE_BYTES).map_err(|error| failed_read(path, &error)),
         };
-        self.note(|| Look::Bytes { path: path.into(), seen: Digest::of(&bytes) });
         self.work += Work::of_reading(bytes.as_ref().map_or(0, Vec::len));
         Some(bytes.map_err(|failure| self.fail(failure)))
     }
 
     /// The text of a file that is to be parsed.
-    pub(super) fn text(&mut self, path: &Path) -> Option<Result<String, Reason>> {
-        Some(self.bytes(path)?.map(decode).and_then(|text| {
+    pub(super) fn text(&mut self, path: &Path) -> Option<Result<Text, Reason>> {
+        Some(self.bytes(path)?.map(Text::decode).and_then(|text| {
             let admitted = self.work.admit(Work::of_parsing(json::steps(&text)));
             if admitted { Ok(text) } else { Err(self.fail(refusal(path))) }
         }))
     }
 
     /// The text of a file that Copilot may not read at all. Nothing is reported of it.
-    pub(super) fn peek(&mut self, path: &Path) -> Option<String> {
+    pub(super) fn peek(&mut self, path: &Path) -> Option<Text> {
         self.reporting_if(false, |reader| reader.text(path))?.ok()
     }
 
@@ -178,28 +167,19 @@ impl<'a> Reader<'a> {
     /// A repair of this key as a fix of the file. Its text is not kept, so it is read again.
     pub(super) fn fix(&mut self, path: &Path, key: &str, repair: &Repair) -> Option<Fix> {
         let text = self.peek(path)?;
-        Findings::new(&text, Some(path)).fix(repair, Some(key))
-    }
-
-    /// The fault of a file that is not UTF-8. `text` is what was read of it.
-    fn encoding_fault(&mut self, path: &Path, text: &str) -> Option<Fault> {
-        if !text.contains(char::REPLACEMENT_CHARACTER) {
-            return encoding::utf16(text);
-        }
-        let error = String::from_utf8(self.bytes(path)?.ok()?).err()?;
-        Some(encoding::not_utf8(text, error.utf8_error().valid_up_to()))
+        Findings::of_file(&text, Some(path)).fix(repair, Some(key))
     }
 
     /// For a file that Copilot reads only as UTF-8: reports any other, with what that costs.
-    pub(super) fn require_utf8(&mut self, path: &Path, text: &str, cost: &str) -> Result<(), Reason> {
-        let Some(fault) = self.encoding_fault(path, text) else { return Ok(()) };
+    pub(super) fn require_utf8(&mut self, path: &Path, text: &Text, cost: &str) -> Result<(), Reason> {
+        let Some(fault) = encoding::fault(text) else { return Ok(()) };
         Err(self.parse_text(text, Some(path), |_, parsing| parsing.findings.reject(fault, cost)))
     }
 
     /// For a file that Copilot reads in any encoding, as if it were UTF-8.
-    pub(super) fn warn_if_garbled(&mut self, path: &Path, text: &str) {
-        if let Some(fault) = self.encoding_fault(path, text) {
-            self.parse_text(text, Some(path), |_, parsing| parsing.findings.warn(fault.so(document::GARBLED)));
+    pub(super) fn warn_if_garbled(&mut self, path: &Path, text: &Text) {
+        if let Some(fault) = encoding::fault(text) {
+            self.parse_text(text, Some(path), |_, parsing| parsing.findings.warn(fault.so(file::GARBLED)));
         }
     }
 
@@ -232,11 +212,11 @@ impl<'a> Reader<'a> {
 
     pub(super) fn parse_text<T>(
         &mut self,
-        text: &str,
+        text: &Text,
         path: Option<&Path>,
         parse: impl FnOnce(&str, &mut Parsing<'_>) -> T,
     ) -> T {
-        let mut parsing = Parsing::new(text, path, self.rules);
+        let mut parsing = Parsing::of_file(text, path, self.rules);
         let parsed = parse(text, &mut parsing);
         self.work += Work::of_parsing(json::steps(text)).of_same_kind(parsing.extra_steps);
         self.report.add_findings(parsing.findings);
@@ -244,7 +224,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Finds and parses every file of a layout in a folder, and reports the findings of the folder and of each file.
-    pub(super) fn scan<T: Document>(&mut self, folder: &Path, layout: Layout, within: Option<&Path>) -> Arc<Scan<T>> {
+    pub(super) fn scan<T: Remembered>(&mut self, folder: &Path, layout: Layout, within: Option<&Path>) -> Arc<Scan<T>> {
         let key = ScanKey { folder: folder.into(), layout, rules: self.rules, within: within.map(Path::to_owned) };
         let scan = match T::shelf(self.memo).entry(key) {
             Entry::Vacant(place) => {
@@ -256,7 +236,6 @@ impl<'a> Reader<'a> {
             Entry::Occupied(known) if self.work.admit(known.get().work) => Arc::clone(known.get()),
             Entry::Occupied(_) => Arc::new(Scan { diagnostics: vec![refusal(folder).1], ..Scan::empty() }),
         };
-        self.note(|| Look::Scan(Arc::downgrade(&scan.edition)));
         self.watch.add_tree(folder);
         for target in &scan.link_targets {
             self.watch.add_tree(target);

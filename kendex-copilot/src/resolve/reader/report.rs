@@ -22,11 +22,6 @@ impl Report {
         self.diagnostics.extend(findings.into_diagnostics());
     }
 
-    pub(super) fn add_report(&mut self, later: &Self) {
-        self.startup_error = self.startup_error.take().or_else(|| later.startup_error.clone());
-        self.diagnostics.extend_from_slice(&later.diagnostics);
-    }
-
     pub(super) fn finish(mut self) -> Self {
         self.drop_repeats();
         self.keep_the_most_severe();

@@ -4,21 +4,32 @@ use std::collections::{HashSet, VecDeque};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::document::{Read, from_bytes};
+use super::documents::Document;
+use super::file::{self, Read, failed_read};
 use super::work::{Work, refusal};
-use super::{Document, ScanKey, Shelf, failed_read};
 use crate::diagnostic::Fix;
 use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::locations::{Layout, SKILL_FILE};
 use crate::model::is_claudes;
 use crate::resolve::windows::unusable_names;
+use crate::rules::Rules;
+use crate::text::Text;
 use crate::{Diagnostic, DiagnosticCode, FixSafety, Reason};
 
 const STEPS_PER_ENTRY: usize = 2;
 const STEPS_PER_FINDING: usize = 5;
+
+/// Everything that the result of a scan depends on, beside the files.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(in crate::resolve) struct ScanKey {
+    pub(super) folder: OsString,
+    pub(super) layout: Layout,
+    pub(super) rules: Rules,
+    /// The real folder that nothing read may lie outside of.
+    pub(super) within: Option<PathBuf>,
+}
 
 #[derive(Debug)]
 pub(in crate::resolve) struct Scan<T> {
@@ -28,17 +39,19 @@ pub(in crate::resolve) struct Scan<T> {
     pub(super) link_targets: Vec<PathBuf>,
     /// What it took, with every reading again since.
     pub(super) work: Work,
-    pub(super) edition: Arc<Edition>,
 }
 
-/// It lives until one of its scan's files is read again, which tells a kept step that it is out of date.
-#[derive(Debug, Default)]
-pub(super) struct Edition;
-
-impl<T> Scan<T> {
+impl<T: Document> Scan<T> {
     pub(super) fn empty() -> Self {
-        let (found, diagnostics, link_targets, work, edition) = Default::default();
-        Self { found, diagnostics, link_targets, work, edition }
+        let (found, diagnostics, link_targets, work) = Default::default();
+        Self { found, diagnostics, link_targets, work }
+    }
+
+    /// Reads again the file at this real path, if it is one of those found.
+    pub(super) fn reread(&mut self, files: &dyn FileSystem, key: &ScanKey, real: &Path) {
+        for found in self.found.iter_mut().filter(|found| found.real.as_os_str() == real.as_os_str()) {
+            (found.document, found.diagnostics) = read(files, key, &found.path, &mut 0, &mut self.work);
+        }
     }
 }
 
@@ -53,7 +66,8 @@ pub(in crate::resolve) struct Found<T> {
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-struct Entry {
+/// A file or folder that the walk has reached.
+struct Visit {
     path: PathBuf,
     real: PathBuf,
     relative: String,
@@ -68,15 +82,6 @@ pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey, before: W
     Scan { work: walk.work - before, ..walk.scan }
 }
 
-pub(super) fn reread<T: Document>(shelf: &mut Shelf<T>, files: &dyn FileSystem, real: &Path) {
-    for (key, scan) in shelf.iter_mut().filter_map(|(key, scan)| Some((key, Arc::get_mut(scan)?))) {
-        for found in scan.found.iter_mut().filter(|found| found.real.as_os_str() == real.as_os_str()) {
-            (found.document, found.diagnostics) = read(files, key, &found.path, &mut 0, &mut scan.work);
-            scan.edition = Arc::default();
-        }
-    }
-}
-
 fn read<T: Document>(files: &dyn FileSystem, key: &ScanKey, path: &Path, total: &mut u64, work: &mut Work) -> Read<T> {
     let bytes = match &key.within {
         Some(root) => files.read_within(path, root, key.layout.size_limit()),
@@ -86,7 +91,7 @@ fn read<T: Document>(files: &dyn FileSystem, key: &ScanKey, path: &Path, total: 
     match bytes {
         Ok(bytes) => {
             *total += bytes.len() as u64;
-            from_bytes(bytes, path, key, work)
+            file::parse(&Text::decode(bytes), path, key.layout, key.rules, work)
         }
         Err(error) => {
             let (reason, diagnostic) = failed_read(path, &error);
@@ -125,7 +130,7 @@ impl<T: Document> Walk<'_, T> {
         if kind != FileKind::Directory && !(is_named_file && self.key.layout.accepts(&relative)) {
             return;
         }
-        let mut pending = VecDeque::from([Entry { path: folder.to_owned(), real, relative, kind }]);
+        let mut pending = VecDeque::from([Visit { path: folder.to_owned(), real, relative, kind }]);
         while let Some(entry) = pending.pop_front() {
             if self.entries > SCAN_ENTRIES || self.bytes > SCAN_BYTES {
                 let message = format!(
@@ -167,7 +172,7 @@ impl<T: Document> Walk<'_, T> {
     }
 
     /// The entries to go on with, in ascending order.
-    fn children(&mut self, folder: &Entry) -> Vec<Entry> {
+    fn children(&mut self, folder: &Visit) -> Vec<Visit> {
         let mut names = self.files.list(&folder.path).unwrap_or_else(|error| {
             self.unreadable(&folder.path, &error);
             Vec::new()
@@ -194,14 +199,14 @@ impl<T: Document> Walk<'_, T> {
         let mut children: Vec<_> = names.into_iter().filter_map(|name| self.child(folder, name)).collect();
         // A folder sorts as its paths do, with `/` after its name; the hook walk sorts by name alone.
         let slash =
-            |entry: &Entry| (entry.kind == FileKind::Directory && self.key.layout != Layout::HookFiles).then_some(b'/');
+            |entry: &Visit| (entry.kind == FileKind::Directory && self.key.layout != Layout::HookFiles).then_some(b'/');
         children.sort_unstable_by(|left, right| {
             left.relative.bytes().chain(slash(left)).cmp(right.relative.bytes().chain(slash(right)))
         });
         children
     }
 
-    fn child(&mut self, folder: &Entry, (name, mut kind): (OsString, FileKind)) -> Option<Entry> {
+    fn child(&mut self, folder: &Visit, (name, mut kind): (OsString, FileKind)) -> Option<Visit> {
         let layout = self.key.layout;
         let shown = name.to_string_lossy();
         // cases/agents/hidden-skipped, cases/instructions/hidden-skipped
@@ -268,10 +273,10 @@ impl<T: Document> Walk<'_, T> {
         }
         let relative =
             if folder.relative.is_empty() { shown.into_owned() } else { format!("{}/{shown}", folder.relative) };
-        Some(Entry { path, real, relative, kind })
+        Some(Visit { path, real, relative, kind })
     }
 
-    fn report_near_miss(&mut self, folder: &Entry, name: &str, fix: &str, is_link: bool) {
+    fn report_near_miss(&mut self, folder: &Visit, name: &str, fix: &str, is_link: bool) {
         let (layout, path) = (self.key.layout, folder.path.join(name));
         let target =
             layout.mended_name(name, usize::from(!folder.relative.is_empty())).map(|name| folder.path.join(name));
@@ -297,7 +302,7 @@ impl<T: Document> Walk<'_, T> {
     }
 
     /// A `SKILL.md` directly in a folder of skills makes all of it one skill (cases/skills/nesting-any-depth).
-    fn report_hidden_skills(&mut self, folder: &Entry, skill: &Entry, names: &[(OsString, FileKind)]) {
+    fn report_hidden_skills(&mut self, folder: &Visit, skill: &Visit, names: &[(OsString, FileKind)]) {
         if self.holds_skills(&folder.path, names) {
             let message = "this file makes the whole folder one skill, so Copilot loads none of the skills below it";
             self.warn(DiagnosticCode::Shadowed, &skill.path, message, "Move it into a folder of its own.");

@@ -18,10 +18,6 @@ impl WatchList {
         self.0.push(WatchPath { path: path.to_owned(), recursive: true });
     }
 
-    pub(super) fn add_list(&mut self, other: &Self) {
-        self.0.extend_from_slice(&other.0);
-    }
-
     /// Whether `path` lies in one of the trees, or holds one.
     pub(super) fn overlaps_a_tree(&self, path: &Path) -> bool {
         let mut trees = self.0.iter().filter(|watched| watched.recursive).map(|watched| &watched.path);

@@ -11,7 +11,9 @@ const STEPS_PER_FILE: usize = 25;
 const BYTES_READ_PER_STEP: usize = 512;
 const LINES_PER_STEP: usize = 16;
 
-/// Steps of about one parsed YAML value each. Costly files are counted apart, so that they never crowd out the others.
+/// Work is counted in steps, each about what one YAML value takes to parse.
+///
+/// Costly files are counted apart, so that they never crowd out the others.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Work {
     pub(super) ordinary: usize,
@@ -36,7 +38,7 @@ impl Work {
         if steps > COSTLY_FILE_STEPS { Self { ordinary: 0, costly: steps } } else { Self::ordinary(steps) }
     }
 
-    /// Steps that showed only while this was parsed.
+    /// More work on the same file, such as compiling its patterns. It counts as costly if the file does.
     pub(super) fn of_same_kind(self, steps: usize) -> Self {
         if self.costly > 0 { Self { ordinary: 0, costly: steps } } else { Self::ordinary(steps) }
     }

@@ -154,7 +154,8 @@ fn broken_twin(path: &Path, twin: &Path, item: Option<String>) -> Diagnostic {
 /// be an item's or it lies directly in a folder that only Copilot reads. As a skill or an agent it would not load.
 fn judge_misnamed(reader: &mut Reader<'_>, diagnostic: Diagnostic, path: &Path) -> Diagnostic {
     let name = file_name(path).to_ascii_lowercase();
-    let has_no_frontmatter = |text: String| Frontmatter::find(&text).is_err_and(|fault| frontmatter::is_absent(&fault));
+    let has_no_frontmatter =
+        |text: crate::text::Text| Frontmatter::find(&text).is_err_and(|fault| frontmatter::is_absent(&fault));
     if !name.ends_with(".md") || !reader.peek(path).is_some_and(has_no_frontmatter) {
         return diagnostic;
     }

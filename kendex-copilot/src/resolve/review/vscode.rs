@@ -47,7 +47,7 @@ pub(super) fn servers(reader: &mut Reader<'_>, root: &Path) -> Vec<String> {
     servers.map_or(&[][..], Node::members).iter().map(|server| server.key.clone()).collect()
 }
 
-fn read(reader: &mut Reader<'_>, root: &Path, name: &str) -> Option<(std::path::PathBuf, String)> {
+fn read(reader: &mut Reader<'_>, root: &Path, name: &str) -> Option<(std::path::PathBuf, crate::text::Text)> {
     reader.list(root).iter().find(|(found, _)| found == ".vscode")?;
     let path = root.join(".vscode").join(name);
     let text = reader.peek(&path)?;

@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use super::claims::{Claims, duplicate, shadowed};
-use super::documents::SkillDocument;
+use super::reader::documents::SkillDocument;
 use super::reader::{Found, Reader};
 use super::settings::Names;
 use super::source::Source;

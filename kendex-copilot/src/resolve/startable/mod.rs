@@ -125,7 +125,12 @@ impl Variable {
 
     /// A variable that Copilot only passes on from its own environment.
     fn inherited(context: &super::Context<'_>, name: &str) -> Self {
-        match (context.options.variable(name), &context.places.roots.home) {
+        let value = if name == "COPILOT_HOME" {
+            context.flags.copilot_home(context.options)
+        } else {
+            context.options.variable(name)
+        };
+        match (value, &context.places.roots.home) {
             (_, Some(home)) if name == "HOME" || name == "USERPROFILE" => Self::of_path(Some(home)),
             (Some(value), _) => Self::Set(value.into()),
             // The options hold `COPILOT_HOME` whenever it is set.

@@ -42,7 +42,7 @@ impl Dependencies {
         let is_plain_file = || is_file(files, &entry) && locate(files, &entry) == entry;
         match is_related {
             false => Change::Unrelated,
-            true if was_scanned(memo, &entry) && is_plain_file() => Change::Text(entry),
+            true if memo.has_scanned(&entry) && is_plain_file() => Change::Text(entry),
             true => Change::Tree,
         }
     }
@@ -68,12 +68,4 @@ impl Dependencies {
 
 fn is_file(files: &dyn FileSystem, path: &Path) -> bool {
     files.kind(path).is_ok_and(|kind| kind == FileKind::File)
-}
-
-fn was_scanned(memo: &Memo, real: &Path) -> bool {
-    let skills = memo.skills.values().flat_map(|scan| &scan.found).map(|found| &found.real);
-    let agents = memo.agents.values().flat_map(|scan| &scan.found).map(|found| &found.real);
-    let instructions = memo.instructions.values().flat_map(|scan| &scan.found).map(|found| &found.real);
-    let hooks = memo.hooks.values().flat_map(|scan| &scan.found).map(|found| &found.real);
-    skills.chain(agents).chain(instructions).chain(hooks).any(|scanned| scanned == real)
 }

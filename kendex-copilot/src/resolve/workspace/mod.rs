@@ -88,19 +88,19 @@ impl Workspace {
     pub fn state(&mut self) -> Result<State> {
         let state = self.resolver.resolve(&self.files, &self.cwd, &self.options)?;
         self.dependencies = Some(Dependencies::new(state.watch.clone(), state.roots.git_root.clone()));
-        Ok(state.carrying(&self.options, &self.files))
+        Ok(state.carrying(&self.files))
     }
 
-    /// The state's findings alone. This costs a fraction of the whole state, so use it on each keystroke.
+    /// The state's findings alone. This costs less than the whole state, so use it on each keystroke.
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
-        let findings = self.resolver.findings(&self.files, &self.cwd, &self.options)?;
-        self.dependencies = Some(Dependencies::new(findings.watch, findings.git_root));
-        Ok(findings.diagnostics)
+        let state = self.resolver.read(&self.files, &self.cwd, &self.options)?;
+        self.dependencies = Some(Dependencies::new(state.watch, state.roots.git_root));
+        Ok(state.diagnostics)
     }
 
     /// [`State::instructions_for`], with the unsaved text.
     pub fn instructions_for(&mut self, path: impl AsRef<Path>) -> Result<Vec<ResolvedInstruction>> {
-        Ok(self.state()?.instructions_on_view(&self.files, path.as_ref(), &self.options))
+        Ok(self.state()?.instructions_on_view(&self.files, path.as_ref()))
     }
 
     /// The files with the unsaved text, the working folder and the options.

@@ -174,8 +174,7 @@ fn answer(case: &Case, state: &State, topic: &str, question: &Value) -> Vec<Stri
             own.filter(|server| server.status == Status::Active).map(|server| server.name.clone()).collect()
         }
         "instructions" => {
-            let applying =
-                state.instructions_for(case.root.join("repo").join(question.as_str().unwrap()), &case.options);
+            let applying = state.instructions_for(case.root.join("repo").join(question.as_str().unwrap()));
             applying.iter().map(|instruction| with_slashes(&instruction.path)).collect()
         }
         _ => panic!("the replay does not know the question {topic}"),

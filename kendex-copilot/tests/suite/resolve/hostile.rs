@@ -178,7 +178,7 @@ fn patterns_that_blow_up() {
             &format!("---\npaths: ['{}']\n---\n", glob.replace('{', "\\x7b")).replace('\'', "\""),
         )]);
         let state = resolve("/repo", &options).unwrap();
-        assert_eq!((problems(&state).len(), state.instructions_for(&subject, &options)), (flagged, vec![]));
+        assert_eq!((problems(&state).len(), state.instructions_for(&subject)), (flagged, vec![]));
     }
 }
 

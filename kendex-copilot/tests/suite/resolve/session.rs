@@ -117,11 +117,11 @@ fn a_question_keeps_the_options_of_its_state() {
     let state = resolve("/repo", &options).unwrap();
     let sent = serde_json::to_string(&state).unwrap();
     assert!(!sent.contains("dummy-secret"));
-    let applying = serde_json::from_str::<State>(&sent).unwrap().instructions_for("app/x.py", &Options::default());
+    let applying = serde_json::from_str::<State>(&sent).unwrap().instructions_for("app/x.py");
     assert_eq!(applying[0].imports, [std::path::Path::new("/repo/notes.txt")]);
 
     options.no_custom_instructions = true;
-    assert_eq!(resolve("/repo", &options).unwrap().instructions_for("app/x.py", &Options::default()), []);
+    assert_eq!(resolve("/repo", &options).unwrap().instructions_for("app/x.py"), []);
 }
 
 #[test]
@@ -129,17 +129,16 @@ fn a_large_monorepo_gets_its_instructions() {
     let patterns: Vec<_> = (0..12_000).map(|number| format!("p{number}/**/*.ts")).collect();
     let text = format!("---\napplyTo: '{}'\n---\n", patterns.join(","));
     let state = state(&[(".github/instructions/a.instructions.md", &text)]);
-    let applying = state.instructions_for("p11999/a.ts", &Options::default());
+    let applying = state.instructions_for("p11999/a.ts");
     assert!(matches!(&applying[..], [only] if only.reason.is_none()));
-    assert_eq!(state.instructions_for("other/a.ts", &Options::default()), []);
+    assert_eq!(state.instructions_for("other/a.ts"), []);
 }
 
 #[test]
 fn globs_past_the_limit_are_not_passed_over_in_silence() {
     let patterns: Vec<_> = (0..10_001).map(|number| format!("[{number}]")).collect();
     let text = format!("---\napplyTo: '{}'\n---\n", patterns.join(","));
-    let applying =
-        state(&[(".github/instructions/a.instructions.md", &text)]).instructions_for("a.ts", &Options::default());
+    let applying = state(&[(".github/instructions/a.instructions.md", &text)]).instructions_for("a.ts");
     assert_eq!(applying[0].reason.as_ref().unwrap().code, DiagnosticCode::LimitExceeded);
 }
 

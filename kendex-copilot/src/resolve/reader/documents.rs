@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::reader::{Document, Memo, Shelf};
 use crate::diagnostic::Fault;
 use crate::locations::Layout;
 use crate::model::agent::{self, AgentFile};
@@ -12,27 +11,28 @@ use crate::model::skill::{self, SkillForm};
 use crate::model::{Instruction, Parsing};
 use crate::{DiagnosticCode, Reason, Span};
 
+/// What a scan keeps of one kind of file.
+pub(in crate::resolve) trait Document: Sized {
+    fn parse(text: &str, path: &Path, layout: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason>;
+}
+
 #[derive(Debug)]
-pub(super) struct SkillDocument {
-    pub(super) name: String,
-    pub(super) description: String,
-    pub(super) user_invocable: bool,
-    pub(super) model_invocable: bool,
+pub(in crate::resolve) struct SkillDocument {
+    pub(in crate::resolve) name: String,
+    pub(in crate::resolve) description: String,
+    pub(in crate::resolve) user_invocable: bool,
+    pub(in crate::resolve) model_invocable: bool,
 }
 
 impl SkillDocument {
     /// The name that a skill has from its place: that of its bundle, or of its command file.
-    pub(super) fn place_name(path: &Path, layout: Layout) -> &str {
+    pub(in crate::resolve) fn place_name(path: &Path, layout: Layout) -> &str {
         let name = if layout.is_commands() { path.file_stem() } else { path.parent().and_then(Path::file_name) };
         name.and_then(|name| name.to_str()).unwrap_or_default()
     }
 }
 
 impl Document for SkillDocument {
-    fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
-        &mut memo.skills
-    }
-
     fn parse(text: &str, path: &Path, layout: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
         let form = if layout.is_commands() { SkillForm::Command } else { SkillForm::Bundle };
         let (skill, body) = skill::read(text, form, parsing)?;
@@ -52,13 +52,9 @@ impl Document for SkillDocument {
     }
 }
 
-pub(super) type AgentDocument = Box<AgentFile>;
+pub(in crate::resolve) type AgentDocument = Box<AgentFile>;
 
 impl Document for AgentDocument {
-    fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
-        &mut memo.agents
-    }
-
     fn parse(text: &str, path: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
         if !path.as_os_str().as_encoded_bytes().ends_with(b".agent.md") {
             agent::skip_notes(text, &mut parsing.findings)?;
@@ -70,16 +66,12 @@ impl Document for AgentDocument {
 }
 
 #[derive(Debug)]
-pub(super) struct InstructionDocument {
-    pub(super) file: InstructionFile,
-    pub(super) body_bytes: usize,
+pub(in crate::resolve) struct InstructionDocument {
+    pub(in crate::resolve) file: InstructionFile,
+    pub(in crate::resolve) body_bytes: usize,
 }
 
 impl Document for InstructionDocument {
-    fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
-        &mut memo.instructions
-    }
-
     fn parse(text: &str, _: &Path, layout: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
         let is_outside_the_usual = matches!(layout, Layout::PersonalInstructions | Layout::ListedInstructions);
         // cases/instructions/frontmatter-edges-elsewhere
@@ -96,16 +88,16 @@ impl Document for InstructionDocument {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct HookDocument {
+pub(in crate::resolve) struct HookDocument {
     /// Those of a dropped file too, each with the reason.
-    pub(super) hooks: Vec<PlacedHook>,
+    pub(in crate::resolve) hooks: Vec<PlacedHook>,
     /// The place of `"disableAllHooks": true`.
-    pub(super) switched_off: Option<Span>,
-    pub(super) dropped: bool,
+    pub(in crate::resolve) switched_off: Option<Span>,
+    pub(in crate::resolve) dropped: bool,
 }
 
 impl HookDocument {
-    pub(super) fn from_text(text: &str, place: HookPlace, parsing: &mut Parsing<'_>) -> Self {
+    pub(in crate::resolve) fn from_text(text: &str, place: HookPlace, parsing: &mut Parsing<'_>) -> Self {
         match hooks::read_file(text, place, parsing) {
             Ok(read) => {
                 let switched_off = read.switch_span.filter(|_| read.file.disable_all_hooks == Some(true));
@@ -117,10 +109,6 @@ impl HookDocument {
 }
 
 impl Document for HookDocument {
-    fn shelf(memo: &mut Memo) -> &mut Shelf<Self> {
-        &mut memo.hooks
-    }
-
     fn parse(text: &str, path: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
         if hooks::skip_other_json(text, path, &mut parsing.findings) {
             return Ok(Self { dropped: true, ..Self::default() });

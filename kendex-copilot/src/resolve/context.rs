@@ -1,0 +1,31 @@
+//! What is known before any kind is resolved.
+
+use super::flags::Flags;
+use super::options::Options;
+use super::plugins::Plugin;
+use super::policy::Policy;
+use super::roots::Places;
+use super::settings::SettingsView;
+use super::trust::Gates;
+use crate::rules::Rules;
+
+/// What every kind is resolved against.
+pub(super) struct Context<'a> {
+    /// For the machine. How the run is started is in `flags`.
+    pub(super) options: &'a Options,
+    pub(super) flags: Flags,
+    pub(super) rules: Rules,
+    pub(super) places: Places,
+    pub(super) gates: Gates,
+    pub(super) settings: SettingsView,
+    pub(super) policy: Policy,
+    pub(super) plugins: Vec<Plugin>,
+    /// Known only once `plugins` is.
+    pub(super) reloads_plugins: bool,
+}
+
+impl Context<'_> {
+    pub(super) fn loopback_hooks(&self) -> bool {
+        self.options.variable("COPILOT_HOOK_ALLOW_LOCALHOST") == Some("1")
+    }
+}
