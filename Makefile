@@ -64,7 +64,7 @@ test-packages: export CARGO_PROFILE_RELEASE_LTO = off
 test-packages: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	$(VENV)/pytest --verbose tests/languages/test_packages.py
 
-# Builds for Windows, and runs the tests and the CLI's Windows build under Wine. See docs/reference/windows.md.
+# Builds for Windows, and runs the tests and the CLI's Windows build under Wine. See docs/contributing/README.md.
 test-windows: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	npx tsc
 	cd tests && $(VENV)/python -m windows test $(ARGS)
@@ -72,7 +72,7 @@ test-windows: $(PYTHON_TOOLS) $(NODE_TOOLS)
 lint-windows:
 	cd tests && $(PYTHON) -m windows lint
 
-# Prebuilt packages in dist/, for every platform or for those that DIST names. See docs/reference/packages.md.
+# Prebuilt packages in dist/, for every platform or for those that DIST names. See docs/contributing/packages.md.
 dist: PROFILE = dist
 dist: $(DIST_VENV)/ready
 	PYTHONPATH=tests $(DIST_VENV)/bin/python -m release --profile $(PROFILE) $(DIST)

@@ -1,1 +1,1 @@
-"""Builds the prebuilt packages for Python, Node and C. See docs/reference/packages.md."""
+"""Builds the prebuilt packages for Python, Node and C. See docs/contributing/packages.md."""

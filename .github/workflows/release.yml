@@ -1,5 +1,5 @@
 # Builds and tries the packages of `make dist` for a version tag, each with its own system's linker. They become
-# artifacts of the run, and nothing is published. See docs/reference/packages.md.
+# artifacts of the run, and nothing is published. See docs/contributing/packages.md.
 name: release
 
 on:

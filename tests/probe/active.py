@@ -1,4 +1,7 @@
-"""What is live in a session. No one listing of the CLI's is right for every kind: see docs/contributing/conformance.md."""
+"""What is live in a session.
+
+No one listing of the CLI's is right for every kind: see docs/contributing/conformance.md.
+"""
 
 import json
 import os

@@ -1,4 +1,4 @@
 """Builds for Windows on Linux, and runs the results and the CLI's Windows build under Wine.
 
-See docs/reference/windows.md.
+See docs/contributing/README.md.
 """

@@ -33,7 +33,7 @@ def tool(name: str, set_up: Callable[[Path], None], within: Path = TOOLS) -> Pat
 
 def from_conda_forge(folder: Path, *arguments: str) -> None:
     if not shutil.which("micromamba"):
-        sys.exit("micromamba is not on PATH. It fetches the Windows tools from conda-forge; see docs/reference/windows.md.")
+        sys.exit("micromamba is not on PATH. It fetches the Windows tools; see docs/contributing/README.md.")
     options = ["--yes", "--quiet", "--root-prefix", str(TOOLS / "conda"), "--override-channels", "-c", "conda-forge"]
     run("micromamba", "create", *options, "--prefix", folder, *arguments)
 
@@ -51,7 +51,7 @@ def debian_mirror() -> str:
     sources = subprocess.run(["apt-get", "update", "--print-uris"], check=True, capture_output=True, text=True).stdout
     if found := re.search(r"'(\S+/debian)/dists/", sources):
         return found[1]
-    sys.exit("apt names no Debian mirror, and Wine is taken from Debian 13. See docs/reference/windows.md.")
+    sys.exit("apt names no Debian mirror, and Wine is taken from Debian 13. See docs/contributing/README.md.")
 
 
 def from_debian(folder: Path, suite: str, *packages: str, architecture: str = "amd64") -> None:
