@@ -33,6 +33,7 @@ mod import;
 mod inert;
 pub mod install;
 mod limits;
+mod lint;
 mod locations;
 mod mask;
 pub mod model;

@@ -116,6 +116,11 @@ impl Repair {
         Self { find: Arc::new(Box::new(find)), is_unsafe: |_, _| false }
     }
 
+    /// Both repairs, or neither.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self::new(move |text| Some([self.splices(text)?, other.splices(text)?].concat()))
+    }
+
     /// `is_unsafe` is given the text and its splices.
     pub(crate) fn unsafe_when(self, is_unsafe: fn(&str, &[Splice]) -> bool) -> Self {
         Self { is_unsafe, ..self }

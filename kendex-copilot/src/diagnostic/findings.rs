@@ -19,6 +19,8 @@ pub(crate) struct Fault {
     pub(crate) key: Option<Box<str>>,
     pub(crate) item: Option<Box<str>>,
     pub(crate) repair: Option<Repair>,
+    /// Whether it is only a note here, whatever the severity of its rule.
+    pub(crate) is_note: bool,
 }
 
 impl Fault {
@@ -28,7 +30,8 @@ impl Fault {
         cause: impl Into<String>,
         fix: impl Into<String>,
     ) -> Self {
-        Self { code, cause: cause.into(), range: range.clone(), fix: fix.into(), key: None, item: None, repair: None }
+        let (cause, range, fix) = (cause.into(), range.clone(), fix.into());
+        Self { code, cause, range, fix, key: None, item: None, repair: None, is_note: false }
     }
 
     pub(crate) fn of_key(mut self, key: &str) -> Self {
@@ -109,12 +112,12 @@ impl<'a> Findings<'a> {
     }
 
     pub(crate) fn info(&mut self, fault: Fault) {
-        self.push(Severity::Info, fault);
+        self.push(None, Severity::Info, fault);
     }
 
     pub(crate) fn warn(&mut self, fault: Fault) -> Reason {
         let reason = self.reason(&fault);
-        self.push(Severity::Warning, fault);
+        self.push(None, Severity::Warning, fault);
         reason
     }
 
@@ -123,7 +126,7 @@ impl<'a> Findings<'a> {
         let mut first = None;
         for fault in faults.into().into_iter().map(|fault| fault.so(cost)) {
             first.get_or_insert_with(|| self.reason(&fault));
-            self.push(Severity::Error, fault);
+            self.push(None, Severity::Error, fault);
         }
         first.unwrap_or_else(|| Reason::new(DiagnosticCode::InvalidValue, cost))
     }
@@ -164,7 +167,8 @@ impl<'a> Findings<'a> {
         Some(Fix { safety: of_repair.max(FixSafety::safe_if(!approves && !edit.decides_what_runs(key))), edit })
     }
 
-    fn push(&mut self, severity: Severity, fault: Fault) {
+    /// Without a `rule`, the code stands for it.
+    pub(crate) fn push(&mut self, rule: Option<&str>, severity: Severity, fault: Fault) {
         // The hooks of a group each meet the fault of its matcher.
         if !self.seen.insert((fault.range.start, fault.cause.clone())) {
             return;
@@ -177,7 +181,10 @@ impl<'a> Findings<'a> {
             };
         }
         let fix = fault.repair.and_then(|repair| self.fix(&repair, fault.key.as_deref()));
-        let diagnostic = Diagnostic::new(severity, fault.code, fault.cause).at(self.span(&fault.range));
+        let mut diagnostic = Diagnostic::new(severity, fault.code, fault.cause).at(self.span(&fault.range));
+        if let Some(rule) = rule {
+            rule.clone_into(&mut diagnostic.rule);
+        }
         self.list.push(Diagnostic {
             path: self.path.map(Path::to_owned),
             item: fault.item.map(String::from),

@@ -42,6 +42,9 @@ pub enum Severity {
 pub struct Diagnostic {
     /// The stable kind of finding.
     pub code: DiagnosticCode,
+    /// The rule that found it, which `explain` describes. Where Copilot drops something, and for a finding of an
+    /// import or an install, it is the code.
+    pub rule: String,
     /// How much it matters.
     pub severity: Severity,
     /// What Copilot does, for people. It never holds a value from `env` or `headers`.
@@ -81,6 +84,7 @@ impl Diagnostic {
     pub(crate) fn new(severity: Severity, code: DiagnosticCode, message: impl Into<String>) -> Self {
         Self {
             code,
+            rule: code.to_string(),
             severity,
             message: into_printable(message.into()),
             path: None,

@@ -38,6 +38,7 @@ mod server_checks;
 pub(crate) mod settings;
 pub(crate) mod skill;
 pub(crate) mod skip;
+pub(crate) mod subject;
 
 use serde::{Deserialize, Serialize};
 

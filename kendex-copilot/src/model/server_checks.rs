@@ -2,9 +2,10 @@
 
 use super::McpTransport;
 use super::literals::{self, Expansion};
+use super::subject::{Owner, Subject, UnreadKey};
 use crate::DiagnosticCode;
-use crate::diagnostic::{Fault, Findings, Repair, quoted};
-use crate::syntax::{Data, Fields, Member, Node, repair};
+use crate::diagnostic::{Fault, Findings, quoted};
+use crate::syntax::{Fields, Member, Node, repair};
 
 /// Other programs' names for a key.
 pub(super) const OTHER_NAMES: &[(&str, &str)] = &[
@@ -20,6 +21,10 @@ pub(super) const OTHER_NAMES: &[(&str, &str)] = &[
 ];
 
 pub(super) fn entry(entry: &Member, transport: McpTransport, fields: &Fields<'_>, findings: &mut Findings<'_>) {
+    for member in fields.unknown() {
+        let key = UnreadKey { member, map: &entry.value, owner: Owner::Server { is_agents: !fields.reads("disabled") } };
+        crate::lint::document(Subject::UnreadKey(key), Some(&entry.key), findings);
+    }
     let mut faults: Vec<_> = fields.unknown().filter_map(|member| idle_key(member, transport, fields)).collect();
     let tools = entry.value.get("tools").map_or(&[][..], Node::items);
     faults.extend(tools.iter().filter_map(|tool| idle_tool(&entry.key, tool)));
@@ -38,16 +43,6 @@ fn idle_key(member: &Member, transport: McpTransport, fields: &Fields<'_>) -> Op
     let ignored = |cause, fix| Some(member.fault(DiagnosticCode::IgnoredKey, cause, fix));
     let is_empty = member.value.members().is_empty() && member.value.items().is_empty();
     match (member.key.as_str(), transport) {
-        ("enabled", _) if member.value.data == Data::Bool(false) => {
-            let (key, value) = (repair::rename_key(member, "disabled"), repair::set_literal(&member.value, "true"));
-            let both = Repair::new(move |text| Some([key.splices(text)?, value.splices(text)?].concat()));
-            let fault = ignored("is ignored, and the server still starts", "Write \"disabled\": true.")?;
-            Some(fault.repaired_by(fields.reads("disabled").then_some(both).filter(|_| !fields.has("disabled"))))
-        }
-        ("envFile", _) => ignored(
-            "is ignored, so the server starts without those variables",
-            "Set them in the environment, and name them under `env` as `${NAME}`.",
-        ),
         ("disabledTools", _) if !is_empty => {
             ignored("is ignored, so the model gets those tools", "List the tools that it may use under `tools`.")
         }

@@ -44,6 +44,7 @@ pub use permissions::{
 };
 pub(crate) use resolver::Resolver;
 pub(crate) use roots::working_folder;
+pub(crate) use review::Review;
 pub use state::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CheckoutCommand, CommandKind, HookKind, Origin, PromptSize,
     ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer,

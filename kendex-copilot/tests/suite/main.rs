@@ -6,6 +6,7 @@ mod files;
 mod guard;
 mod headless;
 mod install;
+mod lint;
 mod mask;
 mod model;
 mod random;

@@ -1,0 +1,116 @@
+//! Findings about what Copilot loads, but what does not do what its author meant. Each rule is one file in `rules/`.
+//!
+//! The parsers call [`document`] with each thing that they read, and the resolver calls [`state`] once. A rule works
+//! out no fact about Copilot itself. See docs/contributing/add-a-rule.md.
+
+mod rules;
+
+use std::ops::Range;
+use std::path::Path;
+
+pub(crate) use rules::RULES;
+
+use crate::diagnostic::{Fault, Findings};
+use crate::model::subject::*;
+use crate::resolve::Review;
+use crate::syntax::Member;
+use crate::{Diagnostic, DiagnosticCode, Severity};
+
+/// What the file of a rule imports.
+mod prelude {
+    pub(super) use super::{Check, File, Rule};
+    pub(super) use crate::DiagnosticCode as Code;
+    pub(super) use crate::Severity::*;
+    pub(super) use crate::diagnostic::{Fault, quoted};
+    pub(super) use crate::model::subject::*;
+    pub(super) use crate::resolve::Review;
+    pub(super) use crate::syntax::{Data, repair};
+}
+
+/// One check that a team may want to raise or silence alone.
+pub(crate) struct Rule {
+    /// The name of its file, with `-` for `_`. It differs from every code.
+    pub(crate) name: &'static str,
+    pub(crate) code: DiagnosticCode,
+    pub(crate) severity: Severity,
+    /// What Copilot does, and what to write instead, in Markdown.
+    pub(crate) explanation: &'static str,
+    /// Files that break the rule, by their path from the root of a repository, or from `~/`. One named `options`
+    /// holds the options of `resolve` as JSON.
+    pub(crate) example: &'static [(&'static str, &'static str)],
+    check: Check,
+}
+
+macro_rules! checks {
+    ($($subject:ident),* $(,)?) => {
+        /// What a rule looks at: one of the subjects of a document, or the whole state.
+        enum Check {
+            $($subject(fn(&$subject<'_>, File<'_>) -> Option<Fault>),)*
+            State(fn(&mut Review<'_, '_>)),
+        }
+
+        impl Check {
+            fn run(&self, subject: &Subject<'_>, file: File<'_>) -> Option<Fault> {
+                match (self, subject) {
+                    $((Self::$subject(check), Subject::$subject(subject)) => check(subject, file),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+checks!(UnreadKey);
+
+/// Runs the rules on one thing that a parser has read. `item` is the server or the event that it belongs to.
+pub(crate) fn document(subject: Subject<'_>, item: Option<&str>, findings: &mut Findings<'_>) {
+    if findings.is_full() {
+        return;
+    }
+    let file = File { text: findings.text(), path: findings.path() };
+    for rule in RULES {
+        let Some(fault) = rule.check.run(&subject, file) else { continue };
+        rule.report(Fault { item: item.map(Into::into), ..fault }, findings);
+        if subject.takes_one_finding() {
+            return;
+        }
+    }
+}
+
+/// Runs the rules that need every kind of item resolved.
+pub(crate) fn state(review: &mut Review<'_, '_>) {
+    for rule in RULES {
+        if let Check::State(check) = rule.check {
+            check(review);
+        }
+    }
+}
+
+impl Rule {
+    /// A finding about a stretch of a text.
+    fn at(&self, range: &Range<usize>, message: impl Into<String>, fix: impl Into<String>) -> Fault {
+        Fault::new(self.code, range, message, fix)
+    }
+
+    /// A finding about a key. The message goes on from the key's name, as in "is ignored".
+    fn at_key(&self, member: &Member, message: &str, fix: impl Into<String>) -> Fault {
+        member.fault(self.code, message, fix)
+    }
+
+    fn report(&self, fault: Fault, findings: &mut Findings<'_>) {
+        findings.push(Some(self.name), if fault.is_note { Severity::Info } else { self.severity }, fault);
+    }
+
+    /// A finding of a rule on the state, which has no text at hand.
+    #[allow(dead_code)]
+    fn finding(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { rule: self.name.into(), ..Diagnostic::new(self.severity, self.code, message) }
+    }
+}
+
+/// The document that a subject stands in.
+#[derive(Clone, Copy)]
+#[allow(dead_code)]
+struct File<'a> {
+    text: &'a str,
+    path: Option<&'a Path>,
+}
