@@ -56,6 +56,11 @@ impl Source {
                     self.add(area, items.clone())?;
                     None
                 }
+                // It declares the enum inside it as it stands.
+                Item::Macro(call) if call.mac.path.is_ident("explained") => {
+                    self.add(area, vec![call.mac.parse_body()?])?;
+                    None
+                }
                 Item::Fn(item) if is_public(&item.vis) => {
                     let name = item.sig.ident.to_string();
                     self.functions.insert(name.clone(), function(&item.attrs)).map(|_| name)

@@ -7,16 +7,16 @@ use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
-use super::explanation::{explanations, parse_code};
+use super::explanation::{self, Topic};
 use super::report::text;
-use super::{CheckOptions, ReportFormat, check, check_and_fix, explain_code, format_report};
+use super::{CheckOptions, ReportFormat, check, check_and_fix, format_report};
 use crate::write::undo;
 use crate::{Options, library_version, printable};
 
 const USAGE: &str = "\
 Usage: kendex-copilot check [DIR] [OPTIONS]
        kendex-copilot undo [DIR]
-       kendex-copilot explain [CODE]
+       kendex-copilot explain [RULE | CODE | --all]
 
 `check` says what the GitHub Copilot CLI would drop or misread in a repository: its projects, plugins and marketplaces.
 It exits 1 if there is a warning or an error, and 2 if it cannot run. DIR is the working directory by default.
@@ -34,7 +34,7 @@ It exits 1 if there is a warning or an error, and 2 if it cannot run. DIR is the
 `undo` takes back the last fix, edit or install in DIR, and the one before that when it is run again. It leaves and names
 a file that has changed since. It exits 1 if there is such a file, or nothing to take back.
 
-`explain` says what a diagnostic code means, or lists them all.
+`explain` says what a rule or a diagnostic code means, or lists them. With --all it prints every rule with its example.
 ";
 
 /// What the `kendex-copilot` program prints, and how it ends.
@@ -174,18 +174,13 @@ fn run_explain(parser: &mut lexopt::Parser) -> Result<CommandOutput, Failure> {
     let mut text = String::new();
     while let Some(argument) = parser.next()? {
         match argument {
-            Value(word) => {
-                let code = parse_code(&word.string()?).map_err(crate::Error::invalid)?;
-                text += &format!("{code}: {}\n", explain_code(code));
-            }
+            Value(word) => text += &Topic::named(&word.string()?).map_err(crate::Error::invalid)?.in_full(),
+            Long("all") => text += &explanation::reference(),
             Long("help") | Short('h') => return Ok(printing(USAGE)),
             _ => return Err(argument.unexpected().into()),
         }
     }
-    if text.is_empty() {
-        text = explanations().iter().map(|(code, meaning)| format!("{code}: {meaning}\n")).collect();
-    }
-    Ok(printing(text))
+    Ok(printing(if text.is_empty() { explanation::list() } else { text }))
 }
 
 /// The value of a flag, as one of the words that JSON has for an enum.

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::explanation::parse_code;
+use super::explanation::Topic;
 use crate::checkout::Checkout;
 use crate::diagnostic::quoted;
 use crate::files::FileSystem;
@@ -11,7 +11,7 @@ use crate::git::Patterns;
 use crate::limits::FILE_BYTES;
 use crate::paths::below;
 use crate::syntax::json::{self, Dialect};
-use crate::{Diagnostic, DiagnosticCode, Error, Map, Result, Severity, Value};
+use crate::{Diagnostic, Error, Map, Result, Severity, Value};
 
 /// From the root of the checkout.
 const USUAL_PLACE: &str = ".github/kendex-copilot.json";
@@ -26,7 +26,7 @@ struct Override {
     /// Nothing stands for every path.
     paths: Option<Patterns>,
     /// Nothing stands for `off`.
-    severities: Vec<(DiagnosticCode, Option<Severity>)>,
+    severities: Vec<(Topic, Option<Severity>)>,
 }
 
 /// What is wrong with the file.
@@ -71,8 +71,13 @@ impl Config {
             return None;
         }
         let applies = |entry: &&Override| entry.paths.as_ref().is_none_or(|paths| paths.cover(relative, is_folder));
-        let mut settings = self.overrides.iter().filter(applies).flat_map(|entry| &entry.severities);
-        settings.rfind(|(code, _)| *code == finding.code).map_or(Some(finding.severity), |(_, severity)| *severity)
+        // The last entry that names the finding decides, and within one entry its rule wins over its code.
+        let set = self.overrides.iter().rev().filter(applies).find_map(|entry| {
+            let named = |is_it: &dyn Fn(Topic) -> bool| entry.severities.iter().rfind(|(topic, _)| is_it(*topic));
+            named(&|topic| matches!(topic, Topic::Rule(rule) if rule.name == finding.rule))
+                .or_else(|| named(&|topic| matches!(topic, Topic::Code(code) if code == finding.code)))
+        });
+        set.map_or(Some(finding.severity), |(_, severity)| *severity)
     }
 }
 
@@ -104,17 +109,17 @@ fn patterns(value: Option<&Value>, key: &str) -> Understood<Patterns> {
     Ok(Patterns::new(lines))
 }
 
-fn severities(value: Option<&Value>) -> Understood<Vec<(DiagnosticCode, Option<Severity>)>> {
+fn severities(value: Option<&Value>) -> Understood<Vec<(Topic, Option<Severity>)>> {
     let Some(value) = value else { return Ok(Vec::new()) };
-    let entry = |(code, severity): (&str, &Value)| {
+    let entry = |(name, severity): (&str, &Value)| {
         let severity = match severity.as_str() {
             Some("off") => None,
             Some("info") => Some(Severity::Info),
             Some("warning") => Some(Severity::Warning),
             Some("error") => Some(Severity::Error),
-            _ => return Err(format!("the severity of {} must be `off`, `info`, `warning` or `error`", quoted(code))),
+            _ => return Err(format!("the severity of {} must be `off`, `info`, `warning` or `error`", quoted(name))),
         };
-        Ok((parse_code(code)?, severity))
+        Ok((Topic::named(name)?, severity))
     };
-    value.as_map().ok_or("`severity` must be an object of codes")?.iter().map(entry).collect()
+    value.as_map().ok_or("`severity` must be an object of rules and codes")?.iter().map(entry).collect()
 }

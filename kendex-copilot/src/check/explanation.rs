@@ -1,54 +1,107 @@
-//! What each diagnostic code means.
+//! What each rule and each code means: `explain`, and the reference of rules.
 
-use serde::Deserialize;
-use serde::de::value::StrDeserializer;
-
-use crate::DiagnosticCode;
 use crate::diagnostic::{nearest, quoted};
+use crate::lint::{RULES, Rule};
+use crate::{DiagnosticCode, Severity};
 
-/// The doc comments of the codes are their explanations, so that the reference and this text cannot differ.
-const DEFINITIONS: &str = include_str!("../diagnostic/code.rs");
+const INTRODUCTION: &str = "\
+# Rules
+
+<!-- Generated from the table of rules. `kendex-copilot explain --all` prints this page. -->
+
+A rule finds something that Copilot accepts, but that does not do what its author meant. A diagnostic names its `rule`, and
+`severity` in the configuration of `check` raises or silences it. Where a file is right for another program, a rule may give
+a note in place of its warning. What Copilot drops as broken has no rule here: the `rule` of such a finding is its code.
+
+Each example breaks its rule. Its paths start at the root of a repository, and `options` are those of `resolve`.
+";
 
 /// What a diagnostic code means, in a sentence or two of Markdown.
 pub fn explain_code(code: DiagnosticCode) -> String {
-    let word = code.to_string();
-    explanations().into_iter().find(|(code, _)| *code == word).map(|(_, text)| text).unwrap_or_default()
+    let found = DiagnosticCode::EXPLAINED.iter().find(|(known, _)| *known == code);
+    found.map(|(_, text)| text.trim().to_owned()).unwrap_or_default()
 }
 
-/// Every code as JSON spells it, with its explanation.
-pub(super) fn explanations() -> Vec<(String, String)> {
-    let body = DEFINITIONS.lines().map(str::trim).skip_while(|line| !line.starts_with("pub enum DiagnosticCode"));
-    let (mut found, mut comment) = (Vec::new(), Vec::new());
-    for line in body.take_while(|line| *line != "}") {
-        if let Some(text) = line.strip_prefix("///") {
-            comment.push(text.trim());
-        } else if let Some(variant) = line.strip_suffix(',').filter(|_| !line.starts_with("//")) {
-            found.push((kebab_case(variant), comment.join(" ")));
-            comment.clear();
+/// What `explain` and `severity` can name.
+#[derive(Clone, Copy)]
+pub(super) enum Topic {
+    Rule(&'static Rule),
+    Code(DiagnosticCode),
+}
+
+impl Topic {
+    fn all() -> impl Iterator<Item = Self> {
+        DiagnosticCode::EXPLAINED.iter().map(|(code, _)| Self::Code(*code)).chain(rules_by_name().map(Self::Rule))
+    }
+
+    fn name(self) -> String {
+        match self {
+            Self::Rule(rule) => rule.name.to_owned(),
+            Self::Code(code) => code.to_string(),
         }
     }
-    found
-}
 
-fn kebab_case(name: &str) -> String {
-    let mut word = String::new();
-    for letter in name.chars() {
-        if letter.is_ascii_uppercase() && !word.is_empty() {
-            word.push('-');
-        }
-        word.push(letter.to_ascii_lowercase());
+    /// The rule or code that a user typed, or else a sentence that helps them.
+    pub(super) fn named(word: &str) -> Result<Self, String> {
+        Self::all().find(|topic| topic.name() == word).ok_or_else(|| {
+            let known: Vec<_> = Self::all().map(Self::name).collect();
+            let advice = match nearest(word, known.iter().map(String::as_str)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "`kendex-copilot explain` lists them".to_owned(),
+            };
+            format!("{} is no rule and no diagnostic code; {advice}", quoted(word))
+        })
     }
-    word
+
+    fn line(self) -> String {
+        match self {
+            Self::Rule(rule) => format!("{}: {}\n", rule.name, rule.explanation),
+            Self::Code(code) => format!("{code}: {}\n", explain_code(code)),
+        }
+    }
+
+    /// A rule with its example, or a code with its rules.
+    pub(super) fn in_full(self) -> String {
+        match self {
+            Self::Rule(rule) => section(rule),
+            Self::Code(code) => {
+                let rules = rules_by_name().filter(|rule| rule.code == code);
+                rules.fold(self.line(), |text, rule| text + "  " + &Self::Rule(rule).line())
+            }
+        }
+    }
 }
 
-/// The code that a user typed, or else a sentence that helps them.
-pub(super) fn parse_code(word: &str) -> Result<DiagnosticCode, String> {
-    DiagnosticCode::deserialize(StrDeserializer::<serde::de::value::Error>::new(word)).map_err(|_| {
-        let known = explanations();
-        let advice = match nearest(word, known.iter().map(|(code, _)| code.as_str())) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "`kendex-copilot explain` lists them".to_owned(),
-        };
-        format!("{} is no diagnostic code; {advice}", quoted(word))
-    })
+/// One line for each code and each rule.
+pub(super) fn list() -> String {
+    Topic::all().map(Topic::line).collect()
+}
+
+/// docs/reference/rules.md
+pub(super) fn reference() -> String {
+    let row = |rule: &Rule| format!("| [`{0}`](#{0}) | `{1}` | {2} |\n", rule.name, rule.code, rule.severity);
+    let table: String = rules_by_name().map(row).collect();
+    let start = format!("{INTRODUCTION}\n| Rule | Code | Severity |\n| --- | --- | --- |\n{table}");
+    rules_by_name().fold(start, |page, rule| page + "\n" + &section(rule))
+}
+
+fn rules_by_name() -> impl Iterator<Item = &'static Rule> {
+    let mut rules = RULES.to_vec();
+    rules.sort_by_key(|rule| rule.name);
+    rules.into_iter()
+}
+
+fn section(rule: &Rule) -> String {
+    let kind = match rule.severity {
+        Severity::Error => "an error",
+        Severity::Warning => "a warning",
+        Severity::Info => "a note",
+    };
+    let mut text = format!("## {}\n\n{}\n\nIt is {kind} with the code `{}`.\n", rule.name, rule.explanation, rule.code);
+    for (path, content) in rule.example {
+        let language = if *path == "options" || path.ends_with(".json") { "json" } else { "text" };
+        let content = content.trim_end().replace('\u{feff}', "<BOM>").replace('\r', "<CR>");
+        text += &format!("\n`{path}`:\n\n```{language}\n{content}\n```\n");
+    }
+    text
 }

@@ -112,6 +112,15 @@ impl Diagnostic {
         Self::new(Severity::Info, code, message)
     }
 
+    pub(crate) fn with_code(self, code: DiagnosticCode) -> Self {
+        Self { code, rule: code.to_string(), ..self }
+    }
+
+    /// The name of its rule, unless that is only the code.
+    pub(crate) fn own_rule(&self) -> Option<&str> {
+        (self.rule != self.code.to_string()).then_some(&self.rule)
+    }
+
     pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
         self.path = Some(path.as_ref().to_owned());
         self

@@ -22,7 +22,8 @@ pub(super) const OTHER_NAMES: &[(&str, &str)] = &[
 
 pub(super) fn entry(entry: &Member, transport: McpTransport, fields: &Fields<'_>, findings: &mut Findings<'_>) {
     for member in fields.unknown() {
-        let key = UnreadKey { member, map: &entry.value, owner: Owner::Server { is_agents: !fields.reads("disabled") } };
+        let key =
+            UnreadKey { member, map: &entry.value, owner: Owner::Server { is_agents: !fields.reads("disabled") } };
         crate::lint::document(Subject::UnreadKey(key), Some(&entry.key), findings);
     }
     let mut faults: Vec<_> = fields.unknown().filter_map(|member| idle_key(member, transport, fields)).collect();

@@ -204,7 +204,7 @@ fn folders_of<'a>(changes: &[&'a FileChange], folders: impl Iterator<Item = &'a 
 pub(crate) fn edited_text(edit: &FileEdit, bytes: Option<&[u8]>) -> Result<String, Diagnostic> {
     let not_utf8 = |_| Diagnostic::error(DiagnosticCode::InvalidEncoding, "the file is not UTF-8").in_file(&edit.path);
     edit.apply_to(str::from_utf8(bytes.unwrap_or_default()).map_err(not_utf8)?).map_err(|error| match error.code {
-        ErrorCode::Conflict => Diagnostic { code: DiagnosticCode::HandEdited, ..obstacle(error) },
+        ErrorCode::Conflict => obstacle(error).with_code(DiagnosticCode::HandEdited),
         _ => obstacle(error),
     })
 }

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use kendex_copilot::check::{CheckOptions, check};
-use kendex_copilot::{Diagnostic, FileEdit, Options, resolve};
+use kendex_copilot::check::{CheckOptions, check, run_command};
+use kendex_copilot::{Diagnostic, DiagnosticCode, FileEdit, Options, resolve};
 use serde_json::json;
 
 const SNAPSHOT: &str = "\n````snapshot\n";
@@ -51,7 +51,8 @@ impl Tree {
     }
 
     fn machine(&self) -> Options {
-        let mut options = json!({"inMemory": true, "platform": "linux", "home": "/home", "policyDir": "/policy", "env": {}});
+        let mut options =
+            json!({"inMemory": true, "platform": "linux", "home": "/home", "policyDir": "/policy", "env": {}});
         let own: serde_json::Map<_, _> = serde_json::from_str(self.options.as_deref().unwrap_or("{}")).unwrap();
         options.as_object_mut().unwrap().extend(own);
         let mut options: Options = serde_json::from_value(options).unwrap();
@@ -119,7 +120,8 @@ fn fixtures() -> BTreeMap<String, PathBuf> {
 #[test]
 fn each_fixture_gives_its_snapshot() {
     let mut stale = Vec::new();
-    for (rule, path) in fixtures().iter().filter(|(rule, _)| std::env::var("RULE").ok().is_none_or(|one| one == **rule)) {
+    for (rule, path) in fixtures().iter().filter(|(rule, _)| std::env::var("RULE").ok().is_none_or(|one| one == **rule))
+    {
         let (mut expected, mut has_findings) = (Vec::new(), false);
         for case in fs::read_to_string(path).unwrap().replace("\r\n", "\n").split("\n## Case: ") {
             let input = case.split(SNAPSHOT).next().unwrap().trim_end();
@@ -133,4 +135,31 @@ fn each_fixture_gives_its_snapshot() {
         }
     }
     assert!(stale.is_empty(), "{}\nUPDATE_SNAPSHOTS=1 rewrites snapshots.", stale.join("\n"));
+}
+
+fn reference() -> String {
+    run_command(&["explain".into(), "--all".into()], &Options::default()).stdout
+}
+
+#[test]
+fn the_reference_is_what_explain_prints() {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/reference/rules.md");
+    assert!(holds(&page, &reference()), "docs/reference/rules.md is stale. UPDATE_SNAPSHOTS=1 rewrites it.");
+}
+
+#[test]
+fn each_rule_has_its_own_name_a_fixture_and_an_example_that_breaks_it() {
+    let (reference, mut fixtures, mut problems) = (reference(), fixtures(), Vec::new());
+    for (rule, section) in reference.split("\n## ").skip(1).map(|section| section.split_once('\n').unwrap()) {
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("src/lint/rules/{}.rs", rule.replace('-', "_")));
+        let needs = [
+            (file.is_file(), "is not named as its file is"),
+            (serde_json::from_value::<DiagnosticCode>(json!(rule)).is_err(), "has the name of a code"),
+            (fixtures.remove(rule).is_some(), "has no fixture in tests/rules"),
+            (!Tree::parse(section).findings_of(rule).is_empty(), "finds nothing in its example"),
+        ];
+        problems.extend(needs.iter().filter(|(is_met, _)| !is_met).map(|(_, problem)| format!("{rule} {problem}")));
+    }
+    problems.extend(fixtures.keys().map(|rule| format!("{rule} has a fixture, but is not in the table")));
+    assert!(problems.is_empty(), "{}", problems.join("\n"));
 }

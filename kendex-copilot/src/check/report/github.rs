@@ -19,7 +19,7 @@ fn annotation(finding: &Diagnostic, path: &str) -> String {
         _ => String::new(),
     };
     let (file, message) = (escaped(path, "%:,"), escaped(&message_and_fix(finding), "%"));
-    format!("::{command} file={file}{place},title={}::{message}\n", finding.code)
+    format!("::{command} file={file}{place},title={}::{message}\n", escaped(&finding.rule, "%:,"))
 }
 
 /// Keeps a file's own text from ending the annotation or starting another command.

@@ -1,4 +1,7 @@
 //! SARIF 2.1.0.
+//!
+//! Code scanning knows an alert by its `ruleId`, and would reopen a dismissed one under a new id. So the id is the code,
+//! which stays when a rule is split or renamed, and the rule is a property and part of the message.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -37,11 +40,13 @@ fn result(finding: &Diagnostic, rule_index: usize, report: &CheckReport) -> Valu
     };
     // Code scanning wants a line even for a finding about a whole file.
     let region = finding.span.map_or_else(|| json!({"startLine": 1}), region);
+    let rule = finding.own_rule().map(|rule| format!("\nRule: {rule}")).unwrap_or_default();
     let mut result = json!({
         "ruleId": finding.code,
         "ruleIndex": rule_index,
         "level": level,
-        "message": {"text": without_links(&message_and_fix(finding))},
+        "message": {"text": without_links(&(message_and_fix(finding) + &rule))},
+        "properties": {"rule": finding.rule},
         "locations": [{"physicalLocation": {"artifactLocation": artifact(&path_of(finding, report)), "region": region}}],
     });
     if let Some(own) = &finding.fingerprint {

@@ -59,7 +59,8 @@ pub(in crate::check) fn lines(finding: &Diagnostic, path: &str) -> String {
     let Diagnostic { severity, code, message, .. } = finding;
     let first = format!("{path}{}: {severity}[{code}]: {message}", place.collect::<String>());
     let fix = finding.fix.as_ref().map(|fix| format!("  fix: {}\n", printable(fix)));
-    format!("{}\n{}", printable(&first), fix.unwrap_or_default())
+    let rule = finding.own_rule().map(|rule| format!("  rule: {}\n", printable(rule)));
+    format!("{}\n{}{}", printable(&first), fix.unwrap_or_default(), rule.unwrap_or_default())
 }
 
 /// Says what was looked at, so that a clean report of the wrong folder shows as one.

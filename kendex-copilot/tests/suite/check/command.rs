@@ -53,11 +53,14 @@ fn what_cannot_run_exits_2_and_says_why() {
 #[test]
 fn explain_lists_every_code_with_its_meaning() {
     let listed = run(&["explain"]).stdout;
-    for (word, meaning) in listed.lines().map(|line| line.split_once(": ").unwrap()) {
+    // serde's refusal names every code there is.
+    let all = serde_json::from_str::<DiagnosticCode>("\"\"").unwrap_err().to_string();
+    let mut lines = listed.lines().map(|line| line.split_once(": ").unwrap());
+    for (word, meaning) in lines.by_ref().take(all.matches(", `").count() + 1) {
         let code: DiagnosticCode = serde_json::from_value(word.into()).unwrap();
         assert!(meaning.ends_with('.') && meaning == explain_code(code), "{word}: {meaning}");
     }
-    // serde's refusal names every code there is.
-    let all = serde_json::from_str::<DiagnosticCode>("\"\"").unwrap_err().to_string();
-    assert_eq!(listed.lines().count(), all.matches(", `").count() + 1);
+    assert!(lines.any(|(rule, _)| rule == "server-enabled-false"));
+    assert!(run(&["explain", "ignored-key"]).stdout.contains("\n  server-enabled-false: "));
+    assert!(run(&["explain", "server-enabled-false"]).stdout.contains("`.mcp.json`:"));
 }

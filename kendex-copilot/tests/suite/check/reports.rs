@@ -62,3 +62,23 @@ fn sarif_ties_each_result_to_its_rule_and_fingerprint() {
 fn a_code_is_explained_by_its_doc_comment() {
     assert!(explain_code(DiagnosticCode::InvalidYaml).contains("YAML"));
 }
+
+const TWO_IGNORED_KEYS: (&str, &str) =
+    (".mcp.json", r#"{"db": {"command": "db", "enabled": false, "envFile": ".env"}}"#);
+
+#[test]
+fn every_format_names_the_rule_and_sarif_keeps_the_code_as_its_id() {
+    let report = checked(&[TWO_IGNORED_KEYS]);
+    for format in FORMATS {
+        assert!(format_report(&report, format).contains("server-enabled-false"), "{format:?}");
+    }
+    assert!(format_report(&report, ReportFormat::Sarif).contains(r#""ruleId": "ignored-key""#));
+}
+
+#[test]
+fn the_severity_of_a_rule_wins_over_that_of_its_code() {
+    let config = r#"{"severity": {"server-enabled-false": "error", "ignored-key": "off"}}"#;
+    let report = checked(&[TWO_IGNORED_KEYS, (".github/kendex-copilot.json", config)]);
+    let left: Vec<_> = report.diagnostics.iter().map(|found| format!("{} {}", found.severity, found.rule)).collect();
+    assert_eq!((left, report.suppressed), (vec!["error server-enabled-false".to_owned()], 1));
+}
