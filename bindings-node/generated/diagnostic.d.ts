@@ -4,6 +4,11 @@
 export interface Diagnostic {
   /** The stable kind of finding. */
   code: DiagnosticCode;
+  /**
+   * The rule that found it, which `explain` describes. Where Copilot drops something, and for a finding of an
+   * import or an install, it is the code.
+   */
+  rule: string;
   /** How much it matters. */
   severity: Severity;
   /** What Copilot does, for people. It never holds a value from `env` or `headers`. */
@@ -36,6 +41,11 @@ export interface Diagnostic {
 export interface DiagnosticInit {
   /** The stable kind of finding. */
   code: DiagnosticCode;
+  /**
+   * The rule that found it, which `explain` describes. Where Copilot drops something, and for a finding of an
+   * import or an install, it is the code.
+   */
+  rule: string;
   /** How much it matters. */
   severity: Severity;
   /** What Copilot does, for people. It never holds a value from `env` or `headers`. */

@@ -176,6 +176,10 @@ class Diagnostic:
 
     code: DiagnosticCode
     """The stable kind of finding."""
+    rule: str
+    """The rule that found it, which `explain` describes. Where Copilot drops something, and for a finding of an
+    import or an install, it is the code.
+    """
     severity: Severity
     """How much it matters."""
     message: str
