@@ -16,11 +16,11 @@ const State = {
   async permissionForAsync(this_, tool, arguments_) {
     return await runtime.callAsync("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], skills: runtime.excerpt.rowFields(this_?.skills, ["path", "origin", "status"]), agents: runtime.excerpt.rowsNamed(this_?.agents, ["id", "displayName"], runtime.excerpt.column(this_?.permissionRules, "pattern")) }, tool, arguments: arguments_ });
   },
-  instructionsFor(this_, path) {
-    return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], mcpServers: [], lspServers: [], permissionRules: [] }, path });
+  instructionsFor(this_, path, options) {
+    return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], mcpServers: [], lspServers: [], permissionRules: [] }, path, options });
   },
-  async instructionsForAsync(this_, path) {
-    return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], mcpServers: [], lspServers: [], permissionRules: [] }, path });
+  async instructionsForAsync(this_, path, options) {
+    return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], mcpServers: [], lspServers: [], permissionRules: [] }, path, options });
   },
 };
 runtime.declareMethods("State", State, ["hooksFor", "agentTools", "permissionFor", "permissionForAsync", "instructionsFor", "instructionsForAsync"]);

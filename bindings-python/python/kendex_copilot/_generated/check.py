@@ -10,9 +10,9 @@ from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call
 from .checkout import CheckedPart
 from .diagnostic import Diagnostic, DiagnosticCode
+from .install import InstallChange
 from .resolve import Options, SdkOptions, State, Status
 from .rules import CliVersion, Mode, Platform
-from .write import InstallChange
 
 
 ChangedKind: TypeAlias = Literal[

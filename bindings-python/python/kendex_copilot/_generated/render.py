@@ -11,8 +11,50 @@ from .._runtime import call as _call
 from .diagnostic import Diagnostic
 from .model import McpTransport, PluginManifest
 from .rules import CliVersion
-from .scope import DeclarationKind, InstallScope
 from .vocabulary import EventSpelling
+
+
+DeclarationKind: TypeAlias = Literal[
+    "agent",
+    "skill",
+    "hook",
+    "mcp-server",
+    "built-in-mcp-server",
+    "plugin",
+    "command",
+    "pi-extension",
+    "output-style",
+    "instructions",
+    "lsp-server",
+    "extension",
+    "manifest",
+]
+"""A kind of thing that can be declared.
+
+- `agent`: A custom agent.
+- `skill`: A skill.
+- `hook`: A hook.
+- `mcp-server`: An MCP server.
+- `built-in-mcp-server`: The switch of one of Copilot's own MCP servers.
+- `plugin`: The switch of a plugin.
+- `command`: A slash command. Only a plugin has a place for one.
+- `pi-extension`: An extension of the pi agent. Unsupported.
+- `output-style`: An output style. Unsupported.
+- `instructions`: An instruction file.
+- `lsp-server`: A language server.
+- `extension`: One of Copilot's extensions.
+- `manifest`: A plugin's `plugin.json`.
+"""
+
+
+InstallScope: TypeAlias = Literal["project", "global", "plugin"]
+"""Whom an install is for.
+
+- `project`: Everyone who works in one project. Paths start at the project's folder.
+- `global`: One user, in every project. Paths start at the home folder, with `.copilot` for Copilot's
+config folder.
+- `plugin`: Everyone who loads one plugin. Paths start at the plugin's folder.
+"""
 
 
 InstallSupport: TypeAlias = Literal["managed", "toggle", "unsupported"]

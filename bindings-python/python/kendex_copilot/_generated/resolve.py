@@ -747,14 +747,58 @@ class State:
         )
         return _result
 
-    def instructions_for(self, path: StrPath) -> list[ResolvedInstruction]:
+    def instructions_for(
+        self,
+        path: StrPath,
+        options: Options | None = None,
+        *,
+        mode: Mode = DEFAULT,
+        cli_version: CliVersion = DEFAULT,
+        platform: Platform = DEFAULT,
+        home: StrPath | None = DEFAULT,
+        env: Mapping[str, str] = DEFAULT,
+        policy_dir: StrPath | None = DEFAULT,
+        cli_args: Sequence[str] = DEFAULT,
+        add_dirs: Sequence[StrPath] = DEFAULT,
+        plugin_dirs: Sequence[StrPath] = DEFAULT,
+        additional_mcp_configs: Sequence[str] = DEFAULT,
+        disabled_mcp_servers: Sequence[str] = DEFAULT,
+        trust_folder: bool = DEFAULT,
+        no_custom_instructions: bool = DEFAULT,
+        sdk: SdkOptions | None = DEFAULT,
+        overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+        in_memory: bool = DEFAULT,
+        experimental: bool | None = DEFAULT,
+    ) -> list[ResolvedInstruction]:
         """The instructions that the model has once it has viewed the file at `path`, which need not exist.
 
         Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to
-        the file, which this call reads. The options that the state was resolved with still hold. A relative
-        `path` starts at the working folder.
+        the file, which this call reads. The options that the state was resolved with still hold, and `options`
+        can add unsaved text. A relative `path` starts at the working folder.
 
         A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
+
+        - `mode`: An interactive session, which is the default, or a prompt run.
+        - `cli_version`: The CLI's release. The default is the newest one measured.
+        - `platform`: The operating system.
+        - `home`: The user's home folder.
+        - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+        - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+        `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+        - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+        gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+        - `add_dirs`: The values of `--add-dir`.
+        - `plugin_dirs`: The values of `--plugin-dir`.
+        - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+        - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+        - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+        folder alone.
+        - `no_custom_instructions`: `--no-custom-instructions`.
+        - `sdk`: The options of an SDK session. Absent for the CLI itself.
+        - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+        - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+        - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+        setting decides.
         """
         _result: list[ResolvedInstruction] = _call(
             "State.instructions_for",
@@ -776,6 +820,25 @@ class State:
                     "permission_rules": [],
                 }),
                 "path": path,
+                "options": _merge(options, {
+                    "mode": mode,
+                    "cliVersion": cli_version,
+                    "platform": platform,
+                    "home": home,
+                    "env": env,
+                    "policyDir": policy_dir,
+                    "cliArgs": cli_args,
+                    "addDirs": add_dirs,
+                    "pluginDirs": plugin_dirs,
+                    "additionalMcpConfigs": additional_mcp_configs,
+                    "disabledMcpServers": disabled_mcp_servers,
+                    "trustFolder": trust_folder,
+                    "noCustomInstructions": no_custom_instructions,
+                    "sdk": sdk,
+                    "overlay": overlay,
+                    "inMemory": in_memory,
+                    "experimental": experimental,
+                }),
             },
         )
         return _result
@@ -913,7 +976,7 @@ class Workspace(_Handle):
         return _result
 
     def diagnostics(self) -> list[Diagnostic]:
-        """The state's findings alone. This costs less than the whole state, so use it on each keystroke."""
+        """The state's findings alone. This costs a fraction of the whole state, so use it on each keystroke."""
         _result: list[Diagnostic] = _call("Workspace.diagnostics", list[Diagnostic], {}, self)
         return _result
 
