@@ -64,6 +64,7 @@ impl<'a> Session<'a> {
         if self.is_imagined {
             // As a checkout, it ends Copilot's search of the folders above it.
             tree.write(self.dir.join(".git").join("HEAD"), "ref: refs/heads/main\n");
+            tree.write(self.dir.join(".git").join("objects").join("none"), "");
         }
         Ok(Resolved { state: resolve_in(&tree, &self.dir, &self.options)?, tree })
     }

@@ -25,14 +25,19 @@ pub(super) fn refusals(
     session: &Session,
     destination: &Destination,
 ) -> Result<HeldBack> {
-    let shipped: HashSet<_> = request.declarations.native.iter().map(|item| (item.kind, &item.name)).collect();
+    let shipped: HashSet<_> = request
+        .declarations
+        .native
+        .iter()
+        .filter(|item| shipping::has_commands(item))
+        .map(|item| (item.kind, &item.name))
+        .collect();
     let is_shipped = |item: &InstallItem| shipped.contains(&(item.kind, &item.name));
     let is_written = |item: &&InstallItem| {
         use InstallState::{Edited, Missing, Stale, Unmanaged};
         item.enabled && !item.blocked && matches!(item.state, Missing | Stale | Edited | Unmanaged)
     };
-    let may_fail =
-        |item: &&InstallItem| item.kind.starts_programs() && (is_shipped(item) || item.kind == DeclarationKind::Hook);
+    let may_fail = |item: &&InstallItem| is_shipped(item) || item.kind == DeclarationKind::Hook;
     let items = Vec::from_iter(draft.items.iter().filter(is_written).filter(may_fail));
     if items.is_empty() || request.allow_unstartable {
         return Ok(HeldBack::new());

@@ -100,16 +100,38 @@ struct Stock<'a> {
     dependencies: RefCell<HashMap<String, Value>>,
     /// The files below each folder that ships whole.
     folders: HashMap<String, Vec<String>>,
-    copies: usize,
-    copied_bytes: u64,
+    /// What was searched for names, and what was handed to items. Here a shared file counts for each item.
+    searched: Budget,
+    copies: Budget,
+}
+
+#[derive(Default)]
+struct Budget {
+    files: usize,
+    bytes: u64,
+}
+
+impl Budget {
+    fn add(&mut self, bytes: u64) -> Read<()> {
+        (self.files, self.bytes) = (self.files + 1, self.bytes + bytes);
+        self.check()
+    }
+
+    fn check(&self) -> Read<()> {
+        if self.files > limits::SHARED_COPIES || self.bytes > limits::SHARED_COPY_BYTES {
+            let message = "too many items share too many files: give each hook a folder of its own";
+            return Err(Diagnostic::error(DiagnosticCode::LimitExceeded, message));
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Stock<'a> {
     fn new(source: &'a Source) -> Self {
         let typical = source.existing(HOOKS).unwrap_or_else(|| source.base.clone());
         let shipper = Shipper::new(&source.bound, &typical).needing(|file| file.executable);
-        let (read, listings, dependencies, folders) = Default::default();
-        Self { source, shipper, read, listings, dependencies, folders, copies: 0, copied_bytes: 0 }
+        let (read, listings, dependencies, folders, searched, copies) = Default::default();
+        Self { source, shipper, read, listings, dependencies, folders, searched, copies }
     }
 
     fn on_disk(&self, path: &str) -> Option<PathBuf> {
@@ -154,7 +176,7 @@ impl<'a> Stock<'a> {
     }
 
     fn needed_by(&mut self, reader: &mut Reader, item: &NativeDeclaration) -> Read<BTreeSet<String>> {
-        if !item.kind.starts_programs() {
+        if !shipping::has_commands(item) {
             return Ok(BTreeSet::new());
         }
         let of_project = |path: &str| path.split('/').any(|part| INSTALLED_PACKAGES.contains(&part));
@@ -177,6 +199,7 @@ impl<'a> Stock<'a> {
 
     /// Takes one file or folder, and gives what that needs in turn.
     fn follow(&mut self, reader: &mut Reader, need: &Need, needed: &mut BTreeSet<String>) -> Read<Vec<Need>> {
+        self.searched.check()?;
         let Some(path) = self.on_disk(&need.path) else { return Ok(Vec::new()) };
         let found = Found { relative: need.path.clone(), path, is_folder: need.kind == Kind::Folder };
         let left_out = |why: &str| {
@@ -208,6 +231,7 @@ impl<'a> Stock<'a> {
         }
         let Some(file) = &self.read[&need.path] else { return left_out("is private, so it is not shipped") };
         needed.insert(need.path.clone());
+        self.searched.add(if need.kind == Kind::Code { file.size() } else { 0 })?;
         if need.kind != Kind::Code {
             return Ok(Vec::new());
         }
@@ -268,11 +292,7 @@ impl<'a> Stock<'a> {
             needed.remove(&in_base(&own.path));
         }
         for (path, file) in needed.iter().filter_map(|path| Some((path, self.read.get(path)?.as_ref()?))) {
-            (self.copies, self.copied_bytes) = (self.copies + 1, self.copied_bytes + file.size());
-            if self.copies > limits::SHARED_COPIES || self.copied_bytes > limits::SHARED_COPY_BYTES {
-                let message = "too many items share too many files: give each hook a folder of its own";
-                return Err(Diagnostic::error(DiagnosticCode::LimitExceeded, message));
-            }
+            self.copies.add(file.size())?;
             let in_copilots_folder = below(path, BASE).map(|inner| InstallFile { path: inner.into(), ..file.clone() });
             match in_copilots_folder {
                 // A copy of another hook's file would register that hook again.

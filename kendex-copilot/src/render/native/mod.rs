@@ -28,7 +28,7 @@ pub(crate) fn parts(item: &NativeDeclaration, owner: &str, options: &RenderOptio
         check_layout(item, scope)?;
         // It is judged as its author wrote it, so that a finding has their line.
         let as_written = own_parts(item, warnings)?;
-        if !item.kind.starts_programs() {
+        if !shipping::has_commands(item) {
             return Ok(as_written);
         }
         let Shipment { item, support } = shipping::ship(item, owner, options)?;

@@ -21,6 +21,8 @@ const FILTER_ENDINGS: [&str; 3] = [".jq", ".awk", ".sed"];
 const SHELLS: [&str; 4] = ["sh", "bash", "zsh", "dash"];
 /// How many words after a folder are searched for a script in it.
 const LOOKAHEAD: usize = 16;
+/// How many of a command's own variables are followed.
+pub(super) const VARIABLES: usize = 64;
 /// How often a `bash -c` may hold another.
 const NESTED_LINES: usize = 3;
 
@@ -143,7 +145,9 @@ impl Scanner<'_> {
         {
             self.scripts_within(&word.text, syntax, visit);
         }
-        if let Some((name, value)) = word.assignment() {
+        if let Some((name, value)) =
+            word.assignment().filter(|_| self.variables.len() < VARIABLES && word.text.len() <= INSTALL_PATH_BYTES)
+        {
             self.variables.insert(name.into(), self.expanded(value));
         }
         splices

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::command::{Here, Mention, Scanner, Visitor};
+use super::command::{Here, Mention, Scanner, VARIABLES, Visitor};
 use super::paths::{Kind, Lookup};
 use super::words::{self, Syntax};
+use crate::limits::INSTALL_PATH_BYTES;
 use crate::model::launcher;
 use crate::{Map, Value};
 
@@ -118,7 +119,10 @@ impl Entry<'_> {
         if let Some(Value::Map(env)) = self.keys.get_mut("env") {
             for (name, text) in env.iter_mut().filter_map(|(name, value)| Some((name, text_of(value)?))) {
                 let new = scanner.value(name, text, &[], visit);
-                scanner.variables.insert(name.into(), std::mem::replace(text, new));
+                let old = std::mem::replace(text, new);
+                if scanner.variables.len() < VARIABLES && old.len() <= INSTALL_PATH_BYTES {
+                    scanner.variables.insert(name.into(), old);
+                }
             }
         }
         for (keys, syntax) in [(&BASH_KEYS[..], Syntax::Bash), (&POWERSHELL_KEYS[..], Syntax::PowerShell)] {

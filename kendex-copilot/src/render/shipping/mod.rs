@@ -11,15 +11,16 @@ mod placement;
 mod script;
 mod words;
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub(crate) use command::Mention;
 use command::{Here, Role};
 use entry::{Entry, EntryKind};
 use paths::{BASE, Kind, Lead, Lookup};
 use placement::Placement;
-use script::Tie;
 pub(crate) use script::references;
+use script::{Reference, Tie};
 use words::Syntax;
 
 use super::native::{HOOKS, is_hook_file};
@@ -64,6 +65,14 @@ impl Holder {
     }
 }
 
+/// Most agents have none, and need not be parsed to tell.
+pub(crate) fn has_commands(item: &NativeDeclaration) -> bool {
+    let may_have_entries = |file: &InstallFile| ["hooks", "mcp-servers"].iter().any(|key| file.content.contains(key));
+    let is_plain_agent =
+        item.kind == DeclarationKind::Agent && item.support.is_empty() && !item.files.iter().any(may_have_entries);
+    item.kind.starts_programs() && !is_plain_agent
+}
+
 /// What the item's commands name in a source, each with the folder that `COPILOT_HOOK_DIR` stands for.
 pub(crate) fn mentions(item: &NativeDeclaration, lookup: Lookup) -> Vec<(Mention, String)> {
     let mut all = Vec::new();
@@ -87,16 +96,14 @@ pub(super) fn ship(item: &NativeDeclaration, owner: &str, options: &RenderOption
         .collect();
     let placement = Placement::new(&Vec::from_iter(files.keys().map(String::as_str)), owner, options);
     let folders = files.keys().flat_map(|path| paths::folders_around(path)).collect();
-    let cargo = Cargo { kind: item.kind, files: &files, folders, placement };
+    let cargo = Cargo { kind: item.kind, files: &files, folders, placement, references: RefCell::default() };
 
     let mut shipped = NativeDeclaration { enabled: item.enabled, ..NativeDeclaration::new(item.kind, &item.name, []) };
-    let (mut programs, mut examined) = (HashSet::new(), HashSet::new());
+    let mut programs = HashSet::new();
     for mut holder in Holder::all(item) {
         let (before, folder) = (holder.keys.clone(), holder.hook_folder());
-        let outcome = holder
-            .entries(item.kind)
-            .iter_mut()
-            .try_for_each(|entry| cargo.move_entry(entry, &folder, &mut programs, &mut examined));
+        let outcome =
+            holder.entries(item.kind).iter_mut().try_for_each(|entry| cargo.move_entry(entry, &folder, &mut programs));
         outcome
             .map_err(|cause| Diagnostic { path: holder.file.as_ref().map(|file| file.path.clone().into()), ..cause })?;
         match holder.file {
@@ -119,10 +126,9 @@ struct Cargo<'a> {
     files: &'a BTreeMap<String, &'a InstallFile>,
     folders: HashSet<&'a str>,
     placement: Placement<'a>,
+    /// What each script names, since many entries may run one.
+    references: RefCell<HashMap<String, Vec<Reference>>>,
 }
-
-/// The scripts that have been followed, each with the folder of the source that its command had entered.
-type Examined = HashSet<(Option<String>, String)>;
 
 /// A file that a script or a command reaches in a way that no install can rewrite.
 struct Tied {
@@ -143,7 +149,6 @@ impl Cargo<'_> {
         entry: &mut Entry,
         hook_folder: &str,
         programs: &mut HashSet<String>,
-        examined: &mut Examined,
     ) -> Result<(), Diagnostic> {
         let (lookup, scope, kind) = (&|path: &str| self.kind_at(path), self.placement.options.scope, entry.kind);
         let mentions = entry.mentions(lookup, hook_folder);
@@ -156,11 +161,8 @@ impl Cargo<'_> {
             return check_plugin_paths(entry, scope);
         }
         entry.take_out_of_launcher();
-        // Each server gets a working folder of its own, so what one has been given says nothing of the next.
-        let mut of_server = HashSet::new();
-        let examined = if kind == EntryKind::Hook { examined } else { &mut of_server };
         let entered = mentions.iter().rfind(|mention| mention.is_entered).map(|mention| mention.path.as_str());
-        for tied in self.ties(&mentions, hook_folder, entered, examined) {
+        for tied in self.ties(&mentions, hook_folder) {
             self.keep_tie(entry, &tied, entered)?;
         }
 
@@ -206,13 +208,7 @@ impl Cargo<'_> {
     }
 
     /// Follows the scripts from the command on.
-    fn ties(
-        &self,
-        mentions: &[Mention],
-        hook_folder: &str,
-        entered: Option<&str>,
-        examined: &mut Examined,
-    ) -> Vec<Tied> {
+    fn ties(&self, mentions: &[Mention], hook_folder: &str) -> Vec<Tied> {
         let modules = mentions.iter().filter(|mention| mention.role == Role::Fixed);
         let mut ties = Vec::from_iter(modules.map(|Mention { path, lead, origin, .. }| Tied {
             user: "the command".into(),
@@ -221,15 +217,15 @@ impl Cargo<'_> {
         }));
         let scripts = mentions.iter().filter(|mention| mention.kind == Some(Kind::Code));
         let mut pending = Vec::from_iter(scripts.map(|mention| mention.path.clone()));
+        let (mut seen, mut known) = (HashSet::new(), self.references.borrow_mut());
         while let Some(script) = pending.pop() {
-            let file = self
-                .files
-                .get(&script)
-                .filter(|file| !file.base64 && examined.insert((entered.map(String::from), script.clone())));
-            let text = file.map_or("", |file| &file.content);
-            for found in references(&script, text, hook_folder, &|path| self.kind_at(path)) {
-                pending.extend((found.kind == Kind::Code).then(|| found.path.clone()));
-                ties.extend(found.tie.map(|tie| Tied { user: quoted(shown(&script)), path: found.path, tie }));
+            let Some(file) = self.files.get(&script).filter(|file| !file.base64 && seen.insert(script.clone())) else {
+                continue;
+            };
+            let search = || references(&script, &file.content, hook_folder, &|path| self.kind_at(path));
+            for Reference { path, kind, tie, .. } in known.entry(script.clone()).or_insert_with(search) {
+                pending.extend((*kind == Kind::Code).then(|| path.clone()));
+                ties.extend(tie.clone().map(|tie| Tied { user: quoted(shown(&script)), path: path.clone(), tie }));
             }
         }
         ties
@@ -243,7 +239,8 @@ impl Cargo<'_> {
         entered: Option<&str>,
     ) -> Result<(), Diagnostic> {
         let is_relative = tie.lead == Lead::WorkingFolder;
-        let starts_in_plugin = entry.kind != EntryKind::LanguageServer && entry.text("cwd").is_none();
+        let starts_in_plugin =
+            (entry.kind == EntryKind::Hook || self.kind == DeclarationKind::McpServer) && entry.text("cwd").is_none();
         let lead = if is_relative && starts_in_plugin && self.placement.options.scope == InstallScope::Plugin {
             Lead::Plugin
         } else {

@@ -5,6 +5,7 @@ use crate::diagnostic::quoted;
 use crate::model::McpServer;
 use crate::resolve::policy::Surface;
 use crate::resolve::reader::Reader;
+use crate::resolve::startable::{ServerCommand, ServerKind};
 use crate::resolve::{Context, ResolvedMcpServer, Status};
 use crate::{Diagnostic, DiagnosticCode, Severity};
 
@@ -30,7 +31,7 @@ pub(super) fn resolve(
             if reason.is_none() {
                 report_namesake(reader, entry, server, of_session);
                 if let Some(command) = entry.command(context) {
-                    command.check(context, reader);
+                    ServerCommand { kind: ServerKind::OfAgent, ..command }.check(context, reader);
                 }
             }
             rows.push(ResolvedMcpServer { agent: Some(agent.clone()), ..entry.row(context, reason) });

@@ -18,6 +18,8 @@ use crate::{Diagnostic, DiagnosticCode, Map, Platform, Severity, Span};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::resolve) enum ServerKind {
     Mcp,
+    /// One in an agent's frontmatter, which starts in the working folder even if the agent is a plugin's.
+    OfAgent,
     Language,
 }
 
@@ -55,6 +57,7 @@ impl ServerCommand<'_> {
         // Where it starts with no `cwd`, and what a relative `cwd` is taken from.
         let (default_folder, base) = match self.kind {
             ServerKind::Mcp => (self.plugin_folder.unwrap_or(&roots.cwd), roots.cwd.as_path()),
+            ServerKind::OfAgent => (roots.cwd.as_path(), roots.cwd.as_path()),
             ServerKind::Language => (roots.root.as_path(), self.plugin_folder.unwrap_or(&roots.root)),
         };
         let mut start = self.start(context, default_folder);
@@ -64,7 +67,7 @@ impl ServerCommand<'_> {
         let mut relative_cwd = None;
         if let Some(written) = self.cwd.filter(|cwd| !cwd.is_empty()) {
             // Only here is a `~` expanded.
-            let below_home = written.strip_prefix('~').filter(|_| self.kind == ServerKind::Mcp);
+            let below_home = written.strip_prefix('~').filter(|_| self.kind != ServerKind::Language);
             let spelt = below_home.map_or(written.into(), |below| format!("${{HOME}}{below}"));
             let cwd = Token { written: written.into(), ..self.token(context, &spelt) };
             start.folder = base.into();
@@ -116,7 +119,7 @@ impl ServerCommand<'_> {
         program: &Token,
     ) -> Option<Obstacle> {
         let command = program.value.as_deref().filter(|text| text.contains('/') && Path::new(text).is_relative())?;
-        let applies = self.kind == ServerKind::Mcp && context.options.platform != Platform::Windows;
+        let applies = self.kind != ServerKind::Language && context.options.platform != Platform::Windows;
         (applies && !reader.exists(&normalize(twice.join(command)))).then(|| {
             let fix =
                 "Make one of the two absolute, or start the script through its interpreter, as in `sh server.sh`.";
@@ -173,7 +176,7 @@ impl ServerCommand<'_> {
                 (Variable::Unset, Some(fallback)) => token.push(Some(fallback)),
                 // An MCP server gets the variable as it was written, and a language server gets nothing for it.
                 (Variable::Unset, None) => {
-                    token.push(Some(if self.kind == ServerKind::Mcp { spelt } else { "" }));
+                    token.push(Some(if self.kind != ServerKind::Language { spelt } else { "" }));
                     token.unexpanded.get_or_insert(spelt.into());
                 }
             }
