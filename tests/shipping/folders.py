@@ -110,7 +110,8 @@ class Generator:
             words = ["sh", "-c", line]
         elif form == "env":
             words = ["env", "A=1", *words]
-        elif form == "module" and name.endswith(".py") and folder and " " not in name:
+        elif form == "module" and name.endswith(".py") and folder and " " not in name and path in self.folder.files:
+            # A module that the source lacks could be an installed one, so none is left out.
             words, more = ["python3", "-m", name[:-3]], {"env": {"PYTHONPATH": self.literal(folder)}}
         return {"command": words[0], "args": words[1:], **more}
 
