@@ -395,7 +395,10 @@ export interface InstallRequest {
   localSettings: boolean;
   /** Installs an item even if Copilot already reads the file that it was imported from. */
   allowSecondCopy: boolean;
-  /** Installs an item although its command could not start on this machine. It is then not live. */
+  /**
+   * Installs an item of Copilot's own format although its command could not start on this machine. It is then
+   * not live.
+   */
   allowUnstartable: boolean;
 }
 
@@ -433,7 +436,10 @@ export interface InstallRequestInit {
   localSettings?: boolean | undefined;
   /** Installs an item even if Copilot already reads the file that it was imported from. */
   allowSecondCopy?: boolean | undefined;
-  /** Installs an item although its command could not start on this machine. It is then not live. */
+  /**
+   * Installs an item of Copilot's own format although its command could not start on this machine. It is then
+   * not live.
+   */
   allowUnstartable?: boolean | undefined;
 }
 

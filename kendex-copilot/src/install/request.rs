@@ -47,7 +47,7 @@ pub struct InstallRequest {
     /// Installs an item even if Copilot already reads the file that it was imported from.
     #[serde(default)]
     pub allow_second_copy: bool,
-    /// Installs an item although its command could not start on this machine. It is then not live.
+    /// Installs an item of Copilot's own format although its command could not start on this machine. It is then not live.
     #[serde(default)]
     pub allow_unstartable: bool,
 }

@@ -7,8 +7,7 @@ use super::loaded::{HookLines, Loaded};
 use super::outcome::{InstallItem, InstallState};
 use super::request::InstallRequest;
 use super::session::{Resolved, Session};
-use crate::render::DeclarationKind;
-use crate::write::{Destination, FileChange};
+use crate::render::shipping;
 use crate::{Diagnostic, DiagnosticCode, Result, Severity};
 
 /// The codes of a command that cannot start.
@@ -16,7 +15,7 @@ pub(super) const CODES: [DiagnosticCode; 3] =
     [DiagnosticCode::HookDeniesAll, DiagnosticCode::HookCannotRun, DiagnosticCode::ServerCannotStart];
 
 /// A shipped item brings all that it needs, so it must start. A declared one may wait for a program that its user has
-/// yet to add, unless it would deny every call until then. `after` is the draft's result in the user's own session.
+/// yet to add, and is only not live. `after` is the draft's result in the user's own session.
 pub(super) fn refusals(
     request: &InstallRequest,
     draft: &Draft,
@@ -37,8 +36,7 @@ pub(super) fn refusals(
         use InstallState::{Edited, Missing, Stale, Unmanaged};
         item.enabled && !item.blocked && matches!(item.state, Missing | Stale | Edited | Unmanaged)
     };
-    let may_fail = |item: &&InstallItem| is_shipped(item) || item.kind == DeclarationKind::Hook;
-    let items = Vec::from_iter(draft.items.iter().filter(is_written).filter(may_fail));
+    let items = Vec::from_iter(draft.items.iter().filter(is_written).filter(|item| is_shipped(item)));
     if items.is_empty() || request.allow_unstartable {
         return Ok(HeldBack::new());
     }
@@ -49,9 +47,7 @@ pub(super) fn refusals(
     let loaded = Loaded::new(state, tree, &hook_lines, destination.scope);
 
     let refusal = |item: &InstallItem| {
-        let cause = loaded
-            .why_it_cannot_run(item)
-            .filter(|cause| is_shipped(item) || cause.code == DiagnosticCode::HookDeniesAll)?;
+        let cause = loaded.why_it_cannot_run(item)?;
         let fix = format!(
             "{} To install it all the same, ask for `allow_unstartable`.",
             cause.fix.as_deref().unwrap_or_default()

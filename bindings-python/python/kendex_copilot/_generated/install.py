@@ -287,7 +287,9 @@ class InstallRequest:
     allow_second_copy: bool = False
     """Installs an item even if Copilot already reads the file that it was imported from."""
     allow_unstartable: bool = False
-    """Installs an item although its command could not start on this machine. It is then not live."""
+    """Installs an item of Copilot's own format although its command could not start on this machine. It is then
+    not live.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -46,7 +46,7 @@ impl Machine {
         let mut declarations = Declarations::default();
         declarations.hooks.push(declare_guard("My Guard", &COMMAND).unwrap());
         let mut request = InstallRequest::new(self.at("repo"), "my-guard", declarations);
-        (request.scope, request.allow_unstartable) = (scope, true);
+        request.scope = scope;
         apply_install(&plan_install(&request, &self.options()).unwrap()).unwrap();
         self
     }

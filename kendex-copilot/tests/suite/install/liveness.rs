@@ -181,14 +181,14 @@ fn a_server_in_a_linked_file_gets_its_true_reason() {
 }
 
 #[test]
-fn a_guard_that_would_deny_every_call_is_refused() {
+fn a_hook_that_cannot_run_is_not_live() {
     let mut registration = kendex_copilot::render::HookRegistration::new("PreToolUse");
     registration.powershell = Some("exit 0".into());
     let declared = declare(|all| all.hooks.push(kendex_copilot::render::HookDeclaration::new("guard", [registration])));
     let mut machine = Machine::project();
     machine.options.platform = kendex_copilot::Platform::Linux;
     let item = &machine.plan(&declared).items[0];
-    assert!(!item.live && item.blocked, "{item:#?}");
+    assert!(!item.live && !item.blocked, "{item:#?}");
 }
 
 #[test]
