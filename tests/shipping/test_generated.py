@@ -21,7 +21,8 @@ def expanded(text, variables):
 def start(words, cwd, variables, entry, root):
     """`variables` are those that Copilot replaces in the entry itself."""
     own = {name: expanded(value, variables) for name, value in (entry.get("env") or {}).items()}
-    env = {"PATH": os.environ["PATH"], "HOME": str(root / "home"), **variables, **own}
+    # An agent's server does not get them in its environment.
+    env = {"PATH": os.environ["PATH"], "HOME": str(root / "home"), **({} if "of_agent" in entry else variables), **own}
     words = [expanded(word, variables) for word in words]
     subprocess.run(words, cwd=cwd, env=env, stdin=subprocess.DEVNULL, timeout=60, check=True)
 
@@ -53,7 +54,7 @@ def stand_in(installed):
             start_hooks(agent.hooks, root, plugin, variables)
             for server in agent.mcp_servers.values():
                 entry = {key: getattr(server, key) for key in ("command", "args", "cwd", "env")}
-                start_server(entry, root / "repo/sub", variables, root)
+                start_server(entry | {"of_agent": True}, root / "repo/sub", variables, root)
         for path in folder.glob("*[ms][cp]*.json"):
             document = json.loads(path.read_text())
             for entry in document.get("mcpServers", {}).values():

@@ -8,6 +8,7 @@ use super::outcome::{InstallItem, InstallState};
 use super::request::InstallRequest;
 use super::session::{Resolved, Session};
 use crate::render::shipping;
+use crate::write::{Destination, FileChange};
 use crate::{Diagnostic, DiagnosticCode, Result, Severity};
 
 /// The codes of a command that cannot start.

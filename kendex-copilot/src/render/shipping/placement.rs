@@ -69,6 +69,10 @@ impl<'a> Placement<'a> {
             |name, path: &str| NewText { variable: Some(name), text: format!("/{path}").trim_end_matches('/').into() };
         let in_project = self.options.scope.place(&inner);
         let text = match (self.options.scope, here) {
+            // An agent's server gets no such variable, but Copilot replaces the form with braces in its arguments.
+            (InstallScope::Plugin, _) if kind == EntryKind::McpServer && syntax == Syntax::Bash => {
+                return Some(from_variable("{PLUGIN_ROOT}", &inner));
+            }
             (InstallScope::Plugin, _) => return Some(from_variable("PLUGIN_ROOT", &inner)),
             (InstallScope::Global, _) => {
                 let path = crate::paths::below(self.options.config_folder.as_deref()?, &inner);
