@@ -1,12 +1,14 @@
-// A keystroke's diagnostics and a state's questions through Node, as parts of a full resolve there.
+// A keystroke's diagnostics and a state's questions through Node, as parts of the time to read the files.
 //
 // Usage: node benches/interactive.js DIR
 "use strict";
 
+const { execSync } = require("node:child_process");
 const { readFileSync } = require("node:fs");
 const { resolve, Workspace } = require("kendex-copilot");
 
 const ROUNDS = 101;
+const READ_ALL = "find .github -type f -exec cat {} + >/dev/null";
 
 const folder = process.argv[2];
 const options = { home: null, env: {}, policyDir: null, trustFolder: true };
@@ -29,25 +31,25 @@ for (const kind of ["agents", "skills", "instructions", "hooks"]) {
   if (loaded) keystrokes[`a keystroke in ${kind}`] = keystrokeIn(loaded.path);
 }
 const tasks = {
+  resolve: () => resolve(folder, options),
   ...keystrokes,
   hooksFor: () => state.hooksFor("preToolUse", "bash"),
   agentTools: () => state.agentTools(agent.id),
   permissionFor: () => state.permissionFor("view", { path: "src/a.ts" }),
   instructionsFor: () => state.instructionsFor("src/a.ts"),
 };
-const times = new Map(["resolve", ...Object.keys(tasks)].map((name) => [name, []]));
+const times = new Map(["find and cat", ...Object.keys(tasks)].map((name) => [name, []]));
 
 function measure(name, task) {
-  const start = process.cpuUsage();
+  const start = performance.now();
   task();
-  const { user, system } = process.cpuUsage(start);
-  times.get(name).push((user + system) / 1000);
+  times.get(name).push(performance.now() - start);
 }
 
-// Each call follows a full resolve, so none finds the processor's caches filled by another.
+// Each call follows a read of all files, so none finds the processor's caches filled by another.
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, task] of Object.entries(tasks)) {
-    measure("resolve", () => resolve(folder, options));
+    measure("find and cat", () => execSync(READ_ALL, { cwd: folder }));
     measure(name, task);
   }
 }
@@ -58,6 +60,6 @@ function median(name) {
 }
 
 for (const name of times.keys()) {
-  const share = median(name) / median("resolve");
+  const share = median(name) / median("find and cat");
   console.log(`Node   ${name.padEnd(28)}${median(name).toFixed(2).padStart(7)} ms  ${share.toFixed(3)}`);
 }

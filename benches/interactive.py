@@ -1,10 +1,11 @@
-"""A keystroke's diagnostics and a state's questions through Python, as parts of a full resolve there.
+"""A keystroke's diagnostics and a state's questions through Python, as parts of the time to read the files.
 
 Usage: python benches/interactive.py DIR
 """
 
 import itertools
 import statistics
+import subprocess
 import sys
 import time
 from collections import defaultdict
@@ -14,6 +15,7 @@ from pathlib import Path
 import kendex_copilot as copilot
 
 ROUNDS = 101
+READ_ALL = "find .github -type f -exec cat {} + >/dev/null"
 
 folder = sys.argv[1]
 options = copilot.Options(home=None, env={}, policy_dir=None, trust_folder=True)
@@ -32,7 +34,7 @@ def keystroke_in(path: Path) -> Callable[[], object]:
     return keystroke
 
 
-tasks: dict[str, Callable[[], object]] = {}
+tasks: dict[str, Callable[[], object]] = {"resolve": lambda: copilot.resolve(folder, options)}
 for kind in ["agents", "skills", "instructions", "hooks"]:
     if loaded := [row.path for row in getattr(state, kind) if row.status == "active"]:
         tasks[f"a keystroke in {kind}"] = keystroke_in(loaded[0])
@@ -46,17 +48,17 @@ seconds: defaultdict[str, list[float]] = defaultdict(list)
 
 
 def measure(name: str, task: Callable[[], object]) -> None:
-    start = time.process_time()
+    start = time.perf_counter()
     task()
-    seconds[name].append(time.process_time() - start)
+    seconds[name].append(time.perf_counter() - start)
 
 
-# Each call follows a full resolve, so none finds the processor's caches filled by another.
+# Each call follows a read of all files, so none finds the processor's caches filled by another.
 for _ in range(ROUNDS):
     for name, task in tasks.items():
-        measure("resolve", lambda: copilot.resolve(folder, options))
+        measure("find and cat", lambda: subprocess.run(READ_ALL, shell=True, cwd=folder, check=True))
         measure(name, task)
 
 medians = {name: statistics.median(times) for name, times in seconds.items()}
 for name, median in medians.items():
-    print(f"Python {name:28}{median * 1000:7.2f} ms  {median / medians['resolve']:.3f}")
+    print(f"Python {name:28}{median * 1000:7.2f} ms  {median / medians['find and cat']:.3f}")

@@ -7,9 +7,11 @@ module.exports = {
   KendexCopilotError,
   ...require("./generated/check.js"),
   ...require("./generated/diagnostic.js"),
+  ...require("./generated/edit.js"),
   ...require("./generated/editor.js"),
   ...require("./generated/guard.js"),
   ...require("./generated/headless.js"),
+  ...require("./generated/import.js"),
   ...require("./generated/inert.js"),
   ...require("./generated/install.js"),
   ...require("./generated/mask.js"),
@@ -19,4 +21,5 @@ module.exports = {
   ...require("./generated/routing.js"),
   ...require("./generated/sdk.js"),
   ...require("./generated/version.js"),
+  ...require("./generated/write.js"),
 };

@@ -2,8 +2,7 @@
 "use strict";
 
 const native = require("./addon.js");
-const excerpt = require("./excerpt.js");
-const findings = require("./findings.js");
+const { arrange } = require("./kept.js");
 
 class KendexCopilotError extends Error {
   constructor(code, message, path = null) {
@@ -16,7 +15,7 @@ class KendexCopilotError extends Error {
 
 /**
  * For each stateful object, its `slot` in the addon and the end of its `queue` of promised calls, or else the
- * `construction` that makes its value again. A workspace also has its `lastFindings` here.
+ * `construction` that makes its value again.
  */
 const held = new WeakMap();
 /**
@@ -56,8 +55,8 @@ function prepare(operation, parameters, { bytes }) {
   }
 }
 
-function send({ operation, json, bytes }, slot) {
-  return native.call(operation, json, slot, bytes);
+function send({ operation, json, bytes }, slot, kept) {
+  return native.call(operation, json, slot, bytes, kept);
 }
 
 /** One at a time, since `Object.defineProperties` is slower and a keystroke does this for every finding. */
@@ -75,10 +74,10 @@ function attach(value, methods, steps, depth) {
   else if (value[step[0]] === step[1]) attach(value, methods, steps, depth + 1);
 }
 
-function read(answer, { methods = [], finish = (ok) => ok }) {
-  const { ok, error } = JSON.parse(answer);
+function read(answer, { methods = [] }, done) {
+  const { ok: result, error } = JSON.parse(answer);
   if (error) throw new KendexCopilotError(error.code, error.message, error.path);
-  const result = finish(ok);
+  done?.(result);
   for (const place of methods) attach(result, methodsByType.get(place[0]), place, 1);
   return result;
 }
@@ -93,24 +92,24 @@ function replay(construction) {
   return shared.slot;
 }
 
-function call(operation, parameters, extras = {}) {
-  if (operation === findings.OPERATION) return call(...findings.splicedCall(held.get(extras.object), extras));
+function call(operation, given, extras = {}) {
+  const { parameters, slot, done } = arrange(given, extras.kept);
   const prepared = prepare(operation, parameters, extras);
   const state = held.get(extras.object);
-  return read(send(prepared, state?.construction ? replay(state.construction) : state?.slot), extras);
+  return read(send(prepared, state?.construction ? replay(state.construction) : state?.slot, slot), extras, done);
 }
 
-async function callAsync(operation, parameters, extras = {}) {
-  if (operation === findings.OPERATION) return callAsync(...findings.splicedCall(held.get(extras.object), extras));
+async function callAsync(operation, given, extras = {}) {
+  const { parameters, slot, done } = arrange(given, extras.kept);
   const { json, bytes } = prepare(operation, parameters, extras);
   const construction = held.get(extras.object)?.construction;
   // The shared slot may pass to another object while this call waits for a thread.
   if (construction) send(construction, giveSlot(extras.object));
   const state = held.get(extras.object);
-  const start = () => native.callAsync(operation, json, state?.slot, bytes);
+  const start = () => native.callAsync(operation, json, state?.slot, bytes, slot);
   // The thread pool keeps no order, but calls on one object must.
   const answer = state ? (state.queue = state.queue.then(start, start)) : start();
-  return read(await answer, extras);
+  return read(await answer, extras, done);
 }
 
 function giveSlot(object) {
@@ -158,5 +157,4 @@ module.exports = {
   constructAsync,
   constructReplayable,
   declareMethods,
-  excerpt,
 };

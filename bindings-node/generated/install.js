@@ -3,33 +3,6 @@
 
 const runtime = require("../runtime.js");
 
-function readDeclarations(path, format) {
-  return runtime.call("read_declarations", { path, format }, { methods: [
-    ["Diagnostic", "unusable", "*", "cause"],
-    ["FileEdit", "unusable", "*", "cause", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
-async function readDeclarationsAsync(path, format) {
-  return await runtime.callAsync("read_declarations", { path, format }, { methods: [
-    ["Diagnostic", "unusable", "*", "cause"],
-    ["FileEdit", "unusable", "*", "cause", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
-function mergeDeclarations(sets) {
-  return runtime.call("merge_declarations", { sets }, { methods: [
-    ["Diagnostic", "unusable", "*", "cause"],
-    ["FileEdit", "unusable", "*", "cause", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
 function listInstalled(dir, scope, options) {
   return runtime.call("list_installed", { dir, scope, options }, { methods: [
     ["Diagnostic", "*", "diagnostics", "*"],
@@ -96,94 +69,7 @@ async function applyInstallAsync(plan) {
   return await runtime.callAsync("apply_install", { plan });
 }
 
-function planEdit(request, options) {
-  return runtime.call("plan_edit", { request, options }, { methods: [
-    ["FileEdit", "edits", "*"],
-    ["Diagnostic", "fixed", "*"],
-    ["FileEdit", "fixed", "*", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
-async function planEditAsync(request, options) {
-  return await runtime.callAsync("plan_edit", { request, options }, { methods: [
-    ["FileEdit", "edits", "*"],
-    ["Diagnostic", "fixed", "*"],
-    ["FileEdit", "fixed", "*", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
-function planFixes(request, options) {
-  return runtime.call("plan_fixes", { request, options }, { methods: [
-    ["FileEdit", "edits", "*"],
-    ["Diagnostic", "fixed", "*"],
-    ["FileEdit", "fixed", "*", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
-async function planFixesAsync(request, options) {
-  return await runtime.callAsync("plan_fixes", { request, options }, { methods: [
-    ["FileEdit", "edits", "*"],
-    ["Diagnostic", "fixed", "*"],
-    ["FileEdit", "fixed", "*", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
-function planMarketplace(request, options) {
-  return runtime.call("plan_marketplace", { request, options }, { methods: [
-    ["FileEdit", "edits", "*"],
-    ["Diagnostic", "fixed", "*"],
-    ["FileEdit", "fixed", "*", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
-async function planMarketplaceAsync(request, options) {
-  return await runtime.callAsync("plan_marketplace", { request, options }, { methods: [
-    ["FileEdit", "edits", "*"],
-    ["Diagnostic", "fixed", "*"],
-    ["FileEdit", "fixed", "*", "edits", "*"],
-    ["Diagnostic", "diagnostics", "*"],
-    ["FileEdit", "diagnostics", "*", "edits", "*"],
-  ] });
-}
-
-function applyEdits(plan) {
-  return runtime.call("apply_edits", { plan });
-}
-
-async function applyEditsAsync(plan) {
-  return await runtime.callAsync("apply_edits", { plan });
-}
-
-function undo(dir, options) {
-  return runtime.call("undo", { dir, options });
-}
-
-async function undoAsync(dir, options) {
-  return await runtime.callAsync("undo", { dir, options });
-}
-
-function undoFrom(dir, dataFolder, options) {
-  return runtime.call("undo_from", { dir, data_folder: dataFolder, options });
-}
-
-async function undoFromAsync(dir, dataFolder, options) {
-  return await runtime.callAsync("undo_from", { dir, data_folder: dataFolder, options });
-}
-
 module.exports = {
-  readDeclarations,
-  readDeclarationsAsync,
-  mergeDeclarations,
   listInstalled,
   listInstalledAsync,
   planInstall,
@@ -192,16 +78,4 @@ module.exports = {
   verifyInstallAsync,
   applyInstall,
   applyInstallAsync,
-  planEdit,
-  planEditAsync,
-  planFixes,
-  planFixesAsync,
-  planMarketplace,
-  planMarketplaceAsync,
-  applyEdits,
-  applyEditsAsync,
-  undo,
-  undoAsync,
-  undoFrom,
-  undoFromAsync,
 };

@@ -3,6 +3,7 @@ import type { Value } from "../runtime";
 import type { Diagnostic, DiagnosticInit } from "./diagnostic";
 import type { McpTransport, PluginManifest, PluginManifestInit } from "./model";
 import type { CliVersion } from "./rules";
+import type { DeclarationKind, InstallScope } from "./scope";
 import type { EventSpelling } from "./vocabulary";
 
 /** A custom agent. */
@@ -72,35 +73,6 @@ export interface ClaudeHookInit {
   /** Permission rules for the calls that no hook of this event may approve. */
   neverApprove?: readonly string[] | undefined;
 }
-
-/** A kind of thing that can be declared. */
-export type DeclarationKind =
-  /** A custom agent. */
-  | "agent"
-  /** A skill. */
-  | "skill"
-  /** A hook. */
-  | "hook"
-  /** An MCP server. */
-  | "mcp-server"
-  /** The switch of one of Copilot's own MCP servers. */
-  | "built-in-mcp-server"
-  /** The switch of a plugin. */
-  | "plugin"
-  /** A slash command. Only a plugin has a place for one. */
-  | "command"
-  /** An extension of the pi agent. Unsupported. */
-  | "pi-extension"
-  /** An output style. Unsupported. */
-  | "output-style"
-  /** An instruction file. */
-  | "instructions"
-  /** A language server. */
-  | "lsp-server"
-  /** One of Copilot's extensions. */
-  | "extension"
-  /** A plugin's `plugin.json`. */
-  | "manifest";
 
 /** The file that a declaration was read from. */
 export interface DeclarationSource {
@@ -295,15 +267,6 @@ export interface InstallFileInit {
   /** Whether it can be run. */
   executable?: boolean | undefined;
 }
-
-/** Whom an install is for. */
-export type InstallScope =
-  /** Everyone who works in one project. Paths start at the project's folder. */
-  | "project"
-  /** One user, in every project. Paths start at the home folder, with `.copilot` for Copilot's config folder. */
-  | "global"
-  /** Everyone who loads one plugin. Paths start at the plugin's folder. */
-  | "plugin";
 
 /** How far an install goes for one kind. */
 export type InstallSupport =

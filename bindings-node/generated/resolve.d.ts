@@ -903,14 +903,14 @@ export interface State {
    * The instructions that the model has once it has viewed the file at `path`, which need not exist.
    *
    * Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to
-   * the file, which this call reads. The options that the state was resolved with still hold, and `options` can
-   * add unsaved text. A relative `path` starts at the working folder.
+   * the file, which this call reads. The options that the state was resolved with still hold. A relative `path`
+   * starts at the working folder.
    *
    * A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
    */
-  instructionsFor(path: string, options?: Options): ResolvedInstruction[];
+  instructionsFor(path: string): ResolvedInstruction[];
   /** Like `instructionsFor`, off the event loop. */
-  instructionsForAsync(path: string, options?: Options): Promise<ResolvedInstruction[]>;
+  instructionsForAsync(path: string): Promise<ResolvedInstruction[]>;
 }
 
 /** `State` as a caller writes it. */
@@ -988,14 +988,14 @@ export const State: {
    * The instructions that the model has once it has viewed the file at `path`, which need not exist.
    *
    * Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to
-   * the file, which this call reads. The options that the state was resolved with still hold, and `options` can
-   * add unsaved text. A relative `path` starts at the working folder.
+   * the file, which this call reads. The options that the state was resolved with still hold. A relative `path`
+   * starts at the working folder.
    *
    * A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
    */
-  instructionsFor(state: StateInit, path: string, options?: Options): ResolvedInstruction[];
+  instructionsFor(state: StateInit, path: string): ResolvedInstruction[];
   /** Like `instructionsFor`, off the event loop. */
-  instructionsForAsync(state: StateInit, path: string, options?: Options): Promise<ResolvedInstruction[]>;
+  instructionsForAsync(state: StateInit, path: string): Promise<ResolvedInstruction[]>;
 };
 
 /** Whether an item loads, and if not, a word for why. */
@@ -1074,7 +1074,7 @@ export class Workspace {
   state(): State;
   /** Like `state`, off the event loop. */
   stateAsync(): Promise<State>;
-  /** The state's findings alone. This costs a fraction of the whole state, so use it on each keystroke. */
+  /** The state's findings alone. This costs less than the whole state, so use it on each keystroke. */
   diagnostics(): Diagnostic[];
   /** Like `diagnostics`, off the event loop. */
   diagnosticsAsync(): Promise<Diagnostic[]>;

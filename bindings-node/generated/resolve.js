@@ -5,22 +5,22 @@ const runtime = require("../runtime.js");
 
 const State = {
   hooksFor(this_, event, subject) {
-    return runtime.call("State.hooks_for", { this: { ...this_, skills: [], agents: [], instructions: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [] }, event, subject });
+    return runtime.call("State.hooks_for", { this: this_, event, subject }, { kept: "this" });
   },
   agentTools(this_, agent, run) {
-    return runtime.call("State.agent_tools", { this: { ...this_, skills: [], instructions: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], agents: runtime.excerpt.rowsNamed(this_?.agents, ["id", "displayName"], [agent]) }, agent, run });
+    return runtime.call("State.agent_tools", { this: this_, agent, run }, { kept: "this" });
   },
   permissionFor(this_, tool, arguments_) {
-    return runtime.call("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], skills: runtime.excerpt.rowFields(this_?.skills, ["path", "origin", "status"]), agents: runtime.excerpt.rowsNamed(this_?.agents, ["id", "displayName"], runtime.excerpt.column(this_?.permissionRules, "pattern")) }, tool, arguments: arguments_ });
+    return runtime.call("State.permission_for", { this: this_, tool, arguments: arguments_ }, { kept: "this" });
   },
   async permissionForAsync(this_, tool, arguments_) {
-    return await runtime.callAsync("State.permission_for", { this: { ...this_, instructions: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], skills: runtime.excerpt.rowFields(this_?.skills, ["path", "origin", "status"]), agents: runtime.excerpt.rowsNamed(this_?.agents, ["id", "displayName"], runtime.excerpt.column(this_?.permissionRules, "pattern")) }, tool, arguments: arguments_ });
+    return await runtime.callAsync("State.permission_for", { this: this_, tool, arguments: arguments_ }, { kept: "this" });
   },
-  instructionsFor(this_, path, options) {
-    return runtime.call("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], mcpServers: [], lspServers: [], permissionRules: [] }, path, options });
+  instructionsFor(this_, path) {
+    return runtime.call("State.instructions_for", { this: this_, path }, { kept: "this" });
   },
-  async instructionsForAsync(this_, path, options) {
-    return await runtime.callAsync("State.instructions_for", { this: { ...this_, skills: [], agents: [], hooks: [], commands: [], watch: [], diagnostics: [], agentHooks: [], agentMcpServers: [], plugins: [], extensions: [], mcpServers: [], lspServers: [], permissionRules: [] }, path, options });
+  async instructionsForAsync(this_, path) {
+    return await runtime.callAsync("State.instructions_for", { this: this_, path }, { kept: "this" });
   },
 };
 runtime.declareMethods("State", State, ["hooksFor", "agentTools", "permissionFor", "permissionForAsync", "instructionsFor", "instructionsForAsync"]);
@@ -77,7 +77,7 @@ class Workspace {
   }
 
   state() {
-    return runtime.call("Workspace.state", {}, { object: this, methods: [
+    return runtime.call("Workspace.state", {}, { object: this, kept: "result", methods: [
       ["State"],
       ["Diagnostic", "diagnostics", "*"],
       ["FileEdit", "diagnostics", "*", "edits", "*"],
@@ -85,7 +85,7 @@ class Workspace {
   }
 
   async stateAsync() {
-    return await runtime.callAsync("Workspace.state", {}, { object: this, methods: [
+    return await runtime.callAsync("Workspace.state", {}, { object: this, kept: "result", methods: [
       ["State"],
       ["Diagnostic", "diagnostics", "*"],
       ["FileEdit", "diagnostics", "*", "edits", "*"],
@@ -116,7 +116,7 @@ class Workspace {
 }
 
 function resolve(dir, options) {
-  return runtime.call("resolve", { dir, options }, { methods: [
+  return runtime.call("resolve", { dir, options }, { kept: "result", methods: [
     ["State"],
     ["Diagnostic", "diagnostics", "*"],
     ["FileEdit", "diagnostics", "*", "edits", "*"],
@@ -124,7 +124,7 @@ function resolve(dir, options) {
 }
 
 async function resolveAsync(dir, options) {
-  return await runtime.callAsync("resolve", { dir, options }, { methods: [
+  return await runtime.callAsync("resolve", { dir, options }, { kept: "result", methods: [
     ["State"],
     ["Diagnostic", "diagnostics", "*"],
     ["FileEdit", "diagnostics", "*", "edits", "*"],

@@ -1,5 +1,6 @@
 //! The addon behind the npm package: the core's bridge, on the calling thread or on libuv's pool.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use kendex_copilot::bridge;
@@ -7,10 +8,10 @@ use napi::bindgen_prelude::{AsyncTask, Uint8Array};
 use napi::{Env, Result, Task};
 use napi_derive::napi;
 
-/// A place for one stateful value of the core.
+/// A place for one value of the core.
 #[napi]
 #[derive(Default)]
-pub struct Slot(Arc<bridge::Object>);
+pub struct Slot(RefCell<Arc<bridge::Object>>);
 
 #[napi]
 impl Slot {
@@ -18,20 +19,44 @@ impl Slot {
     pub fn new() -> Self {
         Self::default()
     }
+
+    /// Frees the value, as soon as no promised call uses it.
+    #[napi(catch_unwind)]
+    pub fn release(&self) {
+        self.0.take();
+    }
+
+    fn object(&self) -> Arc<bridge::Object> {
+        self.0.borrow().clone()
+    }
 }
 
 /// Runs an operation and gives its answer as JSON text.
 #[napi(catch_unwind)]
-pub fn call(operation: String, json: String, slot: Option<&Slot>, bytes: Option<Uint8Array>) -> String {
-    bridge::call(&operation, &json, slot.map(|slot| &*slot.0), bytes.as_deref().unwrap_or_default())
+pub fn call(
+    operation: String,
+    json: String,
+    slot: Option<&Slot>,
+    bytes: Option<Uint8Array>,
+    kept: Option<&Slot>,
+) -> String {
+    let [object, kept] = [slot, kept].map(|slot| slot.map(Slot::object));
+    bridge::call(&operation, &json, object.as_deref(), bytes.as_deref().unwrap_or_default(), kept.as_deref())
 }
 
 /// Like `call`, off the event loop.
 #[napi(catch_unwind)]
-pub fn call_async(operation: String, json: String, slot: Option<&Slot>, bytes: Option<Uint8Array>) -> AsyncTask<Call> {
+pub fn call_async(
+    operation: String,
+    json: String,
+    slot: Option<&Slot>,
+    bytes: Option<Uint8Array>,
+    kept: Option<&Slot>,
+) -> AsyncTask<Call> {
     // The bytes are copied, since JavaScript may change them while the call runs.
     let bytes = bytes.as_deref().unwrap_or_default().to_vec();
-    AsyncTask::new(Call { operation, json, object: slot.map(|slot| Arc::clone(&slot.0)), bytes })
+    let [object, kept] = [slot, kept].map(|slot| slot.map(Slot::object));
+    AsyncTask::new(Call { operation, json, object, bytes, kept })
 }
 
 /// A call that waits for a thread.
@@ -40,6 +65,7 @@ pub struct Call {
     json: String,
     object: Option<Arc<bridge::Object>>,
     bytes: Vec<u8>,
+    kept: Option<Arc<bridge::Object>>,
 }
 
 impl Task for Call {
@@ -47,7 +73,7 @@ impl Task for Call {
     type JsValue = String;
 
     fn compute(&mut self) -> Result<String> {
-        Ok(bridge::call(&self.operation, &self.json, self.object.as_deref(), &self.bytes))
+        Ok(bridge::call(&self.operation, &self.json, self.object.as_deref(), &self.bytes, self.kept.as_deref()))
     }
 
     fn resolve(&mut self, _: Env, answer: String) -> Result<String> {

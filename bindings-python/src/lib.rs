@@ -3,7 +3,7 @@
 use kendex_copilot::bridge;
 use pyo3::prelude::*;
 
-/// A place for one stateful value of the core.
+/// A place for one value of the core.
 #[pyclass(frozen, module = "kendex_copilot._native")]
 struct Object(bridge::Object);
 
@@ -17,9 +17,17 @@ impl Object {
 
 /// Runs an operation and gives its answer as JSON text.
 #[pyfunction]
-fn call(py: Python<'_>, operation: &str, arguments: &str, held: Option<Py<Object>>, data: &[u8]) -> String {
-    let object = held.as_ref().map(|held| &held.get().0);
-    py.detach(|| bridge::call(operation, arguments, object, data))
+#[pyo3(signature = (operation, arguments, held, data, kept = None))]
+fn call(
+    py: Python<'_>,
+    operation: &str,
+    arguments: &str,
+    held: Option<Py<Object>>,
+    data: &[u8],
+    kept: Option<Py<Object>>,
+) -> String {
+    let [object, kept] = [&held, &kept].map(|handle| handle.as_ref().map(|handle| &handle.get().0));
+    py.detach(|| bridge::call(operation, arguments, object, data, kept))
 }
 
 #[pymodule]

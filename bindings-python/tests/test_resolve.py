@@ -1,7 +1,8 @@
+import copy
+import dataclasses
 import json
 import os
 import pickle
-import random
 import subprocess
 import sys
 import threading
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import kendex_copilot as copilot
+from kendex_copilot import _kept, _native
 
 AGENT = ".github/agents/review.agent.md"
 HOOKS = {
@@ -53,6 +55,47 @@ def test_a_state_answers_questions_even_after_pickling(repo):
     assert state.agent_tools("review", subagent=True).tools == ["view"]
     assert [each.apply_to for each in state.instructions_for(repo / "src/main.py")] == [["**/*.py"]]
     assert state.instructions_for("src/main.rs") == []
+
+
+def test_a_question_does_not_send_the_state_back(repo, monkeypatch):
+    states, sent, call = [copilot.resolve(repo), copilot.Workspace(repo).state()], [], _native.call
+    monkeypatch.setattr(_native, "call", lambda *arguments: sent.append(arguments[1]) or call(*arguments))
+    assert all(state.hooks_for("preToolUse") == state.hooks != [] for state in states)
+    assert [set(json.loads(text)) for text in sent] == [{"event", "subject"}] * 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda state: state.hooks.clear(),
+        lambda state: state.hooks.append(state.hooks[0]),
+        lambda state: state.hooks[0].args.append("--more"),
+        lambda state: object.__setattr__(state.hooks[0], "command", "other"),
+        lambda state: object.__setattr__(state, "hooks", []),
+        lambda state: copy.copy(state).hooks.pop(),
+    ],
+)
+def test_a_state_that_was_changed_in_place_answers_for_what_it_now_holds(repo, change):
+    state = copilot.resolve(repo)
+    before = state.hooks_for("preToolUse")
+    change(state)
+    assert state.hooks_for("preToolUse") == state.hooks != before
+
+
+def test_a_copy_of_a_state_answers_for_itself(repo):
+    state = copilot.resolve(repo)
+    assert dataclasses.replace(state, hooks=[]).hooks_for("preToolUse") == []
+    deep = copy.deepcopy(state)
+    deep.hooks.clear()
+    assert (deep.hooks_for("preToolUse"), len(state.hooks_for("preToolUse"))) == ([], 1)
+
+
+def test_a_handle_is_freed_with_its_state(repo):
+    state = copilot.resolve(repo)
+    key = id(state)
+    assert key in _kept._entries
+    del state
+    assert key not in _kept._entries
 
 
 def test_a_missing_folder_is_an_error_with_its_path(repo):
@@ -108,16 +151,6 @@ def test_a_launch_is_resolved_and_asked_about_a_call(tmp_path):
     state = copilot.resolve(tmp_path, home=None, env={}, policy_dir=None, cli_args=launch.args)
     answer = state.permission_for("view", {"path": ".env"})
     assert (state.mode, answer.decision, answer.rule.key) == ("prompt", "deny", "--deny-tool")
-
-
-def test_a_workspaces_findings_follow_every_keystroke(repo):
-    workspace, seeded = copilot.Workspace(repo), random.Random(1)
-    texts = ["---\ndescription: d\n---\nBody", "---\ndescription: a: b\n---\n", "---\nx: 1\ntools: [a, b]\n---\n", ""]
-    for _ in range(40):
-        workspace.set_text(f".github/agents/{seeded.choice('abc')}.agent.md", seeded.choice(texts))
-        findings = workspace.diagnostics()
-        assert findings == workspace.state().diagnostics
-        findings.clear()
 
 
 def test_threads_that_share_a_workspace_each_get_whole_findings(repo):

@@ -49,7 +49,7 @@ pub unsafe extern "C" fn kendex_copilot_call_with(
         // SAFETY: the caller vouches for all three pointers.
         let (operation, arguments, object) =
             unsafe { (text(operation, "operation")?, text(arguments, "arguments")?, object.as_ref()) };
-        Ok(bridge::call(operation, arguments, object.map(|object| &object.0), bytes))
+        Ok(bridge::call(operation, arguments, object.map(|object| &object.0), bytes, None))
     };
     // JSON text escapes every zero byte, so the default is never taken.
     CString::new(call().unwrap_or_else(bridge::failure)).unwrap_or_default().into_raw()

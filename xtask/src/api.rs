@@ -7,7 +7,6 @@ use syn::ReturnType;
 
 use crate::definition::{Body, Definition, Field};
 use crate::doc::Doc;
-use crate::excerpt::{self, Excerpt};
 use crate::shape::{Shape, type_arguments};
 use crate::source::{Source, type_name};
 use crate::table::{Entry, Table};
@@ -32,8 +31,8 @@ pub(crate) struct Operation {
     pub(crate) touches_disk: bool,
     /// It constructs a value that never changes from its arguments alone, so it may be run again for the same value.
     pub(crate) replayable: bool,
-    /// The receiver's lists of which it reads a part at most, and of which a binding therefore sends no more.
-    pub(crate) excerpts: Vec<Excerpt>,
+    /// What the core keeps behind a hidden handle: `result`, or the receiver `this`.
+    pub(crate) kept: Option<&'static str>,
     /// Without the receiver.
     pub(crate) parameters: Vec<Parameter>,
     /// The name of the trailing parameter, and of its struct.
@@ -66,9 +65,7 @@ impl Operation {
         let doc = Some(Doc::of(&entry.attributes)).filter(|doc| !doc.0.is_empty());
         let doc = doc.or(function.map(|function| Doc::of(&function.item)));
         let markers = entry.attributes.iter().map(syn::Attribute::path).filter(|path| !path.is_ident("doc"));
-        let known = [&["disk"][..], &excerpt::ATTRIBUTES].concat();
-        let is_known = |marker: &syn::Path| known.iter().any(|name| marker.is_ident(name));
-        ensure!(markers.clone().all(is_known), "the only attributes are {known:?}");
+        ensure!(markers.clone().all(|marker| marker.is_ident("disk")), "the only attribute is `disk`");
 
         let (mut role, listed) = match entry.parameters.split_first() {
             Some(((name, rust), rest)) if name == "this" && entry.owner.is_some() => {
@@ -93,6 +90,14 @@ impl Operation {
         }
         ensure!(parameters.iter().filter(|parameter| parameter.shape.is_none()).count() < 2, "it has two `Bytes`");
 
+        let keeps_result = matches!(&entry.result, ReturnType::Type(_, rust) if type_name(rust) == "Kept");
+        let kept_parameters = entry.parameters.iter().filter(|(_, rust)| type_name(rust) == "Kept");
+        let kept = match (keeps_result, &kept_parameters.map(|(name, _)| name.as_str()).collect::<Vec<_>>()[..]) {
+            (_, []) => keeps_result.then_some("result"),
+            (false, ["this"]) => Some("this"),
+            _ => bail!("either the result or `this` may be `Kept`, and nothing else"),
+        };
+
         let owner_area = entry.owner.as_ref().and_then(|owner| source.types.get(owner)).map(|owner| &owner.area);
         let touches_disk = markers.clone().any(|marker| marker.is_ident("disk"));
         Ok(Self {
@@ -103,7 +108,7 @@ impl Operation {
             role,
             touches_disk,
             replayable: role == Role::Constructor && !touches_disk && !source.has_changing_method(result.names()[0]),
-            excerpts: Excerpt::all_of(&entry.attributes)?,
+            kept,
             parameters,
             options: entry.options.as_ref().map(|(name, rust)| (name.clone(), type_name(rust))),
             result,
@@ -195,7 +200,6 @@ impl Api {
         let held = self.is_handle(owner);
         ensure!(held || operation.role != Role::HandleMethod, "no entry gives a `Hold<{owner}>`");
         ensure!(!held || operation.role != Role::DataMethod, "its receiver must be a `Held<{owner}>`");
-        operation.excerpts.iter().try_for_each(|excerpt| excerpt.check(self, owner, operation))?;
         let hides_field = self.types[owner].fields().iter().any(|field| field.name == operation.name);
         ensure!(!hides_field, "a field of `{owner}` has the same name");
         Ok(())

@@ -6,7 +6,6 @@ mod api;
 mod c;
 mod definition;
 mod doc;
-mod excerpt;
 mod exposed;
 mod fallback;
 mod node;

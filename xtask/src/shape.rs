@@ -45,7 +45,7 @@ impl Shape {
             ("PathBuf" | "Path", []) => Self::Path,
             ("Value", []) => Self::Value,
             ("T", []) => Self::Parameter,
-            ("Box" | "Arc" | "Cow", [inner]) => Self::of(inner, source)?,
+            ("Box" | "Arc" | "Cow" | "Kept", [inner]) => Self::of(inner, source)?,
             ("Option", [inner]) if type_name(inner) != "Option" => Self::Optional(boxed(inner)?),
             ("Vec" | "VecDeque" | "BTreeSet", [item]) => list(item)?,
             ("Map", []) => Self::Map(Box::new(Self::Text), Box::new(Self::Value)),

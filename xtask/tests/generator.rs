@@ -79,22 +79,13 @@ fn a_public_type_of_a_dependency_is_found() {
 }
 
 #[test]
-fn an_excerpt_must_name_what_exists() {
-    let source = "SERDE pub struct Row { pub id: String }
-         SERDE pub struct Data { pub rows: Vec<Row>, pub title: String }
-         impl Data { /// Asks.\n pub fn ask(&self, name: &str) {} }";
-    let generate = |attribute: &str| {
-        let table = format!("operations! {{ #[{attribute}] fn Data::ask(this: Data, name: String) = (); }}");
-        core(source, &table).generate(Path::new(""))
+fn only_a_result_or_a_receiver_may_be_kept() {
+    let source = "SERDE pub struct Data {} impl Data { /// Asks.\n pub fn ask(&self) {} }";
+    let generate = |signature: &str| {
+        core(source, &format!("operations! {{ fn Data::ask{signature} = (); }}")).generate(Path::new(""))
     };
-    generate("rows_named(rows(id), name)").unwrap();
-    for (attribute, cause) in [
-        ("unread(title)", "no list `title`"),
-        ("row_fields(rows(key))", "no field `key`"),
-        ("rows_named(rows(id), other)", "no parameter `other`"),
-        ("rows_named(rows(id), rows(key))", "no field `key`"),
-        ("rows_named(rows(id))", "other arguments"),
-    ] {
-        assert_refused(generate, attribute, cause);
+    generate("(this: Kept<Data>)").unwrap();
+    for signature in ["(this: Kept<Data>) -> Kept<Data>", "(this: Data, other: Kept<Data>)"] {
+        assert_refused(generate, signature, "may be `Kept`");
     }
 }

@@ -36,10 +36,6 @@ SPARSE = {"sparse": True}
 _PLAIN = frozenset({str, int, float, bool, types.NoneType})
 
 
-class Encoded(list[Value]):
-    """A list whose items have their JSON form already."""
-
-
 class _Field(NamedTuple):
     name: str
     key: str
@@ -66,7 +62,7 @@ def to_json(value: object) -> Value:
 
 @cache
 def _encoder(cls: Any) -> Callable[[Any], Value]:
-    if issubclass(cls, (str, int, float, Encoded)):
+    if issubclass(cls, (str, int, float)):
         return _same
     if dataclasses.is_dataclass(cls):
         return _record_encoder(cls)
@@ -97,8 +93,7 @@ def _record_encoder(cls: Any) -> Callable[[Any], Value]:
         scope[f"default{index}"] = field.default() if field.sparse else None
         is_given = "member is not DEFAULT" + (f" and member != default{index}" if field.sparse else "")
         encoded = "member if type(member) in PLAIN else encoder(member.__class__)(member)"
-        # A value that an earlier release pickled lacks the fields that came later.
-        lines.append(f"member = getattr(record, {field.name!r}, DEFAULT)")
+        lines.append(f"member = record.{field.name}")
         lines.append(f"if {is_given}: members[{field.key!r}] = {encoded}")
     exec("\n  ".join([*lines, "return members"]), scope)
     return typing.cast(Callable[[Any], Value], scope["encode"])

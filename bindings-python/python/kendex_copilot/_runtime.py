@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from . import _native
-from ._codec import Decoder, Value, decoder, dumps
+from . import _kept, _native
+from ._codec import decoder, dumps
 
 if TYPE_CHECKING:
     from ._generated.error import ErrorCode
@@ -34,8 +33,6 @@ class Handle:
     """A stateful value that lives in the core. Threads may share it; their calls take turns."""
 
     _held: _native.Object
-    _last_findings: tuple[int | None, Sequence[object]] = (None, ())
-    """Those of the last keystroke, after the serial number that the core gave them."""
 
     def __repr__(self) -> str:
         return f"<kendex_copilot.{type(self).__name__}>"
@@ -50,10 +47,12 @@ def call(
     arguments: dict[str, object],
     handle: Handle | None = None,
     data: bytes | bytearray | memoryview | str = b"",
+    kept: Literal["result", "this"] | None = None,
 ) -> Any:
-    """Runs an operation, and gives its answer as a value of the type `result`."""
-    if handle and operation == "Workspace.diagnostics":
-        return _spliced_findings(handle, decoder(result))
+    """Runs an operation, and gives its answer as a value of the type `result`. `kept` is what the core keeps."""
+    hidden = _native.Object() if kept == "result" else None
+    if kept == "this" and (hidden := _kept.handle_of(arguments["this"])):
+        del arguments["this"]
     try:
         text = dumps(arguments)
         payload = data.encode() if isinstance(data, str) else memoryview(data).tobytes()
@@ -61,19 +60,13 @@ def call(
         raise KendexCopilotError("limit-exceeded", "the arguments nest too deeply, or hold themselves") from None
     except ValueError as error:
         raise KendexCopilotError("invalid-input", str(error)) from None
-    answer = json.loads(_native.call(operation, text, handle._held if handle else None, payload))
+    answer = json.loads(_native.call(operation, text, handle._held if handle else None, payload, hidden))
     if failure := answer.get("error"):
         raise KendexCopilotError(failure["code"], failure["message"], decoder(Path | None)(failure["path"]))
-    return decoder(result)(answer["ok"])
-
-
-def _spliced_findings(workspace: Handle, decode: Decoder) -> list[object]:
-    """A keystroke changes one stretch of the findings, so the core sends only that. See `bridge/splice.rs`."""
-    serial, known = workspace._last_findings
-    splice = call("Workspace.diagnostics.splice", Value, {"known": serial}, workspace)
-    findings = [*known[: splice["head"]], *decode(splice["between"]), *known[len(known) - splice["tail"] :]]
-    workspace._last_findings = (splice["serial"], tuple(findings))
-    return findings
+    value = decoder(result)(answer["ok"])
+    if hidden and kept == "result":
+        _kept.remember(value, hidden)
+    return value
 
 
 def construct(

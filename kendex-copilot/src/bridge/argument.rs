@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::{Content, decode, size};
+use super::{Content, Kept, Shared, decode, size};
 use crate::{Error, Result};
 
 pub(super) struct Arguments<'a> {
     json: BTreeMap<String, &'a RawValue>,
     slot: Option<&'a mut Option<Content>>,
     bytes: &'a [u8],
+    kept: Option<&'a OnceLock<Shared>>,
 }
 
 impl<'a> Arguments<'a> {
@@ -23,11 +25,12 @@ impl<'a> Arguments<'a> {
         text: &'a str,
         slot: Option<&'a mut Option<Content>>,
         bytes: &'a [u8],
+        kept: Option<&'a OnceLock<Shared>>,
     ) -> Result<Self> {
         size::check(operation, text)?;
         let json = serde_json::from_str(text)
             .map_err(|error| Error::invalid(format!("the arguments are not a JSON object: {error}")))?;
-        Ok(Self { json, slot, bytes })
+        Ok(Self { json, slot, bytes, kept })
     }
 
     /// The trailing options, which may be left out as a whole.
@@ -61,6 +64,25 @@ impl<T: DeserializeOwned + Serialize> Argument<'_> for T {
     fn take_receiver(arguments: &mut Arguments<'_>) -> Result<Self> {
         let json = arguments.json.remove("this").ok_or_else(|| Error::invalid("`this` is required"))?;
         decode::leniently("this", json.get())
+    }
+}
+
+impl<T: DeserializeOwned + Serialize + Send + Sync + 'static> Argument<'_> for Kept<T> {
+    fn take(arguments: &mut Arguments<'_>, _: &str) -> Result<Self> {
+        if let Some(value) = arguments.kept.and_then(|kept| Arc::clone(kept.get()?).downcast().ok()) {
+            return Ok(Self(value));
+        }
+        let value = Arc::new(T::take_receiver(arguments)?);
+        arguments.kept.map(|kept| kept.set(value.clone()));
+        Ok(Self(value))
+    }
+}
+
+impl<T> Deref for Kept<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
     }
 }
 

@@ -6,11 +6,10 @@ mod argument;
 mod decode;
 mod operations;
 mod size;
-mod splice;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use serde::Serialize;
 
@@ -18,40 +17,48 @@ use crate::{Error, ErrorCode, Result};
 use argument::Arguments;
 
 type Content = Box<dyn Any + Send>;
+type Shared = Arc<dyn Any + Send + Sync>;
 
-/// A place for one stateful value. A constructor fills it, and that value's methods use it, one call at a time.
+/// A place for one value that a binding holds by handle.
 #[derive(Debug, Default)]
-pub struct Object(Mutex<Place>);
-
-#[derive(Debug, Default)]
-struct Place {
-    content: Option<Content>,
-    sent: splice::Sent,
+pub struct Object {
+    /// A constructor fills it, and that value's methods use it, one call at a time.
+    stateful: Mutex<Option<Content>>,
+    /// See [`Kept`]. It never changes, so calls need not take turns.
+    kept: OnceLock<Shared>,
 }
 
 /// Runs an operation and answers `{"ok": result}` or `{"error": {"code", "message", "path"}}`. It never panics.
 ///
 /// `arguments` is a JSON object by parameter name. `bytes` is the operation's one bytes parameter, if it has one.
-pub fn call(operation: &str, arguments: &str, object: Option<&Object>, bytes: &[u8]) -> String {
-    let mut guard = object.map(|object| object.0.lock().unwrap_or_else(PoisonError::into_inner));
-    let outcome = catch_unwind(AssertUnwindSafe(|| run(operation, arguments, guard.as_deref_mut(), bytes)));
+/// `kept` is the handle of its `Kept` result or receiver, which a caller may do without.
+pub fn call(operation: &str, arguments: &str, object: Option<&Object>, bytes: &[u8], kept: Option<&Object>) -> String {
+    let mut guard = object.map(|object| object.stateful.lock().unwrap_or_else(PoisonError::into_inner));
+    let kept = kept.map(|object| &object.kept);
+    let outcome = catch_unwind(AssertUnwindSafe(|| run(operation, arguments, guard.as_deref_mut(), bytes, kept)));
     let outcome = outcome.unwrap_or_else(|panic| {
         // The value may be half updated.
-        guard.as_deref_mut().map(|place| place.content.take());
+        guard.as_deref_mut().map(Option::take);
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::new(ErrorCode::Internal, format!("{operation} panicked: {}", cause.unwrap_or("no cause given"))))
     });
     outcome.unwrap_or_else(failure)
 }
 
-fn run(operation: &str, arguments: &str, place: Option<&mut Place>, bytes: &[u8]) -> Result<String> {
-    let (mut slot, sent) = place.map(|place| (&mut place.content, &mut place.sent)).unzip();
-    if let Some(sent) = sent.filter(|_| operation == splice::OPERATION) {
-        return splice::run(Arguments::parse(operation, arguments, slot, bytes)?, sent);
-    }
+fn run(
+    operation: &str,
+    arguments: &str,
+    mut slot: Option<&mut Option<Content>>,
+    bytes: &[u8],
+    kept: Option<&OnceLock<Shared>>,
+) -> Result<String> {
     let run = operations::find(operation).ok_or_else(|| Error::invalid(format!("no operation `{operation}`")))?;
-    match run(Arguments::parse(operation, arguments, slot.as_deref_mut(), bytes)?)? {
+    match run(Arguments::parse(operation, arguments, slot.as_deref_mut(), bytes, kept)?)? {
         Reply::Json(text) => Ok(text),
+        Reply::Kept(text, value) => {
+            kept.map(|kept| kept.set(value));
+            Ok(text)
+        }
         Reply::Object(content) => {
             *slot.ok_or_else(|| Error::invalid(format!("`{operation}` needs an object to fill")))? = Some(content);
             success(())
@@ -78,11 +85,17 @@ pub(crate) fn failure(mut error: Error) -> String {
 
 enum Reply {
     Json(String),
+    Kept(String, Shared),
     Object(Content),
 }
 
 /// The result of a constructor: a value that stays on this side, and that the binding holds by handle.
 struct Hold<T>(T);
+
+/// Data that crosses as JSON and also stays behind a handle, because it is costly to send back.
+///
+/// As a result, it fills the handle. As a receiver, it comes from the handle, or else from `this`, and then fills it.
+struct Kept<T>(Arc<T>);
 
 trait Output {
     fn reply(self) -> Result<Reply>;
@@ -91,6 +104,12 @@ trait Output {
 impl<T: Serialize> Output for T {
     fn reply(self) -> Result<Reply> {
         success(self).map(Reply::Json)
+    }
+}
+
+impl<T: Serialize + Any + Send + Sync> Output for Kept<T> {
+    fn reply(self) -> Result<Reply> {
+        Ok(Reply::Kept(success(&*self.0)?, self.0))
     }
 }
 

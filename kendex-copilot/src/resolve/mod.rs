@@ -43,8 +43,8 @@ pub use permissions::{
     Permission, PermissionDecision, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject,
 };
 pub(crate) use resolver::Resolver;
-pub(crate) use roots::working_folder;
 pub(crate) use review::Review;
+pub(crate) use roots::working_folder;
 pub use state::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CheckoutCommand, CommandKind, HookKind, Origin, PromptSize,
     ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer,

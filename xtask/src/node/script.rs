@@ -1,12 +1,10 @@
 //! The JavaScript of one area. Results are the core's JSON, with methods attached where a type has some.
 
 use anyhow::{Result, ensure};
-use heck::ToLowerCamelCase;
 
 use super::{Form, carried_methods, forms, identifier, indent};
 use crate::api::{Api, Role, public_name};
 use crate::definition::{Body, Definition, Field};
-use crate::excerpt::{Excerpt, Names, Part};
 use crate::shape::Shape;
 
 /// None if the area has only types.
@@ -58,26 +56,6 @@ fn member(api: &Api, owner: &Definition, form: Form<'_>) -> Result<String> {
     Ok(head + &function(api, form)?)
 }
 
-/// The member that takes the place of one list of the receiver `this`.
-fn excerpt(Excerpt { list, part }: &Excerpt, this: &str) -> String {
-    let keys = |fields: &[String]| Vec::from_iter(fields.iter().map(|field| field.to_lower_camel_case()));
-    let rows = |list: &str| format!("{this}?.{}", list.to_lower_camel_case());
-    let value = match part {
-        Part::Nothing => "[]".to_owned(),
-        Part::Fields(fields) => format!("runtime.excerpt.rowFields({}, {:?})", rows(list), keys(fields)),
-        Part::Rows { fields, names } => {
-            let names = match names {
-                Names::Parameter(name) => format!("[{}]", identifier(name)),
-                Names::Column { list, field } => {
-                    format!("runtime.excerpt.column({}, {:?})", rows(list), field.to_lower_camel_case())
-                }
-            };
-            format!("runtime.excerpt.rowsNamed({}, {:?}, {names})", rows(list), keys(fields))
-        }
-    };
-    format!("{}: {value}", list.to_lower_camel_case())
-}
-
 /// The parameters and the body.
 fn function(api: &Api, form: Form<'_>) -> Result<String> {
     let operation = form.operation;
@@ -88,14 +66,7 @@ fn function(api: &Api, form: Form<'_>) -> Result<String> {
     let names: Vec<_> = parameters.iter().map(|(name, _)| identifier(name)).collect();
     let member = |(key, _): &(&str, bool)| {
         let name = identifier(key);
-        if *key == "this" && !operation.excerpts.is_empty() {
-            let lists: Vec<_> = operation.excerpts.iter().map(|each| excerpt(each, &name)).collect();
-            format!("this: {{ ...{name}, {} }}", lists.join(", "))
-        } else if name == *key {
-            name
-        } else {
-            format!("{key}: {name}")
-        }
+        if name == *key { name } else { format!("{key}: {name}") }
     };
     let members: Vec<_> = parameters.iter().filter(|(_, in_json)| *in_json).map(member).collect();
 
@@ -105,6 +76,7 @@ fn function(api: &Api, form: Form<'_>) -> Result<String> {
         Role::Function | Role::DataMethod => None,
     });
     extras.extend(operation.bytes().map(|bytes| format!("bytes: {} ?? null", identifier(&bytes.name))));
+    extras.extend(operation.kept.map(|kept| format!("kept: {kept:?}")));
     let places = places(api, &operation.result, None, &mut Vec::new())?;
     let places: Vec<_> = places.iter().map(|place| format!("[{}]", place.join(", "))).collect();
     match &places[..] {

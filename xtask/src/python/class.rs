@@ -134,7 +134,23 @@ impl Module<'_> {
             let (name, hint) = (identifier(&field.name), self.hint(&field.shape, wide));
             format!("{name}: {hint}{}\n{}", self.initializer(owner, field), docstring(&field.doc))
         };
-        fields.iter().map(declare).collect()
+        fields.iter().map(declare).collect::<String>() + &self.wide_constructor(owner, fields)
+    }
+
+    /// For a type that is both given and returned, tells type checkers that it can be built from whatever converts.
+    fn wide_constructor(&self, owner: &Definition, fields: &[Field]) -> String {
+        let goes_both_ways = self.api.inputs.contains(&owner.name) && self.api.results.contains(&owner.name);
+        if !goes_both_ways || fields.iter().all(|field| self.hint(&field.shape, true) == self.hint(&field.shape, false))
+        {
+            return String::new();
+        }
+        let keywords = fields.iter().map(|field| {
+            let default = if field.fallback.is_some() { " = ..." } else { "" };
+            format!("{}: {}{default}", identifier(&field.name), self.hint(&field.shape, true))
+        });
+        let parameters: Vec<_> = ["self".to_owned(), "*".to_owned()].into_iter().chain(keywords).collect();
+        let signature = bracketed("def __init__(", &parameters, ") -> None: ...", 8);
+        format!("\nif {}:\n{}\n", self.import("typing", "TYPE_CHECKING"), indent(&signature))
     }
 
     fn initializer(&self, owner: &Definition, field: &Field) -> String {

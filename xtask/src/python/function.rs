@@ -1,10 +1,9 @@
 //! Functions, methods and constructors.
 
-use heck::{ToLowerCamelCase, ToSnakeCase};
+use heck::ToSnakeCase;
 
 use super::{Module, bracketed, docstring, identifier, indent, with_list};
 use crate::api::{Operation, Role};
-use crate::excerpt::{Excerpt, Names, Part};
 
 impl Module<'_> {
     /// An operation as a member of `class`, or as a function of the module.
@@ -52,40 +51,9 @@ impl Module<'_> {
         positional.chain(object).chain(separator).chain(keywords).collect()
     }
 
-    /// The member that takes the place of one list of the receiver `this`.
-    fn excerpt(&self, Excerpt { list, part }: &Excerpt, this: &str) -> String {
-        let value = match part {
-            Part::Nothing => "[]".to_owned(),
-            Part::Fields(fields) => {
-                let keys: Vec<_> =
-                    fields.iter().map(|name| format!("{name:?}: {:?}", name.to_lower_camel_case())).collect();
-                format!("{}({this}.{list}, {{{}}})", self.of_excerpts("row_fields"), keys.join(", "))
-            }
-            Part::Rows { fields, names } => {
-                let names = match names {
-                    Names::Parameter(name) => format!("[{}]", identifier(name)),
-                    Names::Column { list, field } => {
-                        format!("{}({this}, {list:?}, {field:?})", self.of_excerpts("column"))
-                    }
-                };
-                format!("{}({this}.{list}, {fields:?}, {names})", self.of_excerpts("rows_named"))
-            }
-        };
-        format!("{list:?}: {value}")
-    }
-
-    fn of_excerpts(&self, function: &str) -> String {
-        self.import(".._excerpt", &format!("{function} as _{function}"))
-    }
-
     fn call(&self, operation: &Operation, this: &str, result: &str, margin: usize) -> String {
         let member = |key: &str, name: &str| format!("{key:?}: {}", identifier(name));
-        let lists: Vec<_> = operation.excerpts.iter().map(|excerpt| self.excerpt(excerpt, this)).collect();
-        let receiver = match &lists[..] {
-            [] => this.to_owned(),
-            _ => bracketed(&format!("{}({this}, {{", self.of_excerpts("replaced")), &lists, "})", margin + 17),
-        };
-        let mut members = Vec::from_iter((operation.role == Role::DataMethod).then(|| member("this", &receiver)));
+        let mut members = Vec::from_iter((operation.role == Role::DataMethod).then(|| member("this", this)));
         let in_json = operation.parameters.iter().filter(|parameter| parameter.shape.is_some());
         members.extend(in_json.map(|parameter| member(&parameter.name, &parameter.name)));
         if let Some((name, _)) = &operation.options {
@@ -106,7 +74,9 @@ impl Module<'_> {
         }
         let call = self.import(".._runtime", "call as _call");
         let handle = (operation.role == Role::HandleMethod).then(|| "self".to_owned());
-        let arguments: Vec<_> = [key, result.to_owned(), json].into_iter().chain(handle).chain(data).collect();
+        let kept = operation.kept.map(|kept| format!("kept={kept:?}"));
+        let arguments: Vec<_> =
+            [key, result.to_owned(), json].into_iter().chain(handle).chain(data).chain(kept).collect();
         match result {
             "None" => bracketed(&format!("{call}("), &arguments, ")", margin),
             _ => bracketed(&format!("_result: {result} = {call}("), &arguments, ")", margin) + "\nreturn _result",

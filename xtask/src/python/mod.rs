@@ -24,7 +24,7 @@ struct Module<'a> {
 
 pub(crate) fn generate(api: &Api) -> Files {
     let module = |area| Module { api, area, imports: RefCell::default(), exports: RefCell::default() };
-    let modules: BTreeMap<_, _> = api.areas().into_iter().map(|area| (area, module(area))).collect();
+    let modules: BTreeMap<_, _> = api.areas().into_iter().map(|area| (identifier(area), module(area))).collect();
     let bodies: Vec<_> = modules.values().map(Module::body).collect();
 
     let mut files = Files::from([("_generated/__init__.py".into(), format!("# {NOTICE}\n"))]);
@@ -32,7 +32,7 @@ pub(crate) fn generate(api: &Api) -> Files {
         ("._codec".to_owned(), ["DEFAULT", "StrPath", "Value", "to_json"].map(String::from).into()),
         ("._runtime".to_owned(), BTreeSet::from(["KendexCopilotError".to_owned()])),
     ]);
-    for (module, body) in modules.values().zip(bodies) {
+    for ((name, module), body) in modules.iter().zip(bodies) {
         let mut imports: Vec<_> = module.imports.borrow().clone().into_iter().collect();
         imports.sort_by_key(|(from, _)| from.starts_with('.'));
         let (late, early): (Vec<_>, _) = imports.into_iter().partition(|(from, _)| leads_to(from, module, &modules));
@@ -43,15 +43,15 @@ pub(crate) fn generate(api: &Api) -> Files {
         };
         let text =
             format!("# {NOTICE}\n\nfrom __future__ import annotations\n\n{}\n\n{body}{late}", import_lines(early));
-        files.insert(format!("_generated/{}.py", module.area).into(), text);
-        exports.insert(format!("._generated.{}", module.area), module.exports.take());
+        files.insert(format!("_generated/{name}.py").into(), text);
+        exports.insert(format!("._generated.{name}"), module.exports.take());
     }
     files.insert("__init__.py".into(), package(exports));
     files
 }
 
 /// Whether importing `from` would import `target`.
-fn leads_to(from: &str, target: &Module<'_>, modules: &BTreeMap<&str, Module<'_>>) -> bool {
+fn leads_to(from: &str, target: &Module<'_>, modules: &BTreeMap<String, Module<'_>>) -> bool {
     let (mut pending, mut seen) = (vec![from.to_owned()], BTreeSet::new());
     while let Some(from) = pending.pop() {
         if let Some(module) = from.strip_prefix('.').and_then(|area| modules.get(area))
@@ -122,7 +122,7 @@ impl Module<'_> {
         if area == self.area {
             public_name(name).to_owned()
         } else {
-            self.import(&format!(".{area}"), public_name(name))
+            self.import(&format!(".{}", identifier(area)), public_name(name))
         }
     }
 

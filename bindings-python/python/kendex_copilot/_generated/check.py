@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call
 from .checkout import CheckedPart
 from .diagnostic import Diagnostic, DiagnosticCode
-from .install import InstallChange
 from .resolve import Options, SdkOptions, State, Status
 from .rules import CliVersion, Mode, Platform
+from .write import InstallChange
 
 
 ChangedKind: TypeAlias = Literal[
@@ -92,6 +92,18 @@ class CheckReport:
     """How many findings the configuration file switched off."""
     baselined: int
     """How many findings the baseline already had."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            passed: bool,
+            root: StrPath,
+            parts: Sequence[CheckedPart],
+            diagnostics: Sequence[Diagnostic],
+            suppressed: int,
+            baselined: int,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)

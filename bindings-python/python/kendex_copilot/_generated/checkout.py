@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, TYPE_CHECKING, TypeAlias
+from .._codec import StrPath
 
 
 CheckedKind: TypeAlias = Literal["project", "plugin", "marketplace"]
@@ -24,3 +25,6 @@ class CheckedPart:
     """What it was judged as. One folder may be several things."""
     path: Path
     """Its folder."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, kind: CheckedKind, path: StrPath) -> None: ...

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
-from typing import Literal, TypeAlias
-from .._codec import SPARSE
+from typing import Literal, TYPE_CHECKING, TypeAlias
+from .._codec import SPARSE, StrPath
 from .._runtime import call as _call
 
 
@@ -205,6 +206,26 @@ class Diagnostic:
     fingerprint: str | None = _field(default=None, metadata=SPARSE)
     """Its identity for baselines, which outlives moved lines and another checkout path. Only `check` sets it."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            code: DiagnosticCode,
+            rule: str,
+            severity: Severity,
+            message: str,
+            path: StrPath | None = ...,
+            line: int | None = ...,
+            column: int | None = ...,
+            span: Span | None = ...,
+            fix: str | None = ...,
+            edits: Sequence[FileEdit] = ...,
+            fix_safety: FixSafety | None = ...,
+            item: str | None = ...,
+            key: str | None = ...,
+            fingerprint: str | None = ...,
+        ) -> None: ...
+
     def __str__(self) -> str:
         """`path:line:column: severity[code]: message`, as compilers print it."""
         _result: str = _call("Diagnostic.to_string", str, {"this": self})
@@ -225,6 +246,16 @@ class FileEdit:
     """The SHA-256 of the text that those edits are for. They must not be applied to any other."""
     move_to: Path | None = None
     """Where it goes once its text is edited, if it is renamed or moved."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            path: StrPath,
+            text_edits: Sequence[TextEdit] = ...,
+            based_on: str | None = ...,
+            move_to: StrPath | None = ...,
+        ) -> None: ...
 
     def apply_to(self, text: str) -> str:
         """The text of the file once the edits are made.
@@ -265,6 +296,17 @@ class Reason:
     """The key, flag or variable that decided."""
     line: int | None = _field(default=None, metadata=SPARSE)
     """The line of that key in `path`, from 1."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            code: DiagnosticCode,
+            message: str,
+            path: StrPath | None = ...,
+            key: str | None = ...,
+            line: int | None = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)

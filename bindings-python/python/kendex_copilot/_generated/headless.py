@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .model import McpConfig
@@ -64,6 +64,18 @@ class Launch:
     """The session's id, if the options settle it. The CLI prints the id last, so a run that is stopped never
     does.
     """
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            program: StrPath,
+            args: Sequence[str],
+            env: Mapping[str, str],
+            cwd: StrPath | None = ...,
+            stdin: str,
+            session_id: str | None = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,57 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
-from typing import ClassVar, Literal, TypeAlias
-from .._codec import DEFAULT, StrPath, Value, merge as _merge
+from typing import Literal, TYPE_CHECKING, TypeAlias
+from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call
-from .diagnostic import Diagnostic, FileEdit, Reason
-from .model import SettingsLayer
-from .render import DeclarationKind, Declarations, InstallScope
+from .diagnostic import Diagnostic, Reason
+from .render import Declarations
 from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
-
-
-DeclarationFormat: TypeAlias = Literal[
-    "kendex",
-    "claude-agents",
-    "claude-hooks",
-    "claude-mcp",
-    "vscode-mcp",
-    "copilot",
-    "vscode-prompts",
-]
-"""A kind of file that declarations can be read from.
-
-- `kendex`: `kendex.toml`, with the local source folders that it names.
-- `claude-agents`: One of Claude Code's agent files, or a folder of them such as `.claude/agents`.
-- `claude-hooks`: The `hooks` of Claude Code's `settings.json`. Each event becomes a hook, such as
-`claude-pre-tool-use`.
-- `claude-mcp`: Claude Code's `.mcp.json`.
-- `vscode-mcp`: VS Code's `mcp.json`.
-- `copilot`: A folder with `agents/`, `skills/`, `instructions/`, `hooks/` and files of servers, all taken
-as they are.
-- `vscode-prompts`: One of VS Code's prompt files, or a folder of them such as `.github/prompts`. Each
-becomes a skill.
-"""
-
-
-DirectoryKind: TypeAlias = Literal["skills", "agents", "instructions", "hooks"]
-"""What a folder that the settings list may hold.
-
-- `skills`: Skills.
-- `agents`: Custom agents.
-- `instructions`: Instruction files.
-- `hooks`: Hook files.
-"""
-
-
-InstallAction: TypeAlias = Literal["create", "edit", "remove"]
-"""What happens to a file.
-
-- `create`: It is new.
-- `edit`: Its content or its mode changes.
-- `remove`: It goes to the trash.
-"""
+from .scope import DeclarationKind, InstallScope
+from .write import InstallChange, InstallOutcome, InstallTarget
 
 
 InstallState: TypeAlias = Literal[
@@ -93,92 +51,6 @@ ServersFile: TypeAlias = Literal["auto", "github", "root"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class EditPlan:
-    """What a single edit or a set of fixes would change, and what would come of it."""
-
-    edits: list[FileEdit]
-    """The edits as data, for an editor's buffers. There are none if all is as asked already."""
-    changes: list[InstallChange]
-    """Every file that an apply would create, edit or remove, with a diff."""
-    takes_effect: bool
-    """Whether Copilot will do as a single edit asks. For fixes, whether none is left out."""
-    reason: Reason | None = None
-    """What stands in the way, unless it takes effect."""
-    fixed: list[Diagnostic]
-    """The findings whose fixes the plan makes."""
-    diagnostics: list[Diagnostic]
-    """What else comes of it, and why a fix is left out."""
-    target: EditTarget | None = None
-    """Where it is written. A plan for unsaved text has no target and no `changes`, and cannot be applied to the
-    disk.
-    """
-
-
-@dataclass(frozen=True, kw_only=True)
-class EditRequest:
-    """One change to Copilot's configuration, whoever wrote that."""
-
-    dir: StrPath
-    """The folder that Copilot starts in. Relative paths in the edit start here."""
-    edit: ConfigEdit
-    """What to change."""
-    layer: SettingsLayer | None = None
-    """The settings file to change. By default the library picks one in which the edit counts."""
-    data_folder: StrPath | None = None
-    """Where journals and the trash are kept. The default is that of an install."""
-    wait_ms: int = DEFAULT
-    """How long an apply waits for another writer, in milliseconds."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class EditTarget:
-    """The folders that the files of an edit lie in."""
-
-    project: InstallTarget | None = None
-    """The project, if the plan concerns it."""
-    user: InstallTarget | None = None
-    """The user's own configuration, if the plan concerns it."""
-    wait_ms: int
-    """How long an apply waits for another writer, in milliseconds."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class FixRequest:
-    """Findings to fix in one folder."""
-
-    dir: StrPath
-    """The project's folder. Nothing outside it is changed."""
-    diagnostics: Sequence[Diagnostic]
-    """The findings. Those without `edits` are passed over, and of two fixes that overlap the earlier is made."""
-    unsafe_fixes: bool = False
-    """Whether to make the unsafe fixes too."""
-    data_folder: StrPath | None = None
-    """Where journals and the trash are kept. The default is that of an install."""
-    wait_ms: int = DEFAULT
-    """How long an apply waits for another writer, in milliseconds."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class InstallChange:
-    """One file that an apply creates, edits or removes."""
-
-    action: InstallAction
-    """What happens to it."""
-    path: Path
-    """The file, as Copilot finds it."""
-    before: str | None = None
-    """The SHA-256 of its bytes now, if it exists."""
-    after: str | None = None
-    """The SHA-256 of its bytes afterwards, if it stays."""
-    diff: str | None = _field(default=None, repr=False)
-    """A unified diff for people, with secrets masked as by `mask_secrets`. It is empty if only the mode changes.
-    There is none of a binary file, nor, with a note, of one that is very large or cannot be masked.
-    """
-    rollback: bool
-    """Whether it undoes a step of an earlier apply that was interrupted."""
-
-
-@dataclass(frozen=True, kw_only=True)
 class InstallItem:
     """One declared or installed item."""
 
@@ -213,17 +85,23 @@ class InstallItem:
     what is declared. An entry of a shared file is shown as if it were the only one.
     """
 
-
-@dataclass(frozen=True, kw_only=True)
-class InstallOutcome:
-    """What an apply did."""
-
-    changed: list[Path]
-    """The files that it created, edited or removed."""
-    trash: Path | None = None
-    """The folder with copies of what it removed or overwrote, if it did."""
-    recovered: bool
-    """Whether it first rolled back an apply that had been interrupted."""
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            kind: DeclarationKind,
+            name: str,
+            state: InstallState,
+            blocked: bool,
+            enabled: bool,
+            paths: Sequence[StrPath],
+            live: bool,
+            reason: Reason | None = ...,
+            hides: Sequence[StrPath],
+            diagnostics: Sequence[Diagnostic],
+            owner: str | None = ...,
+            conflicts: Sequence[InstallChange],
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -244,6 +122,18 @@ class InstallPlan:
     """What was asked for."""
     target: InstallTarget
     """Where it goes on this machine."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            items: Sequence[InstallItem],
+            changes: Sequence[InstallChange],
+            blocked: bool,
+            diagnostics: Sequence[Diagnostic],
+            request: InstallRequest,
+            target: InstallTarget,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -272,7 +162,7 @@ class InstallRequest:
     """Where journals and the trash are kept. The default is `kendex-copilot` in `$XDG_DATA_HOME` or
     `~/.local/share`.
     """
-    wait_ms: int = 3000
+    wait_ms: int = DEFAULT
     """How long an apply waits for another writer, in milliseconds."""
     keep_others: bool = False
     """Leaves the owner's other items as they are, so that the declarations only add and update."""
@@ -291,23 +181,25 @@ class InstallRequest:
     not live.
     """
 
-
-@dataclass(frozen=True, kw_only=True)
-class InstallTarget:
-    """The folders and the CLI that a plan was made for."""
-
-    root: Path
-    """The project's or the plugin's folder, or for the global scope the home folder."""
-    copilot_folder: Path
-    """The folder of the lock: the project's `.github`, Copilot's config folder, or a plugin's `.kendex-copilot`."""
-    data_folder: Path
-    """The folder of the journals and the trash."""
-    cli_version: CliVersion
-    """The CLI that the files are rendered for."""
-    dir: Path | None = None
-    """The folder in which the write is asked for. An undo there takes it back, also if it changes the user's
-    files.
-    """
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            dir: StrPath,
+            owner: str,
+            declarations: Declarations = ...,
+            scope: InstallScope = ...,
+            overwrite: bool = ...,
+            partial: bool = ...,
+            data_folder: StrPath | None = ...,
+            wait_ms: int = ...,
+            keep_others: bool = ...,
+            remove: Sequence[ItemName] = ...,
+            servers_file: ServersFile = ...,
+            local_settings: bool = ...,
+            allow_second_copy: bool = ...,
+            allow_unstartable: bool = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -332,192 +224,6 @@ class ItemName:
     """What it is."""
     name: str
     """Its name, as it was declared or as it is installed."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class MarketplaceRequest:
-    """A marketplace whose catalog is to list its plugins."""
-
-    dir: StrPath
-    """The marketplace's folder."""
-    plugins: Sequence[StrPath] = _field(default_factory=list)
-    """The folders of the plugins to add or update, from `dir`. With none, all the plugins below `dir` are."""
-    name: str | None = None
-    """Its name. The default is the one that the catalog has, or else that of the folder."""
-    owner: str | None = None
-    """The name of whoever keeps it. The default is the one that the catalog has, or else the marketplace's name."""
-    data_folder: StrPath | None = None
-    """Where journals and the trash are kept, as for an install."""
-    wait_ms: int = DEFAULT
-    """How long an apply waits for another writer, in milliseconds."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class UndoOutcome:
-    """What an undo did."""
-
-    undone: bool
-    """Whether there was a write to take back."""
-    changed: list[Path]
-    """The files that it put back or removed."""
-    spared: list[Path]
-    """The files that it left as they are, because they have changed since the write."""
-    trash: Path | None = None
-    """The folder with copies of what it removed or overwrote, and of what the spared files were before the
-    write.
-    """
-    recovered: bool
-    """Whether it found a write that had been interrupted."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditSetSetting:
-    """Gives a setting a value."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["set-setting"]] = "set-setting"
-
-    key: str
-    """Its name, such as `model`. Dots lead into an object, as in `ide.autoConnect`."""
-    value: Value
-    """Its new value."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditUnsetSetting:
-    """Removes a setting from the request's layer, or else from every settings file that has it."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["unset-setting"]] = "unset-setting"
-
-    key: str
-    """Its name, such as `model`. Dots lead into an object."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditTrustFolder:
-    """Adds a folder to those that the user trusts."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["trust-folder"]] = "trust-folder"
-
-    path: StrPath
-    """The folder, which must exist."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditAddMarketplace:
-    """Makes a marketplace of plugins known."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["add-marketplace"]] = "add-marketplace"
-
-    name: str
-    """The name by which its plugins are switched on, as in `PLUGIN@NAME`."""
-    source: str
-    """A folder, `OWNER/REPOSITORY` on GitHub, or the URL of a git repository."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditAddDirectory:
-    """Makes Copilot read one more folder."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["add-directory"]] = "add-directory"
-
-    holds: DirectoryKind
-    """What the folder holds."""
-    path: StrPath
-    """The folder. Only one of skills may lie outside the checkout."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditSwitchSkill:
-    """Switches a skill or a command on or off."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["switch-skill"]] = "switch-skill"
-
-    name: str
-    """Its `name` in the state."""
-    enabled: bool
-    """Whether it should be on."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditSwitchHook:
-    """Switches one hook on or off."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["switch-hook"]] = "switch-hook"
-
-    key: str
-    """Its `key` in the state."""
-    enabled: bool
-    """Whether it should be on."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditSwitchMcpServer:
-    """Switches an MCP server on or off, one of Copilot's own included."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["switch-mcp-server"]] = "switch-mcp-server"
-
-    name: str
-    """Its `name` in the state."""
-    enabled: bool
-    """Whether it should be on."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigEditSwitchPlugin:
-    """Switches a plugin on or off."""
-
-    _tag: ClassVar[str] = "kind"
-    kind: ClassVar[Literal["switch-plugin"]] = "switch-plugin"
-
-    id: str
-    """Its `id` in the state."""
-    enabled: bool
-    """Whether it should be on."""
-
-
-ConfigEdit: TypeAlias = (
-    ConfigEditSetSetting
-    | ConfigEditUnsetSetting
-    | ConfigEditTrustFolder
-    | ConfigEditAddMarketplace
-    | ConfigEditAddDirectory
-    | ConfigEditSwitchSkill
-    | ConfigEditSwitchHook
-    | ConfigEditSwitchMcpServer
-    | ConfigEditSwitchPlugin
-)
-"""What a single edit does."""
-
-
-def read_declarations(path: StrPath, format: DeclarationFormat) -> Declarations:
-    """Reads the declarations in a file or a folder.
-
-    An item that cannot be read is listed as `unusable`, with the cause.
-
-    If the file as a whole cannot be read, is empty or is of another kind. It never counts as declaring
-    nothing, which would ask for a removal.
-    """
-    _result: Declarations = _call("read_declarations", Declarations, {"path": path, "format": format})
-    return _result
-
-
-def merge_declarations(sets: Sequence[Declarations]) -> Declarations:
-    """Joins sets of declarations, so that one owner can install them all.
-
-    What several sets declare alike counts once. Where they differ on an item, no set wins: a plan refuses
-    that item as a `duplicate`. The hooks of several settings files of Claude Code's add up, as they do there.
-    Where they bind a class of models differently, the first binding stays, with a warning.
-    """
-    _result: Declarations = _call("merge_declarations", Declarations, {"sets": sets})
-    return _result
 
 
 def list_installed(
@@ -772,417 +478,4 @@ def apply_install(plan: InstallPlan) -> InstallOutcome:
     as it was.
     """
     _result: InstallOutcome = _call("apply_install", InstallOutcome, {"plan": plan})
-    return _result
-
-
-def plan_edit(
-    request: EditRequest,
-    options: Options | None = None,
-    *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
-    home: StrPath | None = DEFAULT,
-    env: Mapping[str, str] = DEFAULT,
-    policy_dir: StrPath | None = DEFAULT,
-    cli_args: Sequence[str] = DEFAULT,
-    add_dirs: Sequence[StrPath] = DEFAULT,
-    plugin_dirs: Sequence[StrPath] = DEFAULT,
-    additional_mcp_configs: Sequence[str] = DEFAULT,
-    disabled_mcp_servers: Sequence[str] = DEFAULT,
-    trust_folder: bool = DEFAULT,
-    no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
-    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
-    in_memory: bool = DEFAULT,
-    experimental: bool | None = DEFAULT,
-) -> EditPlan:
-    """Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only
-    reads.
-
-    An edit that would not take effect is planned all the same, with the reason. With unsaved text in the
-    options, the plan's `edits` are for those buffers.
-
-    If the state lists no such item, if the value would make Copilot ignore the file, or if the file does not
-    parse or cannot be written.
-
-    - `mode`: An interactive session, which is the default, or a prompt run.
-    - `cli_version`: The CLI's release. The default is the newest one measured.
-    - `platform`: The operating system.
-    - `home`: The user's home folder.
-    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
-    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
-    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
-    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
-    - `add_dirs`: The values of `--add-dir`.
-    - `plugin_dirs`: The values of `--plugin-dir`.
-    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
-    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
-    folder alone.
-    - `no_custom_instructions`: `--no-custom-instructions`.
-    - `sdk`: The options of an SDK session. Absent for the CLI itself.
-    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
-    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
-    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
-    setting decides.
-    """
-    _result: EditPlan = _call(
-        "plan_edit",
-        EditPlan,
-        {
-            "request": request,
-            "options": _merge(options, {
-                "mode": mode,
-                "cliVersion": cli_version,
-                "platform": platform,
-                "home": home,
-                "env": env,
-                "policyDir": policy_dir,
-                "cliArgs": cli_args,
-                "addDirs": add_dirs,
-                "pluginDirs": plugin_dirs,
-                "additionalMcpConfigs": additional_mcp_configs,
-                "disabledMcpServers": disabled_mcp_servers,
-                "trustFolder": trust_folder,
-                "noCustomInstructions": no_custom_instructions,
-                "sdk": sdk,
-                "overlay": overlay,
-                "inMemory": in_memory,
-                "experimental": experimental,
-            }),
-        },
-    )
-    return _result
-
-
-def plan_fixes(
-    request: FixRequest,
-    options: Options | None = None,
-    *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
-    home: StrPath | None = DEFAULT,
-    env: Mapping[str, str] = DEFAULT,
-    policy_dir: StrPath | None = DEFAULT,
-    cli_args: Sequence[str] = DEFAULT,
-    add_dirs: Sequence[StrPath] = DEFAULT,
-    plugin_dirs: Sequence[StrPath] = DEFAULT,
-    additional_mcp_configs: Sequence[str] = DEFAULT,
-    disabled_mcp_servers: Sequence[str] = DEFAULT,
-    trust_folder: bool = DEFAULT,
-    no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
-    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
-    in_memory: bool = DEFAULT,
-    experimental: bool | None = DEFAULT,
-) -> EditPlan:
-    """Plans the `edits` of the request's findings, for `apply_edits` to write. It only reads.
-
-    Each fix is made whole or left out, and the plan's diagnostics say why: it is unsafe, it would touch a
-    file that is not the project's own, something that works would stop working, or it does not fit the file
-    as it is now. One fix can uncover the next fault, so look for findings again after an apply.
-
-    If the folder does not exist, or there is no data folder outside it.
-
-    - `mode`: An interactive session, which is the default, or a prompt run.
-    - `cli_version`: The CLI's release. The default is the newest one measured.
-    - `platform`: The operating system.
-    - `home`: The user's home folder.
-    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
-    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
-    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
-    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
-    - `add_dirs`: The values of `--add-dir`.
-    - `plugin_dirs`: The values of `--plugin-dir`.
-    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
-    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
-    folder alone.
-    - `no_custom_instructions`: `--no-custom-instructions`.
-    - `sdk`: The options of an SDK session. Absent for the CLI itself.
-    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
-    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
-    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
-    setting decides.
-    """
-    _result: EditPlan = _call(
-        "plan_fixes",
-        EditPlan,
-        {
-            "request": request,
-            "options": _merge(options, {
-                "mode": mode,
-                "cliVersion": cli_version,
-                "platform": platform,
-                "home": home,
-                "env": env,
-                "policyDir": policy_dir,
-                "cliArgs": cli_args,
-                "addDirs": add_dirs,
-                "pluginDirs": plugin_dirs,
-                "additionalMcpConfigs": additional_mcp_configs,
-                "disabledMcpServers": disabled_mcp_servers,
-                "trustFolder": trust_folder,
-                "noCustomInstructions": no_custom_instructions,
-                "sdk": sdk,
-                "overlay": overlay,
-                "inMemory": in_memory,
-                "experimental": experimental,
-            }),
-        },
-    )
-    return _result
-
-
-def plan_marketplace(
-    request: MarketplaceRequest,
-    options: Options | None = None,
-    *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
-    home: StrPath | None = DEFAULT,
-    env: Mapping[str, str] = DEFAULT,
-    policy_dir: StrPath | None = DEFAULT,
-    cli_args: Sequence[str] = DEFAULT,
-    add_dirs: Sequence[StrPath] = DEFAULT,
-    plugin_dirs: Sequence[StrPath] = DEFAULT,
-    additional_mcp_configs: Sequence[str] = DEFAULT,
-    disabled_mcp_servers: Sequence[str] = DEFAULT,
-    trust_folder: bool = DEFAULT,
-    no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
-    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
-    in_memory: bool = DEFAULT,
-    experimental: bool | None = DEFAULT,
-) -> EditPlan:
-    """Plans a catalog that lists the request's plugins, for `apply_edits` to write. It only reads.
-
-    Each entry gets its name, version and description from the plugin's manifest. Everything else in an
-    existing catalog stays as it is, except an entry whose folder is gone. A plugin that cannot be listed is
-    left out with a warning, and the plan then does not take effect in full.
-
-    If a folder does not exist or lies outside the marketplace, or if Copilot would not accept the catalog.
-
-    - `mode`: An interactive session, which is the default, or a prompt run.
-    - `cli_version`: The CLI's release. The default is the newest one measured.
-    - `platform`: The operating system.
-    - `home`: The user's home folder.
-    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
-    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
-    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
-    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
-    - `add_dirs`: The values of `--add-dir`.
-    - `plugin_dirs`: The values of `--plugin-dir`.
-    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
-    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
-    folder alone.
-    - `no_custom_instructions`: `--no-custom-instructions`.
-    - `sdk`: The options of an SDK session. Absent for the CLI itself.
-    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
-    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
-    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
-    setting decides.
-    """
-    _result: EditPlan = _call(
-        "plan_marketplace",
-        EditPlan,
-        {
-            "request": request,
-            "options": _merge(options, {
-                "mode": mode,
-                "cliVersion": cli_version,
-                "platform": platform,
-                "home": home,
-                "env": env,
-                "policyDir": policy_dir,
-                "cliArgs": cli_args,
-                "addDirs": add_dirs,
-                "pluginDirs": plugin_dirs,
-                "additionalMcpConfigs": additional_mcp_configs,
-                "disabledMcpServers": disabled_mcp_servers,
-                "trustFolder": trust_folder,
-                "noCustomInstructions": no_custom_instructions,
-                "sdk": sdk,
-                "overlay": overlay,
-                "inMemory": in_memory,
-                "experimental": experimental,
-            }),
-        },
-    )
-    return _result
-
-
-def apply_edits(plan: EditPlan) -> InstallOutcome:
-    """Writes the plan of a single edit or of fixes, whole or not at all. Each file that it changes is copied to
-    the trash.
-
-    `ErrorCode.Conflict` if a file is no longer as the plan saw it, `ErrorCode.Busy` if another writer does
-    not finish in time, and `ErrorCode.InvalidInput` for a plan that was made for unsaved text.
-    """
-    _result: InstallOutcome = _call("apply_edits", InstallOutcome, {"plan": plan})
-    return _result
-
-
-def undo(
-    dir: StrPath,
-    options: Options | None = None,
-    *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
-    home: StrPath | None = DEFAULT,
-    env: Mapping[str, str] = DEFAULT,
-    policy_dir: StrPath | None = DEFAULT,
-    cli_args: Sequence[str] = DEFAULT,
-    add_dirs: Sequence[StrPath] = DEFAULT,
-    plugin_dirs: Sequence[StrPath] = DEFAULT,
-    additional_mcp_configs: Sequence[str] = DEFAULT,
-    disabled_mcp_servers: Sequence[str] = DEFAULT,
-    trust_folder: bool = DEFAULT,
-    no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
-    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
-    in_memory: bool = DEFAULT,
-    experimental: bool | None = DEFAULT,
-) -> UndoOutcome:
-    """Takes back the last fix, edit or install that was made in `dir` or for it, with every byte and mode.
-
-    A file that has changed since is left as it is, and listed as `spared`. A second call takes back the write
-    before that one. Of `options`, only `home` and `env` count: they say where the journals are.
-
-    If the folder does not exist, if another writer does not finish in time, or if a file cannot be written.
-    After an error the write is not taken back in part, and the call can be repeated.
-
-    - `mode`: An interactive session, which is the default, or a prompt run.
-    - `cli_version`: The CLI's release. The default is the newest one measured.
-    - `platform`: The operating system.
-    - `home`: The user's home folder.
-    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
-    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
-    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
-    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
-    - `add_dirs`: The values of `--add-dir`.
-    - `plugin_dirs`: The values of `--plugin-dir`.
-    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
-    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
-    folder alone.
-    - `no_custom_instructions`: `--no-custom-instructions`.
-    - `sdk`: The options of an SDK session. Absent for the CLI itself.
-    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
-    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
-    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
-    setting decides.
-    """
-    _result: UndoOutcome = _call(
-        "undo",
-        UndoOutcome,
-        {
-            "dir": dir,
-            "options": _merge(options, {
-                "mode": mode,
-                "cliVersion": cli_version,
-                "platform": platform,
-                "home": home,
-                "env": env,
-                "policyDir": policy_dir,
-                "cliArgs": cli_args,
-                "addDirs": add_dirs,
-                "pluginDirs": plugin_dirs,
-                "additionalMcpConfigs": additional_mcp_configs,
-                "disabledMcpServers": disabled_mcp_servers,
-                "trustFolder": trust_folder,
-                "noCustomInstructions": no_custom_instructions,
-                "sdk": sdk,
-                "overlay": overlay,
-                "inMemory": in_memory,
-                "experimental": experimental,
-            }),
-        },
-    )
-    return _result
-
-
-def undo_from(
-    dir: StrPath,
-    data_folder: StrPath,
-    options: Options | None = None,
-    *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
-    home: StrPath | None = DEFAULT,
-    env: Mapping[str, str] = DEFAULT,
-    policy_dir: StrPath | None = DEFAULT,
-    cli_args: Sequence[str] = DEFAULT,
-    add_dirs: Sequence[StrPath] = DEFAULT,
-    plugin_dirs: Sequence[StrPath] = DEFAULT,
-    additional_mcp_configs: Sequence[str] = DEFAULT,
-    disabled_mcp_servers: Sequence[str] = DEFAULT,
-    trust_folder: bool = DEFAULT,
-    no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
-    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
-    in_memory: bool = DEFAULT,
-    experimental: bool | None = DEFAULT,
-) -> UndoOutcome:
-    """Like `undo()`, for the writes whose requests named this `data_folder`.
-
-    - `mode`: An interactive session, which is the default, or a prompt run.
-    - `cli_version`: The CLI's release. The default is the newest one measured.
-    - `platform`: The operating system.
-    - `home`: The user's home folder.
-    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
-    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
-    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
-    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
-    - `add_dirs`: The values of `--add-dir`.
-    - `plugin_dirs`: The values of `--plugin-dir`.
-    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
-    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
-    folder alone.
-    - `no_custom_instructions`: `--no-custom-instructions`.
-    - `sdk`: The options of an SDK session. Absent for the CLI itself.
-    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
-    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
-    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
-    setting decides.
-    """
-    _result: UndoOutcome = _call(
-        "undo_from",
-        UndoOutcome,
-        {
-            "dir": dir,
-            "data_folder": data_folder,
-            "options": _merge(options, {
-                "mode": mode,
-                "cliVersion": cli_version,
-                "platform": platform,
-                "home": home,
-                "env": env,
-                "policyDir": policy_dir,
-                "cliArgs": cli_args,
-                "addDirs": add_dirs,
-                "pluginDirs": plugin_dirs,
-                "additionalMcpConfigs": additional_mcp_configs,
-                "disabledMcpServers": disabled_mcp_servers,
-                "trustFolder": trust_folder,
-                "noCustomInstructions": no_custom_instructions,
-                "sdk": sdk,
-                "overlay": overlay,
-                "inMemory": in_memory,
-                "experimental": experimental,
-            }),
-        },
-    )
     return _result

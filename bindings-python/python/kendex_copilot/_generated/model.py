@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
-from typing import ClassVar, Generic, Literal, TypeAlias, TypeVar
+from typing import ClassVar, Generic, Literal, TYPE_CHECKING, TypeAlias, TypeVar
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import call as _call
 from .diagnostic import Diagnostic, Span
@@ -107,6 +107,30 @@ class Agent:
     body: str = ""
     """The prompt: everything after the frontmatter."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            description: str,
+            name: str | None = ...,
+            tools: Sequence[str] | None = ...,
+            model: Sequence[str] = ...,
+            model_policy: ModelPolicy | None = ...,
+            reasoning_effort: str | None = ...,
+            include_custom_instructions: bool | None = ...,
+            user_invocable: bool | None = ...,
+            disable_model_invocation: bool | None = ...,
+            infer: bool | None = ...,
+            deferred_tool_loading: bool | None = ...,
+            strict_tools_list: bool | None = ...,
+            skills: Sequence[str] | None = ...,
+            mcp_servers: Mapping[str, McpServer] | None = ...,
+            hooks: Hooks | None = ...,
+            github: Mapping[str, Value] | None = ...,
+            extra: Mapping[str, Value] = ...,
+            body: str = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class AllowedModels:
@@ -116,6 +140,9 @@ class AllowedModels:
     """Model ids, in which `*` stands for any text."""
     fallback: str
     """The model to use in place of one that is not allowed. It must match a pattern."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, patterns: Sequence[str], fallback: str) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +168,15 @@ class EventHooks:
     entries: list[HookEntry]
     """The entries, in run order."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            event: HookEvent,
+            spelling: EventSpelling = ...,
+            entries: Sequence[HookEntry],
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class HookFile:
@@ -153,6 +189,15 @@ class HookFile:
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that Copilot ignores."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            disable_all_hooks: bool | None = ...,
+            hooks: Hooks = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class Hooks:
@@ -162,6 +207,9 @@ class Hooks:
     """The lists, in the order of the file."""
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that name no event of Copilot's."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, events: Sequence[EventHooks] = ..., extra: Mapping[str, Value] = ...) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,6 +229,18 @@ class Instruction:
     body: str = ""
     """Everything after the frontmatter."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            description: str | None = ...,
+            apply_to: Sequence[str] | None = ...,
+            paths: Sequence[str] | None = ...,
+            exclude_agent: Sequence[str] | None = ...,
+            extra: Mapping[str, Value] = ...,
+            body: str = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class LspConfig:
@@ -190,6 +250,9 @@ class LspConfig:
     """The servers, by name."""
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys beside `lspServers`."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, servers: Mapping[str, LspServer] = ..., extra: Mapping[str, Value] = ...) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -221,6 +284,23 @@ class LspServer:
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that this library does not model, such as the timeouts."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            command: str | None = ...,
+            args: Sequence[str] | None = ...,
+            bash: str | None = ...,
+            powershell: str | None = ...,
+            env: Mapping[str, str] | None = ...,
+            cwd: str | None = ...,
+            root_uri: str | None = ...,
+            file_extensions: Mapping[str, str] | None = ...,
+            initialization_options: Value = ...,
+            disabled: bool | None = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class McpConfig:
@@ -232,6 +312,15 @@ class McpConfig:
     """The entries that Copilot drops, kept so that writing loses nothing."""
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys beside `mcpServers`."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            servers: Mapping[str, McpServer] = ...,
+            skipped: Mapping[str, Value] = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -264,6 +353,24 @@ class McpServer:
     """Whether it is switched off."""
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that this library does not model."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            transport: McpTransport = ...,
+            declared_type: str | None = ...,
+            command: str | None = ...,
+            args: Sequence[str] | None = ...,
+            env: Mapping[str, str] | None = ...,
+            cwd: str | None = ...,
+            url: str | None = ...,
+            headers: Mapping[str, str] | None = ...,
+            tools: Sequence[str] | None = ...,
+            timeout: int | None = ...,
+            disabled: bool | None = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
 
     @staticmethod
     def stdio(command: str, args: Sequence[str]) -> McpServer:
@@ -311,6 +418,18 @@ class MergedSetting:
     overridden: list[SettingPart]
     """The values that lost, weakest file first. One has a `name` if only that member of a map lost."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            value: Value,
+            layer: SettingsLayer,
+            path: StrPath,
+            span: Span,
+            parts: Sequence[SettingPart],
+            overridden: Sequence[SettingPart],
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class MergedSettings:
@@ -347,6 +466,17 @@ class PluginCatalog:
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that this library does not model."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str,
+            owner: Mapping[str, Value],
+            metadata: Mapping[str, Value] | None = ...,
+            plugins: Sequence[CatalogEntry] = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class PluginManifest:
@@ -377,6 +507,24 @@ class PluginManifest:
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that this library does not model, and known keys whose value Copilot cannot use."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            schema: str | None = ...,
+            name: str | None = ...,
+            version: str | None = ...,
+            description: str | None = ...,
+            skills: Sequence[str] | None = ...,
+            commands: Sequence[str] | None = ...,
+            agents: Sequence[str] | None = ...,
+            hooks_path: str | None = ...,
+            hooks: Hooks | None = ...,
+            mcp_servers_path: str | None = ...,
+            mcp_servers: Mapping[str, McpServer] | None = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class SavedApproval:
@@ -393,6 +541,17 @@ class SavedApproval:
     extra: dict[str, Value] = _field(default_factory=dict)
     """Other keys, among them those of the kinds for extensions and workflows."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            kind: str = ...,
+            command_identifiers: Sequence[str] = ...,
+            server_name: str | None = ...,
+            tool_name: str | None = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class SavedLocation:
@@ -405,6 +564,15 @@ class SavedLocation:
     extra: dict[str, Value] = _field(default_factory=dict)
     """Other keys."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            tool_approvals: Sequence[SavedApproval] = ...,
+            allowed_directories: Sequence[str] = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class SavedPermissions:
@@ -414,6 +582,14 @@ class SavedPermissions:
     """The approvals of each checkout, by the absolute path of its root."""
     extra: dict[str, Value] = _field(default_factory=dict)
     """Other keys."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            locations: Mapping[str, SavedLocation] = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -430,6 +606,17 @@ class SettingPart:
     """That layer's file."""
     span: Span
     """Its place in that file."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str | None = ...,
+            value: Value,
+            layer: SettingsLayer,
+            path: StrPath,
+            span: Span,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -485,6 +672,36 @@ class Settings:
     extra: dict[str, Value] = _field(default_factory=dict)
     """Every other key, and keys that this layer may not set."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            model: str | None = ...,
+            model_provider_id: str | None = ...,
+            auto_tier: str | None = ...,
+            effort_level: str | None = ...,
+            context_tier: str | None = ...,
+            merge_strategy: str | None = ...,
+            include_co_authored_by: bool | None = ...,
+            respect_gitignore: bool | None = ...,
+            company_announcements: Sequence[str] | None = ...,
+            denied_urls: Sequence[str] | None = ...,
+            disabled_skills: Sequence[str] | None = ...,
+            disabled_mcp_servers: Sequence[str] | None = ...,
+            enabled_mcp_servers: Sequence[str] | None = ...,
+            enabled_plugins: Mapping[str, bool] | None = ...,
+            extra_known_marketplaces: Mapping[str, Value] | None = ...,
+            skill_directories: Sequence[str] | None = ...,
+            agent_directories: Sequence[str] | None = ...,
+            instruction_directories: Sequence[str] | None = ...,
+            hook_directories: Sequence[str] | None = ...,
+            ignored_skills_locations: Sequence[str] | None = ...,
+            disabled_hooks: Sequence[str] | None = ...,
+            disable_all_hooks: bool | None = ...,
+            hooks: Hooks | None = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class SettingsFile:
@@ -518,6 +735,20 @@ class Skill:
     """The keys that Copilot ignores."""
     body: str = ""
     """Everything after the frontmatter."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str | None = ...,
+            description: str | None = ...,
+            argument_hint: str | None = ...,
+            allowed_tools: Sequence[str] | None = ...,
+            user_invocable: bool | None = ...,
+            disable_model_invocation: bool | None = ...,
+            extra: Mapping[str, Value] = ...,
+            body: str = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -556,6 +787,26 @@ class CommandHook:
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that Copilot ignores."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            bash: str | None = ...,
+            powershell: str | None = ...,
+            command: str | None = ...,
+            linux: str | None = ...,
+            osx: str | None = ...,
+            windows: str | None = ...,
+            exec: str | None = ...,
+            args: Sequence[str] | None = ...,
+            cwd: str | None = ...,
+            env: Mapping[str, str] | None = ...,
+            matcher: str | None = ...,
+            timeout_sec: float | None = ...,
+            timeout: float | None = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class HttpHook:
@@ -579,6 +830,19 @@ class HttpHook:
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that Copilot ignores."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            url: str,
+            headers: Mapping[str, str] | None = ...,
+            allowed_env_vars: Sequence[str] | None = ...,
+            matcher: str | None = ...,
+            timeout_sec: float | None = ...,
+            timeout: float | None = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class PromptHook:
@@ -591,6 +855,9 @@ class PromptHook:
     """The text."""
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that Copilot ignores."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, prompt: str, extra: Mapping[str, Value] = ...) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -606,6 +873,15 @@ class HookGroup:
     """The entries. A group among them makes Copilot drop the file."""
     extra: dict[str, Value] = _field(default_factory=dict)
     """The keys that Copilot ignores."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            matcher: str | None = ...,
+            hooks: Sequence[HookEntry] = ...,
+            extra: Mapping[str, Value] = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)

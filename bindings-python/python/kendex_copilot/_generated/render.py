@@ -2,59 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import call as _call
 from .diagnostic import Diagnostic
 from .model import McpTransport, PluginManifest
 from .rules import CliVersion
+from .scope import DeclarationKind, InstallScope
 from .vocabulary import EventSpelling
-
-
-DeclarationKind: TypeAlias = Literal[
-    "agent",
-    "skill",
-    "hook",
-    "mcp-server",
-    "built-in-mcp-server",
-    "plugin",
-    "command",
-    "pi-extension",
-    "output-style",
-    "instructions",
-    "lsp-server",
-    "extension",
-    "manifest",
-]
-"""A kind of thing that can be declared.
-
-- `agent`: A custom agent.
-- `skill`: A skill.
-- `hook`: A hook.
-- `mcp-server`: An MCP server.
-- `built-in-mcp-server`: The switch of one of Copilot's own MCP servers.
-- `plugin`: The switch of a plugin.
-- `command`: A slash command. Only a plugin has a place for one.
-- `pi-extension`: An extension of the pi agent. Unsupported.
-- `output-style`: An output style. Unsupported.
-- `instructions`: An instruction file.
-- `lsp-server`: A language server.
-- `extension`: One of Copilot's extensions.
-- `manifest`: A plugin's `plugin.json`.
-"""
-
-
-InstallScope: TypeAlias = Literal["project", "global", "plugin"]
-"""Whom an install is for.
-
-- `project`: Everyone who works in one project. Paths start at the project's folder.
-- `global`: One user, in every project. Paths start at the home folder, with `.copilot` for Copilot's
-config folder.
-- `plugin`: Everyone who loads one plugin. Paths start at the plugin's folder.
-"""
 
 
 InstallSupport: TypeAlias = Literal["managed", "toggle", "unsupported"]
@@ -97,6 +55,21 @@ class AgentDeclaration:
     enabled: bool = True
     """If false, it is installed under a name that Copilot does not load."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str,
+            description: str,
+            body: str = ...,
+            model: str | None = ...,
+            allow_tools: Sequence[str] | None = ...,
+            deny_tools: Sequence[str] = ...,
+            skills: Sequence[str] = ...,
+            hooks: Sequence[HookDeclaration] = ...,
+            enabled: bool = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class ClaudeHook:
@@ -111,6 +84,16 @@ class ClaudeHook:
     never_approve: list[str] = _field(default_factory=list)
     """Permission rules for the calls that no hook of this event may approve."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            condition: str | None = ...,
+            args: Sequence[str] | None = ...,
+            background: bool = ...,
+            never_approve: Sequence[str] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class DeclarationSource:
@@ -122,6 +105,9 @@ class DeclarationSource:
     """Its declared name."""
     path: Path
     """The file."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, kind: DeclarationKind, name: str, path: StrPath) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,6 +145,25 @@ class Declarations:
     hooks of every set to them.
     """
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            agents: Sequence[AgentDeclaration] = ...,
+            skills: Sequence[SkillDeclaration] = ...,
+            hooks: Sequence[HookDeclaration] = ...,
+            mcp_servers: Sequence[McpServerDeclaration] = ...,
+            built_in_mcp_servers: Mapping[str, bool] = ...,
+            plugins: Mapping[str, bool] = ...,
+            model_bindings: Mapping[str, str] = ...,
+            unusable: Sequence[UnusableDeclaration] = ...,
+            diagnostics: Sequence[Diagnostic] = ...,
+            native: Sequence[NativeDeclaration] = ...,
+            manifest: PluginManifest | None = ...,
+            sources: Sequence[DeclarationSource] = ...,
+            never_approve: Sequence[str] = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class HookDeclaration:
@@ -174,6 +179,17 @@ class HookDeclaration:
     """What it does. An agent is told this where the CLI cannot run the agent's own hooks."""
     enabled: bool = True
     """If false, it is not registered and its script is installed as `NAME.sh.disabled`."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str,
+            registrations: Sequence[HookRegistration],
+            script: str | None = ...,
+            description: str | None = ...,
+            enabled: bool = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -198,6 +214,20 @@ class HookRegistration:
     """Set for a hook that was written for Claude Code. Its matcher, input, exit status and output then mean what
     they mean there, through an adapter that needs Node.js, and `spelling` is not used.
     """
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            event: str,
+            matcher: str | None = ...,
+            command: str | None = ...,
+            powershell: str | None = ...,
+            timeout_sec: int | None = ...,
+            env: Mapping[str, str] = ...,
+            spelling: EventSpelling = ...,
+            claude: ClaudeHook | None = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -257,6 +287,23 @@ class McpServerDeclaration:
     timeout_ms: int | None = None
     """Milliseconds allowed for a call."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str,
+            transport: McpTransport | None = ...,
+            command: str | None = ...,
+            args: Sequence[str] = ...,
+            env: Mapping[str, str] = ...,
+            url: str | None = ...,
+            headers: Mapping[str, str] = ...,
+            enabled: bool = ...,
+            tools: Sequence[str] | None = ...,
+            cwd: str | None = ...,
+            timeout_ms: int | None = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class NativeDeclaration:
@@ -276,6 +323,18 @@ class NativeDeclaration:
     """For a hook, an agent or a server: the other files that its commands need. Paths start at a project's root,
     with `.github` for the folder that holds `agents`, as in `tools/gate.sh` or `.github/servers/db.py`.
     """
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            kind: DeclarationKind,
+            name: str,
+            files: Sequence[InstallFile] = ...,
+            entry: Value = ...,
+            enabled: bool = ...,
+            support: Sequence[InstallFile] = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -316,6 +375,16 @@ class SkillDeclaration:
     """Which skills folder it goes to."""
     enabled: bool = True
     """If false, `SKILL.md` is installed as `SKILL.md.disabled`."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str,
+            files: Sequence[InstallFile],
+            delivery: SkillDelivery = ...,
+            enabled: bool = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, SPARSE, StrPath, Value, merge as _merge
-from .._excerpt import column as _column, replaced as _replaced, row_fields as _row_fields, rows_named as _rows_named
 from .._runtime import Handle as _Handle, call as _call, construct as _construct
 from .diagnostic import Diagnostic, Reason
 from .model import McpTransport, MergedSetting
@@ -194,6 +193,15 @@ class BuiltIn:
     mcp_servers: list[BuiltInItem]
     """Its MCP servers. Whether one starts also depends on the account and the network."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            skills: Sequence[BuiltInItem],
+            agents: Sequence[BuiltInItem],
+            mcp_servers: Sequence[BuiltInItem],
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class BuiltInItem:
@@ -219,6 +227,16 @@ class CarriedOptions:
     """Whether the disk is not to be read."""
     overlay: dict[Path, str | None]
     """The unsaved instruction files that Copilot reads on demand. A path with no text counts as deleted."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            platform: Platform,
+            no_custom_instructions: bool,
+            in_memory: bool,
+            overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None],
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -247,6 +265,21 @@ class CheckoutCommand:
     """The id of the agent with which it starts."""
     plugin: str | None = None
     """The id of the plugin that brings it."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            kind: CommandKind,
+            name: str,
+            command: str,
+            needs_trust: bool,
+            status: Status,
+            path: StrPath,
+            line: int | None = ...,
+            agent: str | None = ...,
+            plugin: str | None = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -328,6 +361,19 @@ class PermissionRule:
     line: int | None = None
     """Its line in that file, from 1."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            effect: PermissionEffect,
+            subject: PermissionSubject,
+            pattern: str | None = ...,
+            source: PermissionSource,
+            key: str | None = ...,
+            path: StrPath | None = ...,
+            line: int | None = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class PromptSize:
@@ -378,6 +424,26 @@ class ResolvedAgent:
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            id: str,
+            display_name: str,
+            description: str,
+            tools: Sequence[str],
+            model: str | None = ...,
+            mcp_servers: Sequence[str],
+            user_invocable: bool,
+            model_invocable: bool,
+            has_blank_body: bool,
+            path: StrPath,
+            origin: Origin,
+            plugin: str | None = ...,
+            status: Status,
+            reason: Reason | None = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class ResolvedExtension:
@@ -397,6 +463,19 @@ class ResolvedExtension:
     """Whether Copilot starts it."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            id: str,
+            name: str,
+            path: StrPath,
+            origin: Origin,
+            plugin: str | None = ...,
+            status: Status,
+            reason: Reason | None = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -436,6 +515,28 @@ class ResolvedHook:
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            event: HookEvent,
+            spelling: EventSpelling,
+            kind: HookKind | None = ...,
+            command: str | None = ...,
+            args: Sequence[str],
+            url: str | None = ...,
+            matcher: str | None = ...,
+            timeout_sec: float | None = ...,
+            key: str | None = ...,
+            path: StrPath,
+            line: int,
+            origin: Origin,
+            plugin: str | None = ...,
+            agent: str | None = ...,
+            status: Status,
+            reason: Reason | None = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class ResolvedInstruction:
@@ -453,6 +554,18 @@ class ResolvedInstruction:
     """Why it is not active."""
     imports: list[Path]
     """The files that its `@path` mentions pull in, at any depth, in the order of the prompt."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            path: StrPath,
+            apply_to: Sequence[str] | None = ...,
+            origin: Origin,
+            status: Status,
+            reason: Reason | None = ...,
+            imports: Sequence[StrPath],
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -479,6 +592,22 @@ class ResolvedLspServer:
     """Whether Copilot starts it when a file of its kind calls for it."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str,
+            command: str | None = ...,
+            args: Sequence[str],
+            file_extensions: Sequence[str],
+            path: StrPath,
+            line: int,
+            origin: Origin,
+            plugin: str | None = ...,
+            status: Status,
+            reason: Reason | None = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -512,6 +641,25 @@ class ResolvedMcpServer:
     agent: str | None = _field(default=None, metadata=SPARSE)
     """The id of the agent that it starts with. Absent for a server of the whole session."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str,
+            transport: McpTransport,
+            command: str | None = ...,
+            args: Sequence[str],
+            url: str | None = ...,
+            tools: Sequence[str],
+            path: StrPath | None = ...,
+            line: int | None = ...,
+            origin: Origin,
+            plugin: str | None = ...,
+            status: Status,
+            reason: Reason | None = ...,
+            agent: str | None = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class ResolvedPlugin:
@@ -531,6 +679,19 @@ class ResolvedPlugin:
     """Whether it loads."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            id: str,
+            name: str,
+            marketplace: str | None = ...,
+            version: str | None = ...,
+            path: StrPath,
+            status: Status,
+            reason: Reason | None = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -560,6 +721,23 @@ class ResolvedSkill:
     listing: SkillListing
     """What the model is told of it."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            name: str,
+            description: str,
+            path: StrPath,
+            folder: StrPath,
+            user_invocable: bool,
+            model_invocable: bool,
+            origin: Origin,
+            plugin: str | None = ...,
+            status: Status,
+            reason: Reason | None = ...,
+            listing: SkillListing,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class Roots:
@@ -582,6 +760,19 @@ class Roots:
     config_folder: Path | None = None
     """The configuration folder: `COPILOT_HOME`, or `.copilot` in the home folder."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            cwd: StrPath,
+            root: StrPath,
+            git_root: StrPath | None = ...,
+            main_checkout: StrPath | None = ...,
+            project: StrPath | None = ...,
+            home: StrPath | None = ...,
+            config_folder: StrPath | None = ...,
+        ) -> None: ...
+
 
 @dataclass(frozen=True, kw_only=True)
 class SdkOptions:
@@ -599,6 +790,18 @@ class SdkOptions:
     """Whether skills, agents, plugins and workspace servers load from their usual places. Off by default."""
     enable_file_hooks: bool | None = None
     """Whether the repository's hooks load. Absent means that they do."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            skill_directories: Sequence[str] = ...,
+            agent_directories: Sequence[str] = ...,
+            instruction_directories: Sequence[str] = ...,
+            hook_directories: Sequence[str] = ...,
+            enable_config_discovery: bool = ...,
+            enable_file_hooks: bool | None = ...,
+        ) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -652,6 +855,35 @@ class State:
     carried_options: CarriedOptions
     """The options that later questions still need."""
 
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            mode: Mode,
+            cli_version: CliVersion,
+            roots: Roots,
+            trust: Trust,
+            settings: Mapping[str, MergedSetting],
+            skills: Sequence[ResolvedSkill],
+            agents: Sequence[ResolvedAgent],
+            instructions: Sequence[ResolvedInstruction],
+            hooks: Sequence[ResolvedHook],
+            agent_hooks: Sequence[ResolvedHook],
+            mcp_servers: Sequence[ResolvedMcpServer],
+            plugins: Sequence[ResolvedPlugin],
+            built_in: BuiltIn,
+            permission_rules: Sequence[PermissionRule],
+            watch: Sequence[WatchPath],
+            diagnostics: Sequence[Diagnostic],
+            startup_error: Reason | None = ...,
+            agent_mcp_servers: Sequence[ResolvedMcpServer],
+            lsp_servers: Sequence[ResolvedLspServer],
+            extensions: Sequence[ResolvedExtension],
+            commands: Sequence[CheckoutCommand],
+            prompt_size: PromptSize,
+            carried_options: CarriedOptions,
+        ) -> None: ...
+
     def hooks_for(self, event: HookEvent, subject: str | None = None) -> list[ResolvedHook]:
         """The active hooks that fire on an event, in run order.
 
@@ -662,22 +894,8 @@ class State:
         _result: list[ResolvedHook] = _call(
             "State.hooks_for",
             list[ResolvedHook],
-            {
-                "this": _replaced(self, {
-                    "skills": [],
-                    "agents": [],
-                    "instructions": [],
-                    "commands": [],
-                    "watch": [],
-                    "diagnostics": [],
-                    "agent_hooks": [],
-                    "agent_mcp_servers": [],
-                    "plugins": [],
-                    "extensions": [],
-                }),
-                "event": event,
-                "subject": subject,
-            },
+            {"this": self, "event": event, "subject": subject},
+            kept="this",
         )
         return _result
 
@@ -698,23 +916,8 @@ class State:
         _result: AgentTools = _call(
             "State.agent_tools",
             AgentTools,
-            {
-                "this": _replaced(self, {
-                    "skills": [],
-                    "instructions": [],
-                    "hooks": [],
-                    "commands": [],
-                    "watch": [],
-                    "diagnostics": [],
-                    "agent_hooks": [],
-                    "agent_mcp_servers": [],
-                    "plugins": [],
-                    "extensions": [],
-                    "agents": _rows_named(self.agents, ["id", "display_name"], [agent]),
-                }),
-                "agent": agent,
-                "run": _merge(run, {"subagent": subagent, "model": model}),
-            },
+            {"this": self, "agent": agent, "run": _merge(run, {"subagent": subagent, "model": model})},
+            kept="this",
         )
         return _result
 
@@ -727,119 +930,25 @@ class State:
         _result: Permission = _call(
             "State.permission_for",
             Permission,
-            {
-                "this": _replaced(self, {
-                    "instructions": [],
-                    "hooks": [],
-                    "commands": [],
-                    "watch": [],
-                    "diagnostics": [],
-                    "agent_hooks": [],
-                    "agent_mcp_servers": [],
-                    "plugins": [],
-                    "extensions": [],
-                    "skills": _row_fields(self.skills, {"path": "path", "origin": "origin", "status": "status"}),
-                    "agents": _rows_named(self.agents, ["id", "display_name"], _column(self, "permission_rules", "pattern")),
-                }),
-                "tool": tool,
-                "arguments": arguments,
-            },
+            {"this": self, "tool": tool, "arguments": arguments},
+            kept="this",
         )
         return _result
 
-    def instructions_for(
-        self,
-        path: StrPath,
-        options: Options | None = None,
-        *,
-        mode: Mode = DEFAULT,
-        cli_version: CliVersion = DEFAULT,
-        platform: Platform = DEFAULT,
-        home: StrPath | None = DEFAULT,
-        env: Mapping[str, str] = DEFAULT,
-        policy_dir: StrPath | None = DEFAULT,
-        cli_args: Sequence[str] = DEFAULT,
-        add_dirs: Sequence[StrPath] = DEFAULT,
-        plugin_dirs: Sequence[StrPath] = DEFAULT,
-        additional_mcp_configs: Sequence[str] = DEFAULT,
-        disabled_mcp_servers: Sequence[str] = DEFAULT,
-        trust_folder: bool = DEFAULT,
-        no_custom_instructions: bool = DEFAULT,
-        sdk: SdkOptions | None = DEFAULT,
-        overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
-        in_memory: bool = DEFAULT,
-        experimental: bool | None = DEFAULT,
-    ) -> list[ResolvedInstruction]:
+    def instructions_for(self, path: StrPath) -> list[ResolvedInstruction]:
         """The instructions that the model has once it has viewed the file at `path`, which need not exist.
 
         Those are the ones that are always on, the scoped ones that match, and those in the folders on the way to
-        the file, which this call reads. The options that the state was resolved with still hold, and `options`
-        can add unsaved text. A relative `path` starts at the working folder.
+        the file, which this call reads. The options that the state was resolved with still hold. A relative
+        `path` starts at the working folder.
 
         A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
-
-        - `mode`: An interactive session, which is the default, or a prompt run.
-        - `cli_version`: The CLI's release. The default is the newest one measured.
-        - `platform`: The operating system.
-        - `home`: The user's home folder.
-        - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-        - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
-        `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
-        - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
-        gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
-        - `add_dirs`: The values of `--add-dir`.
-        - `plugin_dirs`: The values of `--plugin-dir`.
-        - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
-        - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-        - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
-        folder alone.
-        - `no_custom_instructions`: `--no-custom-instructions`.
-        - `sdk`: The options of an SDK session. Absent for the CLI itself.
-        - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
-        - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
-        - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
-        setting decides.
         """
         _result: list[ResolvedInstruction] = _call(
             "State.instructions_for",
             list[ResolvedInstruction],
-            {
-                "this": _replaced(self, {
-                    "skills": [],
-                    "agents": [],
-                    "hooks": [],
-                    "commands": [],
-                    "watch": [],
-                    "diagnostics": [],
-                    "agent_hooks": [],
-                    "agent_mcp_servers": [],
-                    "plugins": [],
-                    "extensions": [],
-                    "mcp_servers": [],
-                    "lsp_servers": [],
-                    "permission_rules": [],
-                }),
-                "path": path,
-                "options": _merge(options, {
-                    "mode": mode,
-                    "cliVersion": cli_version,
-                    "platform": platform,
-                    "home": home,
-                    "env": env,
-                    "policyDir": policy_dir,
-                    "cliArgs": cli_args,
-                    "addDirs": add_dirs,
-                    "pluginDirs": plugin_dirs,
-                    "additionalMcpConfigs": additional_mcp_configs,
-                    "disabledMcpServers": disabled_mcp_servers,
-                    "trustFolder": trust_folder,
-                    "noCustomInstructions": no_custom_instructions,
-                    "sdk": sdk,
-                    "overlay": overlay,
-                    "inMemory": in_memory,
-                    "experimental": experimental,
-                }),
-            },
+            {"this": self, "path": path},
+            kept="this",
         )
         return _result
 
@@ -862,6 +971,9 @@ class WatchPath:
     """The file or folder."""
     recursive: bool
     """Whether everything below it counts, rather than only itself and its direct entries."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, path: StrPath, recursive: bool) -> None: ...
 
 
 class Workspace(_Handle):
@@ -972,11 +1084,11 @@ class Workspace(_Handle):
 
     def state(self) -> State:
         """The state, equal to what `resolve` gives with the same unsaved text."""
-        _result: State = _call("Workspace.state", State, {}, self)
+        _result: State = _call("Workspace.state", State, {}, self, kept="result")
         return _result
 
     def diagnostics(self) -> list[Diagnostic]:
-        """The state's findings alone. This costs a fraction of the whole state, so use it on each keystroke."""
+        """The state's findings alone. This costs less than the whole state, so use it on each keystroke."""
         _result: list[Diagnostic] = _call("Workspace.diagnostics", list[Diagnostic], {}, self)
         return _result
 
@@ -1064,6 +1176,7 @@ def resolve(
                 "experimental": experimental,
             }),
         },
+        kept="result",
     )
     return _result
 

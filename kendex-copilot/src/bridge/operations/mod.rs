@@ -1,7 +1,7 @@
 //! The table of operations, one file per area. `make generate` reads these files to write the bindings.
 
 use super::argument::{Arguments, Bytes, Held};
-use super::{Hold, Reply};
+use super::{Hold, Kept, Reply};
 use crate::Result;
 
 type Run = fn(Arguments<'_>) -> Result<Reply>;

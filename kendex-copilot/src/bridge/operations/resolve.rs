@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::{Held, Hold};
+use super::{Held, Hold, Kept};
 use crate::{
     AgentRun, AgentTools, Diagnostic, HookEvent, Options, Permission, ResolvedHook, ResolvedInstruction, State, Value,
     Workspace, resolve,
@@ -8,28 +8,17 @@ use crate::{
 
 operations! {
     #[disk]
-    fn resolve(dir: PathBuf; options: Options) -> State = resolve(dir, &options)?;
+    fn resolve(dir: PathBuf; options: Options) -> Kept<State> = Kept(resolve(dir, &options)?.into());
 
-    #[unread(skills, agents, instructions, commands, watch, diagnostics)]
-    #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
-    fn State::hooks_for(this: State, event: HookEvent, subject: Option<String>) -> Vec<ResolvedHook> =
+    fn State::hooks_for(this: Kept<State>, event: HookEvent, subject: Option<String>) -> Vec<ResolvedHook> =
         this.hooks_for(event, subject.as_deref());
-    #[unread(skills, instructions, hooks, commands, watch, diagnostics)]
-    #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
-    #[rows_named(agents(id, display_name), agent)]
-    fn State::agent_tools(this: State, agent: String; run: AgentRun) -> AgentTools = this.agent_tools(&agent, &run)?;
+    fn State::agent_tools(this: Kept<State>, agent: String; run: AgentRun) -> AgentTools =
+        this.agent_tools(&agent, &run)?;
     #[disk]
-    #[unread(instructions, hooks, commands, watch, diagnostics)]
-    #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
-    #[row_fields(skills(path, origin, status))]
-    #[rows_named(agents(id, display_name), permission_rules(pattern))]
-    fn State::permission_for(this: State, tool: String, arguments: Value) -> Permission =
+    fn State::permission_for(this: Kept<State>, tool: String, arguments: Value) -> Permission =
         this.permission_for(&tool, &arguments);
     #[disk]
-    #[unread(skills, agents, hooks, commands, watch, diagnostics)]
-    #[unread(agent_hooks, agent_mcp_servers, plugins, extensions)]
-    #[unread(mcp_servers, lsp_servers, permission_rules)]
-    fn State::instructions_for(this: State, path: PathBuf) -> Vec<ResolvedInstruction> =
+    fn State::instructions_for(this: Kept<State>, path: PathBuf) -> Vec<ResolvedInstruction> =
         this.instructions_for(path);
 
     #[disk]
@@ -47,7 +36,7 @@ operations! {
     #[disk]
     fn Workspace::is_affected_by(this: Held<Workspace>, paths: Vec<PathBuf>) -> bool = this.is_affected_by(&paths);
     #[disk]
-    fn Workspace::state(this: Held<Workspace>) -> State = this.state()?;
+    fn Workspace::state(this: Held<Workspace>) -> Kept<State> = Kept(this.state()?.into());
     #[disk]
     fn Workspace::diagnostics(this: Held<Workspace>) -> Vec<Diagnostic> = this.diagnostics()?;
     #[disk]

@@ -88,27 +88,21 @@ pub enum HookKind {
 crate::diagnostic::display_as_word!(Status, Origin, HookKind);
 
 /// A skill or a command.
-// For `permission_for` the bindings send a row without the fields that have a default under `bridge`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResolvedSkill {
     /// The name that Copilot uses. For an invalid skill, that of its folder or file.
-    #[cfg_attr(feature = "bridge", serde(default))]
     pub name: String,
     /// The description that the model reads.
-    #[cfg_attr(feature = "bridge", serde(default))]
     pub description: String,
     /// Its `SKILL.md`, or the command file.
     pub path: PathBuf,
     /// The scanned folder that it was found in.
-    #[cfg_attr(feature = "bridge", serde(default))]
     pub folder: PathBuf,
     /// Whether users are offered it.
-    #[cfg_attr(feature = "bridge", serde(default))]
     pub user_invocable: bool,
     /// Whether the model is offered it.
-    #[cfg_attr(feature = "bridge", serde(default))]
     pub model_invocable: bool,
     /// What brought it in.
     pub origin: Origin,
