@@ -77,7 +77,7 @@ test("a single edit and a fix survive JSON, and are applied and undone", async (
 
   const edits = [{ path: path.join(dir, "a"), moveTo: path.join(dir, "b") }];
   fs.writeFileSync(edits[0].path, "text");
-  const diagnostics = [{ code: "unread-file", severity: "warning", message: "m", path: null, edits }];
+  const diagnostics = [{ code: "unread-file", rule: "unread-file", severity: "warning", message: "m", path: null, edits }];
   await copilot.applyEditsAsync(copilot.planFixes({ dir, diagnostics, unsafeFixes: true }, machine));
   assert.deepEqual(fs.readdirSync(dir), ["b"]);
 

@@ -102,7 +102,9 @@ def test_a_single_edit_is_applied_or_given_as_edits_for_a_buffer(wanted, machine
 def test_the_fix_of_a_finding_is_applied_and_undone(wanted, machine):
     (wanted.dir / "a").write_text("text")
     move = copilot.FileEdit(path=wanted.dir / "a", move_to=wanted.dir / "b")
-    finding = copilot.Diagnostic(code="unread-file", severity="warning", message="m", path=move.path, edits=[move])
+    finding = copilot.Diagnostic(
+        code="unread-file", rule="unread-file", severity="warning", message="m", path=move.path, edits=[move]
+    )
     plan = copilot.plan_fixes(copilot.FixRequest(dir=wanted.dir, diagnostics=[finding], unsafe_fixes=True), **machine)
     trash = copilot.apply_edits(plan).trash
     assert (os.listdir(wanted.dir), (trash / "a").read_text()) == (["b"], "text")

@@ -3,6 +3,7 @@
 import re
 import shlex
 import subprocess
+import sys
 
 import pytest
 from pages import CHECKOUT, PROGRAMS, SAMPLES
@@ -53,6 +54,17 @@ def test_each_line_of_an_excerpt_is_in_the_source_that_it_names(excerpt):
     source = " ".join(" ".join(path.read_text().split()) for path in ([named] if named.is_file() else named.iterdir()))
     lines = [" ".join(line.split()) for line in excerpt.code.splitlines()]
     assert [line for line in lines if not line.startswith(("//", "# ")) and line not in source] == []
+
+
+def test_the_python_samples_pass_strict_type_checking(tmp_path):
+    samples = {tmp_path / f"{sample.identifier}.py": sample for sample in RUNNABLE if sample.language == "python"}
+    for path, sample in samples.items():
+        # The blank lines make mypy's line numbers those of the page.
+        path.write_text("\n" * sample.line + sample.code, encoding="utf-8")
+    command = [sys.executable, "-m", "mypy", "--strict", *samples]
+    done = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True)
+    if done.returncode:
+        pytest.fail(done.stdout + done.stderr, pytrace=False)
 
 
 def test_every_language_has_a_sample():
