@@ -4,8 +4,17 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::quoted;
+use crate::files::FileSystem;
 use crate::model::{MergedSetting, SettingPart, SettingsLayer};
-use crate::{Diagnostic, DiagnosticCode, Reason, Severity, Span, State, Status};
+use crate::{Diagnostic, DiagnosticCode, Reason, Severity, Span, State, Status, limits};
+
+/// What an edit leads to.
+pub(super) struct After<'a> {
+    pub(super) state: &'a State,
+    pub(super) tree: &'a dyn FileSystem,
+    /// The files that it has changed.
+    pub(super) edited: &'a [&'a Path],
+}
 
 /// What should hold after an edit.
 pub(super) enum Goal {
@@ -81,35 +90,35 @@ impl fmt::Display for Item {
 }
 
 impl Goal {
-    /// Why the goal is not met in the state that the edit leads to. `edited` are the files that it has changed.
-    pub(super) fn obstacle(&self, state: &State, edited: &[&Path]) -> Option<Reason> {
+    pub(super) fn why_unmet(&self, after: &After<'_>) -> Option<Reason> {
+        let After { state, edited, .. } = *after;
         if let Some(reason) = &state.startup_error {
             return Some(reason.clone());
         }
         match self {
-            Self::Set { key, member, file } => why_not_set(state, key, member.as_deref(), file),
+            Self::Set { key, member, file } => why_not_set(after, key, member.as_deref(), file),
             Self::Unset { key, members, layer } => why_still_set(state.settings.get(key)?, key, members, *layer),
-            Self::Listed { key, entry, file } => why_not_listed(state, key, entry, file),
+            Self::Listed { key, entry, file } => why_not_listed(after, key, entry, file),
             Self::Trusted(folder) => (!state.trust.cwd).then(|| {
                 let untrusted =
                     || Reason::new(DiagnosticCode::Untrusted, format!("{} is not trusted", folder.display()));
                 why_ignored(state, edited).unwrap_or_else(untrusted)
             }),
             Self::Switched { item, enabled: true } => why_still_off(state, item),
-            Self::Switched { item, enabled: false } => why_still_on(state, item, edited),
+            Self::Switched { item, enabled: false } => why_still_on(after, item),
         }
     }
 }
 
-fn why_not_set(state: &State, key: &str, member: Option<&str>, file: &Path) -> Option<Reason> {
-    let Some(setting) = state.settings.get(key) else { return Some(why_unread(state, key, file)) };
+fn why_not_set(after: &After<'_>, key: &str, member: Option<&str>, file: &Path) -> Option<Reason> {
+    let Some(setting) = after.state.settings.get(key) else { return Some(why_unread(after, key, file)) };
     let is_concerned = |part: &&SettingPart| member.is_none() || part.name.as_deref() == member;
     let parts: Vec<_> = setting.parts.iter().filter(is_concerned).collect();
     if parts.iter().any(|part| part.path == file) || (setting.path == file && member.is_none()) {
         return None;
     }
     let (winner, span) = parts.last().map_or((&setting.path, setting.span), |part| (&part.path, part.span));
-    Some(finding_on_key(state, key, file).unwrap_or_else(|| overruled(key, winner, span)))
+    Some(finding_on_key(after, key, file).unwrap_or_else(|| overruled(key, winner, span)))
 }
 
 fn why_still_set(
@@ -125,15 +134,16 @@ fn why_still_set(
     layer.is_none_or(|layer| deciding >= layer).then(|| overruled(key, path, span))
 }
 
-fn why_not_listed(state: &State, key: &str, entry: &str, file: &Path) -> Option<Reason> {
-    let Some(setting) = state.settings.get(key) else { return Some(why_unread(state, key, file)) };
+fn why_not_listed(after: &After<'_>, key: &str, entry: &str, file: &Path) -> Option<Reason> {
+    let state = after.state;
+    let Some(setting) = state.settings.get(key) else { return Some(why_unread(after, key, file)) };
     let is_entry = |part: &&SettingPart| part.name.as_deref().or(part.value.as_str()) == Some(entry);
     let Some(part) = setting.parts.iter().filter(is_entry).find(|part| part.path == file) else {
         // Of two marketplaces with one name the user's loads, although the repository's wins the merge.
         let wins_anyway =
             setting.parts.iter().filter(is_entry).any(|part| part.name.is_some() && !part.layer.is_users())
                 && state.roots.config_folder.as_deref() == file.parent();
-        let lost = || finding_on_key(state, key, file).unwrap_or_else(|| overruled(key, &setting.path, setting.span));
+        let lost = || finding_on_key(after, key, file).unwrap_or_else(|| overruled(key, &setting.path, setting.span));
         return why_ignored(state, &[file]).or_else(|| (!wins_anyway).then(lost));
     };
     let is_at_entry = |found: &&Diagnostic| found.span.is_some_and(|span| span.start == part.span.start);
@@ -153,7 +163,8 @@ fn why_still_off(state: &State, item: &Item) -> Option<Reason> {
     ))
 }
 
-fn why_still_on(state: &State, item: &Item, edited: &[&Path]) -> Option<Reason> {
+fn why_still_on(after: &After<'_>, item: &Item) -> Option<Reason> {
+    let state = after.state;
     if item.reasons(state).iter().all(Option::is_some) {
         return None;
     }
@@ -163,7 +174,7 @@ fn why_still_on(state: &State, item: &Item, edited: &[&Path]) -> Option<Reason> 
         Item::Server(_) => "disabledMcpServers",
         Item::Plugin(_) => "enabledPlugins",
     };
-    if let Some(reason) = edited.iter().find_map(|file| finding_on_key(state, key, file)) {
+    if let Some(reason) = after.edited.iter().find_map(|file| finding_on_key(after, key, file)) {
         return Some(reason);
     }
     if let (Item::Plugin(id), Some(setting)) = (item, state.settings.get(key))
@@ -177,21 +188,25 @@ fn why_still_on(state: &State, item: &Item, edited: &[&Path]) -> Option<Reason> 
 }
 
 /// Why no setting of this name applies at all, although `file` has one.
-fn why_unread(state: &State, key: &str, file: &Path) -> Reason {
+fn why_unread(after: &After<'_>, key: &str, file: &Path) -> Reason {
     let unread = || {
         Reason::new(
             DiagnosticCode::IgnoredKey,
             format!("Copilot takes no such value of {} from this file", quoted(key)),
         )
     };
-    finding_on_key(state, key, file).unwrap_or_else(|| unread().in_file(file).by_key(key))
+    finding_on_key(after, key, file).unwrap_or_else(|| unread().in_file(file).by_key(key))
 }
 
-/// The finding that explains why a key of a file does not count: one on the whole file, or one that names the key.
-fn finding_on_key(state: &State, key: &str, file: &Path) -> Option<Reason> {
-    let names_key = |found: &&Diagnostic| found.message.contains(&quoted(key));
+/// The finding that explains why a key of a file does not count: one on the whole file, or one on the key.
+fn finding_on_key(after: &After<'_>, key: &str, file: &Path) -> Option<Reason> {
+    let (state, written) = (after.state, format!("\"{key}\""));
+    let bytes = after.tree.read(file, limits::FILE_BYTES).unwrap_or_default();
+    let underlines_key =
+        |span: Span| bytes.get(span.start.offset as usize..span.end.offset as usize) == Some(written.as_bytes());
+    let is_on_key = |found: &&Diagnostic| found.key.as_deref() == Some(key) || found.span.is_some_and(underlines_key);
     why_ignored(state, &[file]).or_else(|| {
-        let found = findings_in(state, file).filter(names_key).max_by_key(|found| found.severity)?;
+        let found = findings_in(state, file).filter(is_on_key).max_by_key(|found| found.severity)?;
         Some(Reason::of(found).by_key(key))
     })
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::choice::Chooser;
-use super::effect::{Goal, Item};
+use super::effect::{After, Goal, Item};
 use super::files::ConfigFiles;
 use super::outcome::{EditPlan, EditTarget};
 use super::request::EditRequest;
@@ -58,7 +58,8 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     let edited: Vec<_> = edits.iter().map(|edit| edit.path.as_path()).collect();
     let judged_dir = if let Goal::Trusted(folder) = &goal { folder } else { &request.dir };
     let after = resolve_in(&edited_tree, judged_dir, options)?;
-    let reason = goal.obstacle(&after, &edited);
+    let why_unmet = |state: &State| goal.why_unmet(&After { state, tree: &edited_tree, edited: &edited });
+    let reason = why_unmet(&after);
 
     let mut diagnostics = side_effects(&goal, &before, &after, &edited);
     if reason.is_none() && options.sdk.is_none() {
@@ -67,7 +68,7 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
             Mode::Interactive => (Mode::Prompt, "prompt runs"),
         };
         let in_other_mode = resolve_in(&edited_tree, judged_dir, &Options { mode, ..options.clone() })?;
-        diagnostics.extend(goal.obstacle(&in_other_mode, &edited).map(|reason| {
+        diagnostics.extend(why_unmet(&in_other_mode).map(|reason| {
             let message = format!("it does not take effect in {others}: {}", reason.message);
             Diagnostic { path: reason.path, ..Diagnostic::warning(DiagnosticCode::ModeDependent, message) }
         }));

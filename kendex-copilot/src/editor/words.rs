@@ -55,25 +55,20 @@ pub fn known_events() -> Vec<KnownEvent> {
 
 /// Copilot's built-in tools. Which of them a session has depends on its model and its platform.
 pub fn known_tools() -> Vec<KnownTool> {
-    let describe = |name: &'static str| KnownTool {
+    let describe = |&tool::Tool { name, pascal_name, help, .. }| KnownTool {
         name: name.into(),
-        pascal_name: tool::claude_name(name).into(),
+        pascal_name: pascal_name.into(),
         permission_name: tool::permission_name(name).map(Into::into),
         granted_by: agent_entries().filter(|entry| tool::granted_by(entry).contains(&name)).map(Into::into).collect(),
-        help: tool_help(name).into(),
+        help: help.into(),
     };
-    tool_names().map(describe).collect()
-}
-
-fn tool_names() -> impl Iterator<Item = &'static str> {
-    let all = tool::runtime_tools().chain(tool::default_tools()).chain([tool::LANGUAGE_TOOL]);
-    indexmap::IndexSet::<_>::from_iter(all).into_iter()
+    tool::known().map(describe).collect()
 }
 
 /// The names that grant something in an agent's `tools`. VS Code's longer forms of them are left out.
 pub(super) fn agent_entries() -> impl Iterator<Item = &'static str> {
     let aliases = tool::aliases().filter(|alias| !alias.contains('-'));
-    let all = aliases.chain(tool_names()).filter(|entry| !tool::granted_by(entry).is_empty());
+    let all = aliases.chain(tool::runtime_tools()).filter(|entry| !tool::granted_by(entry).is_empty());
     indexmap::IndexSet::<_>::from_iter(all).into_iter()
 }
 
@@ -98,38 +93,5 @@ pub(super) fn event_help(event: HookEvent) -> &'static str {
         HookEvent::PreCompact => "The history is about to be compacted.",
         HookEvent::Notification => "Copilot notifies the user. The matcher is tested on the notification's type.",
         HookEvent::ErrorOccurred => "A model call or the runtime has failed. It fires for every retry.",
-    }
-}
-
-fn tool_help(name: &str) -> &'static str {
-    match name {
-        "bash" => "Runs a shell command on Linux and macOS.",
-        "powershell" => "Runs a shell command on Windows.",
-        "read_bash" => "Reads the output of a command that is still running.",
-        "stop_bash" => "Stops a running command.",
-        "list_bash" => "Lists the running commands.",
-        "view" => "Reads a file or lists a folder.",
-        "create" => "Creates a file.",
-        "edit" => "Replaces text in a file.",
-        "str_replace_editor" => "Reads, creates or edits a file, on models that have it.",
-        "apply_patch" => "Creates, edits and deletes files. GPT-5 models have it in place of `create` and `edit`.",
-        "grep" => "Searches the text of files.",
-        "rg" => "Searches the text of files. GPT-5 models have it in place of `grep`.",
-        "glob" => "Finds files by name.",
-        "task" => "Starts a subagent.",
-        "read_agent" => "Reads the result of a subagent in the background.",
-        "list_agents" => "Lists the subagents in the background.",
-        "write_agent" => "Sends a message to a subagent in the background.",
-        "web_fetch" => "Fetches a URL.",
-        "web_search" => "Searches the web.",
-        "ask_user" => "Asks the user a question.",
-        "update_todo" => "Updates the list of things to do.",
-        "skill" => "Loads a skill.",
-        "sql" => "Queries the session's own database.",
-        "session_store_sql" => "Queries the history of earlier sessions.",
-        "fetch_copilot_cli_documentation" => "Reads the CLI's own help.",
-        "tool_search_tool" => "Finds tools that the model has not been told of yet.",
-        "lsp" => "Asks a language server about the code, or has it rename a symbol.",
-        _ => "",
     }
 }

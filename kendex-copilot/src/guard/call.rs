@@ -7,33 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::tools::{self, SHELLS};
 use crate::shell::program_name;
+use crate::vocabulary::ToolKind;
 use crate::vocabulary::patch::{is_space, patched_paths};
 use crate::{ErrorCode, Result, Value, limits, wire};
-
-/// What a tool does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum ToolKind {
-    /// Runs a command, or types into a running one.
-    Shell,
-    /// Reads a file or lists a folder.
-    Read,
-    /// Creates a file.
-    Write,
-    /// Changes a file.
-    Edit,
-    /// Adds, changes, moves or deletes the files that a patch names.
-    Patch,
-    /// Fetches a URL.
-    Fetch,
-    /// Searches files or the web.
-    Search,
-    /// An MCP server's tool, or any name that is not known as Copilot's own.
-    Mcp,
-    /// Another of Copilot's own tools, such as `task` or `skill`.
-    Other,
-}
 
 /// What a call does with a target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

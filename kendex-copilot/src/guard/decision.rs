@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::answer::{HookOutput, allowance, block, in_both_forms, objection, printed};
+use crate::vocabulary::ToolKind;
 use super::call::{ToolCall, ToolKind, ToolTarget, ToolTargetKind, normalize_tool_call};
 use super::details::HookDetails;
 use super::payload::{Fields, HookPayload};

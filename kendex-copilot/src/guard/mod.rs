@@ -17,13 +17,14 @@ mod tools;
 mod verdict;
 mod writes;
 
+pub use crate::vocabulary::ToolKind;
 pub use answer::{
     HookOutput, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer, SubagentStopAnswer,
     UserPromptSubmittedAnswer, answer_agent_stop, answer_notification, answer_permission_request, answer_post_tool_use,
     answer_post_tool_use_failure, answer_pre_mcp_tool_call, answer_pre_tool_use, answer_session_start,
     answer_subagent_start, answer_subagent_stop, answer_user_prompt_submitted, answer_user_prompt_transformed,
 };
-pub use call::{ToolCall, ToolKind, ToolTarget, ToolTargetKind, normalize_tool_call};
+pub use call::{ToolCall, ToolTarget, ToolTargetKind, normalize_tool_call};
 pub use decision::Guard;
 pub use details::{HookDetails, HookError, HookToolResult};
 pub use doctor::{GuardHealth, diagnose_guard};

@@ -1,12 +1,12 @@
-//! The tools by name: the CLI's own, and those of VS Code's Local agent, which runs the same hook files.
+//! What a call does to which targets, for the CLI's tools and those of VS Code's Local agent, which runs the same hooks.
 //!
 //! The CLI's are held to the schemas that it sends (tests/live/test_guards.py,
 //! `test_every_argument_that_names_a_file_or_a_command_is_a_target`).
 
-use super::call::{ToolKind, ToolTargetKind, texts};
+use super::call::{ToolTargetKind, texts};
 use crate::Value;
 use crate::locations::{CONFIG_FOLDER, PROJECT_EXTENSIONS, USER_EXTENSIONS};
-use crate::vocabulary::tool::{runtime_names, runtime_tools};
+use crate::vocabulary::tool::{self, ToolKind, runtime_names};
 
 pub(super) const SHELLS: &[&str] = &["bash", "sh", "zsh", "dash", "ksh", "fish", "powershell", "pwsh", "cmd"];
 
@@ -23,52 +23,13 @@ impl ToolKind {
         let operation = arguments.get("operation").and_then(Value::as_str);
         match runtime_name(name).as_str() {
             shell if SHELLS.contains(&shell) => Self::Shell,
-            "shell" | "exec_command" | "local_shell" | "run_command" | "write_bash" | "write_powershell" => Self::Shell,
-            "view" | "read" => Self::Read,
-            "create" | "write" => Self::Write,
-            "edit" | "str_replace_editor" | "str_replace" | "insert" | "notebookedit" => Self::Edit,
-            "apply_patch" => Self::Patch,
-            "web_fetch" => Self::Fetch,
-            "grep" | "rg" | "glob" | "web_search" => Self::Search,
             // Arguments that could not be read count as the operation that does most.
             "lsp" if operation.is_none_or(|operation| operation == "rename") => Self::Edit,
-            "lsp" => Self::Read,
             "extensions_manage" if operation.is_none_or(|operation| operation == "scaffold") => Self::Write,
-            "read_powershell"
-            | "stop_powershell"
-            | "list_powershell"
-            | "report_intent"
-            | "task_complete"
-            | "session_store_sql"
-            | "extensions_manage"
-            | "extensions_reload"
-            | "tool_search_tool"
-            | "fetch_copilot_cli_documentation" => Self::Other,
-            other if runtime_tools().any(|tool| tool == other) => Self::Other,
-            other => Self::in_vs_code(other).unwrap_or(Self::Mcp),
+            other => {
+                tool::named(other).map(|tool| tool.kind).or_else(|| tool::foreign_kind(other)).unwrap_or(Self::Mcp)
+            }
         }
-    }
-
-    fn in_vs_code(name: &str) -> Option<Self> {
-        Some(match name {
-            "run_in_terminal" | "send_to_terminal" | "create_and_run_task" => Self::Shell,
-            "read_file" | "list_dir" | "view_image" | "read_notebook_cell_output" | "copilot_getnotebooksummary" => {
-                Self::Read
-            }
-            "create_file" | "create_directory" => Self::Write,
-            "replace_string_in_file"
-            | "multi_replace_string_in_file"
-            | "insert_edit_into_file"
-            | "edit_notebook_file" => Self::Edit,
-            "vscode_renamesymbol" => Self::Edit,
-            "fetch_webpage" | "open_simple_browser" => Self::Fetch,
-            "grep_search" | "file_search" | "semantic_search" | "test_search" | "search_workspace_symbols" => {
-                Self::Search
-            }
-            "get_errors" | "get_changed_files" => Self::Search,
-            "manage_todo_list" | "get_terminal_output" | "get_task_output" | "runsubagent" => Self::Other,
-            _ => return None,
-        })
     }
 }
 

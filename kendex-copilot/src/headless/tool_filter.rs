@@ -3,6 +3,7 @@
 //! The CLI's side is shown in tests/live/test_headless.py, `test_lists_of_tools_that_hide_nothing`.
 
 use super::request::LaunchOptions;
+use crate::vocabulary::permission::kind_of;
 use crate::vocabulary::tool;
 use crate::{Error, Result, wire};
 
@@ -37,7 +38,7 @@ fn fix_for_idle_name(name: &str) -> Option<String> {
     if name == "*" {
         return Some("Set `no_tools`.".into());
     }
-    if name.contains('(') {
+    if kind_of(name) != name {
         return Some("It is a permission pattern: give it as `deny`.".into());
     }
     if let Some((server, tool)) = tool::claude_mcp_name(name) {

@@ -7,9 +7,10 @@ use super::table::{Read, Table};
 use super::{Reader, hooks, unreadable};
 use crate::diagnostic::quoted;
 use crate::files::{Disk, FileKind, FileSystem};
-use crate::render::{AgentDeclaration, CLAUDE_TOOLS, DeclarationKind};
+use crate::render::{AgentDeclaration, DeclarationKind};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml;
+use crate::vocabulary::permission::kind_of;
 use crate::vocabulary::tool;
 use crate::{Diagnostic, DiagnosticCode, Value, limits};
 
@@ -17,9 +18,6 @@ const DENY_KEYS: [&str; 3] = ["disallowedTools", "disallowed-tools", "deny-tools
 const OTHER_KEYS: [&str; 8] = ["name", "description", "model", "tools", "allow-tools", "skills", "hooks", "role"];
 /// Keys whose loss changes nothing about what the agent may do.
 const IDLE_KEYS: [&str; 3] = ["color", "effort", "tags"];
-
-/// What Claude Code's plan mode does not let an agent change.
-const CHANGING_TOOLS: [&str; 5] = ["Edit", "Write", "Bash", "MultiEdit", "NotebookEdit"];
 
 /// Reads one file, or the `.md` files at any depth of a folder.
 pub(super) fn read_claude(reader: &mut Reader, path: &Path) -> Read<()> {
@@ -88,10 +86,10 @@ fn add_claudes(reader: &mut Reader, path: &Path, text: &str) -> Read<()> {
 
 /// The name as Claude Code spells it, or `None` for one that grants nothing there and something under Copilot.
 fn claudes_tool(reader: &mut Reader, name: &str, path: &Path) -> Option<String> {
-    if let Some(known) = CLAUDE_TOOLS.iter().find(|known| known.eq_ignore_ascii_case(name)) {
-        return Some((*known).into());
+    if let Some(known) = tool::shared_claude_tool(name) {
+        return Some(known.into());
     }
-    let may_name_a_server = name.contains(['/', '-']) && !name.starts_with("mcp__") && !name.contains('(');
+    let may_name_a_server = name.contains(['/', '-']) && !name.starts_with("mcp__") && kind_of(name) == name;
     if !may_name_a_server && (name.starts_with("mcp__") || tool::granted_by(name).is_empty()) {
         return Some(name.into());
     }
@@ -133,7 +131,9 @@ pub(super) fn parse(reader: &mut Reader, path: &Path, text: &str) -> Read<(Agent
 
 fn keep_from_changing(reader: &mut Reader, agent: &mut AgentDeclaration, path: &Path) {
     if agent.allow_tools.as_ref().is_none_or(|names| !names.is_empty()) {
-        agent.deny_tools.extend(CHANGING_TOOLS.map(String::from));
+        // Claude Code's plan mode lets an agent change nothing.
+        let changes = |name: &&str| matches!(tool::pattern_kind(name), Some("shell" | "write"));
+        agent.deny_tools.extend(tool::shared_claude_tools().filter(changes).map(String::from));
     }
     let message = "Copilot has no plan mode for one agent, so it gets neither the shell nor a way to write";
     reader.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(path)]);

@@ -6,11 +6,14 @@ use super::Secrets;
 use super::names::{is_known_token, is_reference, is_variable_name, names_credential};
 
 /// Flags whose argument is a header or a login, whatever it is called.
-const SECRET_FLAGS: [&str; 5] = ["-H", "--header", "--headers", "-u", "--user"];
+pub(super) const HEADER_FLAGS: [&str; 3] = ["-H", "--header", "--headers"];
+pub(super) const LOGIN_FLAGS: [&str; 2] = ["-u", "--user"];
 
 /// Whether the argument after this one is secret.
 pub(super) fn takes_secret(flag: &str) -> bool {
-    SECRET_FLAGS.contains(&flag) || (flag.starts_with("--") && !flag.contains('=') && names_credential(flag))
+    HEADER_FLAGS.contains(&flag)
+        || LOGIN_FLAGS.contains(&flag)
+        || (flag.starts_with("--") && !flag.contains('=') && names_credential(flag))
 }
 
 /// The passwords in URLs. A login without a password may be a token, so it counts too.
@@ -20,12 +23,18 @@ pub(super) fn url_passwords(text: &str) -> Secrets {
     while let Some(start) = starts.next() {
         let rest = &text[start..starts.peek().copied().unwrap_or(text.len())];
         let Some(login) = login(rest) else { continue };
-        let password = login.split_once(':').map_or(login, |(_, password)| password);
+        let password = password_of(login).unwrap_or(login);
         if login != "git" && !is_reference(password) {
             secrets.push(start + login.len() - password.len()..start + login.len());
         }
     }
     secrets
+}
+
+/// What follows the colon in `user:password`. The one in `${USER:-me}` does not end the user's name.
+pub(super) fn password_of(login: &str) -> Option<&str> {
+    let after_reference = login.split_once('}').filter(|_| login.starts_with("${")).map_or(login, |(_, rest)| rest);
+    Some(after_reference.split_once(':')?.1)
 }
 
 /// What stands before the `@` of a URL, given the text after its `://`.
@@ -67,7 +76,7 @@ pub(super) fn secrets(text: &str) -> Secrets {
 }
 
 /// The runs of letters, digits, `-` and `_`.
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut next = 0;
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
     text.as_bytes().chunk_by(move |one, other| is_word(one) == is_word(other)).filter_map(move |run| {
@@ -77,7 +86,7 @@ fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The value that the word at `word` announces as secret, if it does.
-fn secret_after(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+pub(super) fn secret_after(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let name = &text[word.clone()];
     let after = text[word.end..].trim_start_matches(['"', '\'']);
     let at = |rest: &str| text.len() - rest.len();

@@ -1,6 +1,7 @@
 //! Hides the secrets in a file's text, by its parsed structure, so that lines of it can be shown.
 
 mod command;
+pub(crate) mod credential;
 mod inline;
 mod json;
 pub(crate) mod names;

@@ -84,13 +84,13 @@ pub(super) fn is_reference(value: &str) -> bool {
 }
 
 /// Whether this word is a token of a well-known service.
-pub(crate) fn is_known_token(word: &str) -> bool {
+pub(super) fn is_known_token(word: &str) -> bool {
     let is_random = word.len() >= SHORTEST_TOKEN && word.contains(|letter: char| letter.is_ascii_digit());
     is_random && TOKEN_STARTS.iter().any(|start| word.trim_start_matches('-').starts_with(start))
 }
 
 /// Whether a variable, a header, a flag or a key of this name holds a credential.
-pub(crate) fn names_credential(name: &str) -> bool {
+pub(super) fn names_credential(name: &str) -> bool {
     let words = words(name);
     let marks = |word: &String| {
         CREDENTIAL_WORDS.contains(&word.as_str()) || CREDENTIAL_ENDINGS.iter().any(|ending| word.ends_with(ending))

@@ -7,61 +7,12 @@ use super::place_of_entry;
 use crate::diagnostic::{Fault, Findings, letters_of, nearest, quoted};
 use crate::limits::DIAGNOSTICS_PER_FILE;
 use crate::syntax::{Fields, Member, Node, repair};
+use crate::vocabulary::permission::kind_and_argument;
 use crate::vocabulary::tool;
 use crate::{DiagnosticCode, Span};
 
 const CLAUDE_KEYS: &[&str] =
     &["color", "permissionMode", "maxTurns", "memory", "effort", "background", "isolation", "initialPrompt"];
-
-/// VS Code's tools and sets of tools that have no counterpart, in lower case.
-#[rustfmt::skip]
-const EDITOR_TOOLS: &[&str] = &[
-    "vscode", "browser", "changes", "problems", "usages", "extensions", "fetch", "githubrepo", "githubtextsearch", "new",
-    "findtestfiles", "opensimplebrowser", "runtasks", "runtests", "runnotebooks", "searchresults", "terminallastcommand",
-    "terminalselection", "terminalcommand", "testfailure", "vscodeapi", "think", "listdirectory", "askquestions",
-    "getterminaloutput", "runtask", "createandruntask", "gettaskoutput", "editnotebook", "runcell", "newworkspace",
-    "getnotebooksummary", "readcelloutput", "installextension", "runvscodecommand", "getprojectsetupinfo", "selection",
-    "activepullrequest", "openpullrequest", "copilotcodingagent", "run_in_terminal", "get_terminal_output", "get_errors",
-    "create_file", "list_dir", "replace_string_in_file", "insert_edit_into_file", "fetch_webpage", "manage_todo_list",
-];
-/// The sets of VS Code's of which the CLI knows some members.
-const SHARED_SETS: &[&str] =
-    &["read", "search", "edit", "execute", "web", "agent", "todo", "runcommands", "runtasks", "runnotebooks", "new"];
-/// Tools of Claude Code's that Copilot does not have.
-const CLAUDE_TOOLS: &[&str] = &[
-    "LS",
-    "BashOutput",
-    "KillBash",
-    "KillShell",
-    "SlashCommand",
-    "ExitPlanMode",
-    "EnterPlanMode",
-    "AskUserQuestion",
-    "TodoRead",
-    "TaskCreate",
-    "TaskUpdate",
-    "TaskList",
-    "TaskGet",
-    "TaskOutput",
-    "TaskStop",
-    "SendMessage",
-    "ToolSearch",
-];
-/// Tools that the CLI has only on Windows, or in a kind of session that cannot be run offline.
-const UNMEASURED_TOOLS: &[&str] = &[
-    "powershell",
-    "read_powershell",
-    "write_powershell",
-    "stop_powershell",
-    "list_powershell",
-    "write_bash",
-    "report_intent",
-    "report_progress",
-    "store_memory",
-    "task_complete",
-    "exit_plan_mode",
-    "show_file",
-];
 
 /// The names in an agent that only the whole state can check.
 #[derive(Debug, Default)]
@@ -139,7 +90,7 @@ fn misspelt(fields: &Fields<'_>, member: &Member, meant: &str) -> Fault {
 pub(super) fn references(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> References {
     let has_editors_key = ["handoffs", "agents", "argument-hint"].iter().any(|key| keys.member(key).is_some());
     let is_for_vs_code =
-        has_editors_key || entries.iter().any(|name| is_an_editors(name) && tool::granted_by(name).is_empty());
+        has_editors_key || entries.iter().any(|name| tool::is_vs_codes(name) && tool::granted_by(name).is_empty());
     References { tools: tools(keys, entries, findings), skills: skills(keys, findings), is_for_vs_code }
 }
 
@@ -157,7 +108,7 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
     let (mut references, mut granted, mut of_editor) = (Vec::new(), Vec::new(), Vec::new());
     for (index, entry) in entries.iter().enumerate() {
         let grants = tool::granted_by(entry);
-        if !grants.is_empty() || UNMEASURED_TOOLS.contains(&entry.as_str()) {
+        if !grants.is_empty() || tool::is_unmeasured(entry) {
             granted.extend(grants);
             continue;
         }
@@ -168,7 +119,7 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
         let range =
             item.map_or_else(|| place_of_entry(findings.text(), &member.value, entry), |item| item.range.clone());
         let entry = Entry { name: entry, item, range };
-        if is_an_editors(entry.name) {
+        if tool::is_vs_codes(entry.name) {
             of_editor.push(entry);
         } else if let Some(fault) = entry.of_claude() {
             // The server that it is meant to name must be there too.
@@ -185,7 +136,7 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
             // What a slip is meant to grant counts as granted, so that mending it changes no other finding.
             granted.extend(entry.words().filter_map(meant_tool).flat_map(tool::granted_by));
             findings.warn(fault);
-        } else if !CLAUDE_TOOLS.contains(&entry.name) {
+        } else if !tool::claude_tools().any(|name| name == entry.name) {
             references.push(Reference { name: entry.name.to_owned(), span: findings.span(&entry.range) });
         }
     }
@@ -218,15 +169,6 @@ fn cannot_read(keys: &Node, tools: &Member, has_shell: bool, findings: &mut Find
     }
 }
 
-/// An extension of VS Code's goes by `PUBLISHER.NAME`.
-fn is_an_editors(entry: &str) -> bool {
-    let name = entry.to_ascii_lowercase();
-    match name.split_once('/') {
-        Some((set, _)) => set.contains('.') || SHARED_SETS.contains(&set) || ["vscode", "browser"].contains(&set),
-        None => EDITOR_TOOLS.contains(&name.as_str()) || name.contains('.'),
-    }
-}
-
 /// An entry of `tools` that grants no built-in tool.
 struct Entry<'a> {
     name: &'a str,
@@ -252,7 +194,7 @@ impl Entry<'_> {
     }
 
     fn of_claude(&self) -> Option<Fault> {
-        if self.name.contains('(') && self.name.ends_with(')') {
+        if kind_and_argument(self.name).1.is_some() {
             let fix = "Naming the tool alone grants all of it. To allow only some calls, use `--allow-tool` or a hook.";
             return Some(self.fault(": an entry cannot limit a tool's calls", fix));
         }

@@ -124,7 +124,7 @@ pub(super) fn register(
         files.push(InstallFile { executable: true, ..InstallFile::new(in_hooks_folder(names.script()), text) });
     }
     if !batches.is_empty() {
-        files.push(InstallFile::new(in_hooks_folder(names.adapter()), claude::ADAPTER));
+        files.push(InstallFile::new(in_hooks_folder(names.adapter()), claude::adapter()));
     }
     Ok(files)
 }

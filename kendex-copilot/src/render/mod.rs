@@ -26,7 +26,6 @@ pub(crate) mod native;
 mod output;
 mod plugin;
 pub(crate) mod powershell;
-mod secret;
 mod server;
 pub(crate) mod shipping;
 mod skill;
@@ -51,6 +50,5 @@ pub use server::render_mcp_server;
 pub(crate) use server::server_parts;
 pub use skill::render_skill;
 pub(crate) use skill::render_skill_to;
-pub(crate) use tools::CLAUDE_TOOLS;
 
 pub use crate::scope::{DeclarationKind, InstallScope};

@@ -1,7 +1,8 @@
 use super::output::{Parts, Warnings, heed};
-use super::{InstallFile, McpServerDeclaration, RenderOptions, Rendered, secret};
+use super::{InstallFile, McpServerDeclaration, RenderOptions, Rendered};
 use crate::diagnostic::quoted;
 use crate::locations::DOT_MCP_SERVERS;
+use crate::mask::credential;
 use crate::model::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
 use crate::{Diagnostic, DiagnosticCode};
 
@@ -28,9 +29,26 @@ pub(super) fn check_harmless(server: &McpServerDeclaration) -> Result<(), Diagno
     if server.name == "mcpServers" {
         return Err(fault(DiagnosticCode::InvalidName, "would hide every other server of a file that has no wrapper"));
     }
-    let Some(place) = secret::first_literal(server) else { return Ok(()) };
+    let Some(place) = first_credential(server) else { return Ok(()) };
     let literal = fault(DiagnosticCode::InvalidValue, &format!("would write a secret to a file: {place}"));
     Err(literal.with_fix("Refer to a variable, as `$NAME` or `${NAME:-default}`."))
+}
+
+/// Where the first credential stands, in words that do not give it away.
+fn first_credential(server: &McpServerDeclaration) -> Option<String> {
+    let in_env = server.env.iter().find(|(name, value)| credential::is_in_variable(name, value));
+    let in_header = server.headers.iter().find(|(name, value)| credential::is_in_header(name, value));
+    if let Some((name, _)) = in_env.or(in_header) {
+        return Some(format!("the value of {}", quoted(name)));
+    }
+    for (key, text) in [("url", &server.url), ("command", &server.command)] {
+        if text.as_deref().is_some_and(credential::is_in_text) {
+            return Some(format!("a part of its `{key}`"));
+        }
+    }
+    let mut pairs = std::iter::once("").chain(server.args.iter().map(String::as_str)).zip(&server.args);
+    let at = pairs.position(|(before, argument)| credential::is_in_argument(before, argument))?;
+    Some(format!("argument {}", at + 1))
 }
 
 fn render(

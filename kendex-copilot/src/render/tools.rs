@@ -4,27 +4,9 @@ use indexmap::IndexSet;
 
 use super::output::Warnings;
 use crate::diagnostic::{nearest, quoted};
+use crate::vocabulary::permission::kind_of;
 use crate::vocabulary::tool;
 use crate::{Diagnostic, DiagnosticCode};
-
-/// Claude's names that Copilot knows too, in any letter case.
-pub(crate) const CLAUDE_TOOLS: [&str; 15] = [
-    "Read",
-    "Grep",
-    "Glob",
-    "Bash",
-    "Edit",
-    "MultiEdit",
-    "Write",
-    "WebFetch",
-    "WebSearch",
-    "TodoWrite",
-    "Agent",
-    "Task",
-    "NotebookRead",
-    "NotebookEdit",
-    "Skill",
-];
 
 /// What one declared name stands for.
 enum Declared {
@@ -103,8 +85,8 @@ impl Declared {
         if grants.is_empty() {
             return Self::Other(name.into());
         }
-        let entry = match CLAUDE_TOOLS.iter().find(|known| known.eq_ignore_ascii_case(name)) {
-            Some(&"Task") => "agent".into(),
+        let entry = match tool::shared_claude_tool(name) {
+            Some("Task") => "agent".into(),
             Some(known) => known.to_lowercase(),
             None => name.to_owned(),
         };
@@ -131,7 +113,7 @@ impl Denied {
     fn read(names: &[String], warnings: &mut Warnings) -> Self {
         let mut denied = Self::default();
         for name in names {
-            let whole_tool = name.split_once('(').map_or(name.as_str(), |(tool, _)| tool);
+            let whole_tool = kind_of(name);
             if whole_tool != name {
                 let message = format!("Copilot cannot deny {} alone, so the agent loses the whole tool", quoted(name));
                 let fix = "To keep the tool, deny these calls with a hook.";
@@ -147,13 +129,9 @@ impl Denied {
                 Declared::OfServer(name) | Declared::Other(name) => drop(denied.of_servers.insert(name.to_lowercase())),
             }
         }
-        // Some models have the first in place of the others.
-        for (name, stands_for) in [("rg", &["grep"][..]), ("apply_patch", &["create", "edit"])] {
-            if denied.built_in.contains(name) {
-                denied.built_in.extend(stands_for);
-            }
-        }
-        for (name, stands_for) in [("grep", "rg"), ("create", "apply_patch"), ("edit", "apply_patch")] {
+        // Some models have one tool in place of others, so a denial goes both ways.
+        let both_ways = tool::gpt_replacements().chain(tool::gpt_replacements().map(|(one, other)| (other, one)));
+        for (name, stands_for) in both_ways {
             if denied.built_in.contains(name) {
                 denied.built_in.insert(stands_for);
             }
@@ -164,7 +142,7 @@ impl Denied {
 
 /// What a session offers when nothing restricts it, without the names that another name brings along.
 fn every_built_in() -> Vec<Declared> {
-    let mut covered = IndexSet::from(["rg", "apply_patch"]);
+    let mut covered = IndexSet::<_>::from_iter(tool::gpt_replacements().map(|(replacement, _)| replacement));
     let mut entries = Vec::new();
     for name in tool::default_tools() {
         if !covered.contains(name) {
@@ -251,7 +229,7 @@ fn overlap(allowed: &str, denial: &str) -> Overlap {
 
 /// A name that Copilot has no tool for denies nothing, which matters if it was meant as one that it has.
 fn misspelt_denial(name: &str) -> Option<Diagnostic> {
-    let meant = nearest(name, CLAUDE_TOOLS)?;
+    let meant = nearest(name, tool::shared_claude_tools())?;
     let message = format!("the denial of {} takes no tool away", quoted(name));
     Some(Diagnostic::warning(DiagnosticCode::NotEnforced, message).with_fix(format!("Write `{meant}`.")))
 }

@@ -1,7 +1,7 @@
 //! Permission patterns that Copilot accepts and that never match what their author means
 //! (cases/permissions/patterns-that-match-nothing).
 
-use super::permission::has_subcommands;
+use super::permission::{has_subcommands, joined};
 use super::tool;
 
 /// Why a pattern does nothing, and what to write.
@@ -25,18 +25,14 @@ pub(crate) fn tool_as_kind(kind: &str, argument: Option<&str>) -> Option<Idle> {
     if let Some(server) = kind.strip_suffix("/*") {
         return Some(Idle::write("a server's name alone covers all of its tools", server.to_owned()));
     }
-    let (meant, argument) = match kind.to_ascii_lowercase().as_str() {
-        "shell" | "bash" | "powershell" => ("shell", argument.and_then(as_prefix)),
-        "write" | "create" | "edit" | "multiedit" | "notebookedit" | "apply_patch" | "str_replace_editor" => {
-            ("write", argument.map(str::to_owned))
-        }
-        "read" | "view" | "notebookread" | "grep" | "rg" | "glob" => ("read", argument.map(str::to_owned)),
-        "url" | "webfetch" | "web_fetch" | "domain" => {
-            ("url", argument.map(|url| url.trim_start_matches("domain:").to_owned()))
-        }
+    let lower_case = kind.to_ascii_lowercase();
+    let (meant, argument) = match tool::pattern_kind(kind).unwrap_or(&lower_case) {
+        "shell" => ("shell", argument.and_then(as_prefix)),
+        meant @ ("write" | "read") => (meant, argument.map(str::to_owned)),
+        "url" | "domain" => ("url", argument.map(|url| url.trim_start_matches("domain:").to_owned())),
         "mcp" => return Some(Idle::write(CAUSE, argument.unwrap_or("SERVER").to_owned())),
         _ => {
-            let is_tool = tool::default_tools().chain([tool::LANGUAGE_TOOL]).any(|name| name == kind);
+            let is_tool = tool::runtime_tools().any(|name| name == kind);
             let name = tool::runtime_names(kind).first().copied().or(is_tool.then_some(kind))?;
             return Some(Idle { cause: CAUSE, fix: format!("No pattern covers it: exclude the tool `{name}`.") });
         }
@@ -92,11 +88,10 @@ pub(crate) fn server_tool(server: &str, name: &str) -> Option<Idle> {
 
 /// For a kind that is no server's name, but the server `known` in another letter case or one of its tools.
 pub(crate) fn misnamed_server(kind: &str, argument: Option<&str>, known: &str) -> Option<Idle> {
-    let safe_name = tool::mcp_safe_name(known);
-    if kind.eq_ignore_ascii_case(known) || kind == safe_name {
+    if kind.eq_ignore_ascii_case(known) || kind == tool::mcp_safe_name(known) {
         return Some(Idle::write("a server is named exactly as it is configured", joined(known, argument)));
     }
-    let name = kind.strip_prefix(known).or_else(|| kind.strip_prefix(&safe_name))?.strip_prefix(['-', '/'])?;
+    let (known, name) = tool::Servers::new([(known, known)]).splits(kind).next()?;
     argument.is_none().then(|| Idle::write("the CLI takes a tool's full name for a server", joined(known, Some(name))))
 }
 
@@ -136,8 +131,4 @@ fn url_argument(url: &str) -> Option<Idle> {
         cause: "the only wildcards in a URL are a leading `*.` and a final `/*`",
         fix: "Use one of those, or `url` alone for every URL.".to_owned(),
     })
-}
-
-fn joined(kind: &str, argument: Option<&str>) -> String {
-    argument.map_or_else(|| kind.to_owned(), |argument| format!("{kind}({argument})"))
 }

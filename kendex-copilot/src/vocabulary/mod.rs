@@ -9,3 +9,4 @@ pub(crate) mod permission;
 pub(crate) mod tool;
 
 pub use event::{EventSpelling, HookEvent};
+pub use tool::ToolKind;

@@ -28,6 +28,25 @@ pub(crate) fn kind_and_argument(pattern: &str) -> (&str, Option<&str>) {
     }
 }
 
+/// What stands before the `(`, also in a pattern that was cut off or never closed.
+pub(crate) fn kind_of(pattern: &str) -> &str {
+    pattern.split_once('(').map_or(pattern, |(kind, _)| kind)
+}
+
+/// The reverse of [`kind_and_argument`].
+pub(crate) fn joined(kind: &str, argument: Option<&str>) -> String {
+    argument.map_or_else(|| kind.to_owned(), |argument| format!("{kind}({argument})"))
+}
+
+/// Whether the text is one rule of Claude Code's, whose argument may hold parentheses, and not several.
+pub(crate) fn is_claude_rule(text: &str) -> bool {
+    let (tool, argument) = kind_and_argument(text.trim());
+    let closes_early = argument.and_then(|text| text.split_once(')')).is_some_and(|(start, _)| !start.contains('('));
+    !tool.is_empty()
+        && tool.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-*".contains(letter))
+        && !closes_early
+}
+
 /// Whether Copilot starts with this kind in a pattern. Any kind that is not one of its own names an MCP server.
 pub(crate) fn is_valid_kind(kind: &str) -> bool {
     !kind.is_empty() && kind.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-./@".contains(letter))

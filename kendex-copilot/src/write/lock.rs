@@ -13,7 +13,7 @@ use super::stored;
 use crate::scope::{DeclarationKind, InstallScope};
 use crate::{Result, limits};
 
-/// Version 1 is one file. Version 2 is one file for each item, so that git can merge two branches that both install.
+/// The one that is written. Version 1 has the same keys, and kept a project's items in one file too.
 pub(super) const NEWEST_VERSION: u64 = 2;
 
 /// An item's kind, and the name under which it is installed.
@@ -31,7 +31,7 @@ pub(crate) struct Lock {
     pub(crate) containers: Originals,
 }
 
-/// One JSON document of a lock: the whole of version 1, or one record of version 2.
+/// One JSON document of a lock: the whole of it, or the record of one item.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct LockDocument {
     pub(super) version: u64,
@@ -130,11 +130,6 @@ impl LockedItem {
         let (entry, files) = (self.entry.as_ref()?, scope.shared_files(self.kind)?);
         let named = entry.file.as_ref().unwrap_or(&files.usual);
         files.all.iter().find(|file| *file == named).map(String::as_str)
-    }
-
-    /// Whether a lock of version 1 can say all that this does.
-    pub(super) fn fits_version_1(&self) -> bool {
-        !self.native
     }
 
     /// Whether an install wrote a file with this fingerprint at `place`.

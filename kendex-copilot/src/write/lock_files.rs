@@ -93,9 +93,7 @@ fn encode(lock: &Lock, destination: &Destination) -> Result<BTreeMap<String, Vec
     if destination.scope == InstallScope::Global {
         let items = lock.items.values().cloned().collect();
         let containers = lock.containers.values().cloned().collect();
-        // The older version keeps the lock open to a release that knows no other.
-        let version = if lock.items.values().all(LockedItem::fits_version_1) { 1 } else { NEWEST_VERSION };
-        let whole = LockDocument { version, items, folders: lock.folders.clone(), containers };
+        let whole = LockDocument { version: NEWEST_VERSION, items, folders: lock.folders.clone(), containers };
         add(destination.lock_file(), stored::encode(&whole)?)?;
         return Ok(files);
     }

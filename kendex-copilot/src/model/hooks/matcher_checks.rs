@@ -132,7 +132,7 @@ fn meant_tools(matcher: Matcher<'_>, word: &str) -> Option<Vec<String>> {
     // In a pattern, a word may be only a part of a name.
     let is_choice = || matcher.pattern.split(['|', ',', ' ', '(', ')', '^', '$']).any(|choice| choice == word);
     if tools.is_empty() && word.len() > 3 {
-        let near = nearest(word, tool::CLAUDE_NAMES.iter().flat_map(|(runtime, claude)| [*runtime, *claude]));
+        let near = nearest(word, tool::renamed());
         tools = near.map(known_tools).unwrap_or_default();
     }
     if asks_permission && tools == ["create"] {

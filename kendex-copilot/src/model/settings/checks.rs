@@ -2,6 +2,7 @@
 
 use crate::syntax::Shape::{self, Bool, Count, Number, Object, OneOf, Refined, Text};
 use crate::syntax::{Checked, Fields, Keys, Node, key};
+use crate::vocabulary::permission::kind_and_argument;
 
 pub(super) const MARKETPLACE: Shape = Refined(&Object(MARKETPLACE_KEYS), check_marketplace);
 pub(super) const STATUS_LINE: Shape = Refined(&Object(STATUS_LINE_KEYS), check_status_line);
@@ -67,8 +68,7 @@ pub(super) fn check_worktree_template(node: &Node) -> Checked<()> {
 pub(super) fn check_permission_rule(node: &Node) -> Checked<()> {
     const FAMILIES: [&str; 9] = ["Bash", "Shell", "PowerShell", "Read", "Edit", "Write", "Domain", "Mcp", "CustomTool"];
     let rule = node.string()?;
-    let family =
-        rule.trim().strip_suffix(')').and_then(|rule| rule.split_once('(')).map_or(rule.trim(), |(family, _)| family);
+    let (family, _) = kind_and_argument(rule.trim());
     if FAMILIES.iter().any(|known| known.eq_ignore_ascii_case(family)) {
         return Ok(());
     }

@@ -14,25 +14,14 @@ const NONE = 0;
 const PARTIAL = 1;
 const FULL = 2;
 
+// What kendex-copilot knows of the tools, filled in when it installs this file.
+const { CLAUDE_NAMES, CLAUDE_ARGUMENTS, FORMER_NAMES, FILE_TOOLS, OTHER_TOOLS, MCP_NAME_LENGTH } = { /* tables */ };
+
 const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
 const SHELL_TOOL = /^(?:\w+_)?(?:bash|powershell)$/i;
-const MCP_NAME_LENGTH = 64;
 const REASON_LENGTH = 16384;
 
 // Copilot's payload in Claude's terms.
-
-/** The tools that Copilot does not always report under Claude's name. */
-const CLAUDE_TOOLS = { bash: "Bash", powershell: "Bash", view: "Read", web_fetch: "WebFetch", skill: "Skill" };
-
-/** For each tool, Claude's names of the arguments that Copilot names otherwise. */
-const CLAUDE_ARGUMENTS = {
-  Read: { path: "file_path" },
-  Write: { path: "file_path", file_text: "content" },
-  Edit: { path: "file_path", old_str: "old_string", new_str: "new_string" },
-  Grep: { paths: "path" },
-  Glob: { paths: "path" },
-  Agent: { agent_type: "subagent_type" },
-};
 
 /** The calls that Claude Code would have made: one for each file of a patch, and for each folder of a search. */
 function claudeCalls(payload) {
@@ -45,7 +34,7 @@ function claudeCalls(payload) {
   if (patched.length && input.path === undefined) return patched;
   // The tool `str_replace_editor` is reported as Edit, whatever it does.
   const editorTool = reported === "Edit" ? { view: "Read", create: "Write" }[input.command] : undefined;
-  const tool = editorTool ?? CLAUDE_TOOLS[reported] ?? reported;
+  const tool = editorTool ?? CLAUDE_NAMES[reported] ?? reported;
   const inputs = Array.isArray(input.paths) && input.paths.length ? input.paths.map((paths) => ({ ...input, paths })) : [input];
   const isWhole = inputs.length + patched.length === 1;
   return [...patched, ...inputs.map((each) => ({ tool, input: claudeInput(tool, each, payload.cwd), isWhole }))];
@@ -54,7 +43,7 @@ function claudeCalls(payload) {
 function claudeInput(tool, input, cwd) {
   if (typeof input !== "object") return input;
   const restated = { ...input };
-  for (const [own, claudes] of Object.entries(CLAUDE_ARGUMENTS[tool] ?? {})) {
+  for (const [own, claudes] of CLAUDE_ARGUMENTS[tool] ?? []) {
     if (input[own] === undefined) continue;
     restated[claudes] = claudes === "file_path" ? path.resolve(cwd, String(input[own])) : input[own];
   }
@@ -64,7 +53,7 @@ function claudeInput(tool, input, cwd) {
 /** Copilot's arguments after a hook has changed Claude's. */
 function copilotInput(tool, original, updated) {
   const restated = { ...original, ...updated };
-  for (const [own, claudes] of Object.entries(CLAUDE_ARGUMENTS[tool] ?? {})) {
+  for (const [own, claudes] of CLAUDE_ARGUMENTS[tool] ?? []) {
     if (updated[claudes] !== undefined) restated[own] = updated[claudes];
     delete restated[claudes];
   }
@@ -159,7 +148,7 @@ function matcherAccepts(matcher, name) {
 /** How well a matcher fits a tool, and the name under which the hook is told of it. */
 function toolFit(matcher, tool) {
   const names = possibleNames(tool);
-  const formerNames = { Agent: ["Task"], Edit: ["MultiEdit"] }[tool] ?? [];
+  const formerNames = FORMER_NAMES.filter(([, today]) => today === tool).map(([former]) => former);
   const accepted = names.filter((name) => matcherAccepts(matcher, name));
   // Copilot cuts a long name, so what it reports may be the start of the name that the matcher means.
   const mayBeCut = Boolean(matcher) && tool.length >= MCP_NAME_LENGTH && !tool.includes("/");
@@ -240,8 +229,6 @@ function commandFit(pattern, line) {
 // for a call that one might cover. This is no model of how Claude matches them: it only looks for proof that a rule is
 // about something else, which is that it names another tool, or that a word of it is nowhere in the call.
 
-const FILE_TOOLS = ["read", "write", "edit", "multiedit", "notebookedit", "notebookread", "grep", "glob", "ls"];
-const OTHER_TOOLS = ["agent", "skill", "webfetch", "websearch", "askuserquestion", "todowrite"];
 const MANAGED_FOLDERS = { darwin: "/Library/Application Support/ClaudeCode", win32: "C:/Program Files/ClaudeCode" };
 
 /** The rules that came with the import, and those in Claude's settings on this machine today. */

@@ -3,6 +3,8 @@
 //! All the hooks of an event share one entry, because Copilot merges answers in another way than Claude Code: on
 //! `permissionRequest` a later approval beats a denial. The adapter is held to the real CLI in tests/live/test_imports.py.
 
+use std::collections::BTreeMap;
+
 use super::command::{adapter_command, is_for_bash};
 use super::hook::{HookFiles, refusal};
 use super::output::Warnings;
@@ -10,9 +12,9 @@ use super::{ClaudeHook, HookDeclaration, HookRegistration, RenderOptions, matche
 use crate::diagnostic::quoted;
 use crate::model::CommandHook;
 use crate::model::adapter::{Handler, Spec};
+use crate::vocabulary::permission::is_claude_rule;
+use crate::vocabulary::tool;
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
-
-pub(super) const ADAPTER: &str = include_str!("adapter.cjs");
 
 /// What Claude Code gives a hook that names no timeout. Copilot gives 30 seconds, and then lets the call run.
 const DEFAULT_TIMEOUT_SEC: u32 = 600;
@@ -21,6 +23,25 @@ const MARGIN_SEC: u32 = 5;
 
 /// The name under which both programs tell a hook of a command.
 const SHELL: &str = "Bash";
+
+/// The adapter's text, with what it must know of the tools filled in.
+pub(super) fn adapter() -> String {
+    let counterparts = || tool::known().filter_map(|tool| Some((tool.claude?, tool)));
+    let with_arguments = counterparts().filter(|(_, tool)| !tool.claude_arguments.is_empty());
+    let is_for_files = |name: &&str| {
+        matches!(tool::pattern_kind(name), Some("read" | "write")) || tool::OTHER_CLAUDE_FILE_TOOLS.contains(name)
+    };
+    let others = counterparts().map(|(name, _)| name).filter(|name| *name != SHELL && !is_for_files(name));
+    let tables = serde_json::json!({
+        "CLAUDE_NAMES": BTreeMap::<_, _>::from_iter(counterparts().map(|(name, tool)| (tool.name, name))),
+        "CLAUDE_ARGUMENTS": BTreeMap::<_, _>::from_iter(with_arguments.map(|(name, tool)| (name, tool.claude_arguments))),
+        "FORMER_NAMES": tool::FORMER_CLAUDE_NAMES,
+        "FILE_TOOLS": Vec::from_iter(tool::claude_tools().filter(is_for_files).map(str::to_lowercase)),
+        "OTHER_TOOLS": Vec::from_iter(others.map(str::to_lowercase)),
+        "MCP_NAME_LENGTH": tool::MCP_NAME_BYTES,
+    });
+    include_str!("adapter.cjs").replacen("{ /* tables */ }", &tables.to_string(), 1)
+}
 
 /// Registrations with one event and one environment, which the adapter runs together.
 pub(super) struct Batch<'a> {
@@ -111,7 +132,7 @@ fn handler(
         let what = format!("has the matcher {}, which is no valid pattern", quoted(broken));
         return Err(refusal(hook, DiagnosticCode::InvalidMatcher, &what));
     }
-    if let Some(broken) = claude.condition.as_deref().filter(|rule| !is_permission_rule(rule)) {
+    if let Some(broken) = claude.condition.as_deref().filter(|rule| !is_claude_rule(rule)) {
         let what = format!("has the condition {}, which is no permission rule", quoted(broken));
         return Err(refusal(hook, DiagnosticCode::InvalidValue, &what).with_fix("Write one such as `Bash(git *)`."));
     }
@@ -126,15 +147,6 @@ fn handler(
         timeout: registration.timeout_sec.unwrap_or(DEFAULT_TIMEOUT_SEC),
         background: claude.background,
     })
-}
-
-/// Whether the text is `Tool` or `Tool(detail)`, and not several of them.
-fn is_permission_rule(text: &str) -> bool {
-    let (tool, detail) = text.trim().split_once('(').unwrap_or((text.trim(), ")"));
-    let is_name = |letter: char| letter.is_ascii_alphanumeric() || "_-*".contains(letter);
-    let Some(detail) = detail.strip_suffix(')') else { return false };
-    let closes_early = detail.find(')').is_some_and(|close| !detail[..close].contains('('));
-    !tool.is_empty() && tool.chars().all(is_name) && !closes_early
 }
 
 /// A warning for a matcher that asks only for moments that Copilot does not report.

@@ -12,14 +12,17 @@ use crate::resolve::reader::Reader;
 use crate::resolve::settings::parts;
 use crate::resolve::{BUILT_IN_SERVERS, Context, ResolvedAgent, Status};
 use crate::syntax::repair;
+use crate::vocabulary::tool::Servers;
 use crate::{Diagnostic, DiagnosticCode, Severity, Span};
 
 /// Servers that an agent has on GitHub, and under these names, without any configuration.
 const GITHUBS_SERVERS: [&str; 2] = ["github", "playwright"];
 
 pub(super) fn check(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_>) {
-    let mut check = Check { context, reader, rows, comparisons_left: NAME_COMPARISONS, editors_servers: None };
     let servers: BTreeSet<_> = rows.servers.iter().map(|row| row.name.as_str()).chain(BUILT_IN_SERVERS).collect();
+    let by_name = Servers::new(servers.iter().map(|name| (*name, ())));
+    let mut check =
+        Check { context, reader, rows, servers: by_name, comparisons_left: NAME_COMPARISONS, editors_servers: None };
     let mut skills = None;
     for (index, references) in rows.references {
         let agent = &rows.agents[*index];
@@ -59,6 +62,7 @@ struct Check<'a, 'b> {
     context: &'a Context<'a>,
     reader: &'a mut Reader<'b>,
     rows: &'a Rows<'a>,
+    servers: Servers<()>,
     comparisons_left: usize,
     /// Read when they are first needed.
     editors_servers: Option<BTreeSet<String>>,
@@ -84,12 +88,12 @@ impl Check<'_, '_> {
     fn tools(&mut self, agent: &ResolvedAgent, references: &References, configured: &BTreeSet<&str>) {
         let own: BTreeSet<_> = agent.mcp_servers.iter().map(String::as_str).collect();
         let is_server = |name: &str| configured.contains(name) || own.contains(name);
+        let of_agent = Servers::new(own.iter().map(|name| (*name, ())));
         let (mut missing_servers, mut loose_tools) = (BTreeSet::new(), Vec::new());
         for entry in &references.tools {
             let written = Written::in_agent(agent, "tools", entry);
             let name = written.name;
-            let heads = name.match_indices(['/', '-']).take(8).map(|(at, _)| &name[..at]);
-            if heads.into_iter().any(|head| is_server(head) || is_server(&head.to_lowercase())) {
+            if self.servers.splits(name).chain(of_agent.splits(name)).next().is_some() {
                 continue;
             }
             match name.rsplit_once('/') {

@@ -92,8 +92,6 @@ impl State {
 
 struct Server<'a> {
     name: &'a str,
-    /// What the runtime names of its tools start with.
-    prefix: String,
     offer: Offer<'a>,
 }
 
@@ -108,12 +106,11 @@ enum Offer<'a> {
 
 impl<'a> Server<'a> {
     fn new(name: &'a str, offer: Offer<'a>) -> Self {
-        Self { name, prefix: format!("{}-", tool::mcp_safe_name(name)), offer }
+        Self { name, offer }
     }
 
-    /// The runtime name of the tool that `SERVER/TOOL` or `SERVER-TOOL` means, if this server may have it.
-    fn tool_named(&self, entry: &str) -> Option<String> {
-        let name = after(entry, &format!("{}/", self.name)).or_else(|| after(entry, &self.prefix))?;
+    /// The runtime name of a tool, if this server may have it.
+    fn tool_named(&self, name: &str) -> Option<String> {
         let runtime_name = tool::mcp_runtime_name(self.name, name);
         let is_meant = |listed: &String| tool::mcp_runtime_name(self.name, listed).eq_ignore_ascii_case(&runtime_name);
         let may_have_it = match self.offer {
@@ -129,15 +126,10 @@ fn every_built_in() -> Vec<&'static str> {
     tool::default_tools().chain([tool::LANGUAGE_TOOL]).collect()
 }
 
-/// The rest of `text` after `head`, in any letter case.
-fn after<'t>(text: &'t str, head: &str) -> Option<&'t str> {
-    let (start, rest) = text.split_at_checked(head.len())?;
-    start.eq_ignore_ascii_case(head).then_some(rest)
-}
-
 /// What the entries of one list add up to.
 struct Grants<'a> {
     servers: &'a [Server<'a>],
+    by_name: tool::Servers<&'a Server<'a>>,
     model: Option<&'a str>,
     has_language_server: bool,
     platform: Platform,
@@ -150,7 +142,8 @@ impl<'a> Grants<'a> {
     fn new(state: &State, servers: &'a [Server<'a>], model: Option<&'a str>) -> Self {
         let (tools, fallback_tools, whole_servers) = Default::default();
         let (has_language_server, platform) = (state.has_language_server(), state.carried_options.platform);
-        Self { servers, model, has_language_server, platform, tools, fallback_tools, whole_servers }
+        let by_name = tool::Servers::new(servers.iter().map(|server| (server.name, server)));
+        Self { servers, by_name, model, has_language_server, platform, tools, fallback_tools, whole_servers }
     }
 
     fn add_everything(&mut self) {
@@ -173,15 +166,15 @@ impl<'a> Grants<'a> {
     }
 
     fn add_whole_server(&mut self, entry: &str) -> bool {
-        let is_meant = |server: &&Server<'_>| after(entry, server.name) == Some("/*");
-        let meant: Vec<_> = self.servers.iter().filter(is_meant).map(|server| server.name).collect();
+        let wholes = self.by_name.splits(entry).filter(|(_, tool)| *tool == "*" && entry.ends_with("/*"));
+        let meant: Vec<_> = wholes.map(|(server, _)| server.name).collect();
         self.whole_servers.extend(&meant);
         !meant.is_empty()
     }
 
     fn add_server_tool(&mut self, entry: &str) -> bool {
-        let candidates = self.servers.iter().filter_map(|server| Some((server.name, server.tool_named(entry)?)));
-        let Some((_, runtime_name)) = candidates.max_by_key(|(server, _)| server.len()) else { return false };
+        let found = self.by_name.splits(entry).find_map(|(server, tool)| server.tool_named(tool));
+        let Some(runtime_name) = found else { return false };
         self.tools.insert(runtime_name);
         self.fallback_tools.extend(self.in_this_session(tool::granted_after_slash(&self.on_platform(entry))));
         true

@@ -37,7 +37,8 @@ impl State {
 
     /// The name under which an event reports a call, or none if the event does not fire for it.
     fn reported_name(&self, event: HookEvent, subject: &str) -> Option<String> {
-        let mcp = Servers::new(self.active_servers()).split(subject).or_else(|| subject.rsplit_once('/'));
+        let servers = tool::Servers::new(self.active_servers().map(|name| (name, name)));
+        let mcp = servers.splits(subject).next().or_else(|| subject.rsplit_once('/'));
         match (event, mcp) {
             (HookEvent::PermissionRequest, Some((server, name))) => {
                 Some(format!("{server}/{}", tool::mcp_safe_name(name)))
@@ -50,24 +51,5 @@ impl State {
             }
             _ => Some(subject.to_owned()),
         }
-    }
-}
-
-/// The names of servers, each with the form that it has in a tool's runtime name.
-struct Servers<'a>(Vec<(&'a str, String)>);
-
-impl<'a> Servers<'a> {
-    fn new(names: impl Iterator<Item = &'a str>) -> Self {
-        Self(names.map(|name| (name, tool::mcp_safe_name(name))).collect())
-    }
-
-    /// Splits `SERVER/TOOL` or `SERVER-TOOL` after the longest server name that fits.
-    fn split<'b>(&self, name: &'b str) -> Option<(&'a str, &'b str)> {
-        let after = |head: &str| {
-            let (start, rest) = name.split_at_checked(head.len())?;
-            rest.strip_prefix(['/', '-']).filter(|_| start.eq_ignore_ascii_case(head))
-        };
-        let splits = self.0.iter().filter_map(|(server, safe)| Some((*server, after(server).or_else(|| after(safe))?)));
-        splits.max_by_key(|(server, _)| server.len())
     }
 }

@@ -87,11 +87,11 @@ fn a_version_1_lock_stays_as_it_is_until_an_install_changes_it_and_then_loses_no
 }
 
 #[test]
-fn the_users_own_lock_is_one_file_of_version_1() {
+fn the_users_own_lock_is_one_file() {
     let machine = Machine::new(kendex_copilot::render::InstallScope::Global);
     machine.install(&every_kind());
     let lock: Value = serde_json::from_str(&machine.read("home/.copilot/kendex-copilot.lock")).unwrap();
-    assert_eq!((&lock["version"], lock["items"].as_array().unwrap().len()), (&json!(1), 6));
+    assert_eq!((&lock["version"], lock["items"].as_array().unwrap().len()), (&json!(2), 6));
 }
 
 #[test]

@@ -117,6 +117,25 @@ fn a_setting_is_no_secret_and_a_secret_is_found_wherever_it_stands() {
         assert!(in_args(secret), "{secret}");
     }
 
+    for plain in
+        ["-u me:${PASSWORD}", "-u server.py", "--user 1000:1000", "-u node:node", "-u https://db/x", "-u db:5432"]
+    {
+        assert!(!in_args(plain), "{plain}");
+    }
+    for login in ["-u me:hunter2", "--user me:hunter2", "--user=me:hunter2", "-u ${USER:-me}:hunter2"] {
+        assert!(in_args(login), "{login}");
+    }
+    let in_line = |line: &str| refuses(&|server| server.args = vec!["-c".into(), line.into()]);
+    for plain in ["db --token \"$TOKEN\"", "db --token $(cat f)", "db --no-auth ./data", "Authorization=Basic ${LOGIN}"]
+    {
+        assert!(!in_line(plain), "{plain}");
+    }
+    for secret in
+        ["curl -u me:hunter2 db", "db --token hunter2", "curl -H 'X-Api-Key: hunter2'", "A=1 TOKEN=hunter2 db"]
+    {
+        assert!(in_line(secret), "{secret}");
+    }
+
     let in_url = |url: &str| refuses(&|server| (server.command, server.url) = (None, Some(url.into())));
     assert!(in_url("https://me:hunter2@example.com/") && in_url("https://example.com/mcp?api_key=hunter2"));
     assert!(!in_url("https://example.com:8443/auth/mcp?region=eu&api_key=${KEY}"));

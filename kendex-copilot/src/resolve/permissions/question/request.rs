@@ -6,7 +6,7 @@ use super::command::CommandLine;
 use super::{Judge, Permission, PermissionDecision, PermissionSubject};
 use crate::diagnostic::quoted;
 use crate::files::locate;
-use crate::vocabulary::{patch, tool};
+use crate::vocabulary::{ToolKind, patch, tool};
 use crate::{Status, Value, limits, paths};
 
 pub(super) enum Request {
@@ -37,13 +37,6 @@ impl FilePath {
     }
 }
 
-/// The tools that never ask (cases/permissions/defaults).
-#[rustfmt::skip]
-const FREE_TOOLS: &[&str] = &[
-    "read_bash", "stop_bash", "list_bash", "task", "read_agent", "list_agents", "write_agent", "skill", "sql",
-    "session_store_sql", "update_todo", "ask_user", "task_complete", "fetch_copilot_cli_documentation",
-];
-
 /// An answer that needs no rule.
 pub(super) type Settled = Box<Permission>;
 
@@ -58,27 +51,25 @@ impl Request {
             found.ok_or_else(|| cannot_tell(format!("the call has no text under `{key}`")))
         };
         let files = |written: Vec<&str>| file_paths(judge, &written);
-        Ok(match tool {
-            "bash" => Self::Shell(CommandLine::read(judge, text("command")?)?),
-            "view" => Self::Read(files(vec![text("path")?])?),
-            "grep" | "rg" | "glob" => Self::Read(files(searched_paths(arguments))?),
-            "create" | "edit" => Self::Write(files(vec![text("path")?])?),
-            "apply_patch" => {
+        let free = |why: String| Err(Permission::new(PermissionDecision::Allow, why).into());
+        let row = tool::named(tool);
+        let is_free = row.is_some_and(|row| row.is_free);
+        // The rules are measured for the tools that every session has.
+        Ok(match row.filter(|row| row.is_default()).map(|row| row.kind) {
+            Some(ToolKind::Shell) => Self::Shell(CommandLine::read(judge, text("command")?)?),
+            Some(ToolKind::Read) => Self::Read(files(vec![text("path")?])?),
+            Some(ToolKind::Search) if is_free => Self::Read(files(searched_paths(arguments))?),
+            Some(ToolKind::Write | ToolKind::Edit) => Self::Write(files(vec![text("path")?])?),
+            Some(ToolKind::Patch) => {
                 let patch = arguments.as_str().map_or_else(|| text("input").or_else(|_| text("patch")), Ok)?;
                 Self::Write(files(patch::patched_paths(patch).collect())?)
             }
-            "web_fetch" => Self::Fetch(text("url")?.to_owned()),
+            Some(ToolKind::Fetch) => Self::Fetch(text("url")?.to_owned()),
             // cases/permissions/odd-words
-            "lsp" if text("operation")? != "rename" && judge.state.has_language_server() => {
-                return Err(Permission::new(
-                    PermissionDecision::Allow,
-                    "a language server's answers need no permission",
-                )
-                .into());
+            _ if tool == tool::LANGUAGE_TOOL && text("operation")? != "rename" && judge.state.has_language_server() => {
+                return free("a language server's answers need no permission".into());
             }
-            _ if FREE_TOOLS.contains(&tool) => {
-                return Err(Permission::new(PermissionDecision::Allow, format!("`{tool}` needs no permission")).into());
-            }
+            _ if is_free => return free(format!("`{tool}` needs no permission")),
             _ => of_server(judge, tool)?,
         })
     }
@@ -149,11 +140,10 @@ fn of_server(judge: &Judge<'_>, name: &str) -> Result<Request, Settled> {
         state.mcp_servers.iter().map(|row| (&row.name, row.status, row.reason.as_ref(), row.tools.as_slice()));
     let built_in =
         state.built_in.mcp_servers.iter().map(|row| (&row.name, row.status, row.reason.as_ref(), [].as_slice()));
-    let candidates = configured.chain(built_in).filter_map(|row| {
-        let rest = name.strip_prefix(&tool::mcp_safe_name(row.0))?.strip_prefix('-')?;
-        Some((row, rest))
-    });
-    let best = candidates.max_by_key(|((server, status, ..), _)| (*status == Status::Active, server.len()));
+    let servers = tool::Servers::new(configured.chain(built_in).map(|row| (row.0.as_str(), row)));
+    // In a call, the CLI knows a tool by no other spelling.
+    let exact = servers.splits(name).filter(|(row, tool)| name == format!("{}-{tool}", tool::mcp_safe_name(row.0)));
+    let best = exact.min_by_key(|((_, status, ..), _)| *status != Status::Active);
     let Some(((server, _, reason, offered), tool)) = best else {
         return Err(cannot_tell(format!("the library knows no rules for a tool called {}", quoted(name))));
     };

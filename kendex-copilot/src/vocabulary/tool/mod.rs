@@ -1,37 +1,14 @@
 //! Tools go by three names: the runtime's, Claude's in PascalCase hooks, and aliases in an agent's `tools`.
 
-use crate::limits::PATTERN_BYTES;
+mod foreign;
+mod mcp;
+mod table;
 
-const MCP_NAME_BYTES: usize = 64;
-
-/// Each runtime tool that has a Claude name.
-pub(crate) const CLAUDE_NAMES: &[(&str, &str)] = &[
-    ("bash", "Bash"),
-    ("powershell", "Bash"),
-    ("view", "Read"),
-    ("create", "Write"),
-    ("edit", "Edit"),
-    ("str_replace_editor", "Edit"),
-    ("apply_patch", "Edit"),
-    ("grep", "Grep"),
-    ("rg", "Grep"),
-    ("glob", "Glob"),
-    ("task", "Agent"),
-    ("web_fetch", "WebFetch"),
-    ("web_search", "WebSearch"),
-    ("ask_user", "AskUserQuestion"),
-    ("update_todo", "TodoWrite"),
-];
-
-/// Runtime tools that keep their name in PascalCase hooks.
-const OTHER_RUNTIME_TOOLS: &[&str] =
-    &["read_bash", "stop_bash", "list_bash", "read_agent", "list_agents", "write_agent", "skill", "sql"];
-
-/// Runtime tools that a session has without any mention in Claude's vocabulary or in hooks' matchers.
-const SESSION_TOOLS: &[&str] = &["fetch_copilot_cli_documentation", "session_store_sql", "tool_search_tool"];
-
-/// Tools of Copilot's own subagents, which an agent gets only by their exact name (cases/agents/tools-hidden).
-const HIDDEN_TOOLS: &[&str] = &["read_file", "grep_search", "file_search", "semantic_search", "send_inbox"];
+pub(crate) use foreign::*;
+pub(crate) use mcp::*;
+pub(crate) use table::Tool;
+pub use table::ToolKind;
+use table::{Offered, TOOLS};
 
 /// The tool that a session has only if a language server is configured.
 pub(crate) const LANGUAGE_TOOL: &str = "lsp";
@@ -61,8 +38,26 @@ const ALIASES: &[(&[&str], &[&str])] = &[
 /// What an agent chosen with `--agent` keeps, whatever its list says.
 pub(crate) const ALWAYS_KEPT: &[&str] = &["skill", "sql"];
 
+pub(crate) fn named(runtime: &str) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| tool.name == runtime)
+}
+
+/// The tools that ordinary sessions are seen to have.
+pub(crate) fn known() -> impl Iterator<Item = &'static Tool> {
+    TOOLS.iter().filter(|tool| !matches!(tool.offered, Offered::ByExactName | Offered::Unmeasured))
+}
+
 pub(crate) fn runtime_tools() -> impl Iterator<Item = &'static str> {
-    CLAUDE_NAMES.iter().map(|(runtime, _)| *runtime).chain(OTHER_RUNTIME_TOOLS.iter().copied())
+    known().map(|tool| tool.name)
+}
+
+/// Whether it is a tool of which no offline run on Linux can show who gets it.
+pub(crate) fn is_unmeasured(runtime: &str) -> bool {
+    named(runtime).is_some_and(|tool| matches!(tool.offered, Offered::OnWindows | Offered::Unmeasured))
+}
+
+fn is_hidden(runtime: &str) -> bool {
+    named(runtime).is_some_and(|tool| tool.offered == Offered::ByExactName)
 }
 
 pub(crate) fn aliases() -> impl Iterator<Item = &'static str> {
@@ -71,18 +66,19 @@ pub(crate) fn aliases() -> impl Iterator<Item = &'static str> {
 
 /// The name under which PascalCase hooks see a runtime tool.
 pub(crate) fn claude_name(runtime: &str) -> &str {
-    CLAUDE_NAMES.iter().find(|(name, _)| *name == runtime).map_or(runtime, |(_, claude)| claude)
+    named(runtime).map_or(runtime, |tool| tool.pascal_name)
 }
 
 /// The runtime tools that a name of Claude's stands for. Empty for any other name.
 pub(crate) fn runtime_names(claude: &str) -> Vec<&'static str> {
-    let claude = match claude {
-        "Task" => "Agent",
-        "MultiEdit" => "Edit",
-        "Skill" => return vec!["skill"],
-        other => other,
-    };
-    CLAUDE_NAMES.iter().filter(|(_, name)| *name == claude).map(|(runtime, _)| *runtime).collect()
+    let claude = FORMER_CLAUDE_NAMES.iter().find(|(former, _)| *former == claude).map_or(claude, |(_, today)| today);
+    known().filter(|tool| tool.claude == Some(claude)).map(|tool| tool.name).collect()
+}
+
+/// The kind of permission pattern that covers the tool with this name, Copilot's or Claude's, in any letter case.
+pub(crate) fn pattern_kind(name: &str) -> Option<&'static str> {
+    let of_claude = || named(granted_by(shared_claude_tool(name)?).first()?);
+    known().find(|tool| tool.name.eq_ignore_ascii_case(name)).or_else(of_claude)?.pattern_kind()
 }
 
 /// The built-in runtime tools that one entry of an agent's `tools` grants, unless an MCP server has that very tool.
@@ -97,8 +93,9 @@ pub(crate) fn granted_by_name(entry: &str) -> Vec<&'static str> {
     if let Some((_, tools)) = ALIASES.iter().find(|(aliases, _)| aliases.contains(&name.as_str())) {
         return tools.to_vec();
     }
-    let nameable = default_tools().chain(HIDDEN_TOOLS.iter().copied()).chain([LANGUAGE_TOOL]);
-    nameable.filter(|tool| *tool == name).collect()
+    let can_be_named =
+        |tool: &&Tool| tool.is_default() || matches!(tool.offered, Offered::ByExactName | Offered::WithLanguageServer);
+    Vec::from_iter(named(&name).filter(can_be_named).map(|tool| tool.name))
 }
 
 /// `X/name` falls back on the built-in tool `name`, so `db/execute` grants the shell (cases/agents/tools-after-slash).
@@ -107,14 +104,13 @@ pub(crate) fn granted_after_slash(entry: &str) -> Vec<&'static str> {
         None | Some(("", _)) => Vec::new(),
         // Here the runtime tool of that name comes before the alias, which would add `create`.
         Some((_, name)) if name.eq_ignore_ascii_case("edit") => vec!["edit"],
-        Some((_, name)) => granted_by_name(name).into_iter().filter(|tool| !HIDDEN_TOOLS.contains(tool)).collect(),
+        Some((_, name)) => granted_by_name(name).into_iter().filter(|tool| !is_hidden(tool)).collect(),
     }
 }
 
 /// What a session on Linux or macOS offers when nothing restricts it.
 pub(crate) fn default_tools() -> impl Iterator<Item = &'static str> {
-    let elsewhere = ["powershell", "str_replace_editor"];
-    runtime_tools().filter(move |tool| !elsewhere.contains(tool)).chain(SESSION_TOOLS.iter().copied())
+    known().filter(|tool| tool.is_default()).map(|tool| tool.name)
 }
 
 /// The name with `bash` and `powershell` exchanged. On Windows an agent's entry grants what this one does elsewhere,
@@ -128,53 +124,35 @@ pub(crate) fn with_other_shell(name: &str) -> String {
     }
 }
 
+/// Each tool that GPT-5 models lack, after the one that they have in its place.
+pub(crate) fn gpt_replacements() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let replaced = |tool: &Tool| if let Offered::ToGptInPlaceOf(others) = tool.offered { others } else { &[] };
+    known().flat_map(move |tool| replaced(tool).iter().map(|other| (tool.name, *other)))
+}
+
 pub(crate) fn is_for_gpt_models(tool: &str) -> bool {
-    ["rg", "apply_patch"].contains(&tool)
+    gpt_replacements().any(|(replacement, _)| replacement == tool)
 }
 
 /// A model has one of two sets of search and edit tools.
 pub(crate) fn on_model(tools: Vec<&'static str>, model: Option<&str>) -> Vec<&'static str> {
-    let patches = model.is_some_and(|model| model.starts_with("gpt-5"));
-    let translate = |tool| match (tool, patches) {
-        ("grep", true) => Some("rg"),
-        ("create" | "edit", true) => Some("apply_patch"),
-        ("rg" | "apply_patch", false) => None,
-        _ => Some(tool),
-    };
-    tools.into_iter().filter_map(translate).collect()
+    if !model.is_some_and(|model| model.starts_with("gpt-5")) {
+        return tools.into_iter().filter(|tool| !is_for_gpt_models(tool)).collect();
+    }
+    let on_gpt = |tool| gpt_replacements().find(|(_, replaced)| *replaced == tool).map_or(tool, |(other, _)| other);
+    tools.into_iter().map(on_gpt).collect()
 }
 
 /// What `permissionRequest` calls a built-in tool, or none if the tool needs no permission.
 pub(crate) fn permission_name(runtime: &str) -> Option<&str> {
-    match runtime {
-        "create" | "edit" | "str_replace_editor" | "apply_patch" => Some("edit"),
-        "view" | "grep" | "rg" | "glob" | "task" | "update_todo" | "ask_user" => None,
-        _ if OTHER_RUNTIME_TOOLS.contains(&runtime) => None,
+    match named(runtime) {
+        Some(tool) if tool.is_free => None,
+        Some(tool) if tool.pattern_kind() == Some("write") => Some("edit"),
         _ => Some(runtime),
     }
 }
 
-/// The name under which the model calls a server's tool. Where two come out alike, Copilot numbers the later.
-pub(crate) fn mcp_runtime_name(server: &str, tool: &str) -> String {
-    let mut name = format!("{}-{}", mcp_safe_name(server), mcp_safe_name(tool));
-    name.truncate(MCP_NAME_BYTES);
-    name
-}
-
-/// A server's or a tool's part of that name: encoded as a host name is, then with `-` for all punctuation but `_`.
-pub(crate) fn mcp_safe_name(name: &str) -> String {
-    // Punycode takes quadratic time, and so long a name is cut anyway.
-    let encoded = |label: &str| match label.is_ascii() || label.len() > PATTERN_BYTES {
-        true => label.to_owned(),
-        false => format!("xn--{}", idna::punycode::encode_str(label).unwrap_or_default()),
-    };
-    let labels: Vec<_> = name.split(['.', '\u{3002}', '\u{ff0e}', '\u{ff61}']).map(encoded).collect();
-    labels.join("-").replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_', "-")
-}
-
-/// The server and tool in Claude's `mcp__server__tool`. No tool means all of the server's.
-pub(crate) fn claude_mcp_name(name: &str) -> Option<(&str, Option<&str>)> {
-    let rest = name.strip_prefix("mcp__")?;
-    let (server, tool) = rest.split_once("__").map_or((rest, None), |(server, tool)| (server, Some(tool)));
-    Some((server, tool.filter(|tool| *tool != "*")))
+/// Both names of each tool that PascalCase hooks see under Claude's.
+pub(crate) fn renamed() -> impl Iterator<Item = &'static str> {
+    known().filter(|tool| tool.pascal_name != tool.name).flat_map(|tool| [tool.name, tool.pascal_name])
 }
