@@ -38,20 +38,20 @@ pub(super) enum Goal {
     },
     Trusted(PathBuf),
     Switched {
-        item: Item,
+        item: Switchable,
         enabled: bool,
     },
 }
 
 /// Something that can be switched, by the name or key that the state gives it.
-pub(super) enum Item {
+pub(super) enum Switchable {
     Skill(String),
     Hook(String),
     Server(String),
     Plugin(String),
 }
 
-impl Item {
+impl Switchable {
     /// For each of its rows, why it is not active. It has no rows if the state does not list it.
     pub(super) fn reasons<'s>(&self, state: &'s State) -> Vec<Option<&'s Reason>> {
         let built_in = |rows: &'s [crate::BuiltInItem], name: &str| {
@@ -78,7 +78,7 @@ impl Item {
     }
 }
 
-impl fmt::Display for Item {
+impl fmt::Display for Switchable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Skill(name) => write!(f, "skill {}", quoted(name)),
@@ -153,7 +153,7 @@ fn why_not_listed(after: &After<'_>, key: &str, entry: &str, file: &Path) -> Opt
     fault.map(Reason::of).or_else(blocked)
 }
 
-fn why_still_off(state: &State, item: &Item) -> Option<Reason> {
+fn why_still_off(state: &State, item: &Switchable) -> Option<Reason> {
     let reasons: Vec<_> = item.reasons(state).into_iter().collect::<Option<_>>()?;
     // A row that merely loses to another of the same name does not say why that one is off.
     let telling = reasons.iter().find(|reason| reason.code != DiagnosticCode::Shadowed).or(reasons.first());
@@ -163,21 +163,21 @@ fn why_still_off(state: &State, item: &Item) -> Option<Reason> {
     ))
 }
 
-fn why_still_on(after: &After<'_>, item: &Item) -> Option<Reason> {
+fn why_still_on(after: &After<'_>, item: &Switchable) -> Option<Reason> {
     let state = after.state;
     if item.reasons(state).iter().all(Option::is_some) {
         return None;
     }
     let key = match item {
-        Item::Skill(_) => "disabledSkills",
-        Item::Hook(_) => "disabledHooks",
-        Item::Server(_) => "disabledMcpServers",
-        Item::Plugin(_) => "enabledPlugins",
+        Switchable::Skill(_) => "disabledSkills",
+        Switchable::Hook(_) => "disabledHooks",
+        Switchable::Server(_) => "disabledMcpServers",
+        Switchable::Plugin(_) => "enabledPlugins",
     };
     if let Some(reason) = after.edited.iter().find_map(|file| finding_on_key(after, key, file)) {
         return Some(reason);
     }
-    if let (Item::Plugin(id), Some(setting)) = (item, state.settings.get(key))
+    if let (Switchable::Plugin(id), Some(setting)) = (item, state.settings.get(key))
         && let Some(part) = setting.member(id).filter(|part| part.value.as_bool() == Some(true))
     {
         return Some(overruled(key, &part.path, part.span));

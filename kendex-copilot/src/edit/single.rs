@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::choice::Chooser;
-use super::effect::{After, Goal, Item};
+use super::effect::{After, Goal, Switchable};
 use super::files::ConfigFiles;
 use super::outcome::{EditPlan, EditTarget};
 use super::request::EditRequest;
@@ -96,7 +96,7 @@ fn side_effects(goal: &Goal, before: &State, after: &State, edited: &[&Path]) ->
             let fix = format!("Trust {} instead.", after.roots.root.display());
             effects.push(Diagnostic::warning(DiagnosticCode::Untrusted, message).in_file(folder).with_fix(fix));
         }
-        Goal::Switched { item: item @ Item::Hook(_), .. } if item.reasons(after).len() > 1 => {
+        Goal::Switched { item: item @ Switchable::Hook(_), .. } if item.reasons(after).len() > 1 => {
             let message = format!("{} equal hooks have this key, and are switched together", item.reasons(after).len());
             effects.push(Diagnostic::info(DiagnosticCode::Duplicate, message));
         }

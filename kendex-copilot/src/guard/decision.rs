@@ -3,13 +3,13 @@
 use std::io::Read;
 
 use super::answer::{HookOutput, allowance, block, in_both_forms, objection, printed};
-use crate::vocabulary::ToolKind;
-use super::call::{ToolCall, ToolKind, ToolTarget, ToolTargetKind, normalize_tool_call};
+use super::call::{ToolCall, ToolTarget, ToolTargetKind, normalize_tool_call};
 use super::details::HookDetails;
 use super::payload::{Fields, HookPayload};
 use super::shell::Reach;
 use super::verdict::{Decision, DecisionRule, Verdict};
 use super::writes::{self, Writes, shell_writes};
+use crate::vocabulary::ToolKind;
 use crate::{Error, HookEvent, Options, Result, Value, limits, wire};
 
 /// One run of a guard: take its targets, judge each, and hand the verdicts back. No step can fail open.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::vocabulary::idle_pattern::{self, Idle};
+use crate::vocabulary::idle_pattern::{self, IdlePattern};
 use crate::vocabulary::permission::{is_valid_kind, kind_and_argument, split_patterns};
 use crate::vocabulary::tool::mcp_safe_name;
 use crate::{Error, Result};
@@ -86,9 +86,9 @@ fn parse(text: &str) -> Result<PermissionPattern> {
         ("write", _) => PermissionPattern::Write { path: owned },
         ("url", _) => PermissionPattern::Url { url: owned },
         _ => match idle_pattern::tool_as_kind(kind, argument) {
-            Some(Idle { cause, fix }) => {
+            Some(IdlePattern { cause, fix }) => {
                 let fix = format!("{fix} For a server that has this name, build an `mcp` pattern as data.");
-                return Err(idle(text, Idle { cause, fix }));
+                return Err(idle(text, IdlePattern { cause, fix }));
             }
             None => PermissionPattern::Mcp { server: kind.into(), tool: owned },
         },
@@ -159,7 +159,7 @@ fn refusal(text: &str, why: &str) -> Error {
     Error::invalid(format!("`{}` cannot stand in a permission pattern: {why}", crate::wire::clip(text, 200)))
 }
 
-fn idle(pattern: &str, Idle { cause, fix }: Idle) -> Error {
+fn idle(pattern: &str, IdlePattern { cause, fix }: IdlePattern) -> Error {
     let (pattern, fix) = (crate::wire::clip(pattern, 200), crate::wire::clip(&fix, 400));
     Error::invalid(format!("the pattern `{pattern}` would not match what it means: {cause}. {fix}"))
 }

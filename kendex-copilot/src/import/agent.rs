@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::reader::{foreign, placed};
+use super::importer::{foreign, placed};
 use super::table::{Read, Table};
-use super::{Reader, hooks, unreadable};
+use super::{Importer, hooks, unreadable};
 use crate::diagnostic::quoted;
 use crate::files::{Disk, FileKind, FileSystem};
 use crate::render::{AgentDeclaration, DeclarationKind};
@@ -20,36 +20,36 @@ const OTHER_KEYS: [&str; 8] = ["name", "description", "model", "tools", "allow-t
 const IDLE_KEYS: [&str; 3] = ["color", "effort", "tags"];
 
 /// Reads one file, or the `.md` files at any depth of a folder.
-pub(super) fn read_claude(reader: &mut Reader, path: &Path) -> Read<()> {
+pub(super) fn read_claude(importer: &mut Importer, path: &Path) -> Read<()> {
     if Disk.kind(path).map_err(|error| unreadable(path, &error))? != FileKind::Directory {
-        let text = reader.text(path, None, limits::DEFINITION_BYTES)?;
-        return add_claudes(reader, path, &text);
+        let text = importer.text(path, None, limits::DEFINITION_BYTES)?;
+        return add_claudes(importer, path, &text);
     }
-    for file in markdown_files(reader, path)? {
-        let outcome = reader.text(&file, None, limits::DEFINITION_BYTES).and_then(|text| {
+    for file in markdown_files(importer, path)? {
+        let outcome = importer.text(&file, None, limits::DEFINITION_BYTES).and_then(|text| {
             if !is_notes(&text) {
-                return add_claudes(reader, &file, &text);
+                return add_claudes(importer, &file, &text);
             }
             if !stem(&file).eq_ignore_ascii_case("readme") {
                 let message = "the file does not describe an agent, and is passed over";
-                reader.warn([Diagnostic::info(DiagnosticCode::MissingFrontmatter, message).in_file(&file)]);
+                importer.warn([Diagnostic::info(DiagnosticCode::MissingFrontmatter, message).in_file(&file)]);
             }
             Ok(())
         });
-        reader.settle(DeclarationKind::Agent, &stem(&file), outcome)?;
+        importer.settle(DeclarationKind::Agent, &stem(&file), outcome)?;
     }
-    if reader.declarations.agents.is_empty() {
-        let first_cause = reader.declarations.unusable.first().and_then(|item| item.cause.clone());
+    if importer.declarations.agents.is_empty() {
+        let first_cause = importer.declarations.unusable.first().and_then(|item| item.cause.clone());
         return Err(first_cause.unwrap_or_else(|| foreign(path, "Claude Code's agents", "")));
     }
     Ok(())
 }
 
-fn markdown_files(reader: &mut Reader, root: &Path) -> Read<Vec<PathBuf>> {
+fn markdown_files(importer: &mut Importer, root: &Path) -> Read<Vec<PathBuf>> {
     let (mut folders, mut files) = (vec![root.to_owned()], Vec::new());
     while let Some(folder) = folders.pop() {
         for (name, kind) in Disk.list(&folder).map_err(|error| unreadable(&folder, &error))? {
-            reader.count_entry()?;
+            importer.count_entry()?;
             match name.to_str().filter(|name| !name.starts_with('.')) {
                 Some(name) if kind == FileKind::Directory => folders.push(folder.join(name)),
                 Some(name) if name.ends_with(".md") => files.push(folder.join(name)),
@@ -70,22 +70,22 @@ fn is_notes(text: &str) -> bool {
     }
 }
 
-fn add_claudes(reader: &mut Reader, path: &Path, text: &str) -> Read<()> {
-    let (mut agent, _) = parse(reader, path, text)?;
+fn add_claudes(importer: &mut Importer, path: &Path, text: &str) -> Read<()> {
+    let (mut agent, _) = parse(importer, path, text)?;
     if agent.description.is_empty() {
         let missing = Diagnostic::error(DiagnosticCode::MissingKey, "`description` is missing, so this is no agent");
         return Err(missing.in_file(path));
     }
     if let Some(names) = &mut agent.allow_tools {
-        *names = names.iter().filter_map(|name| claudes_tool(reader, name, path)).collect();
+        *names = names.iter().filter_map(|name| claudes_tool(importer, name, path)).collect();
     }
-    reader.note_source(DeclarationKind::Agent, &agent.name, path);
-    reader.declarations.agents.push(agent);
+    importer.note_source(DeclarationKind::Agent, &agent.name, path);
+    importer.declarations.agents.push(agent);
     Ok(())
 }
 
 /// The name as Claude Code spells it, or `None` for one that grants nothing there and something under Copilot.
-fn claudes_tool(reader: &mut Reader, name: &str, path: &Path) -> Option<String> {
+fn claudes_tool(importer: &mut Importer, name: &str, path: &Path) -> Option<String> {
     if let Some(known) = tool::shared_claude_tool(name) {
         return Some(known.into());
     }
@@ -95,58 +95,58 @@ fn claudes_tool(reader: &mut Reader, name: &str, path: &Path) -> Option<String> 
     }
     let message = format!("{} is no tool of Claude Code's, and is left out", quoted(name));
     let fix = "Write a name such as `Bash` or `mcp__server__tool`.";
-    reader.warn([Diagnostic::warning(DiagnosticCode::UnknownTool, message).in_file(path).with_fix(fix)]);
+    importer.warn([Diagnostic::warning(DiagnosticCode::UnknownTool, message).in_file(path).with_fix(fix)]);
     None
 }
 
 /// The agent and its role.
-pub(super) fn parse(reader: &mut Reader, path: &Path, text: &str) -> Read<(AgentDeclaration, Option<String>)> {
-    let (keys, body) = frontmatter(reader, path, text)?;
+pub(super) fn parse(importer: &mut Importer, path: &Path, text: &str) -> Read<(AgentDeclaration, Option<String>)> {
+    let (keys, body) = frontmatter(importer, path, text)?;
     let table = Table::new(&keys, path)?;
     let is_planning = table.text("permissionMode")?.is_some_and(|mode| mode == "plan");
     let mut known = [&OTHER_KEYS[..], &DENY_KEYS].concat();
     known.extend(is_planning.then_some("permissionMode"));
-    reader.warn(table.dropped_keys(&known, &IDLE_KEYS));
+    importer.warn(table.dropped_keys(&known, &IDLE_KEYS));
 
     let name = table.text("name")?.unwrap_or_else(|| stem(path));
     let mut agent = AgentDeclaration::new(name, table.text("description")?.unwrap_or_default(), body);
     agent.model = table.text("model")?;
     agent.skills = table.names("skills")?.unwrap_or_default();
     agent.allow_tools = match (table.tool_names("tools")?, table.tool_names("allow-tools")?) {
-        (Some(_), Some(_)) => return Err(table.fault(DiagnosticCode::Duplicate, "allow-tools", "repeats `tools`")),
+        (Some(_), Some(_)) => return Err(table.refusal(DiagnosticCode::Duplicate, "allow-tools", "repeats `tools`")),
         (tools, other_spelling) => tools.or(other_spelling),
     };
     for key in DENY_KEYS {
         agent.deny_tools.extend(table.tool_names(key)?.into_iter().flatten());
     }
     if is_planning {
-        keep_from_changing(reader, &mut agent, path);
+        keep_from_changing(importer, &mut agent, path);
     }
     let events = table.table("hooks")?;
     for event in events.keys() {
-        agent.hooks.extend(hooks::hook(reader, &events, event, &[])?);
+        agent.hooks.extend(hooks::hook(importer, &events, event, &[])?);
     }
     Ok((agent, table.text("role")?))
 }
 
-fn keep_from_changing(reader: &mut Reader, agent: &mut AgentDeclaration, path: &Path) {
+fn keep_from_changing(importer: &mut Importer, agent: &mut AgentDeclaration, path: &Path) {
     if agent.allow_tools.as_ref().is_none_or(|names| !names.is_empty()) {
         // Claude Code's plan mode lets an agent change nothing.
         let changes = |name: &&str| matches!(tool::pattern_kind(name), Some("shell" | "write"));
         agent.deny_tools.extend(tool::shared_claude_tools().filter(changes).map(String::from));
     }
     let message = "Copilot has no plan mode for one agent, so it gets neither the shell nor a way to write";
-    reader.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(path)]);
+    importer.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(path)]);
 }
 
 /// The keys of a Markdown file, and the text below them.
-pub(super) fn frontmatter<'a>(reader: &mut Reader, path: &Path, text: &'a str) -> Read<(Value, &'a str)> {
+pub(super) fn frontmatter<'a>(importer: &mut Importer, path: &Path, text: &'a str) -> Read<(Value, &'a str)> {
     let frontmatter = Frontmatter::find(text).map_err(|fault| placed(fault, text, path))?;
-    reader.spend_on_structure(frontmatter.yaml().len())?;
+    importer.spend_on_structure(frontmatter.yaml().len())?;
     let keys = match frontmatter.parse() {
         // Its aliases have cost as much as a long text before the parser gave up.
         Err(fault) if fault.code == DiagnosticCode::LimitExceeded => {
-            reader.spend_on_structure(limits::DOCUMENT_NODES)?;
+            importer.spend_on_structure(limits::DOCUMENT_NODES)?;
             Err(fault)
         }
         Err(fault) => yaml::parse(&quote_description(frontmatter.yaml()), 0).or(Err(fault)),
@@ -154,7 +154,7 @@ pub(super) fn frontmatter<'a>(reader: &mut Reader, path: &Path, text: &'a str) -
     };
     let keys = keys.map_err(|fault| placed(fault, text, path))?.to_value();
     let added_by_aliases = keys.to_string().len().saturating_sub(frontmatter.yaml().len());
-    reader.spend_on_structure(added_by_aliases)?;
+    importer.spend_on_structure(added_by_aliases)?;
     Ok((keys, frontmatter.body))
 }
 

@@ -4,7 +4,7 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use super::table::Read;
-use super::{Reader, unreadable};
+use super::{Importer, unreadable};
 use crate::diagnostic::quoted;
 use crate::files::{Disk, FileKind, FileSystem};
 use crate::mask::names::is_file_of_secrets;
@@ -28,12 +28,12 @@ impl Found {
 }
 
 /// Is shown each entry, and says of a folder whether to go into it.
-pub(super) type Visitor<'v> = &'v mut dyn FnMut(&mut Reader, Found) -> Read<bool>;
+pub(super) type Visitor<'v> = &'v mut dyn FnMut(&mut Importer, Found) -> Read<bool>;
 
 /// Visits what lies below `folder`, in the order of the names, less caches and what git ignores.
 /// `source` is the real folder that bounds the walk.
-pub(super) fn walk(reader: &mut Reader, source: &Path, folder: &Path, prefix: &str, visit: Visitor) -> Read<()> {
-    Walk { source, above: Vec::new() }.enter(reader, folder, prefix, visit)
+pub(super) fn walk(importer: &mut Importer, source: &Path, folder: &Path, prefix: &str, visit: Visitor) -> Read<()> {
+    Walk { source, above: Vec::new() }.enter(importer, folder, prefix, visit)
 }
 
 struct Walk<'a> {
@@ -43,7 +43,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn enter(&mut self, reader: &mut Reader, folder: &Path, prefix: &str, visit: Visitor) -> Read<()> {
+    fn enter(&mut self, importer: &mut Importer, folder: &Path, prefix: &str, visit: Visitor) -> Read<()> {
         let real = Disk.canonicalize(folder).map_err(|error| unreadable(folder, &error))?;
         if let Some(why) = self.objection_to(&real) {
             return Err(Diagnostic::error(DiagnosticCode::RejectedPath, why).in_file(folder));
@@ -58,12 +58,12 @@ impl Walk<'_> {
                 return Err(Diagnostic::error(DiagnosticCode::InvalidEncoding, message).in_file(folder));
             };
             let is_folder = kind == FileKind::Directory || (kind == FileKind::Link && path.is_dir());
-            if reader.passes_over(self.source, &path, is_folder) {
+            if importer.passes_over(self.source, &path, is_folder) {
                 continue;
             }
-            reader.count_entry()?;
-            if visit(reader, Found { relative: format!("{prefix}{name}"), path, is_folder })? && is_folder {
-                self.enter(reader, &folder.join(name), &format!("{prefix}{name}/"), visit)?;
+            importer.count_entry()?;
+            if visit(importer, Found { relative: format!("{prefix}{name}"), path, is_folder })? && is_folder {
+                self.enter(importer, &folder.join(name), &format!("{prefix}{name}/"), visit)?;
             }
         }
         self.above.pop();
@@ -102,16 +102,16 @@ impl<'a> Shipper<'a> {
     }
 
     /// The files below `folder`, with paths that start with `prefix`.
-    pub(super) fn folder(&self, reader: &mut Reader, folder: &Path, prefix: &str) -> Read<Vec<InstallFile>> {
+    pub(super) fn folder(&self, importer: &mut Importer, folder: &Path, prefix: &str) -> Read<Vec<InstallFile>> {
         let mut files = Vec::new();
-        walk(reader, self.source, folder, prefix, &mut |reader, found| {
+        walk(importer, self.source, folder, prefix, &mut |importer, found| {
             // A link has no mode of its own, and is judged only once it is known to stay in the source.
             let is_private =
                 || found.path.symlink_metadata().is_ok_and(|own| !own.is_symlink() && is_owners_alone(&own));
             if !found.is_folder {
-                files.extend(self.file(reader, &found)?);
+                files.extend(self.file(importer, &found)?);
             } else if self.modes_tell && is_private() {
-                reader.warn([left_out(&found, OWNERS_ALONE)]);
+                importer.warn([left_out(&found, OWNERS_ALONE)]);
                 return Ok(false);
             }
             Ok(true)
@@ -120,12 +120,12 @@ impl<'a> Shipper<'a> {
     }
 
     /// `None`, with a warning, for a file that is left out.
-    pub(super) fn file(&self, reader: &mut Reader, found: &Found) -> Read<Option<InstallFile>> {
+    pub(super) fn file(&self, importer: &mut Importer, found: &Found) -> Read<Option<InstallFile>> {
         let metadata = found.path.metadata().map_err(|error| unreadable(&found.path, &error))?;
         let is_private = self.modes_tell && is_owners_alone(&metadata);
-        let file = match reader.bytes(&found.path, Some(self.source), limits::FILE_BYTES) {
+        let file = match importer.bytes(&found.path, Some(self.source), limits::FILE_BYTES) {
             Ok(bytes) if is_file_of_secrets(&found.relative, &bytes) => {
-                reader.warn([left_out(found, "looks like a file of secrets")]);
+                importer.warn([left_out(found, "looks like a file of secrets")]);
                 return Ok(None);
             }
             Ok(bytes) => {
@@ -137,7 +137,7 @@ impl<'a> Shipper<'a> {
         };
         let shipped = file.filter(|file| !is_private || (self.is_needed)(file));
         if shipped.is_none() {
-            reader.warn([left_out(found, OWNERS_ALONE)]);
+            importer.warn([left_out(found, OWNERS_ALONE)]);
         }
         Ok(shipped)
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Reader;
+use super::Importer;
 use crate::files::{Disk, FileSystem};
 use crate::{Diagnostic, DiagnosticCode, git, limits};
 
@@ -38,12 +38,12 @@ const RESPONSE: &str = "tool_response";
 const RESPONSE_FIELDS: [&str; 4] = ["stdout", "success", "interrupted", "filePath"];
 
 /// Warns of each thing that the hook in `source` asks for in vain.
-pub(super) fn report(reader: &mut Reader, event: &str, command: &str, args: Option<&[String]>, source: &Path) {
+pub(super) fn report(importer: &mut Importer, event: &str, command: &str, args: Option<&[String]>, source: &Path) {
     let line = match args {
         None => command.to_owned(),
         Some(args) => shlex::try_join([command].into_iter().chain(args.iter().map(String::as_str))).unwrap_or_default(),
     };
-    let code = with_its_scripts(reader, &line, project_of(source));
+    let code = with_its_scripts(importer, &line, project_of(source));
     let is_lacking = |lack: &&Lack| lack.event.is_none_or(|own| own == event) && code.contains(lack.name);
     let mut messages: Vec<_> =
         LACKS.iter().filter(is_lacking).map(|lack| format!("uses `{}`, but {}", lack.name, lack.why)).collect();
@@ -53,7 +53,7 @@ pub(super) fn report(reader: &mut Reader, event: &str, command: &str, args: Opti
             "reads `{RESPONSE}`, which under Copilot holds only `{fields}`, with all output in the first"
         ));
     }
-    reader.warn(messages.into_iter().map(|what| {
+    importer.warn(messages.into_iter().map(|what| {
         Diagnostic::warning(DiagnosticCode::Approximated, format!("a {event:.100} hook {what}")).in_file(source)
     }));
 
@@ -65,7 +65,7 @@ pub(super) fn report(reader: &mut Reader, event: &str, command: &str, args: Opti
     if code == line && names_a_script(&line) {
         let message =
             format!("a {event} hook's script was not found, so it may need {likely_need}, which it will not get");
-        reader.warn([Diagnostic::info(DiagnosticCode::Approximated, message).in_file(source)]);
+        importer.warn([Diagnostic::info(DiagnosticCode::Approximated, message).in_file(source)]);
     }
 }
 
@@ -87,14 +87,14 @@ fn project_of(source: &Path) -> &Path {
 }
 
 /// The command, and the text of each file of the project that one of its words names.
-pub(super) fn with_its_scripts(reader: &mut Reader, command: &str, project: &Path) -> String {
+pub(super) fn with_its_scripts(importer: &mut Importer, command: &str, project: &Path) -> String {
     let mut code = command.to_owned();
     let Ok(project) = Disk.canonicalize(project) else { return code };
     for word in shlex::split(command).unwrap_or_default().iter().take(limits::COMMAND_WORDS_OPENED) {
         // `$CLAUDE_PROJECT_DIR/check.sh` and its like.
         let from_variable = word.split_once('/').filter(|_| word.starts_with(['$', '~']));
         let relative = from_variable.map_or(word.as_str(), |(_, rest)| rest);
-        code.extend(reader.text(&project.join(relative), Some(&project), limits::DEFINITION_BYTES));
+        code.extend(importer.text(&project.join(relative), Some(&project), limits::DEFINITION_BYTES));
     }
     code
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::reader::foreign;
+use super::importer::foreign;
 use super::table::{Read, Table};
-use super::{Reader, hook_needs};
+use super::{Importer, hook_needs};
 use crate::render::{ClaudeHook, DeclarationKind, HookDeclaration, HookRegistration, without_copilot_skip};
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, Value};
 
@@ -18,25 +18,25 @@ const IDLE_HANDLER_KEYS: [&str; 2] = ["statusMessage", "once"];
 /// Variables that only Claude Code's plugins have.
 const PLUGIN_VARIABLES: [&str; 3] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "${user_config."];
 
-pub(super) fn read_settings(reader: &mut Reader, path: &Path) -> Read<()> {
-    let document = reader.json(path)?;
+pub(super) fn read_settings(importer: &mut Importer, path: &Path) -> Read<()> {
+    let document = importer.json(path)?;
     if !holds_claudes_hooks(&document) {
         return Err(foreign(path, "Claude Code's hooks", r#"{"hooks": {}}"#));
     }
     let settings = Table::new(&document, path)?;
     let enabled = settings.flag("disableAllHooks")? != Some(true);
-    let never_approve = restricting_rules(reader, &settings)?;
+    let never_approve = restricting_rules(importer, &settings)?;
     let harmless: Vec<_> = settings.keys().filter(|key| *key != "env").collect();
-    reader.warn(settings.dropped_keys(&["$schema", "hooks", "disableAllHooks", "permissions"], &harmless));
+    importer.warn(settings.dropped_keys(&["$schema", "hooks", "disableAllHooks", "permissions"], &harmless));
 
     let events = settings.table("hooks")?;
     for event in events.keys() {
-        let outcome = hook(reader, &events, event, &never_approve)
-            .map(|hook| reader.declarations.hooks.extend(hook.map(|hook| HookDeclaration { enabled, ..hook })));
-        reader.note_source(DeclarationKind::Hook, &hook_name(event), path);
-        reader.settle(DeclarationKind::Hook, &hook_name(event), outcome)?;
+        let outcome = hook(importer, &events, event, &never_approve)
+            .map(|hook| importer.declarations.hooks.extend(hook.map(|hook| HookDeclaration { enabled, ..hook })));
+        importer.note_source(DeclarationKind::Hook, &hook_name(event), path);
+        importer.settle(DeclarationKind::Hook, &hook_name(event), outcome)?;
     }
-    reader.declarations.never_approve = never_approve;
+    importer.declarations.never_approve = never_approve;
     Ok(())
 }
 
@@ -49,22 +49,22 @@ fn holds_claudes_hooks(document: &Value) -> bool {
 }
 
 /// The rules that beat a hook's approval in Claude Code. Under Copilot an approval beats every rule.
-fn restricting_rules(reader: &mut Reader, settings: &Table) -> Read<Vec<String>> {
+fn restricting_rules(importer: &mut Importer, settings: &Table) -> Read<Vec<String>> {
     let permissions = settings.table("permissions")?;
     let mut rules = permissions.texts("deny")?.unwrap_or_default();
     rules.extend(permissions.texts("ask")?.unwrap_or_default());
     if !rules.is_empty() {
         let message = "Copilot does not enforce `permissions.deny` and `permissions.ask`, and they are not installed";
         let fix = "Start Copilot with `--deny-tool`, or deny these calls with a hook.";
-        reader.warn([Diagnostic::warning(DiagnosticCode::NotEnforced, message).in_file(settings.file).with_fix(fix)]);
+        importer.warn([Diagnostic::warning(DiagnosticCode::NotEnforced, message).in_file(settings.file).with_fix(fix)]);
     }
-    reader.warn(permissions.dropped_keys(&["deny", "ask"], &Vec::from_iter(permissions.keys())));
+    importer.warn(permissions.dropped_keys(&["deny", "ask"], &Vec::from_iter(permissions.keys())));
     Ok(rules)
 }
 
 /// One declaration for all the commands of an event.
 pub(super) fn hook(
-    reader: &mut Reader,
+    importer: &mut Importer,
     events: &Table,
     event: &str,
     never_approve: &[String],
@@ -73,18 +73,18 @@ pub(super) fn hook(
     let mut never_approve = never_approve.to_vec();
     for group in events.tables(event)? {
         if group.get("hooks").is_none() {
-            return Err(group.fault(DiagnosticCode::MissingKey, "hooks", "is missing"));
+            return Err(group.refusal(DiagnosticCode::MissingKey, "hooks", "is missing"));
         }
-        reader.warn(group.dropped_keys(&["matcher", "hooks"], &["description"]));
+        importer.warn(group.dropped_keys(&["matcher", "hooks"], &["description"]));
         let matcher = group.text("matcher")?;
         for handler in group.tables("hooks")? {
-            reader.spend_on_structure(event.len() + matcher.as_ref().map_or(0, String::len))?;
+            importer.spend_on_structure(event.len() + matcher.as_ref().map_or(0, String::len))?;
             match handler.text("type")?.filter(|kind| kind != "command") {
-                None => registrations.push(registration(reader, &handler, event, matcher.clone())?),
+                None => registrations.push(registration(importer, &handler, event, matcher.clone())?),
                 Some(kind) => {
                     let message =
                         format!("a {event:.100} hook of the type {kind:.100?} is passed over: only commands run");
-                    reader.warn([Diagnostic::warning(DiagnosticCode::Unsupported, message).in_file(events.file)]);
+                    importer.warn([Diagnostic::warning(DiagnosticCode::Unsupported, message).in_file(events.file)]);
                     // It might have denied what another hook approves.
                     never_approve = vec!["*".into()];
                 }
@@ -110,24 +110,29 @@ pub(super) fn restrict(registrations: &mut [HookRegistration], rules: &[String])
     }
 }
 
-fn registration(reader: &mut Reader, handler: &Table, event: &str, matcher: Option<String>) -> Read<HookRegistration> {
-    reader.warn(handler.dropped_keys(&HANDLER_KEYS, &IDLE_HANDLER_KEYS));
+fn registration(
+    importer: &mut Importer,
+    handler: &Table,
+    event: &str,
+    matcher: Option<String>,
+) -> Read<HookRegistration> {
+    importer.warn(handler.dropped_keys(&HANDLER_KEYS, &IDLE_HANDLER_KEYS));
     let command = without_copilot_skip(&handler.required_text("command")?).to_owned();
     let args = handler.texts("args")?;
     // With `args` there is no shell, whatever `shell` says.
     if args.is_none() && handler.text("shell")?.is_some_and(|shell| shell != "bash") {
         let fix = r#"Start the shell as a program: "command": "pwsh", "args": ["-Command", "…"]."#;
         return Err(handler
-            .fault(DiagnosticCode::Unsupported, "shell", "can be imported only as `bash`")
+            .refusal(DiagnosticCode::Unsupported, "shell", "can be imported only as `bash`")
             .with_fix(fix));
     }
     let needs_plugin = |word: &String| PLUGIN_VARIABLES.iter().any(|variable| word.contains(variable));
     if needs_plugin(&command) || args.iter().flatten().any(needs_plugin) {
         let fix = "Give the path from `${CLAUDE_PROJECT_DIR}`, or install the plugin in Copilot.";
         let what = "uses a variable that only a plugin's hooks have";
-        return Err(handler.fault(DiagnosticCode::Unsupported, "command", what).with_fix(fix));
+        return Err(handler.refusal(DiagnosticCode::Unsupported, "command", what).with_fix(fix));
     }
-    hook_needs::report(reader, event, &command, args.as_deref(), handler.file);
+    hook_needs::report(importer, event, &command, args.as_deref(), handler.file);
     let background = handler.flag("async")? == Some(true) || handler.flag("asyncRewake")? == Some(true);
     Ok(HookRegistration {
         matcher,

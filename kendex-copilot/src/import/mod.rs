@@ -7,18 +7,18 @@ mod copilot;
 mod folder;
 mod hook_needs;
 mod hooks;
+mod importer;
 mod kendex;
 mod merge;
 mod prompts;
-mod reader;
 mod servers;
 mod table;
 mod variables;
 
 use std::path::Path;
 
+use importer::{Importer, unreadable};
 pub use merge::merge_declarations;
-use reader::{Reader, unreadable};
 use serde::{Deserialize, Serialize};
 
 use crate::render::Declarations;
@@ -55,7 +55,7 @@ pub enum DeclarationFormat {
 /// which would ask for a removal.
 pub fn read_declarations(path: impl AsRef<Path>, format: DeclarationFormat) -> Result<Declarations> {
     let path = std::path::absolute(&path).map_err(|error| Error::io(&path, &error))?;
-    let mut reader = Reader::default();
+    let mut importer = Importer::default();
     let read = match format {
         DeclarationFormat::Kendex => kendex::read,
         DeclarationFormat::ClaudeAgents => agent::read_claude,
@@ -65,7 +65,7 @@ pub fn read_declarations(path: impl AsRef<Path>, format: DeclarationFormat) -> R
         DeclarationFormat::Copilot => copilot::read,
         DeclarationFormat::VscodePrompts => prompts::read,
     };
-    read(&mut reader, &path).map_err(|cause| {
+    read(&mut importer, &path).map_err(|cause| {
         let code = match cause.code {
             DiagnosticCode::MissingPath => ErrorCode::NotFound,
             DiagnosticCode::Unreadable => ErrorCode::Io,
@@ -74,5 +74,5 @@ pub fn read_declarations(path: impl AsRef<Path>, format: DeclarationFormat) -> R
         };
         Error::new(code, cause.to_string()).at(&path)
     })?;
-    Ok(reader.finish())
+    Ok(importer.finish())
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::folder::walk;
-use super::reader::foreign;
+use super::importer::foreign;
 use super::table::{Read, Table};
-use super::{Reader, agent, unreadable};
+use super::{Importer, agent, unreadable};
 use crate::diagnostic::quoted;
 use crate::files::{Disk, FileSystem};
 use crate::locations::SKILL_FILE;
@@ -33,40 +33,40 @@ const CLI_COMMANDS: &str = "add-dir after agent allow-all app ask autopilot blam
     subagents tasks terminal-setup theme update usage user version vim voice worktree yolo";
 
 /// Reads one file, or the prompt files at any depth of a folder.
-pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
+pub(super) fn read(importer: &mut Importer, path: &Path) -> Read<()> {
     let real = Disk.canonicalize(path).map_err(|error| unreadable(path, &error))?;
     if real.is_dir() {
-        read_folder(reader, &real, path)?;
+        read_folder(importer, &real, path)?;
     } else if stem(path).is_some() {
-        let skill = convert(reader, path, None)?;
-        reader.declarations.skills.push(skill);
+        let skill = convert(importer, path, None)?;
+        importer.declarations.skills.push(skill);
     }
-    if reader.declarations.skills.is_empty() {
-        let first_cause = reader.declarations.unusable.first().and_then(|item| item.cause.clone());
+    if importer.declarations.skills.is_empty() {
+        let first_cause = importer.declarations.unusable.first().and_then(|item| item.cause.clone());
         return Err(first_cause.unwrap_or_else(|| foreign(path, "prompt files, whose names end in `.prompt.md`", "")));
     }
     Ok(())
 }
 
 /// A prompt that has been made a skill already, by hand or by an install, gives way to that skill.
-pub(super) fn read_folder(reader: &mut Reader, source: &Path, folder: &Path) -> Read<()> {
+pub(super) fn read_folder(importer: &mut Importer, source: &Path, folder: &Path) -> Read<()> {
     let mut files = Vec::<PathBuf>::new();
-    walk(reader, source, folder, "", &mut |_, found| {
+    walk(importer, source, folder, "", &mut |_, found| {
         files.extend(Some(found.path).filter(|path| !found.is_folder && stem(path).is_some()));
         Ok(true)
     })?;
-    let skills = reader.declarations.native.iter().filter(|item| item.kind == DeclarationKind::Skill);
+    let skills = importer.declarations.native.iter().filter(|item| item.kind == DeclarationKind::Skill);
     let taken: HashSet<_> = skills.map(|skill| skill.name.clone()).collect();
     for path in files {
-        let outcome = convert(reader, &path, Some(source)).map(|skill| {
+        let outcome = convert(importer, &path, Some(source)).map(|skill| {
             if !taken.contains(&skill.name) {
-                return reader.declarations.skills.push(skill);
+                return importer.declarations.skills.push(skill);
             }
             let message =
                 format!("the folder has a skill {} too, so this prompt file is passed over", quoted(&skill.name));
-            reader.warn([Diagnostic::info(DiagnosticCode::Twin, message).in_file(&path)]);
+            importer.warn([Diagnostic::info(DiagnosticCode::Twin, message).in_file(&path)]);
         });
-        reader.settle(DeclarationKind::Skill, stem(&path).unwrap_or_default(), outcome)?;
+        importer.settle(DeclarationKind::Skill, stem(&path).unwrap_or_default(), outcome)?;
     }
     Ok(())
 }
@@ -75,18 +75,18 @@ fn stem(path: &Path) -> Option<&str> {
     path.file_name()?.to_str()?.strip_suffix(SUFFIX)
 }
 
-fn convert(reader: &mut Reader, path: &Path, within: Option<&Path>) -> Read<SkillDeclaration> {
-    let text = reader.text(path, within, limits::DEFINITION_BYTES)?;
+fn convert(importer: &mut Importer, path: &Path, within: Option<&Path>) -> Read<SkillDeclaration> {
+    let text = importer.text(path, within, limits::DEFINITION_BYTES)?;
     let (keys, body) = match text.trim_start_matches('\u{feff}') {
         plain if !plain.starts_with("---") => (Value::Map(Map::new()), plain),
-        _ => agent::frontmatter(reader, path, &text)?,
+        _ => agent::frontmatter(importer, path, &text)?,
     };
     if body.trim().is_empty() {
         return Err(Diagnostic::error(DiagnosticCode::MissingKey, "the file holds no prompt").in_file(path));
     }
     let keys = Table::new(&keys, path)?;
-    reader.warn(keys.dropped_keys(&KEYS, &["title", "tags"]));
-    reader.warn(lost_settings(&keys)?.into_iter().chain(unfilled_variable(body)).map(|found| found.in_file(path)));
+    importer.warn(keys.dropped_keys(&KEYS, &["title", "tags"]));
+    importer.warn(lost_settings(&keys)?.into_iter().chain(unfilled_variable(body)).map(|found| found.in_file(path)));
 
     let own_name = keys.text("name")?.and_then(|name| kebab_name(&name).ok());
     let name =
@@ -98,7 +98,7 @@ fn convert(reader: &mut Reader, path: &Path, within: Option<&Path>) -> Read<Skil
     // Only a person starts a prompt (tests/live/test_install_native.py, `test_a_prompt_file_runs_as_a_skill`).
     let is_a_command = CLI_COMMANDS.split(' ').any(|command| command == name);
     skill.disable_model_invocation = (!is_a_command).then_some(true);
-    reader.warn(is_a_command.then(|| taken_by_a_command(&name).in_file(path)));
+    importer.warn(is_a_command.then(|| taken_by_a_command(&name).in_file(path)));
     let files = [InstallFile::new(SKILL_FILE, write_skill(&skill))];
     Ok(SkillDeclaration { delivery: SkillDelivery::Copy, ..SkillDeclaration::new(name, files) })
 }

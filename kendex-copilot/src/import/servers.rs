@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::reader::foreign;
+use super::importer::foreign;
 use super::table::{Read, Table};
-use super::{Reader, variables};
+use super::{Importer, variables};
 use crate::model::McpTransport;
 use crate::render::{DeclarationKind, McpServerDeclaration};
 use crate::{DiagnosticCode, Value};
@@ -31,12 +31,12 @@ const ALLOWING_KEYS: [&str; 4] = ["includeTools", "enabledTools", "allowedTools"
 /// Keys that take something away from a server, unless they are empty or false.
 const DENYING_KEYS: [&str; 4] = ["excludeTools", "disabledTools", "disabled_tools", "sandboxEnabled"];
 
-pub(super) fn read_claude(reader: &mut Reader, path: &Path) -> Read<()> {
-    let document = reader.json(path)?;
+pub(super) fn read_claude(importer: &mut Importer, path: &Path) -> Read<()> {
+    let document = importer.json(path)?;
     let root = Table::new(&document, path)?;
     if document.get("mcpServers").and_then(Value::as_map).is_some() {
-        reader.warn(root.dropped_keys(&["$schema", "mcpServers"], &[]));
-        return read_all(reader, &root.table("mcpServers")?);
+        importer.warn(root.dropped_keys(&["$schema", "mcpServers"], &[]));
+        return read_all(importer, &root.table("mcpServers")?);
     }
     // The wrapper is optional. `repository` in a package.json has a `url` too, but stands among texts.
     let entries = || root.keys().filter(|key| *key != "$schema").filter_map(|key| root.get(key));
@@ -45,36 +45,36 @@ pub(super) fn read_claude(reader: &mut Reader, path: &Path) -> Read<()> {
     if !entries().any(is_server) || entries().any(|entry| entry.as_map().is_none()) {
         return Err(foreign(path, "Claude Code's MCP servers", r#"{"mcpServers": {}}"#));
     }
-    read_all(reader, &root)
+    read_all(importer, &root)
 }
 
-pub(super) fn read_vscode(reader: &mut Reader, path: &Path) -> Read<()> {
-    let document = reader.json(path)?;
+pub(super) fn read_vscode(importer: &mut Importer, path: &Path) -> Read<()> {
+    let document = importer.json(path)?;
     if document.get("servers").and_then(Value::as_map).is_none() {
         return Err(foreign(path, "VS Code's MCP servers", r#"{"servers": {}}"#));
     }
     let root = Table::new(&document, path)?;
-    reader.warn(root.dropped_keys(&["$schema", "servers"], &["inputs"]));
-    read_all(reader, &root.table("servers")?)
+    importer.warn(root.dropped_keys(&["$schema", "servers"], &["inputs"]));
+    read_all(importer, &root.table("servers")?)
 }
 
-fn read_all(reader: &mut Reader, servers: &Table) -> Read<()> {
+fn read_all(importer: &mut Importer, servers: &Table) -> Read<()> {
     for name in servers.keys().filter(|key| *key != "$schema") {
-        let read = servers.table(name).and_then(|table| server(reader, name, &table));
-        let outcome = read.map(|read| reader.declarations.mcp_servers.push(read));
-        reader.note_source(DeclarationKind::McpServer, name, servers.file);
-        reader.settle(DeclarationKind::McpServer, name, outcome)?;
+        let read = servers.table(name).and_then(|table| server(importer, name, &table));
+        let outcome = read.map(|read| importer.declarations.mcp_servers.push(read));
+        importer.note_source(DeclarationKind::McpServer, name, servers.file);
+        importer.settle(DeclarationKind::McpServer, name, outcome)?;
     }
     Ok(())
 }
 
-pub(super) fn server(reader: &mut Reader, name: &str, table: &Table) -> Read<McpServerDeclaration> {
+pub(super) fn server(importer: &mut Importer, name: &str, table: &Table) -> Read<McpServerDeclaration> {
     if let Some(key) = narrowing_key(table) {
         let what = "cannot be carried over, and without it the server could do more than is declared";
         let fix = "Remove it, and list the tools that the server may offer under `tools`.";
-        return Err(table.fault(DiagnosticCode::Unsupported, key, what).with_fix(fix));
+        return Err(table.refusal(DiagnosticCode::Unsupported, key, what).with_fix(fix));
     }
-    reader.warn(table.dropped_keys(&KEYS, &[&IDLE_KEYS[..], &DENYING_KEYS].concat()));
+    importer.warn(table.dropped_keys(&KEYS, &[&IDLE_KEYS[..], &DENYING_KEYS].concat()));
     let mut server = McpServerDeclaration {
         name: name.into(),
         transport: transport(table)?,
@@ -88,7 +88,7 @@ pub(super) fn server(reader: &mut Reader, name: &str, table: &Table) -> Read<Mcp
         cwd: table.text("cwd")?,
         timeout_ms: table.whole_number("timeout")?,
     };
-    variables::restate(reader, &mut server, table.file)?;
+    variables::restate(importer, &mut server, table.file)?;
     Ok(server)
 }
 
@@ -105,6 +105,6 @@ fn transport(table: &Table) -> Read<Option<McpTransport>> {
         Some("stdio" | "local") => Ok(Some(McpTransport::Stdio)),
         Some("http" | "streamable-http") => Ok(Some(McpTransport::Http)),
         Some("sse") => Ok(Some(McpTransport::Sse)),
-        Some(_) => Err(table.fault(DiagnosticCode::InvalidValue, key, "must be `stdio`, `http` or `sse`")),
+        Some(_) => Err(table.refusal(DiagnosticCode::InvalidValue, key, "must be `stdio`, `http` or `sse`")),
     }
 }

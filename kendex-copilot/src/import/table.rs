@@ -32,12 +32,12 @@ impl<'a> Table<'a> {
         self.map.into_iter().flat_map(|map| map.iter().map(|(key, _)| key))
     }
 
-    pub(super) fn fault(&self, code: DiagnosticCode, key: &str, what: &str) -> Diagnostic {
+    pub(super) fn refusal(&self, code: DiagnosticCode, key: &str, what: &str) -> Diagnostic {
         Diagnostic::error(code, format!("`{}{key:.100}` {what}", self.trail)).in_file(self.file)
     }
 
     fn typed<T>(&self, key: &str, expected: &str, convert: impl Fn(&'a Value) -> Option<T>) -> Read<Option<T>> {
-        let wrong = || self.fault(DiagnosticCode::WrongType, key, &format!("must be {expected}"));
+        let wrong = || self.refusal(DiagnosticCode::WrongType, key, &format!("must be {expected}"));
         self.get(key).filter(|value| **value != Value::Null).map(|value| convert(value).ok_or_else(wrong)).transpose()
     }
 
@@ -60,7 +60,7 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn required_text(&self, key: &str) -> Read<String> {
-        self.text(key)?.ok_or_else(|| self.fault(DiagnosticCode::MissingKey, key, "is missing"))
+        self.text(key)?.ok_or_else(|| self.refusal(DiagnosticCode::MissingKey, key, "is missing"))
     }
 
     pub(super) fn flag(&self, key: &str) -> Read<Option<bool>> {

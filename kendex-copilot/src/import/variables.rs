@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Reader;
+use super::Importer;
 use super::table::Read;
 use crate::diagnostic::quoted;
 use crate::render::McpServerDeclaration;
@@ -33,7 +33,7 @@ const UNAVAILABLE: [&str; 17] = [
     "${user_config.",
 ];
 
-pub(super) fn restate(reader: &mut Reader, server: &mut McpServerDeclaration, file: &Path) -> Read<()> {
+pub(super) fn restate(importer: &mut Importer, server: &mut McpServerDeclaration, file: &Path) -> Read<()> {
     let name = quoted(&server.name);
     let refuse = |what: &str, fix: &str| {
         Diagnostic::error(DiagnosticCode::Unsupported, format!("the server {name} {what}")).in_file(file).with_fix(fix)
@@ -67,7 +67,7 @@ pub(super) fn restate(reader: &mut Reader, server: &mut McpServerDeclaration, fi
     }
     if uses_workspace {
         let message = format!("for the server {name}, the project's folder is the folder in which Copilot starts");
-        reader.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(file)]);
+        importer.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(file)]);
     }
     Ok(())
 }

@@ -9,22 +9,22 @@ use crate::{Diagnostic, DiagnosticCode, Error, ErrorCode, limits};
 
 /// `place` tells where a file of this path goes.
 pub(super) fn check_files(files: &[InstallFile], place: impl Fn(&str) -> String) -> Result<(), Diagnostic> {
-    let fault =
+    let refusal =
         |code, path: &str, what: &str| Err(Diagnostic::error(code, format!("the file {} {what}", quoted(path))));
     // In lower case, since the install may be checked out where case does not count.
     let mut places = HashSet::new();
     for file in files {
         if !is_plain_path(&place(&file.path)) {
-            return fault(DiagnosticCode::RejectedPath, &file.path, "has no path that is safe on every platform");
+            return refusal(DiagnosticCode::RejectedPath, &file.path, "has no path that is safe on every platform");
         }
         if !places.insert(place(&file.path).to_lowercase()) {
-            return fault(DiagnosticCode::Duplicate, &file.path, "occurs twice, letter case aside");
+            return refusal(DiagnosticCode::Duplicate, &file.path, "occurs twice, letter case aside");
         }
         let size = if file.base64 { file.to_bytes().map(|bytes| bytes.len()) } else { Some(file.content.len()) };
         match size.map(|size| size as u64) {
-            None => return fault(DiagnosticCode::InvalidEncoding, &file.path, "is not base64"),
+            None => return refusal(DiagnosticCode::InvalidEncoding, &file.path, "is not base64"),
             Some(size) if size > limits::FILE_BYTES => {
-                return fault(
+                return refusal(
                     DiagnosticCode::LimitExceeded,
                     &file.path,
                     &format!("is over {} bytes", limits::FILE_BYTES),
@@ -35,7 +35,7 @@ pub(super) fn check_files(files: &[InstallFile], place: impl Fn(&str) -> String)
     }
     let mut folders = places.iter().flat_map(|place| place.match_indices('/').map(|(at, _)| &place[..at]));
     let both = folders.find(|folder| places.contains(*folder));
-    both.map_or(Ok(()), |path| fault(DiagnosticCode::Duplicate, path, "is also a folder"))
+    both.map_or(Ok(()), |path| refusal(DiagnosticCode::Duplicate, path, "is also a folder"))
 }
 
 pub(crate) fn too_much() -> Error {

@@ -1,4 +1,4 @@
-use super::claude::{self, Batch};
+use super::claude::{self, AdaptedHooks};
 use super::command::{is_for_bash, script_command};
 use super::output::{Parts, Warnings, heed, switched};
 use super::{
@@ -89,7 +89,7 @@ pub(super) fn register(
         }
         hooks.events.push(EventHooks { event, spelling, entries: vec![HookEntry::Command(entry)] });
     };
-    let mut batches: Vec<Batch> = Vec::new();
+    let mut batches: Vec<AdaptedHooks> = Vec::new();
     let mut runs_script = false;
     for registration in &hook.registrations {
         let Some(event) = event(registration, warnings)? else { continue };
@@ -105,7 +105,7 @@ pub(super) fn register(
             }
             Some(claude) => match batches.iter_mut().find(|batch| batch.takes(event, registration)) {
                 Some(batch) => batch.members.push((registration, claude)),
-                None => batches.push(Batch { event, members: vec![(registration, claude)] }),
+                None => batches.push(AdaptedHooks { event, members: vec![(registration, claude)] }),
             },
         }
         runs_script |= registration.command.is_none();

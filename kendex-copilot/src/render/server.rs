@@ -25,12 +25,15 @@ pub(crate) fn server_parts(server: &McpServerDeclaration, place: &str) -> Parts 
 
 /// Refuses a server that would do harm in a shared file, whatever else its entry says.
 pub(super) fn check_harmless(server: &McpServerDeclaration) -> Result<(), Diagnostic> {
-    let fault = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(&server.name)));
+    let refusal = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(&server.name)));
     if server.name == "mcpServers" {
-        return Err(fault(DiagnosticCode::InvalidName, "would hide every other server of a file that has no wrapper"));
+        return Err(refusal(
+            DiagnosticCode::InvalidName,
+            "would hide every other server of a file that has no wrapper",
+        ));
     }
     let Some(place) = first_credential(server) else { return Ok(()) };
-    let literal = fault(DiagnosticCode::InvalidValue, &format!("would write a secret to a file: {place}"));
+    let literal = refusal(DiagnosticCode::InvalidValue, &format!("would write a secret to a file: {place}"));
     Err(literal.with_fix("Refer to a variable, as `$NAME` or `${NAME:-default}`."))
 }
 
@@ -58,10 +61,10 @@ fn render(
 ) -> Result<(McpServer, String), Diagnostic> {
     check_harmless(declared)?;
     let McpServerDeclaration { name, command, args, env, url, headers, cwd, .. } = declared;
-    let fault = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(name)));
+    let refusal = |code, what: &str| Diagnostic::error(code, format!("the server {} {what}", quoted(name)));
     let needed = |field: &Option<String>, key: &str| {
         let given = field.clone().filter(|text| !text.trim().is_empty());
-        given.ok_or_else(|| fault(DiagnosticCode::MissingKey, &format!("has no `{key}`")))
+        given.ok_or_else(|| refusal(DiagnosticCode::MissingKey, &format!("has no `{key}`")))
     };
 
     let implied = if command.is_none() && url.is_some() { McpTransport::Http } else { McpTransport::Stdio };

@@ -5,45 +5,48 @@ use super::permission::{has_subcommands, joined};
 use super::tool;
 
 /// Why a pattern does nothing, and what to write.
-pub(crate) struct Idle {
+pub(crate) struct IdlePattern {
     pub(crate) cause: &'static str,
     pub(crate) fix: String,
 }
 
-impl Idle {
+impl IdlePattern {
     fn write(cause: &'static str, pattern: String) -> Self {
         Self { cause, fix: format!("Write `{pattern}`.") }
     }
 }
 
 /// For a kind that is a tool's name, Copilot's or Claude's, which the CLI takes for an MCP server.
-pub(crate) fn tool_as_kind(kind: &str, argument: Option<&str>) -> Option<Idle> {
+pub(crate) fn tool_as_kind(kind: &str, argument: Option<&str>) -> Option<IdlePattern> {
     const CAUSE: &str = "the CLI takes this name for an MCP server, not for a tool";
     if let Some((server, name)) = tool::claude_mcp_name(kind) {
-        return Some(Idle::write(CAUSE, joined(server, name)));
+        return Some(IdlePattern::write(CAUSE, joined(server, name)));
     }
     if let Some(server) = kind.strip_suffix("/*") {
-        return Some(Idle::write("a server's name alone covers all of its tools", server.to_owned()));
+        return Some(IdlePattern::write("a server's name alone covers all of its tools", server.to_owned()));
     }
     let lower_case = kind.to_ascii_lowercase();
     let (meant, argument) = match tool::pattern_kind(kind).unwrap_or(&lower_case) {
         "shell" => ("shell", argument.and_then(as_prefix)),
         meant @ ("write" | "read") => (meant, argument.map(str::to_owned)),
         "url" | "domain" => ("url", argument.map(|url| url.trim_start_matches("domain:").to_owned())),
-        "mcp" => return Some(Idle::write(CAUSE, argument.unwrap_or("SERVER").to_owned())),
+        "mcp" => return Some(IdlePattern::write(CAUSE, argument.unwrap_or("SERVER").to_owned())),
         _ => {
             let is_tool = tool::runtime_tools().any(|name| name == kind);
             let name = tool::runtime_names(kind).first().copied().or(is_tool.then_some(kind))?;
-            return Some(Idle { cause: CAUSE, fix: format!("No pattern covers it: exclude the tool `{name}`.") });
+            return Some(IdlePattern {
+                cause: CAUSE,
+                fix: format!("No pattern covers it: exclude the tool `{name}`."),
+            });
         }
     };
-    Some(Idle::write(CAUSE, joined(meant, argument.as_deref())))
+    Some(IdlePattern::write(CAUSE, joined(meant, argument.as_deref())))
 }
 
 /// For the argument of one of Copilot's own kinds.
-pub(crate) fn argument(kind: &str, argument: &str) -> Option<Idle> {
+pub(crate) fn argument(kind: &str, argument: &str) -> Option<IdlePattern> {
     if argument != argument.trim() {
-        return Some(Idle::write("the spaces around the argument count", joined(kind, Some(argument.trim()))));
+        return Some(IdlePattern::write("the spaces around the argument count", joined(kind, Some(argument.trim()))));
     }
     match kind {
         "shell" => shell_argument(argument),
@@ -54,55 +57,61 @@ pub(crate) fn argument(kind: &str, argument: &str) -> Option<Idle> {
 }
 
 /// For a denial of a whole program that Copilot knows by its sub-commands.
-pub(crate) fn denied_program(command: &str) -> Option<Idle> {
-    has_subcommands(command)
-        .then(|| Idle::write("it stops the program only when that has no arguments", format!("shell({command}:*)")))
+pub(crate) fn denied_program(command: &str) -> Option<IdlePattern> {
+    has_subcommands(command).then(|| {
+        IdlePattern::write("it stops the program only when that has no arguments", format!("shell({command}:*)"))
+    })
 }
 
 /// For an allowance with more words than the command's name has (cases/permissions/shell-allowed).
-pub(crate) fn allowed_command(pattern: &str) -> Option<Idle> {
+pub(crate) fn allowed_command(pattern: &str) -> Option<IdlePattern> {
     let words: Vec<_> = pattern.trim_end_matches(":*").split(' ').collect();
     let name_length = if has_subcommands(words.first()?) { 2 } else { 1 };
     if words.len() < name_length && !pattern.ends_with(":*") {
-        return Some(Idle::write(
+        return Some(IdlePattern::write(
             "it allows the program only when that has no arguments",
             format!("shell({pattern}:*)"),
         ));
     }
-    (words.len() > name_length).then(|| Idle {
+    (words.len() > name_length).then(|| IdlePattern {
         cause: "an allowance is held against a command's name, never against its arguments",
         fix: format!("Write `shell({})` if every such command may run.", words[..name_length].join(" ")),
     })
 }
 
 /// For a tool of a server that exists. The CLI compares it with the name that the model sees.
-pub(crate) fn server_tool(server: &str, name: &str) -> Option<Idle> {
+pub(crate) fn server_tool(server: &str, name: &str) -> Option<IdlePattern> {
     if name.contains('*') {
         let fix = "Name each tool, or leave the tool out to cover the whole server.".to_owned();
-        return Some(Idle { cause: "a tool's name has no wildcards", fix });
+        return Some(IdlePattern { cause: "a tool's name has no wildcards", fix });
     }
     let offered = tool::mcp_safe_name(name);
     (offered != name)
-        .then(|| Idle::write("a tool goes by the name that the model sees", joined(server, Some(&offered))))
+        .then(|| IdlePattern::write("a tool goes by the name that the model sees", joined(server, Some(&offered))))
 }
 
 /// For a kind that is no server's name, but the server `known` in another letter case or one of its tools.
-pub(crate) fn misnamed_server(kind: &str, argument: Option<&str>, known: &str) -> Option<Idle> {
+pub(crate) fn misnamed_server(kind: &str, argument: Option<&str>, known: &str) -> Option<IdlePattern> {
     if kind.eq_ignore_ascii_case(known) || kind == tool::mcp_safe_name(known) {
-        return Some(Idle::write("a server is named exactly as it is configured", joined(known, argument)));
+        return Some(IdlePattern::write("a server is named exactly as it is configured", joined(known, argument)));
     }
     let (known, name) = tool::Servers::new([(known, known)]).splits(kind).next()?;
-    argument.is_none().then(|| Idle::write("the CLI takes a tool's full name for a server", joined(known, Some(name))))
+    argument
+        .is_none()
+        .then(|| IdlePattern::write("the CLI takes a tool's full name for a server", joined(known, Some(name))))
 }
 
-fn shell_argument(argument: &str) -> Option<Idle> {
+fn shell_argument(argument: &str) -> Option<IdlePattern> {
     let command = argument.strip_suffix(":*").unwrap_or(argument);
     let mut words = command.split(' ');
     let has_wildcard = command.ends_with('*')
         || words.next().is_some_and(|program| program.contains('*'))
         || words.any(|word| word == "*");
     (has_wildcard || command.ends_with(' ')).then(|| {
-        Idle::write("the only wildcard in a command is a final `:*`", joined("shell", as_prefix(argument).as_deref()))
+        IdlePattern::write(
+            "the only wildcard in a command is a final `:*`",
+            joined("shell", as_prefix(argument).as_deref()),
+        )
     })
 }
 
@@ -113,21 +122,22 @@ fn as_prefix(argument: &str) -> Option<String> {
     (!start.is_empty()).then(|| format!("{start}:*"))
 }
 
-fn path_argument(kind: &str, path: &str) -> Option<Idle> {
+fn path_argument(kind: &str, path: &str) -> Option<IdlePattern> {
     if path.starts_with("~/") || path.starts_with("$HOME/") || path.starts_with("../") {
         let fix = "Write the absolute path.".to_owned();
-        return Some(Idle { cause: "`~`, variables and `..` are not expanded", fix });
+        return Some(IdlePattern { cause: "`~`, variables and `..` are not expanded", fix });
     }
-    path.ends_with('/').then(|| Idle::write("a folder does not cover the files in it", format!("{kind}({path}**)")))
+    path.ends_with('/')
+        .then(|| IdlePattern::write("a folder does not cover the files in it", format!("{kind}({path}**)")))
 }
 
-fn url_argument(url: &str) -> Option<Idle> {
+fn url_argument(url: &str) -> Option<IdlePattern> {
     if let Some(domain) = url.strip_prefix("domain:") {
-        return Some(Idle::write("`domain:` is Claude Code's spelling", format!("url({domain})")));
+        return Some(IdlePattern::write("`domain:` is Claude Code's spelling", format!("url({domain})")));
     }
     let address = url.split_once("://").map_or(url, |(_, address)| address);
     let literal = address.strip_prefix("*.").unwrap_or(address);
-    literal.strip_suffix("/*").unwrap_or(literal).contains('*').then(|| Idle {
+    literal.strip_suffix("/*").unwrap_or(literal).contains('*').then(|| IdlePattern {
         cause: "the only wildcards in a URL are a leading `*.` and a final `/*`",
         fix: "Use one of those, or `url` alone for every URL.".to_owned(),
     })

@@ -37,7 +37,7 @@ pub(crate) enum Reach {
 /// What a journal says of its destination, so that a write in another folder can find that.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Origin {
+pub(super) struct StoredDestination {
     scope: InstallScope,
     root: PathBuf,
     copilot_folder: PathBuf,
@@ -65,11 +65,11 @@ pub(crate) struct Destination {
 impl Destination {
     pub(crate) fn new(scope: InstallScope, target: &InstallTarget) -> Result<Self> {
         let InstallTarget { root, copilot_folder, data_folder, dir, .. } = target.clone();
-        Self::at(Origin { scope, root, copilot_folder, dir }, data_folder)
+        Self::at(StoredDestination { scope, root, copilot_folder, dir }, data_folder)
     }
 
-    pub(super) fn at(origin: Origin, data_folder: PathBuf) -> Result<Self> {
-        let Origin { scope, root, copilot_folder, dir } = origin;
+    pub(super) fn at(origin: StoredDestination, data_folder: PathBuf) -> Result<Self> {
+        let StoredDestination { scope, root, copilot_folder, dir } = origin;
         if ![&root, &copilot_folder, &data_folder].iter().all(|path| path.is_absolute()) {
             return Err(Error::invalid("the folders of an install's target must be absolute"));
         }
@@ -89,8 +89,8 @@ impl Destination {
         })
     }
 
-    pub(super) fn origin(&self) -> Origin {
-        Origin {
+    pub(super) fn origin(&self) -> StoredDestination {
+        StoredDestination {
             scope: self.scope,
             root: self.root.clone(),
             copilot_folder: self.copilot.clone(),

@@ -52,7 +52,7 @@ impl FinishedWrite {
 
 /// The name of a write. Later writes sort after earlier ones.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Name {
+struct WriteName {
     number: u64,
     /// Of its first destination.
     tag: String,
@@ -63,11 +63,11 @@ fn folder(data: &Path) -> PathBuf {
 }
 
 /// The files of each write.
-fn list(data: &Path) -> BTreeMap<Name, Vec<PathBuf>> {
+fn list(data: &Path) -> BTreeMap<WriteName, Vec<PathBuf>> {
     let name_of = |file: &Path| {
         let (write, _part) = file.file_name()?.to_str()?.strip_suffix(".json")?.split_once('.')?;
         let (number, tag) = write.split_once('-')?;
-        Some(Name { number: number.parse().ok()?, tag: tag.into() })
+        Some(WriteName { number: number.parse().ok()?, tag: tag.into() })
     };
     let mut writes = BTreeMap::<_, Vec<_>>::new();
     for file in fs::read_dir(folder(data)).into_iter().flatten().flatten().map(|entry| entry.path()) {
@@ -90,7 +90,7 @@ pub(super) fn record(destinations: &[&Destination]) -> Result<()> {
     let mut writes = list(&first.data);
     // The clock may have been set back.
     let after_last = writes.keys().next_back().map_or(0, |last| last.number.saturating_add(1));
-    let name = Name { number: Stamp::now().microseconds().max(after_last), tag: first.tag() };
+    let name = WriteName { number: Stamp::now().microseconds().max(after_last), tag: first.tag() };
     let mut files = Vec::new();
     for (part, destination) in destinations.iter().enumerate() {
         let file = folder(&first.data).join(format!("{}-{}.{part}.json", name.number, name.tag));
@@ -103,7 +103,7 @@ pub(super) fn record(destinations: &[&Destination]) -> Result<()> {
 }
 
 /// Holds the history to its limits. The newest write stays, whatever its size.
-fn drop_oldest(writes: &BTreeMap<Name, Vec<PathBuf>>) {
+fn drop_oldest(writes: &BTreeMap<WriteName, Vec<PathBuf>>) {
     let (mut kept, mut bytes, mut by_scope) = (0, 0, HashMap::<&str, usize>::new());
     for (name, files) in writes.iter().rev() {
         let of_scope = by_scope.entry(&name.tag).or_default();

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::{Batch, FileChange};
 use super::content::{self, Content, Writing};
-use super::destination::{Destination, Origin, Reach};
+use super::destination::{Destination, Reach, StoredDestination};
 use super::folders::{self, Contents, FolderMaker, mode_of_folder};
 use super::{marker, stored};
 use crate::files::{Disk, FileSystem};
@@ -39,7 +39,7 @@ pub(super) struct Journal {
     pub(super) reach: Reach,
     /// Absent before version 3.
     #[serde(default)]
-    origin: Option<Origin>,
+    origin: Option<StoredDestination>,
     /// Whether the write is an undo. That leaves nothing in the history, so that a second undo is no redo.
     #[serde(default)]
     pub(super) undo: bool,
@@ -139,13 +139,13 @@ impl Journal {
         let Ok([journal]) = <[Self; 1]>::try_from(stored::decode(&bytes, path, VERSION)?) else {
             return Err(stored::damaged(path, "it holds more than one document"));
         };
-        match journal.fault(&destination.reaching(journal.reach)) {
-            Some(fault) => Err(stored::damaged(path, &fault)),
+        match journal.damage(&destination.reaching(journal.reach)) {
+            Some(damage) => Err(stored::damaged(path, &damage)),
             None => Ok(Some(journal)),
         }
     }
 
-    fn fault(&self, destination: &Destination) -> Option<String> {
+    fn damage(&self, destination: &Destination) -> Option<String> {
         if self.steps.len() > MOST_STEPS {
             return Some("it has more steps than any install".into());
         }
@@ -228,7 +228,7 @@ impl Outline {
     pub(super) fn read(path: &Path, data: &Path) -> Option<Self> {
         #[derive(Deserialize)]
         struct Stored {
-            origin: Origin,
+            origin: StoredDestination,
             steps: Vec<Named>,
         }
         #[derive(Deserialize)]

@@ -94,8 +94,8 @@ impl Lock {
         let texts = sides.as_ref().map_or(vec![bytes], |[ours, theirs]| vec![ours, theirs]);
         for text in texts {
             for document in stored::decode::<LockDocument>(text, path, NEWEST_VERSION)? {
-                if let Some(fault) = document.fault(destination) {
-                    return Err(stored::damaged(path, &fault));
+                if let Some(damage) = document.damage(destination) {
+                    return Err(stored::damaged(path, &damage));
                 }
                 self.add(document);
             }
@@ -158,7 +158,7 @@ impl LockedItem {
         }
     }
 
-    fn fault(&self, destination: &Destination) -> Option<String> {
+    fn damage(&self, destination: &Destination) -> Option<String> {
         let Self { kind, name, .. } = self;
         let is_its_own = |place: &str| {
             (self.native && destination.allows_native_file(*kind, name, place))
@@ -179,9 +179,9 @@ impl LockedItem {
 }
 
 impl LockDocument {
-    fn fault(&self, destination: &Destination) -> Option<String> {
-        if let Some(fault) = self.items.iter().find_map(|item| item.fault(destination)) {
-            return Some(fault);
+    fn damage(&self, destination: &Destination) -> Option<String> {
+        if let Some(damage) = self.items.iter().find_map(|item| item.damage(destination)) {
+            return Some(damage);
         }
         let stray_folder = self.folders.iter().find(|place| !destination.allows_folder(place));
         let mut files = self.containers.iter().map(|original| &original.path);

@@ -41,7 +41,7 @@ pub(crate) use marker::WRITE_MARKER;
 pub(crate) use order::put_in_order;
 pub use outcome::{InstallAction, InstallChange, InstallOutcome, InstallTarget, UndoOutcome};
 pub(crate) use pending::{Rollback, has_open_journal};
-pub(crate) use snapshot::{Snapshot, obstacle, refuse_read_only};
+pub(crate) use snapshot::{Snapshot, refusal_of, refuse_read_only};
 pub(crate) use still::StillDisk;
 pub(crate) use transaction::Transaction;
 pub(crate) use undo::recover;

@@ -74,7 +74,7 @@ impl<'a> Snapshot<'a> {
 }
 
 /// A failure to read one file, as the cause that blocks the item concerned.
-pub(crate) fn obstacle(error: Error) -> Diagnostic {
+pub(crate) fn refusal_of(error: Error) -> Diagnostic {
     let code = match error.code {
         ErrorCode::Conflict => DiagnosticCode::RejectedPath,
         ErrorCode::LimitExceeded => DiagnosticCode::LimitExceeded,

@@ -10,7 +10,7 @@ use super::content::{Content, PLAIN, PRIVATE, Writing};
 use super::destination::{below, folders_above};
 use super::folders::mode_of_folder;
 use super::order::put_in_order;
-use super::snapshot::{Snapshot, obstacle, refuse_read_only};
+use super::snapshot::{Snapshot, refusal_of, refuse_read_only};
 use crate::files::{Disk, FileKind, FileSystem};
 use crate::scope::InstallScope;
 use crate::{Diagnostic, DiagnosticCode, ErrorCode, FileEdit, limits};
@@ -102,7 +102,7 @@ impl Staging<'_> {
     }
 
     fn locate(&self, place: String) -> Result<Located, Diagnostic> {
-        Ok(Located { real: self.snapshot.destination.real_path(&place).map_err(obstacle)?, place })
+        Ok(Located { real: self.snapshot.destination.real_path(&place).map_err(refusal_of)?, place })
     }
 
     fn place_of(&self, path: &Path) -> Result<String, Diagnostic> {
@@ -135,7 +135,7 @@ impl Staging<'_> {
                 return Err(rejected(&path, "it is a link, which is not moved"));
             }
             if let Some(mode) = mode_of_folder(&path) {
-                let inside = snapshot.list(&place).map_err(obstacle)?.into_iter();
+                let inside = snapshot.list(&place).map_err(refusal_of)?.into_iter();
                 pending.extend(inside.filter(|inner| !self.moved.contains(inner) && !snapshot.is_rolled_back(inner)));
                 self.move_folder(MovedFolder { from: place, to: new_place, mode })?;
             } else {
@@ -182,7 +182,7 @@ impl Staging<'_> {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(free) => {
                 refuse_read_only(&at.real)?;
-                let before = self.snapshot.read(&at.place, &at.real).map_err(obstacle)?;
+                let before = self.snapshot.read(&at.place, &at.real).map_err(refusal_of)?;
                 free.insert(StagedFile { at, before, edited: None, moved_to: None })
             }
         })
@@ -204,8 +204,8 @@ fn folders_of<'a>(changes: &[&'a FileChange], folders: impl Iterator<Item = &'a 
 pub(crate) fn edited_text(edit: &FileEdit, bytes: Option<&[u8]>) -> Result<String, Diagnostic> {
     let not_utf8 = |_| Diagnostic::error(DiagnosticCode::InvalidEncoding, "the file is not UTF-8").in_file(&edit.path);
     edit.apply_to(str::from_utf8(bytes.unwrap_or_default()).map_err(not_utf8)?).map_err(|error| match error.code {
-        ErrorCode::Conflict => obstacle(error).with_code(DiagnosticCode::HandEdited),
-        _ => obstacle(error),
+        ErrorCode::Conflict => refusal_of(error).with_code(DiagnosticCode::HandEdited),
+        _ => refusal_of(error),
     })
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use settings::{MARKETPLACES, SettingName};
 
-use super::effect::{Goal, Item};
+use super::effect::{Goal, Switchable};
 use super::files::ConfigFiles;
 use super::request::{ConfigEdit, DirectoryKind};
 use crate::diagnostic::quoted;
@@ -34,19 +34,19 @@ impl Chooser<'_> {
             ConfigEdit::TrustFolder { path } => return self.trust(path),
             ConfigEdit::AddMarketplace { name, source } => return self.add_marketplace(name, source),
             ConfigEdit::AddDirectory { holds, path } => return self.add_directory(*holds, path),
-            ConfigEdit::SwitchSkill { name, enabled } => (Item::Skill(name.clone()), *enabled),
-            ConfigEdit::SwitchHook { key, enabled } => (Item::Hook(key.clone()), *enabled),
-            ConfigEdit::SwitchMcpServer { name, enabled } => (Item::Server(name.clone()), *enabled),
-            ConfigEdit::SwitchPlugin { id, enabled } => (Item::Plugin(id.clone()), *enabled),
+            ConfigEdit::SwitchSkill { name, enabled } => (Switchable::Skill(name.clone()), *enabled),
+            ConfigEdit::SwitchHook { key, enabled } => (Switchable::Hook(key.clone()), *enabled),
+            ConfigEdit::SwitchMcpServer { name, enabled } => (Switchable::Server(name.clone()), *enabled),
+            ConfigEdit::SwitchPlugin { id, enabled } => (Switchable::Plugin(id.clone()), *enabled),
         };
         if item.reasons(self.state).is_empty() {
             return Err(Error::new(ErrorCode::NotFound, format!("the state here lists no {item}")));
         }
         match &item {
-            Item::Skill(name) => self.switch_skill(name, enabled)?,
-            Item::Hook(key) => self.switch_by_list("disabledHooks", key, enabled)?,
-            Item::Server(name) => self.switch_server(name, enabled)?,
-            Item::Plugin(id) => self.switch_plugin(id, enabled)?,
+            Switchable::Skill(name) => self.switch_skill(name, enabled)?,
+            Switchable::Hook(key) => self.switch_by_list("disabledHooks", key, enabled)?,
+            Switchable::Server(name) => self.switch_server(name, enabled)?,
+            Switchable::Plugin(id) => self.switch_plugin(id, enabled)?,
         }
         Ok(Goal::Switched { item, enabled })
     }

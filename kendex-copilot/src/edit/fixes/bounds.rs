@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::draft::rebased;
 use super::foreign::Authorship;
 use super::references::{self, Move};
+use super::tree::rebased;
 use crate::checkout::is_data_folder;
 use crate::files::{Disk, FileKind, FileSystem, files_below, locate};
 use crate::git::{self, Repository};
@@ -44,7 +44,7 @@ impl User {
 }
 
 /// Why a fix is refused. It goes on from "the fix is left out:".
-pub(super) type Verdict = Result<(), String>;
+pub(super) type Allowed = Result<(), String>;
 
 pub(super) struct Bounds<'a> {
     files: &'a dyn FileSystem,
@@ -83,7 +83,7 @@ impl<'a> Bounds<'a> {
         Some(Move { from: real_folder(&edit.path)?, to: real_folder(edit.move_to.as_ref()?)? })
     }
 
-    fn judge(&mut self, edit: &FileEdit) -> Verdict {
+    fn judge(&mut self, edit: &FileEdit) -> Allowed {
         if edit.move_to.is_none() {
             return self.judge_file(&locate(self.files, &edit.path));
         }
@@ -105,7 +105,7 @@ impl<'a> Bounds<'a> {
     }
 
     /// Whether a fix may write there at all.
-    fn judge_place(&self, real: &Path) -> Verdict {
+    fn judge_place(&self, real: &Path) -> Allowed {
         let inside = real.strip_prefix(self.dir).map_err(|_| "it reaches outside the folder")?;
         let is_in = |folder: Option<PathBuf>| folder.is_some_and(|folder| real.starts_with(folder));
         if inside.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
@@ -131,7 +131,7 @@ impl<'a> Bounds<'a> {
         root.and_then(Path::parent).is_some_and(|parent| parent.ends_with("worktrees"))
     }
 
-    fn judge_file(&mut self, real: &Path) -> Verdict {
+    fn judge_file(&mut self, real: &Path) -> Allowed {
         self.judge_place(real)?;
         let number = self.repository_of(real)?;
         let repository = &self.repositories[number];
@@ -142,7 +142,7 @@ impl<'a> Bounds<'a> {
     }
 
     /// A move stays in its own project, and a configuration folder is no project.
-    fn judge_projects(&self, from: &Path, to: &Path) -> Verdict {
+    fn judge_projects(&self, from: &Path, to: &Path) -> Allowed {
         let config = self.config_folder_of(from);
         let project = project_of(to).filter(|project| config.as_ref().is_none_or(|config| project.starts_with(config)));
         if config != self.config_folder_of(to) || (config.is_some() && project.is_some()) {
@@ -157,7 +157,7 @@ impl<'a> Bounds<'a> {
     }
 
     /// A move keeps whether git takes the file, and how.
-    fn judge_git(&mut self, file: &Path, target: &Path) -> Verdict {
+    fn judge_git(&mut self, file: &Path, target: &Path) -> Allowed {
         let number = self.repository_of(file)?;
         let is_same_checkout = self.repository_of(target)? == number;
         let git = &self.repositories[number];

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::bounds::Verdict;
+use super::bounds::Allowed;
 use crate::CliVersion;
 use crate::diagnostic::sha256;
 use crate::files::FileSystem;
@@ -51,7 +51,7 @@ impl<'a> Authorship<'a> {
     }
 
     /// An attribute of git's overrules every guess, in both directions.
-    pub(super) fn judge(&mut self, file: &Path, repository: &Repository<'_>) -> Verdict {
+    pub(super) fn judge(&mut self, file: &Path, repository: &Repository<'_>) -> Allowed {
         let [generated, vendored] = repository.attributes(file, ["linguist-generated", "linguist-vendored"]);
         let said = |attribute: Option<String>| attribute.map(|value| value != "false");
         let start = self.files.read_start(file, SCRIPT_START_BYTES).unwrap_or_default();

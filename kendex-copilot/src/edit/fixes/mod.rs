@@ -1,12 +1,12 @@
 //! Plans the fixes of findings, and proves the plan before anything is written.
 //!
-//! `bounds` says which fixes may be made at all, `draft` makes them in memory, and `proof` resolves the result.
+//! `bounds` says which fixes may be made at all, `tree` makes them in memory, and `proof` resolves the result.
 
 mod bounds;
-mod draft;
 mod foreign;
 mod proof;
 mod references;
+mod tree;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,8 +20,8 @@ use crate::scope::InstallScope;
 use crate::write::{Destination, Reach, Rollback, target};
 use crate::{Diagnostic, DiagnosticCode, FixSafety, Options, Reason, Result, Severity};
 use bounds::{Bounds, User};
-use draft::Draft;
 use proof::Proof;
+use tree::FixedTree;
 
 /// Plans the `edits` of the request's findings, for [`apply_edits`](super::apply_edits) to write. It only reads.
 ///
@@ -58,24 +58,24 @@ pub(crate) fn plan_in_rounds(request: &FixRequest, options: &Options, look_again
     let mut proof = Proof::new(&before, &project.root, options);
     let mut rounds = Rounds { request, dir: &project.root, user: &user, look_again, harmful: BTreeMap::new() };
     let mut trials = 0;
-    let (draft, mut diagnostics) = loop {
-        let (draft, left_out) = rounds.run(Draft::new(as_it_is()))?;
+    let (fixed_tree, mut diagnostics) = loop {
+        let (fixed_tree, left_out) = rounds.run(FixedTree::new(as_it_is()))?;
         trials += 1;
-        let harmful = proof.harmful_files(&draft, trials >= FIX_TRIALS)?;
+        let harmful = proof.harmful_files(&fixed_tree, trials >= FIX_TRIALS)?;
         if harmful.is_empty() {
-            break (draft, left_out);
+            break (fixed_tree, left_out);
         }
         rounds.harmful.extend(harmful);
     };
 
     let reason = diagnostics.iter().rev().max_by_key(|found| found.severity).map(Reason::of);
-    let edits = draft.edits();
+    let edits = fixed_tree.edits();
     let target = EditTarget { project: Some(project), user: None, wait_ms: request.wait_ms };
     let preview = writing::preview(&edits, &target)?;
     diagnostics.extend(preview.notes);
-    let (changes, takes_effect, fixed) = (preview.changes, reason.is_none(), draft.fixed);
+    let (changes, takes_effect, fixed) = (preview.changes, reason.is_none(), fixed_tree.fixed);
     let plan = EditPlan { edits, changes, takes_effect, reason, fixed, diagnostics, target: Some(target) };
-    Ok(PlannedFixes { plan, tree: draft.tree })
+    Ok(PlannedFixes { plan, tree: fixed_tree.tree })
 }
 
 /// Takes the edits off the findings whose fix nobody may make in the real folder `dir`, on whatever machine.
@@ -91,40 +91,41 @@ struct Rounds<'a> {
     dir: &'a Path,
     user: &'a User,
     look_again: LookAgain<'a>,
-    /// The files and folders whose fixes an earlier draft has shown to do harm, each with that harm.
+    /// The files and folders whose fixes an earlier attempt has shown to do harm, each with that harm.
     harmful: BTreeMap<PathBuf, Diagnostic>,
 }
 
 impl Rounds<'_> {
-    /// The draft once no more fixes can be made, and why the others are left out.
-    fn run(&mut self, mut draft: Draft) -> Result<(Draft, Vec<Diagnostic>)> {
+    /// The tree once no more fixes can be made, and why the others are left out.
+    fn run(&mut self, mut fixed_tree: FixedTree) -> Result<(FixedTree, Vec<Diagnostic>)> {
         let (mut findings, mut left_out) = (self.request.diagnostics.clone(), Vec::new());
         for _ in 0..FIX_ROUNDS {
             findings.retain(|finding| !finding.edits.is_empty());
-            let fixed_before = draft.fixed.len();
-            left_out = self.round(&mut draft, findings)?;
-            if draft.fixed.len() == fixed_before {
+            let fixed_before = fixed_tree.fixed.len();
+            left_out = self.round(&mut fixed_tree, findings)?;
+            if fixed_tree.fixed.len() == fixed_before {
                 break;
             }
-            findings = (self.look_again)(&draft.tree)?;
+            findings = (self.look_again)(&fixed_tree.tree)?;
             if findings.is_empty() {
                 break;
             }
         }
-        Ok((draft, left_out))
+        Ok((fixed_tree, left_out))
     }
 
-    fn round(&self, draft: &mut Draft, findings: Vec<Diagnostic>) -> Result<Vec<Diagnostic>> {
+    fn round(&self, fixed_tree: &mut FixedTree, findings: Vec<Diagnostic>) -> Result<Vec<Diagnostic>> {
         let is_wanted = |found: &Diagnostic| self.request.unsafe_fixes || found.fix_safety == Some(FixSafety::Safe);
         let (wanted, unwanted): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_wanted);
-        let barred = Bounds::new(&draft.tree, self.dir, self.user).refusals(&wanted);
+        let barred = Bounds::new(&fixed_tree.tree, self.dir, self.user).refusals(&wanted);
         let mut left_out: Vec<_> = unwanted.iter().map(is_unsafe).collect();
         for (finding, barred) in wanted.into_iter().zip(barred) {
-            let harm = || finding.edits.iter().find_map(|edit| self.harmful.get(&draft.origin_of(&edit.path)).cloned());
-            let refusal = barred.or_else(harm).or_else(|| draft.add(&finding).err());
+            let harm =
+                || finding.edits.iter().find_map(|edit| self.harmful.get(&fixed_tree.origin_of(&edit.path)).cloned());
+            let refusal = barred.or_else(harm).or_else(|| fixed_tree.add(&finding).err());
             left_out.extend(refusal.map(|cause| is_left_out(&finding, cause)));
         }
-        draft.end_round()?;
+        fixed_tree.end_round()?;
         Ok(left_out)
     }
 }

@@ -1,4 +1,4 @@
-//! Resolves the tree before and after a draft, and names the fixes after which something no longer works.
+//! Resolves the tree before and after the fixes, and names the fixes after which something no longer works.
 //!
 //! Every project, plugin and marketplace of the checkout counts, as a teammate gets it. So do the projects on this
 //! machine, with the user's own files and the ignored ones, and a session that is started elsewhere.
@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use super::tree::FixedTree;
 use crate::checkout::{CheckedKind, CheckedPart, Checkout, bare_machine};
 use crate::diagnostic::quoted;
 use crate::files::{FileSystem, Overlay, locate};
@@ -19,7 +19,7 @@ pub(super) struct Proof<'a> {
     dir: &'a Path,
     teammate: Options,
     owner: Options,
-    /// Taken when the first draft changes something.
+    /// Taken when the first attempt changes something.
     baseline: Option<(Vec<CheckedPart>, Census)>,
 }
 
@@ -27,16 +27,16 @@ pub(super) struct Proof<'a> {
 #[derive(Default)]
 struct Census {
     /// How many of each item work. A file may have several hooks for one event.
-    working: HashMap<Item, usize>,
+    working: HashMap<LoadedItem, usize>,
     /// Why the others do not.
-    reasons: HashMap<Item, Reason>,
+    reasons: HashMap<LoadedItem, Reason>,
     /// The findings of commands that cannot start, and of what keeps Copilot itself from starting.
-    failures: HashMap<Item, Vec<Diagnostic>>,
+    failures: HashMap<LoadedItem, Vec<Diagnostic>>,
 }
 
 /// One thing in one session, known by the real path that its file had before any fix.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct Item {
+struct LoadedItem {
     session: (PathBuf, View),
     kind: &'static str,
     file: PathBuf,
@@ -70,12 +70,16 @@ impl<'a> Proof<'a> {
     }
 
     /// The origins of the files whose fixes must go, each with why. Without `is_last`, only the likeliest.
-    pub(super) fn harmful_files(&mut self, draft: &Draft, is_last: bool) -> Result<BTreeMap<PathBuf, Diagnostic>> {
-        let (touched, mut harmful) = (draft.touched(), BTreeMap::new());
+    pub(super) fn harmful_files(
+        &mut self,
+        fixed_tree: &FixedTree,
+        is_last: bool,
+    ) -> Result<BTreeMap<PathBuf, Diagnostic>> {
+        let (touched, mut harmful) = (fixed_tree.touched(), BTreeMap::new());
         if touched.is_empty() {
             return Ok(harmful);
         }
-        for Harm { cause, suspects, session } in self.harms(draft)? {
+        for Harm { cause, suspects, session } in self.harms(fixed_tree)? {
             let touched_of =
                 |path: &'_ PathBuf| Vec::from_iter(path.ancestors().filter_map(|above| touched.get(above).copied()));
             let likeliest = suspects.iter().map(touched_of).find(|files| !files.is_empty() && !is_last);
@@ -92,7 +96,7 @@ impl<'a> Proof<'a> {
         Ok(harmful)
     }
 
-    fn harms(&mut self, draft: &Draft) -> Result<Vec<Harm>> {
+    fn harms(&mut self, fixed_tree: &FixedTree) -> Result<Vec<Harm>> {
         let (old_parts, before) = match self.baseline.take() {
             Some(baseline) => baseline,
             None => {
@@ -101,27 +105,32 @@ impl<'a> Proof<'a> {
                 (parts, census)
             }
         };
-        let mut parts = self.parts_of(&draft.tree);
-        parts.extend(old_parts.iter().filter(|part| draft.tree.kind(&part.path).is_ok()).cloned());
+        let mut parts = self.parts_of(&fixed_tree.tree);
+        parts.extend(old_parts.iter().filter(|part| fixed_tree.tree.kind(&part.path).is_ok()).cloned());
         parts.sort_unstable_by(|left, right| (&left.path, left.kind).cmp(&(&right.path, right.kind)));
         parts.dedup();
-        let after = self.census(&draft.tree, &parts, &|path| draft.origin_of(path))?;
-        let mut harms: Vec<_> = self.losses(&before, &after, draft).chain(new_failures(&before, &after)).collect();
+        let after = self.census(&fixed_tree.tree, &parts, &|path| fixed_tree.origin_of(path))?;
+        let mut harms: Vec<_> = self.losses(&before, &after, fixed_tree).chain(new_failures(&before, &after)).collect();
         harms.sort_unstable_by_key(|(item, _)| *item);
         let harms = harms.into_iter().map(|(_, harm)| harm).collect();
         self.baseline = Some((old_parts, before));
         Ok(harms)
     }
 
-    fn losses<'c>(&self, before: &'c Census, after: &Census, draft: &Draft) -> impl Iterator<Item = (&'c Item, Harm)> {
+    fn losses<'c>(
+        &self,
+        before: &'c Census,
+        after: &Census,
+        fixed_tree: &FixedTree,
+    ) -> impl Iterator<Item = (&'c LoadedItem, Harm)> {
         let lost = before.working.iter().filter(|(item, count)| after.working.get(item).unwrap_or(&0) < count);
         lost.filter_map(|(item, _)| {
             let reason = after.reasons.get(item);
-            let decider = reason.and_then(|reason| reason.path.as_ref()).map(|path| draft.origin_of(path));
+            let decider = reason.and_then(|reason| reason.path.as_ref()).map(|path| fixed_tree.origin_of(path));
             // What its author meant to switch off is not lost, and neither is a copy whose equal loads in its place.
             let is_meant = reason.is_some_and(|reason| match reason.code {
                 DiagnosticCode::Disabled | DiagnosticCode::Excluded => {
-                    decider.as_ref().is_some_and(|file| draft.switches.contains(file))
+                    decider.as_ref().is_some_and(|file| fixed_tree.switches.contains(file))
                 }
                 code => code == DiagnosticCode::Duplicate,
             });
@@ -177,7 +186,7 @@ impl<'a> Proof<'a> {
     }
 }
 
-fn new_failures<'c>(before: &Census, after: &'c Census) -> impl Iterator<Item = (&'c Item, Harm)> {
+fn new_failures<'c>(before: &Census, after: &'c Census) -> impl Iterator<Item = (&'c LoadedItem, Harm)> {
     after.failures.iter().filter_map(|(item, found)| {
         let last = found.last().filter(|_| before.failures.get(item).map_or(0, Vec::len) < found.len())?;
         let cause = Diagnostic::warning(last.code, format!("afterwards {}", last.message));
@@ -188,7 +197,7 @@ fn new_failures<'c>(before: &Census, after: &'c Census) -> impl Iterator<Item = 
 
 impl Census {
     fn count(&mut self, session: (PathBuf, View), state: &State, origin: &dyn Fn(&Path) -> PathBuf) {
-        let item = |kind, path: &Path, name: &str| Item {
+        let item = |kind, path: &Path, name: &str| LoadedItem {
             session: session.clone(),
             kind,
             file: origin(path),

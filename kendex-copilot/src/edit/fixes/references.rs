@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::bounds::Verdict;
-use super::draft::rebased;
+use super::bounds::Allowed;
+use super::tree::rebased;
 use crate::diagnostic::quoted;
 use crate::files::{FileKind, FileSystem, locate};
 use crate::git::Repository;
@@ -22,8 +22,8 @@ pub(super) struct Move {
 }
 
 /// A verdict for each move, from one reading of the checkout.
-pub(super) fn judge(files: &dyn FileSystem, repository: &Repository<'_>, moves: &[Move]) -> Vec<Verdict> {
-    let mut search = Search::new(files, &repository.root, moves);
+pub(super) fn judge(files: &dyn FileSystem, repository: &Repository<'_>, moves: &[Move]) -> Vec<Allowed> {
+    let mut search = Referrers::new(files, &repository.root, moves);
     let (mut pending, mut files_left, mut bytes_left) = (vec![repository.root.clone()], SEARCHED_FILES, SEARCHED_BYTES);
     while let Some(folder) = pending.pop() {
         for (name, kind) in files.list(&folder).unwrap_or_default() {
@@ -51,11 +51,11 @@ fn is_in_a_tools_folder(path: &Path, root: &Path) -> bool {
     path.iter().skip(root.iter().count()).any(|name| names.iter().any(|tool| name == *tool))
 }
 
-struct Search<'a> {
+struct Referrers<'a> {
     files: &'a dyn FileSystem,
     root: &'a Path,
     moves: &'a [Move],
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<Allowed>,
     /// The number of the move of each path.
     moved: HashMap<&'a Path, usize>,
     /// The folders that something moves out of, each with the numbers of those moves.
@@ -69,7 +69,7 @@ struct Search<'a> {
     odd_names: Vec<(usize, &'a str)>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Referrers<'a> {
     fn new(files: &'a dyn FileSystem, root: &'a Path, moves: &'a [Move]) -> Self {
         let moved: HashMap<_, _> = moves.iter().map(|one| one.from.as_path()).zip(0..).collect();
         let (mut left, mut starts) = (HashMap::<_, Vec<_>>::new(), HashSet::from([root]));
@@ -132,7 +132,7 @@ impl<'a> Search<'a> {
     }
 
     /// As `*.instruction.md` takes a file only under its old name.
-    fn judge_glob(&mut self, file: &Path, word: &Word<'_>) {
+    fn judge_glob(&mut self, file: &Path, word: &PathWord<'_>) {
         let takes =
             |path: &Path| path.file_name().and_then(OsStr::to_str).is_some_and(|name| name.ends_with(word.text));
         let renames = self.renames.iter().filter(|_| word.follows_a_star);
@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn judge_mention(&mut self, file: &Path, word: &Word<'_>) {
+    fn judge_mention(&mut self, file: &Path, word: &PathWord<'_>) {
         // The user's own `~/.copilot` is another folder.
         let is_in_home =
             ["~/", "HOME/", "USERPROFILE/"].iter().any(|home| word.text.starts_with(home)) || word.follows_home;
@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
     }
 
     /// A moved file's own links must still lead where they did.
-    fn judge_own_link(&mut self, number: usize, file: &Path, word: &Word<'_>) {
+    fn judge_own_link(&mut self, number: usize, file: &Path, word: &PathWord<'_>) {
         let from = |file: &Path| normalize(file.with_file_name("").join(word.text));
         let (target, one) = (from(file), &self.moves[number]);
         let expected = if target.starts_with(&one.from) { self.place_afterwards(&target) } else { target.clone() };
@@ -184,7 +184,7 @@ impl<'a> Search<'a> {
 }
 
 /// A word that may be a path.
-struct Word<'a> {
+struct PathWord<'a> {
     text: &'a str,
     /// It is a link of Markdown's, an import, or starts with a dot and a slash.
     starts_at_its_file: bool,
@@ -193,7 +193,7 @@ struct Word<'a> {
     follows_a_star: bool,
 }
 
-fn paths_in(text: &str) -> impl Iterator<Item = Word<'_>> {
+fn paths_in(text: &str) -> impl Iterator<Item = PathWord<'_>> {
     let mut start = 0;
     text.split_inclusive(|c: char| !is_in_a_path(c)).filter_map(move |piece| {
         let before = &text[..start];
@@ -203,7 +203,7 @@ fn paths_in(text: &str) -> impl Iterator<Item = Word<'_>> {
         let word = if word.ends_with("..") { word } else { word.trim_end_matches('.') };
         // As in `$(dirname "$0")/../shared`.
         let word = word.strip_prefix('/').filter(|rest| rest.starts_with("../")).unwrap_or(word);
-        (!word.is_empty() && word.len() <= PATH_BYTES).then(|| Word {
+        (!word.is_empty() && word.len() <= PATH_BYTES).then(|| PathWord {
             text: word,
             starts_at_its_file: ["./", "../"].iter().any(|dots| word.starts_with(dots))
                 || ["](", "](<", "]: ", "@", "#file:"].iter().any(|mark| before.ends_with(mark)),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Source;
-use crate::import::Reader;
+use crate::import::Importer;
 use crate::import::folder::{Found, Shipper, walk};
 use crate::import::table::Read;
 use crate::locations::{EXTENSION_FILES, Layout, SKILL_FILE, is_notes};
@@ -11,31 +11,37 @@ use crate::render::{DeclarationKind, InstallFile, native};
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::{Diagnostic, DiagnosticCode};
 
-pub(super) fn read(reader: &mut Reader, source: &Source) -> Read<()> {
-    read_files(reader, source, DeclarationKind::Agent, native::AGENTS, Layout::Agents)?;
-    read_bundles(reader, source, DeclarationKind::Skill, native::SKILLS, &[SKILL_FILE])?;
-    read_files(reader, source, DeclarationKind::Instructions, native::INSTRUCTIONS, Layout::Instructions)?;
+pub(super) fn read(importer: &mut Importer, source: &Source) -> Read<()> {
+    read_files(importer, source, DeclarationKind::Agent, native::AGENTS, Layout::Agents)?;
+    read_bundles(importer, source, DeclarationKind::Skill, native::SKILLS, &[SKILL_FILE])?;
+    read_files(importer, source, DeclarationKind::Instructions, native::INSTRUCTIONS, Layout::Instructions)?;
     if let Some(path) = source.existing(native::MAIN_INSTRUCTIONS) {
         let found = Found { relative: native::MAIN_INSTRUCTIONS.into(), path, is_folder: false };
-        read_file(reader, source, DeclarationKind::Instructions, &found, Layout::File)?;
+        read_file(importer, source, DeclarationKind::Instructions, &found, Layout::File)?;
     }
-    read_files(reader, source, DeclarationKind::Command, native::COMMANDS, Layout::Commands)?;
-    read_bundles(reader, source, DeclarationKind::Extension, native::EXTENSIONS, &EXTENSION_FILES)
+    read_files(importer, source, DeclarationKind::Command, native::COMMANDS, Layout::Commands)?;
+    read_bundles(importer, source, DeclarationKind::Extension, native::EXTENSIONS, &EXTENSION_FILES)
 }
 
 /// A folder with no other items may itself be a skill (cases/plugins/commands-and-root-skill).
-pub(super) fn read_lone_skill(reader: &mut Reader, source: &Source) -> Read<()> {
+pub(super) fn read_lone_skill(importer: &mut Importer, source: &Source) -> Read<()> {
     let Some(main) = source.existing(SKILL_FILE) else { return Ok(()) };
     let name = source.base.file_name().unwrap_or_default().to_string_lossy();
-    let files = Shipper::new(&source.bound, &main).folder(reader, &source.base, &format!("{}/{name}/", native::SKILLS));
-    Source::add(reader, DeclarationKind::Skill, &name, &main, files)
+    let files =
+        Shipper::new(&source.bound, &main).folder(importer, &source.base, &format!("{}/{name}/", native::SKILLS));
+    Source::add(importer, DeclarationKind::Skill, &name, &main, files)
 }
 
 /// What lies in one of the source's folders. `is_item` says of a subfolder that it is not to be searched.
-fn entries(reader: &mut Reader, source: &Source, folder: &str, is_item: impl Fn(&Found) -> bool) -> Read<Vec<Found>> {
+fn entries(
+    importer: &mut Importer,
+    source: &Source,
+    folder: &str,
+    is_item: impl Fn(&Found) -> bool,
+) -> Read<Vec<Found>> {
     let mut entries = Vec::new();
     let Some(path) = source.existing(folder) else { return Ok(entries) };
-    walk(reader, &source.bound, &path, &format!("{folder}/"), &mut |_, found| {
+    walk(importer, &source.bound, &path, &format!("{folder}/"), &mut |_, found| {
         // cases/agents/hidden-skipped, cases/skills/file-basics
         if found.name().starts_with('.') && folder != native::INSTRUCTIONS {
             return Ok(false);
@@ -47,24 +53,36 @@ fn entries(reader: &mut Reader, source: &Source, folder: &str, is_item: impl Fn(
     Ok(entries)
 }
 
-fn read_files(reader: &mut Reader, source: &Source, kind: DeclarationKind, folder: &str, layout: Layout) -> Read<()> {
-    entries(reader, source, folder, |_| false)?
+fn read_files(
+    importer: &mut Importer,
+    source: &Source,
+    kind: DeclarationKind,
+    folder: &str,
+    layout: Layout,
+) -> Read<()> {
+    entries(importer, source, folder, |_| false)?
         .iter()
-        .try_for_each(|found| read_file(reader, source, kind, found, layout))
+        .try_for_each(|found| read_file(importer, source, kind, found, layout))
 }
 
-fn read_file(reader: &mut Reader, source: &Source, kind: DeclarationKind, found: &Found, layout: Layout) -> Read<()> {
+fn read_file(
+    importer: &mut Importer,
+    source: &Source,
+    kind: DeclarationKind,
+    found: &Found,
+    layout: Layout,
+) -> Read<()> {
     let Some(name) = native::name_of(kind, &found.relative) else {
-        reader.warn([passed_over(found, layout)]);
+        importer.warn([passed_over(found, layout)]);
         return Ok(());
     };
-    let read = reader.bytes(&found.path, Some(&source.bound), layout.size_limit());
+    let read = importer.bytes(&found.path, Some(&source.bound), layout.size_limit());
     let file = read.map(|bytes| InstallFile::new(&found.relative, bytes));
     if kind == DeclarationKind::Agent && file.as_ref().is_ok_and(is_prose_among_agents) {
-        reader.warn([notes_file(&found.path)]);
+        importer.warn([notes_file(&found.path)]);
         return Ok(());
     }
-    Source::add(reader, kind, &name, &found.path, file.map(|file| vec![file]))
+    Source::add(importer, kind, &name, &found.path, file.map(|file| vec![file]))
 }
 
 /// An empty file may be an agent that was cut short, and so is not.
@@ -75,7 +93,7 @@ fn is_prose_among_agents(file: &InstallFile) -> bool {
 
 /// The topmost folders that hold one of the `main_files` (cases/skills/nesting-any-depth).
 fn read_bundles(
-    reader: &mut Reader,
+    importer: &mut Importer,
     source: &Source,
     kind: DeclarationKind,
     folder: &str,
@@ -85,13 +103,13 @@ fn read_bundles(
         main_files.iter().map(|name| bundle.path.join(name)).find(|path| path.symlink_metadata().is_ok())
     };
     let layout = if kind == DeclarationKind::Skill { Layout::Bundles } else { Layout::WholeFolder };
-    for found in entries(reader, source, folder, |found| main_file(found).is_some())? {
+    for found in entries(importer, source, folder, |found| main_file(found).is_some())? {
         let Some(main) = main_file(&found).filter(|_| found.is_folder) else {
-            reader.warn([passed_over(&found, layout)]);
+            importer.warn([passed_over(&found, layout)]);
             continue;
         };
-        let files = Shipper::new(&source.bound, &main).folder(reader, &found.path, &format!("{}/", found.relative));
-        Source::add(reader, kind, &found.relative[folder.len() + 1..], &main, files)?;
+        let files = Shipper::new(&source.bound, &main).folder(importer, &found.path, &format!("{}/", found.relative));
+        Source::add(importer, kind, &found.relative[folder.len() + 1..], &main, files)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The manifest of a folder that is a plugin, or is to become one.
 
 use super::Source;
-use crate::import::Reader;
+use crate::import::Importer;
 use crate::import::table::Read;
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::{PluginManifest, agent_plugins, parse_plugin_manifest};
@@ -10,22 +10,22 @@ use crate::scope::MANIFEST;
 use crate::{Diagnostic, DiagnosticCode, Severity, Value, limits};
 
 /// Takes what describes the plugin. Where its parts lie is for the install to say.
-pub(super) fn read(reader: &mut Reader, source: &Source) -> Read<()> {
+pub(super) fn read(importer: &mut Importer, source: &Source) -> Read<()> {
     let mut paths = locations::of(ConfigKind::Plugin, Scope::Plugin).filter_map(|file| source.existing(file.path));
     let Some(path) = paths.next() else { return Ok(()) };
-    let outcome = reader.text(&path, Some(&source.bound), limits::DEFINITION_BYTES).and_then(|text| {
+    let outcome = importer.text(&path, Some(&source.bound), limits::DEFINITION_BYTES).and_then(|text| {
         let parsed = parse_plugin_manifest(&text);
         let Some(manifest) = parsed.value else {
             let cause = parsed.diagnostics.into_iter().find(|found| found.severity == Severity::Error);
             let cause = cause.unwrap_or_else(|| Diagnostic::error(DiagnosticCode::InvalidJson, "Copilot ignores it"));
             return Err(cause.in_file(&path).fixed_by(None));
         };
-        reader.warn(unfollowed_keys(&manifest).map(|found| found.in_file(&path)));
-        reader.declarations.manifest = Some(description_of(manifest));
+        importer.warn(unfollowed_keys(&manifest).map(|found| found.in_file(&path)));
+        importer.declarations.manifest = Some(description_of(manifest));
         Ok(())
     });
-    reader.note_source(DeclarationKind::Manifest, MANIFEST, &path);
-    reader.settle(DeclarationKind::Manifest, MANIFEST, outcome)
+    importer.note_source(DeclarationKind::Manifest, MANIFEST, &path);
+    importer.settle(DeclarationKind::Manifest, MANIFEST, outcome)
 }
 
 fn description_of(manifest: PluginManifest) -> PluginManifest {
@@ -35,7 +35,7 @@ fn description_of(manifest: PluginManifest) -> PluginManifest {
     PluginManifest { schema, name, version, description, extra: extra.collect(), ..PluginManifest::default() }
 }
 
-/// A warning for each key that holds a part, or names a place for one, which the reader does not look at.
+/// A warning for each key that holds a part, or names a place for one, which the importer does not look at.
 fn unfollowed_keys(manifest: &PluginManifest) -> impl Iterator<Item = Diagnostic> + use<> {
     let keys = manifest.to_map();
     let is_read_anyway = |key: &str, place: &Value| {

@@ -8,9 +8,9 @@ mod support;
 
 use std::path::{Path, PathBuf};
 
-use super::reader::foreign;
+use super::importer::foreign;
 use super::table::Read;
-use super::{Reader, prompts, unreadable};
+use super::{Importer, prompts, unreadable};
 use crate::files::{Disk, FileSystem};
 use crate::locations::{self as at, PROJECT_FOLDER};
 use crate::render::{DeclarationKind, InstallFile, NativeDeclaration, native};
@@ -49,19 +49,19 @@ impl Source {
 
     /// Declares one item, whose main file is at `path`.
     fn add(
-        reader: &mut Reader,
+        importer: &mut Importer,
         kind: DeclarationKind,
         name: &str,
         path: &Path,
         files: Read<Vec<InstallFile>>,
     ) -> Read<()> {
-        let outcome = files.map(|files| reader.declarations.native.push(NativeDeclaration::new(kind, name, files)));
-        reader.note_source(kind, name, path);
-        reader.settle(kind, name, outcome)
+        let outcome = files.map(|files| importer.declarations.native.push(NativeDeclaration::new(kind, name, files)));
+        importer.note_source(kind, name, path);
+        importer.settle(kind, name, outcome)
     }
 }
 
-pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
+pub(super) fn read(importer: &mut Importer, path: &Path) -> Read<()> {
     let bound = Disk.canonicalize(path).map_err(|error| unreadable(path, &error))?;
     let nothing_here =
         || foreign(path, "Copilot's files, in folders such as `agents`, `skills` and `instructions`", "");
@@ -70,56 +70,56 @@ pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
     }
     let top = Source { base: bound.clone(), bound: bound.clone() };
     let of_project = Source { base: bound.join(PROJECT_FOLDER), bound };
-    let (mut source, mut loose) = (&top, read_folders(reader, &top)?);
-    if has_items(reader) {
-        report_second_set(reader, &of_project);
+    let (mut source, mut loose) = (&top, read_folders(importer, &top)?);
+    if has_items(importer) {
+        report_second_set(importer, &of_project);
     } else if of_project.base.is_dir() {
         // It is a project, whose own `hooks` or `commands` have nothing to do with Copilot.
-        *reader = Reader::default();
-        (source, loose) = (&of_project, read_folders(reader, &of_project)?);
-        report_passed_over(reader, &of_project);
+        *importer = Importer::default();
+        (source, loose) = (&of_project, read_folders(importer, &of_project)?);
+        report_passed_over(importer, &of_project);
     }
-    if !has_items(reader) {
-        definitions::read_lone_skill(reader, &top)?;
+    if !has_items(importer) {
+        definitions::read_lone_skill(importer, &top)?;
     }
-    servers::read(reader, &top)?;
-    if !has_items(reader) {
+    servers::read(importer, &top)?;
+    if !has_items(importer) {
         return Err(nothing_here());
     }
-    support::add(reader, source, loose)?;
-    manifest::read(reader, &top)?;
-    report_passed_over(reader, &top);
+    support::add(importer, source, loose)?;
+    manifest::read(importer, &top)?;
+    report_passed_over(importer, &top);
     Ok(())
 }
 
 /// Gives the files of the hooks folder that are in no hook's own folder.
-fn read_folders(reader: &mut Reader, source: &Source) -> Read<Vec<InstallFile>> {
-    definitions::read(reader, source)?;
-    let loose = hooks::read(reader, source)?;
+fn read_folders(importer: &mut Importer, source: &Source) -> Read<Vec<InstallFile>> {
+    definitions::read(importer, source)?;
+    let loose = hooks::read(importer, source)?;
     if let Some(folder) = source.existing(prompts::FOLDER) {
-        prompts::read_folder(reader, &source.bound, &folder)?;
+        prompts::read_folder(importer, &source.bound, &folder)?;
     }
     Ok(loose)
 }
 
-fn has_items(reader: &Reader) -> bool {
-    let declared = &reader.declarations;
+fn has_items(importer: &Importer) -> bool {
+    let declared = &importer.declarations;
     !(declared.native.is_empty() && declared.skills.is_empty() && declared.unusable.is_empty())
 }
 
 /// A collection's own `.github` is for those who work on the collection.
-fn report_second_set(reader: &mut Reader, of_project: &Source) {
+fn report_second_set(importer: &mut Importer, of_project: &Source) {
     let mut parts = [native::AGENTS, native::SKILLS, native::INSTRUCTIONS, native::HOOKS, prompts::FOLDER].into_iter();
     if parts.any(|part| of_project.existing(part).is_some()) || of_project.existing(native::MAIN_INSTRUCTIONS).is_some()
     {
         let message = "the folder has items of its own, so those in its `.github` are passed over";
         let note = Diagnostic::info(DiagnosticCode::UnreadFile, message).in_file(&of_project.base);
-        reader.warn([note.with_fix("To install them, read `.github` itself.")]);
+        importer.warn([note.with_fix("To install them, read `.github` itself.")]);
     }
 }
 
-fn report_passed_over(reader: &mut Reader, source: &Source) {
+fn report_passed_over(importer: &mut Importer, source: &Source) {
     let message = "the format `copilot` has no item for this, so it is passed over";
     let present = PASSED_OVER.into_iter().filter_map(|relative| source.existing(relative));
-    reader.warn(present.map(|path| Diagnostic::info(DiagnosticCode::Unsupported, message).in_file(path)));
+    importer.warn(present.map(|path| Diagnostic::info(DiagnosticCode::Unsupported, message).in_file(path)));
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::Source;
 use crate::diagnostic::quoted;
-use crate::import::Reader;
-use crate::import::reader::{foreign, placed};
+use crate::import::Importer;
+use crate::import::importer::{foreign, placed};
 use crate::import::table::Read;
 use crate::locations as at;
 use crate::render::{DeclarationKind, NativeDeclaration};
@@ -38,29 +38,29 @@ const FILES: [(DeclarationKind, [&str; 4]); 2] = [
 ];
 
 /// A file that cannot be read is an error: nobody can tell which of the installed servers are its.
-pub(super) fn read(reader: &mut Reader, source: &Source) -> Read<()> {
+pub(super) fn read(importer: &mut Importer, source: &Source) -> Read<()> {
     for (kind, files) in FILES {
         let mut known = HashMap::<String, Value>::new();
         for path in files.into_iter().filter_map(|file| source.existing(file)) {
-            if reader.passes_over(&source.bound, &path, false) {
+            if importer.passes_over(&source.bound, &path, false) {
                 continue;
             }
-            for (name, entry) in entries(reader, source, kind, &path)? {
+            for (name, entry) in entries(importer, source, kind, &path)? {
                 match known.entry(name.clone()) {
                     Entry::Occupied(first) if *first.get() == entry => {}
                     Entry::Occupied(_) => {
                         let message =
                             format!("another file has a server {} too, so this one is passed over", quoted(&name));
-                        reader.warn([Diagnostic::warning(DiagnosticCode::Shadowed, message).in_file(&path)]);
+                        importer.warn([Diagnostic::warning(DiagnosticCode::Shadowed, message).in_file(&path)]);
                     }
                     Entry::Vacant(free) => {
                         let entry = Some(free.insert(entry).clone());
-                        reader
+                        importer
                             .declarations
                             .native
                             .push(NativeDeclaration { entry, ..NativeDeclaration::new(kind, &name, []) });
-                        reader.note_source(kind, &name, &path);
-                        reader.settle(kind, &name, Ok(()))?;
+                        importer.note_source(kind, &name, &path);
+                        importer.settle(kind, &name, Ok(()))?;
                     }
                 }
             }
@@ -69,9 +69,9 @@ pub(super) fn read(reader: &mut Reader, source: &Source) -> Read<()> {
     Ok(())
 }
 
-fn entries(reader: &mut Reader, source: &Source, kind: DeclarationKind, path: &Path) -> Read<Vec<(String, Value)>> {
-    let text = reader.text(path, Some(&source.bound), limits::FILE_BYTES)?;
-    reader.spend_on_structure(text.len())?;
+fn entries(importer: &mut Importer, source: &Source, kind: DeclarationKind, path: &Path) -> Read<Vec<(String, Value)>> {
+    let text = importer.text(path, Some(&source.bound), limits::FILE_BYTES)?;
+    importer.spend_on_structure(text.len())?;
     // Only the user's own files may have comments (cases/mcp/jsonc-user-yes-workspace-no, cases/lsp/dialects).
     let is_users = [at::USER_MCP_SERVERS, at::USER_LSP_SERVERS].iter().any(|file| path.ends_with(file.path));
     let dialect = if is_users { Dialect::Commented } else { Dialect::Strict };

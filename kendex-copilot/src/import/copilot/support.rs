@@ -10,7 +10,7 @@ use super::Source;
 use super::definitions::notes_file;
 use crate::diagnostic::quoted;
 use crate::files::{Disk, FileSystem};
-use crate::import::Reader;
+use crate::import::Importer;
 use crate::import::folder::{Found, Shipper, is_executable, walk};
 use crate::import::table::Read;
 use crate::locations::{self as at, CONFIG_FOLDER, is_notes};
@@ -35,16 +35,16 @@ const PRIVATE: [&str; 7] = [
 ];
 
 /// `loose` are the files of the hooks folder that are in no hook's own folder.
-pub(super) fn add(reader: &mut Reader, source: &Source, loose: Vec<InstallFile>) -> Read<()> {
-    let items = std::mem::take(&mut reader.declarations.native);
+pub(super) fn add(importer: &mut Importer, source: &Source, loose: Vec<InstallFile>) -> Read<()> {
+    let items = std::mem::take(&mut importer.declarations.native);
     let mut stock = Stock::new(source);
     let own_files = items.iter().filter(|item| item.kind == DeclarationKind::Hook).flat_map(|item| &item.files);
     stock.read.extend(own_files.chain(&loose).map(|file| (in_base(&file.path), Some(file.clone()))));
 
     let mut needs = Vec::new();
     for item in &items {
-        needs.push(stock.needed_by(reader, item));
-        reader.settle(item.kind, &item.name, Ok(()))?;
+        needs.push(stock.needed_by(importer, item));
+        importer.settle(item.kind, &item.name, Ok(()))?;
     }
     // A script may reach a file without naming it, so what nobody names goes with every hook at the top.
     let named: HashSet<_> = needs.iter().flatten().flatten().cloned().collect();
@@ -54,19 +54,19 @@ pub(super) fn add(reader: &mut Reader, source: &Source, loose: Vec<InstallFile>)
     let has_hooks_at_top = items.iter().any(is_at_top);
     let unnamed = loose.iter().map(|file| in_base(&file.path)).filter(|path| !named.contains(path));
     let (common, idle): (Vec<_>, Vec<_>) = unnamed.partition(|path| has_hooks_at_top && !is_notes(file_name(path)));
-    reader.warn(idle.iter().filter_map(|path| stock.on_disk(path)).map(|path| notes_file(&path)));
+    importer.warn(idle.iter().filter_map(|path| stock.on_disk(path)).map(|path| notes_file(&path)));
 
     for (mut item, needed) in items.into_iter().zip(needs) {
         match needed {
             Err(cause) => {
                 let unusable =
                     UnusableDeclaration { cause: Some(cause), ..UnusableDeclaration::new(item.kind, item.name) };
-                reader.declarations.unusable.push(unusable);
+                importer.declarations.unusable.push(unusable);
             }
             Ok(mut needed) => {
                 needed.extend(common.iter().filter(|_| is_at_top(&item)).cloned());
                 stock.hand_over(&mut item, needed)?;
-                reader.declarations.native.push(item);
+                importer.declarations.native.push(item);
             }
         }
     }
@@ -175,7 +175,7 @@ impl<'a> Stock<'a> {
         Some(if metadata.is_dir() { Kind::Folder } else { shipping::kind_of_file(path, is_executable(&metadata)) })
     }
 
-    fn needed_by(&mut self, reader: &mut Reader, item: &NativeDeclaration) -> Read<BTreeSet<String>> {
+    fn needed_by(&mut self, importer: &mut Importer, item: &NativeDeclaration) -> Read<BTreeSet<String>> {
         if !shipping::has_commands(item) {
             return Ok(BTreeSet::new());
         }
@@ -191,14 +191,14 @@ impl<'a> Stock<'a> {
         let (mut needed, mut seen) = (BTreeSet::new(), HashSet::new());
         while let Some(need) = pending.pop() {
             if !is_top(&need.path) && seen.insert((need.path.clone(), need.is_vital, need.is_started)) {
-                pending.extend(self.follow(reader, &need, &mut needed)?);
+                pending.extend(self.follow(importer, &need, &mut needed)?);
             }
         }
         Ok(needed)
     }
 
     /// Takes one file or folder, and gives what that needs in turn.
-    fn follow(&mut self, reader: &mut Reader, need: &Need, needed: &mut BTreeSet<String>) -> Read<Vec<Need>> {
+    fn follow(&mut self, importer: &mut Importer, need: &Need, needed: &mut BTreeSet<String>) -> Read<Vec<Need>> {
         self.searched.check()?;
         let Some(path) = self.on_disk(&need.path) else { return Ok(Vec::new()) };
         let found = Found { relative: need.path.clone(), path, is_folder: need.kind == Kind::Folder };
@@ -209,14 +209,14 @@ impl<'a> Stock<'a> {
                 "Commit it, readable for all, or start the program in a way that fetches it, as `npx` and `uvx` do.";
             if need.is_vital { Err(cause.with_fix(fix)) } else { Ok(Vec::new()) }
         };
-        if reader.passes_over(&self.source.bound, &found.path, found.is_folder) {
+        if importer.passes_over(&self.source.bound, &found.path, found.is_folder) {
             return left_out("git ignores, so it is not shipped");
         }
         if !found.path.exists() {
             return left_out("is a package that the source does not hold");
         }
         if found.is_folder {
-            let files = self.files_below(reader, &found)?;
+            let files = self.files_below(importer, &found)?;
             let is_executable = |path: &str| self.kind_at(path) == Some(Kind::Code);
             let is_entry_point = |path: &str| parent(path) == need.path && ENTRY_POINTS.contains(&file_name(path));
             let next = |path: &String| match optional(path.clone(), is_executable(path), &need.hook_folder) {
@@ -226,8 +226,8 @@ impl<'a> Stock<'a> {
             return Ok(files.iter().map(next).collect());
         }
         if !self.read.contains_key(&need.path) {
-            reader.count_entry()?;
-            self.read.insert(need.path.clone(), self.shipper.file(reader, &found)?);
+            importer.count_entry()?;
+            self.read.insert(need.path.clone(), self.shipper.file(importer, &found)?);
         }
         let Some(file) = &self.read[&need.path] else { return left_out("is private, so it is not shipped") };
         needed.insert(need.path.clone());
@@ -274,10 +274,10 @@ impl<'a> Stock<'a> {
         for_node.map(|path| (path, Kind::Data)).or(own_folder.map(|folder| (folder.into(), Kind::Folder)))
     }
 
-    fn files_below(&mut self, reader: &mut Reader, folder: &Found) -> Read<Vec<String>> {
+    fn files_below(&mut self, importer: &mut Importer, folder: &Found) -> Read<Vec<String>> {
         if !self.folders.contains_key(&folder.relative) {
             let mut files = Vec::new();
-            walk(reader, &self.source.bound, &folder.path, &format!("{}/", folder.relative), &mut |_, found| {
+            walk(importer, &self.source.bound, &folder.path, &format!("{}/", folder.relative), &mut |_, found| {
                 let is_entered = !INSTALLED_PACKAGES[1..].contains(&found.name());
                 files.extend((!found.is_folder && !found.name().ends_with(".log")).then_some(found.relative));
                 Ok(is_entered)

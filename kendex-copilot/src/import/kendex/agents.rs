@@ -4,25 +4,25 @@ use indexmap::IndexSet;
 
 use super::catalog::{Catalog, assigned_skills};
 use crate::import::table::{Read, Table};
-use crate::import::{Reader, agent};
+use crate::import::{Importer, agent};
 use crate::limits;
 use crate::render::{AgentDeclaration, DeclarationKind};
 
 /// The agent and its role.
 pub(super) fn read(
-    reader: &mut Reader,
+    importer: &mut Importer,
     name: &str,
     catalog: &Catalog,
     manifest: &Table,
 ) -> Read<(AgentDeclaration, Option<String>)> {
     let path = catalog.find("agents", &format!("{name}.md"))?;
-    let text = reader.text(&path, Some(&catalog.folder), limits::DEFINITION_BYTES)?;
-    let (mut agent, role) = agent::parse(reader, &path, &text)?;
+    let text = importer.text(&path, Some(&catalog.folder), limits::DEFINITION_BYTES)?;
+    let (mut agent, role) = agent::parse(importer, &path, &text)?;
     agent.name = name.into();
-    reader.note_source(DeclarationKind::Agent, name, &path);
+    importer.note_source(DeclarationKind::Agent, name, &path);
 
     for tables in [&catalog.tables()?, manifest] {
-        apply_overrides(reader, &mut agent, tables)?;
+        apply_overrides(importer, &mut agent, tables)?;
     }
     let skills = match assigned_skills(manifest, name)? {
         Some(skills) => skills,
@@ -31,20 +31,20 @@ pub(super) fn read(
     agent.skills = IndexSet::<String>::from_iter(skills).into_iter().collect();
 
     if let Some(text) = instructions(manifest, "agent-launch-instructions", name)? {
-        reader.spend(text.len())?;
+        importer.spend(text.len())?;
         agent.body = format!("{text}\n\n{}", agent.body.trim_start_matches(['\r', '\n']));
     }
     if let Some(text) = instructions(manifest, "agent-additional-instructions", name)? {
-        reader.spend(text.len())?;
+        importer.spend(text.len())?;
         agent.body = format!("{}\n\n{text}\n", agent.body.trim_end());
     }
     Ok((agent, role))
 }
 
 /// A model and an allowlist replace the earlier ones, and denials add up.
-fn apply_overrides(reader: &mut Reader, agent: &mut AgentDeclaration, tables: &Table) -> Read<()> {
+fn apply_overrides(importer: &mut Importer, agent: &mut AgentDeclaration, tables: &Table) -> Read<()> {
     let overrides = tables.table("agent-frontmatter")?.table("copilot")?.table(&agent.name)?;
-    reader.warn(overrides.dropped_keys(&["model", "allow-tools", "deny-tools"], &["color", "effort"]));
+    importer.warn(overrides.dropped_keys(&["model", "allow-tools", "deny-tools"], &["color", "effort"]));
     if let Some(model) = overrides.text("model")? {
         agent.model = Some(model);
     }

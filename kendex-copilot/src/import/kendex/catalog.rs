@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{Disk, FileSystem};
 use crate::import::table::{Read, Table};
-use crate::import::{Reader, unreadable};
+use crate::import::{Importer, unreadable};
 use crate::locations::CLAUDE_SKILLS;
 use crate::render::DeclarationKind;
 use crate::{DiagnosticCode, Map, Value};
@@ -37,29 +37,29 @@ pub(super) struct Catalog {
 
 impl Catalog {
     /// The folder of one of a manifest's sources.
-    pub(super) fn of_source(reader: &mut Reader, manifest: &Table, name: &str) -> Read<Self> {
+    pub(super) fn of_source(importer: &mut Importer, manifest: &Table, name: &str) -> Read<Self> {
         let sources = manifest.table("sources")?;
         let source = sources.table(name)?;
         let path = match source.text("path")? {
             Some(path) => path,
             None if source.get("repo").is_some() => {
                 let remote =
-                    sources.fault(DiagnosticCode::Unsupported, name, "is a remote source, and nothing is fetched");
+                    sources.refusal(DiagnosticCode::Unsupported, name, "is a remote source, and nothing is fetched");
                 return Err(remote.with_fix("Clone the repository, and give its folder as the source's `path`."));
             }
             None if name == "local" => LOCAL_FOLDER.into(),
-            None => return Err(sources.fault(DiagnosticCode::MissingKey, name, "is not a source with a `path`")),
+            None => return Err(sources.refusal(DiagnosticCode::MissingKey, name, "is not a source with a `path`")),
         };
-        reader.warn(source.dropped_keys(&["path", "enabled"], &["repo", "rev"]));
-        Self::open(reader, &manifest.file.with_file_name("").join(path), source.flag("enabled")?.unwrap_or(true))
+        importer.warn(source.dropped_keys(&["path", "enabled"], &["repo", "rev"]));
+        Self::open(importer, &manifest.file.with_file_name("").join(path), source.flag("enabled")?.unwrap_or(true))
     }
 
-    fn open(reader: &mut Reader, folder: &Path, enabled: bool) -> Read<Self> {
+    fn open(importer: &mut Importer, folder: &Path, enabled: bool) -> Read<Self> {
         let folder = Disk.canonicalize(folder).map_err(|error| unreadable(folder, &error))?;
         let found = CONTROL_FILES.iter().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok());
         // A broken file may hold an agent's denials, so nothing of its catalog is read without it.
         let control = match &found {
-            Some(path) => reader.toml(path, Some(&folder))?,
+            Some(path) => importer.toml(path, Some(&folder))?,
             None => Value::Map(Map::new()),
         };
         let control_file = found.unwrap_or_else(|| folder.join(CONTROL_FILES[0]));
@@ -103,12 +103,12 @@ impl Catalog {
         for member in bundle.texts("members")?.unwrap_or_default() {
             let (word, name) = member.split_once('/').unwrap_or_default();
             let Some((kind, ..)) = KINDS.iter().find(|(.., known)| *known == word) else {
-                return Err(bundle.fault(DiagnosticCode::InvalidValue, "members", "must each be `KIND/NAME`"));
+                return Err(bundle.refusal(DiagnosticCode::InvalidValue, "members", "must each be `KIND/NAME`"));
             };
             members.push((*kind, name.into()));
         }
         if members.is_empty() {
-            return Err(bundles.fault(DiagnosticCode::MissingKey, name, "is missing or has no members"));
+            return Err(bundles.refusal(DiagnosticCode::MissingKey, name, "is missing or has no members"));
         }
         Ok(members)
     }

@@ -2,7 +2,7 @@
 
 use super::catalog::Catalog;
 use super::is_copilot;
-use crate::import::Reader;
+use crate::import::Importer;
 use crate::import::hook_needs::with_its_scripts;
 use crate::import::table::{Read, Table};
 use crate::render::{ClaudeHook, HookDeclaration, HookRegistration, is_name_list};
@@ -42,9 +42,14 @@ pub(super) struct ScopedHook {
 }
 
 /// The script `hooks/NAME.sh`, or `None` if its header leaves Copilot out.
-pub(super) fn script(reader: &mut Reader, catalog: &Catalog, name: &str, env: Map<String>) -> Read<Option<ScopedHook>> {
+pub(super) fn script(
+    importer: &mut Importer,
+    catalog: &Catalog,
+    name: &str,
+    env: Map<String>,
+) -> Read<Option<ScopedHook>> {
     let path = catalog.find("hooks", &format!("{name}.sh"))?;
-    let script = reader.text(&path, Some(&catalog.folder), limits::DEFINITION_BYTES)?;
+    let script = importer.text(&path, Some(&catalog.folder), limits::DEFINITION_BYTES)?;
     let header = header(&script).ok_or_else(|| {
         let fix = "Put `# event: PreToolUse` between two `# ---` lines, under the shebang.";
         Diagnostic::error(DiagnosticCode::MissingFrontmatter, "the script has no header").in_file(&path).with_fix(fix)
@@ -53,10 +58,10 @@ pub(super) fn script(reader: &mut Reader, catalog: &Catalog, name: &str, env: Ma
     let harnesses = header.names("harnesses")?.unwrap_or_default();
     if !harnesses.is_empty() && !harnesses.iter().any(|name| is_copilot(name)) {
         let message = "the hook's `harnesses` leave Copilot out, so it is passed over";
-        reader.warn([Diagnostic::info(DiagnosticCode::Unsupported, message).in_file(&path)]);
+        importer.warn([Diagnostic::info(DiagnosticCode::Unsupported, message).in_file(&path)]);
         return Ok(None);
     }
-    reader.warn(header.dropped_keys(&SHARED_KEYS, &["safety", "tags", "summary"]));
+    importer.warn(header.dropped_keys(&SHARED_KEYS, &["safety", "tags", "summary"]));
 
     let mut registration = registration(&header, env)?;
     // Before a tool call, the command for a script gives exit 2 and stderr their meaning without the adapter.
@@ -69,11 +74,11 @@ pub(super) fn script(reader: &mut Reader, catalog: &Catalog, name: &str, env: Ma
 }
 
 /// One table of `[[custom-hooks]]`.
-pub(super) fn custom(reader: &mut Reader, name: &str, table: &Table) -> Read<ScopedHook> {
-    reader.warn(table.dropped_keys(&[&SHARED_KEYS[..], &["command", "enabled", "env"]].concat(), &[]));
+pub(super) fn custom(importer: &mut Importer, name: &str, table: &Table) -> Read<ScopedHook> {
+    importer.warn(table.dropped_keys(&[&SHARED_KEYS[..], &["command", "enabled", "env"]].concat(), &[]));
     let command = table.required_text("command")?;
     let mut registration = registration(table, table.text_map("env")?)?;
-    let code = with_its_scripts(reader, &command, &table.file.with_file_name(""));
+    let code = with_its_scripts(importer, &command, &table.file.with_file_name(""));
     let blocks_by_status = ["exit 2", "exit(2)"].iter().any(|exit| code.contains(exit));
     let needs_adapter = blocks_by_status && !guards_a_call(&registration);
     choose_protocol(&mut registration, &code, needs_adapter);

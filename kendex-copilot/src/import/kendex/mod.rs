@@ -14,9 +14,9 @@ use std::rc::Rc;
 use catalog::{Catalog, KINDS};
 use hooks::ScopedHook;
 
-use super::reader::foreign;
+use super::importer::foreign;
 use super::table::{Read, Table};
-use super::{Reader, servers};
+use super::{Importer, servers};
 use crate::diagnostic::quoted;
 use crate::render::{AgentDeclaration, DeclarationKind, HookDeclaration, SkillDelivery, UnusableDeclaration};
 use crate::scope::kebab_name;
@@ -71,11 +71,11 @@ struct Manifest<'a> {
     hooks_by_agent: HashMap<String, Vec<usize>>,
 }
 
-pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
-    let document = reader.toml(path, None)?;
+pub(super) fn read(importer: &mut Importer, path: &Path) -> Read<()> {
+    let document = importer.toml(path, None)?;
     let root = Table::new(&document, path)?;
     if root.flag("is_source_catalog")? == Some(true) && !path.ends_with(CATALOGS_OWN_MANIFEST) {
-        return read_beside_catalog(reader, path);
+        return read_beside_catalog(importer, path);
     }
     let known: Vec<_> = KINDS.iter().map(|(_, table, _)| *table).chain(TABLES).collect();
     if !is_manifest(&root, &known) {
@@ -83,10 +83,10 @@ pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
     }
     if root.get("schema").and_then(|schema| schema.as_i64()).is_some_and(|schema| schema > SCHEMA) {
         let message = format!("the manifest is read as schema {SCHEMA}, and what later ones add is passed over");
-        reader.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(path)]);
+        importer.warn([Diagnostic::warning(DiagnosticCode::Approximated, message).in_file(path)]);
     }
-    reader.warn(root.dropped_keys(&known, &IDLE_TABLES));
-    reader.declarations.model_bindings = root.table("model-bindings")?.text_map("copilot")?;
+    importer.warn(root.dropped_keys(&known, &IDLE_TABLES));
+    importer.declarations.model_bindings = root.table("model-bindings")?.text_map("copilot")?;
     let mut manifest = Manifest {
         defaults: root.table("install")?,
         root,
@@ -97,30 +97,30 @@ pub(super) fn read(reader: &mut Reader, path: &Path) -> Read<()> {
         scoped_hooks: Vec::new(),
         hooks_by_agent: HashMap::new(),
     };
-    reader.warn(manifest.defaults.dropped_keys(&["harnesses", "method"], &[]));
+    importer.warn(manifest.defaults.dropped_keys(&["harnesses", "method"], &[]));
 
-    manifest.custom_hooks(reader)?;
-    manifest.request_items(reader)?;
-    manifest.request_bundles(reader)?;
+    manifest.custom_hooks(importer)?;
+    manifest.request_items(importer)?;
+    manifest.request_bundles(importer)?;
     // Hooks come first, because an agent takes those that are limited to it.
     manifest.pending.make_contiguous().sort_by_key(|request| request.kind != DeclarationKind::Hook);
     while let Some(request) = manifest.pending.pop_front() {
-        let outcome = manifest.item(reader, &request);
-        reader.settle(request.kind, &request.name, outcome)?;
+        let outcome = manifest.item(importer, &request);
+        importer.settle(request.kind, &request.name, outcome)?;
     }
-    manifest.plugins(reader)?;
-    passed_over::report(reader, &manifest)
+    manifest.plugins(importer)?;
+    passed_over::report(importer, &manifest)
 }
 
-fn read_beside_catalog(reader: &mut Reader, catalog: &Path) -> Read<()> {
+fn read_beside_catalog(importer: &mut Importer, catalog: &Path) -> Read<()> {
     let own = catalog.with_file_name(CATALOGS_OWN_MANIFEST);
     if !own.exists() {
         let message = "this is a catalog, which offers items and asks for none: name its folder as a manifest's source";
         return Err(Diagnostic::error(DiagnosticCode::MissingKey, message).in_file(catalog));
     }
     let message = format!("this is a catalog, so its {CATALOGS_OWN_MANIFEST} is read as the manifest");
-    reader.warn([Diagnostic::info(DiagnosticCode::OtherProgram, message).in_file(catalog)]);
-    read(reader, &own)
+    importer.warn([Diagnostic::info(DiagnosticCode::OtherProgram, message).in_file(catalog)]);
+    read(importer, &own)
 }
 
 /// A manifest declares an item in kendex's way, or has a `schema` and nothing that is strange to it.
@@ -142,7 +142,7 @@ fn is_copilot(harness: &str) -> bool {
 }
 
 impl<'a> Manifest<'a> {
-    fn request_items(&mut self, reader: &mut Reader) -> Read<()> {
+    fn request_items(&mut self, importer: &mut Importer) -> Read<()> {
         for (kind, table, _) in KINDS {
             let items = self.root.table(table)?;
             let own_keys: &[&str] = if kind == DeclarationKind::Hook { &["env"] } else { &[] };
@@ -150,10 +150,10 @@ impl<'a> Manifest<'a> {
                 self.requested.insert((kind, name.into()));
                 match items.table(name) {
                     Ok(table) => {
-                        reader.warn(table.dropped_keys(&[&ITEM_KEYS, own_keys].concat(), &[]));
+                        importer.warn(table.dropped_keys(&[&ITEM_KEYS, own_keys].concat(), &[]));
                         self.pending.push_back(Request { kind, name: name.into(), table });
                     }
-                    Err(cause) => reader.settle(kind, name, Err(cause))?,
+                    Err(cause) => importer.settle(kind, name, Err(cause))?,
                 }
             }
         }
@@ -161,7 +161,7 @@ impl<'a> Manifest<'a> {
     }
 
     /// A bundle that cannot be read is an error: nobody can tell which of the installed items are its members.
-    fn request_bundles(&mut self, reader: &mut Reader) -> Read<()> {
+    fn request_bundles(&mut self, importer: &mut Importer) -> Read<()> {
         let bundles = self.root.table("bundles")?;
         for name in bundles.keys() {
             let bundle = bundles.table(name)?;
@@ -173,19 +173,19 @@ impl<'a> Manifest<'a> {
                 self.pass_over("bundle", name);
                 continue;
             }
-            reader.warn(bundle.dropped_keys(&ITEM_KEYS, &[]));
+            importer.warn(bundle.dropped_keys(&ITEM_KEYS, &[]));
             let source = bundle.required_text("source")?;
-            let members = match self.catalog(reader, &source) {
+            let members = match self.catalog(importer, &source) {
                 // A remote source is never fetched, so none of its members can have been installed from it.
                 Err(cause) if cause.code == DiagnosticCode::Unsupported => {
                     let message = format!("the bundle {} is passed over: {}", quoted(name), cause.message);
-                    reader.warn([Diagnostic { severity: Severity::Warning, message, ..cause }]);
+                    importer.warn([Diagnostic { severity: Severity::Warning, message, ..cause }]);
                     continue;
                 }
                 catalog => catalog?.bundle(name)?,
             };
             for (kind, member) in members {
-                self.request_implied(reader, kind, member, &bundle)?;
+                self.request_implied(importer, kind, member, &bundle)?;
             }
         }
         Ok(())
@@ -194,12 +194,12 @@ impl<'a> Manifest<'a> {
     /// Asks for an item that the manifest does not name, unless the user has taken it out under `[suppressed]`.
     fn request_implied(
         &mut self,
-        reader: &mut Reader,
+        importer: &mut Importer,
         kind: DeclarationKind,
         name: String,
         by: &Table<'a>,
     ) -> Read<()> {
-        reader.count_entry()?;
+        importer.count_entry()?;
         let suppressed = self.root.table("suppressed")?.names(&kind.to_string())?.unwrap_or_default();
         if !suppressed.contains(&name) && self.requested.insert((kind, name.clone())) {
             self.pending.push_back(Request { kind, name, table: by.clone() });
@@ -216,7 +216,7 @@ impl<'a> Manifest<'a> {
         self.for_others.push(format!("the {kind} {}", quoted(name)));
     }
 
-    fn item(&mut self, reader: &mut Reader, request: &Request<'a>) -> Read<()> {
+    fn item(&mut self, importer: &mut Importer, request: &Request<'a>) -> Read<()> {
         use DeclarationKind::*;
         let Request { kind, name, table } = request;
         if !self.is_for_copilot(table)? {
@@ -224,59 +224,65 @@ impl<'a> Manifest<'a> {
             return Ok(());
         }
         if matches!(kind, Command | PiExtension | OutputStyle) {
-            reader.declarations.unusable.push(UnusableDeclaration::new(*kind, name));
+            importer.declarations.unusable.push(UnusableDeclaration::new(*kind, name));
             return Ok(());
         }
         let (source, enabled) = (table.required_text("source")?, table.flag("enabled")?.unwrap_or(true));
         if *kind == McpServer && source == "builtin" {
-            reader.declarations.built_in_mcp_servers.insert(name, enabled);
+            importer.declarations.built_in_mcp_servers.insert(name, enabled);
             return Ok(());
         }
         // The name becomes a path in the source folder.
         kebab_name(name).map_err(|fault| fault.in_file(table.file))?;
-        let catalog = self.catalog(reader, &source)?;
+        let catalog = self.catalog(importer, &source)?;
         let enabled = enabled && catalog.enabled;
         match kind {
             Agent => {
-                let agent = self.agent(reader, name, &catalog)?;
-                reader.declarations.agents.push(AgentDeclaration { enabled, ..agent });
+                let agent = self.agent(importer, name, &catalog)?;
+                importer.declarations.agents.push(AgentDeclaration { enabled, ..agent });
             }
-            Skill => self.add_skill(reader, request, &catalog, enabled)?,
+            Skill => self.add_skill(importer, request, &catalog, enabled)?,
             Hook => {
-                if let Some(mut scoped) = hooks::script(reader, &catalog, name, table.text_map("env")?)? {
+                if let Some(mut scoped) = hooks::script(importer, &catalog, name, table.text_map("env")?)? {
                     scoped.hook.enabled = enabled;
-                    self.add_hook(reader, scoped);
+                    self.add_hook(importer, scoped);
                 }
             }
             _ => {
                 let path = catalog.find("mcp", &format!("{name}.toml"))?;
-                let document = reader.toml(&path, Some(&catalog.folder))?;
-                let mut server = servers::server(reader, name, &Table::new(&document, &path)?)?;
+                let document = importer.toml(&path, Some(&catalog.folder))?;
+                let mut server = servers::server(importer, name, &Table::new(&document, &path)?)?;
                 server.enabled &= enabled;
-                reader.declarations.mcp_servers.push(server);
+                importer.declarations.mcp_servers.push(server);
             }
         }
         Ok(())
     }
 
-    fn catalog(&mut self, reader: &mut Reader, source: &str) -> Read<Rc<Catalog>> {
-        let open = || Catalog::of_source(reader, &self.root, source).map(Rc::new);
+    fn catalog(&mut self, importer: &mut Importer, source: &str) -> Read<Rc<Catalog>> {
+        let open = || Catalog::of_source(importer, &self.root, source).map(Rc::new);
         self.catalogs.entry(source.into()).or_insert_with(open).clone()
     }
 
-    fn add_skill(&mut self, reader: &mut Reader, request: &Request<'a>, catalog: &Catalog, enabled: bool) -> Read<()> {
-        let mut skill = skill::read(reader, catalog, &request.name)?;
+    fn add_skill(
+        &mut self,
+        importer: &mut Importer,
+        request: &Request<'a>,
+        catalog: &Catalog,
+        enabled: bool,
+    ) -> Read<()> {
+        let mut skill = skill::read(importer, catalog, &request.name)?;
         (skill.delivery, skill.enabled) = (self.delivery(&request.table)?, enabled);
         let chosen = self.root.table("optional-dependencies")?.names(&request.name)?.unwrap_or_default();
         // A skill that is switched off needs nothing, and must not switch off what another skill needs.
-        for needed in skill::dependencies(reader, catalog, &skill, &chosen)?.into_iter().filter(|_| enabled) {
-            self.request_implied(reader, DeclarationKind::Skill, needed, &request.table)?;
+        for needed in skill::dependencies(importer, catalog, &skill, &chosen)?.into_iter().filter(|_| enabled) {
+            self.request_implied(importer, DeclarationKind::Skill, needed, &request.table)?;
         }
         if let Some(text) = agents::instructions(&self.root, "skill-instructions", &request.name)? {
-            reader.spend(text.len())?;
+            importer.spend(text.len())?;
             skill::add_instructions(&mut skill, &text);
         }
-        reader.declarations.skills.push(skill);
+        importer.declarations.skills.push(skill);
         Ok(())
     }
 
@@ -285,23 +291,23 @@ impl<'a> Manifest<'a> {
         match table.text("method")?.as_deref() {
             None | Some("symlink") => Ok(SkillDelivery::Shared),
             Some("copy") => Ok(SkillDelivery::Copy),
-            Some(_) => Err(table.fault(DiagnosticCode::InvalidValue, "method", "must be `symlink` or `copy`")),
+            Some(_) => Err(table.refusal(DiagnosticCode::InvalidValue, "method", "must be `symlink` or `copy`")),
         }
     }
 
-    fn agent(&self, reader: &mut Reader, name: &str, catalog: &Catalog) -> Read<AgentDeclaration> {
-        let (mut agent, role) = agents::read(reader, name, catalog, &self.root)?;
+    fn agent(&self, importer: &mut Importer, name: &str, catalog: &Catalog) -> Read<AgentDeclaration> {
+        let (mut agent, role) = agents::read(importer, name, catalog, &self.root)?;
         let selectors = [name].into_iter().chain(role.as_deref());
         let indices: BTreeSet<_> =
             selectors.filter_map(|selector| self.hooks_by_agent.get(selector)).flatten().collect();
         for hook in indices.into_iter().map(|&at| &self.scoped_hooks[at]) {
-            reader.spend_on_structure(serde_json::to_string(hook).map_or(0, |copy| copy.len()))?;
+            importer.spend_on_structure(serde_json::to_string(hook).map_or(0, |copy| copy.len()))?;
             agent.hooks.push(hook.clone());
         }
         Ok(agent)
     }
 
-    fn custom_hooks(&mut self, reader: &mut Reader) -> Read<()> {
+    fn custom_hooks(&mut self, importer: &mut Importer) -> Read<()> {
         let mut unnamed = HashMap::<String, usize>::new();
         for table in self.root.tables("custom-hooks")? {
             let name = table.text("name")?.unwrap_or_else(|| {
@@ -310,17 +316,17 @@ impl<'a> Manifest<'a> {
                 format!("custom-{event}-{count}")
             });
             let outcome = match self.is_for_copilot(&table) {
-                Ok(true) => hooks::custom(reader, &name, &table).map(|scoped| self.add_hook(reader, scoped)),
+                Ok(true) => hooks::custom(importer, &name, &table).map(|scoped| self.add_hook(importer, scoped)),
                 other => other.map(|_| self.pass_over(DeclarationKind::Hook, &name)),
             };
-            reader.settle(DeclarationKind::Hook, &name, outcome)?;
+            importer.settle(DeclarationKind::Hook, &name, outcome)?;
         }
         Ok(())
     }
 
-    fn add_hook(&mut self, reader: &mut Reader, ScopedHook { hook, agents }: ScopedHook) {
+    fn add_hook(&mut self, importer: &mut Importer, ScopedHook { hook, agents }: ScopedHook) {
         let Some(agents) = agents.filter(|agents| !agents.iter().any(|agent| agent == "all")) else {
-            return reader.declarations.hooks.push(hook);
+            return importer.declarations.hooks.push(hook);
         };
         for agent in agents {
             self.hooks_by_agent.entry(agent).or_default().push(self.scoped_hooks.len());
@@ -328,19 +334,19 @@ impl<'a> Manifest<'a> {
         self.scoped_hooks.push(hook);
     }
 
-    fn plugins(&mut self, reader: &mut Reader) -> Read<()> {
+    fn plugins(&mut self, importer: &mut Importer) -> Read<()> {
         let plugins = self.root.table("plugins")?;
         for name in plugins.keys() {
             let outcome = plugins.table(name).and_then(|plugin| {
                 if plugin.text("harness")?.is_some_and(|harness| is_copilot(&harness)) {
-                    reader.warn(plugin.dropped_keys(&["harness", "enabled"], &[]));
-                    reader.declarations.plugins.insert(name, plugin.flag("enabled")?.unwrap_or(true));
+                    importer.warn(plugin.dropped_keys(&["harness", "enabled"], &[]));
+                    importer.declarations.plugins.insert(name, plugin.flag("enabled")?.unwrap_or(true));
                 } else {
                     self.pass_over(DeclarationKind::Plugin, name);
                 }
                 Ok(())
             });
-            reader.settle(DeclarationKind::Plugin, name, outcome)?;
+            importer.settle(DeclarationKind::Plugin, name, outcome)?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Manifest, is_copilot};
 use crate::diagnostic::quoted;
-use crate::import::Reader;
+use crate::import::Importer;
 use crate::import::table::Read;
 use crate::render::DeclarationKind;
 use crate::{Diagnostic, DiagnosticCode};
@@ -18,9 +18,9 @@ const BY_NAME: [(&str, DeclarationKind); 5] = [
     ("optional-dependencies", DeclarationKind::Skill),
 ];
 
-pub(super) fn report(reader: &mut Reader, manifest: &Manifest) -> Read<()> {
-    let findings = [for_other_programs(manifest)?, for_no_item(manifest)?, hooks_of_no_agent(reader, manifest)];
-    reader.warn(findings.into_iter().flatten().map(|found| found.in_file(manifest.root.file)));
+pub(super) fn report(importer: &mut Importer, manifest: &Manifest) -> Read<()> {
+    let findings = [for_other_programs(manifest)?, for_no_item(manifest)?, hooks_of_no_agent(importer, manifest)];
+    importer.warn(findings.into_iter().flatten().map(|found| found.in_file(manifest.root.file)));
     Ok(())
 }
 
@@ -65,9 +65,9 @@ fn for_no_item(manifest: &Manifest) -> Read<Vec<Diagnostic>> {
     Ok(warnings)
 }
 
-fn hooks_of_no_agent(reader: &Reader, manifest: &Manifest) -> Vec<Diagnostic> {
+fn hooks_of_no_agent(importer: &Importer, manifest: &Manifest) -> Vec<Diagnostic> {
     let used: HashSet<_> =
-        reader.declarations.agents.iter().flat_map(|agent| &agent.hooks).map(|hook| &hook.name).collect();
+        importer.declarations.agents.iter().flat_map(|agent| &agent.hooks).map(|hook| &hook.name).collect();
     let unused = manifest.scoped_hooks.iter().filter(|hook| !used.contains(&hook.name));
     unused.map(|hook| idle(format!("the hook {} is for no agent that is installed", quoted(&hook.name)))).collect()
 }

@@ -6,34 +6,34 @@ use super::catalog::Catalog;
 use crate::diagnostic::quoted;
 use crate::import::folder::Shipper;
 use crate::import::table::{Read, Table};
-use crate::import::{Reader, agent};
+use crate::import::{Importer, agent};
 use crate::locations::SKILL_FILE;
 use crate::render::{DeclarationKind, SkillDeclaration};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::{Diagnostic, DiagnosticCode};
 
-pub(super) fn read(reader: &mut Reader, catalog: &Catalog, name: &str) -> Read<SkillDeclaration> {
+pub(super) fn read(importer: &mut Importer, catalog: &Catalog, name: &str) -> Read<SkillDeclaration> {
     let main = catalog.find("skills", &format!("{name}/{SKILL_FILE}"))?;
-    let files = Shipper::new(&catalog.folder, &main).folder(reader, main.parent().unwrap_or(&main), "")?;
-    reader.note_source(DeclarationKind::Skill, name, &main);
+    let files = Shipper::new(&catalog.folder, &main).folder(importer, main.parent().unwrap_or(&main), "")?;
+    importer.note_source(DeclarationKind::Skill, name, &main);
     Ok(SkillDeclaration::new(name, files))
 }
 
 /// The skills that the frontmatter's `dependencies` requires, and those of its optional ones that are `chosen`.
 pub(super) fn dependencies(
-    reader: &mut Reader,
+    importer: &mut Importer,
     catalog: &Catalog,
     skill: &SkillDeclaration,
     chosen: &[String],
 ) -> Read<Vec<String>> {
     let path = catalog.find("skills", &format!("{}/{SKILL_FILE}", skill.name))?;
-    let Needs { mut required, optional } = needs(reader, skill, &path)?;
+    let Needs { mut required, optional } = needs(importer, skill, &path)?;
     for name in chosen {
         if optional.contains(name) {
             required.push(name.clone());
         } else if !required.contains(name) {
             let message = format!("the skill has no optional dependency {}, so that is not installed", quoted(name));
-            reader.warn([Diagnostic::warning(DiagnosticCode::UnknownName, message).in_file(&path)]);
+            importer.warn([Diagnostic::warning(DiagnosticCode::UnknownName, message).in_file(&path)]);
         }
     }
     Ok(required)
@@ -45,10 +45,10 @@ struct Needs {
     optional: Vec<String>,
 }
 
-fn needs(reader: &mut Reader, skill: &SkillDeclaration, path: &Path) -> Read<Needs> {
+fn needs(importer: &mut Importer, skill: &SkillDeclaration, path: &Path) -> Read<Needs> {
     let main = skill.files.iter().find(|file| file.path == SKILL_FILE && file.content.contains("dependencies:"));
     // A skill whose frontmatter is broken is refused when it is rendered.
-    let Some(Ok((keys, _))) = main.map(|main| agent::frontmatter(reader, path, &main.content)) else {
+    let Some(Ok((keys, _))) = main.map(|main| agent::frontmatter(importer, path, &main.content)) else {
         return Ok(Needs::default());
     };
     // Other tools list packages under this key, as a text or a list.

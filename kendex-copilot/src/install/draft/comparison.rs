@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::assessment::Assessment;
-use super::shared::SharedFiles;
+use super::shared::SharedDocuments;
 use super::wanted::{self, Wanted};
 use super::{inventory, owned};
 use crate::install::outcome::{InstallItem, InstallState};
 use crate::install::request::InstallRequest;
 use crate::render::DeclarationKind;
-use crate::write::{FileChange, ItemKey, Lock, LockedItem, Snapshot, obstacle, refuse_read_only};
+use crate::write::{FileChange, ItemKey, Lock, LockedItem, Snapshot, refusal_of, refuse_read_only};
 use crate::{Diagnostic, Result};
 
 pub(super) struct Comparison<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Comparison<'a> {
     snapshot: &'a Snapshot<'a>,
     /// Brought up to date item by item.
     lock: Lock,
-    shared: SharedFiles<'a>,
+    shared: SharedDocuments<'a>,
     /// The fingerprint of each file that the owner has installed, by place.
     owners_files: HashMap<String, String>,
     writes: Vec<FileChange>,
@@ -36,11 +36,11 @@ impl<'a> Comparison<'a> {
         request: &'a InstallRequest,
         snapshot: &'a Snapshot,
         lock: Lock,
-        shared: SharedFiles<'a>,
+        shared: SharedDocuments<'a>,
     ) -> Self {
         let destination = snapshot.destination;
         let lock_obstacle = [destination.lock_file(), destination.records_folder()].iter().find_map(|place| {
-            destination.real_path(place).map_err(obstacle).and_then(|real| refuse_read_only(&real)).err()
+            destination.real_path(place).map_err(refusal_of).and_then(|real| refuse_read_only(&real)).err()
         });
         let owners_items = lock.items.values().filter(|item| item.owner == request.owner);
         let owners_files = owners_items.flat_map(|item| item.files.clone()).collect();

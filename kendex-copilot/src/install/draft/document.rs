@@ -13,7 +13,7 @@ use crate::syntax::Node;
 use crate::syntax::edit::{Container, count_comments};
 use crate::syntax::json::{self, Dialect};
 use crate::write::{
-    self, Content, FileChange, Original, Originals, PLAIN, PRIVATE, Snapshot, Writing, conflict, obstacle,
+    self, Content, FileChange, Original, Originals, PLAIN, PRIVATE, Snapshot, Writing, conflict, refusal_of,
 };
 use crate::{Diagnostic, DiagnosticCode, Map, Result, Severity, Value};
 
@@ -44,8 +44,8 @@ impl Document {
     /// Fails with the cause if the file cannot be read, or if Copilot would ignore all of it.
     pub(super) fn open(place: &'static str, snapshot: &Snapshot) -> Result<Self, Diagnostic> {
         let (scope, path) = (snapshot.destination.scope, snapshot.destination.path(place));
-        let real = snapshot.destination.real_path(place).map_err(obstacle)?;
-        let before = snapshot.read(place, &real).map_err(obstacle)?;
+        let real = snapshot.destination.real_path(place).map_err(refusal_of)?;
+        let before = snapshot.read(place, &real).map_err(refusal_of)?;
         let text = match &before {
             Some(content) => usable_text(content, place, scope).map_err(|cause| cause.in_file(&path))?,
             None if snapshot.destination.is_hook_file(place) => NEW_HOOK_FILE,

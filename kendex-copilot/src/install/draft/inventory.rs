@@ -9,7 +9,7 @@ use super::shared::{hash, was_written_for};
 use crate::install::outcome::{InstallItem, InstallState};
 use crate::render::{DeclarationKind, native};
 use crate::scope::{DISABLED, is_cache};
-use crate::write::{Destination, LockFiles, LockedItem, Snapshot, obstacle};
+use crate::write::{Destination, LockFiles, LockedItem, Snapshot, refusal_of};
 use crate::{Diagnostic, DiagnosticCode, Result, Value};
 
 /// The items of every owner, by kind and name. None is judged as live yet.
@@ -80,7 +80,7 @@ fn is_enabled(record: &LockedItem) -> bool {
 fn compare_files(record: &LockedItem, snapshot: &Snapshot, assessment: &mut Assessment) -> Result<(), Diagnostic> {
     let destination = snapshot.destination;
     for place in record.files.keys().filter(|place| !is_cache(place)) {
-        let now = destination.real_path(place).and_then(|real| snapshot.read(place, &real)).map_err(obstacle)?;
+        let now = destination.real_path(place).and_then(|real| snapshot.read(place, &real)).map_err(refusal_of)?;
         match now {
             Some(now) if record.wrote_file(place, &now.fingerprint()) => {}
             now => note_drift(now.is_some(), destination.path(place), assessment),

@@ -19,7 +19,7 @@ use entry_files::EntryFiles;
 pub(super) use hook_entries::marked as marked_hook_entries;
 use indexmap::{IndexMap, IndexSet};
 pub(super) use inventory::installed_items;
-use shared::SharedFiles;
+use shared::SharedDocuments;
 use wanted::Wanted;
 pub(super) use wanted::portable_key;
 
@@ -64,7 +64,7 @@ impl Draft {
         }
 
         let mut comparison =
-            Comparison::new(request, snapshot, lock, SharedFiles::new(snapshot, entry_files, cli_version));
+            Comparison::new(request, snapshot, lock, SharedDocuments::new(snapshot, entry_files, cli_version));
         let mut items: Vec<_> = wanted.into_iter().map(|(key, wanted)| comparison.item(key, Some(wanted))).collect();
         let declared = items.len();
         items.extend(orphans.into_iter().map(|key| comparison.item(key, None)));

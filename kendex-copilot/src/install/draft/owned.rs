@@ -10,7 +10,7 @@ use crate::install::outcome::InstallState;
 use crate::render::{InstallFile, InstallScope};
 use crate::scope::{DISABLED, is_cache};
 use crate::write::{
-    Content, EXECUTABLE, FileChange, LockedItem, PLAIN, Snapshot, Writing, folders_above, obstacle, refuse_read_only,
+    Content, EXECUTABLE, FileChange, LockedItem, PLAIN, Snapshot, Writing, folders_above, refusal_of, refuse_read_only,
 };
 use crate::{Diagnostic, DiagnosticCode};
 
@@ -127,11 +127,11 @@ fn slots(wanted: &[InstallFile], recorded: Option<&LockedItem>, snapshot: &Snaps
     let destination = snapshot.destination;
     let mut slots = BTreeMap::<PathBuf, Slot>::new();
     for (place, fingerprint) in recorded.iter().flat_map(|item| &item.files) {
-        let slot = slots.entry(destination.real_path(place).map_err(obstacle)?).or_default();
+        let slot = slots.entry(destination.real_path(place).map_err(refusal_of)?).or_default();
         (slot.place, slot.recorded) = (place.clone(), Some(fingerprint.clone()));
     }
     for file in wanted {
-        let slot = slots.entry(destination.real_path(&file.path).map_err(obstacle)?).or_default();
+        let slot = slots.entry(destination.real_path(&file.path).map_err(refusal_of)?).or_default();
         (slot.place, slot.wanted) = (file.path.clone(), Some(content_of(file)?));
     }
 
@@ -140,7 +140,7 @@ fn slots(wanted: &[InstallFile], recorded: Option<&LockedItem>, snapshot: &Snaps
         contents.push(match snapshot.read(&slot.place, real) {
             Ok(content) => content,
             Err(_) if is_blocked_by_own_files(&slot.place, real, &slots, snapshot) => None,
-            Err(error) => return Err(obstacle(error)),
+            Err(error) => return Err(refusal_of(error)),
         });
     }
     let complete = |((real, mut slot), now): ((PathBuf, Slot), Option<Content>)| {

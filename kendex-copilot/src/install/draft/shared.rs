@@ -14,7 +14,7 @@ use crate::syntax::json;
 use crate::write::{Content, FileChange, ItemKey, Lock, LockedEntry, LockedItem, PLAIN, Snapshot, Writing};
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Result, Value, locations};
 
-pub(super) struct SharedFiles<'a> {
+pub(super) struct SharedDocuments<'a> {
     snapshot: &'a Snapshot<'a>,
     rules: Rules,
     entry_files: EntryFiles,
@@ -41,7 +41,7 @@ pub(super) struct EntryChange {
     loses_entry: bool,
 }
 
-impl<'a> SharedFiles<'a> {
+impl<'a> SharedDocuments<'a> {
     pub(super) fn new(snapshot: &'a Snapshot<'a>, entry_files: EntryFiles, cli_version: CliVersion) -> Self {
         let rules = Rules::new(Mode::default(), cli_version);
         Self { snapshot, rules, entry_files, opened: BTreeMap::new(), accepted: Vec::new() }

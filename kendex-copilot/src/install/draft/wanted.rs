@@ -212,11 +212,11 @@ impl Collected {
         for (name, &enabled) in declared.built_in_mcp_servers.iter() {
             let is_declared_server = self.items.contains_key(&(DeclarationKind::McpServer, name.to_owned()));
             let wanted =
-                Wanted::switch(enabled, (!enabled).then_some(false.into()), builtin_fault(name, is_declared_server));
+                Wanted::switch(enabled, (!enabled).then_some(false.into()), builtin_refusal(name, is_declared_server));
             self.add((DeclarationKind::BuiltInMcpServer, name.into()), wanted)?;
         }
         for (name, &enabled) in declared.plugins.iter() {
-            let wanted = Wanted::switch(enabled, Some(enabled.into()), plugin_fault(name));
+            let wanted = Wanted::switch(enabled, Some(enabled.into()), plugin_refusal(name));
             self.add((DeclarationKind::Plugin, name.into()), wanted)?;
         }
         Ok(())
@@ -254,7 +254,7 @@ pub(super) fn declared_elsewhere(name: &str) -> Diagnostic {
     Diagnostic::error(DiagnosticCode::Duplicate, message).with_fix("Enable or disable that declaration instead.")
 }
 
-fn builtin_fault(name: &str, is_declared_server: bool) -> Option<Diagnostic> {
+fn builtin_refusal(name: &str, is_declared_server: bool) -> Option<Diagnostic> {
     if is_declared_server {
         return Some(declared_elsewhere(name));
     }
@@ -264,7 +264,7 @@ fn builtin_fault(name: &str, is_declared_server: bool) -> Option<Diagnostic> {
     (!BUILT_IN_SERVERS.contains(&name)).then(|| unknown.with_fix(fix))
 }
 
-fn plugin_fault(name: &str) -> Option<Diagnostic> {
+fn plugin_refusal(name: &str) -> Option<Diagnostic> {
     let is_qualified = name.rsplit_once('@').is_some_and(|(plugin, market)| !plugin.is_empty() && !market.is_empty());
     let message = format!("Copilot ignores {name:.100?} in `enabledPlugins`");
     (!is_qualified).then(|| Diagnostic::error(DiagnosticCode::InvalidName, message).with_fix("Write NAME@MARKETPLACE."))

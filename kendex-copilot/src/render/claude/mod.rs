@@ -44,12 +44,12 @@ pub(super) fn adapter() -> String {
 }
 
 /// Registrations with one event and one environment, which the adapter runs together.
-pub(super) struct Batch<'a> {
+pub(super) struct AdaptedHooks<'a> {
     pub(super) event: HookEvent,
     pub(super) members: Vec<(&'a HookRegistration, &'a ClaudeHook)>,
 }
 
-impl Batch<'_> {
+impl AdaptedHooks<'_> {
     pub(super) fn takes(&self, event: HookEvent, registration: &HookRegistration) -> bool {
         self.event == event && self.members.iter().take(1).all(|(first, _)| first.env == registration.env)
     }

@@ -19,8 +19,9 @@ pub(crate) const PLACE_KEYS: [&str; 7] =
 pub(crate) fn manifest_parts(manifest: &PluginManifest) -> Parts {
     Parts::by(|warnings| {
         if !manifest.name.as_deref().is_some_and(is_name) {
-            let fault = Diagnostic::error(DiagnosticCode::InvalidName, "no marketplace could list the plugin's `name`");
-            return Err(fault.with_fix("Give it one of 1 to 64 letters, digits, `-` and `.`."));
+            let refusal =
+                Diagnostic::error(DiagnosticCode::InvalidName, "no marketplace could list the plugin's `name`");
+            return Err(refusal.with_fix("Give it one of 1 to 64 letters, digits, `-` and `.`."));
         }
         let keys = manifest.to_map();
         let has_own_layout = manifest.schema.as_deref().and_then(agent_plugins::version).is_some();

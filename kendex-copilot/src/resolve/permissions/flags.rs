@@ -7,7 +7,7 @@ use super::{PermissionRule, folder_rule};
 use crate::diagnostic::quoted;
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedMcpServer};
-use crate::vocabulary::idle_pattern::{self, Idle};
+use crate::vocabulary::idle_pattern::{self, IdlePattern};
 use crate::vocabulary::permission::kind_and_argument;
 use crate::{Diagnostic, DiagnosticCode};
 
@@ -77,7 +77,7 @@ pub(in crate::resolve) fn report_idle_patterns(
     let names: Vec<_> = configured.chain(crate::resolve::BUILT_IN_SERVERS).collect();
     for (flag, effect) in PATTERN_FLAGS {
         for pattern in context.flags.items(flag) {
-            if let Some(Idle { cause, fix }) = why_idle(pattern, effect, &names) {
+            if let Some(IdlePattern { cause, fix }) = why_idle(pattern, effect, &names) {
                 let message = format!("{} of `{flag}` does not match what it means: {cause}", quoted(pattern));
                 reader.report(Diagnostic::warning(DiagnosticCode::UnknownTool, message).with_fix(fix).of_key(flag));
             }
@@ -85,7 +85,7 @@ pub(in crate::resolve) fn report_idle_patterns(
     }
 }
 
-fn why_idle(pattern: &str, effect: PermissionEffect, servers: &[&str]) -> Option<Idle> {
+fn why_idle(pattern: &str, effect: PermissionEffect, servers: &[&str]) -> Option<IdlePattern> {
     match kind_and_argument(pattern) {
         ("shell", Some(command)) => idle_pattern::argument("shell", command).or_else(|| match effect {
             Deny => idle_pattern::denied_program(command),

@@ -130,6 +130,14 @@ fn a_plan_says_why_an_edit_would_not_take_effect() {
 }
 
 #[test]
+fn a_finding_that_underlines_the_key_is_the_reason() {
+    let mut machine = machine_with(&[SKILL, (SHARED, r#"{"theme": "disabledSkills"}"#)]);
+    machine.options.mode = kendex_copilot::Mode::Prompt;
+    let reason = plan(&machine, skill(false), Some(SettingsLayer::Shared)).unwrap().reason.unwrap();
+    assert_eq!((reason.code, reason.key.as_deref()), (DiagnosticCode::ModeDependent, Some("disabledSkills")));
+}
+
+#[test]
 fn an_edit_that_would_do_harm_or_has_no_object_is_an_error() {
     use ErrorCode::*;
     let cases = [

@@ -1,8 +1,19 @@
 //! What looks right and does nothing; and what the state must not give away.
 
-use kendex_copilot::{AgentRun, ErrorCode, HookEvent, Mode, Platform, Status, resolve};
+use kendex_copilot::{AgentRun, ErrorCode, HookEvent, Map, Mode, PermissionDecision, Platform, Status, Value, resolve};
 
 use super::{AGENT, HOOK, options_with, problems, state_with};
+
+#[test]
+fn an_agent_names_a_server_in_any_letter_case_and_a_call_does_not() {
+    let state = state_with(&[
+        ("/repo/.mcp.json", r#"{"mcpServers": {"MyDb": {"command": "db"}}}"#),
+        ("/repo/.github/agents/a.agent.md", "---\ndescription: A\ntools: [mydb/query, MYDB-drop, 'mydb/*']\n---\nA\n"),
+    ]);
+    assert!(state.diagnostics.iter().all(|found| found.key.as_deref() != Some("tools")), "{:#?}", state.diagnostics);
+    let decision = |tool| state.permission_for(tool, &Map::<Value>::new().into()).decision;
+    assert_eq!(["MyDb-query", "mydb-query"].map(decision), [PermissionDecision::Ask, PermissionDecision::Unknown]);
+}
 
 #[test]
 fn a_healthy_tree_has_no_warning() {

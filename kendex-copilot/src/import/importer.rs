@@ -11,11 +11,11 @@ use crate::git::Repository;
 use crate::render::{DeclarationKind, DeclarationSource, Declarations, UnusableDeclaration, too_much};
 use crate::scope::is_cache;
 use crate::syntax::json::{self, Dialect};
-use crate::write::obstacle;
+use crate::write::refusal_of;
 use crate::{Diagnostic, DiagnosticCode, Error, Value, limits};
 
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct Importer {
     pub(super) declarations: Declarations,
     bytes: u64,
     structure: usize,
@@ -30,7 +30,7 @@ pub(super) struct Reader {
     ignored: HashSet<PathBuf>,
 }
 
-impl Reader {
+impl Importer {
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
         for found in warnings {
             if self.declarations.diagnostics.len() < limits::DIAGNOSTICS_PER_STATE {
@@ -89,7 +89,7 @@ impl Reader {
                 || self.entries - entries > times as usize * limits::INSTALL_FILES
         };
         if is_over(self.item_start, 1u64) || is_over((0, 0), 3) {
-            return Err(obstacle(too_much()));
+            return Err(refusal_of(too_much()));
         }
         if self.structure > limits::DECLARED_STRUCTURE_BYTES {
             let message = format!("the TOML and frontmatter amount to over {} bytes", limits::DECLARED_STRUCTURE_BYTES);
@@ -138,7 +138,7 @@ pub(super) fn placed(fault: Fault, text: &str, path: &Path) -> Diagnostic {
 }
 
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    obstacle(Error::io(path, error))
+    refusal_of(Error::io(path, error))
 }
 
 /// The error for a source that is empty or of another kind. `empty_form` is how one declares nothing on purpose.

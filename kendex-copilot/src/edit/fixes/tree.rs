@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use crate::files::{FileSystem, Overlay, files_below, locate};
 use crate::limits::{FILE_BYTES, INSTALL_FILES};
 use crate::write::staging::{edited_text, refuse_taken, too_many_files};
-use crate::write::{mode_of_folder, obstacle, refuse_read_only};
+use crate::write::{mode_of_folder, refusal_of, refuse_read_only};
 use crate::{Diagnostic, DiagnosticCode, Error, FileEdit, Result, TextEdit};
 
 /// A file's origin is the real path that it had before any fix.
-pub(super) struct Draft {
+pub(super) struct FixedTree {
     /// As the finished rounds leave it.
     pub(super) tree: Overlay<'static>,
     /// The findings whose fixes are in it.
@@ -40,7 +40,7 @@ struct Admitted {
     target: Option<PathBuf>,
 }
 
-impl Draft {
+impl FixedTree {
     pub(super) fn new(tree: Overlay<'static>) -> Self {
         let (fixed, texts, origins, switches, round) = Default::default();
         Self { tree, fixed, texts, origins, switches, round }
@@ -90,7 +90,7 @@ impl Draft {
         if edit.text_edits.is_empty() {
             return Ok(Vec::new());
         }
-        let text = self.text(path).map_err(obstacle)?;
+        let text = self.text(path).map_err(refusal_of)?;
         edited_text(edit, Some(text.as_bytes()))?;
         let earlier = self.round.text_edits.get(path).map_or(&[][..], Vec::as_slice);
         // Two findings may share one repair.
@@ -122,10 +122,11 @@ impl Draft {
         refuse_taken(&self.tree, &target, path)?;
         refuse_opening(&self.origin_of(path), &target)?;
         refuse_read_only(&target)?;
-        let inside = files_below(&self.tree, path, INSTALL_FILES).map_err(|error| obstacle(Error::io(path, &error)))?;
+        let inside =
+            files_below(&self.tree, path, INSTALL_FILES).map_err(|error| refusal_of(Error::io(path, &error)))?;
         for (file, _) in inside {
             refuse_read_only(&self.origin_of(&file))?;
-            self.tree.read(&file, FILE_BYTES).map_err(|error| obstacle(Error::io(&file, &error)))?;
+            self.tree.read(&file, FILE_BYTES).map_err(|error| refusal_of(Error::io(&file, &error)))?;
         }
         Ok(target)
     }
