@@ -1,6 +1,6 @@
 //! The one door through which Python, Node and C call the core: an operation's name and JSON in, JSON out.
 //!
-//! It is no part of the Rust API. `docs/reference/bindings.md` says how to add an operation.
+//! It is no part of the Rust API. `docs/contributing/add-an-operation.md` says how to add an operation.
 
 mod argument;
 mod decode;

@@ -22,7 +22,7 @@ fn every_diagnostic_code_is_in_the_reference() {
 
 #[test]
 fn imports_run_as_the_architecture_page_says() {
-    let table = include_str!("../../../docs/architecture.md").split("## Modules").nth(1).unwrap();
+    let table = include_str!("../../../docs/contributing/architecture.md").split("## Modules").nth(1).unwrap();
     let rows = table.lines().filter(|line| line.starts_with("| `"));
     let rows: Vec<Vec<_>> =
         rows.map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect()).collect();
@@ -51,7 +51,7 @@ fn imports_run_as_the_architecture_page_says() {
         if path.is_dir() {
             pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
         } else if module != "lib" {
-            let own = level(module).unwrap_or_else(|| panic!("{module} is not in docs/architecture.md"));
+            let own = level(module).unwrap_or_else(|| panic!("{module} is not in docs/contributing/architecture.md"));
             let text = fs::read_to_string(&path).unwrap();
             let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
             let code = match module {
