@@ -6,16 +6,12 @@ use std::path::Path;
 use super::CheckOptions;
 use crate::checkout::{CheckedKind, CheckedPart, Checkout, Session, bare_machine, in_scope};
 use crate::locations::Scope;
-use crate::{Diagnostic, DiagnosticCode, ResolvedPlugin, Result, Status};
+use crate::{Diagnostic, ResolvedPlugin, Result, Status};
 
-/// Findings about what is loaded together. Nobody need switch on all of a marketplace's plugins at once, so these are
+/// The rules about what is loaded together. Nobody need switch on all of a marketplace's plugins at once, so these are
 /// taken from each plugin's own session.
-const ABOUT_COMPANY: &[DiagnosticCode] = &[
-    DiagnosticCode::Shadowed,
-    DiagnosticCode::Duplicate,
-    DiagnosticCode::HookRunsTwice,
-    DiagnosticCode::SkillsOverBudget,
-];
+const ABOUT_COMPANY: [&str; 4] =
+    ["shadowed", "agent-server-namesake", "hook-registered-twice", "skill-descriptions-cut"];
 
 pub(super) struct Judged {
     /// One that several sessions share comes more than once.
@@ -36,12 +32,13 @@ pub(super) fn judge(checkout: &mut Checkout<'_>, parts: &[CheckedPart], options:
                     further_parts.push(CheckedPart { kind: CheckedKind::Plugin, path: path.clone() });
                 }
             }
-            let own = within(&catalog.folder, state.diagnostics).filter(|found| !ABOUT_COMPANY.contains(&found.code));
+            let own = within(&catalog.folder, state.diagnostics)
+                .filter(|found| !ABOUT_COMPANY.contains(&found.rule.as_str()));
             findings.extend(own.map(|found| catalog.for_the_author(found, &state.plugins)));
         }
         Session::Plugin(folder) => {
             // A catalog's entry may add to the manifest, so the marketplace's session knows the rest better.
-            let is_news = |found: &Diagnostic| !listed.contains(folder) || ABOUT_COMPANY.contains(&found.code);
+            let is_news = |found: &Diagnostic| !listed.contains(folder) || ABOUT_COMPANY.contains(&found.rule.as_str());
             findings.extend(within(folder, state.diagnostics).filter(is_news));
         }
         Session::Project(folder) => {

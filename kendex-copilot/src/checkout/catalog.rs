@@ -12,7 +12,7 @@ use crate::limits::FILE_BYTES;
 use crate::locations::{self, ConfigKind, Scope};
 use crate::syntax::Node;
 use crate::syntax::json::{self, Dialect};
-use crate::{Diagnostic, DiagnosticCode, Map, ResolvedPlugin, Span};
+use crate::{Diagnostic, Map, ResolvedPlugin, Span};
 
 /// The name under which the made-up user knows a marketplace.
 const MARKETPLACE: &str = "marketplace";
@@ -50,14 +50,13 @@ impl Catalog {
 
     /// Where a plugin's folder is missing, its user is told to install it again. Its author must mend the catalog.
     pub(crate) fn for_the_author(&self, finding: Diagnostic, plugins: &[ResolvedPlugin]) -> Diagnostic {
-        if finding.code != DiagnosticCode::MissingPath {
+        if finding.rule != "plugin-folder-missing" {
             return finding;
         }
-        let plugin =
-            plugins.iter().find(|plugin| finding.path.as_ref() == Some(&plugin.path) && plugin.path != self.path);
+        let plugin = plugins.iter().find(|plugin| finding.path.as_ref() == Some(&plugin.path));
         let Some(ResolvedPlugin { name, .. }) = plugin else { return finding };
         let message = format!("the `source` of the plugin {} names no folder, so nobody can install it", quoted(name));
-        Diagnostic::warning(DiagnosticCode::MissingPath, message)
+        Diagnostic { message: crate::printable(&message), ..finding }
             .in_file(&self.path)
             .at(self.local_sources.get(name).copied())
             .of_item(name)

@@ -121,6 +121,11 @@ impl Diagnostic {
         (self.rule != self.code.to_string()).then_some(&self.rule)
     }
 
+    /// Lowers it to a note, where what it finds may well be deliberate.
+    pub(crate) fn note_if(self, is_note: bool) -> Self {
+        if is_note { Self { severity: Severity::Info, ..self } } else { self }
+    }
+
     pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
         self.path = Some(path.as_ref().to_owned());
         self

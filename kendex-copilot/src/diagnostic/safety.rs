@@ -19,6 +19,7 @@ pub enum FixSafety {
 }
 
 /// The repair of one finding, as data.
+#[derive(Debug, Clone)]
 pub(crate) struct Fix {
     pub(crate) edit: FileEdit,
     pub(crate) safety: FixSafety,

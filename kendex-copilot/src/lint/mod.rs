@@ -13,17 +13,22 @@ pub(crate) use rules::RULES;
 use crate::diagnostic::{Fault, Findings};
 use crate::model::subject::*;
 use crate::resolve::Review;
+use crate::resolve::facts::{Fact, Failure, Meant, Site};
+use crate::rules::Rules;
 use crate::syntax::Member;
 use crate::{Diagnostic, DiagnosticCode, Severity};
 
 /// What the file of a rule imports.
 mod prelude {
-    pub(super) use super::{Check, File, Rule};
+    pub(super) use super::{Check, File, Rule, suggest};
+    pub(super) use crate::Diagnostic;
     pub(super) use crate::DiagnosticCode as Code;
     pub(super) use crate::Severity::*;
     pub(super) use crate::diagnostic::{Fault, quoted};
     pub(super) use crate::model::subject::*;
     pub(super) use crate::resolve::Review;
+    pub(super) use crate::resolve::facts::*;
+    pub(super) use crate::rules::Rules;
     pub(super) use crate::syntax::{Data, repair};
 }
 
@@ -46,6 +51,8 @@ macro_rules! checks {
         /// What a rule looks at: one of the subjects of a document, or the whole state.
         enum Check {
             $($subject(fn(&$subject<'_>, File<'_>) -> Option<Fault>),)*
+            /// One thing that resolving has observed. The finding is placed where that was.
+            Fact(fn(&Fact, Rules) -> Option<Diagnostic>),
             State(fn(&mut Review<'_, '_>)),
         }
 
@@ -78,6 +85,14 @@ pub(crate) fn document(subject: Subject<'_>, item: Option<&str>, findings: &mut 
 
 /// Runs the rules that need every kind of item resolved.
 pub(crate) fn state(review: &mut Review<'_, '_>) {
+    for (site, fact) in review.facts {
+        for rule in RULES {
+            let Check::Fact(check) = rule.check else { continue };
+            let Some(finding) = check(fact, review.rules) else { continue };
+            let Site { path, span, item, key } = site.clone();
+            review.report(Diagnostic { path, item, key, ..finding.at(span) });
+        }
+    }
     for rule in RULES {
         if let Check::State(check) = rule.check {
             check(review);
@@ -101,9 +116,23 @@ impl Rule {
     }
 
     /// A finding of a rule on the state, which has no text at hand.
-    #[allow(dead_code)]
     fn finding(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic { rule: self.name.into(), ..Diagnostic::new(self.severity, self.code, message) }
+    }
+
+    /// A finding about a command that cannot start, with what would mend it.
+    fn failure(&self, message: String, failure: &Failure) -> Diagnostic {
+        self.finding(message).with_fix(&failure.advice).fixed_by(failure.edit.clone())
+    }
+}
+
+/// Gives a finding about a name the one that was likely meant as its fix, or else `otherwise`.
+fn suggest(finding: Diagnostic, meant: &Option<Meant>, otherwise: &str) -> Diagnostic {
+    match meant {
+        Some(Meant { name, edit }) => {
+            finding.with_fix(format!("Write {}.", crate::diagnostic::quoted(name))).fixed_by(edit.clone())
+        }
+        None => finding.with_fix(otherwise),
     }
 }
 

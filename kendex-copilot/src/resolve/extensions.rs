@@ -6,11 +6,12 @@ use super::claims::{Claims, shadowed};
 use super::reader::Reader;
 use super::source::Source;
 use super::{Context, Origin, ResolvedExtension, Status};
-use crate::diagnostic::{Fix, quoted};
+use crate::diagnostic::Fix;
 use crate::files::FileKind;
 use crate::limits::ENTRIES_PER_FILE;
 use crate::locations::{EXTENSION_FILES, PROJECT_EXTENSIONS, USER_EXTENSIONS};
 use crate::model::MergedSetting;
+use crate::resolve::facts::{Fact, Site};
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity, Value};
 
 /// Names that people give the program instead, each with the name that it can take as it is.
@@ -69,7 +70,7 @@ fn programs_in(reader: &mut Reader<'_>, folder: &Path) -> Vec<(String, PathBuf)>
         let mut entries = EXTENSION_FILES.iter().map(|file| subfolder.join(file));
         match entries.find(|path| reader.kind(path) == Some(FileKind::File)) {
             Some(program) => programs.push((name.clone(), program)),
-            None => report_lookalike(reader, &subfolder),
+            None => note_lookalike(reader, &subfolder),
         }
     }
     if subfolders.next().is_some() {
@@ -78,25 +79,17 @@ fn programs_in(reader: &mut Reader<'_>, folder: &Path) -> Vec<(String, PathBuf)>
         reader.report(diagnostic.with_fix("Keep fewer here."));
     }
     for (loose, _) in listing.iter().filter(|(name, _)| EXTENSION_FILES.contains(&name.as_str())) {
-        let message = "Copilot does not start this program: an extension needs a folder of its own";
-        let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(folder.join(loose));
-        reader.report(diagnostic.with_fix(format!("Move it to `NAME/{loose}`.")));
+        reader.note(Site::file(folder.join(loose)), Fact::ExtensionWithoutFolder { name: loose.clone() });
     }
     programs
 }
 
 /// A folder without any program may hold code that the others share, so that alone is no finding.
-fn report_lookalike(reader: &mut Reader<'_>, folder: &Path) {
+fn note_lookalike(reader: &mut Reader<'_>, folder: &Path) {
     let Some((name, renamed)) = LOOKALIKES.iter().find(|(name, _)| reader.exists(&folder.join(name))) else { return };
     let path = folder.join(name);
-    let message = format!("Copilot does not start {}: an extension's program is `extension.mjs`", quoted(name));
-    let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(&path);
-    reader.report(match renamed {
-        Some(renamed) => {
-            diagnostic.with_fix(format!("Rename it to `{renamed}`.")).fixed_by(Fix::moving(&path, folder.join(renamed)))
-        }
-        None => diagnostic.with_fix("Compile it to `extension.mjs` in this folder."),
-    });
+    let renamed = renamed.map(|renamed| (renamed, Fix::moving(&path, folder.join(renamed))));
+    reader.note(Site::file(path), Fact::MisnamedExtension { name, renamed });
 }
 
 /// What can stop an extension that is in its place.

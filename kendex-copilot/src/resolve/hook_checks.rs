@@ -1,4 +1,4 @@
-//! Hooks that load, and then do not do what their author meant.
+//! The facts about hooks that run: which cannot start, and which repeat another.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -8,18 +8,33 @@ use indexmap::IndexMap;
 use super::hooks::HookSource;
 use super::reader::Reader;
 use super::startable::{HookObstacle, HookStart, Obstacle};
-use super::{Context, ResolvedHook, windows};
+use super::{Context, ResolvedHook};
 use crate::model::{CommandHook, HookEntry, HttpHook};
 use crate::pattern::matcher::Matcher;
+use crate::resolve::facts::{Fact, Site};
 use crate::vocabulary::tool;
-use crate::{Diagnostic, DiagnosticCode, Severity, Span};
+use crate::{HookEvent, Span};
 
 pub(super) struct HookChecks<'a> {
     context: &'a Context<'a>,
     /// The first hook that does each thing.
-    actions: HashMap<String, ResolvedHook>,
+    actions: HashMap<Action, ResolvedHook>,
     /// By file and cause. The hooks that are installed in a plugin share a file, so there the hook's name counts too.
-    failures: IndexMap<(PathBuf, Option<String>, String), Diagnostic>,
+    failures: IndexMap<(PathBuf, Option<String>, String), (Site, Fact)>,
+}
+
+/// What a command hook does. Two hooks with equal actions do the same work.
+#[derive(PartialEq, Eq, Hash)]
+struct Action {
+    event: HookEvent,
+    command: String,
+    args: Vec<String>,
+    cwd: Option<String>,
+    env: Vec<(String, String)>,
+    /// The folder of its file, where the command depends on that.
+    folder: Option<PathBuf>,
+    agent: Option<String>,
+    plugin: Option<String>,
 }
 
 impl<'a> HookChecks<'a> {
@@ -45,20 +60,14 @@ impl<'a> HookChecks<'a> {
         } else if let HookEntry::Command(hook) = entry {
             self.note_failure_on_windows(reader, source, row, hook, span);
         }
-        let by_mode = matches!(entry, HookEntry::Prompt(_)).then(|| {
-            let severity = if self.context.rules.prompt_hooks { Severity::Info } else { Severity::Warning };
-            let message = "a prompt hook works in interactive sessions, but does nothing in a prompt run";
-            Diagnostic::new(severity, DiagnosticCode::ModeDependent, message)
-                .with_fix("To cover both, print `additionalContext` from a command hook.")
-        });
-        for diagnostic in timeout_too_short(row).into_iter().chain(by_mode).chain(self.repetition(row, entry)) {
-            reader.report(diagnostic.in_file(&row.path).at(span));
+        for fact in [Fact::RunningHook(row.clone().into())].into_iter().chain(self.repetition(row, entry)) {
+            reader.note(Site::file(&row.path).at(span), fact);
         }
     }
 
-    /// Reports the hooks that cannot start.
+    /// Notes the hooks that cannot start.
     pub(super) fn finish(self, reader: &mut Reader<'_>) {
-        self.failures.into_values().for_each(|failure| reader.report(failure));
+        self.failures.into_values().for_each(|(site, fact)| reader.note(site, fact));
     }
 
     /// Several hooks of a file that run one broken script get one finding, at the hook that does most harm.
@@ -71,17 +80,17 @@ impl<'a> HookChecks<'a> {
         span: Span,
     ) {
         let HookObstacle { obstacle, fails_the_hook } = found;
-        let denies = fails_the_hook && row.event.fails_closed();
         let cause = (row.path.clone(), entry.installed_as().map(Into::into), obstacle.cause.clone());
-        if self.failures.get(&cause).is_some_and(|earlier| earlier.code == DiagnosticCode::HookDeniesAll || !denies) {
-            return;
+        let denies = |event: HookEvent, fails_the_hook: bool| fails_the_hook && event.fails_closed();
+        let is_worst_so_far = match self.failures.get(&cause) {
+            Some(&(_, Fact::HookCannotStart { event, fails_the_hook, .. })) if denies(event, fails_the_hook) => false,
+            earlier => earlier.is_none() || denies(row.event, fails_the_hook),
+        };
+        if is_worst_so_far {
+            let site = Site::file(&row.path).at(span).of_item(row.event.to_string());
+            let obstacle = obstacle.at(&site, reader);
+            self.failures.insert(cause, (site, Fact::HookCannotStart { event: row.event, obstacle, fails_the_hook }));
         }
-        let code = if denies { DiagnosticCode::HookDeniesAll } else { DiagnosticCode::HookCannotRun };
-        let effect = effect(row, fails_the_hook);
-        let severity = if obstacle.awaits_build && !denies { Severity::Info } else { Severity::Warning };
-        let failure = Diagnostic::new(severity, code, format!("{}, so this hook {effect}", obstacle.cause));
-        let failure = failure.in_file(&row.path).at(span).of_item(row.event.to_string());
-        self.failures.insert(cause, obstacle.add_fix(failure, reader));
     }
 
     /// For a hook that works on this platform. One note for each file and cause is enough, and a guard's comes first.
@@ -99,9 +108,10 @@ impl<'a> HookChecks<'a> {
         let Some(found) = start.and_then(|start| start.obstacle_on_windows(reader)) else { return };
         let cause = (row.path.clone(), None, found.obstacle.cause.clone());
         if !self.failures.contains_key(&cause) || row.event.fails_closed() {
-            let message = format!("{}, so there this hook {}", cause.2, effect(row, found.fails_the_hook));
-            let note = windows::finding(rules, message, "").in_file(&row.path).at(span).of_item(row.event.to_string());
-            self.failures.insert(cause, found.obstacle.add_fix(note, reader));
+            let site = Site::file(&row.path).at(span).of_item(row.event.to_string());
+            let (obstacle, fails_the_hook) = (found.obstacle.at(&site, reader), found.fails_the_hook);
+            self.failures
+                .insert(cause, (site, Fact::HookCannotStartOnWindows { event: row.event, obstacle, fails_the_hook }));
         }
     }
 
@@ -114,47 +124,35 @@ impl<'a> HookChecks<'a> {
         refused.then_some(HookObstacle { obstacle, fails_the_hook: true })
     }
 
-    fn repetition(&mut self, row: &ResolvedHook, entry: &HookEntry) -> Option<Diagnostic> {
+    fn repetition(&mut self, row: &ResolvedHook, entry: &HookEntry) -> Option<Fact> {
         let (HookEntry::Command(CommandHook { cwd, env, .. }), Some(command)) = (entry, &row.command) else {
             return None;
         };
         // One text means different programs where it depends on the place of its file.
         let is_local = ["COPILOT_HOOK_DIR", "PLUGIN_ROOT"].iter().any(|variable| command.contains(variable));
-        let place: Option<PathBuf> = row.path.parent().filter(|_| is_local).map(Into::into);
-        let action = format!("{:?}", (row.event, command, &row.args, cwd, env, place, &row.agent, &row.plugin));
+        let mut env: Vec<_> =
+            env.iter().flat_map(|env| env.iter()).map(|(name, value)| (name.into(), value.clone())).collect();
+        env.sort_unstable();
+        let action = Action {
+            event: row.event,
+            command: command.clone(),
+            args: row.args.clone(),
+            cwd: cwd.clone(),
+            env,
+            folder: row.path.parent().filter(|_| is_local).map(Into::into),
+            agent: row.agent.clone(),
+            plugin: row.plugin.clone(),
+        };
         let Some(first) = self.actions.get(&action) else {
             self.actions.insert(action, row.clone());
             return None;
         };
-        let message = format!(
-            "the same command is also registered for `{}` at {}:{}, and both run",
-            row.event,
-            first.path.display(),
-            first.line
-        );
-        overlap(first, row)
-            .then(|| Diagnostic::warning(DiagnosticCode::HookRunsTwice, message).with_fix("Remove one of the two."))
+        overlap(first, row).then(|| Fact::HookRepeated {
+            event: row.event,
+            first: first.path.clone(),
+            line: first.line,
+        })
     }
-}
-
-fn effect(row: &ResolvedHook, fails_the_hook: bool) -> &'static str {
-    match fails_the_hook {
-        true if row.event.fails_closed() => "denies every call that it matches",
-        true => "never runs",
-        false => "does not do its work",
-    }
-}
-
-/// A timeout counts as no answer (tests/live/test_startable.py, `test_a_hook_with_no_time_to_answer_is_passed_over`).
-fn timeout_too_short(row: &ResolvedHook) -> Option<Diagnostic> {
-    const SHORTEST_USEFUL_SECONDS: f64 = 0.1;
-    let seconds = row.timeout_sec.filter(|seconds| *seconds < SHORTEST_USEFUL_SECONDS)?;
-    let message =
-        format!("a timeout of {seconds} seconds leaves no time to answer, and Copilot then goes on without the hook");
-    Some(
-        Diagnostic::warning(DiagnosticCode::HookCannotRun, message)
-            .with_fix("Give it several seconds. The default is 30."),
-    )
 }
 
 fn overlap(first: &ResolvedHook, second: &ResolvedHook) -> bool {

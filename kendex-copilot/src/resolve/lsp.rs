@@ -7,10 +7,10 @@ use super::claims::{Claims, shadowed};
 use super::reader::Reader;
 use super::startable::{ServerCommand, ServerKind};
 use super::{Context, Origin, ResolvedLspServer, Status};
-use crate::diagnostic::quoted;
 use crate::locations::{PROJECT_LSP_SERVERS, USER_LSP_SERVERS};
 use crate::model::lsp::{self, PlacedLspServer};
 use crate::model::{LspConfigPlace, LspServer};
+use crate::resolve::facts::{Fact, Failure, Site};
 use crate::{Diagnostic, DiagnosticCode, Platform, Reason};
 
 /// The language servers of one file.
@@ -133,7 +133,7 @@ impl<'a> LspEntry<'a> {
         winner.switch().or_else(|| Some(reader.reporting_if(false, replaced).at(winner.placed.span)))
     }
 
-    /// Reports why the server cannot start, if that is certain.
+    /// Notes why the server cannot start, if that is certain.
     fn check_command(self, context: &Context<'_>, reader: &mut Reader<'_>, server: &LspServer) {
         let (platform, PlacedLspServer { name, span, .. }) = (context.options.platform, self.placed);
         let plugin_folder = self.source.plugin.map(|index| context.plugins[index].row.path.as_path());
@@ -151,10 +151,13 @@ impl<'a> LspEntry<'a> {
             }
             (None, Some(command)) => check(command, server.args.as_deref().unwrap_or_default(), cwd),
             (None, None) => {
-                let message = format!("the server {} cannot start: it has no command for {platform}", quoted(name));
-                let diagnostic = Diagnostic::warning(DiagnosticCode::ServerCannotStart, message);
-                let fix = "Give both `bash` and `powershell`, or `command`.";
-                reader.report(diagnostic.in_file(&self.source.path).at(*span).of_item(name).with_fix(fix));
+                let (cause, advice) =
+                    (format!("it has no command for {platform}"), "Give both `bash` and `powershell`, or `command`.");
+                let obstacle = Failure { cause, advice: advice.into(), edit: None, awaits_build: false };
+                reader.note(
+                    Site::new(path).at(*span).of_item(name),
+                    Fact::ServerCannotStart { name: name.clone(), obstacle },
+                );
             }
         }
     }

@@ -5,6 +5,7 @@ mod claims;
 mod commands;
 mod context;
 mod extensions;
+pub(crate) mod facts;
 mod flags;
 mod hook_checks;
 mod hooks;

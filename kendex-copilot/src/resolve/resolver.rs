@@ -50,9 +50,9 @@ fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: &Path, options: &Opt
     let lsp_servers = lsp::resolve(&context, &mut reader);
     let extensions = extensions::resolve(&context, &mut reader);
     let permission_rules = permissions::resolve(&context, &mut reader);
-    permissions::report_idle_patterns(&context, &mut reader, &servers.rows);
+    permissions::note_idle_patterns(&context, &mut reader, &servers.rows);
     start::check_named_things(&context.flags, &context.places, &mut reader, &agents.rows);
-    unread::report(&context, &mut reader);
+    unread::note_misplaced(&context, &mut reader);
     let checkout = commands::Checkout::new(&context, &mut reader);
     let rows = review::Rows {
         skills: &skills.rows,

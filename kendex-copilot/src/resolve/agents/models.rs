@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use crate::diagnostic::quoted;
 use crate::locations::ALLOWED_MODELS;
 use crate::model::agent::AgentFile;
 use crate::model::{AllowedModels, allowed_models};
 use crate::resolve::Context;
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
-use crate::{Diagnostic, DiagnosticCode};
 
 /// Models of one agent that are held against the list, each at the cost of every pattern.
 const MODELS_CHECKED: usize = 16;
@@ -25,9 +24,6 @@ pub(super) fn check(reader: &mut Reader<'_>, file: &AgentFile, path: &Path, allo
     let is_exempt = |model: &str| EXEMPT.iter().any(|exempt| exempt.eq_ignore_ascii_case(model));
     let mut models = file.agent.model.iter().take(MODELS_CHECKED);
     if let Some(model) = models.find(|model| !is_exempt(model) && !allowed.allows(model)) {
-        let message = format!("the model {} is outside `{}`", quoted(model), ALLOWED_MODELS.path);
-        let diagnostic =
-            Diagnostic::warning(DiagnosticCode::ModelNotAllowed, message).in_file(path).at(file.model_span);
-        reader.report(diagnostic.with_fix("Name an allowed model, or add this one to the list."));
+        reader.note(Site::file(path).at(file.model_span), Fact::ModelNotAllowed { model: model.clone() });
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Lines, quoted};
+use crate::diagnostic::Lines;
 use crate::files::FileKind;
 use crate::limits::MENTIONS_PER_FILE;
 use crate::locations::CLAUDE_FILE;
 use crate::model::mentions::{self, Mention};
 use crate::paths::normalize;
+use crate::resolve::facts::{Fact, Site, SkippedImport};
 use crate::resolve::reader::Reader;
 use crate::{Diagnostic, DiagnosticCode, Span};
 
@@ -43,19 +44,18 @@ pub(super) fn of_file(reader: &mut Reader<'_>, path: &Path, text: &str, bound: &
     expansion.imports
 }
 
-/// Reports the mentions in a file where Copilot expands none, if they name a file that is there.
-pub(super) fn report_unexpanded(reader: &mut Reader<'_>, path: &Path, text: &str) {
+/// Notes the mentions in a file where Copilot expands none, if they name a file that is there.
+pub(super) fn note_unexpanded(reader: &mut Reader<'_>, path: &Path, text: &str) {
     let folder = path.parent().unwrap_or(path);
-    let mut documents = mentions::find(text).take(MENTIONS_PER_FILE).filter(is_of_a_document);
+    let mut documents = mentions::find(text).take(MENTIONS_PER_FILE).filter(|mention| is_of_a_document(mention.path));
     let Some(first) = documents.find(|mention| reader.exists(&normalize(folder.join(mention.path)))) else { return };
-    let message = format!("Copilot expands no `@path` in this file, so it does not send {}", quoted(first.path));
-    let diagnostic = Diagnostic::info(DiagnosticCode::ImportSkipped, message).in_file(path);
-    reader.report(diagnostic.at(Lines::new(text).span(&first.range)).with_fix("Import it from `AGENTS.md`."));
+    let site = Site::file(path).at(Lines::new(text).span(&first.range));
+    reader.note(site, Fact::ImportNotExpanded { written: first.path.into() });
 }
 
 /// Copilot remembers what it has imported only within one instruction file. So a `CLAUDE.md` that holds `@AGENTS.md`
 /// sends all of `AGENTS.md` a second time (cases/instructions/import-places).
-pub(super) fn report_sent_twice(reader: &mut Reader<'_>, single_files: &[PathBuf], imports: &[Import]) {
+pub(super) fn note_sent_twice(reader: &mut Reader<'_>, single_files: &[PathBuf], imports: &[Import]) {
     if imports.is_empty() {
         return;
     }
@@ -70,17 +70,9 @@ pub(super) fn report_sent_twice(reader: &mut Reader<'_>, single_files: &[PathBuf
         if repeated.contains(&import.mentioned_in) {
             continue;
         }
-        // That is how a project gives Claude Code the instructions of the other agents, so it is only worth a note.
-        let report = if is_claudes(&import.mentioned_in) { Diagnostic::info } else { Diagnostic::warning };
-        let message = format!(
-            "the model gets {} twice, which costs {} bytes in every request",
-            import.path.display(),
-            import.bytes
-        );
-        let fix = "Remove the import. If another program needs it, make this file a link to that one: Copilot sends equal files once.";
-        reader.report(
-            report(DiagnosticCode::SentTwice, message).in_file(&import.mentioned_in).at(import.span).with_fix(fix),
-        );
+        let is_in_claudes_file = is_claudes(&import.mentioned_in);
+        let fact = Fact::ImportRepeated { file: import.path.clone(), bytes: import.bytes, is_in_claudes_file };
+        reader.note(Site::file(&import.mentioned_in).at(import.span), fact);
     }
 }
 
@@ -88,21 +80,9 @@ fn is_claudes(file: &Path) -> bool {
     file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(CLAUDE_FILE.path))
 }
 
-fn is_of_a_document(mention: &Mention<'_>) -> bool {
-    let path = mention.path.split('#').next().unwrap_or_default().to_ascii_lowercase();
+fn is_of_a_document(written: &str) -> bool {
+    let path = written.split('#').next().unwrap_or_default().to_ascii_lowercase();
     !path.starts_with('@') && !path.contains("](") && DOCUMENT_ENDINGS.iter().any(|ending| path.ends_with(ending))
-}
-
-/// Why Copilot passes over a mention. It says nothing of any of these.
-enum Skip {
-    /// The file is in the prompt already, which also ends a loop.
-    AlreadyLoaded,
-    NoDot,
-    NotRelative,
-    Missing,
-    Outside,
-    NotText,
-    PastLimit(String),
 }
 
 struct Expansion<'a, 'b> {
@@ -138,89 +118,63 @@ impl Expansion<'_, '_> {
                     });
                     self.expand(&path, &text, depth + 1);
                 }
-                Err(skip) => {
-                    if let Some(diagnostic) = self.explain(file, &mention, skip) {
-                        self.reader.report(diagnostic.in_file(file).at(span));
-                    }
+                Err(Some(why)) if self.is_meant_as_import(file, &mention, &why) => {
+                    self.reader
+                        .note(Site::file(file).at(span), Fact::ImportSkipped { written: mention.path.into(), why });
                 }
+                Err(_) => {}
             }
         }
     }
 
-    /// The real path and the text. A path starts at the folder of the file that mentions it.
-    fn load(&mut self, file: &Path, written: &str, depth: usize) -> Result<(PathBuf, String), Skip> {
+    /// The real path and the text, or why Copilot passes over the mention. A file that is in the prompt already needs
+    /// no cause. A path starts at the folder of the file that mentions it.
+    fn load(&mut self, file: &Path, written: &str, depth: usize) -> Result<(PathBuf, String), Option<SkippedImport>> {
+        let past_limit = |limit| Err(Some(SkippedImport::PastLimit(limit)));
         if !written.contains('.') {
-            return Err(Skip::NoDot);
+            return Err(Some(SkippedImport::NoDot));
         }
         if written.starts_with('~') || Path::new(written).has_root() {
-            return Err(Skip::NotRelative);
+            return Err(Some(SkippedImport::NotRelative { is_in_claudes_file: is_claudes(file) }));
         }
         let path = normalize(file.with_file_name(written));
-        if written.ends_with('/') || self.reader.kind(&path) != Some(FileKind::File) {
-            return Err(Skip::Missing);
-        }
-        let real = self.reader.real(&path).ok_or(Skip::Missing)?;
+        let is_file = !written.ends_with('/') && self.reader.kind(&path) == Some(FileKind::File);
+        let real = is_file.then(|| self.reader.real(&path)).flatten().ok_or_else(|| self.missing(file, written))?;
         if !real.starts_with(&self.bound) {
-            return Err(Skip::Outside);
+            return Err(Some(SkippedImport::Outside(self.bound.clone())));
         }
         if self.loaded.contains(&real) {
-            return Err(Skip::AlreadyLoaded);
+            return Err(None);
         }
         if depth > DEPTH {
-            return Err(Skip::PastLimit(format!("imports go at most {DEPTH} files deep")));
+            return past_limit(format!("imports go at most {DEPTH} files deep"));
         }
         if self.imports.len() >= FILES {
-            return Err(Skip::PastLimit(format!("one instruction file imports at most {FILES} files")));
+            return past_limit(format!("one instruction file imports at most {FILES} files"));
         }
-        let too_large = || Skip::PastLimit(format!("one instruction file imports at most {} KiB", BYTES >> 10));
-        let bytes = self.reader.bytes(&real).and_then(Result::ok).ok_or(Skip::Missing)?;
+        let bytes = self.reader.bytes(&real).and_then(Result::ok).ok_or_else(|| self.missing(file, written))?;
         if self.bytes + bytes.len() > BYTES {
-            return Err(too_large());
+            return past_limit(format!("one instruction file imports at most {} KiB", BYTES >> 10));
         }
-        Ok((real, String::from_utf8(bytes).map_err(|_| Skip::NotText)?))
+        Ok((real, String::from_utf8(bytes).map_err(|_| SkippedImport::NotText)?))
     }
 
-    /// Nothing, unless the author surely meant an import.
-    fn explain(&mut self, file: &Path, mention: &Mention<'_>, skip: Skip) -> Option<Diagnostic> {
-        let written = mention.path;
-        let (cause, fix) = match skip {
-            Skip::AlreadyLoaded => return None,
-            Skip::NoDot if self.reader.kind(&file.with_file_name(written)) == Some(FileKind::File) => {
-                ("a path needs a dot in it".to_owned(), format!("Write `@./{written}`."))
-            }
-            Skip::Missing if is_of_a_document(mention) => {
-                ("there is no such file".to_owned(), self.fix_for_missing(file, written))
-            }
-            // Claude Code takes such a path, so in its own file it is no fault.
-            Skip::NotRelative if is_of_a_document(mention) => {
-                let message = format!("Copilot does not import {}: the path is not relative", quoted(written));
-                let report = if is_claudes(file) { Diagnostic::info } else { Diagnostic::warning };
-                return Some(
-                    report(DiagnosticCode::ImportSkipped, message).with_fix("Give the path from this file's folder."),
-                );
-            }
-            Skip::NoDot | Skip::Missing | Skip::NotRelative => return None,
-            Skip::Outside => (format!("it lies outside {}", self.bound.display()), "Copy the file in.".to_owned()),
-            Skip::NotText => ("it is not UTF-8 text".to_owned(), "Save it as UTF-8.".to_owned()),
-            Skip::PastLimit(limit) => {
-                (limit, "Import less, and name the other files so that the model can read them.".to_owned())
-            }
-        };
-        let message = format!("Copilot does not import {}: {cause}", quoted(written));
-        Some(Diagnostic::warning(DiagnosticCode::ImportSkipped, message).with_fix(fix))
+    /// Most words after an `@` are packages, people or annotations.
+    fn is_meant_as_import(&mut self, file: &Path, mention: &Mention<'_>, why: &SkippedImport) -> bool {
+        match why {
+            SkippedImport::NoDot => self.reader.kind(&file.with_file_name(mention.path)) == Some(FileKind::File),
+            SkippedImport::Missing { .. } | SkippedImport::NotRelative { .. } => is_of_a_document(mention.path),
+            _ => true,
+        }
     }
 
     /// A common slip is a path from the root, in a file that is below it.
-    fn fix_for_missing(&mut self, file: &Path, written: &str) -> String {
-        let levels = file
-            .parent()
-            .and_then(|folder| folder.strip_prefix(&self.bound).ok())
-            .map_or(0, |below| below.iter().count());
-        if levels > 0 && self.reader.exists(&normalize(self.bound.join(written))) {
-            let from_file = format!("@{}{}", "../".repeat(levels), written.trim_start_matches("./"));
-            return format!("Write {}: the path starts at this file's folder.", quoted(&from_file));
-        }
-        "Correct the path, which starts at this file's folder and takes no `#section`. Or put it in a code span."
-            .to_owned()
+    fn missing(&mut self, file: &Path, written: &str) -> SkippedImport {
+        let below = file.parent().and_then(|folder| folder.strip_prefix(&self.bound).ok());
+        let levels = below.map_or(0, |below| below.iter().count());
+        let is_from_root =
+            levels > 0 && is_of_a_document(written) && self.reader.exists(&normalize(self.bound.join(written)));
+        let from_file = is_from_root.then(|| format!("@{}{}", "../".repeat(levels), written.trim_start_matches("./")));
+        SkippedImport::Missing { from_file }
     }
 }

@@ -66,7 +66,7 @@ impl List {
     }
 
     pub(super) fn finish(self, reader: &mut Reader<'_>) -> Instructions {
-        imports::report_sent_twice(reader, &self.single_files, &self.imports);
+        imports::note_sent_twice(reader, &self.single_files, &self.imports);
         let imported_bytes = self.imports.iter().map(|import| import.bytes).sum();
         Instructions { rows: self.rows, always_on_bytes: self.always_on_bytes, imported_bytes }
     }
@@ -106,7 +106,7 @@ impl List {
         let imports = match imports_within {
             Some(bound) => imports::of_file(reader, &path, &text, bound),
             None => {
-                imports::report_unexpanded(reader, &path, &text);
+                imports::note_unexpanded(reader, &path, &text);
                 Vec::new()
             }
         };

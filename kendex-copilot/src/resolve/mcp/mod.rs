@@ -16,9 +16,9 @@ use super::trust::report_if_untrusted;
 use super::{BuiltInItem, Context, Origin, ResolvedMcpServer, Status};
 use crate::diagnostic::quoted;
 use crate::model::McpServer;
-use crate::model::agent_checks::some_of;
 use crate::model::literals::variables_in;
 use crate::model::mcp::{self, PlacedServer};
+use crate::resolve::facts::{Fact, Site};
 use crate::{Diagnostic, DiagnosticCode, Reason, Severity, mask};
 
 pub(crate) const BUILT_IN_SERVERS: [&str; 5] =
@@ -50,7 +50,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
                 command.check(context, reader);
             }
             if let (None, Ok(server)) = (&reason, entry.usable()) {
-                entry.report_unset_variables(context, reader, server);
+                entry.note_unset_variables(context, reader, server);
             }
             rows.push(entry.row(context, reason));
         }
@@ -95,8 +95,7 @@ impl<'a> ServerEntry<'a> {
         matches!((&self.placed.server, &other.placed.server), (Ok(one), Ok(other)) if mcp::are_alike(one, other))
     }
 
-    /// Copilot leaves a variable that is not set as it stands.
-    fn report_unset_variables(self, context: &Context<'_>, reader: &mut Reader<'_>, server: &McpServer) {
+    fn note_unset_variables(self, context: &Context<'_>, reader: &mut Reader<'_>, server: &McpServer) {
         let maps =
             [&server.env, &server.headers].into_iter().flatten().flat_map(|map| map.iter().map(|(_, value)| value));
         // A shell, or a container, may have variables of its own.
@@ -113,15 +112,12 @@ impl<'a> ServerEntry<'a> {
         if unset.is_empty() {
             return;
         }
-        let (name, variables) = (&self.placed.name, some_of(unset.into_iter()));
-        let message = format!(
-            "the environment has no {variables}, so the server {} gets the variable's name in place of a value",
-            quoted(name)
-        );
-        let diagnostic =
-            Diagnostic::warning(DiagnosticCode::TakenLiterally, message).at(self.placed.span).of_item(name);
-        let diagnostic = diagnostic.with_fix("Export it before Copilot starts, or give a default: `${NAME:-value}`.");
-        reader.report(Diagnostic { path: self.source.path.clone(), ..diagnostic });
+        let (name, variables) = (self.placed.name.clone(), unset.into_iter().map(String::from).collect());
+        reader.note(self.site(), Fact::ServerVariablesUnset { name, variables });
+    }
+
+    fn site(self) -> Site {
+        Site::new(self.source.path.as_deref()).at(self.placed.span).of_item(&self.placed.name)
     }
 
     /// A reason that points at this entry.
@@ -208,7 +204,7 @@ fn overruled(reader: &mut Reader<'_>, loser: ServerEntry<'_>, winner: ServerEntr
     let diagnostic = Diagnostic::new(severity, code, format!("Copilot does not start this server: {message}{note}"));
     let diagnostic =
         diagnostic.at(loser.placed.span).of_item(&loser.placed.name).with_fix("Rename or remove one of the two.");
-    reader.report(Diagnostic { path: loser.source.path.clone(), ..diagnostic });
+    reader.report_verdict(Diagnostic { path: loser.source.path.clone(), ..diagnostic });
     winner.cited_in(Reason::new(DiagnosticCode::Shadowed, message).by_key(&winner.placed.name))
 }
 

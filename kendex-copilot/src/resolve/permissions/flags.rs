@@ -4,12 +4,11 @@ use super::PermissionEffect::{self, Allow, Deny, Only, Unknown};
 use super::PermissionSubject::{Agent, Everything, Folder, Mcp, Read, Shell, Tool, Url, Write};
 use super::rule::Place;
 use super::{PermissionRule, folder_rule};
-use crate::diagnostic::quoted;
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedMcpServer};
 use crate::vocabulary::idle_pattern::{self, IdlePattern};
 use crate::vocabulary::permission::kind_and_argument;
-use crate::{Diagnostic, DiagnosticCode};
 
 const PATTERN_FLAGS: [(&str, PermissionEffect); 2] = [("--deny-tool", Deny), ("--allow-tool", Allow)];
 
@@ -51,7 +50,7 @@ fn pattern_rule(place: Place<'_>, effect: PermissionEffect, pattern: &str) -> Pe
     }
 }
 
-/// The flags and the variable that lift a check altogether (cases/permissions/allow-all-tools).
+/// The flags and the variable that switch a check off altogether (cases/permissions/allow-all-tools).
 pub(super) fn bypasses(context: &Context<'_>) -> Vec<PermissionRule> {
     let given = |flag: &'static str| context.flags.has(flag).then(|| Place::flag(flag));
     let mut rules: Vec<_> =
@@ -67,8 +66,8 @@ pub(super) fn bypasses(context: &Context<'_>) -> Vec<PermissionRule> {
     rules
 }
 
-/// Warns of patterns that the CLI accepts and never matches. Here every server is known, so a name can be judged.
-pub(in crate::resolve) fn report_idle_patterns(
+/// Notes patterns that the CLI accepts and never matches. Here every server is known, so a name can be judged.
+pub(in crate::resolve) fn note_idle_patterns(
     context: &Context<'_>,
     reader: &mut Reader<'_>,
     servers: &[ResolvedMcpServer],
@@ -78,8 +77,8 @@ pub(in crate::resolve) fn report_idle_patterns(
     for (flag, effect) in PATTERN_FLAGS {
         for pattern in context.flags.items(flag) {
             if let Some(IdlePattern { cause, fix }) = why_idle(pattern, effect, &names) {
-                let message = format!("{} of `{flag}` does not match what it means: {cause}", quoted(pattern));
-                reader.report(Diagnostic::warning(DiagnosticCode::UnknownTool, message).with_fix(fix).of_key(flag));
+                let fact = Fact::IdlePattern { flag, pattern: pattern.into(), cause, advice: fix };
+                reader.note(Site::default().of_key(flag), fact);
             }
         }
     }

@@ -8,7 +8,7 @@ mod saved;
 
 use std::path::{Path, PathBuf};
 
-pub(super) use flags::report_idle_patterns;
+pub(super) use flags::note_idle_patterns;
 pub use question::{Permission, PermissionDecision};
 pub use rule::{PermissionEffect, PermissionRule, PermissionSource, PermissionSubject};
 

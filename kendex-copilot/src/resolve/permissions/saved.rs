@@ -6,13 +6,14 @@ use super::PermissionEffect::Allow;
 use super::PermissionSubject::{Mcp, Shell, Write};
 use super::rule::Place;
 use super::{PermissionRule, PermissionSource, folder_rule};
-use crate::diagnostic::{Fault, Findings};
+use crate::diagnostic::Findings;
+use crate::locations;
 use crate::model::SavedApproval;
 use crate::model::saved_permissions;
 use crate::resolve::Context;
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::syntax::Node;
-use crate::{DiagnosticCode, locations};
 
 /// What one checkout's entry holds.
 #[derive(Default)]
@@ -28,16 +29,18 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
     let roots = &context.places.roots;
     // A linked worktree shares the approvals of its main checkout (cases/permissions/saved-in-worktree).
     let root = roots.main_checkout.as_ref().unwrap_or(&roots.root);
+    let mut near_misses = Vec::new();
     let entry = reader.parse(&path, |text, parsing| {
         let (saved, document) = saved_permissions::read(text, parsing)?;
         let Some(locations) = document.get("locations") else { return Ok(Approvals::default()) };
-        report_near_misses(locations, root, &roots.cwd, &mut parsing.findings);
+        near_misses = keys_near_root(locations, root, &roots.cwd, &parsing.findings);
         let key = root.to_string_lossy();
         let found = saved.locations.get(&key).zip(locations.get(&key));
         Ok(found
             .map(|(location, node)| entry(&location.tool_approvals, node, &path, &parsing.findings))
             .unwrap_or_default())
     });
+    near_misses.into_iter().for_each(|site| reader.note(site, Fact::ApprovalsBesideRoot { root: root.clone() }));
     let Approvals { mut approvals, folders } = entry.and_then(Result::ok).unwrap_or_default();
     for (folder, line) in folders {
         let place = Place::file(PermissionSource::Saved, &path, "allowed_directories", line);
@@ -71,14 +74,9 @@ fn entry(approvals: &[SavedApproval], node: &Node, path: &Path, findings: &Findi
 }
 
 /// Copilot looks up the root's exact text, so a subfolder or a final slash does nothing (cases/permissions/saved).
-fn report_near_misses(locations: &Node, root: &Path, cwd: &Path, findings: &mut Findings<'_>) {
-    for member in locations.members().iter().filter(|member| Some(member.key.as_str()) != root.to_str()) {
-        let folder = Path::new(&member.key);
-        if folder.starts_with(root) && cwd.starts_with(folder) {
-            let cause =
-                "these approvals never apply, as Copilot looks them up by the exact path of the checkout's root";
-            let fix = format!("Put them under `{}`.", root.display());
-            findings.warn(Fault::new(DiagnosticCode::IgnoredKey, &member.key_range, cause, fix));
-        }
-    }
+fn keys_near_root(locations: &Node, root: &Path, cwd: &Path, findings: &Findings<'_>) -> Vec<Site> {
+    let is_near = |key: &str| Some(key) != root.to_str() && Path::new(key).starts_with(root) && cwd.starts_with(key);
+    let near =
+        locations.members().iter().filter(|member| is_near(&member.key)).take(crate::limits::DIAGNOSTICS_PER_FILE);
+    near.map(|member| Site::new(findings.path()).at(findings.span(&member.key_range))).collect()
 }

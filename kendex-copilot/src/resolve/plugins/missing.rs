@@ -8,10 +8,11 @@ use crate::diagnostic::{nearest, quoted};
 use crate::limits::{ENTRIES_PER_FILE, NAME_COMPARISONS};
 use crate::model::SettingPart;
 use crate::resolve::Context;
+use crate::resolve::facts::{Fact, Meant, MissingPlugin, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::settings::parts;
 use crate::syntax::repair;
-use crate::{Diagnostic, DiagnosticCode, Reason, Value};
+use crate::{DiagnosticCode, Reason, Value};
 
 /// `unusable` has the reason for each directory marketplace whose catalog is missing or broken
 /// (cases/plugins/enabled-not-installed).
@@ -31,17 +32,17 @@ pub(super) fn plugins(
     for switch in switches {
         let Some(id) = switch.name.as_deref() else { continue };
         let Some((name, marketplace)) = id.rsplit_once('@') else {
-            report_bare_name(reader, id, switch, candidates, switches);
+            note_bare_name(reader, id, switch, candidates, switches);
             continue;
         };
         if known.contains(id) || switch.value.as_bool() != Some(true) {
             continue;
         }
         let reason = unusable.get(marketplace).cloned().unwrap_or_else(|| {
-            let diagnostic = not_found(id, switch, remote.contains(marketplace), candidates);
-            let diagnostic = diagnostic.in_file(&switch.path).at(switch.span).of_item(id).of_key(ENABLED_PLUGINS);
-            // Whatever the finding's code, the plugin is not there now.
-            Reason { code: DiagnosticCode::PluginNotFound, ..reader.report_reason(diagnostic).by_key(ENABLED_PLUGINS) }
+            let (message, why) = why_missing(id, switch, remote.contains(marketplace), candidates);
+            let reason = Reason::new(DiagnosticCode::PluginNotFound, &message).in_file(&switch.path).at(switch.span);
+            reader.note(site_of(switch).of_item(id), Fact::PluginMissing { message, why });
+            reason.by_key(ENABLED_PLUGINS)
         });
         missing.push(Plugin::without_folder(name, marketplace, &switch.path, Some(reason)));
     }
@@ -58,42 +59,32 @@ fn remote_marketplaces<'a>(context: &'a Context<'_>) -> HashSet<&'a str> {
     declared.filter_map(|entry| entry.name.as_deref()).chain(["copilot-plugins", "awesome-copilot"]).collect()
 }
 
-fn not_found(id: &str, switch: &SettingPart, is_remote: bool, found: &[Plugin]) -> Diagnostic {
+fn site_of(switch: &SettingPart) -> Site {
+    Site::file(&switch.path).at(switch.span).of_key(ENABLED_PLUGINS)
+}
+
+fn why_missing(id: &str, switch: &SettingPart, is_remote: bool, found: &[Plugin]) -> (String, MissingPlugin) {
+    let meant = || nearest(id, found.iter().map(|plugin| plugin.row.id.as_str())).map(str::to_owned);
     // tests/live/test_findings.py, test_a_projects_plugin_installs_itself
-    if is_remote && !switch.layer.is_users() {
-        let message =
-            format!("the plugin {} is not installed yet; Copilot installs it when it next starts here", quoted(id));
-        return Diagnostic::info(DiagnosticCode::InstallsItself, message);
-    }
-    let meant = nearest(id, found.iter().map(|plugin| plugin.row.id.as_str()));
-    if switch.layer.is_claudes() && meant.is_none() {
-        let message = format!("the plugin {} is Claude Code's: Copilot does not know its marketplace", quoted(id));
-        let fix = "To use it in Copilot too, add the marketplace to `extraKnownMarketplaces`.";
-        return Diagnostic::info(DiagnosticCode::OtherProgram, message).with_fix(fix);
-    }
-    let message =
-        format!("the plugin {} is switched on, but is neither installed nor in a directory marketplace", quoted(id));
-    Diagnostic::warning(DiagnosticCode::PluginNotFound, message).with_fix(match meant {
-        Some(meant) => format!("Write {}.", quoted(meant)),
-        None if is_remote => "Install it with `copilot plugin install`.".to_owned(),
-        None => "Install it with `copilot plugin install`, add its marketplace, or correct its name.".to_owned(),
-    })
+    let (state, why) = if is_remote && !switch.layer.is_users() {
+        ("is not installed yet; Copilot installs it when it next starts here", MissingPlugin::InstallsItself)
+    } else if switch.layer.is_claudes() && meant().is_none() {
+        ("is Claude Code's: Copilot does not know its marketplace", MissingPlugin::ClaudeCodes)
+    } else {
+        let why = MissingPlugin::NotFound { meant: meant(), is_remote };
+        ("is switched on, but is neither installed nor in a directory marketplace", why)
+    };
+    (format!("the plugin {} {state}", quoted(id)), why)
 }
 
 /// cases/plugins/direct-follows-its-record
-fn report_bare_name(reader: &mut Reader<'_>, name: &str, switch: &SettingPart, found: &[Plugin], all: &[SettingPart]) {
-    let message = format!("{} is ignored: `enabledPlugins` takes only `NAME@MARKETPLACE`", quoted(name));
-    let diagnostic = Diagnostic::warning(DiagnosticCode::IgnoredKey, message).in_file(&switch.path).at(switch.span);
+fn note_bare_name(reader: &mut Reader<'_>, name: &str, switch: &SettingPart, found: &[Plugin], all: &[SettingPart]) {
     let mut of_name = found.iter().filter(|plugin| plugin.row.name == name && plugin.row.marketplace.is_some());
     let only = of_name.next().filter(|_| of_name.next().is_none()).map(|plugin| plugin.row.id.as_str());
-    let diagnostic = match only.filter(|id| all.iter().all(|other| other.name.as_deref() != Some(id))) {
-        Some(id) => {
-            let range = switch.span.start.offset as usize..switch.span.end.offset as usize;
-            let rename = (!id.contains(['"', '\\'])).then(|| repair::replace_within(&range, name, id));
-            let fix = rename.and_then(|rename| reader.fix(&switch.path, ENABLED_PLUGINS, &rename));
-            diagnostic.with_fix(format!("Write {}.", quoted(id))).fixed_by(fix)
-        }
-        None => diagnostic.with_fix("Add the marketplace. Switch a direct install with `copilot plugin`."),
-    };
-    reader.report(diagnostic.of_key(ENABLED_PLUGINS));
+    let meant = only.filter(|id| all.iter().all(|other| other.name.as_deref() != Some(id))).map(|id| {
+        let range = switch.span.start.offset as usize..switch.span.end.offset as usize;
+        let rename = (!id.contains(['"', '\\'])).then(|| repair::replace_within(&range, name, id));
+        Meant { name: id.into(), edit: rename.and_then(|rename| reader.fix(&switch.path, ENABLED_PLUGINS, &rename)) }
+    });
+    reader.note(site_of(switch), Fact::BarePluginName { name: name.into(), meant });
 }

@@ -26,7 +26,8 @@ use super::{Context, ResolvedPlugin, Status};
 use crate::diagnostic::quoted;
 use crate::model::config::PluginRecord;
 use crate::model::plugin::ManifestFile;
-use crate::{Diagnostic, DiagnosticCode, Reason, Value};
+use crate::resolve::facts::{Fact, Site};
+use crate::{DiagnosticCode, Reason, Value};
 
 const ONLY_FLAGS: &str = "COPILOT_PLUGIN_DIR_ONLY";
 
@@ -131,7 +132,7 @@ impl Plugin {
     /// (cases/plugins/manifest-missing-or-broken).
     fn open(reader: &mut Reader<'_>, name: &str, marketplace: &str, folder: &Path, off: Option<Reason>) -> Self {
         if !reader.is_folder(folder) {
-            let reason = off.unwrap_or_else(|| report_missing_folder(reader, name, folder));
+            let reason = off.unwrap_or_else(|| note_missing_folder(reader, name, folder));
             return Self::without_folder(name, marketplace, folder, Some(reason));
         }
         let (manifest, manifest_path) =
@@ -149,8 +150,9 @@ impl Plugin {
     }
 }
 
-fn report_missing_folder(reader: &mut Reader<'_>, name: &str, folder: &Path) -> Reason {
+fn note_missing_folder(reader: &mut Reader<'_>, name: &str, folder: &Path) -> Reason {
     let message = format!("the folder of the plugin {} is missing", quoted(name));
-    let diagnostic = Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(folder);
-    reader.report_reason(diagnostic.with_fix("Install the plugin again."))
+    let reason = Reason::new(DiagnosticCode::MissingPath, &message).in_file(folder);
+    reader.note(Site::file(folder), Fact::PluginFolderMissing { message });
+    reason
 }

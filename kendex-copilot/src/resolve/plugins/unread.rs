@@ -7,9 +7,9 @@ use super::parts::COPILOTS_OWN_PARTS;
 use crate::diagnostic::{Fix, quoted};
 use crate::locations::{self as at, ConfigKind, Location};
 use crate::paths::{below, relative_text};
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedInstruction};
-use crate::{Diagnostic, DiagnosticCode};
 
 /// Each kind's usual place, and the other paths in a plugin at which people put it.
 const PARTS: [(&Location, &[&str]); 5] = [
@@ -22,7 +22,7 @@ const PARTS: [(&Location, &[&str]); 5] = [
 
 impl Context<'_> {
     /// `has` says whether a plugin gives anything of a kind. If it does, more of that kind is taken to be for others.
-    pub(in crate::resolve) fn report_unread_plugin_parts(
+    pub(in crate::resolve) fn note_unread_plugin_parts(
         &self,
         reader: &mut Reader<'_>,
         has: impl Fn(&str, ConfigKind) -> bool,
@@ -36,10 +36,10 @@ impl Context<'_> {
                     kind => !has(&plugin.row.id, kind),
                 };
                 if let Some(stray) = stray.filter(|_| is_lacking(reader)) {
-                    plugin.report_stray_part(reader, &stray, usual);
+                    plugin.note_stray_part(reader, &stray, usual);
                 }
             }
-            plugin.report_instructions(reader, instructions);
+            plugin.note_instructions(reader, instructions);
         }
     }
 }
@@ -113,19 +113,20 @@ impl Plugin {
             || (!self.follows_agent_plugins() && reader.exists(&second.under(&self.row.path)))
     }
 
-    fn report_stray_part(&self, reader: &mut Reader<'_>, stray: &Path, usual: &Location) {
+    fn note_stray_part(&self, reader: &mut Reader<'_>, stray: &Path, usual: &Location) {
         let target = self.place_of(usual);
-        let shown = |path: &Path| quoted(&relative_text(path, &self.row.path).unwrap_or(path.display().to_string()));
-        let plugin = if self.follows_agent_plugins() { "a plugin in the Agent Plugins format" } else { "this plugin" };
-        let message = format!("Copilot does not read {} in {plugin}: it looks for {}", shown(stray), shown(&target));
+        let relative = |path: &Path| relative_text(path, &self.row.path).unwrap_or(path.display().to_string());
         let has_own_rules = self.follows_agent_plugins() && usual.kind == ConfigKind::McpServers;
         let is_claudes_too = self.follows_agent_plugins() && reader.exists(&at::CLAUDE_MANIFEST.under(&self.row.path));
         let verb = if is_claudes_too { "Copy" } else { "Move" };
-        let fix = match has_own_rules {
+        let advice = match has_own_rules {
             true => {
-                format!("{verb} it to {}, with that format's `$schema` and a `type` for each server.", shown(&target))
+                format!(
+                    "{verb} it to {}, with that format's `$schema` and a `type` for each server.",
+                    quoted(&relative(&target))
+                )
             }
-            false => format!("{verb} it to {}.", shown(&target)),
+            false => format!("{verb} it to {}.", quoted(&relative(&target))),
         };
         // Another program may read it where it is.
         let is_shared = is_claudes_too
@@ -133,20 +134,23 @@ impl Plugin {
                 .iter()
                 .any(|name| stray.starts_with(self.row.path.join(name)));
         let can_move = !has_own_rules && !is_shared && !reader.exists(&target);
-        let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(stray).of_item(&self.row.id);
-        reader.report(diagnostic.with_fix(fix).fixed_by(can_move.then(|| Fix::moving(stray, &target))));
+        let fact = Fact::PluginPartMisplaced {
+            stray: relative(stray),
+            read: relative(&target),
+            follows_agent_plugins: self.follows_agent_plugins(),
+            advice,
+            edit: can_move.then(|| Fix::moving(stray, &target)),
+        };
+        reader.note(Site::file(stray).of_item(&self.row.id), fact);
     }
 
     /// A plugin cannot carry instructions, though a setting may list its folder.
-    fn report_instructions(&self, reader: &mut Reader<'_>, sent: &[ResolvedInstruction]) {
+    fn note_instructions(&self, reader: &mut Reader<'_>, sent: &[ResolvedInstruction]) {
         let folder = self.row.path.join("instructions");
         let holds_some = reader.is_folder(&folder)
             && reader.list(&folder).iter().any(|(name, _)| at::Layout::Instructions.accepts(name));
         if holds_some && !sent.iter().any(|row| row.path.starts_with(&folder)) {
-            let diagnostic =
-                Diagnostic::warning(DiagnosticCode::UnreadFile, "Copilot reads no instructions from a plugin");
-            let fix = "Make each a skill, or install them in the project's `.github/instructions`.";
-            reader.report(diagnostic.in_file(folder).of_item(&self.row.id).with_fix(fix));
+            reader.note(Site::file(folder).of_item(&self.row.id), Fact::PluginInstructions);
         }
     }
 }

@@ -22,6 +22,7 @@ pub(super) use walk::{Found, Scan};
 use watch::WatchList;
 use work::{Work, refusal};
 
+use super::facts::{Fact, Site};
 use crate::diagnostic::{Findings, Fix, Repair};
 use crate::files::{Access, FileKind, FileSystem};
 use crate::git::Repository;
@@ -241,6 +242,7 @@ impl<'a> Reader<'a> {
             self.watch.add_tree(target);
         }
         self.report.diagnostics.extend_from_slice(&scan.diagnostics);
+        self.report.facts.extend_from_slice(&scan.facts);
         for found in &scan.found {
             self.report.diagnostics.extend_from_slice(&found.diagnostics);
         }
@@ -255,6 +257,20 @@ impl<'a> Reader<'a> {
 
     pub(super) fn report(&mut self, diagnostic: Diagnostic) {
         self.report.diagnostics.push(diagnostic);
+    }
+
+    /// Reports why an entry loses to another.
+    pub(super) fn report_verdict(&mut self, diagnostic: Diagnostic) {
+        self.report.verdicts.push(diagnostic);
+    }
+
+    /// Keeps a fact for the rules of `lint`.
+    pub(super) fn note(&mut self, site: Site, fact: Fact) {
+        self.report.facts.push((site, fact));
+    }
+
+    pub(super) fn take_facts(&mut self) -> Vec<(Site, Fact)> {
+        std::mem::take(&mut self.report.facts)
     }
 
     /// The findings so far, which are then no longer part of the report.

@@ -7,11 +7,15 @@ use foldhash::{HashSet, HashSetExt};
 
 use crate::diagnostic::Findings;
 use crate::limits::DIAGNOSTICS_PER_STATE;
+use crate::resolve::facts::{Fact, Site};
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 #[derive(Debug, Default)]
 pub(in crate::resolve) struct Report {
     pub(in crate::resolve) diagnostics: Vec<Diagnostic>,
+    /// Why an entry loses to another. Unlike findings about its inside, these stay although it does not load.
+    pub(in crate::resolve) verdicts: Vec<Diagnostic>,
+    pub(in crate::resolve) facts: Vec<(Site, Fact)>,
     /// The first fault that keeps Copilot from starting.
     pub(in crate::resolve) startup_error: Option<Reason>,
 }
@@ -23,6 +27,7 @@ impl Report {
     }
 
     pub(super) fn finish(mut self) -> Self {
+        self.diagnostics.append(&mut self.verdicts);
         self.drop_repeats();
         self.keep_the_most_severe();
         self

@@ -13,6 +13,7 @@ use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::locations::{Layout, SKILL_FILE};
 use crate::model::is_claudes;
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::windows::unusable_names;
 use crate::rules::Rules;
 use crate::text::Text;
@@ -36,6 +37,7 @@ pub(in crate::resolve) struct Scan<T> {
     /// Hook files in run order; anything else in the byte order of its path.
     pub(in crate::resolve) found: Vec<Found<T>>,
     pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) facts: Vec<(Site, Fact)>,
     pub(super) link_targets: Vec<PathBuf>,
     /// What it took, with every reading again since.
     pub(super) work: Work,
@@ -43,8 +45,8 @@ pub(in crate::resolve) struct Scan<T> {
 
 impl<T: Document> Scan<T> {
     pub(super) fn empty() -> Self {
-        let (found, diagnostics, link_targets, work) = Default::default();
-        Self { found, diagnostics, link_targets, work }
+        let (found, diagnostics, facts, link_targets, work) = Default::default();
+        Self { found, diagnostics, facts, link_targets, work }
     }
 
     /// Reads again the file at this real path, if it is one of those found.
@@ -184,7 +186,7 @@ impl<T: Document> Walk<'_, T> {
         let ScanKey { layout, rules, .. } = *self.key;
         if rules.minds_windows {
             let names = names.iter().filter_map(|(name, _)| name.to_str());
-            self.scan.diagnostics.extend(unusable_names(&folder.path, names, rules));
+            self.scan.facts.extend(unusable_names(&folder.path, names));
         }
         // Nothing below a skill is another skill (cases/skills/nesting-any-depth).
         let is_skill = |name: &OsString| name.to_str().is_some_and(|name| layout.accepts_under(name, rules));
@@ -245,7 +247,7 @@ impl<T: Document> Walk<'_, T> {
         }
         if kind != FileKind::Directory && !accepted {
             let fix = layout.near_miss(&shown, usize::from(!folder.relative.is_empty()))?;
-            self.report_near_miss(folder, &shown, fix, is_link);
+            self.note_near_miss(folder, &shown, fix, is_link);
             return None;
         }
         if kind == FileKind::Directory && !layout.is_recursive() {
@@ -276,17 +278,15 @@ impl<T: Document> Walk<'_, T> {
         Some(Visit { path, real, relative, kind })
     }
 
-    fn report_near_miss(&mut self, folder: &Visit, name: &str, fix: &str, is_link: bool) {
+    fn note_near_miss(&mut self, folder: &Visit, name: &str, fix: &str, is_link: bool) {
         let (layout, path) = (self.key.layout, folder.path.join(name));
         let target =
             layout.mended_name(name, usize::from(!folder.relative.is_empty())).map(|name| folder.path.join(name));
-        let message = "Copilot does not read a file of this name here";
         // Where letter case does not count, the file is its own target.
         let is_taken =
             |target: &PathBuf| !target.as_os_str().eq_ignore_ascii_case(&path) && self.files.kind(target).is_ok();
         if let Some(twin) = target.as_ref().filter(|target| is_taken(target)) {
-            let message = format!("{message}, and reads {} instead", twin.display());
-            return self.scan.diagnostics.push(Diagnostic::info(DiagnosticCode::Twin, message).in_file(path));
+            return self.scan.facts.push((Site::file(path), Fact::UnreadCopy { place: None, read: twin.clone() }));
         }
         // A new `SKILL.md` would hide the skills below it.
         let would_hide = target.as_ref().is_some_and(|target| {
@@ -294,11 +294,9 @@ impl<T: Document> Walk<'_, T> {
             bundle.is_some_and(|bundle| self.holds_skills(bundle, &self.files.list(bundle).unwrap_or_default()))
         });
         let target = target.filter(|target| !is_link && !would_hide && self.files.kind(target).is_err());
-        let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(&path).with_fix(fix);
         let safety = FixSafety::safe_if(layout.is_misspelt(name));
-        self.scan
-            .diagnostics
-            .push(diagnostic.fixed_by(target.map(|target| Fix { safety, ..Fix::moving(&path, target) })));
+        let edit = target.map(|target| Fix { safety, ..Fix::moving(&path, target) });
+        self.scan.facts.push((Site::file(path), Fact::Misnamed { advice: fix.into(), edit }));
     }
 
     /// A `SKILL.md` directly in a folder of skills makes all of it one skill (cases/skills/nesting-any-depth).

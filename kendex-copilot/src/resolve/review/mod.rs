@@ -1,38 +1,36 @@
-//! What can be said only once every kind is resolved: names that lead nowhere, and findings that need not be read.
+//! The end of a resolve: the facts that need every kind, the rules of `lint`, and then what is left of all findings.
 
 mod names;
 mod noise;
+mod rows;
 mod shared_files;
 mod vscode;
-mod windows;
 
 use std::path::Path;
-use std::sync::Arc;
 
+use super::facts::{Fact, Site};
 use super::reader::Reader;
-use super::{Context, ResolvedAgent, ResolvedHook, ResolvedInstruction, ResolvedMcpServer, ResolvedSkill};
+use super::{Context, unread, windows};
+use crate::Diagnostic;
 use crate::diagnostic::Findings;
-use crate::model::agent_checks::References;
-
-/// The rows of a state.
-pub(crate) struct Rows<'a> {
-    pub(super) skills: &'a [ResolvedSkill],
-    pub(super) agents: &'a [ResolvedAgent],
-    /// Of the agents that load, each with the index of its row.
-    pub(super) references: &'a [(usize, Arc<References>)],
-    pub(crate) instructions: &'a [ResolvedInstruction],
-    pub(super) hooks: &'a [ResolvedHook],
-    pub(super) servers: &'a [ResolvedMcpServer],
-}
+use crate::locations::{CLAUDE_FOLDER, PROJECT_FOLDER};
+use crate::rules::Rules;
+pub(super) use rows::Rows;
 
 /// What the rules of `lint` see of a state, and where they report.
 pub(crate) struct Review<'a, 'r> {
     context: &'a Context<'a>,
     reader: &'a mut Reader<'r>,
     pub(crate) rows: &'a Rows<'a>,
+    pub(crate) facts: &'a [(Site, Fact)],
+    pub(crate) rules: Rules,
 }
 
 impl Review<'_, '_> {
+    pub(crate) fn report(&mut self, finding: Diagnostic) {
+        self.reader.report(finding);
+    }
+
     /// Whether a glob is no more than the path of a folder, from the root.
     pub(crate) fn names_a_folder(&mut self, pattern: &str) -> bool {
         let root = &self.context.places.roots.root;
@@ -56,31 +54,27 @@ impl Review<'_, '_> {
 }
 
 pub(super) fn run(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_>) {
-    context.report_unread_plugin_parts(reader, |plugin, kind| rows.has_of(plugin, kind), rows.instructions);
-    names::check(context, reader, rows);
-    crate::lint::state(&mut Review { context, reader, rows });
+    context.note_unread_plugin_parts(reader, |plugin, kind| rows.has_of(plugin, kind), rows.instructions);
+    names::note_unknown(context, reader, rows);
     vscode::note_locations(context, reader);
-    windows::check(context, reader, rows);
-    let found = reader.take_diagnostics();
-    let mut kept = noise::sift(reader, rows, found);
+    note_names_for_windows(context, reader);
+    let mut facts = reader.take_facts();
+    facts.iter_mut().for_each(|(site, fact)| unread::judge_markdown(reader, site, fact));
+    crate::lint::state(&mut Review { context, reader, rows, facts: &facts, rules: context.rules });
+    let mut kept = noise::sift(rows, reader.take_diagnostics());
     shared_files::grade_fixes(reader, &mut kept);
     kept.into_iter().for_each(|diagnostic| reader.report(diagnostic));
 }
 
-impl Rows<'_> {
-    /// Whether Copilot found anything of this kind in the plugin with this id.
-    fn has_of(&self, plugin: &str, kind: crate::locations::ConfigKind) -> bool {
-        use crate::locations::ConfigKind::{Agent, Hooks, McpServers};
-        let is_its = |of: &Option<String>| of.as_deref() == Some(plugin);
-        match kind {
-            Agent => self.agents.iter().any(|row| is_its(&row.plugin)),
-            Hooks => self.hooks.iter().any(|row| is_its(&row.plugin)),
-            McpServers => self.servers.iter().any(|row| is_its(&row.plugin)),
-            _ => self.skills.iter().any(|row| is_its(&row.plugin)),
-        }
+/// The folders of skills, agents and the rest are examined while they are walked.
+fn note_names_for_windows(context: &Context<'_>, reader: &mut Reader<'_>) {
+    if !context.rules.minds_windows {
+        return;
     }
-}
-
-fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    let root = &context.places.roots.root;
+    for folder in [root.clone(), root.join(PROJECT_FOLDER), root.join(CLAUDE_FOLDER)] {
+        let listing = reader.list(&folder);
+        let names = listing.iter().map(|(name, _)| name.as_str());
+        windows::unusable_names(&folder, names).into_iter().for_each(|(site, fact)| reader.note(site, fact));
+    }
 }

@@ -3,45 +3,53 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Rows, file_name, vscode};
-use crate::diagnostic::{nearest, quoted};
+use super::rows::Rows;
+use super::vscode;
+use crate::Span;
+use crate::diagnostic::nearest;
 use crate::limits::NAME_COMPARISONS;
 use crate::model::SettingPart;
 use crate::model::agent_checks::{Reference, References};
+use crate::resolve::facts::{Fact, Meant, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::settings::parts;
 use crate::resolve::{BUILT_IN_SERVERS, Context, ResolvedAgent, Status};
 use crate::syntax::repair;
 use crate::vocabulary::tool::Servers;
-use crate::{Diagnostic, DiagnosticCode, Severity, Span};
 
 /// Servers that an agent has on GitHub, and under these names, without any configuration.
 const GITHUBS_SERVERS: [&str; 2] = ["github", "playwright"];
 
-pub(super) fn check(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_>) {
+pub(super) fn note_unknown(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_>) {
     let servers: BTreeSet<_> = rows.servers.iter().map(|row| row.name.as_str()).chain(BUILT_IN_SERVERS).collect();
     let by_name = Servers::new(servers.iter().map(|name| (*name, ())));
-    let mut check =
-        Check { context, reader, rows, servers: by_name, comparisons_left: NAME_COMPARISONS, editors_servers: None };
+    let mut finder = NameFinder {
+        context,
+        reader,
+        rows,
+        servers: by_name,
+        comparisons_left: NAME_COMPARISONS,
+        editors_servers: None,
+    };
     let mut skills = None;
     for (index, references) in rows.references {
         let agent = &rows.agents[*index];
-        check.tools(agent, references, &servers);
+        finder.tools(agent, references, &servers);
         for skill in &references.skills {
-            check.skill(agent, skill, skills.get_or_insert_with(|| skill_names(context, rows)));
+            finder.skill(agent, skill, skills.get_or_insert_with(|| skill_names(context, rows)));
         }
     }
     for key in ["disabledMcpServers", "enabledMcpServers"] {
         let of_agents = rows.agents.iter().flat_map(|agent| &agent.mcp_servers).map(String::as_str);
         let listed = parts(&context.settings.effective, key);
         if !listed.is_empty() {
-            check.list(key, listed, "server", &servers.iter().copied().chain(of_agents).collect());
+            finder.list(key, listed, "server", &servers.iter().copied().chain(of_agents).collect());
         }
     }
     let listed = parts(&context.settings.effective, "disabledSkills");
     if !listed.is_empty() {
         let skills = skills.get_or_insert_with(|| skill_names(context, rows));
-        check.list("disabledSkills", listed, "skill", &skills.iter().map(String::as_str).collect());
+        finder.list("disabledSkills", listed, "skill", &skills.iter().map(String::as_str).collect());
     }
 }
 
@@ -58,7 +66,7 @@ fn skill_names(context: &Context<'_>, rows: &Rows<'_>) -> BTreeSet<String> {
     names
 }
 
-struct Check<'a, 'b> {
+struct NameFinder<'a, 'b> {
     context: &'a Context<'a>,
     reader: &'a mut Reader<'b>,
     rows: &'a Rows<'a>,
@@ -83,7 +91,7 @@ impl<'a> Written<'a> {
     }
 }
 
-impl Check<'_, '_> {
+impl NameFinder<'_, '_> {
     /// cases/agents/tools-at-run-time
     fn tools(&mut self, agent: &ResolvedAgent, references: &References, configured: &BTreeSet<&str>) {
         let own: BTreeSet<_> = agent.mcp_servers.iter().map(String::as_str).collect();
@@ -98,9 +106,8 @@ impl Check<'_, '_> {
             }
             match name.rsplit_once('/') {
                 None if is_server(name) => {
-                    let message = format!("{} alone grants none of that server's tools", quoted(name));
-                    let found = Diagnostic::warning(DiagnosticCode::UnknownTool, message);
-                    self.report_slip(found, written, &format!("{name}/*"), true);
+                    let edit = self.respell(written, format!("{name}/*"), true).edit;
+                    self.note(written, Fact::BareServerInTools { server: name.into(), edit });
                 }
                 None => loose_tools.push(written),
                 Some((server, _)) if GITHUBS_SERVERS.contains(&server) || !missing_servers.insert(server) => {}
@@ -121,41 +128,29 @@ impl Check<'_, '_> {
         guess: Option<(&str, &str)>,
         is_for_vs_code: bool,
     ) {
-        let message = format!("no server is called {}, so {} grants nothing", quoted(server), quoted(written.name));
+        let entry = written.name.to_owned();
         let root = &self.context.places.roots.root;
         let editors =
             self.editors_servers.get_or_insert_with(|| vscode::servers(self.reader, root).into_iter().collect());
-        let found = if editors.contains(server) {
-            Diagnostic::info(
-                DiagnosticCode::OtherProgram,
-                format!("{message} in the CLI; only VS Code has that server"),
-            )
-            .with_fix("To use it in the CLI, add it to the project's `.mcp.json`.")
-        } else if let Some((meant, tool)) = guess {
-            let found = Diagnostic::warning(DiagnosticCode::UnknownName, message);
-            return self.report_slip(found, written, &format!("{meant}/{tool}"), is_respelling(server, meant));
-        } else {
-            // Nobody can tell which servers the user has without a home folder, or in the profile of VS Code.
-            let can_tell = self.context.places.roots.home.is_some() && editors.is_empty() && !is_for_vs_code;
-            let severity = if can_tell { Severity::Warning } else { Severity::Info };
-            Diagnostic::new(severity, DiagnosticCode::UnknownName, message)
-                .with_fix("Add the server under the agent's `mcp-servers` or to `.mcp.json`, or correct its name.")
-        };
-        self.report(found, written);
+        if editors.contains(server) {
+            return self.note(written, Fact::ToolOfVsCodeServer { entry, server: server.into() });
+        }
+        // Nobody can tell which servers the user has without a home folder, or in the profile of VS Code.
+        let can_tell = self.context.places.roots.home.is_some() && editors.is_empty() && !is_for_vs_code;
+        let meant =
+            guess.map(|(meant, tool)| self.respell(written, format!("{meant}/{tool}"), is_respelling(server, meant)));
+        self.note(written, Fact::ToolOfUnknownServer { entry, server: server.into(), meant, can_tell });
     }
 
     /// Names of no built-in tool. An extension's tool goes by such a name, and a server's does not.
     fn loose_tools(&mut self, names: &[Written<'_>], has_servers: bool) {
         let Some(first) = names.first() else { return };
-        let listed = crate::model::agent_checks::some_of(names.iter().map(|written| written.name));
         let root = &self.context.places.roots.root;
         let may_be_an_extensions = self.reader.exists(&crate::locations::PROJECT_EXTENSIONS.under(root));
         let looks_like_a_servers = has_servers && names.iter().any(|written| written.name.contains('_'));
         let is_sure = looks_like_a_servers && !may_be_an_extensions && !crate::model::is_claudes(Some(first.path));
-        let severity = if is_sure { Severity::Warning } else { Severity::Info };
-        let found =
-            Diagnostic::new(severity, DiagnosticCode::UnknownTool, format!("the CLI has no tool called {listed}"));
-        self.report(found.with_fix("Name a server's tool as `SERVER/TOOL`, or all of them as `SERVER/*`."), *first);
+        let names = names.iter().map(|written| written.name.to_owned()).collect();
+        self.note(*first, Fact::UnknownTools { names, look_like_a_servers: is_sure });
     }
 
     fn skill(&mut self, agent: &ResolvedAgent, skill: &Reference, names: &BTreeSet<String>) {
@@ -163,45 +158,26 @@ impl Check<'_, '_> {
             return;
         }
         let written = Written::in_agent(agent, "skills", skill);
-        let message = format!("no skill is called {}, so the agent starts without it", quoted(&skill.name));
-        let found = Diagnostic::warning(DiagnosticCode::UnknownName, message);
-        match self.meant(&skill.name, "skill", names.iter().map(String::as_str)) {
-            Some((meant, is_sure)) => self.report_slip(found, written, &meant, is_sure),
-            None => self.report(found.with_fix("Add the skill, or remove its name."), written),
-        }
+        let meant = self.meant(&skill.name, "skill", names.iter().map(String::as_str));
+        let meant = meant.map(|(meant, is_sure)| self.respell(written, meant, is_sure));
+        self.note(written, Fact::UnknownSkillOfAgent { name: skill.name.clone(), meant });
     }
 
     /// These lists take exact names (cases/skills/disabled-exact-name, cases/mcp/disabled-list-exact-and-final).
-    fn list(&mut self, key: &str, listed: &[SettingPart], what: &str, names: &BTreeSet<&str>) {
+    fn list(&mut self, key: &'static str, listed: &[SettingPart], what: &'static str, names: &BTreeSet<&str>) {
         let exact: BTreeSet<_> = listed.iter().filter_map(|part| part.value.as_str()).collect();
         for part in listed {
             let Some(name) = part.value.as_str().filter(|name| !names.contains(name)) else { continue };
             let written = Written { name, path: &part.path, key, span: part.span };
-            let message = format!("no {what} is called {}, so this entry of `{key}` does nothing", quoted(name));
             if name.contains('*') {
-                let message = format!("`{key}` takes exact names, so the pattern {} matches no {what}", quoted(name));
-                let found = Diagnostic::warning(DiagnosticCode::TakenLiterally, message);
-                self.report(found.with_fix(format!("List each {what} by its name.")), written);
+                self.note(written, Fact::PatternInList { list: key, what, pattern: name.into() });
                 continue;
             }
             let meant =
                 self.meant(name, what, names.iter().copied()).filter(|(meant, _)| !exact.contains(meant.as_str()));
-            match meant {
-                Some((meant, is_sure)) => {
-                    self.report_slip(
-                        Diagnostic::warning(DiagnosticCode::UnknownName, message),
-                        written,
-                        &meant,
-                        is_sure,
-                    );
-                }
-                // The user's list serves every project, and a project's may name what only some users have.
-                None if part.layer.is_users() => {}
-                None => {
-                    let found = Diagnostic::info(DiagnosticCode::UnknownName, message);
-                    self.report(found.with_fix(format!("Remove it, unless some users have such a {what}.")), written);
-                }
-            }
+            let meant = meant.map(|(meant, is_sure)| self.respell(written, meant, is_sure));
+            let is_users = part.layer.is_users();
+            self.note(written, Fact::UnknownNameInList { list: key, what, name: name.into(), meant, is_users });
         }
     }
 
@@ -215,7 +191,8 @@ impl Check<'_, '_> {
         if what == "skill" && self.can_compare(self.rows.skills.len()) {
             let folder = name.trim_end_matches("/SKILL.md").trim_end_matches('/').rsplit('/').next()?;
             let mut bundles = self.rows.skills.iter().filter(|row| row.path.ends_with(crate::locations::SKILL_FILE));
-            if let Some(row) = bundles.find(|row| row.path.parent().map(file_name) == Some(folder)) {
+            if let Some(row) = bundles.find(|row| row.path.parent().and_then(Path::file_name) == Some(folder.as_ref()))
+            {
                 return Some((row.name.clone(), true));
             }
         }
@@ -233,16 +210,15 @@ impl Check<'_, '_> {
         self.comparisons_left > 0
     }
 
-    fn report_slip(&mut self, found: Diagnostic, written: Written<'_>, meant: &str, is_sure: bool) {
+    fn respell(&mut self, written: Written<'_>, meant: String, is_sure: bool) -> Meant {
         let needs_no_escapes = meant.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./*:".contains(&byte));
         let range = written.span.start.offset as usize..written.span.end.offset as usize;
-        let repair = (is_sure && needs_no_escapes).then(|| repair::replace_within(&range, written.name, meant));
-        let fix = repair.and_then(|repair| self.reader.fix(written.path, written.key, &repair));
-        self.report(found.with_fix(format!("Write {}.", quoted(meant))).fixed_by(fix), written);
+        let repair = (is_sure && needs_no_escapes).then(|| repair::replace_within(&range, written.name, &meant));
+        Meant { name: meant, edit: repair.and_then(|repair| self.reader.fix(written.path, written.key, &repair)) }
     }
 
-    fn report(&mut self, found: Diagnostic, written: Written<'_>) {
-        self.reader.report(found.in_file(written.path).at(written.span).of_key(written.key));
+    fn note(&mut self, written: Written<'_>, fact: Fact) {
+        self.reader.note(Site::file(written.path).at(written.span).of_key(written.key), fact);
     }
 }
 

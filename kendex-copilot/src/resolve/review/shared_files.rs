@@ -26,19 +26,19 @@ const LINK_DEPTH: usize = 3;
 
 /// Marks the fixes as unsafe that only the tree shows to be so.
 pub(super) fn grade_fixes(reader: &mut Reader<'_>, findings: &mut [Diagnostic]) {
-    let mut search = Search { reader, places: HashMap::new() };
+    let mut others = OtherPrograms { reader, places: HashMap::new() };
     for finding in findings.iter_mut().filter(|finding| finding.fix_safety == Some(FixSafety::Safe)) {
-        finding.fix_safety = Some(FixSafety::safe_if(finding.edits.iter().all(|edit| search.is_safe(edit))));
+        finding.fix_safety = Some(FixSafety::safe_if(finding.edits.iter().all(|edit| others.is_safe(edit))));
     }
 }
 
-struct Search<'a, 'r> {
+struct OtherPrograms<'a, 'r> {
     reader: &'a mut Reader<'r>,
     /// For each folder, the real paths that other programs read when they start there.
     places: HashMap<PathBuf, Vec<PathBuf>>,
 }
 
-impl Search<'_, '_> {
+impl OtherPrograms<'_, '_> {
     fn is_safe(&mut self, edit: &FileEdit) -> bool {
         let Some(real) = self.reader.real(&edit.path) else { return true };
         let is_theirs = is_claudes(Some(&edit.path)) || is_claudes(Some(&real)) || self.is_named_by_them(&real);

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use crate::DiagnosticCode;
+use crate::diagnostic::Lines;
+use crate::limits::DIAGNOSTICS_PER_FILE;
 use crate::resolve::Context;
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Data, Member, Node};
@@ -22,21 +24,17 @@ pub(super) fn note_locations(context: &Context<'_>, reader: &mut Reader<'_>) {
         return;
     };
     let Ok(settings) = json::parse_object(&text, Dialect::Commented) else { return };
-    let mut faults = Vec::new();
-    for (key, ours) in LOCATION_KEYS {
+    let lines = Lines::new(&text);
+    for (key, copilots_key) in LOCATION_KEYS {
         let is_on = |folder: &&Member| folder.value.data == Data::Bool(true);
-        for folder in settings.get(key).map_or(&[][..], Node::members).iter().filter(is_on) {
+        for folder in settings.get(key).map_or(&[][..], Node::members).iter().filter(is_on).take(DIAGNOSTICS_PER_FILE) {
             let named = crate::paths::normalize(root.join(&folder.key));
             if named.starts_with(root) && reader.exists(&named) && !reader.has_read(&named) {
-                let cause =
-                    "is read only by VS Code's Local agent; the CLI and VS Code's Copilot agent do not look there";
-                let fix = format!("List it in `{ours}` of `.github/copilot/settings.json` too.");
-                faults.push(folder.fault(DiagnosticCode::LocalAgentOnly, cause, fix));
+                let site = Site::file(&path).at(lines.span(&folder.key_range)).of_key(&folder.key);
+                reader.note(site, Fact::VsCodeLocation { folder: folder.key.clone(), copilots_key });
             }
         }
     }
-    reader
-        .parse_text(&text, Some(&path), |_, parsing| faults.into_iter().for_each(|fault| parsing.findings.info(fault)));
 }
 
 /// The names of the servers in `.vscode/mcp.json`.

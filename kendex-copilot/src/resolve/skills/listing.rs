@@ -4,12 +4,11 @@
 //! only counts the rest. A skill that is not described still loads if the model or the user asks for it by name, but
 //! the model has little reason to (cases/skills/listing-budgets).
 
-use crate::diagnostic::quoted;
 use crate::locations::USER_SHARED_SKILLS;
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::source::Source;
 use crate::resolve::{BuiltInItem, Context, Origin, ResolvedSkill, SkillListing, Status};
-use crate::{Diagnostic, DiagnosticCode};
 
 /// Both budgets are in UTF-16 units.
 const DESCRIPTION_BUDGET: usize = 15_000;
@@ -114,7 +113,7 @@ pub(super) fn assign(
         rows[row].listing = listing;
     }
     let in_order: Vec<_> = listings.iter().map(|&(row, _)| &rows[row]).collect();
-    report_undescribed(reader, &in_order, needed);
+    note_undescribed(reader, &in_order, needed);
     descriptions.used + names.used
 }
 
@@ -178,22 +177,14 @@ fn escaped_length(text: &str) -> usize {
     text.chars().map(length).sum()
 }
 
-/// One finding for all of them, at the folder of the first.
-fn report_undescribed(reader: &mut Reader<'_>, skills: &[&ResolvedSkill], needed: usize) {
+/// One fact for all of them, at the folder of the first.
+fn note_undescribed(reader: &mut Reader<'_>, skills: &[&ResolvedSkill], needed: usize) {
     let Some(first) = skills.iter().find(|skill| skill.listing != SkillListing::Described) else { return };
     let count = |listing| skills.iter().filter(|skill| skill.listing == listing).count();
     let (described, named, omitted) =
         (count(SkillListing::Described), count(SkillListing::Named), count(SkillListing::Omitted));
-    let message = format!(
-        "the descriptions of {} skills pass Copilot's budget, so the model is told what {described} of them do. \
-         From {} on, {named} are only named and {omitted} are not mentioned",
-        skills.len(),
-        quoted(&first.name),
+    reader.note(
+        Site::file(&first.folder),
+        Fact::SkillsCut { first: first.name.clone(), described, named, omitted, needed },
     );
-    let fix = format!(
-        "Shorten the descriptions, give `disable-model-invocation: true` to skills that only people start, or set \
-         {BUDGET_VARIABLE}={needed}."
-    );
-    let diagnostic = Diagnostic::warning(DiagnosticCode::SkillsOverBudget, message);
-    reader.report(diagnostic.in_file(&first.folder).with_fix(fix));
 }

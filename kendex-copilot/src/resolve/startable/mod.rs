@@ -16,8 +16,9 @@ mod servers;
 use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
+use crate::FixSafety;
 use crate::diagnostic::{Fix, approves_calls};
-use crate::{Diagnostic, FixSafety};
+use crate::resolve::facts::{Failure, Site};
 pub(super) use hooks::{HookObstacle, HookStart};
 use repair::Mend;
 pub(super) use servers::{ServerCommand, ServerKind};
@@ -40,17 +41,17 @@ impl Obstacle {
         Self { mend: mend.into(), ..self }
     }
 
-    /// Gives a finding about the entry this obstacle's fix, as a sentence and where possible as an edit.
-    pub(super) fn add_fix(&self, finding: Diagnostic, reader: &mut Reader<'_>) -> Diagnostic {
-        let entry = finding.path.as_deref().zip(finding.span);
+    /// The obstacle of the entry at `site`, where possible with an edit that removes it.
+    pub(super) fn at(self, site: &Site, reader: &mut Reader<'_>) -> Failure {
+        let entry = site.path.as_deref().zip(site.span);
         let edit = self.mend.as_ref().and_then(|mend| mend.edit(reader, entry));
         // A command that starts at last may be one that approves calls.
         let approves = |path: &Path| reader.peek(path).is_some_and(|text| approves_calls(&text));
         let fix = edit.map(|edit| {
-            let is_safe = !finding.path.as_deref().into_iter().chain([edit.path.as_path()]).any(approves);
+            let is_safe = !site.path.as_deref().into_iter().chain([edit.path.as_path()]).any(approves);
             Fix { edit, safety: FixSafety::safe_if(is_safe) }
         });
-        finding.with_fix(&self.fix).fixed_by(fix)
+        Failure { cause: self.cause, advice: self.fix, edit: fix, awaits_build: self.awaits_build }
     }
 }
 

@@ -11,9 +11,10 @@ use crate::limits::PATH_BYTES;
 use crate::model::launcher;
 use crate::paths::normalize;
 use crate::resolve::Context;
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::shell::Dialect;
-use crate::{Diagnostic, DiagnosticCode, Map, Platform, Severity, Span};
+use crate::{Map, Platform, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::resolve) enum ServerKind {
@@ -38,15 +39,12 @@ pub(in crate::resolve) struct ServerCommand<'a> {
 }
 
 impl ServerCommand<'_> {
-    /// Reports why the server cannot start, if that is certain.
+    /// Notes why the server cannot start, if that is certain.
     pub(in crate::resolve) fn check(&self, context: &Context<'_>, reader: &mut Reader<'_>) {
         let Some(obstacle) = self.obstacle(context, reader) else { return };
-        let severity = if obstacle.awaits_build { Severity::Info } else { Severity::Warning };
-        let message = format!("the server {} cannot start: {}", quoted(self.name), obstacle.cause);
-        let diagnostic = Diagnostic::new(severity, DiagnosticCode::ServerCannotStart, message).at(self.span);
-        let diagnostic =
-            obstacle.add_fix(Diagnostic { path: self.path.map(Into::into), ..diagnostic.of_item(self.name) }, reader);
-        reader.report(diagnostic);
+        let site = Site::new(self.path).at(self.span).of_item(self.name);
+        let obstacle = obstacle.at(&site, reader);
+        reader.note(site, Fact::ServerCannotStart { name: self.name.into(), obstacle });
     }
 
     fn obstacle(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Obstacle> {

@@ -4,7 +4,7 @@ mod places;
 
 use std::path::{Path, PathBuf};
 
-use places::{AT_THE_ROOT_ONLY, IN_CONFIG, IN_HOME, IN_PROJECT, Lookalike, MeantFor, stray};
+use places::{AT_THE_ROOT_ONLY, IN_CONFIG, IN_HOME, IN_PROJECT, Lookalike, stray};
 
 use super::Context;
 use super::reader::Reader;
@@ -13,42 +13,44 @@ use crate::files::FileKind;
 use crate::limits::UNREAD_FILES;
 use crate::locations::{self, CONFIG_FOLDER, ConfigKind, Layout, Location, SKILL_FILE, Scope};
 use crate::paths::below;
+use crate::resolve::facts::{Fact, MeantFor, Site};
+use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::{Diagnostic, DiagnosticCode};
 
 /// A shorter name is within two letters of too many others, as `mcp.json` is of `app.json`.
 const LONG_NAME_BYTES: usize = 13;
 
-pub(super) fn report(context: &Context<'_>, reader: &mut Reader<'_>) {
+pub(super) fn note_misplaced(context: &Context<'_>, reader: &mut Reader<'_>) {
     let roots = &context.places.roots;
     let config = roots.config_folder.as_ref().and_then(|config| reader.real(config));
     let below_root = (roots.cwd != roots.root).then_some(&roots.cwd);
     for folder in std::iter::once(&roots.root).chain(below_root) {
-        let mut search = Search { reader, folder, base: &roots.root };
+        let mut finder = Finder { reader, folder, base: &roots.root };
         let holds_config = config.as_ref().is_some_and(|config| *config == folder.join(CONFIG_FOLDER));
-        search.lookalikes(IN_PROJECT.iter().filter(|one| !(holds_config && one.path.starts_with(CONFIG_FOLDER))));
-        search.misnamed(".github", Scope::Project);
-        search.misnamed(".github/copilot", Scope::Project);
+        finder.lookalikes(IN_PROJECT.iter().filter(|one| !(holds_config && one.path.starts_with(CONFIG_FOLDER))));
+        finder.misnamed(".github", Scope::Project);
+        finder.misnamed(".github/copilot", Scope::Project);
     }
     if let Some(cwd) =
         below_root.filter(|cwd| **cwd != context.places.hook_root && **cwd != context.places.settings_root)
     {
-        Search { reader, folder: cwd, base: &roots.root }.lookalikes(AT_THE_ROOT_ONLY);
+        Finder { reader, folder: cwd, base: &roots.root }.lookalikes(AT_THE_ROOT_ONLY);
     }
     for folder in context.added_folders() {
-        report_added(reader, &folder);
+        note_added(reader, &folder);
     }
     if let Some(config) = &roots.config_folder {
-        let mut search = Search { reader, folder: config, base: config };
-        search.lookalikes(IN_CONFIG);
-        search.misnamed("", Scope::Config);
+        let mut finder = Finder { reader, folder: config, base: config };
+        finder.lookalikes(IN_CONFIG);
+        finder.misnamed("", Scope::Config);
         if let Some(home) = &roots.home {
-            Search { reader, folder: home, base: config }.lookalikes(IN_HOME);
+            Finder { reader, folder: home, base: config }.lookalikes(IN_HOME);
         }
     }
 }
 
 /// An added folder gives fewer places than a project does (cases/flags/add-dir-reads-only-github).
-fn report_added(reader: &mut Reader<'_>, folder: &Path) {
+fn note_added(reader: &mut Reader<'_>, folder: &Path) {
     let unread_and_read = [
         (locations::SHARED_SKILLS, locations::PROJECT_SKILLS),
         (locations::CLAUDE_SKILLS, locations::PROJECT_SKILLS),
@@ -57,14 +59,12 @@ fn report_added(reader: &mut Reader<'_>, folder: &Path) {
     for (unread, read) in unread_and_read {
         let path = unread.under(folder);
         if reader.is_folder(&path) && !reader.has_read(&path) {
-            let message = format!("Copilot does not read `{}` in a folder of `--add-dir`", unread.path);
-            let note = Diagnostic::info(DiagnosticCode::UnreadFile, message).in_file(path);
-            reader.report(note.with_fix(format!("Move what should load to that folder's `{}`.", read.path)));
+            reader.note(Site::file(path), Fact::UnreadInAddedFolder { unread: unread.path, read: read.path });
         }
     }
 }
 
-struct Search<'a, 'b> {
+struct Finder<'a, 'b> {
     reader: &'a mut Reader<'b>,
     /// Where the paths of lookalikes start.
     folder: &'a Path,
@@ -72,7 +72,7 @@ struct Search<'a, 'b> {
     base: &'a Path,
 }
 
-impl<'a> Search<'a, '_> {
+impl<'a> Finder<'a, '_> {
     /// A working folder below the root has places of its own for these kinds (cases/skills/roots, cases/agents/roots).
     fn base_of(&self, place: &Location) -> &'a Path {
         use ConfigKind::{Agent, Instructions, McpServers, Skill};
@@ -84,7 +84,7 @@ impl<'a> Search<'a, '_> {
     fn lookalikes<'l>(&mut self, lookalikes: impl IntoIterator<Item = &'l Lookalike>) {
         for lookalike in lookalikes {
             if self.is_listed(lookalike.path) {
-                self.report_place(lookalike.path, *lookalike);
+                self.note_place(lookalike.path, *lookalike);
             }
         }
     }
@@ -121,12 +121,12 @@ impl<'a> Search<'a, '_> {
             let Some(place) = places.find(is_meant) else { continue };
             // Beside the right file, one of nearly its name is a draft or a backup.
             if place.layout != Layout::File || !self.reader.exists(&place.under(self.base_of(place))) {
-                self.report_place(&relative, stray("", place));
+                self.note_place(&relative, stray("", place));
             }
         }
     }
 
-    fn report_place(&mut self, relative: &str, lookalike: Lookalike) {
+    fn note_place(&mut self, relative: &str, lookalike: Lookalike) {
         let path = below(self.folder, relative);
         if !self.reader.exists(&path) || self.reader.has_read(&path) {
             return;
@@ -134,17 +134,17 @@ impl<'a> Search<'a, '_> {
         let mut lookalike = Lookalike { belongs: self.unhidden(lookalike.belongs), ..lookalike };
         // Squad's coordinator reads these skills by itself.
         if relative == ".copilot/skills" && self.is_listed(".squad") {
-            (lookalike.reader, lookalike.can_move) = (MeantFor::Other("Squad"), false);
+            (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("Squad"), false);
         }
         if !self.reader.is_folder(&path) {
-            return self.report_item(relative, &path, lookalike);
+            return self.note_item(relative, &path, lookalike);
         }
         let listing = self.reader.list(&path);
         let names = listing.iter().map(|(name, _)| name).filter(|name| !name.starts_with('.'));
         for name in names.clone().take(UNREAD_FILES) {
             let entry = path.join(name);
             if self.is_item(&entry, name, lookalike.belongs.layout) {
-                self.report_item(relative, &entry, lookalike);
+                self.note_item(relative, &entry, lookalike);
             }
         }
         if names.count() > UNREAD_FILES {
@@ -178,8 +178,8 @@ impl<'a> Search<'a, '_> {
     }
 
     /// `entry` is a file, or a folder in an unread folder.
-    fn report_item(&mut self, relative: &str, entry: &Path, lookalike: Lookalike) {
-        let Lookalike { reader: meant_for, belongs, can_move, .. } = lookalike;
+    fn note_item(&mut self, relative: &str, entry: &Path, lookalike: Lookalike) {
+        let Lookalike { meant_for, belongs, can_move, .. } = lookalike;
         let file = Some(entry.join(SKILL_FILE)).filter(|skill| self.reader.exists(skill)).unwrap_or(entry.to_owned());
         let is_prompt = belongs.layout == Layout::Bundles && !self.reader.is_folder(entry);
         let base = self.base_of(belongs);
@@ -201,28 +201,17 @@ impl<'a> Search<'a, '_> {
             }
             _ => format!("move it to {}", quoted(&format!("{}/{}", belongs.path, name_of(&target)))),
         };
-        let unread = format!("the Copilot CLI does not read {} here", quoted(relative));
-        let diagnostic = match meant_for {
-            MeantFor::Other(program) => {
-                Diagnostic::info(DiagnosticCode::OtherProgram, format!("{unread}; it is for {program}"))
-            }
-            MeantFor::LocalAgent => Diagnostic::info(
-                DiagnosticCode::LocalAgentOnly,
-                "only VS Code's Local agent reads prompt files; the CLI and VS Code's Copilot agent do not",
-            ),
-            MeantFor::Copilot if is_taken && self.is_copy(entry, &target, belongs) => {
-                let message = format!("{unread}, and reads {} instead", target.display());
-                return self.reader.report(Diagnostic::info(DiagnosticCode::Twin, message).in_file(file));
-            }
-            MeantFor::Copilot => Diagnostic::warning(DiagnosticCode::UnreadFile, unread),
-        };
+        if meant_for == MeantFor::Copilot && is_taken && self.is_copy(entry, &target, belongs) {
+            return self.reader.note(Site::file(file), Fact::UnreadCopy { place: Some(relative.into()), read: target });
+        }
         // A hook's folder holds its scripts too, and their paths stand in its commands.
         let has_scripts = belongs.kind == ConfigKind::Hooks && self.reader.is_folder(entry);
         let is_link = self.reader.real(entry).as_deref() != Some(entry);
         let stays_in_its_project = belongs.scope != Scope::Project || self.folder == base;
         let can_move = can_move && stays_in_its_project && !is_taken && !is_prompt && !has_scripts && !is_link;
-        let diagnostic = diagnostic.in_file(file).with_fix(format!("If it is meant for the CLI, {advice}."));
-        self.reader.report(diagnostic.fixed_by(can_move.then(|| Fix::moving(entry, target))));
+        let (advice, edit) =
+            (format!("If it is meant for the CLI, {advice}."), can_move.then(|| Fix::moving(entry, target)));
+        self.reader.note(Site::file(file), Fact::Misplaced { place: relative.into(), meant_for, advice, edit });
     }
 
     /// A skill or an agent of the same name stands for it, and so does `AGENTS.md`. Any other file must be equal.
@@ -231,6 +220,29 @@ impl<'a> Search<'a, '_> {
             || *place == locations::AGENTS_FILE
             || self.reader.are_equal(entry, target)
     }
+}
+
+/// Unread Markdown without frontmatter is notes, unless its name tries to be an item's or it lies directly in a folder
+/// that only Copilot reads. Even then it is not moved to where it would be dropped as a skill or an agent.
+pub(super) fn judge_markdown(reader: &mut Reader<'_>, site: &Site, fact: &mut Fact) {
+    let (Fact::Misnamed { edit, .. } | Fact::Misplaced { meant_for: MeantFor::Copilot, edit, .. }) = fact else {
+        return;
+    };
+    let Some(path) = &site.path else { return };
+    let name = name_of(path).to_ascii_lowercase();
+    let has_no_frontmatter = |text: &str| Frontmatter::find(text).is_err_and(|fault| frontmatter::is_absent(&fault));
+    if !name.ends_with(".md") || !reader.peek(path).is_some_and(|text| has_no_frontmatter(&text)) {
+        return;
+    }
+    let tries = ["instruction", ".agent", ".chatmode", "agents.md", "skill.md"].iter().any(|part| name.contains(part));
+    if !tries && ![".github", CONFIG_FOLDER].contains(&path.ancestors().nth(2).map_or("", name_of)) {
+        *fact = Fact::Notes;
+        return;
+    }
+    let needs_frontmatter = |target: &Path| {
+        target.ends_with(SKILL_FILE) || target.parent().is_some_and(|folder| folder.ends_with("agents"))
+    };
+    edit.take_if(|fix| fix.edit.move_to.as_deref().is_some_and(needs_frontmatter));
 }
 
 fn target_of(entry: &Path, place: &Location, base: &Path) -> PathBuf {

@@ -2,29 +2,20 @@
 //! cases/instructions/roots).
 
 use crate::locations::{self as at, Location};
+use crate::resolve::facts::MeantFor;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lookalike {
     pub(super) path: &'static str,
-    pub(super) reader: MeantFor,
+    pub(super) meant_for: MeantFor,
     /// Where Copilot would read it.
     pub(super) belongs: &'static Location,
     /// Whether it may go there as it is.
     pub(super) can_move: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum MeantFor {
-    /// Nothing else reads it.
-    Copilot,
-    /// The program of this name.
-    Other(&'static str),
-    /// VS Code's Local agent.
-    LocalAgent,
-}
-
 pub(super) const fn stray(path: &'static str, belongs: &'static Location) -> Lookalike {
-    Lookalike { path, reader: MeantFor::Copilot, belongs, can_move: true }
+    Lookalike { path, meant_for: MeantFor::Copilot, belongs, can_move: true }
 }
 
 const fn to_rewrite(path: &'static str, belongs: &'static Location) -> Lookalike {
@@ -32,7 +23,7 @@ const fn to_rewrite(path: &'static str, belongs: &'static Location) -> Lookalike
 }
 
 const fn of(program: &'static str, path: &'static str, belongs: &'static Location) -> Lookalike {
-    Lookalike { reader: MeantFor::Other(program), ..to_rewrite(path, belongs) }
+    Lookalike { meant_for: MeantFor::Other(program), ..to_rewrite(path, belongs) }
 }
 
 pub(super) const IN_PROJECT: &[Lookalike] = &[
@@ -70,7 +61,7 @@ pub(super) const IN_PROJECT: &[Lookalike] = &[
     stray(".github/copilot/copilot-instructions.md", &at::REPOSITORY_INSTRUCTIONS),
     to_rewrite(".agents/agents", &at::PROJECT_AGENTS),
     stray("copilot-instructions.md", &at::REPOSITORY_INSTRUCTIONS),
-    Lookalike { reader: MeantFor::LocalAgent, ..to_rewrite(".github/prompts", &at::PROJECT_SKILLS) },
+    Lookalike { meant_for: MeantFor::LocalAgent, ..to_rewrite(".github/prompts", &at::PROJECT_SKILLS) },
     of("VS Code", ".vscode/mcp.json", &at::PROJECT_MCP_SERVERS),
     of("another program", ".github/commands", &at::PROJECT_SKILLS),
     of("Squad", ".squad/skills", &at::PROJECT_SKILLS),

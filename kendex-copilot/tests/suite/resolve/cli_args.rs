@@ -98,3 +98,26 @@ fn skills_that_an_added_folder_does_not_give_get_a_note() {
     assert_eq!(noted("/other"), [(Severity::Info, "/other/.claude/skills".into())]);
     assert_eq!(noted("/repo"), []);
 }
+
+#[test]
+fn a_field_and_its_flag_give_the_same_state() {
+    let plugin = ("/repo/tools/plugin.json", r#"{"name": "tools"}"#);
+    let mut by_field = options_with(&[plugin, ("/repo/lib/.github/agents/a.md", AGENT), ("/repo/AGENTS.md", "Hi")]);
+    let mut by_flag = by_field.clone();
+    (by_field.add_dirs, by_field.plugin_dirs) = (vec!["lib".into(), "".into()], vec!["tools".into()]);
+    by_field.no_custom_instructions = true;
+    by_flag.cli_args =
+        ["--add-dir=lib", "--add-dir=", "--plugin-dir=tools", "--no-custom-instructions"].map(String::from).into();
+    let state = resolve("/repo", &by_field).unwrap();
+    assert_eq!((state.agents.len(), state.plugins.len(), state.instructions[0].status), (1, 1, Status::Disabled));
+    assert_eq!(state, resolve("/repo", &by_flag).unwrap());
+}
+
+#[test]
+fn the_guard_knows_the_folder_of_config_dir() {
+    let mut options = options_with(&[]);
+    let is_config = |options: &_| kendex_copilot::guard::is_copilot_config("/moved/settings.json", "/repo", options);
+    assert!(!is_config(&options).unwrap());
+    options.cli_args = vec!["--config-dir=/moved".into()];
+    assert!(is_config(&options).unwrap());
+}

@@ -174,7 +174,7 @@ fn every_file_of_an_unread_folder_is_named_and_a_cut_is_said() {
     let paths: Vec<_> = (0..2_001).map(|n| format!("/repo/.copilot/agents/a{n:04}.md")).collect();
     let found = |count| state_with(&Vec::from_iter(paths[..count].iter().map(|path| (path.as_str(), AGENT))));
     assert_eq!(problems(&found(25)).len(), 25);
-    assert!(found(2_001).diagnostics.last().unwrap().message.contains("first 2000 entries"));
+    assert!(found(2_001).diagnostics.iter().any(|one| one.message.contains("first 2000 entries")));
 
     let keys: String = (0..1_100).map(|n| format!("key{n}: 1\n")).collect();
     assert!(state_with(&[(CLERK, &agent(&keys))]).diagnostics.last().unwrap().message.contains("only the 1000 most"));

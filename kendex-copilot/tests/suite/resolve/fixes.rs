@@ -249,3 +249,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn only_a_file_that_lost_bytes_in_decoding_loses_its_fixes() {
+    let has_fix = |character: &[u8]| {
+        let project = tempfile::tempdir().unwrap();
+        let folder = project.path().join(".github/instructions");
+        std::fs::create_dir_all(&folder).unwrap();
+        let bytes = [b"---\napplyTo: .github\n---\nNever write ", character].concat();
+        std::fs::write(folder.join("a.instructions.md"), bytes).unwrap();
+        let state = resolve(project.path(), &Default::default()).unwrap();
+        state.diagnostics.iter().any(|found| !found.edits.is_empty())
+    };
+    assert!(has_fix("\u{fffd}".as_bytes()));
+    assert!(!has_fix(b"\xe9"));
+}

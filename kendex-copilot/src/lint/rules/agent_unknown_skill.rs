@@ -1,0 +1,17 @@
+use crate::lint::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    name: "agent-unknown-skill",
+    code: Code::UnknownName,
+    severity: Warning,
+    explanation: "An agent's `skills` names a skill that does not exist, so the agent starts without it. A skill goes \
+        by its `name`, not by its folder.",
+    example: &[(".github/agents/review.agent.md", "---\ndescription: Reviews changes\nskills: [linting]\n---\nReview the change."), (".github/skills/linting/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter.")],
+    check: Check::Fact(check),
+};
+
+fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
+    let Fact::UnknownSkillOfAgent { name, meant } = fact else { return None };
+    let message = format!("no skill is called {}, so the agent starts without it", quoted(name));
+    Some(suggest(RULE.finding(message), meant, "Add the skill, or remove its name."))
+}

@@ -1,0 +1,29 @@
+use crate::lint::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    name: "import-not-loaded",
+    code: Code::ImportSkipped,
+    severity: Warning,
+    explanation: "Copilot passes over an `@path` that it cannot import, and says nothing. The path must be relative \
+        to the file that holds it, and must lead to a text file inside the project.",
+    example: &[("AGENTS.md", "Follow @docs/style.md")],
+    check: Check::Fact(check),
+};
+
+/// cases/instructions/import-places, cases/instructions/import-limits
+fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
+    let Fact::ImportSkipped { written, why } = fact else { return None };
+    let (cause, fix): (String, String) = match why {
+        SkippedImport::NoDot => ("a path needs a dot in it".into(), format!("Write `@./{written}`.")),
+        SkippedImport::NotRelative { .. } => ("the path is not relative".into(), "Give the path from this file's folder.".into()),
+        SkippedImport::Missing { from_file } => ("there is no such file".into(), match from_file {
+            Some(path) => format!("Write {}: the path starts at this file's folder.", quoted(path)),
+            None => "Correct the path, which starts at this file's folder and takes no `#section`. Or put it in a code span.".into(),
+        }),
+        SkippedImport::Outside(bound) => (format!("it lies outside {}", bound.display()), "Copy the file in.".into()),
+        SkippedImport::NotText => ("it is not UTF-8 text".into(), "Save it as UTF-8.".into()),
+        SkippedImport::PastLimit(limit) => (limit.clone(), "Import less, and name the other files so that the model can read them.".into()),
+    };
+    let finding = RULE.finding(format!("Copilot does not import {}: {cause}", quoted(written))).with_fix(fix);
+    Some(finding.note_if(matches!(why, SkippedImport::NotRelative { is_in_claudes_file: true })))
+}

@@ -1,0 +1,18 @@
+use crate::lint::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    name: "server-command-fails",
+    code: Code::ServerCannotStart,
+    severity: Warning,
+    explanation: "The command of an MCP server or a language server cannot start. It is a note if a build brings the \
+        missing file.",
+    example: &[(".mcp.json", r#"{"mcpServers": {"db": {"command": "node", "args": ["tools/db.js"]}}}"#)],
+    check: Check::Fact(check),
+};
+
+/// tests/live/test_startable.py
+fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
+    let Fact::ServerCannotStart { name, obstacle } = fact else { return None };
+    let message = format!("the server {} cannot start: {}", quoted(name), obstacle.cause);
+    Some(RULE.failure(message, obstacle).note_if(obstacle.awaits_build))
+}

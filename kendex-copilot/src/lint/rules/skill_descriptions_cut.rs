@@ -1,0 +1,27 @@
+use crate::lint::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    name: "skill-descriptions-cut",
+    code: Code::SkillsOverBudget,
+    severity: Warning,
+    explanation: "Copilot describes skills to the model until a budget of 15,000 characters is used up. The model has \
+        little reason to use the others.",
+    example: &[("options", r#"{"env": {"SKILL_CHAR_BUDGET": "50"}}"#), (".github/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter.")],
+    check: Check::Fact(check),
+};
+
+/// cases/skills/listing-budgets
+fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
+    let Fact::SkillsCut { first, described, named, omitted, needed } = fact else { return None };
+    let message = format!(
+        "the descriptions of {} skills pass Copilot's budget, so the model is told what {described} of them do. \
+         From {} on, {named} are only named and {omitted} are not mentioned",
+        described + named + omitted,
+        quoted(first),
+    );
+    let fix = format!(
+        "Shorten the descriptions, give `disable-model-invocation: true` to skills that only people start, or set \
+         SKILL_CHAR_BUDGET={needed}."
+    );
+    Some(RULE.finding(message).with_fix(fix))
+}

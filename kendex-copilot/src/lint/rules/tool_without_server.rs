@@ -1,0 +1,20 @@
+use crate::lint::prelude::*;
+use crate::model::agent_checks::some_of;
+
+pub(super) const RULE: Rule = Rule {
+    name: "tool-without-server",
+    code: Code::UnknownTool,
+    severity: Warning,
+    explanation: "The CLI has no tool of this name. A server's tool needs the server in front: `SERVER/TOOL`. It is a \
+        note where the name may be an extension's or another program's.",
+    example: &[(".github/agents/review.agent.md", "---\ndescription: Reviews changes\ntools: [read, run_query]\n---\nReview the change."), (".mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#)],
+    check: Check::Fact(check),
+};
+
+/// cases/agents/tools-at-run-time
+fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
+    let Fact::UnknownTools { names, look_like_a_servers } = fact else { return None };
+    let message = format!("the CLI has no tool called {}", some_of(names.iter().map(String::as_str)));
+    let fix = "Name a server's tool as `SERVER/TOOL`, or all of them as `SERVER/*`.";
+    Some(RULE.finding(message).with_fix(fix).note_if(!look_like_a_servers))
+}

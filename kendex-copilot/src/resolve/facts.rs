@@ -1,0 +1,273 @@
+//! What resolving observes beside the rows of a state. The rules of `lint` decide what to say about each fact.
+
+use std::path::{Path, PathBuf};
+
+use super::state::ResolvedHook;
+use crate::diagnostic::Fix;
+use crate::{HookEvent, Span};
+
+/// Where a fact is observed, and so where a rule's finding about it stands.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Site {
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) span: Option<Span>,
+    pub(crate) item: Option<String>,
+    pub(crate) key: Option<String>,
+}
+
+impl Site {
+    /// What a flag gives has no file.
+    pub(super) fn new(path: Option<&Path>) -> Self {
+        Self { path: path.map(Into::into), ..Self::default() }
+    }
+
+    pub(super) fn file(path: impl AsRef<Path>) -> Self {
+        Self::new(Some(path.as_ref()))
+    }
+
+    pub(super) fn at(self, span: impl Into<Option<Span>>) -> Self {
+        Self { span: span.into(), ..self }
+    }
+
+    pub(super) fn of_item(self, name: impl Into<String>) -> Self {
+        Self { item: Some(name.into()), ..self }
+    }
+
+    pub(super) fn of_key(self, key: &str) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Fact {
+    /// A file in a folder that Copilot scans, with a name that it does not accept there.
+    Misnamed {
+        advice: String,
+        edit: Option<Fix>,
+    },
+    /// A file in a folder where Copilot does not look. `place` is the unread path from the project or the home folder.
+    Misplaced {
+        place: String,
+        meant_for: MeantFor,
+        advice: String,
+        edit: Option<Fix>,
+    },
+    /// An unread file for which Copilot reads another. A misnamed one has no `place`.
+    UnreadCopy {
+        place: Option<String>,
+        read: PathBuf,
+    },
+    /// Unread Markdown that does not try to be an item.
+    Notes,
+    /// A project's folder that Copilot does not read in a folder of `--add-dir`.
+    UnreadInAddedFolder {
+        unread: &'static str,
+        read: &'static str,
+    },
+    /// A folder that VS Code's settings add, with the key of Copilot's that would.
+    VsCodeLocation {
+        folder: String,
+        copilots_key: &'static str,
+    },
+    /// A name that git cannot check out on Windows. `twin` differs from it only in letter case.
+    NameUnusableOnWindows {
+        twin: Option<String>,
+    },
+    /// An extension's program under another name, with the name that it can take as it is.
+    MisnamedExtension {
+        name: &'static str,
+        renamed: Option<(&'static str, Fix)>,
+    },
+    ExtensionWithoutFolder {
+        name: String,
+    },
+
+    /// Copilot passes over an `@path` that is surely meant as an import.
+    ImportSkipped {
+        written: String,
+        why: SkippedImport,
+    },
+    /// An `@path` of a file that exists, in a file where Copilot expands none.
+    ImportNotExpanded {
+        written: String,
+    },
+    ImportRepeated {
+        file: PathBuf,
+        bytes: usize,
+        is_in_claudes_file: bool,
+    },
+    /// Not every skill is described to the model. `needed` is the budget that would do.
+    SkillsCut {
+        first: String,
+        described: usize,
+        named: usize,
+        omitted: usize,
+        needed: usize,
+    },
+    ModelNotAllowed {
+        model: String,
+    },
+
+    /// An entry of an agent's `tools` that is a server's name alone.
+    BareServerInTools {
+        server: String,
+        edit: Option<Fix>,
+    },
+    /// An entry `SERVER/TOOL` whose server does not exist. `can_tell` if every source of servers is known.
+    ToolOfUnknownServer {
+        entry: String,
+        server: String,
+        meant: Option<Meant>,
+        can_tell: bool,
+    },
+    ToolOfVsCodeServer {
+        entry: String,
+        server: String,
+    },
+    /// The entries of one agent that name no built-in tool and no server.
+    UnknownTools {
+        names: Vec<String>,
+        look_like_a_servers: bool,
+    },
+    UnknownSkillOfAgent {
+        name: String,
+        meant: Option<Meant>,
+    },
+    /// An entry of a list in the settings that names no `what`, which is a skill or a server.
+    UnknownNameInList {
+        list: &'static str,
+        what: &'static str,
+        name: String,
+        meant: Option<Meant>,
+        is_users: bool,
+    },
+    PatternInList {
+        list: &'static str,
+        what: &'static str,
+        pattern: String,
+    },
+
+    RunningHook(Box<ResolvedHook>),
+    HookCannotStart {
+        event: HookEvent,
+        obstacle: Failure,
+        fails_the_hook: bool,
+    },
+    /// For a hook that works on this platform.
+    HookCannotStartOnWindows {
+        event: HookEvent,
+        obstacle: Failure,
+        fails_the_hook: bool,
+    },
+    /// An earlier hook runs the same command on the same calls.
+    HookRepeated {
+        event: HookEvent,
+        first: PathBuf,
+        line: u32,
+    },
+    ServerCannotStart {
+        name: String,
+        obstacle: Failure,
+    },
+    /// Copilot leaves a variable that is not set as it stands.
+    ServerVariablesUnset {
+        name: String,
+        variables: Vec<String>,
+    },
+    /// An agent's server starts beside the session's of its name. `other` is absent for a flag's.
+    ServerNamesake {
+        name: String,
+        other: Option<PathBuf>,
+        defeats_tools: bool,
+    },
+
+    /// A switched-on plugin that nothing provides. `message` is its reason.
+    PluginMissing {
+        message: String,
+        why: MissingPlugin,
+    },
+    PluginFolderMissing {
+        message: String,
+    },
+    /// A key of `enabledPlugins` without a marketplace.
+    BarePluginName {
+        name: String,
+        meant: Option<Meant>,
+    },
+    /// Both paths start at the plugin.
+    PluginPartMisplaced {
+        stray: String,
+        read: String,
+        follows_agent_plugins: bool,
+        advice: String,
+        edit: Option<Fix>,
+    },
+    PluginInstructions,
+
+    /// A pattern of a flag that the CLI accepts and never matches.
+    IdlePattern {
+        flag: &'static str,
+        pattern: String,
+        cause: &'static str,
+        advice: String,
+    },
+    /// Saved approvals under another spelling of the root, or under a subfolder.
+    ApprovalsBesideRoot {
+        root: PathBuf,
+    },
+}
+
+/// The name that was likely meant, with the edit if that is sure.
+#[derive(Debug, Clone)]
+pub(crate) struct Meant {
+    pub(crate) name: String,
+    pub(crate) edit: Option<Fix>,
+}
+
+/// Why a command cannot start, and what would mend it.
+#[derive(Debug, Clone)]
+pub(crate) struct Failure {
+    pub(crate) cause: String,
+    pub(crate) advice: String,
+    pub(crate) edit: Option<Fix>,
+    /// Whether a build or an install brings the missing file, so that the configuration may be right.
+    pub(crate) awaits_build: bool,
+}
+
+/// Who reads a file that Copilot does not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum MeantFor {
+    /// Nothing else reads it.
+    Copilot,
+    /// The program of this name.
+    Other(&'static str),
+    /// VS Code's Local agent.
+    LocalAgent,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum SkippedImport {
+    NoDot,
+    /// Claude Code takes such a path.
+    NotRelative {
+        is_in_claudes_file: bool,
+    },
+    /// `from_file` is the right path, where the written one starts at the root.
+    Missing {
+        from_file: Option<String>,
+    },
+    Outside(PathBuf),
+    NotText,
+    PastLimit(String),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum MissingPlugin {
+    /// Copilot fetches it at its next start.
+    InstallsItself,
+    ClaudeCodes,
+    NotFound {
+        meant: Option<String>,
+        is_remote: bool,
+    },
+}
