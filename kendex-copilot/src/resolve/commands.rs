@@ -17,7 +17,7 @@ const MARKETPLACES: &str = "extraKnownMarketplaces";
 const TRUSTS_ALL: &str = "COPILOT_ALLOW_ALL";
 
 /// What the list needs to know beside the rows of a state.
-pub(super) struct Checkout {
+pub(super) struct CommandList {
     root: PathBuf,
     /// The gates as they would be if nothing were trusted.
     without_trust: Gates,
@@ -27,7 +27,7 @@ pub(super) struct Checkout {
     installs: Vec<CheckoutCommand>,
 }
 
-impl Checkout {
+impl CommandList {
     pub(super) fn new(context: &Context<'_>, reader: &mut Reader<'_>) -> Self {
         let mut distrustful = Options { env: context.options.env.clone(), ..Options::default() };
         distrustful.env.remove(TRUSTS_ALL);

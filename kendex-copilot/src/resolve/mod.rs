@@ -36,7 +36,6 @@ mod workspace;
 use std::path::Path;
 
 pub(crate) use hooks::site::{HookSite, hook_site};
-pub use instructions::CarriedOptions;
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;
 pub use options::{Options, SdkOptions};
@@ -47,9 +46,9 @@ pub(crate) use resolver::Resolver;
 pub(crate) use review::Review;
 pub(crate) use roots::working_folder;
 pub use state::{
-    AgentRun, AgentTools, BuiltIn, BuiltInItem, CheckoutCommand, CommandKind, HookKind, Origin, PromptSize,
-    ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer,
-    ResolvedPlugin, ResolvedSkill, Roots, SkillListing, State, Status, Trust, WatchPath,
+    AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Origin,
+    PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
+    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SkillListing, State, Status, Trust, WatchPath,
 };
 pub use workspace::Workspace;
 

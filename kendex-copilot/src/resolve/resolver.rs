@@ -53,7 +53,7 @@ fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: &Path, options: &Opt
     permissions::note_idle_patterns(&context, &mut reader, &servers.rows);
     start::check_named_things(&context.flags, &context.places, &mut reader, &agents.rows);
     unread::note_misplaced(&context, &mut reader);
-    let checkout = commands::Checkout::new(&context, &mut reader);
+    let command_list = commands::CommandList::new(&context, &mut reader);
     let rows = review::Rows {
         skills: &skills.rows,
         agents: &agents.rows,
@@ -101,7 +101,7 @@ fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: &Path, options: &Opt
         diagnostics: report.diagnostics,
         startup_error: report.startup_error,
     };
-    state.commands = checkout.commands(&state);
+    state.commands = command_list.commands(&state);
     Ok((state, was_strained))
 }
 

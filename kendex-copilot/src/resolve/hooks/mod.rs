@@ -1,56 +1,18 @@
 //! Which hooks run. None replaces another: all add up, unless a switch stops them
 //! (cases/hooks/all-sources-add-up, cases/hooks/duplicates-kept).
 
+mod file;
 pub(super) mod site;
 pub(super) mod sources;
 
-use std::path::{Path, PathBuf};
-
 use super::hook_checks::HookChecks;
 use super::reader::Reader;
-use super::reader::documents::HookDocument;
-use super::settings::{Layer, all_hooks_off};
 use super::trust::report_if_untrusted;
 use super::{Context, HookKind, Origin, ResolvedHook, Status};
 use crate::model::HookEntry;
 use crate::model::hooks::PlacedHook;
 use crate::{DiagnosticCode, Reason};
-
-/// The hooks of one file.
-#[derive(Debug, Clone)]
-pub(super) struct HookSource {
-    pub(super) path: PathBuf,
-    pub(super) origin: Origin,
-    pub(super) hooks: Vec<PlacedHook>,
-    pub(super) plugin: Option<usize>,
-    pub(super) agent: Option<String>,
-    /// As opposed to settings, a manifest or an agent's frontmatter.
-    pub(super) is_hook_file: bool,
-    /// The root of the `--add-dir` that they come from, which is their project.
-    pub(super) added_root: Option<PathBuf>,
-    /// Why none of them runs.
-    pub(super) off: Option<Reason>,
-}
-
-impl HookSource {
-    pub(super) fn new(path: &Path, origin: Origin, hooks: Vec<PlacedHook>) -> Self {
-        let path = path.to_owned();
-        Self { path, origin, hooks, plugin: None, agent: None, is_hook_file: false, added_root: None, off: None }
-    }
-
-    /// The folder in which these hooks start (tests/live/test_hook_kit.py).
-    pub(super) fn project<'a>(&'a self, context: &'a Context<'_>) -> &'a Path {
-        self.added_root.as_deref().unwrap_or_else(|| sources::repository_folder(context))
-    }
-
-    pub(super) fn of_file(path: &Path, origin: Origin, document: HookDocument) -> Self {
-        Self {
-            is_hook_file: true,
-            off: document.switched_off.map(|span| all_hooks_off(path).at(span)),
-            ..Self::new(path, origin, document.hooks)
-        }
-    }
-}
+pub(super) use file::HookSource;
 
 #[derive(Default)]
 pub(super) struct Hooks {
@@ -64,7 +26,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents:
     let own_layers = sources::own_layers(context, reader);
     let layers = own_layers.as_ref().unwrap_or(&context.settings.repository_layers);
     // cases/hooks/untrusted-switch-ignored
-    let repository_switch = last_switch(layers).filter(|_| context.gates.hooks.is_none());
+    let repository_switch = sources::last_switch(layers).filter(|_| context.gates.hooks.is_none());
     let disabled = context.settings.names("disabledHooks");
 
     let mut checks = HookChecks::new(context);
@@ -119,12 +81,6 @@ fn off_in_sdk_session(context: &Context<'_>, origin: Origin) -> Option<Reason> {
         Reason::new(DiagnosticCode::Disabled, "the SDK session loads no hooks of the repository")
             .by_key("enableFileHooks")
     })
-}
-
-/// The reason, if the last of the files that set `disableAllHooks` makes it true
-/// (cases/hooks/claude-false-loses-to-copilot-true).
-fn last_switch(layers: &[Layer]) -> Option<Reason> {
-    layers.iter().rev().find_map(Layer::hook_switch).flatten()
 }
 
 fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> ResolvedHook {

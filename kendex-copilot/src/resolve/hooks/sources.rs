@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{HookSource, last_switch};
+use super::HookSource;
 use crate::locations::{Layout, PROJECT_HOOKS, USER_HOOKS};
 use crate::model::SettingsLayer;
 use crate::resolve::reader::Reader;
@@ -17,6 +17,19 @@ use crate::{DiagnosticCode, Reason};
 /// The folder whose hooks count as the repository's (cases/hooks/subfolder-uses-git-root).
 pub(super) fn repository_folder<'a>(context: &'a Context<'_>) -> &'a Path {
     if context.flags.trust_folder { &context.places.roots.cwd } else { &context.places.hook_root }
+}
+
+impl HookSource {
+    /// The folder in which these hooks start (tests/live/test_hook_kit.py).
+    pub(in crate::resolve) fn project<'a>(&'a self, context: &'a Context<'_>) -> &'a Path {
+        self.added_root.as_deref().unwrap_or_else(|| repository_folder(context))
+    }
+}
+
+/// The reason, if the last of the files that set `disableAllHooks` makes it true
+/// (cases/hooks/claude-false-loses-to-copilot-true).
+pub(super) fn last_switch(layers: &[Layer]) -> Option<Reason> {
+    layers.iter().rev().find_map(Layer::hook_switch).flatten()
 }
 
 /// The settings files of that folder, unless they are the session's.

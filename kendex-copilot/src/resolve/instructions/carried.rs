@@ -1,30 +1,13 @@
-//! The options that a state carries with it, since a later question reads more folders.
+//! The unsaved text that a state carries with it, since a later question reads more folders.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
 
 use crate::files::Overlay;
 use crate::locations::{self, ConfigKind, Layout, Scope};
 use crate::model::mentions;
 use crate::paths::normalize;
-use crate::{Platform, Roots, State};
-
-/// What a state's questions need of the options that it was resolved with.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct CarriedOptions {
-    /// The operating system.
-    pub platform: Platform,
-    /// Whether the run loads no instructions.
-    pub no_custom_instructions: bool,
-    /// Whether the disk is not to be read.
-    pub in_memory: bool,
-    /// The unsaved instruction files that Copilot reads on demand. A path with no text counts as deleted.
-    pub overlay: BTreeMap<PathBuf, Option<String>>,
-}
+use crate::{CarriedOptions, Roots, State};
 
 impl State {
     /// The state, with the unsaved text that its questions need. Of other files nothing is kept, since they may hold secrets.

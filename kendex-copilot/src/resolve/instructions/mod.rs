@@ -1,6 +1,7 @@
 //! Which instructions are sent, in the order of the prompt.
 
 mod carried;
+mod files;
 mod imports;
 mod list;
 mod nested;
@@ -10,19 +11,11 @@ use std::path::Path;
 use super::reader::Reader;
 use super::source::Source;
 use super::{Context, Origin, ResolvedInstruction, Roots, Status};
-use crate::locations::{
-    AGENTS_FILE, CLAUDE_FILE, CLAUDE_RULES, GEMINI_FILE, Layout, Location, NESTED_CLAUDE_FILE, REPOSITORY_INSTRUCTIONS,
-    SCOPED_INSTRUCTIONS, USER_SCOPED_INSTRUCTIONS,
-};
+use crate::locations::{Layout, REPOSITORY_INSTRUCTIONS, USER_SCOPED_INSTRUCTIONS};
 use crate::{DiagnosticCode, Reason};
-pub use carried::CarriedOptions;
+use files::{AGENT_FILES, NESTED_FILES, scoped_folders};
 pub(super) use list::Instructions;
 use list::List;
-
-const AGENT_FILES: [Location; 3] = [AGENTS_FILE, CLAUDE_FILE, GEMINI_FILE];
-/// What a folder other than the root and the working folder may hold, in the order of the prompt.
-const NESTED_FILES: [Location; 5] =
-    [REPOSITORY_INSTRUCTIONS, AGENTS_FILE, CLAUDE_FILE, NESTED_CLAUDE_FILE, GEMINI_FILE];
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Instructions {
     let roots = &context.places.roots;
@@ -88,12 +81,6 @@ fn scoped_sources(context: &Context<'_>, reader: &mut Reader<'_>, folders: &Fold
         }
     }
     sources
-}
-
-/// `within` is the folder that links may not leave (cases/instructions/links-and-bytes-by-folder).
-fn scoped_folders(folder: &Path, origin: Origin, within: Option<&Path>) -> [Source; 2] {
-    [SCOPED_INSTRUCTIONS, CLAUDE_RULES]
-        .map(|location| Source { within: within.map(Path::to_owned), ..Source::at(folder, &location, origin) })
 }
 
 /// Files that Copilot would read from another working folder.

@@ -1,9 +1,10 @@
 //! The rules that a run's flags and variables set.
 
 use super::PermissionEffect::{self, Allow, Deny, Only, Unknown};
+use super::PermissionRule;
 use super::PermissionSubject::{Agent, Everything, Folder, Mcp, Read, Shell, Tool, Url, Write};
-use super::rule::Place;
-use super::{PermissionRule, folder_rule};
+use super::folder::folder_rule;
+use super::rule::RuleOrigin;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedMcpServer};
@@ -15,53 +16,53 @@ const PATTERN_FLAGS: [(&str, PermissionEffect); 2] = [("--deny-tool", Deny), ("-
 pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
     let flags = &context.flags;
     let each = |flag: &'static str, effect, subject| {
-        flags.items(flag).map(move |pattern| Place::flag(flag).rule(effect, subject, Some(pattern)))
+        flags.items(flag).map(move |pattern| RuleOrigin::flag(flag).rule(effect, subject, Some(pattern)))
     };
     let mut rules: Vec<_> = each("--available-tools", Only, Tool).collect();
     // Beside a list of available tools, the excluded ones count for nothing (cases/permissions/hidden-tools).
     if rules.is_empty() {
         rules.extend(each("--excluded-tools", Deny, Tool));
     }
-    rules.extend(flags.agent().map(|agent| Place::flag("--agent").rule(Only, Agent, Some(agent))));
+    rules.extend(flags.agent().map(|agent| RuleOrigin::flag("--agent").rule(Only, Agent, Some(agent))));
     for (flag, effect) in PATTERN_FLAGS {
-        rules.extend(flags.items(flag).map(|pattern| pattern_rule(Place::flag(flag), effect, pattern)));
+        rules.extend(flags.items(flag).map(|pattern| pattern_rule(RuleOrigin::flag(flag), effect, pattern)));
     }
     rules.extend(each("--deny-url", Deny, Url).chain(each("--allow-url", Allow, Url)));
     for folder in flags.folders("--add-dir") {
-        rules.push(folder_rule(reader, Place::flag("--add-dir"), &context.places.of_flag(folder)));
+        rules.push(folder_rule(reader, RuleOrigin::flag("--add-dir"), &context.places.of_flag(folder)));
     }
     // Plan mode refuses what looks like a change, by a judgement of its own.
     if flags.has("--plan") || flags.last("--mode") == Some("plan") {
-        rules.extend([Shell, Write].map(|subject| Place::flag("--plan").rule(Unknown, subject, None)));
+        rules.extend([Shell, Write].map(|subject| RuleOrigin::flag("--plan").rule(Unknown, subject, None)));
     }
     if flags.has("--assisted-approval") {
-        rules.push(Place::flag("--assisted-approval").rule(Unknown, Everything, None));
+        rules.push(RuleOrigin::flag("--assisted-approval").rule(Unknown, Everything, None));
     }
     rules
 }
 
-fn pattern_rule(place: Place<'_>, effect: PermissionEffect, pattern: &str) -> PermissionRule {
+fn pattern_rule(origin: RuleOrigin<'_>, effect: PermissionEffect, pattern: &str) -> PermissionRule {
     match kind_and_argument(pattern) {
-        ("shell", argument) => place.rule(effect, Shell, argument),
-        ("read", argument) => place.rule(effect, Read, argument),
-        ("write", argument) => place.rule(effect, Write, argument),
-        ("url", argument) => place.rule(effect, Url, argument),
-        _ => place.rule(effect, Mcp, Some(pattern)),
+        ("shell", argument) => origin.rule(effect, Shell, argument),
+        ("read", argument) => origin.rule(effect, Read, argument),
+        ("write", argument) => origin.rule(effect, Write, argument),
+        ("url", argument) => origin.rule(effect, Url, argument),
+        _ => origin.rule(effect, Mcp, Some(pattern)),
     }
 }
 
 /// The flags and the variable that switch a check off altogether (cases/permissions/allow-all-tools).
 pub(super) fn bypasses(context: &Context<'_>) -> Vec<PermissionRule> {
-    let given = |flag: &'static str| context.flags.has(flag).then(|| Place::flag(flag));
+    let given = |flag: &'static str| context.flags.has(flag).then(|| RuleOrigin::flag(flag));
     let mut rules: Vec<_> =
-        ["--allow-all", "--yolo"].into_iter().filter_map(given).flat_map(Place::allow_all).collect();
+        ["--allow-all", "--yolo"].into_iter().filter_map(given).flat_map(RuleOrigin::allow_all).collect();
     for (flag, subject) in [("--allow-all-tools", Everything), ("--allow-all-paths", Folder), ("--allow-all-urls", Url)]
     {
-        rules.extend(given(flag).map(|place| place.rule(Allow, subject, None)));
+        rules.extend(given(flag).map(|origin| origin.rule(Allow, subject, None)));
     }
     let value = context.options.variable("COPILOT_ALLOW_ALL").unwrap_or_default().trim();
     if ["true", "1", "yes", "on", "y"].iter().any(|word| word.eq_ignore_ascii_case(value)) {
-        rules.push(Place::variable("COPILOT_ALLOW_ALL").rule(Allow, Everything, None));
+        rules.push(RuleOrigin::variable("COPILOT_ALLOW_ALL").rule(Allow, Everything, None));
     }
     rules
 }

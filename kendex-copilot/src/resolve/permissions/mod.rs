@@ -1,12 +1,13 @@
 //! Gathers the rules of permission from flags, settings, saved approvals and policy. `question` applies them.
 
 mod flags;
+mod folder;
 pub(super) mod managed;
 mod question;
 mod rule;
 mod saved;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub(super) use flags::note_idle_patterns;
 pub use question::{Permission, PermissionDecision};
@@ -15,9 +16,10 @@ pub use rule::{PermissionEffect, PermissionRule, PermissionSource, PermissionSub
 use super::reader::Reader;
 use super::{Context, settings};
 use crate::{Mode, Platform};
-use PermissionEffect::{Allow, Deny, Unknown};
-use PermissionSubject::{Everything, Folder, Url};
-use rule::Place;
+use PermissionEffect::{Allow, Deny};
+use PermissionSubject::Url;
+use folder::folder_rule;
+use rule::RuleOrigin;
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
     let mut rules = context.policy.permissions().rules.clone();
@@ -28,14 +30,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Per
     }
     rules.extend(url_settings(context));
     rules.extend(saved::rules(context, reader));
-    rules.extend(default_folders(context).iter().map(|folder| folder_rule(reader, Place::BUILT_IN, folder)));
+    rules.extend(default_folders(context).iter().map(|folder| folder_rule(reader, RuleOrigin::BUILT_IN, folder)));
     rules
-}
-
-/// Copilot compares real paths, so a link leads nowhere that is not open anyway (cases/permissions/folders).
-fn folder_rule(reader: &mut Reader<'_>, place: Place<'_>, folder: &Path) -> PermissionRule {
-    let real = reader.real(folder).unwrap_or_else(|| folder.to_owned());
-    place.rule(Allow, Folder, Some(&real.to_string_lossy()))
 }
 
 fn default_folders(context: &Context<'_>) -> Vec<PathBuf> {
@@ -69,16 +65,8 @@ fn starting_mode(context: &Context<'_>) -> Vec<PermissionRule> {
         return rules.clone();
     }
     let Some(setting) = context.settings.user.get(KEY) else { return Vec::new() };
-    let place = Place::file(PermissionSource::Setting, &setting.path, KEY, setting.span.start.line);
-    rules_of_mode(place, setting.value.as_str().unwrap_or_default())
-}
-
-fn rules_of_mode(place: Place<'_>, mode: &str) -> Vec<PermissionRule> {
-    match mode {
-        "allow-all" => place.allow_all().into(),
-        "assisted" => vec![place.rule(Unknown, Everything, None)],
-        _ => Vec::new(),
-    }
+    let origin = RuleOrigin::file(PermissionSource::Setting, &setting.path, KEY, setting.span.start.line);
+    origin.rules_of_mode(setting.value.as_str().unwrap_or_default())
 }
 
 /// A repository's `allowedUrls` never counts, and its `deniedUrls` only interactively
@@ -89,8 +77,8 @@ fn url_settings(context: &Context<'_>) -> Vec<PermissionRule> {
     let mut rules = Vec::new();
     for (key, effect) in [("deniedUrls", Deny), ("allowedUrls", Allow)] {
         for part in settings::parts(settings, key) {
-            let place = Place::file(PermissionSource::Setting, &part.path, key, part.span.start.line);
-            rules.extend(part.value.as_str().map(|url| place.rule(effect, Url, Some(url))));
+            let origin = RuleOrigin::file(PermissionSource::Setting, &part.path, key, part.span.start.line);
+            rules.extend(part.value.as_str().map(|url| origin.rule(effect, Url, Some(url))));
         }
     }
     rules

@@ -90,16 +90,16 @@ crate::diagnostic::display_as_word!(PermissionEffect);
 crate::diagnostic::display_as_word!(PermissionSubject);
 crate::diagnostic::display_as_word!(PermissionSource);
 
-/// A place that sets rules.
+/// The flag, variable or key that sets rules.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(super) struct RuleOrigin<'a> {
     source: PermissionSource,
     key: Option<&'a str>,
     path: Option<&'a Path>,
     line: Option<u32>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> RuleOrigin<'a> {
     pub(super) const BUILT_IN: Self = Self { source: PermissionSource::BuiltIn, key: None, path: None, line: None };
 
     pub(super) fn flag(name: &'a str) -> Self {
@@ -123,6 +123,15 @@ impl<'a> Place<'a> {
         let Self { source, key, path, line } = self;
         let (pattern, key, path) = (pattern.map(str::to_owned), key.map(str::to_owned), path.map(Path::to_owned));
         PermissionRule { effect, subject, pattern, source, key, path, line }
+    }
+
+    /// What a session starts with in this permission mode.
+    pub(super) fn rules_of_mode(self, mode: &str) -> Vec<PermissionRule> {
+        match mode {
+            "allow-all" => self.allow_all().into(),
+            "assisted" => vec![self.rule(PermissionEffect::Unknown, PermissionSubject::Everything, None)],
+            _ => Vec::new(),
+        }
     }
 
     /// What `--allow-all` stands for: every tool, every folder and every URL.

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::PermissionEffect::Allow;
 use super::PermissionSubject::{Mcp, Shell, Write};
-use super::rule::Place;
-use super::{PermissionRule, PermissionSource, folder_rule};
+use super::folder::folder_rule;
+use super::rule::RuleOrigin;
+use super::{PermissionRule, PermissionSource};
 use crate::diagnostic::Findings;
 use crate::locations;
 use crate::model::SavedApproval;
@@ -43,8 +44,8 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
     near_misses.into_iter().for_each(|site| reader.note(site, Fact::ApprovalsBesideRoot { root: root.clone() }));
     let Approvals { mut approvals, folders } = entry.and_then(Result::ok).unwrap_or_default();
     for (folder, line) in folders {
-        let place = Place::file(PermissionSource::Saved, &path, "allowed_directories", line);
-        approvals.push(folder_rule(reader, place, &context.places.at_cwd(folder)));
+        let origin = RuleOrigin::file(PermissionSource::Saved, &path, "allowed_directories", line);
+        approvals.push(folder_rule(reader, origin, &context.places.at_cwd(folder)));
     }
     approvals
 }
@@ -52,18 +53,18 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
 fn entry(approvals: &[SavedApproval], node: &Node, path: &Path, findings: &Findings<'_>) -> Approvals {
     let items = |key| node.get(key).map(Node::items).unwrap_or_default();
     let line = |node: &Node| findings.span(&node.range).start.line;
-    let place = |node: &Node| Place::file(PermissionSource::Saved, path, "tool_approvals", line(node));
+    let origin = |node: &Node| RuleOrigin::file(PermissionSource::Saved, path, "tool_approvals", line(node));
     let mut rules = Vec::new();
     for (approval, node) in approvals.iter().zip(items("tool_approvals")) {
         match (approval.kind.as_str(), &approval.server_name, &approval.tool_name) {
             ("commands", ..) => {
                 let commands = node.get("commandIdentifiers").map(Node::items).unwrap_or_default();
-                rules.extend(commands.iter().map(|command| place(command).rule(Allow, Shell, command.as_str())));
+                rules.extend(commands.iter().map(|command| origin(command).rule(Allow, Shell, command.as_str())));
             }
-            ("write", ..) => rules.push(place(node).rule(Allow, Write, None)),
-            ("mcp", Some(server), None) => rules.push(place(node).rule(Allow, Mcp, Some(server))),
+            ("write", ..) => rules.push(origin(node).rule(Allow, Write, None)),
+            ("mcp", Some(server), None) => rules.push(origin(node).rule(Allow, Mcp, Some(server))),
             ("mcp", Some(server), Some(tool)) => {
-                rules.push(place(node).rule(Allow, Mcp, Some(&format!("{server}({tool})"))))
+                rules.push(origin(node).rule(Allow, Mcp, Some(&format!("{server}({tool})"))))
             }
             _ => {}
         }

@@ -40,7 +40,7 @@ pub(super) fn plugins<'a>(
             break;
         }
         for (entry, inline) in &catalog.entries {
-            let listing = Listing { marketplace, catalog: &catalog, entry, inline };
+            let listing = ListedPlugin { marketplace, catalog: &catalog, entry, inline };
             plugins.extend(listing.plugin(context, reader, installed));
         }
     }
@@ -75,14 +75,14 @@ impl Catalog {
 }
 
 /// One entry of one catalog.
-struct Listing<'a> {
+struct ListedPlugin<'a> {
     marketplace: &'a Marketplace,
     catalog: &'a Catalog,
     entry: &'a CatalogEntry,
     inline: &'a ManifestFile,
 }
 
-impl Listing<'_> {
+impl ListedPlugin<'_> {
     /// Nothing if its installed copy stands for it.
     fn plugin(
         &self,

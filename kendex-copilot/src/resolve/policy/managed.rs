@@ -3,8 +3,8 @@
 
 use std::path::Path;
 
+use super::file;
 use super::servers::{self, ServerRule};
-use super::{Surface, file};
 use crate::diagnostic::Findings;
 use crate::model::settings::{check_as_users, members_of};
 use crate::model::{SettingPart, SettingsLayer};
@@ -36,6 +36,28 @@ const OTHER_KEYS: &[(&str, Shape)] = &[
     ("sandbox", Shape::Refined(&Shape::Any, check_sandbox)),
     ("vscode", Shape::Object(&[])),
 ];
+
+/// A kind that `strictPluginOnlyCustomization` can lock.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::resolve) enum Surface {
+    Skills,
+    Agents,
+    Hooks,
+    Servers,
+}
+
+impl Surface {
+    const ALL: [Self; 4] = [Self::Skills, Self::Agents, Self::Hooks, Self::Servers];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Skills => "skills",
+            Self::Agents => "agents",
+            Self::Hooks => "hooks",
+            Self::Servers => "mcp",
+        }
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct ManagedSettings {

@@ -18,28 +18,7 @@ use crate::pattern::matcher::whole_match;
 use crate::{DiagnosticCode, Map, Reason, Value, locations};
 pub(super) use file::system_folder;
 use managed::ManagedSettings;
-
-/// A kind that `strictPluginOnlyCustomization` can lock.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Surface {
-    Skills,
-    Agents,
-    Hooks,
-    Servers,
-}
-
-impl Surface {
-    const ALL: [Self; 4] = [Self::Skills, Self::Agents, Self::Hooks, Self::Servers];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Skills => "skills",
-            Self::Agents => "agents",
-            Self::Hooks => "hooks",
-            Self::Servers => "mcp",
-        }
-    }
-}
+pub(super) use managed::Surface;
 
 #[derive(Debug, Default)]
 pub(super) struct Policy {

@@ -38,7 +38,7 @@ impl Review<'_, '_> {
             && !pattern.starts_with('/')
             && !pattern.ends_with('/')
             && !pattern.contains("..");
-        // The root is listed already, so most patterns cost no look at the disk.
+        // The root is listed already, so most patterns need no read of the disk.
         let first = pattern.trim_start_matches("./").split('/').next().unwrap_or_default();
         is_plain
             && self.reader.list(root).binary_search_by(|(name, _)| name.as_str().cmp(first)).is_ok()

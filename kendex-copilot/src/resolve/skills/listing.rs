@@ -10,6 +10,9 @@ use crate::resolve::reader::Reader;
 use crate::resolve::source::Source;
 use crate::resolve::{BuiltInItem, Context, Origin, ResolvedSkill, SkillListing, Status};
 
+/// Each with the length of its description in the list that the model gets.
+pub(in crate::resolve) const BUILT_IN: [(&str, usize); 2] = [("customize-cloud-agent", 329), ("github-pr-media", 216)];
+
 /// Both budgets are in UTF-16 units.
 const DESCRIPTION_BUDGET: usize = 15_000;
 const NAME_BUDGET: usize = 5_000;
@@ -126,7 +129,7 @@ fn in_listed_order<'a>(rows: &'a [ResolvedSkill], groups: &[Group], built_in: &'
             offered.push(Offered::new(*group, &row.name, escaped_length(&row.description), Some(index)));
         }
     }
-    for (item, (_, description_length)) in built_in.iter().zip(super::BUILT_IN) {
+    for (item, (_, description_length)) in built_in.iter().zip(BUILT_IN) {
         if item.status == Status::Active {
             let group = Group { provenance: Provenance::BuiltIn, is_commands: false };
             offered.push(Offered::new(group, &item.name, description_length, None));

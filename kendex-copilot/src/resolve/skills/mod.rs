@@ -14,9 +14,7 @@ use super::settings::Names;
 use super::source::Source;
 use super::{BuiltInItem, Context, ResolvedSkill, SkillListing, Status};
 use crate::{DiagnosticCode, Reason};
-
-/// Each with the length of its description in the list that the model gets.
-pub(super) const BUILT_IN: [(&str, usize); 2] = [("customize-cloud-agent", 329), ("github-pr-media", 216)];
+pub(super) use listing::BUILT_IN;
 
 pub(super) struct Skills {
     pub(super) rows: Vec<ResolvedSkill>,

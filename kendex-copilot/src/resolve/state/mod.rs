@@ -1,6 +1,7 @@
 //! The effective state, and the questions that it answers.
 
 mod agent_tools;
+mod carried;
 mod commands;
 mod items;
 mod programs;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use agent_tools::{AgentRun, AgentTools};
+pub use carried::CarriedOptions;
 pub use commands::{CheckoutCommand, CommandKind};
 pub use items::{
     HookKind, Origin, ResolvedAgent, ResolvedHook, ResolvedInstruction, ResolvedMcpServer, ResolvedPlugin,
@@ -22,7 +24,7 @@ pub use programs::{ResolvedExtension, ResolvedLspServer};
 pub(super) use prompt::size;
 pub use prompt::{PromptSize, SkillListing};
 
-use super::{CarriedOptions, PermissionRule};
+use super::PermissionRule;
 use crate::model::MergedSetting;
 use crate::{CliVersion, Diagnostic, Map, Mode, Reason};
 

@@ -1,7 +1,8 @@
 //! A bash line as Copilot sees it: its commands by name, and the paths and URLs in it.
 
-use super::command_paths::{Paths, Reach};
-use super::request::{FilePath, Settled, cannot_tell};
+use super::answer::{Settled, cannot_tell};
+use super::command_paths::{Paths, Reach, runs_a_command};
+use super::judge::FilePath;
 use super::{Judge, Permission, PermissionDecision, read_only};
 use crate::limits;
 use crate::shell::{self, Dialect, Part, RedirectionKind, Word};
@@ -145,11 +146,6 @@ fn spelling(word: &Word, line: &str) -> String {
 fn all_words(command: &shell::Command) -> impl Iterator<Item = &Word> {
     let values = command.assignments.iter().flat_map(|assignment| &assignment.values);
     values.chain(&command.words).chain(command.redirections.iter().map(|redirection| &redirection.target))
-}
-
-/// The parser puts a path under `/dev/fd` in the place of `<(…)`.
-pub(super) fn runs_a_command(word: &Word) -> bool {
-    word.parts.iter().any(|part| matches!(part, Part::Output(_))) || word.to_string().starts_with("/dev/fd/")
 }
 
 fn writes_to_file(command: &shell::Command) -> bool {

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::Judge;
-use super::command::runs_a_command;
-use super::request::FilePath;
+use super::judge::FilePath;
 use crate::files::FileKind;
 use crate::shell::{Command, Part, RedirectionKind, Script, Separator, Word};
 
@@ -174,4 +173,9 @@ fn operands<'w>(program: &str, arguments: &'w [Word]) -> Vec<&'w Word> {
 fn has_path_in_comment(line: &str) -> bool {
     let comments = line.lines().filter_map(|line| line.split_once("# ").map(|(_, comment)| comment));
     comments.flat_map(str::split_whitespace).any(|word| word.starts_with('/') || word.starts_with(".."))
+}
+
+/// The parser puts a path under `/dev/fd` in the place of `<(…)`.
+pub(super) fn runs_a_command(word: &Word) -> bool {
+    word.parts.iter().any(|part| matches!(part, Part::Output(_))) || word.to_string().starts_with("/dev/fd/")
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use url::Url;
 
 use super::command::{Command, CommandLine};
-use super::request::FilePath;
+use super::judge::FilePath;
 use super::{Judge, Permission, PermissionEffect, PermissionRule, PermissionSource};
 use crate::pattern::url::UrlPattern;
 use crate::pattern::{glob, wildcard_matches};

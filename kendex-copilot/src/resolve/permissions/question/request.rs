@@ -1,13 +1,12 @@
 //! What a tool call asks leave for.
 
-use std::path::{Path, PathBuf};
-
+use super::answer::{Settled, cannot_tell};
 use super::command::CommandLine;
+use super::judge::FilePath;
 use super::{Judge, Permission, PermissionDecision, PermissionSubject};
 use crate::diagnostic::quoted;
-use crate::files::locate;
 use crate::vocabulary::{ToolKind, patch, tool};
-use crate::{Status, Value, limits, paths};
+use crate::{Status, Value, limits};
 
 pub(super) enum Request {
     Shell(CommandLine),
@@ -15,33 +14,6 @@ pub(super) enum Request {
     Write(Vec<FilePath>),
     Fetch(String),
     Mcp { server: String, tool: String },
-}
-
-/// A path that a call names.
-pub(super) struct FilePath {
-    /// Absolute, without `.` and `..`.
-    pub(super) named: PathBuf,
-    /// The same with its links followed.
-    pub(super) real: PathBuf,
-}
-
-impl FilePath {
-    /// Copilot does not expand `~` here (cases/permissions/folders).
-    pub(super) fn new(judge: &Judge<'_>, folder: &Path, written: &str) -> Self {
-        let named = paths::normalize(folder.join(written));
-        Self { real: locate(judge.files, &named), named }
-    }
-
-    pub(super) fn shown(&self) -> String {
-        quoted(&self.named.to_string_lossy())
-    }
-}
-
-/// An answer that needs no rule.
-pub(super) type Settled = Box<Permission>;
-
-pub(super) fn cannot_tell(message: impl Into<String>) -> Settled {
-    Box::new(Permission::unknown(message))
 }
 
 impl Request {

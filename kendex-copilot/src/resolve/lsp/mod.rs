@@ -1,48 +1,20 @@
 //! Which language servers Copilot may start. None of them needs trust (cases/lsp/untrusted).
 
+mod file;
+
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::claims::{Claims, shadowed};
 use super::reader::Reader;
 use super::startable::{ServerCommand, ServerKind};
 use super::{Context, Origin, ResolvedLspServer, Status};
 use crate::locations::{PROJECT_LSP_SERVERS, USER_LSP_SERVERS};
-use crate::model::lsp::{self, PlacedLspServer};
-use crate::model::{LspConfigPlace, LspServer};
+use crate::model::LspServer;
+use crate::model::lsp::PlacedLspServer;
 use crate::resolve::facts::{Fact, Failure, Site};
 use crate::{Diagnostic, DiagnosticCode, Platform, Reason};
-
-/// The language servers of one file.
-pub(super) struct LspSource {
-    pub(super) path: PathBuf,
-    pub(super) origin: Origin,
-    /// Those of a broken file too, each with the reason.
-    pub(super) servers: Vec<PlacedLspServer>,
-    pub(super) is_broken: bool,
-    pub(super) plugin: Option<usize>,
-    /// Why none of them starts.
-    pub(super) off: Option<Reason>,
-}
-
-impl LspSource {
-    pub(super) fn new(path: &Path, origin: Origin, servers: Vec<PlacedLspServer>) -> Self {
-        Self { path: path.to_owned(), origin, servers, is_broken: false, plugin: None, off: None }
-    }
-
-    /// Nothing if the file is not there.
-    pub(super) fn read(reader: &mut Reader<'_>, path: &Path, origin: Origin) -> Option<Self> {
-        let place = if origin == Origin::User { LspConfigPlace::User } else { LspConfigPlace::Project };
-        let broken = |servers| Self { is_broken: true, ..Self::new(path, origin, servers) };
-        let Ok(text) = reader.text(path)? else { return Some(broken(Vec::new())) };
-        Some(
-            match reader.parse_text(&text, Some(path), |text, parsing| lsp::read(text, place, &mut parsing.findings)) {
-                Ok((_, servers)) => Self::new(path, origin, servers),
-                Err(reason) => broken(lsp::lost_with(&text, &reason)),
-            },
-        )
-    }
-}
+pub(super) use file::LspSource;
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ResolvedLspServer> {
     let sources = ranked_sources(context, reader);

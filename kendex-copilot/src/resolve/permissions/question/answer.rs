@@ -1,0 +1,94 @@
+//! The answer about one tool call.
+
+use serde::{Deserialize, Serialize};
+
+use super::{PermissionEffect, PermissionRule, PermissionSource};
+
+/// What Copilot does with a tool call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum PermissionDecision {
+    /// It runs without a question.
+    Allow,
+    /// The user is asked. A prompt run has nobody to ask, so there the call is refused.
+    Ask,
+    /// It is refused, and nobody is asked.
+    Deny,
+    /// The library cannot tell.
+    Unknown,
+}
+
+crate::diagnostic::display_as_word!(PermissionDecision);
+
+/// The answer of [`State::permission_for`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Permission {
+    /// What happens.
+    pub decision: PermissionDecision,
+    /// Why, for people. It names programs, paths and hosts, and no other part of the call.
+    pub message: String,
+    /// The rule that decides. Absent where no rule covers the call, and Copilot's own habit decides.
+    pub rule: Option<PermissionRule>,
+}
+
+impl Permission {
+    pub(super) fn new(decision: PermissionDecision, message: impl Into<String>) -> Self {
+        Self { decision, message: message.into(), rule: None }
+    }
+
+    pub(super) fn unknown(message: impl Into<String>) -> Self {
+        Self::new(PermissionDecision::Unknown, message)
+    }
+
+    /// `what` is the part of the call that the rule is about.
+    pub(super) fn by(rule: &PermissionRule, what: &str) -> Self {
+        let (decision, verb) = match rule.effect {
+            PermissionEffect::Allow => (PermissionDecision::Allow, "allows"),
+            PermissionEffect::Ask => (PermissionDecision::Ask, "makes Copilot ask about"),
+            PermissionEffect::Deny => (PermissionDecision::Deny, "denies"),
+            PermissionEffect::Only => (PermissionDecision::Deny, "leaves out"),
+            PermissionEffect::Unknown => (PermissionDecision::Unknown, "leaves it to Copilot to judge"),
+        };
+        Self { decision, message: format!("{} {verb} {what}", name_of(rule)), rule: Some(rule.clone()) }
+    }
+
+    /// For a rule that may or may not cover the call.
+    pub(super) fn perhaps_by(rule: &PermissionRule, what: &str) -> Self {
+        let message = format!("the library cannot tell whether {} covers {what}", name_of(rule));
+        Self { rule: Some(rule.clone()), ..Self::unknown(message) }
+    }
+
+    /// A call needs all of its parts: one question makes it ask, whatever is unknown about the others.
+    pub(super) fn of_all(parts: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let weight = |part: &Self| match part.decision {
+            PermissionDecision::Deny => 0,
+            PermissionDecision::Ask => 1,
+            PermissionDecision::Unknown => 2,
+            // Of the parts that are allowed, the one that needed a rule says the most.
+            PermissionDecision::Allow
+                if part.rule.as_ref().is_some_and(|rule| rule.source != PermissionSource::BuiltIn) =>
+            {
+                3
+            }
+            PermissionDecision::Allow => 4,
+        };
+        parts.into_iter().min_by_key(weight)
+    }
+}
+
+fn name_of(rule: &PermissionRule) -> String {
+    match (&rule.key, rule.source) {
+        (Some(key), PermissionSource::Policy) => format!("the policy's `{key}`"),
+        (Some(key), _) => format!("`{key}`"),
+        (None, _) => "Copilot's default".to_owned(),
+    }
+}
+
+/// An answer that needs no rule.
+pub(super) type Settled = Box<Permission>;
+
+pub(super) fn cannot_tell(message: impl Into<String>) -> Settled {
+    Box::new(Permission::unknown(message))
+}
