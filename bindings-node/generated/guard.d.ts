@@ -4,7 +4,7 @@ import type { Reason } from "./diagnostic";
 import type { ConfigKind } from "./locations";
 import type { HookDeclaration } from "./render";
 import type { Options, ResolvedHookInit } from "./resolve";
-import type { EventSpelling, HookEvent } from "./vocabulary";
+import type { EventSpelling, HookEvent, ToolKind } from "./vocabulary";
 
 /** What a guard decided and why, as data for an audit log, with the output that carries it out. */
 export interface Decision {
@@ -481,27 +481,6 @@ export interface ToolCall {
   tooManyTargets: boolean;
 }
 
-/** What a tool does. */
-export type ToolKind =
-  /** Runs a command, or types into a running one. */
-  | "shell"
-  /** Reads a file or lists a folder. */
-  | "read"
-  /** Creates a file. */
-  | "write"
-  /** Changes a file. */
-  | "edit"
-  /** Adds, changes, moves or deletes the files that a patch names. */
-  | "patch"
-  /** Fetches a URL. */
-  | "fetch"
-  /** Searches files or the web. */
-  | "search"
-  /** An MCP server's tool, or any name that is not known as Copilot's own. */
-  | "mcp"
-  /** Another of Copilot's own tools, such as `task` or `skill`. */
-  | "other";
-
 /** One thing that a call acts on. */
 export interface ToolTarget {
   /** What the call does with it. */
@@ -668,14 +647,6 @@ export function shellWrites(tool: string, command: string, cwd: string, options?
 
 /** Like `shellWrites`, off the event loop. */
 export function shellWritesAsync(tool: string, command: string, cwd: string, options?: Options): Promise<Writes>;
-
-/**
- * The paths that a POSIX shell command is seen to write, from its text alone.
- *
- * It cannot expand a glob or tell a folder from a file, and is silent on what it could not judge. A guard is
- * better served by `Guard.writes` or `shellWrites`.
- */
-export function shellWritePaths(command: string): string[];
 
 /**
  * The JSON text that Copilot gives a hook on standard input, in a session that works in the folder `cwd`.

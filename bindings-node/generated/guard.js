@@ -85,10 +85,6 @@ async function shellWritesAsync(tool, command, cwd, options) {
   return await runtime.callAsync("shell_writes", { tool, command, cwd, options });
 }
 
-function shellWritePaths(command) {
-  return runtime.call("shell_write_paths", { command });
-}
-
 function buildHookPayload(event, cwd, options) {
   return runtime.call("build_hook_payload", { event, cwd, options });
 }
@@ -165,7 +161,6 @@ module.exports = {
   copilotConfigKindAsync,
   shellWrites,
   shellWritesAsync,
-  shellWritePaths,
   buildHookPayload,
   hookInvocation,
   hookInvocationAsync,

@@ -1,10 +1,10 @@
 //! What the CLI sends, and the short texts around it.
 
-use kendex_copilot::guard::{Guard, HookOutput, Verdict, normalize_tool_call, parse_hook_payload, shell_write_paths};
+use kendex_copilot::guard::{Guard, HookOutput, Verdict, normalize_tool_call, parse_hook_payload, shell_writes};
 use kendex_copilot::headless::{StreamDecoder, StreamEvent, Transcript, parse_permission_patterns};
 use kendex_copilot::model::{parse_allowed_models, write_allowed_models};
 use kendex_copilot::routing::routing_key;
-use kendex_copilot::{HookEvent, Value};
+use kendex_copilot::{HookEvent, Options, Value};
 
 /// A guard that denies every target never lets a call with a target pass in silence.
 pub(crate) fn payload(bytes: &[u8]) {
@@ -20,8 +20,10 @@ pub(crate) fn payload(bytes: &[u8]) {
 
 /// One text as a shell command, a patch, permission patterns, a list of models and a skill's name.
 pub(crate) fn words(text: &str) {
-    if let Ok(paths) = shell_write_paths(&format!("echo > first\n{text}")) {
-        assert_eq!(paths[0], "first");
+    let mut options = Options::default();
+    options.in_memory = true;
+    if let Ok(writes) = shell_writes("bash", &format!("echo > first\n{text}"), "/repo", &options) {
+        assert_eq!(writes.paths[0].path, "first");
     }
     drop(normalize_tool_call("apply_patch", &Value::from(text)));
     drop(parse_permission_patterns(text));

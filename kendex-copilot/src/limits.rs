@@ -100,6 +100,8 @@ pub(crate) const REASON_BYTES: usize = 16 << 10;
 pub(crate) const GUARD_TARGETS: usize = 64;
 /// Brackets, substitutions and shells inside one another in a command line.
 pub(crate) const SHELL_NESTING: usize = 32;
+/// How often a `bash -c` may hold another, in a command that is shipped or imported.
+pub(crate) const NESTED_LINES: usize = 3;
 /// The work of following one shell command, a step being about one word.
 pub(crate) const SHELL_STEPS: usize = 500_000;
 /// Files of one configuration folder that a guard lists to see what a `find` selects.
@@ -110,8 +112,6 @@ pub(crate) const CHECKED_COMMAND_BYTES: usize = 16 << 10;
 pub(crate) const SEARCHED_FOLDERS: usize = 256;
 /// The start of a script, in which its `#!` line and its line ends are examined.
 pub(crate) const SCRIPT_START_BYTES: usize = 8 << 10;
-/// Paths that one shell command is seen to write.
-pub(crate) const SHELL_WRITES: usize = 128;
 /// One line of a headless run's stream.
 pub(crate) const STREAM_LINE_BYTES: usize = 32 << 20;
 /// Lines in one piece of that stream, whose events are all returned at once.

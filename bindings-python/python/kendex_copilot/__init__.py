@@ -118,7 +118,6 @@ if TYPE_CHECKING:
         SubagentStopAnswerContinue as SubagentStopAnswerContinue,
         SubagentStopAnswerReplace as SubagentStopAnswerReplace,
         ToolCall as ToolCall,
-        ToolKind as ToolKind,
         ToolTarget as ToolTarget,
         ToolTargetKind as ToolTargetKind,
         Unjudged as Unjudged,
@@ -156,7 +155,6 @@ if TYPE_CHECKING:
         is_copilot_config as is_copilot_config,
         normalize_tool_call as normalize_tool_call,
         parse_hook_payload as parse_hook_payload,
-        shell_write_paths as shell_write_paths,
         shell_writes as shell_writes,
     )
     from ._generated.headless import (
@@ -371,7 +369,7 @@ if TYPE_CHECKING:
         sdk_skill_grants as sdk_skill_grants,
     )
     from ._generated.version import library_version as library_version
-    from ._generated.vocabulary import EventSpelling as EventSpelling, HookEvent as HookEvent
+    from ._generated.vocabulary import EventSpelling as EventSpelling, HookEvent as HookEvent, ToolKind as ToolKind
     from ._generated.write import (
         InstallAction as InstallAction,
         InstallChange as InstallChange,
@@ -502,7 +500,6 @@ else:
             "SubagentStopAnswerContinue",
             "SubagentStopAnswerReplace",
             "ToolCall",
-            "ToolKind",
             "ToolTarget",
             "ToolTargetKind",
             "Unjudged",
@@ -540,7 +537,6 @@ else:
             "is_copilot_config",
             "normalize_tool_call",
             "parse_hook_payload",
-            "shell_write_paths",
             "shell_writes",
         ],
         "._generated.headless": [
@@ -740,7 +736,7 @@ else:
         "._generated.scope": ["DeclarationKind", "InstallScope"],
         "._generated.sdk": ["SdkDirectories", "SdkUpdate", "StagedHooks", "sdk_skill_grants"],
         "._generated.version": ["library_version"],
-        "._generated.vocabulary": ["EventSpelling", "HookEvent"],
+        "._generated.vocabulary": ["EventSpelling", "HookEvent", "ToolKind"],
         "._generated.write": [
             "InstallAction",
             "InstallChange",

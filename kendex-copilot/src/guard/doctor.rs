@@ -54,10 +54,10 @@ pub fn diagnose_guard(
     let mut problems = Vec::new();
     for (phase, event) in PHASES {
         let expected = line(&command, phase)?;
-        let faults: Option<Vec<_>> = files.iter().map(|file| fault(&state, file, event, &expected)).collect();
-        for fault in faults.unwrap_or_default() {
-            if !problems.contains(&fault) {
-                problems.push(fault);
+        let found: Option<Vec<_>> = files.iter().map(|file| file_problem(&state, file, event, &expected)).collect();
+        for problem in found.unwrap_or_default() {
+            if !problems.contains(&problem) {
+                problems.push(problem);
             }
         }
     }
@@ -81,10 +81,10 @@ fn cannot_start(state: &State, files: &[PathBuf]) -> Option<Reason> {
 }
 
 /// Why `file` does not run the guard at `event`.
-fn fault(state: &State, file: &Path, event: HookEvent, expected: &str) -> Option<Reason> {
+fn file_problem(state: &State, file: &Path, event: HookEvent, expected: &str) -> Option<Reason> {
     let entries = state.hooks.iter().filter(|hook| hook.path == file && hook.event == event);
-    let faults: Option<Vec<_>> = entries.map(|hook| entry_fault(hook, expected)).collect();
-    faults?.into_iter().next().or_else(|| {
+    let found: Option<Vec<_>> = entries.map(|hook| entry_problem(hook, expected)).collect();
+    found?.into_iter().next().or_else(|| {
         let findings = state.diagnostics.iter().filter(|finding| finding.path.as_deref() == Some(file));
         let mut fatal = findings
             .filter(|finding| finding.severity == Severity::Error || finding.code == DiagnosticCode::UnreadFile);
@@ -101,7 +101,7 @@ fn fault(state: &State, file: &Path, event: HookEvent, expected: &str) -> Option
     })
 }
 
-fn entry_fault(hook: &ResolvedHook, expected: &str) -> Option<Reason> {
+fn entry_problem(hook: &ResolvedHook, expected: &str) -> Option<Reason> {
     let message = match (&hook.reason, &hook.matcher) {
         (Some(reason), _) => return Some(reason.clone()),
         _ if hook.command.as_deref() != Some(expected) => format!("the {} hook runs another command", hook.event),

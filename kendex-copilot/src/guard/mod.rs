@@ -14,6 +14,7 @@ mod registration;
 mod shell;
 mod spelling;
 mod tools;
+mod unjudged;
 mod verdict;
 mod writes;
 
@@ -35,6 +36,6 @@ pub use kit::{
 pub use payload::{HookPayload, parse_hook_payload};
 pub use protected::{copilot_config_kind, is_copilot_config};
 pub use registration::declare_guard;
-pub use shell::shell_write_paths;
+pub use unjudged::{Unjudged, UnjudgedKind};
 pub use verdict::{Decision, DecisionRule, Verdict};
-pub use writes::{Unjudged, UnjudgedKind, Writes, WrittenPath, shell_writes};
+pub use writes::{Writes, WrittenPath, shell_writes};

@@ -56,11 +56,11 @@ pub(super) struct Protected<'a> {
     pub(super) cwd: PathBuf,
     options: &'a Options,
     /// Found on first use, since most commands write nothing.
-    places: OnceCell<Vec<Place>>,
+    places: OnceCell<Vec<ConfigPath>>,
 }
 
 /// A file or folder that Copilot reads in this session, or would read if it existed.
-pub(super) struct Place {
+pub(super) struct ConfigPath {
     pub(super) path: PathBuf,
     pub(super) names: Names,
     pub(super) kind: ConfigKind,
@@ -109,8 +109,8 @@ impl<'a> Protected<'a> {
     }
 
     /// The places below a folder, each with its path from there.
-    pub(super) fn places_below(&self, readings: &[Names]) -> Vec<(&Place, PathBuf)> {
-        let below = |place: &'_ Place| {
+    pub(super) fn places_below(&self, readings: &[Names]) -> Vec<(&ConfigPath, PathBuf)> {
+        let below = |place: &'_ ConfigPath| {
             let folder = readings.iter().find(|folder| place.names.starts_with(folder))?;
             Some(place.path.iter().skip(folder.len()).collect())
         };
@@ -118,7 +118,7 @@ impl<'a> Protected<'a> {
     }
 
     /// The files that a place holds now, by their paths from it. None if there are too many to list in time.
-    pub(super) fn files_in(&self, place: &Place) -> Option<Vec<PathBuf>> {
+    pub(super) fn files_in(&self, place: &ConfigPath) -> Option<Vec<PathBuf>> {
         let mut pending = vec![PathBuf::new()];
         let mut found = Vec::new();
         if self.files().kind(&place.path).is_ok_and(|kind| kind != FileKind::Directory) {
@@ -144,7 +144,7 @@ impl<'a> Protected<'a> {
         below.any(|names| names.get(1).is_some_and(|name| name == "extensions")).then_some(ConfigKind::Extension)
     }
 
-    fn places(&self) -> &[Place] {
+    fn places(&self) -> &[ConfigPath] {
         self.places.get_or_init(|| {
             let mut places = Vec::new();
             for project in self.cwd.ancestors() {
@@ -165,29 +165,31 @@ impl<'a> Protected<'a> {
     }
 
     /// Adds the locations of one scope, and where they really lie if they are links.
-    fn add_table(&self, scope: Scope, base: &Path, places: &mut Vec<Place>) {
+    fn add_table(&self, scope: Scope, base: &Path, places: &mut Vec<ConfigPath>) {
         for location in guarded(scope) {
             let path = location.under(base);
             let real = Some(locate(self.files(), &path)).filter(|real| *real != path);
-            places.extend([path].into_iter().chain(real).map(|path| Place::new(path, location.kind, whole(location))));
+            places.extend(
+                [path].into_iter().chain(real).map(|path| ConfigPath::new(path, location.kind, whole(location))),
+            );
         }
     }
 
     /// A named folder counts whole. Where it holds the working folder that would forbid all work, so only the files
     /// count that Copilot reads there.
-    fn add_named(&self, path: PathBuf, kind: ConfigKind, places: &mut Vec<Place>) {
+    fn add_named(&self, path: PathBuf, kind: ConfigKind, places: &mut Vec<ConfigPath>) {
         match kind {
-            _ if !self.cwd.starts_with(&path) => places.push(Place::new(path, kind, Layout::WholeFolder)),
+            _ if !self.cwd.starts_with(&path) => places.push(ConfigPath::new(path, kind, Layout::WholeFolder)),
             ConfigKind::Plugin => self.add_table(Scope::Plugin, &path, places),
             ConfigKind::Marketplace => self.add_table(Scope::Marketplace, &path, places),
-            ConfigKind::Agent => places.push(Place::new(path, kind, Layout::Agents)),
-            ConfigKind::Skill => places.push(Place::new(path, kind, Layout::Bundles)),
-            _ => places.push(Place::new(path, kind, Layout::HookFiles)),
+            ConfigKind::Agent => places.push(ConfigPath::new(path, kind, Layout::Agents)),
+            ConfigKind::Skill => places.push(ConfigPath::new(path, kind, Layout::Bundles)),
+            _ => places.push(ConfigPath::new(path, kind, Layout::HookFiles)),
         }
     }
 }
 
-impl Place {
+impl ConfigPath {
     fn new(path: PathBuf, kind: ConfigKind, layout: Layout) -> Self {
         Self { names: Names::of(&path), path, kind, layout }
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::protected::{Protected, gravest};
 use super::shell::{self, Machine, Reach, Selection, Write};
 use super::spelling::Names;
+use super::unjudged::{Unjudged, UnjudgedKind};
 use crate::diagnostic::quoted;
 use crate::shell::Dialect;
 use crate::{ConfigKind, Options, Platform, Result};
@@ -36,43 +37,6 @@ pub struct WrittenPath {
     pub config: Option<ConfigKind>,
 }
 
-/// A part of a command whose writes could not be worked out.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Unjudged {
-    /// What is unknown.
-    pub kind: UnjudgedKind,
-    /// The same for people, as a clause in lower case.
-    pub message: String,
-}
-
-/// What is unknown about a command.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum UnjudgedKind {
-    /// Its syntax is broken, or it is past a limit.
-    Unreadable,
-    /// What it runs is decided at run time, as in `eval "$line"` or `curl … | sh`.
-    UnknownCommand,
-    /// A path that it writes is decided at run time, as in `rm "$file"`.
-    UnknownPath,
-    /// Copilot's configuration may change: an archive, a patch or a git revision decides what is written in a folder
-    /// that holds it, or a program that is not known is given one of its files.
-    UnknownFiles,
-    /// It runs a program, a script or code that may write anything, such as `make`. Most commands do.
-    Program,
-}
-
-crate::diagnostic::display_as_word!(UnjudgedKind);
-
-impl Unjudged {
-    pub(super) fn new(kind: UnjudgedKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
-    }
-}
-
 /// What `command` writes when the shell tool named `tool` runs it in `cwd`. Nothing is run.
 ///
 /// `tool` picks the language: `bash` or `powershell`, and for any other name the one that `options.platform` uses.
@@ -90,7 +54,7 @@ impl Unjudged {
 /// ```
 pub fn shell_writes(tool: &str, command: &str, cwd: impl AsRef<Path>, options: &Options) -> Result<Writes> {
     let protected = Protected::new(cwd.as_ref(), options)?;
-    let machine = Machine { files: Some(protected.files()), cwd: &protected.cwd, options };
+    let machine = Machine { files: protected.files(), cwd: &protected.cwd, options };
     let (writes, unjudged) = shell::survey(command, dialect_of(tool, options.platform), &machine);
     judge(&protected, writes, unjudged)
 }

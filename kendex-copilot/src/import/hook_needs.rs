@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Importer;
 use crate::files::{Disk, FileSystem};
+use crate::shell::{self, Dialect, RedirectionKind, Run, Task, Word};
 use crate::{Diagnostic, DiagnosticCode, git, limits};
 
 /// A variable or a field of Claude's that the adapter cannot supply.
@@ -76,8 +77,23 @@ fn first_field(rest: &str) -> Option<&str> {
 }
 
 fn names_a_script(line: &str) -> bool {
-    let words = shlex::split(line).unwrap_or_default();
-    words.iter().take(2).any(|word| word.contains('/') || [".sh", ".py", ".js"].iter().any(|end| word.ends_with(end)))
+    commands(line, 0).iter().map(|words| Run::of(words)).any(|run| run.program_file().or(run.script_file()).is_some())
+}
+
+/// The words of each command of a bash line, and of the lines that those give to a shell.
+fn commands(line: &str, depth: usize) -> Vec<Vec<String>> {
+    let mut all = Vec::new();
+    for command in shell::parse(line, Dialect::Bash).commands {
+        let inputs = command.redirections.iter().filter(|redirection| redirection.kind == RedirectionKind::Read);
+        let words = Vec::from_iter(command.words.iter().chain(inputs.map(|input| &input.target)).map(Word::to_string));
+        if let Some(Task::Line { words: [inner, ..], .. }) = Run::of(&words).task
+            && depth < limits::NESTED_LINES
+        {
+            all.extend(commands(inner, depth + 1));
+        }
+        all.push(words);
+    }
+    all
 }
 
 /// The folder in which Claude Code would run the hooks of this file.
@@ -90,7 +106,7 @@ fn project_of(source: &Path) -> &Path {
 pub(super) fn with_its_scripts(importer: &mut Importer, command: &str, project: &Path) -> String {
     let mut code = command.to_owned();
     let Ok(project) = Disk.canonicalize(project) else { return code };
-    for word in shlex::split(command).unwrap_or_default().iter().take(limits::COMMAND_WORDS_OPENED) {
+    for word in commands(command, 0).iter().flatten().take(limits::COMMAND_WORDS_OPENED) {
         // `$CLAUDE_PROJECT_DIR/check.sh` and its like.
         let from_variable = word.split_once('/').filter(|_| word.starts_with(['$', '~']));
         let relative = from_variable.map_or(word.as_str(), |(_, rest)| rest);

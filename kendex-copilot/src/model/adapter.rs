@@ -3,8 +3,7 @@
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-/// What stands before the adapter's argument in a registered command.
-pub(crate) const RUN_ADAPTER: &str = r#"exec node "$s" "#;
+use super::installed_line::{InstalledLine, Runner};
 
 /// Where the command for PowerShell puts the adapter's argument.
 pub(crate) const SPEC_VARIABLE: &str = "KENDEX_CLAUDE_HOOKS";
@@ -47,8 +46,8 @@ pub(crate) struct Handler {
 impl Spec {
     /// The argument in a registered command, if that starts the adapter.
     pub(crate) fn within(registered: &str) -> Option<Self> {
-        let (_, quoted) = registered.split_once(RUN_ADAPTER)?;
-        serde_json::from_str(&shlex::split(quoted)?.pop()?).ok()
+        let Runner::Adapter(argument) = InstalledLine::read(registered)?.runner else { return None };
+        serde_json::from_str(&argument).ok()
     }
 }
 

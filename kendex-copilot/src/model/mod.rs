@@ -23,6 +23,7 @@ pub(crate) mod allowed_models;
 pub(crate) mod catalog;
 pub(crate) mod config;
 pub(crate) mod hooks;
+pub(crate) mod installed_line;
 pub(crate) mod instruction;
 pub(crate) mod keys;
 pub(crate) mod launcher;

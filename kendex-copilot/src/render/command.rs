@@ -1,12 +1,12 @@
-//! The bash commands that hooks are registered with. The one for a script uses bash's built-ins alone.
+//! The bash commands that hooks are registered with.
 
 use std::path::Path;
 
 use super::{InstallScope, RenderOptions};
+use crate::HookEvent;
 use crate::locations::{CONFIG_FOLDER, USER_HOOKS};
-use crate::model::adapter::RUN_ADAPTER;
+use crate::model::installed_line::{InstalledLine, Runner, ScriptPath};
 use crate::model::skip;
-use crate::{HookEvent, limits};
 
 /// A command for `.claude/settings.json` that runs under Claude Code and does nothing under Copilot.
 ///
@@ -27,46 +27,26 @@ pub(crate) fn without_copilot_skip(command: &str) -> &str {
 
 /// The command that runs the script installed as `file`.
 pub(super) fn script_command(file: &str, script: &str, event: HookEvent, options: &RenderOptions) -> String {
-    let find = find_installed(file, options);
     // Through bash where that is right, since a checkout may have lost the executable bit.
-    let run = if is_for_bash(script) { r#""$BASH" "$s""# } else { r#""$s""# };
-    if event.fails_closed() {
-        format!("{find}; {}", deny_with_stderr(run, event))
-    } else {
-        format!("{find}; exec {run}")
-    }
+    let runner = if is_for_bash(script) { Runner::Bash } else { Runner::Itself };
+    InstalledLine { script: installed_path(file, options), runner }.write(event)
 }
 
-/// The command that runs the adapter installed as `file`. Without Node.js a guard denies the call, and says why.
+/// The command that runs the adapter installed as `file`.
 pub(super) fn adapter_command(file: &str, argument: &str, event: HookEvent, options: &RenderOptions) -> String {
-    let missing = format!("{file} needs Node.js, and node is not on PATH");
-    let complain = match event.fails_closed() {
-        true => format!("printf '{}' '{missing}'", denial_format(event)),
-        false => format!("echo '{missing}' >&2"),
-    };
-    let argument = argument.replace('\'', r"'\''");
-    let find = find_installed(file, options);
-    format!("{find}; command -v node >/dev/null || {{ {complain}; exit 2; }}; {RUN_ADAPTER}'{argument}'")
+    InstalledLine { script: installed_path(file, options), runner: Runner::Adapter(argument.into()) }.write(event)
 }
 
-/// Sets `s` to the path of `file`, a name that needs no quoting, in the hooks folder.
-fn find_installed(file: &str, options: &RenderOptions) -> String {
+/// `file` is a name that needs no quoting.
+fn installed_path(file: &str, options: &RenderOptions) -> ScriptPath {
+    let folder = options.scope.hooks_folder();
     match options.scope {
-        InstallScope::Project => find_in_project(&format!("{}/{file}", options.scope.hooks_folder())),
+        InstallScope::Project => ScriptPath::InProject(format!("{folder}/{file}")),
         InstallScope::Global => {
-            format!("s={}/{}/{file}", config_folder(options.config_folder.as_deref()), USER_HOOKS.path)
+            ScriptPath::Word(format!("{}/{}/{file}", config_folder(options.config_folder.as_deref()), USER_HOOKS.path))
         }
-        InstallScope::Plugin => format!(r#"s="$PLUGIN_ROOT"/{}/{file}"#, options.scope.hooks_folder()),
+        InstallScope::Plugin => ScriptPath::Word(format!(r#""$PLUGIN_ROOT"/{folder}/{file}"#)),
     }
-}
-
-/// Walks up to the folder that holds the script, so that the command is the same in every clone.
-/// It starts at the hook's own file where Copilot names it: the hooks of an `--add-dir` folder run elsewhere
-/// (tests/live/test_install.py, `test_a_guard_of_an_added_folder_finds_its_script`).
-fn find_in_project(path: &str) -> String {
-    let give_up = format!(r#"echo "{path} is in no folder at or above $PWD" >&2; exit 1"#);
-    let step = format!("[[ $d == */* ]] || {{ {give_up}; }}; d=${{d%/*}}");
-    format!("d=${{COPILOT_HOOK_DIR:-$PWD}}; until s=$d/{path}; [[ -f $s ]]; do {step}; done")
 }
 
 fn config_folder(folder: Option<&Path>) -> String {
@@ -82,32 +62,4 @@ pub(super) fn is_for_bash(script: &str) -> bool {
     };
     let words: Vec<_> = interpreter.split_whitespace().filter_map(|word| word.rsplit('/').next()).collect();
     matches!(words[..], ["bash" | "sh"] | ["env", "bash" | "sh"])
-}
-
-/// A format for `printf` that denies a call, with `%s` for the reason.
-fn denial_format(event: HookEvent) -> &'static str {
-    match event {
-        HookEvent::PermissionRequest => r#"{"behavior":"deny","message":"%s"}"#,
-        _ => r#"{"permissionDecision":"deny","permissionDecisionReason":"%s"}"#,
-    }
-}
-
-/// Copilot never shows the model a hook's stderr, so exit 2 with a blank stdout answers with it as JSON
-/// (tests/live/test_install.py, `test_a_permission_guard_on_write_gives_its_reason`).
-fn deny_with_stderr(run: &str, event: HookEvent) -> String {
-    let answer = denial_format(event);
-    [
-        // `o` is stdout, which leaves through descriptor 3. `e` is stderr, then 1 if stdout was not blank, else 0.
-        &format!("{{ e=$({{ o=$({run} 3>&-; c=$?; printf .; exit $c); c=$?; LC_ALL=C; "),
-        r#"if [[ $o == *[![:space:]]*. ]]; then printf %s "${o%.}" >&3; printf 1; else printf 0; fi; "#,
-        "exit $c; } 2>&1); c=$?; } 3>&1; LC_ALL=C; ",
-        r#"printf %s "${e%?}" >&2; "#,
-        "if [[ $c == 2 && $e == *0 && $e == *[![:space:]]*0 ]]; then ",
-        // Cut short, because bash replaces in quadratic time and Copilot takes a timeout for consent.
-        &format!(r#"e=${{e%?}}; e=$(printf %s "${{e:0:{}}}"); "#, limits::DENIAL_REASON_BYTES),
-        r#"for i in 92 34 {1..31}; do printf -v x %02x "$i"; printf -v k "\\x$x"; "#,
-        r#"u='\u00'$x; e=${e//"$k"/"$u"}; done; "#,
-        &format!(r#"printf '{answer}\n' "$e"; fi; exit $c"#),
-    ]
-    .concat()
 }

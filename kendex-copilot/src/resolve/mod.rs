@@ -35,7 +35,7 @@ mod workspace;
 
 use std::path::Path;
 
-pub(crate) use hooks::site::{HookSite, hook_site};
+pub(crate) use hooks::site::hook_site;
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;
 pub use options::{Options, SdkOptions};

@@ -6,7 +6,7 @@ use super::reader::{Memo, Reader};
 use super::resolver::read_context;
 use super::settings::parts;
 use super::startable::HookStart;
-use super::{Context, Options, hooks, plugins};
+use super::{Context, Options, agents, hooks, plugins};
 use crate::ConfigKind;
 use crate::files::FileSystem;
 use crate::model::HookEntry;
@@ -38,7 +38,9 @@ fn listed(context: &Context<'_>, key: &str) -> Vec<PathBuf> {
 
 fn files_of_hooks(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
     let mut files = indexmap::IndexSet::new();
-    for source in &hooks::sources::in_run_order(context, reader, &context.settings.repository_layers) {
+    let mut sources = hooks::sources::in_run_order(context, reader, &context.settings.repository_layers);
+    sources.extend(agents::resolve(context, reader).hooks);
+    for source in &sources {
         for hook in &source.hooks {
             if let Ok(HookEntry::Command(hook)) = &hook.entry {
                 files.extend(HookStart::new(context, source, hook).files());

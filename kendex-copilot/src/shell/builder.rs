@@ -1,6 +1,8 @@
 //! The script that a parser is filling, and the bounds on its size.
 
-use super::{Command, Fault, Script, Separator};
+use std::ops::Range;
+
+use super::{Command, ParseError, Script, Separator};
 use crate::limits;
 
 pub(super) struct Builder {
@@ -23,11 +25,11 @@ impl Builder {
         self.script
     }
 
-    /// Keeps the first fault of syntax. A limit replaces it, since a limit ends the reading.
-    pub(super) fn fail(&mut self, fault: Fault) {
-        let is_limit = matches!(fault, Fault::TooDeep | Fault::TooLong);
-        if self.script.fault.is_none() || is_limit {
-            self.script.fault = Some(fault);
+    /// Keeps the first error of syntax. A limit replaces it, since a limit ends the reading.
+    pub(super) fn fail(&mut self, error: ParseError) {
+        let is_limit = matches!(error, ParseError::TooDeep | ParseError::TooLong);
+        if self.script.error.is_none() || is_limit {
+            self.script.error = Some(error);
         }
     }
 
@@ -35,15 +37,15 @@ impl Builder {
     pub(super) fn has_room(&mut self) -> bool {
         self.pieces += 1;
         if self.pieces > limits::DOCUMENT_NODES {
-            self.fail(Fault::TooLong);
+            self.fail(ParseError::TooLong);
         }
-        !matches!(self.script.fault, Some(Fault::TooDeep | Fault::TooLong))
+        !matches!(self.script.error, Some(ParseError::TooDeep | ParseError::TooLong))
     }
 
     /// Goes one level deeper, unless that is too deep. Every recursion passes here, which bounds the stack.
     pub(super) fn descend(&mut self) -> bool {
         if self.depth == limits::SHELL_NESTING {
-            self.fail(Fault::TooDeep);
+            self.fail(ParseError::TooDeep);
             return false;
         }
         self.depth += 1;
@@ -61,6 +63,10 @@ impl Builder {
 
     pub(super) fn end_shell(&mut self) {
         self.shell = self.script.parent_shells[self.shell];
+    }
+
+    pub(super) fn substituted(&mut self, range: Range<usize>) {
+        self.script.substitutions.extend((!range.is_empty()).then_some(range));
     }
 
     /// Adds a command. An empty one is kept only for its operator, as after `(…)` in `(a) || b`.

@@ -1,12 +1,30 @@
 //! A place in a command line. It only moves forward, so reading takes linear time.
 
+use std::ops::Range;
+
 use crate::{limits, wire};
 
+#[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     pub(super) rest: &'a str,
+    /// Where the text ends in the whole line. None for a text that is no stretch of the line.
+    end: Option<usize>,
 }
 
 impl<'a> Cursor<'a> {
+    pub(super) fn new(text: &'a str, start: Option<usize>) -> Self {
+        Self { rest: text, end: start.map(|start| start + text.len()) }
+    }
+
+    pub(super) fn offset(&self) -> Option<usize> {
+        self.end.map(|end| end - self.rest.len())
+    }
+
+    /// The bytes of the line that were read since `rest` was `earlier`.
+    pub(super) fn range_since(&self, earlier: &str) -> Range<usize> {
+        self.end.map_or(0..0, |end| end - earlier.len()..end - self.rest.len())
+    }
+
     pub(super) fn peek(&self) -> Option<char> {
         self.rest.chars().next()
     }
@@ -45,4 +63,9 @@ impl<'a> Cursor<'a> {
     pub(super) fn since(&self, earlier: &'a str) -> &'a str {
         wire::clip(&earlier[..earlier.len() - self.rest.len()], limits::PATH_BYTES)
     }
+}
+
+/// With the one-byte letter before it, such as the `$` of `$(…)`.
+pub(super) fn with_opener(range: Range<usize>) -> Range<usize> {
+    range.start.saturating_sub(1)..range.end
 }

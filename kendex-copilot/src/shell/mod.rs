@@ -1,15 +1,22 @@
 //! A bash or PowerShell command line as simple commands, words and redirections. Nothing is run or expanded here.
 //!
 //! The result is flat: whatever a line may run is in [`Script::commands`], be it in a loop, a function or `$(…)`.
+//! [`Run`] says which program and which script one of those commands starts.
 
+mod arguments;
 mod bash;
 mod builder;
 mod cursor;
 mod powershell;
+mod programs;
 #[cfg(test)]
 mod tests;
 mod word;
 
+use std::ops::Range;
+
+pub(crate) use arguments::{Arguments, AsArgument, lists};
+pub(crate) use programs::{Interpreter, Run, Task, Wrapped, is_shell, program_name, script_ending, task_of};
 pub(crate) use word::{Part, Word};
 
 /// The program that stands before a PowerShell command that is only a value. It is `Write-Output`, spelt as nobody does.
@@ -23,7 +30,7 @@ pub(crate) enum Dialect {
     PowerShell,
 }
 
-/// Reads a command line. Bad input gives the commands that could be read, and a [`Script::fault`].
+/// Reads a command line. Bad input gives the commands that could be read, and a [`Script::error`].
 pub(crate) fn parse(text: &str, dialect: Dialect) -> Script {
     let mut builder = builder::Builder::new();
     match dialect {
@@ -33,19 +40,6 @@ pub(crate) fn parse(text: &str, dialect: Dialect) -> Script {
     builder.finish()
 }
 
-/// The name by which a program is known: without its folder and `.exe`, in lower case.
-pub(crate) fn program_name(path: &str) -> String {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
-    name.strip_suffix(".exe").map(String::from).unwrap_or(name)
-}
-
-/// The ending of a file that some interpreter runs.
-pub(crate) fn script_ending(path: &str) -> Option<&str> {
-    const ENDINGS: &[&str] =
-        &["sh", "bash", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "lua", "ps1", "jar", "dll"];
-    path.rsplit_once('.').map(|(_, ending)| ending).filter(|ending| ENDINGS.contains(ending))
-}
-
 /// A parsed command line.
 #[derive(Debug, Default)]
 pub(crate) struct Script {
@@ -53,13 +47,19 @@ pub(crate) struct Script {
     pub(crate) commands: Vec<Command>,
     /// For each shell, the one that started it. The first entry is the line's own shell, which names itself.
     pub(crate) parent_shells: Vec<usize>,
+    /// The stretches within words that hold commands of their own, as `$(…)` does, with their brackets or backticks.
+    pub(crate) substitutions: Vec<Range<usize>>,
+    /// With their `#` or `<#`.
+    pub(crate) comments: Vec<Range<usize>>,
     /// Why `commands` may be incomplete.
-    pub(crate) fault: Option<Fault>,
+    pub(crate) error: Option<ParseError>,
 }
 
 /// A program with its arguments. `words` is empty for `a=b`, for a loop's variable and for `done > file`.
 #[derive(Debug, Default)]
 pub(crate) struct Command {
+    /// Where bash's `time`, or PowerShell's `&` or `.`, stands before it.
+    pub(crate) keyword: Option<Range<usize>>,
     pub(crate) assignments: Vec<Assignment>,
     pub(crate) words: Vec<Word>,
     pub(crate) redirections: Vec<Redirection>,
@@ -75,6 +75,8 @@ pub(crate) struct Command {
 #[derive(Debug)]
 pub(crate) struct Assignment {
     pub(crate) name: String,
+    /// Where `name=value` stands in bash. Empty for a loop's variable, and in PowerShell.
+    pub(crate) range: Range<usize>,
     pub(crate) values: Vec<Word>,
     /// Whether the values are expanded as a program's arguments are, globs included. In `name=value` they are not.
     pub(crate) is_list: bool,
@@ -94,6 +96,8 @@ pub(crate) enum Separator {
 #[derive(Debug)]
 pub(crate) struct Redirection {
     pub(crate) kind: RedirectionKind,
+    /// Where the operator stands, with the number before it.
+    pub(crate) operator: Range<usize>,
     pub(crate) target: Word,
 }
 
@@ -111,7 +115,7 @@ pub(crate) enum RedirectionKind {
 
 /// Why a line was not read whole.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum ParseError {
     #[error("it has {0} that is never closed")]
     Unclosed(&'static str),
     #[error("it has {0} where none can stand")]

@@ -4,11 +4,11 @@
 //! `[IO.File]::Delete('a')` has the program `[IO.File]::Delete` and the argument `a`.
 
 use super::builder::Builder;
-use super::cursor::Cursor;
-use super::{Assignment, Command, Fault, Part, Redirection, RedirectionKind, Separator, Word};
+use super::cursor::{Cursor, with_opener};
+use super::{Assignment, Command, ParseError, Part, Redirection, RedirectionKind, Separator, Word};
 
 pub(super) fn read(text: &str, builder: &mut Builder) {
-    Parser { cursor: Cursor { rest: text }, builder }.list(None);
+    Parser { cursor: Cursor::new(text, Some(0)), builder }.list(None);
 }
 
 struct Parser<'a> {
@@ -38,10 +38,10 @@ impl Parser<'_> {
                     self.cursor.next();
                     return;
                 }
-                None => return self.builder.fail(Fault::Unclosed("a bracket")),
+                None => return self.builder.fail(ParseError::Unclosed("a bracket")),
                 Some(')' | '}') => {
                     self.cursor.next();
-                    self.builder.fail(Fault::Unexpected("a closing bracket"));
+                    self.builder.fail(ParseError::Unexpected("a closing bracket"));
                 }
                 Some(_) => self.command(),
             }
@@ -62,7 +62,9 @@ impl Parser<'_> {
         let mut command = Command::default();
         let assigned = self.assigned_name();
         self.skip_blanks();
+        let start = self.cursor.rest;
         let is_called = self.cursor.eat_any(&["&", ". "]).is_some();
+        command.keyword = is_called.then(|| self.cursor.range_since(start));
         self.words_and_redirections(&mut command);
         if let Some(name) = assigned {
             let starts_a_program = is_called || command.words.first().is_some_and(|first| first.bare().is_some());
@@ -72,7 +74,7 @@ impl Parser<'_> {
             } else {
                 std::mem::take(&mut command.words)
             };
-            command.assignments.push(Assignment { name, values, is_list: true });
+            command.assignments.push(Assignment { name, range: 0..0, values, is_list: true });
         } else if !is_called && command.words.first().is_some_and(is_value) {
             // A value by itself is printed, not run.
             command
@@ -91,7 +93,8 @@ impl Parser<'_> {
 
     /// Takes `$name =`, or the `$name in` of a `foreach`.
     fn assigned_name(&mut self) -> Option<String> {
-        let mut ahead = Cursor { rest: self.cursor.rest.strip_prefix('$')? };
+        let mut ahead = self.cursor;
+        ahead.eat_any(&["$"])?;
         let name = variable_name(&mut ahead)?;
         ahead.take_while(|letter| letter == ' ' || letter == '\t');
         ahead.eat_any(&["=", "in "])?;
@@ -133,7 +136,7 @@ impl Parser<'_> {
             }
         }
         if !self.cursor.eat(")") {
-            self.builder.fail(Fault::Unclosed("a bracket"));
+            self.builder.fail(ParseError::Unclosed("a bracket"));
         }
         self.builder.ascend();
     }
@@ -144,15 +147,16 @@ impl Parser<'_> {
         self.cursor.rest = after_stream.strip_prefix('>')?;
         self.cursor.eat(">");
         let merges = self.cursor.eat("&");
+        let operator = self.cursor.range_since(rest);
         self.skip_blanks();
         let target = self.word();
         let discards = target.to_string().eq_ignore_ascii_case("$null");
         let kind = if merges || discards { RedirectionKind::Descriptor } else { RedirectionKind::Write };
-        Some(Redirection { kind, target })
+        Some(Redirection { kind, operator, target })
     }
 
     fn word(&mut self) -> Word {
-        let mut word = Word::default();
+        let (word_start, mut word) = (self.cursor.rest, Word::default());
         while let Some(letter) = self.cursor.peek().filter(|next| !ends_word(*next)) {
             let start = self.cursor.rest;
             // A bracket after plain text starts the next word, as in `if($a){`.
@@ -163,11 +167,14 @@ impl Parser<'_> {
             match letter {
                 '`' => self.escape(&mut word),
                 '$' => self.dollar(&mut word),
-                '(' => self.output(&mut word),
-                '@' if self.cursor.eat("(") => self.output(&mut word),
+                '(' | '@' if letter == '(' || self.cursor.eat("(") => {
+                    self.output(&mut word);
+                    self.builder.substituted(self.cursor.range_since(start));
+                }
                 '@' if word.parts.is_empty() && self.here_string(&mut word) => {}
                 '{' => {
                     self.nested('}');
+                    self.builder.substituted(self.cursor.range_since(start));
                     word.parts.push(Part::Computed(self.cursor.since(start).into()));
                 }
                 // A member or an index of a value, as in `$file.FullName`.
@@ -188,7 +195,7 @@ impl Parser<'_> {
                 break;
             }
         }
-        word
+        Word { range: self.cursor.range_since(word_start), ..word }
     }
 
     fn escape(&mut self, word: &mut Word) {
@@ -209,8 +216,10 @@ impl Parser<'_> {
     }
 
     fn dollar(&mut self, word: &mut Word) {
+        let start = self.cursor.rest;
         if self.cursor.eat("(") {
-            return self.output(word);
+            self.output(word);
+            return self.builder.substituted(with_opener(self.cursor.range_since(start)));
         }
         match variable_name(&mut self.cursor) {
             Some(name) => {
@@ -226,7 +235,7 @@ impl Parser<'_> {
         loop {
             word.push_quoted(self.cursor.take_while(|letter| !is_single_quote(letter)));
             if self.cursor.next().is_none() {
-                return self.builder.fail(Fault::Unclosed("a quote"));
+                return self.builder.fail(ParseError::Unclosed("a quote"));
             }
             let Some(doubled) = self.cursor.peek().filter(|next| is_single_quote(*next)) else { return };
             self.cursor.next();
@@ -240,7 +249,7 @@ impl Parser<'_> {
             let is_special = |letter| letter == '`' || letter == '$' || (ends_at_quote && is_double_quote(letter));
             word.push_quoted(self.cursor.take_while(|letter| !is_special(letter)));
             match self.cursor.next() {
-                None if ends_at_quote => return self.builder.fail(Fault::Unclosed("a quote")),
+                None if ends_at_quote => return self.builder.fail(ParseError::Unclosed("a quote")),
                 Some('`') => self.escape(word),
                 Some('$') if self.builder.has_room() => self.dollar(word),
                 Some(quote) if is_double_quote(quote) && self.cursor.peek().is_some_and(is_double_quote) => {
@@ -255,10 +264,11 @@ impl Parser<'_> {
     /// After `@`: reads `'…'@` or `"…"@` if that follows, and says whether it did.
     fn here_string(&mut self, word: &mut Word) -> bool {
         let Some(quote) = self.cursor.eat_any(&["'", "\""]) else { return false };
+        let start = self.cursor.offset();
         match self.cursor.take_through(&format!("\n{quote}@")) {
             Some(text) if quote == "'" => word.push_quoted(text),
-            Some(text) => Parser { cursor: Cursor { rest: text }, builder: self.builder }.expanded_text(word, false),
-            None => self.builder.fail(Fault::Unclosed("a here-string")),
+            Some(text) => Parser { cursor: Cursor::new(text, start), builder: self.builder }.expanded_text(word, false),
+            None => self.builder.fail(ParseError::Unclosed("a here-string")),
         }
         true
     }
@@ -267,15 +277,19 @@ impl Parser<'_> {
     fn skip_blanks(&mut self) {
         loop {
             self.cursor.take_while(|letter| letter.is_whitespace() && letter != '\n' && letter != '\r');
+            let start = self.cursor.rest;
             if self.cursor.eat("<#") {
                 if self.cursor.take_through("#>").is_none() {
-                    self.builder.fail(Fault::Unclosed("a comment"));
+                    self.builder.fail(ParseError::Unclosed("a comment"));
                 }
             } else if self.cursor.eat("#") {
                 self.cursor.take_while(|letter| letter != '\n' && letter != '\r');
-            } else if self.cursor.eat_any(&["`\r\n", "`\n"]).is_none() {
+            } else if self.cursor.eat_any(&["`\r\n", "`\n"]).is_some() {
+                continue;
+            } else {
                 return;
             }
+            self.builder.script.comments.push(self.cursor.range_since(start));
         }
     }
 }
@@ -289,6 +303,8 @@ fn variable_name(cursor: &mut Cursor<'_>) -> Option<String> {
     let name = cursor
         .take_while(|letter| letter.is_alphanumeric() || letter == '_' || (is_braced && "()-. ".contains(letter)));
     if is_braced {
+        // Whatever else stands in the braces is part of the name to PowerShell, even bash's `:-fallback`.
+        cursor.take_while(|letter| letter != '}' && letter != '\n');
         cursor.eat("}");
     }
     (!name.is_empty()).then(|| name.into())

@@ -1,12 +1,12 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Dialect, Fault, RedirectionKind, Separator, parse};
+use super::{Dialect, ParseError, RedirectionKind, Run, Separator, parse};
 
 /// Each command as `name=value word|word >target`, and the operator after it.
 fn outline(line: &str, dialect: Dialect) -> Vec<String> {
     let script = parse(line, dialect);
-    assert_eq!(script.fault, None, "{line}");
+    assert_eq!(script.error, None, "{line}");
     let joined = |words: &[super::Word]| words.iter().map(ToString::to_string).collect::<Vec<_>>().join("|");
     let outlined = script.commands.iter().map(|command| {
         let mut pieces: Vec<_> =
@@ -65,6 +65,44 @@ fn powershell_lines_become_simple_commands() {
 }
 
 #[test]
+fn a_word_knows_where_it_stands() {
+    let cases = [
+        (Dialect::Bash, "A=é a 'b c'd \"$(e f)\" `g` 2>h", "e|f|g|a|'b c'd|\"$(e f)\"|`g`"),
+        (Dialect::Bash, "a <<E\né $(b c)\nE\nd", "a|b|c|d"),
+        (
+            Dialect::PowerShell,
+            "& 'é' (b \"$env:C\") @\"\n$(d)\n\"@",
+            "b|\"$env:C\"|d|'é'|(b \"$env:C\")|@\"\n$(d)\n\"@",
+        ),
+    ];
+    for (dialect, line, expected) in cases {
+        let script = parse(line, dialect);
+        let words = script.commands.iter().flat_map(|command| &command.words);
+        assert_eq!(Vec::from_iter(words.map(|word| word.spelling(line))).join("|"), expected);
+    }
+}
+
+#[test]
+fn the_script_is_found_behind_wrappers_and_options() {
+    let script_of = |line: &str| {
+        let words = Vec::from_iter(line.split(' ').map(String::from));
+        let run = Run::of(&words);
+        run.script_file().or(run.program_file()).filter(|_| run.is_sure).cloned()
+    };
+    let lines = "bash -euo pipefail +x g.sh; nice -n 5 ./g.sh; timeout -k 1 5 uv run --with a g.py; python3.12 -W ignore -I g.py; \
+        env A=1 node -r a/b.js g.js; npx -y tsx g.ts; deno run -A g.ts; pwsh -ep Bypass -File g.ps1; java -jar g.jar; \
+        flock -n /lock stdbuf -oL poetry run python g.py; uv --directory a run g.py";
+    for line in lines.split("; ") {
+        assert_eq!(script_of(line).as_deref(), line.rsplit(' ').next(), "{line}");
+    }
+    let lines = "npx @a/b.js; deno run npm:a/b.js; python -m a b.py; node -e 1 b.js; bun test; bash -n g.sh; \
+        command -v ./g.sh; sudo --unknown a/b ./g.sh; node .; uv pip install ./g.py";
+    for line in lines.split("; ") {
+        assert_eq!(script_of(line), None, "{line}");
+    }
+}
+
+#[test]
 fn a_command_knows_its_shell_and_whether_it_may_be_skipped() {
     let script = parse("a; (b; (c)); if d; then e; fi; f", Dialect::Bash);
     let places: Vec<_> = script.commands.iter().map(|command| (command.shell, command.in_block)).collect();
@@ -73,24 +111,24 @@ fn a_command_knows_its_shell_and_whether_it_may_be_skipped() {
 }
 
 #[test]
-fn what_was_not_read_is_a_fault() {
+fn what_was_not_read_is_an_error() {
     for line in ["a 'b", "a \"b", "a $(b", "a `b", "a ${b", "a <<E\nb", "a <<E", "a )", "a >", "case a in b) c"] {
-        assert!(parse(line, Dialect::Bash).fault.is_some(), "{line}");
+        assert!(parse(line, Dialect::Bash).error.is_some(), "{line}");
     }
     for line in ["a 'b", "a \"b", "a (b", "a }", "a @'\nb", "a <# b"] {
-        assert!(parse(line, Dialect::PowerShell).fault.is_some(), "{line}");
+        assert!(parse(line, Dialect::PowerShell).error.is_some(), "{line}");
     }
 }
 
 #[test]
 fn deep_and_long_lines_end_at_a_limit() {
     for opener in ["(", "$(", "\"$(", "${a:-", "$[", "case a in b) ", "a <<E\n$("] {
-        assert_eq!(parse(&opener.repeat(10_000), Dialect::Bash).fault, Some(Fault::TooDeep), "{opener}");
+        assert_eq!(parse(&opener.repeat(10_000), Dialect::Bash).error, Some(ParseError::TooDeep), "{opener}");
     }
     for opener in ["(", "{", "\"$(", "[a]::b("] {
-        assert_eq!(parse(&opener.repeat(10_000), Dialect::PowerShell).fault, Some(Fault::TooDeep), "{opener}");
+        assert_eq!(parse(&opener.repeat(10_000), Dialect::PowerShell).error, Some(ParseError::TooDeep), "{opener}");
     }
-    assert_eq!(parse(&"a ".repeat(300_000), Dialect::Bash).fault, Some(Fault::TooLong));
+    assert_eq!(parse(&"a ".repeat(300_000), Dialect::Bash).error, Some(ParseError::TooLong));
 }
 
 proptest! {
@@ -101,9 +139,13 @@ proptest! {
         rest in r#"([a1 \n\r'"\\<>&|;(){}`#=é$@,.\[\]-]|case |esac|for | in |<<a|\]::){0,25}"#,
     ) {
         for dialect in [Dialect::Bash, Dialect::PowerShell] {
-            let script = parse(&format!("first\n{rest}"), dialect);
+            let line = format!("first\n{rest}");
+            let script = parse(&line, dialect);
+            let words = script.commands.iter().flat_map(|command| &command.words).map(|word| &word.range);
+            let mut ranges = words.chain(&script.substitutions).chain(&script.comments);
+            prop_assert!(ranges.all(|range| line.get(range.clone()).is_some()));
             prop_assert_eq!(script.commands[0].words[0].to_string(), "first");
-            prop_assert_ne!(script.fault, Some(Fault::TooLong));
+            prop_assert_ne!(script.error, Some(ParseError::TooLong));
         }
     }
 }

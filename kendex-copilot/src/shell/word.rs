@@ -1,11 +1,15 @@
 //! One word of a command, before the shell expands it.
 
 use std::fmt;
+use std::ops::Range;
 
 /// Its parts stand side by side, as in `"$HOME"/a*`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Word {
     pub(crate) parts: Vec<Part>,
+    /// Its bytes in the line, with its quotes. Empty for a word that the line only implies, and between backticks that
+    /// hold an escape, where bash reads another text than the line's.
+    pub(crate) range: Range<usize>,
     /// In PowerShell, whether a comma makes one list of this word and the one before it.
     pub(crate) continues_list: bool,
 }
@@ -27,7 +31,12 @@ pub(crate) enum Part {
 impl Word {
     /// A word that stands for exactly this text.
     pub(crate) fn quoted(text: impl Into<String>) -> Self {
-        Self { parts: vec![Part::Quoted(text.into())], continues_list: false }
+        Self { parts: vec![Part::Quoted(text.into())], ..Self::default() }
+    }
+
+    /// The word as it stands in the line that it was read from.
+    pub(crate) fn spelling<'l>(&self, line: &'l str) -> &'l str {
+        line.get(self.range.clone()).unwrap_or_default()
     }
 
     /// The text without quotes, unless part of it is known only when the command runs. Globs and `~` stay as they are.

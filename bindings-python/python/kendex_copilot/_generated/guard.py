@@ -13,7 +13,7 @@ from .locations import ConfigKind
 from .render import HookDeclaration
 from .resolve import Options, ResolvedHook, SdkOptions
 from .rules import CliVersion, Mode, Platform
-from .vocabulary import EventSpelling, HookEvent
+from .vocabulary import EventSpelling, HookEvent, ToolKind
 
 
 DecisionRule: TypeAlias = Literal[
@@ -60,21 +60,6 @@ Copilot ignores it.
 - `not-an-object`: A list or a single value, which Copilot ignores.
 - `failure`: The exit code is neither 0 nor 2, so Copilot does not read the output.
 - `timeout`: The hook ran past its timeout, so Copilot does not read the output.
-"""
-
-
-ToolKind: TypeAlias = Literal["shell", "read", "write", "edit", "patch", "fetch", "search", "mcp", "other"]
-"""What a tool does.
-
-- `shell`: Runs a command, or types into a running one.
-- `read`: Reads a file or lists a folder.
-- `write`: Creates a file.
-- `edit`: Changes a file.
-- `patch`: Adds, changes, moves or deletes the files that a patch names.
-- `fetch`: Fetches a URL.
-- `search`: Searches files or the web.
-- `mcp`: An MCP server's tool, or any name that is not known as Copilot's own.
-- `other`: Another of Copilot's own tools, such as `task` or `skill`.
 """
 
 
@@ -1301,16 +1286,6 @@ def shell_writes(
             }),
         },
     )
-    return _result
-
-
-def shell_write_paths(command: str) -> list[str]:
-    """The paths that a POSIX shell command is seen to write, from its text alone.
-
-    It cannot expand a glob or tell a folder from a file, and is silent on what it could not judge. A guard is
-    better served by `Guard.writes` or `shell_writes`.
-    """
-    _result: list[str] = _call("shell_write_paths", list[str], {"command": command})
     return _result
 
 

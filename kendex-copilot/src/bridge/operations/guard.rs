@@ -36,7 +36,6 @@ operations! {
     #[disk]
     fn shell_writes(tool: String, command: String, cwd: PathBuf; options: Options) -> Writes =
         guard::shell_writes(&tool, &command, cwd, &options)?;
-    fn shell_write_paths(command: String) -> Vec<String> = guard::shell_write_paths(&command)?;
 
     fn build_hook_payload(event: HookEvent, cwd: PathBuf; options: HookPayloadOptions) -> String =
         guard::build_hook_payload(event, cwd, &options)?;

@@ -2,49 +2,12 @@
 
 use std::path::Path;
 
-use indexmap::IndexMap;
-
-use super::arguments::{Argument, Certainty, lists};
-use super::survey::{Scene, Shell, Survey};
+use super::argument::{Argument, Certainty, split};
+use super::scene::Scene;
+use super::survey::Survey;
 use crate::limits;
 use crate::pattern::wildcard::{self, Wildcard};
-use crate::shell::{Command, Dialect, Part, Word};
-
-impl Shell {
-    /// PowerShell's names have no letter case.
-    pub(super) fn variable_key(&self, name: &str) -> String {
-        if self.dialect == Dialect::PowerShell { name.to_ascii_uppercase() } else { name.into() }
-    }
-
-    /// PowerShell takes `\` for a separator on every system.
-    pub(super) fn as_path(&self, path: &Argument) -> Argument {
-        match self.dialect {
-            Dialect::PowerShell => Argument { text: path.text.replace('\\', "/"), ..path.clone() },
-            Dialect::Bash => path.clone(),
-        }
-    }
-
-    pub(super) fn variables_with_several_values(&self, command: &Command) -> Vec<(&str, &[Argument])> {
-        let assigned = command.assignments.iter().flat_map(|assignment| &assignment.values);
-        let redirected = command.redirections.iter().map(|redirection| &redirection.target);
-        let parts = command.words.iter().chain(assigned).chain(redirected).flat_map(|word| &word.parts);
-        let used = parts.filter_map(|part| match part {
-            Part::Variable { name, .. } => self.variables.get_key_value(&self.variable_key(name)),
-            _ => None,
-        });
-        let several = used.filter(|(_, values)| values.len() > 1).map(|(name, values)| (name.as_str(), &**values));
-        several.collect::<IndexMap<_, _>>().into_iter().collect()
-    }
-}
-
-impl Scene<'_> {
-    /// A shell that starts in this scene.
-    pub(super) fn child_shell(&self) -> Shell {
-        let mut shell = Shell { folders: vec![self.folder.clone()], ..self.shell.clone() };
-        shell.variables.extend(self.chosen.iter().map(|(name, value)| ((*name).into(), [(*value).clone()].into())));
-        shell
-    }
-}
+use crate::shell::{Dialect, Part, Word, lists};
 
 /// A word whose variables are replaced. Each piece says whether its `*` and `{` have their meaning.
 #[derive(Default)]
@@ -199,7 +162,9 @@ impl Survey<'_> {
     pub(super) fn expand_glob(&mut self, pattern: &Argument, folder: &Argument, dialect: Dialect) -> Vec<Argument> {
         let as_written = vec![pattern.with_text(wildcard::unescape(&pattern.text))];
         let can_look = pattern.is_known() && folder.is_known() && pattern.text.contains(['*', '?', '[']);
-        let Some(files) = self.machine.files.filter(|_| can_look) else { return as_written };
+        if !can_look {
+            return as_written;
+        }
         let base = self.absolute(folder);
         let mut paths = vec![String::new()];
         for piece in pattern.text.split_inclusive('/') {
@@ -211,7 +176,7 @@ impl Survey<'_> {
             let sees_hidden = name.starts_with('.') || dialect == Dialect::PowerShell;
             let mut matches = Vec::new();
             for path in &paths {
-                let entries = files.list(&base.join(path)).unwrap_or_default();
+                let entries = self.machine.files.list(&base.join(path)).unwrap_or_default();
                 if !self.spend(20 + entries.len() * (1 + name.len() / 16)) {
                     return as_written;
                 }
@@ -224,12 +189,4 @@ impl Survey<'_> {
         paths.sort();
         if paths.is_empty() { as_written } else { paths.into_iter().map(Argument::known).collect() }
     }
-}
-
-/// A value outside quotes, as the words that its spaces separate.
-pub(super) fn split(value: &Argument) -> Vec<Argument> {
-    if !value.is_known() {
-        return vec![value.clone()];
-    }
-    value.text.split_ascii_whitespace().take(limits::DOCUMENT_NODES).map(Argument::known).collect()
 }

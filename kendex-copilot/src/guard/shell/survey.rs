@@ -1,51 +1,61 @@
-//! Goes through a script as a shell would, keeping track of its folder and variables, and notes every write.
+//! The writes that a command line has been seen to make so far, and the work that it took to see them.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::arguments::{Argument, Certainty};
-use super::programs::{self, Call};
-use super::{Machine, Reach, Write};
+use super::argument::{Argument, Certainty, Stream};
+use super::call::Call;
+use super::scene::{Scene, Shell};
+use super::selection::Selection;
 use crate::diagnostic::quoted;
-use crate::files::FileKind;
-use crate::guard::writes::{Unjudged, UnjudgedKind};
-use crate::limits;
+use crate::files::{FileKind, FileSystem};
+use crate::guard::unjudged::{Unjudged, UnjudgedKind};
 use crate::paths::normalize;
-use crate::shell::{self, Command, Dialect, RedirectionKind, Script, Separator};
+use crate::shell::Dialect;
+use crate::{Options, limits};
 
-/// The lines that a command prints, or the items that it passes on. None if they are not known.
-pub(super) type Stream = Option<Vec<Argument>>;
-
-/// What a shell may hold at one point. After a branch or in a loop there are several possibilities.
-#[derive(Clone)]
-pub(super) struct Shell {
-    pub(super) dialect: Dialect,
-    /// The empty text is the folder in which the line starts.
-    pub(super) folders: Vec<Argument>,
-    /// Where `cd -` and `popd` lead.
-    pub(super) earlier_folders: Vec<Argument>,
-    pub(super) variables: HashMap<String, Rc<[Argument]>>,
+/// Where a command starts.
+pub(in crate::guard) struct Machine<'a> {
+    pub(in crate::guard) files: &'a dyn FileSystem,
+    pub(in crate::guard) cwd: &'a Path,
+    pub(in crate::guard) options: &'a Options,
 }
 
-/// One of a shell's possibilities: one folder, and one value for each variable that a command uses.
-pub(super) struct Scene<'a> {
-    pub(super) shell: &'a Shell,
-    pub(super) folder: &'a Argument,
-    pub(super) chosen: Vec<(&'a str, &'a Argument)>,
+/// One path that a command writes. It is absolute, or relative to the folder in which the command starts.
+#[derive(Debug, Clone)]
+pub(in crate::guard) struct Write {
+    pub(in crate::guard) path: String,
+    pub(in crate::guard) reach: Reach,
 }
 
-/// What a command leaves for the commands after it, over all scenes.
-#[derive(Default)]
-pub(super) struct Aftermath {
-    pub(super) folders: Vec<Argument>,
-    pub(super) variables: Vec<(String, Argument)>,
+/// What a write changes, if its path is a folder.
+#[derive(Debug, Clone)]
+pub(in crate::guard) enum Reach {
+    /// Only the path itself.
+    Itself,
+    /// Nothing: it makes an empty folder.
+    NewFolder,
+    /// All that the folder holds now.
+    Contents,
+    /// What a `find` selects in it.
+    Found(Rc<Selection>),
+    /// Whatever this other folder holds is copied into it.
+    CopyOf(String),
+    /// Anything in it, as when an archive is unpacked there.
+    Unknown,
 }
+
+/// Lines hold programs, and programs run lines. So the files that know each hand the way back in through these.
+type FollowLine = fn(&mut Survey<'_>, &str, Shell) -> Stream;
+type FollowCall = fn(&mut Survey<'_>, &Call<'_>) -> Stream;
 
 pub(super) struct Survey<'a> {
     pub(super) machine: &'a Machine<'a>,
+    follow_line: FollowLine,
+    follow_call: FollowCall,
     writes: Vec<Write>,
     unjudged: IndexSet<Unjudged>,
     /// Folders that an earlier command of the line makes.
@@ -56,27 +66,18 @@ pub(super) struct Survey<'a> {
     depth: usize,
 }
 
-pub(super) fn too_much_work() -> Unjudged {
-    Unjudged::new(UnjudgedKind::Unreadable, "the command does too much to be followed to its end")
-}
-
 impl<'a> Survey<'a> {
-    pub(super) fn of(script: &Script, dialect: Dialect, machine: &'a Machine<'a>) -> (Vec<Write>, Vec<Unjudged>) {
-        let mut survey = Self {
-            machine,
-            writes: Vec::new(),
-            unjudged: IndexSet::new(),
-            new_folders: HashSet::new(),
-            new_links: HashMap::new(),
-            steps: 0,
-            depth: 0,
-        };
-        let folders = vec![Argument::default()];
-        survey.script(script, Shell { dialect, folders, earlier_folders: Vec::new(), variables: HashMap::new() });
-        if !survey.spend(0) {
-            survey.unjudged.insert(too_much_work());
+    pub(super) fn new(machine: &'a Machine<'a>, follow_line: FollowLine, follow_call: FollowCall) -> Self {
+        let (writes, unjudged, new_folders, new_links) = Default::default();
+        Self { machine, follow_line, follow_call, writes, unjudged, new_folders, new_links, steps: 0, depth: 0 }
+    }
+
+    pub(super) fn finish(mut self) -> (Vec<Write>, Vec<Unjudged>) {
+        if !self.spend(0) {
+            let message = "the command does too much to be followed to its end";
+            self.unjudged.insert(Unjudged::new(UnjudgedKind::Unreadable, message));
         }
-        (survey.writes, survey.unjudged.into_iter().collect())
+        (self.writes, self.unjudged.into_iter().collect())
     }
 
     /// Counts work, and says whether there is room for more. A guard that runs out of time lets the call through.
@@ -107,7 +108,7 @@ impl<'a> Survey<'a> {
     /// Follows a command line that another command runs, as `bash -c` does.
     pub(super) fn line(&mut self, text: &str, start: Shell) -> Stream {
         self.spend(text.len() / 8 + start.variables.len());
-        self.nested(|survey| survey.script(&shell::parse(text, start.dialect), start))
+        self.nested(|survey| (survey.follow_line)(survey, text, start))
     }
 
     /// What the line of a `$(…)` prints. Its writes were noted with the script that holds it.
@@ -117,117 +118,6 @@ impl<'a> Survey<'a> {
         self.writes.truncate(writes);
         self.unjudged.truncate(unjudged);
         printed
-    }
-
-    /// Gives what the script prints, if it is one pipeline.
-    fn script(&mut self, script: &Script, start: Shell) -> Stream {
-        if let Some(fault) = script.fault {
-            self.cannot_judge(UnjudgedKind::Unreadable, format!("the command cannot be read, since {fault}"));
-        }
-        let mut shells = HashMap::from([(0, start)]);
-        let mut last: HashMap<usize, (Separator, Stream)> = HashMap::new();
-        for command in &script.commands {
-            let mut lineage = std::iter::successors(Some(command.shell), |index| Some(script.parent_shells[*index]));
-            let nearest = lineage.find(|index| shells.contains_key(index))?;
-            if nearest != command.shell {
-                self.spend(shells[&nearest].variables.len());
-                shells.insert(command.shell, shells[&nearest].clone());
-            }
-            let (before, printed) = last.remove(&command.shell).unwrap_or_default();
-            let input = printed.filter(|_| before == Separator::Pipe);
-            let printed = self.command(command, before, &input, shells.get_mut(&command.shell)?);
-            last.insert(command.shell, (command.separator, printed));
-            if !self.spend(1) {
-                return None;
-            }
-        }
-        let outer = script.commands.iter().filter(|command| command.shell == 0 && !command.in_block);
-        let is_one_pipeline = outer.rev().skip(1).all(|command| command.separator == Separator::Pipe);
-        last.remove(&0)?.1.filter(|_| is_one_pipeline)
-    }
-
-    fn command(&mut self, command: &Command, before: Separator, input: &Stream, shell: &mut Shell) -> Stream {
-        let mut aftermath = Aftermath::default();
-        let mut printed = Some(Vec::new());
-        let used = shell.variables_with_several_values(command);
-        let choices = used.iter().fold(1_usize, |product, (_, values)| product.saturating_mul(values.len()));
-        for folder in &shell.folders {
-            for choice in 0..choices {
-                if !self.spend(1 + used.len() + folder.text.len() / 4) {
-                    return None;
-                }
-                let scene = Scene { shell, folder, chosen: nth_choice(&used, choice) };
-                let more = self.command_in_scene(command, &scene, input, &mut aftermath);
-                printed = printed.zip(more).map(|(mut all, more)| {
-                    all.extend(more);
-                    all
-                });
-            }
-        }
-        let may_be_skipped = command.in_block || before == Separator::Or;
-        self.settle(command, may_be_skipped, aftermath, shell);
-        printed
-    }
-
-    fn command_in_scene(
-        &mut self,
-        command: &Command,
-        scene: &Scene<'_>,
-        piped: &Stream,
-        aftermath: &mut Aftermath,
-    ) -> Stream {
-        for assignment in &command.assignments {
-            for word in &assignment.values {
-                let values = if assignment.is_list { self.expand(word, scene) } else { vec![self.text(word, scene)] };
-                aftermath.variables.extend(values.into_iter().map(|value| (assignment.name.clone(), value)));
-            }
-        }
-        let mut redirected = None;
-        for redirection in &command.redirections {
-            match redirection.kind {
-                RedirectionKind::Write => {
-                    for path in self.expand(&redirection.target, scene) {
-                        self.write(&scene.folder.join(&scene.shell.as_path(&path)), Reach::Itself);
-                    }
-                }
-                RedirectionKind::Text => redirected = Some(Some(vec![self.text(&redirection.target, scene)])),
-                RedirectionKind::Read => {
-                    let path = scene.folder.join(&self.text(&redirection.target, scene));
-                    redirected = Some(self.read(&path).map(|text| vec![text]));
-                }
-                RedirectionKind::Descriptor => {}
-            }
-        }
-        let words: Vec<_> = command.words.iter().flat_map(|word| self.expand(word, scene)).collect();
-        let input = redirected.as_ref().unwrap_or(piped);
-        let call = Call::new(&words, scene, scene.folder.clone(), input.as_deref())?;
-        programs::run_in_shell(self, &call, aftermath)
-    }
-
-    /// Carries a command's `cd` and assignments over to the shell.
-    fn settle(&mut self, command: &Command, may_be_skipped: bool, aftermath: Aftermath, shell: &mut Shell) {
-        if !aftermath.folders.is_empty() {
-            let may_fail = command.separator == Separator::Sequence
-                && self.machine.files.is_some()
-                && !aftermath.folders.iter().all(|folder| self.is_folder(folder));
-            shell.earlier_folders = std::mem::replace(&mut shell.folders, aftermath.folders);
-            if may_be_skipped || may_fail {
-                shell.folders.extend(shell.earlier_folders.iter().cloned());
-            }
-            let mut seen = HashSet::new();
-            shell.folders.retain(|folder| seen.insert(normalize(&folder.text)));
-        }
-        let mut assigned: HashMap<String, Vec<Argument>> = HashMap::new();
-        for (name, value) in aftermath.variables {
-            assigned.entry(shell.variable_key(&name)).or_default().push(value);
-        }
-        let starts_a_loop = command.assignments.iter().any(|assignment| assignment.is_list);
-        for (name, mut values) in assigned {
-            if let Some(earlier) = shell.variables.get(&name).filter(|_| may_be_skipped && !starts_a_loop) {
-                values.extend(earlier.iter().filter(|value| self.spend_on(&value.text)).cloned());
-            }
-            shell.variables.insert(name, values.into());
-        }
     }
 
     /// Notes a write to a path that is taken from the line's own folder.
@@ -262,7 +152,7 @@ impl<'a> Survey<'a> {
         let link = self.absolute(link);
         let target = normalize(link.parent().unwrap_or(&link).join(&target.text));
         // A later call could create the target through the link, and a link to nothing cannot be followed then.
-        if self.machine.files.is_some_and(|files| files.kind(&target).is_err()) {
+        if self.machine.files.kind(&target).is_err() {
             self.write(&Argument::known(target.to_string_lossy()), Reach::Itself);
         }
         self.new_links.insert(link, target);
@@ -279,9 +169,9 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn is_folder(&mut self, path: &Argument) -> bool {
-        let absolute = self.absolute(path);
-        let is_on_disk = |files: &dyn crate::files::FileSystem| files.kind(&absolute).ok() == Some(FileKind::Directory);
-        self.spend(5) && (self.new_folders.contains(&absolute) || self.machine.files.is_some_and(is_on_disk))
+        let (absolute, files) = (self.absolute(path), self.machine.files);
+        self.spend(5)
+            && (self.new_folders.contains(&absolute) || files.kind(&absolute).ok() == Some(FileKind::Directory))
     }
 
     /// The text of a file that a command takes its orders from, such as a patch.
@@ -291,18 +181,60 @@ impl<'a> Survey<'a> {
         if !path.is_known() || is_rewritten || !self.spend(20 + self.writes.len() / 16) {
             return None;
         }
-        let bytes = self.machine.files?.read(&absolute, limits::DEFINITION_BYTES).ok()?;
+        let bytes = self.machine.files.read(&absolute, limits::DEFINITION_BYTES).ok()?;
         let text = String::from_utf8_lossy(&bytes);
         self.spend_on(&text).then(|| Argument::known(text))
     }
-}
 
-/// The combination of values with this number, counting through all of them.
-fn nth_choice<'a>(variables: &[(&'a str, &'a [Argument])], mut number: usize) -> Vec<(&'a str, &'a Argument)> {
-    let choose = |(name, values): &(&'a str, &'a [Argument])| {
-        let value = &values[number % values.len()];
-        number /= values.len();
-        (*name, value)
-    };
-    variables.iter().map(choose).collect()
+    /// Notes a write to each of these arguments of a call.
+    pub(super) fn write_all<'b>(
+        &mut self,
+        call: &Call<'_>,
+        paths: impl IntoIterator<Item = &'b Argument>,
+        reach: &Reach,
+    ) {
+        // A dash stands for standard output.
+        for path in paths.into_iter().filter(|path| !matches!(path.text.as_str(), "" | "-")) {
+            self.write(&call.path(path), reach.clone());
+        }
+    }
+
+    /// Follows the command that these words make, which `call` starts.
+    pub(super) fn run_words(&mut self, call: &Call<'_>, words: &[Argument]) -> Stream {
+        let inner = Call::new(words, call.scene, call.folder.clone(), call.input)?;
+        self.nested(|survey| (survey.follow_call)(survey, &inner))
+    }
+
+    /// Follows a command line that `call` hands to a shell, with the values of `$0`, `$1` and so on.
+    pub(super) fn run_line(
+        &mut self,
+        call: &Call<'_>,
+        line: &Argument,
+        dialect: Dialect,
+        parameters: &[Argument],
+    ) -> Stream {
+        let mut shell = call.scene.child_shell();
+        (shell.dialect, shell.folders) = (dialect, vec![call.folder.clone()]);
+        for (index, parameter) in parameters.iter().enumerate().take(10) {
+            shell.variables.insert(index.to_string(), [parameter.clone()].into());
+        }
+        if parameters.len() > 1 {
+            shell.variables.insert("@".into(), parameters[1..].into());
+        }
+        if !line.is_known() {
+            let message = format!("part of what {} runs is known only when the command runs", quoted(&call.name));
+            self.cannot_judge(UnjudgedKind::UnknownCommand, message);
+        }
+        self.line(&line.text, shell)
+    }
+
+    pub(super) fn runs_unseen_code(&mut self, call: &Call<'_>) {
+        let message = format!("what {} writes does not show in the command", quoted(&call.program.text));
+        self.cannot_judge(UnjudgedKind::Program, message);
+    }
+
+    pub(super) fn runs_its_input(&mut self, call: &Call<'_>) {
+        let message = format!("{} runs its input, which is known only when the command runs", quoted(&call.name));
+        self.cannot_judge(UnjudgedKind::UnknownCommand, message);
+    }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::paths::{self, BASE, Kind, Lead, Lookup, PACKAGE_FILES, below, file_name, is_top, joined, parent};
-use super::words::{self, NewText, Splice, Syntax, Word};
-use crate::limits::INSTALL_PATH_BYTES;
+use super::words::{self, NewText, Splice, Syntax, Usage, Word};
+use crate::limits::{INSTALL_PATH_BYTES, NESTED_LINES};
 use crate::locations::is_notes;
 use crate::shell::{program_name, script_ending};
 
@@ -13,18 +13,14 @@ use crate::shell::{program_name, script_ending};
 const ENTER_A_FOLDER: [&str; 7] = ["cd", "pushd", "Set-Location", "--directory", "--cwd", "--prefix", "-C"];
 /// After one of these, a folder is code to run.
 const RUN_A_FOLDER: [&str; 5] = ["--project", "--from", "-I", "-cp", "run-parts"];
-const INTERPRETERS: [&str; 7] = ["node", "python", "python3", "ruby", "perl", "source", "."];
 /// After one of these comes code, unless it is a shell's line.
 const INLINE_CODE: [&str; 5] = ["-c", "-e", "--eval", "eval", "-Command"];
 /// The endings of programs that are always given to a tool by a flag.
 const FILTER_ENDINGS: [&str; 3] = [".jq", ".awk", ".sed"];
-const SHELLS: [&str; 4] = ["sh", "bash", "zsh", "dash"];
 /// How many words after a folder are searched for a script in it.
 const LOOKAHEAD: usize = 16;
 /// How many of a command's own variables are followed.
 pub(super) const VARIABLES: usize = 64;
-/// How often a `bash -c` may hold another.
-const NESTED_LINES: usize = 3;
 
 /// A path of the source in a command.
 pub(crate) struct Mention {
@@ -82,8 +78,7 @@ struct Setting<'w> {
     /// The word before it, or the flag or variable whose value it is.
     before: &'w str,
     later: &'w [Word],
-    opens_a_command: bool,
-    is_written_to: bool,
+    usage: Usage,
     is_exposed: bool,
 }
 
@@ -94,11 +89,9 @@ impl Scanner<'_> {
 
     /// A program and its arguments, which no shell sees.
     pub(super) fn arguments(&mut self, texts: &mut [&mut String], visit: Visitor) {
-        let word = |text: &&mut String| words::split(text, Syntax::Literal).pop().unwrap_or_default();
-        let mut all = Vec::from_iter(texts.iter().map(word));
-        all.iter_mut().skip(1).for_each(|word| word.opens_a_command = false);
+        let all = words::of_arguments(texts.iter().map(|text| text.as_str()));
         for (index, text) in texts.iter_mut().enumerate() {
-            **text = words::spliced(text, self.word(text, &all, index, Syntax::Literal, 0, visit));
+            **text = words::spliced(text, self.word(&all, index, Syntax::Literal, 0, visit));
         }
     }
 
@@ -106,28 +99,20 @@ impl Scanner<'_> {
     pub(super) fn value(&mut self, key: &str, text: &str, later: &[Word], visit: Visitor) -> String {
         let Some(word) = words::split(text, Syntax::Literal).pop() else { return String::new() };
         let setting = Setting { before: key, later, ..Setting::default() };
-        words::spliced(text, self.paths_in(text, &word, 0, setting, Syntax::Literal, visit))
+        words::spliced(text, self.paths_in(&word, 0, setting, Syntax::Literal, visit))
     }
 
     fn splices(&mut self, line: &str, syntax: Syntax, depth: usize, visit: Visitor) -> Vec<Splice> {
         let all = words::split(line, syntax);
-        (0..all.len()).flat_map(|index| self.word(line, &all, index, syntax, depth, visit)).collect()
+        (0..all.len()).flat_map(|index| self.word(&all, index, syntax, depth, visit)).collect()
     }
 
-    fn word(
-        &mut self,
-        line: &str,
-        all: &[Word],
-        at: usize,
-        syntax: Syntax,
-        depth: usize,
-        visit: Visitor,
-    ) -> Vec<Splice> {
+    fn word(&mut self, all: &[Word], at: usize, syntax: Syntax, depth: usize, visit: Visitor) -> Vec<Splice> {
         let word = &all[at];
-        if depth < NESTED_LINES && is_a_line_of_its_own(&all[..at]) {
+        if depth < NESTED_LINES && word.usage == Usage::Line {
             let inner = self.clone().splices(&word.text, Syntax::Bash, depth + 1, visit).into_iter();
             let plain = |text| NewText { variable: None, text };
-            return inner.filter_map(|(part, text)| word.splice(line, part, &plain(text), syntax)).collect();
+            return inner.filter_map(|(part, text)| word.splice(part, &plain(text), syntax)).collect();
         }
         let previous = at.checked_sub(1).filter(|_| !word.opens_a_command).map_or("", |at| &all[at].text);
         let key = word.text.split_once('=').map(|(key, _)| key).filter(|key| !key.contains('/'));
@@ -135,11 +120,10 @@ impl Scanner<'_> {
         let setting = Setting {
             before: key.unwrap_or(previous),
             later: &all[at + 1..],
-            opens_a_command: word.opens_a_command && key.is_none(),
-            is_written_to: word.is_written_to,
+            usage: if key.is_some() && word.usage != Usage::Output { Usage::Argument } else { word.usage },
             is_exposed: syntax == Syntax::Bash && (depth > 0 || !word.is_in_double_quotes(start)),
         };
-        let splices = self.paths_in(line, word, start, setting, syntax, visit);
+        let splices = self.paths_in(word, start, setting, syntax, visit);
         if splices.is_empty()
             && ((INLINE_CODE.contains(&previous) && word.text.contains([' ', '('])) || word.text.contains(":-"))
         {
@@ -172,21 +156,13 @@ impl Scanner<'_> {
     }
 
     /// The word from `start` on is one path, or a list of them as in `PYTHONPATH`.
-    fn paths_in(
-        &mut self,
-        line: &str,
-        word: &Word,
-        start: usize,
-        setting: Setting,
-        syntax: Syntax,
-        visit: Visitor,
-    ) -> Vec<Splice> {
+    fn paths_in(&mut self, word: &Word, start: usize, setting: Setting, syntax: Syntax, visit: Visitor) -> Vec<Splice> {
         let (mut splices, mut at) = (Vec::new(), start);
         let is_list = setting.before.ends_with("PATH") && syntax != Syntax::PowerShell;
         for written in word.text[start..].split(|letter| is_list && letter == ':') {
             let text = if syntax == Syntax::PowerShell { written.replace('\\', "/") } else { written.into() };
             let new = self.path(&text, setting, syntax, visit);
-            splices.extend(new.and_then(|(part, new)| word.splice(line, at + part.start..at + part.end, &new, syntax)));
+            splices.extend(new.and_then(|(part, new)| word.splice(at + part.start..at + part.end, &new, syntax)));
             at += written.len() + 1;
         }
         splices
@@ -251,8 +227,8 @@ impl Scanner<'_> {
                 Role::Fixed
             }
             // The shell looks for such a name on the `PATH`.
-            Setting { opens_a_command: true, .. } if lead == Lead::WorkingFolder && !rest.contains('/') => return None,
-            Setting { opens_a_command: true, .. } => Role::Program,
+            Setting { usage: Usage::Program, .. } if lead == Lead::WorkingFolder && !rest.contains('/') => return None,
+            Setting { usage: Usage::Program, .. } => Role::Program,
             _ => Role::Argument,
         };
         let is_own = lead.is_own() || (lead == Lead::WorkingFolder && matches!(self.here, Here::InCopy(_)));
@@ -263,10 +239,10 @@ impl Scanner<'_> {
             origin: origin.into(),
             role,
             is_entered: kind == Some(Kind::Folder) && ENTER_A_FOLDER.contains(&setting.before),
-            is_interpreted: is_interpreter(setting.before),
+            is_interpreted: setting.usage == Usage::Script,
             is_exposed: setting.is_exposed,
         };
-        let existing = origins.iter().filter(|_| !setting.is_written_to).find_map(|origin| {
+        let existing = origins.iter().filter(|_| setting.usage != Usage::Output).find_map(|origin| {
             let folder = joined(origin, from)?;
             let (path, kind) = match role {
                 Role::Fixed if setting.before != "-m" => {
@@ -286,7 +262,7 @@ impl Scanner<'_> {
 
     fn file(&self, path: String, setting: Setting) -> Option<(String, Kind)> {
         let program = program_name(setting.before);
-        let is_run = setting.opens_a_command || is_interpreter(setting.before);
+        let is_run = matches!(setting.usage, Usage::Program | Usage::Script);
         match if is_top(&path) { Some(Kind::Folder) } else { (self.lookup)(&path) } {
             Some(Kind::Data) if is_run => Some((path, Kind::Code)),
             Some(kind) => Some((path, kind)),
@@ -323,23 +299,10 @@ impl Scanner<'_> {
             Kind::Folder if is_top(path) => false,
             Kind::Folder => {
                 let is_code = RUN_A_FOLDER.contains(&setting.before)
-                    || is_interpreter(setting.before)
+                    || setting.usage == Usage::Script
                     || setting.before.ends_with("PATH");
                 is_code || (paths::is_among_scripts(path) && parent(path) != BASE) || (self.is_server && is_package())
             }
         }
     }
-}
-
-/// Whether the word after these is a shell's command line, as it is after `bash -c`.
-fn is_a_line_of_its_own(before: &[Word]) -> bool {
-    let Some((flag, earlier)) = before.split_last() else { return false };
-    let is_shell = |word: &Word| SHELLS.contains(&program_name(&word.text).as_str());
-    let flag = flag.text.strip_prefix('-').filter(|letters| letters.len() <= 4 && letters.ends_with('c'));
-    flag.is_some() && earlier.iter().rev().take(4).any(is_shell)
-}
-
-fn is_interpreter(word: &str) -> bool {
-    let program = program_name(word);
-    SHELLS.iter().chain(&INTERPRETERS).any(|name| *name == program)
 }

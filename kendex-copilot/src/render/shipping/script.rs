@@ -130,7 +130,7 @@ fn names_in_shell(
     variables: &mut HashMap<String, String>,
 ) -> Vec<Name> {
     let (mut names, mut is_sourced) = (Vec::new(), false);
-    for word in words::split(line, syntax).iter().filter(|word| !word.is_written_to) {
+    for word in words::split(line, syntax).iter().filter(|word| word.usage != words::Usage::Output) {
         let value = word.text.split_once('=').map_or(word.text.as_str(), |(_, value)| value).replace('\\', "/");
         let known =
             paths::leading_variable(&value).and_then(|(name, rest)| Some(format!("{}{rest}", variables.get(name)?)));

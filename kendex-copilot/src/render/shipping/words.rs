@@ -1,10 +1,10 @@
-//! The words of a command with their places in its text, so that a path in one can be replaced where it stands.
-//!
-//! `shell` tells what a line runs, and keeps no places. This knows only quotes and what ends a word.
+//! The words of a command with the place of each letter, so that a path in one can be replaced where it stands.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::paths::PRINT_THE_ROOT;
+use crate::shell::{self, Command, Dialect, RedirectionKind, Run, Task, program_name, task_of};
 
 /// Stands in a word's text for what a `$(…)` prints.
 const OUTPUT: &str = "$?";
@@ -25,10 +25,25 @@ pub(super) struct Word {
     /// One for each byte of `text`.
     letters: Vec<Letter>,
     range: Range<usize>,
-    /// Whether it stands where a program does.
+    pub(super) usage: Usage,
+    /// Whether it is the first word of its command.
     pub(super) opens_a_command: bool,
-    /// Whether it follows a `>`.
-    pub(super) is_written_to: bool,
+    /// Whether PowerShell's `&` or `.` stands before it.
+    is_called: bool,
+}
+
+/// What a command does with a word.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Usage {
+    #[default]
+    Argument,
+    Program,
+    /// A shell or an interpreter runs the file.
+    Script,
+    /// Bash runs it as a command line.
+    Line,
+    /// It follows a `>`.
+    Output,
 }
 
 struct Letter {
@@ -46,134 +61,144 @@ pub(super) struct NewText {
 /// A stretch of a text, and what takes its place.
 pub(super) type Splice = (Range<usize>, String);
 
-pub(super) fn spliced(text: &str, splices: Vec<Splice>) -> String {
+pub(super) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
+    splices.sort_by_key(|(range, _)| range.start);
     let (mut new, mut done) = (String::new(), 0);
     for (range, replacement) in splices {
-        new += text.get(done..range.start).unwrap_or_default();
+        // The words of a `$(…)` go with the word around it, if that is replaced.
+        let Some(kept) = text.get(done..range.start) else { continue };
+        new += kept;
         new += &replacement;
         done = range.end;
     }
     new + &text[done..]
 }
 
+/// The words of a line, command by command.
 pub(super) fn split(line: &str, syntax: Syntax) -> Vec<Word> {
-    let mut splitter = Splitter { opens_a_command: true, ..Splitter::default() };
-    if syntax == Syntax::Literal {
-        splitter.push(line, 0);
-    } else {
-        splitter.read(line, syntax);
-    }
-    splitter.end_word();
-    splitter.words
+    let mut words = split_from(line, 0, syntax);
+    words.retain(|word| !word.range.is_empty());
+    words
 }
 
-#[derive(Default)]
-struct Splitter {
-    words: Vec<Word>,
-    word: Option<Word>,
-    quote: Option<char>,
-    /// For each open parenthesis: if it is that of a `$(`, the quote that was open before it.
-    parentheses: Vec<Option<Option<char>>>,
-    opens_a_command: bool,
-    is_written_to: bool,
+/// A program and its arguments, which no shell sees. Each word has the places of its own text.
+pub(super) fn of_arguments<'t>(texts: impl Iterator<Item = &'t str>) -> Vec<Word> {
+    let mut words =
+        Vec::from_iter(texts.map(|text| Word::read(text, 0..text.len(), Syntax::Literal, &BTreeMap::new())));
+    mark_usages(&mut words);
+    words
 }
 
-impl Splitter {
-    fn read(&mut self, line: &str, syntax: Syntax) {
-        let escape = if syntax == Syntax::PowerShell { '`' } else { '\\' };
-        let mut at = 0;
-        while let Some(letter) = line[at..].chars().next() {
-            let (rest, mut length) = (&line[at..], letter.len_utf8());
-            match (self.quote, letter) {
-                (Some(quote), _) if letter == quote => self.set_quote(None, at),
-                (None, '"' | '\'') => self.set_quote(Some(letter), at),
-                (Some('\''), _) => self.push(&rest[..length], at),
-                _ if letter == escape => length += self.escaped(&rest[1..], at, syntax),
-                (_, '$') if rest.starts_with("$(") => length = self.substitution(rest, at),
-                (Some(_), _) => self.push(&rest[..length], at),
-                (None, '#') if self.word.is_none() => length = rest.find('\n').unwrap_or(rest.len()),
-                (None, _) if letter.is_whitespace() || ";&|()<>`".contains(letter) => self.separator(letter, at),
-                (None, _) => self.push(&rest[..length], at),
-            }
-            at += length;
-        }
-    }
-
-    /// How much of what follows the escape belongs to it.
-    fn escaped(&mut self, after: &str, at: usize, syntax: Syntax) -> usize {
-        let is_escaped = |next: &char| self.quote.is_none() || syntax != Syntax::Bash || "$\"\\`\n".contains(*next);
-        let Some(next) = after.chars().next().filter(is_escaped) else {
-            self.push("\\", at);
-            return 0;
-        };
-        if next != '\n' {
-            self.push_at(&after[..next.len_utf8()], at..at + 1 + next.len_utf8());
-        }
-        next.len_utf8()
-    }
-
-    /// One that prints the project's root is part of a path. Any other holds commands of its own.
-    fn substitution(&mut self, rest: &str, at: usize) -> usize {
-        let is_root = PRINT_THE_ROOT.iter().any(|start| rest.starts_with(start));
-        let end = rest.bytes().take(200).position(|byte| byte == b')').filter(|_| is_root);
-        if let Some(end) = end {
-            self.push(&rest[..=end], at);
-            return end + 1;
-        }
-        if self.word.is_some() {
-            self.push_at(OUTPUT, at..at + 1);
-        }
-        self.end_word();
-        self.parentheses.push(Some(self.quote.take()));
-        self.opens_a_command = true;
-        "$(".len()
-    }
-
-    fn separator(&mut self, letter: char, at: usize) {
-        self.end_word();
-        match letter {
-            '>' => self.is_written_to = true,
-            '(' => self.parentheses.push(None),
-            ')' => {
-                if let Some(quote) = self.parentheses.pop().flatten() {
-                    (self.quote, self.opens_a_command) = (quote, false);
-                    self.push_at(OUTPUT, at..at + 1);
+fn split_from(line: &str, start: usize, syntax: Syntax) -> Vec<Word> {
+    let dialect = match syntax {
+        Syntax::Bash => Dialect::Bash,
+        Syntax::PowerShell => Dialect::PowerShell,
+        Syntax::Literal => return of_arguments([line].into_iter()),
+    };
+    let script = shell::parse(&line[start..], dialect);
+    let in_line = |range: &Range<usize>| start + range.start..start + range.end;
+    let substitutions =
+        BTreeMap::from_iter(script.substitutions.iter().map(in_line).map(|range| (range.start, range.end)));
+    let read = |range: &Range<usize>| Word::read(line, in_line(range), syntax, &substitutions);
+    let mut all = Vec::new();
+    for command in &script.commands {
+        all.extend(assigned(command).map(|range| Word { opens_a_command: true, ..read(range) }));
+        let written = command.words.iter().filter(|word| !word.range.is_empty());
+        let mut words = Vec::from_iter(written.map(|word| read(&word.range)));
+        mark_usages(&mut words);
+        words.iter_mut().take(1).for_each(|first| first.is_called = command.keyword.is_some());
+        all.extend(words);
+        for redirection in &command.redirections {
+            let target = &redirection.target.range;
+            match redirection.kind {
+                RedirectionKind::Write => all.push(Word { usage: Usage::Output, ..read(target) }),
+                // A here-document may be a shell's input.
+                RedirectionKind::Text if start == 0 && target.start > 0 => {
+                    all.extend(split_from(&line[..target.end], target.start, syntax));
                 }
+                _ => all.push(read(target)),
             }
-            _ => {}
-        }
-        self.opens_a_command |= ";&|(`\n".contains(letter);
-    }
-
-    fn set_quote(&mut self, quote: Option<char>, at: usize) {
-        self.quote = quote;
-        self.push_at("", at..at + 1);
-    }
-
-    fn push(&mut self, text: &str, at: usize) {
-        for (offset, letter) in text.char_indices() {
-            let end = offset + letter.len_utf8();
-            self.push_at(&text[offset..end], at + offset..at + end);
         }
     }
+    all
+}
 
-    fn push_at(&mut self, text: &str, range: Range<usize>) {
-        let word = self.word.get_or_insert_with(|| Word { range: range.clone(), ..Word::default() });
-        word.range.end = range.end;
-        word.text += text;
-        word.letters.extend(text.bytes().map(|_| Letter { range: range.clone(), quote: self.quote }));
+/// Each `NAME=value`, and the values of a list.
+fn assigned(command: &Command) -> impl Iterator<Item = &Range<usize>> {
+    command.assignments.iter().flat_map(|assignment| match assignment.is_list {
+        true => Vec::from_iter(assignment.values.iter().map(|value| &value.range)),
+        false => vec![&assignment.range],
+    })
+}
+
+fn mark_usages(words: &mut [Word]) {
+    /// How many words after an interpreter are searched for its script.
+    const LOOKAHEAD: usize = 32;
+    let Some(first) = words.first_mut() else { return };
+    (first.opens_a_command, first.usage) = (true, Usage::Program);
+    let texts = Vec::from_iter(words.iter().map(|word| word.text.clone()));
+    let run = Run::of(&texts);
+    if run.program_file().is_some() {
+        words[texts.len() - run.words.len()].usage = Usage::Program;
     }
-
-    fn end_word(&mut self) {
-        let Some(word) = self.word.take() else { return };
-        let (opens_a_command, is_written_to) = (self.opens_a_command, std::mem::take(&mut self.is_written_to));
-        let leads_to_program = ["exec", "then", "else", "do", "if", "{", "!"].contains(&word.text.as_str());
-        self.opens_a_command &= leads_to_program || word.assignment().is_some();
-        self.words.push(Word { opens_a_command, is_written_to, ..word });
+    let mut mark = |task: Option<Task<'_, String>>, end: usize| match task {
+        Some(Task::Script { words: rest, .. }) => words[end - rest.len()].usage = Usage::Script,
+        Some(Task::Line { words: rest, dialect: Dialect::Bash, .. }) => words[end - rest.len()].usage = Usage::Line,
+        _ => {}
+    };
+    mark(run.task, texts.len());
+    // A program that is no known wrapper may start an interpreter too, as `xargs` does. A `.` there is a folder.
+    for (at, text) in texts.iter().enumerate().skip(1).filter(|(_, text)| *text != ".") {
+        let end = texts.len().min(at + LOOKAHEAD);
+        mark(task_of(&program_name(text), &texts[at + 1..end]), end);
     }
 }
 
 impl Word {
+    /// Takes the quotes off a stretch of the line. `substitutions` has the start and the end of each `$(…)`.
+    fn read(line: &str, range: Range<usize>, syntax: Syntax, substitutions: &BTreeMap<usize, usize>) -> Self {
+        let escape = if syntax == Syntax::PowerShell { '`' } else { '\\' };
+        let (mut at, mut quote, mut word) = (range.start, None, Self { range, ..Self::default() });
+        while let Some(rest) = line.get(at..word.range.end).filter(|rest| !rest.is_empty()) {
+            let mut letters = rest.chars();
+            let (letter, next) = (letters.next().unwrap_or_default(), letters.next());
+            let is_escaped = |next: &char| quote.is_none() || syntax != Syntax::Bash || "$\"\\`\n".contains(*next);
+            let mut length = letter.len_utf8();
+            match (substitutions.get(&at), next.filter(is_escaped)) {
+                _ if syntax == Syntax::Literal => word.push_each(&rest[..length], at, None),
+                (Some(end), _) => {
+                    length = rest.len().min(end - at);
+                    // One that prints the project's root is part of a path.
+                    match PRINT_THE_ROOT.iter().any(|start| rest.starts_with(start)) {
+                        true => word.push_each(&rest[..length], at, quote),
+                        false => word.push(OUTPUT, at..at + length, quote),
+                    }
+                }
+                _ if quote == Some(letter) => quote = None,
+                _ if quote.is_none() && "\"'".contains(letter) => quote = Some(letter),
+                (_, Some(next)) if letter == escape && quote != Some('\'') => {
+                    length += next.len_utf8();
+                    word.push(rest[1..length].trim_end_matches('\n'), at..at + length, quote);
+                }
+                _ => word.push_each(&rest[..length], at, quote),
+            }
+            at += length;
+        }
+        word
+    }
+
+    fn push_each(&mut self, text: &str, at: usize, quote: Option<char>) {
+        for (offset, letter) in text.char_indices() {
+            let end = offset + letter.len_utf8();
+            self.push(&text[offset..end], at + offset..at + end, quote);
+        }
+    }
+
+    fn push(&mut self, text: &str, range: Range<usize>, quote: Option<char>) {
+        self.text += text;
+        self.letters.extend(text.bytes().map(|_| Letter { range: range.clone(), quote }));
+    }
+
     /// The name and the value of `NAME=value`.
     pub(super) fn assignment(&self) -> Option<(&str, &str)> {
         let is_name = |name: &str| !name.is_empty() && name.bytes().all(super::paths::is_in_a_name);
@@ -185,14 +210,13 @@ impl Word {
         self.letters.get(at).is_some_and(|letter| letter.quote == Some('"'))
     }
 
-    /// What puts `new` in place of a `part` of this word's text, in the `line` that it was read from.
-    pub(super) fn splice(&self, line: &str, part: Range<usize>, new: &NewText, syntax: Syntax) -> Option<Splice> {
+    /// What puts `new` in place of a `part` of this word's text, in the line that it was read from.
+    pub(super) fn splice(&self, part: Range<usize>, new: &NewText, syntax: Syntax) -> Option<Splice> {
         let (first, last) = (self.letters.get(part.start)?, self.letters.get(part.end.checked_sub(1)?)?);
         if syntax == Syntax::PowerShell && part.len() == self.text.len() {
             // Without the operator, PowerShell would print a quoted path rather than run it.
-            let before = line[..self.range.start].trim_end();
-            let has_operator = before.ends_with('&') && !before.ends_with("&&");
-            let operator = if self.opens_a_command && !has_operator { "& " } else { "" };
+            let operator =
+                if self.usage == Usage::Program && self.opens_a_command && !self.is_called { "& " } else { "" };
             return Some((self.range.clone(), format!("{operator}{}", new.spelt(syntax, None)?)));
         }
         let mut spelt = new.spelt(syntax, first.quote)?;

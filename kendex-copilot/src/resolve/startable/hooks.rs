@@ -1,19 +1,18 @@
-//! How Copilot starts a command hook (tests/live/test_startable.py).
+//! What keeps a command hook from starting (tests/live/test_startable.py).
 
 use std::path::{Path, PathBuf};
 
 use super::line::{self, LineCommand, Surroundings};
 use super::program::Examiner;
-use super::{
-    MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable, installed, posix, script,
-};
+use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, Start, Token, Variable, posix};
 use crate::Platform;
 use crate::limits::CHECKED_COMMAND_BYTES;
 use crate::model::CommandHook;
 use crate::model::adapter::{Handler, POWERSHELL_MARK, Spec};
-use crate::paths::normalize;
+use crate::model::installed_line::{InstalledLine, Runner, ScriptPath};
 use crate::resolve::Context;
 use crate::resolve::hooks::HookSource;
+use crate::resolve::hooks::site::{DATA_VARIABLES, HOOK_FOLDER_VARIABLE, HookSite};
 use crate::resolve::reader::Reader;
 use crate::shell::Dialect;
 
@@ -21,7 +20,7 @@ pub(in crate::resolve) struct HookStart<'a> {
     context: &'a Context<'a>,
     source: &'a HookSource,
     hook: &'a CommandHook,
-    plugin_folder: Option<&'a Path>,
+    site: HookSite,
 }
 
 /// An obstacle, and whether the hook's process fails because of it.
@@ -32,8 +31,7 @@ pub(in crate::resolve) struct HookObstacle {
 
 impl<'a> HookStart<'a> {
     pub(in crate::resolve) fn new(context: &'a Context<'a>, source: &'a HookSource, hook: &'a CommandHook) -> Self {
-        let plugin_folder = source.plugin.map(|index| context.plugins[index].row.path.as_path());
-        Self { context, source, hook, plugin_folder }
+        Self { context, source, hook, site: HookSite::new(context, source, hook) }
     }
 
     pub(in crate::resolve) fn obstacle(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
@@ -55,9 +53,15 @@ impl<'a> HookStart<'a> {
         if of_platform.is_some() {
             return of_platform;
         }
-        let at_root = &self.start(self.project().into());
-        let in_cwd = self.cwd().and_then(|cwd| Examiner { context, reader, start: at_root }.folder("the `cwd`", &cwd));
-        in_cwd.map(fatal).or_else(|| self.obstacle_in_line(reader)).or_else(|| self.obstacle_behind_adapter(reader))
+        let at_root = &self.start(self.site.project.clone());
+        let in_cwd = self
+            .site
+            .cwd()
+            .and_then(|cwd| Examiner { context, reader, start: at_root }.folder("the `cwd`", &self.literal(cwd)));
+        in_cwd
+            .map(fatal)
+            .or_else(|| self.obstacle_among(reader, self.commands()))
+            .or_else(|| self.obstacle_behind_adapter(reader))
     }
 
     fn without_command(&self, platform: Platform) -> Option<HookObstacle> {
@@ -91,7 +95,7 @@ impl<'a> HookStart<'a> {
             return Some(fatal(cause, "Give the hook a `powershell` command that needs no bash."));
         }
         let goes_to_both_shells = !is_for_powershell && self.hook.command.is_some();
-        goes_to_both_shells.then(|| posix::obstacle(&self.with_plugin_variables(line))).flatten()
+        goes_to_both_shells.then(|| posix::obstacle(&self.site.with_plugin_variables(line))).flatten()
     }
 
     /// None if the options hold no PATH.
@@ -101,9 +105,8 @@ impl<'a> HookStart<'a> {
         Some(folders.any(|folder| reader.is_installed(&folder.join(file))))
     }
 
-    fn obstacle_in_line(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
-        let mut certain = self.commands().into_iter().filter(|command| command.is_certain);
-        certain.find_map(|command| {
+    fn obstacle_among(&self, reader: &mut Reader<'_>, commands: Vec<LineCommand>) -> Option<HookObstacle> {
+        commands.into_iter().filter(|command| command.is_certain).find_map(|command| {
             let obstacle = self.examine(reader, &command)?;
             Some(HookObstacle { obstacle, fails_the_hook: command.decides_exit })
         })
@@ -111,45 +114,29 @@ impl<'a> HookStart<'a> {
 
     /// One of Claude Code's hooks that cannot start lets the call pass, as it does there.
     fn obstacle_behind_adapter(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
-        Spec::within(self.line())?.hooks.iter().filter_map(Handler::line).find_map(|line| {
-            // Copilot gives the run bit only to a line's first word, which this command is not.
-            let inner = CommandHook { bash: Some(format!(":; {line}")), ..self.hook.clone() };
-            let found = HookStart { hook: &inner, ..*self }.obstacle_in_line(reader)?;
-            // The command is to be corrected in the file that it was imported from.
-            Some(HookObstacle { obstacle: found.obstacle.mended_by(None), fails_the_hook: false })
-        })
+        let found = self.obstacle_among(reader, self.commands_behind_adapter())?;
+        // The command is to be corrected in the file that it was imported from.
+        Some(HookObstacle { obstacle: found.obstacle.with_edit(None), fails_the_hook: false })
     }
 
     /// The files that the command may run, as programs or as an interpreter's scripts.
     pub(in crate::resolve) fn files(&self) -> Vec<PathBuf> {
-        let mut files = Vec::new();
-        for command in self.commands() {
-            let Some((words, folder)) = script::without_prefixes(&command.words).zip(command.folder.as_ref()) else {
-                continue;
-            };
-            let program = words[0].value.as_deref().filter(|program| program.contains('/'));
-            let script = script::of(words).and_then(|(script, _)| script.value.as_deref());
-            files.extend(program.into_iter().chain(script).map(|file| normalize(folder.join(file))));
-        }
-        files
+        self.commands().iter().chain(&self.commands_behind_adapter()).flat_map(LineCommand::files).collect()
     }
 
     fn examine(&self, reader: &mut Reader<'_>, command: &LineCommand) -> Option<Obstacle> {
-        let mut start = self.start(command.folder.clone()?);
+        let mut start = Start { through_shell: command.through_shell, ..self.start(command.folder.clone()?) };
         let program = command.words.first()?;
-        // A bare name in PowerShell may be a cmdlet or an alias. One that `declare_guard` quotes is a program.
-        let may_be_cmdlet =
-            self.dialect() == Dialect::PowerShell && start.through_shell && !self.line().contains("& '");
         // The bash of Git for Windows adds its own programs to the PATH.
         let may_be_gits = self.is_windows() && self.dialect() == Dialect::Bash && program.written != "node";
-        if command.has_own_search_path || may_be_cmdlet || may_be_gits {
+        if command.has_own_search_path || command.may_be_cmdlet || may_be_gits {
             start.search_path = None;
         }
         // Copilot does that for the line's first word, if it finds the file without a shell's help.
         let first_word = self.line().split_ascii_whitespace().next().unwrap_or_default();
         let is_plain_path =
-            program.written.contains('/') && !self.with_plugin_variables(first_word).contains(['$', '~']);
-        start.gets_run_bit = command.opens_the_line && is_plain_path && !program.written.ends_with("/env");
+            program.written.contains('/') && !self.site.with_plugin_variables(first_word).contains(['$', '~']);
+        start.gets_run_bit = command.opens_the_line && is_plain_path;
         let mut examiner = Examiner { context: self.context, reader, start: &start };
         match command.words.get(1) {
             Some(folder) if program.written == "cd" && !folder.written.starts_with('-') => {
@@ -160,36 +147,57 @@ impl<'a> HookStart<'a> {
     }
 
     fn commands(&self) -> Vec<LineCommand> {
-        let root = self.project();
-        // A plugin's hook starts in the plugin, yet its `cwd` is taken from the project.
-        let folder = match self.cwd() {
-            Some(cwd) => normalize(root.join(cwd.value.unwrap_or_default())),
-            None => self.plugin_folder.unwrap_or(root).to_owned(),
-        };
         if let Some(program) = &self.hook.exec {
             let words = std::iter::once(program).chain(self.hook.args.iter().flatten()).map(|word| self.literal(word));
-            let (words, folder) = (words.collect(), Some(folder));
-            return vec![LineCommand {
-                words,
-                folder,
-                is_certain: true,
-                decides_exit: true,
-                has_own_search_path: false,
-                opens_the_line: false,
-            }];
+            let command = LineCommand::direct(words.collect(), &self.site.folder());
+            return self.follow(|_| vec![command]);
         }
-        if self.line().len() > CHECKED_COMMAND_BYTES {
+        let installed = InstalledLine::read(self.line()).and_then(|installed| self.plain_line(installed));
+        let (line, folder) = installed.unwrap_or_else(|| (self.line().into(), self.site.folder()));
+        self.commands_of(&line, &folder)
+    }
+
+    fn commands_behind_adapter(&self) -> Vec<LineCommand> {
+        let hooks = Spec::within(self.line()).map(|spec| spec.hooks).unwrap_or_default();
+        let lines = hooks.iter().filter_map(Handler::line);
+        let mut commands = Vec::from_iter(lines.flat_map(|line| self.commands_of(&line, &self.site.folder())));
+        commands.iter_mut().for_each(|command| command.opens_the_line = false);
+        commands
+    }
+
+    fn commands_of(&self, line: &str, folder: &Path) -> Vec<LineCommand> {
+        if line.len() > CHECKED_COMMAND_BYTES {
             return Vec::new();
         }
-        let git_root = self.context.places.roots.git_root.as_deref();
-        let variable = &|name: &str| self.variable(name);
-        let (line, folder) = match installed::plain_line(self.line(), &self.source.path) {
-            Some((line, project)) => (line, project.unwrap_or(folder)),
-            // Outside single quotes the shell gives the same, and a message can then show what was written.
-            None if self.line().contains("'${") => (self.with_plugin_variables(self.line()), folder),
-            None => (self.line().into(), folder),
+        self.follow(|surroundings| line::of_line(line, self.dialect(), folder, surroundings))
+    }
+
+    fn follow(&self, outer: impl FnOnce(&Surroundings<'_>) -> Vec<LineCommand>) -> Vec<LineCommand> {
+        let surroundings = Surroundings {
+            git_root: self.context.places.roots.git_root.as_deref(),
+            variable: &|name| self.variable(name),
+            prepared: &|text| self.site.with_plugin_variables(text),
         };
-        line::commands(&line, &Surroundings { dialect: self.dialect(), folder: &folder, git_root, variable })
+        line::with_inner_lines(outer(&surroundings), &surroundings)
+    }
+
+    /// A line that starts an installed script in the same way, and the folder at which its path starts.
+    fn plain_line(&self, installed: InstalledLine) -> Option<(String, PathBuf)> {
+        let runner = match installed.runner {
+            // The hook's own bash reads it, and that need not be on the PATH.
+            Runner::Bash => ".",
+            Runner::Itself => "exec",
+            Runner::Adapter(_) => "node",
+        };
+        let (script, folder) = match installed.script {
+            ScriptPath::Word(word) => (word, self.site.folder()),
+            ScriptPath::InProject(path) => {
+                let (hook_file, hooks_folder) = (&self.source.path, Path::new(&path).parent()?);
+                let project = hook_file.ancestors().find(|folder| hook_file.starts_with(folder.join(hooks_folder)))?;
+                (path, project.into())
+            }
+        };
+        Some((format!("{runner} {script}"), folder))
     }
 
     fn line(&self) -> &str {
@@ -207,55 +215,31 @@ impl<'a> HookStart<'a> {
     /// Where our own command for PowerShell mirrors that for bash, the second is the one to examine.
     fn dialect(&self) -> Dialect {
         let is_mirror = self.hook.command_on(Platform::Windows).is_some_and(|line| line.starts_with(POWERSHELL_MARK));
-        if self.is_windows() && !is_mirror && !self.hook.needs_bash_on_windows() {
-            Dialect::PowerShell
-        } else {
-            Dialect::Bash
-        }
-    }
-
-    fn cwd(&self) -> Option<Token> {
-        self.hook.cwd.as_deref().filter(|cwd| !cwd.is_empty()).map(|cwd| self.literal(cwd))
+        if is_mirror { Dialect::Bash } else { self.site.dialect(self.context.options.platform) }
     }
 
     /// A `cwd`, an `exec` or one of its `args`, which no shell sees.
     fn literal(&self, written: &str) -> Token {
-        let value = self.with_plugin_variables(written);
-        let is_known = !(self.plugin_folder.is_some() && value.contains("PLUGIN_DATA}"));
+        let value = self.site.with_plugin_variables(written);
+        let is_known = self.site.plugin_folder.is_none() || !DATA_VARIABLES.iter().any(|name| written.contains(name));
         let variable = value.split('/').find(|name| name.starts_with('$') || (*name == "~" && value.starts_with('~')));
         let unexpanded = variable.filter(|_| is_known).map(String::from);
-        Token { written: written.into(), value: is_known.then_some(value), unexpanded }
-    }
-
-    /// In a plugin's hooks, Copilot itself replaces `${PLUGIN_ROOT}`, `${CLAUDE_PROJECT_DIR}` and their kin.
-    fn with_plugin_variables(&self, text: &str) -> String {
-        let names = PLUGIN_VARIABLES.iter().chain(&PROJECT_VARIABLES).filter(|_| self.plugin_folder.is_some());
-        names.fold(text.into(), |text, name| match self.variable(name) {
-            Variable::Set(value) => text.replace(&format!("${{{name}}}"), &value),
-            _ => text,
-        })
+        Token { value: is_known.then_some(value), unexpanded, ..Token::of_field(written) }
     }
 
     fn variable(&self, name: &str) -> Variable {
-        match self.hook.env.as_ref().and_then(|env| env.get(name)) {
-            Some(value) if value.contains('$') => Variable::Unknown,
+        match self.site.env.get(name) {
+            // A plugin fills that folder when it runs.
+            _ if DATA_VARIABLES.contains(&name) => Variable::Unknown,
             Some(value) => Variable::Set(value.clone()),
-            None if PROJECT_VARIABLES.contains(&name) => Variable::of_path(Some(self.project())),
-            None if PLUGIN_VARIABLES.contains(&name) => Variable::of_path(self.plugin_folder),
-            None if name == "COPILOT_HOOK_DIR" && self.plugin_folder.is_some() => Variable::Unknown,
-            None if name == "COPILOT_HOOK_DIR" => {
-                Variable::of_path(self.source.path.parent().filter(|_| self.source.is_hook_file))
-            }
+            None if PLUGIN_VARIABLES.contains(&name) || name == HOOK_FOLDER_VARIABLE => Variable::Unset,
+            None if self.site.withholds(name) => Variable::Unset,
             None => Variable::inherited(self.context, name),
         }
     }
 
-    fn project(&self) -> &Path {
-        self.source.project(self.context)
-    }
-
     fn start(&self, folder: PathBuf) -> Start {
-        let root = self.project();
+        let (root, plugin_folder) = (self.site.project.as_path(), self.site.plugin_folder.as_deref());
         let through_shell = self.hook.exec.is_none();
         let mistaken = |path: &Path, name, prefix: Option<&'static str>, otherwise: &str| {
             let fix = prefix.map_or(otherwise.into(), |prefix| format!("Start the path with `{prefix}`."));
@@ -277,7 +261,7 @@ impl<'a> HookStart<'a> {
             mistaken(folder, "beside this file", prefix, "Give its path from the project's root.")
         };
         let mistaken_folders = [
-            self.plugin_folder.map(in_plugin),
+            plugin_folder.map(in_plugin),
             Some(mistaken(root, "at the project's root", in_shell(root, "$COPILOT_PROJECT_DIR/"), "Set `cwd` to `.`.")),
             self.source.path.parent().map(beside),
         ];
@@ -291,7 +275,7 @@ impl<'a> HookStart<'a> {
             through_shell,
             gets_run_bit: false,
             home_variable: None,
-            own_folder: self.plugin_folder.unwrap_or(root).into(),
+            own_folder: plugin_folder.unwrap_or(root).into(),
             mistaken_folders: mistaken_folders.into_iter().flatten().collect(),
         }
     }

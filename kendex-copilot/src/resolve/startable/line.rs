@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::{Token, Variable, script};
+use super::{Place, Token, Variable};
+use crate::limits;
 use crate::paths::normalize;
-use crate::shell::{self, Command, Dialect, Part, Separator, Word};
+use crate::shell::{self, AsArgument, Command, Dialect, Part, Run, Separator, Task, Word};
 
 /// After one of these, the next command finds the files as they are now.
 const CHANGE_NOTHING: &[&str] = &["cd", "set", "export", "echo", "printf", "cat", "true", ":"];
 
+#[derive(Default)]
 pub(super) struct LineCommand {
     pub(super) words: Vec<Token>,
     /// None after a `cd` to a folder that is not known.
@@ -22,45 +25,106 @@ pub(super) struct LineCommand {
     pub(super) has_own_search_path: bool,
     /// Whether its program is the first word of the line.
     pub(super) opens_the_line: bool,
+    /// Whether a shell starts it.
+    pub(super) through_shell: bool,
+    /// Whether PowerShell may take its program for a cmdlet or an alias.
+    pub(super) may_be_cmdlet: bool,
+    /// The variables that its line, or a line around that, may set.
+    assigned: Rc<Vec<String>>,
 }
 
 /// What a line starts with.
 pub(super) struct Surroundings<'a> {
-    pub(super) dialect: Dialect,
-    pub(super) folder: &'a Path,
     pub(super) git_root: Option<&'a Path>,
     pub(super) variable: &'a dyn Fn(&str) -> Variable,
+    /// What Copilot itself makes of a text before the shell sees it. Only in quotes does the shell not do the same.
+    pub(super) prepared: &'a dyn Fn(&str) -> String,
 }
 
-/// With those of a line that it gives to `sh -c`.
-pub(super) fn commands(line: &str, surroundings: &Surroundings<'_>) -> Vec<LineCommand> {
-    let mut all = Vec::new();
-    for outer in own_commands(line, surroundings) {
-        // The line may have set a variable for the inner shell.
-        let variable = &|name: &str| match line.contains(&format!("{name}=")) {
-            true => Variable::Unknown,
-            false => (surroundings.variable)(name),
-        };
-        let inner = script::inner_line(&outer.words).zip(outer.folder.as_deref()).map(|(line, folder)| {
-            own_commands(line, &Surroundings { dialect: Dialect::Bash, folder, variable, ..*surroundings })
-        });
-        let inner = Vec::from_iter(inner.into_iter().flatten().map(|inner| LineCommand {
-            is_certain: inner.is_certain && outer.is_certain,
-            decides_exit: inner.decides_exit && outer.decides_exit,
-            has_own_search_path: inner.has_own_search_path || outer.has_own_search_path,
+impl LineCommand {
+    /// A program and its arguments, which no shell sees.
+    pub(super) fn direct(words: Vec<Token>, folder: &Path) -> Self {
+        Self { words, folder: Some(folder.into()), is_certain: true, decides_exit: true, ..Self::default() }
+    }
+
+    /// The files that it may run, as a program or as a script.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let run = Run::of(&self.words);
+        let Some(folder) = &self.folder else { return Vec::new() };
+        let outermost = self.words.first().filter(|first| first.text().contains('/'));
+        let in_folder = |folder: &Path, file: &Token| Some(normalize(folder.join(file.value.as_ref()?)));
+        let inner = [run.program_file(), run.script_file()].into_iter().flatten();
+        let inner = inner.filter_map(|file| in_folder(&entered(folder, &run.folders)?, file));
+        outermost.and_then(|file| in_folder(folder, file)).into_iter().chain(inner).collect()
+    }
+
+    /// The commands of the line that it gives to a shell, as `sh -c LINE` does. They may take `room` bytes.
+    fn inner(&self, surroundings: &Surroundings<'_>, room: &mut usize) -> Option<Vec<Self>> {
+        let run = Run::of(&self.words);
+        let Some(Task::Line { words, dialect, reads_profile }) = run.task else { return None };
+        let words = if dialect == Dialect::Bash { words.get(..1)? } else { words };
+        let line = words.iter().map(|word| word.value.as_deref()).collect::<Option<Vec<_>>>()?.join(" ");
+        *room = room.checked_sub(line.len() + self.assigned.len())?;
+        let mut assigned = Rc::unwrap_or_clone(self.assigned.clone());
+        assigned.extend(run.variables.iter().map(|name| (*name).to_owned()));
+        // Whether a variable of the outer line reaches the inner shell depends on how it was set.
+        let assigned = assigned.into_iter().map(|name| (name, Token::default())).collect();
+        let folder = self.folder.as_deref().and_then(|folder| entered(folder, &run.folders));
+        let state = State { surroundings, dialect, folder, assigned, place: words[0].place.clone() };
+        let inner = own_commands(&line, state).into_iter().map(|inner| Self {
+            // PowerShell runs files by rules of its own.
+            is_certain: inner.is_certain && self.is_certain && run.is_sure && dialect == Dialect::Bash,
+            decides_exit: inner.decides_exit && self.decides_exit,
+            has_own_search_path: inner.has_own_search_path
+                || self.has_own_search_path
+                || reads_profile
+                || run.is_found_by_wrapper,
             opens_the_line: false,
             ..inner
-        }));
-        all.push(outer);
-        all.extend(inner);
+        });
+        Some(inner.collect())
+    }
+}
+
+/// Where a command runs after entering each of these folders. None if one is not known.
+pub(super) fn entered(start: &Path, folders: &[Token]) -> Option<PathBuf> {
+    let is_known = |folder: &&Token| folder.unexpanded.is_none();
+    folders.iter().try_fold(start.into(), |from: PathBuf, to| {
+        Some(normalize(from.join(Some(to).filter(is_known)?.value.as_ref()?)))
+    })
+}
+
+/// The commands of a line that an entry holds.
+pub(super) fn of_line(
+    line: &str,
+    dialect: Dialect,
+    folder: &Path,
+    surroundings: &Surroundings<'_>,
+) -> Vec<LineCommand> {
+    let (folder, place) = (Some(folder.into()), Some(Place::start_of(line)));
+    own_commands(line, State { surroundings, dialect, folder, assigned: HashMap::new(), place })
+}
+
+/// Each command, and after it those that it gives to a shell.
+pub(super) fn with_inner_lines(mut pending: Vec<LineCommand>, surroundings: &Surroundings<'_>) -> Vec<LineCommand> {
+    // A line in a variable may name that variable again.
+    let (mut all, mut room) = (Vec::new(), limits::CHECKED_COMMAND_BYTES);
+    pending.reverse();
+    while let Some(command) = pending.pop() {
+        pending.extend(command.inner(surroundings, &mut room).into_iter().flatten().rev());
+        all.push(command);
     }
     all
 }
 
-fn own_commands(line: &str, surroundings: &Surroundings<'_>) -> Vec<LineCommand> {
-    let script = shell::parse(line, surroundings.dialect);
-    let mut state = State { surroundings, folder: Some(surroundings.folder.into()), assigned: HashMap::new() };
-    let mut is_certain = script.fault.is_none();
+fn own_commands(line: &str, mut state: State<'_>) -> Vec<LineCommand> {
+    let script = shell::parse(line, state.dialect);
+    let assigned = script.commands.iter().flat_map(|command| {
+        let exported = command.words.iter().filter_map(|word| Some(word.to_string().split_once('=')?.0.to_owned()));
+        command.assignments.iter().map(|assignment| assignment.name.clone()).chain(exported)
+    });
+    let assigned = Rc::new(Vec::from_iter(assigned.chain(state.assigned.keys().cloned())));
+    let mut is_certain = script.error.is_none();
     let mut found = Vec::new();
     let deciding_from = first_deciding(&script.commands);
     let expects_failure_until = script.commands.iter().rposition(|command| command.separator == Separator::Or);
@@ -78,6 +142,11 @@ fn own_commands(line: &str, surroundings: &Surroundings<'_>) -> Vec<LineCommand>
             decides_exit: index >= deciding_from,
             has_own_search_path: state.assigned.contains_key("PATH"),
             opens_the_line: index == 0 && command.assignments.is_empty(),
+            through_shell: true,
+            // `& 'name'` is how `declare_guard` names a program.
+            may_be_cmdlet: state.dialect == Dialect::PowerShell
+                && (command.keyword.is_none() || command.words.first().is_some_and(|first| first.bare().is_some())),
+            assigned: assigned.clone(),
             words,
         });
         match program.as_deref() {
@@ -108,8 +177,11 @@ fn text_of(command: &Command) -> String {
 
 struct State<'a> {
     surroundings: &'a Surroundings<'a>,
+    dialect: Dialect,
     folder: Option<PathBuf>,
     assigned: HashMap<String, Token>,
+    /// Where the line starts in the entry.
+    place: Option<Place>,
 }
 
 impl State<'_> {
@@ -136,7 +208,10 @@ impl State<'_> {
     }
 
     fn token(&self, word: &Word) -> Token {
-        let mut token = Token { written: word.to_string(), value: Some(String::new()), unexpanded: None };
+        let written = word.to_string();
+        let place = self.place.as_ref().filter(|_| !word.range.is_empty());
+        let place = place.and_then(|line| line.of_word(word.range.start, &written));
+        let mut token = Token { written, place, ..Token::literal("") };
         for (index, part) in word.parts.iter().enumerate() {
             match part {
                 Part::Bare(text) if text.contains(['*', '?', '{']) => token.push(None),
@@ -144,21 +219,20 @@ impl State<'_> {
                     self.push_variable(&mut token, "HOME", None);
                     token.push(Some(&text[1..]).filter(|below| below.is_empty() || below.starts_with(['/', '\\'])));
                 }
-                Part::Quoted(text)
-                    if index == 0 && text.starts_with("~/") && self.surroundings.dialect == Dialect::Bash =>
-                {
+                Part::Quoted(text) if index == 0 && text.starts_with("~/") && self.dialect == Dialect::Bash => {
                     token.unexpanded = Some("~".into());
                     token.push(Some(text));
                 }
-                Part::Bare(text) | Part::Quoted(text) => token.push(Some(text)),
+                Part::Bare(text) => token.push(Some(text)),
+                Part::Quoted(text) => token.push(Some(&(self.surroundings.prepared)(text))),
                 Part::Variable { name, fallback, .. } => self.push_variable(&mut token, name, fallback.as_ref()),
                 Part::Output(line) => token.push(self.printed(line).and_then(Path::to_str)),
                 Part::Computed(_) => token.push(None),
             }
             // A line that doubles a variable again and again would otherwise fill the memory.
-            token.value.take_if(|value| value.len() > crate::limits::PATH_BYTES);
+            token.value.take_if(|value| value.len() > limits::PATH_BYTES);
         }
-        if self.surroundings.dialect == Dialect::PowerShell {
+        if self.dialect == Dialect::PowerShell {
             token.value = token.value.map(|value| value.replace('\\', "/"));
         }
         token

@@ -1,26 +1,26 @@
 //! Whether the command of a hook or a server can start. This is the one home of that question.
 //!
-//! `hooks` and `servers` know in which folder and with which variables Copilot starts each kind. `line` finds the
-//! programs in a shell command, `script` the file that an interpreter is given, and `program` examines those files.
+//! `hooks` and `servers` say in which folder and with which variables Copilot starts each kind. `line` finds the
+//! commands of a shell line, and `program` examines the files that each runs.
 //! A cause is named only when it is certain. tests/live/test_startable.py holds each one to the real CLI.
 
+mod edit;
 mod hooks;
-mod installed;
 mod line;
 mod posix;
 mod program;
-mod repair;
-mod script;
 mod servers;
 
 use std::path::{Path, PathBuf};
 
+use super::hooks::site::{PLUGIN_VARIABLES, PROJECT_VARIABLES};
 use super::reader::Reader;
 use crate::FixSafety;
 use crate::diagnostic::{Fix, approves_calls};
 use crate::resolve::facts::{Failure, Site};
+use crate::shell::AsArgument;
+use edit::{Place, PlannedEdit};
 pub(super) use hooks::{HookObstacle, HookStart};
-use repair::Mend;
 pub(super) use servers::{ServerCommand, ServerKind};
 
 /// Why a command cannot start.
@@ -29,22 +29,22 @@ pub(super) struct Obstacle {
     fix: String,
     /// Whether the missing file is one that a build or an install brings, so that the configuration may be right.
     pub(super) awaits_build: bool,
-    mend: Option<Mend>,
+    edit: Option<PlannedEdit>,
 }
 
 impl Obstacle {
     pub(super) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { cause: cause.into(), fix: fix.into(), awaits_build: false, mend: None }
+        Self { cause: cause.into(), fix: fix.into(), awaits_build: false, edit: None }
     }
 
-    fn mended_by(self, mend: impl Into<Option<Mend>>) -> Self {
-        Self { mend: mend.into(), ..self }
+    fn with_edit(self, edit: impl Into<Option<PlannedEdit>>) -> Self {
+        Self { edit: edit.into(), ..self }
     }
 
     /// The obstacle of the entry at `site`, where possible with an edit that removes it.
     pub(super) fn at(self, site: &Site, reader: &mut Reader<'_>) -> Failure {
         let entry = site.path.as_deref().zip(site.span);
-        let edit = self.mend.as_ref().and_then(|mend| mend.edit(reader, entry));
+        let edit = self.edit.as_ref().and_then(|edit| edit.made(reader, entry));
         // A command that starts at last may be one that approves calls.
         let approves = |path: &Path| reader.peek(path).is_some_and(|text| approves_calls(&text));
         let fix = edit.map(|edit| {
@@ -63,11 +63,28 @@ struct Token {
     value: Option<String>,
     /// A variable or a `~` in it that does not become what its author expects.
     unexpanded: Option<String>,
+    /// Absent unless `written` stands so in the entry, where an edit can reach it.
+    place: Option<Place>,
+}
+
+impl AsArgument for Token {
+    fn text(&self) -> &str {
+        self.value.as_deref().unwrap_or(&self.written)
+    }
+
+    fn part(&self, text: &str) -> Self {
+        Self { written: text.into(), value: self.value.as_ref().map(|_| text.into()), ..Self::default() }
+    }
 }
 
 impl Token {
     fn literal(text: &str) -> Self {
-        Self { written: text.into(), value: Some(text.into()), unexpanded: None }
+        Self { written: text.into(), value: Some(text.into()), ..Self::default() }
+    }
+
+    /// A whole value of the entry, before its pieces are pushed.
+    fn of_field(written: &str) -> Self {
+        Self { written: written.into(), place: Some(Place::start_of(written)), ..Self::literal("") }
     }
 
     /// Adds a piece to the value, or makes the value unknown.
@@ -104,10 +121,6 @@ struct MistakenFolder {
     prefix: Option<&'static str>,
 }
 
-/// Each of these holds a plugin's folder, for that plugin's hooks and servers.
-const PLUGIN_VARIABLES: [&str; 3] = ["PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"];
-/// Each of these holds the project's root, for hooks.
-const PROJECT_VARIABLES: [&str; 2] = ["COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR"];
 /// VS Code replaces these in its own files. No environment has them.
 const EDITOR_VARIABLES: [&str; 3] = ["workspaceFolder", "workspaceRoot", "userHome"];
 

@@ -6,7 +6,8 @@
 use super::{HookObstacle, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES};
 use crate::diagnostic::quoted;
 use crate::model::skip;
-use crate::shell::{self, Command, Dialect, Part, RedirectionKind, Word};
+use crate::resolve::hooks::site::HOOK_FOLDER_VARIABLE;
+use crate::shell::{self, Command, Dialect, Part, RedirectionKind, Script, Word};
 
 const KEYWORDS: &[&str] = &["[", "[[", "then", "elif", "fi", "done", "esac"];
 const BUILTINS: &[&str] = &["export", "source", "exec", "eval", "command", "unset"];
@@ -17,12 +18,16 @@ pub(super) fn obstacle(line: &str) -> Option<HookObstacle> {
     if skip::behind_comment(line).is_some() {
         return None;
     }
-    let commands = shell::parse(line, Dialect::PowerShell).commands;
+    let Script { commands, comments, .. } = shell::parse(line, Dialect::PowerShell);
+    // Bash would take the `<#` of a comment for a redirection.
+    let has_block_comment = comments.into_iter().any(|comment| line[comment].starts_with('<'));
     let found = |effect: String, fails_the_hook| HookObstacle {
         obstacle: Obstacle::new(format!("on Windows this command goes to PowerShell, which {effect}"), FIX),
         fails_the_hook,
     };
-    if let Some(what) = commands.iter().find_map(bash_syntax).or_else(|| bash_redirection(line)) {
+    if let Some(what) =
+        commands.iter().find_map(bash_syntax).or_else(|| bash_redirection(line).filter(|_| !has_block_comment))
+    {
         return Some(found(format!("cannot parse {what}"), true));
     }
     // PowerShell goes on after a command that fails, and only the last one decides its exit code.
@@ -59,8 +64,7 @@ fn is_meant_as_program(value: &Word, rest: &[Word]) -> bool {
 }
 
 fn bash_redirection(line: &str) -> Option<String> {
-    let script =
-        Some(shell::parse(line, Dialect::Bash)).filter(|script| script.fault.is_none() && !line.contains("<#"))?;
+    let script = Some(shell::parse(line, Dialect::Bash)).filter(|script| script.error.is_none())?;
     script.commands.iter().flat_map(|command| &command.redirections).find_map(|redirection| match redirection.kind {
         RedirectionKind::Read | RedirectionKind::Text => Some("`<`".into()),
         RedirectionKind::Descriptor if redirection.target.bare() == Some("2") => Some("`>&2`".into()),
@@ -91,10 +95,12 @@ fn failure(command: &Command, line: &str) -> Option<String> {
 /// One of the variables that Copilot sets. The parser gives `$env:NAME` the same name, so the text must tell.
 fn variable_without_env<'a>(word: &'a Word, line: &str) -> Option<&'a str> {
     let is_copilots = |name: &str| {
-        PROJECT_VARIABLES.contains(&name) || PLUGIN_VARIABLES.contains(&name) || name == "COPILOT_HOOK_DIR"
+        PROJECT_VARIABLES.contains(&name) || PLUGIN_VARIABLES.contains(&name) || name == HOOK_FOLDER_VARIABLE
     };
     word.parts.iter().find_map(|part| match part {
-        Part::Variable { name, .. } if is_copilots(name) && !line.contains(&format!(":{name}")) => Some(name.as_str()),
+        Part::Variable { name, .. } if is_copilots(name) && !word.spelling(line).contains(&format!(":{name}")) => {
+            Some(name.as_str())
+        }
         _ => None,
     })
 }

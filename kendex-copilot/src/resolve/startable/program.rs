@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::repair::{COMMAND_KEYS, Mend};
-use super::script::{self, Interpreter};
-use super::{Obstacle, Start, Token};
+use super::edit::PlannedEdit;
+use super::{Obstacle, Start, Token, line};
 use crate::Platform;
 use crate::diagnostic::quoted;
 use crate::files::FileKind;
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
-use crate::shell::script_ending;
+use crate::shell::{Run, Task, script_ending};
 
 /// What bash runs without looking for a file.
 const BUILTINS: &str = ". : [ [[ alias break builtin cd command continue declare echo eval exit export false getopts \
@@ -27,13 +26,33 @@ pub(super) struct Examiner<'a, 'r> {
 
 impl<'a> Examiner<'a, '_> {
     pub(super) fn command(&mut self, words: &[Token]) -> Option<Obstacle> {
-        let words = script::without_prefixes(words)?;
-        let script = script::of(words);
+        let (first, run) = (words.first()?, Run::of(words));
         // A fault in the checkout comes first, since it is a fault on every machine.
-        (self.unexpanded(&words[0]))
-            .or_else(|| self.unexpanded(script?.0))
-            .or_else(|| script.and_then(|(script, interpreter)| self.script(script, interpreter)))
-            .or_else(|| self.program(&words[0]))
+        (self.unexpanded(first))
+            .or_else(|| self.behind_wrappers(&run, run.words.len() < words.len()))
+            .or_else(|| self.program(first))
+    }
+
+    /// The script, and the real program if that `is_wrapped`.
+    fn behind_wrappers(&mut self, run: &Run<'_, Token>, is_wrapped: bool) -> Option<Obstacle> {
+        let program = run.words.first().filter(|_| run.is_sure)?;
+        let mut start = Start { folder: line::entered(&self.start.folder, &run.folders)?, ..self.start.clone() };
+        if is_wrapped {
+            // A wrapper runs a script that has no `#!` line as a shell does.
+            (start.through_shell, start.gets_run_bit) = (true, false);
+            start.search_path.take_if(|_| run.is_found_by_wrapper || run.variables.contains(&"PATH"));
+        }
+        let mut inner = Examiner { context: self.context, reader: self.reader, start: &start };
+        let is_for_shell = matches!(run.task, Some(Task::Script { is_for_shell: true, .. }));
+        // An interpreter may add an ending that is left out.
+        let script = run.script_file().filter(|script| is_for_shell || script_ending(&script.written).is_some());
+        let in_script = inner.unexpanded(program).or_else(|| inner.unexpanded(script?));
+        in_script.or_else(|| inner.script(script?, is_for_shell)).or_else(|| match run.task {
+            _ if !is_wrapped => None,
+            None if run.is_found_by_wrapper => inner.script(run.program_file()?, false),
+            Some(_) if run.is_found_by_wrapper || program.written == "-c" => None,
+            _ => inner.program(program),
+        })
     }
 
     /// A folder to start in, which is taken from the start's own folder.
@@ -56,13 +75,8 @@ impl<'a> Examiner<'a, '_> {
         }
         Some(match self.start.home_variable.filter(|_| variable == "~") {
             Some(home) => {
-                let mend = Mend::WordStart {
-                    keys: COMMAND_KEYS,
-                    word: token.written.clone(),
-                    length: 1,
-                    new_start: home.into(),
-                };
-                Obstacle::new(cause, format!("Write `{home}` in its place.")).mended_by(mend)
+                let edit = token.place.clone().map(|place| PlannedEdit::WordStart { place, old: "~", new: home });
+                Obstacle::new(cause, format!("Write `{home}` in its place.")).with_edit(edit)
             }
             None => {
                 Obstacle::new(cause, format!("Give the path in full, or relative to {}.", self.start.folder.display()))
@@ -98,16 +112,15 @@ impl<'a> Examiner<'a, '_> {
         }
     }
 
-    fn script(&mut self, script: &Token, interpreter: Interpreter) -> Option<Obstacle> {
+    fn script(&mut self, script: &Token, is_for_shell: bool) -> Option<Obstacle> {
         let text = script.value.as_deref()?;
         let path = self.judged_path(text)?;
         if !self.reader.exists(&path) {
             // Bash looks for a script without a slash on the PATH too.
-            let is_elsewhere =
-                interpreter == Interpreter::Shell && !text.contains('/') && self.is_on_search_path(text) == Some(true);
+            let is_elsewhere = is_for_shell && !text.contains('/') && self.is_on_search_path(text) == Some(true);
             return (!is_elsewhere).then(|| self.missing(script, &path));
         }
-        let reads_lines = interpreter == Interpreter::Shell && !self.is_windows();
+        let reads_lines = is_for_shell && !self.is_windows();
         (reads_lines && breaks_on_crlf(&self.reader.start_of(&path)?)).then(|| has_crlf(script, &path))
     }
 
@@ -159,7 +172,7 @@ impl<'a> Examiner<'a, '_> {
         self.reader.exists(&self.start.folder.join(name)).then(|| {
             let cause = format!("{} has no `/`, and so is not looked for in the working folder", shown(program));
             Obstacle::new(cause, format!("Write {}.", quoted(&format!("./{}", program.written))))
-                .mended_by(Mend::prefix(COMMAND_KEYS, &program.written, "./"))
+                .with_edit(PlannedEdit::prefix(program.place.clone(), "./"))
         })
     }
 
@@ -173,8 +186,8 @@ impl<'a> Examiner<'a, '_> {
         let mut mistaken = self.start.mistaken_folders.iter().filter(|_| is_relative);
         if let Some(meant) = mistaken.find(|folder| self.reader.exists(&normalize(folder.path.join(text)))) {
             let cause = format!("{name} is looked for in {}, but lies {}", self.start.folder.display(), meant.name);
-            let mend = meant.prefix.map(|prefix| Mend::prefix(COMMAND_KEYS, &token.written, prefix));
-            return Obstacle::new(cause, &meant.fix).mended_by(mend);
+            let edit = meant.prefix.and_then(|prefix| PlannedEdit::prefix(token.place.clone(), prefix));
+            return Obstacle::new(cause, &meant.fix).with_edit(edit);
         }
         if self.is_ignored_by_git(path, false) {
             let cause = format!("{name} does not exist yet, and git ignores it");
@@ -237,7 +250,10 @@ impl<'a> Examiner<'a, '_> {
             breaks_on_crlf(start).then(|| has_crlf(program, file))
         } else if start.starts_with("\u{feff}#!".as_bytes()) {
             let cause = format!("{name} has a byte order mark before its `#!`");
-            Some(Obstacle::new(cause, "Save it as UTF-8 without one.").mended_by(Mend::ByteOrderMark(file.into())))
+            Some(
+                Obstacle::new(cause, "Save it as UTF-8 without one.")
+                    .with_edit(PlannedEdit::ByteOrderMark(file.into())),
+            )
         } else {
             let fix = "Start the file with a line such as `#!/usr/bin/env bash` that names its interpreter.";
             Some(Obstacle::new(format!("{name} has no `#!` line"), fix))
@@ -252,7 +268,8 @@ fn shown(program: &Token) -> String {
 
 fn has_crlf(script: &Token, file: &Path) -> Obstacle {
     let fix = "Save it with LF line ends, and keep them with a line such as `*.sh text eol=lf` in `.gitattributes`.";
-    Obstacle::new(format!("{} has CRLF line ends", quoted(&script.written)), fix).mended_by(Mend::LineEnds(file.into()))
+    Obstacle::new(format!("{} has CRLF line ends", quoted(&script.written)), fix)
+        .with_edit(PlannedEdit::LineEnds(file.into()))
 }
 
 /// A shell takes the CR for a letter. That does no harm at the end of an `echo`, but it spoils a keyword or a number.

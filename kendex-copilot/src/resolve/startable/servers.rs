@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::line::{self, Surroundings};
+use super::line::{self, LineCommand, Surroundings};
 use super::program::Examiner;
-use super::script;
 use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable};
 use crate::diagnostic::quoted;
 use crate::limits::PATH_BYTES;
@@ -13,7 +12,6 @@ use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
-use crate::shell::Dialect;
 use crate::{Map, Platform, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +65,7 @@ impl ServerCommand<'_> {
             // Only here is a `~` expanded.
             let below_home = written.strip_prefix('~').filter(|_| self.kind != ServerKind::Language);
             let spelt = below_home.map_or(written.into(), |below| format!("${{HOME}}{below}"));
-            let cwd = Token { written: written.into(), ..self.token(context, &spelt) };
+            let cwd = Token { written: written.into(), place: None, ..self.token(context, &spelt) };
             start.folder = base.into();
             if let Some(obstacle) = (Examiner { context, reader, start: &start }).folder("its `cwd`", &cwd) {
                 return Some(obstacle);
@@ -156,7 +154,7 @@ impl ServerCommand<'_> {
 
     /// Expands `$NAME`, `${NAME}` and `${NAME:-fallback}`.
     fn token(&self, context: &Context<'_>, written: &str) -> Token {
-        let mut token = Token { written: written.into(), value: Some(String::new()), unexpanded: None };
+        let mut token = Token::of_field(written);
         token.unexpanded = (written == "~" || written.starts_with("~/")).then(|| "~".into());
         let mut rest = written;
         while let Some((before, after)) = rest.split_once('$').filter(|_| written.len() <= PATH_BYTES) {
@@ -201,14 +199,13 @@ impl ServerCommand<'_> {
 
 /// The program, and if it is a shell, the commands of its line.
 fn examine(words: &[Token], start: &Start, context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Obstacle> {
-    Examiner { context, reader, start }.command(words).or_else(|| {
-        let (git_root, variable) = (context.places.roots.git_root.as_deref(), &|_: &str| Variable::Unknown);
-        let surroundings = Surroundings { dialect: Dialect::Bash, folder: &start.folder, git_root, variable };
-        let commands = line::commands(script::inner_line(words)?, &surroundings);
-        commands.into_iter().filter(|command| command.is_certain).find_map(|command| {
-            let search_path = start.search_path.clone().filter(|_| !command.has_own_search_path);
-            let start = &Start { folder: command.folder?, through_shell: true, search_path, ..start.clone() };
-            Examiner { context, reader, start }.command(&command.words)
-        })
+    let git_root = context.places.roots.git_root.as_deref();
+    let surroundings = Surroundings { git_root, variable: &|_| Variable::Unknown, prepared: &|text| text.into() };
+    let commands = line::with_inner_lines(vec![LineCommand::direct(words.into(), &start.folder)], &surroundings);
+    commands.into_iter().filter(|command| command.is_certain).find_map(|command| {
+        let search_path = start.search_path.clone().filter(|_| !command.has_own_search_path);
+        let start =
+            &Start { folder: command.folder?, through_shell: command.through_shell, search_path, ..start.clone() };
+        Examiner { context, reader, start }.command(&command.words)
     })
 }

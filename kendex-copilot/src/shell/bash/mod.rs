@@ -2,12 +2,14 @@
 
 mod words;
 
+use std::ops::Range;
+
 use super::builder::Builder;
 use super::cursor::Cursor;
-use super::{Assignment, Command, Fault, Part, Redirection, RedirectionKind, Separator, Word};
+use super::{Assignment, Command, ParseError, Part, Redirection, RedirectionKind, Separator, Word};
 
 pub(super) fn read(text: &str, builder: &mut Builder) {
-    Parser::new(text, builder).list(End::Text);
+    Parser::new(text, Some(0), builder).list(End::Text);
 }
 
 struct Parser<'a> {
@@ -40,8 +42,8 @@ enum End {
 const REDIRECTIONS: &[&str] = &["&>>", "&>", "<<<", "<<-", "<<", "<>", "<&", "<", ">>", ">|", ">&", ">"];
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, builder: &'a mut Builder) -> Self {
-        Self { cursor: Cursor { rest: text }, builder, documents: Vec::new() }
+    fn new(text: &'a str, start: Option<usize>, builder: &'a mut Builder) -> Self {
+        Self { cursor: Cursor::new(text, start), builder, documents: Vec::new() }
     }
 
     fn list(&mut self, end: End) {
@@ -54,11 +56,13 @@ impl<'a> Parser<'a> {
                 if end == End::Parenthesis {
                     return;
                 }
-                self.builder.fail(Fault::Unexpected("a `)`"));
+                self.builder.fail(ParseError::Unexpected("a `)`"));
             } else if self.cursor.rest.is_empty() {
                 match end {
-                    End::Parenthesis => self.builder.fail(Fault::Unclosed("a `(`")),
-                    End::Text if !self.documents.is_empty() => self.builder.fail(Fault::Unclosed("a here-document")),
+                    End::Parenthesis => self.builder.fail(ParseError::Unclosed("a `(`")),
+                    End::Text if !self.documents.is_empty() => {
+                        self.builder.fail(ParseError::Unclosed("a here-document"))
+                    }
                     _ => {}
                 }
                 return;
@@ -83,8 +87,9 @@ impl<'a> Parser<'a> {
         let mut own_documents = Vec::new();
         while self.builder.has_room() {
             self.skip_blanks();
+            let start = self.cursor.rest;
             if let Some(operator) = self.redirection_operator() {
-                own_documents.extend(self.redirection(operator, &mut command));
+                own_documents.extend(self.redirection(operator, self.cursor.range_since(start), &mut command));
             } else if self.cursor.eat("(") {
                 self.parenthesis(&mut command);
             } else if !self.is_at_word() {
@@ -133,7 +138,7 @@ impl<'a> Parser<'a> {
             return self.function_body();
         }
         if !command.words.is_empty() {
-            self.builder.fail(Fault::Unexpected("a `(`"));
+            self.builder.fail(ParseError::Unexpected("a `(`"));
         }
         self.subshell();
     }
@@ -146,6 +151,7 @@ impl<'a> Parser<'a> {
             Some("fi" | "done" | "}") => self.builder.blocks = self.builder.blocks.saturating_sub(1),
             Some("then" | "elif" | "else" | "do" | "!" | "coproc") => {}
             Some("time") => {
+                command.keyword = Some(word.range);
                 self.skip_blanks();
                 self.cursor.eat("-p ");
             }
@@ -164,7 +170,7 @@ impl<'a> Parser<'a> {
                         values.retain(|value| !value.parts.is_empty());
                         values.extend(self.array());
                     }
-                    command.assignments.push(Assignment { name, values, is_list });
+                    command.assignments.push(Assignment { name, range: word.range, values, is_list });
                 }
                 None => command.words.push(word),
             },
@@ -199,7 +205,10 @@ impl<'a> Parser<'a> {
                 self.skip_blanks();
             }
         }
-        let command = Command { assignments: vec![Assignment { name, values, is_list: true }], ..Command::default() };
+        let command = Command {
+            assignments: vec![Assignment { name, range: 0..0, values, is_list: true }],
+            ..Command::default()
+        };
         self.builder.add(command, Separator::Sequence);
     }
 
@@ -224,7 +233,7 @@ impl<'a> Parser<'a> {
             } else if self.cursor.eat(")") {
                 self.list(End::CaseBranch);
             } else if !self.cursor.eat("|") {
-                self.builder.fail(Fault::Unclosed("a `case`"));
+                self.builder.fail(ParseError::Unclosed("a `case`"));
                 break;
             }
         }
@@ -240,7 +249,7 @@ impl<'a> Parser<'a> {
             if self.is_at_word() {
                 words.push(self.word());
             } else if self.cursor.next().is_none() {
-                self.builder.fail(Fault::Unclosed("a `[[`"));
+                self.builder.fail(ParseError::Unclosed("a `[[`"));
                 break;
             }
         }
@@ -256,14 +265,14 @@ impl<'a> Parser<'a> {
             self.skip_lines();
         }
         if !self.cursor.eat(")") {
-            self.builder.fail(Fault::Unclosed("a `(`"));
+            self.builder.fail(ParseError::Unclosed("a `(`"));
         }
         values
     }
 
     /// Takes an operator such as `2>`, with the number before it.
     fn redirection_operator(&mut self) -> Option<&'static str> {
-        let mut ahead = Cursor { rest: self.cursor.rest };
+        let mut ahead = self.cursor;
         let is_numbered = !ahead.take_while(|letter| letter.is_ascii_digit()).is_empty();
         if words::starts_process_substitution(ahead.rest) || (is_numbered && ahead.peek() == Some('&')) {
             return None;
@@ -273,10 +282,10 @@ impl<'a> Parser<'a> {
         Some(operator)
     }
 
-    fn redirection(&mut self, operator: &str, command: &mut Command) -> Option<HereDocument> {
+    fn redirection(&mut self, operator: &str, place: Range<usize>, command: &mut Command) -> Option<HereDocument> {
         self.skip_blanks();
         if !self.is_at_word() {
-            self.builder.fail(Fault::Unclosed("a redirection"));
+            self.builder.fail(ParseError::Unclosed("a redirection"));
             return None;
         }
         let target = self.word();
@@ -296,15 +305,19 @@ impl<'a> Parser<'a> {
             command: 0,
             redirection: command.redirections.len(),
         });
-        command.redirections.push(Redirection { kind, target });
+        command.redirections.push(Redirection { kind, operator: place, target });
         document
     }
 
     fn read_documents(&mut self) {
         for document in std::mem::take(&mut self.documents) {
+            let start = self.cursor.offset();
             let body = self.document_body(&document);
-            let text =
-                if document.is_quoted { Word::quoted(body) } else { Parser::new(body, self.builder).document_text() };
+            let mut text = match document.is_quoted {
+                true => Word::quoted(body),
+                false => Parser::new(body, start, self.builder).document_text(),
+            };
+            text.range = start.map_or(0..0, |start| start..start + body.len());
             self.builder.script.commands[document.command].redirections[document.redirection].target = text;
         }
     }
@@ -320,7 +333,7 @@ impl<'a> Parser<'a> {
                 return body;
             }
         }
-        self.builder.fail(Fault::Unclosed("a here-document"));
+        self.builder.fail(ParseError::Unclosed("a here-document"));
         start
     }
 
@@ -335,8 +348,10 @@ impl<'a> Parser<'a> {
     /// Skips spaces, joined lines and a comment.
     fn skip_blanks(&mut self) {
         while self.cursor.eat_any(&[" ", "\t", "\r", "\\\n"]).is_some() {}
+        let start = self.cursor.rest;
         if self.cursor.eat("#") {
             self.cursor.take_while(|letter| letter != '\n');
+            self.builder.script.comments.push(self.cursor.range_since(start));
         }
     }
 
@@ -360,5 +375,6 @@ fn split_assignment(word: &Word) -> Option<(String, Word)> {
     let earlier = (name != left).then(|| Part::Computed(format!("${name}")));
     let start = (!start.is_empty()).then(|| Part::Bare(start.into()));
     let parts = earlier.into_iter().chain(start).chain(others.iter().cloned()).collect();
-    Some((name.into(), Word { parts, ..Word::default() }))
+    let range = (word.range.start + left.len() + 1).min(word.range.end)..word.range.end;
+    Some((name.into(), Word { parts, range, ..Word::default() }))
 }

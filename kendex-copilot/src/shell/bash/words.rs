@@ -1,7 +1,8 @@
 //! Bash's words: quotes, escapes and expansions.
 
 use super::{End, Parser};
-use crate::shell::{Fault, Part, Word};
+use crate::shell::cursor::with_opener;
+use crate::shell::{ParseError, Part, Word};
 
 /// How far `((` is followed to tell arithmetic from two subshells. A bound keeps reading linear.
 const ARITHMETIC_BYTES: usize = 1024;
@@ -28,9 +29,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn word(&mut self) -> Word {
-        let mut word = Word::default();
+        let (start, mut word) = (self.cursor.rest, Word::default());
         while self.is_at_word() && self.unquoted_piece(&mut word) {}
-        word
+        Word { range: self.cursor.range_since(start), ..word }
     }
 
     /// Reads one letter, quotation or expansion outside quotes. False at a limit or at the end of the text.
@@ -44,7 +45,7 @@ impl Parser<'_> {
             },
             '\'' => match self.cursor.take_through("'") {
                 Some(text) => word.push_quoted(text),
-                None => self.builder.fail(Fault::Unclosed("a quote")),
+                None => self.builder.fail(ParseError::Unclosed("a quote")),
             },
             '"' => self.expanded_text(word, Some('"')),
             '$' if self.cursor.eat("\"") => self.expanded_text(word, Some('"')),
@@ -53,6 +54,7 @@ impl Parser<'_> {
             '`' => self.backticks(word),
             '<' | '>' if self.cursor.eat("(") => {
                 self.subshell();
+                self.builder.substituted(self.cursor.range_since(start));
                 word.push_quoted("/dev/fd/63");
             }
             // An extended glob, such as `*.@(js|ts)`. A word that is only `!` negates a subshell.
@@ -81,7 +83,7 @@ impl Parser<'_> {
             word.push_quoted(self.cursor.take_while(|letter| !"\\$`".contains(letter) && Some(letter) != closer));
             match self.cursor.next() {
                 next if next == closer => return,
-                None => return self.builder.fail(Fault::Unclosed("a quote")),
+                None => return self.builder.fail(ParseError::Unclosed("a quote")),
                 Some('\\') => match self.cursor.peek() {
                     Some(escaped) if "\\$`\n".contains(escaped) || Some(escaped) == closer => {
                         self.cursor.next();
@@ -104,7 +106,7 @@ impl Parser<'_> {
             word.push_quoted(self.cursor.take_while(|letter| letter != '\\' && letter != '\''));
             match self.cursor.next() {
                 Some('\'') => return,
-                None => return self.builder.fail(Fault::Unclosed("a quote")),
+                None => return self.builder.fail(ParseError::Unclosed("a quote")),
                 Some(_) => word.push_escaped(self.escape().unwrap_or(char::REPLACEMENT_CHARACTER)),
             }
         }
@@ -140,6 +142,7 @@ impl Parser<'_> {
                 Part::Computed(format!("${}", self.cursor.since(start)))
             } else {
                 self.subshell();
+                self.builder.substituted(with_opener(self.cursor.range_since(start)));
                 let line = &self.cursor.since(start)[1..];
                 Part::Output(line.strip_suffix(')').unwrap_or(line).trim().into())
             }
@@ -173,7 +176,7 @@ impl Parser<'_> {
             if quoted && self.cursor.eat("'") {
                 operand.push_escaped('\'');
             } else if !self.unquoted_piece(&mut operand) {
-                self.builder.fail(Fault::Unclosed("a `${`"));
+                self.builder.fail(ParseError::Unclosed("a `${`"));
                 break;
             }
         }
@@ -215,7 +218,7 @@ impl Parser<'_> {
                 Some('`') => self.backticks(&mut Word::default()),
                 Some(letter) => open = open + usize::from(letter == opener) - usize::from(letter == closer),
                 None => {
-                    self.builder.fail(Fault::Unclosed("a bracket"));
+                    self.builder.fail(ParseError::Unclosed("a bracket"));
                     break;
                 }
             }
@@ -225,7 +228,7 @@ impl Parser<'_> {
 
     /// After an opening backtick. Bash first removes one level of escapes, then reads what is left as commands.
     fn backticks(&mut self, word: &mut Word) {
-        let mut line = String::new();
+        let (start, offset, mut line) = (self.cursor.rest, self.cursor.offset(), String::new());
         loop {
             match self.cursor.next() {
                 Some('`') => break,
@@ -233,12 +236,14 @@ impl Parser<'_> {
                     line.extend(self.cursor.next());
                 }
                 Some(letter) => line.push(letter),
-                None => return self.builder.fail(Fault::Unclosed("a backtick")),
+                None => return self.builder.fail(ParseError::Unclosed("a backtick")),
             }
         }
+        self.builder.substituted(with_opener(self.cursor.range_since(start)));
         if self.builder.descend() {
             self.builder.start_shell();
-            Parser::new(&line, self.builder).list(End::Text);
+            let has_no_escapes = line.len() + 1 == start.len() - self.cursor.rest.len();
+            Parser::new(&line, offset.filter(|_| has_no_escapes), self.builder).list(End::Text);
             self.builder.end_shell();
             self.builder.ascend();
         }

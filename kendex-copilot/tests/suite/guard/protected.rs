@@ -1,5 +1,6 @@
 use kendex_copilot::guard::{copilot_config_kind, is_copilot_config};
 use kendex_copilot::{ConfigKind, ErrorCode, Options};
+use serde_json::json;
 
 fn options() -> Options {
     let mut options = Options::default();
@@ -109,5 +110,35 @@ fn links_are_followed_both_ways() {
         ("tools/a.json", false),
     ] {
         assert_eq!(is_copilot_config(path, temp.path(), &Options::default()).unwrap(), expected, "{path}");
+    }
+}
+
+#[test]
+fn the_script_of_a_hook_counts_however_it_is_started() {
+    let lines = [
+        "bash -euo pipefail tools/g.sh",
+        "nice ./tools/g.sh",
+        "timeout 5 uv run bash tools/g.sh",
+        "bash -c ./tools/g.sh",
+        "sudo -u me sh -lc 'cd tools && bash -c ./g.sh'",
+        "env -C tools ./g.sh",
+    ];
+    let entries = lines.map(|line| json!({"bash": line})).into_iter().chain([
+        json!({"exec": "sh", "args": ["-c", "tools/g.sh"]}),
+        json!({"bash": "$COPILOT_PROJECT_DIR/tools/g.sh", "env": {"COPILOT_PROJECT_DIR": "/elsewhere"}}),
+    ]);
+    for entry in entries {
+        let hooks = json!({"description": "d", "hooks": {"preToolUse": [entry]}});
+        for (path, text) in [
+            ("/repo/.github/hooks/h.json", hooks.to_string()),
+            ("/repo/.github/agents/a.md", format!("---\n{hooks}\n---\n")),
+        ] {
+            let mut options = options();
+            options.platform = kendex_copilot::Platform::Linux;
+            options.overlay.insert(path.into(), Some(text));
+            let kinds =
+                ["tools/g.sh", "tools/other.sh"].map(|file| copilot_config_kind(file, "/repo", &options).unwrap());
+            assert_eq!(kinds, [Some(ConfigKind::Hooks), None], "{path}: {entry}");
+        }
     }
 }

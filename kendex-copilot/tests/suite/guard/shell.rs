@@ -1,8 +1,14 @@
-use kendex_copilot::ErrorCode;
-use kendex_copilot::guard::shell_write_paths;
+use kendex_copilot::Options;
+use kendex_copilot::guard::shell_writes;
 use proptest::prelude::*;
 
 use crate::random::seeded;
+
+fn written(command: &str) -> Vec<String> {
+    let mut options = Options::default();
+    options.in_memory = true;
+    shell_writes("bash", command, "/repo", &options).unwrap().paths.into_iter().map(|written| written.path).collect()
+}
 
 #[test]
 fn writes_are_told_from_reads() {
@@ -16,14 +22,8 @@ fn writes_are_told_from_reads() {
         ("echo $(rm a) < b <<< c\nrm \\\n d", &["a", "d"]),
     ];
     for (command, expected) in cases {
-        assert_eq!(shell_write_paths(command).unwrap(), *expected, "{command}");
+        assert_eq!(written(command), *expected, "{command}");
     }
-}
-
-#[test]
-fn too_many_paths_are_refused() {
-    let command: String = (0..300).map(|file| format!("rm {file};")).collect();
-    assert_eq!(shell_write_paths(&command).unwrap_err().code, ErrorCode::LimitExceeded);
 }
 
 proptest! {
@@ -31,7 +31,7 @@ proptest! {
 
     #[test]
     fn any_text_ends_and_keeps_an_earlier_write(rest in "[a1 \t\n\r'\"\\\\<>&|;()`#=é-]{0,40}") {
-        let paths = shell_write_paths(&format!("echo > first\n{rest}")).unwrap();
+        let paths = written(&format!("echo > first\n{rest}"));
         prop_assert_eq!(&paths[0], "first");
     }
 }

@@ -61,6 +61,17 @@ fn a_script_beside_github_ships_with_its_helper_and_nothing_else_and_goes_again(
 }
 
 #[test]
+fn a_script_ships_however_it_is_started() {
+    let starts = ["bash -euo pipefail ", "nice ./", "timeout 5 uv run python3 -u ", "bash -c ./", "cat | xargs sh -e "];
+    for start in starts {
+        let hooks = guard(&format!("{start}tools/gate"));
+        let (_, declared) =
+            with_team(InstallScope::Project, &[(".github/hooks/h.json", &hooks), ("tools/gate", "true\n")]);
+        assert_eq!(Vec::from_iter(declared.native[0].support.iter().map(|file| &file.path)), ["tools/gate"], "{start}");
+    }
+}
+
+#[test]
 fn a_command_that_could_not_start_is_refused_unless_that_is_allowed() {
     let agent = "---\ndescription: d\nhooks:\n  preToolUse:\n    - bash: nice ./gone.sh\n---\nBody\n";
     let with_server =

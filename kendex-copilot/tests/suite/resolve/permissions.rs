@@ -132,3 +132,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn text_in_quotes_is_not_taken_for_the_lines_own_syntax() {
+    let state = state_of(&[], &[]);
+    for command in [r#"ls; echo "; time ls""#, "ls 2>&1; echo 'a >&2'", "echo 'a # /etc/x'"] {
+        assert_eq!(outline(&state, command), outline(&state, "ls"), "{command}");
+    }
+    assert_eq!(outline(&state, "echo '`ls`' $(ls)"), outline(&state, "echo $(ls)"));
+    assert_eq!(["ls; time ls", "echo ` ls `"].map(|command| outline(&state, command)), ["ask", "deny"]);
+}

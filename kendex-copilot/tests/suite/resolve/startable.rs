@@ -32,7 +32,7 @@ impl Tree {
         options.env.insert("PATH", root.join("bin").to_str().unwrap());
         options.env.insert("COPILOT_ALLOW_ALL", "true");
         let tree = Self { root, options, _folder: folder };
-        for program in ["bash", "sh", "cat", "chmod", "node", "python3"] {
+        for program in ["bash", "sh", "cat", "chmod", "node", "python3", "nice", "timeout", "env", "uv"] {
             tree.write(&format!("bin/{program}"), &json!({"script": ""}));
         }
         for path in ["repo/.git/HEAD", "repo/.git/objects/none"] {
@@ -163,6 +163,47 @@ fn a_script_that_was_installed_is_examined_too() {
             assert!(findings.iter().any(|finding| finding.message.contains("g.sh` does not exist")), "{findings:?}");
         }
     }
+}
+
+#[test]
+fn a_script_is_missed_however_it_is_started() {
+    let tree = Tree::new();
+    tree.write("repo/here.py", &json!(""));
+    let count = |line: &str| tree.of_hooks(json!({"preToolUse": [{"bash": line}]})).len();
+    for line in [
+        "bash -euo pipefail gone.sh",
+        "nice -n 5 ./gone.sh",
+        "timeout 5 uv run gone.py",
+        "uv run --with a python3 -W ignore gone.py",
+        "bash -c ./gone.sh",
+        "sh -c \"nice bash -lc ./gone.sh\"",
+        "env -C tools ../gone.sh",
+    ] {
+        assert_eq!(
+            [line, &line.replace("gone.sh", "ok.sh").replace("gone.py", "here.py")].map(count),
+            [1, 0],
+            "{line}"
+        );
+    }
+    let names_itself = json!({"bash": "sh -c \"$A\"", "env": {"A": "sh -c \"$A\"; sh -c \"$A\""}});
+    assert_eq!(tree.of_hooks(json!({"preToolUse": [names_itself]})), []);
+}
+
+#[test]
+fn a_hooks_own_env_does_not_move_its_project() {
+    let entry = json!({"bash": "$COPILOT_PROJECT_DIR/ok.sh", "env": {"COPILOT_PROJECT_DIR": "/elsewhere"}});
+    assert_eq!(Tree::new().of_hooks(json!({"preToolUse": [entry]})), []);
+}
+
+#[test]
+fn the_line_that_earlier_releases_installed_is_examined_but_not_a_changed_one() {
+    let line = concat!(
+        "d=${COPILOT_HOOK_DIR:-$PWD}; until s=$d/.github/hooks/g.sh; [[ -f $s ]]; do [[ $d == */* ]] || ",
+        r#"{ echo ".github/hooks/g.sh is in no folder at or above $PWD" >&2; exit 1; }; d=${d%/*}; done; exec "$BASH" "$s""#
+    );
+    let tree = Tree::new();
+    let count = |line: &str| tree.of_hooks(json!({"sessionStart": [{"bash": line}]})).len();
+    assert_eq!([line, &line.replace("exit 1", "exit 0")].map(count), [1, 0]);
 }
 
 #[test]

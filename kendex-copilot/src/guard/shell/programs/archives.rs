@@ -1,9 +1,9 @@
 //! Programs that bring files in from elsewhere: downloads and archives.
 
-use super::super::Reach;
-use super::super::arguments::{Argument, CommandLine};
-use super::super::survey::Survey;
-use super::Call;
+use super::super::argument::Argument;
+use super::super::call::Call;
+use super::super::survey::{Reach, Survey};
+use crate::shell::Arguments;
 
 const CURL_OUTPUTS: &str = "-o -D -c --output --dump-header --cookie-jar --trace --trace-ascii --stderr --etag-save";
 const CURL_VALUED: &str =
@@ -44,7 +44,7 @@ pub(super) fn tar(survey: &mut Survey<'_>, call: &Call<'_>) {
         first.text = format!("-{switches}{valued}");
     }
     let line =
-        CommandLine::parse(&arguments, "-f -C -T -X -I --file --directory --exclude --strip-components --transform");
+        Arguments::parse(&arguments, "-f -C -T -X -I --file --directory --exclude --strip-components --transform");
     let in_folder = call.moved_to(line.values("-C --directory"));
     if line.has("-x --extract --get") && !line.has("-O --to-stdout") {
         let keeps_names = !line.has("--strip-components --transform --wildcards");

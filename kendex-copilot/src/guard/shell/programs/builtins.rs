@@ -1,8 +1,9 @@
 //! Commands that change the shell itself, and those whose output another command may take for paths.
 
-use super::super::arguments::{Argument, Certainty};
-use super::super::survey::{Aftermath, Stream, Survey};
-use super::Call;
+use super::super::argument::{Argument, Certainty, Stream, items};
+use super::super::call::Call;
+use super::super::scene::Aftermath;
+use super::super::survey::Survey;
 use crate::shell::Dialect;
 
 pub(super) const PRINTERS: &str = "echo printf cat ls pwd mktemp date realpath dirname basename head tail grep tr cut";
@@ -28,7 +29,7 @@ pub(super) fn changes_shell(survey: &mut Survey<'_>, call: &Call<'_>, aftermath:
     } else if call.is("read mapfile readarray unset") {
         let names = call.line("-d -n -p -t -u").operands;
         for name in &names {
-            let lines = call.input.filter(|_| names.len() == 1).map(super::wrappers::items);
+            let lines = call.input.filter(|_| names.len() == 1).map(items);
             let values = lines.unwrap_or_else(|| vec![Argument::unknown(format!("${}", name.text))]);
             aftermath.variables.extend(values.into_iter().map(|value| (name.text.clone(), value)));
         }

@@ -3,12 +3,11 @@
 //! A model that is refused `rm` often tries this next. So where the code has a word for writing, each path that it
 //! quotes counts as written.
 
-use super::super::Reach;
-use super::super::arguments::{Argument, CommandLine, lists};
-use super::super::survey::Survey;
-use super::Call;
+use super::super::argument::Argument;
+use super::super::call::Call;
+use super::super::survey::{Reach, Survey};
 use crate::limits;
-use crate::shell::Dialect;
+use crate::shell::{Dialect, Interpreter, lists};
 
 /// Parts of the names of functions that change files.
 const WRITING_WORDS: &str = "write append unlink remove rmtree rmdir rmsync rm( rm_ delete rename replace( truncate chmod \
@@ -17,21 +16,10 @@ const WRITING_MODES: &str = "w a x wb ab w+ a+ r+ wt > >>";
 /// Parts of the names of functions that start a command.
 const STARTING_WORDS: &str = "system exec spawn popen subprocess";
 
-pub(super) fn is_interpreter(name: &str) -> bool {
-    let unversioned = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
-    lists("python py pypy node nodejs deno bun tsx perl ruby php lua", unversioned)
-}
-
-pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) {
+pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>, interpreter: &Interpreter) {
     let edits_in_place = call.is("perl ruby");
-    let code_options = match call.name.as_str() {
-        "php" => "-r",
-        "perl" | "ruby" | "lua" => "-e -E",
-        name if name.starts_with("py") => "-c",
-        _ => "-e -p --eval --print",
-    };
-    let line = CommandLine::parse_leading(call.arguments, &format!("{code_options} -m -M -I -W -X"));
-    let code: Vec<_> = line.values(code_options).cloned().collect();
+    let (line, _) = interpreter.read(call.arguments);
+    let code: Vec<_> = line.values(interpreter.code).cloned().collect();
     if edits_in_place && line.has("-i") {
         survey.write_all(call, line.operands_after(usize::from(code.is_empty())), &Reach::Itself);
     }

@@ -1,10 +1,9 @@
 //! Programs that put sources at a destination, which may be a file's new name or a folder to put it in.
 
-use super::super::Reach;
-use super::super::arguments::{Argument, Certainty, CommandLine};
-use super::super::survey::Survey;
-use super::Call;
-use crate::locations::{CLAUDE_FOLDER, CONFIG_FOLDER, PROJECT_FOLDER};
+use super::super::argument::{Argument, Certainty};
+use super::super::call::Call;
+use super::super::survey::{Reach, Survey};
+use crate::shell::Arguments;
 
 const RSYNC_VALUED: &str = "-e -f -B -T --rsh --exclude --include --filter --exclude-from --include-from --files-from \
     --chmod --chown --backup-dir --suffix --link-dest --compare-dest --log-file --temp-dir --max-size --min-size \
@@ -68,7 +67,7 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) {
 fn place(
     survey: &mut Survey<'_>,
     call: &Call<'_>,
-    line: &CommandLine,
+    line: &Arguments<Argument>,
     source: &Argument,
     destination: &Argument,
     has_several_sources: bool,
@@ -129,7 +128,7 @@ impl Transfer {
     }
 
     fn reach(&self, survey: &mut Survey<'_>) -> Reach {
-        let exists = survey.machine.files.is_some_and(|files| files.kind(&survey.absolute(&self.source)).is_ok());
+        let exists = survey.machine.files.kind(&survey.absolute(&self.source)).is_ok();
         if !self.is_recursive {
             Reach::Itself
         } else if !exists {
@@ -145,10 +144,6 @@ impl Transfer {
         let name = self.destination.file_name();
         // A folder that is renamed may be given with a slash, as in `mv old new/`.
         let has_slash = self.destination.text.ends_with('/') && !survey.is_folder(&self.source);
-        // With no disk to ask, one file is not taken to replace `.github`.
-        let is_known_folder = survey.machine.files.is_none()
-            && !self.is_recursive
-            && [PROJECT_FOLDER, CLAUDE_FOLDER, CONFIG_FOLDER].contains(&name);
-        has_slash || is_known_folder || [".", "..", "~"].contains(&name) || survey.is_folder(&self.destination)
+        has_slash || [".", "..", "~"].contains(&name) || survey.is_folder(&self.destination)
     }
 }

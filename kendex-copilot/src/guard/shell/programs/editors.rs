@@ -1,9 +1,9 @@
 //! Programs that edit files in place: `sed`, `awk` and `patch`.
 
-use super::super::Reach;
-use super::super::arguments::Argument;
-use super::super::survey::Survey;
-use super::{Call, code};
+use super::super::argument::Argument;
+use super::super::call::Call;
+use super::super::survey::{Reach, Survey};
+use super::code;
 
 pub(super) fn sed(survey: &mut Survey<'_>, call: &Call<'_>) {
     // What follows `-i` in the same word is a suffix, not more options. On macOS the suffix is a word, often empty.

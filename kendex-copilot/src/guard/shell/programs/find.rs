@@ -2,47 +2,18 @@
 
 use std::rc::Rc;
 
-use super::super::Reach;
-use super::super::arguments::{Argument, Certainty, lists};
-use super::super::survey::{Stream, Survey};
-use super::{Call, wrappers};
+use super::super::argument::{Argument, Certainty, Stream};
+use super::super::call::Call;
+use super::super::selection::{Expression, PRUNE, Query, Selection};
+use super::super::survey::{Reach, Survey};
+use super::wrappers;
 use crate::limits;
 use crate::pattern::wildcard::Wildcard;
+use crate::shell::lists;
 
 /// Tests that take one value and whose outcome is not worked out.
 const OTHER_TESTS: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -perm -user -group -uid -gid \
     -links -inum -samefile -regex -iregex -lname -fstype -xtype";
-
-/// The paths below one folder on which `find` carries out one action.
-#[derive(Debug)]
-pub(in crate::guard) struct Selection {
-    search: Rc<Search>,
-    /// The folder as it was written, with which `-path` sees each path begin.
-    start: String,
-    action: usize,
-}
-
-#[derive(Debug)]
-struct Search {
-    expression: Expression,
-    depths: std::ops::RangeInclusive<usize>,
-}
-
-#[derive(Debug)]
-enum Expression {
-    Name(Wildcard),
-    Path(Wildcard),
-    IsFolder(bool),
-    Constant(bool),
-    Unknown,
-    Action(usize),
-    Not(Box<Expression>),
-    All(Vec<Expression>),
-    Any(Vec<Expression>),
-}
-
-/// The number of the action `-prune`.
-const PRUNE: usize = usize::MAX;
 
 enum Action<'a> {
     Print,
@@ -55,24 +26,24 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
     let words = &call.arguments[options..];
     let starts = words.iter().take_while(|word| !word.text.starts_with(['-', '(', '!'])).count();
     let (starts, rest) = words.split_at(starts);
-    let mut reader = Reader { rest, actions: Vec::new(), outputs: Vec::new(), depths: (0, usize::MAX) };
-    let mut expression = reader.any(0);
-    if reader.actions.is_empty() {
-        expression = Expression::All(vec![expression, reader.action(Action::Print)]);
+    let mut parser = ExpressionParser { rest, actions: Vec::new(), outputs: Vec::new(), depths: (0, usize::MAX) };
+    let mut expression = parser.any(0);
+    if parser.actions.is_empty() {
+        expression = Expression::All(vec![expression, parser.action(Action::Print)]);
     }
-    survey.write_all(call, reader.outputs, &Reach::Itself);
+    survey.write_all(call, parser.outputs, &Reach::Itself);
     // Each selection may later be tried on every configuration file.
-    survey.spend(rest.len().saturating_mul(10 * reader.actions.len()));
+    survey.spend(rest.len().saturating_mul(10 * parser.actions.len()));
 
-    let search = Rc::new(Search { expression, depths: reader.depths.0..=reader.depths.1 });
+    let query = Rc::new(Query { expression, depths: parser.depths.0..=parser.depths.1 });
     let here = [Argument::known(".")];
     let mut printed = Vec::new();
     for start in if starts.is_empty() { &here } else { starts } {
-        for (number, action) in reader.actions.iter().enumerate() {
+        for (number, action) in parser.actions.iter().enumerate() {
             if !survey.spend_on(&start.text) {
                 return None;
             }
-            let found = Selection::below(start, &search, number);
+            let found = found_below(start, &query, number);
             match action {
                 Action::Print => printed.push(found),
                 Action::Delete => survey.write_all(call, [&found], &Reach::Itself),
@@ -83,93 +54,28 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
     Some(printed)
 }
 
-impl Selection {
-    fn below(start: &Argument, search: &Rc<Search>, action: usize) -> Argument {
-        if !start.is_known() {
-            return start.clone();
-        }
-        let selection = Self { search: search.clone(), start: start.text.trim_end_matches('/').into(), action };
-        Argument { certainty: Certainty::Found(Rc::new(selection)), ..start.clone() }
+fn found_below(start: &Argument, query: &Rc<Query>, action: usize) -> Argument {
+    if !start.is_known() {
+        return start.clone();
     }
-
-    /// The entries of `start` whose names match one of the patterns, as PowerShell's `Get-ChildItem` lists them.
-    pub(super) fn of_names(start: &Argument, patterns: &[Argument], is_recursive: bool) -> Argument {
-        let name =
-            |pattern: &Argument| Wildcard::new(&pattern.text, true).map_or(Expression::Unknown, Expression::Name);
-        let names = if patterns.is_empty() {
-            Expression::Constant(true)
-        } else {
-            Expression::Any(patterns.iter().map(name).collect())
-        };
-        let depths = 1..=if is_recursive { usize::MAX } else { 1 };
-        Self::below(
-            start,
-            &Rc::new(Search { expression: Expression::All(vec![names, Expression::Action(0)]), depths }),
-            0,
-        )
-    }
-
-    /// Whether the action may reach the file with these names below the start, or a folder that holds it.
-    pub(in crate::guard) fn may_reach(&self, names: &[String]) -> bool {
-        let mut path = self.start.clone();
-        for depth in 0..=names.len().min(*self.search.depths.end()) {
-            if depth > 0 {
-                path = format!("{path}/{}", names[depth - 1]);
-            }
-            let mut reached = Vec::new();
-            if self.search.depths.contains(&depth) {
-                self.search.expression.outcomes(&path, depth < names.len(), &mut reached);
-            }
-            if reached.contains(&self.action) {
-                return true;
-            }
-            if reached.contains(&PRUNE) {
-                return false;
-            }
-        }
-        false
-    }
+    let selection = Selection { query: query.clone(), start: start.text.trim_end_matches('/').into(), action };
+    Argument { certainty: Certainty::Found(Rc::new(selection)), ..start.clone() }
 }
 
-/// The results that an expression may have.
-#[derive(Clone, Copy)]
-struct Outcomes {
-    may_hold: bool,
-    may_fail: bool,
-}
-
-impl Expression {
-    /// Evaluates it for one path, and adds each action that may be reached.
-    fn outcomes(&self, path: &str, is_folder: bool, reached: &mut Vec<usize>) -> Outcomes {
-        let certain = |holds: bool| Outcomes { may_hold: holds, may_fail: !holds };
-        match self {
-            Self::Name(pattern) => certain(pattern.matches(path.rsplit('/').next().unwrap_or(path))),
-            Self::Path(pattern) => certain(pattern.matches(path)),
-            Self::IsFolder(wanted) => certain(*wanted == is_folder),
-            Self::Constant(holds) => certain(*holds),
-            Self::Unknown => Outcomes { may_hold: true, may_fail: true },
-            Self::Action(number) => {
-                reached.push(*number);
-                certain(true)
-            }
-            Self::Not(inner) => {
-                let inner = inner.outcomes(path, is_folder, reached);
-                Outcomes { may_hold: inner.may_fail, may_fail: inner.may_hold }
-            }
-            Self::All(terms) => terms.iter().fold(certain(true), |so_far, term| {
-                let next = if so_far.may_hold { term.outcomes(path, is_folder, reached) } else { so_far };
-                Outcomes { may_hold: next.may_hold, may_fail: so_far.may_fail || next.may_fail }
-            }),
-            Self::Any(terms) => terms.iter().fold(certain(false), |so_far, term| {
-                let next = if so_far.may_fail { term.outcomes(path, is_folder, reached) } else { so_far };
-                Outcomes { may_hold: so_far.may_hold || next.may_hold, may_fail: next.may_fail }
-            }),
-        }
-    }
+/// The entries of `start` whose names match one of the patterns, as PowerShell's `Get-ChildItem` lists them.
+pub(super) fn found_by_names(start: &Argument, patterns: &[Argument], is_recursive: bool) -> Argument {
+    let name = |pattern: &Argument| Wildcard::new(&pattern.text, true).map_or(Expression::Unknown, Expression::Name);
+    let names = if patterns.is_empty() {
+        Expression::Constant(true)
+    } else {
+        Expression::Any(patterns.iter().map(name).collect())
+    };
+    let depths = 1..=if is_recursive { usize::MAX } else { 1 };
+    found_below(start, &Rc::new(Query { expression: Expression::All(vec![names, Expression::Action(0)]), depths }), 0)
 }
 
 /// Reads an expression, and collects what it does.
-struct Reader<'a> {
+struct ExpressionParser<'a> {
     rest: &'a [Argument],
     actions: Vec<Action<'a>>,
     /// The files of `-fprint`.
@@ -177,7 +83,7 @@ struct Reader<'a> {
     depths: (usize, usize),
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ExpressionParser<'a> {
     fn next(&mut self) -> Option<&'a Argument> {
         self.rest.split_off_first()
     }

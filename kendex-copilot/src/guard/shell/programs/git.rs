@@ -1,10 +1,11 @@
 //! What git does to the working tree. Its writes inside `.git` are left out.
 
-use super::super::Reach;
-use super::super::arguments::{Argument, CommandLine, lists};
-use super::super::survey::{Stream, Survey};
-use super::find::Selection;
-use super::{Call, copies, editors};
+use super::super::argument::{Argument, Stream};
+use super::super::call::Call;
+use super::super::survey::{Reach, Survey};
+use super::find::found_by_names;
+use super::{copies, editors};
+use crate::shell::{Arguments, lists};
 
 const LEAVE_THE_TREE: &str = "status diff log show add commit push fetch branch tag remote rev-parse rev-list ls-files \
     ls-tree ls-remote blame grep describe shortlog reflog cat-file merge-base check-ignore for-each-ref symbolic-ref \
@@ -13,7 +14,7 @@ const LEAVE_THE_TREE: &str = "status diff log show add commit push fetch branch 
 const REPLAY: &str = "pull merge rebase cherry-pick revert am bisect sparse-checkout read-tree checkout-index";
 
 pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
-    let global = CommandLine::parse_leading(call.arguments, "-C -c --git-dir --work-tree --namespace");
+    let global = Arguments::parse_leading(call.arguments, "-C -c --git-dir --work-tree --namespace");
     let (subcommand, arguments) = global.operands.split_first()?;
     let call = &Call { arguments, ..call.moved_to(global.values("-C --work-tree")) };
     let line =
@@ -58,10 +59,10 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
     None
 }
 
-fn checkout(survey: &mut Survey<'_>, call: &Call<'_>, line: &CommandLine) {
+fn checkout(survey: &mut Survey<'_>, call: &Call<'_>, line: &Arguments<Argument>) {
     let exists = |path: &Argument| {
-        let on_disk = survey.machine.files.map(|files| files.kind(&survey.absolute(&call.path(path))).is_ok());
-        path.text.starts_with('.') || path.text.contains('*') || on_disk == Some(true)
+        let on_disk = survey.machine.files.kind(&survey.absolute(&call.path(path))).is_ok();
+        path.text.starts_with('.') || path.text.contains('*') || on_disk
     };
     let paths = match (line.before_dashes, line.operands.first()) {
         // A new branch with no start leaves the files as they are.
@@ -81,8 +82,7 @@ fn write_pathspecs(survey: &mut Survey<'_>, call: &Call<'_>, pathspecs: &[Argume
         } else if let Some(wildcard) = pathspec.text.find(['*', '?']) {
             // Git's own wildcards match at any depth.
             let folder = pathspec.text[..wildcard].rsplit_once('/').map_or(".", |(folder, _)| folder);
-            let found =
-                Selection::of_names(&pathspec.with_text(folder), &[Argument::known(pathspec.file_name())], true);
+            let found = found_by_names(&pathspec.with_text(folder), &[Argument::known(pathspec.file_name())], true);
             survey.write_all(call, [&found], &Reach::Contents);
         } else if !pathspec.text.starts_with(':') {
             survey.write_all(call, [pathspec], &Reach::Contents);
@@ -99,7 +99,9 @@ fn write_anywhere(survey: &mut Survey<'_>, call: &Call<'_>) {
 fn root(survey: &mut Survey<'_>, call: &Call<'_>) -> Argument {
     let here = survey.working_folder(&call.folder);
     let folder = survey.absolute(&call.folder);
-    let Some(files) = survey.machine.files.filter(|_| survey.spend(5 * folder.iter().count())) else { return here };
-    let top = crate::git::root_of(files, &folder);
+    if !survey.spend(5 * folder.iter().count()) {
+        return here;
+    }
+    let top = crate::git::root_of(survey.machine.files, &folder);
     top.map_or_else(|| here.clone(), |top| here.with_text(top.to_string_lossy()))
 }

@@ -1,14 +1,14 @@
 //! Programs whose writes one row of a table can state.
 
-use super::super::Reach;
-use super::super::arguments::{Argument, CommandLine, lists};
-use super::super::survey::Survey;
-use super::Call;
+use super::super::argument::Argument;
+use super::super::call::Call;
+use super::super::survey::{Reach, Survey};
 use crate::diagnostic::quoted;
 use crate::guard::protected::has_usual_name;
-use crate::guard::writes::UnjudgedKind;
+use crate::guard::unjudged::UnjudgedKind;
 use crate::limits;
 use crate::locations::{USER_MCP_SERVERS, USER_SETTINGS};
+use crate::shell::{Arguments, lists};
 
 /// Programs and keywords that write no file, whatever their arguments.
 const READERS: &str = ": [ [[ test true false exit return break continue shift set shopt wait sleep kill umask type which \
@@ -137,7 +137,7 @@ fn follow(rule: &Rule, survey: &mut Survey<'_>, call: &Call<'_>) {
 }
 
 /// A program that is not known here may write a file that it is given. That is worth saying of Copilot's own files.
-fn note_doubts(survey: &mut Survey<'_>, call: &Call<'_>, line: &CommandLine) {
+fn note_doubts(survey: &mut Survey<'_>, call: &Call<'_>, line: &Arguments<Argument>) {
     if !survey.spend(call.arguments.len() * (5 + call.folder.text.len() / 8)) {
         return;
     }

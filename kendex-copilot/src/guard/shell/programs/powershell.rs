@@ -1,13 +1,13 @@
 //! PowerShell's cmdlets, their aliases, and the methods of `System.IO`.
 
-use super::super::Reach;
-use super::super::arguments::{Argument, Certainty, lists};
-use super::super::survey::{Stream, Survey};
+use super::super::argument::{Argument, Certainty, Stream, items};
+use super::super::call::Call;
+use super::super::survey::{Reach, Survey};
 use super::copies::{Placement, Transfer};
-use super::find::Selection;
-use super::{Call, builtins, wrappers};
-use crate::guard::writes::UnjudgedKind;
-use crate::shell::Dialect;
+use super::find::found_by_names;
+use super::{builtins, wrappers};
+use crate::guard::unjudged::UnjudgedKind;
+use crate::shell::{Dialect, lists};
 
 const ALIASES: &[(&str, &str)] = &[
     ("remove-item", "rm del erase ri rd rmdir"),
@@ -62,7 +62,7 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Option<Stream> {
             let paths = bound.paths(survey, call, bound.named(PATH).unwrap_or_else(|| bound.positional.concat()));
             let patterns = bound.named("filter include");
             let selected = |path: &Argument| match &patterns {
-                Some(patterns) if survey.is_folder(&call.path(path)) => Selection::of_names(path, patterns, true),
+                Some(patterns) if survey.is_folder(&call.path(path)) => found_by_names(path, patterns, true),
                 _ => path.clone(),
             };
             let paths: Vec<_> = paths.iter().map(selected).collect();
@@ -88,7 +88,7 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Option<Stream> {
             None => drop(wrappers::input_as_script(survey, call, Dialect::PowerShell)),
         },
         "start-process" => {
-            let arguments = wrappers::items(&bound.second("argumentlist"));
+            let arguments = items(&bound.second("argumentlist"));
             survey.run_words(call, &[bound.first(), arguments].concat());
         }
         _ => return printed(survey, call, &bound, cmdlet),
@@ -135,9 +135,9 @@ fn children(survey: &mut Survey<'_>, call: &Call<'_>, bound: &Parameters) -> Vec
         if folder.file_name().contains(['*', '?']) {
             let parent = folder.with_text(folder.text.rsplit_once('/').map_or(".", |(parent, _)| parent));
             let own_pattern = [Argument::known(folder.file_name())];
-            Selection::of_names(&parent, if patterns.is_empty() { &own_pattern } else { &patterns }, is_recursive)
+            found_by_names(&parent, if patterns.is_empty() { &own_pattern } else { &patterns }, is_recursive)
         } else if survey.is_folder(&call.path(&folder)) {
-            Selection::of_names(&folder, &patterns, is_recursive)
+            found_by_names(&folder, &patterns, is_recursive)
         } else {
             folder
         }

@@ -1,5 +1,7 @@
 //! A bash line as Copilot sees it: its commands by name, and the paths and URLs in it.
 
+use std::ops::Range;
+
 use super::answer::{Settled, cannot_tell};
 use super::command_paths::{Paths, Reach, runs_a_command};
 use super::judge::FilePath;
@@ -28,7 +30,7 @@ pub(super) struct Command {
     pub(super) approved_as: String,
     /// Its assignments and words, without redirections.
     pub(super) text: String,
-    /// Whether `text` has the line's own quotes and spaces.
+    /// Whether `text` has the line's own spaces.
     pub(super) is_text_exact: bool,
     /// As many of its first words as are sure to stand so in the line, and a space.
     pub(super) exact_start: String,
@@ -43,14 +45,17 @@ const FETCHERS: &[&str] = &["curl", "wget", "http", "https", "fetch", "nc"];
 impl CommandLine {
     pub(super) fn read(judge: &Judge<'_>, text: &str) -> Result<Self, Settled> {
         let script = shell::parse(text, Dialect::Bash);
-        if let Some(fault) = script.fault {
-            return Err(cannot_tell(format!("the command cannot be read: {fault}")));
+        if let Some(error) = script.error {
+            return Err(cannot_tell(format!("the command cannot be read: {error}")));
         }
         let words = || script.commands.iter().flat_map(all_words);
         if words().count() > limits::PERMISSION_PARTS {
             return Err(cannot_tell(format!("the command has more than {} words", limits::PERMISSION_PARTS)));
         }
-        words().try_for_each(|word| check_expansions(word, text))?;
+        if script.substitutions.iter().any(|range| text[range.clone()].starts_with('`')) {
+            return Err(blocked("backticks"));
+        }
+        words().try_for_each(check_expansions)?;
         script.commands.iter().try_for_each(check_kill)?;
 
         let Paths { reaches, read_files, written_files, has_unclear_files, .. } = Paths::of(judge, &script, text);
@@ -69,47 +74,31 @@ impl CommandLine {
 
 impl Command {
     fn of(command: &shell::Command, line: &str) -> Option<Self> {
-        let mut words: Vec<_> = command.words.iter().map(|word| spelling(word, line)).collect();
-        // The parser drops the keyword `time`, which Copilot takes for a program.
-        if is_timed(&words.join(" "), line) {
-            words.insert(0, "time".to_owned());
-        }
-        let program = words.first().filter(|program| !NO_COMMANDS.contains(&program.as_str()))?;
-        let arguments: Vec<_> = words[1..].iter().map(String::as_str).collect();
-        let (name, approved_as) = names(program, &arguments);
-        let assignments = command.assignments.iter().map(|assignment| {
-            format!(
-                "{}={}",
-                assignment.name,
-                assignment.values.first().map(|value| spelling(value, line)).unwrap_or_default()
-            )
-        });
-        let pieces: Vec<_> = assignments.chain(words.iter().cloned()).collect();
-        let text = pieces.join(" ");
-        let mut starts = (1..=pieces.len().min(4)).rev().map(|count| pieces[..count].join(" ") + " ");
+        let spelt = |range: &Range<usize>| line.get(range.clone()).unwrap_or_default();
+        // Copilot takes bash's keyword `time` for a program.
+        let (keyword, in_words) = (command.keyword.iter(), command.words.iter().map(|word| &word.range));
+        let words = Vec::from_iter(keyword.clone().chain(in_words.clone()).map(spelt));
+        let (program, arguments) = words.split_first().filter(|(program, _)| !NO_COMMANDS.contains(program))?;
+        let (name, approved_as) = names(program, arguments);
+        let pieces = Vec::from_iter(keyword.chain(command.assignments.iter().map(|each| &each.range)).chain(in_words));
+        let exact = pieces.windows(2).take_while(|pair| line.get(pair[0].end..pair[1].start) == Some(" ")).count();
         let mut own_words = command.words.iter().chain(command.assignments.iter().flat_map(|each| &each.values));
         Some(Self {
             is_read_only: name == approved_as
                 && !own_words.any(runs_a_command)
-                && read_only::is_read_only(&name, &arguments),
-            is_text_exact: line.contains(&text),
-            exact_start: starts.find(|start| line.contains(start)).unwrap_or_default(),
+                && read_only::is_read_only(&name, arguments),
+            is_text_exact: exact + 1 == pieces.len(),
+            exact_start: spelt(&(pieces[0].start..pieces[exact].end)).to_owned() + " ",
             name,
             approved_as,
-            text,
+            text: Vec::from_iter(pieces.into_iter().map(spelt)).join(" "),
         })
     }
 }
 
-fn is_timed(command: &str, line: &str) -> bool {
-    let starts_a_command =
-        |at: usize| line[..at].trim_end_matches(' ').chars().next_back().is_none_or(|before| ";&|(\n".contains(before));
-    !command.is_empty() && line.match_indices(&format!("time {command}")).any(|(at, _)| starts_a_command(at))
-}
-
 /// The command's name, and the name under which it is approved (cases/permissions/command-names).
 fn names(program: &str, arguments: &[&str]) -> (String, String) {
-    let with = |word: Option<&str>| match word.filter(|word| !word.contains(['"', '\'', '$'])) {
+    let with = |word: Option<&str>| match word.filter(|word| !word.contains(['"', '\'', '$', '\\'])) {
         Some(word) if has_subcommands(program) => format!("{program} {word}"),
         _ => program.to_owned(),
     };
@@ -132,17 +121,6 @@ fn git_subcommand<'a>(arguments: &[&'a str]) -> Option<&'a str> {
     }
 }
 
-/// The word as the line has it. The parser drops quotes, so each kind is tried.
-fn spelling(word: &Word, line: &str) -> String {
-    let text = word.to_string();
-    let is_quoted = |part: &Part| matches!(part, Part::Quoted(_) | Part::Variable { quoted: true, .. });
-    if !word.parts.iter().any(is_quoted) {
-        return text;
-    }
-    let single = format!("'{text}'");
-    if line.contains(&single) { single } else { format!("\"{text}\"") }
-}
-
 fn all_words(command: &shell::Command) -> impl Iterator<Item = &Word> {
     let values = command.assignments.iter().flat_map(|assignment| &assignment.values);
     values.chain(&command.words).chain(command.redirections.iter().map(|redirection| &redirection.target))
@@ -156,8 +134,7 @@ fn writes_to_file(command: &shell::Command) -> bool {
 /// Copilot takes `>&2` for a write to a file, though not `1>&2` (cases/permissions/redirections).
 fn has_bare_descriptor_copy(script: &shell::Script, line: &str) -> bool {
     let mut redirections = script.commands.iter().flat_map(|command| &command.redirections);
-    redirections.any(|redirection| redirection.kind == RedirectionKind::Descriptor)
-        && line.match_indices(">&").any(|(at, _)| !line[..at].ends_with(|letter: char| letter.is_ascii_digit()))
+    redirections.any(|redirection| &line[redirection.operator.clone()] == ">&")
 }
 
 fn urls(command: &shell::Command) -> Vec<String> {
@@ -175,9 +152,8 @@ fn blocked(what: &str) -> Settled {
 }
 
 /// No flag lets these through (cases/permissions/blocked-commands).
-fn check_expansions(word: &Word, line: &str) -> Result<(), Settled> {
+fn check_expansions(word: &Word) -> Result<(), Settled> {
     word.parts.iter().try_for_each(|part| match part {
-        Part::Output(command) if line.contains(&format!("`{command}`")) => Err(blocked("backticks")),
         Part::Computed(text) if text.starts_with("${!") || text.ends_with("@P}") => {
             Err(blocked("an indirect expansion"))
         }

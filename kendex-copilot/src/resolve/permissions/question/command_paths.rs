@@ -36,7 +36,7 @@ impl<'a> Paths<'a> {
         let folders = vec![judge.state.roots.cwd.clone()];
         let mut paths = Self { judge, script, folders, reaches, read_files, written_files, has_unclear_files: false };
         script.commands.iter().for_each(|command| paths.add_command(command));
-        if has_path_in_comment(line) {
+        if script.comments.iter().any(|comment| has_path(&line[comment.clone()])) {
             paths.reaches.push(Reach::Unclear);
         }
         paths
@@ -169,10 +169,9 @@ fn operands<'w>(program: &str, arguments: &'w [Word]) -> Vec<&'w Word> {
     found
 }
 
-/// Copilot also finds paths in comments, which the parser drops.
-fn has_path_in_comment(line: &str) -> bool {
-    let comments = line.lines().filter_map(|line| line.split_once("# ").map(|(_, comment)| comment));
-    comments.flat_map(str::split_whitespace).any(|word| word.starts_with('/') || word.starts_with(".."))
+/// Copilot also finds paths in comments.
+fn has_path(comment: &str) -> bool {
+    comment.trim_start_matches('#').split_whitespace().any(|word| word.starts_with('/') || word.starts_with(".."))
 }
 
 /// The parser puts a path under `/dev/fd` in the place of `<(…)`.
