@@ -89,6 +89,7 @@ conformance: bindings examples $(PYTHON_TOOLS) $(NODE_TOOLS)
 
 lint: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	cargo fmt --all --check
+	rustfmt --check --edition 2024 kendex-copilot/src/lint/rules/*.rs
 	cargo clippy --workspace --all-targets --all-features -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --package kendex-copilot --no-deps --all-features
 	$(VENV)/ruff check

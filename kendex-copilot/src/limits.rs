@@ -163,3 +163,6 @@ pub(crate) const SEARCHED_BYTES: usize = 1 << 30;
 pub(crate) const PERMISSION_PARTS: usize = 2_000;
 /// Rules times parts of the call, in one `permission_for`.
 pub(crate) const PERMISSION_STEPS: usize = 200_000;
+
+/// The names of a matcher that are compared with those of tools.
+pub(crate) const MATCHER_WORDS: usize = 32;

@@ -187,8 +187,7 @@ fn marks_of_rows(rows: &[Row]) -> Vec<Marks> {
 fn marks_of_findings(state: &State) -> Vec<Marks> {
     let root = &state.roots.root;
     let marks = |finding: &Diagnostic| {
-        let path = finding.path.as_ref().map(|path| shown_path(path, root));
-        let place = format!("{}\0{path:?}\0{:?}\0{:?}", finding.code, finding.item, finding.key);
+        let place = finding.identity(&finding.path.as_ref().map(|path| shown_path(path, root)).unwrap_or_default());
         let message = super::without_root(&finding.message, root);
         // A message may name a line, which moves.
         let loose = format!("{place}\0{}", message.replace(|character: char| character.is_ascii_digit(), ""));

@@ -22,8 +22,7 @@ pub(super) fn assign(checkout: &Checkout<'_>, findings: &mut [Diagnostic]) {
         // Findings that are alike in all else are numbered, so that one more of them is new.
         let mut seen = HashMap::<String, usize>::new();
         for finding in of_one_file {
-            let [item, key] = [&finding.item, &finding.key].map(|name| name.as_deref().unwrap_or_default());
-            let identity = format!("{}\0{relative}\0{item}\0{key}\0{}", finding.code, underlined(finding, &text));
+            let identity = format!("{}\0{}", finding.identity(&relative), underlined(finding, &text));
             let earlier = seen.entry(identity.clone()).or_default();
             let hash = sha256(format!("{identity}\0{earlier}").as_bytes());
             finding.fingerprint = Some(hash[..DIGITS].to_owned());

@@ -25,7 +25,7 @@ mod judge;
 mod report;
 mod unfinished;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -150,8 +150,7 @@ fn tidy(mut findings: Vec<Diagnostic>, root: &Path) -> Vec<Diagnostic> {
         finding.message = without_root(&finding.message, root);
         finding.fix = finding.fix.as_ref().map(|fix| without_root(fix, root));
     }
-    let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert(finding.to_string()));
+    crate::diagnostic::drop_repeats(&mut findings);
     findings.sort_by(|left, right| (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column)));
     findings
 }

@@ -53,6 +53,15 @@ impl Fault {
         self.repair = repair.into();
         self
     }
+
+    /// Takes the repair away unless it is sure to be right.
+    pub(crate) fn repaired_if(self, is_sure: bool) -> Self {
+        Self { repair: self.repair.filter(|_| is_sure), ..self }
+    }
+
+    pub(crate) fn into_note(self, code: DiagnosticCode) -> Self {
+        Self { code, is_note: true, ..self }
+    }
 }
 
 impl From<Fault> for Vec<Fault> {

@@ -3,6 +3,7 @@
 mod code;
 mod edit;
 mod findings;
+mod identity;
 mod position;
 mod safety;
 
@@ -15,6 +16,7 @@ pub use code::DiagnosticCode;
 pub use edit::{FileEdit, TextEdit};
 pub(crate) use edit::{Repair, Splice, sha256};
 pub(crate) use findings::{Fault, Findings};
+pub(crate) use identity::drop_repeats;
 pub(crate) use position::Lines;
 pub use position::{Position, Span};
 pub use safety::FixSafety;
@@ -226,6 +228,14 @@ impl Reason {
 pub(crate) fn quoted(name: &str) -> String {
     let shown = into_printable(name.chars().take(80).collect());
     format!("`{shown}{}`", if name.chars().nth(80).is_some() { "…" } else { "" })
+}
+
+/// The first few names, for a message.
+pub(crate) fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 4;
+    let more = names.len().saturating_sub(SHOWN);
+    let shown = names.take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
+    if more == 0 { shown } else { format!("{shown} and {more} more") }
 }
 
 /// Makes enums without data print as the word that JSON uses for them.

@@ -83,11 +83,13 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
 
 /// What the caller has not asked for: new warnings on the edited files, and other items that go off too.
 fn side_effects(goal: &Goal, before: &State, after: &State, edited: &[&Path]) -> Vec<Diagnostic> {
-    let known: HashSet<_> = before.diagnostics.iter().map(|found| (&found.path, &found.message)).collect();
+    let mark =
+        |found: &Diagnostic| Some((found.identity(&found.path.as_ref()?.to_string_lossy()), found.message.clone()));
+    let known: HashSet<_> = before.diagnostics.iter().map(mark).collect();
     let is_new_warning = |found: &&Diagnostic| {
         found.severity > Severity::Info
             && found.path.as_deref().is_some_and(|path| edited.contains(&path))
-            && !known.contains(&(&found.path, &found.message))
+            && !known.contains(&mark(found))
     };
     let mut effects: Vec<_> = after.diagnostics.iter().filter(is_new_warning).cloned().collect();
     match goal {

@@ -26,6 +26,7 @@ mod prelude {
     pub(super) use crate::Severity::*;
     pub(super) use crate::diagnostic::{Fault, quoted};
     pub(super) use crate::model::subject::*;
+    pub(super) use crate::model::tools::Mistake;
     pub(super) use crate::resolve::Review;
     pub(super) use crate::resolve::facts::*;
     pub(super) use crate::rules::Rules;
@@ -66,7 +67,7 @@ macro_rules! checks {
         }
     };
 }
-checks!(UnreadKey);
+checks!(UnreadKey, Header, Unscoped, Glob, ToolEntry, ToolList, Hook, ToolMatcher, Server, StringValue);
 
 /// Runs the rules on one thing that a parser has read. `item` is the server or the event that it belongs to.
 pub(crate) fn document(subject: Subject<'_>, item: Option<&str>, findings: &mut Findings<'_>) {
@@ -138,8 +139,24 @@ fn suggest(finding: Diagnostic, meant: &Option<Meant>, otherwise: &str) -> Diagn
 
 /// The document that a subject stands in.
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 struct File<'a> {
     text: &'a str,
     path: Option<&'a Path>,
+}
+
+impl File<'_> {
+    /// Whether Claude Code reads it too.
+    fn is_claudes(self) -> bool {
+        crate::model::is_claudes(self.path)
+    }
+
+    /// For a fault that is none to Claude Code. In a file of Claude's it is a note, and the repair would break it there.
+    fn unless_claudes(self, fault: Fault) -> Fault {
+        let fix = "It is right for Claude Code. If Copilot needs it too, keep a copy for Copilot, in Copilot's form.";
+        if self.is_claudes() {
+            Fault { fix: fix.into(), repair: None, ..fault.into_note(DiagnosticCode::OtherProgram) }
+        } else {
+            fault
+        }
+    }
 }

@@ -2,19 +2,23 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::agent_checks::{self, References};
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::keys::markdown::AGENT;
 use super::mcp::{self, McpServer};
+use super::subject::{Header, Owner, Parts, Subject};
+use super::tools::{self, References};
 use super::{Parsed, Parsing, check_definition_size};
 use crate::diagnostic::{Fault, Findings};
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
-use crate::syntax::{Checked, Data, Fields, Members, Node};
+use crate::syntax::{Checked, Data, Fields, Meant, Member, Members, Node};
 use crate::{DiagnosticCode, Map, Reason, Span, Value};
 
 /// The one id or name that a custom agent may not have.
 pub(crate) const RESERVED_NAME: &str = "general-purpose";
+
+/// Other programs' names for a key.
+const OTHER_NAMES: &[(&str, &str)] = &[("displayName", "name"), ("allowed-tools", "tools"), ("allowedTools", "tools")];
 
 /// A custom agent: `NAME.agent.md`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -153,6 +157,8 @@ pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(Agen
         let frontmatter = Frontmatter::find(text)?;
         let keys = frontmatter.parse()?;
         frontmatter.run_together(&keys).map_or(Ok(()), Err)?;
+        Subject::Header(Header { block: &frontmatter, keys: &keys, owner: Owner::Agent })
+            .lint(None, &mut parsing.findings);
         let file = read_keys(&keys, parsing)?;
         Ok((AgentFile { has_blank_body: frontmatter.body.trim().is_empty(), ..file }, frontmatter.body))
     };
@@ -161,7 +167,7 @@ pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(Agen
 
 /// A known key of the wrong type drops the agent (cases/agents/description-types, cases/agents/boolean-yes-no).
 fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
-    let mut fields = Fields::of(keys, Object(AGENT));
+    let mut fields = Fields::of(keys, Object(AGENT)).with_other_names(OTHER_NAMES);
     let mut placed = Vec::new();
     let mut agent = Agent {
         description: fields.required("description", Node::prose),
@@ -200,22 +206,11 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
         body: String::new(),
     };
     let findings = &mut parsing.findings;
-    agent_checks::unknown_keys(&fields, findings);
-    let references = Arc::new(agent_checks::references(keys, agent.tools.as_deref().unwrap_or_default(), findings));
-    if let Some(fault) = keys.member("description").and_then(|member| frontmatter::cut_short(findings.text(), member)) {
-        findings.warn(fault);
+    for member in fields.unknown() {
+        Parts::of(keys, Owner::Agent).unread_key(member, || meant(&fields, member), findings);
     }
+    let references = Arc::new(tools::of_agent(keys, agent.tools.as_deref().unwrap_or_default(), findings));
     agent.extra = fields.finish()?;
-    if let Some(policy) = keys.member("model-policy")
-        && agent.model_policy == Some(ModelPolicy::Required)
-        && agent.model.is_empty()
-    {
-        parsing.findings.warn(policy.fault(
-            DiagnosticCode::IgnoredKey,
-            "does nothing without a `model`",
-            "Add `model`.",
-        ));
-    }
     let entries = keys.get("mcp-servers").map_or(&[][..], Node::members).iter();
     let servers = entries.filter_map(|entry| {
         let server = Ok(agent.mcp_servers.as_ref()?.get(&entry.key)?.clone());
@@ -230,6 +225,31 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
         has_blank_body: false,
         references,
     })
+}
+
+/// Under its right key, a bad server or hook would cost the agent.
+fn meant(fields: &Fields<'_>, member: &Member) -> Option<Meant> {
+    let meant = fields.meant(member)?;
+    let caveat = match meant.name {
+        "mcp-servers" if mcp::read_agent_servers(&member.value, &mut Findings::new("", None)).is_err() => {
+            Some("Each server there needs `tools`, and `args` or a `type`.")
+        }
+        "hooks" if !hooks::would_all_load(&member.value) => Some("Each hook there must be valid."),
+        _ => None,
+    };
+    Some(Meant { caveat, ..meant })
+}
+
+/// The program that reads a key of an agent which the CLI ignores.
+pub(crate) fn other_reader_of(key: &str) -> Option<&'static str> {
+    match key {
+        // Chat modes had `mode`; it is no slip for `model`.
+        "argument-hint" | "target" | "mode" => Some("VS Code"),
+        "metadata" => Some("GitHub"),
+        "color" | "permissionMode" | "maxTurns" | "memory" | "effort" | "background" | "isolation"
+        | "initialPrompt" => Some("Claude Code"),
+        _ => None,
+    }
 }
 
 /// cases/agents/reserved-name

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Parsed;
 use super::keys::plugins::{CATALOG, ENTRY, METADATA, check_person, check_source, read_name};
 use super::plugin::{self, ManifestFile, PluginManifest};
+use super::subject::{Owner, Parts, unread_keys_below};
 use crate::model::Parsing;
 use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
@@ -90,9 +91,9 @@ pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(PluginCatal
         let entries: Vec<_> = fields.required("plugins", |node| {
             gather(node.list()?.iter().map(|entry| read_entry(entry, &mut names, parsing)))
         });
-        fields.warn_of_slips(&mut parsing.findings);
+        Parts::of(&document, Owner::Other).unread_keys(&fields, &mut parsing.findings);
         if let Some(metadata) = document.get("metadata") {
-            Object(METADATA).warn_of_slips(metadata, &mut parsing.findings);
+            unread_keys_below(Object(METADATA), metadata, &mut parsing.findings);
         }
         let (plugins, files) = entries.into_iter().unzip();
         Ok((PluginCatalog { name, owner, metadata, plugins, extra: fields.finish()? }, files))

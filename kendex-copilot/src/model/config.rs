@@ -1,8 +1,9 @@
 //! `config.json`: the CLI's own state, which holds trust and the records of installed plugins.
 
-use crate::diagnostic::{Findings, nearest};
+use super::subject::{Owner, Parts};
+use crate::diagnostic::Findings;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Fields, Node, Shape, misspelt_in};
+use crate::syntax::{Checked, Fields, Meant, Node, Shape};
 use crate::{Span, Value};
 
 #[derive(Debug, Default)]
@@ -57,10 +58,9 @@ pub(crate) fn read(text: &str, findings: &mut Findings<'_>) -> Option<Config> {
             "installedPlugins" | "installed_plugins" => member
                 .read(|node| node.list()?.iter().map(|record| read_record(record, findings)).collect())
                 .map(|records| config.plugins = records),
-            key => {
-                if !findings.is_full() && nearest(key, ["trustedFolders"]).is_some() {
-                    findings.warn(misspelt_in(&document, member, "trustedFolders", Shape::Texts));
-                }
+            _ => {
+                let meant = || Meant::among(member, [("trustedFolders", Shape::Texts)].into_iter());
+                Parts::of(&document, Owner::Other).unread_key(member, meant, findings);
                 Ok(())
             }
         };

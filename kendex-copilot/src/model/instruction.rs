@@ -1,13 +1,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::markdown::INSTRUCTIONS;
+use super::subject::{Glob, Header, Owner, Parts, Subject, Unscoped};
 use super::{Parsed, Parsing};
-use crate::diagnostic::{Fault, Findings, Repair, nearest, quoted};
-use crate::pattern::glob;
+use crate::diagnostic::{Fault, Findings};
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
-use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt, repair};
-use crate::{DiagnosticCode, Map, Span, Value};
+use crate::syntax::{Checked, Fields, Member, Members, Node};
+use crate::{Map, Span, Value};
+
+/// The names that count in `excludeAgent`.
+pub(crate) const EXCLUDABLE: [&str; 3] = ["coding-agent", "cloud-agent", "code-review"];
 
 /// A `*.instructions.md` file or one of `.claude/rules`. Copilot never drops one for its frontmatter.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -93,9 +96,8 @@ pub(crate) enum Fallback {
 pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
     let fault = match Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter))) {
         Ok((keys, frontmatter)) => {
-            if let Some(fault) = frontmatter.run_together(&keys) {
-                findings.warn(fault);
-            }
+            Subject::Header(Header { block: &frontmatter, keys: &keys, owner: Owner::Instructions })
+                .lint(None, findings);
             return (read_keys(&keys, findings), frontmatter.body);
         }
         Err(fault) => fault,
@@ -123,7 +125,8 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
             .optional("excludeAgent", |node| if node.is_list() { Ok(texts(node)) } else { node.string_or_strings() }),
         ..Instruction::default()
     };
-    fields.warn_of_slips(findings);
+    let parts = Parts::of(keys, Owner::Instructions);
+    parts.unread_keys(&fields, findings);
     let is_read = |member: &Member| match member.key.as_str() {
         "description" => instruction.description.is_some(),
         "applyTo" => instruction.apply_to.is_some(),
@@ -132,11 +135,16 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
         _ => false,
     };
     instruction.extra = keys.members().iter().filter(|member| !is_read(member)).map(Member::to_pair).collect();
-    match keys.member("applyTo").or(keys.member("paths")) {
-        Some(member) => report_idle_patterns(member, instruction.scope().map_or(&[], Vec::as_slice), findings),
-        None => report_unscoped(keys, &fields, findings),
+    if let Some(member) = keys.member("applyTo").or(keys.member("paths")) {
+        let patterns = instruction.scope().map_or(&[][..], Vec::as_slice);
+        for pattern in patterns {
+            Subject::Glob(Glob { pattern, member, is_alone: patterns.len() == 1 }).lint(None, findings);
+        }
+    } else {
+        let has_slip = !findings.is_full() && fields.unknown().any(|member| fields.meant(member).is_some());
+        Subject::Unscoped(Unscoped { keys, has_slip }).lint(None, findings);
     }
-    report_idle_exclusions(keys, findings);
+    parts.strings("excludeAgent", findings);
     InstructionFile {
         instruction,
         exclude_span: keys.member("excludeAgent").map(|member| findings.span(&member.key_range)),
@@ -155,7 +163,7 @@ fn read_patterns(node: &Node) -> Checked<Vec<String>> {
 }
 
 /// Splits at commas outside braces and brackets (cases/instructions/apply-to-braces).
-fn split_patterns(text: &str) -> Vec<String> {
+pub(crate) fn split_patterns(text: &str) -> Vec<String> {
     let (mut depth, mut escaped) = (0_usize, false);
     let separates = |c: char| {
         if std::mem::take(&mut escaped) {
@@ -202,70 +210,4 @@ fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings
         findings.info(Fault { cause: format!("{}; Copilot still reads a one-line `applyTo`", fault.cause), ..fault });
     }
     instruction
-}
-
-fn report_idle_patterns(member: &Member, patterns: &[String], findings: &mut Findings<'_>) {
-    if member.value.as_str().is_none() && !member.value.is_list() && member.value.data != Data::Null {
-        let fault = member.name_in(member.value.mismatch("a string or a list of strings"));
-        findings.warn(Fault { fix: "Put the pattern in quotes.".into(), ..fault.so("the file is always on") });
-    }
-    for pattern in patterns {
-        let Some(flaw) = (!findings.is_full()).then(|| glob::flaw(pattern)).flatten() else { continue };
-        let range = super::place_of_entry(findings.text(), &member.value, pattern);
-        let cause = format!("the pattern {} {}", quoted(pattern), flaw.cause);
-        let item = member.value.items().iter().find(|item| item.range == range);
-        let repair = flaw.mended.and_then(|mended| match item {
-            // An item of a list is never split.
-            Some(item) => (split_patterns(&mended).len() == 1).then(|| repair::set_string(item, &mended)),
-            None if patterns.len() == 1 => Some(repair::set_string(&member.value, &mended)),
-            // At the start of a value without quotes, `*` would be an alias.
-            None => (range.len() == pattern.len() && !mended.starts_with(['*', '{', '[']) || pattern.starts_with('*'))
-                .then(|| repair::replace_within(&range, pattern, &mended)),
-        });
-        findings.warn(
-            Fault::new(DiagnosticCode::GlobNeverMatches, &range, cause, flaw.fix)
-                .of_key(&member.key)
-                .repaired_by(if flaw.widens { repair.map(Repair::into_unsafe) } else { repair }),
-        );
-    }
-}
-
-/// Other programs' keys for the scope leave the file always on (cases/instructions/scoped-patterns).
-fn report_unscoped(keys: &Node, fields: &Fields<'_>, findings: &mut Findings<'_>) {
-    let is_scope =
-        |member: &&Member| ["globs", "glob", "files", "include", "pattern", "patterns"].contains(&member.key.as_str());
-    if let Some(member) = keys.members().iter().find(is_scope).filter(|member| read_patterns(&member.value).is_ok()) {
-        // Cursor ignores the globs of a rule that always applies, so such a file may be meant either way.
-        let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true));
-        // Both programs read `paths`.
-        let fault = misspelt(member, if super::is_claudes(findings.path()) { "paths" } else { "applyTo" });
-        findings.warn(if is_always_on { fault.repaired_by(None) } else { fault });
-    } else if let Some(description) = keys.member("description")
-        && !super::is_claudes(findings.path())
-        && fields.unknown().all(|member| fields.meant(member).is_none())
-    {
-        let cause =
-            "picks this file only in VS Code's Local agent; with no `applyTo`, the CLI sends all of it every time";
-        findings.info(description.fault(
-            DiagnosticCode::LocalAgentOnly,
-            cause,
-            "Add `applyTo`, or make the file a skill.",
-        ));
-    }
-}
-
-/// cases/instructions/exclude-agent
-fn report_idle_exclusions(keys: &Node, findings: &mut Findings<'_>) {
-    const AGENTS: [&str; 3] = ["coding-agent", "cloud-agent", "code-review"];
-    let Some(value) = keys.get("excludeAgent") else { return };
-    for node in value.items().iter().chain([value]) {
-        let Some(name) = node.as_str().filter(|name| !AGENTS.contains(name) && !findings.is_full()) else { continue };
-        let meant = nearest(name, AGENTS);
-        let fix = meant.map_or("Write `coding-agent`, which the CLI counts as, or `code-review`.".into(), |meant| {
-            format!("Write `{meant}`.")
-        });
-        let fault =
-            node.breach(format!("{} in `excludeAgent` excludes no agent", quoted(name)), fix).of_key("excludeAgent");
-        findings.warn(fault.repaired_by(meant.map(|meant| repair::set_string(node, meant))));
-    }
 }

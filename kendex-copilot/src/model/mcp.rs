@@ -1,15 +1,29 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::servers as keys;
-use super::{Parsed, Parsing, server_checks};
+use super::subject::{Owner, Parts, Server, Subject};
+use super::{Parsed, Parsing, tools};
 use crate::diagnostic::debug_showing;
 use crate::diagnostic::{Fault, Findings, Lines, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::rules::Rules;
 use crate::syntax::Shape::{self, Joined, Object};
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Fields, Member, Members, Node, gather, misspelt, misspelt_in, repair};
+use crate::syntax::{Checked, Data, Fields, Meant, Member, Members, Node, gather, misspelt, repair};
 use crate::{DiagnosticCode, Map, Reason, Span};
+
+/// Other programs' names for a key.
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("environment", "env"),
+    ("arguments", "args"),
+    ("cmd", "command"),
+    ("serverUrl", "url"),
+    ("httpUrl", "url"),
+    ("workingDirectory", "cwd"),
+    ("includeTools", "tools"),
+    ("allowedTools", "tools"),
+    ("enabledTools", "tools"),
+];
 
 /// The transport that one of [`keys::TYPES`] stands for.
 fn transport_of(name: &str) -> Option<McpTransport> {
@@ -238,13 +252,8 @@ pub(crate) fn read_document(
             config.extra =
                 document.members().iter().filter(|member| member.key != wrapper.key).map(Member::to_pair).collect();
             if let Some(unread) = document.member("servers").filter(|member| wrong_wrapper(member)) {
-                let is_copy = unread.value.members().iter().all(|server| wrapper.value.get(&server.key).is_some());
-                if is_copy {
-                    let cause = "is for VS Code; the CLI reads the same servers under `mcpServers`";
-                    parsing.findings.info(unread.fault(DiagnosticCode::OtherProgram, cause, "Leave it."));
-                } else {
-                    parsing.findings.warn(misspelt_in(document, unread, "mcpServers", Shape::Any));
-                }
+                let meant = || Some(Meant::new("mcpServers", Shape::Any));
+                Parts::of(document, Owner::ServerFile).unread_key(unread, meant, &mut parsing.findings);
             }
             wrapper.read(Node::map)?
         }
@@ -328,7 +337,7 @@ fn check_name(entry: &Member) -> Checked<()> {
 fn read_server(entry: &Member, rules: Option<Rules>, findings: &mut Findings<'_>) -> Checked<McpServer> {
     entry.read(Node::map)?;
     let node = &entry.value;
-    let mut fields = Fields::of(node, keys::SERVER).with_other_names(server_checks::OTHER_NAMES);
+    let mut fields = Fields::of(node, keys::SERVER).with_other_names(OTHER_NAMES);
     let declared_type = fields.optional("type", |node| node.one_of(&keys::TYPES));
     let declared = declared_type.as_deref().and_then(transport_of);
     // cases/mcp/type-inferred
@@ -358,7 +367,19 @@ fn read_server(entry: &Member, rules: Option<Rules>, findings: &mut Findings<'_>
         checks.into_iter().flatten().filter_map(Result::err).flatten().for_each(|fault| fields.fail(fault));
     }
     if server.command.is_some() || server.url.is_some() {
-        server_checks::entry(entry, transport, &fields, findings);
+        let (is_remote, is_agents) = (transport != McpTransport::Stdio, rules.is_none());
+        let owner = Owner::Server { is_agents };
+        Subject::Server(Server { entry, is_remote }).lint(Some(&entry.key), findings);
+        let parts = Parts::of(node, owner).in_item(&entry.key);
+        // In an agent, a slip for a key that must be there is reported with the missing key.
+        let is_missing = |key| is_agents && ["tools", "args"].contains(&key) && !fields.has(key);
+        for member in fields.unknown() {
+            parts.unread_key(member, || fields.meant(member).filter(|meant| !is_missing(meant.name)), findings);
+        }
+        tools::of_server(entry, owner, findings);
+        for key in if is_remote { ["url", "headers"] } else { ["args", "env"] } {
+            parts.strings(key, findings);
+        }
     }
     server.extra = fields.finish()?;
     Ok(server)
@@ -391,7 +412,7 @@ pub(crate) fn read_agent_servers(node: &Node, findings: &mut Findings<'_>) -> Ch
     }
     let read = |entry: &Member| {
         let server = read_server(entry, None, findings).map_err(|faults| of_server(entry, faults))?;
-        let mut fields = Fields::new(&entry.value).with_other_names(server_checks::OTHER_NAMES);
+        let mut fields = Fields::new(&entry.value).with_other_names(OTHER_NAMES);
         fields.required("tools", |_| Ok(()));
         fields.optional("deferTools", |node| keys::DEFER_TOOLS.shape.check(node));
         match server.transport {

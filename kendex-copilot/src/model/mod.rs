@@ -17,7 +17,6 @@
 
 pub(crate) mod adapter;
 pub(crate) mod agent;
-pub(crate) mod agent_checks;
 pub(crate) mod agent_plugins;
 pub(crate) mod allowed_models;
 pub(crate) mod catalog;
@@ -35,11 +34,11 @@ mod other_programs;
 mod parsing;
 pub(crate) mod plugin;
 pub(crate) mod saved_permissions;
-mod server_checks;
 pub(crate) mod settings;
 pub(crate) mod skill;
 pub(crate) mod skip;
 pub(crate) mod subject;
+pub(crate) mod tools;
 
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use crate::DiagnosticCode;
-use crate::diagnostic::{Fault, Findings};
 use crate::locations::{CLAUDE_FOLDER, CONFIG_FOLDER};
 
 /// Whether Claude Code reads this file too: it is in `.claude`, or where a plugin for both keeps such a file.
@@ -21,15 +19,4 @@ pub(crate) fn is_claudes(path: Option<&Path>) -> bool {
     };
     // A checkout may itself lie below `.claude`, as Claude Code's worktrees do.
     is_plugins_part || names.find(|name| owners.contains(name)).is_some_and(|owner| owner.starts_with(CLAUDE_FOLDER))
-}
-
-/// For a fault that is none to Claude Code. In a file of Claude's it is a note, and the repair would break it there.
-pub(crate) fn warn_unless_claudes(findings: &mut Findings<'_>, fault: Fault) {
-    if !is_claudes(findings.path()) {
-        findings.warn(fault);
-        return;
-    }
-    let fix =
-        "It is right for Claude Code. If Copilot needs it too, keep a copy for Copilot, in Copilot's form.".into();
-    findings.info(Fault { code: DiagnosticCode::OtherProgram, fix, repair: None, ..fault });
 }

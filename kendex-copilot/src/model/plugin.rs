@@ -1,14 +1,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
-use super::keys::plugins::MANIFEST;
+use super::keys::plugins::{ENTRY, MANIFEST};
 use super::lsp::{self, PlacedLspServer};
 use super::mcp::{self, McpConfigPlace, McpServer, PlacedServer};
+use super::subject::{Owner, Parts};
 use super::{Parsed, Parsing, agent_plugins};
-use crate::diagnostic::{Findings, nearest};
+use crate::diagnostic::nearest;
 use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Member, Members, Node, misspelt_in};
+use crate::syntax::{Checked, Data, Meant, Member, Members, Node};
 use crate::{DiagnosticCode, Map, Reason};
 
 /// The keys that say where a plugin's parts are.
@@ -132,7 +133,10 @@ pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<ManifestFile
     let document = document.map_err(|fault| parsing.findings.reject(fault, "Copilot ignores this manifest"))?;
     let mut file = read_keys(&document, parsing);
     if file.agent_plugins_version().is_some() {
-        report_fixed_places(&document, &mut parsing.findings);
+        // That format has fixed places, whatever the manifest names (cases/plugins/agent-plugins-manifests).
+        for member in PART_KEYS.iter().filter_map(|key| document.member(key)) {
+            Parts::of(&document, Owner::AgentPluginsManifest).unread_key(member, || None, &mut parsing.findings);
+        }
     }
     let faults =
         file.agent_plugins_version().and_then(|version| agent_plugins::check_manifest(&document, version).err());
@@ -146,7 +150,8 @@ pub(super) fn read_keys(document: &Node, parsing: &mut Parsing<'_>) -> ManifestF
     for member in document.members() {
         match member.read(|_| read_key(member, &mut file, parsing)) {
             Ok(true) => continue,
-            Ok(false) => report_slip(document, member, &mut parsing.findings),
+            Ok(false) if ENTRY.key(&member.key).is_some() => {}
+            Ok(false) => Parts::of(document, Owner::Other).unread_key(member, || meant(member), &mut parsing.findings),
             Err(faults) => drop(parsing.findings.reject(faults, "Copilot loads nothing through that key")),
         }
         file.manifest.extra.extend([member.to_pair()]);
@@ -155,30 +160,10 @@ pub(super) fn read_keys(document: &Node, parsing: &mut Parsing<'_>) -> ManifestF
 }
 
 /// Only a slip for a key that loads something matters.
-fn report_slip(document: &Node, member: &Member, findings: &mut Findings<'_>) {
-    let table = super::keys::plugins::ENTRY;
-    if findings.is_full() || table.key(&member.key).is_some() {
-        return;
-    }
+fn meant(member: &Member) -> Option<Meant> {
     let other_name = ["mcp", "servers"].contains(&member.key.as_str()).then_some("mcpServers");
-    let meant = other_name.or_else(|| nearest(&member.key, PART_KEYS.into_iter().chain(["lspServers"])));
-    if let Some(key) = meant.and_then(|meant| table.key(meant)) {
-        findings.warn(misspelt_in(document, member, key.name, key.shape));
-    }
-}
-
-/// That format has fixed places, whatever the manifest names (cases/plugins/agent-plugins-manifests).
-fn report_fixed_places(document: &Node, findings: &mut Findings<'_>) {
-    let is_the_fixed_one = |member: &Member| {
-        let paths = member.value.string_or_strings().unwrap_or_else(|_| vec![String::new()]);
-        let fixed = ["skills", "mcp.json", "com.github.copilot"];
-        paths.iter().all(|path| path.trim_start_matches("./").split('/').next().is_some_and(|top| fixed.contains(&top)))
-    };
-    for member in PART_KEYS.iter().filter_map(|key| document.member(key)).filter(|member| !is_the_fixed_one(member)) {
-        let cause = "is ignored: the Agent Plugins format, which `$schema` names, has a fixed place for each part";
-        let fix = "Keep skills in `skills`, servers in `mcp.json` and the rest under `com.github.copilot`, or remove `$schema`.";
-        findings.warn(member.fault(DiagnosticCode::IgnoredKey, cause, fix));
-    }
+    let key = ENTRY.key(other_name.or_else(|| nearest(&member.key, PART_KEYS.into_iter().chain(["lspServers"])))?)?;
+    Some(Meant::new(key.name, key.shape))
 }
 
 /// Whether a typed field took the value.

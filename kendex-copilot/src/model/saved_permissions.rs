@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::subject::{Owner, Parts};
 use super::{Parsed, Parsing};
 use crate::diagnostic::Findings;
 use crate::syntax::json::{self, Dialect};
@@ -96,7 +97,7 @@ pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(SavedPermis
             |member: &crate::syntax::Member| Ok((member.key.clone(), read_location(&member.value, findings)?));
         node.map()?.iter().map(read_member).collect()
     });
-    fields.warn_of_slips(findings);
+    Parts::of(&document, Owner::Other).unread_keys(&fields, findings);
     let extra = fields.finish().map_err(|faults| findings.reject(faults, COST))?;
     Ok((SavedPermissions { locations: locations.unwrap_or_default(), extra }, document))
 }
@@ -106,7 +107,7 @@ fn read_location(node: &Node, findings: &mut Findings<'_>) -> Checked<SavedLocat
     let mut fields = Fields::new(node);
     let tool_approvals = fields.optional("tool_approvals", |list| list.list()?.iter().map(read_approval).collect());
     let allowed_directories = fields.optional("allowed_directories", Node::strings).unwrap_or_default();
-    fields.warn_of_slips(findings);
+    Parts::of(node, Owner::Other).unread_keys(&fields, findings);
     Ok(SavedLocation {
         tool_approvals: tool_approvals.unwrap_or_default(),
         allowed_directories,

@@ -1,13 +1,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::markdown::SKILL;
-use super::other_programs::warn_unless_claudes;
+use super::subject::{Header, Owner, Parts, Subject};
 use super::{Parsed, Parsing, check_definition_size};
 use crate::diagnostic::{Fault, Findings, quoted};
-use crate::rules::Rules;
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
-use crate::syntax::{Checked, Data, Fields, Member, Members, Node, repair};
+use crate::syntax::{Checked, Data, Fields, Members, Node, repair};
 use crate::{DiagnosticCode, Map, Reason, Value};
 
 const NAME_LENGTH: usize = 64;
@@ -103,10 +102,9 @@ pub(crate) fn read<'a>(text: &'a str, form: SkillForm, parsing: &mut Parsing<'_>
             }
             Err(fault) => Err(fault.into()),
             Ok((keys, frontmatter)) => {
-                if let Some(fault) = frontmatter.run_together(&keys) {
-                    findings.warn(fault);
-                }
-                Ok((read_keys(&keys, form, *rules, findings)?, frontmatter.body))
+                let owner = Owner::Skill { grants_tools: rules.skills_grant_tools };
+                Subject::Header(Header { block: &frontmatter, keys: &keys, owner }).lint(None, findings);
+                Ok((read_keys(&keys, form, owner, findings)?, frontmatter.body))
             }
         }
     };
@@ -114,7 +112,7 @@ pub(crate) fn read<'a>(text: &'a str, form: SkillForm, parsing: &mut Parsing<'_>
 }
 
 /// A known key of the wrong type drops the skill (cases/skills/typed-fields, cases/skills/argument-hint-brackets).
-fn read_keys(keys: &Node, form: SkillForm, rules: Rules, findings: &mut Findings<'_>) -> Checked<Skill> {
+fn read_keys(keys: &Node, form: SkillForm, owner: Owner, findings: &mut Findings<'_>) -> Checked<Skill> {
     let mut fields = Fields::of(keys, Object(SKILL));
     let mut skill = Skill {
         name: fields.optional("name", read_name),
@@ -130,36 +128,17 @@ fn read_keys(keys: &Node, form: SkillForm, rules: Rules, findings: &mut Findings
     if form == SkillForm::Bundle || invocable.is_none_or(|node| matches!(node.data, Data::Bool(_))) {
         skill.user_invocable = fields.optional("user-invocable", Node::boolean);
     }
-    report_idle_keys(keys, &fields, rules, findings);
+    for member in fields.unknown() {
+        let would_load = |name| match name {
+            "name" => read_name(&member.value).is_ok(),
+            "description" => read_description(&member.value).is_ok(),
+            _ => true,
+        };
+        let meant = || fields.meant(member).map(|meant| meant.sure_if(would_load(meant.name)));
+        Parts::of(keys, owner).unread_key(member, meant, findings);
+    }
     skill.extra = fields.finish()?;
     Ok(skill)
-}
-
-fn report_idle_keys(keys: &Node, fields: &Fields<'_>, rules: Rules, findings: &mut Findings<'_>) {
-    for member in fields.unknown() {
-        let Some(meant) = (!findings.is_full()).then(|| fields.meant(member)).flatten() else { continue };
-        let would_drop = match meant {
-            "name" => read_name(&member.value).is_err(),
-            "description" => read_description(&member.value).is_err(),
-            _ => false,
-        };
-        let fault = fields.misspelt(member, meant);
-        findings.warn(if would_drop { fault.repaired_by(None) } else { fault });
-    }
-    if let Some(fault) = keys.member("description").and_then(|member| frontmatter::cut_short(findings.text(), member)) {
-        findings.warn(fault);
-    }
-    // tests/live/test_findings.py, test_allowed_tools_grant_nothing_in_a_prompt_run
-    let asks_for_tools =
-        |member: &&Member| member.value.string_or_strings().is_ok_and(|tools| !tools.concat().is_empty());
-    if let Some(member) =
-        keys.member("allowed-tools").filter(|member| !rules.skills_grant_tools && asks_for_tools(member))
-    {
-        let cause = "grants nothing in a prompt run, where a call that needs permission is denied";
-        let fault =
-            member.fault(DiagnosticCode::ModeDependent, cause, "Start Copilot with `--allow-tool` for those tools.");
-        warn_unless_claudes(findings, fault);
-    }
 }
 
 fn read_name(node: &Node) -> Checked<String> {

@@ -1,17 +1,69 @@
 //! What the parsers hand to the rules of `lint` as they read, with the facts that they have worked out.
 
-use crate::syntax::{Member, Node};
+use std::ops::Range;
 
-/// One thing in a document.
+use super::SettingsLayer;
+pub(crate) use super::tools::ToolEntry;
+use crate::HookEvent;
+use crate::diagnostic::Findings;
+use crate::pattern::matcher::Matcher;
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::{Fields, Meant, Member, Node, Shape};
+
+/// One thing in a document. A new kind also needs its name in `checks!` in lint/mod.rs.
 pub(crate) enum Subject<'a> {
     UnreadKey(UnreadKey<'a>),
+    Header(Header<'a>),
+    Unscoped(Unscoped<'a>),
+    Glob(Glob<'a>),
+    ToolEntry(ToolEntry<'a>),
+    ToolList(ToolList<'a>),
+    Hook(Hook<'a>),
+    ToolMatcher(ToolMatcher<'a>),
+    Server(Server<'a>),
+    StringValue(StringValue<'a>),
 }
 
 impl Subject<'_> {
-    /// Whether it is a single name, of which one finding says enough. The rule that is first in the table gives it.
-    pub(crate) fn takes_one_finding(&self) -> bool {
-        matches!(self, Self::UnreadKey(_))
+    /// `item` is the server or the event that it belongs to.
+    pub(super) fn lint(self, item: Option<&str>, findings: &mut Findings<'_>) {
+        crate::lint::document(self, item, findings);
     }
+
+    /// Whether one finding says enough of it. The rule that is first in the table gives it.
+    pub(crate) fn takes_one_finding(&self) -> bool {
+        matches!(self, Self::UnreadKey(_) | Self::Unscoped(_) | Self::ToolMatcher(_))
+    }
+}
+
+/// What a map of keys describes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Agent,
+    /// `grants_tools` says whether `allowed-tools` counts in this mode.
+    Skill {
+        grants_tools: bool,
+    },
+    Instructions,
+    HookFile,
+    /// The value of a `hooks` key.
+    Events,
+    /// One entry under an event.
+    Hook,
+    /// A hook or a group on an event that takes no matcher. Only its `matcher` is handed over.
+    MatcherOn(HookEvent),
+    /// A file with `mcpServers`. Only another map of servers beside that key is handed over.
+    ServerFile,
+    Server {
+        is_agents: bool,
+    },
+    /// A language server's `fileExtensions`.
+    FileExtensions,
+    Settings(SettingsLayer),
+    /// A manifest in the Agent Plugins format. Only the keys that name places are handed over.
+    AgentPluginsManifest,
+    /// Any other map, such as a language server, a catalog or the value of a setting.
+    Other,
 }
 
 /// A key that Copilot does not read where it stands.
@@ -20,12 +72,123 @@ pub(crate) struct UnreadKey<'a> {
     /// The map that it stands in.
     pub(crate) map: &'a Node,
     pub(crate) owner: Owner,
+    /// The key that it looks like a slip for. The search is costly, so it waits until a rule asks.
+    pub(crate) meant: &'a dyn Fn() -> Option<Meant>,
 }
 
-/// What a map of keys describes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[allow(dead_code)]
-pub(crate) enum Owner {
-    Agent,
-    Server { is_agents: bool },
+/// The frontmatter of an agent, a skill or an instruction file, if it is valid YAML.
+pub(crate) struct Header<'a> {
+    pub(crate) block: &'a Frontmatter<'a>,
+    pub(crate) keys: &'a Node,
+    pub(crate) owner: Owner,
+}
+
+/// The frontmatter of instructions that have neither `applyTo` nor `paths`.
+pub(crate) struct Unscoped<'a> {
+    pub(crate) keys: &'a Node,
+    /// Whether one of its keys is misspelt.
+    pub(crate) has_slip: bool,
+}
+
+/// One pattern of `applyTo` or `paths`.
+pub(crate) struct Glob<'a> {
+    pub(crate) pattern: &'a str,
+    pub(crate) member: &'a Member,
+    pub(crate) is_alone: bool,
+}
+
+/// An agent's `tools`, unless it holds `*`.
+pub(crate) struct ToolList<'a> {
+    pub(crate) member: &'a Member,
+    /// The whole frontmatter.
+    pub(crate) keys: &'a Node,
+    /// The built-in tools that it grants, or is meant to, by their runtime names.
+    pub(crate) granted: &'a [&'static str],
+    /// The entries that only VS Code knows, each with its place.
+    pub(crate) of_editor: &'a [(&'a str, Range<usize>)],
+}
+
+/// One entry under an event.
+pub(crate) struct Hook<'a> {
+    pub(crate) node: &'a Node,
+}
+
+/// A valid matcher that picks tools by their names.
+pub(crate) struct ToolMatcher<'a> {
+    pub(crate) matcher: Matcher<'a>,
+    pub(crate) node: &'a Node,
+}
+
+/// One MCP server, in a file, a manifest or an agent.
+pub(crate) struct Server<'a> {
+    /// Its name and its keys.
+    pub(crate) entry: &'a Member,
+    pub(crate) is_remote: bool,
+}
+
+/// One string in `excludeAgent`, in a server's `args`, `env`, `url` or `headers`, or in a hook's `env` or `args`.
+pub(crate) struct StringValue<'a> {
+    /// It may be secret, so no message repeats a value of a server or a hook.
+    pub(crate) text: &'a str,
+    pub(crate) node: &'a Node,
+    /// The key that it stands under, and the map of that key.
+    pub(crate) member: &'a Member,
+    pub(crate) map: &'a Node,
+    pub(crate) owner: Owner,
+}
+
+/// A map whose parts a parser hands over.
+#[derive(Clone, Copy)]
+pub(crate) struct Parts<'a> {
+    map: &'a Node,
+    owner: Owner,
+    item: Option<&'a str>,
+}
+
+impl<'a> Parts<'a> {
+    pub(crate) fn of(map: &'a Node, owner: Owner) -> Self {
+        Self { map, owner, item: None }
+    }
+
+    pub(super) fn in_item(self, name: &'a str) -> Self {
+        Self { item: Some(name), ..self }
+    }
+
+    pub(super) fn unread_key(self, member: &Member, meant: impl Fn() -> Option<Meant>, findings: &mut Findings<'_>) {
+        Subject::UnreadKey(UnreadKey { member, map: self.map, owner: self.owner, meant: &meant })
+            .lint(self.item, findings);
+    }
+
+    /// Each key that the parser has not asked for.
+    pub(crate) fn unread_keys(self, fields: &Fields<'_>, findings: &mut Findings<'_>) {
+        fields.unknown().for_each(|member| self.unread_key(member, || fields.meant(member), findings));
+    }
+
+    /// The value of this key if it is a string, and otherwise each string in it.
+    pub(super) fn strings(self, key: &str, findings: &mut Findings<'_>) {
+        let Some(member) = self.map.member(key) else { return };
+        let inner = member.value.items().iter().chain(member.value.members().iter().map(|inner| &inner.value));
+        for (node, text) in inner.chain([&member.value]).filter_map(|node| Some((node, node.as_str()?))) {
+            Subject::StringValue(StringValue { text, node, member, map: self.map, owner: self.owner })
+                .lint(self.item, findings);
+        }
+    }
+}
+
+/// Hands over the keys, at any depth, that a shape does not know.
+pub(super) fn unread_keys_below(shape: Shape, node: &Node, findings: &mut Findings<'_>) {
+    match shape {
+        Shape::Object(_) | Shape::Joined(_) => {
+            for member in node.members() {
+                let meant = || Meant::among(member, shape.keys().map(|key| (key.name, key.shape)));
+                match shape.key(&member.key) {
+                    Some(key) => unread_keys_below(key.shape, &member.value, findings),
+                    None => Parts::of(node, Owner::Other).unread_key(member, meant, findings),
+                }
+            }
+        }
+        Shape::MapOf(shape) => node.members().iter().for_each(|one| unread_keys_below(*shape, &one.value, findings)),
+        Shape::BoolOr(shape) | Shape::Refined(shape, _) => unread_keys_below(*shape, node, findings),
+        _ => {}
+    }
 }

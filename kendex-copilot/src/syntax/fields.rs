@@ -1,7 +1,7 @@
 //! Typed fields out of a map and back into one, with the other keys kept.
 
 use super::{Checked, Data, Member, Node, Shape, repair};
-use crate::diagnostic::{Fault, Findings, Repair, has_rival, nearest};
+use crate::diagnostic::{Fault, Repair, has_rival, nearest};
 use crate::{DiagnosticCode, Map, Value};
 
 /// Reads the known keys of a map, gathering every fault rather than stopping at the first.
@@ -40,11 +40,6 @@ impl<'a> Fields<'a> {
 
     pub(crate) fn has(&self, key: &str) -> bool {
         self.node.member(key).is_some()
-    }
-
-    /// Whether the key has been asked for.
-    pub(crate) fn reads(&self, key: &str) -> bool {
-        self.known.contains(&key)
     }
 
     pub(crate) fn optional<T>(&mut self, key: &'static str, convert: impl FnOnce(&'a Node) -> Checked<T>) -> Option<T> {
@@ -102,28 +97,10 @@ impl<'a> Fields<'a> {
     }
 
     /// The known key that an unknown one looks like a slip for.
-    pub(crate) fn meant(&self, member: &Member) -> Option<&'static str> {
-        self.meant_among(member, &self.known)
-    }
-
-    pub(crate) fn slip(&self, member: &Member) -> Option<Fault> {
-        Some(self.misspelt(member, self.meant(member)?))
-    }
-
-    pub(crate) fn misspelt(&self, member: &Member, meant: &str) -> Fault {
-        let shape = self.table.and_then(|table| table.key(meant)).map_or(Shape::Any, |key| key.shape);
-        let fault = misspelt_in(self.node, member, meant, shape);
-        if has_rival(&member.key, meant, self.known.iter().copied()) { fault.repaired_by(None) } else { fault }
-    }
-
-    pub(crate) fn warn_of_slips(&self, findings: &mut Findings<'_>) {
-        for member in self.unknown() {
-            if !findings.is_full()
-                && let Some(fault) = self.slip(member)
-            {
-                findings.warn(fault);
-            }
-        }
+    pub(crate) fn meant(&self, member: &Member) -> Option<Meant> {
+        let name = self.meant_among(member, &self.known)?;
+        let shape = self.table.and_then(|table| table.key(name)).map_or(Shape::Any, |key| key.shape);
+        Some(Meant { is_sure: !has_rival(&member.key, name, self.known.iter().copied()), ..Meant::new(name, shape) })
     }
 
     /// The unknown keys, unless anything was wrong.
@@ -132,18 +109,35 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// [`misspelt`], without the repair where it would do harm: the key is taken, or its value would then cost the item.
-pub(crate) fn misspelt_in(map: &Node, member: &Member, meant: &str, shape: Shape) -> Fault {
-    let fault = misspelt(member, meant);
-    let fix = match shape.check(&member.value) {
-        _ if map.member(meant).is_some() => format!("Merge it into `{meant}`."),
-        Err(faults) => {
-            let more = faults.first().map_or("", |fault| &fault.fix);
-            format!("Rename it to `{meant}`, and mend its value too: {more}")
-        }
-        Ok(()) => return fault,
-    };
-    Fault { fix, repair: None, ..fault }
+/// The key that an unknown one is meant as.
+#[derive(Clone, Copy)]
+pub(crate) struct Meant {
+    pub(crate) name: &'static str,
+    /// What its value must be under that name.
+    pub(crate) shape: Shape,
+    /// Whether no other key is as likely, and nothing beyond the shape speaks against the new name.
+    pub(crate) is_sure: bool,
+    /// What else must change before Copilot accepts the value there.
+    pub(crate) caveat: Option<&'static str>,
+}
+
+impl Meant {
+    pub(crate) fn new(name: &'static str, shape: Shape) -> Self {
+        Self { name, shape, is_sure: true, caveat: None }
+    }
+
+    /// The one of these keys that the member's looks like a slip for.
+    pub(crate) fn among(member: &Member, keys: impl Iterator<Item = (&'static str, Shape)>) -> Option<Self> {
+        let keys: Vec<_> = keys.collect();
+        let names = || keys.iter().map(|(name, _)| *name);
+        let name = nearest(&member.key, names())?;
+        let (_, shape) = keys.iter().find(|(known, _)| *known == name)?;
+        Some(Self { is_sure: !has_rival(&member.key, name, names()), ..Self::new(name, *shape) })
+    }
+
+    pub(crate) fn sure_if(self, holds: bool) -> Self {
+        Self { is_sure: self.is_sure && holds, ..self }
+    }
 }
 
 pub(crate) fn misspelt(member: &Member, meant: &str) -> Fault {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Member, Node, encoding, repair, yaml};
-use crate::diagnostic::{Fault, Repair};
+use super::{Node, encoding, repair, yaml};
+use crate::diagnostic::Fault;
 use crate::{DiagnosticCode, Map};
 
 const NONE_AT_ALL: &str = "the file has no frontmatter";
@@ -110,24 +110,6 @@ fn not_at_the_top(text: &str, first_line: &Range<usize>) -> Fault {
 /// Whether a fault of [`Frontmatter::find`] is that of a text which does not even try to have one.
 pub(crate) fn is_absent(fault: &Fault) -> bool {
     fault.cause == NONE_AT_ALL
-}
-
-/// The fault of a value that YAML ends at a ` #` which looks like part of the sentence, as in `issue #12`.
-pub(crate) fn cut_short(text: &str, member: &Member) -> Option<Fault> {
-    let value = member.value.range.clone();
-    let rest = text.get(value.end..).filter(|_| member.value.as_str().is_some())?.lines().next()?.trim_end();
-    if !rest.strip_prefix(" #")?.starts_with(char::is_alphanumeric) {
-        return None;
-    }
-    let cause = "ends at the ` #`, which starts a comment in YAML";
-    let fault = Fault::new(
-        DiagnosticCode::InvalidValue,
-        &(value.end + 1..value.end + rest.len()),
-        cause,
-        "Put the value in quotes.",
-    );
-    let whole = value.start..fault.range.end;
-    Some(member.name_in(fault).repaired_by(Repair::new(move |text| Some(repair::yaml::quote(text, whole.clone())))))
 }
 
 /// What parsing the frontmatter of this text may cost, known beforehand.

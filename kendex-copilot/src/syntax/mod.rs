@@ -12,7 +12,7 @@ mod shape;
 pub(crate) mod yaml;
 mod yaml_cursor;
 
-pub(crate) use fields::{Fields, Members, misspelt, misspelt_in, removal_if_null};
+pub(crate) use fields::{Fields, Meant, Members, misspelt, removal_if_null};
 pub(crate) use node::{Checked, Data, Member, Node, gather};
 pub(crate) use shape::{Key, Keys, Shape, checked, key};
 

@@ -182,6 +182,11 @@ impl Node {
         .into())
     }
 
+    /// Whether it is a list or a map with something in it.
+    pub(crate) fn has_parts(&self) -> bool {
+        !self.items().is_empty() || !self.members().is_empty()
+    }
+
     pub(crate) fn list(&self) -> Checked<&[Node]> {
         if self.is_list() { Ok(self.items()) } else { Err(self.mismatch("a list").into()) }
     }

@@ -1,8 +1,7 @@
 //! What a value must be. Parsers check documents against these tables, and editors are told of them.
 
-use super::{Checked, Data, Node, gather, misspelt_in};
+use super::{Checked, Data, Node, gather};
 use crate::DiagnosticCode;
-use crate::diagnostic::{Findings, nearest};
 
 /// The known keys of one kind of map.
 pub(crate) type Keys = &'static [Key];
@@ -99,27 +98,6 @@ impl Shape {
                 chosen.map_or(Ok(()), |shape| shape.check(node))
             }
             Self::Refined(_, check) => check(node),
-        }
-    }
-
-    /// Warns of the keys, at any depth, that look like a slip for one that this shape knows.
-    pub(crate) fn warn_of_slips(self, node: &Node, findings: &mut Findings<'_>) {
-        match self {
-            Self::Object(_) | Self::Joined(_) => {
-                for member in node.members() {
-                    if let Some(key) = self.key(&member.key) {
-                        key.shape.warn_of_slips(&member.value, findings);
-                    } else if !findings.is_full()
-                        && let Some(key) =
-                            nearest(&member.key, self.keys().map(|key| key.name)).and_then(|name| self.key(name))
-                    {
-                        findings.warn(misspelt_in(node, member, key.name, key.shape));
-                    }
-                }
-            }
-            Self::MapOf(shape) => node.members().iter().for_each(|member| shape.warn_of_slips(&member.value, findings)),
-            Self::BoolOr(shape) | Self::Refined(shape, _) => shape.warn_of_slips(node, findings),
-            _ => {}
         }
     }
 

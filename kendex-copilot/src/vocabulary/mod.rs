@@ -3,6 +3,7 @@
 pub(crate) mod attachment;
 mod event;
 pub(crate) mod idle_pattern;
+pub(crate) mod meant_tool;
 pub(crate) mod model_class;
 pub(crate) mod patch;
 pub(crate) mod permission;

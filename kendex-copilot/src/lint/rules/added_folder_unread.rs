@@ -5,7 +5,10 @@ pub(super) const RULE: Rule = Rule {
     code: Code::UnreadFile,
     severity: Info,
     explanation: "In a folder of `--add-dir`, Copilot reads skills and agents only from `.github`.",
-    example: &[("options", r#"{"addDirs": ["lib"]}"#), ("lib/.claude/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter.")],
+    example: &[
+        ("options", r#"{"addDirs": ["lib"]}"#),
+        ("lib/.claude/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter."),
+    ],
     check: Check::Fact(check),
 };
 

@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "Copilot finds saved approvals by the exact path of the checkout's root, so those under a subfolder \
         or with a final slash never apply.",
-    example: &[("~/.copilot/permissions-config.json", r#"{"locations": {"/repo/": {"tool_approvals": [{"kind": "write"}]}}}"#)],
+    example: &[(
+        "~/.copilot/permissions-config.json",
+        r#"{"locations": {"/repo/": {"tool_approvals": [{"kind": "write"}]}}}"#,
+    )],
     check: Check::Fact(check),
 };
 

@@ -11,7 +11,8 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::MisnamedExtension { name, renamed } = fact else { return None };
-    let finding = RULE.finding(format!("Copilot does not start {}: an extension's program is `extension.mjs`", quoted(name)));
+    let finding =
+        RULE.finding(format!("Copilot does not start {}: an extension's program is `extension.mjs`", quoted(name)));
     Some(match renamed {
         Some((renamed, edit)) => finding.with_fix(format!("Rename it to `{renamed}`.")).fixed_by(edit.clone()),
         None => finding.with_fix("Compile it to `extension.mjs` in this folder."),

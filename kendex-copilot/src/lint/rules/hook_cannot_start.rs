@@ -5,7 +5,10 @@ pub(super) const RULE: Rule = Rule {
     code: Code::HookCannotRun,
     severity: Warning,
     explanation: "The hook loads, but its command cannot start. It is a note if a build brings the missing file.",
-    example: &[(".github/hooks/guard.json", r#"{"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "./scripts/setup.sh"}]}}"#)],
+    example: &[(
+        ".github/hooks/guard.json",
+        r#"{"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "./scripts/setup.sh"}]}}"#,
+    )],
     check: Check::Fact(check),
 };
 

@@ -1,5 +1,5 @@
-use crate::lint::prelude::*;
 use crate::HookKind;
+use crate::lint::prelude::*;
 
 pub(super) const RULE: Rule = Rule {
     name: "hook-prompt-needs-terminal",
@@ -7,7 +7,13 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "A hook of the type `prompt` does nothing in a prompt run. For an interactive session this is a \
         note.",
-    example: &[("options", r#"{"mode": "prompt"}"#), (".github/hooks/guard.json", r#"{"version": 1, "hooks": {"sessionStart": [{"type": "prompt", "prompt": "Read the plan."}]}}"#)],
+    example: &[
+        ("options", r#"{"mode": "prompt"}"#),
+        (
+            ".github/hooks/guard.json",
+            r#"{"version": 1, "hooks": {"sessionStart": [{"type": "prompt", "prompt": "Read the plan."}]}}"#,
+        ),
+    ],
     check: Check::Fact(check),
 };
 

@@ -5,13 +5,17 @@ pub(super) const RULE: Rule = Rule {
     code: Code::HookRunsTwice,
     severity: Warning,
     explanation: "Hooks add up, so a command that is registered twice for one event runs twice.",
-    example: &[(".github/hooks/guard.json", r#"{"version": 1, "hooks": {"agentStop": [{"type": "command", "command": "echo done"}, {"type": "command", "command": "echo done"}]}}"#)],
+    example: &[(
+        ".github/hooks/guard.json",
+        r#"{"version": 1, "hooks": {"agentStop": [{"type": "command", "command": "echo done"}, {"type": "command", "command": "echo done"}]}}"#,
+    )],
     check: Check::Fact(check),
 };
 
 /// cases/hooks/duplicates-kept
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::HookRepeated { event, first, line } = fact else { return None };
-    let message = format!("the same command is also registered for `{event}` at {}:{line}, and both run", first.display());
+    let message =
+        format!("the same command is also registered for `{event}` at {}:{line}, and both run", first.display());
     Some(RULE.finding(message).with_fix("Remove one of the two."))
 }

@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "`timeoutSec` is in seconds. A hook that runs out of time counts as having no answer, and Copilot \
         goes on without it.",
-    example: &[(".github/hooks/guard.json", r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "command": "echo", "timeoutSec": 0.01}]}}"#)],
+    example: &[(
+        ".github/hooks/guard.json",
+        r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "command": "echo", "timeoutSec": 0.01}]}}"#,
+    )],
     check: Check::Fact(check),
 };
 
@@ -15,6 +18,7 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::RunningHook(hook) = fact else { return None };
     const SHORTEST_USEFUL_SECONDS: f64 = 0.1;
     let seconds = hook.timeout_sec.filter(|seconds| *seconds < SHORTEST_USEFUL_SECONDS)?;
-    let message = format!("a timeout of {seconds} seconds leaves no time to answer, and Copilot then goes on without the hook");
+    let message =
+        format!("a timeout of {seconds} seconds leaves no time to answer, and Copilot then goes on without the hook");
     Some(RULE.finding(message).with_fix("Give it several seconds. The default is 30."))
 }

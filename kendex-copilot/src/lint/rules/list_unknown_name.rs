@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "`disabledSkills`, `disabledMcpServers` and `enabledMcpServers` take exact names, so any other entry \
         does nothing. It is a note if no name is near.",
-    example: &[(".github/copilot/settings.json", r#"{"disabledSkills": ["Lint"]}"#), (".github/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter.")],
+    example: &[
+        (".github/copilot/settings.json", r#"{"disabledSkills": ["Lint"]}"#),
+        (".github/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter."),
+    ],
     check: Check::Fact(check),
 };
 

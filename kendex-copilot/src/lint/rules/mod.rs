@@ -8,9 +8,52 @@ macro_rules! rules {
 }
 
 rules! {
-    // Rules about one document.
+    // Rules about a key that Copilot does not read. Only the first that finds something reports it.
+    agent_handoffs,
+    denied_tools_ignored,
+    events_outside_hooks,
+    hook_enabled_false,
+    hook_event_twin,
+    hook_event_unknown,
+    hook_filter_ignored,
+    hook_shell_key,
+    hook_timeout_ms,
+    key_of_newer_release,
+    key_of_other_program,
+    lsp_extension_never_matches,
+    matcher_ignored,
+    plugin_place_fixed,
     server_enabled_false,
     server_env_file,
+    settings_permissions,
+    setting_in_wrong_file,
+    // These two take any key, so they stay below the others.
+    typo_in_key,
+    stray_key,
+
+    // Other rules about one document.
+    frontmatter_without_space,
+    description_cut_short,
+    model_policy_without_model,
+    skill_tools_in_prompt_run,
+    apply_to_wrong_type,
+    scope_key_of_other_program,
+    instructions_by_description,
+    glob_malformed,
+    exclude_agent_unknown,
+    tool_with_arguments,
+    tool_in_claudes_form,
+    tools_run_together,
+    tool_wildcard,
+    tool_with_server_name,
+    typo_in_tool,
+    tools_of_vs_code,
+    agent_without_read,
+    hook_args_beside_command,
+    matcher_with_arguments,
+    matcher_wrong_tool_name,
+    server_key_of_other_transport,
+    variable_not_expanded,
 
     // Rules about one fact of a state.
     added_folder_unread,

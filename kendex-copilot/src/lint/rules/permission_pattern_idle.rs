@@ -12,5 +12,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::IdlePattern { flag, pattern, cause, advice } = fact else { return None };
-    Some(RULE.finding(format!("{} of `{flag}` does not match what it means: {cause}", quoted(pattern))).with_fix(advice))
+    Some(
+        RULE.finding(format!("{} of `{flag}` does not match what it means: {cause}", quoted(pattern))).with_fix(advice),
+    )
 }

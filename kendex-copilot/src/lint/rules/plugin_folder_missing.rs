@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "A plugin is switched on, but its folder is not there. A user installs it again, and a marketplace's \
         author corrects its `source`.",
-    example: &[(".github/plugin/marketplace.json", r#"{"name": "team", "owner": {"name": "Team"}, "plugins": [{"name": "tools", "source": "./tools"}]}"#)],
+    example: &[(
+        ".github/plugin/marketplace.json",
+        r#"{"name": "team", "owner": {"name": "Team"}, "plugins": [{"name": "tools", "source": "./tools"}]}"#,
+    )],
     check: Check::Fact(check),
 };
 

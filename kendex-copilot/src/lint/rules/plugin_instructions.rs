@@ -5,7 +5,11 @@ pub(super) const RULE: Rule = Rule {
     code: Code::UnreadFile,
     severity: Warning,
     explanation: "A plugin cannot carry instructions. Make each a skill.",
-    example: &[("plugin.json", r#"{"name": "tools"}"#), ("instructions/api.instructions.md", "Use tabs."), ("agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change.")],
+    example: &[
+        ("plugin.json", r#"{"name": "tools"}"#),
+        ("instructions/api.instructions.md", "Use tabs."),
+        ("agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
+    ],
     check: Check::Fact(check),
 };
 

@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "Copilot describes skills to the model until a budget of 15,000 characters is used up. The model has \
         little reason to use the others.",
-    example: &[("options", r#"{"env": {"SKILL_CHAR_BUDGET": "50"}}"#), (".github/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter.")],
+    example: &[
+        ("options", r#"{"env": {"SKILL_CHAR_BUDGET": "50"}}"#),
+        (".github/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter."),
+    ],
     check: Check::Fact(check),
 };
 

@@ -5,7 +5,13 @@ pub(super) const RULE: Rule = Rule {
     code: Code::UnknownTool,
     severity: Warning,
     explanation: "A server's name alone in an agent's `tools` grants none of its tools. Write `SERVER/*`.",
-    example: &[(".github/agents/review.agent.md", "---\ndescription: Reviews changes\ntools: [read, db]\n---\nReview the change."), (".mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#)],
+    example: &[
+        (
+            ".github/agents/review.agent.md",
+            "---\ndescription: Reviews changes\ntools: [read, db]\n---\nReview the change.",
+        ),
+        (".mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#),
+    ],
     check: Check::Fact(check),
 };
 

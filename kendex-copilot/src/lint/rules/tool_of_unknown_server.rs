@@ -6,7 +6,13 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "An entry `SERVER/TOOL` of an agent's `tools` grants nothing if no server has that name. It is a \
         note where users may have the server in files that are not at hand.",
-    example: &[(".github/agents/review.agent.md", "---\ndescription: Reviews changes\ntools: [read, my_db/query]\n---\nReview the change."), (".mcp.json", r#"{"mcpServers": {"my-db": {"command": "db-server"}}}"#)],
+    example: &[
+        (
+            ".github/agents/review.agent.md",
+            "---\ndescription: Reviews changes\ntools: [read, my_db/query]\n---\nReview the change.",
+        ),
+        (".mcp.json", r#"{"mcpServers": {"my-db": {"command": "db-server"}}}"#),
+    ],
     check: Check::Fact(check),
 };
 

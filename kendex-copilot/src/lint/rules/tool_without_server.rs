@@ -1,5 +1,5 @@
+use crate::diagnostic::some_of;
 use crate::lint::prelude::*;
-use crate::model::agent_checks::some_of;
 
 pub(super) const RULE: Rule = Rule {
     name: "tool-without-server",
@@ -7,7 +7,13 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "The CLI has no tool of this name. A server's tool needs the server in front: `SERVER/TOOL`. It is a \
         note where the name may be an extension's or another program's.",
-    example: &[(".github/agents/review.agent.md", "---\ndescription: Reviews changes\ntools: [read, run_query]\n---\nReview the change."), (".mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#)],
+    example: &[
+        (
+            ".github/agents/review.agent.md",
+            "---\ndescription: Reviews changes\ntools: [read, run_query]\n---\nReview the change.",
+        ),
+        (".mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#),
+    ],
     check: Check::Fact(check),
 };
 

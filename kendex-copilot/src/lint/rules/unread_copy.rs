@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Info,
     explanation: "Copilot does not read this file, but reads another in its place. A change to this one has no \
         effect.",
-    example: &[(".copilot/agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."), (".github/agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change.")],
+    example: &[
+        (".copilot/agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
+        (".github/agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
+    ],
     check: Check::Fact(check),
 };
 

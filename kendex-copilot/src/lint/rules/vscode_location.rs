@@ -6,7 +6,11 @@ pub(super) const RULE: Rule = Rule {
     severity: Info,
     explanation: "A folder that VS Code's settings add is read only by its Local agent. List it in Copilot's settings \
         too.",
-    example: &[(".vscode/settings.json", r#"{"chat.agentFilesLocations": {"team": true}}"#), ("team/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."), ("AGENTS.md", "Use tabs.")],
+    example: &[
+        (".vscode/settings.json", r#"{"chat.agentFilesLocations": {"team": true}}"#),
+        ("team/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
+        ("AGENTS.md", "Use tabs."),
+    ],
     check: Check::Fact(check),
 };
 

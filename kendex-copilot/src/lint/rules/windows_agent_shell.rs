@@ -8,7 +8,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "On Windows `bash` in an agent's `tools` grants nothing. `execute` grants the shell of every \
         platform. On other platforms `check` gives a note.",
-    example: &[(".github/agents/review.agent.md", "---\ndescription: Reviews changes\ntools: [read, bash]\n---\nReview the change.")],
+    example: &[(
+        ".github/agents/review.agent.md",
+        "---\ndescription: Reviews changes\ntools: [read, bash]\n---\nReview the change.",
+    )],
     check: Check::State(check),
 };
 
@@ -20,7 +23,7 @@ fn check(review: &mut Review<'_, '_>) {
 }
 
 fn finding(agent: &ResolvedAgent) -> Option<Diagnostic> {
-let grants_shell = |entry: &str| entry == "*" || tool::granted_by(entry).contains(&"bash");
+    let grants_shell = |entry: &str| entry == "*" || tool::granted_by(entry).contains(&"bash");
     let has_one_elsewhere = agent.tools.iter().any(|entry| grants_shell(entry));
     let has_one_there = agent.tools.iter().any(|entry| grants_shell(&tool::with_other_shell(entry)));
     (has_one_elsewhere && !has_one_there).then(|| {

@@ -18,7 +18,8 @@ fn check(fact: &Fact, rules: Rules) -> Option<Diagnostic> {
             let message = format!("this name differs from {} only in letter case, {effect}", quoted(twin));
             RULE.finding(message).with_fix("Rename or remove one of them.")
         }
-        None => RULE.finding("Windows allows no file of this name, so a checkout there fails")
+        None => RULE
+            .finding("Windows allows no file of this name, so a checkout there fails")
             .with_fix("Rename it without any of `<>:\"|?*\\`, and with no dot or space at its end."),
     };
     Some(finding.note_if(!rules.is_windows))

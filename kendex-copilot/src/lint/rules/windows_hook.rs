@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Info,
     explanation: "The hook works on this platform, but cannot start for a teammate on Windows. Give it a `powershell` \
         command too.",
-    example: &[(".github/hooks/guard.json", r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "echo"}]}}"#)],
+    example: &[(
+        ".github/hooks/guard.json",
+        r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "echo"}]}}"#,
+    )],
     check: Check::Fact(check),
 };
 

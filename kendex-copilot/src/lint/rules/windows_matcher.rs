@@ -8,7 +8,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "On Windows the shell's tool is `powershell`, so a hook that matches only `bash` misses every \
         command there. On other platforms `check` gives a note.",
-    example: &[(".github/hooks/guard.json", r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "command": "echo", "matcher": "bash"}]}}"#)],
+    example: &[(
+        ".github/hooks/guard.json",
+        r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "command": "echo", "matcher": "bash"}]}}"#,
+    )],
     check: Check::State(check),
 };
 
@@ -20,10 +23,11 @@ fn check(review: &mut Review<'_, '_>) {
 }
 
 fn finding(hook: &ResolvedHook) -> Option<Diagnostic> {
-let pattern = hook.matcher.as_deref().filter(|_| hook.event.is_about_a_tool())?;
+    let pattern = hook.matcher.as_deref().filter(|_| hook.event.is_about_a_tool())?;
     let matcher = Matcher { pattern, event: hook.event, spelling: hook.spelling };
     (matcher.matches("bash") && !matcher.matches("powershell")).then(|| {
-        let message = format!("on Windows the shell's tool is `powershell`, which the matcher {} misses", quoted(pattern));
+        let message =
+            format!("on Windows the shell's tool is `powershell`, which the matcher {} misses", quoted(pattern));
         let found = RULE.finding(message).with_fix("Add `|powershell` to the matcher.").in_file(&hook.path);
         Diagnostic { line: Some(hook.line), ..found.of_item(hook.event.to_string()) }
     })

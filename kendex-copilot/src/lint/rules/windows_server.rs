@@ -18,7 +18,7 @@ fn check(review: &mut Review<'_, '_>) {
 }
 
 fn finding(server: &ResolvedMcpServer) -> Option<Diagnostic> {
-let command = server.command.as_deref()?;
+    let command = server.command.as_deref()?;
     let cause = if command.ends_with(".sh") {
         "is a shell script, which Windows does not run"
     } else if ["/bin/", "/usr/", "/opt/"].iter().any(|folder| command.starts_with(folder)) {
@@ -26,7 +26,9 @@ let command = server.command.as_deref()?;
     } else {
         return None;
     };
-    let message = format!("the program {} of the server {} {cause}", quoted(&shell::program_name(command)), quoted(&server.name));
-    let found = RULE.finding(message).with_fix("Start it through a program that every system has on its PATH, such as `node`.");
+    let message =
+        format!("the program {} of the server {} {cause}", quoted(&shell::program_name(command)), quoted(&server.name));
+    let found =
+        RULE.finding(message).with_fix("Start it through a program that every system has on its PATH, such as `node`.");
     Some(Diagnostic { line: server.line, ..found.in_file(server.path.as_ref()?).of_item(&server.name) })
 }

@@ -1,15 +1,18 @@
 //! Hook documents, in Copilot's shape and Claude's.
 
 mod key;
-mod lint;
-mod matcher_checks;
+mod matchers;
+mod meant;
 mod read;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::debug_showing;
-pub(crate) use lint::{events_without_wrapper, skip_other_json, would_all_load, would_load};
+pub(crate) use matchers::is_word_character;
+pub(crate) use meant::{
+    CLAUDE_EVENTS, events_without_wrapper, skip_other_json, twin_of, unknown_event, would_all_load, would_load,
+};
 pub(crate) use read::{HookPlace, PlacedHook, lost_with, read_events, read_file};
 
 use super::Parsed;

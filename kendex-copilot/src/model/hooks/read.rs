@@ -1,17 +1,17 @@
 use super::key::disabling_key;
 use super::{
-    CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, lint,
-    matcher_checks,
+    CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, matchers, meant,
 };
-use crate::diagnostic::{Fault, Lines};
+use crate::diagnostic::{Fault, Lines, nearest};
 use crate::limits::{ENTRIES_PER_FILE, MATCHERS_TRIED};
 use crate::model::Parsing;
 use crate::model::keys::hooks as keys;
+use crate::model::subject::{Hook, Owner, Parts, Subject, ToolMatcher};
 use crate::pattern::matcher::Matcher;
 use crate::rules::Rules;
-use crate::syntax::Shape::Object;
+use crate::syntax::Shape::{Any, Object};
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Fields, Member, Node, repair};
+use crate::syntax::{Checked, Fields, Meant, Member, Node, repair};
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason, Span};
 
 /// What a hook costs beyond its text, and what trying a pattern on tool names does.
@@ -19,6 +19,17 @@ const HOOK_STEPS: usize = 20;
 const PATTERN_STEPS: usize = 300;
 const SHELL_KEYS: [&str; 6] = ["bash", "powershell", "command", "linux", "osx", "windows"];
 const PLATFORM_KEYS: [&str; 3] = ["linux", "osx", "windows"];
+
+/// Other programs' names for a key of an entry.
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("cmd", "command"),
+    ("run", "command"),
+    ("script", "command"),
+    ("timeoutSeconds", "timeoutSec"),
+    ("match", "matcher"),
+    ("workingDirectory", "cwd"),
+    ("environment", "env"),
+];
 
 /// Where hooks stand. It decides what a bad entry costs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,14 +76,11 @@ pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>)
                 .into()),
         });
         let disable_all_hooks = fields.optional("disableAllHooks", Node::boolean);
-        if let Some(fault) = lint::events_without_wrapper(&document) {
-            if !fields.has("hooks") {
-                return Err(Fault { key: Some("hooks".into()), ..fault }.into());
-            }
-            parsing.findings.warn(fault.so("its hooks never run"));
+        if let Some(fault) = meant::events_without_wrapper(&document).filter(|_| !fields.has("hooks")) {
+            return Err(Fault { key: Some("hooks".into()), ..fault }.into());
         }
         let hooks = fields.required("hooks", |node| read_events(node, place, &mut placed, parsing));
-        fields.warn_of_slips(&mut parsing.findings);
+        Parts::of(&document, Owner::HookFile).unread_keys(&fields, &mut parsing.findings);
         let switch_span = document.member("disableAllHooks").map(|member| parsing.findings.span(&member.key_range));
         Ok(ReadHookFile { file: HookFile { disable_all_hooks, hooks, extra: fields.finish()? }, placed, switch_span })
     };
@@ -111,41 +119,42 @@ pub(crate) fn read_events(
 ) -> Checked<Hooks> {
     let (mut hooks, mut faults) = (Hooks::default(), Vec::new());
     for member in node.map()? {
-        let ignored = match HookEvent::from_key(&member.key) {
-            Some((event, spelling)) => match member.read(Node::list) {
-                Ok(items) => {
-                    let mut list = ListReader { event, spelling, place, placed, parsing, faults: &mut faults };
-                    hooks.events.push(EventHooks { event, spelling, entries: list.entries(items, None) });
-                    continue;
-                }
-                // A list under the other spelling overwrites the faulty value before it is checked.
-                // cases/hooks/event-not-a-list
-                Err(not_a_list)
-                    if place == HookPlace::Agent
-                        || (spelling == EventSpelling::Camel
-                            && !node.get(event.key(EventSpelling::Pascal)).is_some_and(Node::is_list)) =>
-                {
-                    faults.extend(not_a_list);
-                    continue;
-                }
-                Err(_) => member
-                    .fault(DiagnosticCode::WrongType, "is ignored, as it is not a list", "Wrap its entry in [ ].")
-                    .repaired_by(repair::wrap_in_list(&member.value).filter(|_| lint::would_load(&member.value))),
-            },
-            None if parsing.findings.is_full() && place != HookPlace::Agent => {
-                hooks.extra.extend([member.to_pair()]);
-                continue;
-            }
+        let Some((event, spelling)) = HookEvent::from_key(&member.key) else {
+            hooks.extra.extend([member.to_pair()]);
             // cases/hooks/unknown-events
-            None => lint::unknown_event(member, node),
-        };
-        hooks.extra.extend([member.to_pair()]);
-        match place {
-            HookPlace::Agent if ignored.code == DiagnosticCode::Twin => {
-                faults.push(member.fault(DiagnosticCode::UnknownEvent, "is not an event of Copilot's", "Remove it."));
+            match place {
+                HookPlace::Agent if meant::twin_of(member, node).is_some() => {
+                    faults.push(member.fault(
+                        DiagnosticCode::UnknownEvent,
+                        "is not an event of Copilot's",
+                        "Remove it.",
+                    ));
+                }
+                HookPlace::Agent => faults.push(meant::unknown_event(member, node)),
+                _ => Parts::of(node, Owner::Events).unread_key(member, || None, &mut parsing.findings),
             }
-            HookPlace::Agent => faults.push(ignored),
-            _ => lint::ignored_event(member, ignored, &mut parsing.findings),
+            continue;
+        };
+        // A list under the other spelling overwrites a faulty value before it is checked (cases/hooks/event-not-a-list).
+        let is_checked = || {
+            spelling == EventSpelling::Camel && !node.get(event.key(EventSpelling::Pascal)).is_some_and(Node::is_list)
+        };
+        match member.read(Node::list) {
+            Ok(items) => {
+                let mut list = ListReader { event, spelling, place, placed, parsing, faults: &mut faults };
+                hooks.events.push(EventHooks { event, spelling, entries: list.entries(items, None) });
+            }
+            Err(not_a_list) if place == HookPlace::Agent || is_checked() => faults.extend(not_a_list),
+            Err(_) => {
+                hooks.extra.extend([member.to_pair()]);
+                let fault = member.fault(
+                    DiagnosticCode::WrongType,
+                    "is ignored, as it is not a list",
+                    "Wrap its entry in [ ].",
+                );
+                let repair = repair::wrap_in_list(&member.value).filter(|_| meant::would_load(&member.value));
+                parsing.findings.warn(fault.repaired_by(repair));
+            }
         }
     }
     if faults.is_empty() { Ok(hooks) } else { Err(faults) }
@@ -162,6 +171,10 @@ struct ListReader<'a, 'b> {
 }
 
 impl ListReader<'_, '_> {
+    fn item(&self) -> &'static str {
+        self.event.key(EventSpelling::Camel)
+    }
+
     fn entries(&mut self, items: &[Node], group: Option<&Node>) -> Vec<HookEntry> {
         let mut entries = Vec::new();
         for item in items {
@@ -185,7 +198,17 @@ impl ListReader<'_, '_> {
 
     /// Claude Code's form, whose entries inherit its matcher (cases/hooks/claude-groups).
     fn group(&mut self, group: &Node, inner: &Node) -> HookEntry {
-        lint::idle_group_keys(group, self.event, &mut self.parsing.findings);
+        let parts = Parts::of(group, Owner::Other).in_item(self.item());
+        for member in group.members().iter().filter(|member| !["hooks", "matcher"].contains(&member.key.as_str())) {
+            let is_slip =
+                || self.event.takes_matcher() && (member.key == "match" || nearest(&member.key, ["matcher"]).is_some());
+            let is_usable = member.value.as_str().is_some_and(|text| !["", "*"].contains(&text));
+            parts.unread_key(
+                member,
+                || is_slip().then(|| Meant::new("matcher", Any).sure_if(is_usable)),
+                &mut self.parsing.findings,
+            );
+        }
         let matcher = group.get("matcher").and_then(Node::as_str).map(str::to_owned);
         let is_read = |member: &Member| member.key == "hooks" || (member.key == "matcher" && matcher.is_some());
         let extra = group.members().iter().filter(|member| !is_read(member)).map(Member::to_pair).collect();
@@ -196,12 +219,13 @@ impl ListReader<'_, '_> {
         let inherited =
             group.and_then(|group| group.member("matcher")).filter(|member| member.value.as_str().is_some());
         let matcher = node.member("matcher").or(inherited);
-        let read =
-            self.read_entry(node).and_then(|entry| self.with_matcher(&entry, matcher).map(|placed| (entry, placed)));
+        let read = self
+            .read_entry(node)
+            .and_then(|entry| self.with_matcher(&entry, node, matcher).map(|placed| (entry, placed)));
         let (entry, placed) = match read {
             Ok((entry, placed)) => (entry, Ok(placed)),
             Err(faults) => {
-                let faults: Vec<_> = faults.into_iter().map(|fault| fault.of_item(&self.event.to_string())).collect();
+                let faults: Vec<_> = faults.into_iter().map(|fault| fault.of_item(self.item())).collect();
                 let skipped = HookEntry::Skipped(SkippedHook { value: node.to_value() });
                 let only_a_bad_pattern = matcher.and_then(|member| member.value.as_str()) != Some("")
                     && faults.iter().all(|fault| fault.code == DiagnosticCode::InvalidMatcher);
@@ -220,7 +244,7 @@ impl ListReader<'_, '_> {
     }
 
     /// The entry with the matcher that counts for it (cases/hooks/matcher-unused-on-other-events).
-    fn with_matcher(&mut self, entry: &HookEntry, member: Option<&Member>) -> Checked<HookEntry> {
+    fn with_matcher(&mut self, entry: &HookEntry, node: &Node, member: Option<&Member>) -> Checked<HookEntry> {
         let mut entry = entry.clone();
         if let (
             HookEntry::Command(CommandHook { matcher, .. }) | HookEntry::Http(HttpHook { matcher, .. }),
@@ -229,22 +253,27 @@ impl ListReader<'_, '_> {
         {
             *matcher = self.event.takes_matcher().then(|| member.read(|_| self.read_matcher(member))).transpose()?;
             if matcher.is_none() {
-                lint::unused_matcher(member, self.event, &mut self.parsing.findings);
+                let parts = Parts::of(node, Owner::MatcherOn(self.event)).in_item(self.item());
+                parts.unread_key(member, || None, &mut self.parsing.findings);
             }
         }
         Ok(entry)
     }
 
     fn read_matcher(&mut self, member: &Member) -> Checked<String> {
-        let pattern = member.value.string().map_err(|faults| matcher_checks::of_list(&member.value, faults))?;
+        let pattern = member.value.string().map_err(|faults| matchers::of_list(&member.value, faults))?;
         let matcher = Matcher { pattern: &pattern, event: self.event, spelling: self.spelling };
-        if let Some(fault) = matcher_checks::refusal(matcher, &member.value) {
+        if let Some(fault) = matchers::refusal(matcher, &member.value) {
             return Err(fault.into());
         }
         let is_pattern = matcher.names().is_none();
         if self.placed.len() < MATCHERS_TRIED || !is_pattern {
             self.parsing.extra_steps += usize::from(is_pattern) * PATTERN_STEPS;
-            matcher_checks::idle(matcher, &member.value, &mut self.parsing.findings);
+            // A lookahead may name a tool just to leave it out.
+            if self.event.is_about_a_tool() && !pattern.contains("(?!") {
+                Subject::ToolMatcher(ToolMatcher { matcher, node: &member.value })
+                    .lint(Some(self.item()), &mut self.parsing.findings);
+            }
         } else {
             let cause =
                 format!("only the patterns of this file's first {MATCHERS_TRIED} hooks are tried on tool names");
@@ -261,7 +290,7 @@ impl ListReader<'_, '_> {
                 .of_key("hooks")
                 .into());
         }
-        let mut fields = Fields::of(node, Object(keys::ENTRY)).with_other_names(lint::OTHER_NAMES);
+        let mut fields = Fields::of(node, Object(keys::ENTRY)).with_other_names(OTHER_NAMES);
         let kind = fields.optional("type", |node| node.one_of(keys::TYPES));
         let mut entry = match kind.as_deref() {
             Some("http") => HookEntry::Http(self.read_http(node, &mut fields)),
@@ -276,7 +305,14 @@ impl ListReader<'_, '_> {
         {
             fields.fail(member.fault(DiagnosticCode::InvalidValue, "must be an event in PascalCase", "Remove it."));
         }
-        lint::idle_entry_keys(node, self.event, &fields, &mut self.parsing.findings);
+        let (item, findings) = (self.item(), &mut self.parsing.findings);
+        let parts = Parts::of(node, Owner::Hook).in_item(item);
+        parts.unread_keys(&fields, findings);
+        Subject::Hook(Hook { node }).lint(Some(item), findings);
+        parts.strings("env", findings);
+        if node.get("exec").and_then(Node::as_str).is_some() {
+            parts.strings("args", findings);
+        }
         let unknown = fields.finish()?;
         if let HookEntry::Command(CommandHook { extra, .. })
         | HookEntry::Http(HttpHook { extra, .. })

@@ -3,15 +3,16 @@ use std::path::Path;
 
 use super::keys;
 use super::{SettingPart, Settings, SettingsLayer};
-use crate::diagnostic::{Fault, Findings, has_rival, nearest};
+use crate::diagnostic::{Fault, Findings};
 use crate::limits::SETTING_PARTS;
 use crate::model::Parsing;
 use crate::model::hooks::{self, HookPlace, PlacedHook};
+use crate::model::subject::{Owner, Parts, unread_keys_below};
 use crate::rules::Rules;
 use crate::syntax::Shape;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Member, Node, misspelt_in, removal_if_null};
-use crate::{DiagnosticCode, HookEvent, Reason, Span, Value};
+use crate::syntax::{Checked, Meant, Member, Node, removal_if_null};
+use crate::{DiagnosticCode, Reason, Span, Value};
 
 /// One settings file that counts.
 #[derive(Debug)]
@@ -70,20 +71,23 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsi
     let mut file = LayerFile { layer, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
     let mut written = Vec::new();
     for member in document.members() {
-        let key = keys::find(layer, &member.key);
-        if key.is_some_and(|(name, _)| {
-            !layer.is_users() && name.ends_with("Directories") && !parsing.rules.repository_lists
-        }) {
-            parsing.findings.warn(member.fault(
-                DiagnosticCode::IgnoredKey,
-                "is ignored by this release",
-                "Use a newer CLI.",
-            ));
-        } else if let Some((name, shape)) = key {
-            written.push(KnownKey { name, shape, member });
-        } else {
-            report_unread_key(&document, member, layer, &mut parsing.findings);
-            file.settings.extra.extend([member.to_pair()]);
+        let is_too_new =
+            |name: &str| !layer.is_users() && name.ends_with("Directories") && !parsing.rules.repository_lists;
+        match keys::find(layer, &member.key) {
+            Some((name, shape)) if !is_too_new(name) => {
+                written.push(KnownKey { name, shape, member });
+                continue;
+            }
+            Some(_) => {}
+            None => file.settings.extra.extend([member.to_pair()]),
+        }
+        // The CLI keeps its own data in `config.json`.
+        if layer != SettingsLayer::LegacyConfig {
+            Parts::of(&document, Owner::Settings(layer)).unread_key(
+                member,
+                || meant(member, layer),
+                &mut parsing.findings,
+            );
         }
     }
     if written.iter().map(|key| key.member.value.items().len() + key.member.value.members().len()).sum::<usize>()
@@ -121,7 +125,7 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsi
             continue;
         }
         match checked {
-            Ok(()) => shape.warn_of_slips(&member.value, &mut parsing.findings),
+            Ok(()) => unread_keys_below(shape, &member.value, &mut parsing.findings),
             Err(more) => faults.extend(
                 more.into_iter().map(|fault| Fault { repair: removal_if_null(member).or(fault.repair), ..fault }),
             ),
@@ -184,43 +188,13 @@ fn read_key(name: &'static str, member: &Member, layer: SettingsLayer, findings:
     ReadKey { name, span, value: member.value.to_value(), parts: items.chain(members).collect() }
 }
 
-fn report_unread_key(document: &Node, member: &Member, layer: SettingsLayer, findings: &mut Findings<'_>) {
-    if findings.is_full() || layer == SettingsLayer::LegacyConfig {
-        return;
-    }
-    if member.key == "permissions" {
-        return report_permissions(member, layer, findings);
-    }
-    if HookEvent::from_key(&member.key).is_some() {
-        let fault = hooks::events_without_wrapper(document).map(|fault| fault.so("its hooks never run"));
-        let is_safe = |member: &Member| HookEvent::from_key(&member.key).is_none() || hooks::would_load(&member.value);
-        let is_safe = document.members().iter().all(is_safe);
-        return drop(fault.map(|fault| findings.warn(if is_safe { fault } else { fault.repaired_by(None) })));
-    }
-    if let Some(place) = right_file(&member.key, layer) {
-        findings.warn(member.fault(
-            DiagnosticCode::IgnoredKey,
-            "is ignored in this file",
-            format!("Move it to {place}."),
-        ));
-    } else if let Some((meant, shape)) =
-        nearest(&member.key, keys::keys_of(layer).map(|(name, _)| name)).and_then(|meant| keys::find(layer, meant))
-    {
-        let fault = misspelt_in(document, member, meant, shape);
-        let is_sure = !has_rival(&member.key, meant, keys::keys_of(layer).map(|(name, _)| name));
-        let is_safe = is_sure && (meant != "hooks" || hooks::would_all_load(&member.value));
-        findings.warn(if is_safe { fault } else { fault.repaired_by(None) });
-    } else if !layer.is_claudes() && member.key != "$schema" {
-        findings.info(member.fault(
-            DiagnosticCode::UnknownKey,
-            "is no setting that this library knows",
-            "Check its spelling.",
-        ));
-    }
+fn meant(member: &Member, layer: SettingsLayer) -> Option<Meant> {
+    let meant = Meant::among(member, keys::keys_of(layer))?;
+    Some(meant.sure_if(meant.name != "hooks" || hooks::would_all_load(&member.value)))
 }
 
 /// The file in which Copilot reads a key that it ignores in this layer.
-fn right_file(key: &str, layer: SettingsLayer) -> Option<&'static str> {
+pub(crate) fn right_file(key: &str, layer: SettingsLayer) -> Option<&'static str> {
     match key {
         "mcpServers" if layer.is_users() => Some("`mcp-config.json`"),
         // Nothing hides this one, as it would `.github/mcp.json`.
@@ -235,24 +209,5 @@ fn right_file(key: &str, layer: SettingsLayer) -> Option<&'static str> {
             Some("the user's `settings.json`")
         }
         _ => None,
-    }
-}
-
-/// No repository file can allow or deny a call (tests/live/test_findings.py, test_claudes_keys_are_ignored).
-fn report_permissions(member: &Member, layer: SettingsLayer, findings: &mut Findings<'_>) {
-    let restricts =
-        ["deny", "ask"].iter().any(|key| member.value.get(key).is_some_and(|rules| !rules.items().is_empty()));
-    let fix = "Start Copilot with `--allow-tool` and `--deny-tool`, or deny the calls in a `preToolUse` hook.";
-    if restricts {
-        let cause = "is ignored by Copilot, so what it denies is not denied there";
-        findings.warn(member.fault(DiagnosticCode::IgnoredKey, cause, fix));
-    } else if layer.is_claudes() {
-        findings.info(member.fault(
-            DiagnosticCode::OtherProgram,
-            "is for Claude Code; Copilot still asks before those calls",
-            fix,
-        ));
-    } else {
-        findings.warn(member.fault(DiagnosticCode::IgnoredKey, "is ignored: a repository cannot approve calls", fix));
     }
 }

@@ -19,7 +19,7 @@ use super::{BuiltInItem, Context, Origin, ResolvedAgent, Status};
 use crate::locations::{self, ConfigKind, Layout};
 use crate::model::MergedSetting;
 use crate::model::agent::{AgentFile, RESERVED_NAME};
-use crate::model::agent_checks::References;
+use crate::model::tools::References;
 use crate::{Diagnostic, DiagnosticCode, Reason, Value};
 
 const BUILT_IN: [&str; 6] = ["code-review", "explore", RESERVED_NAME, "research", "security-review", "task"];

@@ -7,6 +7,7 @@ use super::file;
 use super::servers::{self, ServerRule};
 use crate::diagnostic::Findings;
 use crate::model::settings::{check_as_users, members_of};
+use crate::model::subject::{Owner, Parts};
 use crate::model::{SettingPart, SettingsLayer};
 use crate::resolve::permissions::managed::ManagedPermissions;
 use crate::resolve::reader::Reader;
@@ -109,7 +110,7 @@ fn parse(text: &str, path: &Path, findings: &mut Findings<'_>) -> Checked<Manage
         allowed_marketplaces: fields.optional("strictKnownMarketplaces", read_marketplace_sources),
     };
     // A restriction under a misspelt key is not enforced, and nothing tells the administrator.
-    fields.warn_of_slips(findings);
+    Parts::of(&document, Owner::Other).unread_keys(&fields, findings);
     fields.finish().map(|_| managed)
 }
 

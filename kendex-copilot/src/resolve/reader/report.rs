@@ -1,9 +1,6 @@
 //! The findings of a whole state.
 
 use std::cmp::Reverse;
-use std::path::Path;
-
-use foldhash::{HashSet, HashSetExt};
 
 use crate::diagnostic::Findings;
 use crate::limits::DIAGNOSTICS_PER_STATE;
@@ -28,21 +25,9 @@ impl Report {
 
     pub(super) fn finish(mut self) -> Self {
         self.diagnostics.append(&mut self.verdicts);
-        self.drop_repeats();
+        crate::diagnostic::drop_repeats(&mut self.diagnostics);
         self.keep_the_most_severe();
         self
-    }
-
-    /// A file that is reached by two ways is reported once.
-    fn drop_repeats(&mut self) {
-        let mut seen = HashSet::with_capacity(self.diagnostics.len());
-        let is_first: Vec<_> = (self.diagnostics.iter())
-            .map(|found| {
-                seen.insert((found.path.as_deref().map(Path::as_os_str), found.line, found.column, &found.message))
-            })
-            .collect();
-        let mut is_first = is_first.into_iter();
-        self.diagnostics.retain(|_| is_first.next() == Some(true));
     }
 
     fn keep_the_most_severe(&mut self) {

@@ -9,7 +9,7 @@ use crate::Span;
 use crate::diagnostic::nearest;
 use crate::limits::NAME_COMPARISONS;
 use crate::model::SettingPart;
-use crate::model::agent_checks::{Reference, References};
+use crate::model::tools::{Reference, References};
 use crate::resolve::facts::{Fact, Meant, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::settings::parts;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::locations::ConfigKind;
-use crate::model::agent_checks::References;
+use crate::model::tools::References;
 use crate::resolve::{ResolvedAgent, ResolvedHook, ResolvedInstruction, ResolvedMcpServer, ResolvedSkill};
 
 /// The rows of a state.

@@ -3,7 +3,7 @@
 //! Those of this file change a document that parses. `json` and `yaml` make one parse.
 
 pub(super) mod json;
-pub(super) mod yaml;
+pub(crate) mod yaml;
 
 use std::ops::Range;
 

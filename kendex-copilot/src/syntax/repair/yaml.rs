@@ -183,7 +183,7 @@ fn quote_items(source: &str, list: Range<usize>) -> Option<Vec<Splice>> {
 }
 
 /// Single quotes, in which a backslash stays what it is.
-pub(in crate::syntax) fn quote(text: &str, value: Range<usize>) -> Vec<Splice> {
+pub(crate) fn quote(text: &str, value: Range<usize>) -> Vec<Splice> {
     [around(&value, "'", "'"), double_apostrophes(text, value)].concat()
 }
 

@@ -34,21 +34,6 @@ fn in_frontmatter() {
     );
     finds(parse_agent, "---\nname: a\n---\n", "error missing-key", "---", "`description`");
     finds(parse_agent, "# Title\n", "error missing-frontmatter", "# Title", "---");
-    finds(
-        parse_agent,
-        "---\ndescription: a\nreasoningEffort: high\n---\n",
-        "warning misspelt-key",
-        "reasoningEffort",
-        "`reasoning-effort`",
-    );
-    finds(
-        parse_agent,
-        "---\ndescription: a\ndisallowedTools: [Bash]\n---\n",
-        "warning ignored-key",
-        "disallowedTools",
-        "`tools`",
-    );
-    finds(parse_agent, "---\ndescription: a\ntarget: vscode\n---\n", "info other-program", "target", "Leave");
     for (value, underlined) in [
         ("[read, 5]", "5"),
         ("['it''s', \"a\\\"b\", true] # c", "true"),
@@ -58,70 +43,20 @@ fn in_frontmatter() {
         let text = format!("---\ndescription: |\n  d: 5\ntools: {value}\n---\n");
         finds(parse_agent, &text, "error wrong-type", underlined, "");
     }
-    finds(
-        parse_agent,
-        "---\ndescription: a\ntools: [read, mcp__db__query]\n---\n",
-        "warning unknown-tool",
-        "mcp__db__query",
-        "`db/query`",
-    );
     finds(parse_skill, "---\nargument-hint: [file]\n---\n", "error wrong-type", "[file]", "quotes");
     finds(parse_skill, "---\nname: a/b\n---\n", "error invalid-name", "a/b", "my-skill");
-    finds(parse_instruction, "---\napplyto: '*.ts'\n---\n", "warning misspelt-key", "applyto", "`applyTo`");
-    finds(parse_instruction, "---\napplyTo: /src/*.ts\n---\n", "warning glob-never-matches", "/src/*.ts", "leading");
     finds(parse_instruction, "---\napplyTo: **/*.ts\n---\n", "info invalid-yaml", "*/*.ts", "quotes");
 }
 
 #[test]
 fn in_hooks() {
-    let matcher = |event, pattern| hooks(event, &format!(r#"{{"bash": "x", "matcher": "{pattern}"}}"#));
     finds(
         parse_hook_file,
-        &matcher("preToolUse", "Bash"),
-        "warning matcher-never-matches",
-        "\"Bash\"",
-        "`bash|powershell`",
+        &hooks("preToolUse", r#"{"bash": "x", "matcher": ""}"#),
+        "error invalid-matcher",
+        "\"\"",
+        ".*",
     );
-    finds(parse_hook_file, &matcher("PreToolUse", "^bash$"), "warning matcher-never-matches", "\"^bash$\"", "Bash");
-    finds(
-        parse_hook_file,
-        &matcher("permissionRequest", "create"),
-        "warning matcher-never-matches",
-        "\"create\"",
-        "`edit`",
-    );
-    finds(
-        parse_hook_file,
-        &matcher("PreToolUse", "mcp__db__query"),
-        "warning matcher-never-matches",
-        "\"mcp__db__query\"",
-        "`db-query`",
-    );
-    finds(parse_hook_file, &matcher("preToolUse", ""), "error invalid-matcher", "\"\"", ".*");
-    finds(parse_hook_file, &matcher("sessionStart", "startup"), "warning ignored-key", "\"matcher\"", "Remove");
-    finds(
-        parse_hook_file,
-        &hooks("preToolUs", r#"{"bash": "x"}"#),
-        "warning unknown-event",
-        "\"preToolUs\"",
-        "`preToolUse`",
-    );
-    finds(
-        parse_hook_file,
-        &hooks("agentStop", r#"{"bash": "x", "enabled": false}"#),
-        "warning ignored-key",
-        "\"enabled\"",
-        "disabledHooks",
-    );
-    for (event, pattern) in [
-        ("PreToolUse", "Bash"),
-        ("preToolUse", "bash|Bash"),
-        ("preToolUse", "db-.*"),
-        ("PreToolUse", "*"),
-        ("preToolUse", "(?!Bash).*"),
-    ] {
-        assert_eq!(parse_hook_file(&matcher(event, pattern)).diagnostics, []);
-    }
 }
 
 #[test]
@@ -138,8 +73,6 @@ fn in_servers_settings_and_lists() {
     finds(workspace, "\u{feff}{}", "error invalid-json", "\u{feff}", "BOM");
     let shared = |text: &str| parse_settings(text, SettingsLayer::Shared);
     finds(shared, "{\"model\": \"a\",}", "error invalid-json", ",", "Remove the comma");
-    finds(shared, r#"{"disabledSkill": []}"#, "warning misspelt-key", "\"disabledSkill\"", "`disabledSkills`");
-    finds(shared, r#"{"disabledHooks": []}"#, "warning ignored-key", "\"disabledHooks\"", "the user's");
     finds(parse_allowed_models, "gpt-*\nfallback: claude\n", "error invalid-value", "fallback: claude", "list it");
 }
 

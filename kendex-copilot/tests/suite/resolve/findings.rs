@@ -53,17 +53,12 @@ fn tools_that_grant_nothing() {
         ("[read, item_get]", "unknown-tool", "`SERVER/TOOL`"),
         ("[read, ntoes/*]", "unknown-name", "`notes/*`"),
         ("[read, gone/a, gone/b]", "unknown-name", "no server is called `gone`"),
-        ("[read, notes/item_*]", "taken-literally", "`SERVER/*`"),
-        ("['read, edit']", "unknown-tool", "an entry of its own"),
-        ("[read, 'Bash(git:*)']", "unknown-tool", "grants all of it"),
-        ("[search, edit]", "cannot-read-files", "Add `read`"),
     ] {
         let found = warns(&[(CLERK, &agent(&format!("tools: {tools}"))), NOTES], code, words);
         assert_eq!((found.item.as_deref(), found.key.as_deref()), (Some("clerk"), Some("tools")));
     }
     notes(&[(CLERK, &agent("tools: [read, notes/*, notes-item_get, github/*, powershell]")), NOTES], &[]);
     notes(&[(CLERK, &agent("tools: [read, changes, vscode/askQuestions, ms-python.python/x]"))], &["local-agent-only"]);
-    notes(&[(CLERK, &agent("tools: [search, execute]"))], &["local-agent-only"]);
     let editors = ("/repo/.vscode/mcp.json", r#"{"servers": {"db": {"command": "db"}}}"#);
     notes(&[(CLERK, &agent("tools: [read, db/*]")), editors], &["other-program"; 2]);
 
@@ -88,29 +83,6 @@ fn names_of_nothing() {
 }
 
 #[test]
-fn what_copilot_takes_literally() {
-    let server = |keys: &str| format!(r#"{{"a": {{"command": "x", {keys}}}}}"#);
-    for (keys, code, words) in [
-        (r#""env": {"K": "${env:KEY}"}"#, "taken-literally", "Write `${NAME}`"),
-        (r#""env": {"K": "${input:key}"}"#, "taken-literally", "`${input:NAME}`"),
-        (r#""env": {"K": "%TOKEN%"}"#, "taken-literally", "`%NAME%`"),
-        (r#""args": ["${workspaceFolder}/src"]"#, "taken-literally", "relative path"),
-        (r#""tools": ["item_*"]"#, "taken-literally", "no pattern"),
-        (r#""envFile": ".env""#, "ignored-key", "without those variables"),
-    ] {
-        assert_eq!(warns(&[("/repo/.mcp.json", &server(keys))], code, words).item.as_deref(), Some("a"));
-    }
-    notes(
-        &[("/repo/.mcp.json", r#"{"a": {"command": "sh", "args": ["-c", "a $(b) ~/c"], "env": {"K": "pa$WORD%20"}}}"#)],
-        &[],
-    );
-    let hook = r#"{"hooks": {"agentStop": [{"bash": "true", "env": {"K": "$HOME/a"}}]}}"#;
-    warns(&[("/repo/.github/hooks/a.json", hook)], "taken-literally", "`bash` command");
-    let scoped = ("/repo/.github/instructions/a.instructions.md", "---\napplyTo: src\n---\n");
-    warns(&[scoped, ("/repo/src/a.ts", "")], "glob-never-matches", "`/**`");
-}
-
-#[test]
 fn a_variable_that_is_not_set_counts_only_in_a_real_environment() {
     let file = r#"{"a": {"url": "https://a.test", "headers": {"K": "Bearer ${TOKEN}", "L": "${OTHER:-none}"}}}"#;
     let mut options = options(&[("/repo/.mcp.json", file)]);
@@ -129,25 +101,12 @@ fn claude_codes_keys() {
             r#"{{"hooks": {{"PreToolUse": [{{"matcher": "{matcher}", "hooks": [{{"command": "true"{keys}}}]}}]}}}}"#
         )
     };
-    warns(&[(CLAUDES, r#"{"permissions": {"deny": ["Read(./a)"]}}"#)], "ignored-key", "`--deny-tool`");
-    warns(&[(CLAUDES, &hook("Bash", r#", "if": "Bash(git status)""#))], "ignored-key", "every call");
-    warns(&[(CLAUDES, &hook("Bash", r#", "args": ["a"]"#))], "ignored-key", "without these arguments");
-    warns(&[(CLAUDES, &hook("Bash(touch*)", ""))], "matcher-never-matches", "by their arguments");
     warns(&[(CLAUDES, &hook("mcp__db__drop", ""))], "matcher-never-matches", "`mcp__db__drop|db-drop`");
 
-    notes(&[(CLAUDES, r#"{"permissions": {"allow": ["Bash(ls)"]}}"#)], &["other-program"]);
-    notes(&[(CLAUDES, r#"{"hooks": {"Setup": [{"hooks": [{"command": "true"}]}]}}"#)], &["other-program"]);
     notes(&[("/repo/.claude/commands/git/push.md", "Push.")], &["other-program"]);
     let found =
         notes(&[("/repo/.claude/agents/a.md", &agent("tools: Read, mcp__db__get\ncolor: red"))], &["other-program"; 2]);
     assert!(found.iter().all(|note| note.edits.is_empty()));
-}
-
-#[test]
-fn allowed_tools_in_a_prompt_run() {
-    let files = [(LINT.0, &*agent("allowed-tools: [bash, shell]"))];
-    warns(&files, "mode-dependent", "`--allow-tool`");
-    assert_eq!(state_with(&files).diagnostics, []);
 }
 
 #[test]

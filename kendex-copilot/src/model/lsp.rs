@@ -1,16 +1,15 @@
 //! Files of language servers.
 
-mod lint;
-
 use serde::{Deserialize, Serialize};
 
 use super::Parsed;
-use super::keys::lsp::{FILE, TIMEOUTS};
-use crate::diagnostic::{Fault, Findings, Lines, debug_showing, quoted};
+use super::keys::lsp::{FILE, SERVER, TIMEOUTS};
+use super::subject::{Owner, Parts};
+use crate::diagnostic::{Fault, Findings, Lines, debug_showing, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Fields, Member, Members, Node, misspelt};
+use crate::syntax::{Checked, Data, Fields, Meant, Member, Members, Node, misspelt};
 use crate::{DiagnosticCode, Map, Reason, Span, Value};
 
 const WRAPPER: &str = FILE[0].name;
@@ -169,9 +168,26 @@ pub(crate) fn read_servers(node: &Node, findings: &mut Findings<'_>) -> Checked<
         return Err(faults);
     }
     for entry in entries.iter().filter(|entry| !is_disabled(&entry.value)) {
-        lint::idle_parts(entry, findings);
+        hand_over_unread_keys(entry, findings);
     }
     Ok(placed)
+}
+
+fn hand_over_unread_keys(Member { key: name, value: server, .. }: &Member, findings: &mut Findings<'_>) {
+    for member in server.members().iter().filter(|member| SERVER.key(&member.key).is_none()) {
+        let known = || SERVER.keys().map(|key| (key.name, key.shape));
+        let meant = || Meant::among(member, known()).filter(|meant| server.member(meant.name).is_none());
+        Parts::of(server, Owner::Other).in_item(name).unread_key(member, meant, findings);
+    }
+    let Some(extensions) = server.get("fileExtensions") else { return };
+    for member in extensions.members().iter().filter(|member| member.key != extension_of(&member.key)) {
+        Parts::of(extensions, Owner::FileExtensions).in_item(name).unread_key(member, || None, findings);
+    }
+}
+
+/// What Copilot looks up in `fileExtensions` for a file: its name from the last dot on (cases/lsp/file-extensions).
+pub(crate) fn extension_of(name: &str) -> String {
+    format!(".{}", name.rsplit('.').next().unwrap_or_default())
 }
 
 /// Any other value of the key is ignored.
@@ -226,7 +242,9 @@ fn check_required_keys(entry: &Member) -> Checked<()> {
     if entry.value.member("fileExtensions").is_some() {
         return Ok(());
     }
-    Err(match lint::meant_as_extensions(&entry.value) {
+    // The first is Claude Code's name for it.
+    let is_meant = |key: &str| key == "extensionToLanguage" || nearest(key, ["fileExtensions"]).is_some();
+    Err(match entry.value.members().iter().find(|member| is_meant(&member.key)) {
         Some(slip) => misspelt(slip, "fileExtensions"),
         None => missing("fileExtensions", r#"Add it, as in "fileExtensions": {".ts": "typescript"}."#),
     }

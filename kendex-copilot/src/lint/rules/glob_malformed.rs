@@ -1,0 +1,34 @@
+use crate::lint::prelude::*;
+use crate::model::instruction::split_patterns;
+use crate::model::place_of_entry;
+
+pub(super) const RULE: Rule = Rule {
+    name: "glob-malformed",
+    code: Code::GlobNeverMatches,
+    severity: Warning,
+    explanation: "This pattern of `applyTo` matches no path, or not those that it seems to. Paths start at the root, \
+        with no `/` before them.",
+    example: &[(".github/instructions/a.instructions.md", "---\napplyTo: /src/*.ts\n---\nUse tabs.")],
+    check: Check::Glob(check),
+};
+
+/// cases/instructions/scoped-patterns
+fn check(&Glob { pattern, member, is_alone }: &Glob<'_>, file: File<'_>) -> Option<Fault> {
+    let flaw = crate::pattern::glob::flaw(pattern)?;
+    let range = place_of_entry(file.text, &member.value, pattern);
+    let item = member.value.items().iter().find(|item| item.range == range);
+    let repair = flaw.mended.and_then(|mended| match item {
+        // An item of a list is never split.
+        Some(item) => (split_patterns(&mended).len() == 1).then(|| repair::set_string(item, &mended)),
+        None if is_alone => Some(repair::set_string(&member.value, &mended)),
+        // At the start of a value without quotes, `*` would be an alias.
+        None => (range.len() == pattern.len() && !mended.starts_with(['*', '{', '[']) || pattern.starts_with('*'))
+            .then(|| repair::replace_within(&range, pattern, &mended)),
+    });
+    let fault = RULE.at(&range, format!("the pattern {} {}", quoted(pattern), flaw.cause), flaw.fix);
+    Some(
+        fault
+            .of_key(&member.key)
+            .repaired_by(repair.map(|repair| if flaw.widens { repair.into_unsafe() } else { repair })),
+    )
+}

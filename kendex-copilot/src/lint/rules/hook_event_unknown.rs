@@ -1,0 +1,21 @@
+use crate::lint::prelude::*;
+use crate::model::hooks::{CLAUDE_EVENTS, unknown_event};
+
+pub(super) const RULE: Rule = Rule {
+    name: "hook-event-unknown",
+    code: Code::UnknownEvent,
+    severity: Warning,
+    explanation: "Copilot has no event of this name, so the hooks under it never run.",
+    example: &[(".github/hooks/a.json", r#"{"hooks": {"beforeToolUse": [{"bash": "true"}]}}"#)],
+    check: Check::UnreadKey(check),
+};
+
+/// cases/hooks/unknown-events
+fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
+    let fault = (owner == Owner::Events).then(|| unknown_event(member, map))?;
+    Some(match () {
+        () if member.value.is_list() && !member.value.has_parts() => fault.into_note(RULE.code),
+        () if CLAUDE_EVENTS.contains(&member.key.as_str()) => file.unless_claudes(fault),
+        () => fault,
+    })
+}

@@ -1,0 +1,24 @@
+use crate::HookEvent::{PostToolUseFailure, SessionEnd, SessionStart, SubagentStop};
+use crate::lint::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    name: "matcher-ignored",
+    code: Code::IgnoredKey,
+    severity: Warning,
+    explanation: "This event takes no matcher, so the hook runs every time. Filter inside the hook.",
+    example: &[(".github/hooks/a.json", r#"{"hooks": {"sessionStart": [{"bash": "true", "matcher": "startup"}]}}"#)],
+    check: Check::UnreadKey(check),
+};
+
+/// cases/hooks/matcher-unused-on-other-events
+fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
+    let Owner::MatcherOn(event) = owner else { return None };
+    if matches!(member.value.as_str(), Some("" | "*" | ".*")) {
+        return None;
+    }
+    let message = format!("is ignored on `{event}`, and the hook runs every time");
+    let fault = RULE.at_key(member, &message, "Remove it, and filter inside the hook.");
+    // Claude Code has matchers for these, which name no tool.
+    let is_claudes_too = matches!(event, SessionStart | SessionEnd | SubagentStop | PostToolUseFailure);
+    Some(if is_claudes_too { file.unless_claudes(fault) } else { fault })
+}

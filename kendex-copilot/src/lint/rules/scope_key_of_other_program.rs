@@ -1,0 +1,23 @@
+use crate::lint::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    name: "scope-key-of-other-program",
+    code: Code::MisspeltKey,
+    severity: Warning,
+    explanation: "Copilot takes the scope of instructions from `applyTo` or `paths`. With a key such as Cursor's \
+        `globs` they are always on.",
+    example: &[(".github/instructions/a.instructions.md", "---\nglobs: src/**\n---\nUse tabs.")],
+    check: Check::Unscoped(check),
+};
+
+/// cases/instructions/scoped-patterns
+fn check(&Unscoped { keys, .. }: &Unscoped<'_>, file: File<'_>) -> Option<Fault> {
+    const KEYS: [&str; 6] = ["globs", "glob", "files", "include", "pattern", "patterns"];
+    let member = keys.members().iter().find(|member| KEYS.contains(&member.key.as_str()))?;
+    // Cursor ignores the globs of a rule that always applies, so such a file may be meant either way.
+    let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true));
+    // Both programs read `paths`.
+    let meant = if file.is_claudes() { "paths" } else { "applyTo" };
+    (member.value.as_str().is_some() || member.value.is_list())
+        .then(|| crate::syntax::misspelt(member, meant).repaired_if(!is_always_on))
+}

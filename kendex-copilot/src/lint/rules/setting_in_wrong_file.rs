@@ -1,0 +1,16 @@
+use crate::lint::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    name: "setting-in-wrong-file",
+    code: Code::IgnoredKey,
+    severity: Warning,
+    explanation: "Copilot reads this key, but only in another file.",
+    example: &[(".github/copilot/settings.json", r#"{"disabledHooks": []}"#)],
+    check: Check::UnreadKey(check),
+};
+
+fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Option<Fault> {
+    let Owner::Settings(layer) = owner else { return None };
+    let place = crate::model::settings::right_file(&member.key, layer)?;
+    Some(RULE.at_key(member, "is ignored in this file", format!("Move it to {place}.")))
+}

@@ -1,0 +1,31 @@
+use crate::lint::prelude::*;
+use crate::syntax::Meant;
+
+pub(super) const RULE: Rule = Rule {
+    name: "typo-in-key",
+    code: Code::MisspeltKey,
+    severity: Warning,
+    explanation: "Copilot ignores this key, which looks like a slip, or another program's name, for one that it reads.",
+    example: &[(".github/agents/a.agent.md", "---\ndescription: Helps\nmodle: gpt-5\n---\nHelp.")],
+    check: Check::UnreadKey(check),
+};
+
+fn check(key @ &UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
+    let Meant { name, shape, is_sure, caveat } = (key.meant)()?;
+    let fault = crate::syntax::misspelt(member, name);
+    // A new name would do harm where it is taken, or where the value would then cost the whole item.
+    let advice = match (caveat, shape.check(&member.value)) {
+        (Some(caveat), _) => Some(format!("Rename it to `{name}`. {caveat}")),
+        _ if map.member(name).is_some() => Some(format!("Merge it into `{name}`.")),
+        (_, Err(faults)) => {
+            let more = faults.first().map_or("", |fault| &fault.fix);
+            Some(format!("Rename it to `{name}`, and mend its value too: {more}"))
+        }
+        _ => None,
+    };
+    let fault = match advice {
+        Some(fix) => Fault { fix, repair: None, ..fault },
+        None => fault.repaired_if(is_sure),
+    };
+    Some(if owner == Owner::Agent && member.key == "mcpServers" { file.unless_claudes(fault) } else { fault })
+}

@@ -1,0 +1,129 @@
+//! What a hook document that Copilot cannot use was meant as.
+
+use std::path::Path;
+
+use crate::diagnostic::{Fault, Findings, has_rival, nearest};
+use crate::model::keys::hooks::ENTRY;
+use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Member, Node, Shape, repair};
+use crate::{DiagnosticCode, HookEvent};
+
+/// Events of Claude Code's that have no counterpart.
+#[rustfmt::skip]
+pub(crate) const CLAUDE_EVENTS: &[&str] = &[
+    "StopFailure", "PostCompact", "PostToolBatch", "Setup", "TeammateIdle", "TaskCreated", "TaskCompleted",
+    "ConfigChange", "CwdChanged", "FileChanged", "InstructionsLoaded", "PermissionDenied", "UserPromptExpansion",
+    "WorktreeCreate", "WorktreeRemove", "Elicitation", "ElicitationResult",
+];
+
+/// What other programs, and people's memory, call an event.
+const OTHER_EVENT_NAMES: &[(&str, &str)] = &[
+    ("beforeToolUse", "preToolUse"),
+    ("beforeTool", "preToolUse"),
+    ("preToolCall", "preToolUse"),
+    ("afterToolUse", "postToolUse"),
+    ("afterTool", "postToolUse"),
+    ("postToolCall", "postToolUse"),
+    ("onSessionStart", "sessionStart"),
+    ("onSessionEnd", "sessionEnd"),
+    ("onError", "errorOccurred"),
+    ("stop", "agentStop"),
+    ("userPromptSubmit", "userPromptSubmitted"),
+    ("UserPromptSubmitted", "UserPromptSubmit"),
+    ("AgentStop", "Stop"),
+    ("sessionStop", "sessionEnd"),
+];
+
+/// The spelling decides the payload, so a name keeps the case of its first letter where it can.
+fn meant_event(key: &str) -> Option<&'static str> {
+    let other_name = OTHER_EVENT_NAMES.iter().find(|(name, _)| *name == key).map(|(_, meant)| *meant);
+    other_name.or_else(|| nearest(key, HookEvent::all_keys()))
+}
+
+/// The event that an unknown key is meant as, if the same hooks stand under it too.
+pub(crate) fn twin_of(member: &Member, events: &Node) -> Option<&'static str> {
+    meant_event(&member.key)
+        .filter(|meant| events.get(meant).is_some_and(|hooks| hooks.to_value() == member.value.to_value()))
+}
+
+/// A key of a map of events that is none. `events` is that map.
+pub(crate) fn unknown_event(member: &Member, events: &Node) -> Fault {
+    let fault = |fix: &str| {
+        member.fault(DiagnosticCode::UnknownEvent, "is not an event of Copilot's, and its hooks never run", fix)
+    };
+    if CLAUDE_EVENTS.contains(&member.key.as_str()) {
+        return fault("Only Claude Code has this event; Copilot has no counterpart.");
+    }
+    if ["hooks", "version"].contains(&member.key.as_str()) {
+        return fault("Put the events directly here, without the `version` and `hooks` of a hook file.");
+    }
+    match meant_event(&member.key) {
+        Some(meant) if events.member(meant).is_some() => fault(&format!("Remove it, or move its hooks to `{meant}`.")),
+        Some(meant) => {
+            let is_other_name = OTHER_EVENT_NAMES.iter().any(|(name, _)| *name == member.key);
+            let is_sure = is_other_name || !has_rival(&member.key, meant, HookEvent::all_keys());
+            let can_rename = is_sure && member.value.is_list() && would_load(&member.value);
+            fault(&format!("Rename it to `{meant}`."))
+                .repaired_by(can_rename.then(|| repair::rename_key(member, meant)))
+        }
+        None => fault("Use an event such as `preToolUse`, `postToolUse` or `sessionStart`."),
+    }
+}
+
+/// Whether an entry, or a list of them, is sound. Under a key that Copilot ignores a bad one costs nothing, and under an
+/// event it may cost the whole file.
+pub(crate) fn would_load(entries: &Node) -> bool {
+    let is_sound = |entry: &Node| {
+        let has_command = ["bash", "command", "powershell", "exec"].iter().any(|key| entry.get(key).is_some());
+        let matcher = entry.get("matcher").map(Node::as_str);
+        (has_command || entry.get("hooks").is_some_and(Node::is_list))
+            && !matches!(matcher, Some(None | Some("")))
+            && Shape::Object(ENTRY).check(entry).is_ok()
+    };
+    let entries = if entries.is_list() { entries.items() } else { std::slice::from_ref(entries) };
+    let inner = entries.iter().flat_map(|entry| entry.get("hooks").map_or(&[][..], Node::items));
+    entries.iter().chain(inner).all(is_sound)
+}
+
+/// The same for a map of events.
+pub(crate) fn would_all_load(events: &Node) -> bool {
+    let is_sound =
+        |event: &Member| HookEvent::from_key(&event.key).is_some() && event.value.is_list() && would_load(&event.value);
+    events.is_map() && events.members().iter().all(is_sound)
+}
+
+/// Notes JSON that only lies beside hooks, such as their scripts' `package.json` or data (cases/hooks/nested-folders).
+pub(crate) fn skip_other_json(text: &str, path: &Path, findings: &mut Findings<'_>) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let has_hooks = text.contains("\"hooks\"");
+    let is_a_tools = ["package", "tsconfig"].iter().any(|start| name.starts_with(start))
+        || path.iter().any(|part| part == "node_modules");
+    let mentions_hooks = || {
+        let text = text.to_ascii_lowercase();
+        let words = ["hook", "\"bash", "\"command", "\"powershell", "\"version", "tooluse", "session", "stop\""];
+        name.contains("hook") || !text.contains("\":") || words.iter().any(|word| text.contains(word))
+    };
+    let is_other =
+        !has_hooks && (is_a_tools || (!mentions_hooks() && json::parse_object(text, Dialect::Commented).is_ok()));
+    if is_other {
+        let cause = "the file has no `hooks`, so Copilot skips it; it is taken for the data of a hook's script";
+        findings.info(Fault::new(
+            DiagnosticCode::NotesFile,
+            &(0..0),
+            cause,
+            "If it is meant as a hook file, add `hooks`.",
+        ));
+    }
+    is_other
+}
+
+/// The fault of events that stand at the top of a document, where they belong under `hooks`.
+pub(crate) fn events_without_wrapper(document: &Node) -> Option<Fault> {
+    let members = document.members();
+    let is_event = |member: &Member| HookEvent::from_key(&member.key).is_some() && member.value.is_list();
+    let events = &members[members.iter().position(is_event)?..=members.iter().rposition(is_event)?];
+    let can_wrap = document.member("hooks").is_none() && events.iter().all(is_event);
+    let fault =
+        events[0].fault(DiagnosticCode::MissingKey, "stands outside `hooks`", "Put the events under a `hooks` key.");
+    Some(fault.repaired_by(repair::wrap_members(events, "hooks").filter(|_| can_wrap)))
+}

@@ -1,0 +1,172 @@
+//! What the entries of an agent's or a server's `tools` name.
+
+use std::ops::Range;
+
+use super::place_of_entry;
+use super::subject::{Owner, Subject, ToolList};
+use crate::diagnostic::{Fault, Findings, letters_of, quoted};
+use crate::limits::DIAGNOSTICS_PER_FILE;
+use crate::syntax::{Member, Node, repair};
+use crate::vocabulary::meant_tool::meant_in_agent;
+use crate::vocabulary::permission::kind_and_argument;
+use crate::vocabulary::tool;
+use crate::{DiagnosticCode, Span};
+
+/// The names in an agent that only the whole state can check.
+#[derive(Debug, Default)]
+pub(crate) struct References {
+    /// The entries of `tools` that can only name a server's tools, or an extension's.
+    pub(crate) tools: Vec<Reference>,
+    pub(crate) skills: Vec<Reference>,
+    /// Whether it has tools or keys that only VS Code knows, so that its servers may be configured there.
+    pub(crate) is_for_vs_code: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Reference {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+}
+
+/// An entry of `tools` that names no tool, whatever servers there are.
+pub(crate) struct ToolEntry<'a> {
+    pub(crate) name: &'a str,
+    /// Absent if `tools` is one string.
+    pub(crate) item: Option<&'a Node>,
+    pub(crate) range: Range<usize>,
+    pub(crate) owner: Owner,
+    pub(crate) mistake: Mistake<'a>,
+}
+
+/// Why an entry names no tool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mistake<'a> {
+    /// `Bash(git *)`
+    Arguments,
+    /// `mcp__SERVER__TOOL`, with the server and the tool unless it holds a `*`.
+    ClaudesForm(Option<(&'a str, Option<&'a str>)>),
+    /// `read edit`
+    RunTogether { are_all_tools: bool },
+    /// `get_*`
+    Wildcard,
+    /// `SERVER/TOOL` in that server's own list.
+    ServersName { own: &'a str },
+    /// `raed`
+    Slip { meant: &'a str, is_sure: bool },
+}
+
+impl ToolEntry<'_> {
+    /// `why` may be empty.
+    pub(crate) fn fault(&self, code: DiagnosticCode, why: &str, fix: impl Into<String>) -> Fault {
+        let (name, colon) = (quoted(self.name), if why.is_empty() { "" } else { ": " });
+        let cause = match self.owner {
+            Owner::Agent => format!("the tool {name} grants nothing{colon}{why}"),
+            _ => format!("{name} in `tools` matches no tool{colon}{why}"),
+        };
+        Fault::new(code, &self.range, cause, fix).of_key("tools")
+    }
+
+    pub(crate) fn respelt(&self, code: DiagnosticCode, why: &str, meant: &str) -> Fault {
+        let in_string =
+            || (self.range.len() == self.name.len()).then(|| repair::replace_within(&self.range, self.name, meant));
+        let repair = self.item.map(|item| repair::set_string(item, meant)).or_else(in_string);
+        self.fault(code, why, format!("Write {}.", quoted(meant))).repaired_by(repair)
+    }
+}
+
+pub(crate) fn words_of(entry: &str) -> impl Iterator<Item = &str> {
+    entry.split([',', ' ', ';', '|', '#']).filter(|word| !word.is_empty()).take(32)
+}
+
+/// `tools` takes the server's own names, or `*` alone (tests/live/test_findings.py, test_a_servers_tools_are_exact).
+pub(super) fn of_server(server: &Member, owner: Owner, findings: &mut Findings<'_>) {
+    for item in server.value.get("tools").map_or(&[][..], Node::items) {
+        let Some(name) = item.as_str().filter(|name| *name != "*") else { continue };
+        let mistake = match name.strip_prefix(&server.key).and_then(|rest| rest.strip_prefix('/')) {
+            Some(own) => Mistake::ServersName { own },
+            None if name.contains('*') => Mistake::Wildcard,
+            None if name.contains(',') => Mistake::RunTogether { are_all_tools: false },
+            None => continue,
+        };
+        let entry = ToolEntry { name, item: Some(item), range: item.range.clone(), owner, mistake };
+        Subject::ToolEntry(entry).lint(Some(&server.key), findings);
+    }
+}
+
+/// Hands over the entries of `tools`, and gives the names that only the whole state can check.
+pub(super) fn of_agent(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> References {
+    let has_editors_key = ["handoffs", "agents", "argument-hint"].iter().any(|key| keys.member(key).is_some());
+    let is_for_vs_code =
+        has_editors_key || entries.iter().any(|name| tool::is_vs_codes(name) && tool::granted_by(name).is_empty());
+    References { tools: tools(keys, entries, findings), skills: skills(keys, findings), is_for_vs_code }
+}
+
+fn skills(keys: &Node, findings: &Findings<'_>) -> Vec<Reference> {
+    let items = keys.get("skills").map_or(&[][..], Node::items).iter().take(DIAGNOSTICS_PER_FILE);
+    items.filter_map(|item| Some(Reference { name: item.as_str()?.into(), span: findings.span(&item.range) })).collect()
+}
+
+/// cases/agents/tools-at-run-time
+fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Reference> {
+    let Some(member) = keys.member("tools").filter(|_| entries.iter().all(|entry| entry != "*")) else {
+        return Vec::new();
+    };
+    let (mut references, mut granted, mut of_editor) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, name) in entries.iter().map(String::as_str).enumerate() {
+        let grants = tool::granted_by(name);
+        if !grants.is_empty() || tool::is_unmeasured(name) {
+            granted.extend(grants);
+            continue;
+        }
+        if findings.is_full() || references.len() + of_editor.len() >= DIAGNOSTICS_PER_FILE {
+            continue;
+        }
+        let item = member.value.items().get(index);
+        let range =
+            item.map_or_else(|| place_of_entry(findings.text(), &member.value, name), |item| item.range.clone());
+        if tool::is_vs_codes(name) {
+            of_editor.push((name, range));
+            continue;
+        }
+        let mistake = mistake_in(name);
+        let mut refer_to = |name| references.push(Reference { name, span: findings.span(&range) });
+        match mistake {
+            None if !tool::claude_tools().any(|tool| tool == name) => refer_to(name.to_owned()),
+            // The server that it is meant to name must be there too.
+            Some(Mistake::ClaudesForm(Some((server, tool)))) if !super::is_claudes(findings.path()) => {
+                refer_to(format!("{server}/{}", tool.unwrap_or("*")));
+            }
+            None | Some(Mistake::Arguments | Mistake::ClaudesForm(_)) => {}
+            // What a slip is meant to grant counts as granted, so that mending it changes no other finding.
+            Some(_) => granted.extend(words_of(name).filter_map(meant_in_agent).flat_map(tool::granted_by)),
+        }
+        if let Some(mistake) = mistake {
+            Subject::ToolEntry(ToolEntry { name, item, range, owner: Owner::Agent, mistake }).lint(None, findings);
+        }
+    }
+    Subject::ToolList(ToolList { member, keys, granted: &granted, of_editor: &of_editor }).lint(None, findings);
+    references
+}
+
+/// For an agent's entry that grants no built-in tool. Nothing if it may be a server's.
+fn mistake_in(name: &str) -> Option<Mistake<'_>> {
+    let grants = |word: &str| !tool::granted_by(word).is_empty();
+    let bare = name.trim().trim_start_matches('#');
+    Some(if kind_and_argument(name).1.is_some() {
+        Mistake::Arguments
+    } else if let Some(named) = tool::claude_mcp_name(name) {
+        Mistake::ClaudesForm(
+            Some(named).filter(|(server, tool)| !server.contains('*') && !tool.is_some_and(|tool| tool.contains('*'))),
+        )
+    } else if words_of(name).nth(1).is_some() && words_of(name).any(grants) {
+        Mistake::RunTogether { are_all_tools: words_of(name).all(grants) }
+    } else if name.strip_suffix("/*").unwrap_or(name).contains('*') {
+        Mistake::Wildcard
+    } else if ["terminal", "all"].contains(&name) {
+        Mistake::Slip { meant: if name == "all" { "*" } else { "execute" }, is_sure: false }
+    } else {
+        // Any other difference may be a server's name, and a guess must not grant the shell.
+        let meant = meant_in_agent(bare)?;
+        Mistake::Slip { meant, is_sure: letters_of(bare) == letters_of(meant) || bare.strip_suffix('s') == Some(meant) }
+    })
+}
