@@ -9,9 +9,10 @@ use serde_json::json;
 use super::machine::*;
 
 fn finding(edits: serde_json::Value) -> Diagnostic {
-    serde_json::from_value(
-        json!({"code": "invalid-value", "severity": "error", "message": "m", "fixSafety": "safe", "edits": edits}),
-    )
+    serde_json::from_value(json!({
+        "code": "invalid-value", "rule": "invalid-value", "severity": "error", "message": "m",
+        "fixSafety": "safe", "edits": edits,
+    }))
     .unwrap()
 }
 

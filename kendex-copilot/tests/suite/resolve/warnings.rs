@@ -6,13 +6,15 @@ use super::{AGENT, HOOK, options_with, problems, state_with};
 
 #[test]
 fn an_agent_names_a_server_in_any_letter_case_and_a_call_does_not() {
-    let state = state_with(&[
+    let mut options = options_with(&[
         ("/repo/.mcp.json", r#"{"mcpServers": {"MyDb": {"command": "db"}}}"#),
         ("/repo/.github/agents/a.agent.md", "---\ndescription: A\ntools: [mydb/query, MYDB-drop, 'mydb/*']\n---\nA\n"),
     ]);
+    options.cli_args = vec!["--allow-tool=MyDb".into()];
+    let state = resolve("/repo", &options).unwrap();
     assert!(state.diagnostics.iter().all(|found| found.key.as_deref() != Some("tools")), "{:#?}", state.diagnostics);
     let decision = |tool| state.permission_for(tool, &Map::<Value>::new().into()).decision;
-    assert_eq!(["MyDb-query", "mydb-query"].map(decision), [PermissionDecision::Ask, PermissionDecision::Unknown]);
+    assert_eq!(["MyDb-query", "mydb-query"].map(decision), [PermissionDecision::Allow, PermissionDecision::Unknown]);
 }
 
 #[test]
