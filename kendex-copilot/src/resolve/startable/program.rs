@@ -261,9 +261,10 @@ impl<'a> Examiner<'a, '_> {
     }
 }
 
-/// A program's name without any arguments in it, which may be secret.
+/// A program's name without any arguments in it, or the value of a `NAME=value`. Either may be secret.
 fn shown(program: &Token) -> String {
-    quoted(program.written.split_ascii_whitespace().next().unwrap_or_default())
+    let first_word = program.written.split_ascii_whitespace().next().unwrap_or_default();
+    quoted(first_word.split_inclusive('=').next().unwrap_or_default())
 }
 
 fn has_crlf(script: &Token, file: &Path) -> Obstacle {
