@@ -39,3 +39,24 @@ export type HookEvent =
   | "notification"
   /** A model call or the runtime has failed. */
   | "errorOccurred";
+
+/** What a tool does. */
+export type ToolKind =
+  /** Runs a command, or types into a running one. */
+  | "shell"
+  /** Reads a file or lists a folder. */
+  | "read"
+  /** Creates a file. */
+  | "write"
+  /** Changes a file. */
+  | "edit"
+  /** Adds, changes, moves or deletes the files that a patch names. */
+  | "patch"
+  /** Fetches a URL. */
+  | "fetch"
+  /** Searches files or the web. */
+  | "search"
+  /** An MCP server's tool, or any name that is not known as Copilot's own. */
+  | "mcp"
+  /** Another of Copilot's own tools, such as `task` or `skill`. */
+  | "other";

@@ -48,3 +48,18 @@ HookEvent: TypeAlias = Literal[
 - `notification`: Copilot notifies the user.
 - `errorOccurred`: A model call or the runtime has failed.
 """
+
+
+ToolKind: TypeAlias = Literal["shell", "read", "write", "edit", "patch", "fetch", "search", "mcp", "other"]
+"""What a tool does.
+
+- `shell`: Runs a command, or types into a running one.
+- `read`: Reads a file or lists a folder.
+- `write`: Creates a file.
+- `edit`: Changes a file.
+- `patch`: Adds, changes, moves or deletes the files that a patch names.
+- `fetch`: Fetches a URL.
+- `search`: Searches files or the web.
+- `mcp`: An MCP server's tool, or any name that is not known as Copilot's own.
+- `other`: Another of Copilot's own tools, such as `task` or `skill`.
+"""
