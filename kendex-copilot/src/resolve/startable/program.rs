@@ -13,9 +13,9 @@ use crate::resolve::reader::Reader;
 use crate::shell::{Run, Task, script_ending};
 
 /// What bash runs without looking for a file.
-const BUILTINS: &str = ". : [ [[ alias break builtin cd command continue declare echo eval exit export false getopts \
-    hash kill let local mapfile popd printf pushd pwd read readarray readonly return set shift shopt source test trap \
-    true type typeset ulimit umask unset wait";
+const BUILTINS: &str = ". : [ [[ alias break builtin cd command continue declare echo eval exec exit export false \
+    getopts hash kill let local mapfile popd printf pushd pwd read readarray readonly return set shift shopt source \
+    test trap true type typeset ulimit umask unset wait";
 const WINDOWS_ENDINGS: [&str; 6] = ["", ".exe", ".cmd", ".bat", ".com", ".ps1"];
 
 pub(super) struct Examiner<'a, 'r> {

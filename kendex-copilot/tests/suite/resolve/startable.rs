@@ -173,6 +173,8 @@ fn a_script_is_missed_however_it_is_started() {
     for line in [
         "bash -euo pipefail gone.sh",
         "nice -n 5 ./gone.sh",
+        "exec ./gone.sh",
+        "command ./gone.sh",
         "timeout 5 uv run gone.py",
         "uv run --with a python3 -W ignore gone.py",
         "bash -c ./gone.sh",
