@@ -11,6 +11,7 @@ use crate::git::Patterns;
 use crate::limits::FILE_BYTES;
 use crate::paths::below;
 use crate::syntax::json::{self, Dialect};
+use crate::text::without_bom;
 use crate::{Diagnostic, Error, Map, Result, Severity, Value};
 
 /// From the root of the checkout.
@@ -48,7 +49,7 @@ impl Config {
     }
 
     fn parse(text: &str) -> Understood<Self> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = without_bom(text);
         let document = json::parse_object(text, Dialect::Commented).map_err(|_| "it is not a JSON object")?.to_value();
         let keys = object(&document, "the file", &["$schema", "ignore", "severity", "overrides"])?;
         let mut overrides = vec![Override { paths: None, severities: severities(keys.get("severity"))? }];

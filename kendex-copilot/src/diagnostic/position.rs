@@ -1,3 +1,4 @@
+use crate::text::without_bom;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
@@ -51,7 +52,7 @@ impl<'a> Lines<'a> {
         let offset = (0..=offset.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
         let mut starts = self.starts.borrow_mut();
         if starts.is_empty() {
-            starts.push(if self.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 });
+            starts.push(self.text.len() - without_bom(self.text).len());
         }
         let scanned = self.scanned.replace(self.scanned.get().max(offset));
         let unseen = self.text.get(scanned..offset).unwrap_or_default();

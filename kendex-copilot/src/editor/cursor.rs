@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::limits::NESTING;
+use crate::text::without_bom;
 
 /// One step from a map or a list to what it holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,7 +40,7 @@ enum Scanned {
 }
 
 pub(super) fn in_json(text: &str, offset: usize) -> Option<Cursor> {
-    let start = text.len() - text.trim_start_matches('\u{feff}').len();
+    let start = text.len() - without_bom(text).len();
     match in_brackets(text, start, offset, Vec::new(), false) {
         Scanned::Reached(cursor) => cursor.filter(|cursor| cursor.role == Role::Key || !cursor.path.is_empty()),
         Scanned::Closed(_) => None,
@@ -143,7 +144,7 @@ fn word_at(text: &str, at: usize, is_yaml: bool) -> (Range<usize>, usize) {
 /// The cursor in a Markdown file, if it stands in the frontmatter. That need not be closed yet.
 pub(super) fn in_frontmatter(text: &str, offset: usize) -> Option<Cursor> {
     let first = text.split_inclusive('\n').next()?;
-    if first.trim_start_matches('\u{feff}').trim_end() != "---" || !first.ends_with('\n') || offset < first.len() {
+    if without_bom(first).trim_end() != "---" || !first.ends_with('\n') || offset < first.len() {
         return None;
     }
     let mut block = Block { text, offset, parents: Vec::new() };

@@ -10,6 +10,7 @@ use super::outline::{Outline, settings_layer};
 use super::{DocumentKind, known_events, known_tools, words};
 use crate::diagnostic::Lines;
 use crate::model::settings::key_name;
+use crate::text::without_bom;
 use crate::vocabulary::tool;
 use crate::{EventSpelling, HookEvent, Span, limits};
 
@@ -87,7 +88,7 @@ pub fn describe_position(kind: DocumentKind, text: &str, line: u32, utf16_column
 
 /// A column past the end of its line means that end, as in LSP.
 fn offset_of(text: &str, line: u32, utf16_column: u32) -> Option<usize> {
-    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let body = without_bom(text);
     let mut lines = body.split('\n');
     let before: usize = lines.by_ref().take(line.checked_sub(1)? as usize).map(|line| line.len() + 1).sum();
     let mut units_left = utf16_column.checked_sub(1)? as usize;

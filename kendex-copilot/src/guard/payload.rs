@@ -6,6 +6,7 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 
 use super::details::{HookDetails, HookError, HookToolResult};
+use crate::text::BOM;
 use crate::{Error, ErrorCode, HookEvent, Map, Result, Value, limits, wire};
 
 /// The input of a hook, the same whichever spelling the hook was registered under.
@@ -60,7 +61,7 @@ impl Fields {
             return Err(Error::new(ErrorCode::LimitExceeded, message));
         }
         let text = str::from_utf8(input).map_err(|_| Error::invalid("the hook payload is not UTF-8"))?;
-        match wire::parse(text.trim_start_matches('\u{feff}'))? {
+        match wire::parse(text.trim_start_matches(BOM))? {
             Value::Map(members) => Ok(Self(members)),
             _ => Err(Error::invalid("the hook payload is not a JSON object")),
         }

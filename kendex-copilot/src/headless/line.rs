@@ -7,6 +7,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
 use super::event::{RunError, RunMcpServer, RunUsage, StreamData, StreamEvent, ToolRunResult};
+use crate::text::BOM;
 use crate::{Value, wire};
 
 #[derive(Deserialize)]
@@ -115,7 +116,7 @@ struct CodeChanges {
 pub(super) fn decode(line: &[u8]) -> Option<StreamEvent> {
     let line = line.strip_suffix(b"\r").unwrap_or(line);
     let Ok(raw) = str::from_utf8(line) else { return Some(malformed(line, "the line is not UTF-8".into())) };
-    let text = raw.trim_start_matches('\u{feff}').trim_ascii();
+    let text = raw.trim_start_matches(BOM).trim_ascii();
     if text.is_empty() {
         return None;
     }

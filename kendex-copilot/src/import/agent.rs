@@ -10,6 +10,7 @@ use crate::files::{Disk, FileKind, FileSystem};
 use crate::render::{AgentDeclaration, DeclarationKind};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml;
+use crate::text::without_bom;
 use crate::vocabulary::permission::kind_of;
 use crate::vocabulary::tool;
 use crate::{Diagnostic, DiagnosticCode, Value, limits};
@@ -63,7 +64,7 @@ fn markdown_files(importer: &mut Importer, root: &Path) -> Read<Vec<PathBuf>> {
 
 /// Whether a file beside the agents is prose. An empty one may be an agent that was cut short, and so is not.
 fn is_notes(text: &str) -> bool {
-    let start = text.trim_start_matches('\u{feff}').trim_start();
+    let start = without_bom(text).trim_start();
     match Frontmatter::find(text) {
         Ok(frontmatter) => !["name", "description", "tools"].iter().any(|key| frontmatter.yaml().contains(key)),
         Err(_) => !start.is_empty() && !start.starts_with("---"),

@@ -13,6 +13,7 @@ use crate::locations::SKILL_FILE;
 use crate::model::{Skill, skill, write_skill};
 use crate::render::{DeclarationKind, InstallFile, SkillDeclaration, SkillDelivery};
 use crate::scope::kebab_name;
+use crate::text::without_bom;
 use crate::{Diagnostic, DiagnosticCode, Map, Value, limits};
 
 pub(super) const FOLDER: &str = "prompts";
@@ -77,7 +78,7 @@ fn stem(path: &Path) -> Option<&str> {
 
 fn convert(importer: &mut Importer, path: &Path, within: Option<&Path>) -> Read<SkillDeclaration> {
     let text = importer.text(path, within, limits::DEFINITION_BYTES)?;
-    let (keys, body) = match text.trim_start_matches('\u{feff}') {
+    let (keys, body) = match without_bom(&text) {
         plain if !plain.starts_with("---") => (Value::Map(Map::new()), plain),
         _ => agent::frontmatter(importer, path, &text)?,
     };

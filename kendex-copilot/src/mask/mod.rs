@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::limits;
+use crate::text::without_bom;
 pub(crate) use command::{in_arguments, in_command};
 
 /// The stretches of a text to hide, as byte ranges. They may overlap, and are in no order.
@@ -34,7 +35,7 @@ pub fn mask_secrets(path: impl AsRef<Path>, text: &str) -> Option<String> {
     if text.len() as u64 > limits::FILE_BYTES || text.contains('\0') || text.contains("PRIVATE KEY-----") {
         return None;
     }
-    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let body = without_bom(text);
     let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     if names::is_file_of_secrets(&name, text.as_bytes()) {
         return None;

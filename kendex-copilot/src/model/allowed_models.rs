@@ -4,6 +4,7 @@ use super::{Parsed, Parsing};
 use crate::diagnostic::Fault;
 use crate::pattern::wildcard_matches;
 use crate::syntax::Checked;
+use crate::text::without_bom;
 use crate::{DiagnosticCode, Reason};
 
 /// `.github/allowed_models.txt`. While it is malformed, Copilot does not start in that checkout.
@@ -51,7 +52,7 @@ fn read_lines(text: &str) -> Checked<AllowedModels> {
     for raw in text.split_inclusive('\n') {
         let range = start..start + raw.trim_end().len();
         start += raw.len();
-        let line = raw.trim_start_matches('\u{feff}').trim();
+        let line = without_bom(raw).trim();
         match line.split_at_checked("fallback:".len()).filter(|(key, _)| key.eq_ignore_ascii_case("fallback:")) {
             Some(_) if fallback.is_some() => return invalid(range, "there is a second `fallback:` line", "Keep one."),
             Some((_, model)) => fallback = Some((model.trim(), range)),

@@ -7,6 +7,7 @@ use crate::diagnostic::{Fault, Findings, quoted};
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Data, Fields, Members, Node, repair};
+use crate::text::without_bom;
 use crate::{DiagnosticCode, Map, Reason, Value};
 
 const NAME_LENGTH: usize = 64;
@@ -92,7 +93,7 @@ pub(crate) fn read<'a>(text: &'a str, form: SkillForm, parsing: &mut Parsing<'_>
         match parsed {
             // A byte order mark hides a broken frontmatter from this test, and the whole text becomes the body.
             Err(fault) if form == SkillForm::Command && !text.trim_start().starts_with("---") => {
-                if text.trim_start_matches('\u{feff}').trim_start().starts_with("---") {
+                if without_bom(text).trim_start().starts_with("---") {
                     findings.warn(Fault {
                         cause: format!("{}, so Copilot reads it as part of the body", fault.cause),
                         ..fault

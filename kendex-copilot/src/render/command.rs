@@ -7,6 +7,7 @@ use crate::HookEvent;
 use crate::locations::{CONFIG_FOLDER, USER_HOOKS};
 use crate::model::installed_line::{InstalledLine, Runner, ScriptPath};
 use crate::model::skip;
+use crate::text::without_bom;
 
 /// A command for `.claude/settings.json` that runs under Claude Code and does nothing under Copilot.
 ///
@@ -55,9 +56,7 @@ fn config_folder(folder: Option<&Path>) -> String {
 }
 
 pub(super) fn is_for_bash(script: &str) -> bool {
-    let Some(interpreter) =
-        script.trim_start_matches('\u{feff}').lines().next().and_then(|line| line.strip_prefix("#!"))
-    else {
+    let Some(interpreter) = without_bom(script).lines().next().and_then(|line| line.strip_prefix("#!")) else {
         return true;
     };
     let words: Vec<_> = interpreter.split_whitespace().filter_map(|word| word.rsplit('/').next()).collect();

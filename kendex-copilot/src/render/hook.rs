@@ -8,6 +8,7 @@ use crate::diagnostic::{nearest, quoted};
 use crate::locations::PLUGIN_NESTED_HOOKS;
 use crate::model::{CommandHook, EventHooks, HookEntry, HookFile, Hooks, parse_hook_file, write_hook_file};
 use crate::scope::kebab_name;
+use crate::text::without_bom;
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
 
 /// Renders `NAME.json`, with `NAME.sh` if the hook has a script and `NAME.cjs` if it was written for Claude Code.
@@ -120,7 +121,7 @@ pub(super) fn register(
     let mut files = Vec::new();
     if let Some(script) = hook.script.as_ref().filter(|_| runs_script) {
         // A shell takes a byte order mark or a carriage return for part of a command.
-        let text = script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = without_bom(script).replace("\r\n", "\n");
         files.push(InstallFile { executable: true, ..InstallFile::new(in_hooks_folder(names.script()), text) });
     }
     if !batches.is_empty() {

@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::json::Dialect;
 use crate::Value;
+use crate::text::without_bom;
 
 /// Indentation is repeated on every new line, so it needs a bound.
 const WIDEST_INDENT: usize = 64;
@@ -47,7 +48,7 @@ impl<'t> Container<'t> {
     ///
     /// This reads the text again, because an edit must also see the members that a later equal key hides.
     pub(crate) fn at(text: &'t str, path: &[&str]) -> Option<Self> {
-        let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let body = without_bom(text);
         let range = |node: &dyn Ranged| node.start() + text.len() - body.len()..node.end() + text.len() - body.len();
         let root =
             jsonc_parser::parse_to_ast(body, &CollectOptions::default(), &Dialect::Commented.options()).ok()?.value?;
@@ -280,8 +281,7 @@ fn child<'n, 't>(node: &'n ast::Value<'t>, key: &str) -> Option<&'n ast::Value<'
 /// The number of comments in a text that parses.
 pub(crate) fn count_comments(text: &str) -> usize {
     let collect = CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
-    let parsed =
-        jsonc_parser::parse_to_ast(text.trim_start_matches('\u{feff}'), &collect, &Dialect::Commented.options());
+    let parsed = jsonc_parser::parse_to_ast(without_bom(text), &collect, &Dialect::Commented.options());
     let tokens = parsed.ok().and_then(|parsed| parsed.tokens).unwrap_or_default();
     tokens.iter().filter(|found| matches!(found.token, Token::CommentLine(_) | Token::CommentBlock(_))).count()
 }

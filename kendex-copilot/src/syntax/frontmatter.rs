@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Node, encoding, repair, yaml};
 use crate::diagnostic::Fault;
+use crate::text::without_bom;
 use crate::{DiagnosticCode, Map};
 
 const NONE_AT_ALL: &str = "the file has no frontmatter";
@@ -29,7 +30,7 @@ impl<'a> Frontmatter<'a> {
 
     fn find_closed_by(text: &'a str, closes: fn(&str) -> bool) -> Result<Self, Fault> {
         let missing = |range, cause, fix| Fault::new(DiagnosticCode::MissingFrontmatter, &range, cause, fix);
-        let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let unmarked = without_bom(text);
         let mut lines = unmarked.split_inclusive('\n');
         let first = lines.next().unwrap_or_default();
         let start = text.len() - unmarked.len() + first.len();

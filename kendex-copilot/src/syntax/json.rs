@@ -9,6 +9,7 @@ use serde::de::IgnoredAny;
 use super::{Data, Member, Node, encoding, repair};
 use crate::diagnostic::Fault;
 use crate::limits::{DOCUMENT_NODES, FILE_BYTES, NESTING};
+use crate::text::without_bom;
 use crate::{DiagnosticCode, Map, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +61,7 @@ pub(crate) fn write(members: Map) -> String {
 
 fn parse(text: &str, dialect: Dialect) -> Result<Node, Fault> {
     let invalid = |range, cause: &str, fix: &str| Fault::new(DiagnosticCode::InvalidJson, &range, cause, fix);
-    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let body = without_bom(text);
     let shift = text.len() - body.len();
     if shift > 0 && dialect == Dialect::Strict {
         return Err(invalid(0..shift, "the file starts with a byte order mark", "Save it as UTF-8 without a BOM."));

@@ -1,3 +1,4 @@
+use crate::text::without_bom;
 use crate::lint::prelude::*;
 use crate::model::literals::{is_variable, variables_in};
 use crate::syntax::Node;
@@ -58,7 +59,7 @@ impl Form {
         let range = starts.first().map_or(node.range.clone(), |start| *start..start + mark.len());
         let cause = format!("Copilot does not expand `{shown}` in `{key}`, and passes that text on as it stands");
         // An agent's servers also start in the cloud, where GitHub fills these in.
-        let is_githubs = mark == "${{" && text.trim_start_matches('\u{feff}').starts_with("---");
+        let is_githubs = mark == "${{" && without_bom(text).starts_with("---");
         let repair = instead.map(|instead| match mark {
             "~/" => repair::replace_within(&range, mark, instead),
             _ => crate::diagnostic::Repair::new(move |_| {

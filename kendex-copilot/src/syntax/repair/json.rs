@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{around, spliced};
 use crate::diagnostic::{Repair, Splice};
 use crate::syntax::json::{self, Dialect};
+use crate::text::without_bom;
 
 /// There is no repair unless the whole text then parses.
 pub(in crate::syntax) fn syntax(dialect: Dialect) -> Repair {
@@ -94,7 +95,7 @@ impl<'a> Mender<'a> {
             let mended_up_to = self.splices.last().map_or(0, |(range, _)| range.end);
             let before = &self.text[..self.text[..start].trim_end_matches([' ', '\t']).len().max(mended_up_to)];
             let after = &self.text[self.at..];
-            let starts_line = before.ends_with('\n') || before.trim_start_matches('\u{feff}').is_empty();
+            let starts_line = before.ends_with('\n') || without_bom(before).is_empty();
             if let Some(next_line) = after.strip_prefix("\r\n").or(after.strip_prefix('\n')).filter(|_| starts_line) {
                 self.at = self.text.len() - next_line.len();
             }

@@ -10,6 +10,7 @@ use std::ops::Range;
 use super::{Member, Node};
 use crate::Value;
 use crate::diagnostic::{Repair, Splice};
+use crate::text::without_bom;
 
 /// Gives a member another key, within the quotes that it has.
 pub(crate) fn rename_key(member: &Member, new_key: &str) -> Repair {
@@ -158,7 +159,7 @@ pub(crate) fn wrap_members(members: &[Member], key: &'static str) -> Option<Repa
 }
 
 fn is_frontmatter(text: &str) -> bool {
-    text.trim_start_matches('\u{feff}').starts_with("---")
+    without_bom(text).starts_with("---")
 }
 
 /// A value as it is written: the range of a YAML string leaves out its quotes. Nothing for an alias.

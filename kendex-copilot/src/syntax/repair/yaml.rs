@@ -8,6 +8,7 @@ use crate::limits::{MENDED_YAML_BYTES, MENDED_YAML_VALUES};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml;
 use crate::syntax::yaml_cursor::continued_length;
+use crate::text::without_bom;
 
 /// Keys that hold a sentence, so that a `[` at its start opens no list.
 const PROSE_KEYS: [&str; 3] = ["description", "argument-hint", "name"];
@@ -195,7 +196,7 @@ fn double_apostrophes(text: &str, range: Range<usize>) -> Vec<Splice> {
 /// For frontmatter that blank lines, an HTML comment or a code fence keep from the top of its file.
 pub(in crate::syntax) fn move_to_the_top() -> Repair {
     Repair::new(|text| {
-        let unmarked = text.trim_start_matches('\u{feff}');
+        let unmarked = without_bom(text);
         let (top, lead) = (text.len() - unmarked.len(), unmarked.trim_start());
         let after_lead = match lead {
             _ if lead.starts_with("<!--") => lead.split_once("-->")?.1,
