@@ -10,6 +10,7 @@ mod flags;
 mod hook_checks;
 mod hooks;
 mod instructions;
+mod listed_hook;
 mod lsp;
 mod mcp;
 mod named_paths;
@@ -35,7 +36,7 @@ mod workspace;
 
 use std::path::Path;
 
-pub(crate) use hooks::site::hook_site;
+pub(crate) use listed_hook::hook_site;
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;
 pub use options::{Options, SdkOptions};

@@ -2,17 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{HookSource, sources};
+use super::HookSource;
 use crate::diagnostic::sha256;
-use crate::files::{FileSystem, in_any_case_if};
-use crate::model::{CommandHook, HookEntry};
+use crate::model::CommandHook;
 use crate::paths::normalize;
 use crate::resolve::plugins::Plugin;
-use crate::resolve::reader::Memo;
-use crate::resolve::resolver::read_context;
-use crate::resolve::{Context, Options, ResolvedHook, agents, working_folder};
+use crate::resolve::{Context, Options};
 use crate::shell::Dialect;
-use crate::{Error, Map, Platform, Result, Value};
+use crate::{Map, Platform, Value};
 
 /// Each of these holds the project's root, for hooks.
 pub(in crate::resolve) const PROJECT_VARIABLES: [&str; 2] = ["COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR"];
@@ -90,7 +87,7 @@ impl HookSite {
             folder_variables,
             secret_variables,
         };
-        Self { env: site.environment(source, &context.options), ..site }
+        Self { env: site.environment(source, context.options), ..site }
     }
 
     /// The hook's own `env` beats the first two variables, and loses to the rest.
@@ -163,39 +160,6 @@ impl HookSite {
 
 fn text(folder: &Path) -> String {
     folder.to_string_lossy().into()
-}
-
-/// The state leaves a hook's `env` out, since it may hold secrets. So this reads the hook's file again.
-pub(crate) fn hook_site(dir: &Path, listed: &ResolvedHook, options: &Options) -> Result<HookSite> {
-    in_any_case_if(options.imitates_windows(), &options.files(dir), |files| read_site(files, dir, listed, options))
-}
-
-fn read_site(files: &dyn FileSystem, dir: &Path, listed: &ResolvedHook, options: &Options) -> Result<HookSite> {
-    let mut memo = Memo::default();
-    let (ref context, ref mut reader) = read_context(files, &mut memo, &working_folder(files, dir)?, options)?;
-    let sources = match listed.agent {
-        Some(_) => agents::resolve(context, reader).hooks,
-        None => {
-            let own_layers = sources::own_layers(context, reader);
-            sources::in_run_order(context, reader, own_layers.as_ref().unwrap_or(&context.settings.repository_layers))
-        }
-    };
-
-    let is_its_source = |source: &&HookSource| {
-        source.path == listed.path
-            && source.origin == listed.origin
-            && context.plugin_id(source.plugin) == listed.plugin
-    };
-    let hooks =
-        sources.iter().filter(is_its_source).flat_map(|source| source.hooks.iter().map(move |hook| (source, hook)));
-    let mut matching = hooks.filter(|(_, hook)| hook.key == listed.key && hook.span.start.line == listed.line);
-    let fault = |message: &str| Error::invalid(message).at(&listed.path);
-    let (source, hook) = matching.next().ok_or_else(|| fault("Copilot does not find this hook from that folder"))?;
-    match &hook.entry {
-        Ok(HookEntry::Command(entry)) => Ok(HookSite::new(context, source, entry)),
-        Ok(_) => Err(fault("the hook is no command, so Copilot starts no process for it")),
-        Err(reason) => Err(fault(&format!("the hook is invalid: {}", reason.message))),
-    }
 }
 
 /// A plugin without a marketplace is known by a hash of where it came from.

@@ -33,7 +33,7 @@ pub(super) fn last_switch(layers: &[Layer]) -> Option<Reason> {
 }
 
 /// The settings files of that folder, unless they are the session's.
-pub(super) fn own_layers(context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Vec<Layer>> {
+pub(in crate::resolve) fn own_layers(context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Vec<Layer>> {
     let folder = repository_folder(context);
     (folder != context.places.settings_root).then(|| Layer::of_repository(reader, &context.places, folder))
 }

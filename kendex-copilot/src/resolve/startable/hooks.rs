@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::line::{self, LineCommand, Surroundings};
 use super::program::Examiner;
-use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, Start, Token, Variable, posix};
+use super::{HookObstacle, MistakenFolder, Obstacle, PLUGIN_VARIABLES, Start, Token, Variable, posix};
 use crate::Platform;
 use crate::limits::CHECKED_COMMAND_BYTES;
 use crate::model::CommandHook;
@@ -21,12 +21,6 @@ pub(in crate::resolve) struct HookStart<'a> {
     source: &'a HookSource,
     hook: &'a CommandHook,
     site: HookSite,
-}
-
-/// An obstacle, and whether the hook's process fails because of it.
-pub(in crate::resolve) struct HookObstacle {
-    pub(in crate::resolve) obstacle: Obstacle,
-    pub(in crate::resolve) fails_the_hook: bool,
 }
 
 impl<'a> HookStart<'a> {

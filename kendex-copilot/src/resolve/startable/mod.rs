@@ -20,7 +20,7 @@ use crate::diagnostic::{Fix, approves_calls};
 use crate::resolve::facts::{Failure, Site};
 use crate::shell::AsArgument;
 use edit::{Place, PlannedEdit};
-pub(super) use hooks::{HookObstacle, HookStart};
+pub(super) use hooks::HookStart;
 pub(super) use servers::{ServerCommand, ServerKind};
 
 /// Why a command cannot start.
@@ -30,6 +30,12 @@ pub(super) struct Obstacle {
     /// Whether the missing file is one that a build or an install brings, so that the configuration may be right.
     pub(super) awaits_build: bool,
     edit: Option<PlannedEdit>,
+}
+
+/// An obstacle, and whether the hook's process fails because of it.
+pub(super) struct HookObstacle {
+    pub(super) obstacle: Obstacle,
+    pub(super) fails_the_hook: bool,
 }
 
 impl Obstacle {
