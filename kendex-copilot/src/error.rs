@@ -54,6 +54,10 @@ impl Error {
         Self::new(ErrorCode::InvalidInput, message)
     }
 
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::LimitExceeded, message)
+    }
+
     pub(crate) fn io(path: impl AsRef<Path>, error: &io::Error) -> Self {
         let code = match error.kind() {
             io::ErrorKind::NotFound => ErrorCode::NotFound,

@@ -1,7 +1,5 @@
 //! Text from files, made safe to print.
 
-use std::borrow::Cow;
-
 const REPLACEMENT: &str = "\u{fffd}";
 
 /// One line of text that cannot steer a terminal or a CI log, for printing a name or a path that came from a file.
@@ -14,29 +12,21 @@ const REPLACEMENT: &str = "\u{fffd}";
 /// assert_eq!(kendex_copilot::printable("x\u{1b}[2J\ny"), "x\u{fffd}[2J\u{fffd}y");
 /// ```
 pub fn printable(text: &str) -> String {
-    inert(text).into_owned()
+    into_printable(text.into())
 }
 
 /// [`printable`] for a text that is owned already, which is rarely copied.
-pub(crate) fn into_printable(text: String) -> String {
-    match inert(&text) {
-        Cow::Borrowed(_) => text,
-        Cow::Owned(changed) => changed,
-    }
-}
-
-fn inert(text: &str) -> Cow<'_, str> {
-    let mut text = Cow::Borrowed(text);
+pub(crate) fn into_printable(mut text: String) -> String {
     let is_plain_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
     if !is_plain_ascii && text.contains(is_active) {
-        text = text.replace(is_active, REPLACEMENT).into();
+        text = text.replace(is_active, REPLACEMENT);
     }
     if text.trim_start().starts_with("::") {
-        text = text.replacen(':', REPLACEMENT, 1).into();
+        text = text.replacen(':', REPLACEMENT, 1);
     }
     if text.contains('#') {
         for command in ["##[", "##vso["] {
-            text = text.replace(command, &command.replacen('#', REPLACEMENT, 1)).into();
+            text = text.replace(command, &command.replacen('#', REPLACEMENT, 1));
         }
     }
     text

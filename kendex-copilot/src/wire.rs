@@ -4,14 +4,13 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Error, ErrorCode, Result, limits};
+use crate::{Error, Result, limits};
 
 /// Reads one document, at a cost in memory that its length alone does not bound. Errors quote none of it.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     // A value and its comma take two bytes or more.
     if text.len() > 2 * limits::DOCUMENT_NODES && count_values(text) > limits::DOCUMENT_NODES {
-        let message = format!("the JSON holds more than {} values", limits::DOCUMENT_NODES);
-        return Err(Error::new(ErrorCode::LimitExceeded, message));
+        return Err(Error::limit(format!("the JSON holds more than {} values", limits::DOCUMENT_NODES)));
     }
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&mend_surrogates(text))).map_err(|error| {
         if error.is_data() {

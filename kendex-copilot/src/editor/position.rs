@@ -54,7 +54,7 @@ pub fn describe_position(kind: DocumentKind, text: &str, line: u32, utf16_column
     let offset = offset_of(text, line, utf16_column)?;
     let cursor =
         if kind.has_frontmatter() { cursor::in_frontmatter(text, offset) } else { cursor::in_json(text, offset) }?;
-    let Place { outline, help } = Place::find(kind, top, &cursor.path);
+    let (outline, help) = place_at(kind, top, &cursor.path);
     let has_keys = !outline.keys.is_empty() || outline.has_events;
     let is_key = cursor.role == Role::Key || (cursor.role == Role::Undecided && has_keys);
 
@@ -101,31 +101,24 @@ fn offset_of(text: &str, line: u32, utf16_column: u32) -> Option<usize> {
 }
 
 /// What may stand at the end of a path, and the help of the last known key on the way.
-struct Place {
-    outline: Outline,
-    help: Option<String>,
-}
-
-impl Place {
-    fn find(kind: DocumentKind, top: Outline, path: &[Step]) -> Self {
-        let mut place = Self { outline: top, help: None };
-        for (depth, step) in path.iter().enumerate() {
-            let Step::Key(written) = step else {
-                place.outline = place.outline.item();
-                continue;
-            };
-            let name = if depth == 0 { usual_spelling(kind, written) } else { written };
-            // A project's servers need no wrapper.
-            if depth == 0 && kind == DocumentKind::McpServers && name != "mcpServers" && name != "servers" {
-                place.outline = place.outline.member("mcpServers");
-            }
-            // Below an unknown key of a known map, the help of that map would mislead.
-            let of_map = place.help.filter(|_| place.outline.keys.is_empty() && !place.outline.has_events);
-            place.help = place.outline.key(name).map(|key| key.help.to_owned()).or(of_map);
-            place.outline = place.outline.member(name);
+fn place_at(kind: DocumentKind, top: Outline, path: &[Step]) -> (Outline, Option<String>) {
+    let (mut outline, mut help) = (top, None);
+    for (depth, step) in path.iter().enumerate() {
+        let Step::Key(written) = step else {
+            outline = outline.item();
+            continue;
+        };
+        let name = if depth == 0 { usual_spelling(kind, written) } else { written };
+        // A project's servers need no wrapper.
+        if depth == 0 && kind == DocumentKind::McpServers && name != "mcpServers" && name != "servers" {
+            outline = outline.member("mcpServers");
         }
-        place
+        // Below an unknown key of a known map, the help of that map would mislead.
+        let of_map = help.filter(|_| outline.keys.is_empty() && !outline.has_events);
+        help = outline.key(name).map(|key| key.help.to_owned()).or(of_map);
+        outline = outline.member(name);
     }
+    (outline, help)
 }
 
 /// Settings may be written in snake case too.

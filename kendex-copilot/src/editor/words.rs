@@ -41,16 +41,12 @@ pub struct KnownTool {
 
 /// Every key under which hooks can stand.
 pub fn known_events() -> Vec<KnownEvent> {
-    let known = HookEvent::all_keys().filter_map(|name| Some((name, HookEvent::from_key(name)?)));
-    known
-        .map(|(name, (event, spelling))| KnownEvent {
-            name: name.into(),
-            event,
-            spelling,
-            takes_matcher: event.takes_matcher(),
-            help: event_help(event).into(),
-        })
-        .collect()
+    let describe = |name: &str| {
+        let (event, spelling) = HookEvent::from_key(name)?;
+        let (takes_matcher, help) = (event.takes_matcher(), event_help(event).into());
+        Some(KnownEvent { name: name.into(), event, spelling, takes_matcher, help })
+    };
+    HookEvent::all_keys().filter_map(describe).collect()
 }
 
 /// Copilot's built-in tools. Which of them a session has depends on its model and its platform.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ErrorCode, Map, Result, Value, limits, wire};
+use crate::{Error, Map, Result, Value, limits, wire};
 
 /// What a hook's process prints and exits with. The default is silence, which changes nothing on any event.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -289,8 +289,7 @@ fn text(key: &'static str, text: &str) -> Result<Member> {
 fn checked(members: Vec<Member>) -> Result<HookOutput> {
     let output = printed(members);
     if output.stdout.len() > limits::ANSWER_BYTES {
-        let message = format!("the answer is larger than {} bytes", limits::ANSWER_BYTES);
-        return Err(Error::new(ErrorCode::LimitExceeded, message));
+        return Err(Error::limit(format!("the answer is larger than {} bytes", limits::ANSWER_BYTES)));
     }
     Ok(output)
 }

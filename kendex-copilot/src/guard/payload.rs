@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::details::{HookDetails, HookError, HookToolResult};
 use crate::text::BOM;
-use crate::{Error, ErrorCode, HookEvent, Map, Result, Value, limits, wire};
+use crate::{Error, HookEvent, Map, Result, Value, limits, wire};
 
 /// The input of a hook, the same whichever spelling the hook was registered under.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,8 +57,7 @@ pub(super) struct Fields(Map);
 impl Fields {
     pub(super) fn parse(input: &[u8]) -> Result<Self> {
         if input.len() > limits::PAYLOAD_BYTES {
-            let message = format!("the hook payload is larger than {} bytes", limits::PAYLOAD_BYTES);
-            return Err(Error::new(ErrorCode::LimitExceeded, message));
+            return Err(Error::limit(format!("the hook payload is larger than {} bytes", limits::PAYLOAD_BYTES)));
         }
         let text = str::from_utf8(input).map_err(|_| Error::invalid("the hook payload is not UTF-8"))?;
         match wire::parse(text.trim_start_matches(BOM))? {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::spelling::{Names, check_length, locate, readings};
+use super::spelling::{Names, check_length, locate, names_of, readings};
 use crate::files::{Disk, FileKind, FileSystem, Overlay};
 use crate::locations::{self, CONFIG_FOLDER, Layout, Location, Power, SKILL_FILE, Scope};
 use crate::{ConfigKind, Options, Result, limits, resolve};
@@ -54,7 +54,7 @@ pub fn copilot_config_kind(
 pub(super) struct Protected<'a> {
     overlay: Option<Overlay<'static>>,
     pub(super) cwd: PathBuf,
-    options: &'a Options,
+    pub(super) options: &'a Options,
     /// Found on first use, since most commands write nothing.
     places: OnceCell<Vec<ConfigPath>>,
 }
@@ -87,8 +87,7 @@ impl<'a> Protected<'a> {
 
     /// The kind of a path that is configuration, or lies in a folder of it.
     pub(super) fn kind_at(&self, readings: &[Names]) -> Option<ConfigKind> {
-        let by_name = readings.iter().flat_map(|names| named_in_table(names, Nearness::Within));
-        let by_name = gravest(by_name);
+        let by_name = gravest(readings.iter().flat_map(|names| named_in_table(names, Nearness::Within)));
         // Nothing is graver, so the settings need not be read.
         if by_name == Some(ConfigKind::Hooks) {
             return by_name;
@@ -104,7 +103,7 @@ impl<'a> Protected<'a> {
             let in_projects = self.cwd.ancestors().flat_map(|project| own_folders.map(|name| project.join(name)));
             let of_user = self.options.config_folder(&self.cwd).map(|folder| locate(self.files(), &folder));
             let mut real = in_projects.filter_map(|folder| self.files().canonicalize(&folder).ok()).chain(of_user);
-            real.any(|folder| readings.contains(&Names::of(&folder))).then_some(ConfigKind::Hooks)
+            real.any(|folder| readings.contains(&names_of(&folder))).then_some(ConfigKind::Hooks)
         })
     }
 
@@ -139,8 +138,8 @@ impl<'a> Protected<'a> {
     /// An extension of one session lies in that session's own folder (tests/live/test_guards.py,
     /// `test_the_guard_knows_where_an_extension_is_scaffolded`).
     fn session_extension(&self, readings: &[Names]) -> Option<ConfigKind> {
-        let sessions = Names::of(&locate(self.files(), &self.options.config_folder(&self.cwd)?.join("session-state")));
-        let mut below = readings.iter().filter_map(|names| names.strip_prefix(&*sessions));
+        let sessions = names_of(&locate(self.files(), &self.options.config_folder(&self.cwd)?.join("session-state")));
+        let mut below = readings.iter().filter_map(|names| names.strip_prefix(sessions.as_slice()));
         below.any(|names| names.get(1).is_some_and(|name| name == "extensions")).then_some(ConfigKind::Extension)
     }
 
@@ -191,7 +190,7 @@ impl<'a> Protected<'a> {
 
 impl ConfigPath {
     fn new(path: PathBuf, kind: ConfigKind, layout: Layout) -> Self {
-        Self { names: Names::of(&path), path, kind, layout }
+        Self { names: names_of(&path), path, kind, layout }
     }
 
     /// The name is in lower case.
@@ -229,7 +228,7 @@ pub(super) fn gravest(kinds: impl Iterator<Item = ConfigKind>) -> Option<ConfigK
 
 /// Whether the path has one of the usual names of configuration that can start a program. No disk is read.
 pub(super) fn has_usual_name(path: &str) -> bool {
-    let names = Names::of(&crate::paths::normalize(path));
+    let names = names_of(&crate::paths::normalize(path));
     named_in_table(&names, Nearness::Within).any(|kind| !matches!(kind, ConfigKind::Skill | ConfigKind::Command))
 }
 

@@ -1,32 +1,20 @@
 //! The many spellings of one path: with `..`, through links, in another letter case, or from `~`.
 
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use crate::files::{self, FileSystem};
 use crate::paths::normalize;
-use crate::{Error, ErrorCode, Options, Result, limits};
+use crate::{Error, Options, Result, limits};
 
 /// A path's names as the most lenient file system sees them: without case, a stream's name, or trailing dots and spaces.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Names(Vec<String>);
+pub(super) type Names = Vec<String>;
 
-impl Names {
-    pub(super) fn of(path: &Path) -> Self {
-        let lenient = |name: &str| match name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']) {
-            name if name.is_ascii() => name.to_ascii_lowercase(),
-            name => caseless::default_case_fold_str(name),
-        };
-        Self(path.iter().map(|name| lenient(&name.to_string_lossy())).collect())
-    }
-}
-
-impl Deref for Names {
-    type Target = [String];
-
-    fn deref(&self) -> &[String] {
-        &self.0
-    }
+pub(super) fn names_of(path: &Path) -> Names {
+    let lenient = |name: &str| match name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']) {
+        name if name.is_ascii() => name.to_ascii_lowercase(),
+        name => caseless::default_case_fold_str(name),
+    };
+    path.iter().map(|name| lenient(&name.to_string_lossy())).collect()
 }
 
 /// Following links costs a call for each folder, and a guard that runs out of time fails open.
@@ -34,8 +22,7 @@ pub(super) fn check_length(path: &Path) -> Result<()> {
     if path.as_os_str().len() <= limits::PATH_BYTES && path.iter().count() <= limits::NESTING {
         return Ok(());
     }
-    let message = format!("a path is over {} bytes or {} folders long", limits::PATH_BYTES, limits::NESTING);
-    Err(Error::new(ErrorCode::LimitExceeded, message))
+    Err(Error::limit(format!("a path is over {} bytes or {} folders long", limits::PATH_BYTES, limits::NESTING)))
 }
 
 /// Each place that `path`, taken from `cwd`, may lead to.
@@ -46,8 +33,8 @@ pub(super) fn readings(files: &dyn FileSystem, path: &Path, cwd: &Path, options:
         // The patch tool drops `..` before it follows links; the system follows links first.
         let joined = cwd.join(spelling);
         let lexical = normalize(&joined);
-        readings.extend([Names::of(&lexical), Names::of(&locate(files, &lexical))]);
-        readings.extend((joined != lexical).then(|| Names::of(&locate(files, &joined))));
+        readings.extend([names_of(&lexical), names_of(&locate(files, &lexical))]);
+        readings.extend((joined != lexical).then(|| names_of(&locate(files, &joined))));
     }
     readings.dedup();
     Ok(readings)

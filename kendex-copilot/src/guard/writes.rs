@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::protected::{Protected, gravest};
-use super::shell::{self, Machine, Reach, Selection, Write};
+use super::shell::{self, Reach, Selection, Write};
 use super::spelling::Names;
 use super::unjudged::{Unjudged, UnjudgedKind};
 use crate::diagnostic::quoted;
@@ -54,8 +54,7 @@ pub struct WrittenPath {
 /// ```
 pub fn shell_writes(tool: &str, command: &str, cwd: impl AsRef<Path>, options: &Options) -> Result<Writes> {
     let protected = Protected::new(cwd.as_ref(), options)?;
-    let machine = Machine { files: protected.files(), cwd: &protected.cwd, options };
-    let (writes, unjudged) = shell::survey(command, dialect_of(tool, options.platform), &machine);
+    let (writes, unjudged) = shell::survey(command, dialect_of(tool, options.platform), &protected);
     judge(&protected, writes, unjudged)
 }
 

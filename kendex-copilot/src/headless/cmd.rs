@@ -1,7 +1,7 @@
 //! Quoting for `cmd.exe`, through which Windows must start npm's `copilot.cmd`.
 
 use super::launch::Launch;
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, Result};
 
 /// The longest command line that `cmd.exe` takes, in UTF-16 units.
 const LINE_UNITS: usize = 8191;
@@ -32,7 +32,7 @@ pub fn quote_for_cmd(launch: &Launch) -> Result<String> {
     let line = format!("/d /e:on /v:off /s /c \"{}\"", words.join(" "));
     if "cmd.exe ".len() + line.encode_utf16().count() > LINE_UNITS {
         let message = format!("the command line is longer than the {LINE_UNITS} characters that cmd.exe takes");
-        return Err(Error::new(ErrorCode::LimitExceeded, message));
+        return Err(Error::limit(message));
     }
     Ok(line)
 }

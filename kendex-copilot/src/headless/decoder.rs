@@ -3,7 +3,7 @@
 use super::event::StreamEvent;
 use super::line;
 use crate::limits::{STREAM_CHUNK_LINES, STREAM_LINE_BYTES};
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, Result};
 
 /// How much of a line that is too long is reported.
 const EXCERPT_BYTES: usize = 1024;
@@ -35,7 +35,7 @@ impl StreamDecoder {
     pub fn feed(&mut self, chunk: &[u8]) -> Result<Vec<StreamEvent>> {
         if chunk.len() > STREAM_CHUNK_LINES && memchr::memchr_iter(b'\n', chunk).nth(STREAM_CHUNK_LINES).is_some() {
             let message = format!("one chunk holds more than {STREAM_CHUNK_LINES} lines: feed it in smaller pieces");
-            return Err(Error::new(ErrorCode::LimitExceeded, message));
+            return Err(Error::limit(message));
         }
         let (mut events, mut start) = (Vec::new(), 0);
         for end in memchr::memchr_iter(b'\n', chunk) {

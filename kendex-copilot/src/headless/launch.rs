@@ -11,7 +11,7 @@ use super::{message, tool_filter};
 use crate::diagnostic::debug_showing;
 use crate::model::{McpConfig, McpConfigPlace, parse_mcp_config, write_mcp_config};
 use crate::vocabulary::attachment::is_attachable;
-use crate::{Error, ErrorCode, Map, Result, Severity, Value, paths, wire};
+use crate::{Error, Map, Result, Severity, Value, paths, wire};
 
 /// A process to start, without a shell.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,10 +96,7 @@ impl Launch {
             return Err(Error::invalid("an argument holds a NUL character"));
         }
         if self.args.iter().any(|argument| argument.len() > ARGUMENT_BYTES) {
-            return Err(Error::new(
-                ErrorCode::LimitExceeded,
-                format!("an argument is over {ARGUMENT_BYTES} bytes long"),
-            ));
+            return Err(Error::limit(format!("an argument is over {ARGUMENT_BYTES} bytes long")));
         }
         Ok(())
     }

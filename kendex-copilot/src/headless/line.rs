@@ -46,7 +46,7 @@ struct Data {
     text: Option<String>,
     agent_name: Option<String>,
     error: Option<String>,
-    servers: Option<Vec<Server>>,
+    servers: Option<Vec<RunMcpServer>>,
     error_type: Option<String>,
     error_message: Option<String>,
     message: Option<String>,
@@ -58,13 +58,6 @@ struct TaskCompletion {
     summary: Option<String>,
     success: Option<bool>,
     outcome: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Server {
-    name: String,
-    status: String,
-    error: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -188,10 +181,7 @@ fn typed(event_type: &str, text: &str, raw: &str) -> Option<StreamEvent> {
         "subagent.completed" | "subagent.failed" => |Data { tool_call_id, agent_name, error, .. }| {
             Some(StreamData::SubagentEnded { tool_call_id: tool_call_id?, agent_name: agent_name?, error })
         },
-        "session.mcp_servers_loaded" => |data| {
-            let server = |Server { name, status, error }| RunMcpServer { name, status, error };
-            Some(StreamData::McpServersLoaded { servers: data.servers?.into_iter().map(server).collect() })
-        },
+        "session.mcp_servers_loaded" => |data| Some(StreamData::McpServersLoaded { servers: data.servers? }),
         "model.call_failure" => {
             |data| Some(StreamData::ModelCallFailure { status_code: data.status_code, message: data.error_message })
         }

@@ -64,17 +64,12 @@ pub enum PermissionPattern {
 /// # Ok::<(), kendex_copilot::Error>(())
 /// ```
 pub fn parse_permission_patterns(text: &str) -> Result<Vec<PermissionPattern>> {
-    split_patterns(text)
-        .enumerate()
-        .map(|(index, piece)| if index < MOST_PATTERNS { parse(piece) } else { Err(too_many()) })
-        .collect()
+    let too_many = || Error::limit(format!("there are more than {MOST_PATTERNS} permission patterns"));
+    let pieces = split_patterns(text).enumerate();
+    pieces.map(|(index, piece)| if index < MOST_PATTERNS { parse(piece) } else { Err(too_many()) }).collect()
 }
 
 const MOST_PATTERNS: usize = 10_000;
-
-fn too_many() -> Error {
-    Error::new(crate::ErrorCode::LimitExceeded, format!("there are more than {MOST_PATTERNS} permission patterns"))
-}
 
 fn parse(text: &str) -> Result<PermissionPattern> {
     let (kind, argument) = kind_and_argument(text);

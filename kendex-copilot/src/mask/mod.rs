@@ -40,49 +40,25 @@ pub fn mask_secrets(path: impl AsRef<Path>, text: &str) -> Option<String> {
     if names::is_file_of_secrets(&name, text.as_bytes()) {
         return None;
     }
-    let mut secrets = match Format::of(&name, body) {
-        Format::Json => json::secrets(body)?,
-        Format::Yaml => yaml::secrets(body, 0..body.len()),
-        Format::Frontmatter => yaml::secrets_in_frontmatter(body),
-        Format::Unparsed => return None,
-        Format::Other => json::secrets(body).unwrap_or_default(),
-    };
+    let mut secrets = secrets_by_format(&name, body)?;
     secrets.extend(inline::url_passwords(body));
     Some(text[..text.len() - body.len()].to_owned() + &hide(body, secrets))
 }
 
-enum Format {
-    Json,
-    Yaml,
-    Frontmatter,
-    /// Configuration that often holds secrets, in a syntax that is not read here.
-    Unparsed,
-    /// Prose or a script, unless it happens to parse as JSON.
-    Other,
-}
-
-impl Format {
-    /// Any ending counts, since `mcp.json.bak` and `a.md.disabled` are what they were.
-    fn of(name: &str, text: &str) -> Self {
-        let has_ending = |endings: &[&str]| name.split('.').skip(1).any(|ending| endings.contains(&ending));
-        let start = text.trim_start();
-        if start.is_empty() {
-            Self::Other
-        } else if has_ending(&["json", "jsonc", "json5"]) {
-            Self::Json
-        } else if has_ending(&["yml", "yaml"]) {
-            Self::Yaml
-        } else if start.starts_with("---") {
-            Self::Frontmatter
-        } else if has_ending(&["md"]) {
-            Self::Other
-        } else if has_ending(&["env", "envrc", "npmrc", "netrc", "pgpass", "pypirc", "toml", "ini"]) {
-            Self::Unparsed
-        } else if start.starts_with('{') {
-            Self::Json
-        } else {
-            Self::Other
-        }
+/// Any ending counts, since `mcp.json.bak` and `a.md.disabled` are what they were.
+fn secrets_by_format(name: &str, text: &str) -> Option<Secrets> {
+    let has_ending = |endings: &[&str]| name.split('.').skip(1).any(|ending| endings.contains(&ending));
+    let is_markdown = has_ending(&["md"]);
+    match text.trim_start() {
+        "" => Some(Vec::new()),
+        _ if has_ending(&["json", "jsonc", "json5"]) => json::secrets(text),
+        _ if has_ending(&["yml", "yaml"]) => Some(yaml::secrets(text, 0..text.len())),
+        start if start.starts_with("---") => Some(yaml::secrets_in_frontmatter(text)),
+        // Configuration that often holds secrets, in a syntax that is not read here.
+        _ if !is_markdown && has_ending(&["env", "envrc", "npmrc", "netrc", "pgpass", "pypirc", "toml", "ini"]) => None,
+        start if !is_markdown && start.starts_with('{') => json::secrets(text),
+        // Prose or a script, unless it happens to parse as JSON.
+        _ => Some(json::secrets(text).unwrap_or_default()),
     }
 }
 

@@ -109,12 +109,9 @@ fn comments(text: &str, range: Range<usize>, value: &str) -> Secrets {
 fn all_but_harmless_lines(text: &str, range: Range<usize>) -> Secrets {
     let mut secrets = Vec::new();
     for (start, line) in lines(text, range) {
-        let harmless = line.split_once(':').filter(|(key, _)| HARMLESS_KEYS.contains(key));
-        let shown = match harmless {
-            // A map may start on that line, and a comment may end it.
-            Some(_) => line.find(['{', '#']).unwrap_or(line.len()),
-            None => 0,
-        };
+        let is_harmless = line.split_once(':').is_some_and(|(key, _)| HARMLESS_KEYS.contains(&key));
+        // A map may start on that line, and a comment may end it.
+        let shown = if is_harmless { line.find(['{', '#']).unwrap_or(line.len()) } else { 0 };
         secrets.push(start + shown..start + line.len());
     }
     secrets

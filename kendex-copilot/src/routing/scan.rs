@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::routing_key;
 use crate::files::{FileKind, FileSystem, locate};
+use crate::locations::SKILL_FILE;
 use crate::model::{Skill, parse_skill};
 use crate::{DiagnosticCode, Error, Options, Reason, ResolvedSkill, Result, State, Status, limits, resolve};
 
 const FOLDERS: [&str; 5] = [".squad/skills", ".copilot/skills", ".github/skills", ".claude/skills", ".agents/skills"];
-const SKILL_FILE: &str = "SKILL.md";
 
 /// What a routing scan found.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

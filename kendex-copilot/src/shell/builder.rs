@@ -21,10 +21,6 @@ impl Builder {
         Self { script, shell: 0, blocks: 0, depth: 0, pieces: 0 }
     }
 
-    pub(super) fn finish(self) -> Script {
-        self.script
-    }
-
     /// Keeps the first error of syntax. A limit replaces it, since a limit ends the reading.
     pub(super) fn fail(&mut self, error: ParseError) {
         let is_limit = matches!(error, ParseError::TooDeep | ParseError::TooLong);

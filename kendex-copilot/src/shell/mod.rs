@@ -37,7 +37,7 @@ pub(crate) fn parse(text: &str, dialect: Dialect) -> Script {
         Dialect::Bash => bash::read(text, &mut builder),
         Dialect::PowerShell => powershell::read(text, &mut builder),
     }
-    builder.finish()
+    builder.script
 }
 
 /// A parsed command line.

@@ -19,14 +19,7 @@ pub(crate) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub(crate) fn new(node: &'a Node) -> Self {
-        Self {
-            node,
-            table: None,
-            known: Vec::with_capacity(16),
-            other_names: &[],
-            explained: Vec::new(),
-            faults: Vec::new(),
-        }
+        Self { node, table: None, known: Vec::new(), other_names: &[], explained: Vec::new(), faults: Vec::new() }
     }
 
     /// For a map that people edit. Only the keys of its table can be read, so editors know every one.

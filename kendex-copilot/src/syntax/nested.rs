@@ -18,11 +18,10 @@ pub(crate) fn set_at(text: &str, path: &[&str], value: &Value) -> Option<String>
 /// Removes the key at `path`, or the string from a list, as often as it stands there. One that is absent is no fault.
 pub(crate) fn remove_at(text: &str, path: &[&str]) -> Option<String> {
     let (name, parent) = path.split_last()?;
-    Container::at(text, &[])?;
-    Some(
-        Container::at(text, parent)
-            .map_or_else(|| text.to_owned(), |container| container.without(|each| each == *name)),
-    )
+    match Container::at(text, parent) {
+        Some(container) => Some(container.without(|each| each == *name)),
+        None => Container::at(text, &[]).map(|_| text.to_owned()),
+    }
 }
 
 /// Adds a string to the list at `path` unless it is there, and creates the list if it is missing.

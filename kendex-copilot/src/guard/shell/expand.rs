@@ -123,7 +123,7 @@ impl Survey<'_> {
         let as_argument = |path: &Path| Argument::known(path.to_string_lossy());
         let from_machine = match key.as_str() {
             "PWD" => Some(self.working_folder(scene.folder)),
-            "HOME" | "USERPROFILE" => options.home_folder(self.machine.cwd).as_deref().map(as_argument),
+            "HOME" | "USERPROFILE" => options.home_folder(&self.machine.cwd).as_deref().map(as_argument),
             // These hold a number, a constant or the folder for temporary files, so they lead to nothing that matters.
             _ if lists("$ ! ? # RANDOM PID TRUE FALSE NULL TMPDIR TMP TEMP", &key) => {
                 Some(Argument::known(format!("${name}")))
@@ -176,7 +176,7 @@ impl Survey<'_> {
             let sees_hidden = name.starts_with('.') || dialect == Dialect::PowerShell;
             let mut matches = Vec::new();
             for path in &paths {
-                let entries = self.machine.files.list(&base.join(path)).unwrap_or_default();
+                let entries = self.machine.files().list(&base.join(path)).unwrap_or_default();
                 if !self.spend(20 + entries.len() * (1 + name.len() / 16)) {
                     return as_written;
                 }

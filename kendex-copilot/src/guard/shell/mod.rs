@@ -12,15 +12,16 @@ mod selection;
 mod survey;
 mod walk;
 
+use super::protected::Protected;
 use super::unjudged::Unjudged;
 use crate::shell::Dialect;
 use scene::Shell;
 pub(super) use selection::Selection;
 use survey::Survey;
-pub(super) use survey::{Machine, Reach, Write};
+pub(super) use survey::{Reach, Write};
 
 /// The writes of a command line, and what kept it from being judged whole.
-pub(super) fn survey(command: &str, dialect: Dialect, machine: &Machine<'_>) -> (Vec<Write>, Vec<Unjudged>) {
+pub(super) fn survey(command: &str, dialect: Dialect, machine: &Protected<'_>) -> (Vec<Write>, Vec<Unjudged>) {
     let mut survey = Survey::new(machine, walk::line, programs::run);
     let (earlier_folders, variables) = Default::default();
     walk::line(&mut survey, command, Shell { dialect, folders: vec![Default::default()], earlier_folders, variables });

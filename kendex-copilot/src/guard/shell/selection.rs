@@ -45,7 +45,7 @@ impl Selection {
             }
             let mut reached = Vec::new();
             if self.query.depths.contains(&depth) {
-                self.query.expression.outcomes(&path, depth < names.len(), &mut reached);
+                self.query.expression.holds(&path, depth < names.len(), &mut reached);
             }
             if reached.contains(&self.action) {
                 return true;
@@ -58,39 +58,31 @@ impl Selection {
     }
 }
 
-/// The results that an expression may have.
-#[derive(Clone, Copy)]
-struct Outcomes {
-    may_hold: bool,
-    may_fail: bool,
-}
-
 impl Expression {
-    /// Evaluates it for one path, and adds each action that may be reached.
-    fn outcomes(&self, path: &str, is_folder: bool, reached: &mut Vec<usize>) -> Outcomes {
-        let certain = |holds: bool| Outcomes { may_hold: holds, may_fail: !holds };
+    /// Whether it holds for one path, if that is known. Adds each action that may be reached.
+    fn holds(&self, path: &str, is_folder: bool, reached: &mut Vec<usize>) -> Option<bool> {
         match self {
-            Self::Name(pattern) => certain(pattern.matches(path.rsplit('/').next().unwrap_or(path))),
-            Self::Path(pattern) => certain(pattern.matches(path)),
-            Self::IsFolder(wanted) => certain(*wanted == is_folder),
-            Self::Constant(holds) => certain(*holds),
-            Self::Unknown => Outcomes { may_hold: true, may_fail: true },
+            Self::Name(pattern) => Some(pattern.matches(path.rsplit('/').next().unwrap_or(path))),
+            Self::Path(pattern) => Some(pattern.matches(path)),
+            Self::IsFolder(wanted) => Some(*wanted == is_folder),
+            Self::Constant(holds) => Some(*holds),
+            Self::Unknown => None,
             Self::Action(number) => {
                 reached.push(*number);
-                certain(true)
+                Some(true)
             }
-            Self::Not(inner) => {
-                let inner = inner.outcomes(path, is_folder, reached);
-                Outcomes { may_hold: inner.may_fail, may_fail: inner.may_hold }
+            Self::Not(inner) => inner.holds(path, is_folder, reached).map(|holds| !holds),
+            Self::All(terms) | Self::Any(terms) => {
+                // `find` stops at the first term that settles the answer.
+                let (settling, mut is_known) = (matches!(self, Self::Any(_)), true);
+                for term in terms {
+                    match term.holds(path, is_folder, reached) {
+                        Some(holds) if holds == settling => return Some(settling),
+                        holds => is_known &= holds.is_some(),
+                    }
+                }
+                is_known.then_some(!settling)
             }
-            Self::All(terms) => terms.iter().fold(certain(true), |so_far, term| {
-                let next = if so_far.may_hold { term.outcomes(path, is_folder, reached) } else { so_far };
-                Outcomes { may_hold: next.may_hold, may_fail: so_far.may_fail || next.may_fail }
-            }),
-            Self::Any(terms) => terms.iter().fold(certain(false), |so_far, term| {
-                let next = if so_far.may_fail { term.outcomes(path, is_folder, reached) } else { so_far };
-                Outcomes { may_hold: so_far.may_hold || next.may_hold, may_fail: next.may_fail }
-            }),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The writes that a command line has been seen to make so far, and the work that it took to see them.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -11,18 +11,12 @@ use super::call::Call;
 use super::scene::{Scene, Shell};
 use super::selection::Selection;
 use crate::diagnostic::quoted;
-use crate::files::{FileKind, FileSystem};
+use crate::files::FileKind;
+use crate::guard::protected::Protected;
 use crate::guard::unjudged::{Unjudged, UnjudgedKind};
+use crate::limits;
 use crate::paths::normalize;
 use crate::shell::Dialect;
-use crate::{Options, limits};
-
-/// Where a command starts.
-pub(in crate::guard) struct Machine<'a> {
-    pub(in crate::guard) files: &'a dyn FileSystem,
-    pub(in crate::guard) cwd: &'a Path,
-    pub(in crate::guard) options: &'a Options,
-}
 
 /// One path that a command writes. It is absolute, or relative to the folder in which the command starts.
 #[derive(Debug, Clone)]
@@ -53,7 +47,7 @@ type FollowLine = fn(&mut Survey<'_>, &str, Shell) -> Stream;
 type FollowCall = fn(&mut Survey<'_>, &Call<'_>) -> Stream;
 
 pub(super) struct Survey<'a> {
-    pub(super) machine: &'a Machine<'a>,
+    pub(super) machine: &'a Protected<'a>,
     follow_line: FollowLine,
     follow_call: FollowCall,
     writes: Vec<Write>,
@@ -67,7 +61,7 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(machine: &'a Machine<'a>, follow_line: FollowLine, follow_call: FollowCall) -> Self {
+    pub(super) fn new(machine: &'a Protected<'a>, follow_line: FollowLine, follow_call: FollowCall) -> Self {
         let (writes, unjudged, new_folders, new_links) = Default::default();
         Self { machine, follow_line, follow_call, writes, unjudged, new_folders, new_links, steps: 0, depth: 0 }
     }
@@ -152,7 +146,7 @@ impl<'a> Survey<'a> {
         let link = self.absolute(link);
         let target = normalize(link.parent().unwrap_or(&link).join(&target.text));
         // A later call could create the target through the link, and a link to nothing cannot be followed then.
-        if self.machine.files.kind(&target).is_err() {
+        if self.machine.files().kind(&target).is_err() {
             self.write(&Argument::known(target.to_string_lossy()), Reach::Itself);
         }
         self.new_links.insert(link, target);
@@ -169,7 +163,7 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn is_folder(&mut self, path: &Argument) -> bool {
-        let (absolute, files) = (self.absolute(path), self.machine.files);
+        let (absolute, files) = (self.absolute(path), self.machine.files());
         self.spend(5)
             && (self.new_folders.contains(&absolute) || files.kind(&absolute).ok() == Some(FileKind::Directory))
     }
@@ -181,7 +175,7 @@ impl<'a> Survey<'a> {
         if !path.is_known() || is_rewritten || !self.spend(20 + self.writes.len() / 16) {
             return None;
         }
-        let bytes = self.machine.files.read(&absolute, limits::DEFINITION_BYTES).ok()?;
+        let bytes = self.machine.files().read(&absolute, limits::DEFINITION_BYTES).ok()?;
         let text = String::from_utf8_lossy(&bytes);
         self.spend_on(&text).then(|| Argument::known(text))
     }

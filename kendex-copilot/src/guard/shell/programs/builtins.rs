@@ -55,7 +55,7 @@ pub(super) fn printed(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
             _ => None,
         },
         "cat" if first.is_none() => call.input.map(Vec::from),
-        "ls" => first.map(|_| listed(survey, call, &line.operands)),
+        "ls" => first.map(|_| line.operands.iter().map(|path| listed(survey, call, path)).collect()),
         "pwd" => one(survey.working_folder(&call.folder)),
         // A fresh name or a date cannot be that of a file which matters.
         "mktemp" if first.is_none() && !line.has("-p --tmpdir") => one(Argument::known("$(mktemp)")),
@@ -80,13 +80,9 @@ pub(super) fn printed(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
     }
 }
 
-fn listed(survey: &mut Survey<'_>, call: &Call<'_>, paths: &[Argument]) -> Vec<Argument> {
-    // Of a folder, `ls` prints the names in it, which lead somewhere else.
-    let shown = |path: &Argument| match survey.is_folder(&call.path(path)) {
-        true => Argument::unknown(format!("$(ls {})", path.text)),
-        false => path.clone(),
-    };
-    paths.iter().map(shown).collect()
+/// Of a folder, `ls` prints the names in it, which lead somewhere else.
+fn listed(survey: &mut Survey<'_>, call: &Call<'_>, path: &Argument) -> Argument {
+    if survey.is_folder(&call.path(path)) { Argument::unknown(format!("$(ls {})", path.text)) } else { path.clone() }
 }
 
 /// What a filter leaves of these paths.

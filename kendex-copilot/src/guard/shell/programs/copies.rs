@@ -91,10 +91,8 @@ fn place(
     let result = transfer.note(survey);
     if is_rsync && line.has("--delete --delete-before --delete-during --delete-after --delete-excluded") {
         // What an exclusion spares is not worked out.
-        survey.write(
-            &result,
-            if line.has("--exclude --exclude-from -f --filter") { Reach::Unknown } else { Reach::Contents },
-        );
+        let spares_some = line.has("--exclude --exclude-from -f --filter");
+        survey.write(&result, if spares_some { Reach::Unknown } else { Reach::Contents });
     }
     if call.is("ln link cp") && line.has("-s --symbolic --symbolic-link") {
         survey.note_link(&result, source);
@@ -128,12 +126,10 @@ impl Transfer {
     }
 
     fn reach(&self, survey: &mut Survey<'_>) -> Reach {
-        let exists = survey.machine.files.kind(&survey.absolute(&self.source)).is_ok();
-        if !self.is_recursive {
-            Reach::Itself
-        } else if !exists {
+        let exists = survey.machine.files().kind(&survey.absolute(&self.source)).is_ok();
+        if self.is_recursive && !exists {
             Reach::Unknown
-        } else if survey.is_folder(&self.source) {
+        } else if self.is_recursive && survey.is_folder(&self.source) {
             Reach::CopyOf(self.source.text.clone())
         } else {
             Reach::Itself

@@ -61,7 +61,7 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
 
 fn checkout(survey: &mut Survey<'_>, call: &Call<'_>, line: &Arguments<Argument>) {
     let exists = |path: &Argument| {
-        let on_disk = survey.machine.files.kind(&survey.absolute(&call.path(path))).is_ok();
+        let on_disk = survey.machine.files().kind(&survey.absolute(&call.path(path))).is_ok();
         path.text.starts_with('.') || path.text.contains('*') || on_disk
     };
     let paths = match (line.before_dashes, line.operands.first()) {
@@ -102,6 +102,6 @@ fn root(survey: &mut Survey<'_>, call: &Call<'_>) -> Argument {
     if !survey.spend(5 * folder.iter().count()) {
         return here;
     }
-    let top = crate::git::root_of(survey.machine.files, &folder);
+    let top = crate::git::root_of(survey.machine.files(), &folder);
     top.map_or_else(|| here.clone(), |top| here.with_text(top.to_string_lossy()))
 }

@@ -166,6 +166,6 @@ fn copilot(survey: &mut Survey<'_>, call: &Call<'_>) {
         "plugin" | "config" | "skill" => USER_SETTINGS,
         _ => return,
     };
-    let folder = survey.machine.options.config_folder(survey.machine.cwd).unwrap_or_else(|| "~/.copilot".into());
+    let folder = survey.machine.options.config_folder(&survey.machine.cwd).unwrap_or_else(|| "~/.copilot".into());
     survey.write(&Argument::known(file.under(&folder).to_string_lossy()), Reach::Itself);
 }
