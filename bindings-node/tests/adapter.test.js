@@ -92,6 +92,7 @@ test("no approval is passed on for a call that a rule might cover, however Claud
     "Task(Explore)": [call("Agent", { agent_type: "explore" })],
     "mcp__my.db__drop*": [call("my-db-drop_table", {})],
     "WebFetch(domain:example.com)": [call("WebFetch", { url: "https://user@EXAMPLE.com./" })],
+    WebSearch: [call("github-mcp-server-web_search", {})],
     "not a rule": [shell("ls")],
   };
   for (const [rule, calls] of Object.entries(doubts)) {
@@ -112,6 +113,7 @@ test("a link hides no file from a rule", { skip: ON_WINDOWS }, () => {
   for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, path.join(root, name));
   const approver = approverUnder("Edit(safe/**)");
   for (const each of [write("door/a"), write("dangling"), write("door/../a"), shell("touch door/../a")]) assert.deepEqual(approver(each), {});
+  for (const line of ["cp a -tdoor", "sort -odoor/z a", 'sed -n "w door/w" a', "sed s/a/b/wdoor/w a"]) assert.deepEqual(approver(shell(line)), {}, line);
   assert.deepEqual(approverUnder("Edit(door/**)")(write("safe/inner/a")), {});
 });
 

@@ -79,7 +79,7 @@ class Generator:
     def hook_entry(self, program, hook_folder):
         path, runner = self.script(program, hook_folder or self.base + "hooks")
         folder, name = posixpath.split(path)
-        form = self.random.choice(["line"] * 5 + ["exec", "cwd", "cd", "nested", "variable"])
+        form = self.random.choice(["line"] * 5 + ["exec", "cwd", "cd", "nested", "variable", "indirect", "data"])
         if form == "exec":
             first, *args = [*runner, self.literal(path)]
             return {"type": "command", "exec": first, "args": args}
@@ -90,11 +90,34 @@ class Generator:
             return {"type": "command", "bash": beside, "cwd": self.literal(folder)}
         if form == "cd" and folder:
             line = f"cd {self.in_shell(folder, hook_folder)} && {beside}"
+        elif form == "indirect":
+            line = self.indirect(program, [*runner, f"./{path}"])
+        elif form == "data":
+            rules = f"{self.base}{program.label}_rules"
+            self.folder.files[f"{rules}/one.txt"] = "x"
+            self.folder.files[f"{rules}.sh"] = 'test -f "$1/one.txt"\n'
+            line = f"{line} && sh ./{rules}.sh ./{rules}"
         elif form == "nested":
             line = f"bash -c {shlex.quote(line)}"
         elif form == "variable" and folder:
             line = f'D={self.in_shell(folder, hook_folder)}; {run}"$D/{name}"'
         return {"type": "command", self.random.choice(["bash", "bash", "command"]): line}
+
+    def indirect(self, program, words):
+        """A line that leaves it to a text of another language to run these words."""
+        program.is_doubtful = True
+        name, files = program.label, self.folder.files
+        form = self.random.choice(["here-document", "import", "settings"])
+        call = f"import subprocess\nsubprocess.run({words!r}, check=True)\n"
+        if form == "here-document":
+            files[f"tools/{name}_call.py"] = call
+            return f"python3 - <<'X'\nexec(open('tools/{name}_call.py').read())\nX"
+        if form == "import":
+            files[f"{name}_call.py"] = call
+            return f'python3 -c "import {name}_call"'
+        files[f"config/{name}.json"] = {"json": words}
+        files[f"tools/{name}_call.py"] = "import json, subprocess, sys\nsubprocess.run(json.load(open(sys.argv[1])))\n"
+        return f"python3 tools/{name}_call.py config/{name}.json"
 
     def server_entry(self, program):
         path, runner = self.script(program, f"servers/{program.label}")
@@ -152,7 +175,7 @@ class Generator:
             "",
         ]
         language, folder = random.choice(list(INTERPRETERS)), random.choice(folders)
-        fault = random.choice([None] * 20 + ["missing", "ignored", "ignored helper", "from the root"])
+        fault = random.choice([None] * 20 + ["missing", "ignored", "ignored helper", "missing helper", "from the root"])
         if fault == "ignored":
             folder = "dist"
         path = posixpath.join(folder, f"{label}{random.choice(['', '', ' run'])}.{language}")
@@ -177,6 +200,9 @@ class Generator:
             "js": "require('fs').appendFileSync(process.env.HOME + '/../out/marks', LABEL + '\\n');\n",
         }[language]
         self.folder.files[helper] = label if is_data else writes.replace("LABEL", f"'{label}'")
+        # Python may find a module among the installed ones, and what lies above a script may be the project's.
+        if fault == "missing helper" and language != "py" and ".." not in way:
+            del self.folder.files[helper]
         if is_data:
             read = {
                 "sh": f'"$(cat "$(dirname "$0")/{way}/{name}")"',

@@ -7,8 +7,10 @@ use super::table::Read;
 use super::{Importer, unreadable};
 use crate::diagnostic::quoted;
 use crate::files::{Disk, FileKind, FileSystem};
-use crate::mask::names::is_file_of_secrets;
+use crate::mask::credential;
 use crate::render::InstallFile;
+use crate::render::native::is_hook_file;
+use crate::shell::script_ending;
 use crate::{Diagnostic, DiagnosticCode, limits};
 
 const OWNERS_ALONE: &str = "can be read by its owner alone";
@@ -124,7 +126,11 @@ impl<'a> Shipper<'a> {
         let metadata = found.path.metadata().map_err(|error| unreadable(&found.path, &error))?;
         let is_private = self.modes_tell && is_owners_alone(&metadata);
         let file = match importer.bytes(&found.path, Some(self.source), limits::FILE_BYTES) {
-            Ok(bytes) if is_file_of_secrets(&found.relative, &bytes) => {
+            // A hook file is the item itself, and is judged as such.
+            Ok(bytes)
+                if credential::is_in_file(&found.relative, &bytes, script_ending(found.name()).is_some())
+                    && !is_hook_file(&InstallFile::new(&found.relative, bytes.clone())) =>
+            {
                 importer.warn([left_out(found, "looks like a file of secrets")]);
                 return Ok(None);
             }
@@ -144,7 +150,7 @@ impl<'a> Shipper<'a> {
 }
 
 fn left_out(found: &Found, why: &str) -> Diagnostic {
-    let message = format!("{} {why}, so it is left out", quoted(&found.relative));
+    let message = format!("{} {why}, so it is left out", quoted(found.name()));
     let fix = "Move it out of the folder. To ship it, make it readable for all, under a name such as `NAME.example`.";
     Diagnostic::warning(DiagnosticCode::RejectedPath, message).in_file(&found.path).with_fix(fix)
 }

@@ -7,6 +7,7 @@ use super::draft::Draft;
 use super::loaded::{HookLines, Loaded, Verdict};
 use super::outcome::{InstallItem, InstallState};
 use super::session::{Resolved, Session};
+use super::surroundings::wrong_module_type;
 use crate::files::FileSystem;
 use crate::locations::HIDDEN_MANIFEST;
 use crate::render::{DeclarationKind, InstallScope};
@@ -74,7 +75,10 @@ fn why_not_live(item: &InstallItem, loaded: &Loaded, moment: Moment, is_orphan: 
     }
     match loaded.verdict(item) {
         Verdict::Loads if item.kind == DeclarationKind::Manifest => hidden_manifest(item, loaded.tree),
-        Verdict::Loads => loaded.state.startup_error.clone().or_else(|| loaded.why_it_cannot_run(item).map(Reason::of)),
+        Verdict::Loads => loaded.state.startup_error.clone().or_else(|| {
+            let cause = loaded.why_it_cannot_run(item).cloned().or_else(|| wrong_module_type(item, loaded.tree));
+            cause.as_ref().map(Reason::of)
+        }),
         Verdict::HeldOff(reason) => Some(reason.clone()),
         Verdict::Unseen => Some(why_unseen(item, loaded, moment, is_orphan)),
     }

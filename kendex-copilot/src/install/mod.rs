@@ -45,6 +45,7 @@ mod plan;
 mod request;
 mod second_copy;
 mod session;
+mod surroundings;
 mod workable;
 
 pub use apply::{apply_install, apply_install_observed};

@@ -1,7 +1,7 @@
 //! Of all that a mask would hide, what is surely a credential. Such a value is never written to a shared file.
 
 use super::inline::{self, password_of};
-use super::names::{is_known_token, names_credential};
+use super::names::{is_file_of_secrets, is_known_token, is_sample, names_credential};
 use crate::wire::clip;
 
 /// The start of a value tells whether it is spelt out, so no more is read of each.
@@ -30,6 +30,19 @@ pub(crate) fn is_in_text(text: &str) -> bool {
     text.contains("PRIVATE KEY-----")
         || passwords.any(|password| !password.is_empty() && !starts_with_reference(&text[password]))
         || inline::words(text).any(|word| is_known_token(&text[word.clone()]) || follows_word(text, word))
+}
+
+/// Whether a file is one of secrets by its name, or is data that gives one away. Code and prose hold samples of tokens.
+pub(crate) fn is_in_file(relative: &str, bytes: &[u8], is_script: bool) -> bool {
+    let name = relative.rsplit('/').next().unwrap_or(relative).to_lowercase();
+    let is_data = !is_script && !name.ends_with(".md") && !bytes.starts_with(b"#!");
+    let text = str::from_utf8(bytes).ok().filter(|_| is_data && !is_sample(&name)).unwrap_or_default();
+    let says_so = name.split('.').any(|part| ["secret", "secrets", "credentials"].contains(&part));
+    let sets_a_token = |line: &str| {
+        let words = Vec::from_iter(inline::words(line).map(|word| &line[word]));
+        words.windows(2).any(|pair| is_known_token(pair[1]) && names_credential(pair[0]))
+    };
+    is_file_of_secrets(relative, bytes) || (says_so && is_in_text(text)) || text.lines().any(sets_a_token)
 }
 
 fn follows_word(text: &str, word: std::ops::Range<usize>) -> bool {

@@ -32,21 +32,42 @@ const TOKEN_STARTS: [&str; 15] = [
 const SHORTEST_TOKEN: usize = 20;
 
 /// The names of files that hold nothing but secrets.
-const SECRET_NAMES: [&str; 9] =
-    [".env", ".envrc", ".netrc", ".pypirc", ".git-credentials", "credentials.json", "id_rsa", "id_ecdsa", "id_ed25519"];
+const SECRET_NAMES: [&str; 12] = [
+    ".pgpass",
+    ".dev.vars",
+    "credentials",
+    ".env",
+    ".envrc",
+    ".netrc",
+    ".pypirc",
+    ".git-credentials",
+    "credentials.json",
+    "id_rsa",
+    "id_ecdsa",
+    "id_ed25519",
+];
 
 /// Whether a file, at this path with `/` between its parts, is one that people keep to themselves.
 pub(crate) fn is_file_of_secrets(relative: &str, bytes: &[u8]) -> bool {
     let name = relative.rsplit('/').next().unwrap_or(relative).to_lowercase();
+    // An editor's copy of a file holds what the file does.
+    let swapped = name.strip_suffix(".swp").and_then(|name| name.strip_prefix('.'));
+    let name =
+        [".bak", ".orig", "~"].iter().fold(swapped.unwrap_or(&name), |name, ending| name.trim_end_matches(ending));
     let holds = |text: &str| memchr::memmem::find(bytes, text.as_bytes()).is_some();
-    if [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending)) {
+    if is_sample(name) {
         return false;
     }
-    SECRET_NAMES.contains(&name.as_str())
+    SECRET_NAMES.contains(&name)
         || name.starts_with(".env.")
+        || name.ends_with(".env")
         || (name == ".npmrc" && holds("_auth"))
         || ((name.ends_with(".pem") || name.ends_with(".key") || bytes.starts_with(b"-----"))
             && holds("PRIVATE KEY-----"))
+}
+
+pub(super) fn is_sample(name: &str) -> bool {
+    [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// Whether every value below this key of a document is secret.

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Source;
 use super::definitions::notes_file;
@@ -35,8 +35,12 @@ const PRIVATE: [&str; 7] = [
 ];
 
 /// `loose` are the files of the hooks folder that are in no hook's own folder.
-pub(super) fn add(importer: &mut Importer, source: &Source, loose: Vec<InstallFile>) -> Read<()> {
-    let items = std::mem::take(&mut importer.declarations.native);
+pub(super) fn add(importer: &mut Importer, source: &Source, mut loose: Vec<InstallFile>) -> Read<()> {
+    let mut items = std::mem::take(&mut importer.declarations.native);
+    let hooks = items.iter_mut().filter(|item| item.kind == DeclarationKind::Hook);
+    for files in hooks.map(|hook| &mut hook.files).chain([&mut loose]) {
+        files.retain(|file| !is_log(&file.path));
+    }
     let mut stock = Stock::new(source);
     let own_files = items.iter().filter(|item| item.kind == DeclarationKind::Hook).flat_map(|item| &item.files);
     stock.read.extend(own_files.chain(&loose).map(|file| (in_base(&file.path), Some(file.clone()))));
@@ -71,6 +75,11 @@ pub(super) fn add(importer: &mut Importer, source: &Source, loose: Vec<InstallFi
         }
     }
     Ok(())
+}
+
+/// A log is what a script writes. Under the lock, its next line would be a hand edit.
+fn is_log(path: &str) -> bool {
+    path.ends_with(".log")
 }
 
 fn in_base(path: &str) -> String {
@@ -144,6 +153,13 @@ impl<'a> Stock<'a> {
         }
     }
 
+    /// Where in the source a path really is, if a link leads elsewhere.
+    fn link_target(&self, path: &Path) -> Option<String> {
+        let real = Disk.canonicalize(path).ok().filter(|real| real != path)?;
+        let within = |folder| crate::paths::relative_text(&real, folder);
+        within(&self.source.base).map(|inner| in_base(&inner)).or_else(|| within(&self.source.bound))
+    }
+
     fn package_file(&self, path: &str) -> Option<Value> {
         self.kind_at(path)?;
         let bytes = Disk.read_within(&self.on_disk(path)?, &self.source.bound, limits::DEFINITION_BYTES).ok()?;
@@ -169,8 +185,8 @@ impl<'a> Stock<'a> {
         if !self.listings.borrow_mut().entry(parent(path).into()).or_insert_with(list).contains(file_name(path)) {
             return None;
         }
-        // A log is what a script writes, and git's own folder is no part of a source.
-        let is_shippable = !path.ends_with(".log") && path.split('/').all(|part| part != ".git");
+        // Git's own folder is no part of a source.
+        let is_shippable = !is_log(path) && path.split('/').all(|part| part != ".git");
         let metadata = self.on_disk(path).filter(|_| is_shippable)?.metadata().ok()?;
         Some(if metadata.is_dir() { Kind::Folder } else { shipping::kind_of_file(path, is_executable(&metadata)) })
     }
@@ -213,7 +229,7 @@ impl<'a> Stock<'a> {
             return left_out("git ignores, so it is not shipped");
         }
         if !found.path.exists() {
-            return left_out("is a package that the source does not hold");
+            return left_out("the source does not hold");
         }
         if found.is_folder {
             let files = self.files_below(importer, &found)?;
@@ -231,13 +247,27 @@ impl<'a> Stock<'a> {
         }
         let Some(file) = &self.read[&need.path] else { return left_out("is private, so it is not shipped") };
         needed.insert(need.path.clone());
-        self.searched.add(if need.kind == Kind::Code { file.size() } else { 0 })?;
-        if need.kind != Kind::Code {
+        let is_searched = shipping::is_searched(&need.path, need.kind);
+        self.searched.add(if is_searched { file.size() } else { 0 })?;
+        if !is_searched {
             return Ok(Vec::new());
         }
         let text = if file.base64 { "" } else { &file.content };
         let lookup = &|path: &str| self.kind_at(path).or_else(|| self.is_dependency(path).then_some(Kind::Folder));
         let references = shipping::references(&need.path, text, &need.hook_folder, lookup);
+        if let Some(real) = self.link_target(&found.path).filter(|_| need.is_vital) {
+            let of_copy: HashSet<_> = references.iter().map(|found| &found.path).collect();
+            let of_real = shipping::references(&real, text, &need.hook_folder, lookup);
+            let is_lost = |path: &String| !of_copy.contains(path) && self.kind_at(path).is_some();
+            if of_real.iter().any(|found| found.is_vital && is_lost(&found.path)) {
+                let message = format!(
+                    "{} is a link, and its copy would not find the files beside its target",
+                    quoted(found.name())
+                );
+                let cause = Diagnostic::error(DiagnosticCode::MissingPath, message).in_file(&found.path);
+                return Err(cause.with_fix("Name the target in place of the link."));
+            }
+        }
         let next = |path, kind, is_vital| Need {
             path,
             kind,
@@ -245,8 +275,8 @@ impl<'a> Stock<'a> {
             is_vital,
             is_started: false,
         };
-        let named = references.into_iter().map(|found| next(found.path, found.kind, need.is_vital && found.is_loaded));
-        let around = self.surroundings(&need.path).into_iter().filter(|_| need.is_started);
+        let named = references.into_iter().map(|found| next(found.path, found.kind, need.is_vital && found.is_vital));
+        let around = self.surroundings(&need.path).into_iter().filter(|_| need.is_started && need.kind == Kind::Code);
         Ok(named.chain(around.map(|(path, kind)| next(path, kind, false))).collect())
     }
 
@@ -279,7 +309,7 @@ impl<'a> Stock<'a> {
             let mut files = Vec::new();
             walk(importer, &self.source.bound, &folder.path, &format!("{}/", folder.relative), &mut |_, found| {
                 let is_entered = !INSTALLED_PACKAGES[1..].contains(&found.name());
-                files.extend((!found.is_folder && !found.name().ends_with(".log")).then_some(found.relative));
+                files.extend((!found.is_folder && !is_log(found.name())).then_some(found.relative));
                 Ok(is_entered)
             })?;
             self.folders.insert(folder.relative.clone(), files);

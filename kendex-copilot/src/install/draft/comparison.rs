@@ -21,6 +21,8 @@ pub(super) struct Comparison<'a> {
     shared: SharedDocuments<'a>,
     /// The fingerprint of each file that the owner has installed, by place.
     owners_files: HashMap<String, String>,
+    /// The owner of every other installed file, by place.
+    other_owners: HashMap<String, String>,
     writes: Vec<FileChange>,
     /// The fingerprint that each of those files gets, by place.
     rewritten: HashMap<String, String>,
@@ -44,12 +46,16 @@ impl<'a> Comparison<'a> {
         });
         let owners_items = lock.items.values().filter(|item| item.owner == request.owner);
         let owners_files = owners_items.flat_map(|item| item.files.clone()).collect();
+        let others = lock.items.values().filter(|item| item.owner != request.owner);
+        let other_owners =
+            others.flat_map(|item| item.files.keys().map(|place| (place.clone(), item.owner.clone()))).collect();
         Self {
             request,
             snapshot,
             lock,
             shared,
             owners_files,
+            other_owners,
             writes: Vec::new(),
             rewritten: HashMap::new(),
             removals: Vec::new(),
@@ -139,7 +145,8 @@ impl<'a> Comparison<'a> {
     ) -> Result<(), Diagnostic> {
         self.check_owner(key, declared.is_some(), assessment)?;
         let recorded = self.lock.items.get(key);
-        let owned = owned::compare(declared, recorded, &self.owners_files, self.snapshot, assessment)?;
+        let owned =
+            owned::compare(declared, recorded, &self.owners_files, &self.other_owners, self.snapshot, assessment)?;
         let entry = self.shared.compare(key, declared, recorded, assessment)?;
         if assessment.is_blocked() {
             return Ok(());

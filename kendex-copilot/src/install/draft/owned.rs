@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::assessment::Assessment;
 use super::wanted::Wanted;
+use crate::diagnostic::quoted;
 use crate::files::{Disk, FileKind, FileSystem};
 use crate::install::outcome::InstallState;
 use crate::render::{InstallFile, InstallScope};
@@ -40,10 +41,12 @@ pub(super) struct Owned {
 }
 
 /// `owners_files` has the fingerprint of each file of the owner's, which one item may share with another or take over.
+/// `other_owners` has the owner of every other installed file.
 pub(super) fn compare(
     wanted: Option<&Wanted>,
     recorded: Option<&LockedItem>,
     owners_files: &HashMap<String, String>,
+    other_owners: &HashMap<String, String>,
     snapshot: &Snapshot,
     assessment: &mut Assessment,
 ) -> Result<Owned, Diagnostic> {
@@ -81,7 +84,11 @@ pub(super) fn compare(
             (true, _) => assessment.note(InstallState::Stale),
             (false, true) => assessment.conflict(InstallState::Edited, "the file was edited by hand", path),
             (false, false) => {
-                assessment.conflict(InstallState::Unmanaged, "no install wrote the file that is here", path)
+                let message = match other_owners.get(&slot.place) {
+                    Some(owner) => format!("the owner {} has installed a different file here", quoted(owner)),
+                    None => "no install wrote the file that is here".into(),
+                };
+                assessment.conflict(InstallState::Unmanaged, &message, path)
             }
         }
         let changes = if is_ours || assessment.overwrite { &mut owned.changes } else { &mut assessment.withheld };

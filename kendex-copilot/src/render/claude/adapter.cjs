@@ -20,6 +20,7 @@ const { CLAUDE_NAMES, CLAUDE_ARGUMENTS, FORMER_NAMES, FILE_TOOLS, OTHER_TOOLS, M
 const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
 const SHELL_TOOL = /^(?:\w+_)?(?:bash|powershell)$/i;
 const REASON_LENGTH = 16384;
+const SEARCHED_LENGTH = 1024;
 
 // Copilot's payload in Claude's terms.
 
@@ -264,7 +265,8 @@ function mightCover(rule, call, cwd) {
     return tool.length >= MCP_NAME_LENGTH || (isOfServer && mentionsAll(tool, named.slice(5).split(/[\W_]/)));
   }
   if (named === undefined || named.includes("*")) return true;
-  if (isOfServer) return false;
+  // A server's tool may stand in for Claude's own, as `github-mcp-server-web_search` does.
+  if (isOfServer) return tool.replace(/[\W_]/g, "").includes(named);
   if (tool !== "bash" && !FILE_TOOLS.includes(tool)) return named === tool || !OTHER_TOOLS.includes(tool);
   // A rule may also name an argument of the call, as in `Bash(run_in_background:true)`.
   const [, argument, value] = /^\s*(\w{2,})\s*:(.*)$/s.exec(detail) ?? [];
@@ -283,7 +285,10 @@ function mightReach(pattern, { tool, input }, cwd) {
     // After these, the files that a command touches are not those that it names.
     if (!isLiteral(input.command) || /(?<![\w.-])(?:cd|pushd|rg|[ef]?grep|find|xargs)(?![\w.-])/.test(unquoted(input.command))) return true;
     const words = input.command.match(/(?:'[^']*'|"[^"]*"|\\[^]|[^\s'"\\;&|<>()])+/g) ?? [];
-    names = words.map(unquoted).flatMap((word) => [word, word.slice(word.indexOf("=") + 1)]).filter(Boolean);
+    if (input.command.length > SEARCHED_LENGTH) return true;
+    // Only a program knows where in a word its path starts, as in `-oout/a` or sed's `w out/a`, so each place counts.
+    const pieces = words.map(unquoted).flatMap((word) => [word, ...word.split(/[\s,;:=]/)]);
+    names = [...new Set(pieces.flatMap((piece) => piece.split("").map((_, at) => piece.slice(at))))];
   }
   if (["Grep", "Glob"].includes(tool) || /(?:^|\/)\.\.(?:\/|$)|[(!\\]/.test(pattern)) return true;
   const words = pattern.replace(/^~/, "").replace(/\[.*\]|\{.*\}/gs, "*").split(/[*?/:]/).map((word) => word.trim());

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::paths::{self, BASE, Kind, Lead, Lookup, PACKAGE_FILES, below, file_name, is_top, joined, parent};
+use super::script::{python_modules, reads_a_file};
 use super::words::{self, NewText, Splice, Syntax, Usage, Word};
 use crate::limits::{INSTALL_PATH_BYTES, NESTED_LINES};
 use crate::locations::is_notes;
@@ -17,6 +18,9 @@ const RUN_A_FOLDER: [&str; 5] = ["--project", "--from", "-I", "-cp", "run-parts"
 const INLINE_CODE: [&str; 5] = ["-c", "-e", "--eval", "eval", "-Command"];
 /// The endings of programs that are always given to a tool by a flag.
 const FILTER_ENDINGS: [&str; 3] = [".jq", ".awk", ".sed"];
+/// A script that is given one of these folders is to work on the project's own.
+const IN_ANY_PROJECT: [&str; 12] =
+    ["src", "lib", "app", "test", "tests", "docs", "workflows", "agents", "skills", "instructions", "hooks", "scripts"];
 /// How many words after a folder are searched for a script in it.
 const LOOKAHEAD: usize = 16;
 /// How many of a command's own variables are followed.
@@ -114,9 +118,16 @@ impl Scanner<'_> {
             let plain = |text| NewText { variable: None, text };
             return inner.filter_map(|(part, text)| word.splice(part, &plain(text), syntax)).collect();
         }
+        if word.usage == Usage::Input {
+            self.scripts_within(&word.text, syntax, visit);
+            return Vec::new();
+        }
         let previous = at.checked_sub(1).filter(|_| !word.opens_a_command).map_or("", |at| &all[at].text);
         let key = word.text.split_once('=').map(|(key, _)| key).filter(|key| !key.contains('/'));
-        let start = key.map_or(0, |key| key.len() + 1);
+        let (key, start) = match key {
+            None if word.text.starts_with("-I") => (Some("-I"), "-I".len()),
+            _ => (key, key.map_or(0, |key| key.len() + 1)),
+        };
         let setting = Setting {
             before: key.unwrap_or(previous),
             later: &all[at + 1..],
@@ -142,14 +153,21 @@ impl Scanner<'_> {
         if Lead::split(text).is_some_and(|(lead, _)| lead != Lead::WorkingFolder) {
             return;
         }
+        let as_module = Setting { before: "-m", ..Setting::default() };
+        for module in text.split([';', '\n']).map(str::trim).flat_map(python_modules) {
+            if let Some(found) = self.mention(Lead::WorkingFolder, &module, as_module) {
+                visit(found, &self.here, syntax);
+            }
+        }
+        let reads_data = reads_a_file(text);
+        let is_used =
+            |found: &Mention| found.kind == Some(Kind::Code) || (reads_data && found.kind == Some(Kind::Data));
         let text = text.replace(":-", " ").replace('}', "");
         let names = text.split(|letter: char| letter.is_whitespace() || "\"'`(),;=".contains(letter));
         for (lead, rest) in
             names.filter(|name| name.len() <= INSTALL_PATH_BYTES && name.contains('/')).filter_map(Lead::split)
         {
-            if let Some(found) =
-                self.mention(lead, rest, Setting::default()).filter(|found| found.kind == Some(Kind::Code))
-            {
+            if let Some(found) = self.mention(lead, rest, Setting::default()).filter(is_used) {
                 visit(Mention { role: Role::Fixed, ..found }, &self.here, syntax);
             }
         }
@@ -275,7 +293,7 @@ impl Scanner<'_> {
 
     fn module(&self, folder: &str, name: &str) -> Option<String> {
         let path = joined(folder, &name.replace('.', "/"))?;
-        [".py", "/__main__.py"]
+        [".py", "/__main__.py", "/__init__.py"]
             .iter()
             .map(|ending| format!("{path}{ending}"))
             .find(|path| (self.lookup)(path).is_some())
@@ -285,7 +303,10 @@ impl Scanner<'_> {
     fn is_meant(&self, path: &str, kind: Kind, setting: Setting) -> bool {
         let name = file_name(path);
         let holds = |inner: &str, wanted| joined(path, inner).is_some_and(|path| (self.lookup)(&path) == Some(wanted));
-        let is_package = || PACKAGE_FILES.iter().any(|file| holds(file, Kind::Data));
+        // The rest of a checkout is a project itself, and a hook has its work there.
+        let is_for_copilot = below(path, BASE).is_some() && !IN_ANY_PROJECT.contains(&name);
+        let is_package =
+            || (self.is_server || is_for_copilot) && PACKAGE_FILES.iter().any(|file| holds(file, Kind::Data));
         match kind {
             Kind::Code => true,
             Kind::Data if is_top(parent(path)) && (is_notes(name) || PACKAGE_FILES.contains(&name)) => false,
@@ -294,14 +315,16 @@ impl Scanner<'_> {
             Kind::Folder if ENTER_A_FOLDER.contains(&setting.before) => {
                 let mut later = setting.later.iter().take(LOOKAHEAD).map(|word| word.text.as_str());
                 let is_script = |text| holds(text, Kind::Code) || self.module(path, text).is_some();
-                later.any(|text| !text.starts_with("..") && is_script(text)) || (self.is_server && is_package())
+                later.any(|text| !text.starts_with("..") && is_script(text)) || is_package()
             }
             Kind::Folder if is_top(path) => false,
             Kind::Folder => {
                 let is_code = RUN_A_FOLDER.contains(&setting.before)
                     || setting.usage == Usage::Script
                     || setting.before.ends_with("PATH");
-                is_code || (paths::is_among_scripts(path) && parent(path) != BASE) || (self.is_server && is_package())
+                let is_data =
+                    (paths::is_among_scripts(path) && parent(path) != BASE) || (self.runs_own_code && is_for_copilot);
+                is_code || is_data || is_package()
             }
         }
     }

@@ -19,8 +19,8 @@ use command::{Here, Role};
 use entry::{Entry, EntryKind};
 use paths::{BASE, Kind, Lead, Lookup};
 use placement::Placement;
-pub(crate) use script::references;
 use script::{Reference, Tie};
+pub(crate) use script::{is_searched, references};
 use words::Syntax;
 
 use super::native::{HOOKS, is_hook_file};
@@ -85,7 +85,7 @@ pub(crate) fn mentions(item: &NativeDeclaration, lookup: Lookup) -> Vec<(Mention
 }
 
 pub(crate) fn kind_of_file(path: &str, is_executable: bool) -> Kind {
-    if is_executable || script_ending(path).is_some() { Kind::Code } else { Kind::Data }
+    if is_executable || script_ending(path).is_some() || path.ends_with(".mk") { Kind::Code } else { Kind::Data }
 }
 
 pub(super) fn ship(item: &NativeDeclaration, owner: &str, options: &RenderOptions) -> Result<Shipment, Diagnostic> {
@@ -215,7 +215,8 @@ impl Cargo<'_> {
             path: path.clone(),
             tie: Tie { lead: *lead, origin: origin.clone() },
         }));
-        let scripts = mentions.iter().filter(|mention| mention.kind == Some(Kind::Code));
+        let scripts =
+            mentions.iter().filter(|mention| mention.kind.is_some_and(|kind| is_searched(&mention.path, kind)));
         let mut pending = Vec::from_iter(scripts.map(|mention| mention.path.clone()));
         let (mut seen, mut known) = (HashSet::new(), self.references.borrow_mut());
         while let Some(script) = pending.pop() {
@@ -224,7 +225,7 @@ impl Cargo<'_> {
             };
             let search = || references(&script, &file.content, hook_folder, &|path| self.kind_at(path));
             for Reference { path, kind, tie, .. } in known.entry(script.clone()).or_insert_with(search) {
-                pending.extend((*kind == Kind::Code).then(|| path.clone()));
+                pending.extend(is_searched(path, *kind).then(|| path.clone()));
                 ties.extend(tie.clone().map(|tie| Tied { user: quoted(shown(&script)), path: path.clone(), tie }));
             }
         }

@@ -20,15 +20,36 @@ const OTHER_PLACES: [(&str, Lead); 4] = [
     ("_PROJECT_DIR", Lead::Project),
     ("--show-toplevel", Lead::Project),
 ];
+/// Stands in a name for the script's own folder, as a variable would.
+const OWN_FOLDER: &str = "${0}";
+/// With these a script finds out whether a file is there, so it may do without one.
+const CHECKS: [&str; 12] = [
+    "[ -f",
+    "[ -e",
+    "[ -r",
+    "[ -s",
+    "[ ! -",
+    "test -",
+    "Test-Path",
+    "exists",
+    "isfile",
+    "is_file",
+    "NotFound",
+    "ENOENT",
+];
+/// The endings of files of data that may name a script to run.
+const SETTINGS: [&str; 4] = [".json", ".toml", ".yaml", ".yml"];
 /// What a language adds to the name of a module.
-const MODULE_ENDINGS: [&str; 8] = ["", ".py", ".js", ".cjs", ".mjs", ".ts", ".json", ".rb"];
+const MODULE_ENDINGS: [&str; 11] = ["", ".py", ".js", ".cjs", ".mjs", ".ts", ".tsx", ".jsx", ".node", ".json", ".rb"];
 
 /// A file or a folder that a script names.
 pub(crate) struct Reference {
     pub(crate) path: String,
     pub(crate) kind: Kind,
-    /// Whether the script imports or runs it, and so cannot do without it.
-    pub(crate) is_loaded: bool,
+    /// Whether the script imports or runs it.
+    is_loaded: bool,
+    /// Whether the script cannot do without it. Only such a file may be one that the source lacks.
+    pub(crate) is_vital: bool,
     /// Absent if the script finds it from its own folder, and so finds it wherever the two are copied.
     pub(super) tie: Option<Tie>,
 }
@@ -48,6 +69,10 @@ struct Name {
     usage: Usage,
     /// Whether its line builds a path from the script's own.
     goes_up: bool,
+    /// Whether its line reads a file, and has nothing to fall back on.
+    is_read: bool,
+    /// Whether every run reaches its line, and it starts at the script's own folder.
+    is_certain: bool,
 }
 
 /// What a script does with a name.
@@ -68,7 +93,17 @@ struct Script<'a> {
     is_shell: bool,
     knows_its_place: bool,
     changes_folder: bool,
+    checks_for_files: bool,
     other_place: Option<Lead>,
+}
+
+/// Whether a file of this kind may name others that it needs.
+pub(crate) fn is_searched(path: &str, kind: Kind) -> bool {
+    kind == Kind::Code || (kind == Kind::Data && is_settings(path))
+}
+
+fn is_settings(path: &str) -> bool {
+    SETTINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 /// A script that is too large to have been written by hand is taken for a bundle, which needs nothing.
@@ -82,18 +117,35 @@ pub(crate) fn references(path: &str, text: &str, hook_folder: &str, lookup: Look
         hook_folder,
         lookup,
         is_shell: syntax.is_some(),
-        knows_its_place: OWN_PLACE.iter().any(|mark| text.contains(mark)),
+        knows_its_place: has_any(text, &OWN_PLACE) || file_name(path) == "package.json",
+        checks_for_files: has_any(text, &CHECKS),
         changes_folder: text.lines().any(leaves_the_project),
         other_place: OTHER_PLACES.iter().find(|(mark, _)| text.contains(mark)).map(|(_, lead)| *lead),
     };
     let (mut seen, mut variables) = (HashSet::new(), HashMap::new());
-    let lines = text.lines().map(str::trim).filter(|line| !is_only_prose(line));
+    let lines = text.lines().filter(|line| !is_only_prose(line.trim()));
     let names = lines.flat_map(|line| match syntax {
         Some(syntax) => names_in_shell(line, syntax, script.changes_folder, &mut variables),
         None => names_in_code(line),
     });
     let names = names.filter(|name| name.text.len() <= INSTALL_PATH_BYTES && seen.insert(name.clone()));
-    names.filter_map(|name| script.reference(&name)).filter(|found| found.path != path).collect()
+    let found = names.filter_map(|name| script.reference(&name).or_else(|| script.lacking(&name)));
+    let is_data = is_settings(path);
+    found.filter(|found| found.path != path && (!is_data || found.kind == Kind::Code)).collect()
+}
+
+fn has_any(text: &str, marks: &[&str]) -> bool {
+    marks.iter().any(|mark| text.contains(mark))
+}
+
+pub(super) fn reads_a_file(text: &str) -> bool {
+    let writes = has_any(&text.replace('\'', "\""), &["\"w\"", "\"wb\"", "\"a\"", "\"ab\""]);
+    has_any(text, &["open(", "readFile", "read_text(", "cat "]) && !writes && !text.contains("||")
+}
+
+/// A line that is indented may stand in a branch.
+fn always_runs(line: &str) -> bool {
+    !line.starts_with([' ', '\t']) && !has_any(line, &["||", "&&", "if ", "try", "=>"])
 }
 
 fn shell_of(path: &str, text: &str) -> Option<Syntax> {
@@ -103,6 +155,7 @@ fn shell_of(path: &str, text: &str) -> Option<Syntax> {
         (Some("ps1"), _) => Some(Syntax::PowerShell),
         (_, Some(line)) => is_shell(line).then_some(Syntax::Bash),
         (Some("sh" | "bash"), None) => Some(Syntax::Bash),
+        (_, None) if [".mk", ".yaml", ".yml"].iter().any(|ending| path.ends_with(ending)) => Some(Syntax::Bash),
         (_, None) => (!file_name(path).contains('.')).then_some(Syntax::Bash),
     }
 }
@@ -130,8 +183,15 @@ fn names_in_shell(
     variables: &mut HashMap<String, String>,
 ) -> Vec<Name> {
     let (mut names, mut is_sourced) = (Vec::new(), false);
+    let (is_read, always_runs) = (reads_a_file(line), always_runs(line));
+    // What such a line works out is the script's own folder.
+    let finds_own_folder = has_any(line, &OWN_PLACE) && line.matches("dirname").count() < 2 && !line.contains("..");
     for word in words::split(line, syntax).iter().filter(|word| word.usage != words::Usage::Output) {
         let value = word.text.split_once('=').map_or(word.text.as_str(), |(_, value)| value).replace('\\', "/");
+        let value = value
+            .strip_prefix(words::OUTPUT)
+            .filter(|_| finds_own_folder)
+            .map_or(value.clone(), |rest| format!("{OWN_FOLDER}{rest}"));
         let known =
             paths::leading_variable(&value).and_then(|(name, rest)| Some(format!("{}{rest}", variables.get(name)?)));
         let text = known.filter(|text| text.len() <= INSTALL_PATH_BYTES).unwrap_or(value);
@@ -140,7 +200,8 @@ fn names_in_shell(
         }
         if text.contains(['/', '.']) || is_sourced || (changes_folder && !word.opens_a_command) {
             let usage = if is_sourced { Usage::Import } else { Usage::Unknown };
-            names.push(Name { text, usage, goes_up: false });
+            let is_certain = is_sourced && always_runs && text.starts_with(OWN_FOLDER);
+            names.push(Name { text, usage, goes_up: false, is_read, is_certain });
         }
         is_sourced = word.opens_a_command && [".", "source"].contains(&word.text.as_str());
     }
@@ -150,10 +211,15 @@ fn names_in_shell(
 /// The strings of a line, and the modules that Python imports in it.
 fn names_in_code(line: &str) -> Vec<Name> {
     let goes_up = ["..", "parent", "dirname(", "sys.path"].iter().any(|mark| line.contains(mark));
-    let name = |text: &str, usage| Name { text: text.into(), usage, goes_up };
+    let (is_read, always_runs) = (reads_a_file(line), always_runs(line));
+    let name = |text: &str, usage| {
+        let is_certain = always_runs && usage == Usage::Import && text.starts_with("./");
+        Name { text: text.into(), usage, goes_up, is_read, is_certain }
+    };
+    let builds_a_path = has_any(line, &["join(", "Path(", "resolve(", " / "]);
     let is_search_path = line.contains("sys.path");
     let mut names = Vec::new();
-    let mut rest = line;
+    let (mut rest, mut parts) = (line, Vec::new());
     while let Some(start) = rest.find(['"', '\'', '`']) {
         let Some((text, after)) = rest[start + 1..].split_once(&rest[start..=start]) else { break };
         let follows =
@@ -168,6 +234,13 @@ fn names_in_code(line: &str) -> Vec<Name> {
         // A string may be a command line.
         let scripts = text.split(' ').filter(|word| *word != text && script_ending(word).is_some());
         names.extend(scripts.map(|word| name(word, Usage::Unknown)));
+        // The parts of one path, as in `join("config", "a.json")` and `root / "config" / "a.json"`.
+        parts.push(text);
+        let next = after.trim_start().strip_prefix([',', '/']);
+        if !next.is_some_and(|next| next.trim_start().starts_with(['"', '\''])) {
+            names.extend((builds_a_path && parts.len() > 1).then(|| name(&parts.join("/"), Usage::Unknown)));
+            parts.clear();
+        }
         rest = after;
     }
     let code = line.split('#').next().unwrap_or_default();
@@ -177,7 +250,7 @@ fn names_in_code(line: &str) -> Vec<Name> {
 }
 
 /// As paths: `from ..a import b` gives `../a` and `../a/b`.
-fn python_modules(statement: &str) -> Vec<String> {
+pub(super) fn python_modules(statement: &str) -> Vec<String> {
     let (package, imported) = match statement.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
         Some((package, imported)) if package.len() <= INSTALL_PATH_BYTES => (package.trim(), imported),
         _ => ("", statement.strip_prefix("import ").unwrap_or_default()),
@@ -220,6 +293,14 @@ impl Script<'_> {
         }
     }
 
+    /// A file that the script is certain to load, and that the source does not have.
+    fn lacking(&self, name: &Name) -> Option<Reference> {
+        let rest = name.text.strip_prefix(OWN_FOLDER).unwrap_or(&name.text);
+        let is_lacking = name.is_certain && !self.checks_for_files && paths::fixed_part(rest) == rest;
+        let path = joined(parent(self.path), rest).filter(|path| is_lacking && (self.lookup)(path).is_none())?;
+        Some(Reference { path, kind: Kind::Code, is_loaded: true, is_vital: true, tie: None })
+    }
+
     /// A path that the script may put behind a folder that it has worked out.
     fn computed(&self, rest: &str, name: &Name, may_go_up: bool) -> Option<Reference> {
         if !self.knows_its_place {
@@ -241,6 +322,10 @@ impl Script<'_> {
 
     /// Python looks beside the script, or in a folder above it that is on its path. Node looks in `node_modules` too.
     fn module(&self, name: &Name) -> Option<Reference> {
+        if name.text.starts_with('#') {
+            // Its package says under `imports` which file this is.
+            return folders_around(self.path).find_map(|folder| self.found(folder, "package.json", name, None));
+        }
         let is_python = script_ending(self.path).is_none_or(|ending| ending == "py");
         let is_relative = name.text.starts_with('.') || script_ending(self.path) == Some("rb");
         let package =
@@ -275,6 +360,9 @@ impl Script<'_> {
             joined(folder, fixed).filter(|path| !is_top(path) && !is_notes(file_name(path)) && !names_nothing)?;
         let kind = (self.lookup)(&path)?;
         let is_loaded = matches!(name.usage, Usage::Import | Usage::SearchPath) || kind == Kind::Code;
-        Some(Reference { path, kind: if is_loaded && kind == Kind::Data { Kind::Code } else { kind }, is_loaded, tie })
+        let is_vital =
+            if kind == Kind::Data { (is_loaded || name.is_read) && !self.checks_for_files } else { is_loaded };
+        let kind = if is_loaded && kind == Kind::Data { Kind::Code } else { kind };
+        Some(Reference { path, kind, is_loaded, is_vital, tie })
     }
 }

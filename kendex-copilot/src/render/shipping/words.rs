@@ -7,7 +7,7 @@ use super::paths::PRINT_THE_ROOT;
 use crate::shell::{self, Command, Dialect, RedirectionKind, Run, Task, program_name, task_of};
 
 /// Stands in a word's text for what a `$(…)` prints.
-const OUTPUT: &str = "$?";
+pub(super) const OUTPUT: &str = "$?";
 
 /// How a text is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +44,8 @@ pub(super) enum Usage {
     Line,
     /// It follows a `>`.
     Output,
+    /// A here-document that is not for a shell. No path in it can be replaced.
+    Input,
 }
 
 struct Letter {
@@ -107,12 +109,16 @@ fn split_from(line: &str, start: usize, syntax: Syntax) -> Vec<Word> {
         let mut words = Vec::from_iter(written.map(|word| read(&word.range)));
         mark_usages(&mut words);
         words.iter_mut().take(1).for_each(|first| first.is_called = command.keyword.is_some());
+        let is_shell = words.iter().any(|word| ["sh", "bash", "zsh", "dash"].contains(&&*program_name(&word.text)));
         all.extend(words);
         for redirection in &command.redirections {
             let target = &redirection.target.range;
             match redirection.kind {
                 RedirectionKind::Write => all.push(Word { usage: Usage::Output, ..read(target) }),
-                // A here-document may be a shell's input.
+                RedirectionKind::Text if !is_shell => {
+                    let text = Word::read(line, in_line(target), Syntax::Literal, &substitutions);
+                    all.push(Word { usage: Usage::Input, ..text });
+                }
                 RedirectionKind::Text if start == 0 && target.start > 0 => {
                     all.extend(split_from(&line[..target.end], target.start, syntax));
                 }

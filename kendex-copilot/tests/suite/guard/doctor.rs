@@ -47,6 +47,8 @@ impl Machine {
         declarations.hooks.push(declare_guard("My Guard", &COMMAND).unwrap());
         let mut request = InstallRequest::new(self.at("repo"), "my-guard", declarations);
         request.scope = scope;
+        // The program is this project's, and a user's guard runs in every other one too.
+        request.allow_unstartable = scope == InstallScope::Global;
         apply_install(&plan_install(&request, &self.options()).unwrap()).unwrap();
         self
     }

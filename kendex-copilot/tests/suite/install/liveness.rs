@@ -187,7 +187,10 @@ fn a_hook_that_cannot_run_is_not_live() {
     let declared = declare(|all| all.hooks.push(kendex_copilot::render::HookDeclaration::new("guard", [registration])));
     let mut machine = Machine::project();
     machine.options.platform = kendex_copilot::Platform::Linux;
-    let item = &machine.plan(&declared).items[0];
+    assert!(machine.plan(&declared).blocked);
+    let mut request = machine.request(&declared);
+    request.allow_unstartable = true;
+    let item = &kendex_copilot::install::plan_install(&request, &machine.options).unwrap().items[0];
     assert!(!item.live && !item.blocked, "{item:#?}");
 }
 

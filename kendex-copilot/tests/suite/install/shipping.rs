@@ -4,7 +4,7 @@ use std::fs;
 
 use kendex_copilot::DiagnosticCode;
 use kendex_copilot::install::{
-    InstallState, MarketplaceRequest, apply_edits, plan_install, plan_marketplace, verify_install,
+    InstallItem, InstallState, MarketplaceRequest, apply_edits, plan_install, plan_marketplace, verify_install,
 };
 use kendex_copilot::render::{Declarations, InstallScope};
 use proptest::prelude::*;
@@ -191,6 +191,131 @@ fn a_server_that_needs_what_git_ignores_is_refused() {
         let (machine, declared) = with_team(InstallScope::Project, &files);
         assert_eq!(codes(&machine.plan(&declared).items[0]), [DiagnosticCode::MissingPath], "{script}");
     }
+}
+
+/// The item of a guard with this line, in a source with these other files.
+fn planned_guard(line: &str, files: &[(&str, &str)], project: &[(&str, &str)]) -> InstallItem {
+    let hooks = guard(line);
+    let (machine, declared) = with_team(InstallScope::Project, &[&[("hooks/h.json", &*hooks)], files].concat());
+    project.iter().for_each(|(path, text)| machine.write(&format!("repo/{path}"), text));
+    machine.plan(&declared).items.remove(0)
+}
+
+#[test]
+fn a_guard_that_would_not_find_a_file_is_refused() {
+    let opens = "import os\nopen(os.path.join(os.path.dirname(__file__), 'local.json'))\n";
+    let cases: [(&str, &[(&str, &str)]); 11] = [
+        ("bash tools/a.sh", &[("tools/a.sh", ". \"$(dirname \"$0\")/lib.sh\"\n")]),
+        ("bash tools/a.sh", &[("tools/a.sh", "D=$(cd \"$(dirname \"$0\")\" && pwd)\nsource \"$D/lib.sh\"\n")]),
+        ("node tools/a.js", &[("tools/a.js", "const lib = require('./lib');\n")]),
+        ("bash tools/a.sh", &[("tools/a.sh", ". \"$(dirname \"$0\")/.env\"\n"), ("tools/.env", "A=1")]),
+        ("python3 tools/a.py", &[("tools/a.py", opens), ("tools/local.json", "{}"), (".gitignore", "local.json")]),
+        ("python3 -c \"import top\"", &[("top.py", "")]),
+        ("make -f tools/x.mk", &[("tools/x.mk", "all:\n\tbash tools/a.sh\n"), ("tools/a.sh", "")]),
+        ("python3 tools/a.py", &[("tools/a.py", "open(os.path.join('config', 'c.json'))"), ("config/c.json", "{}")]),
+        (
+            "python3 a.py config/c.json",
+            &[("a.py", ""), ("config/c.json", r#"{"run": "tools/b.sh"}"#), ("tools/b.sh", "")],
+        ),
+        ("python3 - <<'X'\nexec(open('tools/a.py').read())\nX", &[("tools/a.py", "")]),
+        ("python3 - <<X\nopen('tools/a.txt')\nX", &[("tools/a.txt", "")]),
+    ];
+    for (line, files) in cases {
+        let item = planned_guard(line, files, &[]);
+        assert_eq!(item.state, InstallState::Refused, "{line} {files:?}");
+        assert!(!item.diagnostics[0].message.contains("PATH"), "{:?}", item.diagnostics);
+    }
+}
+
+#[test]
+fn a_script_that_can_do_without_a_file_is_installed() {
+    let scripts = [
+        "[ -f \"$(dirname \"$0\")/.env\" ] || exit 0\n. \"$(dirname \"$0\")/.env\"\n",
+        ". \"$(dirname \"$0\")/local.sh\" || true\n",
+        ". \"$VIRTUAL_ENV/bin/activate\"\n",
+        "grep -q .env\n",
+    ];
+    for script in scripts {
+        assert!(
+            planned_guard("bash tools/a.sh", &[("tools/a.sh", script), ("tools/.env", "A=1")], &[]).live,
+            "{script}"
+        );
+    }
+}
+
+#[test]
+fn what_a_command_is_given_ships_with_it() {
+    let imports = r##"{"imports": {"#u": "./js/u.js"}}"##;
+    let cases: [(&str, &[(&str, &str)]); 4] = [
+        ("python3 tools/a.py --rules rules", &[("tools/a.py", ""), ("rules/one.txt", "")]),
+        ("npm run --prefix np go", &[("np/package.json", "{}"), ("np/go.js", "")]),
+        ("perl -Iperl5 tools/a.pl", &[("tools/a.pl", "use A;"), ("perl5/A.pm", "1;")]),
+        ("node tools/a.js", &[("tools/a.js", "require('#u')"), ("package.json", imports), ("js/u.js", "")]),
+    ];
+    for (line, files) in cases {
+        let item = planned_guard(line, files, &[]);
+        assert_eq!(item.paths.len(), files.len() + 1, "{line} {item:?}");
+    }
+    assert_eq!(planned_guard("sh a.sh src", &[("a.sh", ""), ("src/main.rs", "")], &[]).paths.len(), 2);
+}
+
+#[test]
+fn a_guard_that_the_project_would_break_is_refused() {
+    let files = [("bin/a.js", "require('fs')")];
+    let breaks = |file| planned_guard("node bin/a.js", &files, &[file]).state == InstallState::Refused;
+    assert!(breaks(("package.json", r#"{"type": "module"}"#)) && breaks((".gitignore", "bin/")));
+    assert!(!breaks(("package.json", "{}")) && !breaks((".gitignore", ".github/")));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_script_with_a_helper_of_its_own_is_refused() {
+    let machine = Machine::project();
+    machine.write("team/hooks/h.json", guard("bash hooks/link.sh"));
+    machine.write("team/real/a.sh", "source \"$(dirname \"$(readlink -f \"$0\")\")/b.sh\" || exit 2\n");
+    machine.write("team/real/b.sh", "true\n");
+    std::os::unix::fs::symlink("../real/a.sh", machine.path("team/hooks/link.sh")).unwrap();
+    assert_eq!(codes(&machine.plan(&machine.read_folder("team")).items[0]), [DiagnosticCode::MissingPath]);
+}
+
+#[test]
+fn secrets_and_logs_beside_a_script_stay_behind() {
+    let token = format!("token: ghp_{}", "aB3x".repeat(9));
+    let named = ["prod.env", ".aws/credentials", ".pgpass", ".dev.vars", ".env~", "..env.swp", "audit.log"];
+    for folder in ["hooks", "servers/db"] {
+        let held = [("secrets.yaml", "password: hunter2"), ("settings.yaml", &token), ("a.sh", "true")];
+        let files = Vec::from_iter(named.map(|name| (name, "x")).into_iter().chain(held));
+        let paths = Vec::from_iter(files.iter().map(|(name, _)| format!("{folder}/{name}")));
+        let files = Vec::from_iter(paths.iter().zip(files).map(|(path, (_, text))| (path.as_str(), text)));
+        let item = planned_guard(&format!("sh {folder}/a.sh"), &files, &[]);
+        assert!(item.live && item.paths.len() == 2, "{item:?}");
+    }
+}
+
+#[test]
+fn a_file_of_another_owner_is_called_that() {
+    let files = [("hooks/h.json", &*guard("sh scripts/lib.sh")), ("scripts/lib.sh", "true")];
+    let (machine, declared) = with_team(InstallScope::Project, &files);
+    machine.install(&declared);
+    machine.write("other/hooks/g.json", files[0].1);
+    machine.write("other/scripts/lib.sh", "false");
+    let mut request = machine.request(&machine.read_folder("other"));
+    request.owner = "other".into();
+    let item = plan_install(&request, &machine.options).unwrap().items.remove(0);
+    assert_eq!(item.diagnostics[0].message, "the owner `tests` has installed a different file here");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_declared_guard_without_its_script_is_refused() {
+    let machine = Machine::project();
+    let mut declared = Declarations::default();
+    declared
+        .hooks
+        .push(kendex_copilot::guard::declare_guard("g", &["sh".to_owned(), "tools/a.sh".to_owned()]).unwrap());
+    assert_eq!(machine.plan(&declared).items[0].state, InstallState::Refused);
+    machine.write("repo/tools/a.sh", "true\n");
+    assert!(machine.plan(&declared).items[0].live);
 }
 
 #[test]
