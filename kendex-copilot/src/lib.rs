@@ -14,6 +14,8 @@
 //! Structs may gain fields, so build one with `new` or `default` and then assign to its fields. Bad configuration is a
 //! [`Diagnostic`] in the result; an [`Error`] means that the call itself could not be done.
 
+#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
+
 #[cfg(feature = "bridge")]
 #[doc(hidden)]
 pub mod bridge;

@@ -1,7 +1,6 @@
 //! The JSON files that a single edit changes, held as text in memory.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -123,10 +122,7 @@ impl<'a> ConfigFiles<'a> {
             return Err(left_alone(&key.file, &format!("`{}` has another type than this edit needs", keys.join("."))));
         };
         if new != as_document(&text) {
-            match self.changed.entry(key.file.clone()) {
-                Entry::Occupied(known) => known.into_mut().new = new,
-                Entry::Vacant(free) => drop(free.insert(Texts { old: text, new })),
-            }
+            self.changed.entry(key.file.clone()).or_insert(Texts { old: text, new: String::new() }).new = new;
         }
         Ok(())
     }
@@ -153,7 +149,7 @@ fn as_document(text: &str) -> &str {
     if text.trim().is_empty() { EMPTY_OBJECT } else { text }
 }
 
-fn left_alone(file: &Path, cause: &str) -> Error {
+pub(super) fn left_alone(file: &Path, cause: &str) -> Error {
     Error::new(ErrorCode::Conflict, format!("{} is left as it is: {cause}", file.display())).at(file)
 }
 

@@ -2,8 +2,6 @@
 //!
 //! All come down to [`FileEdit`](crate::FileEdit)s, which are staged, previewed and written like an install's changes.
 
-#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
-
 mod choice;
 mod effect;
 mod files;

@@ -18,10 +18,8 @@ pub struct EditRequest {
     /// What to change.
     pub edit: ConfigEdit,
     /// The settings file to change. By default the library picks one in which the edit counts.
-    #[serde(default)]
     pub layer: Option<SettingsLayer>,
     /// Where journals and the trash are kept. The default is that of an install.
-    #[serde(default)]
     pub data_folder: Option<PathBuf>,
     /// How long an apply waits for another writer, in milliseconds.
     #[serde(default = "default_wait_ms")]
@@ -48,7 +46,6 @@ pub struct FixRequest {
     #[serde(default)]
     pub unsafe_fixes: bool,
     /// Where journals and the trash are kept. The default is that of an install.
-    #[serde(default)]
     pub data_folder: Option<PathBuf>,
     /// How long an apply waits for another writer, in milliseconds.
     #[serde(default = "default_wait_ms")]

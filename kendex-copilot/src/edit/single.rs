@@ -44,7 +44,19 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     let options = &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() };
     let mut before = resolve_in(&tree, &request.dir, options)?;
     let root = if options.flags().trust_folder { before.roots.cwd.clone() } else { before.roots.root.clone() };
-    if is_on_disk && roll_back_in(&mut tree, &reachable(request, &root, &before, options))? {
+    let cwd = before.roots.cwd.clone();
+    let find = |scope| -> Result<_> {
+        let dir = if scope == InstallScope::Project { &root } else { &cwd };
+        let target = target::find(dir, scope, request.data_folder.as_deref(), options)?;
+        Ok(InstallTarget { dir: cwd.to_str().map(Into::into), ..target })
+    };
+    // What stands against a scope matters only if an edit lies in it.
+    let reachable = || EditTarget {
+        project: find(InstallScope::Project).ok(),
+        user: find(InstallScope::Global).ok(),
+        wait_ms: request.wait_ms,
+    };
+    if is_on_disk && roll_back_in(&mut tree, &reachable())? {
         before = resolve_in(&tree, &request.dir, options)?;
     }
 
@@ -74,11 +86,8 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
         }));
     }
 
-    let target = is_on_disk.then(|| target_of(&edits, request, &root, &before, options)).transpose()?;
-    let preview = target.as_ref().map(|target| writing::preview(&edits, target)).transpose()?;
-    let (changes, notes) = preview.map(|preview| (preview.changes, preview.notes)).unwrap_or_default();
-    diagnostics.extend(notes);
-    Ok(EditPlan { edits, changes, takes_effect: reason.is_none(), reason, fixed: Vec::new(), diagnostics, target })
+    let target = is_on_disk.then(|| target_of(&edits, request, &before, find)).transpose()?;
+    writing::plan(edits, reason, diagnostics, target)
 }
 
 /// What the caller has not asked for: new warnings on the edited files, and other items that go off too.
@@ -119,7 +128,7 @@ fn side_effects(goal: &Goal, before: &State, after: &State, edited: &[&Path]) ->
 fn roll_back_in(tree: &mut Overlay, target: &EditTarget) -> Result<bool> {
     let mut is_changed = false;
     for destination in writing::destinations(target)? {
-        for change in Rollback::pending(&destination)?.iter().flat_map(|rollback| &rollback.changes) {
+        for change in Rollback::pending(&destination)?.changes {
             change.make_in(tree);
             is_changed = true;
         }
@@ -127,39 +136,19 @@ fn roll_back_in(tree: &mut Overlay, target: &EditTarget) -> Result<bool> {
     Ok(is_changed)
 }
 
-/// Each scope that could be written. What stands against one matters only if an edit lies in it.
-fn reachable(request: &EditRequest, root: &Path, state: &State, options: &Options) -> EditTarget {
-    let find = |scope| scope_target(scope, request, root, state, options).ok();
-    EditTarget { project: find(InstallScope::Project), user: find(InstallScope::Global), wait_ms: request.wait_ms }
-}
-
 /// The scopes that the edits lie in.
 fn target_of(
     edits: &[FileEdit],
     request: &EditRequest,
-    root: &Path,
     state: &State,
-    options: &Options,
+    find: impl Fn(InstallScope) -> Result<InstallTarget>,
 ) -> Result<EditTarget> {
     let is_users =
         |edit: &FileEdit| state.roots.config_folder.as_ref().is_some_and(|folder| edit.path.starts_with(folder));
-    let find_if =
-        |is_needed: bool, scope| is_needed.then(|| scope_target(scope, request, root, state, options)).transpose();
+    let find_if = |is_needed: bool, scope| is_needed.then(|| find(scope)).transpose();
     Ok(EditTarget {
         project: find_if(!edits.iter().all(is_users), InstallScope::Project)?,
         user: find_if(edits.iter().any(is_users), InstallScope::Global)?,
         wait_ms: request.wait_ms,
     })
-}
-
-fn scope_target(
-    scope: InstallScope,
-    request: &EditRequest,
-    root: &Path,
-    state: &State,
-    options: &Options,
-) -> Result<InstallTarget> {
-    let dir = if scope == InstallScope::Project { root } else { &state.roots.cwd };
-    let target = target::find(dir, scope, request.data_folder.as_deref(), options)?;
-    Ok(InstallTarget { dir: Some(state.roots.cwd.clone()).filter(|cwd| cwd.to_str().is_some()), ..target })
 }

@@ -9,7 +9,7 @@ use crate::write::review::Review;
 use crate::write::{
     Batch, Destination, InstallOutcome, Reach, Rollback, Snapshot, Transaction, has_open_journal, staging,
 };
-use crate::{DiagnosticCode, Error, ErrorCode, FileEdit, Result};
+use crate::{Diagnostic, DiagnosticCode, Error, ErrorCode, FileEdit, Reason, Result};
 
 /// Writes the plan of a single edit or of fixes, whole or not at all. Each file that it changes is copied to the trash.
 ///
@@ -28,11 +28,10 @@ pub fn apply_edits_observed(plan: &EditPlan, mut observer: impl FnMut(&Path) -> 
     };
     let destinations = destinations(target)?;
     if plan.changes.is_empty() && !has_open_journal(&destinations) {
-        return Ok(InstallOutcome { changed: Vec::new(), trash: None, recovered: false });
+        return Ok(InstallOutcome::default());
     }
     let review = Review::new(&plan.changes);
-    let check_rollback = |change: &_, destination: &_| review.check_rollback(change, destination);
-    let transaction = Transaction::begin(&destinations, target.wait_ms, &mut observer, check_rollback)?;
+    let transaction = Transaction::begin(&destinations, target.wait_ms, &mut observer, Some(&review))?;
     let mut batches = Vec::new();
     for (destination, edits) in destinations.iter().zip(share_out(&plan.edits, &destinations)) {
         let batch = stage(edits, &Snapshot::new(destination, &[]))?;
@@ -42,18 +41,22 @@ pub fn apply_edits_observed(plan: &EditPlan, mut observer: impl FnMut(&Path) -> 
     transaction.commit(&Vec::from_iter(destinations.iter().zip(&batches)))
 }
 
-/// What an apply of these edits would do.
-pub(super) fn preview(edits: &[FileEdit], target: &EditTarget) -> Result<Preview> {
-    let (destinations, mut preview) = (destinations(target)?, Preview::new());
-    for (destination, edits) in destinations.iter().zip(share_out(edits, &destinations)) {
+/// The plan of these edits, with what an apply would do in `target`. `reason` is what stands in their way.
+pub(super) fn plan(
+    edits: Vec<FileEdit>,
+    reason: Option<Reason>,
+    mut diagnostics: Vec<Diagnostic>,
+    target: Option<EditTarget>,
+) -> Result<EditPlan> {
+    let (destinations, mut preview) = (target.as_ref().map_or(Ok(Vec::new()), destinations)?, Preview::new());
+    for (destination, edits) in destinations.iter().zip(share_out(&edits, &destinations)) {
         let rollback = Rollback::pending(destination)?;
-        if let Some(rollback) = &rollback {
-            preview.add_rollback(rollback, destination);
-        }
-        let undone = rollback.as_ref().map_or(&[][..], |rollback| &rollback.changes);
-        preview.add(&stage(edits, &Snapshot::new(destination, undone))?.changes, destination);
+        preview.add_rollback(&rollback, destination);
+        preview.add(&stage(edits, &Snapshot::new(destination, &rollback.changes))?.changes, destination);
     }
-    Ok(preview)
+    diagnostics.extend(preview.notes);
+    let (changes, takes_effect) = (preview.changes, reason.is_none());
+    Ok(EditPlan { edits, changes, takes_effect, reason, fixed: Vec::new(), diagnostics, target })
 }
 
 /// The user's comes first: a project that is the home folder holds the config folder too.

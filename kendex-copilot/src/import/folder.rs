@@ -11,6 +11,7 @@ use crate::mask::credential;
 use crate::render::InstallFile;
 use crate::render::native::is_hook_file;
 use crate::shell::script_ending;
+use crate::write::unix_mode;
 use crate::{Diagnostic, DiagnosticCode, limits};
 
 const OWNERS_ALONE: &str = "can be read by its owner alone";
@@ -161,14 +162,4 @@ fn is_owners_alone(metadata: &Metadata) -> bool {
 
 pub(super) fn is_executable(metadata: &Metadata) -> bool {
     unix_mode(metadata).is_some_and(|mode| mode & 0o100 != 0)
-}
-
-#[cfg(unix)]
-fn unix_mode(metadata: &Metadata) -> Option<u32> {
-    Some(std::os::unix::fs::MetadataExt::mode(metadata))
-}
-
-#[cfg(not(unix))]
-fn unix_mode(_: &Metadata) -> Option<u32> {
-    None
 }

@@ -8,7 +8,8 @@ use indexmap::IndexSet;
 use super::importer::foreign;
 use super::table::{Read, Table};
 use super::{Importer, hook_needs};
-use crate::render::{ClaudeHook, DeclarationKind, HookDeclaration, HookRegistration, without_copilot_skip};
+use crate::model::skip::without_skip;
+use crate::render::{ClaudeHook, DeclarationKind, HookDeclaration, HookRegistration};
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, Value};
 
 const HANDLER_KEYS: [&str; 7] = ["type", "command", "args", "if", "shell", "timeout", "async"];
@@ -117,7 +118,7 @@ fn registration(
     matcher: Option<String>,
 ) -> Read<HookRegistration> {
     importer.warn(handler.dropped_keys(&HANDLER_KEYS, &IDLE_HANDLER_KEYS));
-    let command = without_copilot_skip(&handler.required_text("command")?).to_owned();
+    let command = without_skip(&handler.required_text("command")?).to_owned();
     let args = handler.texts("args")?;
     // With `args` there is no shell, whatever `shell` says.
     if args.is_none() && handler.text("shell")?.is_some_and(|shell| shell != "bash") {

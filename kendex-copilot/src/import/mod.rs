@@ -1,7 +1,5 @@
 //! Declarations from Copilot's own files, and from those of other tools.
 
-#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
-
 mod agent;
 mod copilot;
 mod folder;

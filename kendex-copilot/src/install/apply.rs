@@ -30,11 +30,10 @@ pub fn apply_install_observed(
     let request = &plan.request;
     let destinations = [Destination::new(request.scope, &plan.target)?];
     if plan.changes.is_empty() && !plan.blocked && !has_open_journal(&destinations) {
-        return Ok(InstallOutcome { changed: Vec::new(), trash: None, recovered: false });
+        return Ok(InstallOutcome::default());
     }
     let review = Review::new(&plan.changes);
-    let check_rollback = |change: &_, destination: &_| review.check_rollback(change, destination);
-    let transaction = Transaction::begin(&destinations, request.wait_ms, &mut observer, check_rollback)?;
+    let transaction = Transaction::begin(&destinations, request.wait_ms, &mut observer, Some(&review))?;
 
     let [destination] = destinations;
     let draft =

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::outcome::{InstallItem, InstallState};
 use crate::locations::{CLAUDE_FOLDER, DOT_MCP_SERVERS};
 use crate::model::adapter::Spec;
-use crate::render::{DeclarationKind, without_copilot_skip};
+use crate::model::skip::without_skip;
+use crate::render::DeclarationKind;
 use crate::scope::SHARED_SKILLS;
 use crate::write::Destination;
 use crate::{Diagnostic, DiagnosticCode, ResolvedHook, State};
@@ -80,7 +81,7 @@ pub(super) fn warn_of_twins(items: &mut [InstallItem], state: &State) {
 
 /// The hooks of Claude Code's settings that do something under Copilot.
 fn claude_hooks(state: &State) -> impl Iterator<Item = &ResolvedHook> {
-    let stands_aside = |command: &String| without_copilot_skip(command).len() != command.len();
+    let stands_aside = |command: &String| without_skip(command).len() != command.len();
     let runs = move |row: &&ResolvedHook| row.reason.is_none() && !row.command.as_ref().is_some_and(stands_aside);
     state.hooks.iter().filter(runs).filter(|row| is_claudes(&row.path, state))
 }

@@ -94,27 +94,21 @@ fn hidden_manifest(item: &InstallItem, tree: &dyn FileSystem) -> Option<Reason> 
 /// Why the state has no row for the item at all.
 fn why_unseen(item: &InstallItem, loaded: &Loaded, moment: Moment, is_orphan: bool) -> Reason {
     let is_behind = moment == Moment::Now && matches!(item.state, InstallState::Missing | InstallState::Stale);
-    let reason = if is_orphan {
-        Reason::new(DiagnosticCode::Disabled, "it is no longer declared")
+    let root = loaded.state.roots.root.display();
+    let (code, message) = if is_orphan {
+        (DiagnosticCode::Disabled, "it is no longer declared")
     } else if !item.enabled {
-        Reason::new(DiagnosticCode::Disabled, "it is declared as disabled")
+        (DiagnosticCode::Disabled, "it is declared as disabled")
     } else if is_behind {
-        Reason::new(DiagnosticCode::MissingPath, "it is not installed as declared")
+        (DiagnosticCode::MissingPath, "it is not installed as declared")
     } else if item.kind == DeclarationKind::Plugin {
-        Reason::new(
-            DiagnosticCode::PluginNotFound,
-            "no such plugin is installed, or offered by a marketplace that loads",
-        )
+        (DiagnosticCode::PluginNotFound, "no such plugin is installed, or offered by a marketplace that loads")
     } else if loaded.scope == InstallScope::Plugin {
-        Reason::new(
-            DiagnosticCode::UnreadFile,
-            "with the manifest that this plugin has, Copilot does not read this place",
-        )
+        (DiagnosticCode::UnreadFile, "with the manifest that this plugin has, Copilot does not read this place")
     } else {
-        let root = loaded.state.roots.root.display();
-        Reason::new(DiagnosticCode::UnreadFile, format!("Copilot, whose root here is {root}, does not read this place"))
+        (DiagnosticCode::UnreadFile, &*format!("Copilot, whose root here is {root}, does not read this place"))
     };
-    Reason { path: item.paths.first().cloned(), ..reason }
+    Reason { path: item.paths.first().cloned(), ..Reason::new(code, message) }
 }
 
 /// An `enabledPlugins` of the user's switches off every installed plugin that it does not name.

@@ -33,8 +33,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
-
 mod apply;
 mod cross_reads;
 mod draft;

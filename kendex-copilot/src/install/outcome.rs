@@ -85,12 +85,6 @@ pub enum InstallState {
     AlreadyRead,
 }
 
-impl InstallState {
-    pub(super) fn gravity(self) -> u8 {
-        self as u8
-    }
-}
-
 crate::diagnostic::display_as_word!(InstallState);
 
 /// How the disk compares with the declarations.

@@ -23,7 +23,7 @@ pub fn plan_install(request: &InstallRequest, options: &Options) -> Result<Insta
     let target = target_of(request, options)?;
     let destination = Destination::new(request.scope, &target)?;
     let rollback = Rollback::pending(&destination)?;
-    let undone = rollback.as_ref().map_or(&[][..], |rollback| &rollback.changes);
+    let undone = &rollback.changes;
     let session = Session::new(&request.dir, request.scope, &target, options);
     let draft_without = |held_back: &HeldBack| -> Result<_> {
         let draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version, held_back)?;
@@ -40,9 +40,7 @@ pub fn plan_install(request: &InstallRequest, options: &Options) -> Result<Insta
     show_conflicts(&mut draft, &destination);
 
     let mut preview = Preview::new();
-    if let Some(rollback) = &rollback {
-        preview.add_rollback(rollback, &destination);
-    }
+    preview.add_rollback(&rollback, &destination);
     preview.add(&draft.batch.changes, &destination);
     let mut diagnostics = preview.notes;
     diagnostics.extend(notes(request, &mut draft, &state, &destination));
@@ -69,7 +67,7 @@ pub fn verify_install(request: &InstallRequest, options: &Options) -> Result<Ins
     let target = target_of(request, options)?;
     let destination = Destination::new(request.scope, &target)?;
     let rollback = Rollback::pending(&destination)?;
-    let undone = rollback.as_ref().map_or(&[][..], |rollback| &rollback.changes);
+    let undone = &rollback.changes;
     let session = Session::new(&request.dir, request.scope, &target, options);
     let read_sources = read_sources(request, &session, undone, &destination)?;
     let mut draft = Draft::new(request, &Snapshot::new(&destination, undone), target.cli_version, &read_sources)?;
@@ -77,13 +75,13 @@ pub fn verify_install(request: &InstallRequest, options: &Options) -> Result<Ins
     liveness::judge_installed(&mut draft.items, draft.declared, &now, &destination);
     show_conflicts(&mut draft, &destination);
 
-    let mut diagnostics = Vec::from_iter(rollback.is_some().then(|| preview::interrupted(&destination)));
+    let mut diagnostics = Vec::from_iter(rollback.is_needed.then(|| preview::interrupted(&destination)));
     diagnostics.extend(notes(request, &mut draft, &now.state, &destination));
     let is_settled = draft.items.iter().all(|item| match item.state {
         InstallState::Current | InstallState::AlreadyRead => item.live || !item.enabled,
         state => state == InstallState::Unsupported,
     });
-    Ok(InstallVerification { clean: is_settled && rollback.is_none(), items: draft.items, diagnostics })
+    Ok(InstallVerification { clean: is_settled && !rollback.is_needed, items: draft.items, diagnostics })
 }
 
 /// Lists what every owner has installed in a scope, and says whether each item is as it was installed, and live.
@@ -97,7 +95,7 @@ pub fn list_installed(dir: impl AsRef<Path>, scope: InstallScope, options: &Opti
     refuse_overlay(options)?;
     let target = target::find(dir.as_ref(), scope, None, options)?;
     let destination = Destination::new(scope, &target)?;
-    let undone = Rollback::pending(&destination)?.map(|rollback| rollback.changes).unwrap_or_default();
+    let undone = Rollback::pending(&destination)?.changes;
     let mut items = draft::installed_items(&Snapshot::new(&destination, &undone))?;
     let now = Session::new(dir.as_ref(), scope, &target, options).after(&undone)?;
     let declared = items.len();

@@ -27,7 +27,6 @@ pub struct InstallRequest {
     #[serde(default)]
     pub partial: bool,
     /// Where journals and the trash are kept. The default is `kendex-copilot` in `$XDG_DATA_HOME` or `~/.local/share`.
-    #[serde(default)]
     pub data_folder: Option<PathBuf>,
     /// How long an apply waits for another writer, in milliseconds.
     #[serde(default = "default_wait_ms")]
@@ -102,9 +101,5 @@ impl InstallRequest {
             allow_second_copy: false,
             allow_unstartable: false,
         }
-    }
-
-    pub(super) fn keeps_others(&self) -> bool {
-        self.keep_others || !self.remove.is_empty()
     }
 }

@@ -8,7 +8,8 @@ use super::outcome::InstallPlan;
 use super::workable;
 use crate::files::{Disk, locate};
 use crate::locations::{self, ConfigKind, Scope};
-use crate::render::{DeclarationKind, DeclarationSource, Declarations, HookDeclaration, without_copilot_skip};
+use crate::model::skip::without_skip;
+use crate::render::{DeclarationKind, DeclarationSource, Declarations, HookDeclaration};
 use crate::write::Destination;
 use crate::{Diagnostic, DiagnosticCode, HookEvent, ResolvedHook, Severity, State, Status};
 
@@ -121,7 +122,7 @@ fn hooks_by_file(state: &State) -> HashMap<PathBuf, Vec<&ResolvedHook>> {
 fn reading_of_hook(rows: &[&ResolvedHook], imported: Option<&HookDeclaration>) -> Reading {
     let event = imported.and_then(|hook| HookEvent::from_key(&hook.registrations.first()?.event));
     let rows = rows.iter().filter(|row| imported.is_none() || event.is_some_and(|(event, _)| event == row.event));
-    let stands_aside = |command: &String| without_copilot_skip(command).len() != command.len();
+    let stands_aside = |command: &String| without_skip(command).len() != command.len();
     let (running, idle): (Vec<&&ResolvedHook>, Vec<_>) = rows
         .filter(|row| imported.is_none() || row.url.is_none())
         .partition(|row| is_read(row.status) && !row.command.as_ref().is_some_and(stands_aside));

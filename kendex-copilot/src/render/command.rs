@@ -22,10 +22,6 @@ pub fn skip_under_copilot(command: &str) -> String {
     skip::with_skip(command)
 }
 
-pub(crate) fn without_copilot_skip(command: &str) -> &str {
-    skip::without_skip(command)
-}
-
 /// The command that runs the script installed as `file`.
 pub(super) fn script_command(file: &str, script: &str, event: HookEvent, options: &RenderOptions) -> String {
     // Through bash where that is right, since a checkout may have lost the executable bit.

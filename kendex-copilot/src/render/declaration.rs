@@ -59,7 +59,6 @@ pub struct NativeDeclaration {
     #[serde(default)]
     pub files: Vec<InstallFile>,
     /// For a server, the value under its name.
-    #[serde(default)]
     pub entry: Option<Value>,
     /// If false, the files that Copilot would load are renamed `.disabled`, and a server has no entry.
     #[serde(default = "on")]
@@ -103,7 +102,6 @@ pub struct UnusableDeclaration {
     /// Its declared name.
     pub name: String,
     /// Why it cannot be read, which blocks the item. Absent if it is merely unsupported.
-    #[serde(default)]
     pub cause: Option<Diagnostic>,
 }
 
@@ -127,10 +125,8 @@ pub struct AgentDeclaration {
     #[serde(default)]
     pub body: String,
     /// A model class, its alias, `inherit`, or an exact id.
-    #[serde(default)]
     pub model: Option<String>,
     /// The only tools that it may use. Absent means all, and an empty list none.
-    #[serde(default)]
     pub allow_tools: Option<Vec<String>>,
     /// Tools that it must not use. Copilot has no deny list, so it is given a list of the other tools.
     #[serde(default)]
@@ -173,10 +169,8 @@ pub struct HookDeclaration {
     /// When it runs.
     pub registrations: Vec<HookRegistration>,
     /// The text of the script that every registration without a command runs.
-    #[serde(default)]
     pub script: Option<String>,
     /// What it does. An agent is told this where the CLI cannot run the agent's own hooks.
-    #[serde(default)]
     pub description: Option<String>,
     /// If false, it is not registered and its script is installed as `NAME.sh.disabled`.
     #[serde(default = "on")]
@@ -198,16 +192,12 @@ pub struct HookRegistration {
     /// Claude's name for the event, such as `PreToolUse`, or Copilot's.
     pub event: String,
     /// Tool names joined by `|`, or a pattern. Absent or empty means every call.
-    #[serde(default)]
     pub matcher: Option<String>,
     /// A command for bash, registered as written. If neither command is given, the hook's script runs.
-    #[serde(default)]
     pub command: Option<String>,
     /// A command for PowerShell, which Copilot prefers on Windows, registered as written.
-    #[serde(default)]
     pub powershell: Option<String>,
     /// Seconds after which Copilot goes on without an answer.
-    #[serde(default)]
     pub timeout_sec: Option<u32>,
     /// Variables for the command. Copilot does not expand their values.
     #[serde(default)]
@@ -217,7 +207,6 @@ pub struct HookRegistration {
     pub spelling: EventSpelling,
     /// Set for a hook that was written for Claude Code. Its matcher, input, exit status and output then mean what
     /// they mean there, through an adapter that needs Node.js, and `spelling` is not used.
-    #[serde(default)]
     pub claude: Option<ClaudeHook>,
 }
 
@@ -263,10 +252,8 @@ pub struct McpServerDeclaration {
     /// Its name, which is installed as written.
     pub name: String,
     /// How Copilot talks to it. Absent means `stdio` if there is a command, else `http`.
-    #[serde(default)]
     pub transport: Option<McpTransport>,
     /// The program of a `stdio` server.
-    #[serde(default)]
     pub command: Option<String>,
     /// The program's arguments.
     #[serde(default)]
@@ -275,7 +262,6 @@ pub struct McpServerDeclaration {
     #[serde(default)]
     pub env: Map<String>,
     /// The address of an `http` or `sse` server.
-    #[serde(default)]
     pub url: Option<String>,
     /// Headers for that address. One that carries a credential must hold a reference.
     #[serde(default)]
@@ -284,13 +270,10 @@ pub struct McpServerDeclaration {
     #[serde(default = "on")]
     pub enabled: bool,
     /// The only tools that it offers. Absent means all.
-    #[serde(default)]
     pub tools: Option<Vec<String>>,
     /// The program's working folder. A relative one starts at the folder in which Copilot is started.
-    #[serde(default)]
     pub cwd: Option<String>,
     /// Milliseconds allowed for a call.
-    #[serde(default)]
     pub timeout_ms: Option<u32>,
 }
 

@@ -12,8 +12,6 @@
 //! assert!(rendered.files[0].content.contains("tools:\n- read\n- grep\n"));
 //! ```
 
-#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
-
 mod agent;
 mod capability;
 mod claude;
@@ -34,7 +32,6 @@ mod tools;
 pub use agent::render_agent;
 pub use capability::{InstallCapability, InstallSupport, install_capabilities};
 pub use command::skip_under_copilot;
-pub(crate) use command::without_copilot_skip;
 pub use declaration::{
     AgentDeclaration, ClaudeHook, DeclarationSource, Declarations, HookDeclaration, HookRegistration, InstallFile,
     McpServerDeclaration, NativeDeclaration, SkillDeclaration, SkillDelivery, UnusableDeclaration,

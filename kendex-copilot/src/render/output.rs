@@ -39,8 +39,8 @@ pub(super) type Warnings = Vec<Diagnostic>;
 
 impl Rendered {
     pub(super) fn by(render: impl FnOnce(&mut Warnings) -> Result<Vec<InstallFile>, Diagnostic>) -> Self {
-        let (files, diagnostics) = collect(render);
-        Self { files: files.unwrap_or_default(), diagnostics }
+        let Parts { files, diagnostics, .. } = Parts::by(|warnings| Ok(Parts::of(render(warnings)?, None)));
+        Self { files, diagnostics }
     }
 }
 
@@ -60,22 +60,17 @@ impl Parts {
     }
 
     pub(super) fn by(render: impl FnOnce(&mut Warnings) -> Result<Self, Diagnostic>) -> Self {
-        let (parts, diagnostics) = collect(render);
-        Self { diagnostics, ..parts.unwrap_or_default() }
+        let mut warnings = Vec::new();
+        match render(&mut warnings) {
+            Ok(parts) => Self { diagnostics: capped(warnings), ..parts },
+            Err(error) => Self { diagnostics: vec![error], ..Self::default() },
+        }
     }
 }
 
 impl From<Rendered> for Parts {
     fn from(Rendered { files, diagnostics }: Rendered) -> Self {
         Self { files, entry: None, diagnostics }
-    }
-}
-
-fn collect<T>(render: impl FnOnce(&mut Warnings) -> Result<T, Diagnostic>) -> (Option<T>, Vec<Diagnostic>) {
-    let mut warnings = Vec::new();
-    match render(&mut warnings) {
-        Ok(value) => (Some(value), capped(warnings)),
-        Err(error) => (None, vec![error]),
     }
 }
 

@@ -1,7 +1,5 @@
 //! Whom an install is for, and where each kind goes there.
 
-#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
-
 mod kind;
 pub(crate) mod layout;
 mod name;

@@ -35,7 +35,8 @@ pub(crate) enum Writing {
 impl Content {
     /// The regular file at `path`, or `None` if nothing is there.
     pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
-        let read = || Ok(Self { mode: mode_of(&fs::metadata(path)?), bytes: Disk.read(path, limits::FILE_BYTES)? });
+        let mode = || fs::metadata(path).map(|found| unix_mode(&found).map_or(PLAIN, |mode| mode & 0o777));
+        let read = || Ok(Self { mode: mode()?, bytes: Disk.read(path, limits::FILE_BYTES)? });
         let found = match absent_as_none(patiently(read)) {
             // There the system says only that the path is not found.
             Ok(None) if cfg!(windows) && leads_through_file(path) => Err(io::ErrorKind::NotADirectory.into()),
@@ -46,7 +47,7 @@ impl Content {
 
     /// Like [`read`](Self::read), but also `None` for a folder, and for a path that leads through a file.
     pub(crate) fn read_if_file(path: &Path) -> Result<Option<Self>> {
-        if is_folder_or_below_file(path) { Ok(None) } else { Self::read(path) }
+        if path.is_dir() || (!path.exists() && leads_through_file(path)) { Ok(None) } else { Self::read(path) }
     }
 
     pub(crate) fn is_executable(&self) -> bool {
@@ -75,20 +76,14 @@ impl Content {
         stamp: Option<SystemTime>,
     ) -> Result<()> {
         discard_staged(path, temporary)?;
-        self.write_staged(path, temporary, writing, stamp).map_err(|error| Error::io(path, &error))
+        self.create(&path.with_file_name(temporary), path, writing, stamp).map_err(|error| Error::io(path, &error))
     }
 
-    fn write_staged(
-        &self,
-        path: &Path,
-        temporary: &str,
-        writing: Writing,
-        stamp: Option<SystemTime>,
-    ) -> io::Result<()> {
+    fn create(&self, staged: &Path, path: &Path, writing: Writing, stamp: Option<SystemTime>) -> io::Result<()> {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, self.mode);
-        let mut file = options.write(true).create_new(true).open(path.with_file_name(temporary))?;
+        let mut file = options.write(true).create_new(true).open(staged)?;
         file.write_all(&self.bytes)?;
         if let Some(stamp) = stamp {
             // Where a file system refuses this, a later rollback takes the file for someone else's and keeps it.
@@ -108,13 +103,6 @@ impl Content {
     pub(crate) fn write(&self, path: &Path, writing: Writing) -> Result<()> {
         self.stage(path, TEMPORARY, writing, None)?;
         commit(path, TEMPORARY)
-    }
-}
-
-fn is_folder_or_below_file(path: &Path) -> bool {
-    match fs::metadata(path) {
-        Ok(found) => found.is_dir(),
-        Err(_) => leads_through_file(path),
     }
 }
 
@@ -167,11 +155,11 @@ pub(crate) fn absent_as_none<T>(result: io::Result<T>) -> io::Result<Option<T>> 
 }
 
 #[cfg(unix)]
-fn mode_of(metadata: &fs::Metadata) -> u32 {
-    std::os::unix::fs::MetadataExt::mode(metadata) & 0o777
+pub(crate) fn unix_mode(metadata: &fs::Metadata) -> Option<u32> {
+    Some(std::os::unix::fs::MetadataExt::mode(metadata) & 0o7777)
 }
 
 #[cfg(not(unix))]
-fn mode_of(_: &fs::Metadata) -> u32 {
-    PLAIN
+pub(crate) fn unix_mode(_: &fs::Metadata) -> Option<u32> {
+    None
 }

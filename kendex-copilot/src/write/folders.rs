@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::content::unix_mode;
 use super::destination::Destination;
 use crate::{Error, Result};
 
@@ -57,11 +58,7 @@ fn create_one(folder: &Path, _: Option<u32>) -> io::Result<()> {
 
 /// The Unix permissions of the folder at `path`, or `None` for a link and for anything else that is no folder.
 pub(crate) fn mode_of_folder(path: &Path) -> Option<u32> {
-    let found = path.symlink_metadata().ok().filter(fs::Metadata::is_dir);
-    #[cfg(unix)]
-    return found.map(|found| std::os::unix::fs::MetadataExt::mode(&found) & 0o7777);
-    #[cfg(not(unix))]
-    return found.map(|_| 0o777);
+    path.symlink_metadata().ok().filter(fs::Metadata::is_dir).map(|found| unix_mode(&found).unwrap_or(0o777))
 }
 
 /// All that lies in a folder, at any depth. No link is followed.

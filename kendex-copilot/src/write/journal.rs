@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::change::{Batch, FileChange};
 use super::content::{self, Content, Writing};
 use super::destination::{Destination, Reach, StoredDestination};
+use super::exclusion::SharedFileLocks;
 use super::folders::{self, Contents, FolderMaker, mode_of_folder};
 use super::{marker, stored};
 use crate::files::{Disk, FileSystem};
@@ -33,12 +34,10 @@ const MOST_STEPS: usize = 4 * limits::INSTALL_FILES + 3;
 pub(super) struct Journal {
     version: u64,
     /// Absent in version 1.
-    #[serde(default)]
     pub(super) stamp: Option<Stamp>,
     #[serde(default)]
     pub(super) reach: Reach,
     /// Absent before version 3.
-    #[serde(default)]
     origin: Option<StoredDestination>,
     /// Whether the write is an undo. That leaves nothing in the history, so that a second undo is no redo.
     #[serde(default)]
@@ -175,6 +174,13 @@ impl Journal {
             let synced = std::fs::File::open(&folder).and_then(|folder| folder.sync_all());
             synced.map_err(|error| Error::io(&folder, &error))?;
         }
+        Ok(())
+    }
+
+    /// Removes the CLI's lock files that the write has made, and the folders that it has emptied.
+    pub(super) fn tidy(&self, destination: &Destination, batch: &Batch, locks: SharedFileLocks) -> Result<()> {
+        locks.release(destination, &self.lock_files)?;
+        batch.emptied_folders.iter().rev().for_each(|place| destination.remove_if_empty(place));
         Ok(())
     }
 

@@ -192,28 +192,17 @@ impl LockDocument {
 
 /// Our and their version of a file in which git has left conflict markers. `None` if it has none.
 pub(super) fn conflict_sides(bytes: &[u8]) -> Option<[Vec<u8>; 2]> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Part {
-        Common,
-        Ours,
-        Base,
-        Theirs,
-    }
     memchr::memmem::find(bytes, b"<<<<<<<")?;
-    let (mut ours, mut theirs, mut part) = (Vec::new(), Vec::new(), Part::Common);
+    let (mut ours, mut theirs, mut is_ours, mut is_theirs) = (Vec::new(), Vec::new(), true, true);
     for line in bytes.split_inclusive(|byte| *byte == b'\n') {
         match line.get(..7) {
-            Some(b"<<<<<<<") => part = Part::Ours,
-            Some(b"|||||||") => part = Part::Base,
-            Some(b"=======") => part = Part::Theirs,
-            Some(b">>>>>>>") => part = Part::Common,
+            Some(b"<<<<<<<") => (is_ours, is_theirs) = (true, false),
+            Some(b"|||||||") => (is_ours, is_theirs) = (false, false),
+            Some(b"=======") => (is_ours, is_theirs) = (false, true),
+            Some(b">>>>>>>") => (is_ours, is_theirs) = (true, true),
             _ => {
-                if matches!(part, Part::Common | Part::Ours) {
-                    ours.extend(line);
-                }
-                if matches!(part, Part::Common | Part::Theirs) {
-                    theirs.extend(line);
-                }
+                ours.extend(line.iter().filter(|_| is_ours));
+                theirs.extend(line.iter().filter(|_| is_theirs));
             }
         }
     }

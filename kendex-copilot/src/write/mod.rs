@@ -1,8 +1,6 @@
 //! The files of one scope: where they are, how a plan reads them, how a set of changes is written whole or not at all,
 //! and how it is taken back. Nothing here knows a declaration, so installs and single edits share it.
 
-#![allow(clippy::result_large_err, reason = "a refusal is a whole diagnostic, made at most once for an item")]
-
 mod change;
 mod content;
 mod destination;
@@ -31,7 +29,7 @@ mod undo;
 pub(crate) mod unified;
 
 pub(crate) use change::{Batch, FileChange};
-pub(crate) use content::{Content, EXECUTABLE, PLAIN, PRIVATE, Writing};
+pub(crate) use content::{Content, EXECUTABLE, PLAIN, PRIVATE, Writing, unix_mode};
 pub(crate) use destination::{Destination, Reach, below, conflict, folders_above};
 pub(crate) use exclusion::default_wait_ms;
 pub(crate) use folders::mode_of_folder;

@@ -63,7 +63,7 @@ pub enum InstallAction {
 crate::diagnostic::display_as_word!(InstallAction);
 
 /// What an apply did.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct InstallOutcome {
@@ -76,7 +76,7 @@ pub struct InstallOutcome {
 }
 
 /// What an undo did.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct UndoOutcome {

@@ -9,29 +9,31 @@ use super::reversal::{self, Reversal};
 use crate::Result;
 
 /// What the next write will take back first, as the plan for one destination sees it.
+#[derive(Default)]
 pub(crate) struct Rollback {
+    /// Whether a write was interrupted. It may have left nothing to take back.
+    pub(crate) is_needed: bool,
     /// The files to put back or to remove, in the order in which it will be done.
     pub(crate) changes: Vec<FileChange>,
 }
 
 impl Rollback {
-    /// `None` if no write was interrupted.
-    pub(crate) fn pending(destination: &Destination) -> Result<Option<Self>> {
-        let mut rollback = None;
+    pub(crate) fn pending(destination: &Destination) -> Result<Self> {
+        let mut rollback = Self::default();
         for written in with_open_journal(std::slice::from_ref(destination)) {
             let Some(journal) = Journal::pending(&written)? else { continue };
-            let Self { changes } = rollback.get_or_insert(Self { changes: Vec::new() });
+            rollback.is_needed = true;
             let written = written.reaching(journal.reach);
             if reversal::is_complete(&journal, &written) {
                 continue;
             }
             let undone = Reversal::of_interrupted(&journal, &written)?.batch.changes;
             if written.is(destination) {
-                changes.extend(undone);
+                rollback.changes.extend(undone);
             } else {
                 let as_seen_here =
                     |change: FileChange| Some(FileChange { place: destination.place_of_real(&change.real)?, ..change });
-                changes.extend(undone.into_iter().filter_map(as_seen_here));
+                rollback.changes.extend(undone.into_iter().filter_map(as_seen_here));
             }
         }
         Ok(rollback)

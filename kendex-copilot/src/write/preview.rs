@@ -29,21 +29,15 @@ impl Preview {
 
     /// Adds the rollback of an interrupted apply, which comes before every other change in its destination.
     pub(crate) fn add_rollback(&mut self, rollback: &Rollback, destination: &Destination) {
-        self.notes.push(interrupted(destination));
-        for change in &rollback.changes {
-            let shown = self.show(change, destination);
-            self.changes.push(InstallChange { rollback: true, ..shown });
-        }
+        self.notes.extend(rollback.is_needed.then(|| interrupted(destination)));
+        rollback.changes.iter().for_each(|change| self.show(change, destination, true));
     }
 
     pub(crate) fn add(&mut self, changes: &[FileChange], destination: &Destination) {
-        for change in changes {
-            let shown = self.show(change, destination);
-            self.changes.push(shown);
-        }
+        changes.iter().for_each(|change| self.show(change, destination, false));
     }
 
-    fn show(&mut self, change: &FileChange, destination: &Destination) -> InstallChange {
+    fn show(&mut self, change: &FileChange, destination: &Destination, rollback: bool) {
         let action = match (&change.before, &change.after) {
             (None, _) => InstallAction::Create,
             (_, None) => InstallAction::Remove,
@@ -51,7 +45,14 @@ impl Preview {
         };
         let [before, after] = [&change.before, &change.after].map(|content| content.as_ref().map(Content::hash));
         let diff = self.diff(change, destination);
-        InstallChange { action, path: destination.path(&change.place), before, after, diff, rollback: false }
+        self.changes.push(InstallChange {
+            action,
+            path: destination.path(&change.place),
+            before,
+            after,
+            diff,
+            rollback,
+        });
     }
 
     fn diff(&mut self, change: &FileChange, destination: &Destination) -> Option<String> {

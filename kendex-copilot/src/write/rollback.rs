@@ -39,8 +39,7 @@ pub(super) fn carry_out(
         // Someone's file may stand there by now.
         let _ = folders.create(&real);
     }
-    locks.release(destination, &journal.lock_files)?;
-    batch.emptied_folders.iter().rev().for_each(|place| destination.remove_if_empty(place));
+    journal.tidy(destination, batch, locks)?;
     journal.unmark(destination, batch)?;
     content::remove_file(&destination.journal_path())
 }

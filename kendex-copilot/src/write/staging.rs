@@ -236,8 +236,6 @@ fn overlap(path: &Path) -> Diagnostic {
 }
 
 pub(crate) fn too_many_files() -> Diagnostic {
-    Diagnostic::error(
-        DiagnosticCode::LimitExceeded,
-        format!("one plan changes at most {} files", limits::INSTALL_FILES),
-    )
+    let message = format!("one plan changes at most {} files", limits::INSTALL_FILES);
+    Diagnostic::error(DiagnosticCode::LimitExceeded, message)
 }

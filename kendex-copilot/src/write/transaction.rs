@@ -13,6 +13,7 @@ use super::journal::{Journal, Outline, Stamp};
 use super::outcome::{InstallOutcome, UndoOutcome};
 use super::pending::with_open_journal;
 use super::reversal::{self, Reversal};
+use super::review::Review;
 use super::rollback::{self, Observer};
 use super::trash::Trash;
 use crate::{Error, Result};
@@ -56,7 +57,7 @@ impl<'a> Transaction<'a> {
         destinations: &[Destination],
         wait_ms: u32,
         observer: Observer<'a>,
-        review: impl Fn(&FileChange, &Destination) -> Result<()>,
+        review: Option<&Review>,
     ) -> Result<Self> {
         let first = destinations.first().ok_or_else(|| Error::invalid("the plan names no folder to write in"))?;
         let wait = Duration::from_millis(wait_ms.into());
@@ -73,12 +74,12 @@ impl<'a> Transaction<'a> {
         };
         for written in &interrupted {
             let is_own = destinations.iter().any(|own| own.is(written));
-            transaction.recover(written, |change| if is_own { review(change, written) } else { Ok(()) })?;
+            transaction.recover(written, review.filter(|_| is_own))?;
         }
         Ok(transaction)
     }
 
-    fn recover(&mut self, destination: &Destination, review: impl Fn(&FileChange) -> Result<()>) -> Result<()> {
+    fn recover(&mut self, destination: &Destination, review: Option<&Review>) -> Result<()> {
         let Some(journal) = Journal::pending(destination)? else { return Ok(()) };
         let destination = &destination.reaching(journal.reach);
         let (mut locks, deadline) = (SharedFileLocks::default(), Instant::now() + self.wait);
@@ -88,12 +89,14 @@ impl<'a> Transaction<'a> {
         self.recovered = true;
         if reversal::is_complete(&journal, destination) {
             let rest = Batch { emptied_folders: journal.old_folders.keys().cloned().collect(), ..Batch::default() };
-            tidy(&journal, destination, &rest, locks)?;
+            journal.tidy(destination, &rest, locks)?;
             journal.unmark(destination, &rest)?;
             return close(&[destination], if journal.undo { Purpose::Undo } else { Purpose::Apply });
         }
         let reversal = Reversal::of_interrupted(&journal, destination)?;
-        reversal.batch.changes.iter().try_for_each(review)?;
+        if let Some(review) = review {
+            reversal.batch.changes.iter().try_for_each(|change| review.check_rollback(change, destination))?;
+        }
         rollback::carry_out(&reversal, &journal, destination, locks, &mut self.trash, self.observer)?;
         self.changed.extend(reversal.batch.changes.iter().map(|change| destination.path(&change.place)));
         self.spared.extend(reversal.spared.iter().map(|file| destination.path(&file.place)));
@@ -134,10 +137,8 @@ impl<'a> Transaction<'a> {
             self.spared.extend(reversal.spared.iter().map(|file| destination.path(&file.place)));
             reversals.push((destination, reversal.batch));
         }
-        self.write_all(
-            &Vec::from_iter(reversals.iter().map(|(destination, batch)| (destination, batch))),
-            Purpose::Undo,
-        )?;
+        let batches = Vec::from_iter(reversals.iter().map(|(destination, batch)| (destination, batch)));
+        self.write_all(&batches, Purpose::Undo)?;
         write.forget()
     }
 
@@ -153,7 +154,7 @@ impl<'a> Transaction<'a> {
             return Err(self.roll_back(open, error));
         }
         for OpenBatch { destination, batch, journal, locks, .. } in &mut open {
-            tidy(journal, destination, batch, std::mem::take(locks))?;
+            journal.tidy(destination, batch, std::mem::take(locks))?;
         }
         // From here on the write counts as made, even if it is killed before its journals are closed.
         for OpenBatch { destination, batch, journal, .. } in &open {
@@ -257,13 +258,6 @@ fn lock_with_interrupted(destinations: &[Destination], deadline: Instant) -> Res
             Some(_) => {}
         }
     }
-}
-
-/// Removes the CLI's lock files that the write has made, and the folders that it has emptied.
-fn tidy(journal: &Journal, destination: &Destination, batch: &Batch, locks: SharedFileLocks) -> Result<()> {
-    locks.release(destination, &journal.lock_files)?;
-    batch.emptied_folders.iter().rev().for_each(|place| destination.remove_if_empty(place));
-    Ok(())
 }
 
 /// Puts away the journals of a write that is complete.

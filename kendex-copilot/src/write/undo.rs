@@ -44,15 +44,9 @@ fn undo_in(here: Destination, mut observer: impl FnMut(&Path) -> Result<()>) -> 
     let destinations: Vec<_> =
         [&here].into_iter().chain(last.iter().flat_map(FinishedWrite::destinations)).cloned().collect();
     if last.is_none() && !has_open_journal(&destinations) {
-        return Ok(UndoOutcome {
-            undone: false,
-            changed: Vec::new(),
-            spared: Vec::new(),
-            trash: None,
-            recovered: false,
-        });
+        return Ok(UndoOutcome::default());
     }
-    Transaction::begin(&destinations, default_wait_ms(), &mut observer, |_, _| Ok(()))?.undo(&here)
+    Transaction::begin(&destinations, default_wait_ms(), &mut observer, None)?.undo(&here)
 }
 
 /// Rolls back the writes that were interrupted in `dir`, around it or inside it. If there is none, it writes nothing.
@@ -60,9 +54,9 @@ pub(crate) fn recover(dir: &Path, options: &Options) -> Result<InstallOutcome> {
     // Without such a folder, or without a data folder, there is no journal either.
     let destinations = Vec::from_iter(project(dir, None, options).ok());
     if !has_open_journal(&destinations) {
-        return Ok(InstallOutcome { changed: Vec::new(), trash: None, recovered: false });
+        return Ok(InstallOutcome::default());
     }
-    Transaction::begin(&destinations, default_wait_ms(), &mut |_| Ok(()), |_, _| Ok(()))?.commit(&[])
+    Transaction::begin(&destinations, default_wait_ms(), &mut |_| Ok(()), None)?.commit(&[])
 }
 
 fn project(dir: &Path, data_folder: Option<&Path>, options: &Options) -> Result<Destination> {

@@ -1,17 +1,17 @@
 use std::path::PathBuf;
 
-use crate::check::{self, CheckOptions, CheckReport, CommandOutput, FixOutcome, ReportFormat, StateDifference};
+use crate::check::*;
 use crate::{DiagnosticCode, Options, State};
 
 operations! {
     #[disk]
-    fn check(dir: PathBuf; options: CheckOptions) -> CheckReport = check::check(dir, &options)?;
+    fn check(dir: PathBuf; options: CheckOptions) -> CheckReport = check(dir, &options)?;
     #[disk]
     fn check_and_fix(dir: PathBuf, machine: Option<Options>; options: CheckOptions) -> FixOutcome =
-        check::check_and_fix(dir, &machine.unwrap_or_else(Options::from_process), &options)?;
-    fn format_report(report: CheckReport, format: ReportFormat) -> String = check::format_report(&report, format);
-    fn diff_states(before: State, after: State) -> StateDifference = check::diff_states(&before, &after)?;
-    fn explain_code(code: DiagnosticCode) -> String = check::explain_code(code);
+        check_and_fix(dir, &machine.unwrap_or_else(Options::from_process), &options)?;
+    fn format_report(report: CheckReport, format: ReportFormat) -> String = format_report(&report, format);
+    fn diff_states(before: State, after: State) -> StateDifference = diff_states(&before, &after)?;
+    fn explain_code(code: DiagnosticCode) -> String = explain_code(code);
     #[disk]
-    fn run_command(arguments: Vec<String>; options: Options) -> CommandOutput = check::run_command(&arguments, &options);
+    fn run_command(arguments: Vec<String>; options: Options) -> CommandOutput = run_command(&arguments, &options);
 }

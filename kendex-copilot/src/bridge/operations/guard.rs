@@ -1,11 +1,7 @@
 use std::path::PathBuf;
 
 use super::{Bytes, Held, Hold};
-use crate::guard::{
-    self, Decision, Guard, GuardHealth, HookEffect, HookInvocation, HookOutput, HookOutputOptions, HookPayload,
-    HookPayloadOptions, PermissionRequestAnswer, PostToolUseAnswer, PreToolUseAnswer, SubagentStopAnswer, ToolCall,
-    ToolTarget, UserPromptSubmittedAnswer, Verdict, Writes,
-};
+use crate::guard::*;
 use crate::render::HookDeclaration;
 use crate::{ConfigKind, HookEvent, Map, Options, ResolvedHook, Value};
 
@@ -21,44 +17,43 @@ operations! {
     fn Guard::decide(this: Held<Guard>, verdicts: Vec<Verdict>) -> HookOutput = this.decide(&verdicts);
     fn Guard::fail(this: Held<Guard>, message: String) -> HookOutput = this.fail(&message);
 
-    fn declare_guard(name: String, command: Vec<String>) -> HookDeclaration = guard::declare_guard(&name, &command)?;
+    fn declare_guard(name: String, command: Vec<String>) -> HookDeclaration = declare_guard(&name, &command)?;
     #[disk]
     fn diagnose_guard(dir: PathBuf, name: String, command: Vec<String>; options: Options) -> GuardHealth =
-        guard::diagnose_guard(dir, &name, &command, &options)?;
+        diagnose_guard(dir, &name, &command, &options)?;
 
-    fn parse_hook_payload(event: HookEvent, input: Bytes) -> HookPayload = guard::parse_hook_payload(event, &input)?;
-    fn normalize_tool_call(name: String, arguments: Value) -> ToolCall = guard::normalize_tool_call(&name, &arguments)?;
+    fn parse_hook_payload(event: HookEvent, input: Bytes) -> HookPayload = parse_hook_payload(event, &input)?;
+    fn normalize_tool_call(name: String, arguments: Value) -> ToolCall = normalize_tool_call(&name, &arguments)?;
     fn is_copilot_config(path: PathBuf, cwd: PathBuf; options: Options) -> bool =
-        guard::is_copilot_config(path, cwd, &options)?;
+        is_copilot_config(path, cwd, &options)?;
     #[disk]
     fn copilot_config_kind(path: PathBuf, cwd: PathBuf; options: Options) -> Option<ConfigKind> =
-        guard::copilot_config_kind(path, cwd, &options)?;
+        copilot_config_kind(path, cwd, &options)?;
     #[disk]
     fn shell_writes(tool: String, command: String, cwd: PathBuf; options: Options) -> Writes =
-        guard::shell_writes(&tool, &command, cwd, &options)?;
+        shell_writes(&tool, &command, cwd, &options)?;
 
     fn build_hook_payload(event: HookEvent, cwd: PathBuf; options: HookPayloadOptions) -> String =
-        guard::build_hook_payload(event, cwd, &options)?;
+        build_hook_payload(event, cwd, &options)?;
     #[disk]
     fn hook_invocation(dir: PathBuf, hook: ResolvedHook; options: Options) -> HookInvocation =
-        guard::hook_invocation(dir, &hook, &options)?;
+        hook_invocation(dir, &hook, &options)?;
     fn interpret_hook_output(event: HookEvent, stdout: Bytes, exit_code: i64; options: HookOutputOptions) -> HookEffect =
-        guard::interpret_hook_output(event, &stdout, exit_code, &options);
+        interpret_hook_output(event, &stdout, exit_code, &options);
 
-    fn answer_pre_tool_use(answer: PreToolUseAnswer) -> HookOutput = guard::answer_pre_tool_use(&answer)?;
-    fn answer_permission_request(answer: PermissionRequestAnswer) -> HookOutput =
-        guard::answer_permission_request(&answer)?;
-    fn answer_post_tool_use(answer: PostToolUseAnswer) -> HookOutput = guard::answer_post_tool_use(&answer)?;
-    fn answer_post_tool_use_failure(context: String) -> HookOutput = guard::answer_post_tool_use_failure(&context)?;
-    fn answer_pre_mcp_tool_call(meta: Map) -> HookOutput = guard::answer_pre_mcp_tool_call(&meta)?;
-    fn answer_session_start(context: String) -> HookOutput = guard::answer_session_start(&context)?;
+    fn answer_pre_tool_use(answer: PreToolUseAnswer) -> HookOutput = answer_pre_tool_use(&answer)?;
+    fn answer_permission_request(answer: PermissionRequestAnswer) -> HookOutput = answer_permission_request(&answer)?;
+    fn answer_post_tool_use(answer: PostToolUseAnswer) -> HookOutput = answer_post_tool_use(&answer)?;
+    fn answer_post_tool_use_failure(context: String) -> HookOutput = answer_post_tool_use_failure(&context)?;
+    fn answer_pre_mcp_tool_call(meta: Map) -> HookOutput = answer_pre_mcp_tool_call(&meta)?;
+    fn answer_session_start(context: String) -> HookOutput = answer_session_start(&context)?;
     fn answer_user_prompt_submitted(answer: UserPromptSubmittedAnswer) -> HookOutput =
-        guard::answer_user_prompt_submitted(&answer)?;
-    fn answer_user_prompt_transformed(prompt: String) -> HookOutput = guard::answer_user_prompt_transformed(&prompt)?;
-    fn answer_agent_stop(prompt: String) -> HookOutput = guard::answer_agent_stop(&prompt)?;
-    fn answer_subagent_start(context: String) -> HookOutput = guard::answer_subagent_start(&context)?;
-    fn answer_subagent_stop(answer: SubagentStopAnswer) -> HookOutput = guard::answer_subagent_stop(&answer)?;
-    fn answer_notification(prompt: String) -> HookOutput = guard::answer_notification(&prompt)?;
+        answer_user_prompt_submitted(&answer)?;
+    fn answer_user_prompt_transformed(prompt: String) -> HookOutput = answer_user_prompt_transformed(&prompt)?;
+    fn answer_agent_stop(prompt: String) -> HookOutput = answer_agent_stop(&prompt)?;
+    fn answer_subagent_start(context: String) -> HookOutput = answer_subagent_start(&context)?;
+    fn answer_subagent_stop(answer: SubagentStopAnswer) -> HookOutput = answer_subagent_stop(&answer)?;
+    fn answer_notification(prompt: String) -> HookOutput = answer_notification(&prompt)?;
 }
 
 rust_only! { Guard::from_reader, Guard::judge, Guard::decision_by }

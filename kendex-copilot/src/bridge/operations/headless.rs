@@ -1,7 +1,5 @@
 use super::{Bytes, Held, Hold};
-use crate::headless::{
-    self, Launch, LaunchOptions, PermissionPattern, RunSummary, StreamDecoder, StreamEvent, ToolRun, Transcript,
-};
+use crate::headless::*;
 use crate::{Error, Result};
 
 /// On Windows, Python and Node give a crash's exit code unsigned, and Rust gives the same bits signed.
@@ -11,10 +9,10 @@ fn signed(exit_code: i64) -> Result<i32> {
 }
 
 operations! {
-    fn build_launch(prompt: String; options: LaunchOptions) -> Launch = headless::build_launch(&prompt, &options)?;
-    fn quote_for_cmd(launch: Launch) -> String = headless::quote_for_cmd(&launch)?;
-    fn parse_permission_patterns(text: String) -> Vec<PermissionPattern> = headless::parse_permission_patterns(&text)?;
-    fn user_text(message: String) -> String = headless::user_text(&message).to_owned();
+    fn build_launch(prompt: String; options: LaunchOptions) -> Launch = build_launch(&prompt, &options)?;
+    fn quote_for_cmd(launch: Launch) -> String = quote_for_cmd(&launch)?;
+    fn parse_permission_patterns(text: String) -> Vec<PermissionPattern> = parse_permission_patterns(&text)?;
+    fn user_text(message: String) -> String = user_text(&message).to_owned();
 
     fn StreamDecoder::new() -> Hold<StreamDecoder> = Hold(StreamDecoder::new());
     fn StreamDecoder::feed(this: Held<StreamDecoder>, chunk: Bytes) -> Vec<StreamEvent> = this.feed(&chunk)?;

@@ -1,42 +1,39 @@
 use std::path::PathBuf;
 
 use crate::Options;
-use crate::install::{
-    self, DeclarationFormat, EditPlan, EditRequest, FixRequest, InstallItem, InstallOutcome, InstallPlan,
-    InstallRequest, InstallVerification, MarketplaceRequest, UndoOutcome,
-};
+use crate::install::*;
 use crate::render::{Declarations, InstallScope};
 
 operations! {
     #[disk]
-    fn read_declarations(path: PathBuf, format: DeclarationFormat) -> Declarations = install::read_declarations(path, format)?;
-    fn merge_declarations(sets: Vec<Declarations>) -> Declarations = install::merge_declarations(sets);
+    fn read_declarations(path: PathBuf, format: DeclarationFormat) -> Declarations = read_declarations(path, format)?;
+    fn merge_declarations(sets: Vec<Declarations>) -> Declarations = merge_declarations(sets);
     #[disk]
     fn list_installed(dir: PathBuf, scope: InstallScope; options: Options) -> Vec<InstallItem> =
-        install::list_installed(dir, scope, &options)?;
+        list_installed(dir, scope, &options)?;
     #[disk]
-    fn plan_install(request: InstallRequest; options: Options) -> InstallPlan = install::plan_install(&request, &options)?;
+    fn plan_install(request: InstallRequest; options: Options) -> InstallPlan = plan_install(&request, &options)?;
     #[disk]
     fn verify_install(request: InstallRequest; options: Options) -> InstallVerification =
-        install::verify_install(&request, &options)?;
+        verify_install(&request, &options)?;
     #[disk]
-    fn apply_install(plan: InstallPlan) -> InstallOutcome = install::apply_install(&plan)?;
+    fn apply_install(plan: InstallPlan) -> InstallOutcome = apply_install(&plan)?;
 
     #[disk]
-    fn plan_edit(request: EditRequest; options: Options) -> EditPlan = install::plan_edit(&request, &options)?;
+    fn plan_edit(request: EditRequest; options: Options) -> EditPlan = plan_edit(&request, &options)?;
     #[disk]
-    fn plan_fixes(request: FixRequest; options: Options) -> EditPlan = install::plan_fixes(&request, &options)?;
+    fn plan_fixes(request: FixRequest; options: Options) -> EditPlan = plan_fixes(&request, &options)?;
     #[disk]
     fn plan_marketplace(request: MarketplaceRequest; options: Options) -> EditPlan =
-        install::plan_marketplace(&request, &options)?;
+        plan_marketplace(&request, &options)?;
     #[disk]
-    fn apply_edits(plan: EditPlan) -> InstallOutcome = install::apply_edits(&plan)?;
+    fn apply_edits(plan: EditPlan) -> InstallOutcome = apply_edits(&plan)?;
 
     #[disk]
-    fn undo(dir: PathBuf; options: Options) -> UndoOutcome = install::undo(dir, &options)?;
+    fn undo(dir: PathBuf; options: Options) -> UndoOutcome = undo(dir, &options)?;
     #[disk]
     fn undo_from(dir: PathBuf, data_folder: PathBuf; options: Options) -> UndoOutcome =
-        install::undo_from(dir, data_folder, &options)?;
+        undo_from(dir, data_folder, &options)?;
 }
 
 rust_only! { apply_install_observed, apply_edits_observed, undo_observed }

@@ -1,16 +1,13 @@
-use crate::render::{
-    self, AgentDeclaration, HookDeclaration, InstallCapability, McpServerDeclaration, RenderOptions, Rendered,
-    SkillDeclaration,
-};
+use crate::render::*;
 
 operations! {
-    fn render_agent(agent: AgentDeclaration; options: RenderOptions) -> Rendered = render::render_agent(&agent, &options);
-    fn render_skill(skill: SkillDeclaration; options: RenderOptions) -> Rendered = render::render_skill(&skill, &options);
-    fn render_hook(hook: HookDeclaration; options: RenderOptions) -> Rendered = render::render_hook(&hook, &options);
+    fn render_agent(agent: AgentDeclaration; options: RenderOptions) -> Rendered = render_agent(&agent, &options);
+    fn render_skill(skill: SkillDeclaration; options: RenderOptions) -> Rendered = render_skill(&skill, &options);
+    fn render_hook(hook: HookDeclaration; options: RenderOptions) -> Rendered = render_hook(&hook, &options);
     fn render_mcp_server(server: McpServerDeclaration; options: RenderOptions) -> Rendered =
-        render::render_mcp_server(&server, &options);
-    fn skip_under_copilot(command: String) -> String = render::skip_under_copilot(&command);
-    fn install_capabilities() -> Vec<InstallCapability> = render::install_capabilities();
+        render_mcp_server(&server, &options);
+    fn skip_under_copilot(command: String) -> String = skip_under_copilot(&command);
+    fn install_capabilities() -> Vec<InstallCapability> = install_capabilities();
 }
 
 // Each language has its own base64.

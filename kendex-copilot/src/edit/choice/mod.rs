@@ -85,15 +85,12 @@ impl Chooser<'_> {
         };
         let source = Value::Map(Map::from_iter([("source", Value::from(kind)), (key, place.into())]));
         let entry = self.files.setting(layer, MARKETPLACES)?.join(name).join("source");
-        if self
-            .files
-            .get(&entry)?
-            .is_some_and(|known| ["source", key].iter().any(|key| known.get(key) != source.get(key)))
-        {
+        let known = self.files.get(&entry)?;
+        if known.as_ref().is_some_and(|known| ["source", key].iter().any(|key| known.get(key) != source.get(key))) {
             let message = format!("the marketplace {} is known with another source: unset it first", quoted(name));
             return Err(Error::new(ErrorCode::Conflict, message).at(entry.file));
         }
-        if self.files.get(&entry)?.is_none() {
+        if known.is_none() {
             self.files.set(&entry, &source)?;
         }
         Ok(Goal::Listed { key: MARKETPLACES, entry: name.into(), file: entry.file })
@@ -104,13 +101,8 @@ impl Chooser<'_> {
         let has_own_list = |layer| self.files.spellings(layer, key).is_ok_and(|spellings| !spellings.is_empty());
         let layer = match self.layer {
             Some(layer) => layer,
-            None if folder.starts_with(&self.files.root) => {
-                if has_own_list(Local) {
-                    Local
-                } else {
-                    Shared
-                }
-            }
+            None if folder.starts_with(&self.files.root) && has_own_list(Local) => Local,
+            None if folder.starts_with(&self.files.root) => Shared,
             None if holds == DirectoryKind::Skills => User,
             None => {
                 return Err(Error::invalid(format!("`{key}` can only name a folder inside the checkout")).at(folder));

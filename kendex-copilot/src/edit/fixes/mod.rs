@@ -51,14 +51,14 @@ pub(crate) fn plan_in_rounds(request: &FixRequest, options: &Options, look_again
     let rollback = Rollback::pending(&Destination::new(InstallScope::Project, &project)?.reaching(Reach::AnyFile))?;
     let as_it_is = || {
         let mut tree = Overlay::new(Disk);
-        rollback.iter().flat_map(|rollback| &rollback.changes).for_each(|change| change.make_in(&mut tree));
+        rollback.changes.iter().for_each(|change| change.make_in(&mut tree));
         tree
     };
     let (before, user) = (as_it_is(), User::new(options, &project));
     let mut proof = Proof::new(&before, &project.root, options);
     let mut rounds = Rounds { request, dir: &project.root, user: &user, look_again, harmful: BTreeMap::new() };
     let mut trials = 0;
-    let (fixed_tree, mut diagnostics) = loop {
+    let (fixed_tree, diagnostics) = loop {
         let (fixed_tree, left_out) = rounds.run(FixedTree::new(as_it_is()))?;
         trials += 1;
         let harmful = proof.harmful_files(&fixed_tree, trials >= FIX_TRIALS)?;
@@ -69,13 +69,9 @@ pub(crate) fn plan_in_rounds(request: &FixRequest, options: &Options, look_again
     };
 
     let reason = diagnostics.iter().rev().max_by_key(|found| found.severity).map(Reason::of);
-    let edits = fixed_tree.edits();
     let target = EditTarget { project: Some(project), user: None, wait_ms: request.wait_ms };
-    let preview = writing::preview(&edits, &target)?;
-    diagnostics.extend(preview.notes);
-    let (changes, takes_effect, fixed) = (preview.changes, reason.is_none(), fixed_tree.fixed);
-    let plan = EditPlan { edits, changes, takes_effect, reason, fixed, diagnostics, target: Some(target) };
-    Ok(PlannedFixes { plan, tree: fixed_tree.tree })
+    let plan = writing::plan(fixed_tree.edits(), reason, diagnostics, Some(target))?;
+    Ok(PlannedFixes { plan: EditPlan { fixed: fixed_tree.fixed, ..plan }, tree: fixed_tree.tree })
 }
 
 /// Takes the edits off the findings whose fix nobody may make in the real folder `dir`, on whatever machine.

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::plugins::Plugin;
 use crate::diagnostic::quoted;
+use crate::edit::files::left_alone;
 use crate::files::{Disk, locate};
 use crate::model::{CatalogEntry, PluginCatalog, parse_plugin_catalog, write_plugin_catalog};
 use crate::paths::relative_text;
 use crate::scope::is_cache;
 use crate::syntax::edit::Container;
 use crate::syntax::{Members, nested};
-use crate::{Diagnostic, DiagnosticCode, Error, ErrorCode, Map, Result, Severity, Value};
+use crate::{Diagnostic, DiagnosticCode, Error, Map, Result, Severity, Value};
 
 const PLUGINS: &str = "plugins";
 
@@ -137,10 +138,6 @@ fn new_entry(plugin: &Plugin, source: String) -> Value {
         .maybe("description", &plugin.manifest.description)
         .finish(&Map::new())
         .into()
-}
-
-pub(super) fn left_alone(path: &Path, cause: &str) -> Error {
-    Error::new(ErrorCode::Conflict, format!("{} is left as it is: {cause}", path.display())).at(path)
 }
 
 fn name_is_taken(plugin: &Plugin) -> Diagnostic {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use catalog::CatalogText;
 use serde::{Deserialize, Serialize};
 
-use super::files::differences;
+use super::files::{differences, left_alone};
 use super::outcome::{EditPlan, EditTarget};
 use super::writing;
 use crate::files::{Disk, FileSystem};
@@ -30,13 +30,10 @@ pub struct MarketplaceRequest {
     #[serde(default)]
     pub plugins: Vec<PathBuf>,
     /// Its name. The default is the one that the catalog has, or else that of the folder.
-    #[serde(default)]
     pub name: Option<String>,
     /// The name of whoever keeps it. The default is the one that the catalog has, or else the marketplace's name.
-    #[serde(default)]
     pub owner: Option<String>,
     /// Where journals and the trash are kept, as for an install.
-    #[serde(default)]
     pub data_folder: Option<PathBuf>,
     /// How long an apply waits for another writer, in milliseconds.
     #[serde(default = "default_wait_ms")]
@@ -77,17 +74,7 @@ pub fn plan_marketplace(request: &MarketplaceRequest, options: &Options) -> Resu
     let edits = Vec::from_iter((old != new).then(|| FileEdit::replacing(&path, &old, differences(&old, &new))));
     let reason = diagnostics.iter().find(|found| found.severity != Severity::Info).map(Reason::of);
     let target = EditTarget { project: Some(marketplace), user: None, wait_ms: request.wait_ms };
-    let preview = writing::preview(&edits, &target)?;
-    diagnostics.extend(preview.notes);
-    Ok(EditPlan {
-        edits,
-        changes: preview.changes,
-        takes_effect: reason.is_none(),
-        reason,
-        fixed: Vec::new(),
-        diagnostics,
-        target: Some(target),
-    })
+    writing::plan(edits, reason, diagnostics, Some(target))
 }
 
 /// The catalog that Copilot reads, with its text. If there is none, the path for a new one.
@@ -95,7 +82,7 @@ fn existing_catalog(folder: &Path) -> Result<(PathBuf, Option<String>)> {
     for path in locations::of(ConfigKind::Marketplace, Scope::Marketplace).map(|file| normalize(file.under(folder))) {
         match Disk.read_within(&path, folder, limits::FILE_BYTES).map(String::from_utf8) {
             Ok(Ok(text)) => return Ok((path, Some(text))),
-            Ok(Err(_)) => return Err(catalog::left_alone(&path, "it is not UTF-8")),
+            Ok(Err(_)) => return Err(left_alone(&path, "it is not UTF-8")),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
             Err(error) => return Err(Error::io(&path, &error)),
         }

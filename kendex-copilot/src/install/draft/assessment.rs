@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::install::outcome::InstallState;
-use crate::write::FileChange;
+use crate::install::outcome::{InstallItem, InstallState};
+use crate::write::{FileChange, ItemKey};
 use crate::{Diagnostic, DiagnosticCode, Severity};
 
 pub(super) struct Assessment {
@@ -20,9 +20,9 @@ impl Assessment {
         Self { overwrite, state, diagnostics, withheld: Vec::new() }
     }
 
-    /// Of several states, the item keeps the gravest.
+    /// Of several states, the item keeps the gravest, which is declared last.
     pub(super) fn note(&mut self, state: InstallState) {
-        self.state = std::cmp::max_by_key(self.state, state, |state| state.gravity());
+        self.state = std::cmp::max_by_key(self.state, state, |state| *state as u8);
     }
 
     /// Something that only `overwrite` may replace.
@@ -40,6 +40,30 @@ impl Assessment {
     pub(super) fn refuse(&mut self, cause: Diagnostic) {
         self.diagnostics.push(cause);
         self.note(InstallState::Refused);
+    }
+
+    /// The item, which is not yet judged as live.
+    pub(super) fn into_item(
+        self,
+        key: ItemKey,
+        enabled: bool,
+        paths: Vec<PathBuf>,
+        owner: Option<String>,
+    ) -> InstallItem {
+        InstallItem {
+            kind: key.0,
+            name: key.1,
+            state: self.state,
+            blocked: self.is_blocked(),
+            enabled,
+            paths,
+            live: false,
+            reason: None,
+            hides: Vec::new(),
+            conflicts: Vec::new(),
+            diagnostics: self.diagnostics,
+            owner,
+        }
     }
 
     pub(super) fn is_blocked(&self) -> bool {

@@ -85,20 +85,7 @@ impl<'a> Comparison<'a> {
         if assessment.is_blocked() {
             self.withheld.insert(key.clone(), std::mem::take(&mut assessment.withheld));
         }
-        InstallItem {
-            kind: key.0,
-            name: key.1,
-            state: assessment.state,
-            blocked: assessment.is_blocked(),
-            enabled: declared.is_some_and(|wanted| wanted.enabled),
-            paths,
-            live: false,
-            reason: None,
-            hides: Vec::new(),
-            conflicts: Vec::new(),
-            diagnostics: assessment.diagnostics,
-            owner,
-        }
+        assessment.into_item(key, declared.is_some_and(|wanted| wanted.enabled), paths, owner)
     }
 
     /// The changes of all items that are not blocked, and the lock that records them.

@@ -28,20 +28,9 @@ pub(crate) fn installed_items(snapshot: &Snapshot) -> Result<Vec<InstallItem>> {
         if let Err(cause) = compared {
             assessment.refuse(cause);
         }
-        items.push(InstallItem {
-            kind: record.kind,
-            state: assessment.state,
-            blocked: false,
-            enabled: is_enabled(&record),
-            paths: paths(&record, snapshot.destination),
-            live: false,
-            reason: None,
-            hides: Vec::new(),
-            conflicts: Vec::new(),
-            diagnostics: assessment.diagnostics,
-            name: record.name,
-            owner: Some(record.owner),
-        });
+        let (enabled, paths) = (is_enabled(&record), paths(&record, snapshot.destination));
+        let item = assessment.into_item((record.kind, record.name), enabled, paths, Some(record.owner));
+        items.push(InstallItem { blocked: false, ..item });
     }
     snapshot.check_budget()?;
     Ok(items)

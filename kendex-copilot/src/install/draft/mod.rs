@@ -4,7 +4,6 @@ mod assessment;
 mod caches;
 mod comparison;
 mod document;
-mod entry_files;
 mod hook_entries;
 mod inventory;
 mod manifest;
@@ -15,7 +14,6 @@ mod wanted;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use comparison::Comparison;
-use entry_files::EntryFiles;
 pub(super) use hook_entries::marked as marked_hook_entries;
 use indexmap::{IndexMap, IndexSet};
 pub(super) use inventory::installed_items;
@@ -55,16 +53,16 @@ impl Draft {
         let destination = snapshot.destination;
         let lock_files = LockFiles::read(snapshot)?;
         let (mut lock, mut notes) = (lock_files.lock.clone(), Vec::new());
-        let entry_files = EntryFiles::choose(request, snapshot);
-        let mut wanted = wanted::render_all(request, destination, &entry_files, cli_version)?;
+        let shared = SharedDocuments::new(request, snapshot, cli_version);
+        let servers_file = shared.place_for(DeclarationKind::McpServer).unwrap_or_default();
+        let mut wanted = wanted::render_all(request, destination, servers_file, cli_version)?;
         hold_back(&mut wanted, held_back, &lock);
         let mut orphans = orphans(request, &wanted, &lock, &mut notes)?;
         if request.scope == InstallScope::Plugin {
             manifest::imply(&mut wanted, &mut orphans, &mut lock, &request.owner, snapshot);
         }
 
-        let mut comparison =
-            Comparison::new(request, snapshot, lock, SharedDocuments::new(snapshot, entry_files, cli_version));
+        let mut comparison = Comparison::new(request, snapshot, lock, shared);
         let mut items: Vec<_> = wanted.into_iter().map(|(key, wanted)| comparison.item(key, Some(wanted))).collect();
         let declared = items.len();
         items.extend(orphans.into_iter().map(|key| comparison.item(key, None)));
@@ -83,13 +81,8 @@ impl Draft {
         // The folder of the lock's records is always the lock's own, so no record lists it.
         new_folders.push(destination.records_folder());
         emptied_folders.push(destination.records_folder());
-        Ok(Self {
-            items,
-            declared,
-            batch: Batch { changes, new_folders, emptied_folders, ..Batch::default() },
-            withheld,
-            notes,
-        })
+        let batch = Batch { changes, new_folders, emptied_folders, ..Batch::default() };
+        Ok(Self { items, declared, batch, withheld, notes })
     }
 }
 
@@ -115,7 +108,7 @@ fn orphans(
     lock: &Lock,
     notes: &mut Vec<Diagnostic>,
 ) -> Result<IndexSet<ItemKey>> {
-    if !request.keeps_others() {
+    if !request.keep_others && request.remove.is_empty() {
         let owned = lock.items.iter().filter(|(key, item)| item.owner == request.owner && !wanted.contains_key(*key));
         // What could not be read is known only by its declared name, which may be the one that it is installed under.
         let unusable = request.declarations.unusable.iter();

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::assessment::Assessment;
 use super::document::{Document, EntryChanges};
-use super::entry_files::EntryFiles;
 use super::wanted::Wanted;
 use crate::diagnostic::sha256;
 use crate::install::outcome::InstallState;
+use crate::install::request::{InstallRequest, ServersFile};
 use crate::render::{DeclarationKind, InstallScope};
 use crate::rules::Rules;
 use crate::syntax::json;
@@ -17,7 +17,8 @@ use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Result, Value, lo
 pub(super) struct SharedDocuments<'a> {
     snapshot: &'a Snapshot<'a>,
     rules: Rules,
-    entry_files: EntryFiles,
+    /// The place to which the request writes the entries of each kind.
+    entry_files: BTreeMap<DeclarationKind, &'static str>,
     /// By place. A file that no item needs is never opened.
     opened: BTreeMap<&'static str, Result<Document, Diagnostic>>,
     accepted: Vec<EntryChange>,
@@ -42,14 +43,16 @@ pub(super) struct EntryChange {
 }
 
 impl<'a> SharedDocuments<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot<'a>, entry_files: EntryFiles, cli_version: CliVersion) -> Self {
+    pub(super) fn new(request: &InstallRequest, snapshot: &'a Snapshot<'a>, cli_version: CliVersion) -> Self {
+        let with_file = |kind| Some((kind, entry_file(kind, request, snapshot)?));
+        let entry_files = DeclarationKind::ALL.into_iter().filter_map(with_file).collect();
         let rules = Rules::new(Mode::default(), cli_version);
         Self { snapshot, rules, entry_files, opened: BTreeMap::new(), accepted: Vec::new() }
     }
 
     /// The file to which the request writes entries of this kind.
     pub(super) fn place_for(&self, kind: DeclarationKind) -> Option<&'static str> {
-        self.entry_files.of(kind)
+        self.entry_files.get(&kind).copied()
     }
 
     /// Compares an item's entry, if its kind has one. `declared` is `None` for an orphan.
@@ -123,19 +126,13 @@ impl<'a> SharedDocuments<'a> {
             assessment.note(InstallState::Missing);
         } else {
             let [before, after] = [now, target.as_ref()].map(|entry| Some(file_of_one_entry(key, entry)));
-            assessment.withheld.push(FileChange {
-                place: place.into(),
-                real: path.clone(),
-                before,
-                after,
-                to_trash: None,
-            });
-            match installed {
-                Some(_) => assessment.conflict(InstallState::Edited, &format!("{what} was edited by hand"), path),
-                None => {
-                    assessment.conflict(InstallState::Unmanaged, &format!("no install wrote {what} that is here"), path)
-                }
-            }
+            let (place, real) = (place.into(), path.clone());
+            assessment.withheld.push(FileChange { place, real, before, after, to_trash: None });
+            let (state, message) = match installed {
+                Some(_) => (InstallState::Edited, format!("{what} was edited by hand")),
+                None => (InstallState::Unmanaged, format!("no install wrote {what} that is here")),
+            };
+            assessment.conflict(state, &message, path);
         }
         let loses_entry = !is_switch && now.is_some() && (target.is_none() || !is_as_installed);
         Ok(ComparedEntry { record, changes: vec![EntryChange { place, key: key.clone(), value: target, loses_entry }] })
@@ -169,6 +166,20 @@ impl<'a> SharedDocuments<'a> {
         lock.containers.retain(|_, original| in_use.contains(original.path.as_str()));
         Ok(changes)
     }
+}
+
+fn entry_file(kind: DeclarationKind, request: &InstallRequest, snapshot: &Snapshot) -> Option<&'static str> {
+    let files = request.scope.shared_files(kind)?;
+    let is_project = request.scope == InstallScope::Project;
+    Some(match (kind, request.servers_file) {
+        _ if kind.is_switch() && is_project && request.local_settings => locations::LOCAL_SETTINGS.path,
+        _ if kind.is_switch() => &files.usual,
+        (DeclarationKind::McpServer, ServersFile::Github) if is_project => &files.usual,
+        (DeclarationKind::McpServer, ServersFile::Root) if is_project => locations::DOT_MCP_SERVERS.path,
+        // Copilot reads only the first of them that exists, so any other would be hidden or would hide it
+        // (cases/mcp/dot-file-hides-github-file, cases/plugins/mcp-file-order, cases/plugins/hook-file-order).
+        _ => files.all.iter().find(|place| snapshot.exists(place)).unwrap_or(&files.usual),
+    })
 }
 
 /// A shared file as it would be with no other entries, which are other people's business.

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
-use super::entry_files::EntryFiles;
 use crate::diagnostic::quoted;
 use crate::install::request::InstallRequest;
 use crate::mask::names::is_file_of_secrets;
@@ -58,7 +57,7 @@ impl Wanted {
 pub(super) fn render_all(
     request: &InstallRequest,
     destination: &Destination,
-    entry_files: &EntryFiles,
+    servers_file: &str,
     cli_version: CliVersion,
 ) -> Result<IndexMap<ItemKey, Wanted>> {
     let declared = &request.declarations;
@@ -83,7 +82,7 @@ pub(super) fn render_all(
         all.add(portable_key(DeclarationKind::Hook, &hook.name), Wanted::new(hook.enabled, parts))?;
     }
     for server in &declared.mcp_servers {
-        let parts = render::server_parts(server, entry_files.of(DeclarationKind::McpServer).unwrap_or_default());
+        let parts = render::server_parts(server, servers_file);
         all.add((DeclarationKind::McpServer, server.name.clone()), Wanted::new(server.enabled, parts))?;
     }
     all.add_native(declared, &request.owner, destination, &options)?;
