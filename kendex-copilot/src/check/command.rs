@@ -55,34 +55,17 @@ pub struct CommandOutput {
 /// Of `options`, only `home` and `env` count: they say where the journals and the trash are.
 pub fn run_command(arguments: &[String], options: &Options) -> CommandOutput {
     run(&mut lexopt::Parser::from_args(arguments), options).unwrap_or_else(|failure| {
-        let (problem, advice) = match failure {
-            Failure::Usage(error) => (error.to_string(), "Try `kendex-copilot --help`.\n"),
-            Failure::Run(error) => (error.message, ""),
+        let (problem, advice) = match failure.downcast_ref::<crate::Error>() {
+            Some(error) => (error.message.clone(), ""),
+            None => (failure.to_string(), "Try `kendex-copilot --help`.\n"),
         };
-        CommandOutput {
-            stdout: String::new(),
-            stderr: format!("kendex-copilot: {}\n{advice}", printable(&problem)),
-            exit_code: 2,
-        }
+        let stderr = format!("kendex-copilot: {}\n{advice}", printable(&problem));
+        CommandOutput { stdout: String::new(), stderr, exit_code: 2 }
     })
 }
 
-enum Failure {
-    Usage(lexopt::Error),
-    Run(crate::Error),
-}
-
-impl From<lexopt::Error> for Failure {
-    fn from(error: lexopt::Error) -> Self {
-        Self::Usage(error)
-    }
-}
-
-impl From<crate::Error> for Failure {
-    fn from(error: crate::Error) -> Self {
-        Self::Run(error)
-    }
-}
+/// An error of this library's, or else a mistake in the arguments.
+type Failure = Box<dyn std::error::Error>;
 
 fn run(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOutput, Failure> {
     match parser.next()? {
@@ -91,9 +74,9 @@ fn run(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOutput, 
         Some(Value(command)) if command == "check" => run_check(parser, machine),
         Some(Value(command)) if command == "undo" => run_undo(parser, machine),
         Some(Value(command)) if command == "explain" => run_explain(parser),
-        Some(Value(command)) => Err(Failure::Usage(format!("there is no command {command:?}").into())),
+        Some(Value(command)) => Err(format!("there is no command {command:?}").into()),
         Some(flag) => Err(flag.unexpected().into()),
-        None => Err(Failure::Usage("a command is missing, such as `check`".into())),
+        None => Err("a command is missing, such as `check`".into()),
     }
 }
 

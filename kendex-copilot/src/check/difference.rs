@@ -93,14 +93,14 @@ const LISTS: &[(&str, ChangedKind, &str)] = &[
 pub fn diff_states(before: &State, after: &State) -> Result<StateDifference> {
     let (old_rows, new_rows) = (rows(before)?, rows(after)?);
     let mut changes = Vec::new();
-    for pair in pair_off(&marks_of_rows(&old_rows), &marks_of_rows(&new_rows)) {
-        changes.extend(change(pair.before.map(|index| &old_rows[index]), pair.after.map(|index| &new_rows[index])));
+    for (old, new) in pair_off(&marks_of_rows(&old_rows), &marks_of_rows(&new_rows)) {
+        changes.extend(change(old.map(|index| &old_rows[index]), new.map(|index| &new_rows[index])));
     }
     changes.sort_by_key(|change| change.kind as u8);
 
     let (mut new_diagnostics, mut fixed_diagnostics) = (Vec::new(), Vec::new());
     for pair in pair_off(&marks_of_findings(before), &marks_of_findings(after)) {
-        match (pair.before, pair.after) {
+        match pair {
             (None, Some(index)) => new_diagnostics.push(after.diagnostics[index].clone()),
             (Some(index), None) => fixed_diagnostics.push(before.diagnostics[index].clone()),
             _ => {}
@@ -196,11 +196,8 @@ fn marks_of_findings(state: &State) -> Vec<Marks> {
     state.diagnostics.iter().map(marks).collect()
 }
 
-/// Indices into the two lists. A thing with no partner has only one.
-struct Pair {
-    before: Option<usize>,
-    after: Option<usize>,
-}
+/// Indices into the lists before and after. A thing with no partner has only one.
+type Pair = (Option<usize>, Option<usize>);
 
 /// Pairs things that are unchanged, and then those that are probably the same.
 fn pair_off(before: &[Marks], after: &[Marks]) -> Vec<Pair> {
@@ -219,8 +216,7 @@ fn pair_off(before: &[Marks], after: &[Marks]) -> Vec<Pair> {
             }
         }
     }
-    let present = partners.into_iter().enumerate().map(|(index, before)| Pair { before, after: Some(index) });
-    let gone =
-        (0..before.len()).filter(|index| !is_taken[*index]).map(|index| Pair { before: Some(index), after: None });
+    let present = partners.into_iter().enumerate().map(|(index, before)| (before, Some(index)));
+    let gone = (0..before.len()).filter(|index| !is_taken[*index]).map(|index| (Some(index), None));
     present.chain(gone).collect()
 }

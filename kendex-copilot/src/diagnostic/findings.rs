@@ -85,16 +85,8 @@ pub(crate) struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub(crate) fn new(text: &'a str, path: Option<&'a Path>) -> Self {
-        Self {
-            text,
-            hash: OnceCell::new(),
-            approves_calls: OnceCell::new(),
-            lines: Lines::new(text),
-            path,
-            list: Vec::new(),
-            seen: BTreeSet::new(),
-            startup_error: None,
-        }
+        let (hash, approves_calls, list, seen, startup_error) = Default::default();
+        Self { text, hash, approves_calls, lines: Lines::new(text), path, list, seen, startup_error }
     }
 
     /// For a file that was read. If it is not UTF-8, it gets no edits.

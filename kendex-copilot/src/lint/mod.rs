@@ -1,6 +1,6 @@
 //! Findings about what Copilot loads, but what does not do what its author meant. Each rule is one file in `rules/`.
 //!
-//! The parsers call [`document`] with each thing that they read, and the resolver calls [`state`] once. A rule works
+//! The parsers call `lint` on each subject that they read, and the resolver calls [`state`] once. A rule works
 //! out no fact about Copilot itself. See docs/contributing/add-a-rule.md.
 
 mod rules;
@@ -13,16 +13,15 @@ pub(crate) use rules::RULES;
 use crate::diagnostic::{Fault, Findings};
 use crate::model::subject::*;
 use crate::resolve::Review;
-use crate::resolve::facts::{Fact, Failure, Meant, Site};
+use crate::resolve::facts::{Fact, Failure, Harm, Meant, Site};
 use crate::rules::Rules;
 use crate::syntax::Member;
 use crate::{Diagnostic, DiagnosticCode, Severity};
 
 /// What the file of a rule imports.
 mod prelude {
-    pub(super) use super::{Check, File, Rule, suggest};
-    pub(super) use crate::Diagnostic;
-    pub(super) use crate::DiagnosticCode as Code;
+    pub(super) use super::{Check, File, Rule, effect_of, for_windows, suggest};
+
     pub(super) use crate::Severity::*;
     pub(super) use crate::diagnostic::{Fault, quoted};
     pub(super) use crate::model::subject::*;
@@ -31,6 +30,7 @@ mod prelude {
     pub(super) use crate::resolve::facts::*;
     pub(super) use crate::rules::Rules;
     pub(super) use crate::syntax::{Data, repair};
+    pub(super) use crate::{Diagnostic, DiagnosticCode as Code, Status};
 }
 
 /// One check that a team may want to raise or silence alone.
@@ -57,28 +57,26 @@ macro_rules! checks {
             State(fn(&mut Review<'_, '_>)),
         }
 
-        impl Check {
-            fn run(&self, subject: &Subject<'_>, file: File<'_>) -> Option<Fault> {
-                match (self, subject) {
-                    $((Self::$subject(check), Subject::$subject(subject)) => check(subject, file),)*
-                    _ => None,
-                }
+        $(impl $subject<'_> {
+            /// Runs the rules on it. `item` is the server or the event that it belongs to.
+            pub(crate) fn lint(&self, item: Option<&str>, findings: &mut Findings<'_>) {
+                document(item, findings, |check, file| if let Check::$subject(check) = check { check(self, file) } else { None });
             }
-        }
+        })*
     };
 }
 checks!(UnreadKey, Header, Unscoped, Glob, ToolEntry, ToolList, Hook, ToolMatcher, Server, StringValue);
 
-/// Runs the rules on one thing that a parser has read. `item` is the server or the event that it belongs to.
-pub(crate) fn document(subject: Subject<'_>, item: Option<&str>, findings: &mut Findings<'_>) {
+fn document(item: Option<&str>, findings: &mut Findings<'_>, run: impl Fn(&Check, File<'_>) -> Option<Fault>) {
     if findings.is_full() {
         return;
     }
     let file = File { text: findings.text(), path: findings.path() };
     for rule in RULES {
-        let Some(fault) = rule.check.run(&subject, file) else { continue };
+        let Some(fault) = run(&rule.check, file) else { continue };
         rule.report(Fault { item: item.map(Into::into), ..fault }, findings);
-        if subject.takes_one_finding() {
+        // Of these subjects one finding says enough. The rule that is first in the table gives it.
+        if matches!(rule.check, Check::UnreadKey(_) | Check::Unscoped(_) | Check::ToolMatcher(_)) {
             return;
         }
     }
@@ -125,6 +123,21 @@ impl Rule {
     fn failure(&self, message: String, failure: &Failure) -> Diagnostic {
         self.finding(message).with_fix(&failure.advice).fixed_by(failure.edit.clone())
     }
+}
+
+/// How a message about a hook that cannot start ends.
+fn effect_of(harm: Harm) -> &'static str {
+    match harm {
+        Harm::WorkUndone => "does not do its work",
+        Harm::NeverRuns => "never runs",
+        Harm::DeniesCalls => "denies every call that it matches",
+    }
+}
+
+/// Reports what `find` says of each row. On another platform than Windows that is a note, and only for `check`.
+fn for_windows<Row>(review: &mut Review<'_, '_>, rows: &[Row], find: fn(&Row) -> Option<Diagnostic>) {
+    let Rules { minds_windows, is_windows, .. } = review.rules;
+    rows.iter().filter(|_| minds_windows).filter_map(find).for_each(|found| review.report(found.note_if(!is_windows)));
 }
 
 /// Gives a finding about a name the one that was likely meant as its fix, or else `otherwise`.

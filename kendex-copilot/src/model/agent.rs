@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::hooks::{self, HookPlace, Hooks, PlacedHook};
 use super::keys::markdown::AGENT;
 use super::mcp::{self, McpServer};
-use super::subject::{Header, Owner, Parts, Subject};
+use super::subject::{Header, Owner, Parts};
 use super::tools::{self, References};
 use super::{Parsed, Parsing, check_definition_size};
 use crate::diagnostic::{Fault, Findings};
@@ -21,7 +21,7 @@ pub(crate) const RESERVED_NAME: &str = "general-purpose";
 const OTHER_NAMES: &[(&str, &str)] = &[("displayName", "name"), ("allowed-tools", "tools"), ("allowedTools", "tools")];
 
 /// A custom agent: `NAME.agent.md`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Agent {
@@ -82,26 +82,7 @@ crate::diagnostic::display_as_word!(ModelPolicy);
 impl Agent {
     /// An agent with every tool and the session's model.
     pub fn new(description: impl Into<String>, body: impl Into<String>) -> Self {
-        Self {
-            description: description.into(),
-            name: None,
-            tools: None,
-            model: Vec::new(),
-            model_policy: None,
-            reasoning_effort: None,
-            include_custom_instructions: None,
-            user_invocable: None,
-            disable_model_invocation: None,
-            infer: None,
-            deferred_tool_loading: None,
-            strict_tools_list: None,
-            skills: None,
-            mcp_servers: None,
-            hooks: None,
-            github: None,
-            extra: Map::new(),
-            body: body.into(),
-        }
+        Self { description: description.into(), body: body.into(), ..Self::default() }
     }
 }
 
@@ -157,8 +138,7 @@ pub(crate) fn read<'a>(text: &'a str, parsing: &mut Parsing<'_>) -> Result<(Agen
         let frontmatter = Frontmatter::find(text)?;
         let keys = frontmatter.parse()?;
         frontmatter.run_together(&keys).map_or(Ok(()), Err)?;
-        Subject::Header(Header { block: &frontmatter, keys: &keys, owner: Owner::Agent })
-            .lint(None, &mut parsing.findings);
+        Header { block: &frontmatter, keys: &keys, owner: Owner::Agent }.lint(None, &mut parsing.findings);
         let file = read_keys(&keys, parsing)?;
         Ok((AgentFile { has_blank_body: frontmatter.body.trim().is_empty(), ..file }, frontmatter.body))
     };
@@ -174,12 +154,9 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
         name: fields.optional("name", read_name),
         tools: fields.optional("tools", read_tools),
         model: fields.optional("model", read_model).unwrap_or_default(),
-        model_policy: fields.optional("model-policy", |node| {
-            Ok(if node.one_of(&["preferred", "required"])? == "required" {
-                ModelPolicy::Required
-            } else {
-                ModelPolicy::Preferred
-            })
+        model_policy: fields.optional("model-policy", |node| match node.one_of(&["preferred", "required"])?.as_str() {
+            "required" => Ok(ModelPolicy::Required),
+            _ => Ok(ModelPolicy::Preferred),
         }),
         reasoning_effort: fields.optional("reasoning-effort", Node::string),
         include_custom_instructions: fields.optional("include-custom-instructions", Node::boolean),
@@ -202,8 +179,7 @@ fn read_keys(keys: &Node, parsing: &mut Parsing<'_>) -> Checked<AgentFile> {
             node.member("toolsets").map(|toolsets| toolsets.read(Node::strings)).transpose()?;
             node.free_map()
         }),
-        extra: Map::new(),
-        body: String::new(),
+        ..Agent::default()
     };
     let findings = &mut parsing.findings;
     for member in fields.unknown() {

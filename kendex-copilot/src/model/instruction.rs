@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::markdown::INSTRUCTIONS;
-use super::subject::{Glob, Header, Owner, Parts, Subject, Unscoped};
+use super::subject::{Glob, Header, Owner, Parts, Unscoped};
 use super::{Parsed, Parsing};
 use crate::diagnostic::{Fault, Findings};
 use crate::syntax::Shape::Object;
@@ -96,8 +96,7 @@ pub(crate) enum Fallback {
 pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
     let fault = match Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter))) {
         Ok((keys, frontmatter)) => {
-            Subject::Header(Header { block: &frontmatter, keys: &keys, owner: Owner::Instructions })
-                .lint(None, findings);
+            Header { block: &frontmatter, keys: &keys, owner: Owner::Instructions }.lint(None, findings);
             return (read_keys(&keys, findings), frontmatter.body);
         }
         Err(fault) => fault,
@@ -108,8 +107,7 @@ pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Finding
     }
     if text.lines().take(12).any(|line| line.starts_with("applyTo:")) && text.trim_start().starts_with(['-', '<', '`'])
     {
-        let cause = format!("{}, so `applyTo` is ignored and the file is always on", fault.cause);
-        findings.warn(Fault { cause, ..fault });
+        findings.warn(fault.so("`applyTo` is ignored and the file is always on"));
     }
     (InstructionFile::default(), text)
 }
@@ -138,11 +136,11 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
     if let Some(member) = keys.member("applyTo").or(keys.member("paths")) {
         let patterns = instruction.scope().map_or(&[][..], Vec::as_slice);
         for pattern in patterns {
-            Subject::Glob(Glob { pattern, member, is_alone: patterns.len() == 1 }).lint(None, findings);
+            Glob { pattern, member, is_alone: patterns.len() == 1 }.lint(None, findings);
         }
     } else {
         let has_slip = !findings.is_full() && fields.unknown().any(|member| fields.meant(member).is_some());
-        Subject::Unscoped(Unscoped { keys, has_slip }).lint(None, findings);
+        Unscoped { keys, has_slip }.lint(None, findings);
     }
     parts.strings("excludeAgent", findings);
     InstructionFile {
@@ -204,8 +202,7 @@ fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings
         |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with(['[', '|', '>', '\'', '"']));
     let scope = instruction.apply_to.as_ref().or(instruction.paths.as_ref());
     if ((has("applyTo:") || has("paths:")) && scope.is_none_or(lost)) || has("excludeAgent:") {
-        findings
-            .warn(Fault { cause: format!("{}, so Copilot misreads where this file applies", fault.cause), ..fault });
+        findings.warn(fault.so("Copilot misreads where this file applies"));
     } else {
         findings.info(Fault { cause: format!("{}; Copilot still reads a one-line `applyTo`", fault.cause), ..fault });
     }

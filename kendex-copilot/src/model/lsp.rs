@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::Parsed;
 use super::keys::lsp::{FILE, SERVER, TIMEOUTS};
 use super::subject::{Owner, Parts};
-use crate::diagnostic::{Fault, Findings, Lines, debug_showing, nearest, quoted};
+use crate::diagnostic::{Fault, Findings, debug_showing, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Fields, Meant, Member, Members, Node, misspelt};
-use crate::{DiagnosticCode, Map, Reason, Span, Value};
+use crate::syntax::{Checked, Data, Fields, Meant, Member, Members, Node, gather, misspelt};
+use crate::{DiagnosticCode, Map, Reason, Value};
 
 const WRAPPER: &str = FILE[0].name;
 const COMMAND_KEYS: [&str; 3] = ["command", "bash", "powershell"];
@@ -109,13 +109,7 @@ pub fn write_lsp_config(config: &LspConfig) -> String {
     json::write(Members::default().with(WRAPPER, servers).finish(&config.extra))
 }
 
-/// One entry of a file, with its place.
-#[derive(Debug, Clone)]
-pub(crate) struct PlacedLspServer {
-    pub(crate) name: String,
-    pub(crate) span: Span,
-    pub(crate) server: Result<LspServer, Reason>,
-}
+pub(crate) type PlacedLspServer = super::mcp::PlacedServer<LspServer>;
 
 /// One bad entry costs the whole file (cases/lsp/entry-faults, cases/lsp/dialects).
 pub(crate) fn read(
@@ -136,15 +130,7 @@ pub(crate) fn read(
 
 /// The servers that are lost with a dropped file, as far as they can be made out.
 pub(crate) fn lost_with(text: &str, reason: &Reason) -> Vec<PlacedLspServer> {
-    let Ok(document) = json::parse_object(text, Dialect::Loose) else { return Vec::new() };
-    let lines = Lines::new(text);
-    let entries = document.get(WRAPPER).unwrap_or(&document).members().iter().filter(|entry| entry.value.is_map());
-    let lost = |entry: &Member| PlacedLspServer {
-        name: entry.key.clone(),
-        span: lines.span(&entry.key_range),
-        server: Err(reason.clone()),
-    };
-    entries.take(ENTRIES_PER_FILE).map(lost).collect()
+    super::mcp::lost_under(text, reason, |document| document.member(WRAPPER))
 }
 
 /// A map of servers by name, as in a file or in a plugin's manifest.
@@ -154,19 +140,11 @@ pub(crate) fn read_servers(node: &Node, findings: &mut Findings<'_>) -> Checked<
         let cause = format!("holds over {ENTRIES_PER_FILE} servers");
         return Err(Fault::new(DiagnosticCode::LimitExceeded, &node.range, cause, "Use fewer.").into());
     }
-    let (mut placed, mut faults) = (Vec::new(), Vec::new());
-    for entry in entries {
-        match read_server(entry) {
-            Ok(server) => {
-                let span = findings.span(&entry.key_range);
-                placed.push(PlacedLspServer { name: entry.key.clone(), span, server: Ok(server) });
-            }
-            Err(of_entry) => faults.extend(of_entry.into_iter().map(|fault| fault.of_item(&entry.key))),
-        }
-    }
-    if !faults.is_empty() {
-        return Err(faults);
-    }
+    let place = |entry: &Member| {
+        let server = read_server(entry).map_err(|faults| super::mcp::of_server(entry, faults))?;
+        Ok(PlacedLspServer { name: entry.key.clone(), span: findings.span(&entry.key_range), server: Ok(server) })
+    };
+    let placed = gather(entries.iter().map(place))?;
     for entry in entries.iter().filter(|entry| !is_disabled(&entry.value)) {
         hand_over_unread_keys(entry, findings);
     }
@@ -252,6 +230,5 @@ fn check_required_keys(entry: &Member) -> Checked<()> {
 }
 
 fn read_command(node: &Node) -> Checked<String> {
-    let command = Some(node.string()?).filter(|command| !command.is_empty());
-    command.ok_or_else(|| node.breach("is empty", "Name the program that starts the server.").into())
+    node.string_that(|command| !command.is_empty(), "is empty", "Name the program that starts the server.")
 }

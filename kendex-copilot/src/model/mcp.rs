@@ -1,10 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::servers as keys;
-use super::subject::{Owner, Parts, Server, Subject};
+use super::subject::{Owner, Parts, Server};
 use super::{Parsed, Parsing, tools};
-use crate::diagnostic::debug_showing;
-use crate::diagnostic::{Fault, Findings, Lines, nearest, quoted};
+use crate::diagnostic::{Fault, Findings, Lines, debug_showing, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::rules::Rules;
 use crate::syntax::Shape::{self, Joined, Object};
@@ -198,10 +197,10 @@ pub(crate) fn servers_to_map(servers: &Map<McpServer>) -> Map {
 
 /// One entry of a file, valid or not.
 #[derive(Debug, Clone)]
-pub(crate) struct PlacedServer {
+pub(crate) struct PlacedServer<Server = McpServer> {
     pub(crate) name: String,
     pub(crate) span: Span,
-    pub(crate) server: Result<McpServer, Reason>,
+    pub(crate) server: Result<Server, Reason>,
 }
 
 pub(crate) fn read(
@@ -223,16 +222,21 @@ pub(crate) fn read(
 
 /// The servers that are lost with a void file, as far as they can be made out.
 pub(crate) fn lost_with(text: &str, reason: &Reason) -> Vec<PlacedServer> {
+    lost_under(text, reason, |document| {
+        document.member("mcpServers").or(document.members().iter().find(|member| wrong_wrapper(member)))
+    })
+}
+
+/// The same for any kind of server. `wrapper` finds the key that holds them.
+pub(super) fn lost_under<S>(
+    text: &str,
+    reason: &Reason,
+    wrapper: fn(&Node) -> Option<&Member>,
+) -> Vec<PlacedServer<S>> {
     let Ok(document) = json::parse_object(text, Dialect::Loose) else { return Vec::new() };
     let lines = Lines::new(text);
-    let wrapper = document.members().iter().find(|member| wrong_wrapper(member)).map(|member| &member.value);
-    let entries = document
-        .get("mcpServers")
-        .or(wrapper)
-        .unwrap_or(&document)
-        .members()
-        .iter()
-        .filter(|entry| entry.value.is_map());
+    let servers = wrapper(&document).map_or(&document, |wrapper| &wrapper.value);
+    let entries = servers.members().iter().filter(|entry| entry.value.is_map());
     let lost = |entry: &Member| PlacedServer {
         name: entry.key.clone(),
         span: lines.span(&entry.key_range),
@@ -288,7 +292,7 @@ pub(crate) fn read_document(
     if file_faults.is_empty() { Ok((config, placed)) } else { Err(file_faults) }
 }
 
-fn of_server(entry: &Member, faults: Vec<Fault>) -> Vec<Fault> {
+pub(super) fn of_server(entry: &Member, faults: Vec<Fault>) -> Vec<Fault> {
     faults.into_iter().map(|fault| fault.of_item(&entry.key)).collect()
 }
 
@@ -369,7 +373,7 @@ fn read_server(entry: &Member, rules: Option<Rules>, findings: &mut Findings<'_>
     if server.command.is_some() || server.url.is_some() {
         let (is_remote, is_agents) = (transport != McpTransport::Stdio, rules.is_none());
         let owner = Owner::Server { is_agents };
-        Subject::Server(Server { entry, is_remote }).lint(Some(&entry.key), findings);
+        Server { entry, is_remote }.lint(Some(&entry.key), findings);
         let parts = Parts::of(node, owner).in_item(&entry.key);
         // In an agent, a slip for a key that must be there is reported with the missing key.
         let is_missing = |key| is_agents && ["tools", "args"].contains(&key) && !fields.has(key);
@@ -399,9 +403,7 @@ fn check_remote(server: &Node) -> Checked<()> {
 /// cases/mcp/url-checked-before-expansion
 fn read_url(node: &Node) -> Checked<String> {
     let fix = "Give a whole URL. A variable may stand for its host or path, but not for all of it or for its port.";
-    Some(node.string()?)
-        .filter(|text| url::Url::parse(text).is_ok())
-        .ok_or_else(|| node.breach("is not a URL", fix).into())
+    node.string_that(|text| url::Url::parse(text).is_ok(), "is not a URL", fix)
 }
 
 /// An agent's servers must spell out what a file may leave to defaults (cases/agents/mcp-local-fields,

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::markdown::SKILL;
-use super::subject::{Header, Owner, Parts, Subject};
+use super::subject::{Header, Owner, Parts};
 use super::{Parsed, Parsing, check_definition_size};
 use crate::diagnostic::{Fault, Findings, quoted};
 use crate::syntax::Shape::Object;
@@ -94,17 +94,14 @@ pub(crate) fn read<'a>(text: &'a str, form: SkillForm, parsing: &mut Parsing<'_>
             // A byte order mark hides a broken frontmatter from this test, and the whole text becomes the body.
             Err(fault) if form == SkillForm::Command && !text.trim_start().starts_with("---") => {
                 if without_bom(text).trim_start().starts_with("---") {
-                    findings.warn(Fault {
-                        cause: format!("{}, so Copilot reads it as part of the body", fault.cause),
-                        ..fault
-                    });
+                    findings.warn(fault.so("Copilot reads it as part of the body"));
                 }
                 Ok((Skill::default(), text))
             }
             Err(fault) => Err(fault.into()),
             Ok((keys, frontmatter)) => {
                 let owner = Owner::Skill { grants_tools: rules.skills_grant_tools };
-                Subject::Header(Header { block: &frontmatter, keys: &keys, owner }).lint(None, findings);
+                Header { block: &frontmatter, keys: &keys, owner }.lint(None, findings);
                 Ok((read_keys(&keys, form, owner, findings)?, frontmatter.body))
             }
         }

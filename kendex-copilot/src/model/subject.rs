@@ -1,4 +1,6 @@
 //! What the parsers hand to the rules of `lint` as they read, with the facts that they have worked out.
+//!
+//! Each subject gets its method `lint` from `checks!` in lint/mod.rs.
 
 use std::ops::Range;
 
@@ -9,32 +11,6 @@ use crate::diagnostic::Findings;
 use crate::pattern::matcher::Matcher;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Fields, Meant, Member, Node, Shape};
-
-/// One thing in a document. A new kind also needs its name in `checks!` in lint/mod.rs.
-pub(crate) enum Subject<'a> {
-    UnreadKey(UnreadKey<'a>),
-    Header(Header<'a>),
-    Unscoped(Unscoped<'a>),
-    Glob(Glob<'a>),
-    ToolEntry(ToolEntry<'a>),
-    ToolList(ToolList<'a>),
-    Hook(Hook<'a>),
-    ToolMatcher(ToolMatcher<'a>),
-    Server(Server<'a>),
-    StringValue(StringValue<'a>),
-}
-
-impl Subject<'_> {
-    /// `item` is the server or the event that it belongs to.
-    pub(super) fn lint(self, item: Option<&str>, findings: &mut Findings<'_>) {
-        crate::lint::document(self, item, findings);
-    }
-
-    /// Whether one finding says enough of it. The rule that is first in the table gives it.
-    pub(crate) fn takes_one_finding(&self) -> bool {
-        matches!(self, Self::UnreadKey(_) | Self::Unscoped(_) | Self::ToolMatcher(_))
-    }
-}
 
 /// What a map of keys describes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,8 +131,7 @@ impl<'a> Parts<'a> {
     }
 
     pub(super) fn unread_key(self, member: &Member, meant: impl Fn() -> Option<Meant>, findings: &mut Findings<'_>) {
-        Subject::UnreadKey(UnreadKey { member, map: self.map, owner: self.owner, meant: &meant })
-            .lint(self.item, findings);
+        UnreadKey { member, map: self.map, owner: self.owner, meant: &meant }.lint(self.item, findings);
     }
 
     /// Each key that the parser has not asked for.
@@ -169,8 +144,7 @@ impl<'a> Parts<'a> {
         let Some(member) = self.map.member(key) else { return };
         let inner = member.value.items().iter().chain(member.value.members().iter().map(|inner| &inner.value));
         for (node, text) in inner.chain([&member.value]).filter_map(|node| Some((node, node.as_str()?))) {
-            Subject::StringValue(StringValue { text, node, member, map: self.map, owner: self.owner })
-                .lint(self.item, findings);
+            StringValue { text, node, member, map: self.map, owner: self.owner }.lint(self.item, findings);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::place_of_entry;
-use super::subject::{Owner, Subject, ToolList};
+use super::subject::{Owner, ToolList};
 use crate::diagnostic::{Fault, Findings, letters_of, quoted};
 use crate::limits::DIAGNOSTICS_PER_FILE;
 use crate::syntax::{Member, Node, repair};
@@ -89,7 +89,7 @@ pub(super) fn of_server(server: &Member, owner: Owner, findings: &mut Findings<'
             None => continue,
         };
         let entry = ToolEntry { name, item: Some(item), range: item.range.clone(), owner, mistake };
-        Subject::ToolEntry(entry).lint(Some(&server.key), findings);
+        entry.lint(Some(&server.key), findings);
     }
 }
 
@@ -141,10 +141,10 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
             Some(_) => granted.extend(words_of(name).filter_map(meant_in_agent).flat_map(tool::granted_by)),
         }
         if let Some(mistake) = mistake {
-            Subject::ToolEntry(ToolEntry { name, item, range, owner: Owner::Agent, mistake }).lint(None, findings);
+            ToolEntry { name, item, range, owner: Owner::Agent, mistake }.lint(None, findings);
         }
     }
-    Subject::ToolList(ToolList { member, keys, granted: &granted, of_editor: &of_editor }).lint(None, findings);
+    ToolList { member, keys, granted: &granted, of_editor: &of_editor }.lint(None, findings);
     references
 }
 

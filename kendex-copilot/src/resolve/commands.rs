@@ -11,7 +11,7 @@ use super::trust::Gates;
 use super::{CheckoutCommand, CommandKind, Context, Options, Origin, ResolvedHook, ResolvedMcpServer, State, Status};
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::SettingPart;
-use crate::{Value, mask};
+use crate::{ResolvedExtension, Value, mask};
 
 const MARKETPLACES: &str = "extraKnownMarketplaces";
 const TRUSTS_ALL: &str = "COPILOT_ALLOW_ALL";
@@ -70,14 +70,10 @@ impl CommandList {
             commands.extend(command.map(|command| CheckoutCommand { line: Some(server.line), ..command }));
         }
         for extension in &state.extensions {
-            let item = Item {
-                origin: extension.origin,
-                path: &extension.path,
-                plugin: &extension.plugin,
-                status: extension.status,
-            };
-            let file = crate::paths::relative_text(&extension.path, &self.root);
-            let file = file.unwrap_or_else(|| extension.path.to_string_lossy().into());
+            let ResolvedExtension { origin, status, ref path, ref plugin, .. } = *extension;
+            let item = Item { origin, path, plugin, status };
+            let file = crate::paths::relative_text(path, &self.root);
+            let file = file.unwrap_or_else(|| path.to_string_lossy().into());
             commands.extend(self.row(CommandKind::Extension, &extension.id, file, &item, self.extensions_need_trust));
         }
         commands.sort_by_key(|command| command.needs_trust);

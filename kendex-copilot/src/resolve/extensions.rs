@@ -156,12 +156,7 @@ impl<'a> Switches<'a> {
         }
         // cases/extensions/subfolder-trust
         if !self.context.rules.prompt_mode_variables {
-            return self
-                .context
-                .gates
-                .settings
-                .clone()
-                .map(|untrusted| (untrusted, "Trust the folder when Copilot asks."));
+            return Some((self.context.gates.settings.clone()?, "Trust the folder when Copilot asks."));
         }
         (self.context.options.variable(PROMPT_MODE_VARIABLE) != Some("true")).then(|| {
             let reason = Reason::new(DiagnosticCode::UnreadFile, "a prompt run leaves out the project's extensions");

@@ -148,16 +148,11 @@ pub(crate) enum Fact {
     },
 
     RunningHook(Box<ResolvedHook>),
+    /// `only_on_windows` is for a hook that works on this platform.
     HookCannotStart {
-        event: HookEvent,
         obstacle: Failure,
-        fails_the_hook: bool,
-    },
-    /// For a hook that works on this platform.
-    HookCannotStartOnWindows {
-        event: HookEvent,
-        obstacle: Failure,
-        fails_the_hook: bool,
+        harm: Harm,
+        only_on_windows: bool,
     },
     /// An earlier hook runs the same command on the same calls.
     HookRepeated {
@@ -232,6 +227,15 @@ pub(crate) struct Failure {
     pub(crate) edit: Option<Fix>,
     /// Whether a build or an install brings the missing file, so that the configuration may be right.
     pub(crate) awaits_build: bool,
+}
+
+/// What follows from a hook's command that cannot start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Harm {
+    /// Its process still ends well.
+    WorkUndone,
+    NeverRuns,
+    DeniesCalls,
 }
 
 /// Who reads a file that Copilot does not.

@@ -11,7 +11,7 @@ use super::startable::{HookObstacle, HookStart, Obstacle};
 use super::{Context, ResolvedHook};
 use crate::model::{CommandHook, HookEntry, HttpHook};
 use crate::pattern::matcher::Matcher;
-use crate::resolve::facts::{Fact, Site};
+use crate::resolve::facts::{Fact, Harm, Site};
 use crate::vocabulary::tool;
 use crate::{HookEvent, Span};
 
@@ -50,15 +50,8 @@ impl<'a> HookChecks<'a> {
         entry: &HookEntry,
         span: Span,
     ) {
-        let obstacle = match entry {
-            HookEntry::Command(hook) => HookStart::new(self.context, source, hook).obstacle(reader),
-            HookEntry::Http(hook) => self.http_failure(hook),
-            _ => None,
-        };
-        if let Some(obstacle) = obstacle {
-            self.note_failure(reader, row, entry, obstacle, span);
-        } else if let HookEntry::Command(hook) = entry {
-            self.note_failure_on_windows(reader, source, row, hook, span);
+        if let Some((obstacle, only_on_windows)) = self.obstacle(reader, source, entry) {
+            self.note_failure(reader, row, entry, obstacle, only_on_windows, span);
         }
         for fact in [Fact::RunningHook(row.clone().into())].into_iter().chain(self.repetition(row, entry)) {
             reader.note(Site::file(&row.path).at(span), fact);
@@ -70,6 +63,26 @@ impl<'a> HookChecks<'a> {
         self.failures.into_values().for_each(|(site, fact)| reader.note(site, fact));
     }
 
+    /// What keeps the hook from starting, and whether it does so only for a teammate on Windows.
+    fn obstacle(
+        &self,
+        reader: &mut Reader<'_>,
+        source: &HookSource,
+        entry: &HookEntry,
+    ) -> Option<(HookObstacle, bool)> {
+        let start = match entry {
+            HookEntry::Command(hook) => HookStart::new(self.context, source, hook),
+            HookEntry::Http(hook) => return Some((self.http_failure(hook)?, false)),
+            _ => return None,
+        };
+        match (start.obstacle(reader), self.context.rules) {
+            (None, rules) if rules.minds_windows && !rules.is_windows => {
+                Some((start.obstacle_on_windows(reader)?, true))
+            }
+            (here, _) => Some((here?, false)),
+        }
+    }
+
     /// Several hooks of a file that run one broken script get one finding, at the hook that does most harm.
     fn note_failure(
         &mut self,
@@ -77,41 +90,26 @@ impl<'a> HookChecks<'a> {
         row: &ResolvedHook,
         entry: &HookEntry,
         found: HookObstacle,
+        only_on_windows: bool,
         span: Span,
     ) {
-        let HookObstacle { obstacle, fails_the_hook } = found;
-        let cause = (row.path.clone(), entry.installed_as().map(Into::into), obstacle.cause.clone());
-        let denies = |event: HookEvent, fails_the_hook: bool| fails_the_hook && event.fails_closed();
+        let harm = match found.fails_the_hook {
+            true if row.event.fails_closed() => Harm::DeniesCalls,
+            true => Harm::NeverRuns,
+            false => Harm::WorkUndone,
+        };
+        let name = entry.installed_as().filter(|_| !only_on_windows);
+        let cause = (row.path.clone(), name.map(Into::into), found.obstacle.cause.clone());
         let is_worst_so_far = match self.failures.get(&cause) {
-            Some(&(_, Fact::HookCannotStart { event, fails_the_hook, .. })) if denies(event, fails_the_hook) => false,
-            earlier => earlier.is_none() || denies(row.event, fails_the_hook),
+            None => true,
+            Some(_) if only_on_windows => row.event.fails_closed(),
+            Some((_, Fact::HookCannotStart { harm: Harm::DeniesCalls, .. })) => false,
+            Some(_) => harm == Harm::DeniesCalls,
         };
         if is_worst_so_far {
             let site = Site::file(&row.path).at(span).of_item(row.event.to_string());
-            let obstacle = obstacle.at(&site, reader);
-            self.failures.insert(cause, (site, Fact::HookCannotStart { event: row.event, obstacle, fails_the_hook }));
-        }
-    }
-
-    /// For a hook that works on this platform. One note for each file and cause is enough, and a guard's comes first.
-    fn note_failure_on_windows(
-        &mut self,
-        reader: &mut Reader<'_>,
-        source: &HookSource,
-        row: &ResolvedHook,
-        hook: &CommandHook,
-        span: Span,
-    ) {
-        let rules = self.context.rules;
-        let start =
-            Some(HookStart::new(self.context, source, hook)).filter(|_| rules.minds_windows && !rules.is_windows);
-        let Some(found) = start.and_then(|start| start.obstacle_on_windows(reader)) else { return };
-        let cause = (row.path.clone(), None, found.obstacle.cause.clone());
-        if !self.failures.contains_key(&cause) || row.event.fails_closed() {
-            let site = Site::file(&row.path).at(span).of_item(row.event.to_string());
-            let (obstacle, fails_the_hook) = (found.obstacle.at(&site, reader), found.fails_the_hook);
-            self.failures
-                .insert(cause, (site, Fact::HookCannotStartOnWindows { event: row.event, obstacle, fails_the_hook }));
+            let obstacle = found.obstacle.at(&site, reader);
+            self.failures.insert(cause, (site, Fact::HookCannotStart { obstacle, harm, only_on_windows }));
         }
     }
 

@@ -85,7 +85,7 @@ pub fn resolve(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
 
 /// [`resolve`], with a file system of the caller's in place of the disk.
 pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
-    let files = options.laid_over(Overlay::new(files), dir.as_ref());
+    let files = options::lay_over(Overlay::new(files), &options.overlay, dir.as_ref());
     let state = Resolver::default().resolve(&files, &working_folder(&files, dir.as_ref())?, options)?;
     Ok(state.carrying(&files))
 }

@@ -137,18 +137,23 @@ impl Options {
 
     /// The disk or nothing, with the unsaved text on top. Its relative paths start at `dir`.
     pub(crate) fn files(&self, dir: &Path) -> Overlay<'static> {
-        self.laid_over(if self.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) }, dir)
+        lay_over(if self.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) }, &self.overlay, dir)
     }
+}
 
-    pub(super) fn laid_over<'a>(&self, mut files: Overlay<'a>, dir: &Path) -> Overlay<'a> {
-        for (path, text) in &self.overlay {
-            match text {
-                Some(text) => files.write(dir.join(path), text.as_str()),
-                None => files.remove(dir.join(path)),
-            }
+/// Lays unsaved text over the files. Its relative paths start at `dir`.
+pub(super) fn lay_over<'a>(
+    mut files: Overlay<'a>,
+    unsaved: &BTreeMap<PathBuf, Option<String>>,
+    dir: &Path,
+) -> Overlay<'a> {
+    for (path, text) in unsaved {
+        match text {
+            Some(text) => files.write(dir.join(path), text.as_str()),
+            None => files.remove(dir.join(path)),
         }
-        files
     }
+    files
 }
 
 /// Leaves out whatever may hold a secret.

@@ -19,7 +19,7 @@ pub(super) fn working_folder(flags: &Flags, reader: &mut Reader<'_>, cwd: PathBu
     })
 }
 
-/// Reports what is wrong with the command line itflags.
+/// Reports what is wrong with the command line itself.
 pub(super) fn report_refusals(flags: &Flags, reader: &mut Reader<'_>, version: CliVersion) {
     for refusal in &flags.refusals {
         if refusal.code == DiagnosticCode::UnknownKey && version != CliVersion::default() {

@@ -121,6 +121,11 @@ impl Node {
         }
     }
 
+    /// A string of which `rule` holds.
+    pub(crate) fn string_that(&self, holds: impl Fn(&str) -> bool, rule: &str, fix: &str) -> Checked<String> {
+        Some(self.string()?).filter(|text| holds(text)).ok_or_else(|| self.breach(rule, fix).into())
+    }
+
     /// A value of the right type that is not allowed. `rule` goes on from the key, as in "must not be empty".
     pub(crate) fn breach(&self, rule: impl Into<String>, fix: impl Into<String>) -> Fault {
         Fault::new(DiagnosticCode::InvalidValue, &self.range, rule, fix)

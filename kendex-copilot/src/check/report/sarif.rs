@@ -14,13 +14,9 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const ESCAPED_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub(super) fn write(report: &CheckReport) -> String {
-    let mut codes = Vec::new();
-    let mut results = Vec::new();
-    for finding in &report.diagnostics {
-        let known = codes.iter().position(|code| *code == finding.code);
-        results.push(result(finding, known.unwrap_or(codes.len()), report));
-        codes.extend(known.is_none().then_some(finding.code));
-    }
+    let mut codes = indexmap::IndexSet::new();
+    let results: Vec<_> =
+        report.diagnostics.iter().map(|found| result(found, codes.insert_full(found.code).0, report)).collect();
     let rules: Vec<_> = codes.into_iter().map(rule).collect();
     let driver = json!({"name": "kendex-copilot", "semanticVersion": library_version(), "rules": rules});
     let run = json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits", "results": results});

@@ -8,7 +8,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "The agent names a model that the repository's `allowed_models.txt` does not list. The agent still \
         loads.",
     example: &[
-        (".github/agents/review.agent.md", "---\ndescription: Reviews changes\nmodel: gpt-5\n---\nReview the change."),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\nmodel: gpt-5\n---\nHelp."),
         (".github/allowed_models.txt", "claude-*\nfallback: claude-sonnet-4.5"),
     ],
     check: Check::Fact(check),

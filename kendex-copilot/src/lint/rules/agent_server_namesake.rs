@@ -8,8 +8,8 @@ pub(super) const RULE: Rule = Rule {
         tools of both. It is a note unless that defeats the agent's `tools` list for the server.",
     example: &[
         (
-            ".github/agents/review.agent.md",
-            "---\ndescription: Reviews changes\nmcp-servers:\n  db:\n    command: db-server\n    args: []\n    tools: [query]\n---\nReview the change.",
+            ".github/agents/a.agent.md",
+            "---\ndescription: Helps\nmcp-servers:\n  db:\n    command: db-server\n    args: []\n    tools: [query]\n---\nHelp.",
         ),
         (".mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#),
     ],

@@ -7,10 +7,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "An agent's `skills` names a skill that does not exist, so the agent starts without it. A skill goes \
         by its `name`, not by its folder.",
     example: &[
-        (
-            ".github/agents/review.agent.md",
-            "---\ndescription: Reviews changes\nskills: [linting]\n---\nReview the change.",
-        ),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\nskills: [linting]\n---\nHelp."),
         (".github/skills/linting/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter."),
     ],
     check: Check::Fact(check),

@@ -6,7 +6,7 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "The file lies where people expect Copilot to look, but it does not. Move it to the folder that \
         Copilot reads.",
-    example: &[(".copilot/agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change.")],
+    example: &[(".copilot/agents/a.agent.md", "---\ndescription: Helps\n---\nHelp.")],
     check: Check::Fact(check),
 };
 

@@ -1,4 +1,3 @@
-use crate::Status;
 use crate::lint::prelude::*;
 use crate::model::place_of_entry;
 use crate::syntax::frontmatter::Frontmatter;

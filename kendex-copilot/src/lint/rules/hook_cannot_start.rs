@@ -5,21 +5,14 @@ pub(super) const RULE: Rule = Rule {
     code: Code::HookCannotRun,
     severity: Warning,
     explanation: "The hook loads, but its command cannot start. It is a note if a build brings the missing file.",
-    example: &[(
-        ".github/hooks/guard.json",
-        r#"{"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "./scripts/setup.sh"}]}}"#,
-    )],
+    example: &[(".github/hooks/a.json", r#"{"hooks": {"sessionStart": [{"bash": "./scripts/setup.sh"}]}}"#)],
     check: Check::Fact(check),
 };
 
 /// tests/live/test_startable.py
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
-    let Fact::HookCannotStart { event, obstacle, fails_the_hook } = fact else { return None };
-    let effect = match fails_the_hook {
-        // That is `hook-blocks-calls`.
-        true if event.fails_closed() => return None,
-        true => "never runs",
-        false => "does not do its work",
-    };
-    Some(RULE.failure(format!("{}, so this hook {effect}", obstacle.cause), obstacle).note_if(obstacle.awaits_build))
+    let Fact::HookCannotStart { obstacle, harm, only_on_windows: false } = fact else { return None };
+    let message = format!("{}, so this hook {}", obstacle.cause, effect_of(*harm));
+    // One that denies calls is for `hook-blocks-calls`.
+    (*harm != Harm::DeniesCalls).then(|| RULE.failure(message, obstacle).note_if(obstacle.awaits_build))
 }

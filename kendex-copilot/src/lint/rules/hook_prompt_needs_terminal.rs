@@ -9,10 +9,7 @@ pub(super) const RULE: Rule = Rule {
         note.",
     example: &[
         ("options", r#"{"mode": "prompt"}"#),
-        (
-            ".github/hooks/guard.json",
-            r#"{"version": 1, "hooks": {"sessionStart": [{"type": "prompt", "prompt": "Read the plan."}]}}"#,
-        ),
+        (".github/hooks/a.json", r#"{"hooks": {"sessionStart": [{"type": "prompt", "prompt": "Read the plan."}]}}"#),
     ],
     check: Check::Fact(check),
 };

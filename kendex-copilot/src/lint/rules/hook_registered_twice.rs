@@ -6,8 +6,8 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "Hooks add up, so a command that is registered twice for one event runs twice.",
     example: &[(
-        ".github/hooks/guard.json",
-        r#"{"version": 1, "hooks": {"agentStop": [{"type": "command", "command": "echo done"}, {"type": "command", "command": "echo done"}]}}"#,
+        ".github/hooks/a.json",
+        r#"{"hooks": {"agentStop": [{"command": "echo done"}, {"command": "echo done"}]}}"#,
     )],
     check: Check::Fact(check),
 };

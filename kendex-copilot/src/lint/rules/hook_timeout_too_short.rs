@@ -6,10 +6,7 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "`timeoutSec` is in seconds. A hook that runs out of time counts as having no answer, and Copilot \
         goes on without it.",
-    example: &[(
-        ".github/hooks/guard.json",
-        r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "command": "echo", "timeoutSec": 0.01}]}}"#,
-    )],
+    example: &[(".github/hooks/a.json", r#"{"hooks": {"preToolUse": [{"command": "echo", "timeoutSec": 0.01}]}}"#)],
     check: Check::Fact(check),
 };
 

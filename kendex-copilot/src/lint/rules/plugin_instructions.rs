@@ -8,7 +8,7 @@ pub(super) const RULE: Rule = Rule {
     example: &[
         ("plugin.json", r#"{"name": "tools"}"#),
         ("instructions/api.instructions.md", "Use tabs."),
-        ("agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
+        ("agents/a.agent.md", "---\ndescription: Helps\n---\nHelp."),
     ],
     check: Check::Fact(check),
 };

@@ -5,10 +5,7 @@ pub(super) const RULE: Rule = Rule {
     code: Code::UnreadFile,
     severity: Warning,
     explanation: "A plugin keeps skills, agents, commands, hooks or servers where Copilot does not look for them.",
-    example: &[
-        ("plugin.json", r#"{"name": "tools"}"#),
-        ("agent/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
-    ],
+    example: &[("plugin.json", r#"{"name": "tools"}"#), ("agent/a.agent.md", "---\ndescription: Helps\n---\nHelp.")],
     check: Check::Fact(check),
 };
 

@@ -6,10 +6,7 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "A server's name alone in an agent's `tools` grants none of its tools. Write `SERVER/*`.",
     example: &[
-        (
-            ".github/agents/review.agent.md",
-            "---\ndescription: Reviews changes\ntools: [read, db]\n---\nReview the change.",
-        ),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\ntools: [read, db]\n---\nHelp."),
         (".mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#),
     ],
     check: Check::Fact(check),

@@ -7,10 +7,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "An entry `SERVER/TOOL` of an agent's `tools` grants nothing if no server has that name. It is a \
         note where users may have the server in files that are not at hand.",
     example: &[
-        (
-            ".github/agents/review.agent.md",
-            "---\ndescription: Reviews changes\ntools: [read, my_db/query]\n---\nReview the change.",
-        ),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\ntools: [read, my_db/query]\n---\nHelp."),
         (".mcp.json", r#"{"mcpServers": {"my-db": {"command": "db-server"}}}"#),
     ],
     check: Check::Fact(check),

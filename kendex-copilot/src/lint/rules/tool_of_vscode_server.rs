@@ -6,10 +6,7 @@ pub(super) const RULE: Rule = Rule {
     severity: Info,
     explanation: "The agent names a server that only `.vscode/mcp.json` has, and the CLI does not read that file.",
     example: &[
-        (
-            ".github/agents/review.agent.md",
-            "---\ndescription: Reviews changes\ntools: [read, db/query]\n---\nReview the change.",
-        ),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\ntools: [read, db/query]\n---\nHelp."),
         (".vscode/mcp.json", r#"{"servers": {"db": {"command": "db-server"}}}"#),
     ],
     check: Check::Fact(check),

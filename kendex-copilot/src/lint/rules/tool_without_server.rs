@@ -8,10 +8,7 @@ pub(super) const RULE: Rule = Rule {
     explanation: "The CLI has no tool of this name. A server's tool needs the server in front: `SERVER/TOOL`. It is a \
         note where the name may be an extension's or another program's.",
     example: &[
-        (
-            ".github/agents/review.agent.md",
-            "---\ndescription: Reviews changes\ntools: [read, run_query]\n---\nReview the change.",
-        ),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\ntools: [read, run_query]\n---\nHelp."),
         (".mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#),
     ],
     check: Check::Fact(check),

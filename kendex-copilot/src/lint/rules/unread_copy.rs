@@ -7,8 +7,8 @@ pub(super) const RULE: Rule = Rule {
     explanation: "Copilot does not read this file, but reads another in its place. A change to this one has no \
         effect.",
     example: &[
-        (".copilot/agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
-        (".github/agents/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
+        (".copilot/agents/a.agent.md", "---\ndescription: Helps\n---\nHelp."),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\n---\nHelp."),
     ],
     check: Check::Fact(check),
 };

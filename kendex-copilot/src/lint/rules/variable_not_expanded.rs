@@ -1,7 +1,7 @@
-use crate::text::without_bom;
 use crate::lint::prelude::*;
 use crate::model::literals::{is_variable, variables_in};
 use crate::syntax::Node;
+use crate::text::without_bom;
 
 pub(super) const RULE: Rule = Rule {
     name: "variable-not-expanded",

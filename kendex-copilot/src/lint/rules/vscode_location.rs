@@ -8,7 +8,7 @@ pub(super) const RULE: Rule = Rule {
         too.",
     example: &[
         (".vscode/settings.json", r#"{"chat.agentFilesLocations": {"team": true}}"#),
-        ("team/review.agent.md", "---\ndescription: Reviews changes\n---\nReview the change."),
+        ("team/a.agent.md", "---\ndescription: Helps\n---\nHelp."),
         ("AGENTS.md", "Use tabs."),
     ],
     check: Check::Fact(check),

@@ -6,7 +6,7 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "Git cannot check out this name on Windows, or keeps only one of two names that differ in letter \
         case. On other platforms `check` gives a note.",
-    example: &[(".github/agents/a:b.agent.md", "---\ndescription: Reviews changes\n---\nReview the change.")],
+    example: &[(".github/agents/a:b.agent.md", "---\ndescription: Helps\n---\nHelp.")],
     check: Check::Fact(check),
 };
 

@@ -1,6 +1,6 @@
+use crate::ResolvedHook;
 use crate::lint::prelude::*;
 use crate::pattern::matcher::Matcher;
-use crate::{ResolvedHook, Status};
 
 pub(super) const RULE: Rule = Rule {
     name: "windows-matcher",
@@ -8,22 +8,13 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "On Windows the shell's tool is `powershell`, so a hook that matches only `bash` misses every \
         command there. On other platforms `check` gives a note.",
-    example: &[(
-        ".github/hooks/guard.json",
-        r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "command": "echo", "matcher": "bash"}]}}"#,
-    )],
-    check: Check::State(check),
+    example: &[(".github/hooks/a.json", r#"{"hooks": {"preToolUse": [{"command": "echo", "matcher": "bash"}]}}"#)],
+    check: Check::State(|review| for_windows(review, review.rows.hooks, check)),
 };
 
 /// cases/windows/shell-tool
-fn check(review: &mut Review<'_, '_>) {
-    let rules = review.rules;
-    let active = review.rows.hooks.iter().filter(|row| rules.minds_windows && row.status == Status::Active);
-    active.filter_map(finding).for_each(|found| review.report(found.note_if(!rules.is_windows)));
-}
-
-fn finding(hook: &ResolvedHook) -> Option<Diagnostic> {
-    let pattern = hook.matcher.as_deref().filter(|_| hook.event.is_about_a_tool())?;
+fn check(hook: &ResolvedHook) -> Option<Diagnostic> {
+    let pattern = hook.matcher.as_deref().filter(|_| hook.status == Status::Active && hook.event.is_about_a_tool())?;
     let matcher = Matcher { pattern, event: hook.event, spelling: hook.spelling };
     (matcher.matches("bash") && !matcher.matches("powershell")).then(|| {
         let message =

@@ -1,5 +1,5 @@
 use crate::lint::prelude::*;
-use crate::{ResolvedMcpServer, Status, shell};
+use crate::{ResolvedMcpServer, shell};
 
 pub(super) const RULE: Rule = Rule {
     name: "windows-server",
@@ -8,17 +8,11 @@ pub(super) const RULE: Rule = Rule {
     explanation: "Windows does not run a server whose command is a shell script, or lies in a folder such as `/usr`. \
         On other platforms `check` gives a note.",
     example: &[(".mcp.json", r#"{"mcpServers": {"db": {"command": "/usr/bin/db-server"}}}"#)],
-    check: Check::State(check),
+    check: Check::State(|review| for_windows(review, review.rows.servers, check)),
 };
 
-fn check(review: &mut Review<'_, '_>) {
-    let rules = review.rules;
-    let active = review.rows.servers.iter().filter(|row| rules.minds_windows && row.status == Status::Active);
-    active.filter_map(finding).for_each(|found| review.report(found.note_if(!rules.is_windows)));
-}
-
-fn finding(server: &ResolvedMcpServer) -> Option<Diagnostic> {
-    let command = server.command.as_deref()?;
+fn check(server: &ResolvedMcpServer) -> Option<Diagnostic> {
+    let command = server.command.as_deref().filter(|_| server.status == Status::Active)?;
     let cause = if command.ends_with(".sh") {
         "is a shell script, which Windows does not run"
     } else if ["/bin/", "/usr/", "/opt/"].iter().any(|folder| command.starts_with(folder)) {

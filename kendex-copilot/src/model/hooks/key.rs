@@ -1,9 +1,8 @@
 //! The keys of `disabledHooks`.
 
-use sha2::{Digest, Sha256};
-
 use super::HookEntry;
 use super::write::seconds;
+use crate::diagnostic::sha256;
 use crate::syntax::Members;
 use crate::{EventSpelling, HookEvent, Map, Value};
 
@@ -32,12 +31,5 @@ pub(crate) fn disabling_key(event: HookEvent, spelling: EventSpelling, entry: &H
     };
     let pascal_name = (spelling == EventSpelling::Pascal).then(|| event.key(spelling));
     let normal = members.maybe("matcher", &entry.matcher()).maybe("_vsCodeCompat", &pascal_name).finish(&Map::new());
-    let digest = Sha256::digest(format!("{event}\0{}", Value::Map(normal)));
-    Some(
-        digest
-            .iter()
-            .flat_map(|byte| [byte >> 4, byte & 15])
-            .filter_map(|digit| char::from_digit(digit.into(), 16))
-            .collect(),
-    )
+    Some(sha256(format!("{event}\0{}", Value::Map(normal)).as_bytes()))
 }

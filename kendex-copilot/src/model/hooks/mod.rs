@@ -118,7 +118,7 @@ pub struct CommandHook {
 debug_showing!(CommandHook: bash, powershell, command, linux, osx, windows, exec, args, cwd, matcher, timeout_sec);
 
 /// A hook that posts its payload.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct HttpHook {
@@ -215,16 +215,7 @@ impl CommandHook {
 impl HttpHook {
     /// A hook that posts every call to this URL.
     pub fn new(url: impl Into<String>) -> Self {
-        let url = url.into();
-        Self {
-            url,
-            headers: None,
-            allowed_env_vars: None,
-            matcher: None,
-            timeout_sec: None,
-            timeout: None,
-            extra: Map::new(),
-        }
+        Self { url: url.into(), ..Self::default() }
     }
 }
 

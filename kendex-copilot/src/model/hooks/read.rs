@@ -6,7 +6,7 @@ use crate::diagnostic::{Fault, Lines, nearest};
 use crate::limits::{ENTRIES_PER_FILE, MATCHERS_TRIED};
 use crate::model::Parsing;
 use crate::model::keys::hooks as keys;
-use crate::model::subject::{Hook, Owner, Parts, Subject, ToolMatcher};
+use crate::model::subject::{Hook, Owner, Parts, ToolMatcher};
 use crate::pattern::matcher::Matcher;
 use crate::rules::Rules;
 use crate::syntax::Shape::{Any, Object};
@@ -271,8 +271,7 @@ impl ListReader<'_, '_> {
             self.parsing.extra_steps += usize::from(is_pattern) * PATTERN_STEPS;
             // A lookahead may name a tool just to leave it out.
             if self.event.is_about_a_tool() && !pattern.contains("(?!") {
-                Subject::ToolMatcher(ToolMatcher { matcher, node: &member.value })
-                    .lint(Some(self.item()), &mut self.parsing.findings);
+                ToolMatcher { matcher, node: &member.value }.lint(Some(self.item()), &mut self.parsing.findings);
             }
         } else {
             let cause =
@@ -308,7 +307,7 @@ impl ListReader<'_, '_> {
         let (item, findings) = (self.item(), &mut self.parsing.findings);
         let parts = Parts::of(node, Owner::Hook).in_item(item);
         parts.unread_keys(&fields, findings);
-        Subject::Hook(Hook { node }).lint(Some(item), findings);
+        Hook { node }.lint(Some(item), findings);
         parts.strings("env", findings);
         if node.get("exec").and_then(Node::as_str).is_some() {
             parts.strings("args", findings);
@@ -353,11 +352,8 @@ impl ListReader<'_, '_> {
             let cause = "a prompt hook stands only on a session's `sessionStart`";
             fields.fail(node.breach(cause, "Use a command hook here.").of_key("type"));
         }
-        PromptHook::new(fields.required("prompt", |node| {
-            Some(node.string()?)
-                .filter(|text| !text.is_empty())
-                .ok_or_else(|| node.breach("is empty", "Write the prompt.").into())
-        }))
+        let read = |node: &Node| node.string_that(|text| !text.is_empty(), "is empty", "Write the prompt.");
+        PromptHook::new(fields.required("prompt", read))
     }
 }
 

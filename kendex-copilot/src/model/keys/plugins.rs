@@ -155,5 +155,5 @@ fn consists_of(text: &str, punctuation: &str) -> bool {
 }
 
 fn text_that(node: &Node, holds: impl Fn(&str) -> bool, rule: &str) -> Checked<String> {
-    Some(node.string()?).filter(|text| holds(text)).ok_or_else(|| node.breach(rule, "Correct it.").into())
+    node.string_that(holds, rule, "Correct it.")
 }

@@ -67,12 +67,8 @@ pub(super) fn check_worktree_template(node: &Node) -> Checked<()> {
 
 pub(super) fn check_permission_rule(node: &Node) -> Checked<()> {
     const FAMILIES: [&str; 9] = ["Bash", "Shell", "PowerShell", "Read", "Edit", "Write", "Domain", "Mcp", "CustomTool"];
-    let rule = node.string()?;
-    let (family, _) = kind_and_argument(rule.trim());
-    if FAMILIES.iter().any(|known| known.eq_ignore_ascii_case(family)) {
-        return Ok(());
-    }
-    Err(node
-        .breach("holds a rule of an unknown family", format!("Start each rule with one of {}.", FAMILIES.join(", ")))
-        .into())
+    let is_known =
+        |rule: &str| FAMILIES.iter().any(|known| known.eq_ignore_ascii_case(kind_and_argument(rule.trim()).0));
+    let fix = format!("Start each rule with one of {}.", FAMILIES.join(", "));
+    node.string_that(is_known, "holds a rule of an unknown family", &fix).map(drop)
 }

@@ -9,7 +9,7 @@ use super::read::{LayerFile, ReadKey, read_layer_under};
 use crate::diagnostic::debug_showing;
 use crate::model::Parsing;
 use crate::rules::Rules;
-use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Severity, Span, Value};
+use crate::{CliVersion, Diagnostic, DiagnosticCode, Map, Mode, Span, Value};
 
 /// A repository sets these for interactive sessions only.
 const SESSION_KEYS: [&str; 2] = ["disabledSkills", "includeCoAuthoredBy"];
@@ -184,13 +184,8 @@ fn standing(key: &ReadKey, layer: SettingsLayer, rules: Rules) -> (bool, Option<
     // cases/settings/legacy-config-ignored
     if layer == SettingsLayer::LegacyConfig && !rules.legacy_config {
         let message = format!("`{name}` is ignored: this CLI reads no settings from `config.json`");
-        return (
-            false,
-            Some(
-                Diagnostic::warning(DiagnosticCode::IgnoredKey, message)
-                    .with_fix("Move it to `settings.json` beside it."),
-            ),
-        );
+        let remark = Diagnostic::warning(DiagnosticCode::IgnoredKey, message);
+        return (false, Some(remark.with_fix("Move it to `settings.json` beside it.")));
     }
     if layer.is_users() || !SESSION_KEYS.contains(&name) {
         return (true, None);
@@ -198,11 +193,7 @@ fn standing(key: &ReadKey, layer: SettingsLayer, rules: Rules) -> (bool, Option<
     // cases/settings/repo-disabled-skills-inert-in-prompt-mode
     let counts = rules.repository_session_keys;
     let message = format!("a repository's `{name}` counts in interactive sessions, but prompt runs ignore it");
-    let remark = Diagnostic::new(
-        if counts { Severity::Info } else { Severity::Warning },
-        DiagnosticCode::ModeDependent,
-        message,
-    );
+    let remark = Diagnostic::warning(DiagnosticCode::ModeDependent, message).note_if(counts);
     let says_something = key.value.as_list().is_none_or(|items| !items.is_empty());
     (counts, says_something.then(|| remark.with_fix("To cover both, set it in the user's `settings.json`.")))
 }

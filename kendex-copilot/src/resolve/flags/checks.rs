@@ -8,11 +8,8 @@ use crate::vocabulary::permission::{is_well_formed, split_patterns};
 
 /// Those that the command line alone shows.
 pub(super) fn refusals(flags: &FlagList) -> Vec<BadFlag> {
-    let mut found = Vec::new();
-    found.extend(wrong_choices(flags));
-    found.extend(wrong_numbers(flags));
-    found.extend(clashes(flags));
-    found.extend(malformed_patterns(flags));
+    let of_values = wrong_choices(flags).chain(wrong_numbers(flags));
+    let mut found: Vec<_> = of_values.chain(clashes(flags)).chain(malformed_patterns(flags)).collect();
     if flags.has("--plan") && flags.last("--mode").is_some_and(|mode| mode != "autopilot") {
         found.push(BadFlag::of("--plan", "goes with no `--mode` but `autopilot`", "Remove one of the two."));
     }

@@ -7,7 +7,7 @@ use crate::files::Overlay;
 use crate::locations::{self, ConfigKind, Layout, Scope};
 use crate::model::mentions;
 use crate::paths::normalize;
-use crate::{CarriedOptions, Roots, State};
+use crate::{Roots, State};
 
 impl State {
     /// The state, with the unsaved text that its questions need. Of other files nothing is kept, since they may hold secrets.
@@ -22,18 +22,6 @@ impl State {
         }
         add_imported(overlay, &unsaved);
         self
-    }
-}
-
-impl CarriedOptions {
-    pub(super) fn laid_over<'a>(&self, mut files: Overlay<'a>) -> Overlay<'a> {
-        for (path, text) in &self.overlay {
-            match text {
-                Some(text) => files.write(path, text.as_str()),
-                None => files.remove(path),
-            }
-        }
-        files
     }
 }
 

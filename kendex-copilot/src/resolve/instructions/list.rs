@@ -101,7 +101,7 @@ impl List {
     ) {
         let text = match text.and_then(|text| self.claim_text(&path, &text).map(|()| text)) {
             Ok(text) => text,
-            Err(reason) => return self.push(path, None, origin, Some(reason)),
+            Err(reason) => return self.push_inactive(path, origin, reason),
         };
         let imports = match imports_within {
             Some(bound) => imports::of_file(reader, &path, &text, bound),
@@ -133,7 +133,7 @@ impl List {
         let diagnostic = Diagnostic::info(DiagnosticCode::OtherProgram, message).in_file(&path);
         let reason = reader.report_reason(diagnostic.with_fix("If Copilot needs it too, move it up, to `CLAUDE.md`."));
         let reason = Reason { code: DiagnosticCode::UnreadFile, ..reason };
-        self.push(path, None, Origin::Project, Some(reason));
+        self.push_inactive(path, Origin::Project, reason);
     }
 
     /// Files of a folder are all sent, even if their texts are equal (cases/instructions/duplicates-spare-folders).
@@ -171,14 +171,8 @@ impl List {
         Some(shadowed(reader, "file", &found.relative, &found.path, winner))
     }
 
-    pub(super) fn push(
-        &mut self,
-        path: PathBuf,
-        apply_to: Option<Vec<String>>,
-        origin: Origin,
-        reason: Option<Reason>,
-    ) {
-        self.push_row(row(path, apply_to, origin, reason));
+    pub(super) fn push_inactive(&mut self, path: PathBuf, origin: Origin, reason: Reason) {
+        self.push_row(row(path, None, origin, Some(reason)));
     }
 
     /// Whether it was added: a path that is already sent gets no second row.

@@ -7,6 +7,7 @@ use crate::files::{Disk, FileKind, FileSystem, Overlay};
 use crate::limits::{GLOBS_PER_QUESTION, NEARBY_FOLDERS};
 use crate::paths::{normalize, relative_text};
 use crate::pattern::glob;
+use crate::resolve::options::lay_over;
 use crate::resolve::reader::{Memo, Reader};
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Origin, Reason, ResolvedInstruction, State, Status};
@@ -20,7 +21,7 @@ pub(super) fn list_nearby(reader: &mut Reader<'_>, cwd: &Path, list: &mut List) 
             if reader.kind(&path) == Some(FileKind::File) {
                 let message = "it is below the working folder, so Copilot sends it only after it views a file there";
                 let reason = Reason::new(DiagnosticCode::OnDemand, message).in_file(&path);
-                list.push(path, None, Origin::Project, Some(reason));
+                list.push_inactive(path, Origin::Project, reason);
             }
         }
     }
@@ -42,12 +43,13 @@ impl State {
     /// A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
     pub fn instructions_for(&self, path: impl AsRef<Path>) -> Vec<ResolvedInstruction> {
         let base = if self.carried_options.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) };
-        self.instructions_on_view(&self.carried_options.laid_over(base), path.as_ref())
+        self.instructions_on_view(&lay_over(base, &self.carried_options.overlay, Path::new("")), path.as_ref())
     }
 
     /// [`instructions_for`](Self::instructions_for), for a state from [`resolve_in`](crate::resolve_in).
     pub fn instructions_for_in(&self, files: &dyn FileSystem, path: impl AsRef<Path>) -> Vec<ResolvedInstruction> {
-        self.instructions_on_view(&self.carried_options.laid_over(Overlay::new(files)), path.as_ref())
+        let files = lay_over(Overlay::new(files), &self.carried_options.overlay, Path::new(""));
+        self.instructions_on_view(&files, path.as_ref())
     }
 
     pub(in crate::resolve) fn instructions_on_view(

@@ -26,17 +26,8 @@ pub(in crate::resolve) struct ServerSource {
 
 impl ServerSource {
     pub(in crate::resolve) fn new(path: Option<&Path>, origin: Origin, servers: Vec<PlacedServer>) -> Self {
-        let added = origin == Origin::Flag;
-        Self {
-            path: path.map(Path::to_owned),
-            origin,
-            servers,
-            is_broken: false,
-            above_cwd: false,
-            added,
-            plugin: None,
-            off: None,
-        }
+        let (path, added) = (path.map(Path::to_owned), origin == Origin::Flag);
+        Self { path, origin, servers, is_broken: false, above_cwd: false, added, plugin: None, off: None }
     }
 
     pub(in crate::resolve) fn read(
@@ -48,14 +39,11 @@ impl ServerSource {
         let text = reader.text(path)?;
         // Copilot names a linked file by its target.
         let path = &reader.real(path).filter(|_| origin != Origin::Plugin).unwrap_or_else(|| path.to_owned());
-        Some(match text {
-            Ok(text) => match Self::check_encoding(reader, path, &text, place) {
-                Ok(()) => Self::from_text(reader, &text, Some(path), place, origin),
-                Err(reason) => {
-                    Self { is_broken: true, ..Self::new(Some(path), origin, mcp::lost_with(&text, &reason)) }
-                }
-            },
-            Err(_) => Self { is_broken: true, ..Self::new(Some(path), origin, Vec::new()) },
+        let broken = |servers| Self { is_broken: true, ..Self::new(Some(path), origin, servers) };
+        let Ok(text) = text else { return Some(broken(Vec::new())) };
+        Some(match Self::check_encoding(reader, path, &text, place) {
+            Ok(()) => Self::from_text(reader, &text, Some(path), place, origin),
+            Err(reason) => broken(mcp::lost_with(&text, &reason)),
         })
     }
 

@@ -42,10 +42,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
                 Ok(server) => ranking.enter(reader, entry).or_else(|| switches.stop(entry, server)),
                 Err(reason) => Some(reason.clone()),
             };
-            if let Some(command) = entry.command(context).filter(|_| reason.is_none()) {
-                command.check(context, reader);
-            }
             if let (None, Ok(server)) = (&reason, entry.usable()) {
+                entry.command(context).into_iter().for_each(|command| command.check(context, reader));
                 entry.note_unset_variables(context, reader, server);
             }
             rows.push(entry.row(context, reason));

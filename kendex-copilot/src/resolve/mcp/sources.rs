@@ -7,7 +7,7 @@ use crate::locations::{DOT_MCP_SERVERS, PROJECT_MCP_SERVERS, USER_MCP_SERVERS};
 use crate::model::McpConfigPlace;
 use crate::resolve::policy::Surface;
 use crate::resolve::reader::Reader;
-use crate::resolve::{Context, Origin};
+use crate::resolve::{Context, Origin, start};
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 /// Highest rank first.
@@ -46,20 +46,12 @@ pub(super) fn broken_user_file(sources: &[ServerSource]) -> Option<&ServerSource
 
 fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, value: &str) -> Option<ServerSource> {
     let Some(path) = value.strip_prefix('@').map(|path| context.places.of_flag(path)) else {
-        return Some(ServerSource::from_text(
-            reader,
-            &value.to_owned().into(),
-            None,
-            McpConfigPlace::Flag,
-            Origin::Flag,
-        ));
+        let text = value.to_owned().into();
+        return Some(ServerSource::from_text(reader, &text, None, McpConfigPlace::Flag, Origin::Flag));
     };
     let source = ServerSource::read(reader, &path, McpConfigPlace::Flag, Origin::Flag);
     if source.is_none() {
-        let message = "the file of `--additional-mcp-config` is missing, so Copilot does not start";
-        reader.report_startup_error(
-            Diagnostic::error(DiagnosticCode::MissingPath, message).in_file(path).with_fix("Correct the path."),
-        );
+        reader.report_startup_error(start::missing("--additional-mcp-config", "file", &path));
     }
     source
 }

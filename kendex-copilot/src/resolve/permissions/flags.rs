@@ -3,7 +3,6 @@
 use super::PermissionEffect::{self, Allow, Deny, Only, Unknown};
 use super::PermissionRule;
 use super::PermissionSubject::{Agent, Everything, Folder, Mcp, Read, Shell, Tool, Url, Write};
-use super::folder::folder_rule;
 use super::rule::RuleOrigin;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
@@ -29,7 +28,7 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
     }
     rules.extend(each("--deny-url", Deny, Url).chain(each("--allow-url", Allow, Url)));
     for folder in flags.folders("--add-dir") {
-        rules.push(folder_rule(reader, RuleOrigin::flag("--add-dir"), &context.places.of_flag(folder)));
+        rules.push(RuleOrigin::flag("--add-dir").allow_folder(reader, &context.places.of_flag(folder)));
     }
     // Plan mode refuses what looks like a change, by a judgement of its own.
     if flags.has("--plan") || flags.last("--mode") == Some("plan") {

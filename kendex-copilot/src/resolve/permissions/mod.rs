@@ -1,7 +1,6 @@
 //! Gathers the rules of permission from flags, settings, saved approvals and policy. `question` applies them.
 
 mod flags;
-mod folder;
 pub(super) mod managed;
 mod question;
 mod rule;
@@ -18,7 +17,6 @@ use super::{Context, settings};
 use crate::{Mode, Platform};
 use PermissionEffect::{Allow, Deny};
 use PermissionSubject::Url;
-use folder::folder_rule;
 use rule::RuleOrigin;
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
@@ -30,7 +28,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Per
     }
     rules.extend(url_settings(context));
     rules.extend(saved::rules(context, reader));
-    rules.extend(default_folders(context).iter().map(|folder| folder_rule(reader, RuleOrigin::BUILT_IN, folder)));
+    rules.extend(default_folders(context).iter().map(|folder| RuleOrigin::BUILT_IN.allow_folder(reader, folder)));
     rules
 }
 

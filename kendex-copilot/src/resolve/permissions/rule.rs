@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::resolve::reader::Reader;
+
 /// One flag, saved approval, setting or line of policy.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -86,9 +88,7 @@ pub enum PermissionSource {
     Policy,
 }
 
-crate::diagnostic::display_as_word!(PermissionEffect);
-crate::diagnostic::display_as_word!(PermissionSubject);
-crate::diagnostic::display_as_word!(PermissionSource);
+crate::diagnostic::display_as_word!(PermissionEffect, PermissionSubject, PermissionSource);
 
 /// The flag, variable or key that sets rules.
 #[derive(Debug, Clone, Copy)]
@@ -123,6 +123,12 @@ impl<'a> RuleOrigin<'a> {
         let Self { source, key, path, line } = self;
         let (pattern, key, path) = (pattern.map(str::to_owned), key.map(str::to_owned), path.map(Path::to_owned));
         PermissionRule { effect, subject, pattern, source, key, path, line }
+    }
+
+    /// Copilot compares real paths, so a link leads nowhere that is not open anyway (cases/permissions/folders).
+    pub(super) fn allow_folder(self, reader: &mut Reader<'_>, folder: &Path) -> PermissionRule {
+        let real = reader.real(folder).unwrap_or_else(|| folder.to_owned());
+        self.rule(PermissionEffect::Allow, PermissionSubject::Folder, Some(&real.to_string_lossy()))
     }
 
     /// What a session starts with in this permission mode.

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::PermissionEffect::Allow;
 use super::PermissionSubject::{Mcp, Shell, Write};
-use super::folder::folder_rule;
 use super::rule::RuleOrigin;
 use super::{PermissionRule, PermissionSource};
 use crate::diagnostic::Findings;
@@ -45,7 +44,7 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
     let Approvals { mut approvals, folders } = entry.and_then(Result::ok).unwrap_or_default();
     for (folder, line) in folders {
         let origin = RuleOrigin::file(PermissionSource::Saved, &path, "allowed_directories", line);
-        approvals.push(folder_rule(reader, origin, &context.places.at_cwd(folder)));
+        approvals.push(origin.allow_folder(reader, &context.places.at_cwd(folder)));
     }
     approvals
 }

@@ -119,15 +119,8 @@ impl Plugin {
         let has_own_rules = self.follows_agent_plugins() && usual.kind == ConfigKind::McpServers;
         let is_claudes_too = self.follows_agent_plugins() && reader.exists(&at::CLAUDE_MANIFEST.under(&self.row.path));
         let verb = if is_claudes_too { "Copy" } else { "Move" };
-        let advice = match has_own_rules {
-            true => {
-                format!(
-                    "{verb} it to {}, with that format's `$schema` and a `type` for each server.",
-                    quoted(&relative(&target))
-                )
-            }
-            false => format!("{verb} it to {}.", quoted(&relative(&target))),
-        };
+        let more = if has_own_rules { ", with that format's `$schema` and a `type` for each server" } else { "" };
+        let advice = format!("{verb} it to {}{more}.", quoted(&relative(&target)));
         // Another program may read it where it is.
         let is_shared = is_claudes_too
             || [".claude", ".agents", ".vscode", "prompts"]

@@ -46,11 +46,11 @@ impl Policy {
         self.folder.as_ref().map(|folder| hooks::read_folder(reader, folder)).unwrap_or_default()
     }
 
-    /// These replace the user's of the same name (cases/policy/marketplace-replaced).
     pub(super) fn permissions(&self) -> &ManagedPermissions {
         &self.managed.permissions
     }
 
+    /// These replace the user's of the same name (cases/policy/marketplace-replaced).
     pub(super) fn marketplaces(&self) -> &[SettingPart] {
         &self.managed.marketplaces
     }

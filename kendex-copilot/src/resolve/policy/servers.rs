@@ -2,6 +2,7 @@
 
 use crate::Map;
 use crate::limits::POLICY_EXPANSION_BYTES;
+use crate::model::literals::variable_after_sign;
 use crate::model::{McpServer, McpTransport};
 use crate::pattern::wildcard_matches;
 use crate::syntax::{Checked, Node};
@@ -34,12 +35,7 @@ fn read_rule(entry: &Node, read_name: fn(&Node) -> Checked<String>) -> Checked<S
 }
 
 fn read_word(node: &Node) -> Checked<String> {
-    let word = node.string()?;
-    if word.is_empty() {
-        Err(node.breach("must not be empty", "Fill it in, or remove the entry.").into())
-    } else {
-        Ok(word)
-    }
+    node.string_that(|word| !word.is_empty(), "must not be empty", "Fill it in, or remove the entry.")
 }
 
 fn read_command(node: &Node) -> Checked<Vec<String>> {
@@ -51,12 +47,10 @@ fn read_command(node: &Node) -> Checked<Vec<String>> {
 
 /// cases/policy/bad-value-fails-closed
 fn read_allowed_name(node: &Node) -> Checked<String> {
-    let name = read_word(node)?;
-    if name.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c)) {
-        return Ok(name);
-    }
+    read_word(node)?;
+    let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
     let fix = "Write the server's exact name, or match it by `serverUrl` or `serverCommand`.";
-    Err(node.breach("may hold only letters, digits and `-_./`", fix).into())
+    node.string_that(is_plain, "may hold only letters, digits and `-_./`", fix)
 }
 
 /// A server that is held against the rules.
@@ -109,10 +103,7 @@ fn expand_variables(text: &str, env: &Map<String>) -> String {
     let mut pieces = text.split('$');
     let mut expanded = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let name_end = piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len());
-        let braced = piece.strip_prefix('{').and_then(|inner| inner.split_once('}'));
-        let (reference, rest) = braced.unwrap_or_else(|| piece.split_at(name_end));
-        let (name, default) = reference.split_once(":-").map_or((reference, None), |(name, text)| (name, Some(text)));
+        let (name, default, rest) = variable_after_sign(piece);
         match env.get(name).map(String::as_str).or(default) {
             Some(value) => expanded.extend([value, rest]),
             None => expanded.extend(["$", piece]),

@@ -18,12 +18,15 @@ pub(super) const GARBLED: &str = "Copilot reads some or all of its characters as
 /// A file's document or why it has none, and its findings.
 pub(super) type Read<T> = (Result<T, Reason>, Vec<Diagnostic>);
 
+pub(super) fn failed<T>(finding: Diagnostic) -> Read<T> {
+    (Err(Reason::of(&finding)), vec![finding])
+}
+
 pub(super) fn parse<T: Document>(text: &Text, path: &Path, layout: Layout, rules: Rules, work: &mut Work) -> Read<T> {
     let steps = if layout == Layout::HookFiles { json::steps } else { frontmatter::steps };
     let cost = work.admit(Work::of_searching(text)).then(|| Work::of_parsing(steps(text)));
     let Some(cost) = cost.filter(|cost| work.admit(*cost)) else {
-        let (reason, diagnostic) = refusal(path);
-        return (Err(reason), vec![diagnostic]);
+        return failed(refusal(path));
     };
     let mut parsing = Parsing::of_file(text, Some(path), rules);
     let document = match encoding::fault(text) {
@@ -44,11 +47,10 @@ pub(super) fn parse<T: Document>(text: &Text, path: &Path, layout: Layout, rules
     (document, parsing.findings.into_diagnostics())
 }
 
-pub(super) fn failed_read(path: &Path, error: &io::Error) -> (Reason, Diagnostic) {
+pub(super) fn failed_read(path: &Path, error: &io::Error) -> Diagnostic {
     let (code, fix) = match error.kind() {
         io::ErrorKind::FileTooLarge => (DiagnosticCode::LimitExceeded, "Make it smaller."),
         _ => (DiagnosticCode::Unreadable, "Make it a regular file or folder that the user may read."),
     };
-    let message = format!("this cannot be read: {error}");
-    (Reason::new(code, &message).in_file(path), Diagnostic::error(code, message).in_file(path).with_fix(fix))
+    Diagnostic::error(code, format!("this cannot be read: {error}")).in_file(path).with_fix(fix)
 }

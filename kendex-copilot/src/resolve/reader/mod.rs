@@ -143,14 +143,14 @@ impl<'a> Reader<'a> {
             false => self.files.read(path, FILE_BYTES).map_err(|error| failed_read(path, &error)),
         };
         self.work += Work::of_reading(bytes.as_ref().map_or(0, Vec::len));
-        Some(bytes.map_err(|failure| self.fail(failure)))
+        Some(bytes.map_err(|failure| self.report_reason(failure)))
     }
 
     /// The text of a file that is to be parsed.
     pub(super) fn text(&mut self, path: &Path) -> Option<Result<Text, Reason>> {
         Some(self.bytes(path)?.map(Text::decode).and_then(|text| {
             let admitted = self.work.admit(Work::of_parsing(json::steps(&text)));
-            if admitted { Ok(text) } else { Err(self.fail(refusal(path))) }
+            if admitted { Ok(text) } else { Err(self.report_reason(refusal(path))) }
         }))
     }
 
@@ -197,11 +197,6 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    fn fail(&mut self, (reason, diagnostic): (Reason, Diagnostic)) -> Reason {
-        self.report(diagnostic);
-        reason
-    }
-
     /// Parses a file, if it is there, and reports its findings.
     pub(super) fn parse<T>(
         &mut self,
@@ -235,7 +230,7 @@ impl<'a> Reader<'a> {
             }
             // Each use makes rows of its own, so each is counted.
             Entry::Occupied(known) if self.work.admit(known.get().work) => Arc::clone(known.get()),
-            Entry::Occupied(_) => Arc::new(Scan { diagnostics: vec![refusal(folder).1], ..Scan::empty() }),
+            Entry::Occupied(_) => Arc::new(Scan { diagnostics: vec![refusal(folder)], ..Scan::empty() }),
         };
         self.watch.add_tree(folder);
         for target in &scan.link_targets {
@@ -288,7 +283,7 @@ impl<'a> Reader<'a> {
     /// Reports a fault with which Copilot does not start.
     pub(super) fn report_startup_error(&mut self, diagnostic: Diagnostic) {
         let reason = self.report_reason(diagnostic);
-        self.report.startup_error.get_or_insert(reason);
+        self.refuse_start(&reason);
     }
 
     /// The same, for a fault that has been reported.

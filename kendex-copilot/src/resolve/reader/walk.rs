@@ -95,10 +95,7 @@ fn read<T: Document>(files: &dyn FileSystem, key: &ScanKey, path: &Path, total: 
             *total += bytes.len() as u64;
             file::parse(&Text::decode(bytes), path, key.layout, key.rules, work)
         }
-        Err(error) => {
-            let (reason, diagnostic) = failed_read(path, &error);
-            (Err(reason), vec![diagnostic])
-        }
+        Err(error) => file::failed(failed_read(path, &error)),
     }
 }
 
@@ -145,23 +142,15 @@ impl<T: Document> Walk<'_, T> {
                     .push(diagnostic.with_fix("Move unrelated files, or links to them, out of it."));
             }
             if self.work.is_spent() || (self.work - self.before).ordinary > SCAN_STEPS {
-                return self.scan.diagnostics.push(
-                    refusal(&entry.path)
-                        .1
-                        .with_fix("Keep fewer files in this folder; the rest of it is not examined either."),
-                );
+                let fix = "Keep fewer files in this folder; the rest of it is not examined either.";
+                return self.scan.diagnostics.push(refusal(&entry.path).with_fix(fix));
             }
             if entry.kind != FileKind::Directory {
                 let (document, diagnostics) = read(self.files, self.key, &entry.path, &mut self.bytes, &mut self.work);
                 self.entries += diagnostics.len();
                 self.work += Work::ordinary(diagnostics.len() * STEPS_PER_FINDING);
-                self.scan.found.push(Found {
-                    path: entry.path,
-                    real: entry.real,
-                    relative: entry.relative,
-                    document,
-                    diagnostics,
-                });
+                let Visit { path, real, relative, .. } = entry;
+                self.scan.found.push(Found { path, real, relative, document, diagnostics });
             } else if self.entered.insert(entry.real.clone().into()) {
                 // Hook folders are read breadth first, in descending order (cases/hooks/order-in-folder).
                 let descending = self.children(&entry).into_iter().rev();
@@ -251,17 +240,13 @@ impl<T: Document> Walk<'_, T> {
             return None;
         }
         if kind == FileKind::Directory && !layout.is_recursive() {
+            let message = "Copilot does not enter subfolders here";
             if layout != Layout::SingleBundle && is_claudes(Some(&path)) {
-                let message = "Copilot does not enter subfolders here; only Claude Code does";
-                let note = Diagnostic::info(DiagnosticCode::OtherProgram, message).in_file(&path);
-                self.scan.diagnostics.push(note.with_fix("If Copilot needs its files too, move them up one level."));
+                let note = Diagnostic::info(DiagnosticCode::OtherProgram, format!("{message}; only Claude Code does"));
+                let fix = "If Copilot needs its files too, move them up one level.";
+                self.scan.diagnostics.push(note.in_file(&path).with_fix(fix));
             } else if layout != Layout::SingleBundle {
-                self.warn(
-                    DiagnosticCode::UnreadFile,
-                    &path,
-                    "Copilot does not enter subfolders here",
-                    "Move its files up one level.",
-                );
+                self.warn(DiagnosticCode::UnreadFile, &path, message, "Move its files up one level.");
             }
             return None;
         }
@@ -322,7 +307,7 @@ impl<T: Document> Walk<'_, T> {
     }
 
     fn unreadable(&mut self, path: &Path, error: &io::Error) {
-        self.scan.diagnostics.push(failed_read(path, error).1);
+        self.scan.diagnostics.push(failed_read(path, error));
     }
 
     fn warn(&mut self, code: DiagnosticCode, path: &Path, message: &str, fix: &str) {

@@ -4,7 +4,7 @@ use std::ops::{AddAssign, Sub};
 use std::path::Path;
 
 use crate::limits::{COSTLY_FILE_STEPS, COSTLY_STEPS, ORDINARY_STEPS, SCAN_STEPS};
-use crate::{Diagnostic, DiagnosticCode, Reason};
+use crate::{Diagnostic, DiagnosticCode};
 
 /// Opening a file, and its row in the state.
 const STEPS_PER_FILE: usize = 25;
@@ -82,9 +82,9 @@ impl Sub for Work {
     }
 }
 
-pub(super) fn refusal(path: &Path) -> (Reason, Diagnostic) {
-    let (code, message) =
-        (DiagnosticCode::LimitExceeded, "this is not examined: the files before it are too many or too large");
-    let diagnostic = Diagnostic::error(code, message).in_file(path).with_fix("Remove or shorten the largest of them.");
-    (Reason::new(code, message).in_file(path), diagnostic)
+pub(super) fn refusal(path: &Path) -> Diagnostic {
+    let message = "this is not examined: the files before it are too many or too large";
+    Diagnostic::error(DiagnosticCode::LimitExceeded, message)
+        .in_file(path)
+        .with_fix("Remove or shorten the largest of them.")
 }

@@ -21,7 +21,7 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Sour
     sources.extend(context.plugin_skills(reader, Rank::High));
     // cases/skills/clash-project-beats-personal, cases/plugins/skill-precedence
     sources.extend(context.user_source(&locations::USER_SKILLS));
-    sources.extend(shared_with_meant_tool(context));
+    sources.extend(shared_with_other_programs(context));
     sources.extend(context.plugin_skills(reader, Rank::Low));
     // cases/skills/clash-custom-order, cases/skills/env-dirs-syntax
     let variable = context.options.variable("COPILOT_SKILLS_DIRS").unwrap_or_default();
@@ -44,7 +44,7 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Sour
 
 /// `~/.agents/skills`, which counts only while the configuration folder is at its default place
 /// (cases/skills/copilot-home, cases/skills/copilot-home-at-default).
-fn shared_with_meant_tool(context: &Context<'_>) -> Option<Source> {
+fn shared_with_other_programs(context: &Context<'_>) -> Option<Source> {
     let roots = &context.places.roots;
     let home = roots.home.as_ref()?;
     let is_moved = roots.config_folder != Some(home.join(locations::CONFIG_FOLDER));

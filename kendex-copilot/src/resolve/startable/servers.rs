@@ -8,6 +8,7 @@ use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start
 use crate::diagnostic::quoted;
 use crate::limits::PATH_BYTES;
 use crate::model::launcher;
+use crate::model::literals::variable_after_sign;
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::facts::{Fact, Site};
@@ -159,13 +160,8 @@ impl ServerCommand<'_> {
         let mut rest = written;
         while let Some((before, after)) = rest.split_once('$').filter(|_| written.len() <= PATH_BYTES) {
             token.push(Some(before));
-            let name_length =
-                after.find(|next: char| !next.is_ascii_alphanumeric() && next != '_').unwrap_or(after.len());
-            let braced = after.strip_prefix('{').and_then(|inside| inside.split_once('}'));
-            let (inside, following) = braced.unwrap_or(after.split_at(name_length));
+            let (name, fallback, following) = variable_after_sign(after);
             let spelt = &rest[before.len()..rest.len() - following.len()];
-            let (name, fallback) =
-                inside.split_once(":-").map_or((inside, None), |(name, fallback)| (name, Some(fallback)));
             match (self.variable(context, name), fallback) {
                 (Variable::Set(value), _) => token.push(Some(&value)),
                 (Variable::Unknown, _) => token.push(None),

@@ -10,8 +10,8 @@ use crate::resolve::reader::Memo;
 /// What the last state depended on.
 #[derive(Debug)]
 pub(super) struct Dependencies {
-    watch: Vec<WatchPath>,
-    git_root: Option<PathBuf>,
+    pub(super) watch: Vec<WatchPath>,
+    pub(super) git_root: Option<PathBuf>,
 }
 
 pub(super) enum Change {
@@ -24,10 +24,6 @@ pub(super) enum Change {
 }
 
 impl Dependencies {
-    pub(super) fn new(watch: Vec<WatchPath>, git_root: Option<PathBuf>) -> Self {
-        Self { watch, git_root }
-    }
-
     pub(super) fn judge(&self, files: &dyn FileSystem, memo: &Memo, path: &Path) -> Change {
         let written = normalize(path);
         // An editor may know the folder by a link. The file's own name stays, as that may be a link that has changed.
@@ -66,6 +62,6 @@ impl Dependencies {
     }
 }
 
-fn is_file(files: &dyn FileSystem, path: &Path) -> bool {
+pub(super) fn is_file(files: &dyn FileSystem, path: &Path) -> bool {
     files.kind(path).is_ok_and(|kind| kind == FileKind::File)
 }

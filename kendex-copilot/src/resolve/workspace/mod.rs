@@ -2,10 +2,10 @@ mod changes;
 
 use std::path::{Path, PathBuf};
 
-use changes::{Change, Dependencies};
+use changes::{Change, Dependencies, is_file};
 
 use super::{Options, ResolvedInstruction, Resolver, State, working_folder};
-use crate::files::{FileKind, FileSystem, Overlay, in_any_case_if, locate};
+use crate::files::{FileSystem, Overlay, in_any_case_if, locate};
 use crate::{Diagnostic, Result};
 
 /// One folder's state for an editor, kept current as buffers change.
@@ -87,14 +87,14 @@ impl Workspace {
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
         let state = self.resolver.resolve(&self.files, &self.cwd, &self.options)?;
-        self.dependencies = Some(Dependencies::new(state.watch.clone(), state.roots.git_root.clone()));
+        self.dependencies = Some(Dependencies { watch: state.watch.clone(), git_root: state.roots.git_root.clone() });
         Ok(state.carrying(&self.files))
     }
 
     /// The state's findings alone. This costs less than the whole state, so use it on each keystroke.
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
         let state = self.resolver.read(&self.files, &self.cwd, &self.options)?;
-        self.dependencies = Some(Dependencies::new(state.watch, state.roots.git_root));
+        self.dependencies = Some(Dependencies { watch: state.watch, git_root: state.roots.git_root });
         Ok(state.diagnostics)
     }
 
@@ -110,11 +110,10 @@ impl Workspace {
 
     fn change(&mut self, path: &Path, apply: impl FnOnce(&mut Overlay<'static>, &Path)) {
         let real = locate(&self.files, &self.cwd.join(path));
-        let is_file = |files: &Overlay<'_>| files.kind(&real).is_ok_and(|kind| kind == FileKind::File);
-        let was_file = is_file(&self.files);
+        let was_file = is_file(&self.files, &real);
         apply(&mut self.files, &real);
         // A file that comes or goes can change any walk.
-        if was_file && is_file(&self.files) { self.reread(&real) } else { self.refresh() }
+        if was_file && is_file(&self.files, &real) { self.reread(&real) } else { self.refresh() }
     }
 
     fn reread(&mut self, real: &Path) {

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::answer::{Settled, cannot_tell};
-use super::command_paths::{Paths, Reach, runs_a_command};
-use super::judge::FilePath;
+use super::command_paths::{Paths, runs_a_command};
 use super::{Judge, Permission, PermissionDecision, read_only};
 use crate::limits;
 use crate::shell::{self, Dialect, Part, RedirectionKind, Word};
@@ -15,12 +14,7 @@ pub(super) struct CommandLine {
     pub(super) commands: Vec<Command>,
     pub(super) redirects_to_file: bool,
     pub(super) urls: Vec<String>,
-    /// Every word that Copilot takes for a path.
-    pub(super) reaches: Vec<Reach>,
-    /// The files that a policy's `Read` and `Edit` rules see.
-    pub(super) read_files: Vec<FilePath>,
-    pub(super) written_files: Vec<FilePath>,
-    pub(super) has_unclear_files: bool,
+    pub(super) paths: Paths,
 }
 
 pub(super) struct Command {
@@ -58,16 +52,12 @@ impl CommandLine {
         words().try_for_each(check_expansions)?;
         script.commands.iter().try_for_each(check_kill)?;
 
-        let Paths { reaches, read_files, written_files, has_unclear_files, .. } = Paths::of(judge, &script, text);
         Ok(Self {
             text: text.to_owned(),
             commands: script.commands.iter().filter_map(|command| Command::of(command, text)).collect(),
             redirects_to_file: script.commands.iter().any(writes_to_file) || has_bare_descriptor_copy(&script, text),
             urls: script.commands.iter().flat_map(urls).collect(),
-            reaches,
-            read_files,
-            written_files,
-            has_unclear_files,
+            paths: Paths::of(judge, &script, text),
         })
     }
 }

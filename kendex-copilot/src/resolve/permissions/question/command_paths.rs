@@ -15,33 +15,40 @@ pub(super) enum Reach {
     Unclear,
 }
 
-pub(super) struct Paths<'a> {
-    judge: &'a Judge<'a>,
-    script: &'a Script,
-    /// Where the next command may start. There is one folder as long as Copilot is sure to follow each `cd`.
-    folders: Vec<PathBuf>,
+#[derive(Default)]
+pub(super) struct Paths {
+    /// Every word that Copilot takes for a path.
     pub(super) reaches: Vec<Reach>,
+    /// The files that a policy's `Read` and `Edit` rules see.
     pub(super) read_files: Vec<FilePath>,
     pub(super) written_files: Vec<FilePath>,
     /// Whether those two lists may be wrong.
     pub(super) has_unclear_files: bool,
 }
 
+struct Search<'a> {
+    judge: &'a Judge<'a>,
+    script: &'a Script,
+    /// Where the next command may start. There is one folder as long as Copilot is sure to follow each `cd`.
+    folders: Vec<PathBuf>,
+    found: Paths,
+}
+
 /// Past this many folders that `cd` may have led to, relative paths are unclear.
 const MOST_FOLDERS: usize = 8;
 
-impl<'a> Paths<'a> {
-    pub(super) fn of(judge: &'a Judge<'a>, script: &'a Script, line: &str) -> Self {
-        let (reaches, read_files, written_files) = Default::default();
-        let folders = vec![judge.state.roots.cwd.clone()];
-        let mut paths = Self { judge, script, folders, reaches, read_files, written_files, has_unclear_files: false };
-        script.commands.iter().for_each(|command| paths.add_command(command));
+impl Paths {
+    pub(super) fn of(judge: &Judge<'_>, script: &Script, line: &str) -> Self {
+        let mut search = Search { judge, script, folders: vec![judge.state.roots.cwd.clone()], found: Self::default() };
+        script.commands.iter().for_each(|command| search.add_command(command));
         if script.comments.iter().any(|comment| has_path(&line[comment.clone()])) {
-            paths.reaches.push(Reach::Unclear);
+            search.found.reaches.push(Reach::Unclear);
         }
-        paths
+        search.found
     }
+}
 
+impl Search<'_> {
     fn add_command(&mut self, command: &Command) {
         for redirection in &command.redirections {
             if matches!(redirection.kind, RedirectionKind::Read | RedirectionKind::Write) {
@@ -80,9 +87,9 @@ impl<'a> Paths<'a> {
             Some(text) if !self.looks_like_path(&text) => {}
             Some(text) if self.folders.len() <= MOST_FOLDERS => {
                 let readings = self.folders.iter().map(|folder| FilePath::new(self.judge, folder, &text));
-                self.reaches.push(Reach::OneOf(readings.collect()));
+                self.found.reaches.push(Reach::OneOf(readings.collect()));
             }
-            _ => self.reaches.push(Reach::Unclear),
+            _ => self.found.reaches.push(Reach::Unclear),
         }
     }
 
@@ -91,9 +98,9 @@ impl<'a> Paths<'a> {
         match word.literal().filter(|text| !text.contains(['*', '?', '[', '{', '~']) && self.folders == [cwd.as_path()])
         {
             Some(text) if text == "/dev/null" => {}
-            Some(text) if is_written => self.written_files.push(FilePath::new(self.judge, cwd, &text)),
-            Some(text) => self.read_files.push(FilePath::new(self.judge, cwd, &text)),
-            None => self.has_unclear_files = true,
+            Some(text) if is_written => self.found.written_files.push(FilePath::new(self.judge, cwd, &text)),
+            Some(text) => self.found.read_files.push(FilePath::new(self.judge, cwd, &text)),
+            None => self.found.has_unclear_files = true,
         }
     }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{PermissionEffect, PermissionRule, PermissionSource, PermissionSubject};
+use super::PermissionEffect;
+use super::matching::RuleSet;
 use crate::diagnostic::quoted;
 use crate::files::{FileSystem, locate};
-use crate::resolve::permissions::managed::MODE_KEY;
 use crate::{State, paths};
 
 pub(super) struct Judge<'a> {
@@ -14,18 +14,13 @@ pub(super) struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// The rules of the policy, or those of everything else.
-    pub(super) fn rules(
-        &self,
-        of_policy: bool,
-        effect: PermissionEffect,
-        subject: PermissionSubject,
-    ) -> impl Iterator<Item = &PermissionRule> {
-        self.state.permission_rules.iter().filter(move |rule| {
-            // The policy's starting mode acts as the flag would, and is no rule of its lists.
-            let is_listed = rule.source == PermissionSource::Policy && rule.key.as_deref() != Some(MODE_KEY);
-            is_listed == of_policy && rule.effect == effect && rule.subject == subject
-        })
+    pub(super) fn policy(&self, effect: PermissionEffect) -> RuleSet<'_> {
+        RuleSet { judge: self, of_policy: true, effect }
+    }
+
+    /// The rules of everything but the policy's lists.
+    pub(super) fn session(&self, effect: PermissionEffect) -> RuleSet<'_> {
+        RuleSet { judge: self, of_policy: false, effect }
     }
 }
 

@@ -6,10 +6,64 @@ use url::Url;
 
 use super::command::{Command, CommandLine};
 use super::judge::FilePath;
-use super::{Judge, Permission, PermissionEffect, PermissionRule, PermissionSource};
+use super::request::Request;
+use super::{Judge, Permission, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject as Subject};
+use crate::diagnostic::quoted;
 use crate::pattern::url::UrlPattern;
 use crate::pattern::{glob, wildcard_matches};
+use crate::resolve::permissions::managed::MODE_KEY;
 use crate::vocabulary::permission::kind_and_argument;
+
+/// The rules with one effect, of the policy or of everything else.
+#[derive(Clone, Copy)]
+pub(super) struct RuleSet<'a> {
+    pub(super) judge: &'a Judge<'a>,
+    pub(super) of_policy: bool,
+    pub(super) effect: PermissionEffect,
+}
+
+impl<'a> RuleSet<'a> {
+    pub(super) fn about(self, subject: Subject) -> impl Iterator<Item = &'a PermissionRule> {
+        self.judge.state.permission_rules.iter().filter(move |rule| {
+            // The policy's starting mode acts as the flag would, and is no rule of its lists.
+            let is_listed = rule.source == PermissionSource::Policy && rule.key.as_deref() != Some(MODE_KEY);
+            is_listed == self.of_policy && rule.effect == self.effect && rule.subject == subject
+        })
+    }
+
+    /// The answers for those parts of the call that one of the rules covers.
+    pub(super) fn covered_parts(self, request: &Request) -> Vec<Permission> {
+        let mut found = match request {
+            Request::Shell(line) if line.commands.is_empty() => {
+                Vec::from_iter(first(self.about(Subject::Shell), "this line", |_, _| Covers::No))
+            }
+            Request::Shell(line) => line.commands.iter().filter_map(|command| self.command(command, line)).collect(),
+            Request::Read(files) | Request::Write(files) => {
+                files.iter().filter_map(|file| self.file(request.subject(), file)).collect()
+            }
+            Request::Fetch(_) => Vec::new(),
+            Request::Mcp { server, tool } => {
+                let what = format!("the tool {} of {}", quoted(tool), quoted(server));
+                Vec::from_iter(first(self.about(Subject::Mcp), &what, |_, pattern| server_tool(pattern, server, tool)))
+            }
+        };
+        found.extend(request.urls().iter().filter_map(|url| self.url(url)));
+        found
+    }
+
+    pub(super) fn command(self, called: &Command, line: &CommandLine) -> Option<Permission> {
+        first(self.about(Subject::Shell), &quoted(&called.name), |rule, pattern| command(rule, pattern, called, line))
+    }
+
+    pub(super) fn file(self, subject: Subject, file: &FilePath) -> Option<Permission> {
+        let what = format!("{} {}", if subject == Subject::Read { "reading" } else { "writing" }, file.shown());
+        first(self.about(subject), &what, |rule, pattern| path(self.judge, rule, pattern, file))
+    }
+
+    pub(super) fn url(self, address: &str) -> Option<Permission> {
+        first(self.about(Subject::Url), &shown_url(address), |rule, pattern| url(rule, pattern, address))
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Covers {
@@ -43,7 +97,7 @@ pub(super) fn first<'a>(
 
 /// An allowance of a flag sees only the command's name, and one of the policy only its text. A denial sees both, and
 /// the whole line too (cases/permissions/shell-allowed, cases/permissions/shell-denied, cases/permissions/policy-allows).
-pub(super) fn command(rule: &PermissionRule, pattern: &str, command: &Command, line: &CommandLine) -> Covers {
+fn command(rule: &PermissionRule, pattern: &str, command: &Command, line: &CommandLine) -> Covers {
     let of_policy = rule.source == PermissionSource::Policy;
     let fits = |text: &str| match pattern.strip_suffix(":*").or(pattern.strip_suffix(" *").filter(|_| of_policy)) {
         Some(start) if text.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')) => true,
@@ -61,7 +115,7 @@ pub(super) fn command(rule: &PermissionRule, pattern: &str, command: &Command, l
 }
 
 /// cases/permissions/paths, cases/permissions/policy-paths
-pub(super) fn path(judge: &Judge<'_>, rule: &PermissionRule, pattern: &str, file: &FilePath) -> Covers {
+fn path(judge: &Judge<'_>, rule: &PermissionRule, pattern: &str, file: &FilePath) -> Covers {
     let roots = &judge.state.roots;
     let under =
         |folder: &Path, rest: &str| format!("{}/{rest}", globset::escape(&slashed(folder)).trim_end_matches('/'));
@@ -90,7 +144,7 @@ fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-pub(super) fn url(rule: &PermissionRule, pattern: &str, address: &str) -> Covers {
+fn url(rule: &PermissionRule, pattern: &str, address: &str) -> Covers {
     // Only in `limitTo` does a bare domain stand for every scheme (cases/permissions/policy-limits-urls).
     let is_domain = rule.effect == PermissionEffect::Only && !pattern.contains([':', '/']);
     match (UrlPattern::new(pattern), Url::parse(address)) {
@@ -104,11 +158,11 @@ pub(super) fn url(rule: &PermissionRule, pattern: &str, address: &str) -> Covers
 /// A URL for a message: its path and its query may hold a secret.
 pub(super) fn shown_url(address: &str) -> String {
     let origin = Url::parse(address).ok().and_then(|url| Some(format!("{}://{}", url.scheme(), url.host_str()?)));
-    origin.map_or("this URL".to_owned(), |origin| format!("this URL of {}", crate::diagnostic::quoted(&origin)))
+    origin.map_or("this URL".to_owned(), |origin| format!("this URL of {}", quoted(&origin)))
 }
 
 /// cases/permissions/servers
-pub(super) fn server_tool(pattern: &str, server: &str, tool: &str) -> Covers {
+fn server_tool(pattern: &str, server: &str, tool: &str) -> Covers {
     let (named_server, named_tool) = kind_and_argument(pattern);
     (named_server == server && named_tool.is_none_or(|named| named == tool)).into()
 }

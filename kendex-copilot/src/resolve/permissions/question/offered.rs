@@ -10,10 +10,10 @@ use crate::vocabulary::tool;
 /// `server` is the tool's, if it has one.
 pub(super) fn refusal(judge: &Judge<'_>, tool: &str, server: Option<&str>) -> Option<Permission> {
     let names_it = |rule: &&PermissionRule| names(rule.pattern.as_deref().unwrap_or_default(), tool, server);
-    let available = || judge.rules(false, Only, Tool);
-    let hidden_by = (judge.rules(false, Deny, Tool).find(names_it))
+    let available = || judge.session(Only).about(Tool);
+    let hidden_by = (judge.session(Deny).about(Tool).find(names_it))
         .or_else(|| available().next().filter(|_| !available().any(|rule| names_it(&rule))))
-        .or_else(|| judge.rules(false, Only, Agent).find(|rule| agent_lacks(judge, rule, tool, server)))?;
+        .or_else(|| judge.session(Only).about(Agent).find(|rule| agent_lacks(judge, rule, tool, server)))?;
     Some(Permission::by(hidden_by, &format!("the tool {}", quoted(tool))))
 }
 

@@ -59,7 +59,7 @@ impl Request {
     /// How many parts of it are held against the rules.
     pub(super) fn size(&self) -> usize {
         match self {
-            Self::Shell(line) => line.commands.len() + line.reaches.len() + line.urls.len(),
+            Self::Shell(line) => line.commands.len() + line.paths.reaches.len() + line.urls.len(),
             Self::Read(files) | Self::Write(files) => files.len(),
             Self::Fetch(_) | Self::Mcp { .. } => 1,
         }

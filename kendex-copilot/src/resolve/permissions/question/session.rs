@@ -1,8 +1,8 @@
 //! The checks of a session without policy, in Copilot's order: folders, denials, then approvals.
 
-use super::PermissionDecision::{self as Decision};
-use super::PermissionEffect::{self, Allow, Deny};
-use super::PermissionSubject::{self, Everything, Folder, Mcp, Read, Shell, Url, Write};
+use super::PermissionDecision as Decision;
+use super::PermissionEffect::{Allow, Deny};
+use super::PermissionSubject::{Everything, Folder, Shell, Write};
 use super::command::{Command, CommandLine};
 use super::command_paths::Reach;
 use super::judge::FilePath;
@@ -27,66 +27,7 @@ pub(super) fn decide(judge: &Judge<'_>, request: &Request) -> Permission {
 }
 
 pub(super) fn denial(judge: &Judge<'_>, request: &Request) -> Option<Permission> {
-    Permission::of_all(covered_parts(judge, false, Deny, request))
-}
-
-/// The answers of the rules with this effect, for those parts of the call that one of them covers.
-pub(super) fn covered_parts(
-    judge: &Judge<'_>,
-    of_policy: bool,
-    effect: PermissionEffect,
-    request: &Request,
-) -> Vec<Permission> {
-    let rules = |subject| judge.rules(of_policy, effect, subject);
-    let files = |subject, files: &[FilePath]| -> Vec<_> {
-        files.iter().filter_map(|file| of_file(judge, of_policy, effect, subject, file)).collect()
-    };
-    let mut found: Vec<_> = match request {
-        Request::Shell(line) if line.commands.is_empty() => {
-            Vec::from_iter(first(rules(Shell), "this line", |_, _| Covers::No))
-        }
-        Request::Shell(line) => {
-            line.commands.iter().filter_map(|command| of_command(judge, of_policy, effect, command, line)).collect()
-        }
-        Request::Read(paths) => files(Read, paths),
-        Request::Write(paths) => files(Write, paths),
-        Request::Fetch(_) => Vec::new(),
-        Request::Mcp { server, tool } => {
-            let what = format!("the tool {} of {}", quoted(tool), quoted(server));
-            Vec::from_iter(first(rules(Mcp), &what, |_, pattern| matching::server_tool(pattern, server, tool)))
-        }
-    };
-    found.extend(request.urls().iter().filter_map(|url| of_url(judge, of_policy, effect, url)));
-    found
-}
-
-pub(super) fn of_command(
-    judge: &Judge<'_>,
-    of_policy: bool,
-    effect: PermissionEffect,
-    command: &Command,
-    line: &CommandLine,
-) -> Option<Permission> {
-    first(judge.rules(of_policy, effect, Shell), &quoted(&command.name), |rule, pattern| {
-        matching::command(rule, pattern, command, line)
-    })
-}
-
-pub(super) fn of_file(
-    judge: &Judge<'_>,
-    of_policy: bool,
-    effect: PermissionEffect,
-    subject: PermissionSubject,
-    file: &FilePath,
-) -> Option<Permission> {
-    let what = format!("{} {}", if subject == Read { "reading" } else { "writing" }, file.shown());
-    first(judge.rules(of_policy, effect, subject), &what, |rule, pattern| matching::path(judge, rule, pattern, file))
-}
-
-pub(super) fn of_url(judge: &Judge<'_>, of_policy: bool, effect: PermissionEffect, url: &str) -> Option<Permission> {
-    first(judge.rules(of_policy, effect, Url), &matching::shown_url(url), |rule, pattern| {
-        matching::url(rule, pattern, url)
-    })
+    Permission::of_all(judge.session(Deny).covered_parts(request))
 }
 
 fn unapproved(what: &str) -> Permission {
@@ -95,25 +36,24 @@ fn unapproved(what: &str) -> Permission {
 
 /// `--allow-all-tools` covers URLs too, but no folder (cases/permissions/allow-all-tools).
 fn approvals(judge: &Judge<'_>, request: &Request) -> Vec<Permission> {
-    if let Some(rule) = judge.rules(false, Allow, Everything).next() {
+    if let Some(rule) = judge.session(Allow).about(Everything).next() {
         return vec![Permission::by(rule, "every tool")];
     }
     let mut parts = match request {
         Request::Shell(line) => shell_approvals(judge, line),
         Request::Write(files) => {
-            let approval = |file| of_file(judge, false, Allow, Write, file);
+            let unapproved = |file: &FilePath| unapproved(&format!("writing {}", file.shown()));
             files
                 .iter()
-                .map(|file| approval(file).unwrap_or_else(|| unapproved(&format!("writing {}", file.shown()))))
+                .map(|file| judge.session(Allow).file(Write, file).unwrap_or_else(|| unapproved(file)))
                 .collect()
         }
-        Request::Mcp { .. } => vec![covered_parts(judge, false, Allow, request).pop().unwrap_or_else(|| {
+        Request::Mcp { .. } => vec![judge.session(Allow).covered_parts(request).pop().unwrap_or_else(|| {
             Permission::unknown("nothing allows this tool, so it asks unless its server marks it with `readOnlyHint`")
         })],
         Request::Read(_) | Request::Fetch(_) => Vec::new(),
     };
-    let of_url =
-        |url: &String| of_url(judge, false, Allow, url).unwrap_or_else(|| unapproved(&matching::shown_url(url)));
+    let of_url = |url: &String| judge.session(Allow).url(url).unwrap_or_else(|| unapproved(&matching::shown_url(url)));
     parts.extend(request.urls().iter().map(of_url));
     parts
 }
@@ -121,7 +61,7 @@ fn approvals(judge: &Judge<'_>, request: &Request) -> Vec<Permission> {
 /// Each command of the line needs its own approval (cases/permissions/shell-allowed).
 fn shell_approvals(judge: &Judge<'_>, line: &CommandLine) -> Vec<Permission> {
     let for_all = |subject, what| {
-        first(judge.rules(false, Allow, subject), what, |_, _| Covers::No).unwrap_or_else(|| unapproved(what))
+        first(judge.session(Allow).about(subject), what, |_, _| Covers::No).unwrap_or_else(|| unapproved(what))
     };
     let of_command = |command: &Command| match command.is_read_only {
         true => Permission::new(
@@ -129,7 +69,7 @@ fn shell_approvals(judge: &Judge<'_>, line: &CommandLine) -> Vec<Permission> {
             format!("Copilot takes {} for a command that only reads", quoted(&command.name)),
         ),
         false => {
-            of_command(judge, false, Allow, command, line).unwrap_or_else(|| unapproved(&quoted(&command.approved_as)))
+            judge.session(Allow).command(command, line).unwrap_or_else(|| unapproved(&quoted(&command.approved_as)))
         }
     };
     let mut parts: Vec<_> = line.commands.iter().map(of_command).collect();
@@ -145,7 +85,7 @@ fn shell_approvals(judge: &Judge<'_>, line: &CommandLine) -> Vec<Permission> {
 
 /// cases/permissions/folders
 fn folder_checks(judge: &Judge<'_>, request: &Request) -> Vec<Permission> {
-    if let Some(rule) = judge.rules(false, Allow, Folder).find(|rule| rule.pattern.is_none()) {
+    if let Some(rule) = judge.session(Allow).about(Folder).find(|rule| rule.pattern.is_none()) {
         // It is named only where a path needed it, so that the tool's own rule is the answer otherwise.
         let was_needed = reached_folders(judge, request).iter().any(|check| check.decision != Decision::Allow);
         return Vec::from_iter(was_needed.then(|| Permission::by(rule, "every folder")));
@@ -159,7 +99,7 @@ fn reached_folders(judge: &Judge<'_>, request: &Request) -> Vec<Permission> {
             files.iter().map(|file| skill_file(judge, file).unwrap_or_else(|| folder(judge, file))).collect()
         }
         Request::Write(files) => files.iter().map(|file| folder(judge, file)).collect(),
-        Request::Shell(line) => line.reaches.iter().map(|reach| reached(judge, reach)).collect(),
+        Request::Shell(line) => line.paths.reaches.iter().map(|reach| reached(judge, reach)).collect(),
         Request::Fetch(_) | Request::Mcp { .. } => Vec::new(),
     }
 }
@@ -177,7 +117,7 @@ fn reached(judge: &Judge<'_>, reach: &Reach) -> Permission {
 
 fn folder(judge: &Judge<'_>, file: &FilePath) -> Permission {
     let holds_it = |_: &_, folder: &str| file.real.starts_with(folder).into();
-    let open = judge.rules(false, Allow, Folder).filter(|rule| rule.pattern.is_some());
+    let open = judge.session(Allow).about(Folder).filter(|rule| rule.pattern.is_some());
     first(open, &format!("reaching {}", file.shown()), holds_it).unwrap_or_else(|| {
         let sessions = judge.state.roots.config_folder.as_ref().map(|config| config.join("session-state"));
         if sessions.is_some_and(|sessions| file.named.starts_with(sessions)) {
