@@ -153,7 +153,7 @@ fn a_script_that_was_installed_is_examined_too() {
             let declared = json!({"hooks": [{"name": "g", "script": script, "registrations": [{"event": event}]}]});
             let mut request =
                 InstallRequest::new(tree.root.join("repo"), "o", serde_json::from_value(declared).unwrap());
-            request.scope = scope;
+            (request.scope, request.allow_unstartable) = (scope, true);
             let plan = plan_install(&request, &tree.options).unwrap();
             assert_eq!(plan.items[0].live, starts, "{script} {event}");
             apply_install(&plan).unwrap();
