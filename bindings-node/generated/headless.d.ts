@@ -266,7 +266,7 @@ export interface RunSummary {
   mcpServers: RunMcpServer[];
   /** The main agent's last `session.error`. */
   error: RunError | null;
-  /** What it cost. */
+  /** The totals of its session so far. They are this run's own only if it started the session. */
   usage: RunUsage | null;
   /** How many lines were no event. */
   malformedLines: number;
@@ -274,13 +274,13 @@ export interface RunSummary {
   truncated: boolean;
 }
 
-/** What a run cost and changed. */
+/** What the whole session has cost and changed when a run ends. After a resume, that includes its earlier runs. */
 export interface RunUsage {
   /** Premium requests charged. */
   premiumRequests: number;
   /** Time spent in model calls. */
   apiDurationMs: number;
-  /** Time in all. */
+  /** Time since the session began, the pauses between its runs included. */
   sessionDurationMs: number;
   /** Lines added to files. */
   linesAdded: number;

@@ -243,3 +243,21 @@ def test_chat_takes_turns_resumes_and_recovers_from_a_stale_id(root, chat):
     done, requests = start(root, [*chat, session_id], "THIRD\n", [{"text": "three"}], env)
     assert (done.stdout, done.stderr.decode()) == (b"three\n", f"[session {session_id}]\n")
     assert "SECOND" in message_text(requests[0])
+
+
+@pytest.mark.parametrize("session", [None, copilot.LaunchSessionResumeOrCreate(id=str(uuid.UUID(int=1, version=4)))])
+def test_a_system_prompt_is_no_part_of_the_title(root, session):
+    run, requests = launch(root, system_prompt="BRIEFLY", session=session)
+    (saved,) = (root / "home/.copilot/session-state").glob("*/workspace.yaml")
+    assert run.prompt == "-p Hello" and "BRIEFLY" in message_text(requests[0])
+    assert "-p Hello" in saved.read_text() and "<" not in saved.read_text()
+
+
+def test_usage_is_that_of_the_whole_session(root):
+    def create(name, session):
+        turn = {"tool": "create", "args": {"path": str(root / "repo" / name), "file_text": "x\n"}}
+        return launch(root, [turn], allow_all_tools=True, session=session)[0]
+
+    first = create("a", None)
+    second = create("b", copilot.LaunchSessionResume(id=first.session_id))
+    assert [(run.usage.lines_added, len(run.usage.files_modified)) for run in (first, second)] == [(1, 1), (2, 2)]

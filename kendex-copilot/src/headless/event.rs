@@ -228,7 +228,7 @@ pub struct RunError {
     pub status_code: Option<u16>,
 }
 
-/// What a run cost and changed.
+/// What the whole session has cost and changed when a run ends. After a resume, that includes its earlier runs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -237,7 +237,7 @@ pub struct RunUsage {
     pub premium_requests: f64,
     /// Time spent in model calls.
     pub api_duration_ms: f64,
-    /// Time in all.
+    /// Time since the session began, the pauses between its runs included.
     pub session_duration_ms: f64,
     /// Lines added to files.
     pub lines_added: u64,

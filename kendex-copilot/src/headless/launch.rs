@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::message::ContextPlace;
 use super::request::{LaunchOptions, LaunchSession, LaunchTrust};
 use super::session_id::{self, is_uuid};
 use super::{message, tool_filter};
@@ -61,6 +62,8 @@ pub fn build_launch(prompt: &str, options: &LaunchOptions) -> Result<Launch> {
     args.values("model", &options.model)?;
     args.values("agent", &options.agent)?;
     let session_id = args.session(options)?;
+    let context = options.system_prompt.as_deref().filter(|context| !context.trim().is_empty());
+    let context_place = if context.is_some() { args.keep_the_title(prompt, options)? } else { ContextPlace::First };
     args.permissions(options)?;
     args.values("additional-mcp-config", &options.mcp_config.as_ref().map(inline_servers).transpose()?)?;
     for file in &options.mcp_config_files {
@@ -78,7 +81,7 @@ pub fn build_launch(prompt: &str, options: &LaunchOptions) -> Result<Launch> {
         LaunchTrust::Saved | LaunchTrust::Folder => None,
     });
     let program = options.program.clone().unwrap_or_else(|| "copilot".into());
-    let stdin = message::compose(prompt, options.system_prompt.as_deref(), &listed);
+    let stdin = message::compose(prompt, context, context_place, &listed);
     let launch = Launch { program, args: args.0, env, cwd: options.cwd.clone(), stdin, session_id };
     launch.check_startable()?;
     Ok(launch)
@@ -160,6 +163,20 @@ impl Arguments {
         Ok(known_id)
     }
 
+    /// Keeps a system prompt out of the title, which the CLI takes from the start of a session's first message.
+    fn keep_the_title(&mut self, prompt: &str, options: &LaunchOptions) -> Result<ContextPlace> {
+        Ok(match options.session {
+            Some(LaunchSession::Resume { .. }) => ContextPlace::First,
+            _ if options.session_name.is_some() => ContextPlace::First,
+            None | Some(LaunchSession::New) if !options.extra_args.iter().any(|argument| picks_session(argument)) => {
+                self.value("name", &message::name_for(prompt))?;
+                ContextPlace::First
+            }
+            // The session may exist, and the CLI then refuses a name.
+            _ => ContextPlace::PastTheTitle,
+        })
+    }
+
     fn permissions(&mut self, options: &LaunchOptions) -> Result<()> {
         let inline_servers = options.mcp_config.iter().flat_map(|config| config.servers.iter().map(|(name, _)| name));
         let known_servers: Vec<_> = inline_servers.chain([GITHUB_SERVER]).collect();
@@ -200,6 +217,12 @@ impl Arguments {
         folders.iter().try_for_each(|folder| self.value("add-dir", text_of(folder)?))?;
         Ok(listed)
     }
+}
+
+fn picks_session(argument: &str) -> bool {
+    ["--name", "--resume", "--continue", "--session-id", "--connect", "-n", "-r"]
+        .iter()
+        .any(|flag| argument.starts_with(flag))
 }
 
 /// On one line, which is all that `cmd.exe` carries.

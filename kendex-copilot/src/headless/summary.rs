@@ -81,7 +81,7 @@ pub struct RunSummary {
     pub mcp_servers: Vec<RunMcpServer>,
     /// The main agent's last `session.error`.
     pub error: Option<RunError>,
-    /// What it cost.
+    /// The totals of its session so far. They are this run's own only if it started the session.
     pub usage: Option<RunUsage>,
     /// How many lines were no event.
     pub malformed_lines: u64,

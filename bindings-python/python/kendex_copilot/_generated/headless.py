@@ -185,7 +185,7 @@ class RunSummary:
     error: RunError | None = None
     """The main agent's last `session.error`."""
     usage: RunUsage | None = None
-    """What it cost."""
+    """The totals of its session so far. They are this run's own only if it started the session."""
     malformed_lines: int
     """How many lines were no event."""
     truncated: bool
@@ -194,14 +194,16 @@ class RunSummary:
 
 @dataclass(frozen=True, kw_only=True)
 class RunUsage:
-    """What a run cost and changed."""
+    """What the whole session has cost and changed when a run ends. After a resume, that includes its earlier
+    runs.
+    """
 
     premium_requests: float
     """Premium requests charged."""
     api_duration_ms: float
     """Time spent in model calls."""
     session_duration_ms: float
-    """Time in all."""
+    """Time since the session began, the pauses between its runs included."""
     lines_added: int
     """Lines added to files."""
     lines_removed: int

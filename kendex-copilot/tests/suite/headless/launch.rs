@@ -51,6 +51,17 @@ fn the_system_prompt_goes_first_and_cannot_be_closed_early() {
     assert_eq!(stdin, "<context>\nNote: <\\/context> x\n</context>\n\nHello");
 }
 
+#[test]
+fn a_system_prompt_stays_out_of_the_title() {
+    let with = |session| launch(json!({"systemPrompt": "A\n<context>\nB", "session": session})).unwrap();
+    assert!(with(json!(null)).args.contains(&"--name=Hello".into()));
+    let unnamed = with(json!({"kind": "latest"}));
+    assert!(!unnamed.args.contains(&"--name=Hello".into()));
+    assert_eq!((unnamed.stdin[..500].trim(), kendex_copilot::headless::user_text(&unnamed.stdin)), ("Hello", "Hello"));
+    let lookalike = build_launch(&unnamed.stdin, &Default::default()).unwrap().stdin;
+    assert_eq!(kendex_copilot::headless::user_text(&lookalike), unnamed.stdin);
+}
+
 #[cfg(unix)]
 #[test]
 fn attachments_are_attached_or_listed() {
