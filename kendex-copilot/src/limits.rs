@@ -166,3 +166,9 @@ pub(crate) const PERMISSION_STEPS: usize = 200_000;
 
 /// The names of a matcher that are compared with those of tools.
 pub(crate) const MATCHER_WORDS: usize = 32;
+/// Places in a file that one fix changes.
+pub(crate) const EDITS_PER_FIX: usize = 5_000;
+/// The work on the ignore files of one checkout, in steps of about one pattern tried on one path.
+pub(crate) const IGNORE_STEPS: usize = 50_000_000;
+/// Commits, folders and files that a guard reads from git to judge one line.
+pub(crate) const GIT_OBJECTS: usize = 20_000;

@@ -107,6 +107,11 @@ impl<'a> Findings<'a> {
         self.lines.span(range)
     }
 
+    /// What the fixes so far count towards the work of a state. Each of their edits stays in memory.
+    pub(crate) fn steps(&self) -> usize {
+        8 * self.list.iter().flat_map(|finding| &finding.edits).map(|edit| edit.text_edits.len()).sum::<usize>()
+    }
+
     /// Whether more advice would be thrown away, so that looking for it is wasted.
     pub(crate) fn is_full(&self) -> bool {
         self.list.len() >= DIAGNOSTICS_PER_FILE
@@ -161,7 +166,7 @@ impl<'a> Findings<'a> {
     /// The repair as a fix of this text. `key` is the one that the finding is about.
     pub(crate) fn fix(&self, repair: &Repair, key: Option<&str>) -> Option<Fix> {
         let hash = self.hash.get_or_init(|| Some(sha256(self.text.as_bytes()))).as_ref()?;
-        let splices = repair.splices(self.text)?;
+        let splices = repair.splices(self.text).filter(|splices| splices.len() <= crate::limits::EDITS_PER_FIX)?;
         let of_repair = repair.safety(self.text, &splices);
         let edit = FileEdit::placed(self.path.unwrap_or(Path::new("")), &self.lines, hash.clone(), splices);
         let approves = *self.approves_calls.get_or_init(|| approves_calls(self.text));

@@ -81,6 +81,10 @@ impl FileSystem for AnyCase<'_> {
         self.files.read_start(&self.spelt(path), length)
     }
 
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        self.files.read_link(&self.spelt(path))
+    }
+
     fn access(&self, path: &Path) -> Option<Access> {
         self.files.access(&self.spelt(path))
     }

@@ -30,6 +30,10 @@ impl FileSystem for Disk {
         fs::canonicalize(path).map(without_verbatim_prefix)
     }
 
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::read_link(path).map(without_verbatim_prefix)
+    }
+
     /// Asks the open handle where it is, so that a link retargeted at any moment cannot lead outside.
     fn read_within(&self, path: &Path, root: &Path, limit: u64) -> io::Result<Vec<u8>> {
         let file = open(path)?;

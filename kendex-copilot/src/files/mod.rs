@@ -71,6 +71,11 @@ pub trait FileSystem: Send + Sync {
         Ok(bytes)
     }
 
+    /// What the link at `path` names, as it is written, even if nothing is there. The default knows no links.
+    fn read_link(&self, _path: &Path) -> io::Result<PathBuf> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// Whether the file has a permission to be run. None, the default, if that is not known.
     fn is_executable(&self, _path: &Path) -> Option<bool> {
         None
@@ -105,6 +110,10 @@ impl<T: FileSystem + ?Sized> FileSystem for &T {
 
     fn read_start(&self, path: &Path, length: usize) -> io::Result<Vec<u8>> {
         (**self).read_start(path, length)
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        (**self).read_link(path)
     }
 
     fn is_executable(&self, path: &Path) -> Option<bool> {

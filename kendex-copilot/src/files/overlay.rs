@@ -157,6 +157,10 @@ impl FileSystem for Overlay<'_> {
         }
     }
 
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        self.base.as_deref().ok_or(io::ErrorKind::Unsupported)?.read_link(path)
+    }
+
     fn access(&self, path: &Path) -> Option<Access> {
         match self.answer(path).ok()? {
             Answer::Base(base) => base.access(path),

@@ -43,7 +43,7 @@ pub(super) fn parse<T: Document>(text: &Text, path: &Path, layout: Layout, rules
             document
         }
     };
-    *work += cost.of_same_kind(parsing.extra_steps);
+    *work += cost.of_same_kind(parsing.extra_steps + parsing.findings.steps());
     (document, parsing.findings.into_diagnostics())
 }
 

@@ -10,6 +10,8 @@ use foldhash::HashMap;
 use super::documents::{AgentDocument, Document, HookDocument, InstructionDocument, SkillDocument};
 use super::walk::{Scan, ScanKey};
 use crate::files::{FileKind, FileSystem};
+use crate::limits::NESTING;
+use crate::paths::normalize;
 
 /// The scans of one kind of document.
 pub(in crate::resolve) type Shelf<T> = HashMap<ScanKey, Arc<Scan<T>>>;
@@ -22,6 +24,8 @@ pub(in crate::resolve) struct Memo {
     kinds: HashMap<OsString, Option<FileKind>>,
     real_paths: HashMap<OsString, Option<PathBuf>>,
     listings: HashMap<OsString, Listing>,
+    /// For each path, the one that it becomes when the first link in it is followed.
+    detours: HashMap<OsString, Option<PathBuf>>,
     skills: Shelf<SkillDocument>,
     agents: Shelf<AgentDocument>,
     instructions: Shelf<InstructionDocument>,
@@ -66,6 +70,42 @@ impl Memo {
         reread(&mut self.agents, files, real);
         reread(&mut self.instructions, files, real);
         reread(&mut self.hooks, files, real);
+    }
+
+    /// Whether the path was in its folder when that was listed. None if it was not listed.
+    pub(in crate::resolve) fn was_listed(&self, path: &Path) -> Option<bool> {
+        let (listing, name) = (self.listings.get(path.parent()?.as_os_str())?, path.file_name()?.to_str()?);
+        Some(listing.binary_search_by(|(listed, _)| listed.as_str().cmp(name)).is_ok())
+    }
+
+    /// Forgets each path that is no longer watched, since nobody will tell of a change there.
+    pub(in crate::resolve) fn keep_only(&mut self, is_watched: impl Fn(&Path) -> bool) {
+        self.kinds.retain(|path, _| is_watched(path.as_ref()));
+        self.real_paths.retain(|path, _| is_watched(path.as_ref()));
+        self.listings.retain(|path, _| is_watched(path.as_ref()));
+        self.detours.retain(|path, _| is_watched(path.as_ref()));
+    }
+
+    /// Forgets the scans that the last state did not use.
+    pub(in crate::resolve) fn keep_scans_of(&mut self, is_scanned: impl Fn(&Path) -> bool) {
+        self.skills.retain(|key, _| is_scanned(key.folder.as_ref()));
+        self.agents.retain(|key, _| is_scanned(key.folder.as_ref()));
+        self.instructions.retain(|key, _| is_scanned(key.folder.as_ref()));
+        self.hooks.retain(|key, _| is_scanned(key.folder.as_ref()));
+    }
+
+    /// The path with the first link in it followed, even if that leads to nothing. None if it has no link.
+    pub(super) fn detour(&mut self, files: &dyn FileSystem, path: &Path) -> Option<PathBuf> {
+        if let Some(known) = self.detours.get(path.as_os_str()) {
+            return known.clone();
+        }
+        let (folder, name) = path.parent().zip(path.file_name()).filter(|_| path.iter().count() <= NESTING)?;
+        let detour = match self.detour(files, folder) {
+            Some(other_folder) => Some(other_folder.join(name)),
+            None => files.read_link(path).ok().map(|target| normalize(folder.join(target))),
+        };
+        self.detours.insert(path.into(), detour.clone());
+        detour
     }
 
     pub(super) fn kind(&mut self, files: &dyn FileSystem, path: &Path) -> Option<FileKind> {

@@ -92,10 +92,19 @@ impl<'a> Reader<'a> {
         self.memo.list(self.files, folder)
     }
 
-    /// Whether a program is at this place of the machine. Such places are many, so they are not watched.
+    /// Whether a program is at this place of the machine. Such places are many, so their folder is watched.
     pub(super) fn is_installed(&mut self, path: &Path) -> bool {
         self.work += Work::ordinary(1);
-        self.work.is_spent() || self.memo.kind(self.files, path).is_some_and(|kind| kind != FileKind::Directory)
+        if self.work.is_spent() {
+            return true;
+        }
+        let folder = path.parent().unwrap_or(path);
+        self.watch.add_searched(folder);
+        // A package manager puts a link here, and the program elsewhere.
+        if self.memo.detour(self.files, path).is_some() {
+            self.watch.add(path);
+        }
+        self.memo.kind(self.files, path).is_some_and(|kind| kind != FileKind::Directory)
     }
 
     /// None if the file system does not tell.
@@ -214,7 +223,7 @@ impl<'a> Reader<'a> {
     ) -> T {
         let mut parsing = Parsing::of_file(text, path, self.rules);
         let parsed = parse(text, &mut parsing);
-        self.work += Work::of_parsing(json::steps(text)).of_same_kind(parsing.extra_steps);
+        self.work += Work::of_parsing(json::steps(text)).of_same_kind(parsing.extra_steps + parsing.findings.steps());
         self.report.add_findings(parsing.findings);
         parsed
     }
@@ -233,8 +242,8 @@ impl<'a> Reader<'a> {
             Entry::Occupied(_) => Arc::new(Scan { diagnostics: vec![refusal(folder)], ..Scan::empty() }),
         };
         self.watch.add_tree(folder);
-        for target in &scan.link_targets {
-            self.watch.add_tree(target);
+        for link in &scan.links {
+            self.watch.add_tree(link);
         }
         self.report.diagnostics.extend_from_slice(&scan.diagnostics);
         self.report.facts.extend_from_slice(&scan.facts);
@@ -303,6 +312,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn finish(self) -> Finished {
-        Finished { report: self.report.finish(), watch: self.watch.finish(), was_strained: self.work.is_near_a_bound() }
+        let watch = self.watch.finish(|path| self.memo.detour(self.files, path));
+        Finished { report: self.report.finish(), watch, was_strained: self.work.is_near_a_bound() }
     }
 }

@@ -38,15 +38,16 @@ pub(in crate::resolve) struct Scan<T> {
     pub(in crate::resolve) found: Vec<Found<T>>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) facts: Vec<(Site, Fact)>,
-    pub(super) link_targets: Vec<PathBuf>,
+    /// The links that were met and where they lead, which are watched too.
+    pub(super) links: Vec<PathBuf>,
     /// What it took, with every reading again since.
     pub(super) work: Work,
 }
 
 impl<T: Document> Scan<T> {
     pub(super) fn empty() -> Self {
-        let (found, diagnostics, facts, link_targets, work) = Default::default();
-        Self { found, diagnostics, facts, link_targets, work }
+        let (found, diagnostics, facts, links, work) = Default::default();
+        Self { found, diagnostics, facts, links, work }
     }
 
     /// Reads again the file at this real path, if it is one of those found.
@@ -217,6 +218,7 @@ impl<T: Document> Walk<'_, T> {
             return None;
         }
         if is_link {
+            self.scan.links.push(path.clone());
             let message = "this link leads to nothing, so Copilot skips it";
             kind = self
                 .files
@@ -301,7 +303,7 @@ impl<T: Document> Walk<'_, T> {
     fn follow(&mut self, path: &Path) -> Option<PathBuf> {
         let real = self.files.canonicalize(path).ok().filter(|real| real.to_str().is_some())?;
         if real != path {
-            self.scan.link_targets.push(real.clone());
+            self.scan.links.push(real.clone());
         }
         Some(real)
     }

@@ -1,43 +1,71 @@
 //! The paths that a state depends on.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use crate::WatchPath;
 
+/// Linux gives up after so many, which ends a loop of links.
+const LINKS_IN_A_ROW: usize = 40;
+
 #[derive(Debug, Default)]
-pub(super) struct WatchList(Vec<WatchPath>);
+pub(super) struct WatchList {
+    paths: Vec<WatchPath>,
+    searched: HashSet<PathBuf>,
+}
 
 impl WatchList {
     /// The path itself, and its direct entries if it is a folder.
     pub(super) fn add(&mut self, path: &Path) {
-        self.0.push(WatchPath { path: path.to_owned(), recursive: false });
+        self.paths.push(WatchPath { path: path.to_owned(), recursive: false });
+    }
+
+    /// The same for a folder that is searched again and again, as those of the `PATH` are.
+    pub(super) fn add_searched(&mut self, folder: &Path) {
+        if self.searched.insert(folder.into()) {
+            self.add(folder);
+        }
     }
 
     /// The path and everything below it.
     pub(super) fn add_tree(&mut self, path: &Path) {
-        self.0.push(WatchPath { path: path.to_owned(), recursive: true });
+        self.paths.push(WatchPath { path: path.to_owned(), recursive: true });
     }
 
     /// Whether `path` lies in one of the trees, or holds one.
     pub(super) fn overlaps_a_tree(&self, path: &Path) -> bool {
-        let mut trees = self.0.iter().filter(|watched| watched.recursive).map(|watched| &watched.path);
+        let mut trees = self.paths.iter().filter(|watched| watched.recursive).map(|watched| &watched.path);
         trees.any(|tree| tree.starts_with(path) || path.starts_with(tree))
     }
 
-    /// Sorted, with each path once: as a tree, if it was ever added as one.
-    pub(super) fn finish(mut self) -> Vec<WatchPath> {
-        self.0.sort_unstable_by(|left, right| {
+    /// Sorted, and with each place that a link leads through. `detour` follows the first link of a path.
+    pub(super) fn finish(mut self, mut detour: impl FnMut(&Path) -> Option<PathBuf>) -> Vec<WatchPath> {
+        self.sort();
+        self.leave_out_git_folders();
+        let mut behind_links = Vec::new();
+        for WatchPath { path, recursive } in &self.paths {
+            let places = std::iter::successors(detour(path), |place| detour(place)).take(LINKS_IN_A_ROW);
+            behind_links.extend(places.map(|path| WatchPath { path, recursive: *recursive }));
+        }
+        if !behind_links.is_empty() {
+            self.paths.append(&mut behind_links);
+            self.sort();
+        }
+        self.paths
+    }
+
+    /// Keeps each path once: as a tree, if it was ever added as one.
+    fn sort(&mut self) {
+        self.paths.sort_unstable_by(|left, right| {
             (left.path.as_os_str(), right.recursive).cmp(&(right.path.as_os_str(), left.recursive))
         });
-        self.0.dedup_by(|later, earlier| later.path.as_os_str() == earlier.path.as_os_str());
-        self.leave_out_git_folders();
-        self.0
+        self.paths.dedup_by(|later, earlier| later.path.as_os_str() == earlier.path.as_os_str());
     }
 
     /// A checkout's `.git` was only looked at to find the root, and git changes its entries with every command.
     fn leave_out_git_folders(&mut self) {
-        let probed = self.0.iter().filter(|watched| watched.path.ends_with(".git/objects"));
+        let probed = self.paths.iter().filter(|watched| watched.path.ends_with(".git/objects"));
         let folders: Vec<_> = probed.filter_map(|watched| watched.path.parent().map(Path::to_owned)).collect();
-        self.0.retain(|watched| !folders.iter().any(|folder| watched.path.starts_with(folder)));
+        self.paths.retain(|watched| !folders.iter().any(|folder| watched.path.starts_with(folder)));
     }
 }

@@ -2,16 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
+use foldhash::{HashMap, HashSet};
+
 use crate::WatchPath;
 use crate::files::{FileKind, FileSystem, locate};
+use crate::limits::NESTING;
 use crate::paths::normalize;
 use crate::resolve::reader::Memo;
 
 /// What the last state depended on.
 #[derive(Debug)]
 pub(super) struct Dependencies {
-    pub(super) watch: Vec<WatchPath>,
-    pub(super) git_root: Option<PathBuf>,
+    watch: Vec<WatchPath>,
+    /// Each watched path, and whether all below it is watched too.
+    watched: HashMap<PathBuf, bool>,
+    /// The watched paths, and the folders that lead to them.
+    on_the_way: HashSet<PathBuf>,
+    git_root: Option<PathBuf>,
 }
 
 pub(super) enum Change {
@@ -24,6 +31,29 @@ pub(super) enum Change {
 }
 
 impl Dependencies {
+    /// `last` is that of the state before, which a keystroke seldom changes.
+    pub(super) fn new(watch: Vec<WatchPath>, git_root: Option<PathBuf>, last: Option<Self>) -> Self {
+        if let Some(last) = last.filter(|last| last.watch == watch) {
+            return Self { git_root, ..last };
+        }
+        let mut on_the_way = HashSet::default();
+        for watched in &watch {
+            for place in watched.path.ancestors().take(NESTING) {
+                if !on_the_way.insert(place.to_owned()) {
+                    break;
+                }
+            }
+        }
+        let watched = watch.iter().map(|watched| (watched.path.clone(), watched.recursive)).collect();
+        Self { watch, watched, on_the_way, git_root }
+    }
+
+    /// What a half-typed file no longer names may change unseen, so the memo must not keep it.
+    pub(super) fn prune(&self, memo: &mut Memo) {
+        memo.keep_only(|path| self.watched.contains_key(path));
+        memo.keep_scans_of(|folder| self.watched.get(folder) == Some(&true));
+    }
+
     pub(super) fn judge(&self, files: &dyn FileSystem, memo: &Memo, path: &Path) -> Change {
         let written = normalize(path);
         // An editor may know the folder by a link. The file's own name stays, as that may be a link that has changed.
@@ -31,9 +61,12 @@ impl Dependencies {
             (Some(folder), Some(name)) => locate(files, folder).join(name),
             _ => written.clone(),
         };
+        // A watcher may tell of a file, and not of the folder that was made for it.
+        let has_come_or_gone =
+            |place: &Path| memo.was_listed(place).is_some_and(|was| was != files.kind(place).is_ok());
         let is_related = match entry.ancestors().find(|place| place.ends_with(".git")) {
             Some(marker) => self.git_change_counts(files, marker, &entry),
-            None => self.watches(&written) || self.watches(&entry),
+            None => self.watches(&written) || self.watches(&entry) || entry.ancestors().any(has_come_or_gone),
         };
         let is_plain_file = || is_file(files, &entry) && locate(files, &entry) == entry;
         match is_related {
@@ -45,16 +78,13 @@ impl Dependencies {
 
     /// Whether the path is watched, or is a folder that leads to a watched path.
     fn watches(&self, path: &Path) -> bool {
-        self.watch.iter().any(|watched| {
-            let is_inside =
-                if watched.recursive { path.starts_with(&watched.path) } else { path.parent() == Some(&watched.path) };
-            is_inside || watched.path.starts_with(path)
-        })
+        let holds = |(height, folder): (usize, &Path)| self.watched.get(folder).is_some_and(|all| *all || height <= 1);
+        self.on_the_way.contains(path) || path.ancestors().enumerate().any(holds)
     }
 
     /// Git rewrites its folder all the time. That counts only if a checkout or a worktree's pointer comes or goes.
     fn git_change_counts(&self, files: &dyn FileSystem, marker: &Path, path: &Path) -> bool {
-        let is_listed = |place: &Path| self.watch.iter().any(|watched| watched.path == place);
+        let is_listed = |place: &Path| self.watched.contains_key(place);
         if self.git_root.is_some() && marker.parent() == self.git_root.as_deref() {
             return files.kind(marker).is_err() || is_listed(path);
         }

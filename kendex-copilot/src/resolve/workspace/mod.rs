@@ -6,7 +6,7 @@ use changes::{Change, Dependencies, is_file};
 
 use super::{Options, ResolvedInstruction, Resolver, State, working_folder};
 use crate::files::{FileSystem, Overlay, in_any_case_if, locate};
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, WatchPath};
 
 /// One folder's state for an editor, kept current as buffers change.
 ///
@@ -87,14 +87,14 @@ impl Workspace {
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
         let state = self.resolver.resolve(&self.files, &self.cwd, &self.options)?;
-        self.dependencies = Some(Dependencies { watch: state.watch.clone(), git_root: state.roots.git_root.clone() });
+        self.depend_on(state.watch.clone(), state.roots.git_root.clone());
         Ok(state.carrying(&self.files))
     }
 
     /// The state's findings alone. This costs less than the whole state, so use it on each keystroke.
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
         let state = self.resolver.read(&self.files, &self.cwd, &self.options)?;
-        self.dependencies = Some(Dependencies { watch: state.watch, git_root: state.roots.git_root });
+        self.depend_on(state.watch, state.roots.git_root);
         Ok(state.diagnostics)
     }
 
@@ -106,6 +106,12 @@ impl Workspace {
     /// The files with the unsaved text, the working folder and the options.
     pub(crate) fn view(&self) -> (&dyn FileSystem, &Path, &Options) {
         (&self.files, &self.cwd, &self.options)
+    }
+
+    fn depend_on(&mut self, watch: Vec<WatchPath>, git_root: Option<PathBuf>) {
+        let dependencies = Dependencies::new(watch, git_root, self.dependencies.take());
+        dependencies.prune(&mut self.resolver.memo);
+        self.dependencies = Some(dependencies);
     }
 
     fn change(&mut self, path: &Path, apply: impl FnOnce(&mut Overlay<'static>, &Path)) {

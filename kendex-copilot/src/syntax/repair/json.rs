@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{around, spliced};
 use crate::diagnostic::{Repair, Splice};
+use crate::limits::EDITS_PER_FIX;
 use crate::syntax::json::{self, Dialect};
 use crate::text::without_bom;
 
@@ -52,6 +53,9 @@ impl<'a> Mender<'a> {
     fn run(mut self) -> Option<Vec<Splice>> {
         let mut lacks_outer_braces = false;
         while let Some(first) = self.text[self.at..].chars().next() {
+            if self.splices.len() > EDITS_PER_FIX {
+                return None;
+            }
             let start = self.at;
             self.at += first.len_utf8();
             match first {
@@ -149,12 +153,15 @@ impl<'a> Mender<'a> {
                 (b'\n', _) => return None,
                 _ => {}
             }
+            if self.splices.len() + invalid.len() > EDITS_PER_FIX {
+                return None;
+            }
             self.at += 1;
         }
         let inside = &self.text[start..self.at];
         let starts_at_a_drive = inside.get(1..3) == Some(":\\") && !has_doubled;
         if starts_at_a_drive || (!invalid.is_empty() && (inside.contains(":\\") || inside.contains(".\\"))) {
-            invalid.append(&mut letters);
+            invalid.extend(letters.drain(..).take(EDITS_PER_FIX + 1));
         }
         // With both kinds in what is no path, nobody can tell what `\b`, `\n` or `\\` is meant to be.
         if !invalid.is_empty() && (has_doubled || !letters.is_empty()) {

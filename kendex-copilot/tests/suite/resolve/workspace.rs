@@ -140,6 +140,59 @@ fn the_findings_follow_a_script_on_disk_without_a_refresh() {
     }
 }
 
+#[test]
+fn a_file_that_appears_while_a_buffer_is_half_typed_is_seen() {
+    let case = Case::named("directories/all-four");
+    std::fs::create_dir_all(case.cwd.join(".github/hooks")).unwrap();
+    std::fs::write(case.cwd.join(".github/hooks/new.json"), SCRIPT_HOOK.replace("./", "sh deep/")).unwrap();
+    for (buffer, new) in [
+        (".github/hooks/new.json", "deep/guard.sh"),
+        (".github/copilot/settings.json", "vendor/team/agents/new.agent.md"),
+    ] {
+        let mut workspace = Workspace::new(&case.cwd, &case.options).unwrap();
+        let before = workspace.state().unwrap();
+        workspace.set_text(buffer, "{\"");
+        workspace.diagnostics().unwrap();
+        create(&case.cwd.join(new), AGENT);
+        workspace.refresh_paths(&[new]);
+        workspace.close(buffer);
+        assert_ne!(workspace.state().unwrap(), before, "{new}");
+        assert_eq!(workspace.state().unwrap(), resolve(&case.cwd, &case.options).unwrap(), "{new}");
+    }
+}
+
+#[test]
+fn a_program_on_the_path_or_the_target_of_a_link_that_appears_is_seen() {
+    let script = "#!/bin/sh\n";
+    for (link, target, new, text) in [
+        ("unused", "unused-target", "far/bin/notes", script),
+        ("far/bin/notes", "../cellar/notes", "far/cellar/notes", script),
+        ("AGENTS.md", "far/docs/rules.md", "far/docs/rules.md", "Be brief."),
+        (".github/agents/linked.md", "../../far/a/b.md", "far/a/b.md", AGENT),
+        (".github/skills/linked", "../../far/a/b", "far/a/b/SKILL.md", AGENT),
+        (".claude", "far/a/b", "far/a/b/agents/c.md", AGENT),
+    ] {
+        let mut case = Case::named("directories/all-four");
+        case.options.env.insert("PATH", case.cwd.join("far/bin").to_str().unwrap());
+        create(&case.cwd.join(".mcp.json"), r#"{"mcpServers": {"notes": {"command": "notes"}}}"#);
+        std::fs::create_dir_all(case.cwd.join(link).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, case.cwd.join(link)).unwrap();
+        let mut workspace = Workspace::new(&case.cwd, &case.options).unwrap();
+        let before = workspace.state().unwrap();
+        create(&case.cwd.join(new), text);
+        assert!(workspace.is_affected_by(&[new]), "{new}");
+        workspace.refresh_paths(&[new]);
+        assert_ne!(workspace.state().unwrap(), before, "{new}");
+        assert_eq!(workspace.state().unwrap(), resolve(&case.cwd, &case.options).unwrap(), "{new}");
+    }
+}
+
+fn create(path: &std::path::Path, text: &str) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, text).unwrap();
+    std::fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
+}
+
 fn denies_all(workspace: &mut Workspace) -> bool {
     workspace.diagnostics().unwrap().iter().any(|finding| finding.code == DiagnosticCode::HookDeniesAll)
 }
