@@ -1,12 +1,18 @@
 // A hook that denies `rm -rf` and writes to Copilot's own configuration, and asks where it is unsure.
 // Register `node guard.mjs pre` for `preToolUse` and `node guard.mjs post` for `postToolUse`.
-import { Guard, type HookOutput, type ToolTarget, type Verdict } from "kendex-copilot";
+import { Guard, type HookOutput, type ShellCommand, type ToolTarget, type Verdict } from "kendex-copilot";
+
+/** `rm -rf` in any spelling, such as `rm -fr`, `rm -R --force` or `Remove-Item -Recurse -Force`. */
+function removesByForce({ program, options }: ShellCommand): boolean {
+  const has = (start: RegExp) => options.some((option) => start.test(option));
+  return ["rm", "remove-item"].includes(program) && has(/^(--?r|-R)/) && has(/^--?f/);
+}
 
 function judge(target: ToolTarget, guard: Guard): Verdict {
-  if (target.kind === "command" && target.value.includes("rm -rf")) {
+  const { commands, paths, unjudged } = guard.writes(target);
+  if (commands.some(removesByForce)) {
     return { kind: "deny", reason: "`rm -rf` is not allowed here." };
   }
-  const { paths, unjudged } = guard.writes(target);
   let verdict: Verdict = { kind: "pass" };
   for (const { path, config } of paths) {
     if (config === "skill" || config === "command") {
@@ -15,8 +21,8 @@ function judge(target: ToolTarget, guard: Guard): Verdict {
       return { kind: "deny", reason: `${path} is Copilot's own configuration.` };
     }
   }
-  // Any build tool may write anything. Asking about each would make the session useless.
-  const part = unjudged.find(({ kind }) => kind !== "program");
+  // Any build tool or `git pull` may write anything. Asking about each would make the session useless.
+  const part = unjudged.find(({ kind }) => kind !== "program" && kind !== "upstream");
   return part ? { kind: "ask", reason: `The guard cannot tell what this writes: ${part.message}.` } : verdict;
 }
 

@@ -8,10 +8,17 @@ import sys
 import kendex_copilot as copilot
 
 
+def removes_by_force(command: copilot.ShellCommand) -> bool:
+    """`rm -rf` in any spelling, such as `rm -fr`, `rm -R --force` or `Remove-Item -Recurse -Force`."""
+    recurses = any(option.startswith(("-r", "-R", "--r")) for option in command.options)
+    forces = any(option.startswith(("-f", "--f")) for option in command.options)
+    return command.program in ("rm", "remove-item") and recurses and forces
+
+
 def judge(target: copilot.ToolTarget, guard: copilot.Guard) -> copilot.Verdict:
-    if target.kind == "command" and "rm -rf" in target.value:
-        return copilot.VerdictDeny(reason="`rm -rf` is not allowed here.")
     writes = guard.writes(target)
+    if any(removes_by_force(command) for command in writes.commands):
+        return copilot.VerdictDeny(reason="`rm -rf` is not allowed here.")
     verdict: copilot.Verdict = copilot.VerdictPass()
     for written in writes.paths:
         if written.config in ("skill", "command"):
@@ -19,8 +26,8 @@ def judge(target: copilot.ToolTarget, guard: copilot.Guard) -> copilot.Verdict:
         elif written.config:
             return copilot.VerdictDeny(reason=f"{written.path} is Copilot's own configuration.")
     for part in writes.unjudged:
-        # Any build tool may write anything. Asking about each would make the session useless.
-        if part.kind != "program":
+        # Any build tool or `git pull` may write anything. Asking about each would make the session useless.
+        if part.kind not in ("program", "upstream"):
             return copilot.VerdictAsk(reason=f"The guard cannot tell what this writes: {part.message}.")
     return verdict
 

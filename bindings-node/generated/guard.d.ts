@@ -452,6 +452,27 @@ export type PreToolUseAnswer =
       context?: string | null | undefined;
     };
 
+/**
+ * One start of a program, wherever it stands in the line. `sudo rm a` is two: that of `sudo`, and that of
+ * `rm`.
+ */
+export interface ShellCommand {
+  /**
+   * Its name without a folder or `.exe`, in lower case. A PowerShell alias gives its cmdlet, such as
+   * `remove-item`.
+   */
+  program: string;
+  /** The words after it, without quotes, and with known variables and globs expanded. */
+  arguments: string[];
+  /**
+   * The names of its options, up to any `--`. `-fr` gives `-f` and `-r`, and `--color=no` gives `--color`. A
+   * cmdlet's common parameters have their whole names in lower case, such as `-recurse`.
+   */
+  options: string[];
+  /** False if a word is known only when the command runs. That word stays as it was written. */
+  isKnown: boolean;
+}
+
 /** An answer to `subagentStop`. */
 export type SubagentStopAnswer =
   /** Makes the subagent go on. */
@@ -524,7 +545,12 @@ export type UnjudgedKind =
    */
   | "unknown-files"
   /** It runs a program, a script or code that may write anything, such as `make`. Most commands do. */
-  | "program";
+  | "program"
+  /**
+   * Git may bring in commits that the checkout does not have yet, as with `git pull`. Those that it has leave
+   * Copilot's configuration as it is.
+   */
+  | "upstream";
 
 /** An answer to `userPromptSubmitted`. */
 export type UserPromptSubmittedAnswer =
@@ -578,6 +604,8 @@ export interface Writes {
   paths: WrittenPath[];
   /** Why `paths` may be incomplete. Only when this is empty is it the whole answer. */
   unjudged: Unjudged[];
+  /** Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`. */
+  commands: ShellCommand[];
 }
 
 /** One path that is created, changed or deleted. */

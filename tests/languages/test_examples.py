@@ -95,3 +95,38 @@ def test_the_guards_keep_their_phases(program, root):
     assert "`rm -rf` is not allowed" in run(root, *program, "pre", stdin=json.dumps(payload)).stdout
     payload["toolArgs"]["command"] = "ls"
     assert run(root, *program, "post", stdin=json.dumps(payload)).returncode == 0
+
+
+def stops(root, program, command, tool="bash"):
+    payload = {"sessionId": "s", "cwd": str(root / "repo"), "toolName": tool, "toolArgs": {"command": command}}
+    return run(root, *program, "pre", stdin=json.dumps(payload)).stdout
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        [EXAMPLES / "guard"],
+        [sys.executable, CHECKOUT / "examples/guard.py"],
+        ["node", CHECKOUT / "dist/examples/guard.mjs"],
+    ],
+)
+def test_the_guards_know_the_spellings_of_a_forced_removal(program, root):
+    for command in ["rm -fr x", "sudo /bin/rm x -R --force", r"find . -name x -exec \rm --rec -vf {} +"]:
+        assert "`rm -rf` is not allowed" in stops(root, program, command), command
+    assert "`rm -rf` is not allowed" in stops(root, program, "del x -Force -Rec", "powershell")
+    assert not stops(root, program, "git commit -m 'No rm -rf' && rm -r x && rm -f -- -r")
+
+
+@pytest.mark.parametrize("name", ["first.txt", "second.txt"])
+def test_the_guard_stops_one_everyday_command_in_twenty_at_most(name, root):
+    """The commands are only judged. In the lists, a backslash and an `n` stand for a line break."""
+    for path in [".github/hooks/guard.json", ".mcp.json", "src/app.js", "template/a.txt"]:
+        (root / "repo" / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / "repo" / path).write_text("{}")
+    git = ["git", "-c", "user.name=t", "-c", "user.email=t@example.test"]
+    for line in ["init -q", "add .", "commit -qm a"]:
+        subprocess.run([*git, *line.split()], cwd=root / "repo", check=True)
+    (root / "repo/src/app.js").write_text("changed")
+    commands = (CHECKOUT / "tests/languages/everyday" / name).read_text().splitlines()
+    stopped = [command for command in commands if stops(root, [EXAMPLES / "guard"], command.replace("\\n", "\n"))]
+    assert len(stopped) <= len(commands) / 20, stopped

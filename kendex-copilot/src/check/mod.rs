@@ -109,6 +109,7 @@ fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
     let search = checkout.find_parts(dir, &|folder| config.ignores(&checkout, folder, true));
     let Judged { mut findings, further_parts } = judge::judge(&mut checkout, &search.parts, options)?;
     findings.extend(search.diagnostics);
+    findings.extend(checkout.unfollowed_ignore_files());
     findings.extend(unfinished::find(files, &checkout, dir));
     let mut findings = tidy(findings, &checkout.root);
     fingerprint::assign(&checkout, &mut findings);

@@ -55,6 +55,13 @@ impl<'a> Checkout<'a> {
         self.made_up.write(folder.join(".git/objects/none"), "");
     }
 
+    /// The finding for ignore files that could not be followed to the end.
+    pub(crate) fn unfollowed_ignore_files(&self) -> Option<crate::Diagnostic> {
+        let message = "the ignore files have too many patterns, so files that git ignores may have been checked too";
+        let finding = crate::Diagnostic::error(crate::DiagnosticCode::LimitExceeded, message).in_file(&self.root);
+        self.git.has_given_up().then(|| finding.with_fix("Shorten the largest `.gitignore`."))
+    }
+
     pub(crate) fn scratch(&self) -> PathBuf {
         self.root.join(SCRATCH)
     }

@@ -1,8 +1,9 @@
-//! The paths in git's index, with their modes.
+//! The paths in git's index, with their modes and contents.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use gix_hash::ObjectId;
 use gix_ignore::glob::pattern::Case;
 use gix_index::State;
 use gix_index::entry::Mode;
@@ -11,9 +12,16 @@ use super::config::Config;
 use crate::files::FileSystem;
 use crate::limits::GIT_INDEX_BYTES;
 
+struct Entry {
+    /// In its own letter case.
+    path: Box<[u8]>,
+    mode: Mode,
+    content: ObjectId,
+}
+
 pub(super) struct Index {
     /// In lower case where git takes names in any case.
-    modes: BTreeMap<Vec<u8>, Mode>,
+    entries: BTreeMap<Vec<u8>, Entry>,
     case: Case,
 }
 
@@ -38,23 +46,32 @@ impl Index {
         }
         let kept = shared.iter().flat_map(entries).enumerate().filter(|(at, _)| gone.binary_search(at).is_err());
         let all = kept.map(|(_, entry)| entry).chain(own.iter().flat_map(entries));
-        Self { modes: all.map(|(path, mode)| (key(path, config.case), mode)).collect(), case: config.case }
+        Self { entries: all.map(|entry| (key(&entry.path, config.case), entry)).collect(), case: config.case }
     }
 
     pub(super) fn mode_of(&self, relative: &str) -> Option<Mode> {
-        self.modes.get(&key(relative.as_bytes(), self.case)).copied()
+        self.entries.get(&key(relative.as_bytes(), self.case)).map(|entry| entry.mode)
+    }
+
+    /// Each path with the hash of its content. None for a split index with a changed entry, which has no path.
+    pub(super) fn contents(&self) -> Option<impl Iterator<Item = (&[u8], ObjectId)>> {
+        (!self.entries.contains_key(&[][..])).then(|| self.entries.values().map(|entry| (&*entry.path, entry.content)))
     }
 
     /// Whether git tracks this file, or anything in this folder.
     pub(super) fn holds(&self, relative: &str) -> bool {
         let folder = key(format!("{relative}/").as_bytes(), self.case);
         self.mode_of(relative).is_some()
-            || self.modes.range(folder.clone()..).next().is_some_and(|(path, _)| path.starts_with(&folder))
+            || self.entries.range(folder.clone()..).next().is_some_and(|(path, _)| path.starts_with(&folder))
     }
 }
 
-fn entries(state: &State) -> impl Iterator<Item = (&[u8], Mode)> {
-    state.entries().iter().map(|entry| (&**entry.path(state), entry.mode))
+fn entries(state: &State) -> impl Iterator<Item = Entry> {
+    state.entries().iter().map(|entry| Entry {
+        path: (**entry.path(state)).into(),
+        mode: entry.mode,
+        content: entry.id,
+    })
 }
 
 fn key(path: &[u8], case: Case) -> Vec<u8> {

@@ -4,6 +4,7 @@
 //! that a planned tree gets the answers of a real one.
 
 mod config;
+mod history;
 mod index;
 mod patterns;
 
@@ -20,7 +21,9 @@ use crate::files::{FileKind, FileSystem};
 use crate::limits::FILE_BYTES;
 use crate::paths::{below, normalize, relative_text};
 use config::Config;
+pub(crate) use history::{History, Revision, Snapshot};
 use index::Index;
+use patterns::Budget;
 pub(crate) use patterns::Patterns;
 
 /// Whether a checkout, a worktree or a submodule starts at this folder.
@@ -47,6 +50,7 @@ pub(crate) struct Repository<'a> {
     config: Config,
     /// The lists that count where no `.gitignore` decides, the strongest first.
     excludes: Vec<Patterns>,
+    budget: Budget,
     index: OnceLock<Index>,
     /// By path from the root.
     folders: Mutex<HashMap<String, Arc<Folder>>>,
@@ -72,11 +76,13 @@ impl<'a> Repository<'a> {
         let git_folder = pointer(files, &marker, "gitdir:").unwrap_or(marker);
         let common_folder = pointer(files, &git_folder.join("commondir"), "").unwrap_or_else(|| git_folder.clone());
         let config = Config::read(files, &common_folder.join("config"));
+        let budget = Budget::default();
         Self {
             files,
             root: root.into(),
             is_in_git: is_root(files, root),
-            excludes: Vec::from_iter(read_list(files, &below(&common_folder, "info/exclude"), config.case)),
+            excludes: Vec::from_iter(read_list(files, &below(&common_folder, "info/exclude"), config.case, &budget)),
+            budget,
             git_folder,
             common_folder,
             config,
@@ -96,7 +102,7 @@ impl<'a> Repository<'a> {
             Some(path) => path.strip_prefix("~").map_or_else(|_| self.root.join(&path), |rest| home.join(rest)),
             None => own_folder.join("ignore"),
         };
-        self.excludes.extend(read_list(self.files, &path, self.config.case));
+        self.excludes.extend(read_list(self.files, &path, self.config.case, &self.budget));
         Self { folders: Mutex::default(), ..self }
     }
 
@@ -113,9 +119,19 @@ impl<'a> Repository<'a> {
         })
     }
 
+    /// Whether the ignore files took too much work, so that a path which they name may have passed as not ignored.
+    pub(crate) fn has_given_up(&self) -> bool {
+        self.budget.is_spent()
+    }
+
     /// Whether git tracks this file, or anything in this folder.
     pub(crate) fn tracks(&self, path: &Path) -> bool {
         relative_text(path, &self.root).is_some_and(|relative| self.index().holds(&relative))
+    }
+
+    /// Whether the index has a file, a link or a submodule at this very path.
+    pub(crate) fn has_entry(&self, path: &Path) -> bool {
+        self.mode_of(path).is_some()
     }
 
     /// Whether the index has a submodule here, checked out or not.
@@ -189,7 +205,7 @@ impl<'a> Repository<'a> {
     fn enter(&self, parent: &Folder, relative: &str) -> Folder {
         let is_excluded = !relative.is_empty() && self.is_excluded_in(parent, relative, true);
         let path = below(&self.root, relative).join(".gitignore");
-        let own = (!is_excluded).then(|| read_list(self.files, &path, self.config.case)).flatten();
+        let own = (!is_excluded).then(|| read_list(self.files, &path, self.config.case, &self.budget)).flatten();
         let lists = parent.lists.iter().cloned().chain(own.map(|list| (relative.len(), Arc::new(list))));
         Folder { is_excluded, lists: lists.collect() }
     }
@@ -198,12 +214,14 @@ impl<'a> Repository<'a> {
         let nearest_first = parent.lists.iter().rev();
         let of_folders = nearest_first.map(|(start, list)| (relative[*start..].trim_start_matches('/'), &**list));
         let mut lists = of_folders.chain(self.excludes.iter().map(|list| (relative, list)));
-        parent.is_excluded || lists.find_map(|(path, list)| list.verdict(path, is_folder)).unwrap_or(false)
+        parent.is_excluded
+            || lists.find_map(|(path, list)| list.verdict(path, is_folder, &self.budget)).unwrap_or(false)
     }
 }
 
-fn read_list(files: &dyn FileSystem, path: &Path, case: Case) -> Option<Patterns> {
-    Some(Patterns::read(&files.read(path, FILE_BYTES).ok()?, case))
+fn read_list(files: &dyn FileSystem, path: &Path, case: Case, budget: &Budget) -> Option<Patterns> {
+    let list = files.read(path, FILE_BYTES).ok()?;
+    Some(Patterns::read(&list, case, budget))
 }
 
 /// The folder that one of git's one-line files names.

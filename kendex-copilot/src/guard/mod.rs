@@ -4,6 +4,7 @@
 
 mod answer;
 mod call;
+mod command;
 mod decision;
 mod details;
 mod doctor;
@@ -26,6 +27,7 @@ pub use answer::{
     answer_subagent_start, answer_subagent_stop, answer_user_prompt_submitted, answer_user_prompt_transformed,
 };
 pub use call::{ToolCall, ToolTarget, ToolTargetKind, normalize_tool_call};
+pub use command::ShellCommand;
 pub use decision::Guard;
 pub use details::{HookDetails, HookError, HookToolResult};
 pub use doctor::{GuardHealth, diagnose_guard};

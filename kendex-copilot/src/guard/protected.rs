@@ -143,7 +143,7 @@ impl<'a> Protected<'a> {
         below.any(|names| names.get(1).is_some_and(|name| name == "extensions")).then_some(ConfigKind::Extension)
     }
 
-    fn places(&self) -> &[ConfigPath] {
+    pub(super) fn places(&self) -> &[ConfigPath] {
         self.places.get_or_init(|| {
             let mut places = Vec::new();
             for project in self.cwd.ancestors() {
@@ -191,6 +191,11 @@ impl<'a> Protected<'a> {
 impl ConfigPath {
     fn new(path: PathBuf, kind: ConfigKind, layout: Layout) -> Self {
         Self { names: names_of(&path), path, kind, layout }
+    }
+
+    /// The whole path of one of [`Protected::files_in`].
+    pub(super) fn file(&self, below: &Path) -> PathBuf {
+        self.path.iter().chain(below).collect()
     }
 
     /// The name is in lower case.

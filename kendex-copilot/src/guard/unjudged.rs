@@ -29,6 +29,9 @@ pub enum UnjudgedKind {
     UnknownFiles,
     /// It runs a program, a script or code that may write anything, such as `make`. Most commands do.
     Program,
+    /// Git may bring in commits that the checkout does not have yet, as with `git pull`. Those that it has leave
+    /// Copilot's configuration as it is.
+    Upstream,
 }
 
 crate::diagnostic::display_as_word!(UnjudgedKind);

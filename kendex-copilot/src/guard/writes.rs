@@ -1,10 +1,11 @@
 //! What a call writes, and whether that touches Copilot's own configuration.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::command::ShellCommand;
 use super::protected::{Protected, gravest};
 use super::shell::{self, Reach, Selection, Write};
 use super::spelling::Names;
@@ -22,6 +23,9 @@ pub struct Writes {
     pub paths: Vec<WrittenPath>,
     /// Why `paths` may be incomplete. Only when this is empty is it the whole answer.
     pub unjudged: Vec<Unjudged>,
+    /// Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`.
+    #[serde(default)]
+    pub commands: Vec<ShellCommand>,
 }
 
 /// One path that is created, changed or deleted.
@@ -54,8 +58,8 @@ pub struct WrittenPath {
 /// ```
 pub fn shell_writes(tool: &str, command: &str, cwd: impl AsRef<Path>, options: &Options) -> Result<Writes> {
     let protected = Protected::new(cwd.as_ref(), options)?;
-    let (writes, unjudged) = shell::survey(command, dialect_of(tool, options.platform), &protected);
-    judge(&protected, writes, unjudged)
+    let (writes, unjudged, commands) = shell::survey(command, dialect_of(tool, options.platform), &protected);
+    Ok(Writes { commands, ..judge(&protected, writes, unjudged)? })
 }
 
 /// The write of a file tool.
@@ -87,7 +91,7 @@ fn judge(protected: &Protected<'_>, writes: Vec<Write>, mut unjudged: Vec<Unjudg
         written.config = gravest(written.config.into_iter().chain(config));
     }
     unjudged.dedup();
-    Ok(Writes { paths: paths.into_values().collect(), unjudged })
+    Ok(Writes { paths: paths.into_values().collect(), unjudged, commands: Vec::new() })
 }
 
 /// The configuration that a write reaches below its path.
@@ -97,16 +101,17 @@ fn kind_below(protected: &Protected<'_>, readings: &[Names], reach: &Reach) -> O
         if matches!(reach, Reach::Itself | Reach::NewFolder) { Vec::new() } else { protected.places_below(readings) };
     let places = below.iter();
     match reach {
-        Reach::NewFolder => None,
+        Reach::NewFolder | Reach::AroundConfig => None,
         Reach::CopyOf(source) if !below.is_empty() => {
             let source = protected.cwd.join(source);
             gravest(places.filter(|(_, path)| exists(&source.join(path))).map(|(place, _)| place.kind))
         }
         Reach::Found(selection) if !below.is_empty() => {
             let selected = places.filter(|(place, path)| {
-                protected
-                    .files_in(place)
-                    .is_none_or(|files| files.iter().any(|file| selects(selection, &path.join(file))))
+                let is_selected = |file: &PathBuf| {
+                    selects(selection, &path.join(file)) && may_hold(protected, &place.file(file), selection)
+                };
+                protected.files_in(place).is_none_or(|files| files.iter().any(is_selected))
             });
             gravest(selected.map(|(place, _)| place.kind))
         }
@@ -121,4 +126,12 @@ fn kind_below(protected: &Protected<'_>, readings: &[Names], reach: &Reach) -> O
 fn selects(selection: &Selection, path: &Path) -> bool {
     let names: Vec<_> = path.iter().map(|name| name.to_string_lossy().into_owned()).collect();
     selection.may_reach(&names)
+}
+
+/// Whether the file has the text that a search looks for, or cannot be read.
+fn may_hold(protected: &Protected<'_>, file: &Path, selection: &Selection) -> bool {
+    selection.needed_text.as_ref().is_none_or(|text| {
+        let bytes = protected.files().read(file, crate::limits::DEFINITION_BYTES).ok();
+        bytes.is_none_or(|bytes| memchr::memmem::find(&bytes.to_ascii_lowercase(), text.as_bytes()).is_some())
+    })
 }

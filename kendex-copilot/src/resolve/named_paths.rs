@@ -1,13 +1,15 @@
-//! The files and folders that a session's settings, plugins and hooks name, for a guard that protects them.
+//! The files and folders that a session's settings, plugins, hooks and servers name, for a guard that protects them.
 
 use std::path::{Path, PathBuf};
 
+use super::hooks::HookSource;
 use super::reader::{Memo, Reader};
 use super::resolver::read_context;
 use super::settings::parts;
-use super::startable::HookStart;
-use super::{Context, Options, agents, hooks, plugins};
+use super::startable::{HookStart, ServerCommand, ServerKind};
+use super::{Context, Options, agents, hooks, lsp, mcp, plugins};
 use crate::ConfigKind;
+use crate::diagnostic::Lines;
 use crate::files::FileSystem;
 use crate::model::HookEntry;
 
@@ -15,10 +17,14 @@ use crate::model::HookEntry;
 pub(crate) fn named_paths(files: &dyn FileSystem, cwd: &Path, options: &Options) -> Vec<(PathBuf, ConfigKind)> {
     let mut memo = Memo::default();
     let Ok((context, reader)) = &mut read_context(files, &mut memo, cwd, options) else { return Vec::new() };
+    let agents = agents::resolve(context, reader);
     let by_kind = [
         (ConfigKind::Hooks, listed(context, "hookDirectories")),
         (ConfigKind::Hooks, context.sdk_list(|sdk| &sdk.hook_directories)),
-        (ConfigKind::Hooks, files_of_hooks(context, reader)),
+        (ConfigKind::Hooks, of_programs(files_of_hooks(context, reader, agents.hooks))),
+        (ConfigKind::McpServers, of_programs(mcp::files(context, reader, &agents.servers))),
+        (ConfigKind::LspServers, of_programs(lsp::files(context, reader))),
+        (ConfigKind::Settings, of_programs(files_of_status_line(context, reader))),
         (ConfigKind::Agent, listed(context, "agentDirectories")),
         (ConfigKind::Agent, context.sdk_list(|sdk| &sdk.agent_directories)),
         (ConfigKind::Skill, listed(context, "skillDirectories")),
@@ -36,10 +42,10 @@ fn listed(context: &Context<'_>, key: &str) -> Vec<PathBuf> {
     entries.take(crate::limits::LISTED_FOLDERS).map(|entry| context.places.roots.root.join(entry)).collect()
 }
 
-fn files_of_hooks(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
-    let mut files = indexmap::IndexSet::new();
+fn files_of_hooks(context: &Context<'_>, reader: &mut Reader<'_>, of_agents: Vec<HookSource>) -> Vec<PathBuf> {
+    let mut files = Vec::new();
     let mut sources = hooks::sources::in_run_order(context, reader, &context.settings.repository_layers);
-    sources.extend(agents::resolve(context, reader).hooks);
+    sources.extend(of_agents);
     for source in &sources {
         for hook in &source.hooks {
             if let Ok(HookEntry::Command(hook)) = &hook.entry {
@@ -47,6 +53,20 @@ fn files_of_hooks(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf
             }
         }
     }
-    // Installing packages replaces that folder whole, and is ordinary work.
-    files.into_iter().filter(|file| !file.iter().any(|name| name == "node_modules")).collect()
+    files
+}
+
+/// A shell runs that line in the working folder, much as it would an agent's server.
+fn files_of_status_line(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
+    let setting = context.settings.if_trusted.get("statusLine");
+    let Some(line) = setting.and_then(|setting| setting.value.get("command")?.as_str()) else { return Vec::new() };
+    let (args, (name, cwd, env, plugin_folder, path)) = (&["-c".into(), line.into()], Default::default());
+    let (kind, span) = (ServerKind::OfAgent, Lines::new("").span(&(0..0)));
+    ServerCommand { kind, name, command: "sh", args, cwd, env, plugin_folder, path, span }.files(context, reader)
+}
+
+/// Each file once. Installing packages replaces `node_modules` whole, and is ordinary work.
+fn of_programs(files: Vec<PathBuf>) -> Vec<PathBuf> {
+    let files = indexmap::IndexSet::<_>::from_iter(files).into_iter();
+    files.filter(|file| !file.iter().any(|name| name == "node_modules")).collect()
 }

@@ -86,6 +86,10 @@ impl<A: AsArgument> Arguments<A> {
         self.options.iter().any(|(name, _)| lists(names, name))
     }
 
+    pub(crate) fn option_names(self) -> Vec<String> {
+        self.options.into_iter().map(|(name, _)| name).collect()
+    }
+
     /// Whether each option is in one of these lists.
     pub(super) fn has_only(&self, known: &[&str]) -> bool {
         self.options.iter().all(|(name, _)| known.iter().any(|names| lists(names, name)))

@@ -273,6 +273,19 @@ fn windows_task<A: AsArgument>(mut words: &[A]) -> Task<'_, A> {
     }
 }
 
+/// What `python -m a.b` runs from this folder: each package on the way, and then the module or the package's main file.
+fn files_of_module(folder: &str, module: &str) -> Vec<String> {
+    let (mut path, mut files) = (folder.to_owned(), Vec::new());
+    for name in module.split('.').filter(|name| !name.is_empty()).take(limits::COMMAND_WORDS_OPENED) {
+        path = format!("{path}/{name}");
+        files.push(format!("{path}/__init__.py"));
+    }
+    if !files.is_empty() {
+        files.extend([format!("{path}.py"), format!("{path}/__main__.py")]);
+    }
+    files
+}
+
 /// What one command runs, behind all of its wrappers.
 pub(crate) struct Run<'w, A> {
     /// From the real program on. Empty if a wrapper is given no command.
@@ -339,6 +352,38 @@ impl<'w, A: AsArgument> Run<'w, A> {
             false => text.contains('/'),
         };
         self.words.first().filter(|program| is_path(program.text()))
+    }
+
+    /// The files that an interpreter may load although no word is their whole path. Most of them will not exist.
+    ///
+    /// `module_folders` are those in which Python looks beside the working folder.
+    pub(crate) fn implied_files(&self, module_folders: &[&str]) -> Vec<String> {
+        let Some((program, arguments)) = self.words.split_first() else { return Vec::new() };
+        let Some(interpreter) = Interpreter::named(&program_name(program.text())) else { return Vec::new() };
+        let (options, _) = interpreter.read(arguments);
+        let script = match self.task {
+            Some(Task::Script { words: [script, ..], .. }) => Some(script.text()),
+            _ => None,
+        };
+        let script = script.filter(|script| script_ending(script).is_none());
+        if interpreter.names.starts_with("python") {
+            // An installed project's packages usually lie in `src`.
+            let folders = [".", "src"].iter().chain(module_folders).filter(|folder| !folder.is_empty());
+            let module = options.values("-m").next().map_or("", A::text);
+            let modules = folders.flat_map(|folder| files_of_module(folder, module));
+            return modules.chain(script.map(|folder| format!("{folder}/__main__.py"))).collect();
+        }
+        let first = options.values("-r --require --import --loader --preload").map(A::text);
+        let paths = first.filter(|path| path.starts_with(['.', '/'])).chain(script).take(limits::COMMAND_WORDS_OPENED);
+        let endings: &[&str] = match interpreter.code {
+            JAVASCRIPT_CODE => &["", ".js", ".ts", "/index.js", "/index.ts"],
+            _ => &[""],
+        };
+        let is_folder = |path: &str, ending: &str| !ending.starts_with('/') && path.ends_with(['.', '/']);
+        let with_endings = |path| {
+            endings.iter().filter(move |ending| !is_folder(path, ending)).map(move |ending| format!("{path}{ending}"))
+        };
+        paths.flat_map(with_endings).collect()
     }
 
     /// The script, unless it is plainly a folder, as in `node .`.

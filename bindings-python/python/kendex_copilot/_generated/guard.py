@@ -74,7 +74,14 @@ ToolTargetKind: TypeAlias = Literal["command", "read", "write", "path", "url"]
 """
 
 
-UnjudgedKind: TypeAlias = Literal["unreadable", "unknown-command", "unknown-path", "unknown-files", "program"]
+UnjudgedKind: TypeAlias = Literal[
+    "unreadable",
+    "unknown-command",
+    "unknown-path",
+    "unknown-files",
+    "program",
+    "upstream",
+]
 """What is unknown about a command.
 
 - `unreadable`: Its syntax is broken, or it is past a limit.
@@ -84,6 +91,8 @@ UnjudgedKind: TypeAlias = Literal["unreadable", "unknown-command", "unknown-path
 is written in a folder that holds it, or a program that is not known is given one of its files.
 - `program`: It runs a program, a script or code that may write anything, such as `make`. Most commands
 do.
+- `upstream`: Git may bring in commits that the checkout does not have yet, as with `git pull`. Those that
+it has leave Copilot's configuration as it is.
 """
 
 
@@ -260,6 +269,26 @@ class HookToolResult:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ShellCommand:
+    """One start of a program, wherever it stands in the line. `sudo rm a` is two: that of `sudo`, and that of
+    `rm`.
+    """
+
+    program: str
+    """Its name without a folder or `.exe`, in lower case. A PowerShell alias gives its cmdlet, such as
+    `remove-item`.
+    """
+    arguments: list[str]
+    """The words after it, without quotes, and with known variables and globs expanded."""
+    options: list[str]
+    """The names of its options, up to any `--`. `-fr` gives `-f` and `-r`, and `--color=no` gives `--color`. A
+    cmdlet's common parameters have their whole names in lower case, such as `-recurse`.
+    """
+    is_known: bool
+    """False if a word is known only when the command runs. That word stays as it was written."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class ToolCall:
     """A tool call in normal form."""
 
@@ -303,6 +332,8 @@ class Writes:
     """What is created, changed or deleted."""
     unjudged: list[Unjudged]
     """Why `paths` may be incomplete. Only when this is empty is it the whole answer."""
+    commands: list[ShellCommand] = _field(default_factory=list)
+    """Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`."""
 
 
 @dataclass(frozen=True, kw_only=True)

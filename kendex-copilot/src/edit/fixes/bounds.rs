@@ -138,6 +138,9 @@ impl<'a> Bounds<'a> {
         if repository.ignores(real, false) {
             return Err("git ignores a file that it would change".into());
         }
+        if repository.has_given_up() {
+            return Err("the ignore files are too large to tell whether git ignores a file that it would change".into());
+        }
         self.authorship.judge(real, repository)
     }
 
@@ -162,7 +165,11 @@ impl<'a> Bounds<'a> {
         let is_same_checkout = self.repository_of(target)? == number;
         let git = &self.repositories[number];
         let conversions = |path| git.attributes(path, ["eol", "filter", "linguist-generated", "linguist-vendored"]);
-        if !is_same_checkout || git.excludes(target, false) || conversions(file) != conversions(target) {
+        if !is_same_checkout
+            || git.excludes(target, false)
+            || git.has_given_up()
+            || conversions(file) != conversions(target)
+        {
             Err("git would treat the file differently in its new place".into())
         } else if git.recorded_run_bit(file) == Some(true) {
             Err("only git's index knows that the file is executable, so use `git mv`".into())

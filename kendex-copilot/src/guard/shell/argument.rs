@@ -46,6 +46,11 @@ impl Argument {
         Self { text: text.into(), certainty: self.certainty.clone(), continues_list: false }
     }
 
+    /// Some of the paths in this folder.
+    pub(super) fn somewhere_below(&self) -> Self {
+        if self.is_known() { Self { certainty: Certainty::SomewhereBelow, ..self.clone() } } else { self.clone() }
+    }
+
     /// The last name of the path.
     pub(super) fn file_name(&self) -> &str {
         self.text.trim_end_matches('/').rsplit('/').next().unwrap_or_default()

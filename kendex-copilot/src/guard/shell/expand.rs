@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::argument::{Argument, Certainty, split};
-use super::scene::Scene;
+use super::scene::{Scene, trimming};
 use super::survey::Survey;
 use crate::limits;
 use crate::pattern::wildcard::{self, Wildcard};
@@ -86,7 +86,9 @@ impl Survey<'_> {
                     (printed.unwrap_or_else(|| vec![Argument::unknown(format!("$({line})"))]), false)
                 }
                 Part::Computed(text) if text.starts_with("$((") => (vec![Argument::known(text)], false),
-                Part::Computed(text) => (vec![Argument::unknown(text)], false),
+                Part::Computed(text) => {
+                    (vec![self.trimmed(text, scene).unwrap_or_else(|| Argument::unknown(text))], false)
+                }
             };
             for (index, value) in values.into_iter().enumerate() {
                 if !self.spend_on(&value.text) {
@@ -100,6 +102,22 @@ impl Survey<'_> {
         }
         fields.extend((!field.pieces.is_empty()).then_some(field));
         fields
+    }
+
+    /// `${name%pattern}` and its kin. None unless the result is one plain word, which it is in quotes or not.
+    fn trimmed(&mut self, written: &str, scene: &Scene<'_>) -> Option<Argument> {
+        let (name, operation) = trimming(written).filter(|_| scene.shell.dialect == Dialect::Bash)?;
+        let value = self.variable(name, None, scene);
+        let (from_end, pattern) = (operation.starts_with('%'), &operation[1..]);
+        let longest = pattern.strip_prefix(&operation[..1]);
+        let wildcard = Wildcard::new(longest.unwrap_or(pattern), false)?;
+        let text =
+            Some(&*value.text).filter(|text| value.is_known() && !text.contains([' ', '\t', '\n', '*', '?', '[']))?;
+        self.spend(text.len().saturating_mul(text.len() * operation.len()) / 256).then_some(())?;
+        let mut cuts = (0..=text.len()).filter_map(|at| text.split_at_checked(at));
+        let is_cut = |(start, end): &(&str, &str)| wildcard.matches(if from_end { end } else { start });
+        let cut = if from_end == longest.is_some() { cuts.find(is_cut) } else { cuts.rfind(is_cut) };
+        Some(Argument::known(cut.map_or(text, |(start, end)| if from_end { start } else { end })))
     }
 
     /// Replaces a leading `~`, also after the `=` of `of=~/file`.

@@ -10,8 +10,10 @@ mod programs;
 mod scene;
 mod selection;
 mod survey;
+mod tree_change;
 mod walk;
 
+use super::command::ShellCommand;
 use super::protected::Protected;
 use super::unjudged::Unjudged;
 use crate::shell::Dialect;
@@ -20,8 +22,12 @@ pub(super) use selection::Selection;
 use survey::Survey;
 pub(super) use survey::{Reach, Write};
 
-/// The writes of a command line, and what kept it from being judged whole.
-pub(super) fn survey(command: &str, dialect: Dialect, machine: &Protected<'_>) -> (Vec<Write>, Vec<Unjudged>) {
+/// The writes of a command line, what kept it from being judged whole, and its commands.
+pub(super) fn survey(
+    command: &str,
+    dialect: Dialect,
+    machine: &Protected<'_>,
+) -> (Vec<Write>, Vec<Unjudged>, Vec<ShellCommand>) {
     let mut survey = Survey::new(machine, walk::line, programs::run);
     let (earlier_folders, variables) = Default::default();
     walk::line(&mut survey, command, Shell { dialect, folders: vec![Default::default()], earlier_folders, variables });

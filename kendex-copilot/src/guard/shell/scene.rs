@@ -53,6 +53,13 @@ impl Shell {
         let parts = command.words.iter().chain(assigned).chain(redirected).flat_map(|word| &word.parts);
         let used = parts.filter_map(|part| match part {
             Part::Variable { name, .. } => self.variables.get_key_value(&self.variable_key(name)),
+            Part::Computed(text) => self.variables.get_key_value(trimming(text)?.0),
+            // As in `$(basename "$f")`, whose line must see each value in turn.
+            Part::Output(line) => {
+                let name =
+                    line.split_once('$')?.1.trim_start_matches('{').split(|letter: char| !is_in_name(letter)).next()?;
+                self.variables.get_key_value(&self.variable_key(name))
+            }
             _ => None,
         });
         let several = used.filter(|(_, values)| values.len() > 1).map(|(name, values)| (name.as_str(), &**values));
@@ -67,4 +74,16 @@ impl Scene<'_> {
         shell.variables.extend(self.chosen.iter().map(|(name, value)| ((*name).into(), [(*value).clone()].into())));
         shell
     }
+}
+
+/// The variable of `${name%pattern}` or `${name#pattern}`, and the rest from its `%` or `#` on.
+pub(super) fn trimming(written: &str) -> Option<(&str, &str)> {
+    let inside = written.strip_prefix("${")?.strip_suffix('}')?;
+    let (name, operation) = inside.split_at(inside.find(['%', '#'])?);
+    let is_plain = !name.is_empty() && name.chars().all(is_in_name) && !operation.contains(['$', '`', '"', '\'', '(']);
+    is_plain.then_some((name, operation))
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
 }

@@ -5,12 +5,14 @@ use std::rc::Rc;
 use crate::pattern::wildcard::Wildcard;
 
 /// The paths below one folder on which `find` carries out one action.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(in crate::guard) struct Selection {
     pub(super) query: Rc<Query>,
     /// The folder as it was written, with which `-path` sees each path begin.
     pub(super) start: String,
     pub(super) action: usize,
+    /// A text in lower case that a file must hold, where a search selects the files.
+    pub(in crate::guard) needed_text: Option<String>,
 }
 
 #[derive(Debug)]

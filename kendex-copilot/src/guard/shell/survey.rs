@@ -10,8 +10,10 @@ use super::argument::{Argument, Certainty, Stream};
 use super::call::Call;
 use super::scene::{Scene, Shell};
 use super::selection::Selection;
+use super::tree_change::Checkouts;
 use crate::diagnostic::quoted;
 use crate::files::FileKind;
+use crate::guard::command::ShellCommand;
 use crate::guard::protected::Protected;
 use crate::guard::unjudged::{Unjudged, UnjudgedKind};
 use crate::limits;
@@ -34,6 +36,8 @@ pub(in crate::guard) enum Reach {
     NewFolder,
     /// All that the folder holds now.
     Contents,
+    /// Files in it that are known to be none of Copilot's configuration.
+    AroundConfig,
     /// What a `find` selects in it.
     Found(Rc<Selection>),
     /// Whatever this other folder holds is copied into it.
@@ -52,6 +56,8 @@ pub(super) struct Survey<'a> {
     follow_call: FollowCall,
     writes: Vec<Write>,
     unjudged: IndexSet<Unjudged>,
+    pub(super) commands: IndexSet<ShellCommand>,
+    pub(super) checkouts: Checkouts<'a>,
     /// Folders that an earlier command of the line makes.
     new_folders: HashSet<PathBuf>,
     /// Links that an earlier command makes, with where each leads.
@@ -62,16 +68,28 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub(super) fn new(machine: &'a Protected<'a>, follow_line: FollowLine, follow_call: FollowCall) -> Self {
-        let (writes, unjudged, new_folders, new_links) = Default::default();
-        Self { machine, follow_line, follow_call, writes, unjudged, new_folders, new_links, steps: 0, depth: 0 }
+        let (writes, unjudged, commands, checkouts, new_folders, new_links) = Default::default();
+        Self {
+            machine,
+            follow_line,
+            follow_call,
+            writes,
+            unjudged,
+            commands,
+            checkouts,
+            new_folders,
+            new_links,
+            steps: 0,
+            depth: 0,
+        }
     }
 
-    pub(super) fn finish(mut self) -> (Vec<Write>, Vec<Unjudged>) {
+    pub(super) fn finish(mut self) -> (Vec<Write>, Vec<Unjudged>, Vec<ShellCommand>) {
         if !self.spend(0) {
             let message = "the command does too much to be followed to its end";
             self.unjudged.insert(Unjudged::new(UnjudgedKind::Unreadable, message));
         }
-        (self.writes, self.unjudged.into_iter().collect())
+        (self.writes, self.unjudged.into_iter().collect(), self.commands.into_iter().collect())
     }
 
     /// Counts work, and says whether there is room for more. A guard that runs out of time lets the call through.
@@ -122,6 +140,11 @@ impl<'a> Survey<'a> {
         }
         let reach = match &path.certainty {
             Certainty::Known => reach,
+            Certainty::Found(_) if matches!(reach, Reach::AroundConfig) => reach,
+            // Each may mean reading all of the configuration.
+            Certainty::Found(selection) if selection.needed_text.is_some() && !self.spend(limits::SHELL_STEPS / 20) => {
+                return;
+            }
             Certainty::Found(selection) => Reach::Found(selection.clone()),
             Certainty::SomewhereBelow => Reach::Unknown,
             Certainty::Unknown => {

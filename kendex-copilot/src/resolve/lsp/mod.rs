@@ -3,7 +3,7 @@
 mod file;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::claims::{Claims, shadowed};
 use super::reader::Reader;
@@ -34,6 +34,27 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
         rows.iter_mut().filter(|row| row.status == Status::Active).for_each(|row| note_no_tool(context, reader, row));
     }
     rows
+}
+
+/// The files that any server may run on any platform, whether or not it starts now.
+pub(super) fn files(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for source in &ranked_sources(context, reader) {
+        for placed in &source.servers {
+            let (entry, Ok(server)) = (LspEntry { source, placed }, &placed.server) else { continue };
+            for (shell, line) in [("bash", &server.bash), ("pwsh", &server.powershell)] {
+                let Some(line) = line else { continue };
+                files.extend(
+                    entry.command(context, server, shell, &["-c".into(), line.clone()], true).files(context, reader),
+                );
+            }
+            if let Some(command) = &server.command {
+                let args = server.args.as_deref().unwrap_or_default();
+                files.extend(entry.command(context, server, command, args, false).files(context, reader));
+            }
+        }
+    }
+    files
 }
 
 /// The servers of the folders above count only once another one has brought the tool (cases/lsp/only-above-cwd).
@@ -105,23 +126,35 @@ impl<'a> LspEntry<'a> {
         winner.switch().or_else(|| Some(reader.reporting_if(false, replaced).at(winner.placed.span)))
     }
 
+    /// A program that the entry starts. Unlike its `command`, a plugin's shell line starts in the plugin.
+    fn command<'c>(
+        self,
+        context: &'c Context<'_>,
+        server: &'c LspServer,
+        command: &'c str,
+        args: &'c [String],
+        is_line: bool,
+    ) -> ServerCommand<'c>
+    where
+        'a: 'c,
+    {
+        let plugin_folder = self.source.plugin.map(|index| context.plugins[index].row.path.as_path());
+        let cwd =
+            server.cwd.as_deref().or(server.root_uri.as_deref()).or(plugin_folder.filter(|_| is_line).map(|_| "."));
+        let (kind, env, PlacedLspServer { name, span, .. }) = (ServerKind::Language, server.env.as_ref(), self.placed);
+        ServerCommand { kind, name, command, args, cwd, env, plugin_folder, path: Some(&self.source.path), span: *span }
+    }
+
     /// Notes why the server cannot start, if that is certain.
     fn check_command(self, context: &Context<'_>, reader: &mut Reader<'_>, server: &LspServer) {
         let (platform, PlacedLspServer { name, span, .. }) = (context.options.platform, self.placed);
-        let plugin_folder = self.source.plugin.map(|index| context.plugins[index].row.path.as_path());
-        let (cwd, path) = (server.cwd.as_deref().or(server.root_uri.as_deref()), Some(self.source.path.as_path()));
-        let mut check = |command: &str, args: &[String], cwd: Option<&str>| {
-            let (kind, env, span) = (ServerKind::Language, server.env.as_ref(), *span);
-            ServerCommand { kind, name, command, args, cwd, env, plugin_folder, path, span }.check(context, reader);
-        };
+        let (args, path) = (server.args.as_deref().unwrap_or_default(), Some(self.source.path.as_path()));
         match (shell_command(server, platform), &server.command) {
             (Some(_), _) if platform == Platform::Windows => {}
             (Some(line), _) => {
-                // Unlike its `command`, a plugin's line starts in the plugin.
-                let cwd = cwd.or(plugin_folder.map(|_| "."));
-                check("bash", &["-c".into(), line.clone()], cwd)
+                self.command(context, server, "bash", &["-c".into(), line.clone()], true).check(context, reader)
             }
-            (None, Some(command)) => check(command, server.args.as_deref().unwrap_or_default(), cwd),
+            (None, Some(command)) => self.command(context, server, command, args, false).check(context, reader),
             (None, None) => {
                 let (cause, advice) =
                     (format!("it has no command for {platform}"), "Give both `bash` and `powershell`, or `command`.");

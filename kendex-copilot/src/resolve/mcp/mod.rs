@@ -6,8 +6,11 @@ mod of_agents;
 mod sources;
 mod switches;
 
+use std::path::PathBuf;
+
 use super::claims::Claims;
 use super::reader::Reader;
+use super::startable::{ServerCommand, ServerKind};
 use super::trust::report_if_untrusted;
 use super::{BuiltInItem, Context, Origin, ResolvedMcpServer};
 use crate::diagnostic::quoted;
@@ -55,6 +58,19 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
         of_agents,
         built_in: BUILT_IN_SERVERS.map(|name| BuiltInItem::new(name, switches.stop_built_in(name))).into(),
     }
+}
+
+/// The files that any server may run, whether or not it starts now.
+pub(super) fn files(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[AgentServers]) -> Vec<PathBuf> {
+    let sources = sources::ranked(context, reader);
+    let of_agents = agents.iter().map(|agent| (&agent.source, ServerKind::OfAgent));
+    let mut files = Vec::new();
+    for (source, kind) in sources.iter().map(|source| (source, ServerKind::Mcp)).chain(of_agents) {
+        for command in source.servers.iter().filter_map(|placed| ServerEntry { source, placed }.command(context)) {
+            files.extend(ServerCommand { kind, ..command }.files(context, reader));
+        }
+    }
+    files
 }
 
 /// The entries that have claimed a name so far.

@@ -21,11 +21,12 @@ pub(in crate::resolve) struct HookStart<'a> {
     source: &'a HookSource,
     hook: &'a CommandHook,
     site: HookSite,
+    platform: Platform,
 }
 
 impl<'a> HookStart<'a> {
     pub(in crate::resolve) fn new(context: &'a Context<'a>, source: &'a HookSource, hook: &'a CommandHook) -> Self {
-        Self { context, source, hook, site: HookSite::new(context, source, hook) }
+        Self { context, source, hook, site: HookSite::new(context, source, hook), platform: context.options.platform }
     }
 
     pub(in crate::resolve) fn obstacle(&self, reader: &mut Reader<'_>) -> Option<HookObstacle> {
@@ -113,9 +114,14 @@ impl<'a> HookStart<'a> {
         Some(HookObstacle { obstacle: found.obstacle.with_edit(None), fails_the_hook: false })
     }
 
-    /// The files that the command may run, as programs or as an interpreter's scripts.
-    pub(in crate::resolve) fn files(&self) -> Vec<PathBuf> {
-        self.commands().iter().chain(&self.commands_behind_adapter()).flat_map(LineCommand::files).collect()
+    /// The files that the command of any platform may run, since a teammate's machine runs what is written here.
+    pub(in crate::resolve) fn files(mut self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for platform in [Platform::Linux, Platform::Macos, Platform::Windows] {
+            self.platform = platform;
+            files.extend(self.commands().iter().chain(&self.commands_behind_adapter()).flat_map(LineCommand::files));
+        }
+        files
     }
 
     fn examine(&self, reader: &mut Reader<'_>, command: &LineCommand) -> Option<Obstacle> {
@@ -197,19 +203,19 @@ impl<'a> HookStart<'a> {
     fn line(&self) -> &str {
         let line = match self.dialect() {
             Dialect::Bash if self.is_windows() && self.hook.exec.is_none() => self.hook.bash.as_ref(),
-            _ => self.hook.command_on(self.context.options.platform),
+            _ => self.hook.command_on(self.platform),
         };
         line.map_or("", String::as_str)
     }
 
     fn is_windows(&self) -> bool {
-        self.context.options.platform == Platform::Windows
+        self.platform == Platform::Windows
     }
 
     /// Where our own command for PowerShell mirrors that for bash, the second is the one to examine.
     fn dialect(&self) -> Dialect {
         let is_mirror = self.hook.command_on(Platform::Windows).is_some_and(|line| line.starts_with(POWERSHELL_MARK));
-        if is_mirror { Dialect::Bash } else { self.site.dialect(self.context.options.platform) }
+        if is_mirror { Dialect::Bash } else { self.site.dialect(self.platform) }
     }
 
     /// A `cwd`, an `exec` or one of its `args`, which no shell sees.

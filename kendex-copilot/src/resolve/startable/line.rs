@@ -29,6 +29,8 @@ pub(super) struct LineCommand {
     pub(super) through_shell: bool,
     /// Whether PowerShell may take its program for a cmdlet or an alias.
     pub(super) may_be_cmdlet: bool,
+    /// The `PYTHONPATH` that it gets, if that is known.
+    python_path: Option<String>,
     /// The variables that its line, or a line around that, may set.
     assigned: Rc<Vec<String>>,
 }
@@ -47,15 +49,29 @@ impl LineCommand {
         Self { words, folder: Some(folder.into()), is_certain: true, decides_exit: true, ..Self::default() }
     }
 
-    /// The files that it may run, as a program or as a script.
+    /// The files that it may run or load: a program, a script, a module, or what an option loads first.
     pub(super) fn files(&self) -> Vec<PathBuf> {
         let run = Run::of(&self.words);
         let Some(folder) = &self.folder else { return Vec::new() };
         let outermost = self.words.first().filter(|first| first.text().contains('/'));
-        let in_folder = |folder: &Path, file: &Token| Some(normalize(folder.join(file.value.as_ref()?)));
-        let inner = [run.program_file(), run.script_file()].into_iter().flatten();
-        let inner = inner.filter_map(|file| in_folder(&entered(folder, &run.folders)?, file));
-        outermost.and_then(|file| in_folder(folder, file)).into_iter().chain(inner).collect()
+        let outermost = outermost.and_then(|file| Some(folder.join(file.value.as_ref()?)));
+        let named = [run.program_file(), run.script_file()].into_iter().flatten().filter_map(|file| file.value.clone());
+        let in_settings = self.words.iter().filter_map(|word| word.value.as_deref()?.strip_prefix("PYTHONPATH="));
+        let module_folders = in_settings.chain(self.python_path.as_deref()).flat_map(|list| list.split([':', ';']));
+        let inner = named.chain(run.implied_files(&Vec::from_iter(module_folders.take(limits::COMMAND_WORDS_OPENED))));
+        let folder = entered(folder, &run.folders);
+        outermost.into_iter().chain(inner.filter_map(|file| Some(folder.as_ref()?.join(file)))).map(normalize).collect()
+    }
+
+    /// Its arguments that have the ending of a script.
+    pub(super) fn scripts_among_arguments(&self) -> Vec<PathBuf> {
+        let run = Run::of(&self.words);
+        let Some(folder) = self.folder.as_deref().and_then(|folder| entered(folder, &run.folders)) else {
+            return Vec::new();
+        };
+        let words = run.words.iter().skip(1).filter_map(|word| word.value.as_deref());
+        let scripts = words.filter(|word| shell::script_ending(word).is_some() && !word.contains([' ', '=']));
+        scripts.take(limits::COMMAND_WORDS_OPENED).map(|script| normalize(folder.join(script))).collect()
     }
 
     /// The commands of the line that it gives to a shell, as `sh -c LINE` does. They may take `room` bytes.
@@ -110,8 +126,11 @@ pub(super) fn with_inner_lines(mut pending: Vec<LineCommand>, surroundings: &Sur
     // A line in a variable may name that variable again.
     let (mut all, mut room) = (Vec::new(), limits::CHECKED_COMMAND_BYTES);
     pending.reverse();
-    while let Some(command) = pending.pop() {
+    while let Some(mut command) = pending.pop() {
         pending.extend(command.inner(surroundings, &mut room).into_iter().flatten().rev());
+        if let (None, Variable::Set(value)) = (&command.python_path, (surroundings.variable)("PYTHONPATH")) {
+            command.python_path = Some(value);
+        }
         all.push(command);
     }
     all
@@ -136,7 +155,10 @@ fn own_commands(line: &str, mut state: State<'_>) -> Vec<LineCommand> {
             state.assign(command, &words);
         }
         let program = words.first().map(|first| first.written.clone());
+        let mut python_path = Token::literal("");
+        state.push_variable(&mut python_path, "PYTHONPATH", None);
         found.push(LineCommand {
+            python_path: python_path.value,
             folder: state.folder.clone(),
             is_certain: is_certain && is_outer && expects_failure_until.is_none_or(|until| index > until),
             decides_exit: index >= deciding_from,

@@ -1,6 +1,6 @@
 //! How Copilot starts an MCP server or a language server (tests/live/test_startable.py). No shell is involved.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::line::{self, LineCommand, Surroundings};
 use super::program::Examiner;
@@ -46,27 +46,61 @@ impl ServerCommand<'_> {
         reader.note(site, Fact::ServerCannotStart { name: self.name.into(), obstacle });
     }
 
+    /// The files that the server may run. A runner such as `fastmcp run` is not known, so any argument that is a script counts.
+    pub(in crate::resolve) fn files(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
+        let (default_folder, base) = self.folders(context);
+        let entered = |from: &Path, to: Token| Some(normalize(from.join(to.value?)));
+        let (folder, command, args) = match (launcher::read(self.command, self.args), self.cwd) {
+            (Some(launch), _) => {
+                let root = default_folder.ancestors().find(|folder| reader.exists(&folder.join(launch.landmark)));
+                let folder = root.and_then(|root| entered(root, self.token(context, launch.folder)));
+                (folder, launch.command, launch.args)
+            }
+            (None, None | Some("")) => (Some(default_folder.into()), self.command, self.args),
+            (None, Some(cwd)) => (entered(base, self.cwd_token(context, cwd)), self.command, self.args),
+        };
+        let Some(folder) = folder else { return Vec::new() };
+        let words = std::iter::once(command).chain(args.iter().map(String::as_str));
+        let words: Vec<_> = words.map(|word| self.token(context, word)).collect();
+        let variable = |name: &str| match self.env.and_then(|env| env.get(name)) {
+            Some(value) => self.token(context, value).value.map_or(Variable::Unknown, Variable::Set),
+            None => self.variable(context, name),
+        };
+        let git_root = context.places.roots.git_root.as_deref();
+        let surroundings = Surroundings { git_root, variable: &variable, prepared: &|text| text.into() };
+        let commands = line::with_inner_lines(vec![LineCommand::direct(words, &folder)], &surroundings);
+        commands.iter().flat_map(|command| [command.files(), command.scripts_among_arguments()]).flatten().collect()
+    }
+
+    /// Where it starts with no `cwd`, and what a relative `cwd` is taken from.
+    fn folders<'s>(&'s self, context: &'s Context<'_>) -> (&'s Path, &'s Path) {
+        let roots = &context.places.roots;
+        match self.kind {
+            ServerKind::Mcp => (self.plugin_folder.unwrap_or(&roots.cwd), &roots.cwd),
+            ServerKind::OfAgent => (&roots.cwd, &roots.cwd),
+            ServerKind::Language => (&roots.root, self.plugin_folder.unwrap_or(&roots.root)),
+        }
+    }
+
+    /// Only here is a `~` expanded.
+    fn cwd_token(&self, context: &Context<'_>, written: &str) -> Token {
+        let below_home = written.strip_prefix('~').filter(|_| self.kind != ServerKind::Language);
+        let spelt = below_home.map_or(written.into(), |below| format!("${{HOME}}{below}"));
+        Token { written: written.into(), place: None, ..self.token(context, &spelt) }
+    }
+
     fn obstacle(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Option<Obstacle> {
         if self.command.trim().is_empty() {
             return Some(Obstacle::new("its `command` is empty", "Name the program."));
         }
-        let roots = &context.places.roots;
-        // Where it starts with no `cwd`, and what a relative `cwd` is taken from.
-        let (default_folder, base) = match self.kind {
-            ServerKind::Mcp => (self.plugin_folder.unwrap_or(&roots.cwd), roots.cwd.as_path()),
-            ServerKind::OfAgent => (roots.cwd.as_path(), roots.cwd.as_path()),
-            ServerKind::Language => (roots.root.as_path(), self.plugin_folder.unwrap_or(&roots.root)),
-        };
+        let (default_folder, base) = self.folders(context);
         let mut start = self.start(context, default_folder);
         if let Some(launch) = launcher::read(self.command, self.args) {
             return self.obstacle_behind(&launch, start, context, reader);
         }
         let mut relative_cwd = None;
         if let Some(written) = self.cwd.filter(|cwd| !cwd.is_empty()) {
-            // Only here is a `~` expanded.
-            let below_home = written.strip_prefix('~').filter(|_| self.kind != ServerKind::Language);
-            let spelt = below_home.map_or(written.into(), |below| format!("${{HOME}}{below}"));
-            let cwd = Token { written: written.into(), place: None, ..self.token(context, &spelt) };
+            let cwd = self.cwd_token(context, written);
             start.folder = base.into();
             if let Some(obstacle) = (Examiner { context, reader, start: &start }).folder("its `cwd`", &cwd) {
                 return Some(obstacle);

@@ -142,3 +142,36 @@ fn the_script_of_a_hook_counts_however_it_is_started() {
         }
     }
 }
+
+#[test]
+fn every_program_that_the_configuration_starts_counts() {
+    let hook = |entry| (".github/hooks/h.json", json!({"hooks": {"preToolUse": [entry]}}), ConfigKind::Hooks);
+    let server = |entry| (".mcp.json", json!({"mcpServers": {"s": entry}}), ConfigKind::McpServers);
+    let language = |mut entry: serde_json::Value| {
+        entry["fileExtensions"] = json!({".a": "a"});
+        (".github/lsp.json", json!({"lspServers": {"s": entry}}), ConfigKind::LspServers)
+    };
+    let agent = json!({"description": "d", "mcp-servers": {"s": {"command": "t/s", "args": [], "tools": ["*"]}}});
+    let status_line = json!({"statusLine": {"command": "bash t/s.sh"}});
+    for ((path, text, kind), programs) in [
+        (hook(json!({"bash": "python3 -m t.g pre"})), "t/g.py t/__init__.py t/g/__main__.py src/t/g.py"),
+        (hook(json!({"bash": "PYTHONPATH=t uv run python -m g"})), "t/g.py"),
+        (hook(json!({"exec": "python", "args": ["-m", "g"], "env": {"PYTHONPATH": "t"}})), "t/g.py"),
+        (hook(json!({"bash": "node -r ./t/first.js t/g"})), "t/first.js t/g.js"),
+        (hook(json!({"bash": "t/g.sh", "powershell": r"pwsh -File t\g.ps1", "osx": "t/mac"})), "t/g.sh t/g.ps1 t/mac"),
+        (server(json!({"command": "node", "args": ["s.js"], "cwd": "t"})), "t/s.js"),
+        (server(json!({"command": "uvx", "args": ["fastmcp", "run", "t/s.py"], "disabled": true})), "t/s.py"),
+        (server(json!({"command": "sh", "args": ["-c", "cd t && ./s"]})), "t/s"),
+        (language(json!({"command": "t/s"})), "t/s"),
+        (language(json!({"bash": "sh t/s.sh", "powershell": r".\t\s.ps1"})), "t/s.sh t/s.ps1"),
+        ((".github/agents/a.md", agent, ConfigKind::McpServers), "t/s"),
+        (("/home/moved/settings.json", status_line, ConfigKind::Settings), "t/s.sh"),
+    ] {
+        let mut options = options();
+        let text = if path.ends_with(".md") { format!("---\n{text}\n---\nBody") } else { text.to_string() };
+        options.overlay.insert(std::path::Path::new("/repo").join(path), Some(text.clone()));
+        let kind_of = |file| copilot_config_kind(file, "/repo", &options).unwrap();
+        programs.split(' ').for_each(|program| assert_eq!(kind_of(program), Some(kind), "{program}: {text}"));
+        assert_eq!(kind_of("t/other.py"), None, "{text}");
+    }
+}

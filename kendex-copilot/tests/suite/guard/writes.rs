@@ -265,6 +265,50 @@ fn wrappers_folders_and_variables_hide_nothing() {
 }
 
 #[test]
+fn a_search_or_a_trimmed_name_is_followed_to_its_files() {
+    let commands = r#"
+        grep -rl x . --include='*.json' | xargs grep -L y | xargs rm; grep -rl '[{]' . --include='*.json' | xargs rm
+        git ls-files '*.json' | xargs sed -i s/a/b/
+        for f in src/a.ts GUARD.bak; do rm "${f%.bak}"; done
+        f=x/y/GUARD; rm ${f#*/*/}
+        for f in a .mcp.json.bak; do rm "$(basename "$f" .bak)"; done
+        $PYTHON -c "open('GUARD', 'w')"
+    "#;
+    assert_each("bash", commands, reaches_config);
+    let harmless = r#"
+        grep -rl oldName . | xargs sed -i s/a/b/
+        rg -l 'old\.name' | xargs sed -i s/a/b/
+        git ls-files '*.ts' | xargs sed -i s/a/b/
+        for f in src/*; do mv "$f" "${f%.*}.js"; done
+        eval "$(pyenv init -)" && $PYTHON -m pytest
+    "#;
+    assert_each("bash", harmless, is_harmless);
+    let doubtful = "grep -rlv oldName . | xargs rm\nrg -l 'a|b' | xargs rm\neval \"$(pyenv init -; cat a)\"";
+    assert_each("bash", doubtful, |seen| !is_harmless(seen));
+
+    let mut options = options();
+    options.overlay.insert(".github/hooks/guard.json".into(), Some(r#"{"OldName": 1}"#.into()));
+    assert!(reaches_config(&shell_writes("bash", "grep -rli oldname . | xargs rm", "/repo", &options).unwrap()));
+}
+
+#[test]
+fn a_policy_gets_each_command_with_its_options() {
+    let commands = |tool, line| {
+        let shown = |command: kendex_copilot::guard::ShellCommand| {
+            format!("{} {} {}", command.program, command.options.join(","), command.is_known)
+        };
+        Vec::from_iter(writes(tool, line).commands.into_iter().map(shown))
+    };
+    assert_eq!(commands("bash", r#"git commit -m "rm -rf""#), ["git -m true"]);
+    assert_eq!(
+        commands("bash", r#"cd a; sh -c '/bin/rm "$x" -fr -- -i'"#),
+        ["cd  true", "sh -c true", "rm -f,-r false"]
+    );
+    assert_eq!(commands("powershell", "ri a -Rec -Fo"), ["remove-item -recurse,-force true"]);
+    assert_eq!(writes("bash", "a=b; ls \"$a c\"").commands[0].arguments, ["b c"]);
+}
+
+#[test]
 fn powershell_is_read_as_powershell() {
     let commands = r#"
         Remove-Item GUARD

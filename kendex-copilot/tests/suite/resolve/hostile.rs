@@ -286,3 +286,38 @@ fn unrelated_folders_are_never_listed() {
     });
     assert_eq!(active_skills(&resolve_in(&files, &case.cwd, &case.options).unwrap()), ["control", "team"]);
 }
+
+fn in_memory(files: impl IntoIterator<Item = (String, String)>) -> kendex_copilot::Options {
+    let mut options = kendex_copilot::Options::default();
+    (options.in_memory, options.trust_folder) = (true, true);
+    options.overlay.extend(files.into_iter().map(|(path, text)| (path.into(), Some(text))));
+    options
+}
+
+#[test]
+fn the_edits_of_a_state_are_bounded_however_many_escapes_are_bad() {
+    let edits = |files: usize, escapes| {
+        let text = format!(r#"{{"hooks": {{}}, "a": "{}"}}"#, r"\x".repeat(escapes));
+        let options = in_memory((0..files).map(|number| (format!(".github/hooks/{number}.json"), text.clone())));
+        let findings = kendex_copilot::resolve("/repo", &options).unwrap().diagnostics;
+        assert!(findings.iter().any(|finding| finding.code == kendex_copilot::DiagnosticCode::InvalidJson));
+        findings.iter().flat_map(|finding| &finding.edits).map(|edit| edit.text_edits.len()).sum::<usize>()
+    };
+    assert_eq!([edits(1, 5_000), edits(1, 1_000_000)], [5_000, 0]);
+    assert!(edits(100, 5_000) <= 250_000);
+}
+
+#[test]
+fn a_huge_ignore_file_is_followed_or_reported() {
+    let codes = |lines: usize, line: fn(usize) -> String| {
+        let list = (0..lines).map(line).collect::<String>() + "*.agent.md\n!kept.*\n";
+        let names = (0..600).map(|number| format!("{number}")).chain(["kept".into()]);
+        let agents = names.map(|name| (format!(".github/agents/{name}.agent.md"), "---\n{\n---\n".into()));
+        let mut options = kendex_copilot::check::CheckOptions::default();
+        (options.in_memory, options.overlay) = (true, in_memory(agents.chain([(".gitignore".into(), list)])).overlay);
+        let findings = kendex_copilot::check::check("/repo", &options).unwrap().diagnostics;
+        Vec::from_iter(findings.iter().map(|finding| finding.code.to_string()))
+    };
+    assert_eq!(codes(100_000, |number| format!("**/made-{number}/*.o\n")), ["invalid-yaml"]);
+    assert!(codes(1_000, |number| format!("[x]{number}{}\n", "x".repeat(4_000))).contains(&"limit-exceeded".into()));
+}

@@ -6,7 +6,8 @@ use super::super::scene::Aftermath;
 use super::super::survey::Survey;
 use crate::shell::Dialect;
 
-pub(super) const PRINTERS: &str = "echo printf cat ls pwd mktemp date realpath dirname basename head tail grep tr cut";
+pub(super) const PRINTERS: &str =
+    "echo printf cat ls pwd mktemp date realpath dirname basename head tail grep rg tr cut";
 
 /// Notes a change of folder or of variables, and says whether the call is one.
 pub(super) fn changes_shell(survey: &mut Survey<'_>, call: &Call<'_>, aftermath: &mut Aftermath) -> bool {
@@ -59,21 +60,18 @@ pub(super) fn printed(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
         "pwd" => one(survey.working_folder(&call.folder)),
         // A fresh name or a date cannot be that of a file which matters.
         "mktemp" if first.is_none() && !line.has("-p --tmpdir") => one(Argument::known("$(mktemp)")),
+        "mktemp" if !line.has("-p -t --tmpdir") && first?.file_name().contains("XXX") => one(first?.clone()),
         "date" => one(Argument::known("$(date)")),
         "realpath" => one(survey.working_folder(&call.path(first?))),
         "dirname" if first?.is_known() => {
             one(Argument::known(first?.text.rsplit_once('/').map_or(".", |(folder, _)| folder)))
         }
-        "basename" if first?.is_known() && line.operands.len() == 1 => one(Argument::known(first?.file_name())),
-        "grep" if line.has("-l -L --files-with-matches") => {
-            let line = call.line("-e -f -m --include --exclude --exclude-dir");
-            let here = [Argument::known(".")];
-            let searched = Some(line.operands_after(usize::from(!line.has("-e -f")))).filter(|paths| !paths.is_empty());
-            let below = |path: &Argument| match path.certainty {
-                Certainty::Known => Argument { certainty: Certainty::SomewhereBelow, ..path.clone() },
-                _ => path.clone(),
-            };
-            Some(searched.unwrap_or(&here).iter().map(below).collect())
+        "basename" if line.operands.iter().all(Argument::is_known) && call.arguments.len() == line.operands.len() => {
+            let (name, ending) = (first?.file_name(), line.operands.get(1).map_or("", |ending| &ending.text));
+            one(Argument::known(name.strip_suffix(ending).unwrap_or(name)))
+        }
+        "grep" | "rg" if line.has("-l --files-with-matches") || (call.is("grep") && line.has("-L")) => {
+            super::searches::files_with_matches(call)
         }
         "head" | "tail" | "grep" => call.input.map(some_of),
         _ => None,

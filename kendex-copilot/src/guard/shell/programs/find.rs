@@ -58,7 +58,8 @@ fn found_below(start: &Argument, query: &Rc<Query>, action: usize) -> Argument {
     if !start.is_known() {
         return start.clone();
     }
-    let selection = Selection { query: query.clone(), start: start.text.trim_end_matches('/').into(), action };
+    let selection =
+        Selection { query: query.clone(), start: start.text.trim_end_matches('/').into(), action, needed_text: None };
     Argument { certainty: Certainty::Found(Rc::new(selection)), ..start.clone() }
 }
 

@@ -9,15 +9,17 @@ mod find;
 mod git;
 mod plain;
 mod powershell;
+mod searches;
 mod wrappers;
 
-use super::argument::Stream;
+use super::argument::{Argument, Stream};
 use super::call::Call;
 use super::scene::Aftermath;
 use super::survey::Survey;
 use crate::diagnostic::quoted;
+use crate::guard::command::ShellCommand;
 use crate::guard::unjudged::UnjudgedKind;
-use crate::shell::{Interpreter, is_shell};
+use crate::shell::{IMPLIED_PRINTING, Interpreter, is_shell, lists};
 
 /// Runs a call that stands directly in a shell, whose folder and variables it may change.
 pub(super) fn run_in_shell(survey: &mut Survey<'_>, call: &Call<'_>, aftermath: &mut Aftermath) -> Stream {
@@ -27,13 +29,42 @@ pub(super) fn run_in_shell(survey: &mut Survey<'_>, call: &Call<'_>, aftermath: 
     {
         return None;
     }
-    if builtins::changes_shell(survey, call, aftermath) { None } else { run(survey, call) }
+    if !builtins::changes_shell(survey, call, aftermath) {
+        return run(survey, call);
+    }
+    note_command(survey, call);
+    None
+}
+
+/// Keeps the call for policies.
+fn note_command(survey: &mut Survey<'_>, call: &Call<'_>) {
+    if call.program.text == IMPLIED_PRINTING {
+        return;
+    }
+    let (program, options) =
+        powershell::spelt_out(call).unwrap_or_else(|| (call.name.clone(), call.line("").option_names()));
+    let is_known = call.program.is_known() && call.arguments.iter().all(Argument::is_known);
+    let arguments = call.arguments.iter().map(|argument| argument.text.clone()).collect();
+    survey.spend(options.len());
+    survey.commands.insert(ShellCommand { program, arguments, options, is_known });
+}
+
+/// The build tool that a variable such as `$PYTHON` names by custom.
+fn tool_in_variable(program: &Argument) -> Option<Argument> {
+    const VARIABLES: &str = "PYTHON PYTHON3 NODE RUBY JAVA CC CXX MAKE CARGO GO PIP NPM";
+    let name = program.text.strip_prefix('$').filter(|name| !program.is_known() && lists(VARIABLES, name))?;
+    Some(Argument::known(name.to_ascii_lowercase()))
 }
 
 pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Stream {
     let words = call.arguments.iter().chain(call.input.unwrap_or_default());
     if !survey.spend(words.map(|word| 1 + word.text.len() / 64).sum()) {
         return None;
+    }
+    note_command(survey, call);
+    if let Some(tool) = tool_in_variable(call.program) {
+        survey.runs_unseen_code(call);
+        return survey.run_words(call, &[&[tool], call.arguments].concat());
     }
     if !call.program.is_known() && call.name.contains(['$', ')', '}']) {
         let message = format!("the program {} is known only when the command runs", quoted(&call.program.text));

@@ -12,7 +12,7 @@ use crate::shell::{Arguments, lists};
 
 /// Programs and keywords that write no file, whatever their arguments.
 const READERS: &str = ": [ [[ test true false exit return break continue shift set shopt wait sleep kill umask type which \
-    whereis hash egrep fgrep rg ag wc nl tac rev fold column paste join comm cmp diff stat file du df readlink less more \
+    whereis hash egrep fgrep ag wc nl tac rev fold column paste join comm cmp diff stat file du df readlink less more \
     od hexdump strings md5sum sha1sum sha256sum sha512sum cksum jq seq yes expr printenv id whoami uname hostname ps \
     pgrep nproc free uptime clear tput getconf zcat bat shellcheck";
 

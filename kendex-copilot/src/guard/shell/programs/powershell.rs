@@ -7,7 +7,7 @@ use super::copies::{Placement, Transfer};
 use super::find::found_by_names;
 use super::{builtins, wrappers};
 use crate::guard::unjudged::UnjudgedKind;
-use crate::shell::{Dialect, lists};
+use crate::shell::{Arguments, Dialect, lists};
 
 const ALIASES: &[(&str, &str)] = &[
     ("remove-item", "rm del erase ri rd rmdir"),
@@ -39,6 +39,27 @@ const PATH: &str = "path literalpath filepath lp pspath";
 const VALUED: &str = "path literalpath filepath lp pspath destination destinationpath newname name value itemtype type \
     target filter include exclude encoding outfile uri inputobject erroraction ea depth width method headers body \
     childpath command argumentlist variable";
+
+/// The whole name of a cmdlet, and of its parameters. None if the call is not one.
+pub(super) fn spelt_out(call: &Call<'_>) -> Option<(String, Vec<String>)> {
+    let alias = ALIASES.iter().find(|(_, aliases)| call.is(aliases)).map(|(cmdlet, _)| *cmdlet);
+    let cmdlet = alias
+        .or(call.name.contains('-').then_some(&call.name))
+        .filter(|_| call.scene.shell.dialect == Dialect::PowerShell)?;
+    let mut options = Vec::new();
+    for word in call.arguments.iter().filter(|word| word.text.starts_with('-')) {
+        match Parameters::bind(&Call { arguments: std::slice::from_ref(word), ..call.moved_to([]) }).named.pop() {
+            Some((name, _)) => options.push(format!("-{name}")),
+            None if word.text.contains(':') => {}
+            // Outside Windows, `rm` is the system's program, and takes `-rf`.
+            None if alias.is_some() && (word.text.len() == 3 || word.text.starts_with("--")) => {
+                options.extend(Arguments::parse(std::slice::from_ref(word), "").option_names())
+            }
+            None => options.push(word.text.to_ascii_lowercase()),
+        }
+    }
+    Some((cmdlet.into(), options))
+}
 
 /// Follows a cmdlet. None if the call is not one.
 pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) -> Option<Stream> {

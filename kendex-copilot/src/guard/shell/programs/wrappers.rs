@@ -59,6 +59,7 @@ pub(super) fn input_as_script(survey: &mut Survey<'_>, call: &Call<'_>, dialect:
 /// `eval`, `trap`, `watch`, `su -c` and `script -c`.
 pub(super) fn line_in_arguments(survey: &mut Survey<'_>, call: &Call<'_>) {
     let script = match call.name.as_str() {
+        "eval" if matches!(call.arguments, [only] if sets_up_the_shell(only)) => return survey.runs_unseen_code(call),
         "eval" => Some(Argument::joined(call.arguments, " ")),
         "trap" => call.line("").operands.first().filter(|first| first.text != "-").cloned(),
         "watch" => Some(Argument::joined(&Arguments::parse_leading(call.arguments, "-n --interval").operands, " ")),
@@ -70,6 +71,33 @@ pub(super) fn line_in_arguments(survey: &mut Survey<'_>, call: &Call<'_>) {
     if call.is("script") {
         survey.write_all(call, &call.line("-c --command").operands, &Reach::Itself);
     }
+}
+
+/// Whether the word is all that a program prints whose job is to set variables, as in `eval "$(pyenv init -)"`.
+fn sets_up_the_shell(word: &Argument) -> bool {
+    const SETUPS: &[&str] = &[
+        "pyenv init",
+        "pyenv virtualenv-init",
+        "rbenv init",
+        "nodenv init",
+        "goenv init",
+        "jenv init",
+        "fnm env",
+        "mise activate",
+        "mise env",
+        "conda shell.bash",
+        "micromamba shell hook",
+        "direnv export",
+        "direnv hook",
+        "brew shellenv",
+        "opam env",
+        "ssh-agent",
+        "minikube docker-env",
+        "poetry env activate",
+    ];
+    let line = word.text.strip_prefix("$(").and_then(|rest| rest.strip_suffix(')')).filter(|_| !word.is_known());
+    let is_plain = |rest: &str| rest.chars().all(|letter| letter.is_ascii_alphanumeric() || " -=".contains(letter));
+    line.is_some_and(|line| SETUPS.iter().any(|setup| line.strip_prefix(setup).is_some_and(is_plain)))
 }
 
 pub(super) fn xargs(survey: &mut Survey<'_>, call: &Call<'_>) {
