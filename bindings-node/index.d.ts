@@ -20,6 +20,7 @@ export * from "./generated/routing";
 export type * from "./generated/rules";
 export type * from "./generated/scope";
 export * from "./generated/sdk";
+export * from "./generated/secret";
 export * from "./generated/version";
 export type * from "./generated/vocabulary";
 export * from "./generated/write";

@@ -20,6 +20,7 @@ module.exports = {
   ...require("./generated/resolve.js"),
   ...require("./generated/routing.js"),
   ...require("./generated/sdk.js"),
+  ...require("./generated/secret.js"),
   ...require("./generated/version.js"),
   ...require("./generated/write.js"),
 };

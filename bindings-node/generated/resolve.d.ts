@@ -89,10 +89,7 @@ export interface CheckoutCommand {
   kind: CommandKind;
   /** The hook's event, the server's name, or the id of the extension or plugin. */
   name: string;
-  /**
-   * The command line, the extension's file or the address, before variables are expanded. Credentials are
-   * masked.
-   */
+  /** The command line, the extension's file or the address, before variables are expanded. */
   command: string;
   /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
   needsTrust: boolean;
@@ -114,10 +111,7 @@ export interface CheckoutCommandInit {
   kind: CommandKind;
   /** The hook's event, the server's name, or the id of the extension or plugin. */
   name: string;
-  /**
-   * The command line, the extension's file or the address, before variables are expanded. Credentials are
-   * masked.
-   */
+  /** The command line, the extension's file or the address, before variables are expanded. */
   command: string;
   /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
   needsTrust: boolean;
@@ -607,9 +601,9 @@ export interface ResolvedMcpServer {
   transport: McpTransport;
   /** Its program, before variables are expanded. */
   command: string | null;
-  /** That program's arguments, with credentials masked. */
+  /** That program's arguments. */
   args: string[];
-  /** The address of a remote server, with credentials masked. */
+  /** The address of a remote server. */
   url: string | null;
   /** The tools that it offers, or `*` alone for all. */
   tools: string[];
@@ -637,9 +631,9 @@ export interface ResolvedMcpServerInit {
   transport: McpTransport;
   /** Its program, before variables are expanded. */
   command?: string | null | undefined;
-  /** That program's arguments, with credentials masked. */
+  /** That program's arguments. */
   args: readonly string[];
-  /** The address of a remote server, with credentials masked. */
+  /** The address of a remote server. */
   url?: string | null | undefined;
   /** The tools that it offers, or `*` alone for all. */
   tools: readonly string[];
@@ -832,7 +826,10 @@ export type SkillListing =
   /** Nothing, as it is not active or has `disable-model-invocation`. */
   | "hidden";
 
-/** What Copilot loads in one folder, and why not the rest. It holds no value of an `env` or `headers` map. */
+/**
+ * What Copilot loads in one folder, and why not the rest. Each secret in it is `***(masked)***`, unless it
+ * comes from `resolveWithSecrets`.
+ */
 export interface State {
   /** The mode that this is for. */
   mode: Mode;
@@ -1087,9 +1084,19 @@ export class Workspace {
 /**
  * Says what Copilot loads when it starts in `dir`, and why not the rest.
  *
- * It fails only if `dir` is not a folder, or if a path that it is given is not UTF-8.
+ * Secrets are masked in the state. It fails only if `dir` is not a folder, or if a path that it is given is
+ * not UTF-8.
  */
 export function resolve(dir: string, options?: Options): State;
 
 /** Like `resolve`, off the event loop. */
 export function resolveAsync(dir: string, options?: Options): Promise<State>;
+
+/**
+ * `resolve` with nothing masked, for a program that starts or copies what a row names. Keep its state out of
+ * logs.
+ */
+export function resolveWithSecrets(dir: string, options?: Options): State;
+
+/** Like `resolveWithSecrets`, off the event loop. */
+export function resolveWithSecretsAsync(dir: string, options?: Options): Promise<State>;

@@ -131,9 +131,27 @@ async function resolveAsync(dir, options) {
   ] });
 }
 
+function resolveWithSecrets(dir, options) {
+  return runtime.call("resolve_with_secrets", { dir, options }, { kept: "result", methods: [
+    ["State"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
+async function resolveWithSecretsAsync(dir, options) {
+  return await runtime.callAsync("resolve_with_secrets", { dir, options }, { kept: "result", methods: [
+    ["State"],
+    ["Diagnostic", "diagnostics", "*"],
+    ["FileEdit", "diagnostics", "*", "edits", "*"],
+  ] });
+}
+
 module.exports = {
   State,
   Workspace,
   resolve,
   resolveAsync,
+  resolveWithSecrets,
+  resolveWithSecretsAsync,
 };

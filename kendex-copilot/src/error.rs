@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::inert::into_printable;
+use crate::secret::in_message;
 
 /// The result of a call that can fail as a whole.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -47,7 +47,7 @@ pub enum ErrorCode {
 impl Error {
     /// An error with no path, for callbacks that the library calls.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: into_printable(message.into()), path: None }
+        Self { code, message: in_message(message.into()), path: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {

@@ -47,6 +47,7 @@ pub mod routing;
 mod rules;
 mod scope;
 mod sdk;
+mod secret;
 mod shell;
 mod syntax;
 mod text;
@@ -66,10 +67,11 @@ pub use resolve::{
     Origin, Permission, PermissionDecision, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject,
     PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
     ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, SkillListing, State, Status, Trust, WatchPath,
-    Workspace, resolve, resolve_in,
+    Workspace, resolve, resolve_in, resolve_with_secrets,
 };
 pub use rules::{CliVersion, Mode, Platform};
 pub use sdk::{SdkDirectories, SdkUpdate, StagedHooks, sdk_skill_grants};
+pub use secret::mask_value;
 pub use value::{Map, Value};
 pub use version::library_version;
 pub use vocabulary::{EventSpelling, HookEvent};

@@ -353,6 +353,7 @@ if TYPE_CHECKING:
         WatchPath as WatchPath,
         Workspace as Workspace,
         resolve as resolve,
+        resolve_with_secrets as resolve_with_secrets,
     )
     from ._generated.routing import (
         RoutedSkill as RoutedSkill,
@@ -369,6 +370,7 @@ if TYPE_CHECKING:
         StagedHooks as StagedHooks,
         sdk_skill_grants as sdk_skill_grants,
     )
+    from ._generated.secret import mask_value as mask_value
     from ._generated.version import library_version as library_version
     from ._generated.vocabulary import EventSpelling as EventSpelling, HookEvent as HookEvent, ToolKind as ToolKind
     from ._generated.write import (
@@ -732,11 +734,13 @@ else:
             "WatchPath",
             "Workspace",
             "resolve",
+            "resolve_with_secrets",
         ],
         "._generated.routing": ["RoutedSkill", "SkillRouting", "SkippedSkill", "route_skills", "routing_key"],
         "._generated.rules": ["CliVersion", "Mode", "Platform"],
         "._generated.scope": ["DeclarationKind", "InstallScope"],
         "._generated.sdk": ["SdkDirectories", "SdkUpdate", "StagedHooks", "sdk_skill_grants"],
+        "._generated.secret": ["mask_value"],
         "._generated.version": ["library_version"],
         "._generated.vocabulary": ["EventSpelling", "HookEvent", "ToolKind"],
         "._generated.write": [

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from . import _kept, _native
-from ._codec import decoder, dumps
+from ._codec import DEFAULT, decoder, dumps, to_json
 
 if TYPE_CHECKING:
     from ._generated.error import ErrorCode
@@ -39,6 +40,7 @@ class Handle:
 
 
 H = TypeVar("H", bound=Handle)
+C = TypeVar("C", bound=type)
 
 
 def call(
@@ -76,3 +78,27 @@ def construct(
     handle._held = _native.Object()
     call(operation, None, arguments, handle, data)
     return handle
+
+
+def with_masked_repr(cls: C) -> C:
+    """Gives a dataclass a `repr` that passes the core's gate, since many hold exact values and end up in logs."""
+    setattr(cls, "__repr__", _masked_repr)  # noqa: B010
+    return cls
+
+
+def _masked_repr(record: Any) -> str:
+    names = [field.name for field in dataclasses.fields(record) if field.repr]
+    return f"{type(record).__qualname__}({', '.join(f'{name}={_shown(name, getattr(record, name))}' for name in names)})"
+
+
+def _shown(name: str, value: object) -> str:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, (list, tuple)) else [value]
+    # A record masks its own fields.
+    if all(item is None or item is DEFAULT or isinstance(item, bool) or dataclasses.is_dataclass(item) for item in items):
+        return repr(value)
+    try:
+        exact = to_json(value)
+        masked = call("mask_value", Any, {"value": {name: exact}})[name]
+    except (KendexCopilotError, RecursionError, TypeError):
+        return "..."
+    return repr(value if masked == exact else masked)

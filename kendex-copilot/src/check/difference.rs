@@ -91,6 +91,7 @@ const LISTS: &[(&str, ChangedKind, &str)] = &[
 /// Moved lines are no change. A state holds neither the text of a skill, an agent or a script nor the values of a
 /// server's `env`, so an edit of those alone does not show.
 pub fn diff_states(before: &State, after: &State) -> Result<StateDifference> {
+    let (before, after) = (&before.clone().masked()?, &after.clone().masked()?);
     let (old_rows, new_rows) = (rows(before)?, rows(after)?);
     let mut changes = Vec::new();
     for (old, new) in pair_off(&marks_of_rows(&old_rows), &marks_of_rows(&new_rows)) {

@@ -1,34 +1,62 @@
 //! Gives each finding an identity that outlives moved lines, another checkout path and a reworded message.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::Diagnostic;
 use crate::checkout::Checkout;
 use crate::diagnostic::sha256;
 use crate::files::FileSystem;
 use crate::limits::FILE_BYTES;
+use crate::{Diagnostic, mask_secrets};
 
 /// Baselines store fingerprints, so a change to what is hashed needs a new version and a way to read the old one.
 pub(super) const VERSION: u32 = 1;
 const DIGITS: usize = 32;
 
-/// `findings` are sorted by file and place.
-pub(super) fn assign(checkout: &Checkout<'_>, findings: &mut [Diagnostic]) {
+/// `findings` are sorted by file and place. The result says of each whether the baseline has it.
+pub(super) fn assign(checkout: &Checkout<'_>, findings: &mut [Diagnostic], baseline: &HashSet<String>) -> Vec<bool> {
+    let mut are_accepted = Vec::with_capacity(findings.len());
     for of_one_file in findings.chunk_by_mut(|left, right| left.path == right.path) {
-        let Some(path) = of_one_file[0].path.clone() else { continue };
+        let Some(path) = of_one_file[0].path.clone() else {
+            are_accepted.extend(of_one_file.iter().map(|_| false));
+            continue;
+        };
         let relative = checkout.relative(&path).unwrap_or_default();
         let bytes = checkout.read(&path, FILE_BYTES).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
-        // Findings that are alike in all else are numbered, so that one more of them is new.
-        let mut seen = HashMap::<String, usize>::new();
+        let masked = mask_secrets(&path, &text).map(|masked| in_place(&text, &masked));
+        let (mut public, mut exact) = (Numbering::default(), Numbering::default());
         for finding in of_one_file {
-            let identity = format!("{}\0{}", finding.identity(&relative), underlined(finding, &text));
-            let earlier = seen.entry(identity.clone()).or_default();
-            let hash = sha256(format!("{identity}\0{earlier}").as_bytes());
-            finding.fingerprint = Some(hash[..DIGITS].to_owned());
-            *earlier += 1;
+            let (identity, written) = (finding.identity(&relative), underlined(finding, &text));
+            // Whoever has a report could guess a short secret from its hash.
+            let shown = masked.as_deref().map_or("", |masked| underlined(finding, masked));
+            let shown = if shown == written || written.len() == 1 { written.into() } else { shown.replace('*', "") };
+            let own = public.next(format!("{identity}\0{shown}"));
+            // Earlier releases hashed the exact text, and their baselines still count.
+            let former = exact.next(format!("{identity}\0{written}"));
+            are_accepted.push(baseline.contains(&own) || baseline.contains(&former));
+            finding.fingerprint = Some(own);
         }
     }
+    are_accepted
+}
+
+/// Findings that are alike in all else are numbered, so that one more of them is new.
+#[derive(Default)]
+struct Numbering(HashMap<String, usize>);
+
+impl Numbering {
+    fn next(&mut self, identity: String) -> String {
+        let earlier = self.0.entry(identity.clone()).or_default();
+        let hash = sha256(format!("{identity}\0{earlier}").as_bytes());
+        *earlier += 1;
+        hash[..DIGITS].to_owned()
+    }
+}
+
+/// The masked text with a `*` for each hidden byte, so that offsets into `text` fit it too.
+fn in_place(text: &str, masked: &str) -> String {
+    let letters = text.chars().zip(masked.chars());
+    letters.flat_map(|(exact, shown)| std::iter::repeat_n(shown, exact.len_utf8() / shown.len_utf8())).collect()
 }
 
 /// The start of the text that a finding points at. The rest of a whole entry may change for other reasons.

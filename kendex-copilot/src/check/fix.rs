@@ -9,6 +9,7 @@ use super::{CheckOptions, CheckReport, findings_of};
 use crate::edit::{FixRequest, PlannedFixes, apply_edits, plan_in_rounds};
 use crate::files::{Disk, FileSystem};
 use crate::resolve::working_folder;
+use crate::secret::Gate;
 use crate::write::{InstallChange, recover};
 use crate::{Diagnostic, Error, FixSafety, Options, Result, Severity};
 
@@ -47,14 +48,14 @@ pub fn check_and_fix(dir: impl AsRef<Path>, machine: &Options, options: &CheckOp
     request.unsafe_fixes = options.unsafe_fixes;
     if request.diagnostics.is_empty() {
         let (fixed, obstacles, trash, changes) = Default::default();
-        return Ok(FixOutcome { report: report.offering_fixes(&Disk, &dir), fixed, obstacles, trash, changes });
+        return Ok(FixOutcome { report: report.offering_fixes(&Disk, &dir)?, fixed, obstacles, trash, changes });
     }
 
     let CheckOptions { mode, cli_version, platform, .. } = *options;
     let machine = Options { mode, cli_version, platform, ..machine.clone() };
     let look_again = &mut |tree: &dyn FileSystem| Ok(to_fix(&findings_of(tree, &dir, options)?));
     let PlannedFixes { plan, tree } = plan_in_rounds(&request, &machine, look_again)?;
-    report = findings_of(&tree, &dir, options)?.offering_fixes(&tree, &dir);
+    report = findings_of(&tree, &dir, options)?.offering_fixes(&tree, &dir)?;
     let trash = if options.dry_run { None } else { apply_edits(&plan)?.trash };
 
     let obstacles: Vec<_> = plan.diagnostics.into_iter().filter(|note| note.severity != Severity::Info).collect();
@@ -64,7 +65,10 @@ pub fn check_and_fix(dir: impl AsRef<Path>, machine: &Options, options: &CheckOp
             finding.withdraw_fix();
         }
     }
-    Ok(FixOutcome { report, fixed: plan.fixed, obstacles, trash: Vec::from_iter(trash), changes: plan.changes })
+    let mut findings = [plan.fixed, obstacles];
+    findings.iter_mut().flatten().for_each(Diagnostic::withdraw_fix_with_secret);
+    let [fixed, obstacles] = Gate::of([dir.as_path()]).pass(findings)?;
+    Ok(FixOutcome { report, fixed, obstacles, trash: Vec::from_iter(trash), changes: plan.changes })
 }
 
 fn to_fix(report: &CheckReport) -> Vec<Diagnostic> {

@@ -42,6 +42,7 @@ use crate::checkout::Checkout;
 use crate::edit::withdraw_barred_fixes;
 use crate::files::{FileKind, FileSystem};
 use crate::resolve::working_folder;
+use crate::secret::Gate;
 use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result, Severity};
 use config::Config;
 use judge::Judged;
@@ -97,7 +98,7 @@ pub struct CheckReport {
 pub fn check(dir: impl AsRef<Path>, options: &CheckOptions) -> Result<CheckReport> {
     let files = options.files(dir.as_ref());
     let dir = working_folder(&files, dir.as_ref())?;
-    Ok(findings_of(&files, &dir, options)?.offering_fixes(&files, &dir))
+    findings_of(&files, &dir, options)?.offering_fixes(&files, &dir)
 }
 
 /// The report on the real folder `dir`, in which a finding may still carry a fix that is barred.
@@ -112,7 +113,7 @@ fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
     findings.extend(checkout.unfollowed_ignore_files());
     findings.extend(unfinished::find(files, &checkout, dir));
     let mut findings = tidy(findings, &checkout.root);
-    fingerprint::assign(&checkout, &mut findings);
+    let are_accepted = fingerprint::assign(&checkout, &mut findings, &accepted);
 
     let mut report = CheckReport {
         passed: true,
@@ -122,12 +123,12 @@ fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
         suppressed: 0,
         baselined: 0,
     };
-    for finding in findings {
+    for (finding, is_accepted) in findings.into_iter().zip(are_accepted) {
         let path = finding.path.as_deref().unwrap_or(dir);
         let is_folder = finding.span.is_none() && files.kind(path).is_ok_and(|kind| kind == FileKind::Directory);
         match config.severity_of(&finding, &checkout.relative(path).unwrap_or_default(), is_folder) {
             None => report.suppressed += 1,
-            Some(_) if finding.fingerprint.as_ref().is_some_and(|own| accepted.contains(own)) => report.baselined += 1,
+            Some(_) if is_accepted => report.baselined += 1,
             Some(severity) => {
                 report.passed &= severity == Severity::Info;
                 report.diagnostics.push(Diagnostic { severity, ..finding });
@@ -138,10 +139,11 @@ fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
 }
 
 impl CheckReport {
-    /// Keeps only the fixes that may be made in `dir`.
-    fn offering_fixes(mut self, files: &dyn FileSystem, dir: &Path) -> Self {
+    /// The report as callers get it: masked, and with only the fixes that may be made in `dir`.
+    fn offering_fixes(mut self, files: &dyn FileSystem, dir: &Path) -> Result<Self> {
         withdraw_barred_fixes(files, dir, &mut self.diagnostics);
-        self
+        self.diagnostics.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);
+        Gate::of([dir]).pass(self)
     }
 }
 

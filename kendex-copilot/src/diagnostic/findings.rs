@@ -7,6 +7,7 @@ use super::{
     Diagnostic, DiagnosticCode, FileEdit, Fix, FixSafety, Lines, Reason, Repair, Severity, Span, approves_calls, sha256,
 };
 use crate::limits::DIAGNOSTICS_PER_FILE;
+use crate::secret::in_command;
 
 /// Something wrong at one place. What it costs depends on the file that it is in, so the reader adds that.
 #[derive(Debug, Clone)]
@@ -193,8 +194,8 @@ impl<'a> Findings<'a> {
         }
         self.list.push(Diagnostic {
             path: self.path.map(Path::to_owned),
-            item: fault.item.map(String::from),
-            key: fault.key.map(String::from),
+            item: fault.item.map(|item| in_command(&item).into()),
+            key: fault.key.map(|key| in_command(&key).into()),
             ..diagnostic.with_fix(fault.fix).fixed_by(fix)
         });
     }

@@ -23,6 +23,7 @@ pub use safety::FixSafety;
 pub(crate) use safety::{Fix, approves_calls};
 
 use crate::inert::{into_printable, printable};
+use crate::secret::{in_command, in_message};
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -88,7 +89,7 @@ impl Diagnostic {
             code,
             rule: code.to_string(),
             severity,
-            message: into_printable(message.into()),
+            message: in_message(message.into()),
             path: None,
             line: None,
             column: None,
@@ -141,7 +142,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn with_fix(mut self, fix: impl Into<String>) -> Self {
-        self.fix = Some(into_printable(fix.into()));
+        self.fix = Some(in_message(fix.into()));
         self
     }
 
@@ -155,13 +156,21 @@ impl Diagnostic {
         (self.edits, self.fix_safety) = (Vec::new(), None);
     }
 
+    /// A masked edit would damage the file, so one whose new text holds a secret is not offered.
+    pub(crate) fn withdraw_fix_with_secret(&mut self) {
+        let mut texts = self.edits.iter().flat_map(|edit| &edit.text_edits).map(|edit| &edit.new_text);
+        if texts.any(|text| in_command(text) != **text) {
+            self.withdraw_fix();
+        }
+    }
+
     pub(crate) fn of_item(mut self, name: impl Into<String>) -> Self {
-        self.item = Some(name.into());
+        self.item = Some(in_command(&name.into()).into());
         self
     }
 
     pub(crate) fn of_key(mut self, key: impl Into<String>) -> Self {
-        self.key = Some(key.into());
+        self.key = Some(in_command(&key.into()).into());
         self
     }
 }
@@ -200,7 +209,7 @@ pub struct Reason {
 
 impl Reason {
     pub(crate) fn new(code: DiagnosticCode, message: impl Into<String>) -> Self {
-        Self { code, message: into_printable(message.into()), path: None, key: None, line: None }
+        Self { code, message: in_message(message.into()), path: None, key: None, line: None }
     }
 
     /// The reason that a finding gives.
@@ -214,7 +223,7 @@ impl Reason {
     }
 
     pub(crate) fn by_key(mut self, key: impl Into<String>) -> Self {
-        self.key = Some(key.into());
+        self.key = Some(in_command(&key.into()).into());
         self
     }
 
@@ -226,6 +235,8 @@ impl Reason {
 
 /// Shortens a name from a user's file for a message.
 pub(crate) fn quoted(name: &str) -> String {
+    // Once it is cut, a secret may no longer be known for one.
+    let name = in_command(name);
     let shown = into_printable(name.chars().take(80).collect());
     format!("`{shown}{}`", if name.chars().nth(80).is_some() { "…" } else { "" })
 }
@@ -250,12 +261,12 @@ macro_rules! display_as_word {
 }
 pub(crate) use display_as_word;
 
-/// Gives a type that may hold secrets a `Debug` with only the named fields.
+/// Gives a type that may hold secrets a `Debug` with only the named fields, and those masked.
 macro_rules! debug_showing {
     ($name:ident: $($field:ident),*) => {
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_struct(stringify!($name))$(.field(stringify!($field), &self.$field))*.finish_non_exhaustive()
+                f.debug_struct(stringify!($name))$(.field(stringify!($field), &crate::secret::Masked(&self.$field)))*.finish_non_exhaustive()
             }
         }
     };

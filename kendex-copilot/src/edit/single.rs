@@ -10,9 +10,11 @@ use super::outcome::{EditPlan, EditTarget};
 use super::request::EditRequest;
 use super::writing;
 use crate::files::Overlay;
+use crate::resolve::exact_state_in;
 use crate::scope::InstallScope;
+use crate::secret::{MASK_ADVICE, holds_mask};
 use crate::write::{InstallTarget, Rollback, target};
-use crate::{Diagnostic, DiagnosticCode, FileEdit, Mode, Options, Result, Severity, State, resolve_in};
+use crate::{Diagnostic, DiagnosticCode, Error, FileEdit, Mode, Options, Result, Severity, State};
 
 /// Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only reads.
 ///
@@ -38,11 +40,14 @@ use crate::{Diagnostic, DiagnosticCode, FileEdit, Mode, Options, Result, Severit
 /// If the state lists no such item, if the value would make Copilot ignore the file, or if the file does not parse or
 /// cannot be written.
 pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
+    if holds_mask(&request.edit) {
+        return Err(Error::invalid(format!("the edit holds a masked value. {MASK_ADVICE}")));
+    }
     let is_on_disk = !options.in_memory && options.overlay.is_empty();
     let mut tree = options.files(&request.dir);
     // The tree has the unsaved text already, and the edit must lie on top of that.
     let options = &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() };
-    let mut before = resolve_in(&tree, &request.dir, options)?;
+    let mut before = exact_state_in(&tree, &request.dir, options)?;
     let root = if options.flags().trust_folder { before.roots.cwd.clone() } else { before.roots.root.clone() };
     let cwd = before.roots.cwd.clone();
     let find = |scope| -> Result<_> {
@@ -57,7 +62,7 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
         wait_ms: request.wait_ms,
     };
     if is_on_disk && roll_back_in(&mut tree, &reachable())? {
-        before = resolve_in(&tree, &request.dir, options)?;
+        before = exact_state_in(&tree, &request.dir, options)?;
     }
 
     let files = ConfigFiles::new(&tree, root.clone(), before.roots.config_folder.clone());
@@ -69,7 +74,7 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     chooser.files.new_texts().for_each(|(path, text)| edited_tree.write(path, text));
     let edited: Vec<_> = edits.iter().map(|edit| edit.path.as_path()).collect();
     let judged_dir = if let Goal::Trusted(folder) = &goal { folder } else { &request.dir };
-    let after = resolve_in(&edited_tree, judged_dir, options)?;
+    let after = exact_state_in(&edited_tree, judged_dir, options)?;
     let why_unmet = |state: &State| goal.why_unmet(&After { state, tree: &edited_tree, edited: &edited });
     let reason = why_unmet(&after);
 
@@ -79,7 +84,7 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
             Mode::Prompt => (Mode::Interactive, "interactive sessions"),
             Mode::Interactive => (Mode::Prompt, "prompt runs"),
         };
-        let in_other_mode = resolve_in(&edited_tree, judged_dir, &Options { mode, ..options.clone() })?;
+        let in_other_mode = exact_state_in(&edited_tree, judged_dir, &Options { mode, ..options.clone() })?;
         diagnostics.extend(why_unmet(&in_other_mode).map(|reason| {
             let message = format!("it does not take effect in {others}: {}", reason.message);
             Diagnostic { path: reason.path, ..Diagnostic::warning(DiagnosticCode::ModeDependent, message) }

@@ -101,7 +101,7 @@ impl Workspace {
         match kind_in(files, &path, options).or_else(|| kind_in(files, &real, options)) {
             Some(kind) => Ok(Some(kind)),
             None => {
-                let state = self.state()?;
+                let state = self.exact_state()?;
                 Ok(kind_in_listed_folder(&state, &real).or_else(|| kind_of_row(&state, &[path, real])))
             }
         }

@@ -10,7 +10,8 @@ use crate::files::FileSystem;
 use crate::locations::{PROJECT_HOOKS, USER_HOOKS};
 use crate::scope::kebab_name;
 use crate::{
-    DiagnosticCode, Error, HookEvent, Options, Platform, Reason, ResolvedHook, Result, Severity, State, resolve,
+    DiagnosticCode, Error, HookEvent, Options, Platform, Reason, ResolvedHook, Result, Severity, State,
+    resolve_with_secrets,
 };
 
 /// Starting an interpreter on a busy machine can take about this long.
@@ -41,7 +42,7 @@ pub fn diagnose_guard(
     let line = if options.platform == Platform::Windows { for_powershell } else { for_bash };
     let file_name = format!("{}.json", kebab_name(name).map_err(|refusal| Error::invalid(refusal.message))?);
     let command: Vec<_> = command.iter().map(AsRef::as_ref).collect();
-    let state = resolve(dir, options)?;
+    let state = resolve_with_secrets(dir, options)?;
     let disk = options.files(&state.roots.cwd);
 
     // A project below the git root has a file that Copilot does not read, which is worth saying.

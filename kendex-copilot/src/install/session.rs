@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::files::Overlay;
 use crate::render::InstallScope;
+use crate::resolve::exact_state_in;
 use crate::write::{FileChange, InstallTarget, StillDisk};
-use crate::{Options, Result, State, resolve_in};
+use crate::{Options, Result, State};
 
 const EMPTY_PROJECT: &str = "empty-project";
 
@@ -66,6 +67,6 @@ impl<'a> Session<'a> {
             tree.write(self.dir.join(".git").join("HEAD"), "ref: refs/heads/main\n");
             tree.write(self.dir.join(".git").join("objects").join("none"), "");
         }
-        Ok(Resolved { state: resolve_in(&tree, &self.dir, &self.options)?, tree })
+        Ok(Resolved { state: exact_state_in(&tree, &self.dir, &self.options)?, tree })
     }
 }

@@ -6,9 +6,10 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ast};
 
-use super::names::{holds_secrets, is_plain_name, is_prose, is_reference};
-use super::{Secrets, inline, shifted};
+use super::shifted;
 use crate::limits::DOCUMENT_NODES;
+use crate::secret::names::{holds_secrets, is_plain_name, is_prose, is_reference};
+use crate::secret::{Secrets, inline};
 use crate::syntax::json::Dialect;
 
 /// `None` unless the text parses, in the most forgiving dialect.

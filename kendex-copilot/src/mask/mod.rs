@@ -1,26 +1,21 @@
 //! Hides the secrets in a file's text, by its parsed structure, so that lines of it can be shown.
 
-mod command;
-pub(crate) mod credential;
-mod inline;
 mod json;
-pub(crate) mod names;
 mod yaml;
 
 use std::ops::Range;
 use std::path::Path;
 
 use crate::limits;
+use crate::secret::text::{self, Kind};
+use crate::secret::{Secrets, inline, names};
 use crate::text::without_bom;
-pub(crate) use command::{in_arguments, in_command};
-
-/// The stretches of a text to hide, as byte ranges. They may overlap, and are in no order.
-type Secrets = Vec<Range<usize>>;
 
 /// The text of a file with a `*` for each character that may be secret. Lines and columns stay where they are.
 ///
 /// In JSON, YAML and frontmatter that is every value under `env`, `headers` or a key that names a credential, every
-/// comment, and the credentials inside commands, arguments and URLs. In other text it is the passwords in URLs.
+/// comment, and the credentials inside commands, arguments and URLs. In other text it is what a state masks in
+/// a description.
 /// `path` only tells the format, and is not read.
 ///
 /// There is no text if the secrets cannot be told from the rest: in JSON that does not parse, and in a file such as
@@ -42,6 +37,7 @@ pub fn mask_secrets(path: impl AsRef<Path>, text: &str) -> Option<String> {
     }
     let mut secrets = secrets_by_format(&name, body)?;
     secrets.extend(inline::url_passwords(body));
+    secrets.extend(text::secrets(body, Kind::Prose));
     Some(text[..text.len() - body.len()].to_owned() + &hide(body, secrets))
 }
 

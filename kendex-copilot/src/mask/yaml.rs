@@ -4,8 +4,9 @@
 
 use std::ops::Range;
 
-use super::names::{holds_secrets, is_plain_name, is_prose, is_reference};
-use super::{Secrets, inline, shifted};
+use super::shifted;
+use crate::secret::names::{holds_secrets, is_plain_name, is_prose, is_reference};
+use crate::secret::{Secrets, inline};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Data, Member, Node, yaml};
 

@@ -8,6 +8,7 @@ use crate::diagnostic::{nearest, quoted};
 use crate::locations::PLUGIN_NESTED_HOOKS;
 use crate::model::{CommandHook, EventHooks, HookEntry, HookFile, Hooks, parse_hook_file, write_hook_file};
 use crate::scope::kebab_name;
+use crate::secret::{MASK_ADVICE, holds_mask};
 use crate::text::without_bom;
 use crate::{Diagnostic, DiagnosticCode, EventSpelling, HookEvent, limits};
 
@@ -180,6 +181,9 @@ fn check_size(hook: &HookDeclaration, earlier_entries: usize) -> Result<(), Diag
 }
 
 fn check_registration(hook: &HookDeclaration, registration: &HookRegistration) -> Result<(), Diagnostic> {
+    if holds_mask(registration) {
+        return Err(refusal(hook, DiagnosticCode::InvalidValue, "holds a masked value").with_fix(MASK_ADVICE));
+    }
     let HookRegistration { command, powershell, matcher, claude, .. } = registration;
     let mut commands = [command, powershell].into_iter().flatten();
     let mut args = claude.iter().flat_map(|claude| claude.args.iter().flatten());

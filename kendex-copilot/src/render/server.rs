@@ -2,8 +2,8 @@ use super::output::{Parts, Warnings, heed};
 use super::{InstallFile, McpServerDeclaration, RenderOptions, Rendered};
 use crate::diagnostic::quoted;
 use crate::locations::DOT_MCP_SERVERS;
-use crate::mask::credential;
 use crate::model::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
+use crate::secret::{MASK_ADVICE, credential, holds_mask};
 use crate::{Diagnostic, DiagnosticCode};
 
 /// Renders a file of servers that holds this one alone. An install merges the entry into the file that is there.
@@ -31,6 +31,9 @@ pub(super) fn check_harmless(server: &McpServerDeclaration) -> Result<(), Diagno
             DiagnosticCode::InvalidName,
             "would hide every other server of a file that has no wrapper",
         ));
+    }
+    if holds_mask(server) {
+        return Err(refusal(DiagnosticCode::InvalidValue, "holds a masked value").with_fix(MASK_ADVICE));
     }
     let Some(place) = first_credential(server) else { return Ok(()) };
     let literal = refusal(DiagnosticCode::InvalidValue, &format!("would write a secret to a file: {place}"));

@@ -11,7 +11,7 @@ use super::trust::Gates;
 use super::{CheckoutCommand, CommandKind, Context, Options, Origin, ResolvedHook, ResolvedMcpServer, State, Status};
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::SettingPart;
-use crate::{ResolvedExtension, Value, mask};
+use crate::{ResolvedExtension, Value};
 
 const MARKETPLACES: &str = "extraKnownMarketplaces";
 const TRUSTS_ALL: &str = "COPILOT_ALLOW_ALL";
@@ -132,7 +132,7 @@ impl CommandList {
         Some(CheckoutCommand {
             kind,
             name: name.into(),
-            command: mask::in_command(&text),
+            command: text,
             needs_trust: needs_trust || item.status == Status::Untrusted,
             status: item.status,
             path: item.path.into(),
@@ -194,7 +194,7 @@ fn install(context: &Context<'_>, switch: &SettingPart, id: &str, marketplace: &
     Some(CheckoutCommand {
         kind: CommandKind::PluginInstall,
         name: id.into(),
-        command: mask::in_command(address),
+        command: address.into(),
         needs_trust: true,
         status: Status::of(&context.gates.plugins),
         path: switch.path.clone(),

@@ -59,7 +59,7 @@ use context::Context;
 
 /// Says what Copilot loads when it starts in `dir`, and why not the rest.
 ///
-/// It fails only if `dir` is not a folder, or if a path that it is given is not UTF-8.
+/// Secrets are masked in the state. It fails only if `dir` is not a folder, or if a path that it is given is not UTF-8.
 ///
 /// ```
 /// use kendex_copilot::{Options, Status, resolve};
@@ -85,6 +85,16 @@ pub fn resolve(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
 
 /// [`resolve`], with a file system of the caller's in place of the disk.
 pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
+    exact_state_in(files, dir, options)?.masked()
+}
+
+/// [`resolve`] with nothing masked, for a program that starts or copies what a row names. Keep its state out of logs.
+pub fn resolve_with_secrets(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
+    Workspace::new(dir, options)?.exact_state()
+}
+
+/// For the library's own judgements, which need exact values.
+pub(crate) fn exact_state_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
     let files = options::lay_over(Overlay::new(files), &options.overlay, dir.as_ref());
     let state = Resolver::default().resolve(&files, &working_folder(&files, dir.as_ref())?, options)?;
     Ok(state.carrying(&files))

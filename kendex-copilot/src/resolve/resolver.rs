@@ -76,7 +76,7 @@ fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: &Path, options: &Opt
         cli_version: options.cli_version,
         roots: context.places.roots,
         trust: context.gates.trust,
-        settings: context.settings.into_public(),
+        settings: context.settings.effective,
         skills: skills.rows,
         agents: agents.rows,
         instructions: instructions.rows,

@@ -14,7 +14,7 @@ use crate::model::{MergedSetting, SettingPart, SettingsLayer};
 use crate::paths::below;
 use crate::rules::Rules;
 use crate::text::Text;
-use crate::{Diagnostic, DiagnosticCode, Map, Reason, Value};
+use crate::{Diagnostic, DiagnosticCode, Map, Reason};
 
 const REPOSITORY_LAYERS: [SettingsLayer; 4] =
     [SettingsLayer::ClaudeShared, SettingsLayer::ClaudeLocal, SettingsLayer::Shared, SettingsLayer::Local];
@@ -156,18 +156,6 @@ impl SettingsView {
     pub(super) fn names(&self, key: &'static str) -> Names<'_> {
         Names::of(&self.effective, key)
     }
-
-    /// What applies, without the values that may be secret.
-    pub(super) fn into_public(mut self) -> Map<MergedSetting> {
-        for (_, setting) in self.effective.iter_mut() {
-            setting
-                .parts
-                .iter_mut()
-                .for_each(|part| redact(&mut part.value, part.name.as_deref().is_some_and(is_secret)));
-            redact(&mut setting.value, false);
-        }
-        self.effective
-    }
 }
 
 /// The root's settings under `--trust-folder` in a subfolder, of which only the four discovery lists count.
@@ -235,18 +223,5 @@ impl<'a> Names<'a> {
         let part = self.parts.get(name)?;
         let message = format!("`{}` lists {}", self.key, quoted(name));
         Some(Reason::new(DiagnosticCode::Disabled, message).in_file(&part.path).by_key(self.key).at(part.span))
-    }
-}
-
-fn is_secret(key: &str) -> bool {
-    ["env", "headers", "credentials", "password"].contains(&key)
-}
-
-fn redact(value: &mut Value, secret: bool) {
-    match value {
-        Value::Map(members) => members.iter_mut().for_each(|(key, value)| redact(value, secret || is_secret(key))),
-        Value::List(items) => items.iter_mut().for_each(|item| redact(item, secret)),
-        _ if secret => *value = "(hidden)".into(),
-        _ => {}
     }
 }

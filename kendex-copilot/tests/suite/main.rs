@@ -15,3 +15,4 @@ mod resolve;
 mod routing;
 mod samples;
 mod sdk;
+mod secret;

@@ -10,7 +10,10 @@ use crate::fallback::Fallback;
 use crate::shape::Shape;
 
 /// Fields whose text or free-form value can have an `env` or `headers` inside.
-const HOLD_RAW_CONFIG: [(&str, &str); 5] = [
+const HOLD_RAW_CONFIG: [(&str, &str); 8] = [
+    ("CheckOptions", "overlay"),
+    ("Options", "overlay"),
+    ("TextEdit", "new_text"),
     ("InstallChange", "diff"),
     ("Launch", "args"),
     ("McpConfig", "skipped"),
@@ -125,7 +128,11 @@ impl Module<'_> {
         let decorator = self.import("dataclasses", "dataclass");
         let bases = if bases.is_empty() { String::new() } else { format!("({})", bases.join(", ")) };
         let parts: Vec<_> = [docstring(doc)].iter().chain(parts).filter(|part| !part.is_empty()).cloned().collect();
-        format!("@{decorator}(frozen=True, kw_only=True)\nclass {name}{bases}:\n{}", indent(&parts.join("\n")))
+        let masking = self.import(".._runtime", "with_masked_repr as _with_masked_repr");
+        format!(
+            "@{masking}\n@{decorator}(frozen=True, kw_only=True, repr=False)\nclass {name}{bases}:\n{}",
+            indent(&parts.join("\n"))
+        )
     }
 
     fn fields(&self, owner: &Definition, fields: &[Field]) -> String {

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .checkout import CheckedPart
 from .diagnostic import Diagnostic, DiagnosticCode
 from .resolve import Options, SdkOptions, State, Status
@@ -52,7 +52,8 @@ ReportFormat: TypeAlias = Literal["text", "json", "github", "sarif"]
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CheckOptions:
     """How a repository is checked."""
 
@@ -66,7 +67,7 @@ class CheckOptions:
     """A saved JSON report, whose findings are left out."""
     config: StrPath | None = None
     """The file with severities and ignored paths, in place of `.github/kendex-copilot.json`."""
-    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = _field(default_factory=dict)
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = _field(default_factory=dict, repr=False)
     """Unsaved text by path, read in place of the file. A path with no text counts as deleted."""
     in_memory: bool = False
     """Whether `overlay` is the whole tree, so that the disk is never touched."""
@@ -76,7 +77,8 @@ class CheckOptions:
     """Whether `check_and_fix` writes nothing, and only says what it would do."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CheckReport:
     """What is wrong in a repository."""
 
@@ -106,7 +108,8 @@ class CheckReport:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CommandOutput:
     """What the `kendex-copilot` program prints, and how it ends."""
 
@@ -118,7 +121,8 @@ class CommandOutput:
     """0 if all is well, 1 if there is a warning or an error, and 2 if it could not run."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class FixOutcome:
     """What `check_and_fix` repaired, and what is left."""
 
@@ -134,7 +138,8 @@ class FixOutcome:
     """Every file that is created, edited or removed, with a diff."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ItemChange:
     """One item that differs between two states."""
 
@@ -152,7 +157,8 @@ class ItemChange:
     """If both states have it, the fields of its row that differ, as JSON spells them."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StateDifference:
     """What changed in what Copilot loads and may run."""
 

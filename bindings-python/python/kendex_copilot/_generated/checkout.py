@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import StrPath
+from .._runtime import with_masked_repr as _with_masked_repr
 
 
 CheckedKind: TypeAlias = Literal["project", "plugin", "marketplace"]
@@ -17,7 +18,8 @@ CheckedKind: TypeAlias = Literal["project", "plugin", "marketplace"]
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CheckedPart:
     """One project, plugin or marketplace in a repository."""
 

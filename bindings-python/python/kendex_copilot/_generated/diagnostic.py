@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import SPARSE, StrPath
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 
 
 DiagnosticCode: TypeAlias = Literal[
@@ -171,7 +171,8 @@ Severity: TypeAlias = Literal["info", "warning", "error"]
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Diagnostic:
     """One finding about one file."""
 
@@ -232,7 +233,8 @@ class Diagnostic:
         return _result
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class FileEdit:
     """What to do to one file: edit its text, move it, or both."""
 
@@ -266,7 +268,8 @@ class FileEdit:
         return _result
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Position:
     """A place in a text. A byte order mark counts in `offset` but in no column, as in editors."""
 
@@ -280,7 +283,8 @@ class Position:
     """The column in UTF-16 code units, from 1. LSP's `character` is this less one."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Reason:
     """Why an item is not active."""
 
@@ -309,7 +313,8 @@ class Reason:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Span:
     """A stretch of text."""
 
@@ -319,11 +324,12 @@ class Span:
     """The place just after its last character."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class TextEdit:
     """New text in place of a stretch of the old. An empty span inserts, and an empty text deletes."""
 
     span: Span
     """What to replace, in the text as it is before any of the edits."""
-    new_text: str
+    new_text: str = _field(repr=False)
     """What to put there."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import ClassVar, Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .diagnostic import Diagnostic, FileEdit, Reason
 from .model import SettingsLayer
 from .resolve import Options, SdkOptions
@@ -25,7 +25,8 @@ DirectoryKind: TypeAlias = Literal["skills", "agents", "instructions", "hooks"]
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class EditPlan:
     """What a single edit or a set of fixes would change, and what would come of it."""
 
@@ -60,7 +61,8 @@ class EditPlan:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class EditRequest:
     """One change to Copilot's configuration, whoever wrote that."""
 
@@ -76,7 +78,8 @@ class EditRequest:
     """How long an apply waits for another writer, in milliseconds."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class EditTarget:
     """The folders that the files of an edit lie in."""
 
@@ -88,7 +91,8 @@ class EditTarget:
     """How long an apply waits for another writer, in milliseconds."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class FixRequest:
     """Findings to fix in one folder."""
 
@@ -104,7 +108,8 @@ class FixRequest:
     """How long an apply waits for another writer, in milliseconds."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class MarketplaceRequest:
     """A marketplace whose catalog is to list its plugins."""
 
@@ -122,7 +127,8 @@ class MarketplaceRequest:
     """How long an apply waits for another writer, in milliseconds."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditSetSetting:
     """Gives a setting a value."""
 
@@ -135,7 +141,8 @@ class ConfigEditSetSetting:
     """Its new value."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditUnsetSetting:
     """Removes a setting from the request's layer, or else from every settings file that has it."""
 
@@ -146,7 +153,8 @@ class ConfigEditUnsetSetting:
     """Its name, such as `model`. Dots lead into an object."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditTrustFolder:
     """Adds a folder to those that the user trusts."""
 
@@ -157,7 +165,8 @@ class ConfigEditTrustFolder:
     """The folder, which must exist."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditAddMarketplace:
     """Makes a marketplace of plugins known."""
 
@@ -170,7 +179,8 @@ class ConfigEditAddMarketplace:
     """A folder, `OWNER/REPOSITORY` on GitHub, or the URL of a git repository."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditAddDirectory:
     """Makes Copilot read one more folder."""
 
@@ -183,7 +193,8 @@ class ConfigEditAddDirectory:
     """The folder. Only one of skills may lie outside the checkout."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditSwitchSkill:
     """Switches a skill or a command on or off."""
 
@@ -196,7 +207,8 @@ class ConfigEditSwitchSkill:
     """Whether it should be on."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditSwitchHook:
     """Switches one hook on or off."""
 
@@ -209,7 +221,8 @@ class ConfigEditSwitchHook:
     """Whether it should be on."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditSwitchMcpServer:
     """Switches an MCP server on or off, one of Copilot's own included."""
 
@@ -222,7 +235,8 @@ class ConfigEditSwitchMcpServer:
     """Whether it should be on."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ConfigEditSwitchPlugin:
     """Switches a plugin on or off."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .diagnostic import Span
 from .rules import CliVersion, Mode, Platform
 from .vocabulary import EventSpelling, HookEvent
@@ -56,7 +56,8 @@ DocumentKind: TypeAlias = Literal[
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Completion:
     """A key or a value that could stand at a position."""
 
@@ -68,7 +69,8 @@ class Completion:
     """What it means, in one line. It may be empty."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class KnownEvent:
     """One way to write an event in a file."""
 
@@ -84,7 +86,8 @@ class KnownEvent:
     """When it fires, in one line."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class KnownKey:
     """A key that Copilot reads."""
 
@@ -100,7 +103,8 @@ class KnownKey:
     """The words that its value must be one of. Empty if it is not limited so."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class KnownTool:
     """A built-in tool, and its name in each place that names tools."""
 
@@ -116,7 +120,8 @@ class KnownTool:
     """What it does, in one line."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PositionInfo:
     """The key or value at a position."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import ClassVar, Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct
+from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
 from .diagnostic import Reason
 from .locations import ConfigKind
 from .render import HookDeclaration
@@ -96,7 +96,8 @@ it has leave Copilot's configuration as it is.
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Decision:
     """What a guard decided and why, as data for an audit log, with the output that carries it out."""
 
@@ -110,7 +111,8 @@ class Decision:
     """What the hook must print and exit with."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class GuardHealth:
     """A doctor's answer about one guard in one folder."""
 
@@ -122,7 +124,8 @@ class GuardHealth:
     """Why it is not live. Empty if it is."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookEffect:
     """What one hook's output makes Copilot do."""
 
@@ -150,7 +153,8 @@ class HookEffect:
     """What happens and why, for a person."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookError:
     """A failure that Copilot reports to a hook."""
 
@@ -164,7 +168,8 @@ class HookError:
     """Every other field, as it was sent."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookInvocation:
     """How Copilot starts a hook. It then writes the payload to the process's standard input, and closes that."""
 
@@ -182,7 +187,8 @@ class HookInvocation:
     """The seconds after which Copilot ends it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookOutput:
     """What a hook's process prints and exits with. The default is silence, which changes nothing on any event."""
 
@@ -194,7 +200,8 @@ class HookOutput:
     """The exit code."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookOutputOptions:
     """The rest of what is known about a hook's run."""
 
@@ -206,7 +213,8 @@ class HookOutputOptions:
     """Whether the hook ran past its timeout."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookPayload:
     """The input of a hook, the same whichever spelling the hook was registered under."""
 
@@ -232,7 +240,8 @@ class HookPayload:
     """Every field that is unknown or has an unexpected type, as it was sent."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookPayloadOptions:
     """What a payload says. Whatever is left out has a fixed, plausible value."""
 
@@ -256,7 +265,8 @@ class HookPayloadOptions:
     """Any other field of the event, by its name in the camelCase payload, such as `sessionId` or `source`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookToolResult:
     """What a tool returned."""
 
@@ -304,7 +314,8 @@ class ToolCall:
     """Whether there are more targets than are listed."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ToolTarget:
     """One thing that a call acts on."""
 
@@ -314,7 +325,8 @@ class ToolTarget:
     """The command, path or URL as the model wrote it. A path may be relative to the payload's `cwd`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Unjudged:
     """A part of a command whose writes could not be worked out."""
 
@@ -324,7 +336,8 @@ class Unjudged:
     """The same for people, as a clause in lower case."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Writes:
     """The files that one command or one file tool writes."""
 
@@ -336,7 +349,8 @@ class Writes:
     """Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class WrittenPath:
     """One path that is created, changed or deleted."""
 
@@ -348,7 +362,8 @@ class WrittenPath:
     """The kind of Copilot's configuration that the write reaches, at this path or below it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsSessionStart:
     """A session starts."""
 
@@ -361,7 +376,8 @@ class HookDetailsSessionStart:
     """The first prompt."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsSessionEnd:
     """A session ends."""
 
@@ -372,7 +388,8 @@ class HookDetailsSessionEnd:
     """Such as `complete` or `error`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsUserPromptSubmitted:
     """The user submits a prompt."""
 
@@ -383,7 +400,8 @@ class HookDetailsUserPromptSubmitted:
     """What the user wrote."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsUserPromptTransformed:
     """The prompt has its final form."""
 
@@ -396,7 +414,8 @@ class HookDetailsUserPromptTransformed:
     """What the model gets."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsPreToolUse:
     """A tool is about to run."""
 
@@ -409,7 +428,8 @@ class HookDetailsPreToolUse:
     """The arguments as sent: an object, or text for a patch."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsPostToolUse:
     """A tool has run. A shell command that exits non-zero counts as run."""
 
@@ -424,7 +444,8 @@ class HookDetailsPostToolUse:
     """What it returned."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsPostToolUseFailure:
     """A tool has failed."""
 
@@ -439,7 +460,8 @@ class HookDetailsPostToolUseFailure:
     """What the model is told."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsPermissionRequest:
     """Copilot is about to ask for permission."""
 
@@ -454,7 +476,8 @@ class HookDetailsPermissionRequest:
     """Rules that Copilot proposes."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsPreMcpToolCall:
     """A call is about to go to an MCP server."""
 
@@ -471,7 +494,8 @@ class HookDetailsPreMcpToolCall:
     """Its arguments."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsAgentStop:
     """An agent ends its turn."""
 
@@ -484,7 +508,8 @@ class HookDetailsAgentStop:
     """Whether a hook has already made it continue."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsSubagentStart:
     """A subagent starts."""
 
@@ -499,7 +524,8 @@ class HookDetailsSubagentStart:
     """Its description."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsSubagentStop:
     """A subagent ends."""
 
@@ -518,7 +544,8 @@ class HookDetailsSubagentStop:
     """Whether a hook has already made it continue."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsPreCompact:
     """The history is about to be compacted."""
 
@@ -531,7 +558,8 @@ class HookDetailsPreCompact:
     """What the user asked to keep."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsNotification:
     """Copilot notifies the user."""
 
@@ -546,7 +574,8 @@ class HookDetailsNotification:
     """The text."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDetailsErrorOccurred:
     """A model call or the runtime has failed."""
 
@@ -581,7 +610,8 @@ HookDetails: TypeAlias = (
 """One event's own fields."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionRequestAnswerAllow:
     """Runs the call, even against `--deny-tool`."""
 
@@ -589,7 +619,8 @@ class PermissionRequestAnswerAllow:
     kind: ClassVar[Literal["allow"]] = "allow"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionRequestAnswerDeny:
     """Stops the call."""
 
@@ -600,7 +631,8 @@ class PermissionRequestAnswerDeny:
     """What the model is told."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionRequestAnswerInterrupt:
     """Stops the call and ends the turn."""
 
@@ -619,7 +651,8 @@ PermissionRequestAnswer: TypeAlias = (
 """An answer to `permissionRequest`. Of several hooks the last to answer wins."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PostToolUseAnswerAppend:
     """Adds to the result."""
 
@@ -630,7 +663,8 @@ class PostToolUseAnswerAppend:
     """What is added."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PostToolUseAnswerReplace:
     """Replaces the result."""
 
@@ -641,7 +675,8 @@ class PostToolUseAnswerReplace:
     """What the model reads instead."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PostToolUseAnswerBlock:
     """Withholds the result."""
 
@@ -660,7 +695,8 @@ PostToolUseAnswer: TypeAlias = (
 """An answer to `postToolUse`. The tool has already run."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PreToolUseAnswerPass:
     """Leaves the decision to Copilot's own permission check."""
 
@@ -673,7 +709,8 @@ class PreToolUseAnswerPass:
     """A note for the model."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PreToolUseAnswerAllow:
     """Runs the call with no permission check, even against `--deny-tool`."""
 
@@ -686,7 +723,8 @@ class PreToolUseAnswerAllow:
     """A note for the model."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PreToolUseAnswerAsk:
     """Asks the user. Where there is none, it denies."""
 
@@ -697,7 +735,8 @@ class PreToolUseAnswerAsk:
     """Why."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PreToolUseAnswerDeny:
     """Stops the call."""
 
@@ -719,7 +758,8 @@ PreToolUseAnswer: TypeAlias = (
 """An answer to `preToolUse`. `context` reaches the model as a message after the call."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SubagentStopAnswerContinue:
     """Makes the subagent go on."""
 
@@ -730,7 +770,8 @@ class SubagentStopAnswerContinue:
     """Its next prompt."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SubagentStopAnswerReplace:
     """Replaces the subagent's answer."""
 
@@ -748,7 +789,8 @@ SubagentStopAnswer: TypeAlias = (
 """An answer to `subagentStop`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class UserPromptSubmittedAnswerAppend:
     """Adds a reminder after the prompt. Of several hooks the last wins."""
 
@@ -759,7 +801,8 @@ class UserPromptSubmittedAnswerAppend:
     """What is added."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class UserPromptSubmittedAnswerReplace:
     """Replaces the prompt."""
 
@@ -770,7 +813,8 @@ class UserPromptSubmittedAnswerReplace:
     """What is submitted instead."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class UserPromptSubmittedAnswerBlock:
     """Calls no model. A headless run exits 1."""
 
@@ -781,7 +825,8 @@ class UserPromptSubmittedAnswerBlock:
     """Why."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class UserPromptSubmittedAnswerRespond:
     """Answers in the model's place."""
 
@@ -801,7 +846,8 @@ UserPromptSubmittedAnswer: TypeAlias = (
 """An answer to `userPromptSubmitted`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class VerdictAllow:
     """Run it without Copilot's own permission check. It holds only if every verdict says so."""
 
@@ -809,7 +855,8 @@ class VerdictAllow:
     kind: ClassVar[Literal["allow"]] = "allow"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class VerdictPass:
     """No objection. Copilot's own permission check decides."""
 
@@ -817,7 +864,8 @@ class VerdictPass:
     kind: ClassVar[Literal["pass"]] = "pass"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class VerdictAsk:
     """Ask the user. Where there is none, Copilot denies."""
 
@@ -828,7 +876,8 @@ class VerdictAsk:
     """Why."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class VerdictDeny:
     """Stop the call."""
 

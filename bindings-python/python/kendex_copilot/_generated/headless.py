@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import ClassVar, Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct
+from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
 from .model import McpConfig
 
 
@@ -46,7 +46,8 @@ RunOutcome: TypeAlias = Literal[
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Launch:
     """A process to start, without a shell."""
 
@@ -78,7 +79,8 @@ class Launch:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class LaunchOptions:
     """Everything about a headless run but its prompt."""
 
@@ -134,7 +136,8 @@ class LaunchOptions:
     """More arguments, passed last and unchecked."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RunError:
     """A failure of the session."""
 
@@ -146,7 +149,8 @@ class RunError:
     """The HTTP status."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RunMcpServer:
     """An MCP server of a run."""
 
@@ -158,7 +162,8 @@ class RunMcpServer:
     """Why it failed."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RunSummary:
     """A whole run."""
 
@@ -192,7 +197,8 @@ class RunSummary:
     """Whether messages or tool runs were left out because the transcript reached its limit."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RunUsage:
     """What the whole session has cost and changed when a run ends. After a resume, that includes its earlier
     runs.
@@ -212,7 +218,8 @@ class RunUsage:
     """The files changed."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamEvent:
     """One line of the stream."""
 
@@ -230,7 +237,8 @@ class StreamEvent:
     """The line as it was printed, with the fields that have no type here."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ToolRun:
     """A tool call joined to its result."""
 
@@ -250,7 +258,8 @@ class ToolRun:
     """How it ended. Absent while it runs."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ToolRunResult:
     """How a tool call ended."""
 
@@ -266,7 +275,8 @@ class ToolRunResult:
     """A shell command's exit code."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class LaunchSessionResume:
     """An earlier session. If there is none, the run's outcome is `stale-session`."""
 
@@ -277,7 +287,8 @@ class LaunchSessionResume:
     """Its id, the first seven or more characters of that, or its name."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class LaunchSessionResumeOrCreate:
     """The session with this id, which is created if need be."""
 
@@ -288,7 +299,8 @@ class LaunchSessionResumeOrCreate:
     """A UUID."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class LaunchSessionLatest:
     """The most recent session, or a new one if there is none."""
 
@@ -296,7 +308,8 @@ class LaunchSessionLatest:
     kind: ClassVar[Literal["latest"]] = "latest"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class LaunchSessionNew:
     """A new session under a random id. The launch has that id, so a run that is stopped can still be resumed."""
 
@@ -313,7 +326,8 @@ LaunchSession: TypeAlias = (
 """The session that a run goes on with. A resumed session works in its original folder."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionPatternShell:
     """Shell commands."""
 
@@ -324,7 +338,8 @@ class PermissionPatternShell:
     """A program (`touch`), or one with its sub-command (`git add`). Absent for all."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionPatternShellPrefix:
     """A program with any sub-command: `git` covers `git add`."""
 
@@ -335,7 +350,8 @@ class PermissionPatternShellPrefix:
     """The program."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionPatternWrite:
     """File writes by a tool. Allowed with no path, it also covers a shell's redirections."""
 
@@ -346,7 +362,8 @@ class PermissionPatternWrite:
     """A path or a glob such as `*.txt`. Absent for all."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionPatternUrl:
     """Requests to the web."""
 
@@ -357,7 +374,8 @@ class PermissionPatternUrl:
     """A domain or a URL. Absent for all."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionPatternMcp:
     """The tools of an MCP server."""
 
@@ -370,7 +388,8 @@ class PermissionPatternMcp:
     """One tool, as the server names it. Absent for all."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionPatternRead:
     """File reads by `view`, `grep` and `glob`. It does not cover a shell command such as `cat`."""
 
@@ -392,7 +411,8 @@ PermissionPattern: TypeAlias = (
 """A kind of call to allow or deny. A denial beats every allowance."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataUserMessage:
     """`user.message`: a prompt, the user's or a subagent's."""
 
@@ -403,7 +423,8 @@ class StreamDataUserMessage:
     """Its text. `user_text` takes away what a launch added."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataTurnStart:
     """`assistant.turn_start`: the model is called."""
 
@@ -411,7 +432,8 @@ class StreamDataTurnStart:
     kind: ClassVar[Literal["turn-start"]] = "turn-start"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataTurnRetry:
     """`assistant.turn_retry`: a failed model call is tried again."""
 
@@ -422,7 +444,8 @@ class StreamDataTurnRetry:
     """Such as `rate_limit`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataTurnEnd:
     """`assistant.turn_end`: the reply and its tool calls are done."""
 
@@ -430,7 +453,8 @@ class StreamDataTurnEnd:
     kind: ClassVar[Literal["turn-end"]] = "turn-end"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataIdle:
     """`assistant.idle`: nothing is left to do."""
 
@@ -438,7 +462,8 @@ class StreamDataIdle:
     kind: ClassVar[Literal["idle"]] = "idle"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataMessageStart:
     """`assistant.message_start`: text begins to stream."""
 
@@ -449,7 +474,8 @@ class StreamDataMessageStart:
     """The message."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataMessageDelta:
     """`assistant.message_delta`: more of that text."""
 
@@ -462,7 +488,8 @@ class StreamDataMessageDelta:
     """The new text."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataMessage:
     """`assistant.message`: a whole reply."""
 
@@ -477,7 +504,8 @@ class StreamDataMessage:
     """Its place from 0, if the reply was split into several messages."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataReasoningDelta:
     """`assistant.reasoning_delta`: more of the model's reasoning."""
 
@@ -488,7 +516,8 @@ class StreamDataReasoningDelta:
     """The new text."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataReasoning:
     """`assistant.reasoning`: the whole of that reasoning."""
 
@@ -499,7 +528,8 @@ class StreamDataReasoning:
     """Its text."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataToolStart:
     """`tool.execution_start`: a tool is called. It may yet be denied."""
 
@@ -518,7 +548,8 @@ class StreamDataToolStart:
     """The tool, as that server names it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataShellOutput:
     """`tool.shell_output`: a running command has printed."""
 
@@ -533,7 +564,8 @@ class StreamDataShellOutput:
     """The new text."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataToolComplete:
     """`tool.execution_complete`: a call has ended."""
 
@@ -546,7 +578,8 @@ class StreamDataToolComplete:
     """How."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataSubagentStarted:
     """`subagent.started`. Its own events follow, with its `agent_id`."""
 
@@ -559,7 +592,8 @@ class StreamDataSubagentStarted:
     """The agent."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataSubagentEnded:
     """`subagent.completed` or `subagent.failed`."""
 
@@ -574,7 +608,8 @@ class StreamDataSubagentEnded:
     """Why it failed, if it did."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataMcpServersLoaded:
     """`session.mcp_servers_loaded`."""
 
@@ -585,7 +620,8 @@ class StreamDataMcpServersLoaded:
     """Each server, started or not."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataModelCallFailure:
     """`model.call_failure`: one attempt has failed. Another may follow."""
 
@@ -598,7 +634,8 @@ class StreamDataModelCallFailure:
     """The provider's words."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataError:
     """`session.error`: a failure that no retry mended."""
 
@@ -609,7 +646,8 @@ class StreamDataError:
     """The failure."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataResult:
     """`result`: the last line of a run."""
 
@@ -624,7 +662,8 @@ class StreamDataResult:
     """What the run cost."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataTaskComplete:
     """`session.task_complete`: in autopilot mode, the model has declared its work done."""
 
@@ -637,7 +676,8 @@ class StreamDataTaskComplete:
     """Whether the work ends here. If Copilot does not accept the claim, the run goes on."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataUnknown:
     """An event of another type, or whose data has another shape. `raw` holds it."""
 
@@ -645,7 +685,8 @@ class StreamDataUnknown:
     kind: ClassVar[Literal["unknown"]] = "unknown"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataMalformed:
     """A line that is no event, or is too long. `raw` holds it, or its first KiB if it is too long."""
 

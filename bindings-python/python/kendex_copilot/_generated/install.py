@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .diagnostic import Diagnostic, Reason
 from .render import Declarations
 from .resolve import Options, SdkOptions
@@ -50,7 +50,8 @@ ServersFile: TypeAlias = Literal["auto", "github", "root"]
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallItem:
     """One declared or installed item."""
 
@@ -104,7 +105,8 @@ class InstallItem:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallPlan:
     """Everything that an apply would do, and what would come of it."""
 
@@ -136,7 +138,8 @@ class InstallPlan:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallRequest:
     """What one owner wants installed in one scope. With no declarations, it asks for that owner's items to be
     removed.
@@ -202,7 +205,8 @@ class InstallRequest:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallVerification:
     """How the disk compares with the declarations."""
 
@@ -216,7 +220,8 @@ class InstallVerification:
     """Notes on the scope as a whole."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ItemName:
     """One installed item."""
 

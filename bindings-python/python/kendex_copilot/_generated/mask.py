@@ -11,8 +11,8 @@ def mask_secrets(path: StrPath, text: str) -> str | None:
     are.
 
     In JSON, YAML and frontmatter that is every value under `env`, `headers` or a key that names a credential,
-    every comment, and the credentials inside commands, arguments and URLs. In other text it is the passwords
-    in URLs. `path` only tells the format, and is not read.
+    every comment, and the credentials inside commands, arguments and URLs. In other text it is what a state
+    masks in a description. `path` only tells the format, and is not read.
 
     There is no text if the secrets cannot be told from the rest: in JSON that does not parse, and in a file
     such as `.env` or a private key. Show no line of such a file.

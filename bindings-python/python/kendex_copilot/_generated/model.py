@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import ClassVar, Generic, Literal, TYPE_CHECKING, TypeAlias, TypeVar
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .diagnostic import Diagnostic, Span
 from .rules import CliVersion, Mode
 from .vocabulary import EventSpelling, HookEvent
@@ -66,7 +66,8 @@ user's.
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Agent:
     """A custom agent: `NAME.agent.md`."""
 
@@ -132,7 +133,8 @@ class Agent:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class AllowedModels:
     """`.github/allowed_models.txt`. While it is malformed, Copilot does not start in that checkout."""
 
@@ -145,7 +147,8 @@ class AllowedModels:
         def __init__(self, *, patterns: Sequence[str], fallback: str) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CatalogEntry:
     """One plugin of a catalog."""
 
@@ -157,7 +160,8 @@ class CatalogEntry:
     """The entry's other keys, which are those of a manifest."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class EventHooks:
     """The list under one event's key."""
 
@@ -178,7 +182,8 @@ class EventHooks:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookFile:
     """A `*.json` file in a hooks folder."""
 
@@ -199,7 +204,8 @@ class HookFile:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Hooks:
     """The value of a `hooks` key, in a hook file, a settings file, a plugin manifest or an agent."""
 
@@ -212,7 +218,8 @@ class Hooks:
         def __init__(self, *, events: Sequence[EventHooks] = ..., extra: Mapping[str, Value] = ...) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Instruction:
     """A `*.instructions.md` file or one of `.claude/rules`. Copilot never drops one for its frontmatter."""
 
@@ -242,7 +249,8 @@ class Instruction:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class LspConfig:
     """A file of language servers."""
 
@@ -255,7 +263,8 @@ class LspConfig:
         def __init__(self, *, servers: Mapping[str, LspServer] = ..., extra: Mapping[str, Value] = ...) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class LspServer:
     """One language server. Of an entry that is `disabled`, Copilot checks only the name, and the rest is kept in
     `extra`.
@@ -302,7 +311,8 @@ class LspServer:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class McpConfig:
     """A file of MCP servers."""
 
@@ -323,7 +333,8 @@ class McpConfig:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class McpServer:
     """One MCP server. The fields of the other transport are kept in `extra`."""
 
@@ -391,7 +402,8 @@ class McpServer:
         return _result
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class MergeOptions:
     """What selects the rules of a merge."""
 
@@ -401,7 +413,8 @@ class MergeOptions:
     """The CLI's release. The default is the newest one measured."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class MergedSetting:
     """The value of one key, and where it comes from."""
 
@@ -431,7 +444,8 @@ class MergedSetting:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class MergedSettings:
     """The settings that apply."""
 
@@ -441,7 +455,8 @@ class MergedSettings:
     """Void files, ignored keys and other findings."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Parsed(Generic[T]):
     """What Copilot makes of one text."""
 
@@ -451,7 +466,8 @@ class Parsed(Generic[T]):
     """Every finding, in the order of the text."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PluginCatalog:
     """A marketplace's `marketplace.json`."""
 
@@ -478,7 +494,8 @@ class PluginCatalog:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PluginManifest:
     """A plugin's `plugin.json`. Paths are relative to the plugin's folder, and each replaces its default."""
 
@@ -526,7 +543,8 @@ class PluginManifest:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SavedApproval:
     """One approval."""
 
@@ -553,7 +571,8 @@ class SavedApproval:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SavedLocation:
     """What is approved in one checkout."""
 
@@ -574,7 +593,8 @@ class SavedLocation:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SavedPermissions:
     """The user's `permissions-config.json`."""
 
@@ -592,7 +612,8 @@ class SavedPermissions:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SettingPart:
     """One item of a merged list, or one member of a merged map."""
 
@@ -619,7 +640,8 @@ class SettingPart:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Settings:
     """One settings file: the keys that decide what loads, and the rest in `extra`."""
 
@@ -703,7 +725,8 @@ class Settings:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SettingsFile:
     """The text of one settings file."""
 
@@ -715,7 +738,8 @@ class SettingsFile:
     """Its content."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Skill:
     """A skill's `SKILL.md`, or a command file in `.claude/commands`."""
 
@@ -751,7 +775,8 @@ class Skill:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CommandHook:
     """A hook that runs a shell command or a program."""
 
@@ -808,7 +833,8 @@ class CommandHook:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HttpHook:
     """A hook that posts its payload."""
 
@@ -844,7 +870,8 @@ class HttpHook:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PromptHook:
     """A hook that submits a prompt."""
 
@@ -860,7 +887,8 @@ class PromptHook:
         def __init__(self, *, prompt: str, extra: Mapping[str, Value] = ...) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookGroup:
     """Entries that share a matcher."""
 
@@ -884,7 +912,8 @@ class HookGroup:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SkippedHook:
     """An entry that Copilot skips."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .diagnostic import Diagnostic
 from .model import McpTransport, PluginManifest
 from .rules import CliVersion
@@ -32,7 +32,8 @@ SkillDelivery: TypeAlias = Literal["shared", "copy"]
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class AgentDeclaration:
     """A custom agent."""
 
@@ -71,7 +72,8 @@ class AgentDeclaration:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ClaudeHook:
     """What Claude Code lets a hook declare beyond its command."""
 
@@ -95,7 +97,8 @@ class ClaudeHook:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class DeclarationSource:
     """The file that a declaration was read from."""
 
@@ -110,7 +113,8 @@ class DeclarationSource:
         def __init__(self, *, kind: DeclarationKind, name: str, path: StrPath) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Declarations:
     """Everything that one owner wants in a scope."""
 
@@ -165,7 +169,8 @@ class Declarations:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookDeclaration:
     """A hook: one file of registrations, and perhaps a script beside it."""
 
@@ -192,7 +197,8 @@ class HookDeclaration:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class HookRegistration:
     """One moment at which a hook runs."""
 
@@ -230,7 +236,8 @@ class HookRegistration:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallCapability:
     """One row of the capability table."""
 
@@ -246,7 +253,8 @@ class InstallCapability:
     """The key that it edits, in a file that others write too."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallFile:
     """A file of a skill, or one that was rendered."""
 
@@ -260,7 +268,8 @@ class InstallFile:
     """Whether it can be run."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class McpServerDeclaration:
     """An MCP server."""
 
@@ -305,7 +314,8 @@ class McpServerDeclaration:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class NativeDeclaration:
     """An item in Copilot's own format. It keeps its name, and only the paths in its commands change."""
 
@@ -337,7 +347,8 @@ class NativeDeclaration:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RenderOptions:
     """What the files are rendered for."""
 
@@ -353,7 +364,8 @@ class RenderOptions:
     """The CLI that will read the files."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Rendered:
     """The files for one declaration."""
 
@@ -363,7 +375,8 @@ class Rendered:
     """What Copilot cannot do as declared. An error means that the declaration cannot be rendered."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SkillDeclaration:
     """A skill: a whole folder."""
 
@@ -387,7 +400,8 @@ class SkillDeclaration:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class UnusableDeclaration:
     """An item of an unsupported kind, or one whose source cannot be read."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, SPARSE, StrPath, Value, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct
+from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
 from .diagnostic import Diagnostic, Reason
 from .model import McpTransport, MergedSetting
 from .rules import CliVersion, Mode, Platform
@@ -152,7 +152,8 @@ Status: TypeAlias = Literal[
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class AgentRun:
     """How an agent is started."""
 
@@ -164,7 +165,8 @@ class AgentRun:
     """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class AgentTools:
     """The tools that an agent gets."""
 
@@ -182,7 +184,8 @@ class AgentTools:
     """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class BuiltIn:
     """What Copilot ships itself."""
 
@@ -203,7 +206,8 @@ class BuiltIn:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class BuiltInItem:
     """One skill, agent or server of Copilot's own."""
 
@@ -215,7 +219,8 @@ class BuiltInItem:
     """Why it is not active."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CarriedOptions:
     """What a state's questions need of the options that it was resolved with."""
 
@@ -239,7 +244,8 @@ class CarriedOptions:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CheckoutCommand:
     """Something that the checkout's own files can make Copilot run, fetch or connect to."""
 
@@ -248,9 +254,7 @@ class CheckoutCommand:
     name: str
     """The hook's event, the server's name, or the id of the extension or plugin."""
     command: str
-    """The command line, the extension's file or the address, before variables are expanded. Credentials are
-    masked.
-    """
+    """The command line, the extension's file or the address, before variables are expanded."""
     needs_trust: bool
     """Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against
     it.
@@ -282,7 +286,8 @@ class CheckoutCommand:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Options:
     """The machine that Copilot runs on, and how it is started.
 
@@ -322,7 +327,7 @@ class Options:
     """`--no-custom-instructions`."""
     sdk: SdkOptions | None = DEFAULT
     """The options of an SDK session. Absent for the CLI itself."""
-    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = _field(default=DEFAULT, repr=False)
     """Unsaved text by path, read in place of the file. A path with no text counts as deleted."""
     in_memory: bool = DEFAULT
     """Whether `overlay` is the whole tree, so that the disk is never touched."""
@@ -330,7 +335,8 @@ class Options:
     """True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Permission:
     """The answer of `State.permission_for`."""
 
@@ -342,7 +348,8 @@ class Permission:
     """The rule that decides. Absent where no rule covers the call, and Copilot's own habit decides."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PermissionRule:
     """One flag, saved approval, setting or line of policy."""
 
@@ -375,7 +382,8 @@ class PermissionRule:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PromptSize:
     """How much text the configuration adds to the first request, and so to every later one."""
 
@@ -389,7 +397,8 @@ class PromptSize:
     """The names and descriptions of the agents that the model may start, in bytes."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ResolvedAgent:
     """A custom agent."""
 
@@ -445,7 +454,8 @@ class ResolvedAgent:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ResolvedExtension:
     """An extension."""
 
@@ -478,7 +488,8 @@ class ResolvedExtension:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ResolvedHook:
     """One hook entry."""
 
@@ -538,7 +549,8 @@ class ResolvedHook:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ResolvedInstruction:
     """An instruction file."""
 
@@ -568,7 +580,8 @@ class ResolvedInstruction:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ResolvedLspServer:
     """A language server."""
 
@@ -610,7 +623,8 @@ class ResolvedLspServer:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ResolvedMcpServer:
     """An MCP server."""
 
@@ -621,9 +635,9 @@ class ResolvedMcpServer:
     command: str | None = None
     """Its program, before variables are expanded."""
     args: list[str]
-    """That program's arguments, with credentials masked."""
+    """That program's arguments."""
     url: str | None = None
-    """The address of a remote server, with credentials masked."""
+    """The address of a remote server."""
     tools: list[str]
     """The tools that it offers, or `*` alone for all."""
     path: Path | None = None
@@ -661,7 +675,8 @@ class ResolvedMcpServer:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ResolvedPlugin:
     """A plugin."""
 
@@ -694,7 +709,8 @@ class ResolvedPlugin:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ResolvedSkill:
     """A skill or a command."""
 
@@ -739,7 +755,8 @@ class ResolvedSkill:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Roots:
     """The folders that discovery starts from."""
 
@@ -774,7 +791,8 @@ class Roots:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SdkOptions:
     """What an SDK session is told to discover."""
 
@@ -804,9 +822,12 @@ class SdkOptions:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class State:
-    """What Copilot loads in one folder, and why not the rest. It holds no value of an `env` or `headers` map."""
+    """What Copilot loads in one folder, and why not the rest. Each secret in it is `***(masked)***`, unless it
+    comes from `resolve_with_secrets`.
+    """
 
     mode: Mode
     """The mode that this is for."""
@@ -953,7 +974,8 @@ class State:
         return _result
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Trust:
     """What the user has trusted, for good or for this run."""
 
@@ -963,7 +985,8 @@ class Trust:
     """Whether the working folder is trusted."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class WatchPath:
     """A path to watch. It need not exist."""
 
@@ -1127,7 +1150,8 @@ def resolve(
 ) -> State:
     """Says what Copilot loads when it starts in `dir`, and why not the rest.
 
-    It fails only if `dir` is not a folder, or if a path that it is given is not UTF-8.
+    Secrets are masked in the state. It fails only if `dir` is not a folder, or if a path that it is given is
+    not UTF-8.
 
     - `mode`: An interactive session, which is the default, or a prompt run.
     - `cli_version`: The CLI's release. The default is the newest one measured.
@@ -1153,6 +1177,83 @@ def resolve(
     """
     _result: State = _call(
         "resolve",
+        State,
+        {
+            "dir": dir,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "cliArgs": cli_args,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+                "experimental": experimental,
+            }),
+        },
+        kept="result",
+    )
+    return _result
+
+
+def resolve_with_secrets(
+    dir: StrPath,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
+) -> State:
+    """`resolve` with nothing masked, for a program that starts or copies what a row names. Keep its state out of
+    logs.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
+    """
+    _result: State = _call(
+        "resolve_with_secrets",
         State,
         {
             "dir": dir,

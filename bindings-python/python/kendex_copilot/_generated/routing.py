@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .diagnostic import Reason
 from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RoutedSkill:
     """A skill that a coordinator may attach."""
 
@@ -34,7 +35,8 @@ class RoutedSkill:
     """Whether `disabledSkills` names it, even in a folder that Copilot does not read. Do not attach it then."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SkillRouting:
     """What a routing scan found."""
 
@@ -44,7 +46,8 @@ class SkillRouting:
     """What was passed over, and why."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SkippedSkill:
     """A skill or a whole folder that the scan passed over."""
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct
+from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
 from .resolve import SdkOptions, State
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SdkUpdate:
     """A change to a session's options. What is absent or null stays as it is, and an empty list clears."""
 
@@ -30,7 +31,8 @@ class SdkUpdate:
     """Whether the repository's hooks load."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StagedHooks:
     """A replacement of the hook folders that waits to be accepted or abandoned."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import call as _call
+from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
 
@@ -21,7 +21,8 @@ InstallAction: TypeAlias = Literal["create", "edit", "remove"]
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallChange:
     """One file that an apply creates, edits or removes."""
 
@@ -53,7 +54,8 @@ class InstallChange:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallOutcome:
     """What an apply did."""
 
@@ -65,7 +67,8 @@ class InstallOutcome:
     """Whether it first rolled back an apply that had been interrupted."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class InstallTarget:
     """The folders and the CLI that a plan was made for."""
 
@@ -94,7 +97,8 @@ class InstallTarget:
         ) -> None: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class UndoOutcome:
     """What an undo did."""
 

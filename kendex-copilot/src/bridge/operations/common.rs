@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::{Diagnostic, FileEdit};
+use crate::{Diagnostic, FileEdit, Value};
 
 operations! {
     fn library_version() -> String = crate::library_version().to_owned();
@@ -9,6 +9,7 @@ operations! {
     fn Diagnostic::to_string(this: Diagnostic) -> String = this.to_string();
     fn FileEdit::apply_to(this: FileEdit, text: String) -> String = this.apply_to(&text)?;
     fn mask_secrets(path: PathBuf, text: String) -> Option<String> = crate::mask_secrets(path, &text);
+    fn mask_value(value: Value) -> Value = crate::mask_value(&value)?;
     fn printable(text: String) -> String = crate::printable(&text);
 }
 

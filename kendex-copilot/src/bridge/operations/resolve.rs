@@ -3,12 +3,15 @@ use std::path::PathBuf;
 use super::{Held, Hold, Kept};
 use crate::{
     AgentRun, AgentTools, Diagnostic, HookEvent, Options, Permission, ResolvedHook, ResolvedInstruction, State, Value,
-    Workspace, resolve,
+    Workspace, resolve, resolve_with_secrets,
 };
 
 operations! {
     #[disk]
     fn resolve(dir: PathBuf; options: Options) -> Kept<State> = Kept(resolve(dir, &options)?.into());
+    #[disk]
+    fn resolve_with_secrets(dir: PathBuf; options: Options) -> Kept<State> =
+        Kept(resolve_with_secrets(dir, &options)?.into());
 
     fn State::hooks_for(this: Kept<State>, event: HookEvent, subject: Option<String>) -> Vec<ResolvedHook> =
         this.hooks_for(event, subject.as_deref());

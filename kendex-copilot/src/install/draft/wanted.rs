@@ -8,13 +8,13 @@ use indexmap::map::Entry;
 
 use crate::diagnostic::quoted;
 use crate::install::request::InstallRequest;
-use crate::mask::names::is_file_of_secrets;
 use crate::render::{
     self, DeclarationKind, Declarations, InstallFile, InstallScope, NativeDeclaration, Parts, RenderOptions,
     SkillDeclaration, SkillDelivery, too_much,
 };
 use crate::resolve::BUILT_IN_SERVERS;
 use crate::scope::{MANIFEST, kebab_name};
+use crate::secret::names::is_file_of_secrets;
 use crate::write::{Destination, ItemKey};
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Error, ErrorCode, Result, Severity, Value, limits};
 

@@ -8,7 +8,7 @@ use crate::resolve::Context;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::startable::{ServerCommand, ServerKind};
-use crate::{Reason, ResolvedMcpServer, Status, mask};
+use crate::{Reason, ResolvedMcpServer, Status};
 
 /// A server's entry, with the file that it stands in.
 #[derive(Clone, Copy)]
@@ -79,8 +79,8 @@ impl<'a> ServerEntry<'a> {
             name: placed.name.clone(),
             transport: server.map(|server| server.transport).unwrap_or_default(),
             command: server.and_then(|server| server.command.clone()),
-            args: mask::in_arguments(server.and_then(|server| server.args.as_deref()).unwrap_or_default()),
-            url: server.and_then(|server| server.url.as_deref()).map(mask::in_command),
+            args: server.and_then(|server| server.args.clone()).unwrap_or_default(),
+            url: server.and_then(|server| server.url.clone()),
             tools: server.and_then(|server| server.tools.clone()).unwrap_or_else(|| vec!["*".to_owned()]),
             path: source.path.clone(),
             line: source.path.as_ref().map(|_| placed.span.start.line),

@@ -15,7 +15,7 @@ pub struct CheckoutCommand {
     pub kind: CommandKind,
     /// The hook's event, the server's name, or the id of the extension or plugin.
     pub name: String,
-    /// The command line, the extension's file or the address, before variables are expanded. Credentials are masked.
+    /// The command line, the extension's file or the address, before variables are expanded.
     pub command: String,
     /// Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it.
     pub needs_trust: bool,

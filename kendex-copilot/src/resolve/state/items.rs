@@ -224,9 +224,9 @@ pub struct ResolvedMcpServer {
     pub transport: McpTransport,
     /// Its program, before variables are expanded.
     pub command: Option<String>,
-    /// That program's arguments, with credentials masked.
+    /// That program's arguments.
     pub args: Vec<String>,
-    /// The address of a remote server, with credentials masked.
+    /// The address of a remote server.
     pub url: Option<String>,
     /// The tools that it offers, or `*` alone for all.
     pub tools: Vec<String>,

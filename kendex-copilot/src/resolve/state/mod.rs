@@ -26,9 +26,11 @@ pub use prompt::{PromptSize, SkillListing};
 
 use super::PermissionRule;
 use crate::model::MergedSetting;
-use crate::{CliVersion, Diagnostic, Map, Mode, Reason};
+use crate::secret::Gate;
+use crate::{CliVersion, Diagnostic, Map, Mode, Reason, Result};
 
-/// What Copilot loads in one folder, and why not the rest. It holds no value of an `env` or `headers` map.
+/// What Copilot loads in one folder, and why not the rest. Each secret in it is `***(masked)***`, unless it
+/// comes from `resolve_with_secrets`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -82,6 +84,14 @@ pub struct State {
     pub carried_options: CarriedOptions,
 }
 
+impl State {
+    /// The state as callers get it.
+    pub(crate) fn masked(mut self) -> Result<Self> {
+        self.diagnostics.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);
+        self.roots.gate().pass(self)
+    }
+}
+
 /// The folders that discovery starts from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -101,6 +111,13 @@ pub struct Roots {
     pub home: Option<PathBuf>,
     /// The configuration folder: `COPILOT_HOME`, or `.copilot` in the home folder.
     pub config_folder: Option<PathBuf>,
+}
+
+impl Roots {
+    pub(crate) fn gate(&self) -> Gate {
+        let others = [&self.main_checkout, &self.home, &self.config_folder].into_iter().flatten();
+        Gate::of(others.chain([&self.cwd]).map(PathBuf::as_path))
+    }
 }
 
 /// What the user has trusted, for good or for this run.

@@ -86,6 +86,10 @@ impl Workspace {
 
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
+        self.exact_state()?.masked()
+    }
+
+    pub(crate) fn exact_state(&mut self) -> Result<State> {
         let state = self.resolver.resolve(&self.files, &self.cwd, &self.options)?;
         self.depend_on(state.watch.clone(), state.roots.git_root.clone());
         Ok(state.carrying(&self.files))
@@ -94,13 +98,16 @@ impl Workspace {
     /// The state's findings alone. This costs less than the whole state, so use it on each keystroke.
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
         let state = self.resolver.read(&self.files, &self.cwd, &self.options)?;
+        let (gate, mut findings) = (state.roots.gate(), state.diagnostics);
         self.depend_on(state.watch, state.roots.git_root);
-        Ok(state.diagnostics)
+        findings.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);
+        gate.pass(findings)
     }
 
     /// [`State::instructions_for`], with the unsaved text.
     pub fn instructions_for(&mut self, path: impl AsRef<Path>) -> Result<Vec<ResolvedInstruction>> {
-        Ok(self.state()?.instructions_on_view(&self.files, path.as_ref()))
+        let state = self.exact_state()?;
+        state.roots.gate().pass(state.instructions_on_view(&self.files, path.as_ref()))
     }
 
     /// The files with the unsaved text, the working folder and the options.

@@ -78,6 +78,6 @@ fn a_variable_that_lets_hooks_in_takes_their_need_for_trust_away() {
 fn a_credential_is_masked_but_no_code_is() {
     let server = r#"{"s": {"command": "python", "args": ["-u", "a.py", "--token", "hunter2", "--api-key=$(b | c)"]}}"#;
     let state = resolve("/repo", &options_with(&[("/repo/.mcp.json", server)])).unwrap();
-    assert_eq!(state.commands[0].command, "python -u a.py --token '*******' '--api-key=$(b | c)'");
+    assert_eq!(state.commands[0].command, "python -u a.py --token ***(masked)*** '--api-key=$(b | c)'");
     assert!(!serde_json::to_string(&state).unwrap().contains("hunter2"));
 }

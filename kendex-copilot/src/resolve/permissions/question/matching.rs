@@ -12,6 +12,7 @@ use crate::diagnostic::quoted;
 use crate::pattern::url::UrlPattern;
 use crate::pattern::{glob, wildcard_matches};
 use crate::resolve::permissions::managed::MODE_KEY;
+use crate::secret::MASK;
 use crate::vocabulary::permission::kind_and_argument;
 
 /// The rules with one effect, of the policy or of everything else.
@@ -86,7 +87,9 @@ pub(super) fn first<'a>(
 ) -> Option<Permission> {
     let mut perhaps = None;
     for rule in rules {
-        match rule.pattern.as_deref().map_or(Covers::Yes, |pattern| covers(rule, pattern)) {
+        // A pattern whose secret is masked cannot be compared.
+        let judge = |pattern: &str| if pattern.contains(MASK) { Covers::Perhaps } else { covers(rule, pattern) };
+        match rule.pattern.as_deref().map_or(Covers::Yes, judge) {
             Covers::Yes => return Some(Permission::by(rule, what)),
             Covers::Perhaps => perhaps = perhaps.or(Some(rule)),
             Covers::No => {}

@@ -2,7 +2,6 @@
 
 use super::inline::{self, password_of};
 use super::names::{is_file_of_secrets, is_known_token, is_sample, names_credential};
-use crate::wire::clip;
 
 /// The start of a value tells whether it is spelt out, so no more is read of each.
 const VALUE_BYTES: usize = 256;
@@ -46,7 +45,7 @@ pub(crate) fn is_in_file(relative: &str, bytes: &[u8], is_script: bool) -> bool 
 }
 
 fn follows_word(text: &str, word: std::ops::Range<usize>) -> bool {
-    let text = clip(text, word.end + VALUE_BYTES);
+    let text = (word.end + VALUE_BYTES..text.len()).find_map(|end| text.get(..end)).unwrap_or(text);
     let is_in_reference = text[..word.start].ends_with("${");
     let Some(value) = inline::secret_after(text, word.clone()).filter(|_| !is_in_reference) else { return false };
     let (name, separator) = (&text[word.clone()], &text[word.end..value.start]);
@@ -76,14 +75,14 @@ pub(super) fn is_login(flag: &str, value: &str) -> bool {
 }
 
 /// Whether `name` is a credential's and `value` is the credential itself.
-fn is_spelt_out(name: &str, value: &str) -> bool {
+pub(super) fn is_spelt_out(name: &str, value: &str) -> bool {
     let is_switch = ["true", "false", "0", "1", "none"].iter().any(|word| value.eq_ignore_ascii_case(word));
     let is_file = [".json", ".pem", ".key", ".txt", ".yaml", ".yml"].iter().any(|ending| value.ends_with(ending));
     let without_scheme = value.split_once(' ').filter(|(first, _)| is_scheme(first)).map_or(value, |(_, rest)| rest);
     names_credential(name) && !starts_with_reference(without_scheme) && !is_switch && !is_file
 }
 
-fn is_scheme(word: &str) -> bool {
+pub(super) fn is_scheme(word: &str) -> bool {
     ["bearer", "basic", "token"].iter().any(|known| word.eq_ignore_ascii_case(known))
 }
 

@@ -10,14 +10,14 @@ pub(super) const HEADER_FLAGS: [&str; 3] = ["-H", "--header", "--headers"];
 pub(super) const LOGIN_FLAGS: [&str; 2] = ["-u", "--user"];
 
 /// Whether the argument after this one is secret.
-pub(super) fn takes_secret(flag: &str) -> bool {
+pub(crate) fn takes_secret(flag: &str) -> bool {
     HEADER_FLAGS.contains(&flag)
         || LOGIN_FLAGS.contains(&flag)
         || (flag.starts_with("--") && !flag.contains('=') && names_credential(flag))
 }
 
 /// The passwords in URLs. A login without a password may be a token, so it counts too.
-pub(super) fn url_passwords(text: &str) -> Secrets {
+pub(crate) fn url_passwords(text: &str) -> Secrets {
     let mut secrets = Vec::new();
     let mut starts = text.match_indices("://").map(|(at, mark)| at + mark.len()).peekable();
     while let Some(start) = starts.next() {
@@ -51,7 +51,7 @@ fn login(rest: &str) -> Option<&str> {
 }
 
 /// What follows `--token`, `TOKEN=`, `?key=`, `Authorization:` or `Bearer`, and the tokens of well-known services.
-pub(super) fn secrets(text: &str) -> Secrets {
+pub(crate) fn secrets(text: &str) -> Secrets {
     let mut secrets = Vec::new();
     let mut done = 0;
     for word in words(text) {

@@ -12,8 +12,9 @@ const DESCRIBING_WORDS: [&str; 20] = [
     "user", "username", "env", "var", "limit", "ttl", "timeout",
 ];
 /// How the tokens of well-known services start.
-const TOKEN_STARTS: [&str; 15] = [
+const TOKEN_STARTS: [&str; 18] = [
     "ghp_",
+    "ghr_",
     "gho_",
     "ghs_",
     "ghu_",
@@ -25,6 +26,8 @@ const TOKEN_STARTS: [&str; 15] = [
     "xoxb-",
     "xoxp-",
     "npm_",
+    "hf_",
+    "pypi-",
     "AKIA",
     "AIza",
     "eyJ",
@@ -71,7 +74,7 @@ pub(super) fn is_sample(name: &str) -> bool {
 }
 
 /// Whether every value below this key of a document is secret.
-pub(super) fn holds_secrets(key: &str) -> bool {
+pub(crate) fn holds_secrets(key: &str) -> bool {
     // A finding often points at a near miss such as `envs`, `environment` or `httpHeaders`.
     let is_map_of_secrets = |word: &String| {
         word.starts_with("env") || word.starts_with("header") || ["tokens", "secrets"].contains(&word.as_str())
@@ -83,12 +86,12 @@ pub(super) fn holds_secrets(key: &str) -> bool {
 }
 
 /// Whether this key holds text for people, in which `key: value` is no pair.
-pub(super) fn is_prose(key: &str) -> bool {
+pub(crate) fn is_prose(key: &str) -> bool {
     ["name", "description", "argument-hint"].contains(&key)
 }
 
 /// Whether this could be the name of a variable or a header.
-pub(super) fn is_plain_name(name: &str) -> bool {
+pub(crate) fn is_plain_name(name: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }
 
@@ -99,15 +102,23 @@ pub(super) fn is_variable_name(name: &str) -> bool {
 }
 
 /// Whether the value is `${NAME}`, or VS Code's `${env:NAME}` or `${input:name}`, and nothing more.
-pub(super) fn is_reference(value: &str) -> bool {
+pub(crate) fn is_reference(value: &str) -> bool {
     let Some(inside) = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) else { return false };
     is_plain_name(inside.strip_prefix("env:").or(inside.strip_prefix("input:")).unwrap_or(inside))
 }
 
 /// Whether this word is a token of a well-known service.
 pub(super) fn is_known_token(word: &str) -> bool {
-    let is_random = word.len() >= SHORTEST_TOKEN && word.contains(|letter: char| letter.is_ascii_digit());
-    is_random && TOKEN_STARTS.iter().any(|start| word.trim_start_matches('-').starts_with(start))
+    if word.len() < SHORTEST_TOKEN {
+        return false;
+    }
+    let Some(rest) = TOKEN_STARTS.iter().find_map(|start| word.trim_start_matches('-').strip_prefix(start)) else {
+        return false;
+    };
+    // A name such as `sk-learn-pipelines-v2` is made of short words in one letter case.
+    let has = |class: fn(&u8) -> bool| rest.as_bytes().iter().any(class);
+    let longest_run = rest.split(['-', '_']).map(str::len).max().unwrap_or_default();
+    longest_run >= 16 || (has(u8::is_ascii_digit) && (has(u8::is_ascii_uppercase) || longest_run >= 12))
 }
 
 /// Whether a variable, a header, a flag or a key of this name holds a credential.
