@@ -26,7 +26,11 @@ export type ChangedKind =
   /** A file of instructions. */
   | "instructions"
   /** A key of the merged settings. */
-  | "setting";
+  | "setting"
+  /** A rule that lets tool calls run, or stops them. */
+  | "permission"
+  /** Anything else about the session, such as its trust. The name is that of the state's field. */
+  | "session";
 
 /** How a repository is checked. */
 export interface CheckOptions {
@@ -118,7 +122,10 @@ export interface ItemChange {
   before: Status | null;
   /** Its status in the later state. Absent if it was removed. */
   after: Status | null;
-  /** If both states have it, the fields of its row that differ, as JSON spells them. */
+  /**
+   * If both states have it, what differs: fields of its row as JSON spells them, keys of its `digests`, or a
+   * hook's `order`.
+   */
   fields: string[];
 }
 
@@ -137,6 +144,12 @@ export type ReportFormat =
 export interface StateDifference {
   /** Each item that came, went or changed, by kind. */
   changes: ItemChange[];
+  /**
+   * Items with no visible change, of which the `fields` could not be compared: they hold a secret and the two
+   * states have no key in common, or a file was past a limit or unreadable. Nothing has changed only if this is
+   * empty too.
+   */
+  uncertain: ItemChange[];
   /** The findings that only the later state has. */
   newDiagnostics: Diagnostic[];
   /** The findings that only the earlier state has. */
@@ -173,8 +186,7 @@ export function formatReport(report: CheckReportInit, format: ReportFormat): str
 /**
  * What changed from one state to another. The two may be of checkouts in different folders.
  *
- * Moved lines are no change. A state holds neither the text of a skill, an agent or a script nor the values of
- * a server's `env`, so an edit of those alone does not show.
+ * It shows any edit of what an item says, runs or may do. Moved lines are no change.
  */
 export function diffStates(before: StateInit, after: StateInit): StateDifference;
 

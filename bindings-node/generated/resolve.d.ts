@@ -200,6 +200,11 @@ export interface Options {
   inMemory?: boolean | undefined;
   /** True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides. */
   experimental?: boolean | null | undefined;
+  /**
+   * The key for digests of secrets. To compare states from two machines, give both the same long random text. If
+   * absent, a key of this machine's is used.
+   */
+  digestKey?: string | null | undefined;
 }
 
 /** What brought an item in. */
@@ -371,6 +376,8 @@ export interface ResolvedAgent {
   status: Status;
   /** Why it is not active. */
   reason?: Reason;
+  /** For `diffStates`: a digest of its `text`, and while it lacks trust, those of its commands. */
+  digests?: { [key: string]: string };
 }
 
 /** `ResolvedAgent` as a caller writes it. */
@@ -403,6 +410,8 @@ export interface ResolvedAgentInit {
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
+  /** For `diffStates`: a digest of its `text`, and while it lacks trust, those of its commands. */
+  digests?: { [key: string]: string } | undefined;
 }
 
 /** An extension. */
@@ -421,6 +430,8 @@ export interface ResolvedExtension {
   status: Status;
   /** Why it is not active. */
   reason?: Reason;
+  /** For `diffStates`: digests of its `text`, and of the other `files` in its folder. */
+  digests?: { [key: string]: string };
 }
 
 /** `ResolvedExtension` as a caller writes it. */
@@ -439,6 +450,8 @@ export interface ResolvedExtensionInit {
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
+  /** For `diffStates`: digests of its `text`, and of the other `files` in its folder. */
+  digests?: { [key: string]: string } | undefined;
 }
 
 /** One hook entry. */
@@ -475,6 +488,8 @@ export interface ResolvedHook {
   status: Status;
   /** Why it is not active. */
   reason?: Reason;
+  /** For `diffStates`: a digest of each key of its entry, and of the `scripts` that it runs. */
+  digests?: { [key: string]: string };
 }
 
 /** `ResolvedHook` as a caller writes it. */
@@ -511,6 +526,8 @@ export interface ResolvedHookInit {
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
+  /** For `diffStates`: a digest of each key of its entry, and of the `scripts` that it runs. */
+  digests?: { [key: string]: string } | undefined;
 }
 
 /** An instruction file. */
@@ -527,6 +544,8 @@ export interface ResolvedInstruction {
   reason?: Reason;
   /** The files that its `@path` mentions pull in, at any depth, in the order of the prompt. */
   imports: string[];
+  /** For `diffStates`: digests of its `text` and its `imports`. */
+  digests?: { [key: string]: string };
 }
 
 /** `ResolvedInstruction` as a caller writes it. */
@@ -543,6 +562,8 @@ export interface ResolvedInstructionInit {
   reason?: ReasonInit | null | undefined;
   /** The files that its `@path` mentions pull in, at any depth, in the order of the prompt. */
   imports: readonly string[];
+  /** For `diffStates`: digests of its `text` and its `imports`. */
+  digests?: { [key: string]: string } | undefined;
 }
 
 /** A language server. */
@@ -567,6 +588,8 @@ export interface ResolvedLspServer {
   status: Status;
   /** Why it is not active. */
   reason?: Reason;
+  /** For `diffStates`: a digest of each key of its entry, and of the `scripts` that it runs. */
+  digests?: { [key: string]: string };
 }
 
 /** `ResolvedLspServer` as a caller writes it. */
@@ -591,6 +614,8 @@ export interface ResolvedLspServerInit {
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
+  /** For `diffStates`: a digest of each key of its entry, and of the `scripts` that it runs. */
+  digests?: { [key: string]: string } | undefined;
 }
 
 /** An MCP server. */
@@ -621,6 +646,8 @@ export interface ResolvedMcpServer {
   reason?: Reason;
   /** The id of the agent that it starts with. Absent for a server of the whole session. */
   agent?: string;
+  /** For `diffStates`: a digest of each key of its entry, and of the `scripts` that it runs. */
+  digests?: { [key: string]: string };
 }
 
 /** `ResolvedMcpServer` as a caller writes it. */
@@ -651,6 +678,8 @@ export interface ResolvedMcpServerInit {
   reason?: ReasonInit | null | undefined;
   /** The id of the agent that it starts with. Absent for a server of the whole session. */
   agent?: string | null | undefined;
+  /** For `diffStates`: a digest of each key of its entry, and of the `scripts` that it runs. */
+  digests?: { [key: string]: string } | undefined;
 }
 
 /** A plugin. */
@@ -669,6 +698,8 @@ export interface ResolvedPlugin {
   status: Status;
   /** Why it is not active. */
   reason?: Reason;
+  /** For `diffStates`: while it lacks trust, the digests of its commands. */
+  digests?: { [key: string]: string };
 }
 
 /** `ResolvedPlugin` as a caller writes it. */
@@ -687,6 +718,8 @@ export interface ResolvedPluginInit {
   status: Status;
   /** Why it is not active. */
   reason?: ReasonInit | null | undefined;
+  /** For `diffStates`: while it lacks trust, the digests of its commands. */
+  digests?: { [key: string]: string } | undefined;
 }
 
 /** A skill or a command. */
@@ -713,6 +746,8 @@ export interface ResolvedSkill {
   reason?: Reason;
   /** What the model is told of it. */
   listing: SkillListing;
+  /** For `diffStates`: digests of its `text`, and of the other `files` in its folder. */
+  digests?: { [key: string]: string };
 }
 
 /** `ResolvedSkill` as a caller writes it. */
@@ -739,6 +774,8 @@ export interface ResolvedSkillInit {
   reason?: ReasonInit | null | undefined;
   /** What the model is told of it. */
   listing: SkillListing;
+  /** For `diffStates`: digests of its `text`, and of the other `files` in its folder. */
+  digests?: { [key: string]: string } | undefined;
 }
 
 /** The folders that discovery starts from. */
@@ -877,6 +914,8 @@ export interface State {
   promptSize: PromptSize;
   /** The options that later questions still need. */
   carriedOptions: CarriedOptions;
+  /** For `diffStates`: a digest of each setting that holds a secret or runs a script. */
+  settingDigests?: { [key: string]: string };
   /**
    * The active hooks that fire on an event, in run order.
    *
@@ -958,6 +997,8 @@ export interface StateInit {
   promptSize: PromptSize;
   /** The options that later questions still need. */
   carriedOptions: CarriedOptions;
+  /** For `diffStates`: a digest of each setting that holds a secret or runs a script. */
+  settingDigests?: { [key: string]: string } | undefined;
 }
 
 /** The functions of `State`, which also serve a plain copy of one. */

@@ -172,3 +172,14 @@ pub(crate) const EDITS_PER_FIX: usize = 5_000;
 pub(crate) const IGNORE_STEPS: usize = 50_000_000;
 /// Commits, folders and files that a guard reads from git to judge one line.
 pub(crate) const GIT_OBJECTS: usize = 20_000;
+
+/// The files that are read for the digests of one state, beside those of its configuration.
+pub(crate) const DIGESTED_BYTES: u64 = 64 << 20;
+/// The files and folders of one skill or extension, or the files that one command leads to.
+pub(crate) const DIGESTED_ENTRIES_OF_ITEM: usize = 1_000;
+/// The names that are listed or looked up for the digests of one state.
+pub(crate) const DIGEST_STEPS: usize = 300_000;
+/// A script that is searched for the names of the files that it loads.
+pub(crate) const FOLLOWED_SCRIPT_BYTES: usize = 128 << 10;
+/// A file so short that someone could guess all of it but a secret.
+pub(crate) const GUESSABLE_FILE_BYTES: usize = 2 << 10;

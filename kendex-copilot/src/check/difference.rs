@@ -2,13 +2,14 @@
 //!
 //! Rows are compared in their JSON form, so that a field which a row gains later is compared too.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::report::shown_path;
+use crate::secret::digest::{are_alike, public_half};
 use crate::{Diagnostic, Error, Result, State, Status};
 
 /// What changed in what Copilot loads and may run.
@@ -18,6 +19,10 @@ use crate::{Diagnostic, Error, Result, State, Status};
 pub struct StateDifference {
     /// Each item that came, went or changed, by kind.
     pub changes: Vec<ItemChange>,
+    /// Items with no visible change, of which the `fields` could not be compared: they hold a secret and the two states have
+    /// no key in common, or a file was past a limit or unreadable. Nothing has changed only if this is empty too.
+    #[serde(default)]
+    pub uncertain: Vec<ItemChange>,
     /// The findings that only the later state has.
     pub new_diagnostics: Vec<Diagnostic>,
     /// The findings that only the earlier state has.
@@ -38,7 +43,7 @@ pub struct ItemChange {
     pub before: Option<Status>,
     /// Its status in the later state. Absent if it was removed.
     pub after: Option<Status>,
-    /// If both states have it, the fields of its row that differ, as JSON spells them.
+    /// If both states have it, what differs: fields of its row as JSON spells them, keys of its `digests`, or a hook's `order`.
     pub fields: Vec<String>,
 }
 
@@ -67,6 +72,10 @@ pub enum ChangedKind {
     Instructions,
     /// A key of the merged settings.
     Setting,
+    /// A rule that lets tool calls run, or stops them.
+    Permission,
+    /// Anything else about the session, such as its trust. The name is that of the state's field.
+    Session,
 }
 
 crate::diagnostic::display_as_word!(ChangedKind);
@@ -84,18 +93,33 @@ const LISTS: &[(&str, ChangedKind, &str)] = &[
     ("agents", ChangedKind::Agent, "id"),
     ("skills", ChangedKind::Skill, "name"),
     ("instructions", ChangedKind::Instructions, "path"),
+    ("permissionRules", ChangedKind::Permission, "pattern"),
 ];
+
+/// The fields of a state that are compared in another way, or that only follow from the rest. Any other is one item.
+const NO_ITEMS: [&str; 7] =
+    ["settings", "settingDigests", "diagnostics", "roots", "watch", "promptSize", "carriedOptions"];
 
 /// What changed from one state to another. The two may be of checkouts in different folders.
 ///
-/// Moved lines are no change. A state holds neither the text of a skill, an agent or a script nor the values of a
-/// server's `env`, so an edit of those alone does not show.
+/// It shows any edit of what an item says, runs or may do. Moved lines are no change.
 pub fn diff_states(before: &State, after: &State) -> Result<StateDifference> {
     let (before, after) = (&before.clone().masked()?, &after.clone().masked()?);
     let (old_rows, new_rows) = (rows(before)?, rows(after)?);
-    let mut changes = Vec::new();
-    for (old, new) in pair_off(&marks_of_rows(&old_rows), &marks_of_rows(&new_rows)) {
-        changes.extend(change(old.map(|index| &old_rows[index]), new.map(|index| &new_rows[index])));
+    let (mut changes, mut uncertain, mut order) = (Vec::new(), Vec::new(), RunOrder::default());
+    for (old_place, new_place) in pair_off(&marks_of_rows(&old_rows), &marks_of_rows(&new_rows)) {
+        let (old, new) = (old_place.map(|index| &old_rows[index]), new_place.map(|index| &new_rows[index]));
+        let (Some(index), Some(old_row), Some(new_row)) = (old_place, old, new) else {
+            changes.extend(change(old, new, Vec::new()));
+            continue;
+        };
+        let Comparison { mut changed, unknown } = compare(old_row, new_row);
+        changed.extend(order.is_overtaken(new_row, index).then(|| "order".to_owned()));
+        if !changed.is_empty() {
+            changes.extend(change(old, new, changed));
+        } else if !unknown.is_empty() {
+            uncertain.extend(change(old, new, unknown));
+        }
     }
     changes.sort_by_key(|change| change.kind as u8);
 
@@ -107,7 +131,7 @@ pub fn diff_states(before: &State, after: &State) -> Result<StateDifference> {
             _ => {}
         }
     }
-    Ok(StateDifference { changes, new_diagnostics, fixed_diagnostics })
+    Ok(StateDifference { changes, uncertain, new_diagnostics, fixed_diagnostics })
 }
 
 struct Row {
@@ -116,30 +140,58 @@ struct Row {
     path: Option<String>,
     /// Without what moves when lines or the checkout do.
     fields: serde_json::Map<String, Json>,
+    digests: BTreeMap<String, String>,
 }
 
 fn rows(state: &State) -> Result<Vec<Row>> {
     let no_json = |error: serde_json::Error| Error::invalid(format!("the state has no JSON form: {error}"));
     let mut state_json = serde_json::to_value(state).map_err(no_json)?;
     make_portable(&mut state_json, &state.roots.root);
+    state_json
+        .as_object_mut()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| *name != "settings")
+        .for_each(|(_, value)| drop_lines(value));
 
     let mut rows = Vec::new();
     for (list, kind, naming_field) in LISTS {
         for mut fields in state_json[list].as_array().into_iter().flatten().filter_map(Json::as_object).cloned() {
-            fields.remove("line");
-            if let Some(reason) = fields.get_mut("reason") {
-                *reason = reason["code"].clone();
-            }
+            let digests = fields.remove("digests").and_then(|all| serde_json::from_value(all).ok()).unwrap_or_default();
             let text = |field: &str| fields.get(field).and_then(Json::as_str).map(str::to_owned);
-            rows.push(Row { kind: *kind, name: text(naming_field).unwrap_or_default(), path: text("path"), fields });
+            let name = text(naming_field).or_else(|| text("subject")).unwrap_or_default();
+            rows.push(Row { kind: *kind, name, path: text("path"), fields, digests });
         }
     }
     for (key, setting) in state_json["settings"].as_object().into_iter().flatten() {
         let fields = serde_json::Map::from_iter([("value".to_owned(), setting["value"].clone())]);
         let path = setting["path"].as_str().map(str::to_owned);
-        rows.push(Row { kind: ChangedKind::Setting, name: key.clone(), path, fields });
+        let digests =
+            state.setting_digests.get(key).map(|made| ("value".to_owned(), made.clone())).into_iter().collect();
+        rows.push(Row { kind: ChangedKind::Setting, name: key.clone(), path, fields, digests });
+    }
+    let is_item = |name: &str| !NO_ITEMS.contains(&name) && LISTS.iter().all(|(list, ..)| *list != name);
+    for (name, value) in state_json.as_object().into_iter().flatten().filter(|(name, _)| is_item(name)) {
+        let fields =
+            value.as_object().cloned().unwrap_or_else(|| [("value".to_owned(), value.clone())].into_iter().collect());
+        rows.push(Row { kind: ChangedKind::Session, name: name.clone(), path: None, fields, digests: BTreeMap::new() });
     }
     Ok(rows)
+}
+
+/// A reason's message may name a line too.
+fn drop_lines(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(drop_lines),
+        Json::Object(members) => {
+            members.retain(|name, _| !["line", "span", "message"].contains(&name.as_str()));
+            if let Some(reason) = members.get_mut("reason").filter(|reason| reason.is_object()) {
+                *reason = reason["code"].clone();
+            }
+            members.values_mut().for_each(drop_lines);
+        }
+        _ => {}
+    }
 }
 
 fn make_portable(json: &mut Json, root: &Path) {
@@ -152,16 +204,58 @@ fn make_portable(json: &mut Json, root: &Path) {
     }
 }
 
-/// Nothing if the two rows are equal.
-fn change(before: Option<&Row>, after: Option<&Row>) -> Option<ItemChange> {
-    let mut fields = Vec::new();
-    if let (Some(Row { fields: old, .. }), Some(Row { fields: new, .. })) = (before, after) {
-        let names = new.keys().chain(old.keys().filter(|name| !new.contains_key(*name)));
-        fields.extend(names.filter(|name| old.get(*name) != new.get(*name)).cloned());
-        if fields.is_empty() {
-            return None;
+/// The names of what differs between two rows, and of what may.
+struct Comparison {
+    changed: Vec<String>,
+    unknown: Vec<String>,
+}
+
+fn compare(old: &Row, new: &Row) -> Comparison {
+    let names = new.fields.keys().chain(old.fields.keys().filter(|name| !new.fields.contains_key(*name)));
+    let mut changed: Vec<_> = names.filter(|name| old.fields.get(*name) != new.fields.get(*name)).cloned().collect();
+    let mut unknown = Vec::new();
+    for part in old.digests.keys().chain(new.digests.keys()).collect::<BTreeSet<_>>() {
+        let both = old.digests.get(part).zip(new.digests.get(part));
+        match both.map_or(Some(false), |(one, other)| are_alike(one, other)) {
+            Some(false) if old.fields.get(part) == new.fields.get(part) => changed.push(part.clone()),
+            None => unknown.push(part.clone()),
+            Some(_) => {}
         }
     }
+    Comparison { changed, unknown }
+}
+
+/// Hooks run in turn, and each may change or stop the call. So their order counts where two can fire for one call.
+#[derive(Default)]
+struct RunOrder<'a>(HashMap<(&'a str, Option<&'a str>), Latest<'a>>);
+
+/// Of the hooks of one event so far, the last places that they had in the earlier state.
+#[derive(Default)]
+struct Latest<'a> {
+    of_all: usize,
+    /// By the one tool that the matcher names. Any other matcher may fit every tool.
+    by_tool: HashMap<Option<&'a str>, usize>,
+}
+
+impl<'a> RunOrder<'a> {
+    /// Whether this hook now runs after one that it ran before. Give it the rows in their new order.
+    fn is_overtaken(&mut self, row: &'a Row, earlier_place: usize) -> bool {
+        let text = |field: &str| row.fields.get(field).and_then(Json::as_str);
+        if row.kind != ChangedKind::Hook || text("status") != Some("active") {
+            return false;
+        }
+        let tool =
+            text("matcher").filter(|matcher| matcher.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'));
+        let Latest { of_all, by_tool } = self.0.entry((&row.name, text("agent"))).or_default();
+        let rival = if tool.is_some() { by_tool.get(&tool).max(by_tool.get(&None)).copied() } else { Some(*of_all) };
+        for latest in [of_all, by_tool.entry(tool).or_default()] {
+            *latest = earlier_place.max(*latest);
+        }
+        rival.is_some_and(|rival| rival > earlier_place)
+    }
+}
+
+fn change(before: Option<&Row>, after: Option<&Row>, fields: Vec<String>) -> Option<ItemChange> {
     let status = |row: &Row| row.fields.get("status").and_then(|word| Status::deserialize(word).ok());
     let [before_status, after_status] = [before, after].map(|row| row.map(|row| status(row).unwrap_or(Status::Active)));
     let Row { kind, name, path, .. } = after.or(before)?;
@@ -180,7 +274,8 @@ struct Marks {
 fn marks_of_rows(rows: &[Row]) -> Vec<Marks> {
     let marks = |row: &Row| {
         let loose = format!("{}\0{}\0{:?}", row.kind, row.name, row.path);
-        Marks { exact: format!("{loose}\0{}", Json::Object(row.fields.clone())), loose }
+        let digests: Vec<_> = row.digests.values().map(|digest| public_half(digest)).collect();
+        Marks { exact: format!("{loose}\0{}\0{digests:?}", Json::Object(row.fields.clone())), loose }
     };
     rows.iter().map(marks).collect()
 }

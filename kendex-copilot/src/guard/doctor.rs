@@ -8,11 +8,9 @@ use super::registration::{PHASES, for_bash, for_powershell};
 use crate::diagnostic::quoted;
 use crate::files::FileSystem;
 use crate::locations::{PROJECT_HOOKS, USER_HOOKS};
+use crate::resolve::exact_state_in;
 use crate::scope::kebab_name;
-use crate::{
-    DiagnosticCode, Error, HookEvent, Options, Platform, Reason, ResolvedHook, Result, Severity, State,
-    resolve_with_secrets,
-};
+use crate::{DiagnosticCode, Error, HookEvent, Options, Platform, Reason, ResolvedHook, Result, Severity, State};
 
 /// Starting an interpreter on a busy machine can take about this long.
 const SHORTEST_TIMEOUT_SEC: f64 = 1.0;
@@ -42,7 +40,7 @@ pub fn diagnose_guard(
     let line = if options.platform == Platform::Windows { for_powershell } else { for_bash };
     let file_name = format!("{}.json", kebab_name(name).map_err(|refusal| Error::invalid(refusal.message))?);
     let command: Vec<_> = command.iter().map(AsRef::as_ref).collect();
-    let state = resolve_with_secrets(dir, options)?;
+    let state = exact_state_in(&options.files(dir.as_ref()), dir, options)?;
     let disk = options.files(&state.roots.cwd);
 
     // A project below the git root has a file that Copilot does not read, which is worth saying.

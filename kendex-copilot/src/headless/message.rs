@@ -1,6 +1,6 @@
 //! The message that a launch sends, and the user's own text in it.
 
-use crate::{Value, limits, mask, wire};
+use crate::{Value, limits, secret, wire};
 
 const CONTEXT_START: &str = "<context>\n";
 const CONTEXT_END: &str = "\n</context>\n\n";
@@ -47,7 +47,7 @@ pub(super) fn compose(prompt: &str, context: Option<&str>, place: ContextPlace, 
 /// A session's name from the start of its prompt. It becomes an argument, which other users can see.
 pub(super) fn name_for(prompt: &str) -> String {
     let first_line = prompt.trim_start().lines().next().unwrap_or_default();
-    let shown = mask::in_command(wire::clip(first_line, limits::REASON_BYTES));
+    let shown = secret::in_command(wire::clip(first_line, limits::REASON_BYTES));
     let accepted = |letter: char| match letter {
         '"' => '\'',
         _ if letter.is_control() => ' ',

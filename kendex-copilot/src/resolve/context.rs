@@ -25,6 +25,10 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
+    pub(super) fn plugin_folder(&self, plugin: Option<usize>) -> Option<&std::path::Path> {
+        plugin.map(|index| self.plugins[index].row.path.as_path())
+    }
+
     pub(super) fn loopback_hooks(&self) -> bool {
         self.options.variable("COPILOT_HOOK_ALLOW_LOCALHOST") == Some("1")
     }

@@ -37,7 +37,16 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
                 Err(winner) => Some(shadowed(reader, "extension", &id, &path, winner)),
             });
             let (origin, plugin) = (source.origin, context.plugin_id(source.plugin));
-            rows.push(ResolvedExtension { id, name, path, origin, plugin, status: Status::of(&reason), reason });
+            rows.push(ResolvedExtension {
+                id,
+                name,
+                path,
+                origin,
+                plugin,
+                status: Status::of(&reason),
+                reason,
+                digests: Default::default(),
+            });
         }
     }
     rows

@@ -3,6 +3,7 @@
 mod agents;
 mod claims;
 mod commands;
+mod contents;
 mod context;
 mod extensions;
 pub(crate) mod facts;
@@ -85,7 +86,7 @@ pub fn resolve(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
 
 /// [`resolve`], with a file system of the caller's in place of the disk.
 pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
-    exact_state_in(files, dir, options)?.masked()
+    state_in(Resolver::with_digests(), files, dir.as_ref(), options)?.masked()
 }
 
 /// [`resolve`] with nothing masked, for a program that starts or copies what a row names. Keep its state out of logs.
@@ -93,9 +94,13 @@ pub fn resolve_with_secrets(dir: impl AsRef<Path>, options: &Options) -> Result<
     Workspace::new(dir, options)?.exact_state()
 }
 
-/// For the library's own judgements, which need exact values.
+/// For the library's own judgements, which need exact values and no digests.
 pub(crate) fn exact_state_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
-    let files = options::lay_over(Overlay::new(files), &options.overlay, dir.as_ref());
-    let state = Resolver::default().resolve(&files, &working_folder(&files, dir.as_ref())?, options)?;
+    state_in(Resolver::default(), files, dir.as_ref(), options)
+}
+
+fn state_in(mut resolver: Resolver, files: &dyn FileSystem, dir: &Path, options: &Options) -> Result<State> {
+    let files = options::lay_over(Overlay::new(files), &options.overlay, dir);
+    let state = resolver.resolve(&files, &working_folder(&files, dir)?, options)?;
     Ok(state.carrying(&files))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::{Disk, Overlay};
+use crate::files::{Disk, FileSystem, Overlay};
 use crate::paths::normalize;
 use crate::{CliVersion, Map, Mode, Platform};
 
@@ -72,6 +72,12 @@ pub struct Options {
     pub in_memory: bool,
     /// True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides.
     pub experimental: Option<bool>,
+    /// The key for digests of secrets. To compare states from two machines, give both the same long random text. If
+    /// absent, a key of this machine's is used.
+    pub digest_key: Option<String>,
+    /// Absent if the options are not from the process.
+    #[serde(skip)]
+    pub(crate) key_of_machine: Option<String>,
     /// The names of all this process's variables. Their values may be secret, so `env` holds only those that Copilot
     /// itself reads.
     #[serde(skip)]
@@ -107,7 +113,14 @@ impl Options {
         let policy_dir = Some(super::policy::system_folder(Platform::default()).into());
         let env = VARIABLES.iter().copied().filter_map(variable).collect();
         let names_in_process = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect();
-        Self { home: std::env::home_dir(), env, policy_dir, names_in_process, ..Self::default() }
+        Self {
+            home: std::env::home_dir(),
+            env,
+            policy_dir,
+            names_in_process,
+            key_of_machine: key_of_machine(),
+            ..Self::default()
+        }
     }
 
     /// Whether the CLI would find names in any letter case, and the files at hand do not.
@@ -154,6 +167,14 @@ pub(super) fn lay_over<'a>(
         }
     }
     files
+}
+
+/// What every process here knows, and a reader of a saved state does not: the random id that Linux draws when it starts,
+/// or else the instant at which the home folder was made.
+fn key_of_machine() -> Option<String> {
+    let boot = Disk.read_start(Path::new("/proc/sys/kernel/random/boot_id"), 64).ok().filter(|id| !id.is_empty());
+    let home_made = || Some(format!("{:?}", std::env::home_dir()?.metadata().ok()?.created().ok()?));
+    boot.and_then(|id| String::from_utf8(id).ok()).or_else(home_made)
 }
 
 /// Leaves out whatever may hold a secret.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::contents::FileRows;
 use super::reader::{Finished, Memo, Reader};
 use super::{
     BuiltIn, CarriedOptions, Context, Options, PromptSize, State, agents, commands, extensions, hooks, instructions,
@@ -16,39 +17,63 @@ use crate::files::{FileSystem, in_any_case_if};
 #[derive(Debug, Default)]
 pub(crate) struct Resolver {
     pub(super) memo: Memo,
+    /// Only a state that a caller gets needs them, and they take more reading.
+    gives_digests: bool,
 }
 
 impl Resolver {
+    pub(super) fn with_digests() -> Self {
+        Self { gives_digests: true, ..Self::default() }
+    }
+
     /// The state in the real folder `cwd`. The unsaved text of `options` is not laid over `files`.
     pub(crate) fn resolve(&mut self, files: &dyn FileSystem, cwd: &Path, options: &Options) -> Result<State> {
-        let mut state = self.read(files, cwd, options)?;
-        commands::add_those_behind_trust(&mut state, options, |trusting| self.read(files, cwd, trusting).ok());
+        let mut state = self.read(files, cwd, options, self.gives_digests)?;
+        commands::add_those_behind_trust(&mut state, options, |trusting| {
+            self.read(files, cwd, trusting, self.gives_digests).ok()
+        });
         Ok(state)
     }
 
     /// The same, without the commands that show only once the folder is trusted.
-    pub(super) fn read(&mut self, files: &dyn FileSystem, cwd: &Path, options: &Options) -> Result<State> {
+    pub(super) fn read(
+        &mut self,
+        files: &dyn FileSystem,
+        cwd: &Path,
+        options: &Options,
+        with_digests: bool,
+    ) -> Result<State> {
         let is_first = self.memo.is_empty();
-        let (state, was_strained) =
-            in_any_case_if(options.imitates_windows(), files, |files| read_state(files, &mut self.memo, cwd, options))?;
+        let (state, was_strained) = in_any_case_if(options.imitates_windows(), files, |files| {
+            read_state(files, &mut self.memo, cwd, options, with_digests)
+        })?;
         // A bound on work may have cut what the memo holds, so only a read that began without it is right.
         if was_strained {
             self.memo = Memo::default();
         }
-        if was_strained && !is_first { self.read(files, cwd, options) } else { Ok(state) }
+        if was_strained && !is_first { self.read(files, cwd, options, with_digests) } else { Ok(state) }
     }
 }
 
 /// The state, and whether reading it came near a bound on work.
-fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: &Path, options: &Options) -> Result<(State, bool)> {
+fn read_state(
+    files: &dyn FileSystem,
+    memo: &mut Memo,
+    cwd: &Path,
+    options: &Options,
+    with_digests: bool,
+) -> Result<(State, bool)> {
     let (context, mut reader) = read_context(files, memo, cwd, options)?;
-    let skills = skills::resolve(&context, &mut reader);
-    let agents = agents::resolve(&context, &mut reader);
-    let instructions = instructions::resolve(&context, &mut reader);
+    if with_digests {
+        reader.begin_digests(&context.places.roots, options.digest_key.as_ref().or(options.key_of_machine.as_ref()));
+    }
+    let mut skills = skills::resolve(&context, &mut reader);
+    let mut agents = agents::resolve(&context, &mut reader);
+    let mut instructions = instructions::resolve(&context, &mut reader);
     let hooks = hooks::resolve(&context, &mut reader, &agents.hooks);
     let servers = mcp::resolve(&context, &mut reader, &agents.servers);
     let lsp_servers = lsp::resolve(&context, &mut reader);
-    let extensions = extensions::resolve(&context, &mut reader);
+    let mut extensions = extensions::resolve(&context, &mut reader);
     let permission_rules = permissions::resolve(&context, &mut reader);
     permissions::note_idle_patterns(&context, &mut reader, &servers.rows);
     start::check_named_things(&context.flags, &context.places, &mut reader, &agents.rows);
@@ -64,6 +89,13 @@ fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: &Path, options: &Opt
     };
     review::run(&context, &mut reader, &rows);
 
+    let file_rows = FileRows {
+        skills: &mut skills.rows,
+        agents: &mut agents.rows,
+        instructions: &mut instructions.rows,
+        extensions: &mut extensions,
+    };
+    let setting_digests = reader.finish_digests(file_rows, &context.settings.effective);
     let Finished { report, watch, was_strained } = reader.finish();
     let prompt_size = PromptSize {
         instructions: state::size(instructions.always_on_bytes),
@@ -77,6 +109,7 @@ fn read_state(files: &dyn FileSystem, memo: &mut Memo, cwd: &Path, options: &Opt
         roots: context.places.roots,
         trust: context.gates.trust,
         settings: context.settings.effective,
+        setting_digests,
         skills: skills.rows,
         agents: agents.rows,
         instructions: instructions.rows,

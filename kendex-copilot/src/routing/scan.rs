@@ -11,7 +11,8 @@ use super::routing_key;
 use crate::files::{FileKind, FileSystem, locate};
 use crate::locations::SKILL_FILE;
 use crate::model::{Skill, parse_skill};
-use crate::{DiagnosticCode, Error, Options, Reason, ResolvedSkill, Result, State, Status, limits, resolve};
+use crate::resolve::exact_state_in;
+use crate::{DiagnosticCode, Error, Options, Reason, ResolvedSkill, Result, State, Status, limits};
 
 const FOLDERS: [&str; 5] = [".squad/skills", ".copilot/skills", ".github/skills", ".claude/skills", ".agents/skills"];
 
@@ -85,7 +86,7 @@ pub fn route_skills(dir: impl AsRef<Path>, folders: Option<&[PathBuf]>, options:
     if let Some(folder) = folders.iter().find(|folder| !stays_inside(folder) || folder.to_str().is_none()) {
         return Err(Error::invalid(format!("{} is not a UTF-8 path inside the project", folder.display())).at(folder));
     }
-    let state = resolve(dir, options)?;
+    let state = exact_state_in(&options.files(dir.as_ref()), dir, options)?.masked()?;
     let files = options.files(&state.roots.cwd);
     let mut scan = Scan::new(&files, &state);
     let mut seen = HashSet::new();

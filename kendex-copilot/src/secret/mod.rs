@@ -4,6 +4,7 @@
 //! leaves, so a new row or field needs no code of its own.
 
 pub(crate) mod credential;
+pub(crate) mod digest;
 mod gate;
 pub(crate) mod inline;
 pub(crate) mod names;
@@ -29,7 +30,7 @@ pub(crate) type Secrets = Vec<Range<usize>>;
 
 /// A message for people: without secrets, and safe to print.
 pub(crate) fn in_message(message: String) -> String {
-    into_printable(match hide(&message, Kind::Prose) {
+    into_printable(match in_prose(&message) {
         Cow::Borrowed(_) => message,
         Cow::Owned(masked) => masked,
     })
@@ -38,6 +39,11 @@ pub(crate) fn in_message(message: String) -> String {
 /// A value from a file, which may be a command line.
 pub(crate) fn in_command(line: &str) -> Cow<'_, str> {
     hide(line, Kind::Command)
+}
+
+/// A text for people.
+pub(crate) fn in_prose(text: &str) -> Cow<'_, str> {
+    hide(text, Kind::Prose)
 }
 
 /// Whether some text in this input was masked, and so must not be written as if it were the real one.

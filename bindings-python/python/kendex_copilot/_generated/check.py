@@ -26,6 +26,8 @@ ChangedKind: TypeAlias = Literal[
     "skill",
     "instructions",
     "setting",
+    "permission",
+    "session",
 ]
 """What an item of a `StateDifference` is.
 
@@ -39,6 +41,8 @@ ChangedKind: TypeAlias = Literal[
 - `skill`: A skill.
 - `instructions`: A file of instructions.
 - `setting`: A key of the merged settings.
+- `permission`: A rule that lets tool calls run, or stops them.
+- `session`: Anything else about the session, such as its trust. The name is that of the state's field.
 """
 
 
@@ -154,7 +158,9 @@ class ItemChange:
     after: Status | None = None
     """Its status in the later state. Absent if it was removed."""
     fields: list[str]
-    """If both states have it, the fields of its row that differ, as JSON spells them."""
+    """If both states have it, what differs: fields of its row as JSON spells them, keys of its `digests`, or a
+    hook's `order`.
+    """
 
 
 @_with_masked_repr
@@ -164,6 +170,11 @@ class StateDifference:
 
     changes: list[ItemChange]
     """Each item that came, went or changed, by kind."""
+    uncertain: list[ItemChange] = _field(default_factory=list)
+    """Items with no visible change, of which the `fields` could not be compared: they hold a secret and the two
+    states have no key in common, or a file was past a limit or unreadable. Nothing has changed only if this
+    is empty too.
+    """
     new_diagnostics: list[Diagnostic]
     """The findings that only the later state has."""
     fixed_diagnostics: list[Diagnostic]
@@ -283,8 +294,7 @@ def format_report(report: CheckReport, format: ReportFormat) -> str:
 def diff_states(before: State, after: State) -> StateDifference:
     """What changed from one state to another. The two may be of checkouts in different folders.
 
-    Moved lines are no change. A state holds neither the text of a skill, an agent or a script nor the values
-    of a server's `env`, so an edit of those alone does not show.
+    It shows any edit of what an item says, runs or may do. Moved lines are no change.
     """
     _result: StateDifference = _call("diff_states", StateDifference, {"before": before, "after": after})
     return _result
@@ -317,6 +327,7 @@ def run_command(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> CommandOutput:
     """Runs the `kendex-copilot` program with these arguments, such as `check --format sarif`, and gives what it
     prints.
@@ -344,6 +355,8 @@ def run_command(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: CommandOutput = _call(
         "run_command",
@@ -368,6 +381,7 @@ def run_command(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )

@@ -284,6 +284,7 @@ def plan_edit(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> EditPlan:
     """Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only
     reads.
@@ -315,6 +316,8 @@ def plan_edit(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: EditPlan = _call(
         "plan_edit",
@@ -339,6 +342,7 @@ def plan_edit(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )
@@ -366,6 +370,7 @@ def plan_fixes(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> EditPlan:
     """Plans the `edits` of the request's findings, for `apply_edits` to write. It only reads.
 
@@ -396,6 +401,8 @@ def plan_fixes(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: EditPlan = _call(
         "plan_fixes",
@@ -420,6 +427,7 @@ def plan_fixes(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )
@@ -447,6 +455,7 @@ def plan_marketplace(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> EditPlan:
     """Plans a catalog that lists the request's plugins, for `apply_edits` to write. It only reads.
 
@@ -477,6 +486,8 @@ def plan_marketplace(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: EditPlan = _call(
         "plan_marketplace",
@@ -501,6 +512,7 @@ def plan_marketplace(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )

@@ -158,6 +158,7 @@ def document_kind(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> DocumentKind | None:
     """The kind of document that a file in this place is, or `None` if Copilot reads no such file there.
 
@@ -185,6 +186,8 @@ def document_kind(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: DocumentKind | None = _call(
         "document_kind",
@@ -209,6 +212,7 @@ def document_kind(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )

@@ -278,7 +278,8 @@ class HookToolResult:
     """Every other field, as it was sent."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ShellCommand:
     """One start of a program, wherever it stands in the line. `sudo rm a` is two: that of `sudo`, and that of
     `rm`.
@@ -298,7 +299,8 @@ class ShellCommand:
     """False if a word is known only when the command runs. That word stays as it was written."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ToolCall:
     """A tool call in normal form."""
 
@@ -941,6 +943,7 @@ class Guard(_Handle):
         overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
         in_memory: bool = DEFAULT,
         experimental: bool | None = DEFAULT,
+        digest_key: str | None = DEFAULT,
     ) -> Writes:
         """What one of the targets writes, and whether that is Copilot's own configuration. See `shell_writes`.
 
@@ -967,6 +970,8 @@ class Guard(_Handle):
         - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
         - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
         setting decides.
+        - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+        long random text. If absent, a key of this machine's is used.
         """
         _result: Writes = _call(
             "Guard.writes",
@@ -991,6 +996,7 @@ class Guard(_Handle):
                     "overlay": overlay,
                     "inMemory": in_memory,
                     "experimental": experimental,
+                    "digestKey": digest_key,
                 }),
             },
             self,
@@ -1053,6 +1059,7 @@ def diagnose_guard(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> GuardHealth:
     """Says whether the guard that `declare_guard` made of `name` and `command` is live in `dir`.
 
@@ -1079,6 +1086,8 @@ def diagnose_guard(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: GuardHealth = _call(
         "diagnose_guard",
@@ -1105,6 +1114,7 @@ def diagnose_guard(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )
@@ -1147,6 +1157,7 @@ def is_copilot_config(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> bool:
     """Whether writing `path`, taken from `cwd`, could make Copilot start a program or change what it permits.
 
@@ -1174,6 +1185,8 @@ def is_copilot_config(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: bool = _call(
         "is_copilot_config",
@@ -1199,6 +1212,7 @@ def is_copilot_config(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )
@@ -1227,6 +1241,7 @@ def copilot_config_kind(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> ConfigKind | None:
     """The kind of configuration at `path`, if writing it could make Copilot start a program or change what it
     permits.
@@ -1256,6 +1271,8 @@ def copilot_config_kind(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: ConfigKind | None = _call(
         "copilot_config_kind",
@@ -1281,6 +1298,7 @@ def copilot_config_kind(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )
@@ -1310,6 +1328,7 @@ def shell_writes(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> Writes:
     """What `command` writes when the shell tool named `tool` runs it in `cwd`. Nothing is run.
 
@@ -1337,6 +1356,8 @@ def shell_writes(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: Writes = _call(
         "shell_writes",
@@ -1363,6 +1384,7 @@ def shell_writes(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )
@@ -1443,6 +1465,7 @@ def hook_invocation(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> HookInvocation:
     """Says how Copilot would start a hook that `resolve(dir, options)` lists, whether or not the hook is active.
 
@@ -1469,6 +1492,8 @@ def hook_invocation(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: HookInvocation = _call(
         "hook_invocation",
@@ -1494,6 +1519,7 @@ def hook_invocation(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )

@@ -253,6 +253,7 @@ def list_installed(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> list[InstallItem]:
     """Lists what every owner has installed in a scope, and says whether each item is as it was installed, and
     live.
@@ -283,6 +284,8 @@ def list_installed(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: list[InstallItem] = _call(
         "list_installed",
@@ -308,6 +311,7 @@ def list_installed(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )
@@ -335,6 +339,7 @@ def plan_install(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> InstallPlan:
     """Works out what it takes to make a scope hold the request's declarations, and whether each would then be
     live.
@@ -365,6 +370,8 @@ def plan_install(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: InstallPlan = _call(
         "plan_install",
@@ -389,6 +396,7 @@ def plan_install(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )
@@ -416,6 +424,7 @@ def verify_install(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> InstallVerification:
     """Compares the disk with the request's declarations and the lock, and says whether each item is live now.
 
@@ -442,6 +451,8 @@ def verify_install(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: InstallVerification = _call(
         "verify_install",
@@ -466,6 +477,7 @@ def verify_install(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )

@@ -333,6 +333,10 @@ class Options:
     """Whether `overlay` is the whole tree, so that the disk is never touched."""
     experimental: bool | None = DEFAULT
     """True for `--experimental`, and false for `--no-experimental`. If absent, the user's setting decides."""
+    digest_key: str | None = DEFAULT
+    """The key for digests of secrets. To compare states from two machines, give both the same long random text.
+    If absent, a key of this machine's is used.
+    """
 
 
 @_with_masked_repr
@@ -432,6 +436,8 @@ class ResolvedAgent:
     """Whether it loads."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+    digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: a digest of its `text`, and while it lacks trust, those of its commands."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -451,6 +457,7 @@ class ResolvedAgent:
             plugin: str | None = ...,
             status: Status,
             reason: Reason | None = ...,
+            digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
@@ -473,6 +480,8 @@ class ResolvedExtension:
     """Whether Copilot starts it."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+    digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: digests of its `text`, and of the other `files` in its folder."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -485,6 +494,7 @@ class ResolvedExtension:
             plugin: str | None = ...,
             status: Status,
             reason: Reason | None = ...,
+            digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
@@ -525,6 +535,8 @@ class ResolvedHook:
     """Whether it loads."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+    digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: a digest of each key of its entry, and of the `scripts` that it runs."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -546,6 +558,7 @@ class ResolvedHook:
             agent: str | None = ...,
             status: Status,
             reason: Reason | None = ...,
+            digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
@@ -566,6 +579,8 @@ class ResolvedInstruction:
     """Why it is not active."""
     imports: list[Path]
     """The files that its `@path` mentions pull in, at any depth, in the order of the prompt."""
+    digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: digests of its `text` and its `imports`."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -577,6 +592,7 @@ class ResolvedInstruction:
             status: Status,
             reason: Reason | None = ...,
             imports: Sequence[StrPath],
+            digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
@@ -605,6 +621,8 @@ class ResolvedLspServer:
     """Whether Copilot starts it when a file of its kind calls for it."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+    digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: a digest of each key of its entry, and of the `scripts` that it runs."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -620,6 +638,7 @@ class ResolvedLspServer:
             plugin: str | None = ...,
             status: Status,
             reason: Reason | None = ...,
+            digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
@@ -654,6 +673,8 @@ class ResolvedMcpServer:
     """Why it is not active."""
     agent: str | None = _field(default=None, metadata=SPARSE)
     """The id of the agent that it starts with. Absent for a server of the whole session."""
+    digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: a digest of each key of its entry, and of the `scripts` that it runs."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -672,6 +693,7 @@ class ResolvedMcpServer:
             status: Status,
             reason: Reason | None = ...,
             agent: str | None = ...,
+            digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
@@ -694,6 +716,8 @@ class ResolvedPlugin:
     """Whether it loads."""
     reason: Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
+    digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: while it lacks trust, the digests of its commands."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -706,6 +730,7 @@ class ResolvedPlugin:
             path: StrPath,
             status: Status,
             reason: Reason | None = ...,
+            digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
@@ -736,6 +761,8 @@ class ResolvedSkill:
     """Why it is not active."""
     listing: SkillListing
     """What the model is told of it."""
+    digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: digests of its `text`, and of the other `files` in its folder."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -752,6 +779,7 @@ class ResolvedSkill:
             status: Status,
             reason: Reason | None = ...,
             listing: SkillListing,
+            digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
@@ -875,6 +903,8 @@ class State:
     """How much text all this adds to every request."""
     carried_options: CarriedOptions
     """The options that later questions still need."""
+    setting_digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
+    """For `diff_states`: a digest of each setting that holds a secret or runs a script."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -903,6 +933,7 @@ class State:
             commands: Sequence[CheckoutCommand],
             prompt_size: PromptSize,
             carried_options: CarriedOptions,
+            setting_digests: Mapping[str, str] = ...,
         ) -> None: ...
 
     def hooks_for(self, event: HookEvent, subject: str | None = None) -> list[ResolvedHook]:
@@ -1033,6 +1064,7 @@ class Workspace(_Handle):
         overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
         in_memory: bool = DEFAULT,
         experimental: bool | None = DEFAULT,
+        digest_key: str | None = DEFAULT,
     ) -> None:
         """A workspace for the working folder `dir`. Nothing is scanned yet.
 
@@ -1057,6 +1089,8 @@ class Workspace(_Handle):
         - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
         - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
         setting decides.
+        - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+        long random text. If absent, a key of this machine's is used.
         """
         _construct(
             "Workspace.new",
@@ -1081,6 +1115,7 @@ class Workspace(_Handle):
                     "overlay": overlay,
                     "inMemory": in_memory,
                     "experimental": experimental,
+                    "digestKey": digest_key,
                 }),
             },
         )
@@ -1147,6 +1182,7 @@ def resolve(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> State:
     """Says what Copilot loads when it starts in `dir`, and why not the rest.
 
@@ -1174,6 +1210,8 @@ def resolve(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: State = _call(
         "resolve",
@@ -1198,6 +1236,7 @@ def resolve(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
         kept="result",
@@ -1226,6 +1265,7 @@ def resolve_with_secrets(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> State:
     """`resolve` with nothing masked, for a program that starts or copies what a row names. Keep its state out of
     logs.
@@ -1251,6 +1291,8 @@ def resolve_with_secrets(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: State = _call(
         "resolve_with_secrets",
@@ -1275,6 +1317,7 @@ def resolve_with_secrets(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
         kept="result",

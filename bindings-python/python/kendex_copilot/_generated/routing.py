@@ -79,6 +79,7 @@ def route_skills(
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
 ) -> SkillRouting:
     """Finds `FOLDER/NAME/SKILL.md` under the project `dir`. Of equal names the first wins.
 
@@ -106,6 +107,8 @@ def route_skills(
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
     setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
     """
     _result: SkillRouting = _call(
         "route_skills",
@@ -131,6 +134,7 @@ def route_skills(
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "experimental": experimental,
+                "digestKey": digest_key,
             }),
         },
     )

@@ -186,6 +186,7 @@ impl<'a> Candidate<'a> {
             model_invocable: offers_itself && !hidden.names.contains(display_name.as_str()),
             has_blank_body: self.file().is_some_and(|file| file.has_blank_body),
             display_name,
+            digests: Default::default(),
             path: self.found.path.clone(),
             origin: self.source.origin,
             plugin: context.plugin_id(self.source.plugin),

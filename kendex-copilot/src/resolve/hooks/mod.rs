@@ -5,8 +5,10 @@ mod file;
 pub(super) mod site;
 pub(super) mod sources;
 
+use super::contents::Entry;
 use super::hook_checks::HookChecks;
 use super::reader::Reader;
+use super::startable::HookStart;
 use super::trust::report_if_untrusted;
 use super::{Context, HookKind, Origin, ResolvedHook, Status};
 use crate::model::HookEntry;
@@ -41,7 +43,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents:
             // cases/hooks/disabled-by-key
             let by_key = || disabled.disables(hook.key.as_ref().filter(|_| source.origin != Origin::Policy)?);
             let reason = hook.entry.as_ref().err().or(off.as_ref()).cloned().or_else(by_key);
-            let row = ResolvedHook { status: Status::of(&reason), reason, ..row(context, &source, hook) };
+            let digests = reader.digests_of(|| entry_of(context, &source, hook));
+            let row = ResolvedHook { status: Status::of(&reason), reason, digests, ..row(context, &source, hook) };
             if let (None, Ok(entry)) = (&row.reason, &hook.entry) {
                 checks.check(reader, &source, &row, entry, hook.span);
             }
@@ -83,6 +86,19 @@ fn off_in_sdk_session(context: &Context<'_>, origin: Origin) -> Option<Reason> {
     })
 }
 
+fn entry_of<'a>(
+    context: &'a Context<'_>,
+    source: &'a HookSource,
+    hook: &'a PlacedHook,
+) -> Option<Entry<'a, HookEntry>> {
+    let written = hook.entry.as_ref().ok()?;
+    let scripts = match written {
+        HookEntry::Command(command) => HookStart::new(context, source, command).files(),
+        _ => Vec::new(),
+    };
+    Some(Entry { written, places: [Some(&source.path), context.plugin_folder(source.plugin)], scripts })
+}
+
 fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> ResolvedHook {
     let entry = hook.entry.as_ref().ok();
     let mut row = ResolvedHook {
@@ -102,6 +118,7 @@ fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> Resolve
         agent: source.agent.clone(),
         status: Status::Active,
         reason: None,
+        digests: Default::default(),
     };
     match entry {
         Some(HookEntry::Command(command)) => {

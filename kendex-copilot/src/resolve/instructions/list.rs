@@ -189,7 +189,15 @@ impl List {
 }
 
 fn row(path: PathBuf, apply_to: Option<Vec<String>>, origin: Origin, reason: Option<Reason>) -> ResolvedInstruction {
-    ResolvedInstruction { path, apply_to, origin, status: Status::of(&reason), reason, imports: Vec::new() }
+    ResolvedInstruction {
+        path,
+        apply_to,
+        origin,
+        status: Status::of(&reason),
+        reason,
+        imports: Vec::new(),
+        digests: Default::default(),
+    }
 }
 
 /// cases/instructions/exclude-agent

@@ -43,13 +43,15 @@ impl State {
     /// A scoped file whose globs are past the library's limit is in the answer too, with a `reason` that says so.
     pub fn instructions_for(&self, path: impl AsRef<Path>) -> Vec<ResolvedInstruction> {
         let base = if self.carried_options.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) };
-        self.instructions_on_view(&lay_over(base, &self.carried_options.overlay, Path::new("")), path.as_ref())
+        self.instructions_for_in(&base, path)
     }
 
     /// [`instructions_for`](Self::instructions_for), for a state from [`resolve_in`](crate::resolve_in).
     pub fn instructions_for_in(&self, files: &dyn FileSystem, path: impl AsRef<Path>) -> Vec<ResolvedInstruction> {
         let files = lay_over(Overlay::new(files), &self.carried_options.overlay, Path::new(""));
-        self.instructions_on_view(&files, path.as_ref())
+        let rows = self.instructions_on_view(&files, path.as_ref());
+        // Only a path that is not UTF-8 has no JSON form.
+        self.roots.gate().pass(rows.clone()).unwrap_or(rows)
     }
 
     pub(in crate::resolve) fn instructions_on_view(

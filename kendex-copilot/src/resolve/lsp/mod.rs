@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::claims::{Claims, shadowed};
+use super::contents::Entry;
 use super::reader::Reader;
 use super::startable::{ServerCommand, ServerKind};
 use super::{Context, Origin, ResolvedLspServer, Status};
@@ -27,7 +28,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
             if let (None, Ok(server)) = (&reason, &placed.server) {
                 entry.check_command(context, reader, server);
             }
-            rows.push(entry.row(context, reason));
+            rows.push(entry.row(context, reader, reason));
         }
     }
     if !gives_the_tool(&rows, &context.places.roots.cwd) {
@@ -167,7 +168,7 @@ impl<'a> LspEntry<'a> {
         }
     }
 
-    fn row(self, context: &Context<'_>, reason: Option<Reason>) -> ResolvedLspServer {
+    fn row(self, context: &Context<'_>, reader: &mut Reader<'_>, reason: Option<Reason>) -> ResolvedLspServer {
         let server = self.placed.server.as_ref().ok();
         let extensions = server.and_then(|server| server.file_extensions.as_ref());
         ResolvedLspServer {
@@ -183,6 +184,10 @@ impl<'a> LspEntry<'a> {
             plugin: context.plugin_id(self.source.plugin),
             status: Status::of(&reason),
             reason,
+            digests: reader.digests_of(|| {
+                let places = [Some(self.source.path.as_path()), context.plugin_folder(self.source.plugin)];
+                Some(Entry { written: server?, places, scripts: Vec::new() })
+            }),
         }
     }
 }

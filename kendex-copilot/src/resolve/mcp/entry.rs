@@ -5,6 +5,7 @@ use crate::model::McpServer;
 use crate::model::literals::variables_in;
 use crate::model::mcp::{self, PlacedServer};
 use crate::resolve::Context;
+use crate::resolve::contents::Entry;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::startable::{ServerCommand, ServerKind};
@@ -72,7 +73,12 @@ impl<'a> ServerEntry<'a> {
         Reason { path: self.source.path.clone(), ..reason.at(self.placed.span) }
     }
 
-    pub(super) fn row(self, context: &Context<'_>, reason: Option<Reason>) -> ResolvedMcpServer {
+    pub(super) fn row(
+        self,
+        context: &Context<'_>,
+        reader: &mut Reader<'_>,
+        reason: Option<Reason>,
+    ) -> ResolvedMcpServer {
         let Self { source, placed } = self;
         let server = placed.server.as_ref().ok();
         ResolvedMcpServer {
@@ -89,6 +95,10 @@ impl<'a> ServerEntry<'a> {
             status: Status::of(&reason),
             reason,
             agent: None,
+            digests: reader.digests_of(|| {
+                let places = [source.path.as_deref(), context.plugin_folder(source.plugin)];
+                Some(Entry { written: server?, places, scripts: Vec::new() })
+            }),
         }
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
                 entry.command(context).into_iter().for_each(|command| command.check(context, reader));
                 entry.note_unset_variables(context, reader, server);
             }
-            rows.push(entry.row(context, reason));
+            rows.push(entry.row(context, reader, reason));
         }
     }
     let of_agents = of_agents::resolve(context, reader, &switches, agents, &rows);

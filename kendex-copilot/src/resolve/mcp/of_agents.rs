@@ -33,7 +33,7 @@ pub(super) fn resolve(
                     ServerCommand { kind: ServerKind::OfAgent, ..command }.check(context, reader);
                 }
             }
-            rows.push(ResolvedMcpServer { agent: Some(agent.clone()), ..entry.row(context, reason) });
+            rows.push(ResolvedMcpServer { agent: Some(agent.clone()), ..entry.row(context, reader, reason) });
         }
     }
     rows

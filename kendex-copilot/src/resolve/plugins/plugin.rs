@@ -50,6 +50,7 @@ impl Plugin {
             path: path.to_owned(),
             status: Status::of(&off),
             reason: off.clone(),
+            digests: Default::default(),
         };
         Self {
             row,

@@ -12,6 +12,7 @@ use super::walk::{Scan, ScanKey};
 use crate::files::{FileKind, FileSystem};
 use crate::limits::NESTING;
 use crate::paths::normalize;
+use crate::secret::digest::Piece;
 
 /// The scans of one kind of document.
 pub(in crate::resolve) type Shelf<T> = HashMap<ScanKey, Arc<Scan<T>>>;
@@ -62,6 +63,14 @@ impl Memo {
             || holds(&self.agents, real)
             || holds(&self.instructions, real)
             || holds(&self.hooks, real)
+    }
+
+    /// What the scans saw of each skill, agent and instruction file.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = (&Path, Piece)> {
+        fn of<T>(shelf: &Shelf<T>) -> impl Iterator<Item = (&Path, Piece)> {
+            shelf.values().flat_map(|scan| &scan.found).filter_map(|found| Some((found.path.as_path(), found.piece?)))
+        }
+        of(&self.skills).chain(of(&self.agents)).chain(of(&self.instructions))
     }
 
     /// Reads again whatever was read from the file at this real path.

@@ -2,6 +2,7 @@
 //!
 //! Each read is remembered in `memo`, counted in `work` and noted in `watch`, and what it finds goes to `report`.
 
+mod digests;
 pub(super) mod documents;
 mod file;
 mod memo;
@@ -22,6 +23,7 @@ pub(super) use walk::{Found, Scan};
 use watch::WatchList;
 use work::{Work, refusal};
 
+use super::contents::Contents;
 use super::facts::{Fact, Site};
 use crate::diagnostic::{Findings, Fix, Repair};
 use crate::files::{Access, FileKind, FileSystem};
@@ -41,6 +43,7 @@ pub(super) struct Reader<'a> {
     work: Work,
     report: Report,
     watch: WatchList,
+    contents: Option<Contents<'a>>,
     /// By root.
     repositories: HashMap<PathBuf, Repository<'a>>,
 }
@@ -56,7 +59,7 @@ pub(super) struct Finished {
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules) -> Self {
         let (work, report, watch, repositories) = Default::default();
-        Self { files, memo, rules, work, report, watch, repositories }
+        Self { files, memo, rules, work, report, watch, repositories, contents: None }
     }
 
     pub(super) fn rules(&self) -> Rules {

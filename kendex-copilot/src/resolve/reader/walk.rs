@@ -13,9 +13,11 @@ use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::locations::{Layout, SKILL_FILE};
 use crate::model::is_claudes;
+use crate::resolve::contents::piece_of_file;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::windows::unusable_names;
 use crate::rules::Rules;
+use crate::secret::digest::Piece;
 use crate::text::Text;
 use crate::{Diagnostic, DiagnosticCode, FixSafety, Reason};
 
@@ -53,7 +55,7 @@ impl<T: Document> Scan<T> {
     /// Reads again the file at this real path, if it is one of those found.
     pub(super) fn reread(&mut self, files: &dyn FileSystem, key: &ScanKey, real: &Path) {
         for found in self.found.iter_mut().filter(|found| found.real.as_os_str() == real.as_os_str()) {
-            (found.document, found.diagnostics) = read(files, key, &found.path, &mut 0, &mut self.work);
+            ((found.document, found.diagnostics), found.piece) = read(files, key, &found.path, &mut 0, &mut self.work);
         }
     }
 }
@@ -67,6 +69,8 @@ pub(in crate::resolve) struct Found<T> {
     pub(in crate::resolve) relative: String,
     pub(in crate::resolve) document: Result<T, Reason>,
     pub(super) diagnostics: Vec<Diagnostic>,
+    /// For its digest, so that it need not be read twice.
+    pub(super) piece: Option<Piece>,
 }
 
 /// A file or folder that the walk has reached.
@@ -85,19 +89,27 @@ pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey, before: W
     Scan { work: walk.work - before, ..walk.scan }
 }
 
-fn read<T: Document>(files: &dyn FileSystem, key: &ScanKey, path: &Path, total: &mut u64, work: &mut Work) -> Read<T> {
+fn read<T: Document>(
+    files: &dyn FileSystem,
+    key: &ScanKey,
+    path: &Path,
+    total: &mut u64,
+    work: &mut Work,
+) -> (Read<T>, Option<Piece>) {
     let bytes = match &key.within {
         Some(root) => files.read_within(path, root, key.layout.size_limit()),
         None => files.read(path, key.layout.size_limit()),
     };
     *work += Work::of_reading(bytes.as_ref().map_or(0, Vec::len));
-    match bytes {
+    let piece = bytes.as_ref().ok().map(|bytes| piece_of_file(path, bytes));
+    let read = match bytes {
         Ok(bytes) => {
             *total += bytes.len() as u64;
             file::parse(&Text::decode(bytes), path, key.layout, key.rules, work)
         }
         Err(error) => file::failed(failed_read(path, &error)),
-    }
+    };
+    (read, piece)
 }
 
 struct Walk<'a, T> {
@@ -147,11 +159,12 @@ impl<T: Document> Walk<'_, T> {
                 return self.scan.diagnostics.push(refusal(&entry.path).with_fix(fix));
             }
             if entry.kind != FileKind::Directory {
-                let (document, diagnostics) = read(self.files, self.key, &entry.path, &mut self.bytes, &mut self.work);
+                let ((document, diagnostics), piece) =
+                    read(self.files, self.key, &entry.path, &mut self.bytes, &mut self.work);
                 self.entries += diagnostics.len();
                 self.work += Work::ordinary(diagnostics.len() * STEPS_PER_FINDING);
                 let Visit { path, real, relative, .. } = entry;
-                self.scan.found.push(Found { path, real, relative, document, diagnostics });
+                self.scan.found.push(Found { path, real, relative, document, diagnostics, piece });
             } else if self.entered.insert(entry.real.clone().into()) {
                 // Hook folders are read breadth first, in descending order (cases/hooks/order-in-folder).
                 let descending = self.children(&entry).into_iter().rev();

@@ -105,6 +105,7 @@ impl<'a> Candidate<'a> {
             status: Status::of(&reason),
             reason,
             listing: SkillListing::Hidden,
+            digests: Default::default(),
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SkillListing;
 use crate::model::McpTransport;
-use crate::{DiagnosticCode, EventSpelling, HookEvent, Reason};
+use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason};
 
 /// Whether an item loads, and if not, a word for why.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -115,6 +115,9 @@ pub struct ResolvedSkill {
     pub reason: Option<Reason>,
     /// What the model is told of it.
     pub listing: SkillListing,
+    /// For `diff_states`: digests of its `text`, and of the other `files` in its folder.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub digests: Map<String>,
 }
 
 /// A custom agent.
@@ -151,6 +154,9 @@ pub struct ResolvedAgent {
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// For `diff_states`: a digest of its `text`, and while it lacks trust, those of its commands.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub digests: Map<String>,
 }
 
 /// An instruction file.
@@ -171,6 +177,9 @@ pub struct ResolvedInstruction {
     pub reason: Option<Reason>,
     /// The files that its `@path` mentions pull in, at any depth, in the order of the prompt.
     pub imports: Vec<PathBuf>,
+    /// For `diff_states`: digests of its `text` and its `imports`.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub digests: Map<String>,
 }
 
 /// One hook entry.
@@ -211,6 +220,9 @@ pub struct ResolvedHook {
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// For `diff_states`: a digest of each key of its entry, and of the `scripts` that it runs.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub digests: Map<String>,
 }
 
 /// An MCP server.
@@ -246,6 +258,9 @@ pub struct ResolvedMcpServer {
     /// The id of the agent that it starts with. Absent for a server of the whole session.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
+    /// For `diff_states`: a digest of each key of its entry, and of the `scripts` that it runs.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub digests: Map<String>,
 }
 
 /// A plugin.
@@ -268,4 +283,7 @@ pub struct ResolvedPlugin {
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// For `diff_states`: while it lacks trust, the digests of its commands.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub digests: Map<String>,
 }

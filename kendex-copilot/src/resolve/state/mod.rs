@@ -82,6 +82,9 @@ pub struct State {
     pub prompt_size: PromptSize,
     /// The options that later questions still need.
     pub carried_options: CarriedOptions,
+    /// For `diff_states`: a digest of each setting that holds a secret or runs a script.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub setting_digests: Map<String>,
 }
 
 impl State {

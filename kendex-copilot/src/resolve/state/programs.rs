@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Origin, Status};
-use crate::Reason;
+use crate::{Map, Reason};
 
 /// A language server.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +33,9 @@ pub struct ResolvedLspServer {
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// For `diff_states`: a digest of each key of its entry, and of the `scripts` that it runs.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub digests: Map<String>,
 }
 
 /// An extension.
@@ -55,4 +58,7 @@ pub struct ResolvedExtension {
     /// Why it is not active.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// For `diff_states`: digests of its `text`, and of the other `files` in its folder.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub digests: Map<String>,
 }

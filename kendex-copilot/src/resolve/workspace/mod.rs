@@ -42,7 +42,7 @@ impl Workspace {
     pub fn new(dir: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let files = options.files(dir.as_ref());
         let cwd = working_folder(&files, dir.as_ref())?;
-        Ok(Self { cwd, options: options.clone(), files, resolver: Resolver::default(), dependencies: None })
+        Ok(Self { cwd, options: options.clone(), files, resolver: Resolver::with_digests(), dependencies: None })
     }
 
     /// Gives a file unsaved text. A relative path starts at the working folder.
@@ -57,7 +57,7 @@ impl Workspace {
 
     /// Forgets what was read from the disk. Unsaved text stays.
     pub fn refresh(&mut self) {
-        self.resolver = Resolver::default();
+        self.resolver = Resolver::with_digests();
     }
 
     /// Takes note that these files or folders were changed, created or deleted on disk, and forgets no more than it must.
@@ -97,7 +97,7 @@ impl Workspace {
 
     /// The state's findings alone. This costs less than the whole state, so use it on each keystroke.
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
-        let state = self.resolver.read(&self.files, &self.cwd, &self.options)?;
+        let state = self.resolver.read(&self.files, &self.cwd, &self.options, false)?;
         let (gate, mut findings) = (state.roots.gate(), state.diagnostics);
         self.depend_on(state.watch, state.roots.git_root);
         findings.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);

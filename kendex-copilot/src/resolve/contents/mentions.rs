@@ -1,0 +1,208 @@
+//! The files that an entry names, and those that they name in turn.
+//!
+//! `startable` knows what one command surely runs. A digest must also take in what a script loads, in any language, and a
+//! file too many does no harm. So each word that names a file counts.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use super::Contents;
+use crate::files::FileKind;
+use crate::limits::{DIGESTED_ENTRIES_OF_ITEM, FOLLOWED_SCRIPT_BYTES, NESTING, PATH_BYTES};
+use crate::paths::normalize;
+use crate::secret::digest::Digest;
+use crate::{Map, Value, WatchPath};
+
+/// The endings of code, which an import may leave out.
+const CODE: [&str; 14] = ["sh", "bash", "zsh", "ps1", "psm1", "cmd", "bat", "py", "js", "mjs", "cjs", "ts", "rb", "pl"];
+/// The files that stand for their folder in an import.
+const INDEXES: [&str; 3] = ["index", "__init__", "__main__"];
+/// Programs that take their commands from a file which the line does not name.
+const TASK_FILES: [(&str, &str); 6] = [
+    ("npm", "package.json"),
+    ("pnpm", "package.json"),
+    ("yarn", "package.json"),
+    ("bun", "package.json"),
+    ("make", "Makefile"),
+    ("just", "justfile"),
+];
+/// Files that a hook writes, and so change without anyone's edit.
+const LOGS: [&str; 2] = ["log", "jsonl"];
+
+/// The search for one entry.
+struct Search<'s, 'a> {
+    contents: &'s mut Contents<'a>,
+    /// The folders in which it may start.
+    starts: IndexSet<PathBuf>,
+    /// No path leads out of these, so that a stranger's entry has none of the user's files read.
+    bounds: Vec<PathBuf>,
+    found: IndexSet<PathBuf>,
+}
+
+impl Contents<'_> {
+    pub(super) fn of_scripts(&mut self, entry: &Map, places: [Option<&Path>; 2], known: Vec<PathBuf>) -> Digest {
+        let (roots, [file, plugin]) = (&self.roots, places);
+        let is_users = file.is_none_or(|file| !file.starts_with(&roots.root));
+        let of_user = [roots.home.as_deref(), roots.config_folder.as_deref()].map(|folder| folder.filter(|_| is_users));
+        let bounds = [Some(roots.root.as_path()), plugin].into_iter().chain(of_user).flatten();
+        let bounds: Vec<_> = bounds.map(Path::to_owned).collect();
+        let starts =
+            bounds.iter().cloned().chain([roots.cwd.clone()]).chain(file.and_then(Path::parent).map(Into::into));
+        let mut search = Search { starts: starts.collect(), bounds, contents: self, found: IndexSet::new() };
+        let is_whole = search.run(entry, known).is_some();
+
+        let mut digest = Digest::default();
+        for path in search.found {
+            digest.add(&path.file_name().unwrap_or_default().to_string_lossy(), self.piece(&path));
+            self.to_watch.push(WatchPath { path, recursive: false });
+        }
+        if !is_whole {
+            digest.add("", None);
+        }
+        digest
+    }
+}
+
+impl Search<'_, '_> {
+    /// None if a bound cut it short.
+    fn run(&mut self, entry: &Map, known: Vec<PathBuf>) -> Option<()> {
+        let cwd = entry.get("cwd").and_then(Value::as_str).unwrap_or_default();
+        for start in self.starts.clone() {
+            for way in words(cwd).into_iter().flat_map(ways_to_read) {
+                let folder = normalize(start.join(way));
+                if self.kind(&folder)? == Some(FileKind::Directory) {
+                    self.starts.insert(folder);
+                }
+            }
+        }
+        for path in known {
+            if self.kind(&path)? == Some(FileKind::File) {
+                self.found.insert(path);
+            }
+        }
+        let mut text = String::new();
+        entry
+            .iter()
+            .filter(|(key, _)| !["kind", "matcher", "tools"].contains(key))
+            .for_each(|(_, value)| add_texts(value, &mut text));
+        self.follow(&text, None)?;
+        let mut next = 0;
+        while let Some(file) = self.found.get_index(next).cloned() {
+            next += 1;
+            (next <= DIGESTED_ENTRIES_OF_ITEM).then_some(())?;
+            if has_ending(&file, &CODE) || file.extension().is_none() {
+                let bytes = self.contents.read(&file)?;
+                let text = std::str::from_utf8(&bytes).unwrap_or_default();
+                self.follow(Some(text).filter(|text| text.len() <= FOLLOWED_SCRIPT_BYTES)?, file.parent())?;
+            }
+        }
+        Some(())
+    }
+
+    /// `own_folder` is that of the script with this text. There, a plain word can name only a neighbour.
+    fn follow(&mut self, text: &str, own_folder: Option<&Path>) -> Option<()> {
+        for word in words(text) {
+            let task_file = TASK_FILES.iter().find(|(program, _)| *program == word && own_folder.is_none());
+            let word = task_file.map_or(word, |(_, file)| file);
+            let is_plain = own_folder.is_some() && !word.contains(['/', '\\', '.']);
+            let starts = self.starts.iter().filter(|_| !is_plain).map(PathBuf::as_path);
+            let folders: Vec<_> = own_folder.into_iter().chain(starts).map(Path::to_owned).collect();
+            for way in ways_to_read(word) {
+                for folder in &folders {
+                    self.take(&normalize(folder.join(&way)))?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Takes the file at this path, and the code that an import of it would load.
+    fn take(&mut self, path: &Path) -> Option<()> {
+        match self.kind(path)? {
+            Some(FileKind::File) if !has_ending(path, &LOGS) => drop(self.found.insert(path.into())),
+            Some(FileKind::Directory) => INDEXES.iter().try_for_each(|index| self.take_code(&path.join(index)))?,
+            _ => {}
+        }
+        self.take_code(path)
+    }
+
+    fn take_code(&mut self, stem: &Path) -> Option<()> {
+        let (Some(folder), Some(name)) = (stem.parent(), stem.file_name()) else { return Some(()) };
+        let Some(listing) = self.listing(folder)? else { return Some(()) };
+        let mut start = name.to_owned();
+        start.push(".");
+        let later = &listing[listing.partition_point(|(other, _)| *other < start)..];
+        let alike =
+            later.iter().take_while(|(other, _)| other.as_encoded_bytes().starts_with(start.as_encoded_bytes()));
+        for (other, kind) in alike {
+            self.contents.take_steps(1)?;
+            if *kind == FileKind::File
+                && Path::new(other).file_stem() == Some(name)
+                && has_ending(other.as_ref(), &CODE)
+            {
+                self.found.insert(folder.join(other));
+            }
+        }
+        Some(())
+    }
+
+    /// Listings answer this, so most words cost no call to the system.
+    fn kind(&mut self, path: &Path) -> Option<Option<FileKind>> {
+        if self.bounds.iter().any(|bound| bound == path) {
+            return Some(Some(FileKind::Directory));
+        }
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return Some(None) };
+        let Some(listing) = self.listing(folder)? else { return Some(None) };
+        Some(listing.binary_search_by(|(other, _)| other.as_os_str().cmp(name)).ok().map(|at| listing[at].1))
+    }
+
+    /// The inner None is for what is no folder within bounds.
+    fn listing(&mut self, folder: &Path) -> Option<Option<super::Listing>> {
+        self.contents.take_steps(1)?;
+        let is_in_bounds = self.bounds.iter().any(|bound| folder.starts_with(bound));
+        if !is_in_bounds || folder.ends_with(".git") || folder.iter().count() > NESTING {
+            return Some(None);
+        }
+        if !self.contents.listings.contains_key(folder.as_os_str()) {
+            if self.kind(folder)? != Some(FileKind::Directory) {
+                return Some(None);
+            }
+            self.contents.to_watch.push(WatchPath { path: folder.into(), recursive: false });
+        }
+        Some(self.contents.list(folder))
+    }
+}
+
+/// The runs of characters that a path or a module's name is made of, each once.
+fn words(text: &str) -> BTreeSet<&str> {
+    let runs = text.split(|letter: char| !letter.is_alphanumeric() && !"/\\._-@+".contains(letter));
+    // Whole lines too, for a path with spaces.
+    runs.chain(text.lines().filter(|line| line.contains('/') && line.len() < 200))
+        .filter(|word| !word.is_empty() && word.len() <= PATH_BYTES)
+        .collect()
+}
+
+/// As it stands, without the variable that may start it, and as the name of a Python module.
+fn ways_to_read(word: &str) -> Vec<String> {
+    let path = word.replace('\\', "/");
+    let other = match path.split_once('/') {
+        Some((_, rest)) => Some(rest.to_owned()),
+        None => path.contains('.').then(|| path.trim_start_matches('.').replace('.', "/")),
+    };
+    std::iter::once(path).chain(other).collect()
+}
+
+fn add_texts(value: &Value, texts: &mut String) {
+    match value {
+        Value::String(text) => texts.extend([text, "\n"]),
+        Value::List(items) => items.iter().for_each(|item| add_texts(item, texts)),
+        Value::Map(members) => members.iter().for_each(|(_, member)| add_texts(member, texts)),
+        _ => {}
+    }
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().and_then(|ending| ending.to_str()).is_some_and(|ending| endings.contains(&ending))
+}
