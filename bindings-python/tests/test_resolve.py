@@ -166,9 +166,11 @@ def test_threads_that_share_a_workspace_each_get_whole_findings(repo):
 
 def test_no_repr_shows_a_secret() -> None:
     servers = '{"mcpServers": {"db": {"command": "serve", "args": ["--token", "hunter2"]}}}'
-    options = copilot.Options(in_memory=True, overlay={"/repo/.mcp.json": servers}, cli_args=["--model", "API_KEY=hunter2"])
+    options = copilot.Options(
+        in_memory=True, overlay={"/repo/.mcp.json": servers}, cli_args=["--model", "API_KEY=hunter2"]
+    )
     exact = copilot.resolve_with_secrets("/repo", options)
     assert exact.mcp_servers[0].args == ["--token", "hunter2"]
     assert copilot.resolve("/repo", options).mcp_servers[0].args == ["--token", "***(masked)***"]
-    assert "hunter2" not in repr([options, exact, copilot.parse_mcp_config(servers)])
+    assert "hunter2" not in repr([options, exact, copilot.parse_mcp_config(servers, "project")])
     assert "command='serve'" in repr(exact)

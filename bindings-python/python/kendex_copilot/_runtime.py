@@ -88,13 +88,16 @@ def with_masked_repr(cls: C) -> C:
 
 def _masked_repr(record: Any) -> str:
     names = [field.name for field in dataclasses.fields(record) if field.repr]
-    return f"{type(record).__qualname__}({', '.join(f'{name}={_shown(name, getattr(record, name))}' for name in names)})"
+    fields = ", ".join(f"{name}={_shown(name, getattr(record, name))}" for name in names)
+    return f"{type(record).__qualname__}({fields})"
 
 
 def _shown(name: str, value: object) -> str:
     items = value.values() if isinstance(value, dict) else value if isinstance(value, (list, tuple)) else [value]
     # A record masks its own fields.
-    if all(item is None or item is DEFAULT or isinstance(item, bool) or dataclasses.is_dataclass(item) for item in items):
+    if all(
+        item is None or item is DEFAULT or isinstance(item, bool) or dataclasses.is_dataclass(item) for item in items
+    ):
         return repr(value)
     try:
         exact = to_json(value)
