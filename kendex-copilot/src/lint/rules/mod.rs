@@ -49,6 +49,7 @@ rules! {
     typo_in_tool,
     tools_of_vs_code,
     agent_without_read,
+    blank_agent_body,
     hook_args_beside_command,
     matcher_with_arguments,
     matcher_wrong_tool_name,
