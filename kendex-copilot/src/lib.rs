@@ -66,8 +66,8 @@ pub use resolve::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Options,
     Origin, Permission, PermissionDecision, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject,
     PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
-    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, SkillListing, State, Status, Trust, WatchPath,
-    Workspace, resolve, resolve_in, resolve_with_secrets,
+    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, SdkTrust, SkillListing, State, Status, Trust,
+    WatchPath, Workspace, resolve, resolve_in, resolve_with_secrets,
 };
 pub use rules::{CliVersion, Mode, Platform};
 pub use sdk::{SdkDirectories, SdkUpdate, StagedHooks, sdk_skill_grants};

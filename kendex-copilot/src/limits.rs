@@ -110,6 +110,10 @@ pub(crate) const GUARD_LISTING: usize = 2_000;
 pub(crate) const CHECKED_COMMAND_BYTES: usize = 16 << 10;
 /// Folders of `PATH` in which a program is looked for.
 pub(crate) const SEARCHED_FOLDERS: usize = 256;
+/// The start of a file such as `Makefile`, in which the path of an ignored program is looked for.
+pub(crate) const BUILD_FILE_BYTES: usize = 64 << 10;
+/// The files of a checkout's git configuration, with those that it includes.
+pub(crate) const GIT_CONFIG_FILES: usize = 32;
 /// The start of a script, in which its `#!` line and its line ends are examined.
 pub(crate) const SCRIPT_START_BYTES: usize = 8 << 10;
 /// One line of a headless run's stream.

@@ -173,6 +173,8 @@ pub(crate) struct Rules {
     pub(crate) trust_folder_flag: bool,
     /// A skill's `allowed-tools` may spare the user a question. A prompt run ignores it (tests/live/test_findings.py).
     pub(crate) skills_grant_tools: bool,
+    /// A prompt hook is submitted as if the user had typed it (tests/live/test_commands.py).
+    pub(crate) submits_prompt_hooks: bool,
     /// A language server starts before the model asks about a file (cases/lsp/only-above-cwd).
     pub(crate) starts_language_servers_unasked: bool,
     /// The CLI runs on Windows (cases/windows/names-in-any-case).
@@ -222,6 +224,7 @@ impl Rules {
             added_folder_hooks: since(86),
             trust_folder_flag: since(100),
             skills_grant_tools: interactive,
+            submits_prompt_hooks: interactive,
             starts_language_servers_unasked: interactive,
             is_windows: false,
             minds_windows: false,

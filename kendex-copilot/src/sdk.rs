@@ -73,6 +73,8 @@ impl SdkDirectories {
             agent_directories: fixed(&options.agent_directories, &base),
             instruction_directories: fixed(&options.instruction_directories, &base),
             hook_directories: fixed(&options.hook_directories, &base),
+            plugin_directories: fixed(&options.plugin_directories, &base),
+            additional_directories: fixed(&options.additional_directories, &base),
             ..options.clone()
         };
         Ok(Self { working_directory: base, retained, staged: BTreeMap::new(), last_staged: 0, last_accepted: 0 })

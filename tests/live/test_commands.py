@@ -134,3 +134,61 @@ def test_a_plugin_is_fetched_only_with_trust(trusted):
         assert (command.kind, command.needs_trust, command.status == "active") == ("plugin-install", True, trusted)
         probe.ask_at("run", {}, root)
         assert (root / "home/.copilot/installed-plugins/shop/kit/plugin.json").exists() == trusted
+
+
+def shell(command):
+    return {"tool": "bash", "args": {"command": command, "description": "d"}}
+
+
+def typed(*prompts):
+    return {"json": {"hooks": {"sessionStart": [{"type": "prompt", "prompt": prompt} for prompt in prompts]}}}
+
+
+@pytest.mark.parametrize("mode", ["prompt", "interactive"])
+def test_a_prompt_hook_types_a_shell_command_in_an_interactive_session(mode):
+    files = {
+        "repo/.github/hooks/h.json": typed(f"!{note('typed')}"),
+        "repo/kit/plugin.json": {"json": {"name": "kit"}},
+        "repo/kit/hooks.json": typed(f"!{note('plugin')}"),
+    }
+    with probe.scratch_tree({"files": files}) as root:
+        flags = [f"--plugin-dir={root}/repo/kit"]
+        commands = copilot.resolve(root / "repo", mode=mode, home=root / "home", env={}, cli_args=flags).commands
+        ran = set(probe.ask_at("run" if mode == "prompt" else mode, {"flags": flags}, root)["out"])
+    assert len(commands) == 2
+    assert ran == {label(command) for command in commands if command.status == "active"}
+
+
+@pytest.mark.parametrize(
+    ("files", "kind"),
+    [
+        ({"repo/.github/hooks/h.json": typed("/allow-all")}, "prompt-hook"),
+        ({"repo/.github/skills/s/SKILL.md": "---\ndescription: d\nallowed-tools: shell\n---\n"}, "allowed-tools"),
+    ],
+)
+def test_what_spares_a_command_its_question_is_listed(files, kind):
+    use_skill = [{"tool": "skill", "args": {"skill": "s"}}] if kind == "allowed-tools" else []
+    case = {"files": files, "flags": [], "turns": [*use_skill, shell(note("unasked"))]}
+    with probe.scratch_tree(case) as root:
+        (command,) = copilot.resolve(root / "repo", home=root / "home", env={}).commands
+        assert "ran-unasked" in probe.ask_at("interactive", case, root)["out"]
+    assert (command.kind, command.status) == (kind, "active")
+
+
+def test_programs_of_gits_configuration_run_with_neither_trust_nor_permission():
+    keys = ["filter.a.clean", "diff.b.textconv", "diff.c.command", "diff.external", "core.fsmonitor", "core.pager"]
+    scripts = {key: "ran-" + key.rpartition(".")[2] for key in keys}
+    files = {f"bin/{name}": {"script": f"#!/bin/sh\ntouch $ROOT/out/{name}\n"} for name in scripts.values()}
+    files |= {f"repo/{name}": "1" for name in "abcd"} | {"repo/.gitattributes": "a filter=a\nb diff=b\nc diff=c\n"}
+    turns = [shell(command) for command in ("git status", "git diff", "git log -p")]
+    case = {"files": files, "trusted": False, "flags": [], "turns": turns}
+    with probe.scratch_tree(case) as root:
+        commit = "git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm first"
+        subprocess.run(commit, shell=True, cwd=root / "repo", check=True)
+        for key, name in scripts.items():
+            subprocess.run(["git", "config", key, root / "bin" / name], cwd=root / "repo", check=True)
+        for name in "abcd":
+            (root / "repo" / name).write_text("2")
+        commands = copilot.resolve(root / "repo", mode="prompt", home=root / "home", env={}).commands
+        assert set(probe.ask_at("run", case, root)["out"]) == {label(command) for command in commands}
+    assert [(command.status, command.needs_trust) for command in commands] == [("active", False)] * 4

@@ -34,7 +34,8 @@ def is_managed(case: Json) -> bool:
 def unobserved(case: Json) -> list[str]:
     """The kinds for which no listing tells the truth in this case, and which so have no rows in the answer."""
     if "sdk" in case:
-        return ["hooks", "plugins"]  # the session lists the user's plugins even if it loads none
+        # The session lists the user's plugins even if it loads none, and instructions that it is told to skip.
+        return ["hooks", "plugins", *(["instructions"] if case["sdk"].get("skipCustomInstructions") else [])]
     flags, interactive = case.get("flags", []), mode_of(case) == "interactive"
     is_blind_to = {
         # A session on a terminal lists even the files that it is told not to send.
@@ -166,9 +167,10 @@ def listed_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
     """From the listings of the very session that ran."""
     cwd, listings = working_directory(case, root), session["listings"]
     found = {} if "hooks" in unobserved(case) else session["discovered"]
+    of_host = {agent["name"] for agent in case.get("sdk", {}).get("customAgents", [])}  # they are in no file
     return {
         "skills": skill_rows(listings["skills"]["skills"], cwd),
-        "agents": agent_rows(listings["agents"]["agents"]),
+        "agents": agent_rows([agent for agent in listings["agents"]["agents"] if agent["id"] not in of_host]),
         "instructions": instruction_rows(listings["instructions"]["sources"], cwd),
         "hooks": hook_rows(found, cwd),
         "mcpServers": server_rows(listings["mcp"]["servers"], found, started),

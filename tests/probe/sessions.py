@@ -172,6 +172,7 @@ def sdk_at(case: Json, root: Path) -> Json:
     """A session created with the case's `sdk` object as its options."""
     with scripted(case, root) as (url, requests), server(case, root, url) as rpc:
         options = {"workingDirectory": str(working_directory(case, root)), **placed(case.get("sdk", {}), root)}
+        options = {"configDir" if key == "configDirectory" else key: value for key, value in options.items()}
         provider = {"model": "scripted", "provider": {"type": "openai", "baseUrl": url}}
         session_id = rpc.call("session.create", {**provider, **options})["sessionId"]
         rpc.call("session.send", {"sessionId": session_id, "prompt": case.get("prompt", "go")})

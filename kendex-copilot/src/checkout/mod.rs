@@ -77,7 +77,7 @@ impl<'a> Checkout<'a> {
 
     /// Who answers for a path that is asked for by name.
     ///
-    /// An ignored document is not there. An ignored program still is, since a hook may name one that a build makes.
+    /// An ignored document is not there. An ignored program still is, so that a finding can say that git ignores it.
     fn source_of(&self, path: &Path) -> io::Result<&dyn FileSystem> {
         let is_document = path.extension().is_some_and(|ending| ["json", "md", "txt"].iter().any(|own| ending == *own));
         if self.is_made_up(path) {
@@ -120,6 +120,8 @@ impl FileSystem for Checkout<'_> {
     }
 
     fn is_executable(&self, path: &Path) -> Option<bool> {
-        self.git.recorded_run_bit(path).or_else(|| self.source_of(path).ok()?.is_executable(path))
+        self.git
+            .recorded_run_bit(&self.canonicalize(path).ok()?)
+            .or_else(|| self.source_of(path).ok()?.is_executable(path))
     }
 }

@@ -20,9 +20,7 @@ pub(super) struct Config {
 impl Config {
     /// A file that is absent or damaged sets nothing.
     pub(super) fn read(files: &dyn FileSystem, path: &Path) -> Self {
-        let bytes = files.read(path, FILE_BYTES).unwrap_or_default();
-        let source = gix_config::file::Metadata::api();
-        let file = gix_config::File::from_bytes_no_includes(&bytes, source, Default::default()).unwrap_or_default();
+        let file = parse(&files.read(path, FILE_BYTES).unwrap_or_default());
         let flag = |key: &str| file.boolean(key).ok().flatten();
         let text = |key: &str| file.string(key).map(|value| value.to_string());
         Self {
@@ -32,4 +30,9 @@ impl Config {
             excludes_file: text("core.excludesFile").map(PathBuf::from),
         }
     }
+}
+
+pub(super) fn parse(bytes: &[u8]) -> gix_config::File {
+    let source = gix_config::file::Metadata::api();
+    gix_config::File::from_bytes_no_includes(bytes, source, Default::default()).unwrap_or_default()
 }

@@ -7,6 +7,7 @@ mod config;
 mod history;
 mod index;
 mod patterns;
+mod programs;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,7 @@ pub(crate) use history::{History, Revision, Snapshot};
 use index::Index;
 use patterns::Budget;
 pub(crate) use patterns::Patterns;
+pub(crate) use programs::named_programs;
 
 /// Whether a checkout, a worktree or a submodule starts at this folder.
 pub(crate) fn is_root(files: &dyn FileSystem, folder: &Path) -> bool {
@@ -139,10 +141,20 @@ impl<'a> Repository<'a> {
         self.mode_of(folder) == Some(Mode::COMMIT)
     }
 
-    /// Whether a clone gets the file with a run bit, where git goes by its index for that and not by the disk.
+    /// Whether a clone gets the file with a run bit. None for a link, and for a file that git does not track.
     pub(crate) fn recorded_run_bit(&self, file: &Path) -> Option<bool> {
-        let mode = (!self.config.trusts_run_bits).then(|| self.mode_of(file))??;
+        let mode = self.mode_of(file)?;
         (mode != Mode::SYMLINK).then_some(mode == Mode::FILE_EXECUTABLE)
+    }
+
+    /// Whether `git add` takes a file's run bit from the disk.
+    pub(crate) fn trusts_run_bits(&self) -> bool {
+        self.config.trusts_run_bits
+    }
+
+    /// The checkout's own configuration files.
+    pub(crate) fn config_files(&self) -> Vec<PathBuf> {
+        vec![self.common_folder.join("config"), self.git_folder.join("config.worktree")]
     }
 
     /// Whether git takes names that differ only in letter case for one.

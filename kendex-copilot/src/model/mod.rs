@@ -33,6 +33,7 @@ pub(crate) mod mentions;
 mod other_programs;
 mod parsing;
 pub(crate) mod plugin;
+pub(crate) mod providers;
 pub(crate) mod saved_permissions;
 pub(crate) mod settings;
 pub(crate) mod skill;

@@ -8,10 +8,15 @@ use std::path::{Path, PathBuf};
 use super::reader::Reader;
 use super::settings::parts;
 use super::trust::Gates;
-use super::{CheckoutCommand, CommandKind, Context, Options, Origin, ResolvedHook, ResolvedMcpServer, State, Status};
+use super::{
+    CheckoutCommand, CommandKind, Context, Options, Origin, ResolvedHook, ResolvedMcpServer, ResolvedSkill, State,
+    Status,
+};
+use crate::limits::GIT_CONFIG_FILES;
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::SettingPart;
-use crate::{ResolvedExtension, Value};
+use crate::rules::Rules;
+use crate::{Diagnostic, DiagnosticCode, ResolvedExtension, Value, git};
 
 const MARKETPLACES: &str = "extraKnownMarketplaces";
 const TRUSTS_ALL: &str = "COPILOT_ALLOW_ALL";
@@ -24,7 +29,9 @@ pub(super) struct CommandList {
     extensions_need_trust: bool,
     /// The ids of the plugins that only the repository's settings bring in.
     brought_plugins: HashSet<String>,
-    installs: Vec<CheckoutCommand>,
+    /// Those that belong to no row of the state.
+    of_no_item: Vec<CheckoutCommand>,
+    rules: Rules,
 }
 
 impl CommandList {
@@ -33,7 +40,7 @@ impl CommandList {
         distrustful.env.remove(TRUSTS_ALL);
         let without_trust = Gates::new(reader, &[], &context.places.roots, &distrustful, false, context.rules);
         let mut brought_plugins = HashSet::new();
-        let mut installs = Vec::new();
+        let mut of_no_item = of_git(context, reader);
         for plugin in context.plugins.iter().map(|plugin| &plugin.row) {
             let switch = only_in_repository(context, "enabledPlugins", &plugin.id);
             let switch = switch.filter(|switch| switch.value.as_bool() == Some(true));
@@ -43,7 +50,7 @@ impl CommandList {
             }
             // A plugin that is nowhere yet has the path of the file that names it.
             let switch = switch.filter(|switch| switch.path == plugin.path);
-            installs.extend(switch.and_then(|switch| install(context, switch, &plugin.id, marketplace)));
+            of_no_item.extend(switch.and_then(|switch| install(context, switch, &plugin.id, marketplace)));
         }
         Self {
             root: context.places.roots.root.clone(),
@@ -51,13 +58,14 @@ impl CommandList {
             extensions_need_trust: !context.rules.prompt_mode_variables && context.options.sdk.is_none(),
             without_trust,
             brought_plugins,
-            installs,
+            of_no_item,
+            rules: context.rules,
         }
     }
 
     /// Those that need no trust come first.
     pub(super) fn commands(mut self, state: &State) -> Vec<CheckoutCommand> {
-        let mut commands = std::mem::take(&mut self.installs);
+        let mut commands = std::mem::take(&mut self.of_no_item);
         commands.extend(state.hooks.iter().chain(&state.agent_hooks).filter_map(|hook| self.hook(hook)));
         commands.extend(
             state.mcp_servers.iter().chain(&state.agent_mcp_servers).filter_map(|server| self.mcp_server(server)),
@@ -76,6 +84,7 @@ impl CommandList {
             let file = file.unwrap_or_else(|| path.to_string_lossy().into());
             commands.extend(self.row(CommandKind::Extension, &extension.id, file, &item, self.extensions_need_trust));
         }
+        commands.extend(state.skills.iter().filter_map(|skill| self.allowed_tools(skill, state.trust.cwd)));
         commands.sort_by_key(|command| command.needs_trust);
         commands
     }
@@ -83,9 +92,12 @@ impl CommandList {
     fn hook(&self, hook: &ResolvedHook) -> Option<CheckoutCommand> {
         let (kind, text) = match (&hook.command, &hook.url) {
             (Some(command), _) => (CommandKind::Hook, line(command, &hook.args)),
-            (None, url) => (CommandKind::HttpHook, url.clone()?),
+            (None, Some(url)) => (CommandKind::HttpHook, url.clone()),
+            (None, None) => (CommandKind::PromptHook, hook.prompt.clone().filter(|prompt| is_typed_command(prompt))?),
         };
-        let item = Item { origin: hook.origin, path: &hook.path, plugin: &hook.plugin, status: hook.status };
+        let is_submitted = self.rules.submits_prompt_hooks && hook.plugin.is_none();
+        let status = unread_unless(kind != CommandKind::PromptHook || is_submitted, hook.status);
+        let item = Item { origin: hook.origin, path: &hook.path, plugin: &hook.plugin, status };
         let command = self.row(
             kind,
             &hook.event.to_string(),
@@ -94,6 +106,18 @@ impl CommandList {
             self.without_trust.hooks_of(hook.agent.as_deref()).is_some(),
         )?;
         Some(CheckoutCommand { line: Some(hook.line), agent: hook.agent.clone(), ..command })
+    }
+
+    /// A skill loads without trust, but only an interactive session obeys its list, and that waits for trust.
+    fn allowed_tools(&self, skill: &ResolvedSkill, is_trusted: bool) -> Option<CheckoutCommand> {
+        let tools = Some(skill.allowed_tools.join(", ")).filter(|tools| !tools.trim().is_empty())?;
+        let status = match unread_unless(self.rules.skills_grant_tools, skill.status) {
+            Status::Active if !is_trusted => Status::Untrusted,
+            other => other,
+        };
+        let item = Item { origin: skill.origin, path: &skill.path, plugin: &skill.plugin, status };
+        let command = self.row(CommandKind::AllowedTools, &skill.name, tools, &item, true)?;
+        Some(CheckoutCommand { needs_trust: true, ..command })
     }
 
     fn mcp_server(&self, server: &ResolvedMcpServer) -> Option<CheckoutCommand> {
@@ -149,6 +173,40 @@ struct Item<'a> {
     path: &'a Path,
     plugin: &'a Option<String>,
     status: Status,
+}
+
+/// Any other prompt goes to the model, whose calls need permission.
+fn is_typed_command(prompt: &str) -> bool {
+    prompt.starts_with('!') || prompt.trim_start().starts_with('/')
+}
+
+/// The status of something that loads, where this kind of session may not act on it.
+fn unread_unless(is_obeyed: bool, status: Status) -> Status {
+    if status == Status::Active && !is_obeyed { Status::Unread } else { status }
+}
+
+/// An interactive session runs `git status` before it asks for trust, and the model needs no permission for `git diff`.
+fn of_git(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<CheckoutCommand> {
+    let Some(root) = &context.places.roots.git_root else { return Vec::new() };
+    let files = reader.repository(root).config_files();
+    let (programs, unread) = git::named_programs(files, |file| reader.bytes(file)?.ok());
+    if let Some(file) = unread {
+        let message = format!("git's configuration has over {GIT_CONFIG_FILES} files; the rest are not examined");
+        let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(file);
+        reader.report(diagnostic.with_fix("Read what `git config --list --local --includes` prints."));
+    }
+    let rows = programs.into_iter().map(|program| CheckoutCommand {
+        kind: CommandKind::GitConfig,
+        name: program.key,
+        command: program.command,
+        needs_trust: false,
+        status: Status::Active,
+        path: program.file,
+        line: None,
+        agent: None,
+        plugin: None,
+    });
+    rows.collect()
 }
 
 /// An agent or a plugin that lacks trust does not load, so its commands have no rows. They show once it is trusted.

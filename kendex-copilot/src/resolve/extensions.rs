@@ -114,6 +114,13 @@ impl<'a> Switches<'a> {
     }
 
     fn stop(&self, reader: &mut Reader<'_>, id: &str, origin: Origin, program: &Path) -> Option<Reason> {
+        // cases/sdk/plugins-without-discovery, cases/sdk/no-skills
+        if let Some(is_requested) = self.context.options.sdk.as_ref().and_then(|sdk| sdk.request_extensions) {
+            return self
+                .context
+                .off_by_sdk("requestExtensions", |_| !is_requested)
+                .or_else(|| self.by_user(id, origin));
+        }
         // cases/extensions/in-sdk-session-without-discovery
         if let Some(chosen) = self.by_user(id, origin).or_else(|| self.context.discovery_off()) {
             return Some(chosen);

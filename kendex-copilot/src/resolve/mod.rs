@@ -24,6 +24,7 @@ mod release;
 mod resolver;
 mod review;
 mod roots;
+mod sdk_options;
 mod settings;
 mod skills;
 mod source;
@@ -40,13 +41,14 @@ use std::path::Path;
 pub(crate) use listed_hook::hook_site;
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;
-pub use options::{Options, SdkOptions};
+pub use options::Options;
 pub use permissions::{
     Permission, PermissionDecision, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject,
 };
 pub(crate) use resolver::Resolver;
 pub(crate) use review::Review;
 pub(crate) use roots::working_folder;
+pub use sdk_options::{SdkOptions, SdkTrust};
 pub use state::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Origin,
     PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::SdkOptions;
 use crate::files::{Disk, FileSystem, Overlay};
 use crate::paths::normalize;
 use crate::{CliVersion, Map, Mode, Platform};
@@ -16,6 +17,7 @@ const VARIABLES: &[&str] = &[
     "COPILOT_HOME",
     "COPILOT_ALLOW_ALL",
     "COPILOT_PLUGIN_DIR_ONLY",
+    "COPILOT_PROVIDERS_CONFIG",
     "TMPDIR",
     "TEMP",
     "TMP",
@@ -85,25 +87,6 @@ pub struct Options {
     /// Whether others will use the same files on other platforms, as `check` assumes.
     #[serde(skip)]
     pub(crate) is_for_a_team: bool,
-}
-
-/// What an SDK session is told to discover.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct SdkOptions {
-    /// More folders of skills. Each entry of these lists is trimmed, and may be relative or outside the checkout.
-    pub skill_directories: Vec<String>,
-    /// More folders of agents.
-    pub agent_directories: Vec<String>,
-    /// More folders of instructions.
-    pub instruction_directories: Vec<String>,
-    /// More folders of hook files.
-    pub hook_directories: Vec<String>,
-    /// Whether skills, agents, plugins and workspace servers load from their usual places. Off by default.
-    pub enable_config_discovery: bool,
-    /// Whether the repository's hooks load. Absent means that they do.
-    pub enable_file_hooks: Option<bool>,
 }
 
 impl Options {

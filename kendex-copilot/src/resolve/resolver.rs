@@ -76,7 +76,8 @@ fn read_state(
     let mut extensions = extensions::resolve(&context, &mut reader);
     let permission_rules = permissions::resolve(&context, &mut reader);
     permissions::note_idle_patterns(&context, &mut reader, &servers.rows);
-    start::check_named_things(&context.flags, &context.places, &mut reader, &agents.rows);
+    start::check_providers(&context, &mut reader);
+    start::check_named_things(&context, &mut reader, &agents.rows);
     unread::note_misplaced(&context, &mut reader);
     let command_list = commands::CommandList::new(&context, &mut reader);
     let rows = review::Rows {
@@ -152,8 +153,12 @@ pub(super) fn read_context<'a>(
     let cwd = start::working_folder(&flags, &mut reader, cwd.into());
     let places = roots::Places::find(&mut reader, cwd, options, &flags)?;
     let (config, user_layers) = settings::read_user_files(&mut reader, &places, rules);
-    let gates =
-        trust::Gates::new(&mut reader, &config.trusted_folders, &places.roots, options, flags.trust_folder, rules);
+    let mut trusted_folders = config.trusted_folders;
+    // cases/sdk/trust-working-directory
+    if options.sdk.as_ref().is_some_and(|sdk| sdk.trust_working_directory.is_some()) {
+        trusted_folders.push(places.roots.root.to_string_lossy().into());
+    }
+    let gates = trust::Gates::new(&mut reader, &trusted_folders, &places.roots, options, flags.trust_folder, rules);
     let settings = settings::SettingsView::new(&mut reader, user_layers, &places, &gates, rules);
     let policy = policy::Policy::read(&mut reader, options.policy_dir.as_ref().map(|folder| places.at_cwd(folder)));
     let mut context =
@@ -162,7 +167,8 @@ pub(super) fn read_context<'a>(
     context.plugins = plugins::resolve(&context, &mut reader, &config.plugins);
     context.reloads_plugins = context.has_cause_to_reload_plugins();
     for folder in context.added_folders() {
-        if !reader.is_folder(&folder) {
+        // cases/sdk/host-options
+        if !reader.is_folder(&folder) && options.sdk.is_none() {
             reader.report_startup_error(start::missing("--add-dir", "folder", &folder));
         }
     }

@@ -101,7 +101,9 @@ impl Context<'_> {
 
     /// Why policy or an SDK session leaves out the skills or agents of this origin.
     pub(super) fn shuts_out(&self, surface: Surface, origin: Origin) -> Option<Reason> {
-        self.policy.locks(surface, origin).or_else(|| self.discovery_off().filter(|_| origin != Origin::Sdk))
+        // Whether discovery stops a plugin is decided for the plugin as a whole.
+        let needs_discovery = !matches!(origin, Origin::Sdk | Origin::Plugin);
+        self.policy.locks(surface, origin).or_else(|| self.discovery_off().filter(|_| needs_discovery))
     }
 
     /// Why an SDK session leaves out what is in the usual places (cases/sdk/defaults).

@@ -1,12 +1,12 @@
-//! Flags with which Copilot does not start: bad ones, and those that name something that is not there.
+//! What keeps Copilot from starting: bad flags, flags that name something that is not there, and broken providers.
 
 use std::path::{Path, PathBuf};
 
 use super::flags::{BadFlag, Flags};
 use super::reader::Reader;
-use super::roots::Places;
-use super::{ResolvedAgent, Status};
+use super::{Context, ResolvedAgent, Status};
 use crate::diagnostic::{nearest, quoted};
+use crate::model::providers;
 use crate::vocabulary::attachment;
 use crate::{CliVersion, Diagnostic, DiagnosticCode, Mode};
 
@@ -40,7 +40,8 @@ pub(super) fn report_refusals(flags: &Flags, reader: &mut Reader<'_>, version: C
 }
 
 /// Reports the files and the agent that flags name, where the CLI would not find them.
-pub(super) fn check_named_things(flags: &Flags, places: &Places, reader: &mut Reader<'_>, agents: &[ResolvedAgent]) {
+pub(super) fn check_named_things(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[ResolvedAgent]) {
+    let Context { flags, places, options, .. } = context;
     for file in flags.values("--attachment").map(|file| places.at_cwd(file)) {
         if !reader.exists(&file) {
             reader.report_startup_error(missing("--attachment", "file", &file));
@@ -50,8 +51,8 @@ pub(super) fn check_named_things(flags: &Flags, places: &Places, reader: &mut Re
             reader.report_startup_error(refusal.diagnostic().in_file(file));
         }
     }
-    if let Some(refusal) = flags.agent().and_then(|name| unknown_agent(name, agents)) {
-        if flags.mode == Mode::Prompt {
+    if let Some(refusal) = flags.agent().and_then(|name| unknown_agent(context, name, agents)) {
+        if flags.mode == Mode::Prompt || options.sdk.is_some() {
             reader.report_startup_error(refusal.diagnostic());
         } else {
             let message = format!("{}, so the session goes on with the default agent", refusal.cause);
@@ -60,12 +61,40 @@ pub(super) fn check_named_things(flags: &Flags, places: &Places, reader: &mut Re
     }
 }
 
-/// cases/flags/agent-unknown
-fn unknown_agent(name: &str, agents: &[ResolvedAgent]) -> Option<BadFlag> {
+/// Reports a broken `providers.json`. One that is missing does no harm, even if the variable names it.
+pub(super) fn check_providers(context: &Context<'_>, reader: &mut Reader<'_>) {
+    let named = context.options.variable("COPILOT_PROVIDERS_CONFIG").map(|path| context.places.at_cwd(path));
+    let usual = || Some(context.places.roots.config_folder.as_ref()?.join("providers.json"));
+    let Some(path) = named.or_else(usual) else { return };
+    let Some(text) = reader.text(&path) else { return };
+    let checked = text.and_then(|text| {
+        reader.parse_text(&text, Some(&path), |text, parsing| providers::check(text, &mut parsing.findings))
+    });
+    if let Err(reason) = checked {
+        reader.refuse_start(&reason);
+    }
+}
+
+/// A plugin's agent goes by its id alone (cases/flags/agent-unknown, tests/live/test_startup.py).
+fn unknown_agent(context: &Context<'_>, name: &str, agents: &[ResolvedAgent]) -> Option<BadFlag> {
+    let sdk = context.options.sdk.as_ref();
     let is_named = |agent: &&ResolvedAgent| agent.id == name || agent.display_name == name;
     let active = || agents.iter().filter(|agent| agent.status == Status::Active);
-    if active().any(|agent| is_named(&agent)) {
+    let is_chosen = |agent: &ResolvedAgent| match agent.plugin {
+        Some(_) => agent.id == name && sdk.is_none(),
+        None => is_named(&agent),
+    };
+    if active().any(is_chosen) || sdk.is_some_and(|sdk| sdk.has_custom_agent(name)) {
         return None;
+    }
+    let bare = name.split_once(':').map_or(name, |(_, bare)| bare);
+    let is_meant = |agent: &&ResolvedAgent| agent.display_name == bare || agent.id.ends_with(&format!(":{bare}"));
+    if let Some(meant) = active().filter(|agent| agent.plugin.is_some()).find(is_meant) {
+        let (cause, fix) = match sdk {
+            Some(_) => ("cannot start an SDK session", "Select it once the session exists.".into()),
+            None => ("goes only by its whole id", format!("Write {}.", quoted(&meant.id))),
+        };
+        return Some(BadFlag::of("--agent", &format!("names {}, but a plugin's agent {cause}", quoted(name)), fix));
     }
     let dropped = agents.iter().find(is_named).and_then(|agent| agent.reason.as_ref());
     let fix = match (dropped, nearest(name, active().map(|agent| agent.id.as_str()))) {

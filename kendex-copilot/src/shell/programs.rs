@@ -139,6 +139,8 @@ const fn interpreter(names: &'static str, code: &'static str, valued: &'static s
 
 const JAVASCRIPT_CODE: &str = "-e -p --eval --print";
 const JAVASCRIPT_VALUED: &str = "-r --require --import --loader --preload --env-file --tsconfig --project --cwd";
+/// The options that name a module to load before the script.
+const LOADS_FIRST: &str = "-r --require --import --loader --preload";
 const INTERPRETERS: &[Interpreter] = &[
     Interpreter { scriptless: "-m", ..interpreter("python py pypy", "-c", "-m -W -X") },
     Interpreter { scriptless: "--cwd --run", ..interpreter("node nodejs ts-node", JAVASCRIPT_CODE, JAVASCRIPT_VALUED) },
@@ -354,13 +356,39 @@ impl<'w, A: AsArgument> Run<'w, A> {
         self.words.first().filter(|program| is_path(program.text()))
     }
 
+    /// The real program as an interpreter, with its options.
+    fn interpreter(&self) -> Option<(&'static Interpreter, Arguments<A>)> {
+        let (program, arguments) = self.words.split_first()?;
+        let interpreter = Interpreter::named(&program_name(program.text()))?;
+        Some((interpreter, interpreter.read(arguments).0))
+    }
+
+    /// The module of `python -m`, unless an option keeps Python from looking in the working folder first.
+    pub(crate) fn python_module(&self) -> Option<A> {
+        let (interpreter, options) = self.interpreter()?;
+        let looks_here = lists(interpreter.names, "python") && !options.has("-c -I -P");
+        options.values("-m").next().filter(|_| looks_here).cloned()
+    }
+
+    /// The paths that an interpreter surely loads, and to which it may add an ending: `node -r ./setup tools/gate`.
+    pub(crate) fn loaded_paths(&self) -> Vec<A> {
+        let Some((interpreter, options)) = self.interpreter() else { return Vec::new() };
+        if interpreter.has_subcommands || options.has(interpreter.scriptless) {
+            return Vec::new();
+        }
+        let is_node = lists(interpreter.names, "node");
+        let is_path = |path: &&A| is_node && (path.text().starts_with("./") || path.text().starts_with("../"));
+        // After an unknown option, the word may be that option's value.
+        let script = self.script_file().filter(|script| std::ptr::eq(*script, &self.words[1]));
+        let script = script.filter(|script| script.text().contains('/') && script_ending(script.text()).is_none());
+        options.values(LOADS_FIRST).filter(is_path).chain(script).cloned().collect()
+    }
+
     /// The files that an interpreter may load although no word is their whole path. Most of them will not exist.
     ///
     /// `module_folders` are those in which Python looks beside the working folder.
     pub(crate) fn implied_files(&self, module_folders: &[&str]) -> Vec<String> {
-        let Some((program, arguments)) = self.words.split_first() else { return Vec::new() };
-        let Some(interpreter) = Interpreter::named(&program_name(program.text())) else { return Vec::new() };
-        let (options, _) = interpreter.read(arguments);
+        let Some((interpreter, options)) = self.interpreter() else { return Vec::new() };
         let script = match self.task {
             Some(Task::Script { words: [script, ..], .. }) => Some(script.text()),
             _ => None,
@@ -373,7 +401,7 @@ impl<'w, A: AsArgument> Run<'w, A> {
             let modules = folders.flat_map(|folder| files_of_module(folder, module));
             return modules.chain(script.map(|folder| format!("{folder}/__main__.py"))).collect();
         }
-        let first = options.values("-r --require --import --loader --preload").map(A::text);
+        let first = options.values(LOADS_FIRST).map(A::text);
         let paths = first.filter(|path| path.starts_with(['.', '/'])).chain(script).take(limits::COMMAND_WORDS_OPENED);
         let endings: &[&str] = match interpreter.code {
             JAVASCRIPT_CODE => &["", ".js", ".ts", "/index.js", "/index.ts"],

@@ -171,7 +171,7 @@ impl<'a> Bounds<'a> {
             || conversions(file) != conversions(target)
         {
             Err("git would treat the file differently in its new place".into())
-        } else if git.recorded_run_bit(file) == Some(true) {
+        } else if !git.trusts_run_bits() && git.recorded_run_bit(file) == Some(true) {
             Err("only git's index knows that the file is executable, so use `git mv`".into())
         } else if git.ignores_case() && git.tracks(file) && file.as_os_str().eq_ignore_ascii_case(target) {
             Err("git would not notice a change of letter case here, so use `git mv`".into())

@@ -52,7 +52,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
     let count = scans.iter().map(|(_, scan)| scan.found.len()).sum();
     let mut agents = Agents {
         rows: Vec::with_capacity(count),
-        built_in: hidden.built_in(),
+        built_in: hidden.built_in(context),
         hooks: Vec::new(),
         servers: Vec::new(),
         references: Vec::new(),
@@ -68,6 +68,7 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
             }
             let reason = lost_in_folder
                 .or_else(|| candidate.why_unusable(reader))
+                .or_else(|| replaced_by_host(context, &candidate.id))
                 .or_else(|| candidate.claim_id(reader, &mut loaded));
             if let (None, Some(file)) = (&reason, candidate.file()) {
                 models::check(reader, file, &found.path, allowed_models.as_ref());
@@ -78,7 +79,18 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents 
             agents.rows.push(candidate.row(context, &hidden, reason));
         }
     }
+    if context.options.sdk.as_ref().is_some_and(|sdk| !sdk.custom_agents.is_empty()) {
+        let message = "the session also has the agents of `customAgents`, which are in no file and so are not listed";
+        reader.report(Diagnostic::info(DiagnosticCode::Approximated, message).with_fix("Count them in yourself."));
+    }
     agents
+}
+
+/// cases/sdk/host-options, cases/sdk/host-agents-beside-plugins
+fn replaced_by_host(context: &Context<'_>, id: &str) -> Option<Reason> {
+    let sdk = context.options.sdk.as_ref().filter(|sdk| !sdk.custom_agents.is_empty())?;
+    let reason = || Reason::new(DiagnosticCode::Shadowed, "the SDK session's own agents replace it");
+    (sdk.plugin_directories.is_empty() || sdk.has_custom_agent(id)).then(|| reason().by_key("customAgents"))
 }
 
 /// Highest rank first. Unlike skills, personal agents beat the project's (cases/agents/clash-personal-wins).
@@ -250,12 +262,15 @@ impl<'a> DisabledSubagents<'a> {
         Self { setting, names: list.iter().filter_map(Value::as_str).collect() }
     }
 
-    fn built_in(&self) -> Vec<BuiltInItem> {
+    fn built_in(&self, context: &Context<'_>) -> Vec<BuiltInItem> {
         let reason = |name| {
             let setting = self.setting.filter(|_| self.names.contains(name))?;
             let reason = Reason::new(DiagnosticCode::Disabled, "`subagents.disabledSubagents` lists it");
             Some(reason.in_file(&setting.path).by_key("subagents").at(setting.span))
         };
-        BUILT_IN.map(|name| BuiltInItem::new(name, reason(name))).into()
+        let by_sdk = |name: &str| {
+            context.off_by_sdk("excludedBuiltinAgents", |sdk| sdk.excluded_builtin_agents.iter().any(|off| off == name))
+        };
+        BUILT_IN.map(|name| BuiltInItem::new(name, reason(name).or_else(|| by_sdk(name)))).into()
     }
 }

@@ -97,7 +97,8 @@ fn flags_of_fields(options: &Options) -> impl Iterator<Item = Flag> {
         options.experimental.map(|is_on| if is_on { "--experimental" } else { "--no-experimental" }),
     ];
     let switches = switches.into_iter().flatten().map(|name| Flag { name, values: Vec::new() });
-    lists.into_iter().filter(|flag| !flag.values.is_empty()).chain(switches)
+    let of_sdk = options.sdk.iter().flat_map(|sdk| sdk.as_flags()).map(|(name, values)| Flag { name, values });
+    lists.into_iter().filter(|flag| !flag.values.is_empty()).chain(switches).chain(of_sdk)
 }
 
 /// A prompt on standard input leaves no flag, so flags that serve only prompt runs count as well.

@@ -108,6 +108,7 @@ fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> Resolve
         command: None,
         args: Vec::new(),
         url: None,
+        prompt: None,
         matcher: entry.and_then(HookEntry::matcher).map(str::to_owned),
         timeout_sec: None,
         key: hook.key.clone(),
@@ -130,7 +131,7 @@ fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> Resolve
             (row.kind, row.timeout_sec) = (Some(HookKind::Http), http.timeout_sec.or(http.timeout));
             row.url = Some(http.url.clone());
         }
-        Some(HookEntry::Prompt(_)) => row.kind = Some(HookKind::Prompt),
+        Some(HookEntry::Prompt(hook)) => (row.kind, row.prompt) = (Some(HookKind::Prompt), Some(hook.prompt.clone())),
         _ => {}
     }
     row

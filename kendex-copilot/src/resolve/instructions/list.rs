@@ -150,13 +150,20 @@ impl List {
             };
             let document = found.document.as_ref().ok();
             let apply_to = document.and_then(|document| document.file.instruction.scope().cloned());
-            let is_always_on = reason.is_none() && apply_to.is_none();
             // Copilot names the files of a listed folder by their real paths (cases/directories/linked-roots).
             let path = if source.origin == Origin::ProjectList { &found.real } else { &found.path };
-            if self.push_row(row(path.clone(), apply_to, source.origin, reason)) && is_always_on {
-                self.always_on_bytes += document.map_or(0, |document| document.body_bytes);
+            let sent = document.filter(|_| reason.is_none()).map_or(0, |document| self.bytes_sent(document, path));
+            if self.push_row(row(path.clone(), apply_to, source.origin, reason)) {
+                self.always_on_bytes += sent;
             }
         }
+    }
+
+    /// Of a scoped file, every request has only a row in a table (tests/live/test_startup.py).
+    fn bytes_sent(&self, document: &InstructionDocument, path: &Path) -> usize {
+        let Some(patterns) = document.file.instruction.scope() else { return document.text_bytes };
+        let path = path.strip_prefix(&self.root).unwrap_or(path);
+        "|  | '' |  |\n".len() + patterns.join(", ").len() + path.as_os_str().len() + document.description_bytes
     }
 
     /// cases/instructions/same-name-at-root-and-cwd-in-1-0-92

@@ -12,9 +12,14 @@ use crate::{Diagnostic, DiagnosticCode, Reason};
 
 /// Highest rank first.
 pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<ServerSource> {
+    // cases/sdk/host-options
+    let of_host = context.options.sdk.as_ref().and_then(|sdk| sdk.server_file());
+    let of_host =
+        of_host.map(|text| ServerSource::from_text(reader, &text.into(), None, McpConfigPlace::Flag, Origin::Sdk));
     // Of two flags the later wins (cases/flags/mcp-servers).
     let flags = context.flags.values("--additional-mcp-config").rev();
-    let mut sources: Vec<_> = flags.filter_map(|value| of_flag(context, reader, value)).collect();
+    let mut sources: Vec<_> =
+        of_host.into_iter().chain(flags.filter_map(|value| of_flag(context, reader, value))).collect();
     // cases/plugins/server-beats-user-and-workspace
     sources.extend(context.plugin_servers(reader));
     // cases/mcp/nearer-file-wins, cases/mcp/user-between-cwd-and-ancestors, cases/mcp/precedence-interactive

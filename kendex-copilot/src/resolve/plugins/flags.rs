@@ -28,7 +28,10 @@ pub(super) fn plugins(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Plu
 /// It goes by the name in its manifest, or else by that of its folder (cases/flags/plugin-dir-manifests).
 fn open(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) -> Plugin {
     let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let off = lacks_manifest(reader, folder).or_else(|| context.discovery_off());
+    // cases/sdk/plugins-without-discovery
+    let mut of_sdk = context.options.sdk.iter().flat_map(|sdk| &sdk.plugin_directories);
+    let is_of_sdk = of_sdk.any(|listed| context.places.of_flag(listed) == folder);
+    let off = lacks_manifest(reader, folder).or_else(|| context.discovery_off().filter(|_| !is_of_sdk));
     let mut plugin = Plugin::open(reader, &folder_name, "", folder, off);
     if let Some(name) = plugin.manifest.manifest.name.clone().filter(|name| !name.is_empty()) {
         (plugin.row.id, plugin.row.name) = (name.clone(), name);

@@ -9,6 +9,7 @@ use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::model::instruction::{self, Fallback, InstructionFile};
 use crate::model::skill::{self, SkillForm};
 use crate::model::{Instruction, Parsing};
+use crate::text::without_bom;
 use crate::{DiagnosticCode, Reason, Span};
 
 /// What a scan keeps of one kind of file.
@@ -22,6 +23,7 @@ pub(in crate::resolve) struct SkillDocument {
     pub(in crate::resolve) description: String,
     pub(in crate::resolve) user_invocable: bool,
     pub(in crate::resolve) model_invocable: bool,
+    pub(in crate::resolve) allowed_tools: Vec<String>,
 }
 
 impl SkillDocument {
@@ -48,6 +50,7 @@ impl Document for SkillDocument {
             description: skill.description.unwrap_or_else(|| skill::description_from(body)),
             user_invocable: skill.user_invocable != Some(false),
             model_invocable: skill.disable_model_invocation != Some(true),
+            allowed_tools: skill.allowed_tools.unwrap_or_default(),
         })
     }
 }
@@ -68,7 +71,10 @@ impl Document for AgentDocument {
 #[derive(Debug)]
 pub(in crate::resolve) struct InstructionDocument {
     pub(in crate::resolve) file: InstructionFile,
-    pub(in crate::resolve) body_bytes: usize,
+    /// The whole text, which is sent with its frontmatter if it is always on.
+    pub(in crate::resolve) text_bytes: usize,
+    /// The description as a cell of the table of scoped files, where a `|` is escaped.
+    pub(in crate::resolve) description_bytes: usize,
 }
 
 impl Document for InstructionDocument {
@@ -76,14 +82,16 @@ impl Document for InstructionDocument {
         let is_outside_the_usual = matches!(layout, Layout::PersonalInstructions | Layout::ListedInstructions);
         // cases/instructions/frontmatter-edges-elsewhere
         let fallback = if is_outside_the_usual { Fallback::ToPaths } else { Fallback::Never };
-        let (mut file, body) = instruction::read(text, fallback, &mut parsing.findings);
+        let (mut file, _) = instruction::read(text, fallback, &mut parsing.findings);
         if !parsing.rules.paths_key {
             file.instruction.paths = None;
         }
         let instruction = &file.instruction;
+        let description_bytes =
+            instruction.description.as_ref().map_or(0, |text| text.len() + text.matches('|').count());
         let (apply_to, exclude_agent) = (instruction.scope().cloned(), instruction.exclude_agent.clone());
         file.instruction = Instruction { apply_to, exclude_agent, ..Instruction::default() };
-        Ok(Self { file, body_bytes: body.len() })
+        Ok(Self { file, text_bytes: without_bom(text).len(), description_bytes })
     }
 }
 

@@ -27,7 +27,7 @@ use super::contents::Contents;
 use super::facts::{Fact, Site};
 use crate::diagnostic::{Findings, Fix, Repair};
 use crate::files::{Access, FileKind, FileSystem};
-use crate::git::Repository;
+use crate::git::{self, Repository};
 use crate::limits::{FILE_BYTES, NESTING};
 use crate::locations::Layout;
 use crate::model::Parsing;
@@ -129,8 +129,17 @@ impl<'a> Reader<'a> {
         for folder in path.ancestors().skip(1).take_while(|folder| folder.starts_with(root)) {
             self.start_of(&folder.join(".gitignore"));
         }
-        let repository = self.repositories.entry(root.into()).or_insert_with(|| Repository::at(self.files, root));
-        !self.work.is_spent() && repository.excludes(path, is_folder)
+        !self.work.is_spent() && self.repository(root).excludes(path, is_folder)
+    }
+
+    /// The root of the checkout that the real `path` lies in, if that ignores it and does not track it.
+    pub(super) fn checkout_that_ignores(&mut self, path: &Path, is_folder: bool) -> Option<PathBuf> {
+        let root = git::root_of(self.files, path)?;
+        (self.is_excluded_by_git(root, path, is_folder) && !self.repository(root).tracks(path)).then(|| root.into())
+    }
+
+    pub(super) fn repository(&mut self, root: &Path) -> &Repository<'a> {
+        self.repositories.entry(root.into()).or_insert_with(|| Repository::at(self.files, root))
     }
 
     /// The first bytes of a file that is no configuration, such as a script. A failure is not reported.

@@ -48,9 +48,14 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Skills 
         groups.push(candidate.group);
     }
     let built_in =
-        BUILT_IN.map(|(name, _)| BuiltInItem::new(name, ranking.replaces(name).or_else(|| disabled.name(name))));
+        BUILT_IN.map(|(name, _)| BuiltInItem::new(name, ranking.replaces(name).or_else(|| disabled.built_in(name))));
     let listed_length = listing::assign(context, reader, &mut rows, &groups, &built_in);
     Skills { rows, built_in: built_in.into(), listed_length }
+}
+
+/// cases/sdk/no-skills
+fn all_off(context: &Context<'_>) -> Option<Reason> {
+    context.off_by_sdk("enableSkills", |sdk| sdk.enable_skills == Some(false))
 }
 
 /// A skill's file, before it is known whether it loads.
@@ -100,6 +105,7 @@ impl<'a> Candidate<'a> {
             folder: self.source.folder.clone(),
             user_invocable: skill.is_some_and(|skill| skill.user_invocable),
             model_invocable: skill.is_some_and(|skill| skill.model_invocable),
+            allowed_tools: skill.map(|skill| skill.allowed_tools.clone()).unwrap_or_default(),
             origin: self.source.origin,
             plugin: context.plugin_id(self.source.plugin),
             status: Status::of(&reason),
@@ -181,15 +187,27 @@ impl<'a> Ranking<'a> {
 }
 
 /// `disabledSkills`, which takes exact names (cases/skills/disabled-exact-name).
-struct DisabledSkills<'a>(Option<Names<'a>>);
+struct DisabledSkills<'a> {
+    context: &'a Context<'a>,
+    of_settings: Option<Names<'a>>,
+}
 
 impl<'a> DisabledSkills<'a> {
-    fn new(context: &'a Context<'_>) -> Self {
-        Self(context.rules.skill_settings.then(|| context.settings.disabled_skills()))
+    fn new(context: &'a Context<'a>) -> Self {
+        Self { context, of_settings: context.rules.skill_settings.then(|| context.settings.disabled_skills()) }
     }
 
     fn name(&self, name: &str) -> Option<Reason> {
-        self.0.as_ref()?.disables(name)
+        let by_sdk = self.context.off_by_sdk("disabledSkills", |sdk| sdk.disabled_skills.iter().any(|off| off == name));
+        by_sdk.or_else(|| self.of_settings.as_ref()?.disables(name))
+    }
+
+    /// cases/sdk/host-options
+    fn built_in(&self, name: &str) -> Option<Reason> {
+        let left_out = self.context.off_by_sdk("includedBuiltinSkills", |sdk| {
+            sdk.included_builtin_skills.as_ref().is_some_and(|kept| kept.iter().all(|kept| kept != name))
+        });
+        all_off(self.context).or(left_out).or_else(|| self.name(name))
     }
 
     /// A plugin's skill may be listed as `PLUGIN:NAME` even where it loads bare (cases/plugins/switches-outside-git).

@@ -36,6 +36,7 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Sour
     for source in &mut sources {
         source.off = (source.off.take())
             .or_else(|| context.shuts_out(Surface::Skills, source.origin))
+            .or_else(|| super::all_off(context))
             .or_else(|| unread_in_sdk_session(context, source));
     }
     switch_off_ignored_locations(context, &mut sources);

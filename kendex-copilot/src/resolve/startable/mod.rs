@@ -4,9 +4,11 @@
 //! commands of a shell line, and `program` examines the files that each runs.
 //! A cause is named only when it is certain. tests/live/test_startable.py holds each one to the real CLI.
 
+mod built;
 mod edit;
 mod hooks;
 mod line;
+mod modules;
 mod posix;
 mod program;
 mod servers;

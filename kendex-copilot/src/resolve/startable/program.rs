@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::built::is_plainly_built;
 use super::edit::PlannedEdit;
 use super::{Obstacle, Start, Token, line};
 use crate::Platform;
@@ -44,10 +45,10 @@ impl<'a> Examiner<'a, '_> {
         }
         let mut inner = Examiner { context: self.context, reader: self.reader, start: &start };
         let is_for_shell = matches!(run.task, Some(Task::Script { is_for_shell: true, .. }));
-        // An interpreter may add an ending that is left out.
         let script = run.script_file().filter(|script| is_for_shell || script_ending(&script.written).is_some());
         let in_script = inner.unexpanded(program).or_else(|| inner.unexpanded(script?));
-        in_script.or_else(|| inner.script(script?, is_for_shell)).or_else(|| match run.task {
+        let in_script = in_script.or_else(|| inner.script(script?, is_for_shell)).or_else(|| inner.modules(run));
+        in_script.or_else(|| match run.task {
             _ if !is_wrapped => None,
             None if run.is_found_by_wrapper => inner.script(run.program_file()?, false),
             Some(_) if run.is_found_by_wrapper || program.written == "-c" => None,
@@ -61,8 +62,10 @@ impl<'a> Examiner<'a, '_> {
             let path = self.judged_path(folder.value.as_deref()?)?;
             let cause = format!("{what} {} is not a folder", quoted(&folder.written));
             let fix = format!("Correct it. It is relative to {}.", self.start.folder.display());
-            (!self.reader.is_folder(&path))
-                .then(|| Obstacle { awaits_build: self.is_ignored_by_git(&path, true), ..Obstacle::new(cause, fix) })
+            match self.reader.is_folder(&path) {
+                true => self.left_out_of_clone(folder, &path, true),
+                false => Some(Obstacle { awaits_build: self.awaits_build(&path, true), ..Obstacle::new(cause, fix) }),
+            }
         })
     }
 
@@ -93,7 +96,7 @@ impl<'a> Examiner<'a, '_> {
         if text.contains(['/', '\\']) {
             let path = self.judged_path(text)?;
             return match self.runnable_file(&path) {
-                Some(file) => self.first_line(program, &file),
+                Some(file) => self.left_out_of_clone(program, &file, false).or_else(|| self.first_line(program, &file)),
                 None if self.reader.is_folder(&path) => {
                     Some(Obstacle::new(format!("{} is a folder", shown(program)), "Name the program in it."))
                 }
@@ -112,7 +115,7 @@ impl<'a> Examiner<'a, '_> {
         }
     }
 
-    fn script(&mut self, script: &Token, is_for_shell: bool) -> Option<Obstacle> {
+    pub(super) fn script(&mut self, script: &Token, is_for_shell: bool) -> Option<Obstacle> {
         let text = script.value.as_deref()?;
         let path = self.judged_path(text)?;
         if !self.reader.exists(&path) {
@@ -120,12 +123,15 @@ impl<'a> Examiner<'a, '_> {
             let is_elsewhere = is_for_shell && !text.contains('/') && self.is_on_search_path(text) == Some(true);
             return (!is_elsewhere).then(|| self.missing(script, &path));
         }
+        if let Some(obstacle) = self.left_out_of_clone(script, &path, false) {
+            return Some(obstacle);
+        }
         let reads_lines = is_for_shell && !self.is_windows();
         (reads_lines && breaks_on_crlf(&self.reader.start_of(&path)?)).then(|| has_crlf(script, &path))
     }
 
     /// The path, unless it lies on a part of the machine that the options do not describe.
-    fn judged_path(&self, text: &str) -> Option<PathBuf> {
+    pub(super) fn judged_path(&self, text: &str) -> Option<PathBuf> {
         let options = &self.context.options;
         let path = normalize(self.start.folder.join(text));
         let is_own = [&self.start.own_folder, &self.context.places.hook_root].iter().any(|own| path.starts_with(own));
@@ -189,7 +195,7 @@ impl<'a> Examiner<'a, '_> {
             let edit = meant.prefix.and_then(|prefix| PlannedEdit::prefix(token.place.clone(), prefix));
             return Obstacle::new(cause, &meant.fix).with_edit(edit);
         }
-        if self.is_ignored_by_git(path, false) {
+        if self.awaits_build(path, false) {
             let cause = format!("{name} does not exist yet, and git ignores it");
             return Obstacle { awaits_build: true, ..Obstacle::new(cause, "Build or install the project first.") };
         }
@@ -200,11 +206,26 @@ impl<'a> Examiner<'a, '_> {
         )
     }
 
-    /// What git would not take, such as `dist` or `.venv`, is for a build or an install to make.
-    fn is_ignored_by_git(&mut self, path: &Path, is_folder: bool) -> bool {
+    /// Whether git would not take this missing path, and a build or an install makes it, as with `dist` or `.venv`.
+    fn awaits_build(&mut self, path: &Path, is_folder: bool) -> bool {
         let top =
             [&self.context.places.hook_root, &self.start.own_folder].into_iter().find(|top| path.starts_with(top));
-        top.is_some_and(|top| self.reader.is_excluded_by_git(top, path, is_folder))
+        top.is_some_and(|top| {
+            self.reader.is_excluded_by_git(top, path, is_folder) && is_plainly_built(self.reader, top, path)
+        })
+    }
+
+    /// What is wrong for a teammate with a path that exists here.
+    fn left_out_of_clone(&mut self, token: &Token, path: &Path, is_folder: bool) -> Option<Obstacle> {
+        if !self.context.options.is_for_a_team {
+            return None;
+        }
+        let real = self.reader.real(path)?;
+        let root = self.reader.checkout_that_ignores(&real, is_folder)?;
+        (!is_plainly_built(self.reader, &root, &real)).then(|| {
+            let cause = format!("git ignores {}, which a clone therefore lacks", shown(token));
+            Obstacle::new(cause, "Commit it with `git add --force`, or take it out of `.gitignore`.")
+        })
     }
 
     /// What the system makes of the file when it is started by its own name.

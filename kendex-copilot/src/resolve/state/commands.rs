@@ -13,9 +13,9 @@ use super::Status;
 pub struct CheckoutCommand {
     /// What it belongs to.
     pub kind: CommandKind,
-    /// The hook's event, the server's name, or the id of the extension or plugin.
+    /// The hook's event, the name of the server or skill, the id of the extension or plugin, or git's key.
     pub name: String,
-    /// The command line, the extension's file or the address, before variables are expanded.
+    /// The command line, the extension's file, the address or the allowed tools, before variables are expanded.
     pub command: String,
     /// Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it.
     pub needs_trust: bool,
@@ -50,6 +50,12 @@ pub enum CommandKind {
     Extension,
     /// A plugin that Copilot fetches. What it runs cannot be known before that.
     PluginInstall,
+    /// A prompt hook that types a shell command after `!`, or a slash command such as `/allow-all`.
+    PromptHook,
+    /// A skill's `allowed-tools`, which run without a question once the skill is used.
+    AllowedTools,
+    /// A program in the checkout's own git configuration, which `git status` or `git diff` starts.
+    GitConfig,
 }
 
 crate::diagnostic::display_as_word!(CommandKind);

@@ -104,6 +104,9 @@ pub struct ResolvedSkill {
     pub user_invocable: bool,
     /// Whether the model is offered it.
     pub model_invocable: bool,
+    /// Its `allowed-tools` as written. Once it is used, an interactive session runs these without asking.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allowed_tools: Vec<String>,
     /// What brought it in.
     pub origin: Origin,
     /// The id of the plugin that contributes it.
@@ -199,6 +202,9 @@ pub struct ResolvedHook {
     pub args: Vec<String>,
     /// The URL that it posts to.
     pub url: Option<String>,
+    /// The prompt that it submits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
     /// The matcher that counts for it.
     pub matcher: Option<String>,
     /// Seconds until Copilot gives up on it, if it says.

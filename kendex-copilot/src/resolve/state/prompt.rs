@@ -25,7 +25,7 @@ crate::diagnostic::display_as_word!(SkillListing);
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PromptSize {
-    /// The instructions that are always on, in bytes.
+    /// The instructions that are always on, and the row that each scoped file has in a table, in bytes.
     pub instructions: u32,
     /// The files that those import, in bytes.
     pub imports: u32,

@@ -105,3 +105,38 @@ fn where_git_does_not_trust_the_disk_its_index_says_what_is_executable() {
     git(folder.path(), "update-index --chmod=+x serve.sh");
     assert_eq!(faulty_files(folder.path()), [""; 0]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_run_bit_that_is_not_committed_does_not_count() {
+    use std::os::unix::fs::PermissionsExt;
+    let servers = r#"{"mcpServers": {"notes": {"command": "./serve.sh"}}}"#;
+    let folder = on_disk(&[(".mcp.json", servers), ("serve.sh", "#!/bin/sh\n")]);
+    git(folder.path(), "init -q");
+    git(folder.path(), "add .");
+    std::fs::set_permissions(folder.path().join("serve.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    assert_eq!(faulty_files(folder.path()), [".mcp.json"]);
+    git(folder.path(), "add .");
+    assert_eq!(faulty_files(folder.path()), [""; 0]);
+}
+
+#[test]
+fn an_ignored_script_is_missing_unless_a_build_plainly_makes_it() {
+    for (command, script, beside, is_missing) in [
+        ("bash bin/gate.sh", "bin/gate.sh", ("README.md", ""), true),
+        ("bash build/gate.sh", "build/gate.sh", ("package.json", "{}"), true),
+        ("node bin/gate.js", "bin/gate.js", ("package.json", "{}"), true),
+        ("python3 -m bin.gate", "bin/gate.py", ("README.md", ""), true),
+        ("bash bin/gate.sh", "bin/gate.sh", ("Makefile", "bin/gate.sh: gate.in\n"), false),
+        ("node bin/gate.js", "bin/gate.js", ("tsconfig.json", "{}"), false),
+        ("node build/gate.js", "build/gate.js", ("README.md", ""), false),
+    ] {
+        let hooks = format!(r#"{{"hooks": {{"agentStop": [{{"command": "{command}"}}]}}}}"#);
+        let files = [(".github/hooks/h.json", hooks.as_str()), (".gitignore", "bin/\nbuild/\n"), beside, (script, "")];
+        let folder = on_disk(&files);
+        git(folder.path(), "init -q");
+        assert_eq!(faulty_files(folder.path()).len(), usize::from(is_missing), "{command} {beside:?}");
+        git(folder.path(), &format!("add --force {script}"));
+        assert_eq!(faulty_files(folder.path()), [""; 0], "{command} {beside:?}");
+    }
+}

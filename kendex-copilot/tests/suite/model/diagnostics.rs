@@ -40,7 +40,7 @@ fn in_frontmatter() {
         ("\n  - read # 1\n  - {a: 1}", "{a: 1}"),
         ("\n  - >\n    read\n  - [a]", "[a]"),
     ] {
-        let text = format!("---\ndescription: |\n  d: 5\ntools: {value}\n---\n");
+        let text = format!("---\ndescription: |\n  d: 5\ntools: {value}\n---\nBody\n");
         finds(parse_agent, &text, "error wrong-type", underlined, "");
     }
     finds(parse_skill, "---\nargument-hint: [file]\n---\n", "error wrong-type", "[file]", "quotes");

@@ -81,3 +81,33 @@ fn a_credential_is_masked_but_no_code_is() {
     assert_eq!(state.commands[0].command, "python -u a.py --token ***(masked)*** '--api-key=$(b | c)'");
     assert!(!serde_json::to_string(&state).unwrap().contains("hunter2"));
 }
+
+#[test]
+fn what_types_commands_or_spares_them_a_question_counts_in_an_interactive_session() {
+    let hooks = r#"{"hooks": {"sessionStart": [{"type": "prompt", "prompt": "!make"},
+        {"type": "prompt", "prompt": "/allow-all"}, {"type": "prompt", "prompt": "Say hello!"}]}}"#;
+    let mut options = options_with(&[
+        ("/repo/.github/hooks/h.json", hooks),
+        ("/repo/.github/skills/a/SKILL.md", "---\ndescription: d\nallowed-tools: [shell, write]\n---\n"),
+        ("/repo/.github/skills/b/SKILL.md", "---\ndescription: d\n---\n"),
+    ]);
+    let gated = |status: &str| {
+        let rows = ["allowed-tools shell, write", "prompt-hook !make", "prompt-hook /allow-all"];
+        [Vec::new(), rows.map(|row| format!("{row} {status}")).into()]
+    };
+    assert_eq!(listed(&options), gated("active"));
+    options.mode = Mode::Prompt;
+    assert_eq!(listed(&options), gated("unread"));
+    options.mode = Mode::Interactive;
+    options.overlay.remove(std::path::Path::new("/home/.copilot/config.json"));
+    assert_eq!(listed(&options), gated("untrusted"));
+}
+
+#[test]
+fn the_programs_of_gits_configuration_need_no_trust() {
+    let config = "[core]\nfsmonitor = off.sh\n[Filter \"a\"]\nClean = clean.sh\n[include]\npath = ../more\n";
+    let more = "[diff]\nexternal = diff.sh\n[include]\npath = more\n";
+    let options = options_with(&[("/repo/elsewhere/config", config), ("/repo/more", more)]);
+    let open = ["git-config clean.sh active", "git-config diff.sh active"].map(String::from);
+    assert_eq!(listed(&options), [open.into(), Vec::new()]);
+}

@@ -14,6 +14,7 @@ mod reasons;
 mod release;
 mod session;
 mod startable;
+mod startup;
 mod tool_answers;
 mod warnings;
 mod windows;

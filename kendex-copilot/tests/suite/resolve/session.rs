@@ -88,7 +88,9 @@ fn the_size_counts_what_is_sent_at_the_start() {
         (".github/agents/one.md", "---\ndescription: Four\n---\nBody"),
     ])
     .prompt_size;
-    assert_eq!((size.instructions, size.imports, size.agents), (12, 5, 7));
+    let sent =
+        ["See @a.md", "---\ndescription: d\n---\nAll", "| *.ts | '.github/instructions/ts.instructions.md' |  |\n"];
+    assert_eq!((size.instructions as usize, size.imports, size.agents), (sent.concat().len(), 5, 7));
 }
 
 #[test]

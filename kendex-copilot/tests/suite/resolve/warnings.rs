@@ -25,7 +25,7 @@ fn a_healthy_tree_has_no_warning() {
         ("/repo/app/AGENTS.md", "In app."),
         (
             "/repo/.github/agents/a.agent.md",
-            "---\ndescription: A\ntools: [read, 'db/*', changes]\nmodel: auto\nhandoffs: []\n---\n",
+            "---\ndescription: A\ntools: [read, 'db/*', changes]\nmodel: auto\nhandoffs: []\n---\nHelp.\n",
         ),
         ("/repo/.github/allowed_models.txt", "gpt-*\nfallback: gpt-5\n"),
         ("/repo/.github/skills/README.md", "Our skills."),
