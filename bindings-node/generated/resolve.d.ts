@@ -87,9 +87,9 @@ export interface CarriedOptions {
 export interface CheckoutCommand {
   /** What it belongs to. */
   kind: CommandKind;
-  /** The hook's event, the server's name, or the id of the extension or plugin. */
+  /** The hook's event, the name of the server or skill, the id of the extension or plugin, or git's key. */
   name: string;
-  /** The command line, the extension's file or the address, before variables are expanded. */
+  /** The command line, the extension's file, the address or the allowed tools, before variables are expanded. */
   command: string;
   /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
   needsTrust: boolean;
@@ -109,9 +109,9 @@ export interface CheckoutCommand {
 export interface CheckoutCommandInit {
   /** What it belongs to. */
   kind: CommandKind;
-  /** The hook's event, the server's name, or the id of the extension or plugin. */
+  /** The hook's event, the name of the server or skill, the id of the extension or plugin, or git's key. */
   name: string;
-  /** The command line, the extension's file or the address, before variables are expanded. */
+  /** The command line, the extension's file, the address or the allowed tools, before variables are expanded. */
   command: string;
   /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
   needsTrust: boolean;
@@ -142,7 +142,13 @@ export type CommandKind =
   /** An extension, which is a JavaScript program. */
   | "extension"
   /** A plugin that Copilot fetches. What it runs cannot be known before that. */
-  | "plugin-install";
+  | "plugin-install"
+  /** A prompt hook that types a shell command after `!`, or a slash command such as `/allow-all`. */
+  | "prompt-hook"
+  /** A skill's `allowed-tools`, which run without a question once the skill is used. */
+  | "allowed-tools"
+  /** A program in the checkout's own git configuration, which `git status` or `git diff` starts. */
+  | "git-config";
 
 /** What a hook does. */
 export type HookKind =
@@ -336,7 +342,7 @@ export type PermissionSubject =
 
 /** How much text the configuration adds to the first request, and so to every later one. */
 export interface PromptSize {
-  /** The instructions that are always on, in bytes. */
+  /** The instructions that are always on, and the row that each scoped file has in a table, in bytes. */
   instructions: number;
   /** The files that those import, in bytes. */
   imports: number;
@@ -468,6 +474,8 @@ export interface ResolvedHook {
   args: string[];
   /** The URL that it posts to. */
   url: string | null;
+  /** The prompt that it submits. */
+  prompt?: string;
   /** The matcher that counts for it. */
   matcher: string | null;
   /** Seconds until Copilot gives up on it, if it says. */
@@ -506,6 +514,8 @@ export interface ResolvedHookInit {
   args: readonly string[];
   /** The URL that it posts to. */
   url?: string | null | undefined;
+  /** The prompt that it submits. */
+  prompt?: string | null | undefined;
   /** The matcher that counts for it. */
   matcher?: string | null | undefined;
   /** Seconds until Copilot gives up on it, if it says. */
@@ -736,6 +746,8 @@ export interface ResolvedSkill {
   userInvocable: boolean;
   /** Whether the model is offered it. */
   modelInvocable: boolean;
+  /** Its `allowed-tools` as written. Once it is used, an interactive session runs these without asking. */
+  allowedTools?: string[];
   /** What brought it in. */
   origin: Origin;
   /** The id of the plugin that contributes it. */
@@ -764,6 +776,8 @@ export interface ResolvedSkillInit {
   userInvocable: boolean;
   /** Whether the model is offered it. */
   modelInvocable: boolean;
+  /** Its `allowed-tools` as written. Once it is used, an interactive session runs these without asking. */
+  allowedTools?: readonly string[] | undefined;
   /** What brought it in. */
   origin: Origin;
   /** The id of the plugin that contributes it. */
@@ -820,7 +834,7 @@ export interface RootsInit {
   configFolder?: string | null | undefined;
 }
 
-/** What an SDK session is told to discover. */
+/** What an SDK session is told to load. */
 export interface SdkOptions {
   /** More folders of skills. Each entry of these lists is trimmed, and may be relative or outside the checkout. */
   skillDirectories: string[];
@@ -834,6 +848,37 @@ export interface SdkOptions {
   enableConfigDiscovery: boolean;
   /** Whether the repository's hooks load. Absent means that they do. */
   enableFileHooks: boolean | null;
+  /** Folders of plugins, which load even without discovery. */
+  pluginDirectories: string[];
+  /** More folders to work in, as with `--add-dir`. */
+  additionalDirectories: string[];
+  /** The configuration folder, in place of the user's. */
+  configDirectory: string | null;
+  /** Trusts the checkout that the working folder lies in. */
+  trustWorkingDirectory: SdkTrust | null;
+  /** Whether any skill loads. Absent means that they do. */
+  enableSkills: boolean | null;
+  /** The names of skills to switch off. */
+  disabledSkills: string[];
+  /** The only built-in skills that load. Absent means all. */
+  includedBuiltinSkills: string[] | null;
+  /** The built-in agents to leave out. */
+  excludedBuiltinAgents: string[];
+  /**
+   * The host's own agents. They replace all agent files, or with `pluginDirectories` those whose id is their
+   * `name`.
+   */
+  customAgents: ({ [key: string]: Value })[];
+  /** The agent that the session starts with. */
+  agent: string | null;
+  /** The host's own MCP servers, which beat all others of their names. */
+  mcpServers: { [key: string]: { [key: string]: Value } };
+  /** The names of MCP servers to switch off. */
+  disabledMcpServers: string[];
+  /** Whether to send no instructions. */
+  skipCustomInstructions: boolean;
+  /** Whether extensions start. If absent, they need discovery and the user's `experimental` setting. */
+  requestExtensions: boolean | null;
 }
 
 /** `SdkOptions` as a caller writes it. */
@@ -850,7 +895,45 @@ export interface SdkOptionsInit {
   enableConfigDiscovery?: boolean | undefined;
   /** Whether the repository's hooks load. Absent means that they do. */
   enableFileHooks?: boolean | null | undefined;
+  /** Folders of plugins, which load even without discovery. */
+  pluginDirectories?: readonly string[] | undefined;
+  /** More folders to work in, as with `--add-dir`. */
+  additionalDirectories?: readonly string[] | undefined;
+  /** The configuration folder, in place of the user's. */
+  configDirectory?: string | null | undefined;
+  /** Trusts the checkout that the working folder lies in. */
+  trustWorkingDirectory?: SdkTrust | null | undefined;
+  /** Whether any skill loads. Absent means that they do. */
+  enableSkills?: boolean | null | undefined;
+  /** The names of skills to switch off. */
+  disabledSkills?: readonly string[] | undefined;
+  /** The only built-in skills that load. Absent means all. */
+  includedBuiltinSkills?: readonly string[] | null | undefined;
+  /** The built-in agents to leave out. */
+  excludedBuiltinAgents?: readonly string[] | undefined;
+  /**
+   * The host's own agents. They replace all agent files, or with `pluginDirectories` those whose id is their
+   * `name`.
+   */
+  customAgents?: readonly ({ [key: string]: Value })[] | undefined;
+  /** The agent that the session starts with. */
+  agent?: string | null | undefined;
+  /** The host's own MCP servers, which beat all others of their names. */
+  mcpServers?: { [key: string]: { [key: string]: Value } } | undefined;
+  /** The names of MCP servers to switch off. */
+  disabledMcpServers?: readonly string[] | undefined;
+  /** Whether to send no instructions. */
+  skipCustomInstructions?: boolean | undefined;
+  /** Whether extensions start. If absent, they need discovery and the user's `experimental` setting. */
+  requestExtensions?: boolean | null | undefined;
 }
+
+/** For how long an SDK session trusts its working folder. */
+export type SdkTrust =
+  /** For this session. */
+  | "session"
+  /** For later sessions too. */
+  | "user";
 
 /** What the model is told of a skill. */
 export type SkillListing =

@@ -22,6 +22,9 @@ CommandKind: TypeAlias = Literal[
     "lsp-server",
     "extension",
     "plugin-install",
+    "prompt-hook",
+    "allowed-tools",
+    "git-config",
 ]
 """What a `CheckoutCommand` belongs to.
 
@@ -32,6 +35,11 @@ CommandKind: TypeAlias = Literal[
 - `lsp-server`: A language server.
 - `extension`: An extension, which is a JavaScript program.
 - `plugin-install`: A plugin that Copilot fetches. What it runs cannot be known before that.
+- `prompt-hook`: A prompt hook that types a shell command after `!`, or a slash command such as
+`/allow-all`.
+- `allowed-tools`: A skill's `allowed-tools`, which run without a question once the skill is used.
+- `git-config`: A program in the checkout's own git configuration, which `git status` or `git diff`
+starts.
 """
 
 
@@ -114,6 +122,14 @@ PermissionSubject: TypeAlias = Literal["shell", "read", "write", "url", "mcp", "
 - `tool`: The tools that the model sees, by its names for them.
 - `agent`: The tools of an agent. The pattern is the agent's id or name.
 - `everything`: Every command, read, write, URL and MCP tool.
+"""
+
+
+SdkTrust: TypeAlias = Literal["session", "user"]
+"""For how long an SDK session trusts its working folder.
+
+- `session`: For this session.
+- `user`: For later sessions too.
 """
 
 
@@ -252,9 +268,9 @@ class CheckoutCommand:
     kind: CommandKind
     """What it belongs to."""
     name: str
-    """The hook's event, the server's name, or the id of the extension or plugin."""
+    """The hook's event, the name of the server or skill, the id of the extension or plugin, or git's key."""
     command: str
-    """The command line, the extension's file or the address, before variables are expanded."""
+    """The command line, the extension's file, the address or the allowed tools, before variables are expanded."""
     needs_trust: bool
     """Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against
     it.
@@ -392,7 +408,7 @@ class PromptSize:
     """How much text the configuration adds to the first request, and so to every later one."""
 
     instructions: int
-    """The instructions that are always on, in bytes."""
+    """The instructions that are always on, and the row that each scoped file has in a table, in bytes."""
     imports: int
     """The files that those import, in bytes."""
     skills: int
@@ -515,6 +531,8 @@ class ResolvedHook:
     """That program's arguments."""
     url: str | None = None
     """The URL that it posts to."""
+    prompt: str | None = _field(default=None, metadata=SPARSE)
+    """The prompt that it submits."""
     matcher: str | None = None
     """The matcher that counts for it."""
     timeout_sec: float | None = None
@@ -548,6 +566,7 @@ class ResolvedHook:
             command: str | None = ...,
             args: Sequence[str],
             url: str | None = ...,
+            prompt: str | None = ...,
             matcher: str | None = ...,
             timeout_sec: float | None = ...,
             key: str | None = ...,
@@ -751,6 +770,8 @@ class ResolvedSkill:
     """Whether users are offered it."""
     model_invocable: bool
     """Whether the model is offered it."""
+    allowed_tools: list[str] = _field(default_factory=list, metadata=SPARSE)
+    """Its `allowed-tools` as written. Once it is used, an interactive session runs these without asking."""
     origin: Origin
     """What brought it in."""
     plugin: str | None = None
@@ -774,6 +795,7 @@ class ResolvedSkill:
             folder: StrPath,
             user_invocable: bool,
             model_invocable: bool,
+            allowed_tools: Sequence[str] = ...,
             origin: Origin,
             plugin: str | None = ...,
             status: Status,
@@ -822,7 +844,7 @@ class Roots:
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SdkOptions:
-    """What an SDK session is told to discover."""
+    """What an SDK session is told to load."""
 
     skill_directories: list[str] = _field(default_factory=list)
     """More folders of skills. Each entry of these lists is trimmed, and may be relative or outside the checkout."""
@@ -836,6 +858,36 @@ class SdkOptions:
     """Whether skills, agents, plugins and workspace servers load from their usual places. Off by default."""
     enable_file_hooks: bool | None = None
     """Whether the repository's hooks load. Absent means that they do."""
+    plugin_directories: list[str] = _field(default_factory=list)
+    """Folders of plugins, which load even without discovery."""
+    additional_directories: list[str] = _field(default_factory=list)
+    """More folders to work in, as with `--add-dir`."""
+    config_directory: str | None = None
+    """The configuration folder, in place of the user's."""
+    trust_working_directory: SdkTrust | None = None
+    """Trusts the checkout that the working folder lies in."""
+    enable_skills: bool | None = None
+    """Whether any skill loads. Absent means that they do."""
+    disabled_skills: list[str] = _field(default_factory=list)
+    """The names of skills to switch off."""
+    included_builtin_skills: list[str] | None = None
+    """The only built-in skills that load. Absent means all."""
+    excluded_builtin_agents: list[str] = _field(default_factory=list)
+    """The built-in agents to leave out."""
+    custom_agents: list[dict[str, Value]] = _field(default_factory=list)
+    """The host's own agents. They replace all agent files, or with `pluginDirectories` those whose id is their
+    `name`.
+    """
+    agent: str | None = None
+    """The agent that the session starts with."""
+    mcp_servers: dict[str, dict[str, Value]] = _field(default_factory=dict)
+    """The host's own MCP servers, which beat all others of their names."""
+    disabled_mcp_servers: list[str] = _field(default_factory=list)
+    """The names of MCP servers to switch off."""
+    skip_custom_instructions: bool = False
+    """Whether to send no instructions."""
+    request_extensions: bool | None = None
+    """Whether extensions start. If absent, they need discovery and the user's `experimental` setting."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -847,6 +899,20 @@ class SdkOptions:
             hook_directories: Sequence[str] = ...,
             enable_config_discovery: bool = ...,
             enable_file_hooks: bool | None = ...,
+            plugin_directories: Sequence[str] = ...,
+            additional_directories: Sequence[str] = ...,
+            config_directory: str | None = ...,
+            trust_working_directory: SdkTrust | None = ...,
+            enable_skills: bool | None = ...,
+            disabled_skills: Sequence[str] = ...,
+            included_builtin_skills: Sequence[str] | None = ...,
+            excluded_builtin_agents: Sequence[str] = ...,
+            custom_agents: Sequence[Mapping[str, Value]] = ...,
+            agent: str | None = ...,
+            mcp_servers: Mapping[str, Mapping[str, Value]] = ...,
+            disabled_mcp_servers: Sequence[str] = ...,
+            skip_custom_instructions: bool = ...,
+            request_extensions: bool | None = ...,
         ) -> None: ...
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from .._codec import DEFAULT, StrPath, merge as _merge
+from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
-from .resolve import SdkOptions, State
+from .resolve import SdkOptions, SdkTrust, State
 
 
 @_with_masked_repr
@@ -58,6 +58,20 @@ class SdkDirectories(_Handle):
         hook_directories: Sequence[str] = DEFAULT,
         enable_config_discovery: bool = DEFAULT,
         enable_file_hooks: bool | None = DEFAULT,
+        plugin_directories: Sequence[str] = DEFAULT,
+        additional_directories: Sequence[str] = DEFAULT,
+        config_directory: str | None = DEFAULT,
+        trust_working_directory: SdkTrust | None = DEFAULT,
+        enable_skills: bool | None = DEFAULT,
+        disabled_skills: Sequence[str] = DEFAULT,
+        included_builtin_skills: Sequence[str] | None = DEFAULT,
+        excluded_builtin_agents: Sequence[str] = DEFAULT,
+        custom_agents: Sequence[Mapping[str, Value]] = DEFAULT,
+        agent: str | None = DEFAULT,
+        mcp_servers: Mapping[str, Mapping[str, Value]] = DEFAULT,
+        disabled_mcp_servers: Sequence[str] = DEFAULT,
+        skip_custom_instructions: bool = DEFAULT,
+        request_extensions: bool | None = DEFAULT,
     ) -> None:
         """The options of a session that is created or resumed in the absolute `working_directory`.
 
@@ -69,6 +83,22 @@ class SdkDirectories(_Handle):
         - `enable_config_discovery`: Whether skills, agents, plugins and workspace servers load from their usual
         places. Off by default.
         - `enable_file_hooks`: Whether the repository's hooks load. Absent means that they do.
+        - `plugin_directories`: Folders of plugins, which load even without discovery.
+        - `additional_directories`: More folders to work in, as with `--add-dir`.
+        - `config_directory`: The configuration folder, in place of the user's.
+        - `trust_working_directory`: Trusts the checkout that the working folder lies in.
+        - `enable_skills`: Whether any skill loads. Absent means that they do.
+        - `disabled_skills`: The names of skills to switch off.
+        - `included_builtin_skills`: The only built-in skills that load. Absent means all.
+        - `excluded_builtin_agents`: The built-in agents to leave out.
+        - `custom_agents`: The host's own agents. They replace all agent files, or with `pluginDirectories` those
+        whose id is their `name`.
+        - `agent`: The agent that the session starts with.
+        - `mcp_servers`: The host's own MCP servers, which beat all others of their names.
+        - `disabled_mcp_servers`: The names of MCP servers to switch off.
+        - `skip_custom_instructions`: Whether to send no instructions.
+        - `request_extensions`: Whether extensions start. If absent, they need discovery and the user's
+        `experimental` setting.
         """
         _construct(
             "SdkDirectories.new",
@@ -82,6 +112,20 @@ class SdkDirectories(_Handle):
                     "hookDirectories": hook_directories,
                     "enableConfigDiscovery": enable_config_discovery,
                     "enableFileHooks": enable_file_hooks,
+                    "pluginDirectories": plugin_directories,
+                    "additionalDirectories": additional_directories,
+                    "configDirectory": config_directory,
+                    "trustWorkingDirectory": trust_working_directory,
+                    "enableSkills": enable_skills,
+                    "disabledSkills": disabled_skills,
+                    "includedBuiltinSkills": included_builtin_skills,
+                    "excludedBuiltinAgents": excluded_builtin_agents,
+                    "customAgents": custom_agents,
+                    "agent": agent,
+                    "mcpServers": mcp_servers,
+                    "disabledMcpServers": disabled_mcp_servers,
+                    "skipCustomInstructions": skip_custom_instructions,
+                    "requestExtensions": request_extensions,
                 }),
             },
         )
