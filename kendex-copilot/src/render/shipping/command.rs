@@ -49,6 +49,8 @@ pub(super) enum Role {
     Argument,
     /// As in `python -m NAME`, `npm start` or the code after `node -e`, where no other path can take its place.
     Fixed,
+    /// A module that Python finds through the command's own `PYTHONPATH`, whose folders are made right instead.
+    OnSearchPath,
 }
 
 /// The folder in which a command runs.
@@ -200,6 +202,7 @@ impl Scanner<'_> {
         let expanded = self.expanded(text);
         let led = Lead::split(&expanded);
         let found = led.and_then(|(lead, rest)| self.mention(lead, rest, setting));
+        let found = found.or_else(|| (setting.before == "-m").then(|| self.on_search_path(text))?);
         let here = self.here.clone();
         if ENTER_A_FOLDER.contains(&setting.before) {
             self.enter(led, found.as_ref());
@@ -212,6 +215,16 @@ impl Scanner<'_> {
         let kept = rest.len() - fixed.len()
             + usize::from(fixed.is_empty() && expanded[..expanded.len() - rest.len()].ends_with('/'));
         text.ends_with(&expanded[expanded.len() - kept..]).then(|| (0..text.len() - kept, new))
+    }
+
+    fn on_search_path(&self, module: &str) -> Option<Mention> {
+        let in_folder = |(lead, folder): (Lead, &str)| {
+            let path = format!("{}/{}", if folder.is_empty() { "." } else { folder }, module.replace('.', "/"));
+            let find = |ending| self.mention(lead, &format!("{path}{ending}"), Setting::default());
+            [".py", "/__main__.py"].into_iter().filter_map(find).find(|found| found.kind.is_some())
+        };
+        let found = self.variables.get("PYTHONPATH")?.split(':').filter_map(Lead::split).find_map(in_folder)?;
+        Some(Mention { role: Role::OnSearchPath, is_interpreted: true, ..found })
     }
 
     /// With the value of a variable that the command itself has set.

@@ -172,7 +172,7 @@ impl Cargo<'_> {
             if mention.role == Role::Program || (has_first_line && !mention.is_interpreted) {
                 programs.insert(mention.path.clone());
             }
-            if self.stays(&mention, here, syntax) {
+            if mention.role == Role::OnSearchPath || self.stays(&mention, here, syntax) {
                 return None;
             }
             let way = self.placement.way_to(&mention, here, kind, syntax);
