@@ -242,6 +242,10 @@ export interface Permission {
   message: string;
   /** The rule that decides. Absent where no rule covers the call, and Copilot's own habit decides. */
   rule: PermissionRule | null;
+  /** What can overrule the rules on this call. If there is any, `decision` is `unknown`. */
+  dependsOn: PermissionFactor[];
+  /** What happens if nothing in `dependsOn` steps in. Absent if that list is empty. */
+  otherwise: PermissionDecision | null;
 }
 
 /** What Copilot does with a tool call. */
@@ -252,7 +256,7 @@ export type PermissionDecision =
   | "ask"
   /** It is refused, and nobody is asked. */
   | "deny"
-  /** The library cannot tell. */
+  /** The library cannot tell, or it depends on what a hook answers or on what the sandbox lets through. */
   | "unknown";
 
 /** What a rule does. */
@@ -267,6 +271,27 @@ export type PermissionEffect =
   | "only"
   /** Copilot decides as the session goes, by rules that the library does not know. */
   | "unknown";
+
+/** Something beside the rules that has a say in a call, and whose answer only the session shows. */
+export interface PermissionFactor {
+  /** What it is. */
+  kind: PermissionFactorKind;
+  /** What it may do, for people. */
+  message: string;
+  /** Its file, if it has one. */
+  path: string | null;
+  /** Its line in that file, from 1. */
+  line: number | null;
+}
+
+/** What can overrule the rules of permission. */
+export type PermissionFactorKind =
+  /** A hook. */
+  | "hook"
+  /** An extension, whose code can register hooks. */
+  | "extension"
+  /** The sandbox. */
+  | "sandbox";
 
 /** One flag, saved approval, setting or line of policy. */
 export interface PermissionRule {
@@ -834,6 +859,147 @@ export interface RootsInit {
   configFolder?: string | null | undefined;
 }
 
+/**
+ * What confines commands, hooks, servers and the file tools. It joins the user's settings, the flags and the
+ * policy.
+ */
+export interface Sandbox {
+  /** Whether it is on, and works on this machine. The fields below say what it would do if it is not. */
+  enforcement: SandboxEnforcement;
+  /** What switches it on. */
+  enabledBy: PermissionSource | null;
+  /** The policy's file if that switches it on, or else the user's file that sets it up. */
+  path: string | null;
+  /** The line of `sandbox` in that file, from 1. */
+  line: number | null;
+  /** The programs that it needs, and that are not on the `PATH`. */
+  missingPrograms: string[];
+  /**
+   * What can be reached, and what cannot. Commands also see the system's folders and the caches of development
+   * tools.
+   */
+  paths: SandboxPath[];
+  /** Whether tools such as `view` and `edit` keep to those paths. Absent if the library cannot tell. */
+  confinesFileTools: boolean | null;
+  /** Whether MCP servers start inside it. */
+  confinesMcpServers: boolean;
+  /** Whether language servers start inside it. */
+  confinesLspServers: boolean;
+  /** Whether the program behind `grep` and `glob` can start. Absent if the library cannot tell. */
+  canSearch: boolean | null;
+  /** Whether the user may let a single call out of it. */
+  allowBypass: boolean;
+  /** Whether it opens the folders of development tools. */
+  allowDevTools: boolean;
+  /** Whether commands may reach the internet. */
+  allowOutbound: boolean;
+  /** Whether they may reach this machine and its local network. */
+  allowLocalNetwork: boolean;
+  /** The only hosts that they may reach. Absent if there is no such limit. */
+  allowedHosts: string[] | null;
+  /** The hosts that they may not reach. */
+  blockedHosts: string[];
+  /** The names of the variables whose values they do not see. */
+  maskedVariables: string[];
+}
+
+/** `Sandbox` as a caller writes it. */
+export interface SandboxInit {
+  /** Whether it is on, and works on this machine. The fields below say what it would do if it is not. */
+  enforcement: SandboxEnforcement;
+  /** What switches it on. */
+  enabledBy?: PermissionSource | null | undefined;
+  /** The policy's file if that switches it on, or else the user's file that sets it up. */
+  path?: string | null | undefined;
+  /** The line of `sandbox` in that file, from 1. */
+  line?: number | null | undefined;
+  /** The programs that it needs, and that are not on the `PATH`. */
+  missingPrograms: readonly string[];
+  /**
+   * What can be reached, and what cannot. Commands also see the system's folders and the caches of development
+   * tools.
+   */
+  paths: readonly SandboxPathInit[];
+  /** Whether tools such as `view` and `edit` keep to those paths. Absent if the library cannot tell. */
+  confinesFileTools?: boolean | null | undefined;
+  /** Whether MCP servers start inside it. */
+  confinesMcpServers: boolean;
+  /** Whether language servers start inside it. */
+  confinesLspServers: boolean;
+  /** Whether the program behind `grep` and `glob` can start. Absent if the library cannot tell. */
+  canSearch?: boolean | null | undefined;
+  /** Whether the user may let a single call out of it. */
+  allowBypass: boolean;
+  /** Whether it opens the folders of development tools. */
+  allowDevTools: boolean;
+  /** Whether commands may reach the internet. */
+  allowOutbound: boolean;
+  /** Whether they may reach this machine and its local network. */
+  allowLocalNetwork: boolean;
+  /** The only hosts that they may reach. Absent if there is no such limit. */
+  allowedHosts?: readonly string[] | null | undefined;
+  /** The hosts that they may not reach. */
+  blockedHosts: readonly string[];
+  /** The names of the variables whose values they do not see. */
+  maskedVariables: readonly string[];
+}
+
+/** What the sandbox lets happen to a path. */
+export type SandboxAccess =
+  /** Nothing, whatever else opens it. */
+  | "denied"
+  /** Reading. */
+  | "read"
+  /** Reading and writing. */
+  | "write"
+  /** Copilot may open some of it by itself, as it does for a toolchain or for the session's own files. */
+  | "unknown";
+
+/** Whether the sandbox does its work. */
+export type SandboxEnforcement =
+  /** Nothing switches it on. */
+  | "off"
+  /** It is on, and the programs that it needs are installed. */
+  | "enforced"
+  /** The user's settings switch it on, but the machine has no bubblewrap, so Copilot runs without it. */
+  | "ignored"
+  /** It is on, but lacks a program. No command, hook or server starts inside it. */
+  | "broken"
+  /** It is switched on, and the library cannot tell whether the machine enforces it. */
+  | "unknown";
+
+/** A file or a folder, with all that is below it. */
+export interface SandboxPath {
+  /** The path, with links resolved. */
+  path: string;
+  /** What may be done there. */
+  access: SandboxAccess;
+  /** What says so. */
+  source: PermissionSource;
+  /** The list that names it, such as `deniedPaths`. */
+  key: string | null;
+  /** The file of that list. */
+  file: string | null;
+  /** Its line in that file, from 1. */
+  line: number | null;
+}
+
+/** `SandboxPath` as a caller writes it. */
+export interface SandboxPathInit {
+  /** The path, with links resolved. */
+  path: string;
+  /** What may be done there. */
+  access: SandboxAccess;
+  /** What says so. */
+  source: PermissionSource;
+  /** The list that names it, such as `deniedPaths`. */
+  key?: string | null | undefined;
+  /** The file of that list. */
+  file?: string | null | undefined;
+  /** Its line in that file, from 1. */
+  line?: number | null | undefined;
+}
+
 /** What an SDK session is told to load. */
 export interface SdkOptions {
   /** More folders of skills. Each entry of these lists is trimmed, and may be relative or outside the checkout. */
@@ -979,6 +1145,8 @@ export interface State {
   builtIn: BuiltIn;
   /** What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults. */
   permissionRules: PermissionRule[];
+  /** Whether commands and the file tools are confined, and to what. */
+  sandbox: Sandbox;
   /** The files and folders whose change, creation or removal can change this state. */
   watch: WatchPath[];
   /** Every finding. */
@@ -1010,7 +1178,9 @@ export interface State {
   /** The runtime tools of the active agent with this id or name. */
   agentTools(agent: string, run?: AgentRun): AgentTools;
   /**
-   * Whether a tool call would run, ask or be denied, and the rule that decides. Hooks are left aside.
+   * Whether a tool call would run, ask or be denied, and the rule that decides.
+   *
+   * Where a hook or the sandbox can overrule the rules, the decision is `unknown` and the answer names them.
    *
    * `tool` and `arguments` are as the model sends them. Flags come from the `cliArgs` that the state was
    * resolved with. The disk is read only to follow links in the call's paths.
@@ -1062,6 +1232,8 @@ export interface StateInit {
   builtIn: BuiltInInit;
   /** What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults. */
   permissionRules: readonly PermissionRuleInit[];
+  /** Whether commands and the file tools are confined, and to what. */
+  sandbox?: SandboxInit | undefined;
   /** The files and folders whose change, creation or removal can change this state. */
   watch: readonly WatchPath[];
   /** Every finding. */
@@ -1097,7 +1269,9 @@ export const State: {
   /** The runtime tools of the active agent with this id or name. */
   agentTools(state: StateInit, agent: string, run?: AgentRun): AgentTools;
   /**
-   * Whether a tool call would run, ask or be denied, and the rule that decides. Hooks are left aside.
+   * Whether a tool call would run, ask or be denied, and the rule that decides.
+   *
+   * Where a hook or the sandbox can overrule the rules, the decision is `unknown` and the answer names them.
    *
    * `tool` and `arguments` are as the model sends them. Flags come from the `cliArgs` that the state was
    * resolved with. The disk is read only to follow links in the call's paths.

@@ -64,9 +64,10 @@ pub use locations::ConfigKind;
 pub use mask::mask_secrets;
 pub use resolve::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Options,
-    Origin, Permission, PermissionDecision, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject,
-    PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
-    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SdkOptions, SdkTrust, SkillListing, State, Status, Trust,
+    Origin, Permission, PermissionDecision, PermissionEffect, PermissionFactor, PermissionFactorKind, PermissionRule,
+    PermissionSource, PermissionSubject, PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook,
+    ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, Sandbox,
+    SandboxAccess, SandboxEnforcement, SandboxPath, SdkOptions, SdkTrust, SkillListing, State, Status, Trust,
     WatchPath, Workspace, resolve, resolve_in, resolve_with_secrets,
 };
 pub use rules::{CliVersion, Mode, Platform};

@@ -177,6 +177,12 @@ pub(crate) struct Rules {
     pub(crate) submits_prompt_hooks: bool,
     /// A language server starts before the model asks about a file (cases/lsp/only-above-cwd).
     pub(crate) starts_language_servers_unasked: bool,
+    /// The user's `sandbox` counts. An SDK session leaves that to its host.
+    pub(crate) sandbox_setting: bool,
+    /// The sandbox is the one that was measured, with the defaults that the CLI's changelog dates to 1.0.100.
+    pub(crate) measured_sandbox: bool,
+    /// The user is asked whether a call that the sandbox refuses may leave it (cases/permissions/sandbox-paths).
+    pub(crate) offers_sandbox_bypass: bool,
     /// The CLI runs on Windows (cases/windows/names-in-any-case).
     pub(crate) is_windows: bool,
     /// What would fail on Windows is reported, whether or not the CLI runs there.
@@ -226,6 +232,9 @@ impl Rules {
             skills_grant_tools: interactive,
             submits_prompt_hooks: interactive,
             starts_language_servers_unasked: interactive,
+            sandbox_setting: true,
+            measured_sandbox: since(100),
+            offers_sandbox_bypass: interactive,
             is_windows: false,
             minds_windows: false,
         }
@@ -243,6 +252,7 @@ impl Rules {
             project_extensions_are_gated: false,
             extension_mode: false,
             skill_settings: false,
+            sandbox_setting: false,
             enabled_list_reaches_files: false,
             prompt_mode_variables: false,
             ..Self::new(Mode::Prompt, version)

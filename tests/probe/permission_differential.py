@@ -11,6 +11,7 @@ from .case import Json, load, mode_of, placed, save, scratch_tree, working_direc
 from .cli import tree_environment
 from .generate.permissions import generate_permissions
 from .permissions import as_call, decisions
+from .sandbox import SEARCH_PATHS, install_programs
 
 
 def of_cli(case: Json, cache: Path) -> list[str]:
@@ -32,9 +33,20 @@ def of_library(program: Path, case: Json) -> list[Json]:
     return list(json.loads(done.stdout))
 
 
+def outcome_of(case: Json, ours: Json, decision: str) -> str:
+    """Under silent hooks alone, the call must end as `otherwise` says. No hook starts in a broken sandbox."""
+    hooks_start = case["env"].get("PATH") in (None, SEARCH_PATHS["whole"])
+    kinds = {factor["kind"] for factor in ours["dependsOn"]}
+    ours_is = ours["otherwise"] if kinds == {"hook"} and case["silentHooks"] and hooks_start else ours["decision"]
+    if ours_is == "unknown":
+        return "left to a hook or the sandbox" if kinds else "unknown"
+    return "right" if ours_is == decision else "wrong"
+
+
 def compare_permissions(program: Path | None, seeds: range, session: Json, cache: Path, jobs: int) -> bool:
     """`session` has the mode and the release. Without a program it only fills the cache."""
     cache.mkdir(parents=True, exist_ok=True)
+    install_programs()
     cases = [generate_permissions(seed) | session for seed in seeds]
     counts: Counter[str] = Counter()
     with ThreadPoolExecutor(jobs) as pool:
@@ -42,11 +54,9 @@ def compare_permissions(program: Path | None, seeds: range, session: Json, cache
             if not program:
                 continue
             for call, decision, ours in zip(case["ask"]["permissions"], theirs, of_library(program, case), strict=True):
-                outcome = (
-                    "unknown" if ours["decision"] == "unknown" else "right" if ours["decision"] == decision else "wrong"
-                )
+                outcome = outcome_of(case, ours, decision)
                 counts[outcome] += 1
-                if outcome != "right":
+                if outcome in ("wrong", "unknown"):
                     print(f"seed {seed}, {outcome}: {json.dumps(call)}: CLI {decision}; {ours['message']}", flush=True)
-    print(f"of {counts.total()} calls: {counts['right']} right, {counts['wrong']} wrong, {counts['unknown']} unknown")
+    print(f"of {counts.total()} calls:", ", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
     return not counts["wrong"]

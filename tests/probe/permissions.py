@@ -16,6 +16,10 @@ from .sessions import UI_PORT, command, on_terminal, run_at, scripted, wait_whil
 
 NOBODY_TO_ASK = "no interactive user response"
 REFUSALS = ("Command blocked", "Command not executed", "' does not exist", "not available")
+OF_SANDBOX = re.compile(
+    "Is a sandbox denied path|Outside the sandbox's|sandbox policy denied|/rg: not found"
+    "|Sandboxing is enabled but not supported|Cannot start sandboxed command"
+)
 
 
 def as_call(question: Json) -> Json:
@@ -25,10 +29,12 @@ def as_call(question: Json) -> Json:
     return {"args": {}, **question}
 
 
-def verdict(was_asked: bool, was_denied: bool, error: str) -> str:
+def verdict(was_asked: bool, was_denied: bool, error: str, output: str) -> str:
     """A call that fails for a reason of its own, such as a missing file, was let through."""
     if was_asked:
         return "ask"
+    if OF_SANDBOX.search(error + output):
+        return "deny"
     return "deny" if was_denied or any(refusal in error for refusal in REFUSALS) else "allow"
 
 
@@ -37,8 +43,11 @@ def in_prompt_run(case: Json, root: Path, calls: list[Json]) -> list[str]:
     events = run_at({**case, "turns": calls}, root)["events"]
     ends = [event["data"] for event in events if event["type"] == "tool.execution_complete" and "agentId" not in event]
     scripted_ends = [end for end in ends if end["toolCallId"].startswith("call_")]  # the CLI adds calls of its own
-    errors = [{"code": "", "message": "", **end.get("error", {})} for end in scripted_ends]
-    return [verdict(NOBODY_TO_ASK in error["message"], error["code"] == "denied", error["message"]) for error in errors]
+    results = [{"code": "", "message": "", **end.get("result", {}), **end.get("error", {})} for end in scripted_ends]
+    return [
+        verdict(NOBODY_TO_ASK in one["message"], one["code"] == "denied", one["message"], one.get("content", ""))
+        for one in results
+    ]
 
 
 class Terminal:
@@ -69,7 +78,8 @@ class Terminal:
             elif message.get("id") == sent and "method" not in message:
                 break
         result = message.get("result", {"error": message.get("error", {}).get("message")})
-        return verdict(was_asked, result.get("resultType") == "denied", result.get("error") or "")
+        error, output = result.get("error") or "", result.get("textResultForLlm") or ""
+        return verdict(was_asked, result.get("resultType") == "denied", error, output)
 
 
 def on_a_terminal(case: Json, root: Path, calls: list[Json]) -> Iterator[str]:
@@ -107,7 +117,7 @@ def decisions(case: Json, questions: list[Json]) -> list[str]:
     given by their path really run.
     """
     calls = [as_call(question) for question in questions]
-    path = f"{ROOT}/stand-ins{os.pathsep}{os.environ['PATH']}"
+    path = f"{ROOT}/stand-ins{os.pathsep}{case.get('env', {}).get('PATH', os.environ['PATH'])}"
     case = {**case, "flags": case.get("flags", []), "env": {**case.get("env", {}), "PATH": path}}
     with scratch_tree(case) as root:
         write_stand_ins(root / "stand-ins", calls)

@@ -19,6 +19,8 @@ pub(super) struct Context<'a> {
     pub(super) gates: Gates,
     pub(super) settings: SettingsView,
     pub(super) policy: Policy,
+    /// Known once the fields above are.
+    pub(super) sandbox: super::Sandbox,
     pub(super) plugins: Vec<Plugin>,
     /// Known only once `plugins` is.
     pub(super) reloads_plugins: bool,
@@ -27,6 +29,14 @@ pub(super) struct Context<'a> {
 impl Context<'_> {
     pub(super) fn plugin_folder(&self, plugin: Option<usize>) -> Option<&std::path::Path> {
         plugin.map(|index| self.plugins[index].row.path.as_path())
+    }
+
+    pub(super) fn temporary_folder(&self) -> Option<std::path::PathBuf> {
+        let folder = match self.options.platform {
+            crate::Platform::Windows => self.options.variable("TEMP").or(self.options.variable("TMP")),
+            _ => self.options.variable("TMPDIR").or(Some("/tmp")),
+        };
+        Some(self.places.at_cwd(folder?))
     }
 
     pub(super) fn loopback_hooks(&self) -> bool {

@@ -199,6 +199,23 @@ pub(crate) enum Fact {
     },
     PluginInstructions,
 
+    /// The sandbox has restrictions, and nothing switches it on or off.
+    SandboxNeverEnabled,
+    /// The machine lacks programs that the sandbox needs. If it `is_ignored`, the session runs without it.
+    SandboxUnsupported {
+        missing: Vec<String>,
+        is_ignored: bool,
+    },
+    /// An entry of one of its lists of paths that has a wildcard or a variable.
+    SandboxPathLiteral {
+        list: &'static str,
+        entry: String,
+    },
+    /// The folder of Copilot's own search program is not visible in it.
+    SandboxHidesSearch {
+        folder: PathBuf,
+    },
+
     /// A pattern of a flag that the CLI accepts and never matches.
     IdlePattern {
         flag: &'static str,

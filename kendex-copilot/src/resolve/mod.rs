@@ -24,6 +24,7 @@ mod release;
 mod resolver;
 mod review;
 mod roots;
+mod sandbox;
 mod sdk_options;
 mod settings;
 mod skills;
@@ -43,7 +44,8 @@ pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;
 pub use options::Options;
 pub use permissions::{
-    Permission, PermissionDecision, PermissionEffect, PermissionRule, PermissionSource, PermissionSubject,
+    Permission, PermissionDecision, PermissionEffect, PermissionFactor, PermissionFactorKind, PermissionRule,
+    PermissionSource, PermissionSubject,
 };
 pub(crate) use resolver::Resolver;
 pub(crate) use review::Review;
@@ -52,7 +54,8 @@ pub use sdk_options::{SdkOptions, SdkTrust};
 pub use state::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Origin,
     PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
-    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, SkillListing, State, Status, Trust, WatchPath,
+    ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, Sandbox, SandboxAccess, SandboxEnforcement, SandboxPath,
+    SkillListing, State, Status, Trust, WatchPath,
 };
 pub use workspace::Workspace;
 

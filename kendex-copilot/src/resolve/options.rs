@@ -28,6 +28,11 @@ const VARIABLES: &[&str] = &[
     "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP",
     "GITHUB_COPILOT_PROMPT_MODE_EXTENSIONS",
     "SKILL_CHAR_BUDGET",
+    "XDG_CACHE_HOME",
+    "USE_BUILTIN_RIPGREP",
+    "JAVA_HOME",
+    "GOROOT",
+    "VIRTUAL_ENV",
 ];
 
 /// The machine that Copilot runs on, and how it is started.

@@ -6,7 +6,8 @@ use super::contents::FileRows;
 use super::reader::{Finished, Memo, Reader};
 use super::{
     BuiltIn, CarriedOptions, Context, Options, PromptSize, State, agents, commands, extensions, hooks, instructions,
-    lsp, mcp, permissions, plugins, policy, release, review, roots, settings, skills, start, state, trust, unread,
+    lsp, mcp, permissions, plugins, policy, release, review, roots, sandbox, settings, skills, start, state, trust,
+    unread,
 };
 use crate::Result;
 use crate::files::{FileSystem, in_any_case_if};
@@ -131,6 +132,7 @@ fn read_state(
         plugins: context.plugins.into_iter().map(|plugin| plugin.row).collect(),
         built_in: BuiltIn { skills: skills.built_in, agents: agents.built_in, mcp_servers: servers.built_in },
         permission_rules,
+        sandbox: context.sandbox,
         watch,
         diagnostics: report.diagnostics,
         startup_error: report.startup_error,
@@ -161,9 +163,20 @@ pub(super) fn read_context<'a>(
     let gates = trust::Gates::new(&mut reader, &trusted_folders, &places.roots, options, flags.trust_folder, rules);
     let settings = settings::SettingsView::new(&mut reader, user_layers, &places, &gates, rules);
     let policy = policy::Policy::read(&mut reader, options.policy_dir.as_ref().map(|folder| places.at_cwd(folder)));
-    let mut context =
-        Context { options, flags, rules, places, gates, settings, policy, plugins: Vec::new(), reloads_plugins: false };
+    let mut context = Context {
+        options,
+        flags,
+        rules,
+        places,
+        gates,
+        settings,
+        policy,
+        sandbox: Default::default(),
+        plugins: Vec::new(),
+        reloads_plugins: false,
+    };
     release::report(&context, &mut reader);
+    context.sandbox = sandbox::resolve(&context, &mut reader);
     context.plugins = plugins::resolve(&context, &mut reader, &config.plugins);
     context.reloads_plugins = context.has_cause_to_reload_plugins();
     for folder in context.added_folders() {

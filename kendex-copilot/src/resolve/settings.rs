@@ -9,7 +9,7 @@ use super::trust::{Gates, above_trusted_folder, report_if_untrusted};
 use crate::diagnostic::quoted;
 use crate::model::config::{self, Config};
 use crate::model::hooks::{self, PlacedHook};
-use crate::model::settings::{LayerFile, merge_layers, read_layer_under};
+use crate::model::settings::{LayerFile, SandboxSettings, merge_layers, read_layer_under};
 use crate::model::{MergedSetting, SettingPart, SettingsLayer};
 use crate::paths::below;
 use crate::rules::Rules;
@@ -138,6 +138,13 @@ impl SettingsView {
         let effective = if gates.settings.is_none() { if_trusted.clone() } else { user.clone() };
         let of_subfolder = read_subfolder(reader, places, gates, rules).unwrap_or_default();
         Self { user_layers, repository_layers, effective, user, if_trusted, of_root, of_subfolder }
+    }
+
+    /// Only the user's files may set it.
+    pub(super) fn sandbox(&self) -> SandboxSettings {
+        let layer = self.user.get("sandbox").map(|setting| setting.layer);
+        let file = self.user_layers.iter().filter_map(Layer::valid).find(|(_, file)| Some(file.layer) == layer);
+        file.map(|(_, file)| file.sandbox.clone()).unwrap_or_default()
     }
 
     pub(super) fn disabled_skills(&self) -> Names<'_> {

@@ -1,10 +1,8 @@
-"""Seeded rules of permission, with the calls of an ordinary day's work to try them on.
-
-These trees have no hooks, since a hook's answer would hide what the rules decide.
-"""
+"""Seeded rules of permission, with the calls of an ordinary day's work to try them on."""
 
 from ..case import Json
 from .draft import Dice
+from .sandbox import add_hooks, add_sandbox
 
 FILES = ("README.md", "package.json", "src/main.rs", "src/lib/util.ts", "docs/guide.md", ".env", "tests/test_api.py")
 FOLDERS = (".", "src", "docs", "src/lib", "tests")
@@ -154,10 +152,14 @@ def generate_permissions(seed: int, calls: int = 25) -> Json:
         "policy/managed-settings.json": (0.25, policy(dice)),
     }
     files |= {name: {"json": document} for name, (share, document) in documents.items() if dice.chance(share)}
-    return {
+    case = {
         "about": f"Generated from seed {seed}",
         "flags": flags(dice),
         "env": {"TMPDIR": "$ROOT/tmp"},
         "ask": {"permissions": [call(dice) for _ in range(calls)]},
         "files": files,
     }
+    for add, share in ((add_sandbox, 0.6), (add_hooks, 0.4)):
+        if dice.chance(share):
+            add(dice, case)
+    return case

@@ -83,7 +83,8 @@ PermissionDecision: TypeAlias = Literal["allow", "ask", "deny", "unknown"]
 - `allow`: It runs without a question.
 - `ask`: The user is asked. A prompt run has nobody to ask, so there the call is refused.
 - `deny`: It is refused, and nobody is asked.
-- `unknown`: The library cannot tell.
+- `unknown`: The library cannot tell, or it depends on what a hook answers or on what the sandbox lets
+through.
 """
 
 
@@ -95,6 +96,15 @@ PermissionEffect: TypeAlias = Literal["allow", "ask", "deny", "only", "unknown"]
 - `deny`: The call is refused.
 - `only`: Every call of this kind that no such rule covers is refused.
 - `unknown`: Copilot decides as the session goes, by rules that the library does not know.
+"""
+
+
+PermissionFactorKind: TypeAlias = Literal["hook", "extension", "sandbox"]
+"""What can overrule the rules of permission.
+
+- `hook`: A hook.
+- `extension`: An extension, whose code can register hooks.
+- `sandbox`: The sandbox.
 """
 
 
@@ -122,6 +132,29 @@ PermissionSubject: TypeAlias = Literal["shell", "read", "write", "url", "mcp", "
 - `tool`: The tools that the model sees, by its names for them.
 - `agent`: The tools of an agent. The pattern is the agent's id or name.
 - `everything`: Every command, read, write, URL and MCP tool.
+"""
+
+
+SandboxAccess: TypeAlias = Literal["denied", "read", "write", "unknown"]
+"""What the sandbox lets happen to a path.
+
+- `denied`: Nothing, whatever else opens it.
+- `read`: Reading.
+- `write`: Reading and writing.
+- `unknown`: Copilot may open some of it by itself, as it does for a toolchain or for the session's own
+files.
+"""
+
+
+SandboxEnforcement: TypeAlias = Literal["off", "enforced", "ignored", "broken", "unknown"]
+"""Whether the sandbox does its work.
+
+- `off`: Nothing switches it on.
+- `enforced`: It is on, and the programs that it needs are installed.
+- `ignored`: The user's settings switch it on, but the machine has no bubblewrap, so Copilot runs without
+it.
+- `broken`: It is on, but lacks a program. No command, hook or server starts inside it.
+- `unknown`: It is switched on, and the library cannot tell whether the machine enforces it.
 """
 
 
@@ -366,6 +399,25 @@ class Permission:
     """Why, for people. It names programs, paths and hosts, and no other part of the call."""
     rule: PermissionRule | None = None
     """The rule that decides. Absent where no rule covers the call, and Copilot's own habit decides."""
+    depends_on: list[PermissionFactor] = _field(default_factory=list)
+    """What can overrule the rules on this call. If there is any, `decision` is `unknown`."""
+    otherwise: PermissionDecision | None = None
+    """What happens if nothing in `depends_on` steps in. Absent if that list is empty."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PermissionFactor:
+    """Something beside the rules that has a say in a call, and whose answer only the session shows."""
+
+    kind: PermissionFactorKind
+    """What it is."""
+    message: str
+    """What it may do, for people."""
+    path: Path | None = None
+    """Its file, if it has one."""
+    line: int | None = None
+    """Its line in that file, from 1."""
 
 
 @_with_masked_repr
@@ -843,6 +895,105 @@ class Roots:
 
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
+class Sandbox:
+    """What confines commands, hooks, servers and the file tools. It joins the user's settings, the flags and the
+    policy.
+    """
+
+    enforcement: SandboxEnforcement
+    """Whether it is on, and works on this machine. The fields below say what it would do if it is not."""
+    enabled_by: PermissionSource | None = None
+    """What switches it on."""
+    path: Path | None = None
+    """The policy's file if that switches it on, or else the user's file that sets it up."""
+    line: int | None = None
+    """The line of `sandbox` in that file, from 1."""
+    missing_programs: list[str]
+    """The programs that it needs, and that are not on the `PATH`."""
+    paths: list[SandboxPath]
+    """What can be reached, and what cannot. Commands also see the system's folders and the caches of development
+    tools.
+    """
+    confines_file_tools: bool | None = None
+    """Whether tools such as `view` and `edit` keep to those paths. Absent if the library cannot tell."""
+    confines_mcp_servers: bool
+    """Whether MCP servers start inside it."""
+    confines_lsp_servers: bool
+    """Whether language servers start inside it."""
+    can_search: bool | None = None
+    """Whether the program behind `grep` and `glob` can start. Absent if the library cannot tell."""
+    allow_bypass: bool
+    """Whether the user may let a single call out of it."""
+    allow_dev_tools: bool
+    """Whether it opens the folders of development tools."""
+    allow_outbound: bool
+    """Whether commands may reach the internet."""
+    allow_local_network: bool
+    """Whether they may reach this machine and its local network."""
+    allowed_hosts: list[str] | None = None
+    """The only hosts that they may reach. Absent if there is no such limit."""
+    blocked_hosts: list[str]
+    """The hosts that they may not reach."""
+    masked_variables: list[str]
+    """The names of the variables whose values they do not see."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            enforcement: SandboxEnforcement,
+            enabled_by: PermissionSource | None = ...,
+            path: StrPath | None = ...,
+            line: int | None = ...,
+            missing_programs: Sequence[str],
+            paths: Sequence[SandboxPath],
+            confines_file_tools: bool | None = ...,
+            confines_mcp_servers: bool,
+            confines_lsp_servers: bool,
+            can_search: bool | None = ...,
+            allow_bypass: bool,
+            allow_dev_tools: bool,
+            allow_outbound: bool,
+            allow_local_network: bool,
+            allowed_hosts: Sequence[str] | None = ...,
+            blocked_hosts: Sequence[str],
+            masked_variables: Sequence[str],
+        ) -> None: ...
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class SandboxPath:
+    """A file or a folder, with all that is below it."""
+
+    path: Path
+    """The path, with links resolved."""
+    access: SandboxAccess
+    """What may be done there."""
+    source: PermissionSource
+    """What says so."""
+    key: str | None = None
+    """The list that names it, such as `deniedPaths`."""
+    file: Path | None = None
+    """The file of that list."""
+    line: int | None = None
+    """Its line in that file, from 1."""
+
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            path: StrPath,
+            access: SandboxAccess,
+            source: PermissionSource,
+            key: str | None = ...,
+            file: StrPath | None = ...,
+            line: int | None = ...,
+        ) -> None: ...
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SdkOptions:
     """What an SDK session is told to load."""
 
@@ -951,6 +1102,8 @@ class State:
     """What Copilot ships itself."""
     permission_rules: list[PermissionRule]
     """What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults."""
+    sandbox: Sandbox = DEFAULT
+    """Whether commands and the file tools are confined, and to what."""
     watch: list[WatchPath]
     """The files and folders whose change, creation or removal can change this state."""
     diagnostics: list[Diagnostic]
@@ -990,6 +1143,7 @@ class State:
             plugins: Sequence[ResolvedPlugin],
             built_in: BuiltIn,
             permission_rules: Sequence[PermissionRule],
+            sandbox: Sandbox = ...,
             watch: Sequence[WatchPath],
             diagnostics: Sequence[Diagnostic],
             startup_error: Reason | None = ...,
@@ -1040,7 +1194,9 @@ class State:
         return _result
 
     def permission_for(self, tool: str, arguments: Value) -> Permission:
-        """Whether a tool call would run, ask or be denied, and the rule that decides. Hooks are left aside.
+        """Whether a tool call would run, ask or be denied, and the rule that decides.
+
+        Where a hook or the sandbox can overrule the rules, the decision is `unknown` and the answer names them.
 
         `tool` and `arguments` are as the model sends them. Flags come from the `cli_args` that the state was
         resolved with. The disk is read only to follow links in the call's paths.

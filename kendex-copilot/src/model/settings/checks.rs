@@ -72,3 +72,35 @@ pub(super) fn check_permission_rule(node: &Node) -> Checked<()> {
     let fix = format!("Start each rule with one of {}.", FAMILIES.join(", "));
     node.string_that(is_known, "holds a rule of an unknown family", &fix).map(drop)
 }
+
+// tests/live/test_settings.py holds the checks below to the CLI.
+
+pub(super) fn check_timeout(node: &Node) -> Checked<()> {
+    const MOST: f64 = i32::MAX as f64 / 1000.0;
+    if node.positive_number()? <= MOST {
+        return Ok(());
+    }
+    Err(node.breach(format!("must be at most {MOST}"), "Lower it.").into())
+}
+
+/// Copilot counts billionths of a credit, in a whole number that JavaScript can hold.
+pub(super) fn check_credits(node: &Node) -> Checked<()> {
+    if (1.0..2_f64.powi(53)).contains(&(node.positive_number()? * 1e9).round()) {
+        return Ok(());
+    }
+    Err(node.breach("is out of range", "Give a number from 0.000000001 to 9007199.").into())
+}
+
+pub(super) fn check_random_uuid(node: &Node) -> Checked<()> {
+    const FORM: &str = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
+    let text = node.string()?;
+    let fits = |(wanted, found): (u8, u8)| match wanted {
+        b'x' => found.is_ascii_hexdigit(),
+        b'y' => b"89abAB".contains(&found),
+        _ => wanted == found,
+    };
+    if text.len() == FORM.len() && FORM.bytes().zip(text.bytes()).all(fits) {
+        return Ok(());
+    }
+    Err(node.breach("must be a UUID of version 4", "Remove it, or give such a UUID.").into())
+}

@@ -4,6 +4,7 @@ mod checks;
 mod keys;
 mod merge;
 mod read;
+mod sandbox;
 mod user_keys;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ pub(crate) use keys::{described_keys, key_name};
 pub(crate) use merge::merge_layers;
 pub use merge::{MergeOptions, MergedSetting, MergedSettings, SettingPart, SettingsFile, merge_settings};
 pub(crate) use read::{LayerFile, members_of, read_layer, read_layer_under, right_file};
+pub(crate) use sandbox::{PathEntry, SandboxSettings};
 
 use super::{Hooks, Parsed};
 use crate::syntax::{Members, Node, json};

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::keys;
-use super::{SettingPart, Settings, SettingsLayer};
+use super::{SandboxSettings, SettingPart, Settings, SettingsLayer};
 use crate::diagnostic::{Fault, Findings};
 use crate::limits::SETTING_PARTS;
 use crate::model::Parsing;
@@ -20,6 +20,7 @@ pub(crate) struct LayerFile {
     pub(crate) layer: SettingsLayer,
     pub(crate) settings: Settings,
     pub(crate) hooks: Vec<PlacedHook>,
+    pub(crate) sandbox: SandboxSettings,
     /// The keys that this layer may set, in camelCase.
     pub(super) keys: Vec<ReadKey>,
 }
@@ -68,7 +69,8 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsi
     // cases/settings/user-file-is-jsonc, cases/hooks/settings-comments
     let dialect = if layer.is_users() { Dialect::Commented } else { Dialect::Strict };
     let document = json::parse_object(text, dialect)?;
-    let mut file = LayerFile { layer, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
+    let sandbox = SandboxSettings::of(&document, &parsing.findings);
+    let mut file = LayerFile { layer, sandbox, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
     let mut written = Vec::new();
     for member in document.members() {
         let is_too_new =

@@ -1,8 +1,12 @@
 //! Every key of the user's settings. One bad value voids the whole file, so even keys that load nothing matter.
 
-use super::checks::{MARKETPLACE, STATUS_LINE, check_permission_rule, check_worktree_template};
+use super::checks::{
+    MARKETPLACE, STATUS_LINE, check_credits, check_permission_rule, check_random_uuid, check_timeout,
+    check_worktree_template,
+};
+use super::sandbox::SANDBOX;
 use crate::syntax::Shape::{
-    Any, Bool, BoolOr, Closed, Count, Hooks, ListOf, MapOf, Number, Object, OneOf, Refined, Text, Texts,
+    Any, Bool, BoolOr, Closed, Count, Either, Hooks, ListOf, MapOf, Null, Number, Object, OneOf, Refined, Text, Texts,
 };
 use crate::syntax::{Keys, key};
 
@@ -83,21 +87,23 @@ pub(super) const USER_KEYS: Keys = &[
     key("copilotUrl", Text, "Another address for Copilot's service."),
     key("builtInAgents", Object(&[
         key("rubberDuck", Bool, "Whether the agent `rubber-duck` is offered."),
+        key("rubberDuckAutoInvoke", Bool, "Whether Copilot calls it by itself."),
     ]), "Switches for Copilot's own agents."),
     key("subagents", Object(&[
         key("agents", MapOf(&Object(&[])), "A model, effort and context tier for each agent, by name. They beat the agent's own."),
         key("disabledSubagents", Texts, "Agents that the model cannot hand work to, by name."),
+        key("contextManagementTools", Any, "Whether they get tools to manage their context."),
         key("maxConcurrency", Count(128), "How many subagents may run at once."),
         key("maxDepth", Count(128), "How deep subagents may start subagents."),
     ]), "Settings for subagents."),
     key("workflows", Object(&[
         key("logPhaseNames", Bool, "Whether the names of phases are logged."),
-        key("maxConcurrentRuns", Count(u32::MAX as u64), "How many workflows may run at once."),
+        key("maxConcurrentRuns", Count(16), "How many workflows may run at once."),
         key("defaultLimits", Object(&[
             key("maxConcurrentSubagents", Count(u32::MAX as u64), "How many subagents may run at once."),
             key("maxTotalSubagents", Count(u32::MAX as u64), "How many subagents may run in all."),
-            key("timeoutSeconds", Number, "How long a run may take."),
-            key("maxAiCredits", Number, "How many AI credits a run may use."),
+            key("timeoutSeconds", Refined(&Number, check_timeout), "How long a run may take."),
+            key("maxAiCredits", Refined(&Number, check_credits), "How many AI credits a run may use."),
         ]), "The limits of a workflow that names none."),
     ]), "Settings for workflows."),
     key("footer", Object(&[
@@ -154,11 +160,12 @@ pub(super) const USER_KEYS: Keys = &[
     ]), "What telemetry holds."),
     key("voice", Object(&[
         key("enabled", Bool, "Whether voice input is switched on."),
-        key("selectedModel", Text, "The model that transcribes."),
+        key("selectedModel", Either(&[Text, Null]), "The model that transcribes."),
+        key("selectedDevice", Any, "The microphone."),
     ]), "Settings for voice input."),
     key("ahpEnvironment", Object(&[
-        key("name", Text, "The host's name."),
-        key("computeId", Text, "The id of the machine."),
+        key("name", Either(&[Text, Null]), "The host's name."),
+        key("computeId", Refined(&Text, check_random_uuid), "The id of the machine."),
         key("acceptRemoteConnections", Bool, "Whether other machines may connect."),
         key("publishNewSessionsByDefault", Bool, "Whether new sessions are published."),
         key("requireConnectionBinding", Bool, "Whether a connection must be bound."),
@@ -198,42 +205,4 @@ pub(super) const USER_KEYS: Keys = &[
     key("transcriptView", OneOf(&["default", "concise"]), "How much of the conversation is shown."),
     key("logLevel", OneOf(&["none", "error", "warning", "info", "debug", "all", "default"]), "How much is logged."),
     key("mergeStrategy", OneOf(&["rebase", "merge"]), "Whether branches are rebased or merged."),
-];
-
-const SEATBELT: Keys = &[key("keychainAccess", Bool, "Whether the keychain can be reached.")];
-
-#[rustfmt::skip]
-const SANDBOX: Keys = &[
-    key("enabled", Bool, "Whether commands run in the sandbox."),
-    key("sandboxMcpServers", Bool, "Whether MCP servers do too."),
-    key("sandboxLspServers", Bool, "Whether language servers do too."),
-    key("allowBypass", Bool, "Whether a command may ask to run outside it."),
-    key("allowDevToolAccess", Bool, "Whether the files of development tools can be reached."),
-    key("addCurrentWorkingDirectory", Bool, "Whether the working folder can be reached."),
-    key("auth", Object(&[
-        key("git", Bool, "Whether git's is."),
-    ]), "Which sign-ins are passed in."),
-    key("credentials", Object(&[]), "Credentials for sandboxed commands."),
-    key("userPolicy", Object(&[
-        key("filesystem", Object(&[
-            key("readwritePaths", Texts, "Paths that they may write."),
-            key("readonlyPaths", Texts, "Paths that they may only read."),
-            key("deniedPaths", Texts, "Paths that they may not reach."),
-        ]), "The paths that they may reach."),
-        key("network", Object(&[
-            key("allowOutbound", Bool, "Whether they may reach the internet."),
-            key("allowLocalNetwork", Bool, "Whether they may reach the local network."),
-            key("allowedHosts", Texts, "Hosts that they may reach."),
-            key("blockedHosts", Texts, "Hosts that they may not reach."),
-            key("proxy", Object(&[
-                key("url", Text, "Its address."),
-                key("username", Text, "The name to sign in with."),
-                key("password", Text, "The password to sign in with."),
-            ]), "The proxy that they use."),
-        ]), "The hosts that they may reach."),
-        key("seatbelt", Object(SEATBELT), "Settings for the sandbox of macOS."),
-        key("experimental", Object(&[
-            key("seatbelt", Object(SEATBELT), "Settings for the sandbox of macOS."),
-        ]), "Settings that may still change."),
-    ]), "What sandboxed commands may reach."),
 ];

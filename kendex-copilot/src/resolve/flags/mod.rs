@@ -42,10 +42,13 @@ impl Flags {
         self.values(name).filter(|folder| !folder.is_empty())
     }
 
-    /// The last of `--experimental` and `--no-experimental` counts.
     pub(super) fn experimental(&self) -> Option<bool> {
-        let last = self.given.0.iter().rfind(|flag| ["--experimental", "--no-experimental"].contains(&flag.name));
-        last.map(|flag| flag.name == "--experimental")
+        self.switch("--experimental", "--no-experimental")
+    }
+
+    /// Of a flag and its opposite, the last counts.
+    pub(super) fn switch(&self, on: &str, off: &str) -> Option<bool> {
+        self.given.0.iter().rfind(|flag| [on, off].contains(&flag.name)).map(|flag| flag.name == on)
     }
 
     /// The folder of `--config-dir`, or else of `COPILOT_HOME` (cases/flags/config-dir).

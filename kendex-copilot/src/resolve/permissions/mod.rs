@@ -9,12 +9,12 @@ mod saved;
 use std::path::PathBuf;
 
 pub(super) use flags::note_idle_patterns;
-pub use question::{Permission, PermissionDecision};
+pub use question::{Permission, PermissionDecision, PermissionFactor, PermissionFactorKind};
 pub use rule::{PermissionEffect, PermissionRule, PermissionSource, PermissionSubject};
 
 use super::reader::Reader;
 use super::{Context, settings};
-use crate::{Mode, Platform};
+use crate::Mode;
 use PermissionEffect::{Allow, Deny};
 use PermissionSubject::Url;
 use rule::RuleOrigin;
@@ -33,16 +33,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Per
 }
 
 fn default_folders(context: &Context<'_>) -> Vec<PathBuf> {
-    let options = &context.options;
-    let temporary = match options.platform {
-        Platform::Windows => options.variable("TEMP").or(options.variable("TMP")),
-        _ => options.variable("TMPDIR").or(Some("/tmp")),
-    };
-    let temporary = temporary.filter(|_| !context.flags.has("--disallow-temp-dir"));
-    [context.places.roots.cwd.clone()]
-        .into_iter()
-        .chain(temporary.map(|folder| context.places.at_cwd(folder)))
-        .collect()
+    let temporary = context.temporary_folder().filter(|_| !context.flags.has("--disallow-temp-dir"));
+    [context.places.roots.cwd.clone()].into_iter().chain(temporary).collect()
 }
 
 /// The user or the policy can take the effect from every `--allow-all…` (cases/permissions/bypass-disabled).

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::file;
 use super::servers::{self, ServerRule};
 use crate::diagnostic::Findings;
-use crate::model::settings::{check_as_users, members_of};
+use crate::model::settings::{SandboxSettings, check_as_users, members_of};
 use crate::model::subject::{Owner, Parts};
 use crate::model::{SettingPart, SettingsLayer};
 use crate::resolve::permissions::managed::ManagedPermissions;
@@ -72,6 +72,7 @@ pub(super) struct ManagedSettings {
     pub(super) marketplaces: Vec<SettingPart>,
     pub(super) allowed_marketplaces: Option<Vec<Value>>,
     pub(super) permissions: ManagedPermissions,
+    pub(super) sandbox: SandboxSettings,
 }
 
 /// Nothing if there is no such file.
@@ -107,6 +108,7 @@ fn parse(text: &str, path: &Path, findings: &mut Findings<'_>) -> Checked<Manage
         plugins: fields.optional("enabledPlugins", Node::boolean_map).unwrap_or_default(),
         marketplaces: members_of(&document, "extraKnownMarketplaces", SettingsLayer::User, path, findings),
         permissions: ManagedPermissions::read(&document, path, findings),
+        sandbox: SandboxSettings::of(&document, findings),
         allowed_marketplaces: fields.optional("strictKnownMarketplaces", read_marketplace_sources),
     };
     // A restriction under a misspelt key is not enforced, and nothing tells the administrator.

@@ -12,6 +12,7 @@ use super::hooks::HookSource;
 use super::permissions::managed::ManagedPermissions;
 use super::plugins::Plugin;
 use super::reader::Reader;
+use crate::model::settings::SandboxSettings;
 use crate::model::{McpServer, SettingPart};
 use crate::paths::normalize;
 use crate::pattern::matcher::whole_match;
@@ -51,6 +52,15 @@ impl Policy {
     }
 
     /// These replace the user's of the same name (cases/policy/marketplace-replaced).
+    /// A file that Copilot cannot use switches the sandbox on, and forbids leaving it (cases/permissions/sandbox-forced).
+    pub(super) fn sandbox(&self) -> SandboxSettings {
+        let sandbox = SandboxSettings { file: self.path.clone(), ..self.managed.sandbox.clone() };
+        match self.unusable {
+            Some(_) => SandboxSettings { enabled: Some(true), allow_bypass: Some(false), ..sandbox },
+            None => sandbox,
+        }
+    }
+
     pub(super) fn marketplaces(&self) -> &[SettingPart] {
         &self.managed.marketplaces
     }

@@ -276,6 +276,9 @@ impl<'a> HookStart<'a> {
             gets_run_bit: false,
             home_variable: None,
             own_folder: plugin_folder.unwrap_or(root).into(),
+            // The policy's hooks run outside it (tests/live/test_sandbox.py).
+            opened_by_sandbox: (self.source.origin != crate::Origin::Policy)
+                .then(|| plugin_folder.into_iter().chain(self.source.path.parent()).map(Into::into).collect()),
             mistaken_folders: mistaken_folders.into_iter().flatten().collect(),
         }
     }

@@ -11,6 +11,7 @@ mod line;
 mod modules;
 mod posix;
 mod program;
+mod sandbox;
 mod servers;
 
 use std::path::{Path, PathBuf};
@@ -117,6 +118,8 @@ struct Start {
     own_folder: PathBuf,
     /// The folders from which the author may have meant a relative path to start.
     mistaken_folders: Vec<MistakenFolder>,
+    /// The folders that the sandbox opens for this program alone. Absent if it starts outside the sandbox.
+    opened_by_sandbox: Option<Vec<PathBuf>>,
 }
 
 #[derive(Clone)]

@@ -96,7 +96,10 @@ impl<'a> Examiner<'a, '_> {
         if text.contains(['/', '\\']) {
             let path = self.judged_path(text)?;
             return match self.runnable_file(&path) {
-                Some(file) => self.left_out_of_clone(program, &file, false).or_else(|| self.first_line(program, &file)),
+                Some(file) => self
+                    .left_out_of_clone(program, &file, false)
+                    .or_else(|| self.first_line(program, &file))
+                    .or_else(|| self.hidden_by_sandbox(&shown(program), &file)),
                 None if self.reader.is_folder(&path) => {
                     Some(Obstacle::new(format!("{} is a folder", shown(program)), "Name the program in it."))
                 }
@@ -123,7 +126,9 @@ impl<'a> Examiner<'a, '_> {
             let is_elsewhere = is_for_shell && !text.contains('/') && self.is_on_search_path(text) == Some(true);
             return (!is_elsewhere).then(|| self.missing(script, &path));
         }
-        if let Some(obstacle) = self.left_out_of_clone(script, &path, false) {
+        if let Some(obstacle) =
+            self.left_out_of_clone(script, &path, false).or_else(|| self.hidden_by_sandbox(&shown(script), &path))
+        {
             return Some(obstacle);
         }
         let reads_lines = is_for_shell && !self.is_windows();

@@ -183,6 +183,11 @@ impl ServerCommand<'_> {
             gets_run_bit: false,
             home_variable: Some("${HOME}"),
             own_folder: self.plugin_folder.unwrap_or(root).into(),
+            opened_by_sandbox: match self.kind {
+                ServerKind::Language => context.sandbox.confines_lsp_servers,
+                _ => context.sandbox.confines_mcp_servers,
+            }
+            .then(|| Vec::from_iter(self.plugin_folder.map(Into::into))),
             mistaken_folders: mistaken_folders.into_iter().flatten().collect(),
         }
     }

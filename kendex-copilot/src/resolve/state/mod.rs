@@ -7,6 +7,7 @@ mod items;
 mod programs;
 mod prompt;
 mod questions;
+mod sandbox;
 
 use std::path::PathBuf;
 
@@ -23,6 +24,7 @@ pub use items::{
 pub use programs::{ResolvedExtension, ResolvedLspServer};
 pub(super) use prompt::size;
 pub use prompt::{PromptSize, SkillListing};
+pub use sandbox::{Sandbox, SandboxAccess, SandboxEnforcement, SandboxPath};
 
 use super::PermissionRule;
 use crate::model::MergedSetting;
@@ -63,6 +65,9 @@ pub struct State {
     pub built_in: BuiltIn,
     /// What decides whether a tool call runs: flags, saved approvals, settings, policy and Copilot's defaults.
     pub permission_rules: Vec<PermissionRule>,
+    /// Whether commands and the file tools are confined, and to what.
+    #[serde(default)]
+    pub sandbox: Sandbox,
     /// The files and folders whose change, creation or removal can change this state.
     pub watch: Vec<WatchPath>,
     /// Every finding.

@@ -12,12 +12,22 @@ impl State {
     /// subagent's name, a notification's type or a compaction's trigger. Without it, matchers are not applied.
     /// `preMcpToolCall` sees a tool's own name, so give `SERVER/TOOL` for one that the model knows by another.
     pub fn hooks_for(&self, event: HookEvent, subject: Option<&str>) -> Vec<ResolvedHook> {
+        self.firing(&self.hooks, event, subject).into_iter().cloned().collect()
+    }
+
+    /// The same among any hooks, such as those of an agent.
+    pub(in crate::resolve) fn firing<'a>(
+        &self,
+        hooks: &'a [ResolvedHook],
+        event: HookEvent,
+        subject: Option<&str>,
+    ) -> Vec<&'a ResolvedHook> {
         let reported = match subject.map(|subject| self.reported_name(event, subject)) {
             Some(None) => return Vec::new(),
             reported => reported.flatten(),
         };
         let mut verdicts = HashMap::new();
-        let active = self.hooks.iter().filter(|hook| hook.status == Status::Active && hook.event == event);
+        let active = hooks.iter().filter(|hook| hook.status == Status::Active && hook.event == event);
         active
             .filter(|hook| {
                 hook.matcher.as_deref().zip(reported.as_deref()).is_none_or(|(pattern, subject)| {
@@ -25,7 +35,6 @@ impl State {
                     *verdicts.entry((pattern, hook.spelling)).or_insert_with(|| matcher.matches(subject))
                 })
             })
-            .cloned()
             .collect()
     }
 

@@ -12,6 +12,8 @@ mod policy;
 #[cfg(unix)]
 mod reasons;
 mod release;
+#[cfg(unix)]
+mod sandbox;
 mod session;
 mod startable;
 mod startup;

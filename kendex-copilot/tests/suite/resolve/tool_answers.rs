@@ -1,6 +1,6 @@
 //! The recorded answers about tools: what an agent is offered, and whether a call runs.
 
-use kendex_copilot::{AgentRun, PermissionDecision, State, Value};
+use kendex_copilot::{AgentRun, PermissionDecision, PermissionFactorKind, State, Value};
 
 /// An offline prompt run has none of these, whatever an agent's list says.
 const NEVER_OFFERED: [&str; 3] = ["web_fetch", "web_search", "ask_user"];
@@ -32,8 +32,11 @@ pub(super) fn permission_difference(state: &State, call: &Value, theirs: &Value)
     };
     let ours = state.permission_for(tool, &arguments);
     let agrees = match ours.decision {
-        // Only a running server knows which of its tools are marked as reading.
-        PermissionDecision::Unknown => ours.message.contains("readOnlyHint"),
+        // Only a running server knows which of its tools are marked as reading, and only a hook what it answers.
+        PermissionDecision::Unknown => {
+            ours.message.contains("readOnlyHint")
+                || ours.depends_on.iter().any(|factor| factor.kind == PermissionFactorKind::Hook)
+        }
         decision => Some(decision.to_string().as_str()) == theirs.as_str(),
     };
     (!agrees).then(|| format!("CLI {theirs}, library {}: {}", ours.decision, ours.message))

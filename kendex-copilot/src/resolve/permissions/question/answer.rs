@@ -1,5 +1,7 @@
 //! The answer about one tool call.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::{PermissionEffect, PermissionRule, PermissionSource};
@@ -15,7 +17,7 @@ pub enum PermissionDecision {
     Ask,
     /// It is refused, and nobody is asked.
     Deny,
-    /// The library cannot tell.
+    /// The library cannot tell, or it depends on what a hook answers or on what the sandbox lets through.
     Unknown,
 }
 
@@ -23,6 +25,7 @@ crate::diagnostic::display_as_word!(PermissionDecision);
 
 /// The answer of [`State::permission_for`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Permission {
     /// What happens.
@@ -31,11 +34,58 @@ pub struct Permission {
     pub message: String,
     /// The rule that decides. Absent where no rule covers the call, and Copilot's own habit decides.
     pub rule: Option<PermissionRule>,
+    /// What can overrule the rules on this call. If there is any, `decision` is `unknown`.
+    #[serde(default)]
+    pub depends_on: Vec<PermissionFactor>,
+    /// What happens if nothing in `depends_on` steps in. Absent if that list is empty.
+    #[serde(default)]
+    pub otherwise: Option<PermissionDecision>,
 }
+
+/// Something beside the rules that has a say in a call, and whose answer only the session shows.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PermissionFactor {
+    /// What it is.
+    pub kind: PermissionFactorKind,
+    /// What it may do, for people.
+    pub message: String,
+    /// Its file, if it has one.
+    pub path: Option<PathBuf>,
+    /// Its line in that file, from 1.
+    pub line: Option<u32>,
+}
+
+/// What can overrule the rules of permission.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum PermissionFactorKind {
+    /// A hook.
+    Hook,
+    /// An extension, whose code can register hooks.
+    Extension,
+    /// The sandbox.
+    Sandbox,
+}
+
+crate::diagnostic::display_as_word!(PermissionFactorKind);
 
 impl Permission {
     pub(super) fn new(decision: PermissionDecision, message: impl Into<String>) -> Self {
-        Self { decision, message: message.into(), rule: None }
+        Self { decision, message: message.into(), rule: None, depends_on: Vec::new(), otherwise: None }
+    }
+
+    /// The same answer, if none of these steps in.
+    pub(super) fn subject_to(self, factors: Vec<PermissionFactor>) -> Self {
+        let Some(first) = factors.first() else { return self };
+        let more = if factors.len() > 1 {
+            format!(" (and {} more in `depends_on`)", factors.len() - 1)
+        } else {
+            String::new()
+        };
+        let message = format!("{}, but {}{more}", self.message, first.message);
+        Self { rule: self.rule, depends_on: factors, otherwise: Some(self.decision), ..Self::unknown(message) }
     }
 
     pub(super) fn unknown(message: impl Into<String>) -> Self {
@@ -51,7 +101,7 @@ impl Permission {
             PermissionEffect::Only => (PermissionDecision::Deny, "leaves out"),
             PermissionEffect::Unknown => (PermissionDecision::Unknown, "leaves it to Copilot to judge"),
         };
-        Self { decision, message: format!("{} {verb} {what}", name_of(rule)), rule: Some(rule.clone()) }
+        Self { rule: Some(rule.clone()), ..Self::new(decision, format!("{} {verb} {what}", name_of(rule))) }
     }
 
     /// For a rule that may or may not cover the call.

@@ -6,6 +6,7 @@ use super::PermissionEffect;
 use super::matching::RuleSet;
 use crate::diagnostic::quoted;
 use crate::files::{FileSystem, locate};
+use crate::rules::Rules;
 use crate::{State, paths};
 
 pub(super) struct Judge<'a> {
@@ -14,6 +15,11 @@ pub(super) struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    /// What differs between modes and releases.
+    pub(super) fn rules_of_session(&self) -> Rules {
+        Rules::new(self.state.mode, self.state.cli_version)
+    }
+
     pub(super) fn policy(&self, effect: PermissionEffect) -> RuleSet<'_> {
         RuleSet { judge: self, of_policy: true, effect }
     }

@@ -1,28 +1,33 @@
 //! Whether one tool call runs, asks or is denied.
 //!
 //! `request` says what the call wants. `offered` checks that the model has the tool, `policy` applies enterprise
-//! rules, and `session` the rest.
+//! rules, and `session` the rest. Then `sandbox` and `hooks` say what can overrule those.
 
 mod answer;
 mod command;
 mod command_paths;
+mod hooks;
 mod judge;
 mod matching;
 mod offered;
 mod policy;
 mod read_only;
 mod request;
+mod sandbox;
 mod session;
 
 use super::{PermissionEffect, PermissionRule, PermissionSource, PermissionSubject};
 use crate::files::{Disk, Overlay};
+use crate::vocabulary::tool;
 use crate::{State, Value, limits};
-pub use answer::{Permission, PermissionDecision};
+pub use answer::{Permission, PermissionDecision, PermissionFactor, PermissionFactorKind};
 use judge::Judge;
 use request::Request;
 
 impl State {
-    /// Whether a tool call would run, ask or be denied, and the rule that decides. Hooks are left aside.
+    /// Whether a tool call would run, ask or be denied, and the rule that decides.
+    ///
+    /// Where a hook or the sandbox can overrule the rules, the decision is `unknown` and the answer names them.
     ///
     /// `tool` and `arguments` are as the model sends them. Flags come from the `cli_args` that the state was resolved
     /// with. The disk is read only to follow links in the call's paths.
@@ -47,11 +52,28 @@ impl State {
         }
         let files = if self.carried_options.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) };
         let judge = Judge { state: self, files: &files };
-        let request = match Request::of(&judge, tool, arguments) {
-            Ok(request) => request,
-            Err(settled) => return offered::refusal(&judge, tool, None).unwrap_or(*settled),
+        let request = Request::of(&judge, tool, arguments);
+        if let Some(refusal) = offered::refusal(&judge, tool, request.as_ref().ok().and_then(Request::server)) {
+            return refusal;
+        }
+        let (answer, of_sandbox, is_requested) = match request {
+            Ok(request) => {
+                let sandbox::Confined { answer, doubt, is_requested } =
+                    sandbox::confine(&judge, tool, &request, judge.decide(&request));
+                (answer, doubt, is_requested)
+            }
+            // A server does not offer the tool, so no hook hears of the call.
+            Err(settled) if settled.decision == PermissionDecision::Deny && tool::named(tool).is_none() => {
+                return *settled;
+            }
+            Err(settled) => {
+                let is_requested = settled.decision == PermissionDecision::Unknown;
+                (*settled, None, is_requested)
+            }
         };
-        offered::refusal(&judge, tool, request.server()).unwrap_or_else(|| judge.decide(&request))
+        let mut factors = hooks::factors(&judge, tool, answer.decision, is_requested);
+        factors.extend(of_sandbox);
+        answer.subject_to(factors)
     }
 }
 

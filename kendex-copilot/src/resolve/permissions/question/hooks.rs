@@ -1,0 +1,63 @@
+//! The hooks that can overrule the rules on a call (cases/permissions/hooks-overrule).
+
+use super::PermissionEffect::Only;
+use super::PermissionSubject::Agent;
+use super::{Judge, PermissionDecision, PermissionFactor, PermissionFactorKind};
+use crate::diagnostic::quoted;
+use crate::{HookEvent, HookKind, ResolvedHook, Status};
+
+/// `is_requested` if Copilot gets as far as to request permission for the call.
+pub(super) fn factors(
+    judge: &Judge<'_>,
+    tool: &str,
+    decision: PermissionDecision,
+    is_requested: bool,
+) -> Vec<PermissionFactor> {
+    let state = judge.state;
+    let firing = |event, subject| {
+        let of_agent = state.firing(&state.agent_hooks, event, subject).into_iter();
+        state
+            .firing(&state.hooks, event, subject)
+            .into_iter()
+            .chain(of_agent.filter(|hook| is_of_chosen_agent(judge, hook)))
+    };
+    let before =
+        firing(HookEvent::PreToolUse, Some(tool)).map(|hook| of_hook(hook, "can allow, deny or change the call"));
+    let mut factors: Vec<_> = before.collect();
+    if is_requested {
+        factors.extend(
+            firing(HookEvent::PermissionRequest, Some(tool)).map(|hook| of_hook(hook, "can allow or deny the call")),
+        );
+    }
+    if decision == PermissionDecision::Ask {
+        let prompts = firing(HookEvent::SessionStart, None).filter(|hook| hook.kind == Some(HookKind::Prompt));
+        let prompts = prompts.filter(|_| judge.rules_of_session().prompt_hooks);
+        factors
+            .extend(prompts.map(|hook| of_hook(hook, "submits a prompt, which can be a command such as `/allow-all`")));
+    }
+    let extensions = state.extensions.iter().filter(|extension| extension.status == Status::Active);
+    factors.extend(extensions.map(|extension| PermissionFactor {
+        kind: PermissionFactorKind::Extension,
+        message: format!("the extension {} can register a hook for the call", quoted(&extension.name)),
+        path: Some(extension.path.clone()),
+        line: None,
+    }));
+    factors
+}
+
+fn of_hook(hook: &ResolvedHook, power: &str) -> PermissionFactor {
+    PermissionFactor {
+        kind: PermissionFactorKind::Hook,
+        message: format!("the `{}` hook in {} {power}", hook.event, quoted(&hook.path.to_string_lossy())),
+        path: Some(hook.path.clone()),
+        line: Some(hook.line),
+    }
+}
+
+/// `--agent` takes an agent's id or its name.
+fn is_of_chosen_agent(judge: &Judge<'_>, hook: &ResolvedHook) -> bool {
+    judge.session(Only).about(Agent).filter_map(|rule| rule.pattern.as_deref()).any(|chosen| {
+        let mut agents = judge.state.agents.iter().filter(|agent| agent.path == hook.path);
+        agents.any(|agent| agent.id.eq_ignore_ascii_case(chosen) || agent.display_name.eq_ignore_ascii_case(chosen))
+    })
+}
