@@ -7,7 +7,12 @@ pub(super) const RULE: Rule = Rule {
     explanation: "On Linux, the program behind `grep` and `glob` lies in Copilot's cache, which the sandbox does not open. \
         Add `~/.cache/copilot` to `readonlyPaths`.",
     example: &[
-        ("~/.copilot/settings.json", r#"{"sandbox": {"enabled": true, "userPolicy": {"network": {"allowOutbound": false, "allowLocalNetwork": false}}}}"#), ("~/bin/bwrap", ""), ("options", r#"{"env": {"PATH": "/home/bin"}}"#),
+        (
+            "~/.copilot/settings.json",
+            r#"{"sandbox": {"enabled": true, "userPolicy": {"network": {"allowOutbound": false, "allowLocalNetwork": false}}}}"#,
+        ),
+        ("~/bin/bwrap", ""),
+        ("options", r#"{"env": {"PATH": "/home/bin"}}"#),
     ],
     check: Check::Fact(check),
 };

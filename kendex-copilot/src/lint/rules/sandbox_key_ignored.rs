@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "The sandbox reads its lists only under `userPolicy.filesystem` and `userPolicy.network`, and knows none \
         of Claude Code's, such as `denyRead`. A list anywhere else restricts nothing.",
-    example: &[("~/.copilot/settings.json", r#"{"sandbox": {"enabled": true, "filesystem": {"denyRead": ["~/.aws"]}}}"#)],
+    example: &[(
+        "~/.copilot/settings.json",
+        r#"{"sandbox": {"enabled": true, "filesystem": {"denyRead": ["~/.aws"]}}}"#,
+    )],
     check: Check::UnreadKey(check),
 };
 
@@ -30,5 +33,9 @@ fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Op
     let is_group = ["filesystem", "network"].contains(&member.key.as_str());
     let holds = |name: &&str| member.key == *name || (is_group && member.value.get(name).is_some());
     let (_, place) = LISTS.iter().find(|(names, _)| names.iter().any(holds))?;
-    Some(RULE.at_key(member, "is ignored here, and does nothing to the sandbox", format!("Write it as `sandbox.userPolicy.{place}`.")))
+    Some(RULE.at_key(
+        member,
+        "is ignored here, and does nothing to the sandbox",
+        format!("Write it as `sandbox.userPolicy.{place}`."),
+    ))
 }

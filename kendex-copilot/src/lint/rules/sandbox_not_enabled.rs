@@ -6,7 +6,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "The sandbox is off by default, so its paths and hosts restrict nothing until `enabled` is true. \
         If you start it only with `--sandbox`, write `\"enabled\": false`.",
-    example: &[("~/.copilot/settings.json", r#"{"sandbox": {"userPolicy": {"filesystem": {"deniedPaths": [".env"]}}}}"#)],
+    example: &[(
+        "~/.copilot/settings.json",
+        r#"{"sandbox": {"userPolicy": {"filesystem": {"deniedPaths": [".env"]}}}}"#,
+    )],
     check: Check::Fact(check),
 };
 

@@ -6,7 +6,11 @@ pub(super) const RULE: Rule = Rule {
     severity: Warning,
     explanation: "On Linux the sandbox needs bubblewrap, and slirp4netns and iptables for its network. Without bubblewrap, \
         Copilot ignores the user's `sandbox.enabled`. In every other case, nothing that the sandbox confines can start.",
-    example: &[("~/.copilot/settings.json", r#"{"sandbox": {"enabled": true}}"#), ("~/bin/bwrap", ""), ("options", r#"{"env": {"PATH": "/home/bin"}}"#)],
+    example: &[
+        ("~/.copilot/settings.json", r#"{"sandbox": {"enabled": true}}"#),
+        ("~/bin/bwrap", ""),
+        ("options", r#"{"env": {"PATH": "/home/bin"}}"#),
+    ],
     check: Check::Fact(check),
 };
 
