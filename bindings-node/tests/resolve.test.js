@@ -17,7 +17,7 @@ const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "resolve-")));
 const repo = join(root, "repo");
 after(() => fs.rmSync(root, { recursive: true }));
 for (const [name, text] of [
-  [AGENT, "---\ndescription: Reviews\ntools: [read]\n---\n"],
+  [AGENT, "---\ndescription: Reviews\ntools: [read]\n---\nReview it.\n"],
   [".github/hooks/check.json", JSON.stringify(HOOKS)],
   [".github/instructions/python.instructions.md", "---\napplyTo: '**/*.py'\n---\nUse types.\n"],
 ]) {

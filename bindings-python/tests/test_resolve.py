@@ -21,7 +21,7 @@ HOOKS = {
 }
 FILES = {
     "home/.copilot/skills/greet/SKILL.md": "---\nname: greet\ndescription: Greets\n---\n",
-    f"repo/{AGENT}": "---\ndescription: Reviews\ntools: [read]\n---\n",
+    f"repo/{AGENT}": "---\ndescription: Reviews\ntools: [read]\n---\nReview it.\n",
     "repo/.github/hooks/check.json": json.dumps(HOOKS),
     "repo/.git/HEAD": "ref: refs/heads/main\n",
     "repo/.github/instructions/python.instructions.md": "---\napplyTo: '**/*.py'\n---\nUse types.\n",
