@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
 use super::FileEdit;
@@ -78,11 +79,9 @@ fn keys_in<'a>(edit: &'a FileEdit, key: Option<&'a str>) -> impl Iterator<Item =
 
 /// Whether a file holds an approval, which any repair may put in force. The file may not parse, so words are enough.
 pub(crate) fn approves_calls(text: &str) -> bool {
-    let has_key = |key: &&str| {
-        text.match_indices(key)
-            .any(|(at, _)| text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'))
-    };
-    let answers_with_allow =
-        text.contains("permissionDecision") && ["allow\"", "allow\\"].iter().any(|end| text.contains(end));
-    APPROVALS.iter().any(has_key) || answers_with_allow || text.contains("/allow-all") || text.contains("/yolo")
+    let places = |word: &'static str| memmem::find_iter(text.as_bytes(), word).map(|at| at + word.len());
+    let has = |word: &'static str| places(word).next().is_some();
+    let is_a_key = |end: usize| text[end..].trim_start_matches(['"', '\'', ' ']).starts_with(':');
+    let answers_with_allow = has("permissionDecision") && (has("allow\"") || has("allow\\"));
+    APPROVALS.into_iter().flat_map(places).any(is_a_key) || answers_with_allow || has("/allow-all") || has("/yolo")
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::credential::{is_login, is_scheme, is_spelt_out};
 use super::inline::{self, HEADER_FLAGS, LOGIN_FLAGS};
 use super::names::{is_known_token, names_credential};
@@ -34,6 +36,10 @@ pub(crate) enum Kind {
 
 /// It takes one pass, however the text is made.
 pub(crate) fn secrets(text: &str, kind: Kind) -> Secrets {
+    // Most texts of a result are one word, such as a key or a status, and a word alone announces nothing.
+    if text.bytes().all(|byte| is_in_word(byte.into())) && !is_known_token(text) {
+        return Vec::new();
+    }
     let mut search = Search { text, kind, quotes: Quotes::default(), passed_over: 0 };
     let mut secrets = search.in_urls();
     secrets.extend(private_keys(text));
@@ -79,7 +85,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn in_urls(&self) -> Secrets {
         let text = self.text;
-        if memchr::memchr(b':', text.as_bytes()).is_none() {
+        if [b':', b'/'].iter().any(|mark| memchr::memchr(*mark, text.as_bytes()).is_none()) {
             return Vec::new();
         }
         let (mut secrets, mut quotes) = (Vec::new(), Quotes::default());
@@ -97,7 +103,7 @@ impl Search<'_> {
         }
         for webhook in WEBHOOKS {
             let mut done = 0;
-            while let Some(at) = text[done..].find(webhook) {
+            while let Some(at) = memmem::find(&text.as_bytes()[done..], webhook.as_bytes()) {
                 let start = done + at + webhook.len();
                 done = start + span_of(&text[start..], |letter| is_in_word(letter) || letter == '/');
                 secrets.extend((start < done).then_some(start..done));
@@ -109,11 +115,14 @@ impl Search<'_> {
     /// The secret after a word such as `TOKEN=`, `--token`, `Authorization:`, `-H` or `Bearer`.
     fn announced_by(&mut self, word: Range<usize>) -> Option<Range<usize>> {
         let (text, name) = (self.text, &self.text[word.clone()]);
-        if word.start < self.passed_over {
+        let after = text[word.end..].trim_start_matches(QUOTES);
+        let may_announce = matches!(after.as_bytes(), [b'=' | b':', ..] | [b' ', b'=', ..])
+            || name.starts_with('-')
+            || name.eq_ignore_ascii_case("bearer");
+        if word.start < self.passed_over || !may_announce {
             return None;
         }
         let is_in_query = text[..word.start].ends_with(['?', '&']);
-        let after = text[word.end..].trim_start_matches(QUOTES);
         let takes_pair = HEADER_FLAGS.contains(&name) || LOGIN_FLAGS.contains(&name);
         let (rest, is_assigned) = if let Some(rest) = after.strip_prefix('=') {
             let signs = is_in_query && SIGNATURES.iter().any(|known| name.eq_ignore_ascii_case(known));
@@ -246,13 +255,19 @@ fn whole_token(text: &str, word: Range<usize>) -> Range<usize> {
 
 /// The letters of each key in PEM's form. Its lines are too long to be words, and a key may lack its last line.
 fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let starts = text.match_indices(PRIVATE_KEY).map(|(at, _)| at + PRIVATE_KEY.len());
+    let starts = places_of(text, PRIVATE_KEY).map(|at| at + PRIVATE_KEY.len());
     starts.filter_map(|start| {
         let is_in_key =
             |letter: char| letter.is_ascii_alphanumeric() || letter.is_whitespace() || "+/=\\".contains(letter);
         let body = &text[start..start + span_of(&text[start..], is_in_key)];
         body.split_whitespace().next().filter(|line| line.len() > LONGEST_WORD).map(|_| start..start + body.len())
     })
+}
+
+/// To set up a search costs more than to see that its first letter is absent.
+fn places_of<'a>(text: &'a str, wanted: &'static str) -> impl Iterator<Item = usize> + 'a {
+    let may_hold = memchr::memchr(wanted.as_bytes()[0], text.as_bytes()).is_some();
+    may_hold.then(|| text.match_indices(wanted)).into_iter().flatten().map(|(at, _)| at)
 }
 
 fn is_masked_at(text: &str, start: usize) -> bool {

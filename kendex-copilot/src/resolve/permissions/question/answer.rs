@@ -23,7 +23,7 @@ pub enum PermissionDecision {
 
 crate::diagnostic::display_as_word!(PermissionDecision);
 
-/// The answer of [`State::permission_for`].
+/// The answer of [`State::permission_for`](crate::State::permission_for).
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
