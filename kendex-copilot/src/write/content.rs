@@ -79,6 +79,7 @@ impl Content {
         self.create(&path.with_file_name(temporary), path, writing, stamp).map_err(|error| Error::io(path, &error))
     }
 
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix copies the owner of the file at `path`"))]
     fn create(&self, staged: &Path, path: &Path, writing: Writing, stamp: Option<SystemTime>) -> io::Result<()> {
         let mut options = File::options();
         #[cfg(unix)]

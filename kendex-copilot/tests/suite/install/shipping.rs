@@ -1,7 +1,5 @@
 //! The files that a shipped command needs. tests/shipping runs such commands, from generated folders.
 
-use std::fs;
-
 use kendex_copilot::DiagnosticCode;
 use kendex_copilot::install::{
     InstallItem, InstallState, MarketplaceRequest, apply_edits, plan_install, plan_marketplace, verify_install,
@@ -378,7 +376,7 @@ fn a_needed_link_that_leads_out_of_the_source_is_not_read() {
     machine.write("team/hooks/h.json", guard("bash tools/gate.sh"));
     std::os::unix::fs::symlink(machine.path("private"), machine.path("team/tools")).unwrap();
     let plan = machine.plan(&machine.read_folder("team"));
-    assert!(plan.blocked && plan.changes.is_empty() && fs::read_dir(machine.path("repo")).unwrap().count() == 1);
+    assert!(plan.blocked && plan.changes.is_empty() && std::fs::read_dir(machine.path("repo")).unwrap().count() == 1);
 }
 
 proptest! {
