@@ -118,6 +118,7 @@ def test_the_cli_loads_a_tree_of_slips_once_it_is_fixed(echo_server):
     }
     wanted = {"colon", "quoted", "scalar", "key", "folder", "hint", "lower", "place", "STYLE_RULE", "db-a-b"}
     wanted |= {"bom", "comments", "event", "wrapper", "matcher", "empty"}
+    need_an_unsafe_fix = {"folder", "place", "STYLE_RULE", "comments", "db-a-b"}
     case = {"files": {f"repo/{path}": content for path, content in slips.items()}, "turns": [TOUCH]}
 
     def loaded(root):
@@ -135,6 +136,9 @@ def test_the_cli_loads_a_tree_of_slips_once_it_is_fixed(echo_server):
 
     with probe.scratch_tree(case) as root:
         assert loaded(root) == set()
-        done = copilot.run_command(["check", str(root / "repo"), "--fix"], home=root / "home", env={})
+        fix = ["check", str(root / "repo"), "--fix"]
+        assert copilot.run_command(fix, home=root / "home", env={}).exit_code == 1
+        assert loaded(root) == wanted - need_an_unsafe_fix
+        done = copilot.run_command([*fix, "--unsafe-fixes"], home=root / "home", env={})
         assert done.exit_code == 0, done
         assert loaded(root) == wanted
