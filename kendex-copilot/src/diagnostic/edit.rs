@@ -143,6 +143,5 @@ debug_showing!(Repair:);
 
 /// In lower-case hex.
 pub(crate) fn sha256(bytes: &[u8]) -> String {
-    let digits = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    crate::secret::digest::hex(&Sha256::digest(bytes))
 }

@@ -89,7 +89,7 @@ pub(crate) fn are_alike(one: &str, other: &str) -> Option<bool> {
     can_tell.then(|| one == other)
 }
 
-fn hex(bytes: &[u8]) -> String {
+pub(crate) fn hex(bytes: &[u8]) -> String {
     let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
     digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
