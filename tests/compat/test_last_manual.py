@@ -11,7 +11,7 @@ from pages import CHECKOUT, samples_of
 from manual.conftest import command_of, search_path  # noqa: F401
 
 # Each sample that no longer works, by its page and line in that manual, with words of its upgrade step in CHANGELOG.md.
-BROKEN: dict[str, str] = {"docs/guards.md:70": "so is a declared guard that would deny every call"}
+BROKEN: dict[str, str] = {}
 # Samples that must still run, but that print a message which has since been reworded or corrected.
 REWORDED: set[str] = set()
 
