@@ -96,6 +96,11 @@ def parser() -> argparse.ArgumentParser:
     verb.add_argument("--event", action="append", choices=list(SCENES), help="default: all whose answer has an effect")
     verb.add_argument("--prompt-runs", action="store_true", help="start the whole CLI for each output")
     verb.add_argument("--record", action="store_true", help="replace the recordings that the Rust tests replay")
+    verb = verbs.add_parser("slips", help="working set-ups with one slip: the Python package against the CLI")
+    verb.add_argument("--seeds", type=seed_range, default=range(1), metavar="A..B", help="each draws one slip")
+    verb.add_argument("--kind", action="append", default=[], metavar="NAME", help="a slip's name, or its start")
+    verb.add_argument("--each", action="store_true", help="try every kind of slip with each seed")
+    verb.add_argument("--verbose", action="store_true", help="show the findings of those that pass too")
     mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
@@ -169,6 +174,10 @@ def main(args: argparse.Namespace) -> bool:
             )
         case "hook-outputs":
             return compare_hook_outputs(args.event or SCENES, args.seeds, args.prompt_runs, args.record)
+        case "slips":
+            from .slips.trial import try_slips  # only this verb needs the built package at import
+
+            return try_slips(args.seeds, args.kind, args.each, args.verbose)
         case "speed":
             speed(args)
         case "compare":

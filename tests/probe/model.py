@@ -33,6 +33,11 @@ def completion(turn: Json, request: Json, number: int) -> tuple[int, str, str]:
     return 200, "application/json", json.dumps(whole)
 
 
+def is_of_main_agent(request: Json, requests: list[Json]) -> bool:
+    """A subagent's conversation starts with another prompt than the session's."""
+    return bool(request["messages"][1:2] == requests[0]["messages"][1:2])
+
+
 @contextlib.contextmanager
 def scripted_model(turns: list[Json]) -> Iterator[tuple[str, list[Json]]]:
     """An OpenAI-style endpoint on loopback: its URL and its requests. Plays the turns, then says "done"."""
@@ -46,7 +51,8 @@ def scripted_model(turns: list[Json]) -> Iterator[tuple[str, list[Json]]]:
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             requests.append(request)
-            turn = pending.pop(0) if pending else {"text": "done"}
+            is_due = pending and (is_of_main_agent(request, requests) or not pending[0].get("ofMainAgent"))
+            turn = pending.pop(0) if is_due else {"text": "done"}
             if "mark" in turn:
                 with open(turn["mark"], "a") as log:
                     log.write("TURN\n")
