@@ -40,6 +40,8 @@ export interface CheckOptions {
   cliVersion?: CliVersion | undefined;
   /** The operating system that Copilot runs on. */
   platform?: Platform | undefined;
+  /** Only these files and folders in the checked folder, each judged in its own project. By default, all of it. */
+  paths?: readonly string[] | undefined;
   /** A saved JSON report, whose findings are left out. */
   baseline?: string | null | undefined;
   /** The file with severities and ignored paths, in place of `.github/kendex-copilot.json`. */
@@ -60,8 +62,12 @@ export interface CheckReport {
   passed: boolean;
   /** The root of the checkout. Formatted reports give their paths from here. */
   root: string;
-  /** The projects, plugins and marketplaces that were found and judged. */
+  /** The projects, plugins, marketplaces, collections and configuration folders that were found and judged. */
   parts: CheckedPart[];
+  /** How many items of each kind were checked. */
+  items: CheckedItems;
+  /** Of the paths that were asked for, those that hold nothing of Copilot's, so that nothing was checked there. */
+  unchecked: string[];
   /** The findings, by file and line, each with a `fingerprint`. */
   diagnostics: Diagnostic[];
   /** How many findings the configuration file switched off. */
@@ -76,14 +82,38 @@ export interface CheckReportInit {
   passed: boolean;
   /** The root of the checkout. Formatted reports give their paths from here. */
   root: string;
-  /** The projects, plugins and marketplaces that were found and judged. */
+  /** The projects, plugins, marketplaces, collections and configuration folders that were found and judged. */
   parts: readonly CheckedPart[];
+  /** How many items of each kind were checked. */
+  items?: CheckedItems | undefined;
+  /** Of the paths that were asked for, those that hold nothing of Copilot's, so that nothing was checked there. */
+  unchecked?: readonly string[] | undefined;
   /** The findings, by file and line, each with a `fingerprint`. */
   diagnostics: readonly DiagnosticInit[];
   /** How many findings the configuration file switched off. */
   suppressed: number;
   /** How many findings the baseline already had. */
   baselined: number;
+}
+
+/** How many items of each kind were checked, the broken ones included. Each counts once, whatever leads to it. */
+export interface CheckedItems {
+  /** Skills and commands. */
+  skills: number;
+  /** Custom agents. */
+  agents: number;
+  /** Instruction files. */
+  instructions: number;
+  /** Single hooks, of which a file may have several. */
+  hooks: number;
+  /** MCP servers. */
+  mcpServers: number;
+  /** Language servers. */
+  lspServers: number;
+  /** Extensions. */
+  extensions: number;
+  /** Settings files. */
+  settings: number;
 }
 
 /** What the `kendex-copilot` program prints, and how it ends. */
@@ -157,8 +187,8 @@ export interface StateDifference {
 }
 
 /**
- * Judges every project, plugin and marketplace in `dir`, as a teammate who clones and trusts it would get
- * them.
+ * Judges every project, plugin, marketplace and collection in `dir`, as a teammate who clones and trusts it
+ * would get them.
  *
  * It skips what git ignores, and reads nothing of the user's home, trust, policy or `PATH`. It fails if `dir`
  * is no folder, or if the baseline or the configuration file cannot be used.

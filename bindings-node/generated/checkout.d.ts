@@ -7,9 +7,16 @@ export type CheckedKind =
   /** A folder with a plugin's manifest. */
   | "plugin"
   /** A folder with a catalog of plugins. */
-  | "marketplace";
+  | "marketplace"
+  /**
+   * A folder of skills, agents, instructions or hooks that Copilot does not read where it lies, for people to
+   * install.
+   */
+  | "collection"
+  /** A user's configuration folder, such as `~/.copilot`. */
+  | "config-folder";
 
-/** One project, plugin or marketplace in a repository. */
+/** A folder of a repository that is judged in a session of its own. */
 export interface CheckedPart {
   /** What it was judged as. One folder may be several things. */
   kind: CheckedKind;

@@ -10,7 +10,7 @@ import pytest
 from probe import scratch_tree
 
 CASE = {"files": {"repo/.github/skills/greet/SKILL.md": "---\nname: greet\ndescription: Greets\n---\n"}}
-CLEAN = "Checked 1 project: no findings."
+CLEAN = "Checked 1 project (1 skill): no findings."
 PYTHON = "import kendex_copilot, sys; print(kendex_copilot.resolve(sys.argv[1], home=None).skills[0].name)"
 TYPESCRIPT = """import { resolveAsync } from "kendex-copilot";
 declare const console: { log(text: string | undefined): void }, process: { argv: [string, string, string] };

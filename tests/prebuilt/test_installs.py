@@ -15,7 +15,7 @@ from release.npm import package_name
 from release.project import DIST, ROOT
 
 ACTIVE = ["Grüßt", "Reviews"]
-CLEAN = "Checked 1 project: no findings."
+CLEAN = "Checked 1 project (1 skill, 1 agent): no findings."
 FROM_DIST = ["install", "--no-index", "--only-binary=:all:", "--no-compile", "--find-links", DIST, "kendex-copilot"]
 PYTHON = """import json, sys, kendex_copilot
 state = kendex_copilot.resolve(sys.argv[1], home=None)

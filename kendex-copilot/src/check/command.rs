@@ -9,17 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use super::explanation::{self, Topic};
 use super::report::text;
-use super::{CheckOptions, ReportFormat, check, check_and_fix, format_report};
+use super::selection::{check_all, fix_all};
+use super::{CheckOptions, ReportFormat, format_report};
 use crate::write::undo;
 use crate::{Options, library_version, printable};
 
 const USAGE: &str = "\
-Usage: kendex-copilot check [DIR] [OPTIONS]
+Usage: kendex-copilot check [PATH...] [OPTIONS]
        kendex-copilot undo [DIR]
        kendex-copilot explain [RULE | CODE | --all]
 
 `check` says what the GitHub Copilot CLI would drop or misread in a repository: its projects, plugins and marketplaces.
-It exits 1 if there is a warning or an error, and 2 if it cannot run. DIR is the working directory by default.
+It exits 1 if there is a warning or an error, and 2 if it cannot run. A PATH is a folder or a file, by default `.`.
 
   --fix                  make the safe fixes; `undo` takes them back
   --diff                 show what --fix would change, and write nothing; exit 1 if there is something
@@ -85,7 +86,7 @@ fn printing(stdout: impl Into<String>) -> CommandOutput {
 }
 
 fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOutput, Failure> {
-    let (mut dir, mut format, mut options) = (None, ReportFormat::Text, CheckOptions::default());
+    let (mut paths, mut format, mut options) = (Vec::new(), ReportFormat::Text, CheckOptions::default());
     let mut fix = false;
     while let Some(argument) = parser.next()? {
         match argument {
@@ -99,22 +100,21 @@ fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOu
             Long("cli-version") => options.cli_version = parser.value()?.parse()?,
             Long("platform") => options.platform = word(parser, "--platform")?,
             Long("help") | Short('h') => return Ok(printing(USAGE)),
-            Value(value) if dir.is_none() => dir = Some(PathBuf::from(value)),
+            Value(value) => paths.push(PathBuf::from(value)),
             _ => return Err(argument.unexpected().into()),
         }
     }
-    let dir = dir.unwrap_or_else(|| ".".into());
     if options.dry_run {
-        let outcome = check_and_fix(dir, machine, &options)?;
+        let outcome = fix_all(&paths, machine, &options)?;
         let (stdout, stderr) = (text::diff(&outcome), text::obstacles(&outcome));
         return Ok(CommandOutput { stdout, stderr, exit_code: u8::from(!outcome.changes.is_empty()) });
     }
     let (report, mut stderr) = if fix {
-        let outcome = check_and_fix(dir, machine, &options)?;
+        let outcome = fix_all(&paths, machine, &options)?;
         let account = text::account_of_fixes(&outcome);
         (outcome.report, account)
     } else {
-        (check(dir, &options)?, String::new())
+        (check_all(&paths, &options)?, String::new())
     };
     if format == ReportFormat::Github {
         // Annotations show beside the code, so the job's log would otherwise say nothing.

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::checkout::Checkout;
-use crate::diagnostic::sha256;
+use crate::checkout::{CheckedPart, Checkout};
+use crate::diagnostic::{Concern, sha256};
 use crate::files::FileSystem;
 use crate::limits::FILE_BYTES;
 use crate::{Diagnostic, mask_secrets};
@@ -13,8 +13,14 @@ pub(super) const VERSION: u32 = 1;
 const DIGITS: usize = 32;
 
 /// `findings` are sorted by file and place. The result says of each whether the baseline has it.
-pub(super) fn assign(checkout: &Checkout<'_>, findings: &mut [Diagnostic], baseline: &HashSet<String>) -> Vec<bool> {
+pub(super) fn assign(
+    checkout: &Checkout<'_>,
+    parts: &[CheckedPart],
+    findings: &mut [Diagnostic],
+    baseline: &HashSet<String>,
+) -> Vec<bool> {
     let mut are_accepted = Vec::with_capacity(findings.len());
+    let (mut public, mut exact) = (Numbering::default(), Numbering::default());
     for of_one_file in findings.chunk_by_mut(|left, right| left.path == right.path) {
         let Some(path) = of_one_file[0].path.clone() else {
             are_accepted.extend(of_one_file.iter().map(|_| false));
@@ -24,13 +30,18 @@ pub(super) fn assign(checkout: &Checkout<'_>, findings: &mut [Diagnostic], basel
         let bytes = checkout.read(&path, FILE_BYTES).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
         let masked = mask_secrets(&path, &text).map(|masked| in_place(&text, &masked));
-        let (mut public, mut exact) = (Numbering::default(), Numbering::default());
         for finding in of_one_file {
             let (identity, written) = (finding.identity(&relative), underlined(finding, &text));
             // Whoever has a report could guess a short secret from its hash.
             let shown = masked.as_deref().map_or("", |masked| underlined(finding, masked));
             let shown = if shown == written || written.len() == 1 { written.into() } else { shown.replace('*', "") };
-            let own = public.next(format!("{identity}\0{shown}"));
+            // Where a total runs over moves with each change, so such a finding belongs to its part.
+            let around = parts
+                .iter()
+                .map(|part| &part.path)
+                .filter(|part| finding.concern == Concern::Total && path.starts_with(part));
+            let of_part = around.max().and_then(|part| checkout.relative(part)).map(|part| finding.identity(&part));
+            let own = public.next(format!("{}\0{shown}", of_part.as_ref().unwrap_or(&identity)));
             // Earlier releases hashed the exact text, and their baselines still count.
             let former = exact.next(format!("{identity}\0{written}"));
             are_accepted.push(baseline.contains(&own) || baseline.contains(&former));

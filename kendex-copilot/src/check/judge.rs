@@ -1,62 +1,128 @@
-//! Picks, from the sessions of a repository's parts, the findings that their authors should read.
+//! Picks, from the session of each part of a repository, the findings that its authors should read.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::CheckOptions;
-use crate::checkout::{CheckedKind, CheckedPart, Checkout, Session, bare_machine, in_scope};
+use super::items::{self, Item};
+use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, Session, bare_machine, in_scope};
+use crate::diagnostic::{Concern, quoted};
+use crate::files::locate;
 use crate::locations::Scope;
-use crate::{Diagnostic, ResolvedPlugin, Result, Status};
+use crate::{Diagnostic, Result, Severity, State, Status};
 
-/// The rules about what is loaded together. Nobody need switch on all of a marketplace's plugins at once, so these are
-/// taken from each plugin's own session.
-const ABOUT_COMPANY: [&str; 4] =
-    ["shadowed", "agent-server-namesake", "hook-registered-twice", "skill-descriptions-cut"];
-
+#[derive(Default)]
 pub(super) struct Judged {
-    /// One that several sessions share comes more than once.
+    /// One that several sessions share comes more than once. So does such an item.
     pub(super) findings: Vec<Diagnostic>,
-    /// The plugins that only a catalog tells of.
-    pub(super) further_parts: Vec<CheckedPart>,
+    pub(super) items: Vec<Item>,
+    /// Those of the search, with the plugins that only a catalog tells of, and without the collections that hold nothing
+    /// of their own.
+    pub(super) parts: Vec<CheckedPart>,
 }
 
-pub(super) fn judge(checkout: &mut Checkout<'_>, parts: &[CheckedPart], options: &CheckOptions) -> Result<Judged> {
-    let plugins = parts.iter().filter(|part| part.kind == CheckedKind::Plugin);
-    let with_manifest: HashSet<_> = plugins.map(|part| part.path.as_path()).collect();
-    let (mut findings, mut listed, mut further_parts) = (Vec::new(), HashSet::new(), Vec::new());
+pub(super) fn judge(checkout: &mut Checkout<'_>, search: &Search, options: &CheckOptions) -> Result<Judged> {
+    let mut judge = Judge::new(&search.parts);
+    let mut judged = Judged { parts: search.parts.clone(), ..Judged::default() };
     let machine = bare_machine(options.mode, options.cli_version, options.platform);
-    checkout.visit_sessions(parts, &machine, &mut |session, state| match session {
-        Session::Marketplace(catalog) => {
-            for ResolvedPlugin { path, .. } in state.plugins.iter().filter(|plugin| plugin.status == Status::Active) {
-                if listed.insert(path.clone()) && !with_manifest.contains(path.as_path()) {
-                    further_parts.push(CheckedPart { kind: CheckedKind::Plugin, path: path.clone() });
-                }
-            }
-            let own = within(&catalog.folder, state.diagnostics)
-                .filter(|found| !ABOUT_COMPANY.contains(&found.rule.as_str()));
-            findings.extend(own.map(|found| catalog.for_the_author(found, &state.plugins)));
+    checkout.visit_sessions(&search.parts, &machine, &mut |checkout, session, state| {
+        let part = session.part();
+        let (items, findings) = judge.of_part(checkout, &session, state);
+        if part.kind == CheckedKind::Collection && items.is_empty() && findings.is_empty() {
+            judged.parts.retain(|other| *other != part);
         }
-        Session::Plugin(folder) => {
-            // A catalog's entry may add to the manifest, so the marketplace's session knows the rest better.
-            let is_news = |found: &Diagnostic| !listed.contains(folder) || ABOUT_COMPANY.contains(&found.rule.as_str());
-            findings.extend(within(folder, state.diagnostics).filter(is_news));
-        }
-        Session::Project(folder) => {
-            // Such as `.mcp.json`, which in a plugin's folder is written for the plugin.
-            let is_plugin = with_manifest.contains(folder) || listed.contains(folder);
-            let is_plugins_file = |found: &Diagnostic| {
-                is_plugin && in_scope(Scope::Plugin).any(|place| found.path == Some(place.under(folder)))
-            };
-            findings.extend(within(folder, state.diagnostics).filter(|found| !is_plugins_file(found)));
-        }
+        let samples = search.folder_of_samples(&part.path).filter(|_| !judge.is_offered(&part.path, search));
+        judged.findings.extend(findings.into_iter().map(|found| as_of_a_sample(found, samples)));
+        judged.items.extend(items);
     })?;
-    findings.retain(|found| found.path.as_ref().is_some_and(|path| !checkout.is_made_up(path)));
-    Ok(Judged { findings, further_parts })
+    let further = judge.listed.into_iter().map(|(path, _)| path).filter(|path| !judge.with_manifest.contains(path));
+    judged.parts.extend(further.map(|path| CheckedPart { kind: CheckedKind::Plugin, path }));
+    Ok(judged)
+}
+
+/// What one part's findings depend on, beside its session. It is given the sessions in the order of `visit_sessions`.
+struct Judge {
+    with_manifest: HashSet<PathBuf>,
+    /// The folder of each plugin that a catalog lists, with that of its marketplace.
+    listed: std::collections::BTreeMap<PathBuf, PathBuf>,
+    /// The real files that earlier sessions have read.
+    read: HashSet<PathBuf>,
+}
+
+impl Judge {
+    fn new(parts: &[CheckedPart]) -> Self {
+        let plugins = parts.iter().filter(|part| part.kind == CheckedKind::Plugin).map(|part| part.path.clone());
+        Self { with_manifest: plugins.collect(), listed: Default::default(), read: HashSet::new() }
+    }
+
+    fn of_part(
+        &mut self,
+        checkout: &Checkout<'_>,
+        session: &Session<'_>,
+        state: State,
+    ) -> (Vec<Item>, Vec<Diagnostic>) {
+        let part = session.part();
+        let mut items = items::of_session(checkout, &part, &state);
+        let own = within(checkout, &part.path, state.diagnostics);
+        let findings: Vec<_> = match *session {
+            // Nobody need switch on all of a marketplace's plugins at once.
+            Session::Marketplace(catalog) => {
+                for plugin in state.plugins.iter().filter(|plugin| plugin.status == Status::Active) {
+                    self.listed.entry(plugin.path.clone()).or_insert_with(|| part.path.clone());
+                }
+                let alone = own.filter(|found| !found.concern.needs_company());
+                alone.map(|found| catalog.for_the_author(found, &state.plugins)).collect()
+            }
+            // A catalog's entry may add to the manifest, so the marketplace's session knows the rest better.
+            Session::Plugin(folder) => {
+                own.filter(|found| !self.listed.contains_key(folder) || found.concern.needs_company()).collect()
+            }
+            // Such as `.mcp.json`, which in a plugin's folder is written for the plugin.
+            Session::Project(folder) => {
+                let is_plugin = self.with_manifest.contains(folder) || self.listed.contains_key(folder);
+                let is_plugins_file = |found: &Diagnostic| {
+                    is_plugin && in_scope(Scope::Plugin).any(|place| found.path == Some(place.under(folder)))
+                };
+                own.filter(|found| !is_plugins_file(found)).collect()
+            }
+            // A repository of dotfiles holds only some of what its owner's machine has.
+            Session::ConfigFolder(_) => {
+                let may_be_elsewhere =
+                    |found: &Diagnostic| checkout.is_in_git && found.concern == Concern::Surroundings;
+                own.map(|found| (may_be_elsewhere(&found), found))
+                    .map(|(is_note, found)| found.note_if(is_note))
+                    .collect()
+            }
+            // People pick from it, and put what they pick among files of their own.
+            Session::Collection(_) => {
+                items.retain(|item| !self.read.contains(&item.file));
+                let is_new =
+                    |found: &Diagnostic| found.path.iter().all(|path| !self.read.contains(&locate(checkout, path)));
+                own.filter(|found| matches!(found.concern, Concern::Item | Concern::CauseOfLoss) && is_new(found))
+                    .collect()
+            }
+        };
+        self.read.extend(items.iter().map(|item| item.file.clone()));
+        (items, findings)
+    }
+
+    /// Whether a marketplace that is in use lists this plugin. That is then in use too, whatever its folder is called.
+    fn is_offered(&self, folder: &Path, search: &Search) -> bool {
+        self.listed.get(folder).is_some_and(|marketplace| search.folder_of_samples(marketplace).is_none())
+    }
 }
 
 /// A session's findings about this folder. One that names no file is about the folder as a whole.
-fn within(folder: &Path, findings: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
+fn within(checkout: &Checkout<'_>, folder: &Path, findings: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
     let placed =
         findings.into_iter().map(move |found| if found.path.is_some() { found } else { found.in_file(folder) });
-    placed.filter(move |found| found.path.as_ref().is_some_and(|path| path.starts_with(folder)))
+    let is_own = move |path: &PathBuf| path.starts_with(folder) && !checkout.is_made_up(path);
+    placed.filter(move |found| found.path.as_ref().is_some_and(is_own))
+}
+
+/// A fixture may be broken on purpose, and a template is not whole until it is filled in.
+fn as_of_a_sample(found: Diagnostic, folder: Option<&str>) -> Diagnostic {
+    let Some(folder) = folder.filter(|_| found.severity != Severity::Info) else { return found };
+    let message = format!("{} (a note, since what lies in {} is taken for a sample)", found.message, quoted(folder));
+    Diagnostic { message, severity: Severity::Info, ..found }
 }

@@ -21,11 +21,14 @@ mod difference;
 mod explanation;
 mod fingerprint;
 mod fix;
+mod items;
 mod judge;
+mod links;
 mod report;
+mod selection;
 mod unfinished;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -36,16 +39,18 @@ pub use command::{CommandOutput, run_command};
 pub use difference::{ChangedKind, ItemChange, StateDifference, diff_states};
 pub use explanation::explain_code;
 pub use fix::{FixOutcome, check_and_fix};
+pub use items::CheckedItems;
 pub use report::{ReportFormat, format_report};
 
 use crate::checkout::Checkout;
 use crate::edit::withdraw_barred_fixes;
-use crate::files::{FileKind, FileSystem};
+use crate::files::{FileKind, FileSystem, locate};
 use crate::resolve::working_folder;
 use crate::secret::Gate;
 use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result, Severity};
 use config::Config;
 use judge::Judged;
+use selection::Selection;
 
 /// How a repository is checked.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +63,8 @@ pub struct CheckOptions {
     pub cli_version: CliVersion,
     /// The operating system that Copilot runs on.
     pub platform: Platform,
+    /// Only these files and folders in the checked folder, each judged in its own project. By default, all of it.
+    pub paths: Vec<PathBuf>,
     /// A saved JSON report, whose findings are left out.
     pub baseline: Option<PathBuf>,
     /// The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
@@ -81,8 +88,14 @@ pub struct CheckReport {
     pub passed: bool,
     /// The root of the checkout. Formatted reports give their paths from here.
     pub root: PathBuf,
-    /// The projects, plugins and marketplaces that were found and judged.
+    /// The projects, plugins, marketplaces, collections and configuration folders that were found and judged.
     pub parts: Vec<CheckedPart>,
+    /// How many items of each kind were checked.
+    #[serde(default)]
+    pub items: CheckedItems,
+    /// Of the paths that were asked for, those that hold nothing of Copilot's, so that nothing was checked there.
+    #[serde(default)]
+    pub unchecked: Vec<PathBuf>,
     /// The findings, by file and line, each with a `fingerprint`.
     pub diagnostics: Vec<Diagnostic>,
     /// How many findings the configuration file switched off.
@@ -91,7 +104,7 @@ pub struct CheckReport {
     pub baselined: usize,
 }
 
-/// Judges every project, plugin and marketplace in `dir`, as a teammate who clones and trusts it would get them.
+/// Judges every project, plugin, marketplace and collection in `dir`, as a teammate who clones and trusts it would get them.
 ///
 /// It skips what git ignores, and reads nothing of the user's home, trust, policy or `PATH`. It fails if `dir` is no
 /// folder, or if the baseline or the configuration file cannot be used.
@@ -107,18 +120,28 @@ fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
     let config = Config::read(files, &checkout.root, options.config.as_deref())?;
     let accepted = options.baseline.as_deref().map(|path| baseline::read(files, path)).transpose()?.unwrap_or_default();
 
-    let search = checkout.find_parts(dir, &|folder| config.ignores(&checkout, folder, true));
-    let Judged { mut findings, further_parts } = judge::judge(&mut checkout, &search.parts, options)?;
+    let selection = Selection::new(files, dir, &options.paths)?;
+    let is_left_out = |folder: &Path| !selection.touches(folder) || config.ignores(&checkout, folder, true);
+    let search = checkout.find_parts(dir, &selection.starting_points(), &is_left_out);
+    let Judged { mut findings, mut items, parts } = judge::judge(&mut checkout, &search, options)?;
     findings.extend(search.diagnostics);
     findings.extend(checkout.unfollowed_ignore_files());
+    let is_selected = |path: &PathBuf| selection.touches(path) || selection.holds(&locate(files, path));
+    findings.retain(|found| found.path.iter().all(is_selected));
+    items.retain(|item| selection.holds(&item.file) || selection.holds(&item.path));
+    let read =
+        items.iter().flat_map(|item| [&item.file, &item.path]).chain(findings.iter().flat_map(|found| &found.path));
+    let unchecked = selection.without_any_of(&read.cloned().collect::<BTreeSet<_>>());
     findings.extend(unfinished::find(files, &checkout, dir));
-    let mut findings = tidy(findings, &checkout.root);
-    let are_accepted = fingerprint::assign(&checkout, &mut findings, &accepted);
+    let mut findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
+    let are_accepted = fingerprint::assign(&checkout, &parts, &mut findings, &accepted);
 
     let mut report = CheckReport {
         passed: true,
         root: checkout.root.clone(),
-        parts: [search.parts, further_parts].concat(),
+        parts,
+        items: CheckedItems::count(&items),
+        unchecked,
         diagnostics: Vec::new(),
         suppressed: 0,
         baselined: 0,

@@ -50,10 +50,8 @@ impl Catalog {
 
     /// Where a plugin's folder is missing, its user is told to install it again. Its author must mend the catalog.
     pub(crate) fn for_the_author(&self, finding: Diagnostic, plugins: &[ResolvedPlugin]) -> Diagnostic {
-        if finding.rule != "plugin-folder-missing" {
-            return finding;
-        }
-        let plugin = plugins.iter().find(|plugin| finding.path.as_ref() == Some(&plugin.path));
+        let mut missing = plugins.iter().filter(|plugin| plugin.status == crate::Status::Missing);
+        let plugin = missing.find(|plugin| finding.path.as_ref() == Some(&plugin.path));
         let Some(ResolvedPlugin { name, .. }) = plugin else { return finding };
         let message = format!("the `source` of the plugin {} names no folder, so nobody can install it", quoted(name));
         Diagnostic { message: crate::printable(&message), ..finding }

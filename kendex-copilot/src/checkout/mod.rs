@@ -1,7 +1,9 @@
 //! A repository as a teammate would get it, without the files that git ignores: its parts, and their sessions.
 
 mod catalog;
+mod collection;
 mod parts;
+mod samples;
 mod sessions;
 
 use std::ffi::OsString;
@@ -12,7 +14,7 @@ use crate::files::{FileKind, FileSystem, Overlay};
 use crate::git::Repository;
 use crate::paths::relative_text;
 pub use parts::{CheckedKind, CheckedPart};
-pub(crate) use parts::{in_scope, is_data_folder};
+pub(crate) use parts::{Search, in_scope, is_data_folder};
 pub(crate) use sessions::{Session, bare_machine};
 
 /// A folder that exists only in this view. Sessions that load a plugin and no project start there.

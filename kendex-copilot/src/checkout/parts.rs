@@ -1,5 +1,6 @@
-//! Finds the projects, plugins and marketplaces of a repository.
+//! Finds the parts of a repository: its projects, plugins, marketplaces, collections and configuration folders.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -9,9 +10,11 @@ use super::Checkout;
 use crate::files::{FileKind, FileSystem};
 use crate::limits::CHECKED_FOLDERS;
 use crate::locations::{self, ConfigKind, Layout, Location, SKILL_FILE, Scope};
+use crate::syntax::Node;
+use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode};
 
-/// One project, plugin or marketplace in a repository.
+/// A folder of a repository that is judged in a session of its own.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CheckedPart {
@@ -32,6 +35,10 @@ pub enum CheckedKind {
     Plugin,
     /// A folder with a catalog of plugins.
     Marketplace,
+    /// A folder of skills, agents, instructions or hooks that Copilot does not read where it lies, for people to install.
+    Collection,
+    /// A user's configuration folder, such as `~/.copilot`.
+    ConfigFolder,
 }
 
 crate::diagnostic::display_as_word!(CheckedKind);
@@ -42,28 +49,64 @@ pub(crate) struct Search {
     pub(crate) parts: Vec<CheckedPart>,
     /// About the folders that could not be searched.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The paths that the caller named.
+    named: HashSet<PathBuf>,
+}
+
+impl Search {
+    /// The name of the folder that marks a part as a template or a fixture. Whoever names a folder means it to be in use.
+    pub(crate) fn folder_of_samples<'a>(&self, part: &'a Path) -> Option<&'a str> {
+        let top = part.ancestors().find(|folder| self.named.contains(*folder))?;
+        super::samples::folder_of_samples(part.strip_prefix(top).ok()?)
+    }
+
+    fn warn(&mut self, code: DiagnosticCode, folder: &Path, message: String, fix: &str) {
+        self.diagnostics.push(Diagnostic::warning(code, message).in_file(&*folder.to_string_lossy()).with_fix(fix));
+    }
 }
 
 impl Checkout<'_> {
-    /// `is_left_out` names the folders that are not entered.
-    pub(crate) fn find_parts(&self, top: &Path, is_left_out: &dyn Fn(&Path) -> bool) -> Search {
-        let mut search = Search::default();
+    /// The caller has named `top`, and the paths in it that are `named`. `is_left_out` says which folders are not entered.
+    pub(crate) fn find_parts(&self, top: &Path, named: &[&Path], is_left_out: &dyn Fn(&Path) -> bool) -> Search {
+        let named = named.iter().copied().chain([top]).map(Path::to_owned).collect();
+        let mut search = Search { named, ..Search::default() };
+        // The folders whose items belong to a part that has been found, or to another program.
+        let mut taken = HashSet::new();
         let mut pending = vec![top.to_owned()];
         for _ in 0..CHECKED_FOLDERS {
             let Some(path) = pending.pop() else { break };
             let folder = match self.list(&path) {
-                Ok(entries) => Folder { checkout: self, is_top: path == top, path, entries },
+                Ok(entries) => Folder { checkout: self, is_top: search.named.contains(&path), path, entries },
                 Err(error) => {
                     let message = format!("this folder cannot be read, so it is not checked: {error}");
-                    let diagnostic = Diagnostic::warning(DiagnosticCode::Unreadable, message).in_file(path);
-                    search.diagnostics.push(diagnostic.with_fix("Correct its permissions, or have git ignore it."));
+                    let fix = "Correct its permissions, or have git ignore it.";
+                    search.warn(DiagnosticCode::Unreadable, &path, message, fix);
                     continue;
                 }
             };
-            if folder.is_top || !folder.is_another_repository() {
-                search
-                    .parts
-                    .extend(folder.kinds().into_iter().map(|kind| CheckedPart { kind, path: folder.path.clone() }));
+            if !folder.is_top && folder.is_another_repository() {
+                continue;
+            }
+            let mut kinds = folder.kinds();
+            if !folder.is_top && (folder.is_hidden() || kinds.contains(&CheckedKind::Plugin)) {
+                taken.insert(folder.path.clone());
+            }
+            let is_config_folder = kinds.contains(&CheckedKind::ConfigFolder);
+            if !is_config_folder && (folder.is_top || !folder.path.ancestors().any(|above| taken.contains(above))) {
+                let collected = self.collected_in(&folder.path);
+                kinds.extend((!collected.is_empty()).then_some(CheckedKind::Collection));
+                let is_searched_whole = |layout: Layout| layout.is_recursive() && layout != Layout::LooseInstructions;
+                taken.extend(
+                    collected.into_iter().filter(|(layout, _)| is_searched_whole(*layout)).map(|(_, path)| path),
+                );
+            }
+            if folder.path.to_str().is_none() && !kinds.is_empty() {
+                let message = "the path of this folder is not UTF-8, so it is not checked".to_owned();
+                search.warn(DiagnosticCode::InvalidEncoding, &folder.path, message, "Rename it.");
+                continue;
+            }
+            search.parts.extend(kinds.into_iter().map(|kind| CheckedPart { kind, path: folder.path.clone() }));
+            if !is_config_folder {
                 pending.extend(folder.subfolders().into_iter().rev().filter(|path| !is_left_out(path)));
             }
         }
@@ -94,6 +137,9 @@ struct Folder<'a, 'files> {
 
 impl Folder<'_, '_> {
     fn kinds(&self) -> Vec<CheckedKind> {
+        if self.is_config_folder() {
+            return vec![CheckedKind::ConfigFolder];
+        }
         let is_plugin = self.is_plugin();
         let kinds = [
             (CheckedKind::Project, self.is_top || self.is_project(is_plugin)),
@@ -101,6 +147,32 @@ impl Folder<'_, '_> {
             (CheckedKind::Plugin, is_plugin),
         ];
         kinds.into_iter().filter_map(|(kind, applies)| applies.then_some(kind)).collect()
+    }
+
+    /// `COPILOT_HOME` may give it any name, so one that the caller names is known by its files too.
+    fn is_config_folder(&self) -> bool {
+        let only_there = [locations::USER_MCP_SERVERS, locations::SAVED_PERMISSIONS, locations::INSTALLED_PLUGINS];
+        let has_its_files = || {
+            (only_there.iter().any(|place| self.has(place)) || self.has_entry("session-state"))
+                && !(self.has_entry(".git") || self.is_project(false) || self.is_plugin())
+        };
+        (self.is_top && (self.path.ends_with(locations::CONFIG_FOLDER) || has_its_files()))
+            || locations::looks_like_config_folder(&self.path, |path| self.checkout.kind(path).is_ok())
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    }
+
+    /// Whether another program keeps its manifest or catalog here, for the folder above, as in `.cursor-plugin`.
+    fn is_another_programs(&self) -> bool {
+        !self.is_top && (self.is_hidden() || self.path.ends_with(".agents/plugins"))
+    }
+
+    /// Nothing if it is no JSON object.
+    fn document(&self, place: &Location) -> Option<Node> {
+        let bytes = self.checkout.read(&place.under(&self.path), crate::limits::FILE_BYTES).ok()?;
+        json::parse_object(&String::from_utf8_lossy(&bytes), Dialect::Commented).ok()
     }
 
     /// An `AGENTS.md` alone makes no project, and neither does a file that the plugin in this folder reads.
@@ -115,21 +187,28 @@ impl Folder<'_, '_> {
 
     /// Many programs have a `plugin.json`, so deeper down that name counts only beside a part that Copilot would load.
     fn is_plugin(&self) -> bool {
+        let is_foreign = |manifest: Node| ["id", "main", "entry", "type"].iter().any(|key| manifest.get(key).is_some());
         let has_a_part = || in_scope(Scope::Plugin).any(|place| place.kind != ConfigKind::Plugin && self.has(place));
         locations::of(ConfigKind::Plugin, Scope::Plugin).filter(|manifest| self.has(manifest)).any(|manifest| {
-            *manifest != locations::ROOT_MANIFEST || self.is_top || self.has_entry(SKILL_FILE) || has_a_part()
+            *manifest != locations::ROOT_MANIFEST
+                || (!self.is_another_programs() && (self.has_entry(SKILL_FILE) || has_a_part()))
+                || (self.is_top && !self.document(manifest).is_some_and(is_foreign))
         })
     }
 
     /// For the same reason, deeper down a `marketplace.json` counts only if it lists plugins.
     fn is_marketplace(&self) -> bool {
+        let may_be_a_catalog =
+            |keys: Node| keys.members().is_empty() || keys.get("plugins").or(keys.get("owner")).is_some();
         let lists_plugins = |catalog: &Location| {
             let bytes = self.checkout.read(&catalog.under(&self.path), crate::limits::FILE_BYTES).unwrap_or_default();
             ["\"plugins\"", "\"owner\""].iter().all(|key| memchr::memmem::find(&bytes, key.as_bytes()).is_some())
         };
-        locations::of(ConfigKind::Marketplace, Scope::Marketplace)
-            .filter(|catalog| self.has(catalog))
-            .any(|catalog| *catalog != locations::ROOT_CATALOG || self.is_top || lists_plugins(catalog))
+        locations::of(ConfigKind::Marketplace, Scope::Marketplace).filter(|catalog| self.has(catalog)).any(|catalog| {
+            *catalog != locations::ROOT_CATALOG
+                || (!self.is_another_programs() && lists_plugins(catalog))
+                || (self.is_top && self.document(catalog).is_none_or(may_be_a_catalog))
+        })
     }
 
     /// A submodule or a clone inside a checkout has authors of its own.

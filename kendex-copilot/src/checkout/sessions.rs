@@ -16,6 +16,10 @@ pub(crate) enum Session<'a> {
     Plugin(&'a Path),
     /// Started in this folder.
     Project(&'a Path),
+    /// Of a user who has this configuration folder, and is in no project.
+    ConfigFolder(&'a Path),
+    /// Of a user who has installed all of it.
+    Collection(&'a Path),
 }
 
 impl Session<'_> {
@@ -24,6 +28,8 @@ impl Session<'_> {
             Self::Marketplace(catalog) => (CheckedKind::Marketplace, catalog.folder.as_path()),
             Self::Plugin(folder) => (CheckedKind::Plugin, *folder),
             Self::Project(folder) => (CheckedKind::Project, *folder),
+            Self::ConfigFolder(folder) => (CheckedKind::ConfigFolder, *folder),
+            Self::Collection(folder) => (CheckedKind::Collection, *folder),
         };
         CheckedPart { kind, path: path.into() }
     }
@@ -36,12 +42,12 @@ pub(crate) fn bare_machine(mode: Mode, cli_version: CliVersion, platform: Platfo
 }
 
 impl Checkout<'_> {
-    /// Resolves the session of each part: the marketplaces first, then the plugins, then the projects.
+    /// Resolves the session of each part: the marketplaces first, then the plugins and the projects, and the collections last.
     pub(crate) fn visit_sessions(
         &mut self,
         parts: &[CheckedPart],
         machine: &Options,
-        visit: &mut dyn FnMut(Session<'_>, State),
+        visit: &mut dyn FnMut(&Self, Session<'_>, State),
     ) -> Result<()> {
         let of_kind = |kind| parts.iter().filter(move |part| part.kind == kind).map(|part| part.path.as_path());
         let catalogs: Vec<_> = of_kind(CheckedKind::Marketplace).map(|folder| Catalog::read(self, folder)).collect();
@@ -50,14 +56,23 @@ impl Checkout<'_> {
         for (catalog, config_folder) in catalogs.iter().zip(users) {
             let mut options = machine.clone();
             options.env.insert("COPILOT_HOME", config_folder.to_string_lossy());
-            visit(Session::Marketplace(catalog), resolver.resolve(self, &scratch, &options)?);
+            visit(self, Session::Marketplace(catalog), resolver.resolve(self, &scratch, &options)?);
         }
         for folder in of_kind(CheckedKind::Plugin) {
             let options = Options { plugin_dirs: vec![folder.into()], ..machine.clone() };
-            visit(Session::Plugin(folder), resolver.resolve(self, &scratch, &options)?);
+            visit(self, Session::Plugin(folder), resolver.resolve(self, &scratch, &options)?);
         }
         for folder in of_kind(CheckedKind::Project) {
-            visit(Session::Project(folder), resolver.resolve(self, folder, machine)?);
+            visit(self, Session::Project(folder), resolver.resolve(self, folder, machine)?);
+        }
+        for folder in of_kind(CheckedKind::ConfigFolder) {
+            let mut options = machine.clone();
+            options.env.insert("COPILOT_HOME", folder.to_string_lossy());
+            visit(self, Session::ConfigFolder(folder), resolver.resolve(self, &scratch, &options)?);
+        }
+        for folder in of_kind(CheckedKind::Collection) {
+            let options = Options { collected: self.collected_in(folder), ..machine.clone() };
+            visit(self, Session::Collection(folder), resolver.resolve(self, &scratch, &options)?);
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::{
-    Diagnostic, DiagnosticCode, FileEdit, Fix, FixSafety, Lines, Reason, Repair, Severity, Span, approves_calls, sha256,
+    Concern, Diagnostic, DiagnosticCode, FileEdit, Fix, FixSafety, Lines, Reason, Repair, Severity, Span,
+    approves_calls, sha256,
 };
 use crate::limits::DIAGNOSTICS_PER_FILE;
 use crate::secret::in_command;
@@ -22,6 +23,7 @@ pub(crate) struct Fault {
     pub(crate) repair: Option<Repair>,
     /// Whether it is only a note here, whatever the severity of its rule.
     pub(crate) is_note: bool,
+    pub(crate) concern: Concern,
 }
 
 impl Fault {
@@ -32,7 +34,7 @@ impl Fault {
         fix: impl Into<String>,
     ) -> Self {
         let (cause, range, fix) = (cause.into(), range.clone(), fix.into());
-        Self { code, cause, range, fix, key: None, item: None, repair: None, is_note: false }
+        Self { code, cause, range, fix, key: None, item: None, repair: None, is_note: false, concern: Concern::Item }
     }
 
     pub(crate) fn of_key(mut self, key: &str) -> Self {
@@ -43,6 +45,10 @@ impl Fault {
     pub(crate) fn of_item(mut self, name: &str) -> Self {
         self.item.get_or_insert_with(|| name.into());
         self
+    }
+
+    pub(crate) fn about(self, concern: Concern) -> Self {
+        Self { concern, ..self }
     }
 
     /// Adds what it costs, such as "Copilot drops this agent".
@@ -194,6 +200,7 @@ impl<'a> Findings<'a> {
         }
         self.list.push(Diagnostic {
             path: self.path.map(Path::to_owned),
+            concern: fault.concern,
             item: fault.item.map(|item| in_command(&item).into()),
             key: fault.key.map(|key| in_command(&key).into()),
             ..diagnostic.with_fix(fault.fix).fixed_by(fix)

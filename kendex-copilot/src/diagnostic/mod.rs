@@ -1,6 +1,7 @@
 //! Findings, each with a stable code, a place and a fix.
 
 mod code;
+mod concern;
 mod edit;
 mod findings;
 mod identity;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use code::DiagnosticCode;
+pub(crate) use concern::Concern;
 pub use edit::{FileEdit, TextEdit};
 pub(crate) use edit::{Repair, Splice, sha256};
 pub(crate) use findings::{Fault, Findings};
@@ -81,6 +83,8 @@ pub struct Diagnostic {
     /// Its identity for baselines, which outlives moved lines and another checkout path. Only `check` sets it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
+    #[serde(skip)]
+    pub(crate) concern: Concern,
 }
 
 impl Diagnostic {
@@ -100,6 +104,7 @@ impl Diagnostic {
             item: None,
             key: None,
             fingerprint: None,
+            concern: Concern::Item,
         }
     }
 
@@ -127,6 +132,10 @@ impl Diagnostic {
     /// Lowers it to a note, where what it finds may well be deliberate.
     pub(crate) fn note_if(self, is_note: bool) -> Self {
         if is_note { Self { severity: Severity::Info, ..self } } else { self }
+    }
+
+    pub(crate) fn about(self, concern: Concern) -> Self {
+        Self { concern, ..self }
     }
 
     pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {

@@ -10,7 +10,7 @@ use std::path::Path;
 
 pub(crate) use rules::RULES;
 
-use crate::diagnostic::{Fault, Findings};
+use crate::diagnostic::{Concern, Fault, Findings};
 use crate::model::subject::*;
 use crate::resolve::Review;
 use crate::resolve::facts::{Fact, Failure, Harm, Meant, Site};
@@ -23,7 +23,7 @@ mod prelude {
     pub(super) use super::{Check, File, Rule, effect_of, for_windows, suggest};
 
     pub(super) use crate::Severity::*;
-    pub(super) use crate::diagnostic::{Fault, quoted};
+    pub(super) use crate::diagnostic::{Concern, Fault, quoted};
     pub(super) use crate::model::subject::*;
     pub(super) use crate::model::tools::Mistake;
     pub(super) use crate::resolve::Review;
@@ -121,7 +121,7 @@ impl Rule {
 
     /// A finding about a command that cannot start, with what would mend it.
     fn failure(&self, message: String, failure: &Failure) -> Diagnostic {
-        self.finding(message).with_fix(&failure.advice).fixed_by(failure.edit.clone())
+        self.finding(message).about(Concern::Surroundings).with_fix(&failure.advice).fixed_by(failure.edit.clone())
     }
 }
 

@@ -3,12 +3,14 @@
 //! Resolving, rendering, installing and the guard all take their paths from here. Within one kind and scope, the
 //! order of the table is the order in which Copilot looks.
 
+mod config_folder;
 mod layout;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use config_folder::{COPILOTS_OWN, looks_like_config_folder};
 pub(crate) use layout::{EXTENSION_FILES, Layout, SKILL_FILE, is_notes};
 
 /// The configuration folder's name in the home folder, unless `COPILOT_HOME` moves it.

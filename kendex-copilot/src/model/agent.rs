@@ -269,7 +269,8 @@ pub(crate) fn skip_notes(text: &str, findings: &mut Findings<'_>) -> Result<(), 
     };
     let cause = "the file has no agent's frontmatter, so Copilot skips it; it is taken for notes";
     let fix = "If it is meant as an agent, start it with a `description:` between two `---` lines.";
-    let fault = Fault::new(DiagnosticCode::NotesFile, &range, cause, fix);
+    let fault =
+        Fault::new(DiagnosticCode::NotesFile, &range, cause, fix).about(crate::diagnostic::Concern::CauseOfLoss);
     let reason = Reason { code, ..findings.reason(&fault) };
     findings.info(fault);
     Err(reason)

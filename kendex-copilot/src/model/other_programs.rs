@@ -15,7 +15,12 @@ pub(crate) fn is_claudes(path: Option<&Path>) -> bool {
         _ if owners.contains(&grandparent) => false,
         "agents" => !file.ends_with(".agent.md"),
         "hooks" => file == "hooks.json",
-        _ => parent == "commands",
+        "commands" => true,
+        // A collection sorts its agents into categories.
+        _ => {
+            let above = names.clone().nth(2).unwrap_or_default();
+            grandparent == "agents" && !owners.contains(&above) && file.ends_with(".md") && !file.ends_with(".agent.md")
+        }
     };
     // A checkout may itself lie below `.claude`, as Claude Code's worktrees do.
     is_plugins_part || names.find(|name| owners.contains(name)).is_some_and(|owner| owner.starts_with(CLAUDE_FOLDER))

@@ -8,7 +8,7 @@ use std::path::Path;
 use foldhash::{HashMap, HashMapExt};
 
 use super::reader::Reader;
-use crate::diagnostic::quoted;
+use crate::diagnostic::{Concern, quoted};
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 /// Who holds each name. Claims are made in the order of rank, highest first.
@@ -53,7 +53,7 @@ pub(super) fn shadowed(reader: &mut Reader<'_>, what: &str, name: &str, loser: &
         Diagnostic::warning(DiagnosticCode::Shadowed, format!("Copilot does not load this {what}: {message}"))
             .with_fix("Rename or remove one of the two.")
     };
-    reader.report(diagnostic.in_file(loser).of_item(name));
+    reader.report(diagnostic.about(Concern::Clash).in_file(loser).of_item(name));
     Reason::new(DiagnosticCode::Shadowed, message).in_file(winner)
 }
 

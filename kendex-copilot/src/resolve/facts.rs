@@ -57,6 +57,11 @@ pub(crate) enum Fact {
         place: Option<String>,
         read: PathBuf,
     },
+    /// Personal files outside the configuration folder, which Copilot would find at `read`.
+    Stranded {
+        read: PathBuf,
+        is_in_default_folder: bool,
+    },
     /// Unread Markdown that does not try to be an item.
     Notes,
     /// A project's folder that Copilot does not read in a folder of `--add-dir`.

@@ -92,6 +92,9 @@ pub struct Options {
     /// Whether others will use the same files on other platforms, as `check` assumes.
     #[serde(skip)]
     pub(crate) is_for_a_team: bool,
+    /// Files and folders that `check` has the session read as if the user had installed them, each with its layout.
+    #[serde(skip)]
+    pub(crate) collected: Vec<(crate::locations::Layout, PathBuf)>,
 }
 
 impl Options {

@@ -90,6 +90,12 @@ impl Context<'_> {
         Some(Source::at(self.places.roots.config_folder.as_ref()?, location, Origin::User))
     }
 
+    /// The folders of a collection that have one of these layouts.
+    pub(super) fn collected(&self, layouts: &[Layout]) -> Vec<Source> {
+        let wanted = self.options.collected.iter().filter(|(layout, _)| layouts.contains(layout));
+        wanted.map(|(layout, path)| Source::new(path.clone(), *layout, Origin::User)).collect()
+    }
+
     pub(super) fn added_folders(&self) -> Vec<PathBuf> {
         self.flags.folders("--add-dir").map(|folder| self.places.of_flag(folder)).collect()
     }

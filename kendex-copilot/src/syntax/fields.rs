@@ -137,6 +137,7 @@ pub(crate) fn misspelt(member: &Member, meant: &str) -> Fault {
     let cause = format!("is ignored; the key that Copilot reads is `{meant}`");
     member
         .fault(DiagnosticCode::MisspeltKey, &cause, format!("Rename it to `{meant}`."))
+        .about(crate::diagnostic::Concern::CauseOfLoss)
         .repaired_by(repair::rename_key(member, meant))
 }
 

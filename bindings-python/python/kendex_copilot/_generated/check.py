@@ -67,6 +67,8 @@ class CheckOptions:
     """The CLI's release. The default is the newest one measured."""
     platform: Platform = DEFAULT
     """The operating system that Copilot runs on."""
+    paths: Sequence[StrPath] = _field(default_factory=list)
+    """Only these files and folders in the checked folder, each judged in its own project. By default, all of it."""
     baseline: StrPath | None = None
     """A saved JSON report, whose findings are left out."""
     config: StrPath | None = None
@@ -91,7 +93,11 @@ class CheckReport:
     root: Path
     """The root of the checkout. Formatted reports give their paths from here."""
     parts: list[CheckedPart]
-    """The projects, plugins and marketplaces that were found and judged."""
+    """The projects, plugins, marketplaces, collections and configuration folders that were found and judged."""
+    items: CheckedItems = DEFAULT
+    """How many items of each kind were checked."""
+    unchecked: list[Path] = _field(default_factory=list)
+    """Of the paths that were asked for, those that hold nothing of Copilot's, so that nothing was checked there."""
     diagnostics: list[Diagnostic]
     """The findings, by file and line, each with a `fingerprint`."""
     suppressed: int
@@ -106,10 +112,37 @@ class CheckReport:
             passed: bool,
             root: StrPath,
             parts: Sequence[CheckedPart],
+            items: CheckedItems = ...,
+            unchecked: Sequence[StrPath] = ...,
             diagnostics: Sequence[Diagnostic],
             suppressed: int,
             baselined: int,
         ) -> None: ...
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class CheckedItems:
+    """How many items of each kind were checked, the broken ones included. Each counts once, whatever leads to
+    it.
+    """
+
+    skills: int
+    """Skills and commands."""
+    agents: int
+    """Custom agents."""
+    instructions: int
+    """Instruction files."""
+    hooks: int
+    """Single hooks, of which a file may have several."""
+    mcp_servers: int
+    """MCP servers."""
+    lsp_servers: int
+    """Language servers."""
+    extensions: int
+    """Extensions."""
+    settings: int
+    """Settings files."""
 
 
 @_with_masked_repr
@@ -188,6 +221,7 @@ def check(
     mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
     platform: Platform = DEFAULT,
+    paths: Sequence[StrPath] = DEFAULT,
     baseline: StrPath | None = DEFAULT,
     config: StrPath | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
@@ -195,8 +229,8 @@ def check(
     unsafe_fixes: bool = DEFAULT,
     dry_run: bool = DEFAULT,
 ) -> CheckReport:
-    """Judges every project, plugin and marketplace in `dir`, as a teammate who clones and trusts it would get
-    them.
+    """Judges every project, plugin, marketplace and collection in `dir`, as a teammate who clones and trusts it
+    would get them.
 
     It skips what git ignores, and reads nothing of the user's home, trust, policy or `PATH`. It fails if
     `dir` is no folder, or if the baseline or the configuration file cannot be used.
@@ -204,6 +238,8 @@ def check(
     - `mode`: An interactive session, which is the default, or a prompt run.
     - `cli_version`: The CLI's release. The default is the newest one measured.
     - `platform`: The operating system that Copilot runs on.
+    - `paths`: Only these files and folders in the checked folder, each judged in its own project. By default,
+    all of it.
     - `baseline`: A saved JSON report, whose findings are left out.
     - `config`: The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
@@ -220,6 +256,7 @@ def check(
                 "mode": mode,
                 "cliVersion": cli_version,
                 "platform": platform,
+                "paths": paths,
                 "baseline": baseline,
                 "config": config,
                 "overlay": overlay,
@@ -240,6 +277,7 @@ def check_and_fix(
     mode: Mode = DEFAULT,
     cli_version: CliVersion = DEFAULT,
     platform: Platform = DEFAULT,
+    paths: Sequence[StrPath] = DEFAULT,
     baseline: StrPath | None = DEFAULT,
     config: StrPath | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
@@ -256,6 +294,8 @@ def check_and_fix(
     - `mode`: An interactive session, which is the default, or a prompt run.
     - `cli_version`: The CLI's release. The default is the newest one measured.
     - `platform`: The operating system that Copilot runs on.
+    - `paths`: Only these files and folders in the checked folder, each judged in its own project. By default,
+    all of it.
     - `baseline`: A saved JSON report, whose findings are left out.
     - `config`: The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
@@ -273,6 +313,7 @@ def check_and_fix(
                 "mode": mode,
                 "cliVersion": cli_version,
                 "platform": platform,
+                "paths": paths,
                 "baseline": baseline,
                 "config": config,
                 "overlay": overlay,

@@ -9,19 +9,22 @@ from .._codec import StrPath
 from .._runtime import with_masked_repr as _with_masked_repr
 
 
-CheckedKind: TypeAlias = Literal["project", "plugin", "marketplace"]
+CheckedKind: TypeAlias = Literal["project", "plugin", "marketplace", "collection", "config-folder"]
 """What a folder is judged as.
 
 - `project`: A folder in which Copilot is started.
 - `plugin`: A folder with a plugin's manifest.
 - `marketplace`: A folder with a catalog of plugins.
+- `collection`: A folder of skills, agents, instructions or hooks that Copilot does not read where it
+lies, for people to install.
+- `config-folder`: A user's configuration folder, such as `~/.copilot`.
 """
 
 
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CheckedPart:
-    """One project, plugin or marketplace in a repository."""
+    """A folder of a repository that is judged in a session of its own."""
 
     kind: CheckedKind
     """What it was judged as. One folder may be several things."""

@@ -6,21 +6,25 @@ use serde::Serialize;
 
 use super::{pretty, shown_path};
 use crate::Diagnostic;
-use crate::check::{CheckReport, CheckedPart, fingerprint};
+use crate::check::{CheckReport, CheckedItems, CheckedPart, fingerprint};
 
 #[derive(Serialize)]
 struct Saved {
     version: u32,
     passed: bool,
     parts: Vec<CheckedPart>,
+    items: CheckedItems,
+    unchecked: Vec<PathBuf>,
     diagnostics: Vec<Diagnostic>,
     suppressed: usize,
     baselined: usize,
 }
 
 pub(super) fn write(report: &CheckReport) -> String {
-    let CheckReport { passed, root, mut parts, mut diagnostics, suppressed, baselined } = report.clone();
+    let CheckReport { passed, root, mut parts, items, unchecked, mut diagnostics, suppressed, baselined } =
+        report.clone();
     let relative = |path: &Path| PathBuf::from(shown_path(path, &root));
+    let unchecked = unchecked.iter().map(|path| relative(path)).collect();
     for part in &mut parts {
         part.path = relative(&part.path);
     }
@@ -31,5 +35,14 @@ pub(super) fn write(report: &CheckReport) -> String {
             edit.move_to = edit.move_to.as_deref().map(relative);
         }
     }
-    pretty(&Saved { version: fingerprint::VERSION, passed, parts, diagnostics, suppressed, baselined })
+    pretty(&Saved {
+        version: fingerprint::VERSION,
+        passed,
+        parts,
+        items,
+        unchecked,
+        diagnostics,
+        suppressed,
+        baselined,
+    })
 }

@@ -2,6 +2,7 @@
 
 mod github;
 mod json;
+mod reach;
 mod sarif;
 pub(super) mod text;
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::{path_of, shown_path};
 use crate::check::fix::fix_of;
-use crate::check::{CheckReport, CheckedKind, FixOutcome};
+use crate::check::{CheckReport, FixOutcome};
 use crate::write::InstallChange;
 use crate::{Diagnostic, FixSafety, Severity, printable};
 
@@ -63,10 +63,7 @@ pub(in crate::check) fn lines(finding: &Diagnostic, path: &str) -> String {
     format!("{}\n{}{}", printable(&first), fix.unwrap_or_default(), rule.unwrap_or_default())
 }
 
-/// Says what was looked at, so that a clean report of the wrong folder shows as one.
 pub(in crate::check) fn summary(report: &CheckReport) -> String {
-    let parts = [CheckedKind::Project, CheckedKind::Plugin, CheckedKind::Marketplace]
-        .map(|kind| counted(report.parts.iter().filter(|part| part.kind == kind).count(), &kind.to_string()));
     let with_severity = |severity| report.diagnostics.iter().filter(|finding| finding.severity == severity).count();
     let findings = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")]
         .map(|(severity, noun)| counted(with_severity(severity), noun));
@@ -75,7 +72,7 @@ pub(in crate::check) fn summary(report: &CheckReport) -> String {
 
     let findings = joined(&findings).unwrap_or_else(|| "no findings".to_owned());
     let left_out = joined(&left_out).map(|list| format!(" Not shown: {list}.")).unwrap_or_default();
-    format!("Checked {}: {findings}.{left_out}\n", joined(&parts).unwrap_or_else(|| "nothing".to_owned()))
+    format!("{}{left_out}\n", super::reach::sentences(report, &findings))
 }
 
 fn counted(count: usize, noun: &str) -> Option<String> {

@@ -9,15 +9,9 @@ use crate::checkout::is_data_folder;
 use crate::files::{Disk, FileKind, FileSystem, files_below, locate};
 use crate::git::{self, Repository};
 use crate::limits::INSTALL_FILES;
-use crate::locations::{self, CLAUDE_FOLDER, CONFIG_FOLDER, PROJECT_FOLDER};
+use crate::locations::{CLAUDE_FOLDER, CONFIG_FOLDER, COPILOTS_OWN, PROJECT_FOLDER, looks_like_config_folder};
 use crate::write::InstallTarget;
 use crate::{Diagnostic, DiagnosticCode, FileEdit, Options};
-
-/// Beside one of these, `.copilot` is somebody's configuration folder, as in a repository of dotfiles.
-const IN_A_HOME: [&str; 5] = [".bashrc", ".bash_profile", ".gitconfig", ".profile", ".zshrc"];
-/// Copilot itself writes these in a configuration folder.
-const COPILOTS_OWN: [&str; 5] =
-    [locations::INSTALLED_PLUGINS.path, locations::SAVED_PERMISSIONS.path, "logs", "pkg", "session-state"];
 
 /// The folders of whoever runs the fixes, as real paths.
 #[derive(Default)]
@@ -181,13 +175,7 @@ impl<'a> Bounds<'a> {
     }
 
     fn config_folder_of(&self, real: &Path) -> Option<PathBuf> {
-        let has_one_of =
-            |folder: &Path, names: &[&str]| names.iter().any(|name| self.files.kind(&folder.join(name)).is_ok());
-        let looks_like_one = |folder: &Path| {
-            folder.ends_with(CONFIG_FOLDER)
-                && (has_one_of(folder, &COPILOTS_OWN)
-                    || folder.parent().is_some_and(|home| has_one_of(home, &IN_A_HOME)))
-        };
+        let looks_like_one = |folder: &Path| looks_like_config_folder(folder, |path| self.files.kind(path).is_ok());
         let is_one =
             |folder: &&Path| self.user.config_folders.iter().any(|known| known == folder) || looks_like_one(folder);
         real.ancestors().find(is_one).map(Path::to_owned)

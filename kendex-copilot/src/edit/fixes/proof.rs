@@ -151,10 +151,10 @@ impl<'a> Proof<'a> {
 
     fn parts_of(&self, files: &dyn FileSystem) -> Vec<CheckedPart> {
         let checkout = Checkout::around(files, self.dir);
-        let mut parts = checkout.find_parts(&checkout.root, &|_| false).parts;
+        let mut parts = checkout.find_parts(&checkout.root, &[], &|_| false).parts;
         // The search from the root passes over a submodule, and a project inside a skill.
         if !parts.iter().any(|part| part.path == self.dir) {
-            parts.extend(checkout.find_parts(self.dir, &|_| false).parts);
+            parts.extend(checkout.find_parts(self.dir, &[], &|_| false).parts);
         }
         parts
     }
@@ -167,7 +167,7 @@ impl<'a> Proof<'a> {
     ) -> Result<Census> {
         let mut census = Census::default();
         let mut checkout = Checkout::around(files, self.dir);
-        checkout.visit_sessions(parts, &self.teammate, &mut |session, state| {
+        checkout.visit_sessions(parts, &self.teammate, &mut |_, session, state| {
             let CheckedPart { kind, path } = session.part();
             census.count((path, View::Teammate(kind)), &state, origin);
         })?;

@@ -23,5 +23,10 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
         if *defeats_tools { ", and the agent gets that one's tools in spite of this `tools` list" } else { "" };
     let place = other.as_ref().map_or("a flag".to_owned(), |path| path.display().to_string());
     let message = format!("the server {} of {place} starts beside this one{effect}", quoted(name));
-    Some(RULE.finding(message).with_fix("Give the agent's server another name.").note_if(!defeats_tools))
+    Some(
+        RULE.finding(message)
+            .about(Concern::Clash)
+            .with_fix("Give the agent's server another name.")
+            .note_if(!defeats_tools),
+    )
 }

@@ -16,5 +16,5 @@ pub(super) const RULE: Rule = Rule {
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::UnknownSkillOfAgent { name, meant } = fact else { return None };
     let message = format!("no skill is called {}, so the agent starts without it", quoted(name));
-    Some(suggest(RULE.finding(message), meant, "Add the skill, or remove its name."))
+    Some(suggest(RULE.finding(message).about(Concern::Surroundings), meant, "Add the skill, or remove its name."))
 }

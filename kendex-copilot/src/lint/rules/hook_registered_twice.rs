@@ -17,5 +17,5 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::HookRepeated { event, first, line } = fact else { return None };
     let message =
         format!("the same command is also registered for `{event}` at {}:{line}, and both run", first.display());
-    Some(RULE.finding(message).with_fix("Remove one of the two."))
+    Some(RULE.finding(message).about(Concern::Clash).with_fix("Remove one of the two."))
 }

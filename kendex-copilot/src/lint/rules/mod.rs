@@ -82,6 +82,7 @@ rules! {
     plugin_folder_missing,
     plugin_installs_later,
     plugin_instructions,
+    personal_files_stranded,
     plugin_not_installed,
     plugin_of_claude_code,
     plugin_part_misplaced,

@@ -15,5 +15,5 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::PluginFolderMissing { message } = fact else { return None };
-    Some(RULE.finding(message).with_fix("Install the plugin again."))
+    Some(RULE.finding(message).about(Concern::Surroundings).with_fix("Install the plugin again."))
 }

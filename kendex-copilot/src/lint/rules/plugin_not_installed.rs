@@ -12,7 +12,7 @@ pub(super) const RULE: Rule = Rule {
 /// cases/plugins/enabled-not-installed
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::PluginMissing { message, why: MissingPlugin::NotFound { meant, is_remote } } = fact else { return None };
-    Some(RULE.finding(message).with_fix(match meant {
+    Some(RULE.finding(message).about(Concern::Surroundings).with_fix(match meant {
         Some(meant) => format!("Write {}.", quoted(meant)),
         None if *is_remote => "Install it with `copilot plugin install`.".to_owned(),
         None => "Install it with `copilot plugin install`, add its marketplace, or correct its name.".to_owned(),

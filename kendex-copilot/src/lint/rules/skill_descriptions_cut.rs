@@ -26,5 +26,5 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
         "Shorten the descriptions, give `disable-model-invocation: true` to skills that only people start, or set \
          SKILL_CHAR_BUDGET={needed}."
     );
-    Some(RULE.finding(message).with_fix(fix))
+    Some(RULE.finding(message).about(Concern::Total).with_fix(fix))
 }

@@ -16,7 +16,9 @@ pub(super) const RULE: Rule = Rule {
 /// cases/agents/tools-at-run-time
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::ToolOfUnknownServer { entry, server, meant, can_tell } = fact else { return None };
-    let finding = RULE.finding(format!("no server is called {}, so {} grants nothing", quoted(server), quoted(entry)));
+    let finding = RULE
+        .finding(format!("no server is called {}, so {} grants nothing", quoted(server), quoted(entry)))
+        .about(Concern::Surroundings);
     let otherwise = "Add the server under the agent's `mcp-servers` or to `.mcp.json`, or correct its name.";
     Some(suggest(finding, meant, otherwise).note_if(meant.is_none() && !can_tell))
 }

@@ -276,7 +276,10 @@ impl ListReader<'_, '_> {
         } else {
             let cause =
                 format!("only the patterns of this file's first {MATCHERS_TRIED} hooks are tried on tool names");
-            self.parsing.findings.info(Fault::new(DiagnosticCode::LimitExceeded, &(0..0), cause, "Split the file."));
+            self.parsing.findings.info(
+                Fault::new(DiagnosticCode::LimitExceeded, &(0..0), cause, "Split the file.")
+                    .about(crate::diagnostic::Concern::CauseOfLoss),
+            );
         }
         Ok(pattern)
     }

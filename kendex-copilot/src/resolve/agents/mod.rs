@@ -96,6 +96,7 @@ fn replaced_by_host(context: &Context<'_>, id: &str) -> Option<Reason> {
 /// Highest rank first. Unlike skills, personal agents beat the project's (cases/agents/clash-personal-wins).
 fn ranked_sources(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Source> {
     let mut sources = Vec::from_iter(context.user_source(&locations::USER_AGENTS));
+    sources.extend(context.collected(&[Layout::Agents, Layout::PluginAgents]));
     // cases/agents/clash-far-github-over-near-claude
     sources.extend(context.project_sources(ConfigKind::Agent));
     // cases/flags/add-dir, cases/agents/directories-rank-last

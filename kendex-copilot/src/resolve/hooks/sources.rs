@@ -48,6 +48,7 @@ pub(in crate::resolve) fn in_run_order(
     let mut list = Sources::default();
     list.all.extend(context.policy.hooks(reader));
     list.add_folders(reader, context.user_source(&USER_HOOKS));
+    list.add_folders(reader, context.collected(&[Layout::HookFiles]));
     list.add_users_inline(context);
     let of_sdk = context.sdk_list(|sdk| &sdk.hook_directories);
     list.add_folders(reader, Source::all(of_sdk, Layout::HookFiles, Origin::Sdk));

@@ -64,6 +64,7 @@ impl<'a> Folders<'a> {
 /// The folders whose files may have an `applyTo`.
 fn scoped_sources(context: &Context<'_>, reader: &mut Reader<'_>, folders: &Folders<'_>) -> Vec<Source> {
     let mut sources = Vec::from_iter(context.user_source(&USER_SCOPED_INSTRUCTIONS));
+    sources.extend(context.collected(&[Layout::PersonalInstructions, Layout::LooseInstructions]));
     // cases/instructions/folders-in-working-directory
     sources.extend(folders.ends.iter().flat_map(|folder| scoped_folders(folder, Origin::Project, Some(folder))));
     // cases/directories/instruction-formats

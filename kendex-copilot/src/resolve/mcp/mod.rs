@@ -131,6 +131,9 @@ fn overruled(reader: &mut Reader<'_>, loser: ServerEntry<'_>, winner: ServerEntr
     let diagnostic = Diagnostic::new(severity, code, format!("Copilot does not start this server: {message}{note}"));
     let diagnostic =
         diagnostic.at(loser.placed.span).of_item(&loser.placed.name).with_fix("Rename or remove one of the two.");
-    reader.report_verdict(Diagnostic { path: loser.source.path.clone(), ..diagnostic });
+    reader.report_verdict(Diagnostic {
+        path: loser.source.path.clone(),
+        ..diagnostic.about(crate::diagnostic::Concern::Clash)
+    });
     winner.cited_in(Reason::new(DiagnosticCode::Shadowed, message).by_key(&winner.placed.name))
 }

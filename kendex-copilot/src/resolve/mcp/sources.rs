@@ -31,6 +31,9 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Serv
     let users_is_broken = user.as_ref().is_some_and(|user| user.is_broken);
     sources.extend(before_user.iter().flat_map(|folder| of_workspace(context, reader, folder, users_is_broken)));
     sources.extend(user);
+    for file in context.collected(&[crate::locations::Layout::File]) {
+        sources.extend(ServerSource::read(reader, &file.folder, McpConfigPlace::Project, Origin::User));
+    }
     sources.extend(after_user.iter().flat_map(|folder| of_workspace(context, reader, folder, users_is_broken)));
 
     // cases/flags/mcp-config-lost-with-the-users-file, cases/mcp/variable-servers-lost-with-the-users-file

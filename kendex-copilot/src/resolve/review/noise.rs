@@ -6,6 +6,7 @@ use std::path::Path;
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::rows::Rows;
+use crate::diagnostic::Concern;
 use crate::locations::CLAUDE_FOLDER;
 use crate::resolve::Status;
 use crate::resolve::claims::are_for_two_programs;
@@ -70,12 +71,9 @@ impl Fate {
 impl File<'_> {
     /// Whether a finding about the inside of an item is worth reading. Of a broken one, only what may be the cause is.
     fn needs(&self, found: &Diagnostic) -> bool {
-        use DiagnosticCode::{LimitExceeded, MisspeltKey, NotesFile};
         match self.whole.or_else(|| self.parts.get(found.item.as_deref()?).copied()) {
             Some(Fate::Off) => false,
-            Some(Fate::Broken) => {
-                found.severity == Severity::Error || [LimitExceeded, MisspeltKey, NotesFile].contains(&found.code)
-            }
+            Some(Fate::Broken) => found.severity == Severity::Error || found.concern == Concern::CauseOfLoss,
             _ => true,
         }
     }

@@ -21,6 +21,7 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Sour
     sources.extend(context.plugin_skills(reader, Rank::High));
     // cases/skills/clash-project-beats-personal, cases/plugins/skill-precedence
     sources.extend(context.user_source(&locations::USER_SKILLS));
+    sources.extend(context.collected(&[Layout::Bundles, Layout::SingleBundle]));
     sources.extend(shared_with_other_programs(context));
     sources.extend(context.plugin_skills(reader, Rank::Low));
     // cases/skills/clash-custom-order, cases/skills/env-dirs-syntax

@@ -1,6 +1,7 @@
 //! Files in places where people expect Copilot to look, and it does not.
 
 mod places;
+mod stranded;
 
 use std::path::{Path, PathBuf};
 
@@ -25,8 +26,10 @@ pub(super) fn note_misplaced(context: &Context<'_>, reader: &mut Reader<'_>) {
     let config = roots.config_folder.as_ref().and_then(|config| reader.real(config));
     let below_root = (roots.cwd != roots.root).then_some(&roots.cwd);
     for folder in std::iter::once(&roots.root).chain(below_root) {
+        let own = folder.join(CONFIG_FOLDER);
+        let holds_config = config.as_ref() == Some(&own)
+            || (reader.is_folder(&own) && locations::looks_like_config_folder(&own, |path| reader.exists(path)));
         let mut finder = Finder { reader, folder, base: &roots.root };
-        let holds_config = config.as_ref().is_some_and(|config| *config == folder.join(CONFIG_FOLDER));
         finder.lookalikes(IN_PROJECT.iter().filter(|one| !(holds_config && one.path.starts_with(CONFIG_FOLDER))));
         finder.misnamed(".github", Scope::Project);
         finder.misnamed(".github/copilot", Scope::Project);
@@ -46,6 +49,7 @@ pub(super) fn note_misplaced(context: &Context<'_>, reader: &mut Reader<'_>) {
         if let Some(home) = &roots.home {
             Finder { reader, folder: home, base: config }.lookalikes(IN_HOME);
         }
+        stranded::note(context, reader, config);
     }
 }
 

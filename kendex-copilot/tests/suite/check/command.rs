@@ -25,7 +25,7 @@ fn saved_json_is_a_baseline() {
     let output = run(&["check", "--baseline", saved.to_str().unwrap(), dir]);
     assert_eq!(
         (output.exit_code, &*output.stdout),
-        (0, "Checked 1 project: no findings. Not shown: 1 in the baseline.\n")
+        (0, "Checked 1 project (1 agent): no findings. Not shown: 1 in the baseline.\n")
     );
 }
 
@@ -38,7 +38,7 @@ fn what_cannot_run_exits_2_and_says_why() {
         (&["check", "--format", "xml"], "`sarif`"),
         (&["check", "--format"], "--format"),
         (&["check", "--cli-version", "new"], "not a CLI version"),
-        (&["check", "a", "b"], "\"b\""),
+        (&["undo", "a", "b"], "\"b\""),
         (&["check", "no/such/folder"], "no/such/folder"),
         (&["check", "--baseline", "missing.json"], "the baseline missing.json cannot be read"),
         (&["check", "--config", "missing.json"], "missing.json"),

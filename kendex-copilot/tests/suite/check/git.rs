@@ -20,7 +20,7 @@ fn faulty_files(folder: &Path) -> Vec<String> {
     found.iter().map(|fault| fault.split(' ').next().unwrap().to_owned()).collect()
 }
 
-const FOLDERS: [&str; 8] = ["", "build/", "src/build/", "src/keep/", "docs/a/b/", "{a,b}/", "a/", "forced/"];
+const FOLDERS: [&str; 8] = ["", "build/", "src/build/", "src/keep/", "site/a/b/", "{a,b}/", "a/", "forced/"];
 
 #[test]
 fn check_and_git_agree_on_what_is_ignored() {
@@ -31,7 +31,7 @@ fn check_and_git_agree_on_what_is_ignored() {
         ("\u{feff}src/*\n!src/keep\n", "", "--index-version=3"),
         ("src/\n!src/keep/\n", "!*\n", "--index-version=2"),
         ("build/  \n# a\n", "!build\n", "--index-version=2"),
-        ("docs/**/b\n{a,b}\n", "/.github\n", "--index-version=4"),
+        ("site/**/b\n{a,b}\n", "/.github\n", "--index-version=4"),
         ("*.md\n!/a/**\n", "", "--index-version=4"),
         ("*\n", "", "--index-version=2"),
         ("forced\n[[:alpha:]]\n", "", "--split-index"),

@@ -217,10 +217,12 @@ fn what_has_its_source_elsewhere_is_left() {
 #[test]
 fn the_users_configuration_and_our_trash_are_no_project() {
     let home = on_disk(&[STRAY_SKILL, (".copilot/copilot-instructions.md", "Be brief.\n")]);
-    for dir in ["", ".copilot"] {
-        is_left(&home, dir, home.path(), "configuration folder");
+    is_left(&home, "", home.path(), "configuration folder");
+    let dotfiles = on_disk(&[STRAY_SKILL, (".zshrc", "")]);
+    for dir in [home.path().join(".copilot"), dotfiles.path().into()] {
+        let outcome = fix_boldly(&dir, home.path());
+        assert!(outcome.changes.is_empty() && outcome.report.passed, "{outcome:#?}");
     }
-    all_is_left(&[STRAY_SKILL, (".zshrc", "")], "configuration folder");
 
     let home = on_disk(&[("code/.github/agents/a.agent.md", BAD_AGENT)]);
     assert_eq!(fix_boldly(home.path(), home.path()).fixed.len(), 1);

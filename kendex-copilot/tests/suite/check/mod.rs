@@ -5,6 +5,7 @@ mod gate;
 mod git;
 mod harmless;
 mod parts;
+mod reach;
 mod reports;
 
 use std::fs;

@@ -27,7 +27,10 @@ fn text_says_what_was_checked() {
     assert_eq!(text, "Checked 1 project, 1 plugin: no findings.\n");
     let text = format_report(&checked(&[(".github/agents/a.agent.md", BAD_AGENT)]), ReportFormat::Text);
     assert!(text.starts_with(".github/agents/a.agent.md:2:"), "{text}");
-    assert!(text.contains(": error[invalid-yaml]: ") && text.contains("\n\nChecked 1 project: 1 error.\n"), "{text}");
+    assert!(
+        text.contains(": error[invalid-yaml]: ") && text.contains("\n\nChecked 1 project (1 agent): 1 error.\n"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -1,0 +1,38 @@
+//! Parts that nobody runs Copilot on where they lie: templates, examples and the fixtures of tests.
+
+use std::path::Path;
+
+/// A folder with one of these words in its name holds such parts.
+const WORDS: [&str; 20] = [
+    "archive",
+    "archived",
+    "backup",
+    "bak",
+    "boilerplate",
+    "demo",
+    "deprecated",
+    "doc",
+    "e2e",
+    "eval",
+    "example",
+    "fixture",
+    "golden",
+    "mock",
+    "sample",
+    "scaffold",
+    "snapshot",
+    "template",
+    "test",
+    "testdata",
+];
+
+/// The first folder of this relative path that says so.
+pub(crate) fn folder_of_samples(relative: &Path) -> Option<&str> {
+    let is_a_word = |word: &str| WORDS.iter().any(|own| word.trim_end_matches('s').eq_ignore_ascii_case(own));
+    // In `test-runner` or `docs-site` the word only says what a package is about.
+    let says_so = |name: &&str| {
+        let last_word = name.trim_matches('_').rsplit(['-', '_', '.']).next().unwrap_or_default();
+        is_a_word(last_word) || name.contains("{{") || ["test-data", "test_data"].contains(name)
+    };
+    relative.iter().filter_map(|name| name.to_str()).find(says_so)
+}
