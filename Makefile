@@ -41,7 +41,7 @@ test-c: c-library $(PYTHON_TOOLS)
 # The same trees through all four languages, and what `inspect` shows people.
 test-parity: bindings c-library examples $(PYTHON_TOOLS)
 	$(VENV)/pytest tests/languages/test_parity.py tests/languages/test_inspect.py tests/languages/test_command.py \
-		tests/languages/test_fixes.py tests/languages/test_examples.py
+		tests/languages/test_fixes.py tests/languages/test_examples.py tests/languages/test_integrations.py
 
 # Installs generated folders in every scope, and starts their commands. See docs/reference/shipping.md.
 test-shipping: bindings $(PYTHON_TOOLS)

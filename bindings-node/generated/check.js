@@ -43,6 +43,14 @@ function formatReport(report, format) {
   return runtime.call("format_report", { report, format });
 }
 
+function formatFindings(findings, roots, style) {
+  return runtime.call("format_findings", { findings, roots, style });
+}
+
+async function formatFindingsAsync(findings, roots, style) {
+  return await runtime.callAsync("format_findings", { findings, roots, style });
+}
+
 function diffStates(before, after) {
   return runtime.call("diff_states", { before, after }, { methods: [
     ["Diagnostic", "newDiagnostics", "*"],
@@ -70,6 +78,8 @@ module.exports = {
   checkAndFix,
   checkAndFixAsync,
   formatReport,
+  formatFindings,
+  formatFindingsAsync,
   diffStates,
   explainCode,
   runCommand,

@@ -1,7 +1,6 @@
 //! Prints what Copilot loads in a folder, and why not the rest.
 
 mod report;
-mod snippet;
 
 use std::ffi::OsStr;
 use std::io::{self, BufWriter, IsTerminal, Write};

@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use annotate_snippets::renderer::{AnsiColor, Style};
+use anstyle::{AnsiColor, Style};
+use kendex_copilot::check::{TextStyle, format_findings};
 use kendex_copilot::{
-    Diagnostic, PromptSize, Reason, ResolvedHook, ResolvedMcpServer, Severity, SkillListing, State, Status, printable,
+    PromptSize, Reason, ResolvedHook, ResolvedMcpServer, Severity, SkillListing, State, Status, printable,
 };
-
-use crate::snippet::Snippets;
 
 const NAME_WIDTH: usize = 40;
 /// With more items than this, the findings come before the list, where they are seen without scrolling past it.
@@ -157,21 +156,13 @@ impl<'a> Report<'a> {
         Ok(())
     }
 
-    /// Advice first and errors last, where the eye lands.
     fn findings(&self, out: &mut impl Write) -> io::Result<()> {
-        let of = |severity| self.state.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
-        if of(Severity::Info).next().is_some() {
-            writeln!(out, "\n{}", self.paint("Notes", Style::new().bold()))?;
+        let mut style = TextStyle::default();
+        (style.notes, style.all, style.colour) = (true, true, self.colour);
+        match format_findings(&self.state.diagnostics, &self.state.roots, &style).trim_end() {
+            "" => Ok(()),
+            findings => writeln!(out, "\n{findings}"),
         }
-        for note in of(Severity::Info) {
-            let line = note.line.map(|line| format!(":{line}")).unwrap_or_default();
-            writeln!(out, "  {}{line}: {}", self.place(note), printable(&note.message))?;
-        }
-        let mut snippets = Snippets::new(self.colour);
-        for diagnostic in of(Severity::Warning).chain(of(Severity::Error)) {
-            writeln!(out, "\n{}", snippets.render(diagnostic, &self.place(diagnostic)))?;
-        }
-        Ok(())
     }
 
     fn counts(&self, out: &mut impl Write) -> io::Result<()> {
@@ -183,10 +174,6 @@ impl<'a> Report<'a> {
             },
         );
         writeln!(out, "\n{}", counts.join(", "))
-    }
-
-    fn place(&self, diagnostic: &Diagnostic) -> String {
-        diagnostic.path.as_ref().map_or("(a flag)".to_owned(), |path| self.short(path))
     }
 
     fn short(&self, path: &Path) -> String {

@@ -1,5 +1,6 @@
 //! Where a file's bytes become text.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 
 /// The byte order mark, which some editors on Windows put at the start of a file.
@@ -8,6 +9,11 @@ pub(crate) const BOM: char = '\u{feff}';
 /// Copilot accepts the mark in some files and not in others, so a text keeps it until its parser decides.
 pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix(BOM).unwrap_or(text)
+}
+
+/// The text of a file of this library's own. It is UTF-8 unless a byte order mark says otherwise, as after PowerShell's `>`.
+pub(crate) fn as_saved(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// A file's text as Copilot reads it, with U+FFFD for each run of bytes that is not UTF-8.

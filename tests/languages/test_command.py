@@ -36,7 +36,7 @@ def run(program, *arguments, cwd):
 @pytest.mark.parametrize("program", PROGRAMS.values(), ids=PROGRAMS)
 def test_the_program_prints_what_the_library_gives(program, repo, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    report = copilot.check(repo)
+    report = copilot.check(repo, fix_machine=copilot.Options())
     assert [found.code for found in report.diagnostics] == ["invalid-yaml", "matcher-never-matches", "unread-file"]
     for form in ["text", "json", "github", "sarif"]:
         done = run(program, "check", "--format", form, cwd=repo)

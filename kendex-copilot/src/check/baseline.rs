@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::fingerprint;
+use super::{StaleEntry, fingerprint};
 use crate::files::FileSystem;
 use crate::limits::BASELINE_BYTES;
+use crate::text::as_saved;
 use crate::{Error, ErrorCode, Result};
 
 #[derive(Deserialize)]
@@ -15,34 +16,55 @@ struct Header {
     version: u32,
 }
 
-#[derive(Deserialize)]
-struct Saved {
+#[derive(Default, Deserialize)]
+pub(super) struct Baseline {
     diagnostics: Vec<Accepted>,
 }
 
+/// Only the fingerprint is needed. The rest tells a person which entry is meant.
 #[derive(Deserialize)]
 struct Accepted {
     fingerprint: String,
+    code: Option<String>,
+    rule: Option<String>,
+    path: Option<String>,
 }
 
-/// The fingerprints in the file.
-pub(super) fn read(files: &dyn FileSystem, path: &Path) -> Result<HashSet<String>> {
-    let refusal = |code, problem: String| {
-        let advice = "Write one with `kendex-copilot check --format json`, in UTF-8";
-        Error::new(code, format!("the baseline {} {problem}. {advice}", path.display())).at(path)
-    };
-    let malformed = |error: serde_json::Error| refusal(ErrorCode::InvalidInput, format!("is no saved report: {error}"));
+impl Baseline {
+    pub(super) fn read(files: &dyn FileSystem, path: &Path) -> Result<Self> {
+        let refusal = |code, problem: String| {
+            let advice = "Write one with `kendex-copilot check --format json`";
+            Error::new(code, format!("the baseline {} {problem}. {advice}", path.display())).at(path)
+        };
+        let malformed =
+            |error: serde_json::Error| refusal(ErrorCode::InvalidInput, format!("is no saved report: {error}"));
 
-    let bytes = files.read(path, BASELINE_BYTES);
-    let bytes = bytes.map_err(|error| refusal(Error::io(path, &error).code, format!("cannot be read: {error}")))?;
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    let Header { version } = serde_json::from_slice(json).map_err(malformed)?;
-    if version != fingerprint::VERSION {
-        return Err(refusal(
-            ErrorCode::UnsupportedVersion,
-            format!("has version {version}, which this release does not know"),
-        ));
+        let bytes = files.read(path, BASELINE_BYTES);
+        let bytes = bytes.map_err(|error| refusal(Error::io(path, &error).code, format!("cannot be read: {error}")))?;
+        let json = as_saved(&bytes);
+        let Header { version } = serde_json::from_str(&json).map_err(malformed)?;
+        if version != fingerprint::VERSION {
+            return Err(refusal(
+                ErrorCode::UnsupportedVersion,
+                format!("has version {version}, which this release does not know"),
+            ));
+        }
+        serde_json::from_str(&json).map_err(malformed)
     }
-    let saved: Saved = serde_json::from_slice(json).map_err(malformed)?;
-    Ok(saved.diagnostics.into_iter().map(|finding| finding.fingerprint).collect())
+
+    pub(super) fn fingerprints(&self) -> HashSet<String> {
+        self.diagnostics.iter().map(|entry| entry.fingerprint.clone()).collect()
+    }
+
+    /// The entries that are left when those with the `matched` fingerprints are taken away.
+    pub(super) fn without(self, matched: impl Iterator<Item = String>) -> impl Iterator<Item = StaleEntry> {
+        let matched: HashSet<_> = matched.collect();
+        self.diagnostics.into_iter().filter(move |entry| !matched.contains(&entry.fingerprint)).map(|entry| {
+            StaleEntry {
+                rule: entry.rule.or(entry.code).unwrap_or_default(),
+                path: entry.path.unwrap_or_default(),
+                fingerprint: Some(entry.fingerprint),
+            }
+        })
+    }
 }

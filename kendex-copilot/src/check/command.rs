@@ -25,12 +25,16 @@ It exits 1 if there is a warning or an error, and 2 if it cannot run. A PATH is 
   --fix                  make the safe fixes; `undo` takes them back
   --diff                 show what --fix would change, and write nothing; exit 1 if there is something
   --unsafe-fixes         with those two, also move files, grant tools and reword other programs' files
-  --format FORMAT        text (default), json, github or sarif
+  --format FORMAT        text (default), json, github, sarif or summary
+  --notes                list the notes, which are otherwise only counted
+  --all                  list every repeat of a finding, however many there are
+  --fail-on SEVERITY     warning (default) or error
   --baseline FILE        leave out the findings of this saved JSON report
   --config FILE          severities and ignored paths (default: .github/kendex-copilot.json)
+  --org-config FILE      an organization's configuration, which the repository cannot weaken
   --mode MODE            interactive (default) or prompt
   --cli-version VERSION  the CLI's release (default: the newest measured)
-  --platform PLATFORM    linux, macos or windows (default: this machine's)
+  --platform PLATFORMS   linux, macos or windows, or several with commas (default: this machine's)
 
 `undo` takes back the last fix, edit or install in DIR, and the one before that when it is run again. It leaves and names
 a file that has changed since. It exits 1 if there is such a file, or nothing to take back.
@@ -87,23 +91,35 @@ fn printing(stdout: impl Into<String>) -> CommandOutput {
 
 fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOutput, Failure> {
     let (mut paths, mut format, mut options) = (Vec::new(), ReportFormat::Text, CheckOptions::default());
-    let mut fix = false;
+    let (mut fix, mut platforms) = (false, Vec::new());
     while let Some(argument) = parser.next()? {
         match argument {
             Long("fix") => fix = true,
             Long("diff") => options.dry_run = true,
             Long("unsafe-fixes") => options.unsafe_fixes = true,
             Long("format") => format = word(parser, "--format")?,
+            Long("notes") => options.style.notes = true,
+            Long("all") => options.style.all = true,
+            Long("fail-on") => options.fail_on = Some(word(parser, "--fail-on")?),
+            Long("org-config") => options.org_config = Some(parser.value()?.into()),
             Long("baseline") => options.baseline = Some(parser.value()?.into()),
             Long("config") => options.config = Some(parser.value()?.into()),
             Long("mode") => options.mode = word(parser, "--mode")?,
             Long("cli-version") => options.cli_version = parser.value()?.parse()?,
-            Long("platform") => options.platform = word(parser, "--platform")?,
+            Long("platform") => {
+                for name in parser.value()?.string()?.split(',') {
+                    platforms.push(variant(name.trim(), "--platform")?);
+                }
+            }
             Long("help") | Short('h') => return Ok(printing(USAGE)),
             Value(value) => paths.push(PathBuf::from(value)),
             _ => return Err(argument.unexpected().into()),
         }
     }
+    if let [first, others @ ..] = &platforms[..] {
+        (options.platform, options.other_platforms) = (*first, others.to_vec());
+    }
+    options.fix_machine = (format == ReportFormat::Text).then(|| machine.clone());
     if options.dry_run {
         let outcome = fix_all(&paths, machine, &options)?;
         let (stdout, stderr) = (text::diff(&outcome), text::obstacles(&outcome));
@@ -117,8 +133,7 @@ fn run_check(parser: &mut lexopt::Parser, machine: &Options) -> Result<CommandOu
         (check_all(&paths, &options)?, String::new())
     };
     if format == ReportFormat::Github {
-        // Annotations show beside the code, so the job's log would otherwise say nothing.
-        stderr += &text::summary(&report);
+        stderr += &format_report(&report, ReportFormat::Summary);
     }
     Ok(CommandOutput { stdout: format_report(&report, format), stderr, exit_code: u8::from(!report.passed) })
 }
@@ -168,7 +183,10 @@ fn run_explain(parser: &mut lexopt::Parser) -> Result<CommandOutput, Failure> {
 
 /// The value of a flag, as one of the words that JSON has for an enum.
 fn word<T: DeserializeOwned>(parser: &mut lexopt::Parser, flag: &str) -> Result<T, lexopt::Error> {
-    let value = parser.value()?.string()?;
-    let parsed = T::deserialize(StrDeserializer::<serde::de::value::Error>::new(&value));
+    variant(&parser.value()?.string()?, flag)
+}
+
+fn variant<T: DeserializeOwned>(value: &str, flag: &str) -> Result<T, lexopt::Error> {
+    let parsed = T::deserialize(StrDeserializer::<serde::de::value::Error>::new(value));
     parsed.map_err(|error| format!("{flag}: {}", error.to_string().replace("unknown variant", "unknown value")).into())
 }

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{nearest, quoted};
 use crate::lint::{RULES, Rule};
-use crate::{DiagnosticCode, Severity};
+use crate::{Diagnostic, DiagnosticCode, Severity};
 
 const INTRODUCTION: &str = "\
 # Rules
@@ -34,7 +34,14 @@ impl Topic {
         DiagnosticCode::EXPLAINED.iter().map(|(code, _)| Self::Code(*code)).chain(rules_by_name().map(Self::Rule))
     }
 
-    fn name(self) -> String {
+    pub(super) fn covers(self, finding: &Diagnostic) -> bool {
+        match self {
+            Self::Rule(rule) => rule.name == finding.rule,
+            Self::Code(code) => code == finding.code,
+        }
+    }
+
+    pub(super) fn name(self) -> String {
         match self {
             Self::Rule(rule) => rule.name.to_owned(),
             Self::Code(code) => code.to_string(),

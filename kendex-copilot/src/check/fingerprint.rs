@@ -10,20 +10,20 @@ use crate::{Diagnostic, mask_secrets};
 
 /// Baselines store fingerprints, so a change to what is hashed needs a new version and a way to read the old one.
 pub(super) const VERSION: u32 = 1;
-const DIGITS: usize = 32;
+pub(super) const DIGITS: usize = 32;
 
-/// `findings` are sorted by file and place. The result says of each whether the baseline has it.
+/// `findings` are sorted by file and place. The result has for each the fingerprint by which the baseline knows it.
 pub(super) fn assign(
     checkout: &Checkout<'_>,
     parts: &[CheckedPart],
     findings: &mut [Diagnostic],
     baseline: &HashSet<String>,
-) -> Vec<bool> {
+) -> Vec<Option<String>> {
     let mut are_accepted = Vec::with_capacity(findings.len());
     let (mut public, mut exact) = (Numbering::default(), Numbering::default());
     for of_one_file in findings.chunk_by_mut(|left, right| left.path == right.path) {
         let Some(path) = of_one_file[0].path.clone() else {
-            are_accepted.extend(of_one_file.iter().map(|_| false));
+            are_accepted.extend(of_one_file.iter().map(|_| None));
             continue;
         };
         let relative = checkout.relative(&path).unwrap_or_default();
@@ -44,7 +44,7 @@ pub(super) fn assign(
             let own = public.next(format!("{}\0{shown}", of_part.as_ref().unwrap_or(&identity)));
             // Earlier releases hashed the exact text, and their baselines still count.
             let former = exact.next(format!("{identity}\0{written}"));
-            are_accepted.push(baseline.contains(&own) || baseline.contains(&former));
+            are_accepted.push(baseline.get(&own).or(baseline.get(&former)).cloned());
             finding.fingerprint = Some(own);
         }
     }

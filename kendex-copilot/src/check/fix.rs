@@ -44,18 +44,12 @@ pub fn check_and_fix(dir: impl AsRef<Path>, machine: &Options, options: &CheckOp
         recover(&dir, machine)?;
     }
     let mut report = findings_of(&Disk, &dir, options)?;
-    let mut request = FixRequest::new(&dir, to_fix(&report));
-    request.unsafe_fixes = options.unsafe_fixes;
-    if request.diagnostics.is_empty() {
+    let Some(PlannedFixes { plan, tree }) = plan(&dir, &report, machine, options)? else {
         let (fixed, obstacles, trash, changes) = Default::default();
         return Ok(FixOutcome { report: report.offering_fixes(&Disk, &dir)?, fixed, obstacles, trash, changes });
-    }
-
-    let CheckOptions { mode, cli_version, platform, .. } = *options;
-    let machine = Options { mode, cli_version, platform, ..machine.clone() };
-    let look_again = &mut |tree: &dyn FileSystem| Ok(to_fix(&findings_of(tree, &dir, options)?));
-    let PlannedFixes { plan, tree } = plan_in_rounds(&request, &machine, look_again)?;
+    };
     report = findings_of(&tree, &dir, options)?.offering_fixes(&tree, &dir)?;
+    report.repairable = Some(0);
     let trash = if options.dry_run { None } else { apply_edits(&plan)?.trash };
 
     let obstacles: Vec<_> = plan.diagnostics.into_iter().filter(|note| note.severity != Severity::Info).collect();
@@ -69,6 +63,33 @@ pub fn check_and_fix(dir: impl AsRef<Path>, machine: &Options, options: &CheckOp
     findings.iter_mut().flatten().for_each(Diagnostic::withdraw_fix_with_secret);
     let [fixed, obstacles] = Gate::of([dir.as_path()]).pass(findings)?;
     Ok(FixOutcome { report, fixed, obstacles, trash: Vec::from_iter(trash), changes: plan.changes })
+}
+
+/// Nothing if no finding has a fix.
+fn plan(dir: &Path, report: &CheckReport, machine: &Options, options: &CheckOptions) -> Result<Option<PlannedFixes>> {
+    let mut request = FixRequest::new(dir, to_fix(report));
+    request.unsafe_fixes = options.unsafe_fixes;
+    if request.diagnostics.is_empty() {
+        return Ok(None);
+    }
+    let CheckOptions { mode, cli_version, platform, .. } = *options;
+    let machine = Options { mode, cli_version, platform, ..machine.clone() };
+    let look_again = &mut |tree: &dyn FileSystem| Ok(to_fix(&findings_of(tree, dir, options)?));
+    plan_in_rounds(&request, &machine, look_again).map(Some)
+}
+
+/// How many of the report's findings `--fix` would repair. Only its own plan can tell, since the proof may drop any fix.
+pub(super) fn rehearse(dir: &Path, report: &CheckReport, options: &CheckOptions) -> Option<usize> {
+    let machine = options.fix_machine.as_ref().filter(|_| !options.in_memory && options.overlay.is_empty())?;
+    let is_safe = |finding: &&Diagnostic| fix_of(finding) == Some(FixSafety::Safe);
+    let offered: HashSet<_> = report.diagnostics.iter().filter(is_safe).map(|finding| &finding.fingerprint).collect();
+    if offered.is_empty() {
+        return Some(0);
+    }
+    // What keeps `--fix` from running, such as a missing home folder, is no reason for a check to fail.
+    let planned = plan(dir, report, machine, &CheckOptions { unsafe_fixes: false, ..options.clone() }).ok()??;
+    let repaired = planned.plan.fixed.iter().filter(|finding| offered.contains(&finding.fingerprint));
+    Some(repaired.count().min(offered.len()))
 }
 
 fn to_fix(report: &CheckReport) -> Vec<Diagnostic> {

@@ -24,9 +24,11 @@ mod fix;
 mod items;
 mod judge;
 mod links;
+mod platforms;
 mod report;
 mod selection;
 mod unfinished;
+mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -40,20 +42,21 @@ pub use difference::{ChangedKind, ItemChange, StateDifference, diff_states};
 pub use explanation::explain_code;
 pub use fix::{FixOutcome, check_and_fix};
 pub use items::CheckedItems;
-pub use report::{ReportFormat, format_report};
+pub use report::{ReportFormat, SourceLine, TextStyle, format_findings, format_report};
+pub use verdict::{FailOn, StaleEntry};
 
 use crate::checkout::Checkout;
 use crate::edit::withdraw_barred_fixes;
-use crate::files::{FileKind, FileSystem, locate};
+use crate::files::{FileSystem, locate};
 use crate::resolve::working_folder;
 use crate::secret::Gate;
-use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result, Severity};
-use config::Config;
+use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result};
 use judge::Judged;
 use selection::Selection;
+use verdict::Verdicts;
 
 /// How a repository is checked.
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CheckOptions {
@@ -65,10 +68,20 @@ pub struct CheckOptions {
     pub platform: Platform,
     /// Only these files and folders in the checked folder, each judged in its own project. By default, all of it.
     pub paths: Vec<PathBuf>,
+    /// Further operating systems to judge for in the same run.
+    pub other_platforms: Vec<Platform>,
+    /// The least severity that fails the check. By default the configuration file decides, and otherwise a warning fails.
+    pub fail_on: Option<FailOn>,
     /// A saved JSON report, whose findings are left out.
     pub baseline: Option<PathBuf>,
     /// The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
     pub config: Option<PathBuf>,
+    /// An organization's configuration file. The repository's file, `baseline` and `fail_on` cannot weaken it.
+    pub org_config: Option<PathBuf>,
+    /// How `format_report` writes the report for people.
+    pub style: TextStyle,
+    /// The machine on which fixes would be made. With it, `check` tries the safe fixes in memory to count `repairable`.
+    pub fix_machine: Option<Options>,
     /// Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     pub overlay: BTreeMap<PathBuf, Option<String>>,
     /// Whether `overlay` is the whole tree, so that the disk is never touched.
@@ -80,11 +93,11 @@ pub struct CheckOptions {
 }
 
 /// What is wrong in a repository.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CheckReport {
-    /// Whether no warning and no error is left.
+    /// Whether no finding is left that is as severe as `fail_on`.
     pub passed: bool,
     /// The root of the checkout. Formatted reports give their paths from here.
     pub root: PathBuf,
@@ -102,6 +115,27 @@ pub struct CheckReport {
     pub suppressed: usize,
     /// How many findings the baseline already had.
     pub baselined: usize,
+    /// The least severity that fails this check.
+    #[serde(default)]
+    pub fail_on: FailOn,
+    /// How many warnings and errors the organization's configuration kept the repository from weakening.
+    #[serde(default)]
+    pub enforced: usize,
+    /// The entries of the baseline that match no finding.
+    #[serde(default)]
+    pub stale_baseline: Vec<StaleEntry>,
+    /// The repository's suppressions that match no finding.
+    #[serde(default)]
+    pub stale_suppressions: Vec<StaleEntry>,
+    /// How many of the findings the safe fixes repair. Absent if they were not tried, as without `fix_machine`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repairable: Option<usize>,
+    /// The lines that the warnings and errors point at. A saved report leaves them out.
+    #[serde(default)]
+    pub source_lines: Vec<SourceLine>,
+    /// How `format_report` writes this report for people.
+    #[serde(default)]
+    pub style: TextStyle,
 }
 
 /// Judges every project, plugin, marketplace and collection in `dir`, as a teammate who clones and trusts it would get them.
@@ -111,19 +145,22 @@ pub struct CheckReport {
 pub fn check(dir: impl AsRef<Path>, options: &CheckOptions) -> Result<CheckReport> {
     let files = options.files(dir.as_ref());
     let dir = working_folder(&files, dir.as_ref())?;
-    findings_of(&files, &dir, options)?.offering_fixes(&files, &dir)
+    let report = findings_of(&files, &dir, options)?;
+    let repairable = fix::rehearse(&dir, &report, options);
+    CheckReport { repairable, ..report }.offering_fixes(&files, &dir)
 }
 
 /// The report on the real folder `dir`, in which a finding may still carry a fix that is barred.
 fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
     let mut checkout = Checkout::around(files, dir);
-    let config = Config::read(files, &checkout.root, options.config.as_deref())?;
-    let accepted = options.baseline.as_deref().map(|path| baseline::read(files, path)).transpose()?.unwrap_or_default();
+    let verdicts = Verdicts::read(files, &checkout.root, options)?;
 
     let selection = Selection::new(files, dir, &options.paths)?;
-    let is_left_out = |folder: &Path| !selection.touches(folder) || config.ignores(&checkout, folder, true);
+    let is_left_out = |folder: &Path| !selection.touches(folder) || verdicts.skips(&checkout, folder);
     let search = checkout.find_parts(dir, &selection.starting_points(), &is_left_out);
-    let Judged { mut findings, mut items, parts } = judge::judge(&mut checkout, &search, options)?;
+    let judge = &mut |options: &CheckOptions| judge::judge(&mut checkout, &search, options);
+    let Judged { mut findings, mut items, parts } =
+        platforms::judge_each(&verdicts.platforms(options), options, judge)?;
     findings.extend(search.diagnostics);
     findings.extend(checkout.unfollowed_ignore_files());
     let is_selected = |path: &PathBuf| selection.touches(path) || selection.holds(&locate(files, path));
@@ -133,8 +170,7 @@ fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
         items.iter().flat_map(|item| [&item.file, &item.path]).chain(findings.iter().flat_map(|found| &found.path));
     let unchecked = selection.without_any_of(&read.cloned().collect::<BTreeSet<_>>());
     findings.extend(unfinished::find(files, &checkout, dir));
-    let mut findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
-    let are_accepted = fingerprint::assign(&checkout, &parts, &mut findings, &accepted);
+    let findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
 
     let mut report = CheckReport {
         passed: true,
@@ -142,22 +178,10 @@ fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Re
         parts,
         items: CheckedItems::count(&items),
         unchecked,
-        diagnostics: Vec::new(),
-        suppressed: 0,
-        baselined: 0,
+        style: options.style,
+        ..CheckReport::default()
     };
-    for (finding, is_accepted) in findings.into_iter().zip(are_accepted) {
-        let path = finding.path.as_deref().unwrap_or(dir);
-        let is_folder = finding.span.is_none() && files.kind(path).is_ok_and(|kind| kind == FileKind::Directory);
-        match config.severity_of(&finding, &checkout.relative(path).unwrap_or_default(), is_folder) {
-            None => report.suppressed += 1,
-            Some(_) if is_accepted => report.baselined += 1,
-            Some(severity) => {
-                report.passed &= severity == Severity::Info;
-                report.diagnostics.push(Diagnostic { severity, ..finding });
-            }
-        }
-    }
+    verdicts.decide(&checkout, findings, &|path| selection.holds(path), &mut report);
     Ok(report)
 }
 
@@ -166,7 +190,9 @@ impl CheckReport {
     fn offering_fixes(mut self, files: &dyn FileSystem, dir: &Path) -> Result<Self> {
         withdraw_barred_fixes(files, dir, &mut self.diagnostics);
         self.diagnostics.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);
-        Gate::of([dir]).pass(self)
+        // These are masked letter by letter, so that columns still fit, which the gate would undo.
+        let source_lines = report::source_lines(files, &self.diagnostics);
+        Ok(Self { source_lines, ..Gate::of([dir]).pass(self)? })
     }
 }
 

@@ -111,6 +111,12 @@ impl CheckReport {
         self.diagnostics.extend(more.diagnostics);
         self.suppressed += more.suppressed;
         self.baselined += more.baselined;
+        self.fail_on = self.fail_on.min(more.fail_on);
+        self.enforced += more.enforced;
+        self.stale_baseline.extend(more.stale_baseline);
+        self.stale_suppressions.extend(more.stale_suppressions);
+        self.repairable = self.repairable.zip(more.repairable).map(|(own, more)| own + more);
+        self.source_lines.extend(more.source_lines);
     }
 }
 

@@ -10,11 +10,14 @@ use crate::fallback::Fallback;
 use crate::shape::Shape;
 
 /// Fields whose text or free-form value can have an `env` or `headers` inside.
-const HOLD_RAW_CONFIG: [(&str, &str); 8] = [
+const HOLD_RAW_CONFIG: [(&str, &str); 11] = [
     ("CheckOptions", "overlay"),
     ("Options", "overlay"),
     ("TextEdit", "new_text"),
     ("InstallChange", "diff"),
+    ("SourceLine", "before"),
+    ("SourceLine", "marked"),
+    ("SourceLine", "after"),
     ("Launch", "args"),
     ("McpConfig", "skipped"),
     ("SettingsFile", "text"),

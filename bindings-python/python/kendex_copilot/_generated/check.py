@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
-from .._codec import DEFAULT, StrPath, merge as _merge
+from .._codec import DEFAULT, SPARSE, StrPath, merge as _merge
 from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .checkout import CheckedPart
-from .diagnostic import Diagnostic, DiagnosticCode
-from .resolve import Options, SdkOptions, State, Status
+from .diagnostic import Diagnostic, DiagnosticCode, Span
+from .resolve import Options, Roots, SdkOptions, State, Status
 from .rules import CliVersion, Mode, Platform
 from .write import InstallChange
 
@@ -46,13 +46,22 @@ ChangedKind: TypeAlias = Literal[
 """
 
 
-ReportFormat: TypeAlias = Literal["text", "json", "github", "sarif"]
+FailOn: TypeAlias = Literal["warning", "error"]
+"""The least severity that fails a check.
+
+- `warning`: A warning or an error.
+- `error`: Only an error.
+"""
+
+
+ReportFormat: TypeAlias = Literal["text", "json", "github", "sarif", "summary"]
 """The forms of a report.
 
-- `text`: One finding a line with its fix below it, for a terminal.
+- `text`: For people: errors and warnings with their source lines, and repeats in groups.
 - `json`: The report as data. Saved to a file, it is a baseline.
 - `github`: Commands of GitHub Actions, which show as annotations on a pull request.
 - `sarif`: SARIF 2.1.0, for code scanning.
+- `summary`: Only the end of the text: the stale entries, what was checked, and how much was found.
 """
 
 
@@ -69,10 +78,24 @@ class CheckOptions:
     """The operating system that Copilot runs on."""
     paths: Sequence[StrPath] = _field(default_factory=list)
     """Only these files and folders in the checked folder, each judged in its own project. By default, all of it."""
+    other_platforms: Sequence[Platform] = _field(default_factory=list)
+    """Further operating systems to judge for in the same run."""
+    fail_on: FailOn | None = None
+    """The least severity that fails the check. By default the configuration file decides, and otherwise a
+    warning fails.
+    """
     baseline: StrPath | None = None
     """A saved JSON report, whose findings are left out."""
     config: StrPath | None = None
     """The file with severities and ignored paths, in place of `.github/kendex-copilot.json`."""
+    org_config: StrPath | None = None
+    """An organization's configuration file. The repository's file, `baseline` and `fail_on` cannot weaken it."""
+    style: TextStyle = _field(default_factory=lambda: TextStyle())
+    """How `format_report` writes the report for people."""
+    fix_machine: Options | None = None
+    """The machine on which fixes would be made. With it, `check` tries the safe fixes in memory to count
+    `repairable`.
+    """
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = _field(default_factory=dict, repr=False)
     """Unsaved text by path, read in place of the file. A path with no text counts as deleted."""
     in_memory: bool = False
@@ -89,7 +112,7 @@ class CheckReport:
     """What is wrong in a repository."""
 
     passed: bool
-    """Whether no warning and no error is left."""
+    """Whether no finding is left that is as severe as `fail_on`."""
     root: Path
     """The root of the checkout. Formatted reports give their paths from here."""
     parts: list[CheckedPart]
@@ -104,6 +127,20 @@ class CheckReport:
     """How many findings the configuration file switched off."""
     baselined: int
     """How many findings the baseline already had."""
+    fail_on: FailOn = "warning"
+    """The least severity that fails this check."""
+    enforced: int = 0
+    """How many warnings and errors the organization's configuration kept the repository from weakening."""
+    stale_baseline: list[StaleEntry] = _field(default_factory=list)
+    """The entries of the baseline that match no finding."""
+    stale_suppressions: list[StaleEntry] = _field(default_factory=list)
+    """The repository's suppressions that match no finding."""
+    repairable: int | None = _field(default=None, metadata=SPARSE)
+    """How many of the findings the safe fixes repair. Absent if they were not tried, as without `fix_machine`."""
+    source_lines: list[SourceLine] = _field(default_factory=list)
+    """The lines that the warnings and errors point at. A saved report leaves them out."""
+    style: TextStyle = _field(default_factory=lambda: TextStyle())
+    """How `format_report` writes this report for people."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -117,6 +154,13 @@ class CheckReport:
             diagnostics: Sequence[Diagnostic],
             suppressed: int,
             baselined: int,
+            fail_on: FailOn = ...,
+            enforced: int = ...,
+            stale_baseline: Sequence[StaleEntry] = ...,
+            stale_suppressions: Sequence[StaleEntry] = ...,
+            repairable: int | None = ...,
+            source_lines: Sequence[SourceLine] = ...,
+            style: TextStyle = ...,
         ) -> None: ...
 
 
@@ -198,6 +242,39 @@ class ItemChange:
 
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
+class SourceLine:
+    """The line at which a finding starts, with its secrets masked. A long line is cut, and `…` says where."""
+
+    path: Path
+    """The finding's file."""
+    span: Span
+    """The finding's span."""
+    before: str = _field(repr=False)
+    """The text before the span."""
+    marked: str = _field(repr=False)
+    """The text of the span, as far as it is on this line."""
+    after: str = _field(repr=False)
+    """The text after the span."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, path: StrPath, span: Span, before: str, marked: str, after: str) -> None: ...
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StaleEntry:
+    """An entry of a baseline, or a suppression, that matches no finding any more."""
+
+    rule: str
+    """The rule or the code that it names."""
+    path: str
+    """The file that it names, from the root of the checkout."""
+    fingerprint: str | None = _field(default=None, metadata=SPARSE)
+    """The finding that it names."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StateDifference:
     """What changed in what Copilot loads and may run."""
 
@@ -214,6 +291,19 @@ class StateDifference:
     """The findings that only the earlier state has."""
 
 
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class TextStyle:
+    """How findings are written for people."""
+
+    notes: bool = False
+    """Whether notes are listed. Otherwise they are only counted."""
+    all: bool = False
+    """Whether every repeat of a finding and every stale entry is listed, however many there are."""
+    colour: bool = False
+    """Whether the text has a terminal's colours."""
+
+
 def check(
     dir: StrPath,
     options: CheckOptions | None = None,
@@ -222,8 +312,13 @@ def check(
     cli_version: CliVersion = DEFAULT,
     platform: Platform = DEFAULT,
     paths: Sequence[StrPath] = DEFAULT,
+    other_platforms: Sequence[Platform] = DEFAULT,
+    fail_on: FailOn | None = DEFAULT,
     baseline: StrPath | None = DEFAULT,
     config: StrPath | None = DEFAULT,
+    org_config: StrPath | None = DEFAULT,
+    style: TextStyle = DEFAULT,
+    fix_machine: Options | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     unsafe_fixes: bool = DEFAULT,
@@ -240,8 +335,16 @@ def check(
     - `platform`: The operating system that Copilot runs on.
     - `paths`: Only these files and folders in the checked folder, each judged in its own project. By default,
     all of it.
+    - `other_platforms`: Further operating systems to judge for in the same run.
+    - `fail_on`: The least severity that fails the check. By default the configuration file decides, and
+    otherwise a warning fails.
     - `baseline`: A saved JSON report, whose findings are left out.
     - `config`: The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
+    - `org_config`: An organization's configuration file. The repository's file, `baseline` and `fail_on`
+    cannot weaken it.
+    - `style`: How `format_report` writes the report for people.
+    - `fix_machine`: The machine on which fixes would be made. With it, `check` tries the safe fixes in memory
+    to count `repairable`.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `unsafe_fixes`: Whether `check_and_fix` makes the unsafe fixes too.
@@ -257,8 +360,13 @@ def check(
                 "cliVersion": cli_version,
                 "platform": platform,
                 "paths": paths,
+                "otherPlatforms": other_platforms,
+                "failOn": fail_on,
                 "baseline": baseline,
                 "config": config,
+                "orgConfig": org_config,
+                "style": style,
+                "fixMachine": fix_machine,
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "unsafeFixes": unsafe_fixes,
@@ -278,8 +386,13 @@ def check_and_fix(
     cli_version: CliVersion = DEFAULT,
     platform: Platform = DEFAULT,
     paths: Sequence[StrPath] = DEFAULT,
+    other_platforms: Sequence[Platform] = DEFAULT,
+    fail_on: FailOn | None = DEFAULT,
     baseline: StrPath | None = DEFAULT,
     config: StrPath | None = DEFAULT,
+    org_config: StrPath | None = DEFAULT,
+    style: TextStyle = DEFAULT,
+    fix_machine: Options | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     unsafe_fixes: bool = DEFAULT,
@@ -296,8 +409,16 @@ def check_and_fix(
     - `platform`: The operating system that Copilot runs on.
     - `paths`: Only these files and folders in the checked folder, each judged in its own project. By default,
     all of it.
+    - `other_platforms`: Further operating systems to judge for in the same run.
+    - `fail_on`: The least severity that fails the check. By default the configuration file decides, and
+    otherwise a warning fails.
     - `baseline`: A saved JSON report, whose findings are left out.
     - `config`: The file with severities and ignored paths, in place of `.github/kendex-copilot.json`.
+    - `org_config`: An organization's configuration file. The repository's file, `baseline` and `fail_on`
+    cannot weaken it.
+    - `style`: How `format_report` writes the report for people.
+    - `fix_machine`: The machine on which fixes would be made. With it, `check` tries the safe fixes in memory
+    to count `repairable`.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
     - `unsafe_fixes`: Whether `check_and_fix` makes the unsafe fixes too.
@@ -314,8 +435,13 @@ def check_and_fix(
                 "cliVersion": cli_version,
                 "platform": platform,
                 "paths": paths,
+                "otherPlatforms": other_platforms,
+                "failOn": fail_on,
                 "baseline": baseline,
                 "config": config,
+                "orgConfig": org_config,
+                "style": style,
+                "fixMachine": fix_machine,
                 "overlay": overlay,
                 "inMemory": in_memory,
                 "unsafeFixes": unsafe_fixes,
@@ -329,6 +455,32 @@ def check_and_fix(
 def format_report(report: CheckReport, format: ReportFormat) -> str:
     """The report as text in one of the formats, ending with a line break."""
     _result: str = _call("format_report", str, {"report": report, "format": format})
+    return _result
+
+
+def format_findings(
+    findings: Sequence[Diagnostic],
+    roots: Roots,
+    style: TextStyle | None = None,
+    *,
+    notes: bool = DEFAULT,
+    all: bool = DEFAULT,
+    colour: bool = DEFAULT,
+) -> str:
+    """Findings, such as those of a state, written as the text report has them. Their source lines are read from
+    the disk.
+
+    Paths start at the working folder of `roots`, or else at its home folder.
+
+    - `notes`: Whether notes are listed. Otherwise they are only counted.
+    - `all`: Whether every repeat of a finding and every stale entry is listed, however many there are.
+    - `colour`: Whether the text has a terminal's colours.
+    """
+    _result: str = _call(
+        "format_findings",
+        str,
+        {"findings": findings, "roots": roots, "style": _merge(style, {"notes": notes, "all": all, "colour": colour})},
+    )
     return _result
 
 

@@ -1,11 +1,17 @@
 //! Workflow commands of GitHub Actions.
 
+use super::findings::numbers;
 use super::{message_and_fix, path_of};
 use crate::check::CheckReport;
-use crate::{Diagnostic, Severity};
+use crate::{Diagnostic, Severity, printable};
 
 pub(super) fn write(report: &CheckReport) -> String {
-    report.diagnostics.iter().map(|finding| annotation(finding, &path_of(finding, report))).collect()
+    report
+        .style
+        .listed(&report.diagnostics)
+        .into_iter()
+        .map(|finding| annotation(finding, &path_of(finding, report)))
+        .collect()
 }
 
 fn annotation(finding: &Diagnostic, path: &str) -> String {
@@ -18,7 +24,9 @@ fn annotation(finding: &Diagnostic, path: &str) -> String {
         (Some(line), Some(column)) => format!(",line={line},col={column}"),
         _ => String::new(),
     };
-    let (file, message) = (escaped(path, "%:,"), escaped(&message_and_fix(finding), "%"));
+    // A step gets ten annotations of each severity. The rest show only in the log, which has nothing but their messages.
+    let message = format!("{}{}: {}", printable(path), numbers(finding), message_and_fix(finding));
+    let (file, message) = (escaped(path, "%:,"), escaped(&message, "%"));
     format!("::{command} file={file}{place},title={}::{message}\n", escaped(&finding.rule, "%:,"))
 }
 

@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use super::{pretty, shown_path};
 use crate::Diagnostic;
-use crate::check::{CheckReport, CheckedItems, CheckedPart, fingerprint};
+use crate::check::{CheckReport, CheckedItems, CheckedPart, StaleEntry, fingerprint};
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Saved {
     version: u32,
     passed: bool,
@@ -18,11 +19,26 @@ struct Saved {
     diagnostics: Vec<Diagnostic>,
     suppressed: usize,
     baselined: usize,
+    enforced: usize,
+    stale_baseline: Vec<StaleEntry>,
+    stale_suppressions: Vec<StaleEntry>,
 }
 
 pub(super) fn write(report: &CheckReport) -> String {
-    let CheckReport { passed, root, mut parts, items, unchecked, mut diagnostics, suppressed, baselined } =
-        report.clone();
+    let CheckReport {
+        passed,
+        root,
+        mut parts,
+        items,
+        unchecked,
+        mut diagnostics,
+        suppressed,
+        baselined,
+        enforced,
+        stale_baseline,
+        stale_suppressions,
+        ..
+    } = report.clone();
     let relative = |path: &Path| PathBuf::from(shown_path(path, &root));
     let unchecked = unchecked.iter().map(|path| relative(path)).collect();
     for part in &mut parts {
@@ -44,5 +60,8 @@ pub(super) fn write(report: &CheckReport) -> String {
         diagnostics,
         suppressed,
         baselined,
+        enforced,
+        stale_baseline,
+        stale_suppressions,
     })
 }

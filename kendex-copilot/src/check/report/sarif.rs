@@ -6,20 +6,28 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{message_and_fix, path_of, pretty};
+use super::{message_and_fix, path_of, pretty, worst_first};
 use crate::check::{CheckReport, explain_code, fingerprint};
 use crate::{Diagnostic, DiagnosticCode, Severity, Span, library_version};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+/// Code scanning keeps this many results of a run, and rejects a run with five times as many.
+const RESULTS: usize = 5_000;
 
 pub(super) fn write(report: &CheckReport) -> String {
     let mut codes = indexmap::IndexSet::new();
-    let results: Vec<_> =
-        report.diagnostics.iter().map(|found| result(found, codes.insert_full(found.code).0, report)).collect();
+    let kept = worst_first(&report.diagnostics).into_iter().take(RESULTS);
+    let results: Vec<_> = kept.map(|found| result(found, codes.insert_full(found.code).0, report)).collect();
     let rules: Vec<_> = codes.into_iter().map(rule).collect();
     let driver = json!({"name": "kendex-copilot", "semanticVersion": library_version(), "rules": rules});
-    let run = json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits", "results": results});
+    let mut run = json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits", "results": results});
+    if let left_out @ 1.. = report.diagnostics.len().saturating_sub(RESULTS) {
+        let text =
+            format!("Only the {RESULTS} most severe findings are here. `--format json` has the other {left_out}.");
+        let notice = json!({"level": "warning", "message": {"text": text}});
+        run["invocations"] = json!([{"executionSuccessful": true, "toolExecutionNotifications": [notice]}]);
+    }
     pretty(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
 

@@ -1,26 +1,53 @@
 use std::path::PathBuf;
 
+use super::findings::{LINES, Printer};
 use super::{path_of, shown_path};
 use crate::check::fix::fix_of;
-use crate::check::{CheckReport, FixOutcome};
+use crate::check::{CheckReport, FailOn, FixOutcome, StaleEntry};
 use crate::write::InstallChange;
 use crate::{Diagnostic, FixSafety, Severity, printable};
 
 pub(super) fn write(report: &CheckReport) -> String {
-    let mut text = String::new();
-    for finding in &report.diagnostics {
-        text += &lines(finding, &path_of(finding, report));
+    let path_of = |finding: &Diagnostic| path_of(finding, report);
+    let findings = Printer::new(report.style, &report.source_lines, &path_of).write(&report.diagnostics);
+    findings + &summary(report) + &repairs(report)
+}
+
+pub(super) fn summary(report: &CheckReport) -> String {
+    let stale_baseline = stale(report, &report.stale_baseline, "Stale in the baseline, so save it again");
+    let stale_suppressions = stale(report, &report.stale_suppressions, "Stale under `suppress`, so remove them");
+    let mut text = stale_baseline + &stale_suppressions + &counts(report);
+    let has = |severity| report.diagnostics.iter().any(|finding| finding.severity == severity);
+    if report.fail_on == FailOn::Error && has(Severity::Warning) {
+        text += "Only errors fail this check.\n";
     }
-    if !text.is_empty() {
-        text.push('\n');
+    if let Some(findings) = counted(report.enforced, "finding") {
+        text += &format!("The organization's configuration overrules this repository's exceptions for {findings}.\n");
     }
-    text += &summary(report);
+    if !report.style.notes && has(Severity::Info) {
+        text += "`--notes` lists the notes.\n";
+    }
+    text
+}
+
+fn stale(report: &CheckReport, entries: &[StaleEntry], title: &str) -> String {
+    let lines: Vec<_> = entries.iter().map(|entry| printable(&format!("{}: {}", entry.path, entry.rule))).collect();
+    if lines.is_empty() { String::new() } else { format!("{title}:\n{}\n", report.style.list(&lines, LINES)) }
+}
+
+/// Only what has been tried is promised.
+fn repairs(report: &CheckReport) -> String {
     let count = |safety| report.diagnostics.iter().filter(|finding| fix_of(finding) == Some(safety)).count();
-    text + &match (count(FixSafety::Safe), count(FixSafety::Unsafe)) {
-        (0, 0) => String::new(),
-        (safe, 0) => format!("`--fix` repairs {safe} of them.\n"),
-        (0, more) => format!("`--fix --unsafe-fixes` repairs {more} of them. Read `--diff --unsafe-fixes` first.\n"),
-        (safe, more) => format!("`--fix` repairs {safe} of them, and {more} more with `--unsafe-fixes`.\n"),
+    let safe = match (report.repairable, count(FixSafety::Safe)) {
+        (Some(0), _) | (None, 0) => String::new(),
+        (Some(repaired), _) => format!("`--fix` repairs {repaired} of them.\n"),
+        (None, offered) => format!("`--fix` may repair {offered} of them. `--diff` shows which.\n"),
+    };
+    match (count(FixSafety::Unsafe), if safe.is_empty() { "of them" } else { "more" }) {
+        (0, _) => safe,
+        (offered, which) => {
+            format!("{safe}`--fix --unsafe-fixes` may repair {offered} {which}. Read `--diff --unsafe-fixes` first.\n")
+        }
     }
 }
 
@@ -54,16 +81,7 @@ fn line(text: String) -> String {
     printable(&text) + "\n"
 }
 
-pub(in crate::check) fn lines(finding: &Diagnostic, path: &str) -> String {
-    let place = [finding.line, finding.column].into_iter().flatten().map(|number| format!(":{number}"));
-    let Diagnostic { severity, code, message, .. } = finding;
-    let first = format!("{path}{}: {severity}[{code}]: {message}", place.collect::<String>());
-    let fix = finding.fix.as_ref().map(|fix| format!("  fix: {}\n", printable(fix)));
-    let rule = finding.own_rule().map(|rule| format!("  rule: {}\n", printable(rule)));
-    format!("{}\n{}{}", printable(&first), fix.unwrap_or_default(), rule.unwrap_or_default())
-}
-
-pub(in crate::check) fn summary(report: &CheckReport) -> String {
+fn counts(report: &CheckReport) -> String {
     let with_severity = |severity| report.diagnostics.iter().filter(|finding| finding.severity == severity).count();
     let findings = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")]
         .map(|(severity, noun)| counted(with_severity(severity), noun));

@@ -60,3 +60,38 @@ fn nothing_is_written_without_a_trash_or_for_unsaved_text() {
     let error = check_and_fix("/repo", &machine(repo.path()), &in_memory(&[(HOOKS, TWO_SLIPS)])).unwrap_err();
     assert_eq!(error.code, ErrorCode::InvalidInput);
 }
+
+/// Each tree has a safe fix on offer, and the proof drops some.
+#[test]
+fn check_promises_what_fix_then_repairs() {
+    let guard = |command: &str, matcher: &str, comma: &str| {
+        format!(
+            r#"{{"version": 1, "hooks": {{"preToolUse": [{{"command": "{command}", "matcher": "{matcher}"}}{comma}]}}}}"#
+        )
+    };
+    let agent = (".github/agents/a.agent.md", BAD_AGENT);
+    for (files, repaired) in [
+        (&[agent][..], 1),
+        (&[(HOOKS, TWO_SLIPS)], 1),
+        (&[(HOOKS, &guard("./missing.sh", "bash", ","))], 0),
+        (&[(HOOKS, &guard("./missing.sh", "", ",")), agent], 1),
+        (&[(HOOKS, &guard("not-on-this-path", "", ""))], 0),
+        (&[agent, (".claude/agents/a.md", "---\nname: a\ndescription: Works\n---\nWork.\n")], 0),
+    ] {
+        let (repo, home) = (on_disk(files), on_disk(&[]));
+        let mut machine = machine(home.path());
+        machine.env.insert("PATH", home.path().to_str().unwrap());
+        machine.platform = kendex_copilot::Platform::Linux;
+        let arguments = ["check", repo.path().to_str().unwrap(), "--platform=linux"].map(String::from);
+        let text = run_command(&arguments, &machine).stdout;
+        let promised = text.split_once("`--fix` repairs ").map_or(0, |(_, rest)| rest[..1].parse().unwrap());
+
+        let mut options = CheckOptions::default();
+        options.platform = machine.platform;
+        let before = kendex_copilot::check::check(&repo, &options).unwrap();
+        assert!(before.diagnostics.iter().any(|found| !found.edits.is_empty()), "{files:?}");
+        let (before, after) = (faults(&before), faults(&check_and_fix(&repo, &machine, &options).unwrap().report));
+        let gone = before.iter().filter(|fault| !after.contains(fault)).count();
+        assert_eq!((promised, gone), (repaired, repaired), "{files:?}\n{text}");
+    }
+}

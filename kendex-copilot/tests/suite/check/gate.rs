@@ -101,7 +101,7 @@ fn the_configuration_sets_severities_by_code_and_path() {
 #[test]
 fn a_bad_configuration_is_an_error_that_names_the_cause() {
     for (config, cause) in [
-        ("{", "not a JSON object"),
+        ("[]", "not a JSON object"),
         (r#"{"ignored": []}"#, "`ignored`"),
         (r#"{"ignore": "tests"}"#, "must be a list"),
         (r#"{"ignore": ["[a"]}"#, "no pattern"),

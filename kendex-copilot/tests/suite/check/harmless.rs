@@ -165,7 +165,7 @@ fn only_safe_fixes_are_made_unasked_and_a_diff_writes_nothing() {
         run_command(&Vec::from_iter(arguments.map(String::from)), &machine(home.path()))
     };
     let before = contents(repo.path());
-    assert!(run("").stdout.ends_with("`--fix` repairs 1 of them, and 1 more with `--unsafe-fixes`.\n"));
+    assert!(run("").stdout.contains("`--fix` repairs 1 of them.\n`--fix --unsafe-fixes` may repair 1 more."));
     let (safe, all) = (run("--diff"), run("--diff --unsafe-fixes"));
     assert!(safe.stdout.contains("+description: 'Note: be kind'\n") && !safe.stdout.contains("SKILL"));
     assert!(all.stdout.contains("+++ b/.github/skills/a/SKILL.md\n"), "{all:?}");

@@ -7,6 +7,7 @@ mod harmless;
 mod parts;
 mod reach;
 mod reports;
+mod rollout;
 
 use std::fs;
 use std::path::Path;

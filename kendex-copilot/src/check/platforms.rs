@@ -1,0 +1,64 @@
+//! Judges a repository for several operating systems in one run.
+
+use std::collections::{HashMap, HashSet};
+
+use super::CheckOptions;
+use super::judge::Judged;
+use crate::{Diagnostic, DiagnosticCode, Platform, Result, Severity};
+
+/// What `judge` gives for the first platform, with the findings of them all. One that only some have says which.
+pub(super) fn judge_each(
+    platforms: &[Platform],
+    options: &CheckOptions,
+    judge: &mut dyn FnMut(&CheckOptions) -> Result<Judged>,
+) -> Result<Judged> {
+    let mut judged = judge(options)?;
+    if platforms.len() < 2 {
+        return Ok(judged);
+    }
+    let mut of_each = vec![std::mem::take(&mut judged.findings)];
+    for &platform in &platforms[1..] {
+        of_each.push(judge(&CheckOptions { platform, ..options.clone() })?.findings);
+    }
+
+    let mut found_on = HashMap::<_, Vec<&str>>::new();
+    for (&platform, findings) in platforms.iter().zip(&of_each) {
+        for finding in findings {
+            let names = found_on.entry(sameness(finding)).or_default();
+            names.push(name_of(platform));
+            names.dedup();
+        }
+    }
+    for finding in of_each.iter().flatten() {
+        let Some(names) = found_on.remove(&sameness(finding)) else { continue };
+        let mut finding = finding.clone();
+        if names.len() < platforms.len() {
+            finding.message += &format!(" (on {})", names.join(" and "));
+        }
+        judged.findings.push(finding);
+    }
+    Ok(judged)
+}
+
+fn sameness(finding: &Diagnostic) -> impl Eq + std::hash::Hash + '_ {
+    (&finding.path, finding.line, finding.column, finding.severity, finding.code, &finding.message)
+}
+
+fn name_of(platform: Platform) -> &'static str {
+    match platform {
+        Platform::Linux => "Linux",
+        Platform::Macos => "macOS",
+        Platform::Windows => "Windows",
+    }
+}
+
+/// A note that something would fail on Windows adds nothing to the failure itself.
+pub(super) fn drop_needless_notes(findings: &mut Vec<Diagnostic>) {
+    let place = |finding: &Diagnostic| (finding.path.clone(), finding.line, finding.column);
+    let on_windows = findings.iter().filter(|finding| finding.message.ends_with("(on Windows)"));
+    let failures: HashSet<_> = on_windows.filter(|finding| finding.severity != Severity::Info).map(place).collect();
+    findings.retain(|finding| {
+        let is_note = finding.code == DiagnosticCode::FailsOnWindows && finding.severity == Severity::Info;
+        !(is_note && failures.contains(&place(finding)))
+    });
+}
