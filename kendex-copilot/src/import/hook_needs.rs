@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Importer;
 use crate::files::{Disk, FileSystem};
+use crate::locations::CLAUDE_FOLDER;
 use crate::shell::{self, Dialect, RedirectionKind, Run, Task, Word};
 use crate::{Diagnostic, DiagnosticCode, git, limits};
 
@@ -98,7 +99,7 @@ fn commands(line: &str, depth: usize) -> Vec<Vec<String>> {
 
 /// The folder in which Claude Code would run the hooks of this file.
 fn project_of(source: &Path) -> &Path {
-    let above_claudes_folder = source.ancestors().find(|folder| folder.ends_with(".claude")).and_then(Path::parent);
+    let above_claudes_folder = source.ancestors().find(|folder| folder.ends_with(CLAUDE_FOLDER)).and_then(Path::parent);
     above_claudes_folder.or_else(|| git::root_of(&Disk, source)).or(source.parent()).unwrap_or(source)
 }
 

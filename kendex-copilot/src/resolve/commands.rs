@@ -223,7 +223,7 @@ pub(super) fn add_those_behind_trust(
     let mut trusting = options.clone();
     trusting.env.insert(TRUSTS_ALL, "true");
     let Some(trusted) = resolve(&trusting) else { return };
-    super::contents::add_those_behind_trust(state, &trusted);
+    super::contents::carry_digests_behind_trust(state, &trusted);
     let identity = |command: &CheckoutCommand| (command.kind, command.name.clone(), command.path.clone(), command.line);
     let listed: HashSet<_> = state.commands.iter().map(identity).collect();
     for command in trusted.commands.into_iter().filter(|command| !listed.contains(&identity(command))) {

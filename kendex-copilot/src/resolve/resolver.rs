@@ -18,20 +18,19 @@ use crate::files::{FileSystem, in_any_case_if};
 #[derive(Debug, Default)]
 pub(crate) struct Resolver {
     pub(super) memo: Memo,
-    /// Only a state that a caller gets needs them, and they take more reading.
-    gives_digests: bool,
 }
 
 impl Resolver {
     pub(super) fn with_digests() -> Self {
-        Self { gives_digests: true, ..Self::default() }
+        Self { memo: Memo::new(true) }
     }
 
     /// The state in the real folder `cwd`. The unsaved text of `options` is not laid over `files`.
     pub(crate) fn resolve(&mut self, files: &dyn FileSystem, cwd: &Path, options: &Options) -> Result<State> {
-        let mut state = self.read(files, cwd, options, self.gives_digests)?;
+        let with_digests = self.memo.keeps_pieces;
+        let mut state = self.read(files, cwd, options, with_digests)?;
         commands::add_those_behind_trust(&mut state, options, |trusting| {
-            self.read(files, cwd, trusting, self.gives_digests).ok()
+            self.read(files, cwd, trusting, with_digests).ok()
         });
         Ok(state)
     }
@@ -50,7 +49,7 @@ impl Resolver {
         })?;
         // A bound on work may have cut what the memo holds, so only a read that began without it is right.
         if was_strained {
-            self.memo = Memo::default();
+            self.memo = Memo::new(self.memo.keeps_pieces);
         }
         if was_strained && !is_first { self.read(files, cwd, options, with_digests) } else { Ok(state) }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::credential::is_spelt_out;
-use super::text::{Kind, in_argument};
+use super::text::{Kind, in_argument, is_harmless_word};
 use super::{MASK, hide};
 use crate::{Error, Result, Value};
 
@@ -58,10 +58,14 @@ impl Gate {
         let mut outer = Vec::new();
         let mut place = Place { is_free_form: self.is_free_form, ..Place::default() };
         let (mut masked, mut done, mut at) = (String::new(), 0, 0);
-        while at < json.len() {
+        while let Some(byte) = json.as_bytes().get(at) {
+            if !matches!(byte, b'{' | b'[' | b'}' | b']' | b'"') && !place.is_free_form {
+                at += 1;
+                continue;
+            }
             let token = token_at(&json[at..]);
             let end = at + token.len();
-            let shown = match token.as_bytes()[0] {
+            let shown = match byte {
                 b'{' | b'[' => {
                     let inner = place.inner(token == "[");
                     outer.push(std::mem::replace(&mut place, inner));
@@ -71,12 +75,12 @@ impl Gate {
                     place = outer.pop().unwrap_or_default();
                     None
                 }
-                b'"' if json[end..].starts_with(':') => {
+                b'"' if json.as_bytes().get(end) == Some(&b':') => {
                     place.key = text_of(token);
                     self.in_text(&place.key, Kind::Command)
                 }
                 b'"' => self.in_string(text_of(token), &mut place),
-                b'-' | b'0'..=b'9' => (place.is_free_form && place.is_secret(token)).then(|| MASK.to_owned()),
+                b'-' | b'0'..=b'9' => place.is_secret(token).then(|| MASK.to_owned()),
                 _ => None,
             };
             if let Some(shown) = shown {
@@ -105,6 +109,9 @@ impl Gate {
     }
 
     fn in_text(&self, text: &str, kind: Kind) -> Option<String> {
+        if is_harmless_word(text) {
+            return None;
+        }
         let known = self.folders.iter().map(|folder| shared_folders(text, folder)).max().unwrap_or_default();
         match hide(&text[known..], kind) {
             Cow::Borrowed(_) => None,
@@ -189,7 +196,7 @@ fn token_at(json: &str) -> &str {
 }
 
 fn text_of(string: &str) -> Cow<'_, str> {
-    let unescaped = string.contains('\\').then(|| serde_json::from_str::<String>(string).ok()).flatten();
+    let unescaped = memchr::memchr(b'\\', string.as_bytes()).and_then(|_| serde_json::from_str::<String>(string).ok());
     unescaped.map_or(string[1..string.len() - 1].into(), Cow::Owned)
 }
 

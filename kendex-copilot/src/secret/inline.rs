@@ -19,7 +19,7 @@ pub(crate) fn takes_secret(flag: &str) -> bool {
 /// The passwords in URLs. A login without a password may be a token, so it counts too.
 pub(crate) fn url_passwords(text: &str) -> Secrets {
     let mut secrets = Vec::new();
-    let mut starts = text.match_indices("://").map(|(at, mark)| at + mark.len()).peekable();
+    let mut starts = places_of(text, "://").map(|at| at + "://".len()).peekable();
     while let Some(start) = starts.next() {
         let rest = &text[start..starts.peek().copied().unwrap_or(text.len())];
         let Some(login) = login(rest) else { continue };
@@ -29,6 +29,12 @@ pub(crate) fn url_passwords(text: &str) -> Secrets {
         }
     }
     secrets
+}
+
+/// Where `wanted` starts in a text. Most texts are short, and to set up a search for all of it would cost more.
+pub(super) fn places_of<'a>(text: &'a str, wanted: &'static str) -> impl Iterator<Item = usize> + 'a {
+    let (text, wanted) = (text.as_bytes(), wanted.as_bytes());
+    memchr::memchr_iter(wanted[0], text).filter(move |at| text[*at..].starts_with(wanted))
 }
 
 /// What follows the colon in `user:password`. The one in `${USER:-me}` does not end the user's name.
@@ -77,12 +83,26 @@ pub(crate) fn secrets(text: &str) -> Secrets {
 
 /// The runs of letters, digits, `-` and `_`.
 pub(super) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut next = 0;
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
-    text.as_bytes().chunk_by(move |one, other| is_word(one) == is_word(other)).filter_map(move |run| {
-        next += run.len();
-        is_word(&run[0]).then_some(next - run.len()..next)
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(|byte| is_in_word(*byte))?;
+        end = bytes[start..].iter().position(|byte| !is_in_word(*byte)).map_or(bytes.len(), |length| start + length);
+        Some(start..end)
     })
+}
+
+/// Every byte of every result is asked, so this is a table.
+#[inline(always)]
+pub(super) fn is_in_word(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// The value that the word at `word` announces as secret, if it does.

@@ -32,7 +32,7 @@ const TOKEN_STARTS: [&str; 18] = [
     "AIza",
     "eyJ",
 ];
-const SHORTEST_TOKEN: usize = 20;
+pub(super) const SHORTEST_TOKEN: usize = 20;
 
 /// The names of files that hold nothing but secrets.
 const SECRET_NAMES: [&str; 12] = [
@@ -112,9 +112,9 @@ pub(super) fn is_known_token(word: &str) -> bool {
     if word.len() < SHORTEST_TOKEN {
         return false;
     }
-    let Some(rest) = TOKEN_STARTS.iter().find_map(|start| word.trim_start_matches('-').strip_prefix(start)) else {
-        return false;
-    };
+    let word = word.trim_start_matches('-');
+    let mut starts = TOKEN_STARTS.iter().filter(|start| start.as_bytes().first() == word.as_bytes().first());
+    let Some(rest) = starts.find_map(|start| word.strip_prefix(start)) else { return false };
     // A name such as `sk-learn-pipelines-v2` is made of short words in one letter case.
     let has = |class: fn(&u8) -> bool| rest.as_bytes().iter().any(class);
     let longest_run = rest.split(['-', '_']).map(str::len).max().unwrap_or_default();

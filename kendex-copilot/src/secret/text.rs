@@ -5,8 +5,8 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::credential::{is_login, is_scheme, is_spelt_out};
-use super::inline::{self, HEADER_FLAGS, LOGIN_FLAGS};
-use super::names::{is_known_token, names_credential};
+use super::inline::{self, HEADER_FLAGS, LOGIN_FLAGS, places_of};
+use super::names::{SHORTEST_TOKEN, is_known_token, names_credential};
 use super::{MASK, Secrets};
 
 /// Where a shell may start another command.
@@ -36,8 +36,7 @@ pub(crate) enum Kind {
 
 /// It takes one pass, however the text is made.
 pub(crate) fn secrets(text: &str, kind: Kind) -> Secrets {
-    // Most texts of a result are one word, such as a key or a status, and a word alone announces nothing.
-    if text.bytes().all(|byte| is_in_word(byte.into())) && !is_known_token(text) {
+    if is_harmless_word(text) {
         return Vec::new();
     }
     let mut search = Search { text, kind, quotes: Quotes::default(), passed_over: 0 };
@@ -45,7 +44,7 @@ pub(crate) fn secrets(text: &str, kind: Kind) -> Secrets {
     secrets.extend(private_keys(text));
     let mut done = 0;
     for word in inline::words(text) {
-        if word.start < done {
+        if word.start < done || !deserves_a_look(text.as_bytes(), &word) {
             continue;
         }
         if is_known_token(&text[word.clone()]) {
@@ -59,6 +58,19 @@ pub(crate) fn secrets(text: &str, kind: Kind) -> Secrets {
     }
     secrets.retain(|secret| !is_masked_at(text, secret.start));
     secrets
+}
+
+/// Most texts of a result are one word, such as a key or a status, and a word alone announces nothing.
+pub(super) fn is_harmless_word(text: &str) -> bool {
+    text.bytes().all(inline::is_in_word) && !is_known_token(text)
+}
+
+/// Whether a word could be a secret or announce one, by a glance at its length and at what stands around it.
+#[inline(always)]
+fn deserves_a_look(text: &[u8], word: &Range<usize>) -> bool {
+    word.len() >= SHORTEST_TOKEN
+        || matches!(text[word.start..], [b'-', ..] | [b'b' | b'B', b'e' | b'E', b'a' | b'A', ..])
+        || matches!(text[word.end..], [b'=' | b':' | b'"' | b'\'' | b'\\', ..] | [b' ', b'=', ..])
 }
 
 /// What to hide of one of a program's arguments, if the argument before it announces a secret.
@@ -96,7 +108,7 @@ impl Search<'_> {
             secrets.extend(is_literal(&value[..length]).then_some(password.start..password.start + length));
         }
         // A URL that was taken for a path has lost one of its slashes.
-        for start in text.match_indices(":/").map(|(at, mark)| at + mark.len()).filter(|start| *start > "C:/".len()) {
+        for start in places_of(text, ":/").map(|at| at + ":/".len()).filter(|start| *start > "C:/".len()) {
             let host = &text[start..start + span_of(&text[start..], |letter| letter != '/' && !letter.is_whitespace())];
             let login = host.rsplit_once('@').map(|(login, _)| login).filter(|login| !login.contains(OPERATORS));
             secrets.extend(login.filter(|login| is_literal(login)).map(|login| start..start + login.len()));
@@ -264,18 +276,12 @@ fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// To set up a search costs more than to see that its first letter is absent.
-fn places_of<'a>(text: &'a str, wanted: &'static str) -> impl Iterator<Item = usize> + 'a {
-    let may_hold = memchr::memchr(wanted.as_bytes()[0], text.as_bytes()).is_some();
-    may_hold.then(|| text.match_indices(wanted)).into_iter().flatten().map(|(at, _)| at)
-}
-
 fn is_masked_at(text: &str, start: usize) -> bool {
     text[start..].starts_with(MASK)
 }
 
 fn is_in_word(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '-' || letter == '_'
+    u8::try_from(letter).is_ok_and(inline::is_in_word)
 }
 
 /// The length of the start of `text` whose letters all fit.

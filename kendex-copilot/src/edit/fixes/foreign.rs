@@ -1,5 +1,6 @@
 //! Files that lie in a project and have their source elsewhere. The next build or update would undo a fix of one.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -68,11 +69,12 @@ impl<'a> Authorship<'a> {
     }
 
     fn is_installed(&mut self, file: &Path, root: &Path) -> bool {
-        let own_checksum = sha256(&self.files.read(file, FILE_BYTES).unwrap_or_default());
+        let own_checksum = LazyCell::new(|| sha256(&self.files.read(file, FILE_BYTES).unwrap_or_default()));
         file.ancestors().skip(1).take_while(|folder| folder.starts_with(root)).any(|folder| {
             let checksums = self.checksums.entry(folder.into()).or_insert_with(|| checksums_in(self.files, folder));
             let listed = self.installed.entry(folder.into()).or_insert_with(|| listed_by_locks(self.files, folder));
-            checksums.contains(&own_checksum) || file.ancestors().any(|path| listed.contains(path))
+            (!checksums.is_empty() && checksums.contains(&*own_checksum))
+                || file.ancestors().any(|path| listed.contains(path))
         })
     }
 }

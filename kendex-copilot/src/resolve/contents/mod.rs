@@ -194,7 +194,7 @@ impl<'a> Contents<'a> {
 }
 
 /// An agent or a plugin that lacks trust has no rows for what it would run, so it carries their digests itself.
-pub(super) fn add_those_behind_trust(state: &mut State, trusted: &State) {
+pub(super) fn carry_digests_behind_trust(state: &mut State, trusted: &State) {
     let hooks = trusted.hooks.iter().chain(&trusted.agent_hooks).map(|row| (&row.agent, &row.plugin, &row.digests));
     let servers = trusted.mcp_servers.iter().chain(&trusted.agent_mcp_servers);
     let programs = (servers.map(|row| (&row.agent, &row.plugin, &row.digests)))

@@ -22,6 +22,8 @@ pub(in crate::resolve) type Listing = Arc<[(String, FileKind)]>;
 /// It stays true as long as files change only their text.
 #[derive(Debug, Default)]
 pub(in crate::resolve) struct Memo {
+    /// Whether states get digests. Only one that a caller gets needs them, and they take more reading.
+    pub(in crate::resolve) keeps_pieces: bool,
     kinds: HashMap<OsString, Option<FileKind>>,
     real_paths: HashMap<OsString, Option<PathBuf>>,
     listings: HashMap<OsString, Listing>,
@@ -50,6 +52,10 @@ macro_rules! remembered {
 remembered!(SkillDocument => skills, AgentDocument => agents, InstructionDocument => instructions, HookDocument => hooks);
 
 impl Memo {
+    pub(in crate::resolve) fn new(keeps_pieces: bool) -> Self {
+        Self { keeps_pieces, ..Self::default() }
+    }
+
     pub(in crate::resolve) fn is_empty(&self) -> bool {
         self.kinds.is_empty()
     }

@@ -243,9 +243,10 @@ impl<'a> Reader<'a> {
     /// Finds and parses every file of a layout in a folder, and reports the findings of the folder and of each file.
     pub(super) fn scan<T: Remembered>(&mut self, folder: &Path, layout: Layout, within: Option<&Path>) -> Arc<Scan<T>> {
         let key = ScanKey { folder: folder.into(), layout, rules: self.rules, within: within.map(Path::to_owned) };
+        let with_pieces = self.memo.keeps_pieces;
         let scan = match T::shelf(self.memo).entry(key) {
             Entry::Vacant(place) => {
-                let scan = Arc::new(walk::scan(self.files, place.key(), self.work));
+                let scan = Arc::new(walk::scan(self.files, place.key(), self.work, with_pieces));
                 self.work += scan.work;
                 Arc::clone(place.insert(scan))
             }

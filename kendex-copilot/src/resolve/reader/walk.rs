@@ -55,7 +55,8 @@ impl<T: Document> Scan<T> {
     /// Reads again the file at this real path, if it is one of those found.
     pub(super) fn reread(&mut self, files: &dyn FileSystem, key: &ScanKey, real: &Path) {
         for found in self.found.iter_mut().filter(|found| found.real.as_os_str() == real.as_os_str()) {
-            ((found.document, found.diagnostics), found.piece) = read(files, key, &found.path, &mut 0, &mut self.work);
+            let bytes = read(files, key, &found.path, &mut self.work);
+            ((found.document, found.diagnostics), found.piece) = (parse(bytes, key, &found.path, &mut self.work), None);
         }
     }
 }
@@ -69,7 +70,7 @@ pub(in crate::resolve) struct Found<T> {
     pub(in crate::resolve) relative: String,
     pub(in crate::resolve) document: Result<T, Reason>,
     pub(super) diagnostics: Vec<Diagnostic>,
-    /// For its digest, so that it need not be read twice.
+    /// For its digest, so that it need not be read twice. Absent where no digest is likely to be asked for.
     pub(super) piece: Option<Piece>,
 }
 
@@ -82,39 +83,33 @@ struct Visit {
 }
 
 /// `before` is the work that the state has taken so far.
-pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey, before: Work) -> Scan<T> {
-    let mut walk =
-        Walk { files, key, scan: Scan::empty(), entered: HashSet::new(), entries: 0, bytes: 0, before, work: before };
+pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey, before: Work, with_pieces: bool) -> Scan<T> {
+    let (scan, entered) = (Scan::empty(), HashSet::new());
+    let mut walk = Walk { files, key, with_pieces, scan, entered, entries: 0, bytes: 0, before, work: before };
     walk.run();
     Scan { work: walk.work - before, ..walk.scan }
 }
 
-fn read<T: Document>(
-    files: &dyn FileSystem,
-    key: &ScanKey,
-    path: &Path,
-    total: &mut u64,
-    work: &mut Work,
-) -> (Read<T>, Option<Piece>) {
+fn read(files: &dyn FileSystem, key: &ScanKey, path: &Path, work: &mut Work) -> io::Result<Vec<u8>> {
     let bytes = match &key.within {
         Some(root) => files.read_within(path, root, key.layout.size_limit()),
         None => files.read(path, key.layout.size_limit()),
     };
     *work += Work::of_reading(bytes.as_ref().map_or(0, Vec::len));
-    let piece = bytes.as_ref().ok().map(|bytes| piece_of_file(path, bytes));
-    let read = match bytes {
-        Ok(bytes) => {
-            *total += bytes.len() as u64;
-            file::parse(&Text::decode(bytes), path, key.layout, key.rules, work)
-        }
+    bytes
+}
+
+fn parse<T: Document>(bytes: io::Result<Vec<u8>>, key: &ScanKey, path: &Path, work: &mut Work) -> Read<T> {
+    match bytes {
+        Ok(bytes) => file::parse(&Text::decode(bytes), path, key.layout, key.rules, work),
         Err(error) => file::failed(failed_read(path, &error)),
-    };
-    (read, piece)
+    }
 }
 
 struct Walk<'a, T> {
     files: &'a dyn FileSystem,
     key: &'a ScanKey,
+    with_pieces: bool,
     scan: Scan<T>,
     /// Real folders, so that loops and fans of links cost each folder once.
     entered: HashSet<OsString>,
@@ -159,8 +154,11 @@ impl<T: Document> Walk<'_, T> {
                 return self.scan.diagnostics.push(refusal(&entry.path).with_fix(fix));
             }
             if entry.kind != FileKind::Directory {
-                let ((document, diagnostics), piece) =
-                    read(self.files, self.key, &entry.path, &mut self.bytes, &mut self.work);
+                let bytes = read(self.files, self.key, &entry.path, &mut self.work);
+                self.bytes += bytes.as_ref().map_or(0, Vec::len) as u64;
+                let piece =
+                    bytes.as_ref().ok().filter(|_| self.with_pieces).map(|bytes| piece_of_file(&entry.path, bytes));
+                let (document, diagnostics) = parse(bytes, self.key, &entry.path, &mut self.work);
                 self.entries += diagnostics.len();
                 self.work += Work::ordinary(diagnostics.len() * STEPS_PER_FINDING);
                 let Visit { path, real, relative, .. } = entry;
