@@ -14,6 +14,10 @@ from manual.conftest import command_of, search_path  # noqa: F401
 BROKEN: dict[str, str] = {}
 # Samples that must still run, but that print a message which has since been reworded or corrected.
 REWORDED: set[str] = {
+    "docs/guides/check.md:16",
+    "docs/guides/check.md:64",
+    "docs/guides/check.md:83",
+    "docs/guides/check.md:110",
 }
 
 with tarfile.open(Path(__file__).with_name("last-manual.tar.gz")) as archive:
