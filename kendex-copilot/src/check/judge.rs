@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::CheckOptions;
 use super::items::{self, Item};
-use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, Session, bare_machine, in_scope};
+use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, Session, bare_machine, blank_form_in, in_scope};
 use crate::diagnostic::{Concern, quoted};
 use crate::files::locate;
 use crate::locations::Scope;
@@ -32,7 +32,7 @@ pub(super) fn judge(checkout: &mut Checkout<'_>, search: &Search, options: &Chec
             judged.parts.retain(|other| *other != part);
         }
         let samples = search.folder_of_samples(&part.path).filter(|_| !judge.is_offered(&part.path, search));
-        judged.findings.extend(findings.into_iter().map(|found| as_of_a_sample(found, samples)));
+        judged.findings.extend(findings.into_iter().map(|found| as_of_a_sample(found, samples, &part.path)));
         judged.items.extend(items);
     })?;
     let further = judge.listed.into_iter().map(|(path, _)| path).filter(|path| !judge.with_manifest.contains(path));
@@ -98,12 +98,15 @@ impl Judge {
                 items.retain(|item| !self.read.contains(&item.file));
                 let is_new =
                     |found: &Diagnostic| found.path.iter().all(|path| !self.read.contains(&locate(checkout, path)));
-                own.filter(|found| matches!(found.concern, Concern::Item | Concern::CauseOfLoss) && is_new(found))
-                    .collect()
+                own.filter(|found| found.concern.goes_with_the_item() && is_new(found)).map(unless_for_claude).collect()
             }
         };
         self.read.extend(items.iter().map(|item| item.file.clone()));
-        (items, findings)
+        let leads_to_what_is_read =
+            |path: &PathBuf| self.read.get(&locate(checkout, path)).is_some_and(|real| real != path);
+        let is_read_anyway =
+            |found: &Diagnostic| found.concern == Concern::UnreadPath && found.path.iter().any(leads_to_what_is_read);
+        (items, findings.into_iter().filter(|found| !is_read_anyway(found)).collect())
     }
 
     /// Whether a marketplace that is in use lists this plugin. That is then in use too, whatever its folder is called.
@@ -120,9 +123,21 @@ fn within(checkout: &Checkout<'_>, folder: &Path, findings: Vec<Diagnostic>) -> 
     placed.filter(move |found| found.path.as_ref().is_some_and(is_own))
 }
 
+/// Only the name `*.agent.md` says that an item of a collection is written for Copilot alone.
+fn unless_for_claude(found: Diagnostic) -> Diagnostic {
+    let is_plain_markdown =
+        |path: &PathBuf| path.to_str().is_some_and(|path| path.ends_with(".md") && !path.ends_with(".agent.md"));
+    let is_note = found.concern == Concern::RightForClaude && found.path.iter().all(is_plain_markdown);
+    found.note_if(is_note)
+}
+
 /// A fixture may be broken on purpose, and a template is not whole until it is filled in.
-fn as_of_a_sample(found: Diagnostic, folder: Option<&str>) -> Diagnostic {
+fn as_of_a_sample(found: Diagnostic, folder: Option<&str>, part: &Path) -> Diagnostic {
+    let inside = found.path.as_ref().and_then(|path| path.strip_prefix(part).ok());
+    let folder = folder.or_else(|| {
+        blank_form_in(inside?).filter(|_| found.severity == Severity::Error || found.concern == Concern::UnreadPath)
+    });
     let Some(folder) = folder.filter(|_| found.severity != Severity::Info) else { return found };
-    let message = format!("{} (a note, since what lies in {} is taken for a sample)", found.message, quoted(folder));
+    let message = format!("{} (a note, since {} is taken for a sample)", found.message, quoted(folder));
     Diagnostic { message, severity: Severity::Info, ..found }
 }

@@ -209,7 +209,8 @@ fn tidy(mut findings: Vec<Diagnostic>, root: &Path) -> Vec<Diagnostic> {
 
 /// The text with each path in it starting at the root.
 fn without_root(text: &str, root: &Path) -> String {
-    text.replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "")
+    let text = text.replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "");
+    text.replace(&format!(" {}.", root.display()), " the repository's root.")
 }
 
 impl CheckOptions {

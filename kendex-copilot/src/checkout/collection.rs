@@ -25,11 +25,15 @@ impl Checkout<'_> {
         if let Some(itself) = of_name(folder) {
             return vec![itself];
         }
+        let is_near_the_root = folder.ancestors().take(2).any(|above| above == self.root);
         let (mut collected, mut has_instructions) = (Vec::new(), false);
         for (name, path, kind) in self.visible_entries(folder) {
             match kind {
                 FileKind::File if name == SKILL_FILE => collected.push((Layout::SingleBundle, folder.into())),
                 FileKind::File if name.ends_with(".agent.md") => collected.push((Layout::PluginAgents, path)),
+                FileKind::File if is_near_the_root && self.is_claudes_agent(&name, &path) => {
+                    collected.push((Layout::PluginAgents, path));
+                }
                 FileKind::File => has_instructions |= Layout::LooseInstructions.accepts(&name),
                 _ if self.kind(&path.join(SKILL_FILE)).is_ok() => collected.push((Layout::Bundles, path)),
                 _ => collected.extend(of_name(&path)),
@@ -44,6 +48,14 @@ impl Checkout<'_> {
         collected
     }
 
+    /// A repository of Claude Code's agents sorts them into folders of any name, so only their keys tell what they are.
+    fn is_claudes_agent(&self, name: &str, path: &Path) -> bool {
+        name.ends_with(".md") && !Layout::LooseInstructions.accepts(name) && !name.ends_with(".prompt.md") && {
+            let header = self.header_of(path);
+            has_name_and_description(&header) && ["\ntools:", "\ncolor:"].iter().any(|key| header.contains(key))
+        }
+    }
+
     fn holds_an_item(&self, folder: &Path, layout: Layout, depth: usize) -> bool {
         self.visible_entries(folder).into_iter().any(|(name, path, kind)| match kind {
             FileKind::Directory => depth > 0 && self.holds_an_item(&path, layout, depth - 1),
@@ -55,12 +67,7 @@ impl Checkout<'_> {
         match layout {
             Layout::Bundles => name.eq_ignore_ascii_case(SKILL_FILE),
             _ if !layout.accepts(name) => false,
-            // A page of a manual has a `description` too, but a `title` in place of a `name`.
-            Layout::Agents if !name.ends_with(".agent.md") => {
-                let text = self.start_of(path);
-                let header = text.strip_prefix("---").and_then(|rest| rest.split("\n---").next()).unwrap_or_default();
-                ["\nname:", "\ndescription:"].iter().all(|key| header.contains(key))
-            }
+            Layout::Agents if !name.ends_with(".agent.md") => has_name_and_description(&self.header_of(path)),
             // Claude Code's and Cursor's files have `hooks` too, but neither of these keys.
             Layout::HookFiles => {
                 let text = self.start_of(path);
@@ -81,8 +88,19 @@ impl Checkout<'_> {
         visible
     }
 
+    /// The frontmatter as text, since it may be broken.
+    fn header_of(&self, path: &Path) -> String {
+        let text = self.start_of(path);
+        text.strip_prefix("---").and_then(|rest| rest.split("\n---").next()).unwrap_or_default().to_owned()
+    }
+
     fn start_of(&self, path: &Path) -> String {
         let bytes = self.read_start(path, START_BYTES).unwrap_or_default();
         crate::text::without_bom(&String::from_utf8_lossy(&bytes)).to_owned()
     }
+}
+
+/// A page of a manual has a `description` too, but a `title` in place of a `name`.
+fn has_name_and_description(header: &str) -> bool {
+    ["\nname:", "\ndescription:"].iter().all(|key| header.contains(key))
 }

@@ -70,8 +70,8 @@ impl Checkout<'_> {
     pub(crate) fn find_parts(&self, top: &Path, named: &[&Path], is_left_out: &dyn Fn(&Path) -> bool) -> Search {
         let named = named.iter().copied().chain([top]).map(Path::to_owned).collect();
         let mut search = Search { named, ..Search::default() };
-        // The folders whose items belong to a part that has been found, or to another program.
-        let mut taken = HashSet::new();
+        // The folders that a collection has taken, and those whose items are a plugin's or another program's.
+        let (mut taken, mut theirs) = (HashSet::new(), HashSet::new());
         let mut pending = vec![top.to_owned()];
         for _ in 0..CHECKED_FOLDERS {
             let Some(path) = pending.pop() else { break };
@@ -88,11 +88,15 @@ impl Checkout<'_> {
                 continue;
             }
             let mut kinds = folder.kinds();
-            if !folder.is_top && (folder.is_hidden() || kinds.contains(&CheckedKind::Plugin)) {
-                taken.insert(folder.path.clone());
+            let is_hidden = folder.is_hidden() && !is_a_hidden_group(&folder.path);
+            if !folder.is_top && (is_hidden || kinds.contains(&CheckedKind::Plugin)) {
+                theirs.insert(folder.path.clone());
             }
+            let mut visible = folder.path.ancestors().take_while(|above| !is_a_hidden_group(above));
+            let is_free = !visible.any(|above| taken.contains(above))
+                && !folder.path.ancestors().any(|above| theirs.contains(above));
             let is_config_folder = kinds.contains(&CheckedKind::ConfigFolder);
-            if !is_config_folder && (folder.is_top || !folder.path.ancestors().any(|above| taken.contains(above))) {
+            if !is_config_folder && (folder.is_top || is_free) {
                 let collected = self.collected_in(&folder.path);
                 kinds.extend((!collected.is_empty()).then_some(CheckedKind::Collection));
                 let is_searched_whole = |layout: Layout| layout.is_recursive() && layout != Layout::LooseInstructions;
@@ -119,6 +123,12 @@ impl Checkout<'_> {
         }
         search
     }
+}
+
+/// A collection may keep a group such as `skills/.curated` out of sight of a search for skills.
+fn is_a_hidden_group(folder: &Path) -> bool {
+    folder.parent().is_some_and(|parent| parent.ends_with(locations::USER_SKILLS.path))
+        && folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Whether this is a data folder of this library's, whose trash holds old copies of projects.

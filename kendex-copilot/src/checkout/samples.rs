@@ -36,3 +36,17 @@ pub(crate) fn folder_of_samples(relative: &Path) -> Option<&str> {
     };
     relative.iter().filter_map(|name| name.to_str()).find(says_so)
 }
+
+/// The name in the path of an item that marks it as a form to copy and fill in. `pr-template` may be a real skill.
+pub(crate) fn blank_form_in(relative: &Path) -> Option<&str> {
+    let says_so = |name: &&str| {
+        let name = name.to_ascii_lowercase();
+        let mut pieces = name.split('.').map(|piece| piece.trim_matches('_').replace('_', "-"));
+        let is_a_form = |piece: &str| {
+            let words = piece.split('-').filter(|word| !["agent", "command", "skill"].contains(word));
+            matches!(words.collect::<Vec<_>>()[..], ["template" | "templates" | "example" | "examples"])
+        };
+        pieces.any(|piece| is_a_form(&piece))
+    };
+    relative.iter().filter_map(|name| name.to_str()).find(says_so)
+}

@@ -7,6 +7,12 @@ pub(crate) enum Concern {
     Item,
     /// The same, and it may be why Copilot drops the item, so it is worth reading beside the error.
     CauseOfLoss,
+    /// The same as an item's, but Claude Code takes it as it is. It is a note in a plugin that is written for that.
+    RightForClaude,
+    /// The same, for Visual Studio and the folder of a solution.
+    RightForVisualStudio,
+    /// Copilot does not read a file by this path. That is no loss if it reads the file through a link.
+    UnreadPath,
     /// Something that the item names and that must be there where it runs, such as a script, a server or a skill.
     Surroundings,
     /// Two items that load together, and get in each other's way.
@@ -16,6 +22,11 @@ pub(crate) enum Concern {
 }
 
 impl Concern {
+    /// Whether the finding holds wherever the item is installed.
+    pub(crate) fn goes_with_the_item(self) -> bool {
+        self != Self::Surroundings && !self.needs_company()
+    }
+
     /// Whether the finding goes away if fewer items are loaded together.
     pub(crate) fn needs_company(self) -> bool {
         matches!(self, Self::Clash | Self::Total)

@@ -3,6 +3,7 @@
 //! The parsers call `lint` on each subject that they read, and the resolver calls [`state`] once. A rule works
 //! out no fact about Copilot itself. See docs/contributing/add-a-rule.md.
 
+mod defaults;
 mod rules;
 
 use std::ops::Range;
@@ -48,7 +49,7 @@ pub(crate) struct Rule {
 }
 
 macro_rules! checks {
-    ($($subject:ident),* $(,)?) => {
+    ($($subject:ident $(then $grade:path)?),* $(,)?) => {
         /// What a rule looks at: one of the subjects of a document, or the whole state.
         enum Check {
             $($subject(fn(&$subject<'_>, File<'_>) -> Option<Fault>),)*
@@ -60,12 +61,12 @@ macro_rules! checks {
         $(impl $subject<'_> {
             /// Runs the rules on it. `item` is the server or the event that it belongs to.
             pub(crate) fn lint(&self, item: Option<&str>, findings: &mut Findings<'_>) {
-                document(item, findings, |check, file| if let Check::$subject(check) = check { check(self, file) } else { None });
+                document(item, findings, |check, file| if let Check::$subject(check) = check { check(self, file)$(.map(|fault| $grade(self, fault)))? } else { None });
             }
         })*
     };
 }
-checks!(UnreadKey, Header, Unscoped, Glob, ToolEntry, ToolList, Hook, ToolMatcher, Server, StringValue);
+checks!(UnreadKey then defaults::lower, Header, Unscoped, Glob, ToolEntry, ToolList, Hook, ToolMatcher, Server, StringValue);
 
 fn document(item: Option<&str>, findings: &mut Findings<'_>, run: impl Fn(&Check, File<'_>) -> Option<Fault>) {
     if findings.is_full() {
@@ -163,13 +164,21 @@ impl File<'_> {
         crate::model::is_claudes(self.path)
     }
 
+    /// A note if Claude Code reads the file too. Unlike `unless_claudes`, it keeps the advice.
+    fn note_if_claudes(self, fault: Fault) -> Fault {
+        Fault { is_note: fault.is_note || self.is_claudes(), ..fault.about(Concern::RightForClaude) }
+    }
+
     /// For a fault that is none to Claude Code. In a file of Claude's it is a note, and the repair would break it there.
     fn unless_claudes(self, fault: Fault) -> Fault {
-        let fix = "It is right for Claude Code. If Copilot needs it too, keep a copy for Copilot, in Copilot's form.";
         if self.is_claudes() {
-            Fault { fix: fix.into(), repair: None, ..fault.into_note(DiagnosticCode::OtherProgram) }
+            Fault {
+                fix: crate::model::RIGHT_FOR_CLAUDE.into(),
+                repair: None,
+                ..fault.into_note(DiagnosticCode::OtherProgram)
+            }
         } else {
-            fault
+            fault.about(Concern::RightForClaude)
         }
     }
 }

@@ -310,7 +310,9 @@ fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
     let bare = matches!(place, McpConfigPlace::Project | McpConfigPlace::Plugin);
     match wrapper {
         Some(wrapper) if !(bare && document.members().iter().any(holds_servers)) => {
-            Err(misspelt(wrapper, "mcpServers").into())
+            use crate::diagnostic::Concern::{CauseOfLoss, RightForVisualStudio};
+            let concern = if wrapper.key == "servers" { RightForVisualStudio } else { CauseOfLoss };
+            Err(misspelt(wrapper, "mcpServers").about(concern).into())
         }
         _ if bare || (document.members().is_empty() && place == McpConfigPlace::User) => Ok(document.members()),
         _ => {

@@ -53,7 +53,7 @@ pub use hooks::{
 pub use instruction::{Instruction, parse_instruction, write_instruction};
 pub use lsp::{LspConfig, LspConfigPlace, LspServer, parse_lsp_config, write_lsp_config};
 pub use mcp::{McpConfig, McpConfigPlace, McpServer, McpTransport, parse_mcp_config, write_mcp_config};
-pub(crate) use other_programs::is_claudes;
+pub(crate) use other_programs::{RIGHT_FOR_CLAUDE, is_claudes};
 pub(crate) use parsing::Parsing;
 pub use plugin::{PluginManifest, parse_plugin_manifest, write_plugin_manifest};
 pub use saved_permissions::{

@@ -4,6 +4,10 @@ use std::path::Path;
 
 use crate::locations::{CLAUDE_FOLDER, CONFIG_FOLDER};
 
+/// The advice of a note about such a key.
+pub(crate) const RIGHT_FOR_CLAUDE: &str =
+    "It is right for Claude Code. If Copilot needs it too, keep a copy for Copilot, in Copilot's form.";
+
 /// Whether Claude Code reads this file too: it is in `.claude`, or where a plugin for both keeps such a file.
 pub(crate) fn is_claudes(path: Option<&Path>) -> bool {
     let Some(path) = path else { return false };

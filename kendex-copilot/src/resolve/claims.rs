@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::reader::Reader;
 use crate::diagnostic::{Concern, quoted};
+use crate::locations::SKILL_FILE;
 use crate::{Diagnostic, DiagnosticCode, Reason};
 
 /// Who holds each name. Claims are made in the order of rank, highest first.
@@ -47,7 +48,9 @@ impl<Name: Eq + Hash, Holder> Claims<Name, Holder> {
 /// The reason for the loser of a clash, which is also reported at the loser's file.
 pub(super) fn shadowed(reader: &mut Reader<'_>, what: &str, name: &str, loser: &Path, winner: &Path) -> Reason {
     let message = format!("the {what} {} of {} takes its place", quoted(name), winner.display());
-    let diagnostic = if are_for_two_programs(loser, winner) || reader.are_equal(loser, winner) {
+    // Plugins often keep a command that only starts the skill of its name.
+    let is_command_for_skill = winner.ends_with(SKILL_FILE) && !loser.ends_with(SKILL_FILE);
+    let diagnostic = if is_command_for_skill || are_for_two_programs(loser, winner) || reader.are_equal(loser, winner) {
         Diagnostic::info(DiagnosticCode::Twin, format!("Copilot does not load this copy: {message}"))
     } else {
         Diagnostic::warning(DiagnosticCode::Shadowed, format!("Copilot does not load this {what}: {message}"))

@@ -137,6 +137,7 @@ pub(crate) enum Fact {
     UnknownSkillOfAgent {
         name: String,
         meant: Option<Meant>,
+        can_tell: bool,
     },
     /// An entry of a list in the settings that names no `what`, which is a skill or a server.
     UnknownNameInList {

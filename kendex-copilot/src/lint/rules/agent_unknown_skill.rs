@@ -14,7 +14,10 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
-    let Fact::UnknownSkillOfAgent { name, meant } = fact else { return None };
+    let Fact::UnknownSkillOfAgent { name, meant, can_tell } = fact else { return None };
     let message = format!("no skill is called {}, so the agent starts without it", quoted(name));
-    Some(suggest(RULE.finding(message).about(Concern::Surroundings), meant, "Add the skill, or remove its name."))
+    Some(
+        suggest(RULE.finding(message).about(Concern::Surroundings), meant, "Add the skill, or remove its name.")
+            .note_if(meant.is_none() && !can_tell),
+    )
 }

@@ -15,8 +15,7 @@ fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) 
         (Owner::Agent, "disallowedTools" | "disallowed-tools") => {
             let fix = "List the tools that the agent may use under `tools`.";
             let fault = RULE.at_key(member, "is ignored, so the agent keeps those tools", fix);
-            // A restriction that is lost is worth a warning in anybody's file.
-            Some(if map.member("tools").is_some() { file.unless_claudes(fault) } else { fault })
+            Some(if map.member("tools").is_some() { file.unless_claudes(fault) } else { file.note_if_claudes(fault) })
         }
         (Owner::Server { .. }, "disabledTools") if member.value.has_parts() => {
             let fix = "List the tools that it may use under `tools`.";

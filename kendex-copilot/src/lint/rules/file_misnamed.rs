@@ -12,5 +12,10 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::Misnamed { advice, edit } = fact else { return None };
-    Some(RULE.finding("Copilot does not read a file of this name here").with_fix(advice).fixed_by(edit.clone()))
+    Some(
+        RULE.finding("Copilot does not read a file of this name here")
+            .about(Concern::UnreadPath)
+            .with_fix(advice)
+            .fixed_by(edit.clone()),
+    )
 }

@@ -14,5 +14,5 @@ pub(super) const RULE: Rule = Rule {
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::Misplaced { place, meant_for: MeantFor::Copilot, advice, edit } = fact else { return None };
     let message = format!("the Copilot CLI does not read {} here", quoted(place));
-    Some(RULE.finding(message).with_fix(advice).fixed_by(edit.clone()))
+    Some(RULE.finding(message).about(Concern::UnreadPath).with_fix(advice).fixed_by(edit.clone()))
 }

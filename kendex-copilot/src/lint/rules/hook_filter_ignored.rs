@@ -11,16 +11,17 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// tests/live/test_findings.py, test_claudes_keys_are_ignored
-fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Option<Fault> {
+fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
     let (message, fix) = match (owner, member.key.as_str()) {
         (Owner::Hook, "if") => (
             "is ignored, so the hook runs, and its answer counts, for every call that its matcher takes",
-            "Test the call's arguments inside the hook.",
+            "Test the call's arguments inside the hook, and remove `if`.",
         ),
         (Owner::Hook, "tools" | "toolName" | "toolNames") => {
             ("is ignored, so the hook runs for every tool", "Name the tools in `matcher`, with `|` between them.")
         }
         _ => return None,
     };
-    Some(RULE.at_key(member, message, fix))
+    let fault = RULE.at_key(member, message, fix);
+    Some(if member.key == "if" { file.note_if_claudes(fault) } else { fault })
 }

@@ -33,7 +33,14 @@ fn check(&ToolMatcher { matcher, node }: &ToolMatcher<'_>, file: File<'_>) -> Op
     let fault = fault.repaired_by(mended.map(|mended| repair::set_string(node, &mended)));
     // A guard that does not fire is worth a warning in anybody's file.
     let is_right_for_claude = slips.iter().all(|(word, _)| word.starts_with("mcp__")) && !matcher.event.fails_closed();
-    Some(if is_right_for_claude { file.unless_claudes(fault) } else { fault })
+    let is_claudes_tool = |word: &str| tool::claude_tools().any(|own| own == word);
+    Some(match () {
+        () if is_right_for_claude => file.unless_claudes(fault),
+        () if !matcher.event.fails_closed() && slips.iter().all(|(word, _)| is_claudes_tool(word)) => {
+            file.note_if_claudes(fault)
+        }
+        () => fault,
+    })
 }
 
 fn words_of(pattern: &str) -> Vec<&str> {

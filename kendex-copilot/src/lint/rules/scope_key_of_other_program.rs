@@ -20,4 +20,9 @@ fn check(&Unscoped { keys, .. }: &Unscoped<'_>, file: File<'_>) -> Option<Fault>
     let meant = if file.is_claudes() { "paths" } else { "applyTo" };
     (member.value.as_str().is_some() || member.value.is_list())
         .then(|| crate::syntax::misspelt(member, meant).repaired_if(!is_always_on))
+        // Copilot sends a file without a scope for every path, which is what these ask for.
+        .map(|fault| Fault {
+            is_note: is_always_on || matches!(member.value.as_str(), Some("" | "**" | "**/*")),
+            ..fault
+        })
 }

@@ -5,8 +5,8 @@ pub(super) const RULE: Rule = Rule {
     code: Code::IgnoredKey,
     severity: Warning,
     explanation: "No settings file of a repository can allow or deny a call. Use `--allow-tool` and `--deny-tool`, or \
-        a hook.",
-    example: &[(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(rm *)"]}}"#)],
+        a hook. In Claude Code's settings it is a note.",
+    example: &[(".github/copilot/settings.json", r#"{"permissions": {"deny": ["Bash(rm *)"]}}"#)],
     check: Check::UnreadKey(check),
 };
 
@@ -14,9 +14,11 @@ pub(super) const RULE: Rule = Rule {
 fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Option<Fault> {
     let (Owner::Settings(layer), "permissions") = (owner, member.key.as_str()) else { return None };
     let fix = "Start Copilot with `--allow-tool` and `--deny-tool`, or deny the calls in a `preToolUse` hook.";
-    let fault = |message| RULE.at_key(member, message, fix);
+    let fix = format!("{fix}{}", if layer.is_claudes() { "" } else { " Then remove the key." });
+    let fault = |message| RULE.at_key(member, message, &fix);
     Some(if ["deny", "ask"].iter().any(|key| member.value.get(key).is_some_and(|rules| !rules.items().is_empty())) {
-        fault("is ignored by Copilot, so what it denies is not denied there")
+        // Claude Code needs the key, so nothing that its author could do for Copilot would end the finding.
+        Fault { is_note: layer.is_claudes(), ..fault("is ignored by Copilot, so what it denies is not denied there") }
     } else if layer.is_claudes() {
         fault("is for Claude Code; Copilot still asks before those calls").into_note(Code::OtherProgram)
     } else {

@@ -23,8 +23,8 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
         quoted(first),
     );
     let fix = format!(
-        "Shorten the descriptions, give `disable-model-invocation: true` to skills that only people start, or set \
-         SKILL_CHAR_BUDGET={needed}."
+        "Shorten the descriptions, give `disable-model-invocation: true` to skills that only people start, or have \
+         everyone set this variable, which `check` cannot see: SKILL_CHAR_BUDGET={needed}."
     );
     Some(RULE.finding(message).about(Concern::Total).with_fix(fix))
 }

@@ -19,5 +19,5 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::UnknownTools { names, look_like_a_servers } = fact else { return None };
     let message = format!("the CLI has no tool called {}", some_of(names.iter().map(String::as_str)));
     let fix = "Name a server's tool as `SERVER/TOOL`, or all of them as `SERVER/*`.";
-    Some(RULE.finding(message).with_fix(fix).note_if(!look_like_a_servers))
+    Some(RULE.finding(message).about(Concern::Surroundings).with_fix(fix).note_if(!look_like_a_servers))
 }

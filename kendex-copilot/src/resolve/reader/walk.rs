@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::documents::Document;
 use super::file::{self, Read, failed_read};
 use super::work::{Work, refusal};
-use crate::diagnostic::Fix;
+use crate::diagnostic::{Concern, Fix};
 use crate::files::{FileKind, FileSystem};
 use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::locations::{Layout, SKILL_FILE};
@@ -218,7 +218,8 @@ impl<T: Document> Walk<'_, T> {
         }
         let accepted = layout.accepts_under(&shown, self.key.rules);
         let is_link = kind == FileKind::Link;
-        if !accepted && kind == FileKind::File && layout.near_miss(&shown, 0).is_none() {
+        let can_hold_nothing = kind == FileKind::File || layout == Layout::SingleBundle;
+        if !accepted && can_hold_nothing && layout.near_miss(&shown, 0).is_none() {
             return None;
         }
         let path = folder.path.join(&*shown);
@@ -268,7 +269,8 @@ impl<T: Document> Walk<'_, T> {
         let is_bounded = is_link || kind != FileKind::Directory;
         if let Some(root) = self.key.within.as_deref().filter(|root| is_bounded && !real.starts_with(root)) {
             let message = format!("this leads outside {}, so Copilot skips it", root.display());
-            self.warn(DiagnosticCode::RejectedPath, &path, &message, "Copy its target in, in place of the link.");
+            let finding = Diagnostic::warning(DiagnosticCode::RejectedPath, message).about(Concern::UnreadPath);
+            self.scan.diagnostics.push(finding.in_file(&path).with_fix("Copy its target in, in place of the link."));
             return None;
         }
         let relative =

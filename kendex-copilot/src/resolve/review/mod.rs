@@ -2,6 +2,7 @@
 
 mod names;
 mod noise;
+mod other_programs;
 mod rows;
 mod shared_files;
 mod vscode;
@@ -62,6 +63,7 @@ pub(super) fn run(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_
     facts.iter_mut().for_each(|(site, fact)| unread::judge_markdown(reader, site, fact));
     crate::lint::state(&mut Review { context, reader, rows, facts: &facts, rules: context.rules });
     let mut kept = noise::sift(rows, reader.take_diagnostics());
+    other_programs::lower(reader, &mut kept);
     shared_files::grade_fixes(reader, &mut kept);
     kept.into_iter().for_each(|diagnostic| reader.report(diagnostic));
 }

@@ -20,6 +20,19 @@ use crate::vocabulary::tool::Servers;
 /// Servers that an agent has on GitHub, and under these names, without any configuration.
 const GITHUBS_SERVERS: [&str; 2] = ["github", "playwright"];
 
+/// Tools that Visual Studio gives an agent. A list with one of them is written for that program.
+const VISUAL_STUDIOS_TOOLS: [&str; 9] = [
+    "code_search",
+    "find_references",
+    "find_symbol",
+    "get_file",
+    "get_files_in_project",
+    "get_projects_in_solution",
+    "getwebpages",
+    "run_build",
+    "runcommandinterminal",
+];
+
 pub(super) fn note_unknown(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_>) {
     let servers: BTreeSet<_> = rows.servers.iter().map(|row| row.name.as_str()).chain(BUILT_IN_SERVERS).collect();
     let by_name = Servers::new(servers.iter().map(|name| (*name, ())));
@@ -148,6 +161,8 @@ impl NameFinder<'_, '_> {
         let root = &self.context.places.roots.root;
         let may_be_an_extensions = self.reader.exists(&crate::locations::PROJECT_EXTENSIONS.under(root));
         let looks_like_a_servers = has_servers && names.iter().any(|written| written.name.contains('_'));
+        let looks_like_a_servers =
+            looks_like_a_servers && !names.iter().any(|written| VISUAL_STUDIOS_TOOLS.contains(&written.name));
         let is_sure = looks_like_a_servers && !may_be_an_extensions && !crate::model::is_claudes(Some(first.path));
         let names = names.iter().map(|written| written.name.to_owned()).collect();
         self.note(*first, Fact::UnknownTools { names, look_like_a_servers: is_sure });
@@ -160,7 +175,10 @@ impl NameFinder<'_, '_> {
         let written = Written::in_agent(agent, "skills", skill);
         let meant = self.meant(&skill.name, "skill", names.iter().map(String::as_str));
         let meant = meant.map(|(meant, is_sure)| self.respell(written, meant, is_sure));
-        self.note(written, Fact::UnknownSkillOfAgent { name: skill.name.clone(), meant });
+        // Claude Code has skills and plugins of its own, and without a home folder nobody knows the user's plugins.
+        let is_a_plugins = skill.name.contains(':') && self.context.places.roots.home.is_none();
+        let can_tell = !is_a_plugins && !crate::model::is_claudes(Some(&agent.path));
+        self.note(written, Fact::UnknownSkillOfAgent { name: skill.name.clone(), meant, can_tell });
     }
 
     /// These lists take exact names (cases/skills/disabled-exact-name, cases/mcp/disabled-list-exact-and-final).

@@ -1,5 +1,6 @@
 //! Files in places where people expect Copilot to look, and it does not.
 
+mod handed_over;
 mod places;
 mod stranded;
 
@@ -136,9 +137,17 @@ impl<'a> Finder<'a, '_> {
             return;
         }
         let mut lookalike = Lookalike { belongs: self.unhidden(lookalike.belongs), ..lookalike };
-        // Squad's coordinator reads these skills by itself.
-        if relative == ".copilot/skills" && self.is_listed(".squad") {
+        // Squad's coordinator reads these skills by itself, and its installer writes the servers as a sample.
+        if [".copilot/skills", ".copilot/mcp-config.json"].contains(&relative) && self.is_listed(".squad") {
             (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("Squad"), false);
+        }
+        let can_be_handed_over =
+            relative.starts_with(CONFIG_FOLDER) || lookalike.belongs.kind == ConfigKind::McpServers;
+        if can_be_handed_over && lookalike.meant_for == MeantFor::Copilot && lookalike.belongs.scope == Scope::Project {
+            let lines = handed_over::telling_lines(self.reader, self.folder);
+            if lines.iter().any(|line| handed_over::names(line, relative)) {
+                (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("the project's own set-up steps"), false);
+            }
         }
         if !self.reader.is_folder(&path) {
             return self.note_item(relative, &path, lookalike);
@@ -213,6 +222,12 @@ impl<'a> Finder<'a, '_> {
         let is_link = self.reader.real(entry).as_deref() != Some(entry);
         let stays_in_its_project = belongs.scope != Scope::Project || self.folder == base;
         let can_move = can_move && stays_in_its_project && !is_taken && !is_prompt && !has_scripts && !is_link;
+        let is_disguised = belongs.layout == Layout::File && !name_of(entry).is_ascii();
+        let advice = if is_disguised {
+            format!("{advice}, typing the name anew: one of its characters is not ASCII")
+        } else {
+            advice
+        };
         let (advice, edit) =
             (format!("If it is meant for the CLI, {advice}."), can_move.then(|| Fix::moving(entry, target)));
         self.reader.note(Site::file(file), Fact::Misplaced { place: relative.into(), meant_for, advice, edit });

@@ -4,6 +4,7 @@ mod fix;
 mod gate;
 mod git;
 mod harmless;
+mod noise;
 mod parts;
 mod reach;
 mod reports;

@@ -20,6 +20,7 @@ fn a_collection_is_checked_in_each_of_its_shapes() {
         "a/SKILL.md",
         "skills/a/SKILL.md",
         "skills/writing/a/SKILL.md",
+        "skills/.curated/a/SKILL.md",
         "team/skills/a/SKILL.md",
         "a.agent.md",
         "agents/a.md",
@@ -28,6 +29,8 @@ fn a_collection_is_checked_in_each_of_its_shapes() {
     ] {
         assert_eq!(faults(&checked(&[(path, BAD_SKILL)])), [format!("{path} invalid-yaml")]);
     }
+    let of_claude = BAD_SKILL.replace("name: a", "name: a\ntools: Read");
+    assert_eq!(faults(&checked(&[("design/a.md", &of_claude)])), ["design/a.md invalid-yaml"]);
     let report = checked(&[
         ("instructions/a.instructions.md", "---\napplyTo: [\n---\nText"),
         ("hooks/a/hooks.json", r#"{"version": 1, "hooks": {"sessionStrat": [{"bash": "true"}]}}"#),

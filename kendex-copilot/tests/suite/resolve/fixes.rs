@@ -31,7 +31,6 @@ const SAMPLES: &[Sample] = &[
             ("db/*", "mcp__db"),
             ("[lint]", "lint"),
             ("[lint]", "[Lint]"),
-            ("user-invocable", "user-invokable"),
             (": true", ": 'true'"),
             ("['1']", "[1]"),
             ("    tools: ['*']\n", ""),
