@@ -263,8 +263,8 @@ export interface StateDifference {
   changes: ItemChange[];
   /**
    * Items with no visible change, of which the `fields` could not be compared: they hold a secret and the two
-   * states have no key in common, or a file was past a limit or unreadable. Nothing has changed only if this is
-   * empty too.
+   * states have no key in common, a file was past a limit or unreadable, or a script works out what it loads.
+   * Nothing has changed only if this is empty too.
    */
   uncertain: ItemChange[];
   /** The findings that only the later state has. */

@@ -77,6 +77,26 @@ export interface CarriedOptions {
   platform: Platform;
   /** Whether the run loads no instructions. */
   noCustomInstructions: boolean;
+  /** Whether no instructions are sent on demand, as in an SDK session by default. */
+  noOnDemandInstructions: boolean;
+  /** Whether a host of the SDK decides on each call. */
+  isSdkSession: boolean;
+  /** Whether the disk is not to be read. */
+  inMemory: boolean;
+  /** The unsaved instruction files that Copilot reads on demand. A path with no text counts as deleted. */
+  overlay: { [key: string]: string | null };
+}
+
+/** `CarriedOptions` as a caller writes it. */
+export interface CarriedOptionsInit {
+  /** The operating system. */
+  platform: Platform;
+  /** Whether the run loads no instructions. */
+  noCustomInstructions: boolean;
+  /** Whether no instructions are sent on demand, as in an SDK session by default. */
+  noOnDemandInstructions?: boolean | undefined;
+  /** Whether a host of the SDK decides on each call. */
+  isSdkSession?: boolean | undefined;
   /** Whether the disk is not to be read. */
   inMemory: boolean;
   /** The unsaved instruction files that Copilot reads on demand. A path with no text counts as deleted. */
@@ -1045,6 +1065,14 @@ export interface SdkOptions {
   skipCustomInstructions: boolean;
   /** Whether extensions start. If absent, they need discovery and the user's `experimental` setting. */
   requestExtensions: boolean | null;
+  /** Whether the instructions of a folder are sent once the model views a file in it. Off by default. */
+  enableOnDemandInstructionDiscovery: boolean;
+  /** The only tools that the model gets. Absent means all. */
+  availableTools: string[] | null;
+  /** The tools that it does not get, even if they are available. */
+  excludedTools: string[];
+  /** The session's sandbox, in the form of the user's `sandbox` setting. */
+  sandboxConfig: { [key: string]: Value } | null;
 }
 
 /** `SdkOptions` as a caller writes it. */
@@ -1092,6 +1120,14 @@ export interface SdkOptionsInit {
   skipCustomInstructions?: boolean | undefined;
   /** Whether extensions start. If absent, they need discovery and the user's `experimental` setting. */
   requestExtensions?: boolean | null | undefined;
+  /** Whether the instructions of a folder are sent once the model views a file in it. Off by default. */
+  enableOnDemandInstructionDiscovery?: boolean | undefined;
+  /** The only tools that the model gets. Absent means all. */
+  availableTools?: readonly string[] | null | undefined;
+  /** The tools that it does not get, even if they are available. */
+  excludedTools?: readonly string[] | undefined;
+  /** The session's sandbox, in the form of the user's `sandbox` setting. */
+  sandboxConfig?: { [key: string]: Value } | null | undefined;
 }
 
 /** For how long an SDK session trusts its working folder. */
@@ -1167,6 +1203,11 @@ export interface State {
   carriedOptions: CarriedOptions;
   /** For `diffStates`: a digest of each setting that holds a secret or runs a script. */
   settingDigests?: { [key: string]: string };
+  /**
+   * For `diffStates`: the other instructions that Copilot sends on demand, at any depth. A row for the root
+   * itself says that the search was cut short.
+   */
+  deeperInstructions?: ResolvedInstruction[];
   /**
    * The active hooks that fire on an event, in run order.
    *
@@ -1251,9 +1292,14 @@ export interface StateInit {
   /** How much text all this adds to every request. */
   promptSize: PromptSize;
   /** The options that later questions still need. */
-  carriedOptions: CarriedOptions;
+  carriedOptions: CarriedOptionsInit;
   /** For `diffStates`: a digest of each setting that holds a secret or runs a script. */
   settingDigests?: { [key: string]: string } | undefined;
+  /**
+   * For `diffStates`: the other instructions that Copilot sends on demand, at any depth. A row for the root
+   * itself says that the search was cut short.
+   */
+  deeperInstructions?: readonly ResolvedInstructionInit[] | undefined;
 }
 
 /** The functions of `State`, which also serve a plain copy of one. */

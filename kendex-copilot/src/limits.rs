@@ -112,6 +112,8 @@ pub(crate) const CHECKED_COMMAND_BYTES: usize = 16 << 10;
 pub(crate) const SEARCHED_FOLDERS: usize = 256;
 /// The start of a file such as `Makefile`, in which the path of an ignored program is looked for.
 pub(crate) const BUILD_FILE_BYTES: usize = 64 << 10;
+/// The submodules whose git configuration is examined, nested ones included.
+pub(crate) const SUBMODULES: usize = 200;
 /// The files of a checkout's git configuration, with those that it includes.
 pub(crate) const GIT_CONFIG_FILES: usize = 32;
 /// The start of a script, in which its `#!` line and its line ends are examined.
@@ -183,6 +185,12 @@ pub(crate) const DIGESTED_BYTES: u64 = 64 << 20;
 pub(crate) const DIGESTED_ENTRIES_OF_ITEM: usize = 1_000;
 /// The names that are listed or looked up for the digests of one state.
 pub(crate) const DIGEST_STEPS: usize = 300_000;
+/// The names that are listed in search of deeper instructions.
+pub(crate) const SEARCHED_NAMES: usize = 2_000;
+/// An index of git's that is searched for them.
+pub(crate) const SEARCHED_INDEX_BYTES: u64 = 2 << 20;
+/// The scripts that a guard reads to find what hooks load in turn.
+pub(crate) const GUARDED_SCRIPTS: usize = 200;
 /// A script that is searched for the names of the files that it loads.
 pub(crate) const FOLLOWED_SCRIPT_BYTES: usize = 128 << 10;
 /// A file so short that someone could guess all of it but a secret.

@@ -192,3 +192,17 @@ def test_programs_of_gits_configuration_run_with_neither_trust_nor_permission():
         commands = copilot.resolve(root / "repo", mode="prompt", home=root / "home", env={}).commands
         assert set(probe.ask_at("run", case, root)["out"]) == {label(command) for command in commands}
     assert [(command.status, command.needs_trust) for command in commands] == [("active", False)] * 4
+
+
+def test_a_filter_of_a_submodule_runs_too_even_without_gitmodules():
+    files = {"bin/ran-clean": {"script": "#!/bin/sh\ntouch $ROOT/out/ran-clean\n"}}
+    files |= {"repo/sub/a": "1", "repo/sub/.gitattributes": "a filter=a\n"}
+    case = {"files": files, "trusted": False, "flags": [], "turns": [shell("git status")]}
+    with probe.scratch_tree(case) as root:
+        commit = "git init -q && git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm first"
+        for folder in ("repo/sub", "repo"):
+            subprocess.run(commit, shell=True, cwd=root / folder, check=True)
+        subprocess.run(["git", "config", "filter.a.clean", root / "bin/ran-clean"], cwd=root / "repo/sub", check=True)
+        (root / "repo/sub/a").write_text("2")
+        commands = copilot.resolve(root / "repo", mode="prompt", home=root / "home", env={}).commands
+        assert set(probe.ask_at("run", case, root)["out"]) == {label(command) for command in commands} == {"ran-clean"}

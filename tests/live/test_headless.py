@@ -250,7 +250,7 @@ def test_a_system_prompt_is_no_part_of_the_title(root, session):
     run, requests = launch(root, system_prompt="BRIEFLY", session=session)
     (saved,) = (root / "home/.copilot/session-state").glob("*/workspace.yaml")
     assert run.prompt == "-p Hello" and "BRIEFLY" in message_text(requests[0])
-    assert "-p Hello" in saved.read_text() and "<" not in saved.read_text()
+    assert ("-p Hello" if session else "Untitled") in saved.read_text() and "<" not in saved.read_text()
 
 
 def test_usage_is_that_of_the_whole_session(root):

@@ -95,3 +95,14 @@ def test_a_hook_or_a_server_starts_unless_it_has_a_finding():
     assert {script for script in scripts if labels[script] in started} == {
         script for script in scripts if f"{script}`" not in messages
     }
+
+
+@pytest.mark.parametrize("opened", [[], ["private"], ["."]])
+def test_a_hook_fails_in_a_folder_that_the_sandbox_leaves_out(opened):
+    hooks = {"json": {"version": 1, "hooks": {"preToolUse": [{"bash": "true"}]}}}
+    lists = {"readonlyPaths": [CLI_CACHE, *opened]}
+    settings = {"enabled": True, "addCurrentWorkingDirectory": False, "userPolicy": {"filesystem": lists}}
+    case = case_with(settings, files={"repo/.github/hooks/h.json": hooks})
+    with probe.scratch_tree(case) as root:
+        is_reported = any("in which it starts" in found.message for found in state_at(case, root).diagnostics)
+    assert is_reported == (decisions(case, ["echo hello"]) == ["deny"]) == (not opened)

@@ -34,8 +34,12 @@ def of_library(program: Path, case: Json) -> list[Json]:
 
 
 def outcome_of(case: Json, ours: Json, decision: str) -> str:
-    """Under silent hooks alone, the call must end as `otherwise` says. No hook starts in a broken sandbox."""
-    hooks_start = case["env"].get("PATH") in (None, SEARCH_PATHS["whole"])
+    """Under silent hooks alone, the call must end as `otherwise` says. A hook that fails is not silent.
+
+    None starts in a broken sandbox, and one may fail where the sandbox leaves out the working folder.
+    """
+    has_folder = '"addCurrentWorkingDirectory": false' not in json.dumps(case["files"])
+    hooks_start = has_folder and case["env"].get("PATH") in (None, SEARCH_PATHS["whole"])
     kinds = {factor["kind"] for factor in ours["dependsOn"]}
     ours_is = ours["otherwise"] if kinds == {"hook"} and case["silentHooks"] and hooks_start else ours["decision"]
     if ours_is == "unknown":

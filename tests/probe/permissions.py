@@ -104,7 +104,9 @@ def write_stand_ins(folder: Path, calls: list[Json]) -> None:
     An empty PATH would not do, because the CLI appends the system's folders to it.
     """
     folder.mkdir()
-    words = {word for call in calls for word in re.findall(r"\w[\w.+-]*", call["args"].get("command", ""))}
+    # An option is no program. A stand-in for the `sh` of `du -sh` would replace the shell of the sandbox.
+    lines = [re.sub(r"\s-+\w+", " ", call["args"].get("command", "")) for call in calls]
+    words = {word for line in lines for word in re.findall(r"\w[\w.+-]*", line)}
     for word in words - {"bash"}:
         (folder / word).write_text("#!/bin/sh\n")
         (folder / word).chmod(0o755)

@@ -20,7 +20,7 @@ pub struct StateDifference {
     /// Each item that came, went or changed, by kind.
     pub changes: Vec<ItemChange>,
     /// Items with no visible change, of which the `fields` could not be compared: they hold a secret and the two states have
-    /// no key in common, or a file was past a limit or unreadable. Nothing has changed only if this is empty too.
+    /// no key in common, a file was past a limit or unreadable, or a script works out what it loads. Nothing has changed only if this is empty too.
     #[serde(default)]
     pub uncertain: Vec<ItemChange>,
     /// The findings that only the later state has.
@@ -93,6 +93,7 @@ const LISTS: &[(&str, ChangedKind, &str)] = &[
     ("agents", ChangedKind::Agent, "id"),
     ("skills", ChangedKind::Skill, "name"),
     ("instructions", ChangedKind::Instructions, "path"),
+    ("deeperInstructions", ChangedKind::Instructions, "path"),
     ("permissionRules", ChangedKind::Permission, "pattern"),
 ];
 

@@ -53,6 +53,10 @@ impl Index {
         self.entries.get(&key(relative.as_bytes(), self.case)).map(|entry| entry.mode)
     }
 
+    pub(super) fn paths(&self) -> impl Iterator<Item = (std::borrow::Cow<'_, str>, Mode)> {
+        self.entries.values().map(|entry| (String::from_utf8_lossy(&entry.path), entry.mode))
+    }
+
     /// Each path with the hash of its content. None for a split index with a changed entry, which has no path.
     pub(super) fn contents(&self) -> Option<impl Iterator<Item = (&[u8], ObjectId)>> {
         (!self.entries.contains_key(&[][..])).then(|| self.entries.values().map(|entry| (&*entry.path, entry.content)))

@@ -19,7 +19,7 @@ use gix_ignore::glob::pattern::Case;
 use gix_index::entry::Mode;
 
 use crate::files::{FileKind, FileSystem};
-use crate::limits::FILE_BYTES;
+use crate::limits::{FILE_BYTES, GIT_INDEX_BYTES};
 use crate::paths::{below, normalize, relative_text};
 use config::Config;
 pub(crate) use history::{History, Revision, Snapshot};
@@ -155,6 +155,27 @@ impl<'a> Repository<'a> {
     /// The checkout's own configuration files.
     pub(crate) fn config_files(&self) -> Vec<PathBuf> {
         vec![self.common_folder.join("config"), self.git_folder.join("config.worktree")]
+    }
+
+    /// Each path of the index. None if it is missing, or larger than `most_bytes`.
+    pub(crate) fn tracked(&self, most_bytes: u64) -> Option<Vec<PathBuf>> {
+        self.files.read(&self.git_folder.join("index"), most_bytes).ok()?;
+        Some(self.index().paths().map(|(path, _)| below(&self.root, &path)).collect())
+    }
+
+    /// The folders of the submodules in the index, which `git status` enters whatever `.gitmodules` says.
+    pub(crate) fn submodules(&self) -> Vec<PathBuf> {
+        // Most have none, which their bytes show at a small part of the cost of parsing them.
+        let bytes = self.files.read(&self.git_folder.join("index"), GIT_INDEX_BYTES).unwrap_or_default();
+        let is_split = || {
+            let names = self.files.list(&self.git_folder).unwrap_or_default();
+            names.iter().any(|(name, _)| name.as_encoded_bytes().starts_with(b"sharedindex."))
+        };
+        if bytes.is_empty() || (memchr::memmem::find(&bytes, &[0, 0, 0xe0]).is_none() && !is_split()) {
+            return Vec::new();
+        }
+        let submodules = self.index().paths().filter(|(_, mode)| mode.bits() & 0o170000 == Mode::COMMIT.bits());
+        submodules.map(|(path, _)| normalize(below(&self.root, &path))).collect()
     }
 
     /// Whether git takes names that differ only in letter case for one.

@@ -63,7 +63,7 @@ pub fn build_launch(prompt: &str, options: &LaunchOptions) -> Result<Launch> {
     args.values("agent", &options.agent)?;
     let session_id = args.session(options)?;
     let context = options.system_prompt.as_deref().filter(|context| !context.trim().is_empty());
-    let context_place = if context.is_some() { args.keep_the_title(prompt, options)? } else { ContextPlace::First };
+    let context_place = if context.is_some() { args.keep_the_title(options)? } else { ContextPlace::First };
     args.permissions(options)?;
     args.values("additional-mcp-config", &options.mcp_config.as_ref().map(inline_servers).transpose()?)?;
     for file in &options.mcp_config_files {
@@ -164,12 +164,13 @@ impl Arguments {
     }
 
     /// Keeps a system prompt out of the title, which the CLI takes from the start of a session's first message.
-    fn keep_the_title(&mut self, prompt: &str, options: &LaunchOptions) -> Result<ContextPlace> {
+    fn keep_the_title(&mut self, options: &LaunchOptions) -> Result<ContextPlace> {
         Ok(match options.session {
             Some(LaunchSession::Resume { .. }) => ContextPlace::First,
             _ if options.session_name.is_some() => ContextPlace::First,
             None | Some(LaunchSession::New) if !options.extra_args.iter().any(|argument| picks_session(argument)) => {
-                self.value("name", &message::name_for(prompt))?;
+                // Other users of the machine can see an argument, so the name holds nothing of the prompt.
+                self.value("name", "Untitled")?;
                 ContextPlace::First
             }
             // The session may exist, and the CLI then refuses a name.

@@ -1,6 +1,6 @@
 //! The message that a launch sends, and the user's own text in it.
 
-use crate::{Value, limits, secret, wire};
+use crate::Value;
 
 const CONTEXT_START: &str = "<context>\n";
 const CONTEXT_END: &str = "\n</context>\n\n";
@@ -10,8 +10,6 @@ const LATE_CONTEXT_END: &str = "\n</context>";
 /// The CLI takes so many characters of the first message as the title of a session that has no name
 /// (tests/live/test_headless.py, `test_a_system_prompt_is_no_part_of_the_title`).
 const TITLE_CHARACTERS: usize = 500;
-/// Even in characters that take two units of UTF-16, this stays within what `--name` accepts.
-const NAME_CHARACTERS: usize = 50;
 
 /// Where the context goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,19 +40,6 @@ pub(super) fn compose(prompt: &str, context: Option<&str>, place: ContextPlace, 
         message.extend(["\n", &padding, LATE_CONTEXT_START, &context, LATE_CONTEXT_END]);
     }
     message
-}
-
-/// A session's name from the start of its prompt. It becomes an argument, which other users can see.
-pub(super) fn name_for(prompt: &str) -> String {
-    let first_line = prompt.trim_start().lines().next().unwrap_or_default();
-    let shown = secret::in_command(wire::clip(first_line, limits::REASON_BYTES));
-    let accepted = |letter: char| match letter {
-        '"' => '\'',
-        _ if letter.is_control() => ' ',
-        _ => letter,
-    };
-    let name: String = shown.chars().take(NAME_CHARACTERS).map(accepted).collect();
-    if name.trim().is_empty() { "Untitled".into() } else { name.trim().into() }
 }
 
 fn list_item(path: &str) -> String {

@@ -12,7 +12,7 @@ use super::{
     CheckoutCommand, CommandKind, Context, Options, Origin, ResolvedHook, ResolvedMcpServer, ResolvedSkill, State,
     Status,
 };
-use crate::limits::GIT_CONFIG_FILES;
+use crate::limits::{GIT_CONFIG_FILES, SUBMODULES};
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::SettingPart;
 use crate::rules::Rules;
@@ -35,12 +35,13 @@ pub(super) struct CommandList {
 }
 
 impl CommandList {
-    pub(super) fn new(context: &Context<'_>, reader: &mut Reader<'_>) -> Self {
+    /// To find submodules takes git's whole index, which a caller who wants only findings is spared.
+    pub(super) fn new(context: &Context<'_>, reader: &mut Reader<'_>, with_submodules: bool) -> Self {
         let mut distrustful = Options { env: context.options.env.clone(), ..Options::default() };
         distrustful.env.remove(TRUSTS_ALL);
         let without_trust = Gates::new(reader, &[], &context.places.roots, &distrustful, false, context.rules);
         let mut brought_plugins = HashSet::new();
-        let mut of_no_item = of_git(context, reader);
+        let mut of_no_item = of_git(context, reader, with_submodules);
         for plugin in context.plugins.iter().map(|plugin| &plugin.row) {
             let switch = only_in_repository(context, "enabledPlugins", &plugin.id);
             let switch = switch.filter(|switch| switch.value.as_bool() == Some(true));
@@ -186,8 +187,29 @@ fn unread_unless(is_obeyed: bool, status: Status) -> Status {
 }
 
 /// An interactive session runs `git status` before it asks for trust, and the model needs no permission for `git diff`.
-fn of_git(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<CheckoutCommand> {
-    let Some(root) = &context.places.roots.git_root else { return Vec::new() };
+/// Both run in each submodule too, under that one's own configuration.
+fn of_git(context: &Context<'_>, reader: &mut Reader<'_>, with_submodules: bool) -> Vec<CheckoutCommand> {
+    let mut checkouts = indexmap::IndexSet::<PathBuf>::from_iter(context.places.roots.git_root.clone());
+    let mut commands = Vec::new();
+    for next in 0..=SUBMODULES {
+        let Some(root) = checkouts.get_index(next).cloned() else { break };
+        commands.extend(of_git_config(reader, &root));
+        if with_submodules {
+            let listed = reader.repository(&root).submodules();
+            checkouts.extend(listed.into_iter().filter(|folder| reader.exists(&folder.join(".git"))));
+        }
+    }
+    if let Some(folder) = checkouts.get_index(SUBMODULES + 1) {
+        let message =
+            format!("there are over {SUBMODULES} submodules; the git configuration of the rest is not examined");
+        let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(folder);
+        reader
+            .report(diagnostic.with_fix("Read what `git submodule foreach --recursive git config -l --local` prints."));
+    }
+    commands
+}
+
+fn of_git_config(reader: &mut Reader<'_>, root: &Path) -> Vec<CheckoutCommand> {
     let files = reader.repository(root).config_files();
     let (programs, unread) = git::named_programs(files, |file| reader.bytes(file)?.ok());
     if let Some(file) = unread {

@@ -12,6 +12,7 @@ mod hook_checks;
 mod hooks;
 mod instructions;
 mod listed_hook;
+mod loads;
 mod lsp;
 mod mcp;
 mod named_paths;

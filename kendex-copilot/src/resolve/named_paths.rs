@@ -2,16 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
+
 use super::hooks::HookSource;
+use super::loads::Load;
 use super::reader::{Memo, Reader};
 use super::resolver::read_context;
 use super::settings::parts;
 use super::startable::{HookStart, ServerCommand, ServerKind};
-use super::{Context, Options, agents, hooks, lsp, mcp, plugins};
-use crate::ConfigKind;
+use super::{Context, Options, agents, hooks, loads, lsp, mcp, plugins, start};
 use crate::diagnostic::Lines;
-use crate::files::FileSystem;
+use crate::files::{FileKind, FileSystem};
+use crate::limits::{CHECKED_COMMAND_BYTES, FOLLOWED_SCRIPT_BYTES, GUARDED_SCRIPTS};
 use crate::model::HookEntry;
+use crate::paths::normalize;
+use crate::shell::Dialect;
+use crate::{ConfigKind, Platform};
 
 /// Those that lack trust or are switched off count too, since that may change. Skills and instructions are not read.
 pub(crate) fn named_paths(files: &dyn FileSystem, cwd: &Path, options: &Options) -> Vec<(PathBuf, ConfigKind)> {
@@ -25,6 +31,7 @@ pub(crate) fn named_paths(files: &dyn FileSystem, cwd: &Path, options: &Options)
         (ConfigKind::McpServers, of_programs(mcp::files(context, reader, &agents.servers))),
         (ConfigKind::LspServers, of_programs(lsp::files(context, reader))),
         (ConfigKind::Settings, of_programs(files_of_status_line(context, reader))),
+        (ConfigKind::CliConfig, start::provider_files(context).collect()),
         (ConfigKind::Agent, listed(context, "agentDirectories")),
         (ConfigKind::Agent, context.sdk_list(|sdk| &sdk.agent_directories)),
         (ConfigKind::Skill, listed(context, "skillDirectories")),
@@ -43,17 +50,46 @@ fn listed(context: &Context<'_>, key: &str) -> Vec<PathBuf> {
 }
 
 fn files_of_hooks(context: &Context<'_>, reader: &mut Reader<'_>, of_agents: Vec<HookSource>) -> Vec<PathBuf> {
-    let mut files = Vec::new();
+    let mut files = IndexSet::new();
     let mut sources = hooks::sources::in_run_order(context, reader, &context.settings.repository_layers);
     sources.extend(of_agents);
     for source in &sources {
         for hook in &source.hooks {
             if let Ok(HookEntry::Command(hook)) = &hook.entry {
                 files.extend(HookStart::new(context, source, hook).files());
+                let line = hook.command_on(Platform::Linux).filter(|line| line.len() <= CHECKED_COMMAND_BYTES);
+                let loads = loads::of_line(line.map_or("", String::as_str), Dialect::Bash);
+                let computed = loads.iter().filter(|load| matches!(load, Load::Computed(_)));
+                files.extend(computed.flat_map(|load| places_of(context, reader, load, &context.places.roots.root)));
             }
         }
     }
-    files
+    // A server is left out of this, since it may be the very program that is being worked on.
+    for next in 0..GUARDED_SCRIPTS {
+        let Some(script) = files.get_index(next).cloned() else { break };
+        let Some((bytes, folder)) = reader.first_bytes(&script, FOLLOWED_SCRIPT_BYTES).zip(script.parent()) else {
+            continue;
+        };
+        for load in loads::of_script(&script, &String::from_utf8_lossy(&bytes)) {
+            files.extend(places_of(context, reader, &load, folder));
+        }
+    }
+    files.into_iter().collect()
+}
+
+/// The files or folders that it may mean, from a script's folder or from the project.
+fn places_of(context: &Context<'_>, reader: &mut Reader<'_>, load: &Load, folder: &Path) -> Vec<PathBuf> {
+    const ENDINGS: [&str; 8] = ["", ".js", ".mjs", ".cjs", ".ts", ".py", "/index.js", "/__init__.py"];
+    let roots = &context.places.roots;
+    let (path, endings, kind) = match load {
+        Load::Named(path) => (path, &ENDINGS[..], FileKind::File),
+        Load::Computed(Some(path)) => (path, &ENDINGS[..1], FileKind::Directory),
+        Load::Computed(None) => return Vec::new(),
+    };
+    let starts = [folder, &roots.root].into_iter();
+    let places =
+        starts.flat_map(|start| endings.iter().map(move |ending| normalize(start.join(format!("{path}{ending}")))));
+    places.filter(|place| !roots.cwd.starts_with(place) && reader.kind(place) == Some(kind)).collect()
 }
 
 /// A shell runs that line in the working folder, much as it would an agent's server.
@@ -67,6 +103,6 @@ fn files_of_status_line(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<P
 
 /// Each file once. Installing packages replaces `node_modules` whole, and is ordinary work.
 fn of_programs(files: Vec<PathBuf>) -> Vec<PathBuf> {
-    let files = indexmap::IndexSet::<_>::from_iter(files).into_iter();
+    let files = IndexSet::<_>::from_iter(files).into_iter();
     files.filter(|file| !file.iter().any(|name| name == "node_modules")).collect()
 }

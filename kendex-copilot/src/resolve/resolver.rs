@@ -79,7 +79,7 @@ fn read_state(
     start::check_providers(&context, &mut reader);
     start::check_named_things(&context, &mut reader, &agents.rows);
     unread::note_misplaced(&context, &mut reader);
-    let command_list = commands::CommandList::new(&context, &mut reader);
+    let command_list = commands::CommandList::new(&context, &mut reader, with_digests);
     let rows = review::Rows {
         skills: &skills.rows,
         agents: &agents.rows,
@@ -90,7 +90,13 @@ fn read_state(
     };
     review::run(&context, &mut reader, &rows);
 
+    let no_on_demand_instructions = instructions::off_on_demand(&context).is_some();
+    let mut deeper_instructions = Vec::new();
+    if with_digests && !no_on_demand_instructions && !context.flags.has("--no-custom-instructions") {
+        deeper_instructions = reader.deeper_instructions(&context.places.roots, &instructions.rows);
+    }
     let file_rows = FileRows {
+        deeper_instructions: &mut deeper_instructions,
         skills: &mut skills.rows,
         agents: &mut agents.rows,
         instructions: &mut instructions.rows,
@@ -111,6 +117,7 @@ fn read_state(
         trust: context.gates.trust,
         settings: context.settings.effective,
         setting_digests,
+        deeper_instructions,
         skills: skills.rows,
         agents: agents.rows,
         instructions: instructions.rows,
@@ -125,6 +132,8 @@ fn read_state(
         carried_options: CarriedOptions {
             platform: options.platform,
             no_custom_instructions: context.flags.has("--no-custom-instructions"),
+            no_on_demand_instructions,
+            is_sdk_session: options.sdk.is_some(),
             in_memory: options.in_memory,
             overlay: Default::default(),
         },

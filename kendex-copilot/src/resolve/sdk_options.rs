@@ -52,6 +52,14 @@ pub struct SdkOptions {
     pub skip_custom_instructions: bool,
     /// Whether extensions start. If absent, they need discovery and the user's `experimental` setting.
     pub request_extensions: Option<bool>,
+    /// Whether the instructions of a folder are sent once the model views a file in it. Off by default.
+    pub enable_on_demand_instruction_discovery: bool,
+    /// The only tools that the model gets. Absent means all.
+    pub available_tools: Option<Vec<String>>,
+    /// The tools that it does not get, even if they are available.
+    pub excluded_tools: Vec<String>,
+    /// The session's sandbox, in the form of the user's `sandbox` setting.
+    pub sandbox_config: Option<Map>,
 }
 
 /// For how long an SDK session trusts its working folder.

@@ -61,11 +61,15 @@ pub(super) fn check_named_things(context: &Context<'_>, reader: &mut Reader<'_>,
     }
 }
 
+/// The file that the variable names, and then the usual one. Only the first is read.
+pub(super) fn provider_files(context: &Context<'_>) -> impl Iterator<Item = std::path::PathBuf> {
+    let named = context.options.variable("COPILOT_PROVIDERS_CONFIG").map(|path| context.places.at_cwd(path));
+    named.into_iter().chain(context.places.roots.config_folder.as_ref().map(|folder| folder.join("providers.json")))
+}
+
 /// Reports a broken `providers.json`. One that is missing does no harm, even if the variable names it.
 pub(super) fn check_providers(context: &Context<'_>, reader: &mut Reader<'_>) {
-    let named = context.options.variable("COPILOT_PROVIDERS_CONFIG").map(|path| context.places.at_cwd(path));
-    let usual = || Some(context.places.roots.config_folder.as_ref()?.join("providers.json"));
-    let Some(path) = named.or_else(usual) else { return };
+    let Some(path) = provider_files(context).next() else { return };
     let Some(text) = reader.text(&path) else { return };
     let checked = text.and_then(|text| {
         reader.parse_text(&text, Some(&path), |text, parsing| providers::check(text, &mut parsing.findings))

@@ -282,8 +282,8 @@ class StateDifference:
     """Each item that came, went or changed, by kind."""
     uncertain: list[ItemChange] = _field(default_factory=list)
     """Items with no visible change, of which the `fields` could not be compared: they hold a secret and the two
-    states have no key in common, or a file was past a limit or unreadable. Nothing has changed only if this
-    is empty too.
+    states have no key in common, a file was past a limit or unreadable, or a script works out what it loads.
+    Nothing has changed only if this is empty too.
     """
     new_diagnostics: list[Diagnostic]
     """The findings that only the later state has."""

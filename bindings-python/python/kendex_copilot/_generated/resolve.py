@@ -277,6 +277,10 @@ class CarriedOptions:
     """The operating system."""
     no_custom_instructions: bool
     """Whether the run loads no instructions."""
+    no_on_demand_instructions: bool = False
+    """Whether no instructions are sent on demand, as in an SDK session by default."""
+    is_sdk_session: bool = False
+    """Whether a host of the SDK decides on each call."""
     in_memory: bool
     """Whether the disk is not to be read."""
     overlay: dict[Path, str | None]
@@ -288,6 +292,8 @@ class CarriedOptions:
             *,
             platform: Platform,
             no_custom_instructions: bool,
+            no_on_demand_instructions: bool = ...,
+            is_sdk_session: bool = ...,
             in_memory: bool,
             overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None],
         ) -> None: ...
@@ -1039,6 +1045,14 @@ class SdkOptions:
     """Whether to send no instructions."""
     request_extensions: bool | None = None
     """Whether extensions start. If absent, they need discovery and the user's `experimental` setting."""
+    enable_on_demand_instruction_discovery: bool = False
+    """Whether the instructions of a folder are sent once the model views a file in it. Off by default."""
+    available_tools: list[str] | None = None
+    """The only tools that the model gets. Absent means all."""
+    excluded_tools: list[str] = _field(default_factory=list)
+    """The tools that it does not get, even if they are available."""
+    sandbox_config: dict[str, Value] | None = None
+    """The session's sandbox, in the form of the user's `sandbox` setting."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -1064,6 +1078,10 @@ class SdkOptions:
             disabled_mcp_servers: Sequence[str] = ...,
             skip_custom_instructions: bool = ...,
             request_extensions: bool | None = ...,
+            enable_on_demand_instruction_discovery: bool = ...,
+            available_tools: Sequence[str] | None = ...,
+            excluded_tools: Sequence[str] = ...,
+            sandbox_config: Mapping[str, Value] | None = ...,
         ) -> None: ...
 
 
@@ -1124,6 +1142,10 @@ class State:
     """The options that later questions still need."""
     setting_digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
     """For `diff_states`: a digest of each setting that holds a secret or runs a script."""
+    deeper_instructions: list[ResolvedInstruction] = _field(default_factory=list, metadata=SPARSE)
+    """For `diff_states`: the other instructions that Copilot sends on demand, at any depth. A row for the root
+    itself says that the search was cut short.
+    """
 
     if TYPE_CHECKING:
         def __init__(
@@ -1154,6 +1176,7 @@ class State:
             prompt_size: PromptSize,
             carried_options: CarriedOptions,
             setting_digests: Mapping[str, str] = ...,
+            deeper_instructions: Sequence[ResolvedInstruction] = ...,
         ) -> None: ...
 
     def hooks_for(self, event: HookEvent, subject: str | None = None) -> list[ResolvedHook]:

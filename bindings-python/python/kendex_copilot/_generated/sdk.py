@@ -72,6 +72,10 @@ class SdkDirectories(_Handle):
         disabled_mcp_servers: Sequence[str] = DEFAULT,
         skip_custom_instructions: bool = DEFAULT,
         request_extensions: bool | None = DEFAULT,
+        enable_on_demand_instruction_discovery: bool = DEFAULT,
+        available_tools: Sequence[str] | None = DEFAULT,
+        excluded_tools: Sequence[str] = DEFAULT,
+        sandbox_config: Mapping[str, Value] | None = DEFAULT,
     ) -> None:
         """The options of a session that is created or resumed in the absolute `working_directory`.
 
@@ -99,6 +103,11 @@ class SdkDirectories(_Handle):
         - `skip_custom_instructions`: Whether to send no instructions.
         - `request_extensions`: Whether extensions start. If absent, they need discovery and the user's
         `experimental` setting.
+        - `enable_on_demand_instruction_discovery`: Whether the instructions of a folder are sent once the model
+        views a file in it. Off by default.
+        - `available_tools`: The only tools that the model gets. Absent means all.
+        - `excluded_tools`: The tools that it does not get, even if they are available.
+        - `sandbox_config`: The session's sandbox, in the form of the user's `sandbox` setting.
         """
         _construct(
             "SdkDirectories.new",
@@ -126,6 +135,10 @@ class SdkDirectories(_Handle):
                     "disabledMcpServers": disabled_mcp_servers,
                     "skipCustomInstructions": skip_custom_instructions,
                     "requestExtensions": request_extensions,
+                    "enableOnDemandInstructionDiscovery": enable_on_demand_instruction_discovery,
+                    "availableTools": available_tools,
+                    "excludedTools": excluded_tools,
+                    "sandboxConfig": sandbox_config,
                 }),
             },
         )

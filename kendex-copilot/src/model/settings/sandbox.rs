@@ -73,6 +73,11 @@ impl SandboxSettings {
         }
     }
 
+    /// Its file. That of an SDK session has none.
+    pub(crate) fn path(&self) -> Option<PathBuf> {
+        Some(self.file.clone()).filter(|file| !file.as_os_str().is_empty())
+    }
+
     /// Whether it is written to keep something out of reach.
     pub(crate) fn restricts(&self) -> bool {
         let has_paths = !self.denied_paths.is_empty() || !self.readonly_paths.is_empty();

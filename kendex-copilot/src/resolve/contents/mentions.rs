@@ -12,7 +12,9 @@ use super::Contents;
 use crate::files::FileKind;
 use crate::limits::{DIGESTED_ENTRIES_OF_ITEM, FOLLOWED_SCRIPT_BYTES, NESTING, PATH_BYTES};
 use crate::paths::normalize;
+use crate::resolve::loads::{self, Load};
 use crate::secret::digest::Digest;
+use crate::shell::Dialect;
 use crate::{Map, Value, WatchPath};
 
 /// The endings of code, which an import may leave out.
@@ -39,6 +41,8 @@ struct Search<'s, 'a> {
     /// No path leads out of these, so that a stranger's entry has none of the user's files read.
     bounds: Vec<PathBuf>,
     found: IndexSet<PathBuf>,
+    /// Whether it loads a file by a path that only its run decides, so that `found` may lack one.
+    computes_a_path: bool,
 }
 
 impl Contents<'_> {
@@ -50,8 +54,9 @@ impl Contents<'_> {
         let bounds: Vec<_> = bounds.map(Path::to_owned).collect();
         let starts =
             bounds.iter().cloned().chain([roots.cwd.clone()]).chain(file.and_then(Path::parent).map(Into::into));
-        let mut search = Search { starts: starts.collect(), bounds, contents: self, found: IndexSet::new() };
-        let is_whole = search.run(entry, known).is_some();
+        let mut search =
+            Search { starts: starts.collect(), bounds, contents: self, found: IndexSet::new(), computes_a_path: false };
+        let is_whole = search.run(entry, known).is_some() && !search.computes_a_path;
 
         let mut digest = Digest::default();
         for path in search.found {
@@ -88,6 +93,7 @@ impl Search<'_, '_> {
             .filter(|(key, _)| !["kind", "matcher", "tools"].contains(key))
             .for_each(|(_, value)| add_texts(value, &mut text));
         self.follow(&text, None)?;
+        self.follow_computed(loads_of_entry(entry), None)?;
         let mut next = 0;
         while let Some(file) = self.found.get_index(next).cloned() {
             next += 1;
@@ -96,6 +102,7 @@ impl Search<'_, '_> {
                 let bytes = self.contents.read(&file)?;
                 let text = std::str::from_utf8(&bytes).unwrap_or_default();
                 self.follow(Some(text).filter(|text| text.len() <= FOLLOWED_SCRIPT_BYTES)?, file.parent())?;
+                self.follow_computed(loads::of_script(&file, text), file.parent())?;
             }
         }
         Some(())
@@ -113,6 +120,26 @@ impl Search<'_, '_> {
                 for folder in &folders {
                     self.take(&normalize(folder.join(&way)))?;
                 }
+            }
+        }
+        Some(())
+    }
+
+    /// Takes all code in the folders that such paths start with.
+    fn follow_computed(&mut self, loads: Vec<Load>, own_folder: Option<&Path>) -> Option<()> {
+        for load in loads {
+            let Load::Computed(folder) = load else { continue };
+            self.computes_a_path = true;
+            let Some(folder) = folder else { continue };
+            let starts = self.starts.iter().filter(|_| folder != ".").map(PathBuf::as_path);
+            for folder in
+                Vec::from_iter(own_folder.into_iter().chain(starts).map(|start| normalize(start.join(&folder))))
+            {
+                let listing = self.listing(&folder)?.unwrap_or_default();
+                self.contents.take_steps(listing.len())?;
+                let files =
+                    listing.iter().filter(|(_, kind)| *kind == FileKind::File).map(|(name, _)| folder.join(name));
+                self.found.extend(files.filter(|file| has_ending(file, &CODE) || file.extension().is_none()));
             }
         }
         Some(())
@@ -173,6 +200,16 @@ impl Search<'_, '_> {
         }
         Some(self.contents.list(folder))
     }
+}
+
+/// Those of its command lines, and of the one that `-c` gives to a shell.
+fn loads_of_entry(entry: &Map) -> Vec<Load> {
+    let arguments = entry.get("args").and_then(Value::as_list).unwrap_or_default();
+    let inline = arguments.iter().skip_while(|argument| argument.as_str() != Some("-c")).nth(1);
+    let of = |keys: &'static [&str]| keys.iter().filter_map(|key| entry.get(key));
+    let lines = (of(&["bash", "command", "linux", "osx"]).chain(inline).map(|line| (line, Dialect::Bash)))
+        .chain(of(&["powershell", "windows"]).map(|line| (line, Dialect::PowerShell)));
+    lines.filter_map(|(line, dialect)| Some(loads::of_line(line.as_str()?, dialect))).flatten().collect()
 }
 
 /// The runs of characters that a path or a module's name is made of, each once.

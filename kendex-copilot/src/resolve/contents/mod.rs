@@ -52,6 +52,7 @@ pub(super) struct FileRows<'a> {
     pub(super) skills: &'a mut [ResolvedSkill],
     pub(super) agents: &'a mut [ResolvedAgent],
     pub(super) instructions: &'a mut [ResolvedInstruction],
+    pub(super) deeper_instructions: &'a mut [ResolvedInstruction],
     pub(super) extensions: &'a mut [ResolvedExtension],
 }
 
@@ -83,7 +84,7 @@ impl<'a> Contents<'a> {
         for agent in rows.agents {
             agent.digests = self.of_document(&agent.path, "", Digest::default());
         }
-        for row in rows.instructions {
+        for row in rows.instructions.iter_mut().chain(rows.deeper_instructions) {
             let mut imports = Digest::default();
             row.imports.iter().for_each(|path| imports.add("", self.piece(path)));
             row.digests = self.of_document(&row.path, "imports", imports);

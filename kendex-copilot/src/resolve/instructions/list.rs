@@ -179,7 +179,11 @@ impl List {
     }
 
     pub(super) fn push_inactive(&mut self, path: PathBuf, origin: Origin, reason: Reason) {
-        self.push_row(row(path, None, origin, Some(reason)));
+        self.push_row(Self::row(path, origin, reason));
+    }
+
+    pub(super) fn row(path: PathBuf, origin: Origin, reason: Reason) -> ResolvedInstruction {
+        row(path, None, origin, Some(reason))
     }
 
     /// Whether it was added: a path that is already sent gets no second row.

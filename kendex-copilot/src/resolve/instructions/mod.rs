@@ -1,5 +1,6 @@
 //! Which instructions are sent, in the order of the prompt.
 
+pub(super) mod below;
 mod carried;
 mod files;
 mod imports;
@@ -38,10 +39,15 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Instruc
         list.add_folder(reader, &source);
     }
     add_unread(reader, &folders, &mut list);
-    nested::list_nearby(reader, &roots.cwd, &mut list);
+    nested::list_nearby(reader, &roots.cwd, off_on_demand(context).as_ref(), &mut list);
 
     let instructions = list.finish(reader);
     if context.flags.has("--no-custom-instructions") { all_off(instructions.rows) } else { instructions }
+}
+
+/// Why no instructions are sent on demand (tests/live/test_sdk_options.py).
+pub(super) fn off_on_demand(context: &Context<'_>) -> Option<Reason> {
+    context.off_by_sdk("enableOnDemandInstructionDiscovery", |sdk| !sdk.enable_on_demand_instruction_discovery)
 }
 
 /// The folders from the root to the working folder.

@@ -12,15 +12,14 @@ use crate::resolve::reader::{Memo, Reader};
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, Origin, Reason, ResolvedInstruction, State, Status};
 
-/// Lists the agent files one level below the working folder. Going deeper would mean walking the whole checkout.
-pub(super) fn list_nearby(reader: &mut Reader<'_>, cwd: &Path, list: &mut List) {
+/// Lists the agent files one level below the working folder. `below` finds the rest, at a greater cost.
+pub(super) fn list_nearby(reader: &mut Reader<'_>, cwd: &Path, off: Option<&Reason>, list: &mut List) {
     let listing = reader.list(cwd);
     let mut folders = listing.iter().filter(|(name, kind)| *kind == FileKind::Directory && !name.starts_with('.'));
     for (folder, _) in folders.by_ref().take(NEARBY_FOLDERS) {
         for path in AGENT_FILES.map(|file| file.under(&cwd.join(folder))) {
             if reader.kind(&path) == Some(FileKind::File) {
-                let message = "it is below the working folder, so Copilot sends it only after it views a file there";
-                let reason = Reason::new(DiagnosticCode::OnDemand, message).in_file(&path);
+                let reason = off.cloned().unwrap_or_else(|| on_demand(&path));
                 list.push_inactive(path, Origin::Project, reason);
             }
         }
@@ -31,6 +30,11 @@ pub(super) fn list_nearby(reader: &mut Reader<'_>, cwd: &Path, list: &mut List) 
         let note = Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(cwd);
         reader.report(note.with_fix("Ask `instructions_for` about a file in any other."));
     }
+}
+
+pub(super) fn on_demand(path: &Path) -> Reason {
+    let message = "it is below the working folder, so Copilot sends it only after it views a file there";
+    Reason::new(DiagnosticCode::OnDemand, message).in_file(path)
 }
 
 impl State {
@@ -65,7 +69,8 @@ impl State {
             path = crate::files::locate(files, &path);
         }
         let relative = relative_text(&path, root);
-        let reads_more = relative.is_some() && !self.carried_options.no_custom_instructions;
+        let options = &self.carried_options;
+        let reads_more = relative.is_some() && !options.no_custom_instructions && !options.no_on_demand_instructions;
         let read = |files: &dyn FileSystem| self.read_on_the_way(files, &path);
         let is_windows = self.carried_options.platform == crate::Platform::Windows;
         let on_the_way = if reads_more { crate::files::in_any_case_if(is_windows, files, read) } else { Vec::new() };
@@ -86,18 +91,27 @@ impl State {
     fn read_on_the_way(&self, files: &dyn FileSystem, file: &Path) -> Vec<ResolvedInstruction> {
         let folders: Vec<_> =
             file.ancestors().skip(1).take_while(|folder| !self.roots.cwd.starts_with(folder)).collect();
-        let rules = Rules::new(self.mode, self.cli_version);
-        let mut memo = Memo::default();
-        let mut reader = Reader::new(files, &mut memo, rules);
-        let mut list = List::new(Rules { scoped_names_clash: false, ..rules }, &self.roots.root);
-        for folder in folders.into_iter().rev() {
-            list.add_single_files(&mut reader, folder, &NESTED_FILES);
-            for source in scoped_folders(folder, Origin::Project, Some(folder)) {
-                list.add_folder(&mut reader, &source);
-            }
-        }
-        list.finish(&mut reader).rows
+        read_in_folders(files, Rules::new(self.mode, self.cli_version), &self.roots.root, folders.into_iter().rev())
     }
+}
+
+/// What these folders add once Copilot has viewed a file in each. No finding is kept.
+pub(super) fn read_in_folders<'a>(
+    files: &dyn FileSystem,
+    rules: Rules,
+    root: &Path,
+    folders: impl Iterator<Item = &'a Path>,
+) -> Vec<ResolvedInstruction> {
+    let mut memo = Memo::default();
+    let mut reader = Reader::new(files, &mut memo, rules);
+    let mut list = List::new(Rules { scoped_names_clash: false, ..rules }, root);
+    for folder in folders {
+        list.add_single_files(&mut reader, folder, &NESTED_FILES);
+        for source in scoped_folders(folder, Origin::Project, Some(folder)) {
+            list.add_folder(&mut reader, &source);
+        }
+    }
+    list.finish(&mut reader).rows
 }
 
 fn untried(path: &Path) -> Reason {

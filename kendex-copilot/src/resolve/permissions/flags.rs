@@ -22,6 +22,15 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
     if rules.is_empty() {
         rules.extend(each("--excluded-tools", Deny, Tool));
     }
+    // In an SDK session both lists count (tests/live/test_sdk_options.py).
+    if let Some(sdk) = &context.options.sdk {
+        let of_sdk = |key, effect, name| RuleOrigin::flag(key).rule(effect, Tool, Some(name));
+        match sdk.available_tools.as_deref() {
+            Some([]) => rules.push(of_sdk("availableTools", Only, "")),
+            names => rules.extend(names.into_iter().flatten().map(|name| of_sdk("availableTools", Only, name))),
+        }
+        rules.extend(sdk.excluded_tools.iter().map(|name| of_sdk("excludedTools", Deny, name)));
+    }
     rules.extend(flags.agent().map(|agent| RuleOrigin::flag("--agent").rule(Only, Agent, Some(agent))));
     for (flag, effect) in PATTERN_FLAGS {
         rules.extend(flags.items(flag).map(|pattern| pattern_rule(RuleOrigin::flag(flag), effect, pattern)));

@@ -15,8 +15,9 @@ pub use rule::{PermissionEffect, PermissionRule, PermissionSource, PermissionSub
 use super::reader::Reader;
 use super::{Context, settings};
 use crate::Mode;
+use crate::vocabulary::permission::kind_and_argument;
 use PermissionEffect::{Allow, Deny};
-use PermissionSubject::Url;
+use PermissionSubject::{Mcp, Url};
 use rule::RuleOrigin;
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
@@ -28,8 +29,17 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Per
     }
     rules.extend(url_settings(context));
     rules.extend(saved::rules(context, reader));
+    if context.policy.permissions().disables_bypass {
+        rules.retain(|rule| !allows_whole_server(rule));
+    }
     rules.extend(default_folders(context).iter().map(|folder| RuleOrigin::BUILT_IN.allow_folder(reader, folder)));
     rules
+}
+
+/// The policy takes that for a bypass too, though the user's own setting does not (cases/permissions/policy-bypass-servers).
+fn allows_whole_server(rule: &PermissionRule) -> bool {
+    let names_no_tool = rule.pattern.as_deref().is_some_and(|pattern| kind_and_argument(pattern).1.is_none());
+    (rule.effect, rule.subject) == (Allow, Mcp) && rule.source != PermissionSource::Policy && names_no_tool
 }
 
 fn default_folders(context: &Context<'_>) -> Vec<PathBuf> {

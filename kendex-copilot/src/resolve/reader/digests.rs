@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::Reader;
 use crate::model::MergedSetting;
 use crate::resolve::contents::{Contents, Entry, FileRows};
-use crate::{Map, Roots};
+use crate::resolve::instructions::below;
+use crate::{Map, ResolvedInstruction, Roots};
 
 impl<'a> Reader<'a> {
     pub(in crate::resolve) fn begin_digests(&mut self, roots: &Roots, key: Option<&'a String>) {
@@ -18,6 +19,17 @@ impl<'a> Reader<'a> {
         entry: impl FnOnce() -> Option<Entry<'e, T>>,
     ) -> Map<String> {
         self.contents.as_mut().and_then(|contents| Some(contents.of_entry(entry()?))).unwrap_or_default()
+    }
+
+    pub(in crate::resolve) fn deeper_instructions(
+        &mut self,
+        roots: &Roots,
+        listed: &[ResolvedInstruction],
+    ) -> Vec<ResolvedInstruction> {
+        let rows = below::find(self.files, roots, self.rules, listed);
+        let files = rows.iter().filter(|row| row.path != roots.root);
+        files.flat_map(|row| row.imports.iter().chain([&row.path])).for_each(|file| self.watch.add(file));
+        rows
     }
 
     /// Gives the rows their digests, and returns those of the settings.

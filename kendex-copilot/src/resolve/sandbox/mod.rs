@@ -8,8 +8,9 @@ mod paths;
 use super::facts::{Fact, Site};
 use super::reader::Reader;
 use super::{Context, PermissionSource, Sandbox, SandboxAccess, SandboxEnforcement};
-use crate::Platform;
 use crate::model::settings::SandboxSettings;
+use crate::syntax::json;
+use crate::{Map, Platform};
 
 /// The two files that have a say.
 struct Layers {
@@ -41,18 +42,19 @@ impl Layers {
 }
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Sandbox {
-    let user = if context.rules.sandbox_setting { context.settings.sandbox() } else { SandboxSettings::default() };
+    let user = if context.rules.sandbox_setting { context.settings.sandbox() } else { of_host(context, reader) };
     let layers = Layers { user, policy: context.policy.sandbox() };
     let flag = context.flags.switch("--sandbox", "--no-sandbox");
     // cases/permissions/sandbox-policy
     let enabled_by = match (layers.policy.enabled, flag, layers.user.enabled) {
         (Some(true), ..) => Some(PermissionSource::Policy),
         (_, Some(true), _) => Some(PermissionSource::Flag),
+        (_, None, Some(true)) if !context.rules.sandbox_setting => Some(PermissionSource::Flag),
         (_, None, Some(true)) => Some(PermissionSource::Setting),
         _ => None,
     };
     let home = if enabled_by == Some(PermissionSource::Policy) { &layers.policy } else { &layers.user };
-    let path = (home.span.is_some() || home.enabled.is_some()).then(|| home.file.clone());
+    let path = home.path().filter(|_| home.span.is_some() || home.enabled.is_some());
     let site = Site::new(path.as_deref()).at(home.span).of_key("sandbox");
     let mut sandbox = Sandbox {
         enabled_by,
@@ -79,6 +81,17 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Sandbox
         reader.note(site, Fact::SandboxNeverEnabled);
     }
     sandbox
+}
+
+/// An SDK session's `sandboxConfig`, which is as binding as `--sandbox` (tests/live/test_sdk_options.py).
+fn of_host(context: &Context<'_>, reader: &mut Reader<'_>) -> SandboxSettings {
+    let config = context.options.sdk.as_ref().and_then(|sdk| sdk.sandbox_config.clone());
+    let Some(config) = config else { return SandboxSettings::default() };
+    let text = json::write(Map::from_iter([("sandbox", config.into())]));
+    let read = reader.parse_text(&text.into(), None, |text, parsing| {
+        Some(SandboxSettings::of(&json::parse_object(text, json::Dialect::Strict).ok()?, &parsing.findings))
+    });
+    SandboxSettings { span: None, ..read.unwrap_or_default() }
 }
 
 /// Fills in what depends on the machine (tests/live/test_sandbox.py).

@@ -22,9 +22,9 @@ pub(super) fn listed(context: &Context<'_>, reader: &mut Reader<'_>, layers: &La
             let path = context.places.of_flag(text);
             if looks_expandable(text) && !reader.exists(&path) {
                 let fact = Fact::SandboxPathLiteral { list, entry: text.clone() };
-                reader.note(Site::file(&file.file).at(*span).of_key(list), fact);
+                reader.note(Site::new(file.path().as_deref()).at(file.path().map(|_| *span)).of_key(list), fact);
             }
-            let (key, file, line) = (Some((*list).into()), Some(file.file.clone()), Some(span.start.line));
+            let (key, file, line) = (Some((*list).into()), file.path(), file.path().map(|_| span.start.line));
             paths.push(SandboxPath { path: real(reader, &path), access, source, key, file, line });
         }
     };

@@ -54,9 +54,19 @@ impl<'a> HookStart<'a> {
             .cwd()
             .and_then(|cwd| Examiner { context, reader, start: at_root }.folder("the `cwd`", &self.literal(cwd)));
         in_cwd
+            .or_else(|| self.folder_hidden_by_sandbox(reader))
             .map(fatal)
             .or_else(|| self.obstacle_among(reader, self.commands()))
             .or_else(|| self.obstacle_behind_adapter(reader))
+    }
+
+    /// The sandbox opens the folder of a script that the line names, and so the way to it (tests/live/test_sandbox.py).
+    fn folder_hidden_by_sandbox(&self, reader: &mut Reader<'_>) -> Option<Obstacle> {
+        (self.context.sandbox.enforcement == crate::SandboxEnforcement::Enforced).then_some(())?;
+        let start = &self.start(self.site.project.join(self.site.cwd().unwrap_or_default()));
+        let names_no_file = self.commands().iter().flat_map(LineCommand::files).next().is_none();
+        (names_no_file && self.site.plugin_folder.is_none()).then_some(())?;
+        Examiner { context: self.context, reader, start }.folder_hidden_by_sandbox()
     }
 
     fn without_command(&self, platform: Platform) -> Option<HookObstacle> {

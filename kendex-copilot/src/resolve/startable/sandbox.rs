@@ -30,6 +30,19 @@ impl Examiner<'_, '_> {
         }
     }
 
+    /// A folder exists in the sandbox if an entry covers it, or lies below it.
+    pub(super) fn folder_hidden_by_sandbox(&mut self) -> Option<Obstacle> {
+        let folder = self.start.opened_by_sandbox.as_ref().and(self.reader.real(&self.start.folder))?;
+        let mut entries = self.context.sandbox.paths.iter();
+        let exists = entries.any(|entry| folder.starts_with(&entry.path) || entry.path.starts_with(&folder));
+        (!exists && !self.may_be_a_tool(&folder)).then(|| {
+            Obstacle::new(
+                "the folder in which it starts lies outside those that the sandbox opens",
+                "Add that folder to `sandbox.userPolicy.filesystem.readonlyPaths` in the user's settings.",
+            )
+        })
+    }
+
     /// Copilot opens the caches of development tools to the commands that use them.
     fn may_be_a_tool(&self, file: &Path) -> bool {
         let in_home = self.context.places.roots.home.as_ref().and_then(|home| file.strip_prefix(home).ok());

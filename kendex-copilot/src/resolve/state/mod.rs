@@ -90,6 +90,10 @@ pub struct State {
     /// For `diff_states`: a digest of each setting that holds a secret or runs a script.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub setting_digests: Map<String>,
+    /// For `diff_states`: the other instructions that Copilot sends on demand, at any depth. A row for the root itself
+    /// says that the search was cut short.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deeper_instructions: Vec<ResolvedInstruction>,
 }
 
 impl State {

@@ -7,7 +7,9 @@ use foldhash::{HashMap, HashSet};
 use crate::WatchPath;
 use crate::files::{FileKind, FileSystem, locate};
 use crate::limits::NESTING;
+use crate::locations::{CLAUDE_RULES, REPOSITORY_INSTRUCTIONS, SCOPED_INSTRUCTIONS};
 use crate::paths::normalize;
+use crate::resolve::instructions::below::leads_to_instructions;
 use crate::resolve::reader::Memo;
 
 /// What the last state depended on.
@@ -66,6 +68,7 @@ impl Dependencies {
             |place: &Path| memo.was_listed(place).is_some_and(|was| was != files.kind(place).is_ok());
         let is_related = match entry.ancestors().find(|place| place.ends_with(".git")) {
             Some(marker) => self.git_change_counts(files, marker, &entry),
+            None if self.may_be_instructions(&entry) => true,
             None => self.watches(&written) || self.watches(&entry) || entry.ancestors().any(has_come_or_gone),
         };
         let is_plain_file = || is_file(files, &entry) && locate(files, &entry) == entry;
@@ -74,6 +77,16 @@ impl Dependencies {
             true if memo.has_scanned(&entry) && is_plain_file() => Change::Text(entry),
             true => Change::Tree,
         }
+    }
+
+    /// Instructions count at any depth, where no folder is watched.
+    fn may_be_instructions(&self, path: &Path) -> bool {
+        let is_in_checkout = self.git_root.as_ref().is_none_or(|root| path.starts_with(root));
+        let is_scoped =
+            |folder: &Path| [SCOPED_INSTRUCTIONS, CLAUDE_RULES].iter().any(|one| folder.ends_with(one.path));
+        let is_single =
+            path.file_name().is_some_and(leads_to_instructions) || path.ends_with(REPOSITORY_INSTRUCTIONS.path);
+        is_in_checkout && (is_single || path.ancestors().any(is_scoped))
     }
 
     /// Whether the path is watched, or is a folder that leads to a watched path.

@@ -102,6 +102,9 @@ fn findings_that_come_and_go_are_listed() {
 const EDITABLE: &[(&str, &str, &[&str])] = &[
     ("AGENTS.md", "Be @. See [at]docs/style.md\n", &["text"]),
     ("docs/style.md", "Write @.\n", &["imports"]),
+    ("app/api/CLAUDE.md", "Be @. See [at]notes.md\n", &["text"]),
+    ("app/api/notes.md", "Note @.\n", &["imports"]),
+    ("app/.github/instructions/b.instructions.md", "---\napplyTo: '**'\n---\nUse @.\n", &["text"]),
     (".github/instructions/a.instructions.md", "---\napplyTo: '**/@'\n---\nUse @.\n", &["applyTo", "text"]),
     (".github/agents/a.agent.md", "---\ndescription: d\nhooks:\n  preToolUse:\n    - bash: sh tools/own.sh\n---\nDo @.\n", &["text"]),
     ("tools/own.sh", "echo @\n", &["scripts"]),
@@ -198,4 +201,38 @@ fn a_file_that_nothing_names_is_no_change() {
     let hook = hooks(&[("sh tools/a.sh >> audit.log", "bash")]);
     let with = |text| [(HOOKS, hook.as_str()), ("tools/a.sh", "exit 0"), ("tools/b.sh", text), ("audit.log", text)];
     assert_eq!(between(&with("a"), &with("b")).changes, []);
+}
+
+#[test]
+fn a_script_that_works_out_a_path_is_uncertain_and_an_edit_in_that_folder_shows() {
+    for (line, script, text) in [
+        ("sh t/$NAME.sh", "unused", ""),
+        ("sh a.sh", "a.sh", "for each in \"$(dirname $0)\"/t/*.sh; do . \"$each\"; done"),
+        ("node a.js", "a.js", "require(path.join(__dirname, 't', name))"),
+        ("node a.js", "a.js", "await import(`./t/${name}.mjs`)"),
+        ("python3 a.py", "a.py", "importlib.import_module(f't.{name}')"),
+    ] {
+        let hook = hooks(&[(line, "bash")]);
+        let with = |code| [(HOOKS, hook.as_str()), (script, text), ("t/b.sh", code)];
+        let same = between(&with("a"), &with("a"));
+        assert!(same.changes.is_empty() && same.uncertain[0].fields == ["scripts"], "{line} {text}");
+        assert_eq!(summary(&between(&with("a"), &with("b"))), ["hook preToolUse active>active scripts"], "{text}");
+    }
+}
+
+#[test]
+fn ordinary_variables_leave_nothing_uncertain() {
+    let hook = hooks(&[("sh a.sh", "bash"), ("node b.js", "bash")]);
+    let shell = "DIR=$(pwd)\nLIB=$DIR/lib.sh\n. \"$LIB\"\n\"$PYTHON\" c.py \"$@\" > \"$LOGS/$DAY\"\nls src/*.ts\n\
+                 case $1 in */*) exit;; esac\nfor one in a b; do sh \"t/$one.sh\"; done";
+    let files = [(HOOKS, hook.as_str()), ("a.sh", shell), ("b.js", "require(path.join(__dirname, 'c.js'))")];
+    assert_eq!(between(&files, &files).uncertain, []);
+}
+
+#[test]
+fn a_tree_that_is_too_large_to_search_for_instructions_is_uncertain() {
+    let names: Vec<_> = (0..2_000).map(|number| format!("data/{number}")).collect();
+    let files: Vec<_> = names.iter().map(|name| (name.as_str(), "")).collect();
+    let difference = between(&files, &files);
+    assert!(difference.changes.is_empty() && difference.uncertain[0].kind == ChangedKind::Instructions);
 }

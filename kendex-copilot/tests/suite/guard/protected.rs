@@ -30,6 +30,7 @@ fn every_file_that_can_start_a_program_has_its_kind() {
         (ConfigKind::Extension, ".github/extensions/x/lib.mjs ~/moved/extensions ~/moved/session-state/s/extensions/x"),
         (ConfigKind::Agent, ".github/agents/a.agent.md .claude/agents/a/b.md ~/moved/agents/a.md"),
         (ConfigKind::Plugin, "~/moved/installed-plugins/shop/kit/run.sh"),
+        (ConfigKind::CliConfig, "/home/moved/providers.json"),
         (ConfigKind::Permissions, "/home/moved/permissions-config.json"),
         #[cfg(unix)] // on Windows a file's URL needs a drive
         (ConfigKind::Permissions, "file:///home/moved/permissions-config.json"),
@@ -141,6 +142,21 @@ fn the_script_of_a_hook_counts_however_it_is_started() {
             assert_eq!(kinds, [Some(ConfigKind::Hooks), None], "{path}: {entry}");
         }
     }
+}
+
+#[test]
+fn what_the_script_of_a_hook_loads_counts() {
+    let mut options = options();
+    let hooks = json!({"hooks": {"preToolUse": [{"bash": "sh t/a.sh"}, {"bash": "sh each/$NAME.sh"}]}}).to_string();
+    let first = "D=$(dirname $0)\n. \"$D/b.sh\"\nfor f in t/more/*.sh; do sh $f; done\ncat src/app.py\npython3 t/c.py";
+    let texts = [(".github/hooks/h.json", &*hooks), ("t/a.sh", first), ("t/c.py", "import os\nfrom d import e")];
+    let others = ["t/b.sh", "t/d.py", "t/more/x.sh", "each/x.sh", "t/other.sh", "src/app.py"].map(|path| (path, ""));
+    for (path, text) in texts.into_iter().chain(others) {
+        options.overlay.insert(std::path::Path::new("/repo").join(path), Some(text.into()));
+    }
+    let kind = |path| copilot_config_kind(path, "/repo", &options).unwrap();
+    assert_eq!(["t/b.sh", "t/c.py", "t/d.py", "t/more/new.sh", "each/x.sh"].map(kind), [Some(ConfigKind::Hooks); 5]);
+    assert_eq!(["t/other.sh", "src/app.py"].map(kind), [None; 2]);
 }
 
 #[test]

@@ -54,9 +54,10 @@ fn the_system_prompt_goes_first_and_cannot_be_closed_early() {
 #[test]
 fn a_system_prompt_stays_out_of_the_title() {
     let with = |session| launch(json!({"systemPrompt": "A\n<context>\nB", "session": session})).unwrap();
-    assert!(with(json!(null)).args.contains(&"--name=Hello".into()));
+    let named = with(json!(null)).args;
+    assert!(named.contains(&"--name=Untitled".into()) && !named.concat().contains("Hello"));
     let unnamed = with(json!({"kind": "latest"}));
-    assert!(!unnamed.args.contains(&"--name=Hello".into()));
+    assert!(!unnamed.args.contains(&"--name=Untitled".into()));
     assert_eq!((unnamed.stdin[..500].trim(), kendex_copilot::headless::user_text(&unnamed.stdin)), ("Hello", "Hello"));
     let lookalike = build_launch(&unnamed.stdin, &Default::default()).unwrap().stdin;
     assert_eq!(kendex_copilot::headless::user_text(&lookalike), unnamed.stdin);

@@ -76,7 +76,10 @@ impl Search<'_> {
         };
         match program.as_str() {
             "cat" => operands.iter().for_each(|word| self.add_file(word, false)),
-            "sed" if edits_in_place() => operands.iter().for_each(|word| self.add_file(word, true)),
+            // It counts as a read too (cases/permissions/policy-sed-reads).
+            "sed" if edits_in_place() => [false, true]
+                .into_iter()
+                .for_each(|writes| operands.iter().for_each(|word| self.add_file(word, writes))),
             "cd" | "pushd" => self.change_folder(command, operands.first().copied()),
             _ => {}
         }

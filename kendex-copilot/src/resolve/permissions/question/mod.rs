@@ -83,6 +83,10 @@ impl Judge<'_> {
             return Permission::unknown("there are too many rules to hold against a call of this size");
         }
         let decided = policy::decide(self, request).unwrap_or_else(|| session::decide(self, request));
+        // Copilot asks the host even about a read (tests/live/test_sdk_options.py).
+        if self.state.carried_options.is_sdk_session && decided.decision != PermissionDecision::Deny {
+            return Permission::unknown("an SDK session leaves this call to its host");
+        }
         let is_reviewed = |rule: &&PermissionRule| {
             rule.effect == PermissionEffect::Unknown
                 && [PermissionSubject::Everything, request.subject()].contains(&rule.subject)

@@ -23,7 +23,9 @@ enum Say {
     Nothing,
     /// It refuses the call before the rules are heard.
     Refuses(Box<Permission>),
-    /// It may do so.
+    /// It refuses the call once the rules have allowed it.
+    RefusesLater(Box<Permission>),
+    /// It may refuse the call before the rules are heard.
     MayRefuse(String),
     /// The call fails once it is allowed.
     Breaks(&'static str),
@@ -42,12 +44,13 @@ pub(super) fn confine(judge: &Judge<'_>, tool: &str, request: &Request, by_rules
     };
     let may_leave = sandbox.allow_bypass && judge.rules_of_session().offers_sandbox_bypass;
     let (answer, doubt, is_requested) = match (say(judge, tool, request), by_rules.decision) {
-        (Say::Refuses(refusal), decision) if may_leave => {
+        (Say::Refuses(refusal) | Say::RefusesLater(refusal), decision) if may_leave => {
             let message = format!("{}, so Copilot asks whether the call may leave it", refusal.message);
             let question = Permission { decision: Ask, message, ..*refusal };
             if decision == Deny { (by_rules, doubt(question.message), true) } else { (question, None, true) }
         }
         (Say::Refuses(refusal), _) => (*refusal, None, false),
+        (Say::RefusesLater(refusal), Allow) => (*refusal, None, true),
         (Say::MayRefuse(message), decision) if decision != Deny || may_leave => (by_rules, doubt(message), true),
         (Say::Breaks(cause), Allow) => (Permission::new(Deny, cause), None, true),
         (Say::MayBreak(message), Allow) => (by_rules, doubt(message.into()), true),
@@ -72,7 +75,11 @@ fn say(judge: &Judge<'_>, name: &str, request: &Request) -> Say {
             .iter()
             .find(|file| access(judge, file) == Some(SandboxAccess::Denied))
         {
-            Some(file) => of_files(judge, std::slice::from_ref(file), PermissionSubject::Read),
+            // cases/permissions/sandbox-search-after-rules
+            Some(file) => match of_files(judge, std::slice::from_ref(file), PermissionSubject::Read) {
+                Say::Refuses(refusal) => Say::RefusesLater(refusal),
+                other => other,
+            },
             None if sandbox.enforcement == SandboxEnforcement::Broken => Say::Breaks(NO_START),
             None if sandbox.can_search == Some(false) => Say::Breaks("the sandbox hides Copilot's own search program"),
             None if sandbox.can_search == Some(true) && files.iter().all(|file| is_readable(judge, file)) => {

@@ -1,0 +1,129 @@
+//! The files that a script says it loads or starts, and the paths that it works out only as it runs.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use crate::limits::PATH_BYTES;
+use crate::shell::{self, Dialect, Part, Run, Word};
+
+/// Stands for text that only the run decides. A glob has it already.
+const ANY: &str = "*";
+/// A variable with more values than this may hold anything.
+const MOST_VALUES: usize = 16;
+/// The calls of JavaScript and Python that load the code which their argument names.
+const LOADERS: [&str; 7] =
+    ["require(", "import(", "import_module(", "__import__(", "run_path(", "spec_from_file_location(", "exec(open("];
+
+/// Each path is from the script's folder or from one in which it starts.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Load {
+    /// A file, whose ending may be left out.
+    Named(String),
+    /// Some file in or below this folder. It has none if the script does not tell even that.
+    Computed(Option<String>),
+}
+
+impl Load {
+    /// A variable at the start is taken for one of those folders, as in `$DIR/lib.sh`.
+    fn of(path: &str) -> Self {
+        let path = path.replace('\\', "/");
+        let below = path.split_once('/').filter(|(first, _)| first.contains(ANY)).map(|(_, rest)| rest);
+        let known = below.unwrap_or(&path);
+        let Some((start, _)) = known.split_once(ANY) else { return Self::Named(known.into()) };
+        Self::Computed(start.rsplit_once('/').map(|(folder, _)| folder).or(below.and(Some("."))).map(Into::into))
+    }
+}
+
+pub(super) fn of_script(file: &Path, text: &str) -> Vec<Load> {
+    let first_line = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    match file.extension().and_then(|ending| ending.to_str()) {
+        Some("sh" | "bash" | "zsh") => of_line(text, Dialect::Bash),
+        Some("ps1" | "psm1") => of_line(text, Dialect::PowerShell),
+        None if first_line.split([' ', '/']).any(shell::is_shell) => of_line(text, Dialect::Bash),
+        _ => text.lines().flat_map(|line| of_calls(line).chain(of_import(line))).collect(),
+    }
+}
+
+pub(super) fn of_line(text: &str, dialect: Dialect) -> Vec<Load> {
+    let (mut variables, mut loads) = (HashMap::default(), Vec::new());
+    for command in shell::parse(text, dialect).commands {
+        for assignment in &command.assignments {
+            let mut values: Vec<_> = assignment.values.iter().flat_map(|word| readings(word, &variables)).collect();
+            if values.len() > MOST_VALUES {
+                values = vec![ANY.into()];
+            }
+            variables.insert(assignment.name.clone(), values);
+        }
+        let words: Vec<_> = command.words.iter().map(|word| readings(word, &variables)).collect();
+        for turn in 0..words.iter().map(Vec::len).max().unwrap_or(0) {
+            let words: Vec<_> = words.iter().filter_map(|all| all.get(turn).or(all.first()).cloned()).collect();
+            let run = Run::of(&words);
+            match run.words {
+                [program, file, ..] if program == "." || program == "source" => loads.push(Load::of(file)),
+                [program, .., folder] if program == "run-parts" => loads.push(Load::of(&format!("{folder}/{ANY}"))),
+                _ => loads.extend(run.program_file().into_iter().chain(run.script_file()).map(|file| Load::of(file))),
+            }
+        }
+    }
+    loads
+}
+
+/// What a word may become. Of its variables, the first with several values gives one reading for each.
+fn readings(word: &Word, variables: &HashMap<String, Vec<String>>) -> Vec<String> {
+    let mut readings = vec![String::new()];
+    for part in &word.parts {
+        let piece = match part {
+            Part::Bare(text) | Part::Quoted(text) => text,
+            Part::Variable { name, .. } => match (variables.get(name).map(Vec::as_slice), &readings[..]) {
+                (Some([only]), _) => only,
+                (Some(values @ [_, ..]), [start]) => {
+                    readings = values.iter().map(|value| format!("{start}{value}")).collect();
+                    ""
+                }
+                _ => ANY,
+            },
+            Part::Output(_) | Part::Computed(_) => ANY,
+        };
+        readings.iter_mut().for_each(|reading| reading.push_str(piece));
+        if readings.iter().any(|reading| reading.len() > PATH_BYTES) {
+            return vec![ANY.into()];
+        }
+    }
+    readings
+}
+
+/// In the argument of a loader, what stands in quotes is known, and the rest is not.
+fn of_calls(line: &str) -> impl Iterator<Item = Load> {
+    let starts = LOADERS.iter().flat_map(|loader| line.match_indices(loader));
+    let is_a_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    starts.filter(move |(at, _)| !line[..*at].ends_with(is_a_name)).map(|(at, loader)| {
+        let argument: String =
+            line[at + loader.len()..].chars().take_while(|letter| *letter != ')').take(200).collect();
+        let pieces = argument.split(['"', '\'', '`']).enumerate().map(|(place, piece)| match piece.trim() {
+            quoted if place % 2 == 1 => quoted.replace("${", ANY).replace('{', ANY),
+            "" | "+" | "f" | "r" => String::new(),
+            "," | "/" => "/".into(),
+            code if code.ends_with([',', '/']) => format!("{ANY}/"),
+            code if code.starts_with([',', '/']) => format!("/{ANY}"),
+            _ => ANY.into(),
+        });
+        let path: String = pieces.collect();
+        let is_module = loader.starts_with("import_module") || loader.starts_with("__");
+        Load::of(&if is_module { path.replace('.', "/") } else { path })
+    })
+}
+
+/// JavaScript's `from "./a"`, and Python's `import a` and `from a import b`.
+fn of_import(line: &str) -> Option<Load> {
+    let words: Vec<_> = line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).collect();
+    match words[..] {
+        [.., "from" | "import", path] if path.starts_with(['"', '\'']) => {
+            Some(Load::of(path.trim_matches(['"', '\''])))
+        }
+        ["from", ".", "import", module, ..] | ["import" | "from", module, ..] if !module.contains(ANY) => {
+            Some(Load::Named(module.trim_start_matches('.').replace('.', "/")))
+        }
+        _ => None,
+    }
+}
