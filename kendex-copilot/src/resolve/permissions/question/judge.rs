@@ -17,7 +17,12 @@ pub(super) struct Judge<'a> {
 impl Judge<'_> {
     /// What differs between modes and releases.
     pub(super) fn rules_of_session(&self) -> Rules {
-        Rules::new(self.state.mode, self.state.cli_version)
+        let State { mode, cli_version, .. } = *self.state;
+        if self.state.carried_options.is_sdk_session {
+            Rules::of_sdk(cli_version)
+        } else {
+            Rules::new(mode, cli_version)
+        }
     }
 
     pub(super) fn policy(&self, effect: PermissionEffect) -> RuleSet<'_> {
