@@ -31,7 +31,8 @@ pub(super) fn judge(checkout: &mut Checkout<'_>, search: &Search, options: &Chec
         if part.kind == CheckedKind::Collection && items.is_empty() && findings.is_empty() {
             judged.parts.retain(|other| *other != part);
         }
-        let samples = search.folder_of_samples(&part.path).filter(|_| !judge.is_offered(&part.path, search));
+        let samples =
+            search.folder_of_samples(checkout, &part.path).filter(|_| !judge.is_offered(checkout, &part.path, search));
         judged.findings.extend(findings.into_iter().map(|found| as_of_a_sample(found, samples, &part.path)));
         judged.items.extend(items);
     })?;
@@ -110,8 +111,8 @@ impl Judge {
     }
 
     /// Whether a marketplace that is in use lists this plugin. That is then in use too, whatever its folder is called.
-    fn is_offered(&self, folder: &Path, search: &Search) -> bool {
-        self.listed.get(folder).is_some_and(|marketplace| search.folder_of_samples(marketplace).is_none())
+    fn is_offered(&self, checkout: &Checkout<'_>, folder: &Path, search: &Search) -> bool {
+        self.listed.get(folder).is_some_and(|marketplace| search.folder_of_samples(checkout, marketplace).is_none())
     }
 }
 
@@ -138,6 +139,6 @@ fn as_of_a_sample(found: Diagnostic, folder: Option<&str>, part: &Path) -> Diagn
         blank_form_in(inside?).filter(|_| found.severity == Severity::Error || found.concern == Concern::UnreadPath)
     });
     let Some(folder) = folder.filter(|_| found.severity != Severity::Info) else { return found };
-    let message = format!("{} (a note, since {} is taken for a sample)", found.message, quoted(folder));
+    let message = format!("{} (a note, since {} is taken for a sample or a copy)", found.message, quoted(folder));
     Diagnostic { message, severity: Severity::Info, ..found }
 }

@@ -15,7 +15,7 @@ use crate::git::Repository;
 use crate::paths::relative_text;
 pub use parts::{CheckedKind, CheckedPart};
 pub(crate) use parts::{Search, in_scope, is_data_folder};
-pub(crate) use samples::blank_form_in;
+pub(crate) use samples::{blank_form_in, vendors_folder};
 pub(crate) use sessions::{Session, bare_machine};
 
 /// A folder that exists only in this view. Sessions that load a plugin and no project start there.

@@ -54,10 +54,15 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// The name of the folder that marks a part as a template or a fixture. Whoever names a folder means it to be in use.
-    pub(crate) fn folder_of_samples<'a>(&self, part: &'a Path) -> Option<&'a str> {
+    /// The name of the folder that marks a part as a sample or a copy. Whoever names a folder means it to be in use.
+    pub(crate) fn folder_of_samples<'a>(&self, checkout: &Checkout<'_>, part: &'a Path) -> Option<&'a str> {
         let top = part.ancestors().find(|folder| self.named.contains(*folder))?;
-        super::samples::folder_of_samples(part.strip_prefix(top).ok()?)
+        let relative = part.strip_prefix(top).ok()?;
+        let is_disowned = |_: &&str| {
+            let [vendored] = checkout.git.attributes(&part.join(locations::PROJECT_FOLDER), ["linguist-vendored"]);
+            vendored.is_none_or(|value| value != "false")
+        };
+        super::samples::folder_of_samples(relative).or_else(|| super::vendors_folder(relative).filter(is_disowned))
     }
 
     fn warn(&mut self, code: DiagnosticCode, folder: &Path, message: String, fix: &str) {

@@ -1,4 +1,4 @@
-//! Parts that nobody runs Copilot on where they lie: templates, examples and the fixtures of tests.
+//! Parts that nobody runs Copilot on where they lie: templates, examples, the fixtures of tests, and vendored copies.
 
 use std::path::Path;
 
@@ -26,6 +26,10 @@ const WORDS: [&str; 20] = [
     "testdata",
 ];
 
+/// Where a repository keeps copies of other people's work, in lower case.
+const VENDOR_FOLDERS: [&str; 9] =
+    ["3rdparty", "extern", "external", "third-party", "third_party", "thirdparty", "vendor", "vendored", "vendors"];
+
 /// The first folder of this relative path that says so.
 pub(crate) fn folder_of_samples(relative: &Path) -> Option<&str> {
     let is_a_word = |word: &str| WORDS.iter().any(|own| word.trim_end_matches('s').eq_ignore_ascii_case(own));
@@ -49,4 +53,11 @@ pub(crate) fn blank_form_in(relative: &Path) -> Option<&str> {
         pieces.any(|piece| is_a_form(&piece))
     };
     relative.iter().filter_map(|name| name.to_str()).find(says_so)
+}
+
+/// The folder of this relative path that holds other people's work. Below `skills`, `vendor` is the name of a skill.
+pub(crate) fn vendors_folder(relative: &Path) -> Option<&str> {
+    let names = relative.iter().filter_map(|name| name.to_str());
+    let mut above_items = names.take_while(|name| !["agents", "commands", "instructions", "skills"].contains(name));
+    above_items.find(|name| VENDOR_FOLDERS.contains(&name.to_ascii_lowercase().as_str()))
 }

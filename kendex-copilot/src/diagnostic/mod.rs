@@ -41,7 +41,7 @@ pub enum Severity {
 }
 
 /// One finding about one file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -85,6 +85,36 @@ pub struct Diagnostic {
     pub fingerprint: Option<String>,
     #[serde(skip)]
     pub(crate) concern: Concern,
+}
+
+/// Leaves out `concern`, which JSON does not hold, so that a finding equals the one that is read back from there.
+impl PartialEq for Diagnostic {
+    fn eq(&self, other: &Self) -> bool {
+        fn public(found: &Diagnostic) -> impl PartialEq {
+            let Diagnostic {
+                code,
+                rule,
+                severity,
+                message,
+                path,
+                line,
+                column,
+                span,
+                fix,
+                edits,
+                fix_safety,
+                item,
+                key,
+                fingerprint,
+                concern: _,
+            } = found;
+            (
+                (code, rule, severity, message, path, line, column),
+                (span, fix, edits, fix_safety, item, key, fingerprint),
+            )
+        }
+        public(self) == public(other)
+    }
 }
 
 impl Diagnostic {

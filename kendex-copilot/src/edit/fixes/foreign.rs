@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::bounds::Allowed;
 use crate::CliVersion;
+use crate::checkout::vendors_folder;
 use crate::diagnostic::sha256;
 use crate::files::FileSystem;
 use crate::git::Repository;
@@ -20,9 +21,6 @@ use crate::write::{Destination, InstallTarget, LockFiles, Snapshot};
 /// Where package managers unpack, wherever that lies.
 const PACKAGE_FOLDERS: [&str; 6] =
     ["apm_modules", "bower_components", "dist-packages", "installed-plugins", "node_modules", "site-packages"];
-/// Where a repository keeps copies of other people's work, in lower case.
-const VENDOR_FOLDERS: [&str; 9] =
-    ["3rdparty", "extern", "external", "third-party", "third_party", "thirdparty", "vendor", "vendored", "vendors"];
 /// What generators write at the top of their files, in lower case.
 const GENERATED_MARKS: [&str; 9] = [
     "@generated",
@@ -59,7 +57,9 @@ impl<'a> Authorship<'a> {
         let start = String::from_utf8_lossy(&start);
         if said(generated).unwrap_or_else(|| has_generators_mark(&start)) {
             Err("the file is generated, so mend its source".into())
-        } else if said(vendored).unwrap_or_else(|| is_in_a_vendors_folder(file, &repository.root)) {
+        } else if said(vendored).unwrap_or_else(|| {
+            file.parent().and_then(|folder| vendors_folder(folder.strip_prefix(&repository.root).ok()?)).is_some()
+        }) {
             Err("the file is a copy of someone else's".into())
         } else if is_a_package(file, &start) || self.is_installed(file, &repository.root) {
             Err("the file was installed from elsewhere, so mend it there".into())
@@ -88,16 +88,6 @@ fn has_generators_mark(start: &str) -> bool {
             ["<!--", "#", "//", "/*", ">", "\"$comment", "\"_", "\"//"].iter().any(|start| line.starts_with(start));
         is_a_remark && GENERATED_MARKS.iter().any(|mark| line.contains(mark))
     })
-}
-
-/// Below `.github` and its kin, `vendor` is the name of a skill or an agent.
-fn is_in_a_vendors_folder(file: &Path, root: &Path) -> bool {
-    let folders = file.parent().and_then(|folder| folder.strip_prefix(root).ok()).into_iter().flatten();
-    let mut names = folders.map(|name| name.to_string_lossy().to_ascii_lowercase());
-    let is_an_item_folder = |name: &str| ["agents", "commands", "instructions", "skills"].contains(&name);
-    names
-        .find(|name| is_an_item_folder(name) || VENDOR_FOLDERS.contains(&name.as_str()))
-        .is_some_and(|name| !is_an_item_folder(&name))
 }
 
 /// `gh skill install` notes in a skill's `metadata` where it came from.

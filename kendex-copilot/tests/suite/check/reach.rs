@@ -122,7 +122,7 @@ fn the_program_checks_and_fixes_paths_of_every_kind() {
 
 #[test]
 fn templates_and_fixtures_get_notes_unless_they_are_named() {
-    for folder in ["tests/fixtures/bad", "templates/app", "app-template", "{{cookiecutter.name}}"] {
+    for folder in ["tests/fixtures/bad", "templates/app", "app-template", "vendor/kit", "{{cookiecutter.name}}"] {
         let path = format!("{folder}/.github/agents/a.agent.md");
         let report = checked(&[(&path, BAD_AGENT)]);
         assert_eq!(Vec::from_iter(report.diagnostics.iter().map(|found| found.severity)), [Severity::Info]);
