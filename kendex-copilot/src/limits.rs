@@ -32,6 +32,12 @@ pub(crate) const NEARBY_FOLDERS: usize = 200;
 pub(crate) const DIAGNOSTICS_PER_STATE: usize = 10_000;
 /// Distinct globs that one question compiles.
 pub(crate) const GLOBS_PER_QUESTION: usize = 10_000;
+/// Files and folders of a repository that `check` holds the globs of instructions against.
+pub(crate) const GLOBBED_PATHS: usize = 100_000;
+/// How often, in all, it holds a glob against a path.
+pub(crate) const GLOB_TRIES: usize = 5_000_000;
+/// Searches, in one catalog, for the folder that a wrong `source` is meant to name.
+pub(crate) const CURED_SOURCES: usize = 100;
 /// `@` mentions that are looked up for one instruction file, with all that it imports.
 pub(crate) const MENTIONS_PER_FILE: usize = 2_000;
 /// Diagnostics kept for one file.

@@ -67,12 +67,11 @@ impl Judge {
         let own = within(checkout, &part.path, state.diagnostics);
         let findings: Vec<_> = match *session {
             // Nobody need switch on all of a marketplace's plugins at once.
-            Session::Marketplace(catalog) => {
+            Session::Marketplace(_) => {
                 for plugin in state.plugins.iter().filter(|plugin| plugin.status == Status::Active) {
                     self.listed.entry(plugin.path.clone()).or_insert_with(|| part.path.clone());
                 }
-                let alone = own.filter(|found| !found.concern.needs_company());
-                alone.map(|found| catalog.for_the_author(found, &state.plugins)).collect()
+                own.filter(|found| !found.concern.needs_company()).collect()
             }
             // A catalog's entry may add to the manifest, so the marketplace's session knows the rest better.
             Session::Plugin(folder) => {

@@ -321,11 +321,15 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     }
     let plain = folded(name);
     let tolerance = (plain.len() / 4).min(2);
+    // Any other letter makes another word of a short one.
+    let is_short_slip = |other: &str| {
+        plain.len() == 3 && (other.strip_suffix('s') == Some(&plain) || letters_of(other) == letters_of(&plain))
+    };
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4)
         .map(|candidate| (strsim::osa_distance(&plain, &folded(candidate)), candidate))
-        .filter(|(distance, _)| *distance <= tolerance)
+        .filter(|(distance, candidate)| *distance <= tolerance || (*distance == 1 && is_short_slip(candidate)))
         .min_by_key(|(distance, candidate)| (*distance, strsim::osa_distance(name, candidate)))
         .map(|(_, candidate)| candidate)
 }

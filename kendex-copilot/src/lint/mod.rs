@@ -169,6 +169,14 @@ impl File<'_> {
         Fault { is_note: fault.is_note || self.is_claudes(), ..fault.about(Concern::RightForClaude) }
     }
 
+    /// Whether an agent lies outside a project's and the user's folders, and so is a plugin's.
+    fn is_plugins(self) -> bool {
+        use crate::locations::{CLAUDE_FOLDER, CONFIG_FOLDER, PROJECT_FOLDER};
+        let is_own =
+            |name: &std::ffi::OsStr| [PROJECT_FOLDER, CLAUDE_FOLDER, CONFIG_FOLDER].iter().any(|own| name == *own);
+        self.path.is_some_and(|path| !path.iter().any(is_own))
+    }
+
     /// For a fault that is none to Claude Code. In a file of Claude's it is a note, and the repair would break it there.
     fn unless_claudes(self, fault: Fault) -> Fault {
         if self.is_claudes() {

@@ -37,6 +37,9 @@ pub(crate) const SKILL_FILE: &str = "SKILL.md";
 /// The first of these that exists is an extension's program (cases/extensions/entry-files).
 pub(crate) const EXTENSION_FILES: [&str; 3] = ["extension.mjs", "extension.cjs", "extension.js"];
 
+const INSTRUCTION_SLIPS: [&str; 4] =
+    [".instructions", ".instructions.markdown", ".instructions.mdc", ".instructions.txt"];
+
 impl Layout {
     pub(crate) fn accepts(self, name: &str) -> bool {
         match self {
@@ -64,19 +67,18 @@ impl Layout {
     pub(crate) fn near_miss(self, name: &str, depth: usize) -> Option<&'static str> {
         let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| ends_in_any_case(name, suffix));
         match self {
-            Self::Bundles
-                if ["skill.md", "skills.md", "skill.md.txt"].iter().any(|slip| slip.eq_ignore_ascii_case(name)) =>
-            {
-                Some("Name it exactly `SKILL.md`.")
+            Self::Bundles if is_slip_for_skill_file(name) => Some("Name it exactly `SKILL.md`."),
+            Self::Bundles if ends(&[if depth == 0 { ".md" } else { ".skill.md" }]) && !is_notes(name) => {
+                Some("Move it to `NAME/SKILL.md`.")
             }
-            Self::Bundles if depth == 0 && ends(&[".md"]) && !is_notes(name) => Some("Move it to `NAME/SKILL.md`."),
             Self::Agents | Self::PluginAgents
-                if ends(&[".md", ".markdown", ".md.txt", ".agent", ".agent.yml", ".agent.yaml"]) =>
+                if ends(&[".md", ".markdown", ".md.txt", ".agent", ".agent.yml", ".agent.yaml"])
+                    || ends(&[".agent.json", ".agent.mdx", ".agent.txt"]) =>
             {
                 Some("End its name with `.agent.md`, in lower case.")
             }
             Self::Instructions | Self::PersonalInstructions
-                if ends(&[".md", ".mdc", ".md.txt", ".instructions"]) && !is_notes(name) =>
+                if (ends(&[".md", ".mdc", ".md.txt"]) || ends(&INSTRUCTION_SLIPS)) && !is_notes(name) =>
             {
                 Some("End its name with `.instructions.md`.")
             }
@@ -103,16 +105,18 @@ impl Layout {
     pub(crate) fn mended_name(self, name: &str, depth: usize) -> Option<String> {
         let bare = name.strip_suffix(".txt").unwrap_or(name);
         match self {
-            Self::Bundles if bare.eq_ignore_ascii_case(SKILL_FILE) || bare.eq_ignore_ascii_case("skills.md") => {
+            Self::Bundles if is_slip_for_skill_file(name) || (depth > 0 && !ends_in_any_case(name, ".skill.md")) => {
                 (depth > 0).then(|| SKILL_FILE.to_owned())
             }
             Self::Bundles => with_suffix(name, &[".skill.md", ".md"], &format!("/{SKILL_FILE}")),
-            Self::Agents | Self::PluginAgents => {
-                with_suffix(bare, &[".agent.md", ".agent.markdown", ".agent", ".md", ".markdown"], ".agent.md")
-            }
+            Self::Agents | Self::PluginAgents => with_suffix(
+                bare,
+                &[".agent.md", ".agent.markdown", ".agent.mdx", ".agent", ".md", ".markdown"],
+                ".agent.md",
+            ),
             Self::Instructions | Self::PersonalInstructions => {
                 let suffixes = [".instructions.md", ".instruction.md", "-instructions.md", "_instructions.md"];
-                with_suffix(bare, &[&suffixes[..], &[".instructions", ".md", ".mdc"]].concat(), ".instructions.md")
+                with_suffix(bare, &[&suffixes[..], &INSTRUCTION_SLIPS, &[".md", ".mdc"]].concat(), ".instructions.md")
             }
             Self::Rules => with_suffix(name, &[".mdc", ".markdown"], ".md"),
             Self::HookFiles => with_suffix(bare, &[".json", ".jsonc", ".json5"], ".json"),
@@ -167,6 +171,12 @@ impl Layout {
 pub(crate) fn is_notes(name: &str) -> bool {
     let starts = ["readme", "license", "changelog", "contributing", "agents.md", "claude.md"];
     starts.iter().any(|start| name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start)))
+}
+
+fn is_slip_for_skill_file(name: &str) -> bool {
+    let slips =
+        ["skill.md", "skills.md", "skil.md", "skill.md.txt", "skill.md.md", "skill.markdown", "skill.mdx", "skill.txt"];
+    slips.iter().any(|slip| slip.eq_ignore_ascii_case(name))
 }
 
 /// The name with `suffix` in place of the first of `old` that it ends in.

@@ -18,7 +18,15 @@ use crate::{DiagnosticCode, Map, Reason, Span, Value};
 pub(crate) const RESERVED_NAME: &str = "general-purpose";
 
 /// Other programs' names for a key.
-const OTHER_NAMES: &[(&str, &str)] = &[("displayName", "name"), ("allowed-tools", "tools"), ("allowedTools", "tools")];
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("displayName", "name"),
+    ("allowed-tools", "tools"),
+    ("allowed_tools", "tools"),
+    ("allowedTools", "tools"),
+    ("available-tools", "tools"),
+    ("availableTools", "tools"),
+    ("desc", "description"),
+];
 
 /// A custom agent: `NAME.agent.md`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -106,14 +106,15 @@ fn read_entry(
     names: &mut HashSet<String>,
     parsing: &mut Parsing<'_>,
 ) -> Checked<(CatalogEntry, ManifestFile)> {
-    let mut fields = Fields::of(node, ENTRY);
+    let mut fields = Fields::of(node, ENTRY).with_other_names(&[("path", "source"), ("src", "source"), ("id", "name")]);
     let name = fields.required("name", |node| {
         let name = Some(read_name(node)?).filter(|name| names.insert(name.clone()));
         name.ok_or_else(|| node.breach("is that of an earlier entry", "Give each plugin its own name.").into())
     });
     let source = fields.required("source", |node| check_source(node, parsing.rules).map(|()| node.to_value()));
     fields.finish().and(ENTRY.check(node))?;
-    let file = plugin::read_keys(node, parsing);
+    let source_span = node.get("source").map(|source| parsing.findings.span(&source.range));
+    let file = ManifestFile { source_span, ..plugin::read_keys(node, parsing) };
     let mut manifest = PluginManifest { name: None, ..file.manifest.clone() };
     manifest.extra.remove("source");
     Ok((CatalogEntry { name, source, manifest }, file))

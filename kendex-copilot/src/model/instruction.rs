@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use super::keys::markdown::INSTRUCTIONS;
 use super::subject::{Glob, Header, Owner, Parts, Unscoped};
 use super::{Parsed, Parsing};
-use crate::diagnostic::{Fault, Findings};
+use crate::diagnostic::{Fault, Findings, quoted};
+use crate::pattern::glob;
 use crate::syntax::Shape::Object;
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Fields, Member, Members, Node};
@@ -105,9 +106,12 @@ pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Finding
         let instruction = salvage(frontmatter.yaml(), fallback, fault, findings);
         return (InstructionFile { instruction, exclude_span: None }, frontmatter.body);
     }
-    if text.lines().take(12).any(|line| line.starts_with("applyTo:")) && text.trim_start().starts_with(['-', '<', '`'])
-    {
-        findings.warn(fault.so("`applyTo` is ignored and the file is always on"));
+    let is_scope = |key: &&str| {
+        text.lines().take(12).any(|line| line.trim_start_matches(['-', ' ']).split(':').next() == Some(key))
+    };
+    let is_meant_as_keys = !frontmatter::is_absent(&fault) || text.trim_start().starts_with(['-', '<', '`']);
+    if let Some(key) = ["applyTo", "paths"].into_iter().find(is_scope).filter(|_| is_meant_as_keys) {
+        findings.warn(fault.so(&format!("`{key}` is ignored and the file is always on")));
     }
     (InstructionFile::default(), text)
 }
@@ -203,6 +207,9 @@ fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings
     let scope = instruction.apply_to.as_ref().or(instruction.paths.as_ref());
     if ((has("applyTo:") || has("paths:")) && scope.is_none_or(lost)) || has("excludeAgent:") {
         findings.warn(fault.so("Copilot misreads where this file applies"));
+    } else if let Some((pattern, flaw)) = scope.into_iter().flatten().find_map(|one| Some((one, glob::flaw(one)?))) {
+        let cause = format!("the pattern {} {}", quoted(pattern), flaw.cause);
+        findings.warn(Fault { cause, fix: format!("{} Put the value in quotes too.", flaw.fix), ..fault });
     } else {
         findings.info(Fault { cause: format!("{}; Copilot still reads a one-line `applyTo`", fault.cause), ..fault });
     }

@@ -93,9 +93,17 @@ pub(crate) struct ManifestFile {
     pub(crate) lsp_servers_path: Option<String>,
     /// Why nothing of the plugin loads.
     pub(crate) rejection: Option<Reason>,
+    /// Where a catalog's entry has its `source`.
+    pub(crate) source_span: Option<crate::Span>,
 }
 
 impl ManifestFile {
+    /// Whether it holds a part of the plugin, or says where one is.
+    pub(crate) fn names_parts(&self) -> bool {
+        let keys = self.manifest.to_map();
+        PART_KEYS.iter().chain(&["lspServers", "extensions"]).any(|key| keys.get(key).is_some())
+    }
+
     /// The version of the Agent Plugins format, if the plugin follows that.
     pub(crate) fn agent_plugins_version(&self) -> Option<&str> {
         agent_plugins::version(self.manifest.schema.as_deref()?)

@@ -93,7 +93,7 @@ pub(crate) fn read<'a>(text: &'a str, form: SkillForm, parsing: &mut Parsing<'_>
         match parsed {
             // A byte order mark hides a broken frontmatter from this test, and the whole text becomes the body.
             Err(fault) if form == SkillForm::Command && !text.trim_start().starts_with("---") => {
-                if without_bom(text).trim_start().starts_with("---") {
+                if without_bom(text).trim_start().starts_with("---") || fault.repair.is_some() {
                     findings.warn(fault.so("Copilot reads it as part of the body"));
                 }
                 Ok((Skill::default(), text))
@@ -111,7 +111,7 @@ pub(crate) fn read<'a>(text: &'a str, form: SkillForm, parsing: &mut Parsing<'_>
 
 /// A known key of the wrong type drops the skill (cases/skills/typed-fields, cases/skills/argument-hint-brackets).
 fn read_keys(keys: &Node, form: SkillForm, owner: Owner, findings: &mut Findings<'_>) -> Checked<Skill> {
-    let mut fields = Fields::of(keys, Object(SKILL));
+    let mut fields = Fields::of(keys, Object(SKILL)).with_other_names(&[("desc", "description")]);
     let mut skill = Skill {
         name: fields.optional("name", read_name),
         description: fields.optional("description", read_description),

@@ -6,6 +6,7 @@ use super::place_of_entry;
 use super::subject::{Owner, ToolList};
 use crate::diagnostic::{Fault, Findings, letters_of, quoted};
 use crate::limits::DIAGNOSTICS_PER_FILE;
+use crate::pattern::glob::FALSE_QUOTES;
 use crate::syntax::{Member, Node, repair};
 use crate::vocabulary::meant_tool::meant_in_agent;
 use crate::vocabulary::permission::kind_and_argument;
@@ -151,7 +152,7 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
 /// For an agent's entry that grants no built-in tool. Nothing if it may be a server's.
 fn mistake_in(name: &str) -> Option<Mistake<'_>> {
     let grants = |word: &str| !tool::granted_by(word).is_empty();
-    let bare = name.trim().trim_start_matches('#');
+    let bare = name.trim_matches(|c: char| " #[]'\"".contains(c) || FALSE_QUOTES.contains(&c));
     Some(if kind_and_argument(name).1.is_some() {
         Mistake::Arguments
     } else if let Some(named) = tool::claude_mcp_name(name) {

@@ -36,7 +36,7 @@ impl<'a> PathMatcher<'a> {
 
 /// Rules out most globs without compiling them: the plain words before the first group must be in the path, and so must
 /// those of one choice in that group.
-fn may_match(pattern: &str, path: &str) -> bool {
+pub(super) fn may_match(pattern: &str, path: &str) -> bool {
     let has_words_of = |part: &str| part.split(['*', '?', '/']).all(|word| word == "." || path.contains(word));
     let (before_groups, rest) = pattern.split_at(pattern.find(['[', '{', '\\']).unwrap_or(pattern.len()));
     let fits_group = || first_choices(rest).is_none_or(|(mut choices, _)| choices.any(has_words_of));
@@ -74,9 +74,13 @@ fn has_extension_in(pattern: &str, path: &str) -> Option<bool> {
 fn matches(pattern: &str, path: &str) -> bool {
     let positive = pattern.trim_start_matches('!');
     let negated = (pattern.len() - positive.len()) % 2 == 1;
-    let subjects = [path, path.rsplit('/').next().unwrap_or(path)];
+    let subjects = [path, base_name(path)];
     let set = compile(positive).and_then(|glob| GlobSet::new([glob]).ok());
     set.is_some_and(|set| subjects.iter().any(|subject| set.is_match(subject) != negated))
+}
+
+pub(super) fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Whether a glob matches the whole of a path that is written with `/`.
@@ -113,6 +117,21 @@ pub(crate) fn flaw(pattern: &str) -> Option<Flaw> {
     Some(Flaw { widens: mended.as_ref().is_some_and(leaves_the_root), mended, ..flaw })
 }
 
+/// What word processors and chat programs put around a pattern. YAML takes none of them for a quote.
+pub(crate) const FALSE_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '«', '»', '`'];
+
+/// Words that are meant as every file.
+const EVERYTHING: [&str; 6] = ["all", "all files", "always", "any", "everything", "global"];
+
+fn is_regular_expression(pattern: &str) -> bool {
+    pattern.starts_with('^') || pattern.ends_with('$') || pattern.contains(".*\\.") || pattern.contains(".+\\.")
+}
+
+/// `*.[ts,tsx]`, or a whole list in one string.
+fn has_list_in_brackets(pattern: &str) -> bool {
+    pattern.split_once('[').and_then(|(_, rest)| rest.split_once(']')).is_some_and(|(inside, _)| inside.contains(','))
+}
+
 fn has_outer_comma(pattern: &str) -> bool {
     pattern.contains(',') && !pattern.contains(['{', '['])
 }
@@ -123,6 +142,27 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
         _ if pattern.starts_with('!') => {
             ("excludes nothing: it adds other files to the match", "Remove it, and narrow the other patterns.", None)
         }
+        _ if pattern.starts_with(FALSE_QUOTES) || pattern.ends_with(FALSE_QUOTES) => (
+            "never matches: only straight quotes count as quotes, so these are part of it",
+            "Put one pair of straight quotes around all the patterns.",
+            Some(pattern.replace(FALSE_QUOTES, "")),
+        ),
+        _ if EVERYTHING.iter().any(|word| word.eq_ignore_ascii_case(pattern)) => {
+            ("matches only a file of that name", "Write `**` for every file.", Some("**".into()))
+        }
+        _ if is_regular_expression(pattern) => {
+            ("never matches: it is no glob, but a regular expression", "Write a glob, such as `**/*.ts`.", None)
+        }
+        _ if pattern.starts_with("../") || pattern.starts_with("~/") || pattern.get(1..3) == Some(":/") => (
+            "never matches: paths are relative to the root",
+            "Start it at the root of the repository, not at this file or outside.",
+            pattern.starts_with("../").then(|| pattern.trim_start_matches("../").to_owned()),
+        ),
+        _ if pattern.starts_with("\\*\\*") || pattern.contains("/\\*") => (
+            "never matches: `\\*` stands for a star itself",
+            "Remove the backslashes.",
+            Some(pattern.replace('\\', "")),
+        ),
         _ if from_root.is_some() => (
             "never matches: paths are relative to the root",
             "Remove the leading `/`, and all before it.",
@@ -131,10 +171,10 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
         _ if pattern.ends_with('/') => {
             ("never matches: it names a folder", "Add `**` after the `/`.", Some(format!("{pattern}**")))
         }
-        _ if pattern.contains("\\*") => {
+        _ if pattern.split('\\').skip(1).any(|rest| rest.starts_with(|c: char| c == '*' || c.is_alphanumeric())) => {
             ("never matches: `\\` is no separator", "Use `/`.", Some(pattern.replace('\\', "/")))
         }
-        _ if pattern.contains(";*") || pattern.contains("; *") => {
+        _ if pattern.contains(';') => {
             ("never matches: `;` is no separator", "Separate patterns with commas.", Some(pattern.replace(';', ",")))
         }
         _ if pattern.contains('|') && pattern.contains('(') => {
@@ -142,6 +182,27 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
             let is_simple = pattern.matches('(').count() == 1
                 && !["!(", "+(", "?(", "*("].iter().any(|mark| pattern.contains(mark));
             ("never matches: `(a|b)` is not supported", "Use `{a,b}`.", is_simple.then_some(braced))
+        }
+        _ if pattern.contains(['|', '，', '\n']) => (
+            "never matches: only a plain comma separates patterns",
+            "Separate patterns with commas.",
+            Some(pattern.split(['|', '，', '\n']).map(str::trim).collect::<Vec<_>>().join(",")),
+        ),
+        _ if has_list_in_brackets(pattern) => (
+            "takes `[a,b]` for one character",
+            "Use `{a,b}`, or separate whole patterns with commas.",
+            Some(match pattern.strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
+                Some(list) => list.replace(['"', '\''], ""),
+                None => pattern.replace('[', "{").replace(']', "}"),
+            }),
+        ),
+        _ if pattern.contains("/**.") && !pattern.contains("**/**.") => (
+            "matches nothing in subfolders: `**` does so only as a whole name",
+            "Write `**/*.` in place of `**.`.",
+            Some(pattern.replace("/**.", "/**/*.")),
+        ),
+        _ if pattern.contains("*. ") => {
+            ("takes the space after the dot for part of a name", "Remove it.", Some(pattern.replace("*. ", "*.")))
         }
         _ if has_outer_comma(pattern) && !pattern.contains("\\,") => (
             "never matches: an item of a list is not split at its commas",
@@ -162,6 +223,11 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
                 .all(|part| part.contains('*') && !part.ends_with('/'))
                 .then(|| pattern.replace(" *", ", *")),
         ),
+        _ if pattern.contains(' ') && pattern.split(' ').all(|part| part.contains('*')) => (
+            "never matches: a space is no separator",
+            "Separate patterns with commas.",
+            Some(pattern.replace(' ', ", ")),
+        ),
         _ if pattern.starts_with(['"', '\'']) || pattern.ends_with(['"', '\'']) => {
             ("never matches: its quotes are part of it", "Put one pair of quotes around all the patterns.", None)
         }
@@ -175,7 +241,7 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
     Some(Flaw { cause, fix, mended, widens: false })
 }
 
-fn compile(pattern: &str) -> Option<Glob> {
+pub(super) fn compile(pattern: &str) -> Option<Glob> {
     if pattern.len() > PATTERN_BYTES || pattern.matches('{').count() > GLOB_BRACES {
         return None;
     }

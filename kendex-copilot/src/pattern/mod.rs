@@ -2,6 +2,7 @@
 
 pub(crate) mod glob;
 pub(crate) mod matcher;
+pub(crate) mod tree;
 pub(crate) mod url;
 pub(crate) mod wildcard;
 

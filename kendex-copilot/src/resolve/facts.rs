@@ -189,6 +189,8 @@ pub(crate) enum Fact {
     },
     PluginFolderMissing {
         message: String,
+        advice: String,
+        edit: Option<Fix>,
     },
     /// A key of `enabledPlugins` without a marketplace.
     BarePluginName {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Node, encoding, repair, yaml};
+use super::{Node, encoding, fences, repair, yaml};
 use crate::diagnostic::Fault;
 use crate::text::without_bom;
 use crate::{DiagnosticCode, Map};
@@ -36,7 +36,7 @@ impl<'a> Frontmatter<'a> {
         let start = text.len() - unmarked.len() + first.len();
         let first_range = start - first.len()..start - first.len() + first.trim_end().len();
         if !is_fence(first) {
-            return Err(encoding::utf16(text).unwrap_or_else(|| not_at_the_top(unmarked, &first_range)));
+            return Err(encoding::utf16(text).unwrap_or_else(|| not_at_the_top(text, &first_range)));
         }
         let mut end = start;
         for line in lines {
@@ -51,12 +51,15 @@ impl<'a> Frontmatter<'a> {
             }
             end += line.len();
         }
-        Err(missing(first_range, "the frontmatter is never closed", "End it with a line that holds only `---`."))
+        let fault =
+            missing(first_range, "the frontmatter is never closed", "End it with a line that holds only `---`.");
+        Err(explained(fault, fences::at_the_end(text, start)))
     }
 
     /// The keys, placed in the whole text. YAML that is not a map counts as no keys (cases/skills/yaml-not-a-mapping).
     pub(crate) fn parse(&self) -> Result<Node, Fault> {
-        let node = yaml::parse(self.yaml(), self.yaml.start)?;
+        let node = yaml::parse(self.yaml(), self.yaml.start)
+            .map_err(|fault| explained(fault, fences::before_the_end(self.text, self.range())))?;
         let opening_fence = self.text.find("---").map_or(0..0, |at| at..at + 3);
         Ok(Node { range: opening_fence, data: if node.is_map() { node.data } else { super::Data::Map(Vec::new()) } })
     }
@@ -84,8 +87,15 @@ impl<'a> Frontmatter<'a> {
     }
 }
 
+fn explained(fault: Fault, cause: Option<fences::Misfenced>) -> Fault {
+    match cause {
+        Some(cause) => cause.explain(fault),
+        None => fault,
+    }
+}
+
 fn not_at_the_top(text: &str, first_line: &Range<usize>) -> Fault {
-    let lead = text.trim_start();
+    let lead = without_bom(text).trim_start();
     let is_fenced_after =
         |end: &str| lead.split_once(end).is_some_and(|(_, rest)| rest.trim_start().starts_with("---"));
     let (cause, fix) = match () {
@@ -102,10 +112,14 @@ fn not_at_the_top(text: &str, first_line: &Range<usize>) -> Fault {
         ),
         () => {
             let fix = "Start it with a `description:` between two `---` lines, or move it out of this folder.";
-            return Fault::new(DiagnosticCode::MissingFrontmatter, first_line, NONE_AT_ALL, fix);
+            let fault = Fault::new(DiagnosticCode::MissingFrontmatter, first_line, NONE_AT_ALL, fix);
+            return explained(fault, fences::at_the_top(text));
         }
     };
-    Fault::new(DiagnosticCode::MissingFrontmatter, first_line, cause, fix).repaired_by(repair::yaml::move_to_the_top())
+    let fault = Fault::new(DiagnosticCode::MissingFrontmatter, first_line, cause, fix);
+    let is_misspelt = lead.starts_with("---") && !lead.lines().next().is_some_and(is_fence);
+    let misfenced = is_misspelt.then(|| fences::at_the_top(text)).flatten();
+    explained(fault.repaired_by(repair::yaml::move_to_the_top()), misfenced)
 }
 
 /// Whether a fault of [`Frontmatter::find`] is that of a text which does not even try to have one.

@@ -2,6 +2,7 @@
 
 pub(crate) mod edit;
 pub(crate) mod encoding;
+mod fences;
 mod fields;
 pub(crate) mod frontmatter;
 pub(crate) mod json;

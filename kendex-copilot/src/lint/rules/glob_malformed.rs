@@ -1,6 +1,7 @@
 use crate::lint::prelude::*;
 use crate::model::instruction::split_patterns;
 use crate::model::place_of_entry;
+use crate::pattern::glob::FALSE_QUOTES;
 
 pub(super) const RULE: Rule = Rule {
     name: "glob-malformed",
@@ -15,6 +16,13 @@ pub(super) const RULE: Rule = Rule {
 /// cases/instructions/scoped-patterns
 fn check(&Glob { pattern, member, is_alone }: &Glob<'_>, file: File<'_>) -> Option<Fault> {
     let flaw = crate::pattern::glob::flaw(pattern)?;
+    // One pair of them may stand around several patterns.
+    if let Some(list) = member.value.as_str().filter(|list| !is_alone && list.starts_with(FALSE_QUOTES)) {
+        let flaw = crate::pattern::glob::flaw(list)?;
+        let fault = RULE.at(&member.value.range, format!("the pattern {} {}", quoted(list), flaw.cause), flaw.fix);
+        let repair = repair::set_string(&member.value, &list.replace(FALSE_QUOTES, ""));
+        return Some(fault.of_key(&member.key).repaired_by(repair));
+    }
     let range = place_of_entry(file.text, &member.value, pattern);
     let item = member.value.items().iter().find(|item| item.range == range);
     let repair = flaw.mended.and_then(|mended| match item {

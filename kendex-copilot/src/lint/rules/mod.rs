@@ -36,6 +36,7 @@ rules! {
     frontmatter_without_space,
     description_cut_short,
     model_policy_without_model,
+    skill_hidden_from_model,
     skill_tools_in_prompt_run,
     apply_to_wrong_type,
     scope_key_of_other_program,
@@ -51,6 +52,8 @@ rules! {
     tools_of_vs_code,
     agent_without_read,
     blank_agent_body,
+    blank_instructions,
+    second_frontmatter,
     hook_args_beside_command,
     matcher_with_arguments,
     matcher_wrong_tool_name,
@@ -107,6 +110,7 @@ rules! {
 
     // Rules about the state. They run in this order.
     glob_names_folder,
+    glob_matches_nothing,
     windows_agent_shell,
     windows_matcher,
     windows_server,

@@ -4,7 +4,7 @@ pub(super) const RULE: Rule = Rule {
     name: "plugin-folder-missing",
     code: Code::MissingPath,
     severity: Warning,
-    explanation: "A plugin is switched on, but its folder is not there. A user installs it again, and a marketplace's \
+    explanation: "A plugin is switched on, but its folder is not there, or holds no plugin. A user installs it again, and a marketplace's \
         author corrects its `source`.",
     example: &[(
         ".github/plugin/marketplace.json",
@@ -14,6 +14,6 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
-    let Fact::PluginFolderMissing { message } = fact else { return None };
-    Some(RULE.finding(message).about(Concern::Surroundings).with_fix("Install the plugin again."))
+    let Fact::PluginFolderMissing { message, advice, edit } = fact else { return None };
+    Some(RULE.finding(message).about(Concern::Surroundings).with_fix(advice).fixed_by(edit.clone()))
 }

@@ -12,8 +12,13 @@ pub(super) const RULE: Rule = Rule {
 
 /// cases/instructions/scoped-patterns
 fn check(&Unscoped { keys, .. }: &Unscoped<'_>, file: File<'_>) -> Option<Fault> {
-    const KEYS: [&str; 6] = ["globs", "glob", "files", "include", "pattern", "patterns"];
-    let member = keys.members().iter().find(|member| KEYS.contains(&member.key.as_str()))?;
+    #[rustfmt::skip]
+    const KEYS: [&str; 15] = [
+        "globs", "glob", "files", "include", "includes", "pattern", "patterns", "apply", "appliesto", "applytofiles",
+        "filepattern", "filepatterns", "filematch", "filematchpattern", "match",
+    ];
+    let is_scope = |key: &str| KEYS.contains(&key.replace(['-', '_'], "").to_lowercase().as_str());
+    let member = keys.members().iter().find(|member| is_scope(&member.key))?;
     // Cursor ignores the globs of a rule that always applies, so such a file may be meant either way.
     let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true));
     // Both programs read `paths`.

@@ -1,9 +1,10 @@
 //! A plugin's manifest and a marketplace's catalog. In a catalog, one breach costs every plugin of the marketplace.
 
 use super::servers::SERVER;
+use crate::diagnostic::{Fault, Repair};
 use crate::rules::Rules;
 use crate::syntax::Shape::{self, Any, Bool, Either, Hooks, ListOf, MapOf, Null, Object, OneOf, Refined, Text, Texts};
-use crate::syntax::{Checked, Fields, Keys, Node, key};
+use crate::syntax::{Checked, Fields, Keys, Node, key, repair};
 
 const NAME_BYTES: usize = 64;
 
@@ -100,6 +101,10 @@ pub(crate) fn read_name(node: &Node) -> Checked<String> {
 }
 
 pub(crate) fn check_person(node: &Node) -> Checked<()> {
+    if node.as_str().is_some() {
+        let fault = Fault { fix: "Write `{\"name\": …}`.".into(), ..node.mismatch("a map") };
+        return Err(fault.repaired_by(repair::wrap_in_map(node, "name")).into());
+    }
     node.map()?;
     let mut fields = Fields::of(node, Object(PERSON));
     fields.required("name", Node::string);
@@ -126,7 +131,23 @@ pub(crate) fn check_source(node: &Node, rules: Rules) -> Checked<()> {
         }
         _ => {}
     }
-    fields.finish().and(Object(SOURCE).check(node))
+    let mut checked = fields.finish().and(Object(SOURCE).check(node));
+    if let (Err(faults), Some(path)) = (&mut checked, local_path(node)) {
+        let (range, literal) = (node.range.clone(), crate::Value::from(path).to_string());
+        faults.truncate(1);
+        for fault in faults {
+            fault.fix = "For a folder, give `source` its path as a string.".into();
+            let splice = (range.clone(), literal.clone());
+            fault.repair = Some(Repair::new(move |_| Some(vec![splice.clone()])));
+        }
+    }
+    checked
+}
+
+/// The path of a `source` such as `{"source": "local", "path": "./kit"}`, which other programs and the settings take.
+fn local_path(source: &Node) -> Option<&str> {
+    let is_local = |kind: &Node| matches!(kind.as_str(), Some("local" | "directory" | "path" | "file"));
+    source.get("source").or(source.get("type")).is_some_and(is_local).then(|| source.get("path")?.as_str())?
 }
 
 fn check_places(node: &Node) -> Checked<()> {

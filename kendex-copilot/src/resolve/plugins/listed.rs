@@ -1,6 +1,7 @@
 //! The plugins that the catalogs of directory marketplaces list, and what becomes of their installed copies.
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::Plugin;
@@ -8,12 +9,12 @@ use super::installed::Installed;
 use super::marketplace::{Loading, Marketplace, superseded_by};
 use super::phase::{ByPart, Phase, readings};
 use super::switch::{self, ENABLED_PLUGINS, not_enabled};
-use crate::diagnostic::quoted;
-use crate::limits::ENTRIES_PER_FILE;
+use crate::diagnostic::{quoted, some_of};
+use crate::limits::{CURED_SOURCES, ENTRIES_PER_FILE};
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::plugin::ManifestFile;
 use crate::model::{CatalogEntry, catalog};
-use crate::paths::normalize;
+use crate::paths::{normalize, relative_text};
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
 use crate::{Diagnostic, DiagnosticCode, Reason};
@@ -47,12 +48,13 @@ pub(super) fn plugins<'a>(
     plugins
 }
 
-struct Catalog {
-    path: PathBuf,
+pub(super) struct Catalog {
+    pub(super) path: PathBuf,
     /// The folder that each entry's `source` starts at.
-    plugin_root: PathBuf,
+    pub(super) plugin_root: PathBuf,
     /// Each with the parts that it holds inline.
-    entries: Vec<(CatalogEntry, ManifestFile)>,
+    pub(super) entries: Vec<(CatalogEntry, ManifestFile)>,
+    cures_sought: Cell<usize>,
 }
 
 impl Catalog {
@@ -65,21 +67,32 @@ impl Catalog {
             let diagnostic = Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(declared_in).at(*span);
             return Err(reader.report_reason(diagnostic.with_fix("Correct its path.")));
         };
+        report_hidden_catalog(reader, folder, &path);
         let read = reader.parse_utf8(&path, "Copilot loads no plugin of this marketplace", catalog::read);
         let gone = || Reason::new(DiagnosticCode::MissingPath, "the catalog is missing").in_file(&path);
         let (catalog, inline) = read.ok_or_else(gone)??;
         let plugin_root = catalog.metadata.as_ref().and_then(|metadata| metadata.get("pluginRoot")?.as_str());
         let plugin_root = folder.join(plugin_root.unwrap_or_default());
-        Ok(Self { path, plugin_root, entries: catalog.plugins.into_iter().zip(inline).collect() })
+        Ok(Self {
+            path,
+            plugin_root,
+            entries: catalog.plugins.into_iter().zip(inline).collect(),
+            cures_sought: Cell::new(0),
+        })
+    }
+
+    /// Each search for the right `source` reads the whole catalog again, so only the first few are made.
+    pub(super) fn may_seek_a_cure(&self) -> bool {
+        self.cures_sought.replace(self.cures_sought.get() + 1) < CURED_SOURCES
     }
 }
 
 /// One entry of one catalog.
-struct ListedPlugin<'a> {
-    marketplace: &'a Marketplace,
-    catalog: &'a Catalog,
-    entry: &'a CatalogEntry,
-    inline: &'a ManifestFile,
+pub(super) struct ListedPlugin<'a> {
+    pub(super) marketplace: &'a Marketplace,
+    pub(super) catalog: &'a Catalog,
+    pub(super) entry: &'a CatalogEntry,
+    pub(super) inline: &'a ManifestFile,
 }
 
 impl ListedPlugin<'_> {
@@ -163,15 +176,24 @@ impl ListedPlugin<'_> {
     fn open(&self, reader: &mut Reader<'_>, off: ByPart<Option<Reason>>) -> Plugin {
         let (name, marketplace, catalog_path) = (&self.entry.name, &self.marketplace.name, &self.catalog.path);
         let Some(folder) = self.folder() else {
-            let reason = off.content.unwrap_or_else(|| report_outside(reader, name, catalog_path));
+            let reason = off.content.unwrap_or_else(|| self.report_outside(reader));
             return Plugin::without_folder(name, marketplace, catalog_path, Some(reason));
         };
-        Plugin {
+        let content_off =
+            off.content.or_else(|| (!reader.is_folder(&folder)).then(|| self.note_missing(reader, &folder)));
+        if content_off.is_none() {
+            self.note_if_beside_plugin(reader, &folder);
+        }
+        let plugin = Plugin {
             hooks_off: off.hooks,
             in_place: matches!(self.marketplace.loading, Loading::InPlace),
             catalog_entry: Some((self.inline.clone(), catalog_path.clone())),
-            ..Plugin::open(reader, name, marketplace, &folder, off.content)
+            ..Plugin::open(reader, name, marketplace, &folder, content_off)
+        };
+        if plugin.row.reason.is_none() {
+            plugin.check_paths_of_entry(reader);
         }
+        plugin
     }
 
     fn folder(&self) -> Option<PathBuf> {
@@ -180,8 +202,22 @@ impl ListedPlugin<'_> {
     }
 }
 
-fn report_outside(reader: &mut Reader<'_>, name: &str, catalog: &Path) -> Reason {
-    let message = format!("the `source` of the plugin {} is not a folder inside its marketplace", quoted(name));
-    let diagnostic = Diagnostic::warning(DiagnosticCode::RejectedPath, message).in_file(catalog);
-    reader.report_reason(diagnostic.with_fix("Give a relative path."))
+/// Copilot reads only the first catalog that it finds. No other program reads one in `.github/plugin`.
+fn report_hidden_catalog(reader: &mut Reader<'_>, folder: &Path, read: &Path) {
+    let own = locations::GITHUB_CATALOG.under(folder);
+    if own == read || !reader.exists(&own) {
+        return;
+    }
+    let mut names_in = |path: &Path| {
+        let parsed = reader.reporting_if(false, |reader| reader.parse(path, catalog::read));
+        Some(parsed?.ok()?.0.plugins.into_iter().map(|entry| entry.name).collect::<BTreeSet<_>>())
+    };
+    let (Some(hidden), Some(listed)) = (names_in(&own), names_in(read)) else { return };
+    let lost: Vec<_> = hidden.difference(&listed).map(String::as_str).collect();
+    if !lost.is_empty() {
+        let (winner, lost) = (quoted(&relative_text(read, folder).unwrap_or_default()), some_of(lost.into_iter()));
+        let message = format!("Copilot reads {winner} in place of this catalog, so nobody can install {lost}");
+        let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(own);
+        reader.report(diagnostic.with_fix(format!("List those plugins in {winner}, or remove that file.")));
+    }
 }

@@ -9,12 +9,14 @@ mod installed;
 mod listed;
 mod manifest;
 mod marketplace;
+mod meant_path;
 mod missing;
 mod parts;
 mod phase;
 mod plugin;
 mod programs;
 mod servers;
+mod sources;
 mod switch;
 mod unread;
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::meant_path::{MeantPath, entry_named};
 use super::{Plugin, Rank};
 use crate::diagnostic::quoted;
 use crate::limits::LISTED_FOLDERS;
@@ -15,6 +16,7 @@ use crate::resolve::reader::Reader;
 use crate::resolve::reader::documents::HookDocument;
 use crate::resolve::source::Source;
 use crate::resolve::{Context, Origin};
+use crate::syntax::Node;
 use crate::{Diagnostic, DiagnosticCode};
 
 /// The Agent Plugins format keeps the parts that only Copilot reads in this folder.
@@ -84,6 +86,14 @@ pub(super) fn gather<'a, T>(
     parts
 }
 
+/// The string in a manifest that names this path.
+fn place_of_path<'a>(manifest: &'a Node, written: &str) -> Option<&'a Node> {
+    let of_parts =
+        manifest.members().iter().filter(|member| !["name", "description", "source"].contains(&member.key.as_str()));
+    let values = of_parts.map(|member| member.value.get("paths").unwrap_or(&member.value));
+    values.flat_map(|value| value.items().iter().chain([value])).find(|node| node.as_str() == Some(written))
+}
+
 /// Where a plugin's hooks come from.
 enum HookOrigin {
     /// The manifest itself, which is at this path.
@@ -124,7 +134,23 @@ impl Plugin {
         let Some(named_in) = self.manifest_path.as_ref().or(catalog) else { return };
         let message = format!("{} {problem}, so nothing loads from it", quoted(relative));
         let diagnostic = Diagnostic::warning(code, message).in_file(named_in);
-        reader.report(diagnostic.with_fix("Give a path from the plugin's own folder, not from that of its manifest."));
+        let usual = [locations::PLUGIN_SKILLS, locations::PLUGIN_AGENTS, locations::PLUGIN_COMMANDS];
+        let starts = named_in.parent().map(PathBuf::from).into_iter().chain(usual.map(|one| one.under(&self.row.path)));
+        let diagnostic = match MeantPath::find(reader, relative, &self.row.path, &starts.collect::<Vec<_>>()) {
+            Some(meant) => {
+                let (written, entry) =
+                    (relative.to_owned(), self.manifest_path.is_none().then(|| self.row.name.clone()));
+                let edit = meant.fix(reader, named_in, move |file| {
+                    place_of_path(entry.as_ref().map_or(Some(file), |name| entry_named(file, name))?, &written)
+                });
+                let advice =
+                    format!("{} A path starts at the plugin's own folder, and is taken literally.", meant.advice());
+                diagnostic.with_fix(advice).fixed_by(edit)
+            }
+            None if relative.contains(',') => diagnostic.with_fix("Write a list, with one path in each item."),
+            None => diagnostic.with_fix("Give a path from the plugin's own folder, not from that of its manifest."),
+        };
+        reader.report(diagnostic);
     }
 
     /// The default folder, unless the manifest replaces it, and then the paths that the manifest names
@@ -141,9 +167,48 @@ impl Plugin {
             folders.push(self.default_place(default));
         }
         if !self.follows_agent_plugins() {
-            folders.extend(named.paths.iter().take(LISTED_FOLDERS).filter_map(|path| self.named_place(reader, path)));
+            folders.extend(self.named_places(reader, named, default));
         }
         folders.into_iter().map(|folder| self.source(index, folder, default.layout)).collect()
+    }
+
+    fn named_places(&self, reader: &mut Reader<'_>, named: &NamedPaths, kind: &Location) -> Vec<PathBuf> {
+        let mut places = Vec::new();
+        for relative in named.paths.iter().take(LISTED_FOLDERS) {
+            let Some(path) = self.named_place(reader, relative) else { continue };
+            // Only agents and commands may be named one by one.
+            if kind.layout == Layout::Bundles && reader.exists(&path) && !reader.is_folder(&path) {
+                self.report_named_place(reader, relative, DiagnosticCode::RejectedPath, "is not a folder");
+            }
+            places.push(path);
+        }
+        places
+    }
+
+    /// An install from a git repository takes the entry for the manifest of a plugin that has none. A directory
+    /// marketplace does not (tests/live/test_plugin_entries.py).
+    pub(super) fn check_paths_of_entry(&self, reader: &mut Reader<'_>) {
+        let Some((entry, catalog)) = self.catalog_entry.as_ref().filter(|_| self.manifest_path.is_none()) else {
+            return;
+        };
+        let kinds = [
+            (&entry.skills, locations::PLUGIN_SKILLS),
+            (&entry.agents, locations::PLUGIN_AGENTS),
+            (&entry.commands, locations::PLUGIN_COMMANDS),
+        ];
+        for (named, usual) in kinds {
+            let (places, read) = (self.named_places(reader, named, &usual), usual.under(&self.row.path));
+            if places.iter().any(|path| !path.starts_with(&read) && *path != self.row.path && reader.exists(path)) {
+                let message = format!(
+                    "where the marketplace is a local folder, Copilot ignores the `{}` of this entry",
+                    usual.path
+                );
+                let note = Diagnostic::info(DiagnosticCode::IgnoredKey, message).in_file(catalog).at(entry.source_span);
+                let fix =
+                    "Name those paths in a `plugin.json` in the plugin's folder, which counts wherever it comes from.";
+                reader.report(note.of_item(&self.row.name).of_key(usual.path).with_fix(fix));
+            }
+        }
     }
 
     fn source(&self, index: usize, folder: PathBuf, layout: Layout) -> Source {

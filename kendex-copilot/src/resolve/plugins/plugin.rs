@@ -98,6 +98,7 @@ impl Plugin {
 fn note_missing_folder(reader: &mut Reader<'_>, name: &str, folder: &Path) -> Reason {
     let message = format!("the folder of the plugin {} is missing", quoted(name));
     let reason = Reason::new(DiagnosticCode::MissingPath, &message).in_file(folder);
-    reader.note(Site::file(folder), Fact::PluginFolderMissing { message });
+    let advice = "Install the plugin again.".into();
+    reader.note(Site::file(folder), Fact::PluginFolderMissing { message, advice, edit: None });
     reason
 }

@@ -23,6 +23,7 @@ use crate::{Diagnostic, DiagnosticCode, FixSafety, Reason};
 
 const STEPS_PER_ENTRY: usize = 2;
 const STEPS_PER_FINDING: usize = 5;
+const LINK_BYTES: u64 = 1024;
 
 /// Everything that the result of a scan depends on, beside the files.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -135,7 +136,7 @@ impl<T: Document> Walk<'_, T> {
             kind == FileKind::File && matches!(self.key.layout, Layout::PluginAgents | Layout::Commands);
         let relative = folder.file_name().filter(|_| is_named_file).unwrap_or_default().to_string_lossy().into_owned();
         if kind != FileKind::Directory && !(is_named_file && self.key.layout.accepts(&relative)) {
-            return;
+            return self.report_link_as_text(folder);
         }
         let mut pending = VecDeque::from([Visit { path: folder.to_owned(), real, relative, kind }]);
         while let Some(entry) = pending.pop_front() {
@@ -249,13 +250,21 @@ impl<T: Document> Walk<'_, T> {
             return None;
         }
         if kind != FileKind::Directory && !accepted {
-            let fix = layout.near_miss(&shown, usize::from(!folder.relative.is_empty()))?;
+            // A skill's file is often named after its folder.
+            let is_namesake =
+                layout == Layout::Bundles && shown.ends_with(".md") && path.file_stem() == folder.path.file_name();
+            let depth = usize::from(!folder.relative.is_empty());
+            let fix = layout.near_miss(if is_namesake && depth > 0 { SKILL_FILE } else { &shown }, depth)?;
             self.note_near_miss(folder, &shown, fix, is_link);
             return None;
         }
         if kind == FileKind::Directory && !layout.is_recursive() {
             let message = "Copilot does not enter subfolders here";
-            if layout != Layout::SingleBundle && is_claudes(Some(&path)) {
+            let holds_copilots = || {
+                let names = self.files.list(&path).unwrap_or_default();
+                names.iter().any(|(name, _)| name.as_encoded_bytes().ends_with(b".agent.md"))
+            };
+            if layout != Layout::SingleBundle && is_claudes(Some(&path)) && !holds_copilots() {
                 let note = Diagnostic::info(DiagnosticCode::OtherProgram, format!("{message}; only Claude Code does"));
                 let fix = "If Copilot needs its files too, move them up one level.";
                 self.scan.diagnostics.push(note.in_file(&path).with_fix(fix));
@@ -297,6 +306,23 @@ impl<T: Document> Walk<'_, T> {
         let safety = FixSafety::safe_if(layout.is_misspelt(name));
         let edit = target.map(|target| Fix { safety, ..Fix::moving(&path, target) });
         self.scan.facts.push((Site::file(path), Fact::Misnamed { advice: fix.into(), edit }));
+    }
+
+    /// Where git cannot make links, as is usual on Windows, it writes a file that holds the link's path.
+    fn report_link_as_text(&mut self, file: &Path) {
+        let bytes = self.files.read(file, LINK_BYTES).unwrap_or_default();
+        let (Ok(written), Some(parent)) = (str::from_utf8(&bytes), file.parent()) else { return };
+        let target = crate::paths::normalize(parent.join(written));
+        let is_read_anyway =
+            crate::locations::ALL.iter().any(|place| place.path.contains('/') && target.ends_with(place.path));
+        if !written.is_empty()
+            && !is_read_anyway
+            && self.files.kind(&target).is_ok_and(|kind| kind == FileKind::Directory)
+        {
+            let message = "this is a link that git has checked out as text, so Copilot finds no folder here";
+            let fix = "Set git's `core.symlinks` to true and check it out again, or keep the folder itself here.";
+            self.warn(DiagnosticCode::UnreadFile, file, message, fix);
+        }
     }
 
     /// A `SKILL.md` directly in a folder of skills makes all of it one skill (cases/skills/nesting-any-depth).

@@ -14,6 +14,8 @@ use super::reader::Reader;
 use super::{Context, unread, windows};
 use crate::Diagnostic;
 use crate::diagnostic::Findings;
+use crate::files::FileKind;
+use crate::limits::GLOBBED_PATHS;
 use crate::locations::{CLAUDE_FOLDER, PROJECT_FOLDER};
 use crate::rules::Rules;
 pub(super) use rows::Rows;
@@ -44,6 +46,24 @@ impl Review<'_, '_> {
         is_plain
             && self.reader.list(root).binary_search_by(|(name, _)| name.as_str().cmp(first)).is_ok()
             && self.reader.is_folder(&root.join(pattern))
+    }
+
+    /// The files that git does not ignore, from the root. Only `check` pays for that, in its session at the root.
+    pub(crate) fn paths_of_checkout(&mut self) -> Option<Vec<String>> {
+        let roots = &self.context.places.roots;
+        (self.context.options.is_for_a_team && roots.cwd == roots.root).then_some(())?;
+        let (mut paths, mut pending, mut seen) = (Vec::new(), vec![String::new()], 0);
+        while let Some(folder) = pending.pop() {
+            let listing = self.reader.list(&roots.root.join(&folder));
+            seen = Some(seen + listing.len()).filter(|seen| *seen <= GLOBBED_PATHS)?;
+            for (name, kind) in listing.iter().filter(|(name, _)| name != ".git") {
+                match kind {
+                    FileKind::Directory => pending.push(format!("{folder}{name}/")),
+                    _ => paths.push(format!("{folder}{name}")),
+                }
+            }
+        }
+        Some(paths)
     }
 
     /// Reads a file again, for findings that need a place in its text.

@@ -137,6 +137,13 @@ impl<'a> Finder<'a, '_> {
             return;
         }
         let mut lookalike = Lookalike { belongs: self.unhidden(lookalike.belongs), ..lookalike };
+        // Copilot has a manifest or a catalog then, and this one may be another program's.
+        let Location { kind, scope, .. } = *lookalike.belongs;
+        if matches!(scope, Scope::Plugin | Scope::Marketplace)
+            && locations::of(kind, scope).any(|place| self.is_listed(place.path))
+        {
+            return;
+        }
         // Squad's coordinator reads these skills by itself, and its installer writes the servers as a sample.
         if [".copilot/skills", ".copilot/mcp-config.json"].contains(&relative) && self.is_listed(".squad") {
             (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("Squad"), false);
@@ -200,6 +207,7 @@ impl<'a> Finder<'a, '_> {
         let is_taken = self.reader.exists(&target);
         let place = match belongs.scope {
             Scope::Project if self.folder == base => quoted(belongs.path),
+            Scope::Plugin | Scope::Marketplace => quoted(belongs.path),
             Scope::Project => format!("the root's {}", quoted(belongs.path)),
             _ => format!("{} in the configuration folder", quoted(belongs.path)),
         };

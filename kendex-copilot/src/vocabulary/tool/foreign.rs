@@ -74,6 +74,18 @@ pub(crate) fn is_vs_codes(entry: &str) -> bool {
     }
 }
 
+/// The entry of an agent's `tools` that gives the CLI what this one of VS Code's stands for.
+pub(crate) fn entry_in_place_of(editors: &str) -> Option<&'static str> {
+    let name = editors.to_ascii_lowercase();
+    match kind_in(VS_CODE_TOOLS, &name) {
+        Some(Shell) => Some("execute"),
+        Some(Edit | Write) => Some("edit"),
+        Some(Fetch) => Some("web"),
+        _ if name == "terminalcommand" => Some("execute"),
+        _ => (name == "fetch").then_some("web"),
+    }
+}
+
 /// Every tool of Claude Code's.
 pub(crate) fn claude_tools() -> impl Iterator<Item = &'static str> {
     let counterparts = IndexSet::<_>::from_iter(known().filter_map(|tool| tool.claude));

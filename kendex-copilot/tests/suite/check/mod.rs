@@ -9,6 +9,7 @@ mod parts;
 mod reach;
 mod reports;
 mod rollout;
+mod slips;
 
 use std::fs;
 use std::path::Path;

@@ -1,0 +1,107 @@
+//! Tries globs on the paths of a whole repository.
+
+use globset::GlobSet;
+
+use super::glob::{base_name, compile, may_match};
+
+/// Folders whose files are not the repository's own code, so that a glob is not meant for them.
+const SAMPLES: [&str; 10] =
+    ["asset", "demo", "doc", "example", "fixture", "sample", "skill", "template", "test", "vendor"];
+
+pub(crate) struct Tree<'a> {
+    /// From the root, with `/`.
+    paths: &'a [String],
+    /// How many more times a glob may be held against a path.
+    tries: usize,
+}
+
+impl<'a> Tree<'a> {
+    pub(crate) fn new(paths: &'a [String], tries: usize) -> Self {
+        Self { paths, tries }
+    }
+
+    /// False too once the tries have run out.
+    pub(crate) fn has_none_for(&mut self, pattern: &str) -> bool {
+        self.find(pattern, |path| Some(path.into())).is_none() && self.tries > 0
+    }
+
+    /// A pattern that differs by one common slip and does match, with a path that it matches.
+    pub(crate) fn near_miss(&mut self, pattern: &str) -> Option<(String, &'a str)> {
+        let pattern = pattern.trim_start_matches("./");
+        let lower_case = pattern.to_ascii_lowercase();
+        if let Some(path) =
+            self.find(&lower_case, |path| is_own_code(path, pattern).then(|| path.to_ascii_lowercase().into()))
+        {
+            let meant = in_the_case_of(path, pattern);
+            return self.find(&meant, |path| Some(path.into())).map(|path| (meant, path));
+        }
+        variants(pattern).into_iter().find_map(|meant| {
+            let path = self.find(&meant, |path| is_own_code(path, pattern).then_some(path.into()))?;
+            Some((meant, path))
+        })
+    }
+
+    /// The first path that matches in the form that `seen_as` gives it.
+    fn find(&mut self, pattern: &str, seen_as: impl Fn(&str) -> Option<std::borrow::Cow<'_, str>>) -> Option<&'a str> {
+        let mut set = None;
+        for path in self.paths {
+            self.tries = self.tries.checked_sub(1)?;
+            let Some(seen) = seen_as(path).filter(|seen| may_match(pattern, seen)) else { continue };
+            if set.is_none() {
+                self.tries = self.tries.saturating_sub(crate::limits::GLOB_TRIES / crate::limits::GLOBS_PER_QUESTION);
+            }
+            let set = set.get_or_insert_with(|| GlobSet::new([compile(pattern)?]).ok()).as_ref()?;
+            if set.is_match(&*seen) || set.is_match(base_name(&seen)) {
+                return Some(path);
+            }
+        }
+        None
+    }
+}
+
+fn variants(pattern: &str) -> Vec<String> {
+    let names: Vec<_> = pattern.split('/').collect();
+    let is_word = |name: &str| !name.is_empty() && name.chars().all(char::is_alphanumeric);
+    let with = |at: usize, new: String| [&names[..at], &[new.as_str()], &names[at + 1..]].concat().join("/");
+    let last = names.len() - 1;
+    if last == 0 {
+        let extension = pattern.trim_start_matches('.');
+        return if is_word(extension) {
+            vec![format!("**/*.{extension}"), format!("**/{pattern}/**")]
+        } else {
+            Vec::new()
+        };
+    }
+    // .NET names a folder `Shop.Domain`.
+    let folders = (0..last).filter(|at| is_word(names[*at]) && names[*at].starts_with(char::is_uppercase));
+    let mut variants: Vec<_> = folders.map(|at| with(at, format!("*.{}", names[at]))).collect();
+    if !pattern.contains("**") && names[last].starts_with('*') {
+        variants.push(with(last, format!("**/{}", names[last])));
+    }
+    // VS Code's Local agent lets a pattern start in any folder.
+    if is_word(names[0]) {
+        variants.push(format!("**/{pattern}"));
+    }
+    variants
+}
+
+/// Whether the path is outside hidden folders and samples, or the pattern itself names those.
+fn is_own_code(path: &str, pattern: &str) -> bool {
+    let is_aside = |name: &str| {
+        let name = name.to_ascii_lowercase();
+        name.starts_with('.') || SAMPLES.iter().any(|sample| name.contains(sample))
+    };
+    path.rsplit('/').skip(1).all(|name| !is_aside(name) || pattern.split('/').any(|own| own == name))
+}
+
+/// The pattern with each of its plain words as the path spells it.
+fn in_the_case_of(path: &str, pattern: &str) -> String {
+    let is_mark = |c: char| !c.is_ascii_alphanumeric();
+    let respelt = pattern.split_inclusive(is_mark).map(|piece| {
+        let word = piece.trim_end_matches(is_mark);
+        let spellings = || path.split(is_mark).filter(|its| its.eq_ignore_ascii_case(word));
+        let spelt = spellings().find(|its| *its == word).or_else(|| spellings().next()).unwrap_or(word);
+        format!("{spelt}{}", &piece[word.len()..])
+    });
+    respelt.collect()
+}
