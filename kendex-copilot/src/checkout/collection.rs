@@ -52,7 +52,10 @@ impl Checkout<'_> {
     fn is_claudes_agent(&self, name: &str, path: &Path) -> bool {
         name.ends_with(".md") && !Layout::LooseInstructions.accepts(name) && !name.ends_with(".prompt.md") && {
             let header = self.header_of(path);
-            has_name_and_description(&header) && ["\ntools:", "\ncolor:"].iter().any(|key| header.contains(key))
+            // GitHub's agentic workflows have the same keys, and a trigger.
+            !header.contains("\non:")
+                && has_name_and_description(&header)
+                && ["\ntools:", "\ncolor:"].iter().any(|key| header.contains(key))
         }
     }
 

@@ -58,7 +58,10 @@ fn check(review: &mut Review<'_, '_>) {
                 }
             };
             let fault = Fault { is_note: is_collection || near.is_none(), ..fault };
-            RULE.report(fault.of_key(member.map_or("applyTo", |member| &member.key)), findings);
+            RULE.report(
+                fault.about(Concern::Surroundings).of_key(member.map_or("applyTo", |member| &member.key)),
+                findings,
+            );
         });
     }
 }

@@ -1,4 +1,5 @@
 use crate::lint::prelude::*;
+use crate::locations::{AGENTS_FILE, CLAUDE_FILE, GEMINI_FILE};
 
 pub(super) const RULE: Rule = Rule {
     name: "import-not-loaded",
@@ -13,6 +14,13 @@ pub(super) const RULE: Rule = Rule {
 /// cases/instructions/import-places, cases/instructions/import-limits
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::ImportSkipped { written, why } = fact else { return None };
+    // With the right path, such a file would be sent twice.
+    let loads_anyway = matches!(why, SkippedImport::Missing { from_file: Some(_) })
+        && [AGENTS_FILE, CLAUDE_FILE, GEMINI_FILE].iter().any(|file| written.trim_start_matches("./") == file.path);
+    if loads_anyway {
+        let message = format!("Copilot does not import {} from here, but loads it by itself", quoted(written));
+        return Some(RULE.finding(message).note_if(true));
+    }
     let (cause, fix): (String, String) = match why {
         SkippedImport::NoDot => ("a path needs a dot in it".into(), format!("Write `@./{written}`.")),
         SkippedImport::NotRelative { .. } => ("the path is not relative".into(), "Give the path from this file's folder.".into()),

@@ -31,12 +31,14 @@ fn check(&ToolMatcher { matcher, node }: &ToolMatcher<'_>, file: File<'_>) -> Op
         format!("{} in this matcher never matches on `{}`", quoted(word), matcher.event.key(matcher.spelling));
     let fault = RULE.at(&node.range, message, fix).of_key("matcher");
     let fault = fault.repaired_by(mended.map(|mended| repair::set_string(node, &mended)));
-    // A guard that does not fire is worth a warning in anybody's file.
+    // A guard of a server that does not fire is worth a warning in anybody's file.
     let is_right_for_claude = slips.iter().all(|(word, _)| word.starts_with("mcp__")) && !matcher.event.fails_closed();
     let is_claudes_tool = |word: &str| tool::claude_tools().any(|own| own == word);
     Some(match () {
         () if is_right_for_claude => file.unless_claudes(fault),
-        () if !matcher.event.fails_closed() && slips.iter().all(|(word, _)| is_claudes_tool(word)) => {
+        () if matcher.uses_claude_names()
+            && slips.iter().all(|(word, tools)| is_claudes_tool(word) && tool::claude_name(&tools[0]) != *word) =>
+        {
             file.note_if_claudes(fault)
         }
         () => fault,

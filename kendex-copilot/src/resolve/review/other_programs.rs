@@ -41,10 +41,9 @@ fn is_in_claudes_plugin(reader: &mut Reader<'_>, path: &Path) -> bool {
     false
 }
 
-/// Visual Studio reads the `.mcp.json` in the folder of a solution.
+/// Visual Studio reads the `.mcp.json` in the folder of a solution, and in a folder that is opened with one in it.
 fn is_beside_a_solution(reader: &mut Reader<'_>, path: &Path) -> bool {
-    let folder = path.parent().filter(|_| path.ends_with(at::DOT_MCP_SERVERS.path));
-    folder.is_some_and(|folder| {
-        reader.list(folder).iter().any(|(name, _)| name.ends_with(".sln") || name.ends_with(".slnx"))
-    })
+    let Some(folder) = path.parent().filter(|_| path.ends_with(at::DOT_MCP_SERVERS.path)) else { return false };
+    let is_a_solution = |name: &str| name.ends_with(".sln") || name.ends_with(".slnx");
+    [folder, &folder.join("src")].iter().any(|folder| reader.list(folder).iter().any(|(name, _)| is_a_solution(name)))
 }

@@ -148,6 +148,14 @@ impl<'a> Finder<'a, '_> {
         if [".copilot/skills", ".copilot/mcp-config.json"].contains(&relative) && self.is_listed(".squad") {
             (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("Squad"), false);
         }
+        // Teams keep a copy of what they paste into the repository's settings on GitHub, where secrets have this prefix.
+        let is_for_the_cloud = |text: crate::text::Text| text.contains("COPILOT_MCP_");
+        if lookalike.belongs.kind == ConfigKind::McpServers
+            && lookalike.meant_for == MeantFor::Copilot
+            && self.reader.peek(&path).is_some_and(is_for_the_cloud)
+        {
+            (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("Copilot's cloud agent"), false);
+        }
         let can_be_handed_over =
             relative.starts_with(CONFIG_FOLDER) || lookalike.belongs.kind == ConfigKind::McpServers;
         if can_be_handed_over && lookalike.meant_for == MeantFor::Copilot && lookalike.belongs.scope == Scope::Project {

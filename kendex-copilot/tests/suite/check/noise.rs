@@ -92,3 +92,18 @@ fn a_link_that_copilot_skips_is_no_loss_if_it_reads_the_file() {
         .unwrap();
     assert_eq!(faults(&kendex_copilot::check::check(folder.path(), &Default::default()).unwrap()), [""; 0]);
 }
+
+#[test]
+fn an_import_of_a_file_that_loads_anyway_is_a_note() {
+    let path = ".github/copilot-instructions.md";
+    only_the_second_fails(
+        &[(path, "See @AGENTS.md"), ("AGENTS.md", "Be brief.")],
+        &[(path, "See @STYLE.md"), ("STYLE.md", "Be brief.")],
+    );
+}
+
+#[test]
+fn servers_of_the_cloud_agent_are_not_misplaced() {
+    let (path, with_secret) = (".github/copilot/mcp.json", SERVERS.replace("[]", r#"["$COPILOT_MCP_KEY"]"#));
+    only_the_second_fails(&[(path, &with_secret)], &[(path, SERVERS)]);
+}

@@ -55,6 +55,7 @@ fn folders_that_only_have_the_name_are_no_collection() {
     let report = checked(&[
         ("docs/agents/intro.md", "---\ntitle: Agents\ndescription: Note: short\n---\n"),
         ("src/hooks/package.json", "{"),
+        ("workflows/a.md", "---\nname: a\ndescription: Reports\non: push\ntools:\n  bash: true\n---\n"),
         (".cursor/skills/a/SKILL.md", BAD_SKILL),
     ]);
     assert_eq!(summary(&report), "Nothing was checked at `.`: there is no file of Copilot's.");
