@@ -208,7 +208,7 @@ fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings
     if ((has("applyTo:") || has("paths:")) && scope.is_none_or(lost)) || has("excludeAgent:") {
         findings.warn(fault.so("Copilot misreads where this file applies"));
     } else if let Some((pattern, flaw)) = scope.into_iter().flatten().find_map(|one| Some((one, glob::flaw(one)?))) {
-        let cause = format!("the pattern {} {}", quoted(pattern), flaw.cause);
+        let cause = format!("{}, and the pattern {} {}", fault.cause, quoted(pattern), flaw.cause);
         findings.warn(Fault { cause, fix: format!("{} Put the value in quotes too.", flaw.fix), ..fault });
     } else {
         findings.info(Fault { cause: format!("{}; Copilot still reads a one-line `applyTo`", fault.cause), ..fault });

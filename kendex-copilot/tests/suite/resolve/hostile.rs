@@ -175,7 +175,7 @@ fn patterns_that_blow_up() {
     for (glob, flagged) in [("{a,b}".repeat(60), 0), ("{a,".repeat(20_000), 1), ("*a".repeat(500) + "b", 0)] {
         let options = options_with(&[(
             "/repo/.claude/rules/a.md",
-            &format!("---\npaths: ['{}']\n---\n", glob.replace('{', "\\x7b")).replace('\'', "\""),
+            &format!("---\npaths: ['{}']\n---\nText", glob.replace('{', "\\x7b")).replace('\'', "\""),
         )]);
         let state = resolve("/repo", &options).unwrap();
         assert_eq!((problems(&state).len(), state.instructions_for(&subject)), (flagged, vec![]));

@@ -30,7 +30,7 @@ fn a_healthy_tree_has_no_warning() {
         ("/repo/.github/allowed_models.txt", "gpt-*\nfallback: gpt-5\n"),
         ("/repo/.github/skills/README.md", "Our skills."),
         ("/repo/.github/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints\nlicense: MIT\n---\n"),
-        ("/repo/.github/instructions/ts.instructions.md", "---\napplyTo: '**/*.ts'\n---\n"),
+        ("/repo/.github/instructions/ts.instructions.md", "---\napplyTo: '**/*.ts'\n---\nUse tabs."),
         (
             "/repo/.github/hooks/guard.json",
             r#"{"hooks": {"PreToolUse": [{"command": "./guard.sh", "matcher": "Bash|Edit"}]}}"#,
