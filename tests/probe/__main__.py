@@ -101,6 +101,7 @@ def parser() -> argparse.ArgumentParser:
     verb.add_argument("--kind", action="append", default=[], metavar="NAME", help="a slip's name, or its start")
     verb.add_argument("--each", action="store_true", help="try every kind of slip with each seed")
     verb.add_argument("--verbose", action="store_true", help="show the findings of those that pass too")
+    verb.add_argument("--jobs", type=int, default=1)
     mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
@@ -177,7 +178,7 @@ def main(args: argparse.Namespace) -> bool:
         case "slips":
             from .slips.trial import try_slips  # only this verb needs the built package at import
 
-            return try_slips(args.seeds, args.kind, args.each, args.verbose)
+            return try_slips(args.seeds, args.kind, args.each, args.verbose, args.jobs)
         case "speed":
             speed(args)
         case "compare":

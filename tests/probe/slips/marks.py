@@ -20,7 +20,8 @@ def run(case: Json, root: Path) -> Json:
     for arguments in placed(case["subcommands"], root):
         run_cli(arguments, case, root, "http://127.0.0.1:1/v1")  # a subcommand asks no model
     with remote_server():
-        return run_at(case, root)
+        # A list of tools that the CLI has kept would show the marks of a server that no longer starts.
+        return run_at({**case, "env": {**case["env"], "COPILOT_MCP_TOOL_CACHE": "false"}}, root)
 
 
 def traces(case: Json) -> str:

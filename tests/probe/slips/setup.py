@@ -75,6 +75,11 @@ class Setup:
         self.banned.add(mark := f"MARK_{name}_{what}")
         return mark
 
+    def forbid(self, name: str) -> None:
+        """For an item that is switched off: its marks must not show."""
+        self.marks -= (marks := {mark for mark in self.marks if mark.startswith(f"MARK_{name}_")})
+        self.banned |= marks
+
     def call(self, tool: str, **args: Json) -> None:
         if (turn := {"tool": tool, "args": args, "ofMainAgent": True}) not in self.turns:
             self.turns.append(turn)

@@ -4,6 +4,7 @@ import copy
 import os
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -95,7 +96,7 @@ def judge_harmless(tree: Tree) -> Verdict:
 
 def judge_loss(tree: Tree, lost: list[str], advice: str | None) -> Verdict:
     findings = tree.findings()
-    details = [f"lost: {', '.join(lost)}", *tree.shown(findings)]
+    details = [f"lost: {', '.join(lost)}", *tree.shown([one for one in findings if one.rule != "windows-hook"])]
     raised = alarms([finding for finding in findings if tree.is_on_item(finding)])
     if not raised:
         return Verdict("SILENT LOSS", details)
@@ -130,13 +131,13 @@ def judge(slip: Slip, seed: int) -> Verdict:
     return verdict
 
 
-def try_slips(seeds: range, prefixes: list[str], each: bool, verbose: bool) -> bool:
+def try_slips(seeds: range, prefixes: list[str], each: bool, verbose: bool, jobs: int) -> bool:
     slips = named(prefixes)
     trials = [(slip, seed) for seed in seeds for slip in (slips if each or not slips else [drawn(slips, seed)])]
     outcomes: Counter[str] = Counter()
     passed = 0
-    for slip, seed in trials:
-        verdict = judge(slip, seed)
+    pool = ThreadPoolExecutor(jobs)
+    for (slip, seed), verdict in zip(trials, pool.map(lambda trial: judge(*trial), trials), strict=True):
         outcomes[verdict.outcome] += 1
         passed += verdict.passed
         if verbose or not verdict.passed:
