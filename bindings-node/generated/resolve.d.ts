@@ -683,6 +683,11 @@ export interface ResolvedMcpServer {
   command: string | null;
   /** That program's arguments. */
   args: string[];
+  /**
+   * The folder in which that program starts. For a plugin's server it is the plugin's, unless the entry has a
+   * `cwd`. Absent if it depends on a variable that the options do not give.
+   */
+  cwd?: string;
   /** The address of a remote server. */
   url: string | null;
   /** The tools that it offers, or `*` alone for all. */
@@ -715,6 +720,11 @@ export interface ResolvedMcpServerInit {
   command?: string | null | undefined;
   /** That program's arguments. */
   args: readonly string[];
+  /**
+   * The folder in which that program starts. For a plugin's server it is the plugin's, unless the entry has a
+   * `cwd`. Absent if it depends on a variable that the options do not give.
+   */
+  cwd?: string | null | undefined;
   /** The address of a remote server. */
   url?: string | null | undefined;
   /** The tools that it offers, or `*` alone for all. */

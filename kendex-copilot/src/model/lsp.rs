@@ -2,18 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Parsed;
 use super::keys::lsp::{FILE, SERVER, TIMEOUTS};
 use super::subject::{Owner, Parts};
+use super::{Parsed, arguments, mcp};
 use crate::diagnostic::{Fault, Findings, debug_showing, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::syntax::Shape::Object;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Fields, Meant, Member, Members, Node, gather, misspelt};
+use crate::syntax::{Checked, Data, Fields, Meant, Member, Members, Node, gather, misspelt, repair};
 use crate::{DiagnosticCode, Map, Reason, Value};
 
 const WRAPPER: &str = FILE[0].name;
 const COMMAND_KEYS: [&str; 3] = ["command", "bash", "powershell"];
+const OTHER_WRAPPERS: &[(&str, &str)] =
+    &[("servers", WRAPPER), ("lsp", WRAPPER), ("languageServers", WRAPPER), ("mcpServers", WRAPPER)];
+/// The first is Claude Code's name for `fileExtensions`.
+const OTHER_EXTENSION_KEYS: [&str; 4] = ["extensionToLanguage", "extensions", "filetypes", "fileTypes"];
+const EXTENSION_MAP: &str = r#"as in {".ts": "typescript"}"#;
 
 /// A file of language servers.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -120,12 +125,31 @@ pub(crate) fn read(
     let dialect = if place == LspConfigPlace::User { Dialect::Commented } else { Dialect::Strict };
     let read = |findings: &mut Findings<'_>| -> Checked<_> {
         let document = json::parse_object(text, dialect)?;
-        let mut fields = Fields::new(&document);
+        check_wrapped(&document)?;
+        let mut fields = Fields::new(&document).with_other_names(OTHER_WRAPPERS);
         let placed = fields.required(WRAPPER, |node| read_servers(node, findings));
         let servers = placed.iter().filter_map(|entry| Some((&entry.name, entry.server.clone().ok()?))).collect();
         Ok((LspConfig { servers, extra: fields.finish()? }, placed))
     };
     read(findings).map_err(|faults| findings.reject(faults, "Copilot drops this file and all its language servers"))
+}
+
+/// Claude Code's file has its servers at the top.
+fn check_wrapped(document: &Node) -> Checked<()> {
+    let is_server =
+        |member: &Member| COMMAND_KEYS.iter().any(|key| member.value.get(key).is_some_and(|one| !one.is_map()));
+    if !document.has_parts() || document.member(WRAPPER).is_some() || !document.members().iter().all(is_server) {
+        return Ok(());
+    }
+    let fix = "Put the servers under a top-level `lspServers` key.";
+    let fault = Fault::new(DiagnosticCode::MissingKey, &document.range, "`lspServers` is missing", fix);
+    let wrapping = repair::wrap_members(document.members(), WRAPPER);
+    Err(fault.of_key(WRAPPER).repaired_by(wrapping.map(|wrapping| wrapping.unsafe_when(is_in_claudes_shape))).into())
+}
+
+/// Claude Code may read such a file too, and would no longer understand it.
+fn is_in_claudes_shape(text: &str, _: &[crate::diagnostic::Splice]) -> bool {
+    text.contains(OTHER_EXTENSION_KEYS[0])
 }
 
 /// The servers that are lost with a dropped file, as far as they can be made out.
@@ -135,7 +159,7 @@ pub(crate) fn lost_with(text: &str, reason: &Reason) -> Vec<PlacedLspServer> {
 
 /// A map of servers by name, as in a file or in a plugin's manifest.
 pub(crate) fn read_servers(node: &Node, findings: &mut Findings<'_>) -> Checked<Vec<PlacedLspServer>> {
-    let entries = node.map()?;
+    let entries = node.map_like(mcp::SERVER_MAP)?;
     if entries.len() > ENTRIES_PER_FILE {
         let cause = format!("holds over {ENTRIES_PER_FILE} servers");
         return Err(Fault::new(DiagnosticCode::LimitExceeded, &node.range, cause, "Use fewer.").into());
@@ -147,6 +171,7 @@ pub(crate) fn read_servers(node: &Node, findings: &mut Findings<'_>) -> Checked<
     let placed = gather(entries.iter().map(place))?;
     for entry in entries.iter().filter(|entry| !is_disabled(&entry.value)) {
         hand_over_unread_keys(entry, findings);
+        arguments::hand_over(&entry.value, "command", &entry.key, findings);
     }
     Ok(placed)
 }
@@ -154,13 +179,23 @@ pub(crate) fn read_servers(node: &Node, findings: &mut Findings<'_>) -> Checked<
 fn hand_over_unread_keys(Member { key: name, value: server, .. }: &Member, findings: &mut Findings<'_>) {
     for member in server.members().iter().filter(|member| SERVER.key(&member.key).is_none()) {
         let known = || SERVER.keys().map(|key| (key.name, key.shape));
-        let meant = || Meant::among(member, known()).filter(|meant| server.member(meant.name).is_none());
+        let meant = || {
+            by_other_name(member)
+                .or_else(|| Meant::among(member, known()))
+                .filter(|meant| server.member(meant.name).is_none())
+        };
         Parts::of(server, Owner::Other).in_item(name).unread_key(member, meant, findings);
     }
     let Some(extensions) = server.get("fileExtensions") else { return };
     for member in extensions.members().iter().filter(|member| member.key != extension_of(&member.key)) {
         Parts::of(extensions, Owner::FileExtensions).in_item(name).unread_key(member, || None, findings);
     }
+}
+
+/// People give a language server's keys the same other names as an MCP server's.
+fn by_other_name(member: &Member) -> Option<Meant> {
+    let (_, name) = mcp::OTHER_NAMES.iter().find(|(other, _)| *other == member.key)?;
+    SERVER.key(name).map(|key| Meant::new(key.name, key.shape))
 }
 
 /// What Copilot looks up in `fileExtensions` for a file: its name from the last dot on (cases/lsp/file-extensions).
@@ -184,16 +219,18 @@ fn read_server(entry: &Member) -> Checked<LspServer> {
     }
     check_required_keys(entry)?;
     Object(TIMEOUTS).check(node)?;
-    let [command, bash, powershell] = COMMAND_KEYS.map(|key| fields.optional(key, read_command));
+    let [command, bash, powershell] =
+        COMMAND_KEYS.map(|key| fields.optional(key, |command| read_command(key, command, node)));
     Ok(LspServer {
         command,
         bash,
         powershell,
-        args: fields.optional("args", Node::strings),
+        args: fields.optional("args", arguments::read),
         env: fields.optional("env", Node::string_map),
         cwd: fields.optional("cwd", Node::string),
         root_uri: fields.optional("rootUri", Node::string),
-        file_extensions: fields.optional("fileExtensions", Node::string_map),
+        file_extensions: fields
+            .optional("fileExtensions", |node| node.map_like(EXTENSION_MAP).and_then(|_| node.string_map())),
         initialization_options: fields.optional("initializationOptions", |node| Ok(node.to_value())),
         disabled: None,
         extra: fields.finish()?,
@@ -201,12 +238,15 @@ fn read_server(entry: &Member) -> Checked<LspServer> {
 }
 
 fn check_name(entry: &Member) -> Checked<()> {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
-    if !entry.key.is_empty() && entry.key.bytes().all(is_allowed) {
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
+    if !entry.key.is_empty() && entry.key.chars().all(is_allowed) {
         return Ok(());
     }
     let cause = "is no valid name for a language server";
-    Err(entry.fault(DiagnosticCode::InvalidName, cause, "Use only ASCII letters, digits, `_` and `-`.").into())
+    let renamed = entry.key.replace([' ', '.', '/'], "-");
+    let fault = entry.fault(DiagnosticCode::InvalidName, cause, "Use only ASCII letters, digits, `_` and `-`.");
+    let is_mended = !renamed.is_empty() && renamed.chars().all(is_allowed);
+    Err(fault.repaired_by(repair::rename_key(entry, &renamed)).repaired_if(is_mended).into())
 }
 
 fn check_required_keys(entry: &Member) -> Checked<()> {
@@ -215,13 +255,16 @@ fn check_required_keys(entry: &Member) -> Checked<()> {
         Fault::new(DiagnosticCode::MissingKey, &entry.key_range, cause, fix).of_key(key)
     };
     if COMMAND_KEYS.iter().all(|key| entry.value.member(key).is_none()) {
-        return Err(missing("command", "Add `command`, with the program that starts it.").into());
+        let mut fields = Fields::of(&entry.value, SERVER).with_other_names(mcp::OTHER_NAMES);
+        if !fields.fail_for_slip_of(&["command"]) {
+            fields.fail(missing("command", "Add `command`, with the program that starts it."));
+        }
+        return fields.finish().map(drop);
     }
     if entry.value.member("fileExtensions").is_some() {
         return Ok(());
     }
-    // The first is Claude Code's name for it.
-    let is_meant = |key: &str| key == "extensionToLanguage" || nearest(key, ["fileExtensions"]).is_some();
+    let is_meant = |key: &str| OTHER_EXTENSION_KEYS.contains(&key) || nearest(key, ["fileExtensions"]).is_some();
     Err(match entry.value.members().iter().find(|member| is_meant(&member.key)) {
         Some(slip) => misspelt(slip, "fileExtensions"),
         None => missing("fileExtensions", r#"Add it, as in "fileExtensions": {".ts": "typescript"}."#),
@@ -229,6 +272,9 @@ fn check_required_keys(entry: &Member) -> Checked<()> {
     .into())
 }
 
-fn read_command(node: &Node) -> Checked<String> {
+fn read_command(key: &str, node: &Node, server: &Node) -> Checked<String> {
+    if key == "command" {
+        arguments::read_program(node, server)?;
+    }
     node.string_that(|command| !command.is_empty(), "is empty", "Name the program that starts the server.")
 }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::servers as keys;
 use super::subject::{Owner, Parts, Server};
-use super::{Parsed, Parsing, tools};
+use super::{Parsed, Parsing, arguments, tools};
 use crate::diagnostic::{Fault, Findings, Lines, debug_showing, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::rules::Rules;
@@ -12,17 +12,29 @@ use crate::syntax::{Checked, Data, Fields, Meant, Member, Members, Node, gather,
 use crate::{DiagnosticCode, Map, Reason, Span};
 
 /// Other programs' names for a key.
-const OTHER_NAMES: &[(&str, &str)] = &[
-    ("environment", "env"),
-    ("arguments", "args"),
-    ("cmd", "command"),
-    ("serverUrl", "url"),
-    ("httpUrl", "url"),
+#[rustfmt::skip]
+pub(super) const OTHER_NAMES: &[(&str, &str)] = &[
+    ("environment", "env"), ("environmentVariables", "env"), ("envVars", "env"), ("envs", "env"),
+    ("arguments", "args"), ("argv", "args"), ("arg", "args"), ("params", "args"),
+    ("cmd", "command"), ("executable", "command"), ("program", "command"),
+    ("serverUrl", "url"), ("httpUrl", "url"), ("baseUrl", "url"), ("uri", "url"), ("endpoint", "url"),
+    ("httpHeaders", "headers"), ("http_headers", "headers"), ("requestHeaders", "headers"),
     ("workingDirectory", "cwd"),
-    ("includeTools", "tools"),
-    ("allowedTools", "tools"),
-    ("enabledTools", "tools"),
+    ("includeTools", "tools"), ("allowedTools", "tools"), ("allowed_tools", "tools"),
+    ("enabledTools", "tools"), ("enabled_tools", "tools"),
 ];
+
+/// Other programs' words for a `type`.
+#[rustfmt::skip]
+const OTHER_TYPES: &[(&str, &str)] = &[
+    ("command", "stdio"), ("process", "stdio"), ("subprocess", "stdio"), ("stdin", "stdio"), ("remote", "http"),
+    ("url", "http"), ("streamable", "http"),
+];
+
+/// Other programs' names for `mcpServers`.
+const OTHER_WRAPPERS: [&str; 3] = ["servers", "mcp", "context_servers"];
+
+pub(super) const SERVER_MAP: &str = r#"with each server by its name, as in {"db": {"command": …}}"#;
 
 /// The transport that one of [`keys::TYPES`] stands for.
 fn transport_of(name: &str) -> Option<McpTransport> {
@@ -259,7 +271,7 @@ pub(crate) fn read_document(
                 let meant = || Some(Meant::new("mcpServers", Shape::Any));
                 Parts::of(document, Owner::ServerFile).unread_key(unread, meant, &mut parsing.findings);
             }
-            wrapper.read(Node::map)?
+            wrapper.read(|node| node.map_like(SERVER_MAP))?
         }
         None => bare_entries(document, place)?,
     };
@@ -270,7 +282,10 @@ pub(crate) fn read_document(
     let (mut placed, mut file_faults) = (Vec::new(), Vec::new());
     for entry in entries {
         let server = match check_name(entry)
-            .and_then(|()| read_server(entry, Some(parsing.rules), &mut parsing.findings))
+            .and_then(|()| check_not_wrapped_twice(document, entry))
+            .and_then(|()| {
+                read_server(entry, Some(parsing.rules), place == McpConfigPlace::Plugin, &mut parsing.findings)
+            })
             .map_err(|faults| of_server(entry, faults))
         {
             Ok(server) => {
@@ -299,7 +314,9 @@ pub(super) fn of_server(entry: &Member, faults: Vec<Fault>) -> Vec<Fault> {
 /// Whether this key holds servers under another program's name for the wrapper.
 fn wrong_wrapper(member: &Member) -> bool {
     let is_a_server = ["command", "url"].iter().any(|key| member.value.get(key).is_some_and(|value| !value.is_map()));
-    (member.key == "servers" || nearest(&member.key, ["mcpServers"]).is_some()) && member.value.is_map() && !is_a_server
+    let has_its_name = OTHER_WRAPPERS.contains(&member.key.as_str()) || nearest(&member.key, ["mcpServers"]).is_some();
+    let holds_maps = member.key != "mcp" || member.value.members().iter().any(|inner| inner.value.is_map());
+    has_its_name && member.value.is_map() && holds_maps && !is_a_server
 }
 
 /// Only a project's or a plugin's file may do without the wrapper (cases/mcp/workspace-shapes,
@@ -326,6 +343,13 @@ fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
     }
 }
 
+fn check_not_wrapped_twice(document: &Node, entry: &Member) -> Checked<()> {
+    let Some(servers) = document.get("mcpServers").filter(|_| wrong_wrapper(entry)) else { return Ok(()) };
+    let cause = "stands inside `mcpServers`, where it is taken for a server without a `command`";
+    let fault = entry.fault(DiagnosticCode::MissingKey, cause, "Move its servers up one level.");
+    Err(fault.repaired_by(repair::unwrap(servers, &entry.value)).repaired_if(servers.members().len() == 1).into())
+}
+
 /// cases/mcp/name-rules
 fn check_name(entry: &Member) -> Checked<()> {
     let name = &entry.key;
@@ -340,11 +364,16 @@ fn check_name(entry: &Member) -> Checked<()> {
 }
 
 /// `rules` are absent for an agent's server, of which Copilot checks less.
-fn read_server(entry: &Member, rules: Option<Rules>, findings: &mut Findings<'_>) -> Checked<McpServer> {
+fn read_server(
+    entry: &Member,
+    rules: Option<Rules>,
+    is_plugins: bool,
+    findings: &mut Findings<'_>,
+) -> Checked<McpServer> {
     entry.read(Node::map)?;
     let node = &entry.value;
     let mut fields = Fields::of(node, keys::SERVER).with_other_names(OTHER_NAMES);
-    let declared_type = fields.optional("type", |node| node.one_of(&keys::TYPES));
+    let declared_type = fields.optional("type", |node| node.one_of_or(&keys::TYPES, OTHER_TYPES));
     let declared = declared_type.as_deref().and_then(transport_of);
     // cases/mcp/type-inferred
     let remote = node.member("command").is_none() && node.member("url").is_some();
@@ -353,15 +382,19 @@ fn read_server(entry: &Member, rules: Option<Rules>, findings: &mut Findings<'_>
     if transport == McpTransport::Stdio {
         // With a slip for `url`, a remote server looks like a local one that has no command.
         let is_remote_by_slip = declared.is_none() && !fields.has("command") && fields.fail_for_slip_of(&["url"]);
-        server.command = (!is_remote_by_slip).then(|| fields.required("command", Node::string));
-        server.args = fields.optional("args", Node::strings);
+        match node.get("type").filter(|_| remote && declared.is_some()) {
+            Some(local) => fields.fail(local_type_beside_url(local)),
+            None if is_remote_by_slip => {}
+            None => server.command = Some(fields.required("command", |program| arguments::read_program(program, node))),
+        }
+        server.args = fields.optional("args", arguments::read);
         server.env = fields.optional("env", Node::string_map);
         server.cwd = fields.optional("cwd", Node::string);
     } else {
         server.url = Some(fields.required("url", if rules.is_some() { read_url } else { Node::string }));
         server.headers = fields.optional("headers", Node::string_map);
     }
-    server.tools = fields.optional("tools", Node::strings);
+    server.tools = fields.optional("tools", read_tools);
     server.timeout = fields.optional("timeout", Node::positive_integer);
     if let Some(rules) = rules {
         server.disabled = fields.optional("disabled", Node::boolean);
@@ -374,7 +407,7 @@ fn read_server(entry: &Member, rules: Option<Rules>, findings: &mut Findings<'_>
     }
     if server.command.is_some() || server.url.is_some() {
         let (is_remote, is_agents) = (transport != McpTransport::Stdio, rules.is_none());
-        let owner = Owner::Server { is_agents };
+        let owner = Owner::Server { is_agents, is_plugins };
         Server { entry, is_remote }.lint(Some(&entry.key), findings);
         let parts = Parts::of(node, owner).in_item(&entry.key);
         // In an agent, a slip for a key that must be there is reported with the missing key.
@@ -383,12 +416,29 @@ fn read_server(entry: &Member, rules: Option<Rules>, findings: &mut Findings<'_>
             parts.unread_key(member, || fields.meant(member).filter(|meant| !is_missing(meant.name)), findings);
         }
         tools::of_server(entry, owner, findings);
+        arguments::hand_over(node, "command", &entry.key, findings);
         for key in if is_remote { ["url", "headers"] } else { ["args", "env"] } {
             parts.strings(key, findings);
         }
     }
     server.extra = fields.finish()?;
     Ok(server)
+}
+
+fn local_type_beside_url(declared: &Node) -> Fault {
+    let cause = "`command` is missing, which this `type` needs in place of a `url`";
+    Fault::new(DiagnosticCode::MissingKey, &declared.range, cause, "Write `http` for a server with a `url`.")
+        .of_key("command")
+        .repaired_by(repair::set_string(declared, "http"))
+}
+
+fn read_tools(node: &Node) -> Checked<Vec<String>> {
+    node.strings().map_err(|faults| match node.as_str() {
+        Some(names) if names.contains(',') && node.range.len() == names.len() + 2 => {
+            node.mismatch("a list of strings").repaired_by(repair::split_into_list(node, &[',', ' '])).into()
+        }
+        _ => faults,
+    })
 }
 
 fn check_remote(server: &Node) -> Checked<()> {
@@ -405,6 +455,8 @@ fn check_remote(server: &Node) -> Checked<()> {
 /// cases/mcp/url-checked-before-expansion
 fn read_url(node: &Node) -> Checked<String> {
     let fix = "Give a whole URL. A variable may stand for its host or path, but not for all of it or for its port.";
+    let lacks_scheme = node.as_str().is_some_and(|text| !text.contains("://") && !text.contains('$'));
+    let fix = if lacks_scheme { "Start it with `http://` or `https://`." } else { fix };
     node.string_that(|text| url::Url::parse(text).is_ok(), "is not a URL", fix)
 }
 
@@ -415,7 +467,7 @@ pub(crate) fn read_agent_servers(node: &Node, findings: &mut Findings<'_>) -> Ch
         return Ok(None);
     }
     let read = |entry: &Member| {
-        let server = read_server(entry, None, findings).map_err(|faults| of_server(entry, faults))?;
+        let server = read_server(entry, None, false, findings).map_err(|faults| of_server(entry, faults))?;
         let mut fields = Fields::new(&entry.value).with_other_names(OTHER_NAMES);
         fields.required("tools", |_| Ok(()));
         fields.optional("deferTools", |node| keys::DEFER_TOOLS.shape.check(node));

@@ -19,6 +19,7 @@ pub(crate) mod adapter;
 pub(crate) mod agent;
 pub(crate) mod agent_plugins;
 pub(crate) mod allowed_models;
+pub(crate) mod arguments;
 pub(crate) mod catalog;
 pub(crate) mod config;
 pub(crate) mod hooks;

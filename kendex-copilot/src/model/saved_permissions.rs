@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::{Owner, Parts};
 use super::{Parsed, Parsing};
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Fault, Findings};
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Checked, Data, Fields, Members, Node};
-use crate::{Map, Reason, Value};
+use crate::{DiagnosticCode, Map, Reason, Value};
 
 /// The user's `permissions-config.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +56,14 @@ const KINDS: [&str; 11] = [
     "extension-permission-access", "extension-env-access",
 ];
 
+/// What people write for a key, and for a kind.
+#[rustfmt::skip]
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("approvals", "tool_approvals"), ("allowed_tools", "tool_approvals"), ("allowedTools", "tool_approvals"),
+    ("type", "kind"), ("commands", "commandIdentifiers"), ("server", "serverName"), ("tool", "toolName"),
+];
+const OTHER_KINDS: &[(&str, &str)] = &[("shell", "commands"), ("bash", "commands"), ("edit", "write")];
+
 /// Reads `permissions-config.json` as Copilot does.
 pub fn parse_saved_permissions(text: &str) -> Parsed<SavedPermissions> {
     Parsed::read(text, |text, parsing| Ok(read(text, parsing)?.0))
@@ -97,15 +105,16 @@ pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(SavedPermis
             |member: &crate::syntax::Member| Ok((member.key.clone(), read_location(&member.value, findings)?));
         node.map()?.iter().map(read_member).collect()
     });
-    Parts::of(&document, Owner::Other).unread_keys(&fields, findings);
+    Parts::of(&document, Owner::SavedPermissions).unread_keys(&fields, findings);
     let extra = fields.finish().map_err(|faults| findings.reject(faults, COST))?;
     Ok((SavedPermissions { locations: locations.unwrap_or_default(), extra }, document))
 }
 
 fn read_location(node: &Node, findings: &mut Findings<'_>) -> Checked<SavedLocation> {
     node.map()?;
-    let mut fields = Fields::new(node);
-    let tool_approvals = fields.optional("tool_approvals", |list| list.list()?.iter().map(read_approval).collect());
+    let mut fields = Fields::new(node).with_other_names(OTHER_NAMES);
+    let tool_approvals =
+        fields.optional("tool_approvals", |list| list.list()?.iter().map(|one| read_approval(one, findings)).collect());
     let allowed_directories = fields.optional("allowed_directories", Node::strings).unwrap_or_default();
     Parts::of(node, Owner::Other).unread_keys(&fields, findings);
     Ok(SavedLocation {
@@ -115,21 +124,31 @@ fn read_location(node: &Node, findings: &mut Findings<'_>) -> Checked<SavedLocat
     })
 }
 
-fn read_approval(node: &Node) -> Checked<SavedApproval> {
+fn read_approval(node: &Node, findings: &mut Findings<'_>) -> Checked<SavedApproval> {
     node.map()?;
-    let mut fields = Fields::new(node);
-    let mut approval =
-        SavedApproval { kind: fields.required("kind", |kind| kind.one_of(&KINDS)), ..Default::default() };
+    let mut fields = Fields::new(node).with_other_names(OTHER_NAMES);
+    let mut approval = SavedApproval {
+        kind: fields.required("kind", |kind| kind.one_of_or(&KINDS, OTHER_KINDS)),
+        ..Default::default()
+    };
     match approval.kind.as_str() {
         "commands" => approval.command_identifiers = fields.required("commandIdentifiers", Node::strings),
         "mcp" => {
             approval.server_name = Some(fields.required("serverName", Node::string));
-            approval.tool_name = fields.required("toolName", text_or_null);
+            if !fields.has("toolName") && !fields.fail_for_slip_of(&["toolName"]) {
+                let fix = "Add `toolName`, with `null` for all of the server's tools.";
+                let fault = Fault::new(DiagnosticCode::MissingKey, &node.range, "`toolName` is missing", fix);
+                fields.fail(fault.of_key("toolName"));
+            }
+            approval.tool_name = fields.optional("toolName", text_or_null).flatten();
         }
         "mcp-sampling" => approval.server_name = Some(fields.required("serverName", Node::string)),
         "custom-tool" => approval.tool_name = Some(fields.required("toolName", Node::string)),
         "extension-permission-access" | "extension-env-access" => check_extension(node, &approval.kind)?,
         _ => {}
+    }
+    for key in ["commandIdentifiers", "toolName"] {
+        Parts::of(node, Owner::Approval).strings(key, findings);
     }
     Ok(SavedApproval { extra: fields.finish()?, ..approval })
 }

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::SettingsLayer;
+use super::arguments::ShellSyntax;
 pub(crate) use super::tools::ToolEntry;
 use crate::HookEvent;
 use crate::diagnostic::Findings;
@@ -32,10 +33,15 @@ pub(crate) enum Owner {
     ServerFile,
     Server {
         is_agents: bool,
+        is_plugins: bool,
     },
     /// A language server's `fileExtensions`.
     FileExtensions,
     Settings(SettingsLayer),
+    /// The top of `permissions-config.json`.
+    SavedPermissions,
+    /// One approval in that file.
+    Approval,
     /// A manifest in the Agent Plugins format. Only the keys that name places are handed over.
     AgentPluginsManifest,
     /// Any other map, such as a language server, a catalog or the value of a setting.
@@ -102,7 +108,14 @@ pub(crate) struct Server<'a> {
     pub(crate) is_remote: bool,
 }
 
-/// One string in `excludeAgent`, in a server's `args`, `env`, `url` or `headers`, or in a hook's `env` or `args`.
+/// An item of `args` that only a shell would understand.
+pub(crate) struct Argument<'a> {
+    pub(crate) node: &'a Node,
+    pub(crate) list: &'a Node,
+    pub(crate) syntax: ShellSyntax,
+}
+
+/// One string in `excludeAgent`, in a saved approval, in a server's `args`, `env`, `url` or `headers`, or in a hook's `env` or `args`.
 pub(crate) struct StringValue<'a> {
     /// It may be secret, so no message repeats a value of a server or a hook.
     pub(crate) text: &'a str,

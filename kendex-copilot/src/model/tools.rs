@@ -83,12 +83,14 @@ pub(crate) fn words_of(entry: &str) -> impl Iterator<Item = &str> {
 pub(super) fn of_server(server: &Member, owner: Owner, findings: &mut Findings<'_>) {
     for item in server.value.get("tools").map_or(&[][..], Node::items) {
         let Some(name) = item.as_str().filter(|name| *name != "*") else { continue };
-        let mistake = match name.strip_prefix(&server.key).and_then(|rest| rest.strip_prefix('/')) {
-            Some(own) => Mistake::ServersName { own },
-            None if name.contains('*') => Mistake::Wildcard,
-            None if name.contains(',') => Mistake::RunTogether { are_all_tools: false },
-            None => continue,
-        };
+        let in_claudes_form = || tool::claude_mcp_name(name).filter(|(named, _)| *named == server.key)?.1;
+        let mistake =
+            match name.strip_prefix(&server.key).and_then(|rest| rest.strip_prefix('/')).or_else(in_claudes_form) {
+                Some(own) => Mistake::ServersName { own },
+                None if name.contains('*') => Mistake::Wildcard,
+                None if name.contains(',') => Mistake::RunTogether { are_all_tools: false },
+                None => continue,
+            };
         let entry = ToolEntry { name, item: Some(item), range: item.range.clone(), owner, mistake };
         entry.lint(Some(&server.key), findings);
     }

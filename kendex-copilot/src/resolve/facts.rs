@@ -147,6 +147,10 @@ pub(crate) enum Fact {
         meant: Option<Meant>,
         is_users: bool,
     },
+    /// An entry of the user's `skillDirectories` with a `~`, a variable or a glob.
+    ListedFolderLiteral {
+        entry: String,
+    },
     PatternInList {
         list: &'static str,
         what: &'static str,
@@ -231,9 +235,11 @@ pub(crate) enum Fact {
         cause: &'static str,
         advice: String,
     },
-    /// Saved approvals under another spelling of the root, or under a subfolder.
+    /// Saved approvals under another spelling of the root, a folder below or above it, or a pattern.
     ApprovalsBesideRoot {
         root: PathBuf,
+        may_be_deliberate: bool,
+        edit: Option<Fix>,
     },
 }
 

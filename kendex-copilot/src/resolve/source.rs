@@ -161,5 +161,19 @@ fn listed_folder(reader: &mut Reader<'_>, root: &Path, part: &SettingPart) -> Re
         }
         () => return Ok(folder),
     };
-    Err(Diagnostic::warning(code, format!("{} {problem}, so Copilot skips it", quoted(entry))).with_fix(fix).into())
+    let finding = Diagnostic::warning(code, format!("{} {problem}, so Copilot skips it", quoted(entry)));
+    let meant = without_decoration(entry);
+    if meant.is_empty() || meant == entry || entry.starts_with('~') || !reader.is_folder(&root.join(&meant)) {
+        return Err(finding.with_fix(fix).into());
+    }
+    let range = part.span.start.offset as usize..part.span.end.offset as usize;
+    let written = crate::syntax::Node { range, data: crate::syntax::Data::Null };
+    let edit = reader.fix(&part.path, "", &crate::syntax::repair::set_string(&written, &meant).into_unsafe());
+    Err(finding.with_fix(format!("Write {}, which starts at the root.", quoted(&meant))).fixed_by(edit).into())
+}
+
+/// A path without the variable, the `..` or the slash at its start, and without the glob at its end.
+fn without_decoration(entry: &str) -> String {
+    let names = entry.split(['/', '\\']).skip_while(|name| ["", ".", ".."].contains(name) || name.starts_with('$'));
+    names.take_while(|name| !name.contains('*')).filter(|name| !name.is_empty()).collect::<Vec<_>>().join("/")
 }

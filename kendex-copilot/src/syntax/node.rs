@@ -116,6 +116,9 @@ impl Node {
                 let number = digits.trim().parse().ok().filter(|number: &f64| *number > 0.0 && number.is_finite())?;
                 Some(repair::set_literal(self, &number.to_string()))
             }
+            ("a string", Data::List(items)) if matches!(items.as_slice(), [only] if only.as_str().is_some()) => {
+                Some(repair::unwrap(self, &items[0]))
+            }
             ("a list of strings", Data::String(_)) | ("a list", Data::Map(_)) => repair::wrap_in_list(self),
             _ => None,
         }
@@ -187,6 +190,22 @@ impl Node {
         .into())
     }
 
+    /// The same, where `other_names` gives the word that each of other programs' words stands for.
+    pub(crate) fn one_of_or(&self, words: &[&str], other_names: &[(&str, &str)]) -> Checked<String> {
+        let meant = other_names.iter().find(|(name, _)| self.as_str() == Some(name));
+        self.one_of(words).map_err(|faults| match (meant, faults.first()) {
+            (Some((_, meant)), Some(fault)) => Fault { fix: format!("Write `{meant}`."), ..fault.clone() }
+                .repaired_by(repair::set_string(self, meant))
+                .into(),
+            _ => faults,
+        })
+    }
+
+    /// A map, where the advice for anything else shows one.
+    pub(crate) fn map_like(&self, sample: &str) -> Checked<&[Member]> {
+        self.map().map_err(|_| Fault { fix: format!("Make it a map, {sample}."), ..self.mismatch("a map") }.into())
+    }
+
     /// Whether it is a list or a map with something in it.
     pub(crate) fn has_parts(&self) -> bool {
         !self.items().is_empty() || !self.members().is_empty()
@@ -224,6 +243,10 @@ impl Node {
     }
 
     pub(crate) fn string_map(&self) -> Checked<Map<String>> {
+        if let Some(repair) = repair::assignments_to_map(self) {
+            let fix = r#"Make it a map, as in {"NAME": "value"}."#.into();
+            return Err(Fault { fix, ..self.mismatch("a map").repaired_by(repair) }.into());
+        }
         gather(self.map()?.iter().map(|member| Ok((member.key.clone(), member.value.element()?))))
     }
 

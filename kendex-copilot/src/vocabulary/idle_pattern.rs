@@ -1,7 +1,7 @@
 //! Permission patterns that Copilot accepts and that never match what their author means
 //! (cases/permissions/patterns-that-match-nothing).
 
-use super::permission::{has_subcommands, joined};
+use super::permission::{has_subcommands, joined, kind_and_argument};
 use super::tool;
 
 /// Why a pattern does nothing, and what to write.
@@ -99,6 +99,15 @@ pub(crate) fn misnamed_server(kind: &str, argument: Option<&str>, known: &str) -
     argument
         .is_none()
         .then(|| IdlePattern::write("the CLI takes a tool's full name for a server", joined(known, Some(name))))
+}
+
+/// What a saved approval's command is meant as, if it is written as a flag's pattern or with another wildcard.
+pub(crate) fn saved_command(identifier: &str) -> Option<String> {
+    match kind_and_argument(identifier) {
+        ("shell" | "bash" | "Bash", Some(argument)) => as_prefix(argument),
+        _ if identifier.ends_with(" *") => as_prefix(identifier),
+        _ => None,
+    }
 }
 
 fn shell_argument(argument: &str) -> Option<IdlePattern> {

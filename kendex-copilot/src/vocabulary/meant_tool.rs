@@ -3,13 +3,16 @@
 use super::tool;
 use crate::diagnostic::nearest;
 
-/// What VS Code's Local agent and an agent's `tools` call a tool, and its runtime name.
+/// What VS Code's Local agent, Gemini CLI and an agent's `tools` call a tool, and its runtime name.
 const OTHER_NAMES: &[(&str, &str)] = &[
     ("shell", "bash"),
     ("execute", "bash"),
     ("terminal", "bash"),
     ("run_in_terminal", "bash"),
     ("runInTerminal", "bash"),
+    ("run_shell_command", "bash"),
+    ("read_file", "view"),
+    ("write_file", "create"),
     ("read", "view"),
     ("write", "create"),
     ("create_file", "create"),
@@ -33,7 +36,7 @@ pub(crate) fn meant_in_matcher(word: &str) -> Vec<&'static str> {
     }
     let in_any_case = tool::runtime_tools().find(|tool| tool.eq_ignore_ascii_case(word));
     in_any_case
-        .or_else(|| OTHER_NAMES.iter().find(|(name, _)| *name == word).map(|(_, tool)| *tool))
+        .or_else(|| OTHER_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, tool)| *tool))
         .into_iter()
         .collect()
 }

@@ -20,7 +20,9 @@ def byte_order_mark(item: Item) -> None:
 
 
 def other_quotes(item: Item) -> None:
-    item.write(FIRST_KEY.sub(item.pick(r"“\1”:", r"'\1':", r"\1:", r"”\1”:", r"‘\1’:"), text_of(item.content), 1))
+    item.write(
+        FIRST_KEY.sub(item.pick(r"“\1”:", r"'\1':", r"\1:", r"”\1”:", "\u2018\\1\u2019:"), text_of(item.content), 1)
+    )
 
 
 def pasted_with_its_fence(item: Item) -> None:

@@ -3,6 +3,7 @@
 import copy
 import os
 import re
+import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -58,16 +59,29 @@ class Tree:
 
     def fix(self) -> bool:
         """Makes every fix, the unsafe ones too, and says whether there was one."""
-        folder = self.root / ("home" if self.is_personal else "repo")
-        for done in range(FIX_ROUNDS):
-            request = copilot.FixRequest(
-                dir=folder, diagnostics=alarms(self.findings()), unsafe_fixes=True, data_folder=self.root / "data"
-            )
-            plan = copilot.plan_fixes(request, self.options())
-            if not plan.fixed:
-                return done > 0
+        fix_once = self.fix_as_an_editor if self.is_personal else self.fix_as_check
+        return next((done for done in range(FIX_ROUNDS) if not fix_once(alarms(self.findings()))), FIX_ROUNDS) > 0
+
+    def fix_as_check(self, findings: list[copilot.Diagnostic]) -> bool:
+        request = copilot.FixRequest(
+            dir=self.root / "repo", diagnostics=findings, unsafe_fixes=True, data_folder=self.root / "data"
+        )
+        plan = copilot.plan_fixes(request, self.options())
+        if plan.fixed:
             copilot.apply_edits(plan)
-        return True
+        return bool(plan.fixed)
+
+    def fix_as_an_editor(self, findings: list[copilot.Diagnostic]) -> bool:
+        """`--fix` leaves some personal files alone, so their owner takes the edits of one finding at a time."""
+        edits = next((finding.edits for finding in findings if finding.edits), [])
+        for edit in edits:
+            path = Path(edit.path)
+            for change in reversed(edit.text_edits):
+                text, span = path.read_bytes(), change.span
+                path.write_bytes(text[: span.start.offset] + change.new_text.encode() + text[span.end.offset :])
+            if edit.move_to:
+                os.renames(path, edit.move_to)
+        return bool(edits)
 
     def as_case(self) -> Json:
         paths = [path for top in ("repo", "home") for path in (self.root / top).rglob("*") if path.is_file()]
@@ -131,13 +145,20 @@ def judge(slip: Slip, seed: int) -> Verdict:
     return verdict
 
 
+def judge_in_time(trial: tuple[Slip, int]) -> Verdict:
+    try:
+        return judge(*trial)
+    except subprocess.TimeoutExpired:
+        return Verdict("NO ANSWER FROM THE CLI")
+
+
 def try_slips(seeds: range, prefixes: list[str], each: bool, verbose: bool, jobs: int) -> bool:
     slips = named(prefixes)
     trials = [(slip, seed) for seed in seeds for slip in (slips if each or not slips else [drawn(slips, seed)])]
     outcomes: Counter[str] = Counter()
     passed = 0
     pool = ThreadPoolExecutor(jobs)
-    for (slip, seed), verdict in zip(trials, pool.map(lambda trial: judge(*trial), trials), strict=True):
+    for (slip, seed), verdict in zip(trials, pool.map(judge_in_time, trials), strict=True):
         outcomes[verdict.outcome] += 1
         passed += verdict.passed
         if verbose or not verdict.passed:

@@ -732,6 +732,10 @@ class ResolvedMcpServer:
     """Its program, before variables are expanded."""
     args: list[str]
     """That program's arguments."""
+    cwd: Path | None = _field(default=None, metadata=SPARSE)
+    """The folder in which that program starts. For a plugin's server it is the plugin's, unless the entry has a
+    `cwd`. Absent if it depends on a variable that the options do not give.
+    """
     url: str | None = None
     """The address of a remote server."""
     tools: list[str]
@@ -761,6 +765,7 @@ class ResolvedMcpServer:
             transport: McpTransport,
             command: str | None = ...,
             args: Sequence[str],
+            cwd: StrPath | None = ...,
             url: str | None = ...,
             tools: Sequence[str],
             path: StrPath | None = ...,

@@ -62,9 +62,17 @@ impl Members {
     }
 
     pub(super) fn into_ignored(mut self) -> Vec<(String, String)> {
-        for (key, _) in std::mem::take(&mut self.left).iter() {
+        for (key, value) in std::mem::take(&mut self.left).iter() {
             let why = match nearest(key, self.known.iter().copied()) {
-                _ if key == NESTED => ", since Copilot reads it only under the event name `PreToolUse`".into(),
+                _ if key == NESTED => {
+                    let is_nested = |known: &&&str| value.get(known).is_some();
+                    let cure =
+                        self.known.iter().find(is_nested).map(|key| format!("; put `{key}` at the top of the answer"));
+                    format!(
+                        ", since Copilot reads it only under the event name `PreToolUse`{}",
+                        cure.unwrap_or_default()
+                    )
+                }
                 Some(meant) => format!("; Copilot reads `{meant}`"),
                 None => " here".to_owned(),
             };

@@ -24,7 +24,7 @@ fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) 
             let fault = RULE.at_key(member, "is ignored, so the agent keeps those tools", fix);
             Some(if map.member("tools").is_some() { file.unless_claudes(fault) } else { file.note_if_claudes(fault) })
         }
-        (Owner::Server { .. }, "disabledTools") if member.value.has_parts() => {
+        (Owner::Server { .. }, "disabledTools" | "disabled_tools") if member.value.has_parts() => {
             let fix = "List the tools that it may use under `tools`.";
             Some(RULE.at_key(member, "is ignored, so the model gets those tools", fix))
         }

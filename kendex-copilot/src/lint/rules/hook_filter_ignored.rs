@@ -1,4 +1,5 @@
 use crate::lint::prelude::*;
+use crate::model::hooks::{TOOL_KEYS, as_choice};
 
 pub(super) const RULE: Rule = Rule {
     name: "hook-filter-ignored",
@@ -11,14 +12,18 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// tests/live/test_findings.py, test_claudes_keys_are_ignored
-fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
+fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
     let (message, fix) = match (owner, member.key.as_str()) {
         (Owner::Hook, "if") => (
             "is ignored, so the hook runs, and its answer counts, for every call that its matcher takes",
             "Test the call's arguments inside the hook, and remove `if`.",
         ),
-        (Owner::Hook, "tools" | "toolName" | "toolNames") => {
-            ("is ignored, so the hook runs for every tool", "Name the tools in `matcher`, with `|` between them.")
+        (Owner::Hook, key) if TOOL_KEYS.contains(&key) => {
+            let fix = "Name the tools in `matcher`, with `|` between them.";
+            let choice = as_choice(&member.value, &member.value).filter(|_| map.member("matcher").is_none());
+            // A guard then lets through calls that it sees today.
+            let repair = choice.map(|choice| choice.and(repair::rename_key(member, "matcher")).into_unsafe());
+            return Some(RULE.at_key(member, "is ignored, so the hook runs for every tool", fix).repaired_by(repair));
         }
         _ => return None,
     };

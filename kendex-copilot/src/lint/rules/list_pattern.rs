@@ -13,5 +13,5 @@ pub(super) const RULE: Rule = Rule {
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::PatternInList { list, what, pattern } = fact else { return None };
     let message = format!("`{list}` takes exact names, so the pattern {} matches no {what}", quoted(pattern));
-    Some(RULE.finding(message).with_fix(format!("List each {what} by its name.")))
+    Some(RULE.finding(message).with_fix(format!("List each {what} by its name, in a string of its own.")))
 }

@@ -18,6 +18,6 @@ fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Optio
     let message = "matches no file: an extension here is the last dot of a name and what follows it";
     let fault = RULE.at_key(member, message, format!("Write `{meant}`."));
     // `.d.ts` beside `.ts` does no harm, and `.ts` in its place would claim more files than were meant.
-    let is_compound = member.key.trim_start_matches(['*', '.']).contains('.');
+    let is_compound = member.key.trim_start_matches(['*', '/', '.']).contains('.');
     Some(if is_compound { fault.into_note(RULE.code) } else { fault.repaired_by(repair::rename_key(member, &meant)) })
 }

@@ -12,7 +12,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(&ToolMatcher { matcher, node }: &ToolMatcher<'_>, _: File<'_>) -> Option<Fault> {
     let name = matcher.pattern.split('|').take(crate::limits::MATCHER_WORDS).find_map(|choice| {
-        let (name, rest) = choice.trim().split_once('(')?;
+        let (name, rest) = choice.trim().split_once(['(', ':'])?;
         let tools = Some(crate::vocabulary::meant_tool::meant_in_matcher(name)).filter(|tools| !tools.is_empty())?;
         // `Bash(Output)?` is a pattern that does match.
         let is_pattern =

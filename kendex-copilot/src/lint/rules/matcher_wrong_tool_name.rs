@@ -61,7 +61,7 @@ fn meant_tools(matcher: Matcher<'_>, word: &str) -> Option<Vec<String>> {
         return (!is_caught).then(|| vec![meant]);
     }
     // In a pattern, a word may be only a part of a name.
-    let is_choice = || matcher.pattern.split(['|', ',', ' ', '(', ')', '^', '$']).any(|choice| choice == word);
+    let is_choice = || matcher.pattern.split(['|', ',', ';', ' ', '(', ')', '^', '$']).any(|choice| choice == word);
     if tools.is_empty() && word.len() > 3 {
         let near = nearest(word, tool::renamed());
         tools = near.map(meant_in_matcher).unwrap_or_default();
@@ -75,10 +75,10 @@ fn meant_tools(matcher: Matcher<'_>, word: &str) -> Option<Vec<String>> {
 
 /// The whole matcher with every slip mended, if it then takes all that it took, and all that it was meant to.
 fn mended(matcher: Matcher<'_>, slips: &[(&str, Vec<String>)], keeps_old_names: bool) -> Option<String> {
-    let is_list = matcher.pattern.chars().all(|c| is_word_character(c) || "|, ".contains(c));
+    let is_list = matcher.pattern.chars().all(|c| is_word_character(c) || "|,; ".contains(c));
     let meant = || slips.iter().flat_map(|(_, tools)| tools);
     let mut choices = Vec::new();
-    if is_list && matcher.pattern.split(['|', ',', ' ']).count() <= MATCHER_WORDS {
+    if is_list && matcher.pattern.split(['|', ',', ';', ' ']).count() <= MATCHER_WORDS {
         for word in words_of(matcher.pattern) {
             let slip = slips.iter().find(|(slip, _)| *slip == word).map(|(_, tools)| tools);
             // Under a PascalCase event, Claude's names are right, and only what stood between them was wrong.

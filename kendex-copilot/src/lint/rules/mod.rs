@@ -10,6 +10,7 @@ macro_rules! rules {
 rules! {
     // Rules about a key that Copilot does not read. Only the first that finds something reports it.
     agent_handoffs,
+    approvals_outside_locations,
     denied_tools_ignored,
     events_outside_hooks,
     hook_enabled_false,
@@ -26,7 +27,9 @@ rules! {
     sandbox_key_ignored,
     server_enabled_false,
     server_env_file,
+    server_token_key,
     settings_permissions,
+    settings_under_wrapper,
     setting_in_wrong_file,
     // These two take any key, so they stay below the others.
     typo_in_key,
@@ -55,10 +58,15 @@ rules! {
     blank_instructions,
     second_frontmatter,
     hook_args_beside_command,
+    matcher_in_delimiters,
     matcher_with_arguments,
     matcher_wrong_tool_name,
     server_key_of_other_transport,
+    server_url_without_scheme,
+    shell_syntax_in_args,
+    variable_in_quotes,
     variable_not_expanded,
+    approval_never_matches,
 
     // Rules about one fact of a state.
     added_folder_unread,
@@ -81,6 +89,7 @@ rules! {
     import_repeats_file,
     list_pattern,
     list_unknown_name,
+    listed_folder_literal,
     permission_pattern_idle,
     plugin_folder_missing,
     plugin_installs_later,

@@ -12,9 +12,11 @@ pub(super) const RULE: Rule = Rule {
 /// tests/live/test_findings.py, test_what_a_server_is_given_as_it_stands
 fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Option<Fault> {
     let Owner::Server { is_agents, .. } = owner else { return None };
-    (member.key == "enabled" && member.value.data == Data::Bool(false)).then(|| {
-        let repair = repair::rename_key(member, "disabled").and(repair::set_literal(&member.value, "true"));
-        RULE.at_key(member, "is ignored, and the server still starts", "Write \"disabled\": true.")
-            .repaired_by((!is_agents && map.member("disabled").is_none()).then_some(repair))
-    })
+    (["enabled", "active", "isActive"].contains(&member.key.as_str()) && member.value.data == Data::Bool(false)).then(
+        || {
+            let repair = repair::rename_key(member, "disabled").and(repair::set_literal(&member.value, "true"));
+            RULE.at_key(member, "is ignored, and the server still starts", "Write \"disabled\": true.")
+                .repaired_by((!is_agents && map.member("disabled").is_none()).then_some(repair))
+        },
+    )
 }

@@ -19,6 +19,9 @@ fn check(entry: &ToolEntry<'_>, file: File<'_>) -> Option<Fault> {
     let with_commas = words_of(entry.name).collect::<Vec<_>>().join(", ");
     let repair = repair::replace_within(&entry.range, entry.name, &with_commas);
     let fault = entry.fault(RULE.code, "it is taken as one name", fix);
+    if let (Owner::Server { .. }, Some(item)) = (entry.owner, entry.item) {
+        return Some(fault.repaired_by(repair::split_item(item, &[',', ' '])));
+    }
     // Commas make several items only of a bare one between brackets.
     let is_in_brackets =
         file.text.get(..entry.range.start).is_some_and(|before| before.trim_end().ends_with(['[', ',']));

@@ -1,4 +1,6 @@
+use crate::diagnostic::Repair;
 use crate::lint::prelude::*;
+use crate::model::arguments::is_shell;
 use crate::model::literals::{is_variable, variables_in};
 use crate::syntax::Node;
 use crate::text::without_bom;
@@ -21,24 +23,29 @@ const FOLDER_VARIABLES: [&str; 5] = [
     "${CLAUDE_PROJECT_DIR}",
     "${COPILOT_PROJECT_DIR}",
 ];
-/// Programs that expand their arguments themselves.
-const SHELLS: [&str; 9] = ["sh", "bash", "zsh", "dash", "fish", "cmd", "pwsh", "powershell", "wsl"];
 
 /// The values may be secret, so a finding names the form and never the text (tests/live/test_findings.py,
 /// test_what_a_server_is_given_as_it_stands and test_what_a_hook_is_given_as_it_stands).
 fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file: File<'_>) -> Option<Fault> {
-    if !text.contains(['$', '%', '~']) {
+    if !text.contains(['$', '%', '~', '{']) {
         return None;
     }
     let program = map.get(if owner == Owner::Hook { "exec" } else { "command" }).and_then(Node::as_str);
-    let name = program.and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
-    let is_for_a_shell = member.key == "args" && SHELLS.contains(&name.trim_end_matches(".exe"));
+    let is_for_a_shell = member.key == "args" && program.is_some_and(|program| reads_as_a_line(program, &member.value));
     let form = match owner {
-        Owner::Server { .. } => of_an_editor(text).or_else(|| of_a_shell(text).filter(|_| !is_for_a_shell)),
+        Owner::Server { is_plugins, .. } => of_an_editor(text)
+            .or_else(|| of_a_folder(text, is_plugins, map.member("cwd").is_some()))
+            .or_else(|| of_a_shell(text).filter(|_| !is_for_a_shell)),
         Owner::Hook => any_variable(text).filter(|_| !is_for_a_shell),
         _ => None,
     }?;
     Some(form.fault(file.text, node, &member.key))
+}
+
+/// A shell that is given a script passes the other arguments on as they are.
+fn reads_as_a_line(program: &str, args: &Node) -> bool {
+    let script = args.items().first().and_then(Node::as_str).filter(|first| !first.contains(' '));
+    is_shell(program) && !(program.ends_with("sh") && script.is_some_and(|script| script.ends_with(".sh")))
 }
 
 /// One way to write a variable.
@@ -62,34 +69,67 @@ impl Form {
         let is_githubs = mark == "${{" && without_bom(text).starts_with("---");
         let repair = instead.map(|instead| match mark {
             "~/" => repair::replace_within(&range, mark, instead),
-            _ => crate::diagnostic::Repair::new(move |_| {
+            "%" | "$env:" => braced(node, mark),
+            _ => Repair::new(move |_| {
                 Some(starts.iter().map(|start| (*start..start + mark.len(), instead.to_owned())).collect())
             }),
         });
+        // A program may need a full path where it gets `.`, and a `%` may be a URL's escape.
+        let repair =
+            repair.map(|repair| if instead == Some(".") || mark == "%" { repair.into_unsafe() } else { repair });
         // A brace in a YAML list without quotes would end the value.
         let is_quoted =
             source.starts_with('"') || text.get(..node.range.start).is_some_and(|before| before.ends_with(['"', '\'']));
-        let fault = RULE.at(&range, cause, fix).of_key(key).repaired_by(repair).repaired_if(is_quoted || mark != "~/");
+        let fault =
+            RULE.at(&range, cause, fix).of_key(key).repaired_by(repair).repaired_if(is_quoted || mark.contains('{'));
         if is_githubs { fault.into_note(Code::OtherProgram) } else { fault }
     }
 }
 
+/// Writes the first `%NAME%` or `$env:NAME` of a value as `${NAME}`.
+fn braced(node: &Node, mark: &'static str) -> Repair {
+    let range = node.range.clone();
+    Repair::new(move |text| {
+        let (before, rest) = text.get(range.clone())?.split_once(mark)?;
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let (start, end) = (range.start + before.len(), range.end - after.len());
+        let closing = if mark == "%" { after.starts_with('%').then_some(1)? } else { 0 };
+        // These two are set only on Windows, and the repair should not tie the file to it.
+        let is_portable = !rest.starts_with("USERPROFILE") && !rest.contains("APPDATA");
+        (is_portable && is_variable(&rest[..rest.len() - after.len()]))
+            .then(|| vec![(start..start + mark.len(), "${".into()), (end..end + closing, "}".into())])
+    })
+}
+
+/// A plugin's server starts in the plugin, and a `cwd` is taken from the folder where Copilot was started.
+fn of_a_folder(value: &str, is_plugins: bool, has_cwd: bool) -> Option<Form> {
+    let mark = FOLDER_VARIABLES.into_iter().find(|mark| value.contains(mark))?;
+    let fix = match is_plugins {
+        true => "Set `cwd` to `.`, so that the server starts where Copilot was started, and give a relative path.",
+        false => "Give a relative path: the server starts in the folder where Copilot was started, or in its `cwd`.",
+    };
+    let is_the_start = !is_plugins && !has_cwd && value.rfind(mark) == Some(0) && !mark.contains("Basename");
+    Some(Form { mark, shown: mark, fix, instead: is_the_start.then_some(".") })
+}
+
 fn of_an_editor(value: &str) -> Option<Form> {
     let from_environment = "Set a variable in the environment, and write `${NAME}`.";
-    let mut forms = [
+    let forms = [
         Form { mark: "${env:", shown: "${env:NAME}", fix: "Write `${NAME}`.", instead: Some("${") },
+        Form { mark: "${env.", shown: "${env.NAME}", fix: "Write `${NAME}`.", instead: Some("${") },
+        Form { mark: "${localEnv:", shown: "${localEnv:NAME}", fix: "Write `${NAME}`.", instead: Some("${") },
+        Form { mark: "{env:", shown: "{env:NAME}", fix: "Write `${NAME}`.", instead: Some("${") },
+        Form { mark: "${user_config.", shown: "${user_config.NAME}", fix: from_environment, instead: None },
         Form { mark: "${userHome}", shown: "${userHome}", fix: "Write `${HOME}`.", instead: Some("${HOME}") },
         Form { mark: "${input:", shown: "${input:NAME}", fix: from_environment, instead: None },
         Form { mark: "${config:", shown: "${config:NAME}", fix: from_environment, instead: None },
         Form { mark: "${command:", shown: "${command:NAME}", fix: from_environment, instead: None },
         Form { mark: "${{", shown: "${{ … }}", fix: from_environment, instead: None },
-    ]
-    .into_iter()
-    .chain(FOLDER_VARIABLES.map(|mark| {
-        let fix = "Give a relative path: the server starts in the folder where Copilot was started, or in its `cwd`.";
-        Form { mark, shown: mark, fix, instead: None }
-    }));
-    forms.find(|form| value.contains(form.mark))
+    ];
+    let in_braces = value.split_once("{{").and_then(|(_, rest)| rest.split_once("}}"));
+    let template = Form { mark: "{{", shown: "{{NAME}}", fix: from_environment, instead: None };
+    let template = in_braces.filter(|(name, _)| is_variable(name.trim())).map(|_| template);
+    forms.into_iter().find(|form| value.contains(form.mark)).or(template)
 }
 
 fn of_a_shell(value: &str) -> Option<Form> {
@@ -100,13 +140,13 @@ fn of_a_shell(value: &str) -> Option<Form> {
             Form { mark: "~/", shown: "~", fix: "Write `${HOME}`.", instead: Some("${HOME}/") }
         }
         _ if value.contains("$env:") => {
-            Form { mark: "$env:", shown: "$env:NAME", fix: "Write `${NAME}`.", instead: None }
+            Form { mark: "$env:", shown: "$env:NAME", fix: "Write `${NAME}`.", instead: Some("${") }
         }
         _ if value.contains("$(") && value.contains(')') => {
             let fix = "Set a variable in the environment and write `${NAME}`, or start the server from a script.";
             Form { mark: "$(", shown: "$(COMMAND)", fix, instead: None }
         }
-        _ if has_percent_variable => Form { mark: "%", shown: "%NAME%", fix: "Write `${NAME}`.", instead: None },
+        _ if has_percent_variable => Form { mark: "%", shown: "%NAME%", fix: "Write `${NAME}`.", instead: Some("${") },
         _ => return None,
     })
 }

@@ -17,19 +17,31 @@ pub(super) fn refusal(matcher: Matcher<'_>, node: &Node) -> Option<Fault> {
     })
 }
 
-/// A list of names is meant as the choice between them.
+/// Other programs' keys for the tools that a hook is for.
+pub(crate) const TOOL_KEYS: [&str; 5] = ["tool", "tools", "toolName", "toolNames", "tool_name"];
+
+/// A list of names, or a map with one of [`TOOL_KEYS`], is meant as the choice between those tools.
 pub(super) fn of_list(node: &Node, mut faults: Vec<Fault>) -> Vec<Fault> {
-    let names = node.strings().ok().filter(|names| !names.is_empty() && names.iter().all(|name| !name.is_empty()));
-    if let (Some(names), Some(fault)) = (names, faults.first_mut()) {
+    let names = match node.members() {
+        [only] if TOOL_KEYS.contains(&only.key.as_str()) => &only.value,
+        _ => node,
+    };
+    if let (Ok(_), Some(fault)) = (names.string_or_strings(), faults.first_mut()) {
         fault.fix = "Write one string, with `|` between the names.".into();
-        let is_plain = names.concat().chars().all(is_word_character);
-        let (range, joined) = (node.range.clone(), format!("\"{}\"", names.join("|")));
-        // A YAML list in block style has no brackets to replace.
-        let join =
-            move |text: &str| text.get(range.clone())?.starts_with('[').then(|| vec![(range.clone(), joined.clone())]);
-        fault.repair = is_plain.then(|| Repair::new(join));
+        fault.repair = as_choice(node, names);
     }
     faults
+}
+
+/// Puts a matcher for a name, or for a list of names, in the place of `node`.
+pub(crate) fn as_choice(node: &Node, names: &Node) -> Option<Repair> {
+    let is_plain = |name: &String| !name.is_empty() && name.chars().all(|c| is_word_character(c) || c == '|');
+    let names = names.string_or_strings().ok().filter(|names| !names.is_empty() && names.iter().all(is_plain))?;
+    let (range, joined) = (node.range.clone(), format!("\"{}\"", names.join("|")));
+    // YAML in block style has no brackets to replace.
+    Some(Repair::new(move |text| {
+        text.get(range.clone())?.starts_with(['[', '{', '"']).then(|| vec![(range.clone(), joined.clone())])
+    }))
 }
 
 pub(crate) fn is_word_character(c: char) -> bool {

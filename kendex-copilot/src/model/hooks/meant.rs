@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Fault, Findings, has_rival, nearest};
+use crate::diagnostic::{Fault, Findings, Repair, has_rival, nearest};
 use crate::model::keys::hooks::ENTRY;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Member, Node, Shape, repair};
+use crate::syntax::{Checked, Member, Node, Shape, repair};
 use crate::{DiagnosticCode, HookEvent};
 
 /// Events of Claude Code's that have no counterpart.
@@ -17,27 +17,48 @@ pub(crate) const CLAUDE_EVENTS: &[&str] = &[
 ];
 
 /// What other programs, and people's memory, call an event.
-const OTHER_EVENT_NAMES: &[(&str, &str)] = &[
-    ("beforeToolUse", "preToolUse"),
-    ("beforeTool", "preToolUse"),
-    ("preToolCall", "preToolUse"),
-    ("afterToolUse", "postToolUse"),
-    ("afterTool", "postToolUse"),
-    ("postToolCall", "postToolUse"),
-    ("onSessionStart", "sessionStart"),
-    ("onSessionEnd", "sessionEnd"),
-    ("onError", "errorOccurred"),
-    ("stop", "agentStop"),
-    ("userPromptSubmit", "userPromptSubmitted"),
-    ("UserPromptSubmitted", "UserPromptSubmit"),
-    ("AgentStop", "Stop"),
-    ("sessionStop", "sessionEnd"),
+#[rustfmt::skip]
+const OTHER_EVENT_NAMES: &[(&str, &[&str])] = &[
+    ("preToolUse", &["beforeToolUse", "beforeTool", "BeforeTool", "beforeToolCall", "preTool", "preToolCall", "tool.execute.before"]),
+    ("postToolUse", &["afterToolUse", "afterTool", "AfterTool", "afterToolCall", "postTool", "postToolCall", "tool.execute.after"]),
+    ("sessionStart", &["startSession", "sessionBegin"]),
+    ("sessionEnd", &["endSession", "sessionStop"]),
+    ("errorOccurred", &["onError"]),
+    ("agentStop", &["stop", "agentEnd", "AfterAgent"]),
+    ("userPromptSubmitted", &["userPromptSubmit", "beforeSubmitPrompt", "promptSubmitted"]),
+    ("UserPromptSubmit", &["UserPromptSubmitted"]),
+    ("Stop", &["AgentStop"]),
 ];
+
+pub(super) const OTHER_WRAPPERS: &[(&str, &str)] = &[("events", "hooks")];
+
+/// The SDK's callbacks are called `onSessionStart` and so on.
+fn by_other_name(key: &str) -> Option<&'static str> {
+    let of_callback = |name: &str| {
+        HookEvent::all_keys()
+            .into_iter()
+            .find(|event| event.starts_with(char::is_lowercase) && event.eq_ignore_ascii_case(name))
+    };
+    let listed = OTHER_EVENT_NAMES.iter().find(|(_, names)| names.contains(&key)).map(|(event, _)| *event);
+    listed.or_else(|| of_callback(key.strip_prefix("on")?))
+}
 
 /// The spelling decides the payload, so a name keeps the case of its first letter where it can.
 fn meant_event(key: &str) -> Option<&'static str> {
-    let other_name = OTHER_EVENT_NAMES.iter().find(|(name, _)| *name == key).map(|(_, meant)| *meant);
-    other_name.or_else(|| nearest(key, HookEvent::all_keys()))
+    by_other_name(key).or_else(|| nearest(key, HookEvent::all_keys()))
+}
+
+/// What stands under an event.
+pub(super) fn list_of_entries(node: &Node) -> Checked<&[Node]> {
+    node.list().map_err(|_| node.mismatch("a list").repaired_by(as_list(node)).into())
+}
+
+/// Makes a list of one entry, or of one command.
+pub(super) fn as_list(node: &Node) -> Option<Repair> {
+    match node.as_str() {
+        Some(command) => (!command.is_empty()).then(|| repair::surround(node, "[{\"command\": ", "}]")),
+        None => repair::wrap_in_list(node),
+    }
 }
 
 /// The event that an unknown key is meant as, if the same hooks stand under it too.
@@ -55,13 +76,15 @@ pub(crate) fn unknown_event(member: &Member, events: &Node) -> Fault {
         return fault("Only Claude Code has this event; Copilot has no counterpart.");
     }
     if ["hooks", "version"].contains(&member.key.as_str()) {
-        return fault("Put the events directly here, without the `version` and `hooks` of a hook file.");
+        let is_whole_file = events.members().iter().all(|one| ["hooks", "version"].contains(&one.key.as_str()));
+        let can_unwrap = is_whole_file && member.key == "hooks" && would_all_load(&member.value);
+        return fault("Put the events directly here, without the `version` and `hooks` of a hook file.")
+            .repaired_by(can_unwrap.then(|| repair::unwrap(events, &member.value)));
     }
     match meant_event(&member.key) {
         Some(meant) if events.member(meant).is_some() => fault(&format!("Remove it, or move its hooks to `{meant}`.")),
         Some(meant) => {
-            let is_other_name = OTHER_EVENT_NAMES.iter().any(|(name, _)| *name == member.key);
-            let is_sure = is_other_name || !has_rival(&member.key, meant, HookEvent::all_keys());
+            let is_sure = by_other_name(&member.key).is_some() || !has_rival(&member.key, meant, HookEvent::all_keys());
             let can_rename = is_sure && member.value.is_list() && would_load(&member.value);
             fault(&format!("Rename it to `{meant}`."))
                 .repaired_by(can_rename.then(|| repair::rename_key(member, meant)))

@@ -9,7 +9,7 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::debug_showing;
-pub(crate) use matchers::is_word_character;
+pub(crate) use matchers::{TOOL_KEYS, as_choice, is_word_character};
 pub(crate) use meant::{
     CLAUDE_EVENTS, events_without_wrapper, skip_other_json, twin_of, unknown_event, would_all_load, would_load,
 };

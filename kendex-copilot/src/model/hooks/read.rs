@@ -4,14 +4,14 @@ use super::{
 };
 use crate::diagnostic::{Fault, Lines, nearest};
 use crate::limits::{ENTRIES_PER_FILE, MATCHERS_TRIED};
-use crate::model::Parsing;
 use crate::model::keys::hooks as keys;
 use crate::model::subject::{Hook, Owner, Parts, ToolMatcher};
+use crate::model::{Parsing, arguments};
 use crate::pattern::matcher::Matcher;
 use crate::rules::Rules;
 use crate::syntax::Shape::{Any, Object};
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Fields, Meant, Member, Node, repair};
+use crate::syntax::{Checked, Fields, Meant, Member, Node, misspelt, repair};
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason, Span};
 
 /// What a hook costs beyond its text, and what trying a pattern on tool names does.
@@ -21,15 +21,16 @@ const SHELL_KEYS: [&str; 6] = ["bash", "powershell", "command", "linux", "osx", 
 const PLATFORM_KEYS: [&str; 3] = ["linux", "osx", "windows"];
 
 /// Other programs' names for a key of an entry.
+#[rustfmt::skip]
 const OTHER_NAMES: &[(&str, &str)] = &[
-    ("cmd", "command"),
-    ("run", "command"),
-    ("script", "command"),
+    ("cmd", "command"), ("run", "command"), ("script", "command"), ("sh", "bash"), ("zsh", "bash"),
     ("timeoutSeconds", "timeoutSec"),
-    ("match", "matcher"),
+    ("match", "matcher"), ("pattern", "matcher"), ("filter", "matcher"),
     ("workingDirectory", "cwd"),
-    ("environment", "env"),
+    ("environment", "env"), ("envVars", "env"), ("envs", "env"), ("variables", "env"),
 ];
+const OTHER_TYPES: &[(&str, &str)] =
+    &[("shell", "command"), ("bash", "command"), ("script", "command"), ("cmd", "command")];
 
 /// Where hooks stand. It decides what a bad entry costs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,15 +66,17 @@ pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>)
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         // cases/hooks/personal-file-strict-json
         let document = json::parse_object(text, Dialect::Strict)?;
-        let mut fields = Fields::of(&document, Object(keys::FILE));
+        let mut fields = Fields::of(&document, Object(keys::FILE)).with_other_names(meant::OTHER_WRAPPERS);
         let mut placed = Vec::new();
         // cases/hooks/version-optional, cases/hooks/version-other
-        fields.optional("version", |node| match node.number()? {
-            1.0 => Ok(()),
-            _ => Err(node
-                .breach("must be 1", "Write \"version\": 1.")
-                .repaired_by(repair::set_literal(node, "1"))
-                .into()),
+        fields.optional("version", |node| match node.number() {
+            Ok(1.0) => Ok(()),
+            Err(faults) if node.as_str().is_none() => Err(faults),
+            other => {
+                let fault = if other.is_ok() { node.breach("must be 1", "") } else { node.mismatch("a number") };
+                let fix = "Write \"version\": 1.".into();
+                Err(Fault { fix, ..fault }.repaired_by(repair::set_literal(node, "1")).into())
+            }
         });
         let disable_all_hooks = fields.optional("disableAllHooks", Node::boolean);
         if let Some(fault) = meant::events_without_wrapper(&document).filter(|_| !fields.has("hooks")) {
@@ -118,7 +121,7 @@ pub(crate) fn read_events(
     parsing: &mut Parsing<'_>,
 ) -> Checked<Hooks> {
     let (mut hooks, mut faults) = (Hooks::default(), Vec::new());
-    for member in node.map()? {
+    for member in node.map_like(r#"with a list for each event, as in {"preToolUse": [{"bash": …}]}"#)? {
         let Some((event, spelling)) = HookEvent::from_key(&member.key) else {
             hooks.extra.extend([member.to_pair()]);
             // cases/hooks/unknown-events
@@ -139,7 +142,7 @@ pub(crate) fn read_events(
         let is_checked = || {
             spelling == EventSpelling::Camel && !node.get(event.key(EventSpelling::Pascal)).is_some_and(Node::is_list)
         };
-        match member.read(Node::list) {
+        match member.read(meant::list_of_entries) {
             Ok(items) => {
                 let mut list = ListReader { event, spelling, place, placed, parsing, faults: &mut faults };
                 hooks.events.push(EventHooks { event, spelling, entries: list.entries(items, None) });
@@ -152,7 +155,8 @@ pub(crate) fn read_events(
                     "is ignored, as it is not a list",
                     "Wrap its entry in [ ].",
                 );
-                let repair = repair::wrap_in_list(&member.value).filter(|_| meant::would_load(&member.value));
+                let repair = meant::as_list(&member.value)
+                    .filter(|_| !member.value.is_map() || meant::would_load(&member.value));
                 parsing.findings.warn(fault.repaired_by(repair));
             }
         }
@@ -293,7 +297,7 @@ impl ListReader<'_, '_> {
                 .into());
         }
         let mut fields = Fields::of(node, Object(keys::ENTRY)).with_other_names(OTHER_NAMES);
-        let kind = fields.optional("type", |node| node.one_of(keys::TYPES));
+        let kind = fields.optional("type", |node| node.one_of_or(keys::TYPES, OTHER_TYPES));
         let mut entry = match kind.as_deref() {
             Some("http") => HookEntry::Http(self.read_http(node, &mut fields)),
             Some("prompt") => HookEntry::Prompt(self.read_prompt(node, &mut fields)),
@@ -314,6 +318,7 @@ impl ListReader<'_, '_> {
         parts.strings("env", findings);
         if node.get("exec").and_then(Node::as_str).is_some() {
             parts.strings("args", findings);
+            arguments::hand_over(node, "exec", item, findings);
         }
         let unknown = fields.finish()?;
         if let HookEntry::Command(CommandHook { extra, .. })
@@ -344,8 +349,8 @@ impl ListReader<'_, '_> {
             headers: fields.optional("headers", Node::string_map),
             allowed_env_vars: fields.optional("allowedEnvVars", Node::strings),
             matcher: own_matcher(node, fields),
-            timeout_sec: fields.optional("timeoutSec", Node::positive_number),
-            timeout: fields.optional("timeout", Node::positive_number),
+            timeout_sec: fields.optional("timeoutSec", read_seconds),
+            timeout: fields.optional("timeout", read_seconds),
             extra: Map::new(),
         }
     }
@@ -372,6 +377,9 @@ fn read_command(node: &Node, fields: &mut Fields<'_>, rules: Rules) -> CommandHo
         )),
         (None, false) if fields.fail_for_slip_of(&["bash", "command", "powershell", "exec"]) => {}
         (None, false) if fields.fail_for_slip_of(&["hooks"]) => {}
+        (None, false) if node.member("shell").is_some_and(holds_a_line) => {
+            node.member("shell").into_iter().for_each(|shell| fields.fail(misspelt(shell, "bash")));
+        }
         (None, false) if node.get("hooks").is_some() => {
             let not_a_list = node.member("hooks").and_then(|hooks| hooks.read(Node::list).err());
             not_a_list.into_iter().flatten().for_each(|fault| fields.fail(fault));
@@ -393,14 +401,27 @@ fn read_command(node: &Node, fields: &mut Fields<'_>, rules: Rules) -> CommandHo
         osx,
         windows,
         exec: fields.optional("exec", Node::string),
-        args: fields.optional("args", Node::strings),
+        args: fields.optional("args", arguments::read),
         cwd: fields.optional("cwd", Node::string),
         env: fields.optional("env", Node::string_map),
         matcher: own_matcher(node, fields),
-        timeout_sec: fields.optional("timeoutSec", Node::positive_number),
-        timeout: fields.optional("timeout", Node::positive_number),
+        timeout_sec: fields.optional("timeoutSec", read_seconds),
+        timeout: fields.optional("timeout", read_seconds),
         extra: Map::new(),
     }
+}
+
+fn holds_a_line(member: &Member) -> bool {
+    member.value.as_str().is_some_and(|text| text.contains(' ') || text.ends_with(".sh"))
+}
+
+/// `"30s"` is meant as 30.
+fn read_seconds(node: &Node) -> Checked<f64> {
+    let seconds = node.as_str().and_then(|text| text.strip_suffix('s')?.parse::<std::num::NonZeroU32>().ok());
+    node.positive_number().map_err(|faults| match seconds {
+        Some(seconds) => node.mismatch("a number").repaired_by(repair::set_literal(node, &seconds.to_string())).into(),
+        None => faults,
+    })
 }
 
 /// A matcher of another type stays among the unknown keys: only some events check it.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use keys::{described_keys, key_name};
 pub(crate) use merge::merge_layers;
 pub use merge::{MergeOptions, MergedSetting, MergedSettings, SettingPart, SettingsFile, merge_settings};
-pub(crate) use read::{LayerFile, members_of, read_layer, read_layer_under, right_file};
+pub(crate) use read::{LayerFile, is_read_in, members_of, read_layer, read_layer_under, right_file};
 pub(crate) use sandbox::{PathEntry, SandboxSettings};
 
 use super::{Hooks, Parsed};

@@ -190,8 +190,26 @@ fn read_key(name: &'static str, member: &Member, layer: SettingsLayer, findings:
     ReadKey { name, span, value: member.value.to_value(), parts: items.chain(members).collect() }
 }
 
+/// What other programs, and people's memory, call a setting.
+const OTHER_NAMES: [(&str, &[&str]); 4] = [
+    ("disabledMcpServers", &["disabledMcpjsonServers", "disabledServers", "excludedMcpServers"]),
+    ("skillDirectories", &["skillDirs", "skillsDirs", "skillPaths", "skillsPaths", "skillFolders"]),
+    ("agentDirectories", &["agentDirs", "agentsDirs", "agentPaths", "agentFolders"]),
+    ("effortLevel", &["reasoningEffort", "model_reasoning_effort"]),
+];
+
+/// Whether Copilot reads this key in this layer.
+pub(crate) fn is_read_in(layer: SettingsLayer, key: &str) -> bool {
+    keys::find(layer, key).is_some()
+}
+
 fn meant(member: &Member, layer: SettingsLayer) -> Option<Meant> {
-    let meant = Meant::among(member, keys::keys_of(layer))?;
+    // An editor's settings have the name of the product in front.
+    let bare = member.key.trim_start_matches("github.").strip_prefix("copilot.");
+    let other_name = OTHER_NAMES.iter().find(|(_, names)| !layer.is_claudes() && names.contains(&member.key.as_str()));
+    let known = bare.or(other_name.map(|(key, _)| *key)).and_then(|key| keys::find(layer, key));
+    let meant =
+        known.map(|(name, shape)| Meant::new(name, shape)).or_else(|| Meant::among(member, keys::keys_of(layer)))?;
     Some(meant.sure_if(meant.name != "hooks" || hooks::would_all_load(&member.value)))
 }
 

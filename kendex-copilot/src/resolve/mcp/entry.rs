@@ -26,8 +26,10 @@ impl<'a> ServerEntry<'a> {
 
     pub(super) fn command(self, context: &'a Context<'_>) -> Option<ServerCommand<'a>> {
         let server = self.placed.server.as_ref().ok()?;
+        let is_of_agent_plugins =
+            self.source.plugin.is_some_and(|index| context.plugins[index].follows_agent_plugins());
         Some(ServerCommand {
-            kind: ServerKind::Mcp,
+            kind: if is_of_agent_plugins { ServerKind::OfAgentPlugins } else { ServerKind::Mcp },
             name: &self.placed.name,
             command: server.command.as_deref()?,
             args: server.args.as_deref().unwrap_or_default(),
@@ -86,6 +88,7 @@ impl<'a> ServerEntry<'a> {
             transport: server.map(|server| server.transport).unwrap_or_default(),
             command: server.and_then(|server| server.command.clone()),
             args: server.and_then(|server| server.args.clone()).unwrap_or_default(),
+            cwd: self.command(context).and_then(|command| command.folder(context)),
             url: server.and_then(|server| server.url.clone()),
             tools: server.and_then(|server| server.tools.clone()).unwrap_or_else(|| vec!["*".to_owned()]),
             path: source.path.clone(),

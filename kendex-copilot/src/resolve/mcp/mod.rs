@@ -63,11 +63,11 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
 /// The files that any server may run, whether or not it starts now.
 pub(super) fn files(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[AgentServers]) -> Vec<PathBuf> {
     let sources = sources::ranked(context, reader);
-    let of_agents = agents.iter().map(|agent| (&agent.source, ServerKind::OfAgent));
+    let of_agents = agents.iter().map(|agent| (&agent.source, Some(ServerKind::OfAgent)));
     let mut files = Vec::new();
-    for (source, kind) in sources.iter().map(|source| (source, ServerKind::Mcp)).chain(of_agents) {
+    for (source, kind) in sources.iter().map(|source| (source, None)).chain(of_agents) {
         for command in source.servers.iter().filter_map(|placed| ServerEntry { source, placed }.command(context)) {
-            files.extend(ServerCommand { kind, ..command }.files(context, reader));
+            files.extend(ServerCommand { kind: kind.unwrap_or(command.kind), ..command }.files(context, reader));
         }
     }
     files

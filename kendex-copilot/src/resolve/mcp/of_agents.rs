@@ -33,7 +33,10 @@ pub(super) fn resolve(
                     ServerCommand { kind: ServerKind::OfAgent, ..command }.check(context, reader);
                 }
             }
-            rows.push(ResolvedMcpServer { agent: Some(agent.clone()), ..entry.row(context, reader, reason) });
+            let cwd = entry
+                .command(context)
+                .and_then(|command| ServerCommand { kind: ServerKind::OfAgent, ..command }.folder(context));
+            rows.push(ResolvedMcpServer { agent: Some(agent.clone()), cwd, ..entry.row(context, reader, reason) });
         }
     }
     rows

@@ -10,10 +10,10 @@ use crate::diagnostic::Findings;
 use crate::locations;
 use crate::model::SavedApproval;
 use crate::model::saved_permissions;
-use crate::resolve::Context;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
-use crate::syntax::Node;
+use crate::resolve::{Context, Roots};
+use crate::syntax::{Member, Node, repair};
 
 /// What one checkout's entry holds.
 #[derive(Default)]
@@ -33,14 +33,14 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
     let entry = reader.parse(&path, |text, parsing| {
         let (saved, document) = saved_permissions::read(text, parsing)?;
         let Some(locations) = document.get("locations") else { return Ok(Approvals::default()) };
-        near_misses = keys_near_root(locations, root, &roots.cwd, &parsing.findings);
+        near_misses = keys_near_root(locations, root, roots, &parsing.findings);
         let key = root.to_string_lossy();
         let found = saved.locations.get(&key).zip(locations.get(&key));
         Ok(found
             .map(|(location, node)| entry(&location.tool_approvals, node, &path, &parsing.findings))
             .unwrap_or_default())
     });
-    near_misses.into_iter().for_each(|site| reader.note(site, Fact::ApprovalsBesideRoot { root: root.clone() }));
+    near_misses.into_iter().for_each(|(site, fact)| reader.note(site, fact));
     let Approvals { mut approvals, folders } = entry.and_then(Result::ok).unwrap_or_default();
     for (folder, line) in folders {
         let origin = RuleOrigin::file(PermissionSource::Saved, &path, "allowed_directories", line);
@@ -73,10 +73,28 @@ fn entry(approvals: &[SavedApproval], node: &Node, path: &Path, findings: &Findi
     Approvals { approvals: rules, folders: folders.collect() }
 }
 
-/// Copilot looks up the root's exact text, so a subfolder or a final slash does nothing (cases/permissions/saved).
-fn keys_near_root(locations: &Node, root: &Path, cwd: &Path, findings: &Findings<'_>) -> Vec<Site> {
-    let is_near = |key: &str| Some(key) != root.to_str() && Path::new(key).starts_with(root) && cwd.starts_with(key);
-    let near =
-        locations.members().iter().filter(|member| is_near(&member.key)).take(crate::limits::DIAGNOSTICS_PER_FILE);
-    near.map(|member| Site::new(findings.path()).at(findings.span(&member.key_range))).collect()
+/// Copilot looks up the root's exact text, so a subfolder, a parent, a pattern or a final slash does nothing
+/// (cases/permissions/saved).
+fn keys_near_root(locations: &Node, root: &Path, roots: &Roots, findings: &Findings<'_>) -> Vec<(Site, Fact)> {
+    let own_key = root.to_string_lossy();
+    let has_own_entry = locations.member(&own_key).is_some();
+    let near_miss = |member: &Member| {
+        let key = member.key.as_str();
+        let folder = roots.absolute_or_home(key.split('*').next()?);
+        let is_meant = match &folder {
+            Some(folder) => roots.cwd.starts_with(folder) || root.starts_with(folder),
+            None => key.starts_with(['*', '.']),
+        };
+        // Copilot itself saves approvals under a parent folder when it is started there.
+        let is_of_parent =
+            folder.as_deref().is_some_and(|folder| folder.to_str() == Some(key) && !folder.starts_with(root));
+        let may_be_deliberate = is_of_parent && (has_own_entry || folder == roots.home);
+        let is_root_respelt = folder.as_deref() == Some(root) && !has_own_entry && !own_key.contains(['\\', '"']);
+        (is_meant && key != own_key).then(|| {
+            let edit = is_root_respelt.then(|| findings.fix(&repair::rename_key(member, &own_key), None)).flatten();
+            let site = Site::new(findings.path()).at(findings.span(&member.key_range));
+            (site, Fact::ApprovalsBesideRoot { root: root.into(), may_be_deliberate, edit })
+        })
+    };
+    locations.members().iter().filter_map(near_miss).take(crate::limits::DIAGNOSTICS_PER_FILE).collect()
 }

@@ -104,7 +104,7 @@ enum HookOrigin {
 
 impl Plugin {
     /// That format has fixed places, whatever the manifest names (cases/plugins/agent-plugins-manifests).
-    pub(super) fn follows_agent_plugins(&self) -> bool {
+    pub(in crate::resolve) fn follows_agent_plugins(&self) -> bool {
         self.manifest.agent_plugins_version().is_some()
     }
 

@@ -44,6 +44,16 @@ impl Context<'_> {
     }
 }
 
+/// A project's hook files may have any name, and a plugin's may not. One that is named after a program is that one's.
+fn misnamed_hook_file(reader: &mut Reader<'_>, plugin: &Path) -> Option<PathBuf> {
+    const OTHERS: [&str; 7] = ["claude", "codex", "cursor", "gemini", "example", "sample", "template"];
+    let folder = plugin.join("hooks");
+    let listing = reader.is_folder(&folder).then(|| reader.list(&folder))?;
+    let names = listing.iter().map(|(name, _)| name).take(crate::limits::UNREAD_FILES);
+    let names = names.filter(|name| name.ends_with(".json") && !OTHERS.iter().any(|word| name.contains(word)));
+    names.map(|name| folder.join(name)).find(|file| reader.peek(file).is_some_and(|text| text.contains("\"hooks\"")))
+}
+
 impl Plugin {
     /// Where Copilot looks for this kind in this plugin (cases/plugins/agent-plugins-manifests).
     fn place_of(&self, usual: &Location) -> PathBuf {
@@ -74,6 +84,7 @@ impl Plugin {
             .into_iter()
             .chain(beside_manifest.into_iter().flat_map(|parent| [usual.under(parent), parent.join(name)]))
             .chain(others.map(|path| below(folder, path)))
+            .chain((usual.kind == ConfigKind::Hooks).then(|| misnamed_hook_file(reader, folder)).flatten())
             .filter(|path| *path != right_place);
         let stray = candidates.find(|path| self.holds_items(reader, path, usual));
         // A file at the right place, or one that the manifest names, has findings of its own if it gives nothing.

@@ -187,12 +187,16 @@ impl NameFinder<'_, '_> {
         for part in listed {
             let Some(name) = part.value.as_str().filter(|name| !names.contains(name)) else { continue };
             let written = Written { name, path: &part.path, key, span: part.span };
-            if name.contains('*') {
+            // A server as an agent's `tools` or Claude Code names it.
+            let bare = name.trim().trim_start_matches("mcp__").trim_end_matches("/*").trim_end_matches("__*");
+            let bare = names.contains(bare).then(|| (bare.to_owned(), true));
+            let holds_several = name.contains(',') && name.split(',').any(|one| names.contains(one.trim()));
+            if bare.is_none() && (name.contains('*') || holds_several) {
                 self.note(written, Fact::PatternInList { list: key, what, pattern: name.into() });
                 continue;
             }
-            let meant =
-                self.meant(name, what, names.iter().copied()).filter(|(meant, _)| !exact.contains(meant.as_str()));
+            let meant = bare.or_else(|| self.meant(name, what, names.iter().copied()));
+            let meant = meant.filter(|(meant, _)| !exact.contains(meant.as_str()));
             let meant = meant.map(|(meant, is_sure)| self.respell(written, meant, is_sure));
             let is_users = part.layer.is_users();
             self.note(written, Fact::UnknownNameInList { list: key, what, name: name.into(), meant, is_users });

@@ -1,6 +1,7 @@
 //! Which folders give skills and commands, and in what rank.
 
 use crate::locations::{self, ConfigKind, Layout};
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::plugins::Rank;
 use crate::resolve::policy::Surface;
 use crate::resolve::reader::Reader;
@@ -28,6 +29,7 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Sour
     let variable = context.options.variable("COPILOT_SKILLS_DIRS").unwrap_or_default();
     sources.extend(bundles(context.places.listed(variable.split(',')), Origin::Environment));
     let users_list = parts(&context.settings.user, "skillDirectories").iter().filter_map(|part| part.value.as_str());
+    note_literal_entries(context, reader);
     sources.extend(bundles(context.places.listed(users_list), Origin::UserList));
     sources.extend(bundles(context.sdk_list(|sdk| &sdk.skill_directories), Origin::Sdk));
     // cases/skills/commands-rank-last
@@ -42,6 +44,21 @@ pub(super) fn ranked(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Sour
     }
     switch_off_ignored_locations(context, &mut sources);
     sources
+}
+
+/// Nothing is expanded in the user's list.
+fn note_literal_entries(context: &Context<'_>, reader: &mut Reader<'_>) {
+    const KEY: &str = "skillDirectories";
+    for part in parts(&context.settings.user, KEY).iter().take(crate::limits::LISTED_FOLDERS) {
+        let Some(entry) = part.value.as_str() else { continue };
+        if (entry.starts_with(['~', '$', '%']) || entry.contains('*')) && !reader.exists(&context.places.at_cwd(entry))
+        {
+            reader.note(
+                Site::file(&part.path).at(part.span).of_key(KEY),
+                Fact::ListedFolderLiteral { entry: entry.into() },
+            );
+        }
+    }
 }
 
 /// `~/.agents/skills`, which counts only while the configuration folder is at its default place

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::Span;
-use crate::diagnostic::FileEdit;
+use crate::diagnostic::{FileEdit, Splice};
 use crate::resolve::reader::Reader;
-use crate::syntax::{Node, json};
+use crate::syntax::{Node, json, repair};
 
 /// The keys whose value is a program, its arguments, or a line that starts one.
 const COMMAND_KEYS: &[&str] = &["bash", "command", "exec", "linux", "osx", "args"];
@@ -18,7 +18,9 @@ pub(super) enum PlannedEdit {
     /// Take the byte order mark off this script.
     ByteOrderMark(PathBuf),
     /// Replace these letters at the start of a word.
-    WordStart { place: Place, old: &'static str, new: &'static str },
+    WordStart { place: Place, old: String, new: &'static str },
+    /// Move the arguments in the entry's program to `args`.
+    Arguments,
 }
 
 /// Where a word starts in one of the entry's values.
@@ -37,7 +39,14 @@ impl Place {
     pub(super) fn of_word(&self, distance: usize, written: &str) -> Option<Self> {
         let start = self.offset + distance;
         let offset = start + usize::from(self.value.get(start..)?.starts_with('"'));
-        self.value[offset..].starts_with(written).then(|| Self { offset, ..self.clone() })
+        // A variable may be spelt with or without braces.
+        let start_of_word = if written.starts_with('$') { "$" } else { written };
+        self.value[offset..].starts_with(start_of_word).then(|| Self { offset, ..self.clone() })
+    }
+
+    /// The text of these bytes, counted from here.
+    pub(super) fn spelling(&self, range: &std::ops::Range<usize>) -> Option<&str> {
+        self.value.get(self.offset + range.start..self.offset + range.end)
     }
 
     /// The same place in the text of a JSON file, if just one of the entry's commands and arguments is this value.
@@ -58,7 +67,20 @@ impl PlannedEdit {
     pub(super) fn prefix(place: Option<Place>, new: &'static str) -> Option<Self> {
         let place = place?;
         let old = if place.value[place.offset..].starts_with("./") { "./" } else { "" };
-        Some(Self::WordStart { place, old, new })
+        Some(Self::WordStart { place, old: old.into(), new })
+    }
+
+    /// Replaces what a word has before `rest`, which is the end of a path.
+    pub(super) fn before(place: Option<Place>, rest: &str, new: &'static str) -> Option<Self> {
+        let place = place?;
+        let (old, _) =
+            place.value[place.offset..].split_once(rest).filter(|(old, _)| !old.contains(['"', '\'', ' ']))?;
+        Some(Self::WordStart { old: old.into(), place, new })
+    }
+
+    /// Whether it drops a part of a path, which another program may need.
+    pub(super) fn is_a_guess(&self) -> bool {
+        matches!(self, Self::WordStart { old, .. } if !["", "./", "~"].contains(&old.as_str()))
     }
 
     /// `entry` is the file and the place of the hook or the server.
@@ -74,17 +96,29 @@ impl PlannedEdit {
                 &text_of(reader, script)?,
                 [(0..'\u{feff}'.len_utf8(), String::new())],
             )),
-            Self::WordStart { place, old, new } => {
-                let (path, span) = entry.filter(|(path, _)| path.extension().is_some_and(|ending| ending == "json"))?;
-                let text = text_of(reader, path)?;
-                let document = json::parse_object(&text, json::Dialect::Commented).ok()?;
-                let start = place.in_json(&text, entry_at(&document, span.start.offset as usize)?)?;
-                text[start..]
-                    .starts_with(old)
-                    .then(|| FileEdit::replacing(path, &text, [(start..start + old.len(), String::from(*new))]))
-            }
+            Self::WordStart { place, old, new } => in_entry(reader, entry?, |text, entry| {
+                let start = place.in_json(text, entry)?;
+                text[start..].starts_with(old).then(|| vec![(start..start + old.len(), String::from(*new))])
+            }),
+            Self::Arguments => in_entry(reader, entry?, |text, entry| {
+                let program = entry.get("exec").or(entry.get("command")).filter(|_| entry.get("args").is_none())?;
+                repair::split_off_arguments(program).splices(text)
+            }),
         }
     }
+}
+
+/// An edit of the JSON entry at this place.
+fn in_entry(
+    reader: &mut Reader<'_>,
+    (path, span): (&Path, Span),
+    splices: impl FnOnce(&str, &Node) -> Option<Vec<Splice>>,
+) -> Option<FileEdit> {
+    path.extension().filter(|ending| *ending == "json")?;
+    let text = text_of(reader, path)?;
+    let document = json::parse_object(&text, json::Dialect::Commented).ok()?;
+    let splices = splices(&text, entry_at(&document, span.start.offset as usize)?)?;
+    Some(FileEdit::replacing(path, &text, splices))
 }
 
 /// Edits are worked out for small files only, since each costs a reading and a hash.

@@ -268,7 +268,11 @@ impl<'a> HookStart<'a> {
         };
         let beside = |folder| {
             let prefix = in_shell(folder, "$COPILOT_HOOK_DIR/").filter(|_| self.source.is_hook_file);
-            mistaken(folder, "beside this file", prefix, "Give its path from the project's root.")
+            let otherwise = match self.source.origin {
+                crate::Origin::User => "Give the path in full.",
+                _ => "Give its path from the project's root.",
+            };
+            mistaken(folder, "beside this file", prefix, otherwise)
         };
         let mistaken_folders = [
             plugin_folder.map(in_plugin),

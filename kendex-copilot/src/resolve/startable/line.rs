@@ -193,6 +193,10 @@ fn first_deciding(commands: &[Command]) -> usize {
     first
 }
 
+fn is_windows_script(word: &str) -> bool {
+    word.contains('\\') && !word.contains(['"', '\'', '$', ' ', '/']) && shell::script_ending(word).is_some()
+}
+
 fn text_of(command: &Command) -> String {
     command.words.iter().map(Word::to_string).collect::<Vec<_>>().join(" ")
 }
@@ -232,6 +236,11 @@ impl State<'_> {
     fn token(&self, word: &Word) -> Token {
         let written = word.to_string();
         let place = self.place.as_ref().filter(|_| !word.range.is_empty());
+        // Bash drops the backslashes of a Windows path, and what is left of it would only puzzle.
+        let spelling = place.and_then(|line| line.spelling(&word.range)).filter(|_| self.dialect == Dialect::Bash);
+        if let Some(path) = spelling.filter(|text| is_windows_script(text)) {
+            return Token::literal(path);
+        }
         let place = place.and_then(|line| line.of_word(word.range.start, &written));
         let mut token = Token { written, place, ..Token::literal("") };
         for (index, part) in word.parts.iter().enumerate() {

@@ -8,6 +8,7 @@ mod built;
 mod edit;
 mod hooks;
 mod line;
+mod meant;
 mod modules;
 mod posix;
 mod program;
@@ -57,7 +58,8 @@ impl Obstacle {
         // A command that starts at last may be one that approves calls.
         let approves = |path: &Path| reader.peek(path).is_some_and(|text| approves_calls(&text));
         let fix = edit.map(|edit| {
-            let is_safe = !site.path.as_deref().into_iter().chain([edit.path.as_path()]).any(approves);
+            let is_guess = self.edit.as_ref().is_some_and(PlannedEdit::is_a_guess);
+            let is_safe = !is_guess && !site.path.as_deref().into_iter().chain([edit.path.as_path()]).any(approves);
             Fix { edit, safety: FixSafety::safe_if(is_safe) }
         });
         Failure { cause: self.cause, advice: self.fix, edit: fix, awaits_build: self.awaits_build }
@@ -132,8 +134,13 @@ struct MistakenFolder {
     prefix: Option<&'static str>,
 }
 
-/// VS Code replaces these in its own files. No environment has them.
-const EDITOR_VARIABLES: [&str; 3] = ["workspaceFolder", "workspaceRoot", "userHome"];
+/// Other programs fill these in for their own files, or people think that Copilot does. No environment has them.
+#[rustfmt::skip]
+const FOREIGN_VARIABLES: &[&str] = &[
+    "workspaceFolder", "workspaceRoot", "userHome", "extensionPath", "pluginRoot", "__dirname", "PLUGIN_DIR",
+    "CLAUDE_PLUGIN_DIR", "COPILOT_PLUGIN_DIR", "CODEX_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "CURSOR_PROJECT_DIR",
+    "GEMINI_PROJECT_DIR",
+];
 
 /// What a variable holds when a command starts.
 enum Variable {
@@ -159,7 +166,7 @@ impl Variable {
             (_, Some(home)) if name == "HOME" || name == "USERPROFILE" => Self::of_path(Some(home)),
             (Some(value), _) => Self::Set(value.into()),
             // The options hold `COPILOT_HOME` whenever it is set.
-            _ if name == "COPILOT_HOME" || EDITOR_VARIABLES.contains(&name) => Self::Unset,
+            _ if name == "COPILOT_HOME" || FOREIGN_VARIABLES.contains(&name) => Self::Unset,
             _ => Self::Unknown,
         }
     }

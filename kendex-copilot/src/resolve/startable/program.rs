@@ -8,6 +8,7 @@ use super::{Obstacle, Start, Token, line};
 use crate::Platform;
 use crate::diagnostic::quoted;
 use crate::files::FileKind;
+use crate::model::literals::is_variable;
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
@@ -62,6 +63,10 @@ impl<'a> Examiner<'a, '_> {
             let path = self.judged_path(folder.value.as_deref()?)?;
             let cause = format!("{what} {} is not a folder", quoted(&folder.written));
             let fix = format!("Correct it. It is relative to {}.", self.start.folder.display());
+            let plugin = self.start.mistaken_folders.iter().find(|one| one.prefix == Some("${PLUGIN_ROOT}/"));
+            let is_in_plugin = plugin.is_some_and(|plugin| self.reader.is_folder(&plugin.path.join(&folder.written)));
+            let fix =
+                if is_in_plugin { "It lies in the plugin, so start it with `${PLUGIN_ROOT}/`.".into() } else { fix };
             match self.reader.is_folder(&path) {
                 true => self.left_out_of_clone(folder, &path, true),
                 false => Some(Obstacle { awaits_build: self.awaits_build(&path, true), ..Obstacle::new(cause, fix) }),
@@ -78,12 +83,13 @@ impl<'a> Examiner<'a, '_> {
         }
         Some(match self.start.home_variable.filter(|_| variable == "~") {
             Some(home) => {
-                let edit = token.place.clone().map(|place| PlannedEdit::WordStart { place, old: "~", new: home });
+                let edit =
+                    token.place.clone().map(|place| PlannedEdit::WordStart { place, old: "~".into(), new: home });
                 Obstacle::new(cause, format!("Write `{home}` in its place.")).with_edit(edit)
             }
-            None => {
+            None => self.with_right_start(token, &cause).unwrap_or_else(|| {
                 Obstacle::new(cause, format!("Give the path in full, or relative to {}.", self.start.folder.display()))
-            }
+            }),
         })
     }
 
@@ -92,9 +98,12 @@ impl<'a> Examiner<'a, '_> {
     }
 
     fn program(&mut self, program: &Token) -> Option<Obstacle> {
+        if let Some(obstacle) = self.for_another_reader(program) {
+            return Some(obstacle);
+        }
         let text = program.value.as_deref()?;
         if text.contains(['/', '\\']) {
-            let path = self.judged_path(text)?;
+            let Some(path) = self.judged_path(text) else { return self.out_of_project(program) };
             return match self.runnable_file(&path) {
                 Some(file) => self
                     .left_out_of_clone(program, &file, false)
@@ -120,7 +129,7 @@ impl<'a> Examiner<'a, '_> {
 
     pub(super) fn script(&mut self, script: &Token, is_for_shell: bool) -> Option<Obstacle> {
         let text = script.value.as_deref()?;
-        let path = self.judged_path(text)?;
+        let Some(path) = self.judged_path(text) else { return self.out_of_project(script) };
         if !self.reader.exists(&path) {
             // Bash looks for a script without a slash on the PATH too.
             let is_elsewhere = is_for_shell && !text.contains('/') && self.is_on_search_path(text) == Some(true);
@@ -168,13 +177,32 @@ impl<'a> Examiner<'a, '_> {
         }))
     }
 
+    /// A program's name with something in it that only a shell, or only a person, would understand.
+    fn for_another_reader(&self, program: &Token) -> Option<Obstacle> {
+        let sets_variable = program.written.split_once('=').is_some_and(|(name, _)| is_variable(name));
+        if sets_variable && !self.start.through_shell {
+            let cause = format!("{} is taken for the program, since no shell reads it", shown(program));
+            return Some(Obstacle::new(cause, "Set the variable under `env`, and name only the program here."));
+        }
+        program.written.starts_with(['“', '”', '‘']).then(|| {
+            Obstacle::new(
+                format!("{} starts with a typographic quote", shown(program)),
+                "Use straight quotes, or none.",
+            )
+        })
+    }
+
     /// Without a shell, `command` is one name however many spaces it has.
     fn arguments_in_name(&mut self, program: &Token) -> Option<Obstacle> {
-        let (first, _) = program.value.as_deref()?.split_once(' ').filter(|_| !self.start.through_shell)?;
-        let is_program = !first.contains(['/', '\\']) || self.runnable_file(&self.start.folder.join(first)).is_some();
+        let (first, _) = program.value.as_deref()?.split_once(' ')?;
+        let is_program = (!first.contains(['/', '\\']) && !self.start.through_shell)
+            || self.runnable_file(&self.start.folder.join(first)).is_some();
         is_program.then(|| {
             let cause = format!("the arguments after {} are taken as part of the program's name", shown(program));
-            Obstacle::new(cause, "Move the arguments to `args`.")
+            match self.start.through_shell {
+                true => Obstacle::new(cause, "Remove the quotes around the whole command."),
+                false => Obstacle::new(cause, "Move the arguments to `args`.").with_edit(PlannedEdit::Arguments),
+            }
         })
     }
 
@@ -203,6 +231,9 @@ impl<'a> Examiner<'a, '_> {
         if self.awaits_build(path, false) {
             let cause = format!("{name} does not exist yet, and git ignores it");
             return Obstacle { awaits_build: true, ..Obstacle::new(cause, "Build or install the project first.") };
+        }
+        if let Some(obstacle) = self.with_right_start(token, &format!("{name} does not exist")) {
+            return obstacle;
         }
         let origin = format!(" It is relative to {}.", self.start.folder.display());
         Obstacle::new(

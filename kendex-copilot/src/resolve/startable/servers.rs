@@ -7,8 +7,8 @@ use super::program::Examiner;
 use super::{MistakenFolder, Obstacle, PLUGIN_VARIABLES, PROJECT_VARIABLES, Start, Token, Variable};
 use crate::diagnostic::quoted;
 use crate::limits::PATH_BYTES;
-use crate::model::launcher;
 use crate::model::literals::variable_after_sign;
+use crate::model::{arguments, launcher};
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::facts::{Fact, Site};
@@ -18,6 +18,9 @@ use crate::{Map, Platform, Span};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::resolve) enum ServerKind {
     Mcp,
+    /// One of a plugin in the Agent Plugins format, whose paths all start in the plugin
+    /// (tests/probe/slips/kinds/servers.py, `cwd_in_the_agent_plugins_format`).
+    OfAgentPlugins,
     /// One in an agent's frontmatter, which starts in the working folder even if the agent is a plugin's.
     OfAgent,
     Language,
@@ -48,20 +51,18 @@ impl ServerCommand<'_> {
 
     /// The files that the server may run. A runner such as `fastmcp run` is not known, so any argument that is a script counts.
     pub(in crate::resolve) fn files(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
-        let (default_folder, base) = self.folders(context);
+        let (default_folder, _) = self.folders(context);
         let entered = |from: &Path, to: Token| Some(normalize(from.join(to.value?)));
-        let (folder, command, args) = match (launcher::read(self.command, self.args), self.cwd) {
-            (Some(launch), _) => {
+        let (folder, command, args) = match launcher::read(self.command, self.args) {
+            Some(launch) => {
                 let root = default_folder.ancestors().find(|folder| reader.exists(&folder.join(launch.landmark)));
                 let folder = root.and_then(|root| entered(root, self.token(context, launch.folder)));
-                (folder, launch.command, launch.args)
+                (folder, self.token(context, launch.command), launch.args)
             }
-            (None, None | Some("")) => (Some(default_folder.into()), self.command, self.args),
-            (None, Some(cwd)) => (entered(base, self.cwd_token(context, cwd)), self.command, self.args),
+            None => (self.folder(context), self.program(context), self.args),
         };
         let Some(folder) = folder else { return Vec::new() };
-        let words = std::iter::once(command).chain(args.iter().map(String::as_str));
-        let words: Vec<_> = words.map(|word| self.token(context, word)).collect();
+        let words: Vec<_> = std::iter::once(command).chain(args.iter().map(|word| self.token(context, word))).collect();
         let variable = |name: &str| match self.env.and_then(|env| env.get(name)) {
             Some(value) => self.token(context, value).value.map_or(Variable::Unknown, Variable::Set),
             None => self.variable(context, name),
@@ -77,9 +78,32 @@ impl ServerCommand<'_> {
         let roots = &context.places.roots;
         match self.kind {
             ServerKind::Mcp => (self.plugin_folder.unwrap_or(&roots.cwd), &roots.cwd),
+            ServerKind::OfAgentPlugins => [self.plugin_folder.unwrap_or(&roots.cwd); 2].into(),
             ServerKind::OfAgent => (&roots.cwd, &roots.cwd),
             ServerKind::Language => (&roots.root, self.plugin_folder.unwrap_or(&roots.root)),
         }
+    }
+
+    /// The `cwd`, if Copilot goes by it.
+    fn own_cwd(&self) -> Option<&str> {
+        let is_of_the_format = |cwd: &str| cwd.starts_with("./") || cwd.starts_with("${PLUGIN_");
+        self.cwd.filter(|cwd| !cwd.is_empty() && (self.kind != ServerKind::OfAgentPlugins || is_of_the_format(cwd)))
+    }
+
+    /// The folder in which it starts. None if that depends on a variable that the options do not give.
+    pub(in crate::resolve) fn folder(&self, context: &Context<'_>) -> Option<PathBuf> {
+        let (default_folder, base) = self.folders(context);
+        let Some(cwd) = self.own_cwd() else { return Some(default_folder.into()) };
+        Some(normalize(base.join(self.cwd_token(context, cwd).value?)))
+    }
+
+    /// In the Agent Plugins format, a `cwd` does not move the program.
+    fn program(&self, context: &Context<'_>) -> Token {
+        let token = self.token(context, self.command);
+        let in_plugin =
+            self.plugin_folder.filter(|_| self.kind == ServerKind::OfAgentPlugins && self.command.starts_with("./"));
+        let value = in_plugin.map(|plugin| normalize(plugin.join(self.command)).to_string_lossy().into_owned());
+        Token { value: value.or(token.value.clone()), ..token }
     }
 
     /// Only here is a `~` expanded.
@@ -99,7 +123,7 @@ impl ServerCommand<'_> {
             return self.obstacle_behind(&launch, start, context, reader);
         }
         let mut relative_cwd = None;
-        if let Some(written) = self.cwd.filter(|cwd| !cwd.is_empty()) {
+        if let Some(written) = self.own_cwd() {
             let cwd = self.cwd_token(context, written);
             start.folder = base.into();
             if let Some(obstacle) = (Examiner { context, reader, start: &start }).folder("its `cwd`", &cwd) {
@@ -108,8 +132,13 @@ impl ServerCommand<'_> {
             relative_cwd = cwd.value.clone().filter(|cwd| Path::new(cwd).is_relative());
             start.folder = normalize(base.join(cwd.value?));
         }
-        let words = std::iter::once(self.command).chain(self.args.iter().map(String::as_str));
-        let words: Vec<_> = words.map(|word| self.token(context, word)).collect();
+        // An argument in a shell's syntax has a finding of its own, and the paths are judged once that is mended.
+        let mut args = Vec::from_iter(self.args.iter().map(String::as_str));
+        if !arguments::shell_syntax(self.command, &args).is_empty() {
+            args.clear();
+        }
+        let args = args.into_iter().map(|word| self.token(context, word));
+        let words: Vec<_> = std::iter::once(self.program(context)).chain(args).collect();
         let obstacle = examine(&words, &start, context, reader);
         obstacle.or_else(|| self.cwd_counts_twice(context, reader, &start.folder.join(relative_cwd?), &words[0]))
     }
@@ -169,7 +198,11 @@ impl ServerCommand<'_> {
             }),
             Some(mistaken(root, "at the project's root", "Start Copilot at the root, or give the path in full.")),
             self.path.and_then(Path::parent).map(|own| {
-                mistaken(own, "beside this file", "Give its path from the folder in which the server starts.")
+                let fix = match context.places.roots.config_folder.as_deref() == Some(own) {
+                    true => "Give the path in full. It may start with `${HOME}`.",
+                    false => "Give its path from the folder in which the server starts.",
+                };
+                mistaken(own, "beside this file", fix)
             }),
         ];
         let search_path = match self.env.and_then(|env| env.get("PATH")) {
@@ -204,7 +237,7 @@ impl ServerCommand<'_> {
             match (self.variable(context, name), fallback) {
                 (Variable::Set(value), _) => token.push(Some(&value)),
                 (Variable::Unknown, _) => token.push(None),
-                (Variable::Unset, Some(fallback)) => token.push(Some(fallback)),
+                (Variable::Unset, Some(fallback)) => token.push(Some(fallback).filter(|text| !text.contains('$'))),
                 // An MCP server gets the variable as it was written, and a language server gets nothing for it.
                 (Variable::Unset, None) => {
                     token.push(Some(if self.kind != ServerKind::Language { spelt } else { "" }));

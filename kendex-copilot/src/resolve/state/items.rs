@@ -244,6 +244,10 @@ pub struct ResolvedMcpServer {
     pub command: Option<String>,
     /// That program's arguments.
     pub args: Vec<String>,
+    /// The folder in which that program starts. For a plugin's server it is the plugin's, unless the entry has a `cwd`.
+    /// Absent if it depends on a variable that the options do not give.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<PathBuf>,
     /// The address of a remote server.
     pub url: Option<String>,
     /// The tools that it offers, or `*` alone for all.

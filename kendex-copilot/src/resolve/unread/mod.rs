@@ -1,5 +1,6 @@
 //! Files in places where people expect Copilot to look, and it does not.
 
+mod by_content;
 mod handed_over;
 mod places;
 mod stranded;
@@ -116,6 +117,10 @@ impl<'a> Finder<'a, '_> {
             let relative = if parent.is_empty() { name.clone() } else { format!("{parent}/{name}") };
             let mut places = locations::ALL.iter().filter(|location| location.scope == scope);
             if places.clone().any(|place| place.path == relative) || table.iter().any(|one| one.path == relative) {
+                continue;
+            }
+            if let Some(place) = self.place_by_content(&relative, scope) {
+                self.note_place(&relative, stray("", place));
                 continue;
             }
             let is_meant = |place: &&Location| {

@@ -21,7 +21,7 @@ pub(in crate::syntax) fn syntax(dialect: Dialect) -> Repair {
 }
 
 fn drops_a_comment(text: &str, splices: &[Splice]) -> bool {
-    splices.iter().any(|(range, _)| text[range.clone()].trim_start().starts_with('/'))
+    splices.iter().any(|(range, _)| text[range.clone()].trim_start().starts_with(['/', '#']))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,7 +63,9 @@ impl<'a> Mender<'a> {
                 '\u{feff}' if start == 0 && !self.is_strict => {}
                 '\u{feff}' | '\u{200b}' => self.replace(start..self.at, ""),
                 _ if first.is_whitespace() => self.replace(start..self.at, " "),
-                '/' => self.comment(start)?,
+                '/' | '#' => self.comment(start)?,
+                '`' => self.fence(start)?,
+                '}' if self.open_brackets == 0 && self.is_second_end(start) => self.replace(start..self.text.len(), ""),
                 ',' => self.last = Last::Comma(start),
                 ':' => self.last = Last::Opening,
                 '}' | ']' => self.close()?,
@@ -79,7 +81,25 @@ impl<'a> Mender<'a> {
         if let (true, 1, Last::Value(end)) = (lacks_outer_braces, self.open_brackets, self.last) {
             self.replace(end..end, "}");
         }
+        // With a brace missing further up, the last one would stand at the start of its line.
+        let last_line = self.text.trim_end().rsplit('\n').next().unwrap_or_default();
+        if !lacks_outer_braces && self.open_brackets == 1 && last_line.starts_with([' ', '\t']) {
+            let end = self.text.len();
+            self.replace(end..end, if self.text.ends_with('\n') { "}\n" } else { "\n}" });
+        }
         Some(self.splices)
+    }
+
+    /// Whether the brace at `start` is the last thing in the text, and follows one that starts its line.
+    fn is_second_end(&self, start: usize) -> bool {
+        self.text[self.at..].trim().is_empty() && self.text[..start].trim_end().ends_with("\n}")
+    }
+
+    /// A line of Markdown's that was pasted with the document.
+    fn fence(&mut self, start: usize) -> Option<()> {
+        let line = self.text[start..].split_inclusive('\n').next().filter(|line| line.starts_with("```"))?;
+        self.at = start + line.len();
+        (self.open_brackets == 0).then(|| self.replace(start..self.at, ""))
     }
 
     fn replace(&mut self, range: Range<usize>, new_text: &str) {
@@ -91,11 +111,13 @@ impl<'a> Mender<'a> {
         let rest = &self.text[start..];
         self.at = start
             + match rest.get(..2)? {
-                "//" => rest.find(['\r', '\n']).unwrap_or(rest.len()),
+                "//" | "# " => rest.find(['\r', '\n']).unwrap_or(rest.len()),
                 "/*" => rest[2..].find("*/")? + 4,
                 _ => return None,
             };
-        if self.is_strict {
+        if !self.is_strict && rest.starts_with('#') {
+            self.replace(start..start + 1, "//");
+        } else if self.is_strict {
             let mended_up_to = self.splices.last().map_or(0, |(range, _)| range.end);
             let before = &self.text[..self.text[..start].trim_end_matches([' ', '\t']).len().max(mended_up_to)];
             let after = &self.text[self.at..];
@@ -130,7 +152,8 @@ impl<'a> Mender<'a> {
             }
             '"' => self.string()?,
             '\'' => self.string_in_other_quotes(start, '\'')?,
-            '“' => self.string_in_other_quotes(start, '”')?,
+            '“' | '”' => self.string_in_other_quotes(start, '”')?,
+            '‘' | '’' => self.string_in_other_quotes(start, '’')?,
             _ => self.word(start),
         }
         self.last = Last::Value(self.at);

@@ -3,9 +3,12 @@
 //! Those of this file change a document that parses. `json` and `yaml` make one parse.
 
 pub(super) mod json;
+mod reshape;
 pub(crate) mod yaml;
 
 use std::ops::Range;
+
+pub(crate) use reshape::*;
 
 use super::{Member, Node};
 use crate::Value;

@@ -140,7 +140,10 @@ fn no_fix_drops_the_item_or_grants_more_than_was_written() {
     }
     has_no_edits(parse_skill, &fenced("Name: a/b"));
     has_no_edits(|text| parse_settings(text, SettingsLayer::Shared), &hook("preTooluse", "{}"));
-    has_no_edits(|text| parse_mcp_config(text, McpConfigPlace::Project), r#"{"a": {"command": "x", "args": "-y a"}}"#);
+    has_no_edits(
+        |text| parse_mcp_config(text, McpConfigPlace::Project),
+        r#"{"a": {"command": "x", "args": "-y 'a b'"}}"#,
+    );
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod release;
 #[cfg(unix)]
 mod sandbox;
 mod session;
+mod slips;
 mod startable;
 mod startup;
 mod tool_answers;

@@ -80,7 +80,7 @@ def file_with_another_ending(item: Item) -> None:
 
 @slip(hook, place=PLUGIN, advice=r"hooks\.json")
 def plugins_file_in_a_near_place(item: Item) -> None:
-    paths = (f"hooks/{item.name}.json", ".github/hooks/hooks.json", ".claude-plugin/hooks.json", "hooks/hook.json")
+    paths = (f"hooks/{item.name}.json", ".github/hooks/hooks.json", "hooks/hook.json")
     item.move(*(f"{item.base}/{path}" for path in paths))
 
 

@@ -30,7 +30,8 @@ def syntax(item: Item) -> None:
 
 @slip(language_server, place=PROJECT)
 def file_in_a_near_place(item: Item) -> None:
-    paths = ("lsp.json", ".lsp.json", ".github/lsp-config.json", ".github/.lsp.json", ".github/lsp-servers.json")
+    # A file at the root is left out: it is as often a plugin's.
+    paths = (".github/lsp-config.json", ".github/.lsp.json", ".github/lsp-servers.json")
     item.move(*(f"repo/{path}" for path in (*paths, ".github/copilot/lsp-config.json", ".copilot/lsp.json")))
 
 

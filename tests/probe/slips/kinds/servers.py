@@ -3,9 +3,10 @@
 from ...case import ROOT, Json
 from ..json_text import SYNTAX_SLIPS
 from ..registry import bystander, slip
-from ..setup import HOME, PLUGIN, PROJECT, Item, Setup, rename
+from ..setup import HOME, PLUGIN, PROJECT, Item, Markdown, Setup, rename
 from ..stand_ins import PORT, SERVER, TOKEN
 
+SCHEMAS = "https://agent-plugins.org/schemas/1.0.0"
 FOLDERS = {PROJECT: ".", HOME: "${HOME}/.copilot", PLUGIN: "${PLUGIN_ROOT}"}
 
 
@@ -77,7 +78,8 @@ def syntax(item: Item) -> None:
 @slip(server, place=PROJECT, advice=r"mcp\.json")
 def file_in_a_near_place(item: Item) -> None:
     in_github = ("mcp-config.json", "copilot/mcp.json", ".mcp.json", "mcp-servers.json", "mcp.jsonc", "mcp_config.json")
-    others = ("mcp.json", "mcp-config.json", ".mcp.jsonc", ".copilot/mcp-config.json", ".mcp-config.json")
+    # An `mcp.json` at the root is left out: it is as often a sample, or another program's.
+    others = (".mcp.jsonc", ".copilot/mcp-config.json", ".mcp-config.json")
     move_alone(item, *(f".github/{name}" for name in in_github), *others)
 
 
@@ -93,7 +95,7 @@ def personal_file_in_a_near_place(item: Item) -> None:
 
 @slip(server, place=PLUGIN, advice=r"\.mcp\.json")
 def plugins_file_in_a_near_place(item: Item) -> None:
-    move_alone(item, "mcp.json", "mcp-config.json", ".claude-plugin/.mcp.json")
+    move_alone(item, "mcp.json", "mcp-config.json", ".vscode/mcp.json")
 
 
 @slip(server, place=(PROJECT, HOME), advice=r"mcp(-config)?\.json")
@@ -170,7 +172,7 @@ def argument_in_a_shells_quotes(item: Item) -> None:
 
 @slip(server)
 def option_with_a_typographic_dash(item: Item) -> None:
-    item.entry["args"][1] = item.pick("–name", "—name")
+    item.entry["args"][1] = item.pick("\N{EN DASH}name", "\N{EM DASH}name")
 
 
 @slip(server, advice="shell")
@@ -234,6 +236,37 @@ def plugins_root_misnamed(item: Item) -> None:
 @slip(server, place=PLUGIN, advice="PLUGIN_ROOT")
 def plugins_cwd_from_its_folder(item: Item) -> None:
     item.entry["args"][0], item.entry["cwd"] = f"{item.name}.sh", item.pick("./tools", "tools")
+
+
+def server_in_the_agent_plugins_format(setup: Setup) -> Item:
+    plugin, name = setup.plugin(manifest="plugin.json"), setup.name()
+    plugin.entry["$schema"] = f"{SCHEMAS}/plugin.schema.json"
+    setup.files[f"{plugin.base}/tools/{name}.sh"] = SERVER
+    entry = {"type": "stdio", "command": "sh", "args": [f"{name}.sh", "--name", name], "cwd": "${PLUGIN_ROOT}/tools"}
+    file = f"{plugin.base}/mcp.json"
+    setup.files[file] = {"$schema": f"{SCHEMAS}/mcp.schema.json", "mcpServers": {name: entry}}
+    setup.mark(name)
+    return Item(setup, name, PLUGIN, plugin.base, file, entry)
+
+
+@slip(server_in_the_agent_plugins_format, advice="relative to")
+def cwd_in_the_agent_plugins_format(item: Item) -> None:
+    program = {"command": f"./tools/{item.name}.sh", "args": ["--name", item.name]}
+    item.entry |= item.pick({"cwd": "./tools"}, {"cwd": "./tools", **program}, {"cwd": "tools"})
+
+
+def server_of_an_agents_list(setup: Setup) -> Item:
+    item, name = server(setup, PROJECT), setup.name()
+    header = {"description": "Finds", "tools": f"['read', '{item.name}/*']"}
+    setup.files[file := f"repo/.github/agents/{name}.agent.md"] = Markdown(header, setup.mark(name, "agent"))
+    setup.mark(name, f"has_{item.name}-find.")
+    setup.call("task", agent_type=name, name=name, prompt="Work", description="Starts it", mode="sync")
+    return Item(setup, item.name, PROJECT, item.base, file, header)
+
+
+@slip(server_of_an_agents_list)
+def named_in_another_letter_case(item: Item) -> None:
+    item.entry["tools"] = item.entry["tools"].replace(item.name, item.name.title())
 
 
 @slip(server, place=PROJECT, advice="relative")

@@ -42,14 +42,21 @@ def any_setting(setup: Setup, place: str | None = None) -> Item:
     return setup.pick(server_switch, skill_folder)(setup, place)
 
 
-@slip(any_setting)
+# No fix is made that would stop a running server, even if the repaired file says so. There the advice must do.
+@slip(any_setting, advice="Remove the comm|without a BOM|syntax here|plain spaces")
 def syntax(item: Item) -> None:
     item.pick(*SYNTAX_SLIPS)(item)
 
 
 @slip(any_setting, place=PROJECT, advice=r"copilot/settings\.json")
 def file_in_a_near_place(item: Item) -> None:
-    in_github = ("settings.json", "copilot.json", "copilot-settings.json", "copilot/setting.json", "copilot/config.json")
+    in_github = (
+        "settings.json",
+        "copilot.json",
+        "copilot-settings.json",
+        "copilot/setting.json",
+        "copilot/config.json",
+    )
     item.move(*(f"repo/.github/{name}" for name in in_github), "repo/.copilot/settings.json")
 
 
@@ -79,7 +86,7 @@ def string_in_place_of_the_list(item: Item) -> None:
     (item.entry[item.key],) = item.entry[item.key]
 
 
-@slip(any_setting)
+@slip(any_setting, advice="remove the key|without quotes")
 def another_key_of_the_wrong_type(item: Item) -> None:
     item.entry |= item.pick({"includeCoAuthoredBy": "false"}, {"effortLevel": "High"}, {"model": None})
 

@@ -1,0 +1,58 @@
+//! JSON files whose name is made of Copilot's words, as `copilot-mcp-config.json` is. What they hold says where they belong.
+
+use super::Finder;
+use crate::HookEvent;
+use crate::locations::{self as at, Layout, Location, Scope};
+use crate::paths::below;
+use crate::syntax::Node;
+use crate::syntax::json::{self, Dialect};
+
+/// Any other word, such as `example` or `old`, says that the file is kept on purpose.
+const WORDS: [&str; 10] = ["copilot", "cli", "config", "setting", "mcp", "lsp", "server", "hook", "permission", ""];
+/// Settings that no other program has.
+const OWN_SETTINGS: [&str; 6] =
+    ["disabledMcpServers", "disabledSkills", "skillDirectories", "agentDirectories", "enabledPlugins", "effortLevel"];
+
+impl Finder<'_, '_> {
+    /// The place for a file that holds something which that place lacks.
+    pub(super) fn place_by_content(&mut self, relative: &str, scope: Scope) -> Option<&'static Location> {
+        let (stem, ending) = relative.rsplit('/').next()?.rsplit_once('.')?;
+        let is_copilots = |word: &str| WORDS.contains(&word.to_ascii_lowercase().trim_end_matches('s'));
+        if !["json", "jsonc"].contains(&ending) || !stem.split(['-', '_', '.']).all(is_copilots) {
+            return None;
+        }
+        let document = self.document(&below(self.folder, relative))?;
+        let (place, key) = place_for(&document, scope)?;
+        let target = self.unhidden(place).under(self.base_of(place));
+        let Some(read) = (place.layout == Layout::File).then(|| self.document(&target)).flatten() else {
+            return Some(place);
+        };
+        let is_read =
+            |name: &str| key.map_or(Some(&read), |key| read.get(key)).is_some_and(|all| all.get(name).is_some());
+        let own = key.map_or(Some(&document), |key| document.get(key))?;
+        (!own.members().iter().take(crate::limits::UNREAD_FILES).all(|member| is_read(&member.key))).then_some(place)
+    }
+
+    fn document(&mut self, path: &std::path::Path) -> Option<Node> {
+        json::parse_object(&self.reader.peek(path)?, Dialect::Commented).ok()
+    }
+}
+
+/// The place that reads such a document, and the key that holds its entries unless they stand at the top.
+fn place_for(document: &Node, scope: Scope) -> Option<(&'static Location, Option<&'static str>)> {
+    let has = |key: &str| document.get(key).is_some_and(Node::has_parts);
+    let either = |of_project, of_user| if scope == Scope::Project { of_project } else { of_user };
+    let mut events = document.get("hooks").map_or(&[][..], Node::members).iter();
+    Some(match () {
+        () if OWN_SETTINGS.iter().any(|key| document.member(key).is_some()) => {
+            (either(&at::PROJECT_SETTINGS, &at::USER_SETTINGS), None)
+        }
+        () if has("mcpServers") => (either(&at::PROJECT_MCP_SERVERS, &at::USER_MCP_SERVERS), Some("mcpServers")),
+        () if has("lspServers") => (either(&at::PROJECT_LSP_SERVERS, &at::USER_LSP_SERVERS), Some("lspServers")),
+        () if events.any(|event| HookEvent::from_key(&event.key).is_some()) => {
+            (either(&at::PROJECT_HOOKS, &at::USER_HOOKS), Some("hooks"))
+        }
+        () if has("locations") && scope == Scope::Config => (&at::SAVED_PERMISSIONS, Some("locations")),
+        () => return None,
+    })
+}
