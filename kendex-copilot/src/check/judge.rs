@@ -36,7 +36,7 @@ pub(super) fn judge(checkout: &mut Checkout<'_>, search: &Search, options: &Chec
         judged.findings.extend(findings.into_iter().map(|found| as_of_a_sample(found, samples, &part.path)));
         judged.items.extend(items);
     })?;
-    let further = judge.listed.into_iter().map(|(path, _)| path).filter(|path| !judge.with_manifest.contains(path));
+    let further = judge.listed.into_keys().filter(|path| !judge.with_manifest.contains(path));
     judged.parts.extend(further.map(|path| CheckedPart { kind: CheckedKind::Plugin, path }));
     Ok(judged)
 }

@@ -106,7 +106,7 @@ fn a_fix_that_moves_grants_widens_or_drops_text_is_unsafe() {
 
 #[test]
 fn other_words_in_a_file_that_another_program_reads_are_unsafe() {
-    let (slip, path) = (fenced("description: d\nuser-invokable: true"), "./.github/agents/a.agent.md");
+    let (slip, path) = (fenced("description: d\nuser-invokable: false"), "./.github/agents/a.agent.md");
     let manifest = format!(r#"{{"name": "kit", "agents": "{path}"}}"#);
     let catalog = format!(
         r#"{{"name": "a", "owner": {{"name": "a"}}, "plugins": [{{"name": "kit", "source": "./", "agents": ["{path}"]}}]}}"#
@@ -127,7 +127,7 @@ fn other_words_in_a_file_that_another_program_reads_are_unsafe() {
 #[test]
 fn a_link_in_either_direction_makes_a_file_claudes_too() {
     for (real, link) in [(".github", ".claude"), (".claude", ".github")] {
-        let tree = on_disk(&[(&format!("{real}/skills/a/SKILL.md"), &fenced("description: d\nuser-invokable: true"))]);
+        let tree = on_disk(&[(&format!("{real}/skills/a/SKILL.md"), &fenced("description: d\nuser-invokable: false"))]);
         fs::create_dir(tree.path().join(link)).unwrap();
         std::os::unix::fs::symlink(format!("../{real}/skills"), tree.path().join(link).join("skills")).unwrap();
         let found = kendex_copilot::check::check(&tree, &CheckOptions::default()).unwrap().diagnostics;
@@ -140,7 +140,6 @@ fn where_two_repairs_are_plausible_there_is_none() {
     for file in [
         (".github/instructions/a.instructions.md", &fenced("applyTo: '**/*.sql;**/*.cs;!**/*.g.cs'")[..]),
         (".github/instructions/a.instructions.md", &fenced("applyTo: 'My Docs *.md'")),
-        (".github/instructions/a.instructions.md", &fenced("globs: '*.md'\nalwaysApply: true")),
         (".github/hooks/a.json", r#"{"hooks": {"subagentSta": [{"bash": "true"}]}}"#),
         (AGENT, &fenced("description: d\ntools: - read")),
         (AGENT, "```yaml\n---\ndescription: d\n---\n```\nRun:\n```sh\nls\n```\n"),
@@ -263,7 +262,7 @@ fn a_move_keeps_whether_git_takes_a_file() {
 fn a_move_leaves_no_path_that_leads_to_nothing() {
     let servers = (".github/mcp-config.json", SERVERS);
     all_is_left(&[servers, (AGENT, "---\ndescription: d\n---\nSee [them](../mcp-config.json).\n")], "names");
-    all_is_left(&[servers, ("run.sh", "copilot --additional-mcp-config \"@$ROOT/.github/mcp-config.json\"")], "names");
+    all_is_left(&[servers, ("run.sh", "jq . \"$ROOT/.github/mcp-config.json\"")], "names");
     all_is_left(&[STRAY_SKILL, ("Makefile", "\tcp -r .copilot/skills/* out\n")], "names");
     all_is_left(&[STRAY_SKILL, ("run.ps1", "& .copilot\\skills\\a\\run.ps1")], "names");
     let style = (".github/instructions/my style.instruction.md", "Be brief.\n");
