@@ -151,7 +151,7 @@ def command_as_a_list(item: Item) -> None:
 def several_arguments_in_one_string(item: Item) -> None:
     script, *options = item.entry["args"]
     line = " ".join(item.entry["args"])
-    item.entry["args"] = item.pick([line], [f"-u {line}"], [script, " ".join(options)])
+    item.entry["args"] = item.pick([line], [f"-f {line}"], [script, " ".join(options)])
 
 
 @slip(server)
