@@ -59,6 +59,12 @@ pub fn call_async(
     AsyncTask::new(Call { operation, json, object, bytes, kept })
 }
 
+/// Runs the `kendex-copilot` program, and gives its exit code.
+#[napi(catch_unwind, js_name = "main")]
+pub fn program(arguments: Vec<String>) -> u8 {
+    kendex_copilot_cli::main(arguments)
+}
+
 /// A call that waits for a thread.
 pub struct Call {
     operation: String,

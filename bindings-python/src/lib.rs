@@ -30,8 +30,16 @@ fn call(
     py.detach(|| bridge::call(operation, arguments, object, data, kept))
 }
 
+/// Runs the `kendex-copilot` program, and gives its exit code.
+#[pyfunction]
+#[pyo3(name = "main")]
+fn program(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| kendex_copilot_cli::main(arguments))
+}
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Object>()?;
+    module.add_function(wrap_pyfunction!(program, module)?)?;
     module.add_function(wrap_pyfunction!(call, module)?)
 }

@@ -39,6 +39,7 @@ mod lint;
 mod locations;
 mod mask;
 pub mod model;
+mod overview;
 mod paths;
 mod pattern;
 pub mod render;
@@ -62,6 +63,7 @@ pub use error::{Error, ErrorCode, Result};
 pub use inert::printable;
 pub use locations::ConfigKind;
 pub use mask::mask_secrets;
+pub use overview::{ItemKind, ItemStory, StateItem, Why};
 pub use resolve::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Options,
     Origin, Permission, PermissionDecision, PermissionEffect, PermissionFactor, PermissionFactorKind, PermissionRule,

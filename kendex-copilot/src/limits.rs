@@ -26,6 +26,8 @@ pub(crate) const SCAN_STEPS: usize = 1_000_000;
 pub(crate) const COSTLY_FILE_STEPS: usize = 10_000;
 /// Steps of costly files, past which no further one is parsed.
 pub(crate) const COSTLY_STEPS: usize = 500_000;
+/// Directory entries that `why` looks through for files that Copilot does not read.
+pub(crate) const SEARCHED_ENTRIES: usize = 50_000;
 /// Subfolders of the working folder that are checked for instructions of their own.
 pub(crate) const NEARBY_FOLDERS: usize = 200;
 /// Diagnostics kept for one state.

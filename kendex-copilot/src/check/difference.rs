@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::report::shown_path;
 use crate::secret::digest::{are_alike, public_half};
-use crate::{Diagnostic, Error, Result, State, Status};
+use crate::{Diagnostic, Error, ItemKind, Result, State, Status};
 
 /// What changed in what Copilot loads and may run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub struct StateDifference {
 #[non_exhaustive]
 pub struct ItemChange {
     /// What it is.
-    pub kind: ChangedKind,
+    pub kind: ItemKind,
     /// Its name or id. For a hook it is the event, for a setting the key, and for a command its text.
     pub name: String,
     /// Its file, from the root of the checkout if it lies there.
@@ -47,54 +47,21 @@ pub struct ItemChange {
     pub fields: Vec<String>,
 }
 
-/// What an item of a [`StateDifference`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum ChangedKind {
-    /// A command that the checkout can make Copilot run.
-    Command,
-    /// A hook of the session or of an agent.
-    Hook,
-    /// An MCP server of the session or of an agent.
-    McpServer,
-    /// A language server.
-    LspServer,
-    /// An extension.
-    Extension,
-    /// A plugin.
-    Plugin,
-    /// A custom agent.
-    Agent,
-    /// A skill.
-    Skill,
-    /// A file of instructions.
-    Instructions,
-    /// A key of the merged settings.
-    Setting,
-    /// A rule that lets tool calls run, or stops them.
-    Permission,
-    /// Anything else about the session, such as its trust. The name is that of the state's field.
-    Session,
-}
-
-crate::diagnostic::display_as_word!(ChangedKind);
-
 /// Each list of a state, with the kind of its rows and the field that names one.
-const LISTS: &[(&str, ChangedKind, &str)] = &[
-    ("commands", ChangedKind::Command, "command"),
-    ("hooks", ChangedKind::Hook, "event"),
-    ("agentHooks", ChangedKind::Hook, "event"),
-    ("mcpServers", ChangedKind::McpServer, "name"),
-    ("agentMcpServers", ChangedKind::McpServer, "name"),
-    ("lspServers", ChangedKind::LspServer, "name"),
-    ("extensions", ChangedKind::Extension, "id"),
-    ("plugins", ChangedKind::Plugin, "id"),
-    ("agents", ChangedKind::Agent, "id"),
-    ("skills", ChangedKind::Skill, "name"),
-    ("instructions", ChangedKind::Instructions, "path"),
-    ("deeperInstructions", ChangedKind::Instructions, "path"),
-    ("permissionRules", ChangedKind::Permission, "pattern"),
+const LISTS: &[(&str, ItemKind, &str)] = &[
+    ("commands", ItemKind::Command, "command"),
+    ("hooks", ItemKind::Hook, "event"),
+    ("agentHooks", ItemKind::Hook, "event"),
+    ("mcpServers", ItemKind::McpServer, "name"),
+    ("agentMcpServers", ItemKind::McpServer, "name"),
+    ("lspServers", ItemKind::LspServer, "name"),
+    ("extensions", ItemKind::Extension, "id"),
+    ("plugins", ItemKind::Plugin, "id"),
+    ("agents", ItemKind::Agent, "id"),
+    ("skills", ItemKind::Skill, "name"),
+    ("instructions", ItemKind::Instructions, "path"),
+    ("deeperInstructions", ItemKind::Instructions, "path"),
+    ("permissionRules", ItemKind::Permission, "pattern"),
 ];
 
 /// The fields of a state that are compared in another way, or that only follow from the rest. Any other is one item.
@@ -122,7 +89,7 @@ pub fn diff_states(before: &State, after: &State) -> Result<StateDifference> {
             uncertain.extend(change(old, new, unknown));
         }
     }
-    changes.sort_by_key(|change| change.kind as u8);
+    changes.sort_by_key(|change| (change.kind != ItemKind::Command, change.kind as u8));
 
     let (mut new_diagnostics, mut fixed_diagnostics) = (Vec::new(), Vec::new());
     for pair in pair_off(&marks_of_findings(before), &marks_of_findings(after)) {
@@ -136,7 +103,7 @@ pub fn diff_states(before: &State, after: &State) -> Result<StateDifference> {
 }
 
 struct Row {
-    kind: ChangedKind,
+    kind: ItemKind,
     name: String,
     path: Option<String>,
     /// Without what moves when lines or the checkout do.
@@ -173,13 +140,13 @@ fn rows(state: &State) -> Result<Vec<Row>> {
         let path = setting["path"].as_str().map(str::to_owned);
         let digests =
             state.setting_digests.get(key).map(|made| ("value".to_owned(), made.clone())).into_iter().collect();
-        rows.push(Row { kind: ChangedKind::Setting, name: key.clone(), path, fields, digests });
+        rows.push(Row { kind: ItemKind::Setting, name: key.clone(), path, fields, digests });
     }
     let is_item = |name: &str| !NO_ITEMS.contains(&name) && LISTS.iter().all(|(list, ..)| *list != name);
     for (name, value) in state_json.as_object().into_iter().flatten().filter(|(name, _)| is_item(name)) {
         let fields =
             value.as_object().cloned().unwrap_or_else(|| [("value".to_owned(), value.clone())].into_iter().collect());
-        rows.push(Row { kind: ChangedKind::Session, name: name.clone(), path: None, fields, digests: BTreeMap::new() });
+        rows.push(Row { kind: ItemKind::Session, name: name.clone(), path: None, fields, digests: BTreeMap::new() });
     }
     Ok(rows)
 }
@@ -246,7 +213,7 @@ impl<'a> RunOrder<'a> {
     /// Whether this hook now runs after one that it ran before. Give it the rows in their new order.
     fn is_overtaken(&mut self, row: &'a Row, earlier_place: usize) -> bool {
         let text = |field: &str| row.fields.get(field).and_then(Json::as_str);
-        if row.kind != ChangedKind::Hook || text("status") != Some("active") {
+        if row.kind != ItemKind::Hook || text("status") != Some("active") {
             return false;
         }
         let tool =

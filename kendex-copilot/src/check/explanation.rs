@@ -1,20 +1,40 @@
-//! What each rule and each code means: `explain`, and the reference of rules.
+//! What each rule and each code means.
+
+use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{nearest, quoted};
 use crate::lint::{RULES, Rule};
-use crate::{Diagnostic, DiagnosticCode, Severity};
+use crate::{Diagnostic, DiagnosticCode, Error, Map, Severity};
 
-const INTRODUCTION: &str = "\
-# Rules
+/// What one rule or one diagnostic code means.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The rule or the code, as a finding names it.
+    pub name: String,
+    /// The code itself, or that of the rule's findings.
+    pub code: DiagnosticCode,
+    /// The severity of a rule. A code has none.
+    pub severity: Option<Severity>,
+    /// What Copilot does, and what to write instead, in Markdown.
+    pub text: String,
+    /// Files that break the rule, by their path from the root of a repository.
+    pub example: Map<String>,
+}
 
-<!-- Generated from the table of rules. `kendex-copilot explain --all` prints this page. -->
-
-A rule finds something that Copilot accepts, but that does not do what its author meant. A diagnostic names its `rule`, and
-`severity` in the configuration of `check` raises or silences it. Where a file is right for another program, a rule may give
-a note in place of its warning. What Copilot drops as broken has no rule here: the `rule` of such a finding is its code.
-
-Each example breaks its rule. Its paths start at the root of a repository, and `options` are those of `resolve`.
-";
+/// The rule of this name, or the code of this name followed by its rules. Without a name, every code and every rule.
+///
+/// It fails for an unknown name, and then says which one was likely meant.
+pub fn explain(name: Option<&str>) -> crate::Result<Vec<Explanation>> {
+    let topics: Vec<_> = match name.map(Topic::named).transpose().map_err(Error::invalid)? {
+        None => Topic::all().collect(),
+        Some(rule @ Topic::Rule(_)) => vec![rule],
+        Some(own @ Topic::Code(code)) => {
+            [own].into_iter().chain(rules_by_name().filter(|rule| rule.code == code).map(Topic::Rule)).collect()
+        }
+    };
+    Ok(topics.into_iter().map(Topic::explanation).collect())
+}
 
 /// What a diagnostic code means, in a sentence or two of Markdown.
 pub fn explain_code(code: DiagnosticCode) -> String {
@@ -60,55 +80,18 @@ impl Topic {
         })
     }
 
-    fn line(self) -> String {
-        match self {
-            Self::Rule(rule) => format!("{}: {}\n", rule.name, rule.explanation),
-            Self::Code(code) => format!("{code}: {}\n", explain_code(code)),
-        }
+    fn explanation(self) -> Explanation {
+        let (code, severity, text, example) = match self {
+            Self::Rule(rule) => (rule.code, Some(rule.severity), rule.explanation.to_owned(), rule.example),
+            Self::Code(code) => (code, None, explain_code(code), &[][..]),
+        };
+        let example = example.iter().map(|(path, text)| (*path, (*text).to_owned())).collect();
+        Explanation { name: self.name(), code, severity, text, example }
     }
-
-    /// A rule with its example, or a code with its rules.
-    pub(super) fn in_full(self) -> String {
-        match self {
-            Self::Rule(rule) => section(rule),
-            Self::Code(code) => {
-                let rules = rules_by_name().filter(|rule| rule.code == code);
-                rules.fold(self.line(), |text, rule| text + "  " + &Self::Rule(rule).line())
-            }
-        }
-    }
-}
-
-/// One line for each code and each rule.
-pub(super) fn list() -> String {
-    Topic::all().map(Topic::line).collect()
-}
-
-/// docs/reference/rules.md
-pub(super) fn reference() -> String {
-    let row = |rule: &Rule| format!("| [`{0}`](#{0}) | `{1}` | {2} |\n", rule.name, rule.code, rule.severity);
-    let table: String = rules_by_name().map(row).collect();
-    let start = format!("{INTRODUCTION}\n| Rule | Code | Severity |\n| --- | --- | --- |\n{table}");
-    rules_by_name().fold(start, |page, rule| page + "\n" + &section(rule))
 }
 
 fn rules_by_name() -> impl Iterator<Item = &'static Rule> {
     let mut rules = RULES.to_vec();
     rules.sort_by_key(|rule| rule.name);
     rules.into_iter()
-}
-
-fn section(rule: &Rule) -> String {
-    let kind = match rule.severity {
-        Severity::Error => "an error",
-        Severity::Warning => "a warning",
-        Severity::Info => "a note",
-    };
-    let mut text = format!("## {}\n\n{}\n\nIt is {kind} with the code `{}`.\n", rule.name, rule.explanation, rule.code);
-    for (path, content) in rule.example {
-        let language = if *path == "options" || path.ends_with(".json") { "json" } else { "text" };
-        let content = content.trim_end().replace('\u{feff}', "<BOM>").replace('\r', "<CR>");
-        text += &format!("\n`{path}`:\n\n```{language}\n{content}\n```\n");
-    }
-    text
 }

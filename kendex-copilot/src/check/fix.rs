@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::selection::in_each_checkout;
 use super::{CheckOptions, CheckReport, findings_of};
 use crate::edit::{FixRequest, PlannedFixes, apply_edits, plan_in_rounds};
 use crate::files::{Disk, FileSystem};
@@ -39,7 +40,22 @@ pub fn check_and_fix(dir: impl AsRef<Path>, machine: &Options, options: &CheckOp
     if options.in_memory || !options.overlay.is_empty() {
         return Err(Error::invalid("unsaved text cannot be fixed on the disk: apply each finding's `edits` to it"));
     }
-    let dir = working_folder(&Disk, dir.as_ref())?;
+    in_each_checkout(dir.as_ref(), options, |dir, options| fix_folder(dir, machine, options), FixOutcome::add)
+}
+
+impl FixOutcome {
+    /// Each checkout has a write of its own.
+    fn add(&mut self, more: Self) {
+        self.report.add(more.report);
+        self.fixed.extend(more.fixed);
+        self.obstacles.extend(more.obstacles);
+        self.trash.extend(more.trash);
+        self.changes.extend(more.changes);
+    }
+}
+
+fn fix_folder(dir: &Path, machine: &Options, options: &CheckOptions) -> Result<FixOutcome> {
+    let dir = working_folder(&Disk, dir)?;
     if !options.dry_run {
         recover(&dir, machine)?;
     }

@@ -15,7 +15,6 @@
 //! ```
 
 mod baseline;
-mod command;
 mod config;
 mod difference;
 mod explanation;
@@ -37,9 +36,8 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use crate::checkout::{CheckedKind, CheckedPart};
-pub use command::{CommandOutput, run_command};
-pub use difference::{ChangedKind, ItemChange, StateDifference, diff_states};
-pub use explanation::explain_code;
+pub use difference::{ItemChange, StateDifference, diff_states};
+pub use explanation::{Explanation, explain, explain_code};
 pub use fix::{FixOutcome, check_and_fix};
 pub use items::CheckedItems;
 pub use report::{ReportFormat, SourceLine, TextStyle, format_findings, format_report};
@@ -52,7 +50,7 @@ use crate::resolve::working_folder;
 use crate::secret::Gate;
 use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result};
 use judge::Judged;
-use selection::Selection;
+use selection::{Selection, in_each_checkout};
 use verdict::Verdicts;
 
 /// How a repository is checked.
@@ -66,7 +64,7 @@ pub struct CheckOptions {
     pub cli_version: CliVersion,
     /// The operating system that Copilot runs on.
     pub platform: Platform,
-    /// Only these files and folders in the checked folder, each judged in its own project. By default, all of it.
+    /// The files and folders to check in place of the whole folder, each in its own project. A relative one starts at that folder.
     pub paths: Vec<PathBuf>,
     /// Further operating systems to judge for in the same run.
     pub other_platforms: Vec<Platform>,
@@ -143,8 +141,12 @@ pub struct CheckReport {
 /// It skips what git ignores, and reads nothing of the user's home, trust, policy or `PATH`. It fails if `dir` is no
 /// folder, or if the baseline or the configuration file cannot be used.
 pub fn check(dir: impl AsRef<Path>, options: &CheckOptions) -> Result<CheckReport> {
-    let files = options.files(dir.as_ref());
-    let dir = working_folder(&files, dir.as_ref())?;
+    in_each_checkout(dir.as_ref(), options, check_folder, CheckReport::add)
+}
+
+fn check_folder(dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
+    let files = options.files(dir);
+    let dir = working_folder(&files, dir)?;
     let report = findings_of(&files, &dir, options)?;
     let repairable = fix::rehearse(&dir, &report, options);
     CheckReport { repairable, ..report }.offering_fixes(&files, &dir)

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{CheckOptions, CheckReport, FixOutcome, check, check_and_fix};
+use super::{CheckOptions, CheckReport};
 use crate::checkout::in_scope;
-use crate::files::{Disk, FileKind, FileSystem, locate};
+use crate::files::{FileKind, FileSystem, locate};
 use crate::locations::{CLAUDE_FOLDER, CONFIG_FOLDER, ConfigKind, PROJECT_FOLDER, Scope};
-use crate::{Error, Options, Result, git};
+use crate::resolve::working_folder;
+use crate::{Error, Result, git};
 
 /// What a report is limited to.
 pub(super) struct Selection {
@@ -68,32 +69,21 @@ fn in_real_folder(files: &dyn FileSystem, path: &Path) -> PathBuf {
     }
 }
 
-/// `check` for the program's arguments, which may lie in several checkouts.
-pub(super) fn check_all(arguments: &[PathBuf], options: &CheckOptions) -> Result<CheckReport> {
-    in_each_checkout(arguments, options, |dir, options| check(dir, options), CheckReport::add)
-}
-
-/// The same for `check_and_fix`. Each checkout has a write of its own.
-pub(super) fn fix_all(arguments: &[PathBuf], machine: &Options, options: &CheckOptions) -> Result<FixOutcome> {
-    let add = |all: &mut FixOutcome, more: FixOutcome| {
-        all.report.add(more.report);
-        all.fixed.extend(more.fixed);
-        all.obstacles.extend(more.obstacles);
-        all.trash.extend(more.trash);
-        all.changes.extend(more.changes);
-    };
-    in_each_checkout(arguments, options, |dir, options| check_and_fix(dir, machine, options), add)
-}
-
-fn in_each_checkout<T>(
-    arguments: &[PathBuf],
+/// The named paths may lie in several checkouts, each with a configuration of its own.
+pub(super) fn in_each_checkout<T>(
+    dir: &Path,
     options: &CheckOptions,
     run: impl Fn(&Path, &CheckOptions) -> Result<T>,
     add: impl Fn(&mut T, T),
 ) -> Result<T> {
-    let groups = by_checkout(&Disk, arguments)?.into_iter();
-    let mut results = groups.map(|(dir, paths)| run(&dir, &CheckOptions { paths, ..options.clone() }));
-    let mut all = results.next().unwrap_or_else(|| run(Path::new("."), options))?;
+    let files = options.files(dir);
+    let start = working_folder(&files, dir)?;
+    // Unsaved text is named from the caller's folder too.
+    let overlay = || options.overlay.iter().map(|(path, text)| (start.join(path), text.clone())).collect();
+    let groups = by_checkout(&files, &start, &options.paths)?.into_iter();
+    let mut results =
+        groups.map(|(dir, paths)| run(&dir, &CheckOptions { paths, overlay: overlay(), ..options.clone() }));
+    let mut all = results.next().unwrap_or_else(|| run(dir, options))?;
     for more in results {
         add(&mut all, more?);
     }
@@ -102,7 +92,7 @@ fn in_each_checkout<T>(
 
 impl CheckReport {
     /// Adds the report on another checkout. The root is then the folder that holds both.
-    fn add(&mut self, more: Self) {
+    pub(super) fn add(&mut self, more: Self) {
         self.root = self.root.ancestors().find(|above| more.root.starts_with(above)).unwrap_or(Path::new("")).into();
         self.passed &= more.passed;
         self.parts.extend(more.parts);
@@ -121,11 +111,11 @@ impl CheckReport {
 }
 
 /// The folders to check for these arguments, each with the `paths` to check in it. There is one for each checkout.
-fn by_checkout(files: &dyn FileSystem, arguments: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<PathBuf>)>> {
+fn by_checkout(files: &dyn FileSystem, start: &Path, arguments: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<PathBuf>)>> {
     let mut groups: Vec<(PathBuf, Vec<PathBuf>)> = Vec::new();
     for argument in arguments {
         let failure = |error| Error::io(argument, &error);
-        let absolute = std::path::absolute(argument).map_err(failure)?;
+        let absolute = start.join(argument);
         let is_folder = files.kind(&absolute).map_err(failure)? == FileKind::Directory;
         let path = in_real_folder(files, &absolute);
         let own_folder = if is_folder { &path } else { path.parent().unwrap_or(&path) };

@@ -336,9 +336,13 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
 
 /// Whether `name` is just as near to a candidate that is more than another spelling of `meant`.
 pub(crate) fn has_rival<'a>(name: &str, meant: &str, candidates: impl IntoIterator<Item = &'a str>) -> bool {
-    let distance = |candidate| strsim::osa_distance(&folded(name), &folded(candidate));
     let others = candidates.into_iter().filter(|candidate| folded(candidate) != folded(meant));
-    nearest(name, others).is_some_and(|rival| distance(rival) <= distance(meant))
+    nearest(name, others).is_some_and(|rival| distance(name, rival) <= distance(name, meant))
+}
+
+/// How many slips of the fingers lie between two names.
+pub(crate) fn distance(one: &str, other: &str) -> usize {
+    strsim::osa_distance(&folded(one), &folded(other))
 }
 
 fn folded(name: &str) -> String {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use kendex_copilot::check::{CheckOptions, check, run_command};
+use kendex_copilot::check::{CheckOptions, check};
 use kendex_copilot::{Diagnostic, DiagnosticCode, FileEdit, Options, resolve};
 use serde_json::json;
 
@@ -138,7 +138,7 @@ fn each_fixture_gives_its_snapshot() {
 }
 
 fn reference() -> String {
-    run_command(&["explain".into(), "--all".into()], &Options::default()).stdout
+    kendex_copilot_cli::run(["explain", "--all"], &Options::default()).stdout
 }
 
 #[test]

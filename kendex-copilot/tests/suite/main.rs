@@ -9,6 +9,7 @@ mod install;
 mod lint;
 mod mask;
 mod model;
+mod program;
 mod random;
 mod render;
 mod resolve;

@@ -15,6 +15,5 @@ operations! {
         format_findings(&findings, &roots, &style);
     fn diff_states(before: State, after: State) -> StateDifference = diff_states(&before, &after)?;
     fn explain_code(code: DiagnosticCode) -> String = explain_code(code);
-    #[disk]
-    fn run_command(arguments: Vec<String>; options: Options) -> CommandOutput = run_command(&arguments, &options);
+    fn explain(name: Option<String>) -> Vec<Explanation> = explain(name.as_deref())?;
 }

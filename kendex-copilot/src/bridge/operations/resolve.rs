@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use super::{Held, Hold, Kept};
 use crate::{
-    AgentRun, AgentTools, Diagnostic, HookEvent, Options, Permission, ResolvedHook, ResolvedInstruction, State, Value,
-    Workspace, resolve, resolve_with_secrets,
+    AgentRun, AgentTools, Diagnostic, HookEvent, Options, Permission, ResolvedHook, ResolvedInstruction, State,
+    StateItem, Value, Why, Workspace, resolve, resolve_with_secrets,
 };
 
 operations! {
@@ -13,6 +13,9 @@ operations! {
     fn resolve_with_secrets(dir: PathBuf; options: Options) -> Kept<State> =
         Kept(resolve_with_secrets(dir, &options)?.into());
 
+    fn State::items(this: Kept<State>) -> Vec<StateItem> = this.items();
+    #[disk]
+    fn State::why(this: Kept<State>, name: String) -> Why = this.why(&name)?;
     fn State::hooks_for(this: Kept<State>, event: HookEvent, subject: Option<String>) -> Vec<ResolvedHook> =
         this.hooks_for(event, subject.as_deref());
     fn State::agent_tools(this: Kept<State>, agent: String; run: AgentRun) -> AgentTools =

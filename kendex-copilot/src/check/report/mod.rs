@@ -6,7 +6,7 @@ mod json;
 mod reach;
 mod sarif;
 mod source;
-pub(super) mod text;
+mod text;
 
 use std::cmp::Reverse;
 use std::path::Path;

@@ -1,10 +1,7 @@
-use std::path::PathBuf;
-
 use super::findings::{LINES, Printer};
-use super::{path_of, shown_path};
+use super::path_of;
 use crate::check::fix::fix_of;
-use crate::check::{CheckReport, FailOn, FixOutcome, StaleEntry};
-use crate::write::InstallChange;
+use crate::check::{CheckReport, FailOn, StaleEntry};
 use crate::{Diagnostic, FixSafety, Severity, printable};
 
 pub(super) fn write(report: &CheckReport) -> String {
@@ -49,36 +46,6 @@ fn repairs(report: &CheckReport) -> String {
             format!("{safe}`--fix --unsafe-fixes` may repair {offered} {which}. Read `--diff --unsafe-fixes` first.\n")
         }
     }
-}
-
-pub(in crate::check) fn account_of_fixes(outcome: &FixOutcome) -> String {
-    let fixed = |finding| line(format!("Fixed {}: {}", path_of(finding, &outcome.report), finding.message));
-    let kept = |folder: &PathBuf| line(format!("`undo` takes this back. The old files are in {}", folder.display()));
-    outcome.fixed.iter().map(fixed).chain([obstacles(outcome)]).chain(outcome.trash.iter().map(kept)).collect()
-}
-
-pub(in crate::check) fn obstacles(outcome: &FixOutcome) -> String {
-    let not_fixed = |obstacle| line(format!("Not fixed {}: {}", path_of(obstacle, &outcome.report), obstacle.message));
-    outcome.obstacles.iter().map(not_fixed).collect()
-}
-
-/// A change that has no diff, such as that of a binary file, gets a line.
-pub(in crate::check) fn diff(outcome: &FixOutcome) -> String {
-    let shown = |change: &InstallChange| match change.diff.as_deref().filter(|diff| !diff.is_empty()) {
-        // The text of a file must not be able to steer the terminal.
-        Some(diff) => diff.split_inclusive(['\n', '\r', '\t']).map(printable_piece).collect(),
-        None => line(format!("Would {} {}", change.action, shown_path(&change.path, &outcome.report.root))),
-    };
-    outcome.changes.iter().map(shown).collect()
-}
-
-fn printable_piece(piece: &str) -> String {
-    let text = piece.trim_end_matches(['\n', '\r', '\t']);
-    printable(text) + &piece[text.len()..]
-}
-
-fn line(text: String) -> String {
-    printable(&text) + "\n"
 }
 
 fn counts(report: &CheckReport) -> String {

@@ -1,4 +1,5 @@
-use kendex_copilot::check::{ChangedKind, StateDifference, diff_states};
+use kendex_copilot::ItemKind;
+use kendex_copilot::check::{StateDifference, diff_states};
 use kendex_copilot::{DiagnosticCode, Options, State, resolve};
 
 use super::{BAD_AGENT, Files, GOOD_AGENT, in_memory};
@@ -29,7 +30,7 @@ fn hooks(entries: &[(&str, &str)]) -> String {
 
 /// Each change but those of commands, as `KIND NAME BEFORE>AFTER FIELDS`.
 fn summary(difference: &StateDifference) -> Vec<String> {
-    let items = difference.changes.iter().filter(|change| change.kind != ChangedKind::Command);
+    let items = difference.changes.iter().filter(|change| change.kind != ItemKind::Command);
     let lines = items.map(|change| {
         let [before, after] = [change.before, change.after].map(|status| status.map_or("-".into(), |s| s.to_string()));
         format!("{} {} {before}>{after} {}", change.kind, change.name, change.fields.join(","))
@@ -81,7 +82,10 @@ fn items_that_come_go_and_change_are_named() {
 fn a_command_that_can_newly_run_comes_first() {
     let difference = between(&[SKILL], &[SKILL, (".mcp.json", r#"{"mcpServers": {"db": {"command": "serve-db"}}}"#)]);
     let changes: Vec<_> = difference.changes.iter().map(|change| (change.kind, &*change.name, change.before)).collect();
-    assert_eq!(changes, [(ChangedKind::Command, "serve-db", None), (ChangedKind::McpServer, "db", None)]);
+    assert_eq!(
+        changes,
+        [(ItemKind::Command, "serve-db", None), (ItemKind::McpServer, "db", None)]
+    );
 }
 
 #[test]
@@ -234,5 +238,5 @@ fn a_tree_that_is_too_large_to_search_for_instructions_is_uncertain() {
     let names: Vec<_> = (0..2_000).map(|number| format!("data/{number}")).collect();
     let files: Vec<_> = names.iter().map(|name| (name.as_str(), "")).collect();
     let difference = between(&files, &files);
-    assert!(difference.changes.is_empty() && difference.uncertain[0].kind == ChangedKind::Instructions);
+    assert!(difference.changes.is_empty() && difference.uncertain[0].kind == ItemKind::Instructions);
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use kendex_copilot::check::{CheckOptions, check_and_fix, run_command};
+use kendex_copilot::check::{CheckOptions, check_and_fix};
 use kendex_copilot::{ErrorCode, Options};
 
 use super::{BAD_AGENT, faults, in_memory, on_disk};
@@ -46,7 +46,7 @@ fn what_is_switched_off_is_not_touched() {
 fn the_program_reports_what_is_left_and_says_what_it_did_beside_the_report() {
     let (repo, home) = (on_disk(&[(HOOKS, TWO_SLIPS), (".mcp.json", "]")]), on_disk(&[]));
     let arguments = ["check", "--fix", "--format=json", repo.path().to_str().unwrap()].map(String::from);
-    let output = run_command(&arguments, &machine(home.path()));
+    let output = kendex_copilot_cli::run(&arguments, &machine(home.path()));
     let report: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
     assert_eq!((output.exit_code, report["diagnostics"].as_array().unwrap().len()), (1, 1));
     assert_eq!(output.stderr.matches("Fixed .github/hooks/guard.json: ").count(), 2, "{}", output.stderr);
@@ -83,7 +83,7 @@ fn check_promises_what_fix_then_repairs() {
         machine.env.insert("PATH", home.path().to_str().unwrap());
         machine.platform = kendex_copilot::Platform::Linux;
         let arguments = ["check", repo.path().to_str().unwrap(), "--platform=linux"].map(String::from);
-        let text = run_command(&arguments, &machine).stdout;
+        let text = kendex_copilot_cli::run(&arguments, &machine).stdout;
         let promised = text.split_once("`--fix` repairs ").map_or(0, |(_, rest)| rest[..1].parse().unwrap());
 
         let mut options = CheckOptions::default();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use kendex_copilot::check::{CheckOptions, FixOutcome, check_and_fix, run_command};
+use kendex_copilot::check::{CheckOptions, FixOutcome, check_and_fix};
 use kendex_copilot::{DiagnosticCode, FixSafety, Severity};
 use sha2::Digest;
 use tempfile::TempDir;
@@ -161,7 +161,7 @@ fn only_safe_fixes_are_made_unasked_and_a_diff_writes_nothing() {
     let (repo, home) = (on_disk(&[(AGENT, BAD_AGENT), STRAY_SKILL]), on_disk(&[]));
     let run = |flags: &str| {
         let arguments = ["check", repo.path().to_str().unwrap()].into_iter().chain(flags.split_whitespace());
-        run_command(&Vec::from_iter(arguments.map(String::from)), &machine(home.path()))
+        kendex_copilot_cli::run(arguments, &machine(home.path()))
     };
     let before = contents(repo.path());
     assert!(run("").stdout.contains("`--fix` repairs 1 of them.\n`--fix --unsafe-fixes` may repair 1 more."));

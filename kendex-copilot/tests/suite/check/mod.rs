@@ -1,4 +1,3 @@
-mod command;
 mod difference;
 mod fix;
 mod gate;
@@ -18,8 +17,8 @@ use kendex_copilot::check::{CheckOptions, CheckReport, check};
 use kendex_copilot::{Platform, Severity};
 use tempfile::TempDir;
 
-const GOOD_AGENT: &str = "---\ndescription: Reviews\n---\n";
-const BAD_AGENT: &str = "---\ndescription: Note: be kind\n---\n";
+pub(crate) const GOOD_AGENT: &str = "---\ndescription: Reviews\n---\n";
+pub(crate) const BAD_AGENT: &str = "---\ndescription: Note: be kind\n---\n";
 
 type Files<'a> = [(&'a str, &'a str)];
 
@@ -34,7 +33,7 @@ fn checked(files: &Files<'_>) -> CheckReport {
     check("/repo", &in_memory(files)).unwrap()
 }
 
-fn on_disk(files: &Files<'_>) -> TempDir {
+pub(crate) fn on_disk(files: &Files<'_>) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (path, text) in files {
         let path = folder.path().join(path);

@@ -1,6 +1,6 @@
 //! Nothing passes unread, and only what is in use fails the check.
 
-use kendex_copilot::check::{CheckReport, CheckedKind, ReportFormat, check, format_report, run_command};
+use kendex_copilot::check::{CheckReport, CheckedKind, ReportFormat, check, format_report};
 use kendex_copilot::{Options, Severity};
 
 use super::{BAD_AGENT, GOOD_AGENT, checked, faults, in_memory, on_disk, relative};
@@ -111,7 +111,7 @@ fn the_program_checks_and_fixes_paths_of_every_kind() {
     let run = |flags: &[&str], paths: &[&str]| {
         let paths = paths.iter().map(|path| folder.path().join(path).display().to_string());
         let words = ["check"].iter().chain(flags).map(|word| word.to_string());
-        run_command(&Vec::from_iter(words.chain(paths)), &machine)
+        kendex_copilot_cli::run(words.chain(paths), &machine)
     };
     let named = [paths[0], "two", ".copilot"];
     assert_eq!(run(&[], &["one/.github"]).exit_code, 1);

@@ -16,20 +16,20 @@ use kendex_copilot::render::{
 use kendex_copilot::{DiagnosticCode, Options};
 use sha2::{Digest, Sha256};
 
-pub(super) const SCOPES: [InstallScope; 2] = [InstallScope::Project, InstallScope::Global];
+pub(crate) const SCOPES: [InstallScope; 2] = [InstallScope::Project, InstallScope::Global];
 
 /// Every file, folder and link below a folder, with its permissions and content.
-pub(super) type Tree = BTreeMap<PathBuf, (fs::Permissions, String)>;
+pub(crate) type Tree = BTreeMap<PathBuf, (fs::Permissions, String)>;
 
-pub(super) struct Machine {
+pub(crate) struct Machine {
     _temporary: Option<tempfile::TempDir>,
-    pub(super) root: PathBuf,
-    pub(super) options: Options,
-    pub(super) scope: InstallScope,
+    pub(crate) root: PathBuf,
+    pub(crate) options: Options,
+    pub(crate) scope: InstallScope,
 }
 
 impl Machine {
-    pub(super) fn new(scope: InstallScope) -> Self {
+    pub(crate) fn new(scope: InstallScope) -> Self {
         let temporary = tempfile::tempdir().unwrap();
         let machine = Self::at(dunce::canonicalize(temporary.path()).unwrap(), scope);
         machine.write("repo/.git/HEAD", "ref: refs/heads/main\n");
@@ -42,60 +42,60 @@ impl Machine {
         Self { _temporary: Some(temporary), ..machine }
     }
 
-    pub(super) fn project() -> Self {
+    pub(crate) fn project() -> Self {
         Self::new(InstallScope::Project)
     }
 
     /// A machine that another process has set up.
-    pub(super) fn at(root: PathBuf, scope: InstallScope) -> Self {
+    pub(crate) fn at(root: PathBuf, scope: InstallScope) -> Self {
         let mut options = Options::default();
         options.home = Some(root.join("home"));
         options.env.insert("XDG_DATA_HOME", root.join("data").display().to_string());
         Self { _temporary: None, root, options, scope }
     }
 
-    pub(super) fn path(&self, path: &str) -> PathBuf {
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
         self.root.join(path)
     }
 
-    pub(super) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         fs::write(self.path(path), content).unwrap();
     }
 
-    pub(super) fn read(&self, path: &str) -> String {
+    pub(crate) fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap()
     }
 
-    pub(super) fn request(&self, declarations: &Declarations) -> InstallRequest {
+    pub(crate) fn request(&self, declarations: &Declarations) -> InstallRequest {
         let mut request = InstallRequest::new(self.path("repo"), "tests", declarations.clone());
         request.scope = self.scope;
         request
     }
 
-    pub(super) fn plan(&self, declarations: &Declarations) -> InstallPlan {
+    pub(crate) fn plan(&self, declarations: &Declarations) -> InstallPlan {
         plan_install(&self.request(declarations), &self.options).unwrap()
     }
 
-    pub(super) fn apply(&self, request: &InstallRequest) -> kendex_copilot::Result<InstallOutcome> {
+    pub(crate) fn apply(&self, request: &InstallRequest) -> kendex_copilot::Result<InstallOutcome> {
         apply_install(&plan_install(request, &self.options)?)
     }
 
-    pub(super) fn install(&self, declarations: &Declarations) -> InstallOutcome {
+    pub(crate) fn install(&self, declarations: &Declarations) -> InstallOutcome {
         self.apply(&self.request(declarations)).unwrap()
     }
 
-    pub(super) fn overwrite(&self, declarations: &Declarations) -> kendex_copilot::Result<InstallOutcome> {
+    pub(crate) fn overwrite(&self, declarations: &Declarations) -> kendex_copilot::Result<InstallOutcome> {
         let mut request = self.request(declarations);
         request.overwrite = true;
         self.apply(&request)
     }
 
-    pub(super) fn remove(&self) -> InstallOutcome {
+    pub(crate) fn remove(&self) -> InstallOutcome {
         self.install(&Declarations::default())
     }
 
-    pub(super) fn states(&self, declarations: &Declarations) -> Vec<InstallState> {
+    pub(crate) fn states(&self, declarations: &Declarations) -> Vec<InstallState> {
         verify_install(&self.request(declarations), &self.options)
             .unwrap()
             .items
@@ -104,23 +104,23 @@ impl Machine {
             .collect()
     }
 
-    pub(super) fn read_folder(&self, folder: &str) -> Declarations {
+    pub(crate) fn read_folder(&self, folder: &str) -> Declarations {
         read_declarations(self.path(folder), DeclarationFormat::Copilot).unwrap()
     }
 
-    pub(super) fn list(&self) -> Vec<InstallItem> {
+    pub(crate) fn list(&self) -> Vec<InstallItem> {
         list_installed(self.path("repo"), self.scope, &self.options).unwrap()
     }
 
     /// The name under which a write to the project stages its files.
-    pub(super) fn temporary_name(&self) -> String {
+    pub(crate) fn temporary_name(&self) -> String {
         let scope = format!("{:.32}", hash(&format!("project {}", self.path("repo").display())));
         let state_folder = self.path("data").join("kendex-copilot").join("scopes").join(scope);
         format!(".kendex-copilot.tmp-{:.16}", hash(state_folder.to_str().unwrap()))
     }
 
     /// All but the data folder.
-    pub(super) fn tree(&self) -> Tree {
+    pub(crate) fn tree(&self) -> Tree {
         let mut tree = Tree::new();
         walk(&self.root, &self.path("data"), &mut tree);
         tree.into_iter().map(|(path, found)| (path.strip_prefix(&self.root).unwrap().to_owned(), found)).collect()
@@ -142,15 +142,15 @@ fn walk(folder: &Path, skipped: &Path, tree: &mut Tree) {
     }
 }
 
-pub(super) fn hash(text: &str) -> String {
+pub(crate) fn hash(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(super) type Observer<'a> = &'a mut dyn FnMut(&Path) -> kendex_copilot::Result<()>;
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Path) -> kendex_copilot::Result<()>;
 
 /// Stops a write dead at the first step that `is_last` picks, and says whether there was one. Unwinding rolls nothing
 /// back, so the disk is as after a kill.
-pub(super) fn kill<T>(
+pub(crate) fn kill<T>(
     mut is_last: impl FnMut(&Path) -> bool,
     write: impl FnOnce(Observer) -> kendex_copilot::Result<T>,
 ) -> bool {
@@ -158,28 +158,28 @@ pub(super) fn kill<T>(
     catch_unwind(AssertUnwindSafe(|| write(&mut stop))).map(Result::unwrap).is_err()
 }
 
-pub(super) fn codes(item: &InstallItem) -> Vec<DiagnosticCode> {
+pub(crate) fn codes(item: &InstallItem) -> Vec<DiagnosticCode> {
     item.diagnostics.iter().map(|found| found.code).collect()
 }
 
-pub(super) fn declare(change: impl FnOnce(&mut Declarations)) -> Declarations {
+pub(crate) fn declare(change: impl FnOnce(&mut Declarations)) -> Declarations {
     let mut declarations = Declarations::default();
     change(&mut declarations);
     declarations
 }
 
-pub(super) fn agent(name: &str) -> AgentDeclaration {
+pub(crate) fn agent(name: &str) -> AgentDeclaration {
     AgentDeclaration::new(name, "Reviews code", "Be kind.\n")
 }
 
-pub(super) fn skill(name: &str) -> SkillDeclaration {
+pub(crate) fn skill(name: &str) -> SkillDeclaration {
     let mut script = InstallFile::new("scripts/run.sh", "echo lint\n");
     script.executable = true;
     let main = InstallFile::new("SKILL.md", format!("---\nname: {name}\ndescription: Lints\n---\nRun it.\n"));
     SkillDeclaration::new(name, [main, script, InstallFile::new("logo.png", [0xff, 0, b'\r', b'\n'])])
 }
 
-pub(super) fn hook(name: &str) -> HookDeclaration {
+pub(crate) fn hook(name: &str) -> HookDeclaration {
     let mut registration = HookRegistration::new("PreToolUse");
     registration.matcher = Some("Bash".into());
     let mut hook = HookDeclaration::new(name, [registration]);
@@ -187,14 +187,14 @@ pub(super) fn hook(name: &str) -> HookDeclaration {
     hook
 }
 
-pub(super) fn server(name: &str) -> McpServerDeclaration {
+pub(crate) fn server(name: &str) -> McpServerDeclaration {
     let mut server = McpServerDeclaration::new(name);
     server.command = Some("serve".into());
     server
 }
 
 /// An agent, a skill, a hook and a server, in the order of a plan's items.
-pub(super) fn four_kinds() -> Declarations {
+pub(crate) fn four_kinds() -> Declarations {
     declare(|all| {
         all.agents.push(agent("reviewer"));
         all.skills.push(skill("lint"));
@@ -204,7 +204,7 @@ pub(super) fn four_kinds() -> Declarations {
 }
 
 /// Those four, and both kinds of switch.
-pub(super) fn every_kind() -> Declarations {
+pub(crate) fn every_kind() -> Declarations {
     let mut all = four_kinds();
     all.built_in_mcp_servers.insert("githubiq", false);
     all.plugins.insert("tools@market", true);

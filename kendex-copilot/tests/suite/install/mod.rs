@@ -12,7 +12,7 @@ mod kills;
 #[cfg(unix)]
 mod links;
 mod liveness;
-mod machine;
+pub(crate) mod machine;
 mod merges;
 mod moving_in;
 mod native;

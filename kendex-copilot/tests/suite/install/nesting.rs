@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use kendex_copilot::check::{CheckOptions, check, run_command};
+use kendex_copilot::check::{CheckOptions, check};
 use kendex_copilot::install::{
     ConfigEdit, EditRequest, InstallPlan, apply_edits, apply_edits_observed, apply_install, apply_install_observed,
     plan_edit, plan_install, undo,
@@ -36,8 +36,11 @@ fn is_reported(machine: &Machine, folder: &str) -> bool {
 }
 
 fn fix(machine: &Machine, folder: &str) -> u8 {
-    run_command(&["check".into(), "--fix".into(), machine.path(folder).display().to_string()], &machine.options)
-        .exit_code
+    kendex_copilot_cli::run(
+        ["check".into(), "--fix".into(), machine.path(folder).display().to_string()],
+        &machine.options,
+    )
+    .exit_code
 }
 
 #[test]

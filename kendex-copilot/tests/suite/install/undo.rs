@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use kendex_copilot::check::run_command;
 use kendex_copilot::install::{
     ConfigEdit, EditRequest, UndoOutcome, apply_edits, apply_install_observed, plan_edit, undo, undo_from,
 };
@@ -145,7 +144,7 @@ fn the_history_of_a_scope_is_bounded_and_pushes_out_no_other() {
 #[test]
 fn the_command_exits_0_only_if_all_is_taken_back() {
     let machine = Machine::project();
-    let run = || run_command(&["undo".into(), machine.path("repo").display().to_string()], &machine.options);
+    let run = || kendex_copilot_cli::run(["undo".into(), machine.path("repo").display().to_string()], &machine.options);
     machine.install(&four_kinds());
     assert_eq!((run().exit_code, run().exit_code), (0, 1));
 

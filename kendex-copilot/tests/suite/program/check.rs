@@ -1,10 +1,10 @@
-use kendex_copilot::check::{CommandOutput, explain_code, run_command};
+use kendex_copilot::check::explain_code;
 use kendex_copilot::{DiagnosticCode, Options};
 
-use super::{BAD_AGENT, GOOD_AGENT, on_disk};
+use crate::check::{BAD_AGENT, GOOD_AGENT, on_disk};
 
-fn run(arguments: &[&str]) -> CommandOutput {
-    run_command(&Vec::from_iter(arguments.iter().map(|word| word.to_string())), &Options::default())
+fn run(arguments: &[&str]) -> kendex_copilot_cli::Output {
+    kendex_copilot_cli::run(arguments, &Options::default())
 }
 
 #[test]
@@ -32,13 +32,13 @@ fn saved_json_is_a_baseline() {
 #[test]
 fn what_cannot_run_exits_2_and_says_why() {
     for (arguments, cause) in [
-        (&[][..], "a command is missing"),
-        (&["lint"], "no command \"lint\""),
+        (&[][..], "Usage: kendex-copilot"),
+        (&["lint"], "lint"),
         (&["check", "--formt", "json"], "--formt"),
-        (&["check", "--format", "xml"], "`sarif`"),
+        (&["check", "--format", "xml"], "sarif"),
         (&["check", "--format"], "--format"),
         (&["check", "--cli-version", "new"], "not a CLI version"),
-        (&["undo", "a", "b"], "\"b\""),
+        (&["undo", "a", "b"], "'b'"),
         (&["check", "no/such/folder"], "no/such/folder"),
         (&["check", "--baseline", "missing.json"], "the baseline missing.json cannot be read"),
         (&["check", "--config", "missing.json"], "missing.json"),

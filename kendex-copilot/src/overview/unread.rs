@@ -1,0 +1,115 @@
+//! The files that seem meant to give an item of some name, and give none.
+
+use std::collections::{HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use super::why::Sought;
+use super::{ItemStory, StateItem};
+use crate::files::{FileKind, FileSystem, locate};
+use crate::limits::{FILE_BYTES, SEARCHED_ENTRIES};
+use crate::locations::{self as at, COPILOTS_OWN, Layout, Location};
+use crate::{Diagnostic, DiagnosticCode, Severity, State};
+
+/// Where people keep such files for Copilot and for other programs.
+const IN_HOME: [&str; 7] =
+    [at::CONFIG_FOLDER, ".agents", at::CLAUDE_FOLDER, ".codex", ".config/copilot", ".cursor", ".github"];
+const NOT_SEARCHED: [&str; 4] = [".git", "node_modules", "projects", "target"];
+
+pub(super) fn files(
+    state: &State,
+    files: &dyn FileSystem,
+    sought: &Sought,
+    all: &[StateItem],
+    stories: &[ItemStory],
+) -> Vec<Diagnostic> {
+    let told: Vec<_> = stories.iter().flat_map(|story| &story.findings).collect();
+    let with_items: HashSet<_> = all.iter().filter_map(|item| item.path.as_deref()).collect();
+    let is_sought = |found: &&Diagnostic| {
+        let Some(path) = &found.path else { return false };
+        let is_lost = found.severity == Severity::Error || found.code == DiagnosticCode::UnreadFile;
+        sought.path.as_ref().is_some_and(|sought| path.starts_with(sought))
+            || found.item.as_ref().is_some_and(|item| item.to_lowercase() == sought.name)
+            || (!with_items.contains(&**path) && (sought.names_file(path) || (is_lost && has_key(files, path, sought))))
+    };
+    let mut findings: Vec<_> =
+        state.diagnostics.iter().filter(is_sought).filter(|found| !told.contains(found)).cloned().collect();
+
+    let known = stories
+        .iter()
+        .filter_map(|story| story.item.path.as_ref())
+        .chain(findings.iter().flat_map(|found| &found.path));
+    let mut known: HashSet<_> = known.map(|path| locate(files, path)).collect();
+    let candidates = sought.path.clone().map_or_else(|| search(state, files, sought), |path| vec![path]);
+    let unknown = candidates.into_iter().filter(|path| known.insert(locate(files, path)));
+    findings.extend(unknown.filter_map(|path| not_read(state, &path)));
+    findings
+}
+
+/// A server in a file that does not parse has no row, and no finding of its own.
+fn has_key(files: &dyn FileSystem, path: &Path, sought: &Sought) -> bool {
+    let is_json = path.to_string_lossy().contains(".json");
+    let text = || String::from_utf8_lossy(&files.read(path, FILE_BYTES).unwrap_or_default()).to_lowercase();
+    is_json
+        && text()
+            .split(|letter: char| !letter.is_alphanumeric() && !"-_.".contains(letter))
+            .any(|word| word == sought.name)
+}
+
+/// Breadth first, so that the bound on it costs only the deepest folders.
+fn search(state: &State, files: &dyn FileSystem, sought: &Sought) -> Vec<PathBuf> {
+    let roots = &state.roots;
+    let in_home = roots.home.iter().flat_map(|home| IN_HOME.map(|folder| home.join(folder)));
+    let mut pending: VecDeque<_> =
+        [roots.root.clone()].into_iter().chain(roots.config_folder.clone()).chain(in_home).collect();
+    let (mut found, mut entries) = (Vec::new(), 0);
+    while let Some(folder) = pending.pop_front().filter(|_| entries < SEARCHED_ENTRIES) {
+        let mut names = files.list(&folder).unwrap_or_default();
+        names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        entries += 1 + names.len();
+        for (name, kind) in names {
+            let path = folder.join(&name);
+            match kind {
+                FileKind::Directory if NOT_SEARCHED.iter().chain(&COPILOTS_OWN).any(|left_out| name == *left_out) => {}
+                FileKind::Directory => pending.push_back(path),
+                _ => found.extend((sought.names_file(&path) && place_for(&path).is_some()).then_some(path)),
+            }
+        }
+    }
+    found
+}
+
+/// Where a file belongs in a project and for a user, if its name or its folder says what it is.
+fn place_for(path: &Path) -> Option<[&'static Location; 2]> {
+    let name = path.file_name()?.to_str()?.to_lowercase();
+    let is_in = |folder: &str| path.ancestors().skip(1).take(2).any(|above| above.ends_with(folder));
+    let is_markdown = name.ends_with(".md");
+    if Layout::Agents.renamed(&name).is_some() || (is_markdown && (is_in("agents") || is_in("agent"))) {
+        Some([&at::PROJECT_AGENTS, &at::USER_AGENTS])
+    } else if Layout::Instructions.renamed(&name).is_some() || (is_markdown && is_in("instructions")) {
+        Some([&at::SCOPED_INSTRUCTIONS, &at::USER_SCOPED_INSTRUCTIONS])
+    } else if is_markdown && (name.starts_with("skill") || ["skills", "commands", "prompts"].into_iter().any(is_in)) {
+        Some([&at::PROJECT_SKILLS, &at::USER_SKILLS])
+    } else {
+        (name.ends_with(".json") && is_in("hooks")).then_some([&at::PROJECT_HOOKS, &at::USER_HOOKS])
+    }
+}
+
+fn not_read(state: &State, path: &Path) -> Option<Diagnostic> {
+    let [in_project, for_user] = place_for(path)?;
+    let roots = &state.roots;
+    let project =
+        path.ancestors().find(|folder| folder.ends_with(in_project.path)).and_then(|place| place.ancestors().nth(2));
+    let file = if in_project.layout == Layout::Bundles { "as `NAME/SKILL.md` " } else { "" };
+    let fix = match (project, &roots.config_folder) {
+        (Some(project), _) if project.starts_with(&roots.root) && !roots.cwd.starts_with(project) => {
+            format!("Start Copilot in {}, or put it in the root's `{}`.", project.display(), in_project.path)
+        }
+        (_, Some(config)) if !path.starts_with(&roots.root) => {
+            format!("Put it {file}in {}.", for_user.under(config).display())
+        }
+        _ => format!("Put it {file}in `{}`.", in_project.path),
+    };
+    let finding =
+        Diagnostic::warning(DiagnosticCode::UnreadFile, "Copilot does not read this file when it starts here");
+    Some(finding.in_file(path).with_fix(fix))
+}

@@ -1,0 +1,94 @@
+use kendex_copilot::install::{EditRequest, apply_edits, plan_edit};
+use kendex_copilot::{ItemKind, Status, resolve};
+
+use super::{Machine, SKILL, assert_says};
+
+const HOOKS: &str = r#"{"version": 1, "hooks": {"preToolUse": [
+    {"bash": "true", "matcher": "view"},
+    {"bash": "./scripts/guard.sh"}
+]}}"#;
+
+fn with(files: &[(&str, &str)]) -> Machine {
+    let machine = Machine::project();
+    files.iter().for_each(|(path, text)| machine.write(path, text));
+    machine
+}
+
+#[track_caller]
+fn assert_story(files: &[(&str, &str)], name: &str, exit_code: u8, phrases: &[&str]) {
+    assert_says(&with(files).run(&["why", name, "@repo"]), exit_code, phrases);
+}
+
+#[test]
+fn an_item_that_works_says_how_it_is_used() {
+    let files = [("repo/.github/skills/linting/SKILL.md", "---\nname: lint\ndescription: Lints\n---\nLint.")];
+    for name in ["lint", "/lint", "LINT", "linting", ".github/skills", ".github/skills/linting/SKILL.md"] {
+        assert_story(&files, name, 0, &["✓ skill lint", "the project's", "`/lint`"]);
+    }
+}
+
+#[test]
+fn an_item_that_does_not_load_names_the_file_that_decided_and_the_cure() {
+    let own = ("home/.copilot/skills/lint/SKILL.md", SKILL);
+    let switch = ("home/.copilot/settings.json", r#"{"disabledSkills": ["lint"]}"#);
+    assert_story(
+        &[own, switch],
+        "lint",
+        1,
+        &["it is disabled", "Decided by: ~/.copilot/settings.json:1", "Take it out of `disabledSkills`"],
+    );
+    let rival = ("repo/.github/skills/lint/SKILL.md", "---\ndescription: Ours\n---\nLint.");
+    assert_story(
+        &[own, rival],
+        "lint",
+        0,
+        &["it is shadowed", "Decided by: .github/skills/lint/SKILL.md", "Rename or remove"],
+    );
+    let server = ("repo/.mcp.json", r#"{"mcpServers": {"db": {"url": "https://db.test"}}}"#);
+    assert_story(&[server, ("home/.copilot/config.json", "{}")], "db", 1, &["it is untrusted", "`trustedFolders`"]);
+    let broken = ("home/.copilot/agents/scout.agent.md", "---\ndescription: Note: this\n---\n");
+    assert_story(&[broken], "scout", 1, &["it is invalid", "2 | description: Note: this", "fix: "]);
+}
+
+#[test]
+fn a_hook_gets_only_its_own_findings() {
+    let machine = with(&[("repo/.github/hooks/policy.json", HOOKS)]);
+    let state = resolve(machine.path("repo"), &machine.options).unwrap();
+    let works =
+        |name| Vec::from_iter(state.why(name).unwrap().items.iter().map(|story| (story.item.line, story.works)));
+    assert_eq!(works("policy"), [(Some(2), true), (Some(3), false)]);
+    assert_eq!(works("guard.sh"), [(Some(3), false)]);
+}
+
+#[test]
+fn an_unknown_name_gets_the_nearest_ones_and_the_files_that_are_not_read() {
+    assert_story(&[("repo/.github/skills/deploy/SKILL.md", SKILL)], "depoly", 1, &["nothing called", "skill deploy"]);
+    assert_story(&[("repo/skills/lint/SKILL.md", SKILL)], "lint", 1, &["skills/lint/SKILL.md", "`.github/skills`"]);
+    assert_story(&[("repo/web/.github/skills/lint/SKILL.md", SKILL)], "lint", 1, &["Start Copilot in"]);
+    assert_story(&[("home/.claude/skills/lint/SKILL.md", SKILL)], "lint", 1, &["~/.claude/skills/lint/SKILL.md"]);
+    assert_story(&[("home/.copilot/skills/lint/skill.md", SKILL)], "lint", 1, &["`SKILL.md`"]);
+    let broken = ("home/.copilot/mcp-config.json", r#"{"mcpServers": {"db": {"command": "db"},,}}"#);
+    assert_story(&[broken], "db", 1, &["~/.copilot/mcp-config.json:1"]);
+}
+
+#[test]
+fn each_switch_of_the_list_of_items_turns_its_item_off_and_on() {
+    let machine = with(&[
+        ("repo/.github/skills/lint/SKILL.md", SKILL),
+        ("repo/.github/hooks/policy.json", HOOKS),
+        ("repo/.mcp.json", r#"{"mcpServers": {"db": {"url": "https://db.test"}}}"#),
+        ("repo/AGENTS.md", "Be brief."),
+    ]);
+    let items = || resolve(machine.path("repo"), &machine.options).unwrap().items();
+    let switched: Vec<_> =
+        items().into_iter().enumerate().filter(|(_, item)| item.switch.is_some() && item.path.is_some()).collect();
+    let kinds = Vec::from_iter(switched.iter().map(|(_, item)| item.kind));
+    assert_eq!(kinds, [ItemKind::Skill, ItemKind::Hook, ItemKind::Hook, ItemKind::McpServer]);
+    for (index, _) in switched {
+        for status in [Status::Disabled, Status::Active] {
+            let request = EditRequest::new(machine.path("repo"), items()[index].switch.clone().unwrap());
+            apply_edits(&plan_edit(&request, &machine.options).unwrap()).unwrap();
+            assert_eq!(items()[index].status, status);
+        }
+    }
+}

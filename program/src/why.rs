@@ -1,0 +1,100 @@
+//! The story of one item.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use kendex_copilot::check::format_findings;
+use kendex_copilot::{ItemStory, Origin, Severity, State, StateItem, printable};
+
+use crate::inspect::{loads, name, place, style};
+use crate::session::{Session, state_in};
+use crate::text::{BOLD, Pen, counted};
+use crate::{Answer, Context};
+
+/// Say whether one skill, agent, hook, server or plugin loads and works, and what to do if not
+///
+/// For a name that nothing has, it gives the nearest names, and the files of that name that Copilot does not read.
+/// It exits 0 if an item of the name works, and 1 if none does.
+#[derive(Args)]
+pub(crate) struct Why {
+    /// The item's name, a hook's event or script, or the path of a file or a folder
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    name: String,
+    /// The folder in which Copilot is started
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    #[command(flatten)]
+    session: Session,
+}
+
+impl Why {
+    pub(crate) fn run(self, context: &Context<'_>) -> Answer {
+        let state = state_in(&self.dir, &self.session.options(context.machine))?;
+        let why = state.why(&self.name)?;
+        let pen = Pen::new(context, &state.roots.cwd);
+        let findings = |findings| format_findings(findings, &state.roots, &style(context, true));
+        context.answer(&why, why.items.iter().any(|story| story.works), || {
+            let mut text: String =
+                why.items.iter().map(|one| story(one, &pen) + "\n" + &findings(&one.findings)).collect();
+            if why.items.is_empty() {
+                text += &format!("Copilot has nothing called `{}` here.\n\n", printable(&self.name));
+            }
+            text += &findings(&why.files);
+            text += &nearest(&why.nearest, &pen);
+            text += &other_errors(&state, why.items.is_empty() && why.files.is_empty());
+            text.trim_end().to_owned() + "\n"
+        })
+    }
+}
+
+fn story(story: &ItemStory, pen: &Pen) -> String {
+    let ItemStory { item, works, remarks, advice, .. } = story;
+    let verdict = match &item.reason {
+        Some(reason) if loads(item) => printable(&reason.message),
+        Some(reason) => format!("no, it is {}: {}", item.status, printable(&reason.message)),
+        None => "yes".into(),
+    };
+    let mut rows = vec![("Found", place(item, pen) + &origin(item)), ("Loads", verdict)];
+    let decider = item.reason.as_ref().and_then(|reason| Some(pen.place(reason.path.as_ref()?, reason.line)));
+    rows.extend(decider.map(|file| ("Decided by", file)));
+    if loads(item) {
+        rows.push((
+            "Works",
+            if *works { "nothing in its files stands in the way" } else { "not as it is written" }.into(),
+        ));
+    }
+    rows.extend(remarks.iter().map(|remark| ("Use", printable(remark))));
+    rows.extend(advice.iter().map(|advice| ("To do", printable(advice))));
+    let title = format!("{} {}\n", pen.mark(*works), pen.paint(&format!("{} {}", item.kind, name(item)), BOLD));
+    rows.iter().fold(title, |text, (label, value)| text + &format!("  {:11} {value}\n", format!("{label}:")))
+}
+
+fn origin(item: &StateItem) -> String {
+    match (&item.plugin, item.origin) {
+        (Some(plugin), _) => format!(", of the plugin {}", printable(plugin)),
+        (_, Some(Origin::Project)) => ", the project's".into(),
+        (_, Some(Origin::User)) => ", your own".into(),
+        (_, Some(Origin::ProjectList)) => ", in a folder that the project's settings list".into(),
+        (_, Some(Origin::UserList)) => ", in a folder that your settings list".into(),
+        (_, Some(Origin::Environment)) => ", in a folder that an environment variable names".into(),
+        (_, Some(Origin::Policy)) => ", of enterprise policy".into(),
+        _ => String::new(),
+    }
+}
+
+fn nearest(items: &[StateItem], pen: &Pen) -> String {
+    let rows = items.iter().map(|item| format!("  {} {}  {}\n", item.kind, printable(&item.name), place(item, pen)));
+    if items.is_empty() { String::new() } else { format!("The nearest names are:\n{}\n", rows.collect::<String>()) }
+}
+
+/// A settings file that does not parse takes the folders and the plugins that it names with it.
+fn other_errors(state: &State, is_unexplained: bool) -> String {
+    let errors = state.diagnostics.iter().filter(|found| found.severity == Severity::Error).count();
+    let hint = || {
+        format!(
+            "Copilot drops files here, which may be the cause. `kendex-copilot inspect` shows {}.",
+            counted(errors, "error")
+        )
+    };
+    if is_unexplained && errors > 0 { hint() } else { String::new() }
+}
