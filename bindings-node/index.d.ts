@@ -14,6 +14,7 @@ export * from "./generated/install";
 export type * from "./generated/locations";
 export * from "./generated/mask";
 export * from "./generated/model";
+export type * from "./generated/overview";
 export * from "./generated/render";
 export * from "./generated/resolve";
 export * from "./generated/routing";

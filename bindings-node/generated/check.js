@@ -3,6 +3,82 @@
 
 const runtime = require("../runtime.js");
 
+class RepositoryWorkspace {
+  constructor(dir, options) {
+    runtime.construct("RepositoryWorkspace.new", { dir, options }, { object: this });
+  }
+
+  static async newAsync(dir, options) {
+    const object = Object.create(RepositoryWorkspace.prototype);
+    await runtime.constructAsync("RepositoryWorkspace.new", { dir, options }, { object });
+    return object;
+  }
+
+  setText(path, text) {
+    runtime.call("RepositoryWorkspace.set_text", { path, text }, { object: this });
+  }
+
+  async setTextAsync(path, text) {
+    await runtime.callAsync("RepositoryWorkspace.set_text", { path, text }, { object: this });
+  }
+
+  close(path) {
+    runtime.call("RepositoryWorkspace.close", { path }, { object: this });
+  }
+
+  async closeAsync(path) {
+    await runtime.callAsync("RepositoryWorkspace.close", { path }, { object: this });
+  }
+
+  refresh(paths) {
+    return runtime.call("RepositoryWorkspace.refresh", { paths }, { object: this });
+  }
+
+  async refreshAsync(paths) {
+    return await runtime.callAsync("RepositoryWorkspace.refresh", { paths }, { object: this });
+  }
+
+  diagnostics() {
+    return runtime.call("RepositoryWorkspace.diagnostics", {}, { object: this, methods: [
+      ["Diagnostic", "*"],
+      ["FileEdit", "*", "edits", "*"],
+    ] });
+  }
+
+  async diagnosticsAsync() {
+    return await runtime.callAsync("RepositoryWorkspace.diagnostics", {}, { object: this, methods: [
+      ["Diagnostic", "*"],
+      ["FileEdit", "*", "edits", "*"],
+    ] });
+  }
+
+  watch() {
+    return runtime.call("RepositoryWorkspace.watch", {}, { object: this });
+  }
+
+  fixAll(path) {
+    return runtime.call("RepositoryWorkspace.fix_all", { path }, { object: this, methods: [["FileEdit"]] });
+  }
+
+  async fixAllAsync(path) {
+    return await runtime.callAsync("RepositoryWorkspace.fix_all", { path }, { object: this, methods: [["FileEdit"]] });
+  }
+
+  describePosition(path, line, utf16Column) {
+    return runtime.call("RepositoryWorkspace.describe_position", { path, line, utf16_column: utf16Column }, { object: this, methods: [
+      ["Diagnostic", "item", "findings", "*"],
+      ["FileEdit", "item", "findings", "*", "edits", "*"],
+    ] });
+  }
+
+  async describePositionAsync(path, line, utf16Column) {
+    return await runtime.callAsync("RepositoryWorkspace.describe_position", { path, line, utf16_column: utf16Column }, { object: this, methods: [
+      ["Diagnostic", "item", "findings", "*"],
+      ["FileEdit", "item", "findings", "*", "edits", "*"],
+    ] });
+  }
+}
+
 function check(dir, options) {
   return runtime.call("check", { dir, options }, { methods: [
     ["Diagnostic", "diagnostics", "*"],
@@ -64,15 +140,12 @@ function explainCode(code) {
   return runtime.call("explain_code", { code });
 }
 
-function runCommand(arguments_, options) {
-  return runtime.call("run_command", { arguments: arguments_, options });
-}
-
-async function runCommandAsync(arguments_, options) {
-  return await runtime.callAsync("run_command", { arguments: arguments_, options });
+function explain(name) {
+  return runtime.call("explain", { name });
 }
 
 module.exports = {
+  RepositoryWorkspace,
   check,
   checkAsync,
   checkAndFix,
@@ -82,6 +155,5 @@ module.exports = {
   formatFindingsAsync,
   diffStates,
   explainCode,
-  runCommand,
-  runCommandAsync,
+  explain,
 };

@@ -242,6 +242,11 @@ export interface FileEdit {
   /** Where it goes once its text is edited, if it is renamed or moved. */
   moveTo: string | null;
   /**
+   * Whether the file is removed, since its edits leave nothing in it. Only a switch that takes back another does
+   * that.
+   */
+  removes?: boolean;
+  /**
    * The text of the file once the edits are made.
    *
    * `ErrorCode.Conflict` if `text` is not the one that they are for.
@@ -262,6 +267,11 @@ export interface FileEditInit {
   basedOn?: string | null | undefined;
   /** Where it goes once its text is edited, if it is renamed or moved. */
   moveTo?: string | null | undefined;
+  /**
+   * Whether the file is removed, since its edits leave nothing in it. Only a switch that takes back another does
+   * that.
+   */
+  removes?: boolean | undefined;
 }
 
 /** The functions of `FileEdit`, which also serve a plain copy of one. */

@@ -51,6 +51,14 @@ export type ConfigEdit =
       /** Whether it should be on. */
       enabled: boolean;
     }
+  /** Lets the model hand work to an agent, or keeps it from that. A person can pick the agent either way. */
+  | {
+      kind: "switch-agent";
+      /** Its `id` in the state, or the name of one of Copilot's own. */
+      id: string;
+      /** Whether it should be on. */
+      enabled: boolean;
+    }
   /** Switches one hook on or off. */
   | {
       kind: "switch-hook";
@@ -197,8 +205,8 @@ export interface MarketplaceRequest {
  * Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only
  * reads.
  *
- * An edit that would not take effect is planned all the same, with the reason. With unsaved text in the
- * options, the plan's `edits` are for those buffers.
+ * An edit that would not take effect is planned all the same, with the reason. If it changes a file that has
+ * unsaved text in the options, the plan's `edits` are for the buffers.
  *
  * If the state lists no such item, if the value would make Copilot ignore the file, or if the file does not
  * parse or cannot be written.

@@ -3,6 +3,7 @@ import type { Value } from "../runtime";
 import type { Diagnostic, DiagnosticInit, Reason, ReasonInit } from "./diagnostic";
 import type { DocumentKind } from "./editor";
 import type { McpTransport, MergedSetting, MergedSettingInit } from "./model";
+import type { StateItem, Why } from "./overview";
 import type { CliVersion, Mode, Platform } from "./rules";
 import type { EventSpelling, HookEvent } from "./vocabulary";
 
@@ -415,6 +416,8 @@ export interface ResolvedAgent {
   userInvocable: boolean;
   /** Whether the `task` tool may start it. */
   modelInvocable: boolean;
+  /** Why the user's settings keep the model from handing work to it. It still loads, and a person can pick it. */
+  switchedOff?: Reason;
   /** Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list says. */
   hasBlankBody: boolean;
   /** Its file. */
@@ -449,6 +452,8 @@ export interface ResolvedAgentInit {
   userInvocable: boolean;
   /** Whether the `task` tool may start it. */
   modelInvocable: boolean;
+  /** Why the user's settings keep the model from handing work to it. It still loads, and a person can pick it. */
+  switchedOff?: ReasonInit | null | undefined;
   /** Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list says. */
   hasBlankBody: boolean;
   /** Its file. */
@@ -1219,6 +1224,23 @@ export interface State {
    */
   deeperInstructions?: ResolvedInstruction[];
   /**
+   * Every item in one list, for a tree view: skills, agents, instructions, hooks, servers, extensions and
+   * plugins.
+   *
+   * Each kind keeps the order of its own list, and ends with those that Copilot ships itself.
+   */
+  items(): StateItem[];
+  /**
+   * The whole story of the items with this name, or of those in this file or folder.
+   *
+   * A name may be in any letter case, and may be that of a file, of a skill's folder or of a hook's script. A
+   * relative path starts at the working folder. The disk is searched for files of the name that Copilot does not
+   * read.
+   */
+  why(name: string): Why;
+  /** Like `why`, off the event loop. */
+  whyAsync(name: string): Promise<Why>;
+  /**
    * The active hooks that fire on an event, in run order.
    *
    * `subject` is what matchers are tested against: the tool as the model calls it (`bash`, `SERVER-TOOL`), a
@@ -1314,6 +1336,23 @@ export interface StateInit {
 
 /** The functions of `State`, which also serve a plain copy of one. */
 export const State: {
+  /**
+   * Every item in one list, for a tree view: skills, agents, instructions, hooks, servers, extensions and
+   * plugins.
+   *
+   * Each kind keeps the order of its own list, and ends with those that Copilot ships itself.
+   */
+  items(state: StateInit): StateItem[];
+  /**
+   * The whole story of the items with this name, or of those in this file or folder.
+   *
+   * A name may be in any letter case, and may be that of a file, of a skill's folder or of a hook's script. A
+   * relative path starts at the working folder. The disk is searched for files of the name that Copilot does not
+   * read.
+   */
+  why(state: StateInit, name: string): Why;
+  /** Like `why`, off the event loop. */
+  whyAsync(state: StateInit, name: string): Promise<Why>;
   /**
    * The active hooks that fire on an event, in run order.
    *

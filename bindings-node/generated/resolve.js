@@ -4,6 +4,25 @@
 const runtime = require("../runtime.js");
 
 const State = {
+  items(this_) {
+    return runtime.call("State.items", { this: this_ }, { kept: "this" });
+  },
+  why(this_, name) {
+    return runtime.call("State.why", { this: this_, name }, { kept: "this", methods: [
+      ["Diagnostic", "items", "*", "findings", "*"],
+      ["FileEdit", "items", "*", "findings", "*", "edits", "*"],
+      ["Diagnostic", "files", "*"],
+      ["FileEdit", "files", "*", "edits", "*"],
+    ] });
+  },
+  async whyAsync(this_, name) {
+    return await runtime.callAsync("State.why", { this: this_, name }, { kept: "this", methods: [
+      ["Diagnostic", "items", "*", "findings", "*"],
+      ["FileEdit", "items", "*", "findings", "*", "edits", "*"],
+      ["Diagnostic", "files", "*"],
+      ["FileEdit", "files", "*", "edits", "*"],
+    ] });
+  },
   hooksFor(this_, event, subject) {
     return runtime.call("State.hooks_for", { this: this_, event, subject }, { kept: "this" });
   },
@@ -23,7 +42,7 @@ const State = {
     return await runtime.callAsync("State.instructions_for", { this: this_, path }, { kept: "this" });
   },
 };
-runtime.declareMethods("State", State, ["hooksFor", "agentTools", "permissionFor", "permissionForAsync", "instructionsFor", "instructionsForAsync"]);
+runtime.declareMethods("State", State, ["items", "why", "whyAsync", "hooksFor", "agentTools", "permissionFor", "permissionForAsync", "instructionsFor", "instructionsForAsync"]);
 
 class Workspace {
   documentKind(path) {

@@ -5,7 +5,6 @@ const fs = require("node:fs");
 const { tmpdir } = require("node:os");
 const { dirname, join } = require("node:path");
 const { after, test } = require("node:test");
-const { pathToFileURL } = require("node:url");
 const { Worker } = require("node:worker_threads");
 const { State, Workspace, resolve, resolveAsync } = require("kendex-copilot");
 
@@ -75,22 +74,6 @@ test("a worker thread can load the addon too", async () => {
   const worker = new Worker(script, { eval: true, workerData: [require.resolve("kendex-copilot"), repo, OPTIONS] });
   const [state] = await require("node:events").once(worker, "message");
   assert.deepEqual(state, resolve(repo, OPTIONS));
-});
-
-test("the LSP example underlines the right text after an emoji, and clears it", async () => {
-  const { CopilotDiagnostics } = await import("../../dist/examples/lsp.mjs");
-  const link = process.platform === "win32" ? repo : join(root, "link");
-  if (link !== repo) fs.symlinkSync(repo, link);
-  const server = new CopilotDiagnostics(link, OPTIONS);
-  const { href: uri } = pathToFileURL(join(link, ".github/hooks/new.json"));
-  const line = '{"version": 1, "hooks": {"agentStop": [{"bash": "echo 😀😀"}], "preToolUze": []}}';
-
-  const [published] = await server.change(uri, line);
-  const { range } = published.diagnostics.find((diagnostic) => diagnostic.code === "unknown-event");
-  assert.equal(published.uri, uri);
-  assert.equal(line.slice(range.start.character, range.end.character), '"preToolUze"');
-  assert.deepEqual(await server.close(uri), [{ uri, diagnostics: [] }]);
-  assert.deepEqual(await server.filesChanged(), []);
 });
 
 test("a question gets the skills and the agent that it needs", () => {

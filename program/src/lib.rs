@@ -6,6 +6,7 @@ mod check;
 mod explain;
 mod inspect;
 mod install;
+mod lsp;
 mod session;
 mod text;
 mod undo;
@@ -43,6 +44,7 @@ enum Command {
     Status(install::Status),
     Remove(install::Remove),
     Undo(undo::Undo),
+    Lsp(lsp::Lsp),
     /// Print the script with which a shell completes this program's arguments
     Completions {
         /// The shell
@@ -110,6 +112,7 @@ fn answer(arguments: impl IntoIterator<Item = impl Into<OsString>>, machine: &Op
         Command::Status(command) => command.run(context),
         Command::Remove(command) => command.run(context),
         Command::Undo(command) => command.run(context),
+        Command::Lsp(command) => command.run(context),
         Command::Completions { shell } => completions(shell),
     };
     answer.unwrap_or_else(|error| match error.downcast_ref::<kendex_copilot::Error>() {

@@ -174,3 +174,11 @@ def test_a_repositorys_switch_of_a_skill_counts_in_interactive_sessions_alone():
             [True],
             set(),
         )
+
+
+def test_a_switched_agent_is_not_offered_to_the_model():
+    files = {"repo/.github/agents/scout.agent.md": "---\nname: The Scout\ndescription: d\n---\nBody\n"}
+    with probe.scratch_tree({"files": files}) as root:
+        for enabled in (False, True):
+            assert edit(root, copilot.ConfigEditSwitchAgent(id="scout", enabled=enabled)) == [True]
+            assert ("The Scout" in session(root)[0]) == enabled

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ._codec import DEFAULT as DEFAULT, StrPath as StrPath, Value as Value, to_json as to_json
     from ._generated.check import (
-        ChangedKind as ChangedKind,
         CheckOptions as CheckOptions,
         CheckReport as CheckReport,
         CheckedItems as CheckedItems,
-        CommandOutput as CommandOutput,
+        Explanation as Explanation,
         FailOn as FailOn,
         FixOutcome as FixOutcome,
         ItemChange as ItemChange,
+        ProjectPosition as ProjectPosition,
         ReportFormat as ReportFormat,
+        RepositoryWorkspace as RepositoryWorkspace,
         SourceLine as SourceLine,
         StaleEntry as StaleEntry,
         StateDifference as StateDifference,
@@ -22,10 +23,10 @@ if TYPE_CHECKING:
         check as check,
         check_and_fix as check_and_fix,
         diff_states as diff_states,
+        explain as explain,
         explain_code as explain_code,
         format_findings as format_findings,
         format_report as format_report,
-        run_command as run_command,
     )
     from ._generated.checkout import CheckedKind as CheckedKind, CheckedPart as CheckedPart
     from ._generated.diagnostic import (
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
         ConfigEditAddDirectory as ConfigEditAddDirectory,
         ConfigEditAddMarketplace as ConfigEditAddMarketplace,
         ConfigEditSetSetting as ConfigEditSetSetting,
+        ConfigEditSwitchAgent as ConfigEditSwitchAgent,
         ConfigEditSwitchHook as ConfigEditSwitchHook,
         ConfigEditSwitchMcpServer as ConfigEditSwitchMcpServer,
         ConfigEditSwitchPlugin as ConfigEditSwitchPlugin,
@@ -300,6 +302,7 @@ if TYPE_CHECKING:
         write_settings as write_settings,
         write_skill as write_skill,
     )
+    from ._generated.overview import ItemKind as ItemKind, ItemStory as ItemStory, StateItem as StateItem, Why as Why
     from ._generated.render import (
         AgentDeclaration as AgentDeclaration,
         ClaudeHook as ClaudeHook,
@@ -404,15 +407,16 @@ else:
     _EXPORTS = {
         "._codec": ["DEFAULT", "StrPath", "Value", "to_json"],
         "._generated.check": [
-            "ChangedKind",
             "CheckOptions",
             "CheckReport",
             "CheckedItems",
-            "CommandOutput",
+            "Explanation",
             "FailOn",
             "FixOutcome",
             "ItemChange",
+            "ProjectPosition",
             "ReportFormat",
+            "RepositoryWorkspace",
             "SourceLine",
             "StaleEntry",
             "StateDifference",
@@ -420,10 +424,10 @@ else:
             "check",
             "check_and_fix",
             "diff_states",
+            "explain",
             "explain_code",
             "format_findings",
             "format_report",
-            "run_command",
         ],
         "._generated.checkout": ["CheckedKind", "CheckedPart"],
         "._generated.diagnostic": [
@@ -442,6 +446,7 @@ else:
             "ConfigEditAddDirectory",
             "ConfigEditAddMarketplace",
             "ConfigEditSetSetting",
+            "ConfigEditSwitchAgent",
             "ConfigEditSwitchHook",
             "ConfigEditSwitchMcpServer",
             "ConfigEditSwitchPlugin",
@@ -694,6 +699,7 @@ else:
             "write_settings",
             "write_skill",
         ],
+        "._generated.overview": ["ItemKind", "ItemStory", "StateItem", "Why"],
         "._generated.render": [
             "AgentDeclaration",
             "ClaudeHook",

@@ -126,7 +126,7 @@ fn rows(state: &State) -> Result<Vec<Row>> {
     for (list, kind, naming_field) in LISTS {
         for mut fields in state_json[list].as_array().into_iter().flatten().filter_map(Json::as_object).cloned() {
             // A server's `cwd` as written has a digest, and its folder differs between checkouts.
-            if *kind == ChangedKind::McpServer {
+            if *kind == ItemKind::McpServer {
                 fields.remove("cwd");
             }
             let digests = fields.remove("digests").and_then(|all| serde_json::from_value(all).ok()).unwrap_or_default();

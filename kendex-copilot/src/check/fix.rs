@@ -108,7 +108,7 @@ pub(super) fn rehearse(dir: &Path, report: &CheckReport, options: &CheckOptions)
     Some(repaired.count().min(offered.len()))
 }
 
-fn to_fix(report: &CheckReport) -> Vec<Diagnostic> {
+pub(super) fn to_fix(report: &CheckReport) -> Vec<Diagnostic> {
     report.diagnostics.iter().filter(|found| fix_of(found).is_some()).cloned().collect()
 }
 

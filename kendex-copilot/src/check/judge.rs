@@ -9,23 +9,31 @@ use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, Session, bare_
 use crate::diagnostic::{Concern, quoted};
 use crate::files::locate;
 use crate::locations::Scope;
-use crate::{Diagnostic, Result, Severity, State, Status};
+use crate::resolve::Resolver;
+use crate::{Diagnostic, Result, Severity, State, Status, WatchPath};
 
 #[derive(Default)]
 pub(super) struct Judged {
     /// One that several sessions share comes more than once. So does such an item.
     pub(super) findings: Vec<Diagnostic>,
     pub(super) items: Vec<Item>,
+    pub(super) watch: Vec<WatchPath>,
     /// Those of the search, with the plugins that only a catalog tells of, and without the collections that hold nothing
     /// of their own.
     pub(super) parts: Vec<CheckedPart>,
 }
 
-pub(super) fn judge(checkout: &mut Checkout<'_>, search: &Search, options: &CheckOptions) -> Result<Judged> {
+pub(super) fn judge(
+    checkout: &mut Checkout<'_>,
+    search: &Search,
+    options: &CheckOptions,
+    resolver: &mut Resolver,
+) -> Result<Judged> {
     let mut judge = Judge::new(&search.parts);
     let mut judged = Judged { parts: search.parts.clone(), ..Judged::default() };
     let machine = bare_machine(options.mode, options.cli_version, options.platform);
-    checkout.visit_sessions(&search.parts, &machine, &mut |checkout, session, state| {
+    checkout.visit_sessions(&search.parts, &machine, resolver, &mut |checkout, session, mut state| {
+        judged.watch.append(&mut state.watch);
         let part = session.part();
         let (items, findings) = judge.of_part(checkout, &session, state);
         if part.kind == CheckedKind::Collection && items.is_empty() && findings.is_empty() {

@@ -28,6 +28,7 @@ mod report;
 mod selection;
 mod unfinished;
 mod verdict;
+mod workspace;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -42,13 +43,14 @@ pub use fix::{FixOutcome, check_and_fix};
 pub use items::CheckedItems;
 pub use report::{ReportFormat, SourceLine, TextStyle, format_findings, format_report};
 pub use verdict::{FailOn, StaleEntry};
+pub use workspace::{ProjectPosition, RepositoryWorkspace};
 
-use crate::checkout::Checkout;
+use crate::checkout::{Checkout, Search};
 use crate::edit::withdraw_barred_fixes;
 use crate::files::{FileSystem, locate};
-use crate::resolve::working_folder;
+use crate::resolve::{Resolver, working_folder};
 use crate::secret::Gate;
-use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result};
+use crate::{CliVersion, Diagnostic, Mode, Options, Platform, Result, WatchPath};
 use judge::Judged;
 use selection::{Selection, in_each_checkout};
 use verdict::Verdicts;
@@ -154,16 +156,40 @@ fn check_folder(dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
 
 /// The report on the real folder `dir`, in which a finding may still carry a fix that is barred.
 fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
+    findings_with(&mut Reading::default(), files, dir, options)
+}
+
+/// What a check has read. A workspace keeps it for the next one.
+#[derive(Default)]
+struct Reading {
+    search: Option<Search>,
+    /// For the first platform.
+    resolver: Resolver,
+    /// What the sessions have looked at.
+    watch: Vec<WatchPath>,
+}
+
+fn findings_with(
+    reading: &mut Reading,
+    files: &dyn FileSystem,
+    dir: &Path,
+    options: &CheckOptions,
+) -> Result<CheckReport> {
     let mut checkout = Checkout::around(files, dir);
     let verdicts = Verdicts::read(files, &checkout.root, options)?;
 
     let selection = Selection::new(files, dir, &options.paths)?;
     let is_left_out = |folder: &Path| !selection.touches(folder) || verdicts.skips(&checkout, folder);
-    let search = checkout.find_parts(dir, &selection.starting_points(), &is_left_out);
-    let judge = &mut |options: &CheckOptions| judge::judge(&mut checkout, &search, options);
-    let Judged { mut findings, mut items, parts } =
+    let search =
+        reading.search.get_or_insert_with(|| checkout.find_parts(dir, &selection.starting_points(), &is_left_out));
+    let mut kept = Some(&mut reading.resolver);
+    let judge = &mut |options: &CheckOptions| {
+        judge::judge(&mut checkout, search, options, kept.take().unwrap_or(&mut Resolver::default()))
+    };
+    let Judged { mut findings, mut items, parts, watch } =
         platforms::judge_each(&verdicts.platforms(options), options, judge)?;
-    findings.extend(search.diagnostics);
+    reading.watch = watch;
+    findings.extend_from_slice(&search.diagnostics);
     findings.extend(checkout.unfollowed_ignore_files());
     let is_selected = |path: &PathBuf| selection.touches(path) || selection.holds(&locate(files, path));
     findings.retain(|found| found.path.iter().all(is_selected));

@@ -29,7 +29,18 @@ pub(super) fn judge_each(
             names.dedup();
         }
     }
-    for finding in of_each.iter().flatten() {
+    // A note that something would fail on Windows adds nothing to the failure itself.
+    let place = |finding: &Diagnostic| (finding.path.clone(), finding.line, finding.column);
+    let on_windows_alone =
+        of_each.iter().flatten().filter(|&finding| found_on[&sameness(finding)] == [name_of(Platform::Windows)]);
+    let failures: HashSet<_> =
+        on_windows_alone.filter(|finding| finding.severity != Severity::Info).map(place).collect();
+    let is_needless = |finding: &Diagnostic| {
+        finding.code == DiagnosticCode::FailsOnWindows
+            && finding.severity == Severity::Info
+            && failures.contains(&place(finding))
+    };
+    for finding in of_each.iter().flatten().filter(|finding| !is_needless(finding)) {
         let Some(names) = found_on.remove(&sameness(finding)) else { continue };
         let mut finding = finding.clone();
         if names.len() < platforms.len() {
@@ -50,15 +61,4 @@ fn name_of(platform: Platform) -> &'static str {
         Platform::Macos => "macOS",
         Platform::Windows => "Windows",
     }
-}
-
-/// A note that something would fail on Windows adds nothing to the failure itself.
-pub(super) fn drop_needless_notes(findings: &mut Vec<Diagnostic>) {
-    let place = |finding: &Diagnostic| (finding.path.clone(), finding.line, finding.column);
-    let on_windows = findings.iter().filter(|finding| finding.message.ends_with("(on Windows)"));
-    let failures: HashSet<_> = on_windows.filter(|finding| finding.severity != Severity::Info).map(place).collect();
-    findings.retain(|finding| {
-        let is_note = finding.code == DiagnosticCode::FailsOnWindows && finding.severity == Severity::Info;
-        !(is_note && failures.contains(&place(finding)))
-    });
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::baseline::Baseline;
 use super::config::{Config, Placed};
-use super::{CheckOptions, CheckReport, fingerprint, platforms};
+use super::{CheckOptions, CheckReport, fingerprint};
 use crate::checkout::Checkout;
 use crate::files::{FileKind, FileSystem};
 use crate::{Diagnostic, Platform, Result, Severity};
@@ -113,12 +113,20 @@ impl Verdicts {
                 }
             }
         }
-        platforms::drop_needless_notes(&mut report.diagnostics);
 
         let is_covered = |entry: &StaleEntry| was_read(&checkout.root.join(&entry.path));
         report.stale_baseline = self.baseline.without(entries.into_iter().flatten()).filter(is_covered).collect();
         // An organization's suppression may well be for another of its repositories.
         report.stale_suppressions = self.repository.unused_suppressions().filter(is_covered).collect();
+    }
+
+    /// For a finding outside the checkout, to which no path of a configuration applies. Nothing if it is switched off.
+    pub(super) fn severity_outside(&self, finding: &Diagnostic) -> Option<Severity> {
+        let placed = &Placed { finding, relative: "", is_folder: true };
+        self.organization
+            .iter()
+            .chain([&self.repository])
+            .fold(Some(finding.severity), |usual, config| config.severity_of(placed, usual))
     }
 
     /// What the repository wants for the finding, and the least that its organization allows.

@@ -49,6 +49,8 @@ pub(crate) struct Search {
     pub(crate) parts: Vec<CheckedPart>,
     /// About the folders that could not be searched.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Every folder that was looked into.
+    pub(crate) folders: Vec<PathBuf>,
     /// The paths that the caller named.
     named: HashSet<PathBuf>,
 }
@@ -80,6 +82,7 @@ impl Checkout<'_> {
         let mut pending = vec![top.to_owned()];
         for _ in 0..CHECKED_FOLDERS {
             let Some(path) = pending.pop() else { break };
+            search.folders.push(path.clone());
             let folder = match self.list(&path) {
                 Ok(entries) => Folder { checkout: self, is_top: search.named.contains(&path), path, entries },
                 Err(error) => {

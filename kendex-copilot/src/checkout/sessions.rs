@@ -47,12 +47,13 @@ impl Checkout<'_> {
         &mut self,
         parts: &[CheckedPart],
         machine: &Options,
+        resolver: &mut Resolver,
         visit: &mut dyn FnMut(&Self, Session<'_>, State),
     ) -> Result<()> {
         let of_kind = |kind| parts.iter().filter(move |part| part.kind == kind).map(|part| part.path.as_path());
         let catalogs: Vec<_> = of_kind(CheckedKind::Marketplace).map(|folder| Catalog::read(self, folder)).collect();
         let users: Vec<_> = (0..).zip(&catalogs).map(|(number, catalog)| self.make_up_user(catalog, number)).collect();
-        let (mut resolver, scratch) = (Resolver::default(), self.scratch());
+        let scratch = self.scratch();
         for (catalog, config_folder) in catalogs.iter().zip(users) {
             let mut options = machine.clone();
             options.env.insert("COPILOT_HOME", config_folder.to_string_lossy());

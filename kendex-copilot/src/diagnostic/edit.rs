@@ -41,6 +41,9 @@ pub struct FileEdit {
     /// Where it goes once its text is edited, if it is renamed or moved.
     #[serde(default)]
     pub move_to: Option<PathBuf>,
+    /// Whether the file is removed, since its edits leave nothing in it. Only a switch that takes back another does that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub removes: bool,
 }
 
 impl FileEdit {
@@ -63,13 +66,13 @@ impl FileEdit {
         let edit = |(range, new_text)| TextEdit { span: lines.span(&range), new_text };
         let mut text_edits: Vec<_> = replacements.into_iter().map(edit).collect();
         text_edits.sort_by_key(|edit| (edit.span.start.offset, edit.span.end.offset));
-        Self { path: path.to_owned(), text_edits, based_on: Some(hash), move_to: None }
+        Self { path: path.to_owned(), text_edits, based_on: Some(hash), move_to: None, removes: false }
     }
 
     /// Renames or moves a file or a folder.
     pub(crate) fn moving(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Self {
         let (path, move_to) = (from.as_ref().to_owned(), Some(to.as_ref().to_owned()));
-        Self { path, text_edits: Vec::new(), based_on: None, move_to }
+        Self { path, text_edits: Vec::new(), based_on: None, move_to, removes: false }
     }
 
     /// The text of the file once the edits are made.

@@ -46,6 +46,7 @@ pub(super) enum Goal {
 /// Something that can be switched, by the name or key that the state gives it.
 pub(super) enum Switchable {
     Skill(String),
+    Agent(String),
     Hook(String),
     Server(String),
     Plugin(String),
@@ -61,6 +62,11 @@ impl Switchable {
             Self::Skill(name) => {
                 let rows = state.skills.iter().filter(|row| row.name == *name).map(|row| row.reason.as_ref());
                 rows.chain(built_in(&state.built_in.skills, name)).collect()
+            }
+            Self::Agent(id) => {
+                let rows = state.agents.iter().filter(|row| row.id == *id);
+                let reasons = rows.map(|row| row.reason.as_ref().or(row.switched_off.as_ref()));
+                reasons.chain(built_in(&state.built_in.agents, id)).collect()
             }
             Self::Hook(key) => {
                 let rows = state.hooks.iter().chain(&state.agent_hooks).filter(|row| row.key.as_ref() == Some(key));
@@ -82,6 +88,7 @@ impl fmt::Display for Switchable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Skill(name) => write!(f, "skill {}", quoted(name)),
+            Self::Agent(id) => write!(f, "agent {}", quoted(id)),
             Self::Hook(key) => write!(f, "hook with the key {}", quoted(key)),
             Self::Server(name) => write!(f, "MCP server {}", quoted(name)),
             Self::Plugin(id) => write!(f, "plugin {}", quoted(id)),
@@ -170,6 +177,7 @@ fn why_still_on(after: &After<'_>, item: &Switchable) -> Option<Reason> {
     }
     let key = match item {
         Switchable::Skill(_) => "disabledSkills",
+        Switchable::Agent(_) => "subagents",
         Switchable::Hook(_) => "disabledHooks",
         Switchable::Server(_) => "disabledMcpServers",
         Switchable::Plugin(_) => "enabledPlugins",

@@ -14,7 +14,7 @@ use crate::write::unified::{self, Replacement};
 use crate::{Error, ErrorCode, FileEdit, Result, Value, limits};
 
 /// What an absent or empty file starts from.
-const EMPTY_OBJECT: &str = "{}\n";
+pub(super) const EMPTY_OBJECT: &str = "{}\n";
 
 pub(super) struct ConfigFiles<'a> {
     tree: &'a dyn FileSystem,
@@ -98,6 +98,11 @@ impl<'a> ConfigFiles<'a> {
     /// Removes a key, or a string from a list.
     pub(super) fn remove(&mut self, key: &KeyPath) -> Result<()> {
         self.change(key, nested::remove_at)
+    }
+
+    /// The same, and a list or an object that this empties goes too.
+    pub(super) fn remove_and_tidy(&mut self, key: &KeyPath) -> Result<()> {
+        self.change(key, nested::remove_and_tidy)
     }
 
     pub(super) fn add_to_list(&mut self, key: &KeyPath, item: &str) -> Result<()> {

@@ -10,6 +10,7 @@ mod marketplace;
 mod outcome;
 mod request;
 mod single;
+mod way_back;
 mod writing;
 
 pub use fixes::plan_fixes;

@@ -108,6 +108,13 @@ pub enum ConfigEdit {
         /// Whether it should be on.
         enabled: bool,
     },
+    /// Lets the model hand work to an agent, or keeps it from that. A person can pick the agent either way.
+    SwitchAgent {
+        /// Its `id` in the state, or the name of one of Copilot's own.
+        id: String,
+        /// Whether it should be on.
+        enabled: bool,
+    },
     /// Switches one hook on or off.
     SwitchHook {
         /// Its `key` in the state.
@@ -155,5 +162,21 @@ impl DirectoryKind {
             Self::Instructions => "instructionDirectories",
             Self::Hooks => "hookDirectories",
         }
+    }
+}
+
+impl ConfigEdit {
+    /// Only a switch has one.
+    pub(super) fn opposite(&self) -> Option<Self> {
+        let mut opposite = self.clone();
+        match &mut opposite {
+            Self::SwitchSkill { enabled, .. }
+            | Self::SwitchAgent { enabled, .. }
+            | Self::SwitchHook { enabled, .. }
+            | Self::SwitchMcpServer { enabled, .. }
+            | Self::SwitchPlugin { enabled, .. } => *enabled = !*enabled,
+            _ => return None,
+        }
+        Some(opposite)
     }
 }

@@ -8,8 +8,9 @@ use super::effect::{After, Goal, Switchable};
 use super::files::ConfigFiles;
 use super::outcome::{EditPlan, EditTarget};
 use super::request::EditRequest;
-use super::writing;
-use crate::files::Overlay;
+use super::{way_back, writing};
+use crate::files::{FileSystem, Overlay};
+use crate::limits::FILE_BYTES;
 use crate::resolve::exact_state_in;
 use crate::scope::InstallScope;
 use crate::secret::{MASK_ADVICE, holds_mask};
@@ -18,8 +19,8 @@ use crate::{Diagnostic, DiagnosticCode, Error, FileEdit, Mode, Options, Result, 
 
 /// Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only reads.
 ///
-/// An edit that would not take effect is planned all the same, with the reason. With unsaved text in the options, the
-/// plan's `edits` are for those buffers.
+/// An edit that would not take effect is planned all the same, with the reason. If it changes a file that has unsaved
+/// text in the options, the plan's `edits` are for the buffers.
 ///
 /// ```
 /// use kendex_copilot::Options;
@@ -43,7 +44,7 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     if holds_mask(&request.edit) {
         return Err(Error::invalid(format!("the edit holds a masked value. {MASK_ADVICE}")));
     }
-    let is_on_disk = !options.in_memory && options.overlay.is_empty();
+    let (unsaved, is_on_disk) = (options, !options.in_memory);
     let mut tree = options.files(&request.dir);
     // The tree has the unsaved text already, and the edit must lie on top of that.
     let options = &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() };
@@ -68,10 +69,17 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     let files = ConfigFiles::new(&tree, root.clone(), before.roots.config_folder.clone());
     let mut chooser = Chooser { state: &before, tree: &tree, layer: request.layer, files };
     let goal = chooser.make(&request.edit)?;
-    let edits = chooser.files.edits();
+    let way_back = reachable()
+        .project
+        .filter(|_| is_on_disk)
+        .and_then(|project| way_back::find(request, &goal, options, &tree, &project));
+    let edits = way_back.unwrap_or_else(|| chooser.files.edits());
 
     let mut edited_tree = Overlay::new(&tree);
-    chooser.files.new_texts().for_each(|(path, text)| edited_tree.write(path, text));
+    for edit in &edits {
+        let text = String::from_utf8_lossy(&tree.read(&edit.path, FILE_BYTES).unwrap_or_default()).into_owned();
+        edited_tree.write(&edit.path, edit.apply_to(&text)?);
+    }
     let edited: Vec<_> = edits.iter().map(|edit| edit.path.as_path()).collect();
     let judged_dir = if let Goal::Trusted(folder) = &goal { folder } else { &request.dir };
     let after = exact_state_in(&edited_tree, judged_dir, options)?;
@@ -91,7 +99,9 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
         }));
     }
 
-    let target = is_on_disk.then(|| target_of(&edits, request, &before, find)).transpose()?;
+    let target = writing::are_for_the_disk(&edits, &request.dir, unsaved)
+        .then(|| target_of(&edits, request, &before, find))
+        .transpose()?;
     writing::plan(edits, reason, diagnostics, target)
 }
 

@@ -1,15 +1,17 @@
 //! Previews and writes the edits of a plan, which may lie in the project and in the user's own configuration.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::outcome::{EditPlan, EditTarget};
+use crate::files::locate;
 use crate::scope::InstallScope;
 use crate::write::preview::Preview;
 use crate::write::review::Review;
 use crate::write::{
     Batch, Destination, InstallOutcome, Reach, Rollback, Snapshot, Transaction, has_open_journal, staging,
 };
-use crate::{Diagnostic, DiagnosticCode, Error, ErrorCode, FileEdit, Reason, Result};
+use crate::{Diagnostic, DiagnosticCode, Error, ErrorCode, FileEdit, Options, Reason, Result};
 
 /// Writes the plan of a single edit or of fixes, whole or not at all. Each file that it changes is copied to the trash.
 ///
@@ -57,6 +59,13 @@ pub(super) fn plan(
     diagnostics.extend(preview.notes);
     let (changes, takes_effect) = (preview.changes, reason.is_none());
     Ok(EditPlan { edits, changes, takes_effect, reason, fixed: Vec::new(), diagnostics, target })
+}
+
+/// Whether no edit is of unsaved text. Buffers of other files do not keep a plan from being applied.
+pub(super) fn are_for_the_disk(edits: &[FileEdit], dir: &Path, options: &Options) -> bool {
+    let files = options.files(dir);
+    let unsaved: HashSet<_> = files.texts().map(|(path, _)| path).collect();
+    !options.in_memory && !edits.iter().any(|edit| unsaved.contains(&*locate(&files, &edit.path)))
 }
 
 /// The user's comes first: a project that is the home folder holds the config folder too.

@@ -14,13 +14,16 @@
 
 mod cursor;
 mod kind;
+mod names;
 mod outline;
 mod position;
 mod schema;
 mod words;
 
 pub use kind::{DocumentKind, document_kind};
+pub(crate) use names::Nameable;
 pub use outline::{KnownKey, known_keys};
+pub(crate) use position::describe_among;
 pub use position::{Completion, PositionInfo, describe_position};
 pub use schema::json_schema;
 pub use words::{KnownEvent, KnownTool, known_events, known_tools};

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::cursor::{self, Cursor, Role, Step};
 use super::outline::{Outline, settings_layer};
-use super::{DocumentKind, known_events, known_tools, words};
+use super::{DocumentKind, Nameable, known_events, known_tools, words};
 use crate::diagnostic::Lines;
 use crate::model::settings::key_name;
 use crate::text::without_bom;
 use crate::vocabulary::tool;
-use crate::{EventSpelling, HookEvent, Span, limits};
+use crate::{EventSpelling, HookEvent, Span, Value, limits};
 
 /// The key or value at a position.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +50,17 @@ type Choices = IndexMap<String, String>;
 ///
 /// `None` where there are no keys: in a comment, in the body of a Markdown file, or in a kind that has none.
 pub fn describe_position(kind: DocumentKind, text: &str, line: u32, utf16_column: u32) -> Option<PositionInfo> {
+    describe_among(kind, text, line, utf16_column, &[])
+}
+
+/// The same, where the completions also have those of the project's `items` that can be named there.
+pub(crate) fn describe_among(
+    kind: DocumentKind,
+    text: &str,
+    line: u32,
+    utf16_column: u32,
+    items: &[Nameable],
+) -> Option<PositionInfo> {
     let top = Some(Outline::of(kind)).filter(|top| !top.keys.is_empty() && text.len() as u64 <= limits::FILE_BYTES)?;
     let offset = offset_of(text, line, utf16_column)?;
     let cursor =
@@ -59,7 +70,7 @@ pub fn describe_position(kind: DocumentKind, text: &str, line: u32, utf16_column
     let is_key = cursor.role == Role::Key || (cursor.role == Role::Undecided && has_keys);
 
     let mut word = cursor.word.clone();
-    let (choices, help) = if is_key {
+    let (mut choices, help) = if is_key {
         let name = if cursor.path.is_empty() { usual_spelling(kind, &text[word.clone()]) } else { &text[word.clone()] };
         (key_choices(&outline), outline.key(name).map(|key| key.help.to_owned()))
     } else if is_agents_tools(kind, &cursor.path) {
@@ -76,10 +87,15 @@ pub fn describe_position(kind: DocumentKind, text: &str, line: u32, utf16_column
 
     let mut path: Vec<_> = cursor.path.iter().map(step_text).collect();
     path.extend(is_key.then(|| text[word.clone()].to_owned()));
+    let named = items.iter().filter_map(|item| Some((item.as_written_at(kind, &path, is_key)?, item.help.clone())));
+    choices.extend(named);
     let is_flag = |name: &str| outline.takes_flag && !is_key && matches!(name, "true" | "false");
     let complete = |(name, help): (String, String)| {
-        let text =
-            if needs_quotes(kind, &cursor, &name) && !is_flag(&name) { format!("\"{name}\"") } else { name.clone() };
+        let text = if needs_quotes(kind, &cursor, &name) && !is_flag(&name) {
+            Value::from(name.as_str()).to_string()
+        } else {
+            name.clone()
+        };
         Completion { name, text, help }
     };
     let completions = choices.into_iter().map(complete).collect();
@@ -143,7 +159,10 @@ fn one_name(text: &str, word: Range<usize>, offset: usize, separators: &[char]) 
 }
 
 fn needs_quotes(kind: DocumentKind, cursor: &Cursor, name: &str) -> bool {
-    !cursor.is_quoted && (!kind.has_frontmatter() || name == "*")
+    !cursor.is_quoted
+        && (!kind.has_frontmatter()
+            || !name.starts_with(char::is_alphanumeric)
+            || name.contains([' ', ',', '[', ']', '{', '}', '#', '"']))
 }
 
 fn key_choices(outline: &Outline) -> Choices {

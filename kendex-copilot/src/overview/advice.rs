@@ -21,6 +21,7 @@ pub(super) fn to_make_it_load(state: &State, item: &StateItem) -> Option<String>
         (Status::Shadowed, _) if *code == DiagnosticCode::Duplicate => format!("Nothing. Copilot has it from {file}."),
         (Status::Shadowed, _) => format!("{file} wins. Rename or remove one of the two, or merge them there."),
         (Status::Disabled, Some(key @ ("disabled" | "disableAllHooks"))) => format!("Remove `{key}` from {file}."),
+        (Status::Disabled, Some("subagents")) => format!("Take it out of `subagents.disabledSubagents` in {file}."),
         (Status::Disabled, Some(key)) if key.starts_with("disabled") => format!("Take it out of `{key}` in {file}."),
         (Status::Disabled | Status::Unread, Some(key)) if path.is_some() => format!("Change `{key}` in {file}."),
         (Status::Disabled | Status::Unread, Some(key)) => format!("Start Copilot with another `{key}`, or with none."),

@@ -136,6 +136,7 @@ impl StateItem {
         let kind = self.kind;
         self.switched_by(|name, enabled| match kind {
             ItemKind::Skill => Some(ConfigEdit::SwitchSkill { name: name.into(), enabled }),
+            ItemKind::Agent => Some(ConfigEdit::SwitchAgent { id: name.into(), enabled }),
             ItemKind::McpServer => Some(ConfigEdit::SwitchMcpServer { name: name.into(), enabled }),
             _ => None,
         })
@@ -152,7 +153,8 @@ fn skill(row: &ResolvedSkill) -> StateItem {
 }
 
 fn agent(row: &ResolvedAgent) -> StateItem {
-    let item = StateItem::new(ItemKind::Agent, &row.id, row.status, &row.reason);
+    let reason = row.reason.clone().or_else(|| row.switched_off.clone());
+    let item = StateItem::new(ItemKind::Agent, &row.id, Status::of(&reason), &reason);
     StateItem { detail: row.description.clone(), ..item }.from(&row.path, row.origin, &row.plugin).switched_by_name()
 }
 
@@ -181,7 +183,7 @@ fn mcp_server(row: &ResolvedMcpServer) -> StateItem {
         agent: row.agent.clone(),
         ..StateItem::new(ItemKind::McpServer, &row.name, row.status, &row.reason)
     };
-    if row.agent.is_some() { item } else { item.switched_by_name() }
+    item.switched_by_name()
 }
 
 fn lsp_server(row: &ResolvedLspServer) -> StateItem {

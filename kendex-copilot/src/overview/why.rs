@@ -63,6 +63,13 @@ impl State {
         self.roots.gate().pass(Why { items, files, nearest })
     }
 
+    /// Of the items in the file at this real path.
+    pub(crate) fn stories_in(&self, file: &Path) -> Vec<ItemStory> {
+        let all = self.items();
+        let index = Index::new(self, &all);
+        all.iter().filter(|item| item.path.as_deref() == Some(file)).map(|item| index.story(item)).collect()
+    }
+
     /// A bare word is a path only if it is a file, since a skill may have the name of a folder such as `docs`.
     fn path_named(&self, files: &dyn FileSystem, name: &str) -> Option<PathBuf> {
         let in_home = name.strip_prefix("~/").zip(self.roots.home.as_ref()).map(|(rest, home)| home.join(rest));

@@ -1,6 +1,7 @@
 //! From a tree of files to the effective state: roots, trust, settings and plugins first, then one module per kind.
 
 mod agents;
+mod changes;
 mod claims;
 mod commands;
 mod contents;
@@ -40,6 +41,7 @@ mod workspace;
 
 use std::path::Path;
 
+pub(crate) use changes::Change;
 pub(crate) use listed_hook::hook_site;
 pub(crate) use mcp::BUILT_IN_SERVERS;
 pub(crate) use named_paths::named_paths;

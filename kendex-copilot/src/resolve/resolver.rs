@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::changes::Dependencies;
 use super::contents::FileRows;
 use super::reader::{Finished, Memo, Reader};
 use super::{
@@ -18,11 +19,13 @@ use crate::files::{FileSystem, in_any_case_if};
 #[derive(Debug, Default)]
 pub(crate) struct Resolver {
     pub(super) memo: Memo,
+    /// Absent until its owner says what its answer depends on.
+    pub(super) dependencies: Option<Dependencies>,
 }
 
 impl Resolver {
     pub(super) fn with_digests() -> Self {
-        Self { memo: Memo::new(true) }
+        Self { memo: Memo::new(true), dependencies: None }
     }
 
     /// The state in the real folder `cwd`. The unsaved text of `options` is not laid over `files`.

@@ -36,3 +36,12 @@ pub(crate) fn add_to_list(text: &str, path: &[&str], item: &str) -> Option<Strin
 fn exists(text: &str, path: &[&str]) -> bool {
     path.split_last().is_none_or(|(key, parent)| Container::at(text, parent).is_some_and(|object| object.has(key)))
 }
+
+/// Like [`remove_at`], and also removes each list or object on the way that is then empty and has no comment.
+pub(crate) fn remove_and_tidy(text: &str, path: &[&str]) -> Option<String> {
+    let shorter = remove_at(text, path)?;
+    let parent = &path[..path.len() - 1];
+    let is_left_blank =
+        shorter != text && Container::at(&shorter, parent).is_some_and(|container| container.is_blank());
+    if is_left_blank && !parent.is_empty() { remove_and_tidy(&shorter, parent) } else { Some(shorter) }
+}

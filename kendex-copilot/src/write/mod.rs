@@ -42,5 +42,5 @@ pub(crate) use pending::{Rollback, has_open_journal};
 pub(crate) use snapshot::{Snapshot, refusal_of, refuse_read_only};
 pub(crate) use still::StillDisk;
 pub(crate) use transaction::Transaction;
-pub(crate) use undo::recover;
+pub(crate) use undo::{recover, reversal_of_last_write};
 pub use undo::{undo, undo_from, undo_observed};

@@ -28,6 +28,7 @@ struct StagedFile {
     before: Option<Content>,
     edited: Option<String>,
     moved_to: Option<Located>,
+    is_removed: bool,
 }
 
 /// A folder that moves with all that is in it.
@@ -85,6 +86,7 @@ impl Staging<'_> {
                     batch.changes.push(change(file.at, file.before, None, Writing::New));
                     batch.changes.push(change(to, None, after, Writing::New));
                 }
+                None if file.is_removed => batch.changes.push(change(file.at, file.before, None, Writing::NewDurable)),
                 None if after == file.before => {}
                 None => batch.changes.push(change(file.at, file.before, after, Writing::NewDurable)),
             }
@@ -118,6 +120,7 @@ impl Staging<'_> {
         if file.edited.replace(edited_text(edit, file.before.as_ref().map(|old| &old.bytes[..]))?).is_some() {
             return Err(overlap(&edit.path));
         }
+        file.is_removed = edit.removes && file.before.is_some();
         let (is_created, real) = (file.before.is_none(), file.at.real.clone());
         if is_created { self.claim(&real) } else { Ok(()) }
     }
@@ -183,7 +186,7 @@ impl Staging<'_> {
             Entry::Vacant(free) => {
                 refuse_read_only(&at.real)?;
                 let before = self.snapshot.read(&at.place, &at.real).map_err(refusal_of)?;
-                free.insert(StagedFile { at, before, edited: None, moved_to: None })
+                free.insert(StagedFile { at, before, edited: None, moved_to: None, is_removed: false })
             }
         })
     }

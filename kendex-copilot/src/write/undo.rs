@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use super::change::FileChange;
 use super::destination::Destination;
 use super::exclusion::default_wait_ms;
 use super::history::FinishedWrite;
-use super::outcome::{InstallOutcome, UndoOutcome};
+use super::outcome::{InstallOutcome, InstallTarget, UndoOutcome};
 use super::pending::has_open_journal;
+use super::reversal::Reversal;
 use super::target;
 use super::transaction::Transaction;
 use crate::scope::InstallScope;
@@ -47,6 +49,18 @@ fn undo_in(here: Destination, mut observer: impl FnMut(&Path) -> Result<()>) -> 
         return Ok(UndoOutcome::default());
     }
     Transaction::begin(&destinations, default_wait_ms(), &mut observer, None)?.undo(&here)
+}
+
+/// What an undo in this project would change. Nothing if one of those files has changed since.
+pub(crate) fn reversal_of_last_write(project: &InstallTarget) -> Option<Vec<FileChange>> {
+    let last = FinishedWrite::last_in(&Destination::new(InstallScope::Project, project).ok()?)?;
+    let mut changes = Vec::new();
+    for (journal, destination) in last.journals().ok()? {
+        let reversal =
+            Reversal::of_finished(&journal, &destination).ok().filter(|reversal| reversal.spared.is_empty())?;
+        changes.extend(reversal.batch.changes);
+    }
+    Some(changes)
 }
 
 /// Rolls back the writes that were interrupted in `dir`, around it or inside it. If there is none, it writes nothing.

@@ -7,43 +7,14 @@ from dataclasses import dataclass, field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, SPARSE, StrPath, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
+from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
 from .checkout import CheckedPart
-from .diagnostic import Diagnostic, DiagnosticCode, Span
-from .resolve import Options, Roots, SdkOptions, State, Status
+from .diagnostic import Diagnostic, DiagnosticCode, FileEdit, Severity, Span
+from .editor import PositionInfo
+from .overview import ItemKind, ItemStory, StateItem
+from .resolve import Options, Roots, SdkOptions, State, Status, WatchPath
 from .rules import CliVersion, Mode, Platform
 from .write import InstallChange
-
-
-ChangedKind: TypeAlias = Literal[
-    "command",
-    "hook",
-    "mcp-server",
-    "lsp-server",
-    "extension",
-    "plugin",
-    "agent",
-    "skill",
-    "instructions",
-    "setting",
-    "permission",
-    "session",
-]
-"""What an item of a `StateDifference` is.
-
-- `command`: A command that the checkout can make Copilot run.
-- `hook`: A hook of the session or of an agent.
-- `mcp-server`: An MCP server of the session or of an agent.
-- `lsp-server`: A language server.
-- `extension`: An extension.
-- `plugin`: A plugin.
-- `agent`: A custom agent.
-- `skill`: A skill.
-- `instructions`: A file of instructions.
-- `setting`: A key of the merged settings.
-- `permission`: A rule that lets tool calls run, or stops them.
-- `session`: Anything else about the session, such as its trust. The name is that of the state's field.
-"""
 
 
 FailOn: TypeAlias = Literal["warning", "error"]
@@ -77,7 +48,9 @@ class CheckOptions:
     platform: Platform = DEFAULT
     """The operating system that Copilot runs on."""
     paths: Sequence[StrPath] = _field(default_factory=list)
-    """Only these files and folders in the checked folder, each judged in its own project. By default, all of it."""
+    """The files and folders to check in place of the whole folder, each in its own project. A relative one
+    starts at that folder.
+    """
     other_platforms: Sequence[Platform] = _field(default_factory=list)
     """Further operating systems to judge for in the same run."""
     fail_on: FailOn | None = None
@@ -191,15 +164,19 @@ class CheckedItems:
 
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CommandOutput:
-    """What the `kendex-copilot` program prints, and how it ends."""
+class Explanation:
+    """What one rule or one diagnostic code means."""
 
-    stdout: str
-    """The report."""
-    stderr: str
-    """Why it could not run, or what it repaired."""
-    exit_code: int
-    """0 if all is well, 1 if there is a warning or an error, and 2 if it could not run."""
+    name: str
+    """The rule or the code, as a finding names it."""
+    code: DiagnosticCode
+    """The code itself, or that of the rule's findings."""
+    severity: Severity | None = None
+    """The severity of a rule. A code has none."""
+    text: str
+    """What Copilot does, and what to write instead, in Markdown."""
+    example: dict[str, str]
+    """Files that break the rule, by their path from the root of a repository."""
 
 
 @_with_masked_repr
@@ -224,7 +201,7 @@ class FixOutcome:
 class ItemChange:
     """One item that differs between two states."""
 
-    kind: ChangedKind
+    kind: ItemKind
     """What it is."""
     name: str
     """Its name or id. For a hook it is the event, for a setting the key, and for a command its text."""
@@ -238,6 +215,27 @@ class ItemChange:
     """If both states have it, what differs: fields of its row as JSON spells them, keys of its `digests`, or a
     hook's `order`.
     """
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ProjectPosition:
+    """For hover, completion and going to a definition."""
+
+    word: PositionInfo | None = None
+    """The key or value. Its completions include the project's skills, agents and servers. Absent in a body or a
+    comment.
+    """
+    item: ItemStory | None = None
+    """The item that the position lies in, and whether it loads on this machine. Absent if Copilot finds none
+    there.
+    """
+    named: list[StateItem]
+    """The items that the word names."""
+    file: Path | None = None
+    """The file that the word names, such as a hook's script."""
+    overruled_by: Path | None = None
+    """If the position is on a setting that loses to another file's, that file."""
 
 
 @_with_masked_repr
@@ -304,6 +302,143 @@ class TextStyle:
     """Whether the text has a terminal's colours."""
 
 
+class RepositoryWorkspace(_Handle):
+    """The findings of every part of a repository and of the user's own files, kept current as buffers change.
+
+    Those in the folder are what `check` gives with the same unsaved text. A `Workspace` knows only what one
+    session loads.
+    """
+
+    def __init__(
+        self,
+        dir: StrPath,
+        options: Options | None = None,
+        *,
+        mode: Mode = DEFAULT,
+        cli_version: CliVersion = DEFAULT,
+        platform: Platform = DEFAULT,
+        home: StrPath | None = DEFAULT,
+        env: Mapping[str, str] = DEFAULT,
+        policy_dir: StrPath | None = DEFAULT,
+        cli_args: Sequence[str] = DEFAULT,
+        add_dirs: Sequence[StrPath] = DEFAULT,
+        plugin_dirs: Sequence[StrPath] = DEFAULT,
+        additional_mcp_configs: Sequence[str] = DEFAULT,
+        disabled_mcp_servers: Sequence[str] = DEFAULT,
+        trust_folder: bool = DEFAULT,
+        no_custom_instructions: bool = DEFAULT,
+        sdk: SdkOptions | None = DEFAULT,
+        overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+        in_memory: bool = DEFAULT,
+        experimental: bool | None = DEFAULT,
+        digest_key: str | None = DEFAULT,
+    ) -> None:
+        """A workspace for the folder `dir` on the machine of `options`. Nothing is read yet.
+
+        - `mode`: An interactive session, which is the default, or a prompt run.
+        - `cli_version`: The CLI's release. The default is the newest one measured.
+        - `platform`: The operating system.
+        - `home`: The user's home folder.
+        - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+        - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+        `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+        - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+        gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+        - `add_dirs`: The values of `--add-dir`.
+        - `plugin_dirs`: The values of `--plugin-dir`.
+        - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+        - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+        - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+        folder alone.
+        - `no_custom_instructions`: `--no-custom-instructions`.
+        - `sdk`: The options of an SDK session. Absent for the CLI itself.
+        - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+        - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+        - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+        setting decides.
+        - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+        long random text. If absent, a key of this machine's is used.
+        """
+        _construct(
+            "RepositoryWorkspace.new",
+            self,
+            {
+                "dir": dir,
+                "options": _merge(options, {
+                    "mode": mode,
+                    "cliVersion": cli_version,
+                    "platform": platform,
+                    "home": home,
+                    "env": env,
+                    "policyDir": policy_dir,
+                    "cliArgs": cli_args,
+                    "addDirs": add_dirs,
+                    "pluginDirs": plugin_dirs,
+                    "additionalMcpConfigs": additional_mcp_configs,
+                    "disabledMcpServers": disabled_mcp_servers,
+                    "trustFolder": trust_folder,
+                    "noCustomInstructions": no_custom_instructions,
+                    "sdk": sdk,
+                    "overlay": overlay,
+                    "inMemory": in_memory,
+                    "experimental": experimental,
+                    "digestKey": digest_key,
+                }),
+            },
+        )
+
+    def set_text(self, path: StrPath, text: str) -> None:
+        """Gives a file unsaved text. A relative path starts at the folder."""
+        _call("RepositoryWorkspace.set_text", None, {"path": path, "text": text}, self)
+
+    def close(self, path: StrPath) -> None:
+        """Drops a file's unsaved text, so that it is read from the disk again."""
+        _call("RepositoryWorkspace.close", None, {"path": path}, self)
+
+    def refresh(self, paths: Sequence[StrPath] | None = None) -> bool:
+        """Takes note that these files or folders have changed on disk, or without `paths` that anything may have.
+
+        It says whether the findings can have changed, so you can give it every event of a watcher.
+        """
+        _result: bool = _call("RepositoryWorkspace.refresh", bool, {"paths": paths}, self)
+        return _result
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """The findings in the folder and then those in the user's own files, under the repository's configured
+        severities.
+
+        It fails if the repository's configuration file cannot be used.
+        """
+        _result: list[Diagnostic] = _call("RepositoryWorkspace.diagnostics", list[Diagnostic], {}, self)
+        return _result
+
+    def watch(self) -> list[WatchPath]:
+        """The files and folders whose change can change the last findings. They need not exist."""
+        _result: list[WatchPath] = _call("RepositoryWorkspace.watch", list[WatchPath], {}, self)
+        return _result
+
+    def fix_all(self, path: StrPath) -> FileEdit | None:
+        """One edit of this file's text with all of its safe fixes, and those that they uncover. Nothing if there is
+        none.
+
+        The fixes are proved as those of `check --fix` are. Nothing is written.
+        """
+        _result: FileEdit | None = _call("RepositoryWorkspace.fix_all", FileEdit | None, {"path": path}, self)
+        return _result
+
+    def describe_position(self, path: StrPath, line: int, utf16_column: int) -> ProjectPosition | None:
+        """What stands at a position of a file, or nothing if the file is none of Copilot's. Both numbers count from
+        1.
+        """
+        _result: ProjectPosition | None = _call(
+            "RepositoryWorkspace.describe_position",
+            ProjectPosition | None,
+            {"path": path, "line": line, "utf16_column": utf16_column},
+            self,
+        )
+        return _result
+
+
 def check(
     dir: StrPath,
     options: CheckOptions | None = None,
@@ -333,8 +468,8 @@ def check(
     - `mode`: An interactive session, which is the default, or a prompt run.
     - `cli_version`: The CLI's release. The default is the newest one measured.
     - `platform`: The operating system that Copilot runs on.
-    - `paths`: Only these files and folders in the checked folder, each judged in its own project. By default,
-    all of it.
+    - `paths`: The files and folders to check in place of the whole folder, each in its own project. A
+    relative one starts at that folder.
     - `other_platforms`: Further operating systems to judge for in the same run.
     - `fail_on`: The least severity that fails the check. By default the configuration file decides, and
     otherwise a warning fails.
@@ -407,8 +542,8 @@ def check_and_fix(
     - `mode`: An interactive session, which is the default, or a prompt run.
     - `cli_version`: The CLI's release. The default is the newest one measured.
     - `platform`: The operating system that Copilot runs on.
-    - `paths`: Only these files and folders in the checked folder, each judged in its own project. By default,
-    all of it.
+    - `paths`: The files and folders to check in place of the whole folder, each in its own project. A
+    relative one starts at that folder.
     - `other_platforms`: Further operating systems to judge for in the same run.
     - `fail_on`: The least severity that fails the check. By default the configuration file decides, and
     otherwise a warning fails.
@@ -499,83 +634,11 @@ def explain_code(code: DiagnosticCode) -> str:
     return _result
 
 
-def run_command(
-    arguments: Sequence[str],
-    options: Options | None = None,
-    *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
-    home: StrPath | None = DEFAULT,
-    env: Mapping[str, str] = DEFAULT,
-    policy_dir: StrPath | None = DEFAULT,
-    cli_args: Sequence[str] = DEFAULT,
-    add_dirs: Sequence[StrPath] = DEFAULT,
-    plugin_dirs: Sequence[StrPath] = DEFAULT,
-    additional_mcp_configs: Sequence[str] = DEFAULT,
-    disabled_mcp_servers: Sequence[str] = DEFAULT,
-    trust_folder: bool = DEFAULT,
-    no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
-    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
-    in_memory: bool = DEFAULT,
-    experimental: bool | None = DEFAULT,
-    digest_key: str | None = DEFAULT,
-) -> CommandOutput:
-    """Runs the `kendex-copilot` program with these arguments, such as `check --format sarif`, and gives what it
-    prints.
+def explain(name: str | None = None) -> list[Explanation]:
+    """The rule of this name, or the code of this name followed by its rules. Without a name, every code and
+    every rule.
 
-    Of `options`, only `home` and `env` count: they say where the journals and the trash are.
-
-    - `mode`: An interactive session, which is the default, or a prompt run.
-    - `cli_version`: The CLI's release. The default is the newest one measured.
-    - `platform`: The operating system.
-    - `home`: The user's home folder.
-    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
-    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
-    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
-    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
-    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
-    - `add_dirs`: The values of `--add-dir`.
-    - `plugin_dirs`: The values of `--plugin-dir`.
-    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
-    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
-    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
-    folder alone.
-    - `no_custom_instructions`: `--no-custom-instructions`.
-    - `sdk`: The options of an SDK session. Absent for the CLI itself.
-    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
-    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
-    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
-    setting decides.
-    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
-    long random text. If absent, a key of this machine's is used.
+    It fails for an unknown name, and then says which one was likely meant.
     """
-    _result: CommandOutput = _call(
-        "run_command",
-        CommandOutput,
-        {
-            "arguments": arguments,
-            "options": _merge(options, {
-                "mode": mode,
-                "cliVersion": cli_version,
-                "platform": platform,
-                "home": home,
-                "env": env,
-                "policyDir": policy_dir,
-                "cliArgs": cli_args,
-                "addDirs": add_dirs,
-                "pluginDirs": plugin_dirs,
-                "additionalMcpConfigs": additional_mcp_configs,
-                "disabledMcpServers": disabled_mcp_servers,
-                "trustFolder": trust_folder,
-                "noCustomInstructions": no_custom_instructions,
-                "sdk": sdk,
-                "overlay": overlay,
-                "inMemory": in_memory,
-                "experimental": experimental,
-                "digestKey": digest_key,
-            }),
-        },
-    )
+    _result: list[Explanation] = _call("explain", list[Explanation], {"name": name})
     return _result

@@ -248,6 +248,10 @@ class FileEdit:
     """The SHA-256 of the text that those edits are for. They must not be applied to any other."""
     move_to: Path | None = None
     """Where it goes once its text is edited, if it is renamed or moved."""
+    removes: bool = _field(default=False, metadata=SPARSE)
+    """Whether the file is removed, since its edits leave nothing in it. Only a switch that takes back another
+    does that.
+    """
 
     if TYPE_CHECKING:
         def __init__(
@@ -257,6 +261,7 @@ class FileEdit:
             text_edits: Sequence[TextEdit] = ...,
             based_on: str | None = ...,
             move_to: StrPath | None = ...,
+            removes: bool = ...,
         ) -> None: ...
 
     def apply_to(self, text: str) -> str:

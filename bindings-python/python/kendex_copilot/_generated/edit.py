@@ -10,9 +10,7 @@ from .._codec import DEFAULT, StrPath, Value, merge as _merge
 from .._runtime import call as _call, with_masked_repr as _with_masked_repr
 from .diagnostic import Diagnostic, FileEdit, Reason
 from .model import SettingsLayer
-from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
-from .write import InstallChange, InstallOutcome, InstallTarget
 
 
 DirectoryKind: TypeAlias = Literal["skills", "agents", "instructions", "hooks"]
@@ -161,8 +159,11 @@ class ConfigEditTrustFolder:
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["trust-folder"]] = "trust-folder"
 
-    path: StrPath
+    path: Path
     """The folder, which must exist."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, path: StrPath) -> None: ...
 
 
 @_with_masked_repr
@@ -189,8 +190,11 @@ class ConfigEditAddDirectory:
 
     holds: DirectoryKind
     """What the folder holds."""
-    path: StrPath
+    path: Path
     """The folder. Only one of skills may lie outside the checkout."""
+
+    if TYPE_CHECKING:
+        def __init__(self, *, holds: DirectoryKind, path: StrPath) -> None: ...
 
 
 @_with_masked_repr
@@ -203,6 +207,20 @@ class ConfigEditSwitchSkill:
 
     name: str
     """Its `name` in the state."""
+    enabled: bool
+    """Whether it should be on."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ConfigEditSwitchAgent:
+    """Lets the model hand work to an agent, or keeps it from that. A person can pick the agent either way."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["switch-agent"]] = "switch-agent"
+
+    id: str
+    """Its `id` in the state, or the name of one of Copilot's own."""
     enabled: bool
     """Whether it should be on."""
 
@@ -256,6 +274,7 @@ ConfigEdit: TypeAlias = (
     | ConfigEditAddMarketplace
     | ConfigEditAddDirectory
     | ConfigEditSwitchSkill
+    | ConfigEditSwitchAgent
     | ConfigEditSwitchHook
     | ConfigEditSwitchMcpServer
     | ConfigEditSwitchPlugin
@@ -289,8 +308,8 @@ def plan_edit(
     """Works out which file and key a single edit changes, and whether Copilot would then do as asked. It only
     reads.
 
-    An edit that would not take effect is planned all the same, with the reason. With unsaved text in the
-    options, the plan's `edits` are for those buffers.
+    An edit that would not take effect is planned all the same, with the reason. If it changes a file that has
+    unsaved text in the options, the plan's `edits` are for the buffers.
 
     If the state lists no such item, if the value would make Copilot ignore the file, or if the file does not
     parse or cannot be written.
@@ -528,3 +547,8 @@ def apply_edits(plan: EditPlan) -> InstallOutcome:
     """
     _result: InstallOutcome = _call("apply_edits", InstallOutcome, {"plan": plan})
     return _result
+
+
+# Last, since these modules import this one.
+from .resolve import Options, SdkOptions
+from .write import InstallChange, InstallOutcome, InstallTarget

@@ -496,6 +496,8 @@ class ResolvedAgent:
     """Whether users are offered it."""
     model_invocable: bool
     """Whether the `task` tool may start it."""
+    switched_off: Reason | None = _field(default=None, metadata=SPARSE)
+    """Why the user's settings keep the model from handing work to it. It still loads, and a person can pick it."""
     has_blank_body: bool
     """Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list
     says.
@@ -525,6 +527,7 @@ class ResolvedAgent:
             mcp_servers: Sequence[str],
             user_invocable: bool,
             model_invocable: bool,
+            switched_off: Reason | None = ...,
             has_blank_body: bool,
             path: StrPath,
             origin: Origin,
@@ -1184,6 +1187,25 @@ class State:
             deeper_instructions: Sequence[ResolvedInstruction] = ...,
         ) -> None: ...
 
+    def items(self) -> list[StateItem]:
+        """Every item in one list, for a tree view: skills, agents, instructions, hooks, servers, extensions and
+        plugins.
+
+        Each kind keeps the order of its own list, and ends with those that Copilot ships itself.
+        """
+        _result: list[StateItem] = _call("State.items", list[StateItem], {"this": self}, kept="this")
+        return _result
+
+    def why(self, name: str) -> Why:
+        """The whole story of the items with this name, or of those in this file or folder.
+
+        A name may be in any letter case, and may be that of a file, of a skill's folder or of a hook's script. A
+        relative path starts at the working folder. The disk is searched for files of the name that Copilot does
+        not read.
+        """
+        _result: Why = _call("State.why", Why, {"this": self, "name": name}, kept="this")
+        return _result
+
     def hooks_for(self, event: HookEvent, subject: str | None = None) -> list[ResolvedHook]:
         """The active hooks that fire on an event, in run order.
 
@@ -1577,3 +1599,4 @@ def resolve_with_secrets(
 
 # Last, since these modules import this one.
 from .editor import DocumentKind
+from .overview import StateItem, Why

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
 from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .resolve import Options, SdkOptions
 from .rules import CliVersion, Mode, Platform
 
 
@@ -280,3 +279,7 @@ def undo_from(
         },
     )
     return _result
+
+
+# Last, since these modules import this one.
+from .resolve import Options, SdkOptions

@@ -35,6 +35,7 @@ impl Chooser<'_> {
             ConfigEdit::AddMarketplace { name, source } => return self.add_marketplace(name, source),
             ConfigEdit::AddDirectory { holds, path } => return self.add_directory(*holds, path),
             ConfigEdit::SwitchSkill { name, enabled } => (Switchable::Skill(name.clone()), *enabled),
+            ConfigEdit::SwitchAgent { id, enabled } => (Switchable::Agent(id.clone()), *enabled),
             ConfigEdit::SwitchHook { key, enabled } => (Switchable::Hook(key.clone()), *enabled),
             ConfigEdit::SwitchMcpServer { name, enabled } => (Switchable::Server(name.clone()), *enabled),
             ConfigEdit::SwitchPlugin { id, enabled } => (Switchable::Plugin(id.clone()), *enabled),
@@ -44,6 +45,7 @@ impl Chooser<'_> {
         }
         match &item {
             Switchable::Skill(name) => self.switch_skill(name, enabled)?,
+            Switchable::Agent(id) => self.switch_agent(id, enabled)?,
             Switchable::Hook(key) => self.switch_by_list("disabledHooks", key, enabled)?,
             Switchable::Server(name) => self.switch_server(name, enabled)?,
             Switchable::Plugin(id) => self.switch_plugin(id, enabled)?,

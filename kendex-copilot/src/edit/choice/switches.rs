@@ -1,4 +1,4 @@
-//! Switches a skill, a hook, a server or a plugin on or off.
+//! Switches a skill, an agent, a hook, a server or a plugin on or off.
 
 use std::path::PathBuf;
 
@@ -18,7 +18,7 @@ impl Chooser<'_> {
             return self.files.add_to_list(&self.files.setting(layer, key)?, name);
         }
         for layer in self.layers_to_clear(key) {
-            self.files.remove(&self.files.setting(layer, key)?.join(name))?;
+            self.files.remove_and_tidy(&self.files.setting(layer, key)?.join(name))?;
         }
         Ok(())
     }
@@ -31,6 +31,15 @@ impl Chooser<'_> {
             Some(plugin) if enabled => self.switch_by_list("disabledSkills", &format!("{}:{name}", plugin.name), true),
             _ => Ok(()),
         }
+    }
+
+    /// Only the user's settings have this list, and it takes the name that the model sees.
+    pub(super) fn switch_agent(&mut self, id: &str, enabled: bool) -> Result<()> {
+        let loaded = self.state.agents.iter().find(|row| row.id == id && row.status == Status::Active);
+        let name = loaded.map_or(id, |row| &row.display_name);
+        let layer = self.layer.or(self.state.settings.get("subagents").map(|setting| setting.layer)).unwrap_or(User);
+        let list = self.files.setting(layer, "subagents")?.join("disabledSubagents");
+        if enabled { self.files.remove_and_tidy(&list.join(name)) } else { self.files.add_to_list(&list, name) }
     }
 
     pub(super) fn switch_server(&mut self, name: &str, enabled: bool) -> Result<()> {

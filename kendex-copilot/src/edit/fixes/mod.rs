@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use super::outcome::{EditPlan, EditTarget};
 use super::request::FixRequest;
 use super::writing;
-use crate::files::{Disk, FileSystem, Overlay};
+use crate::files::{FileSystem, Overlay};
 use crate::limits::{FIX_ROUNDS, FIX_TRIALS};
 use crate::scope::InstallScope;
 use crate::write::{Destination, Reach, Rollback, target};
@@ -49,8 +49,10 @@ pub(crate) struct PlannedFixes {
 pub(crate) fn plan_in_rounds(request: &FixRequest, options: &Options, look_again: LookAgain) -> Result<PlannedFixes> {
     let project = target::find(&request.dir, InstallScope::Project, request.data_folder.as_deref(), options)?;
     let rollback = Rollback::pending(&Destination::new(InstallScope::Project, &project)?.reaching(Reach::AnyFile))?;
+    // The tree has the unsaved text, and the fixes must lie on top of that.
+    let (unsaved, options) = (options, &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() });
     let as_it_is = || {
-        let mut tree = Overlay::new(Disk);
+        let mut tree = unsaved.files(&request.dir);
         rollback.changes.iter().for_each(|change| change.make_in(&mut tree));
         tree
     };
@@ -70,7 +72,9 @@ pub(crate) fn plan_in_rounds(request: &FixRequest, options: &Options, look_again
 
     let reason = diagnostics.iter().rev().max_by_key(|found| found.severity).map(Reason::of);
     let target = EditTarget { project: Some(project), user: None, wait_ms: request.wait_ms };
-    let plan = writing::plan(fixed_tree.edits(), reason, diagnostics, Some(target))?;
+    let edits = fixed_tree.edits();
+    let target = writing::are_for_the_disk(&edits, &request.dir, unsaved).then_some(target);
+    let plan = writing::plan(edits, reason, diagnostics, target)?;
     Ok(PlannedFixes { plan: EditPlan { fixed: fixed_tree.fixed, ..plan }, tree: fixed_tree.tree })
 }
 

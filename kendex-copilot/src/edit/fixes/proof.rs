@@ -167,7 +167,7 @@ impl<'a> Proof<'a> {
     ) -> Result<Census> {
         let mut census = Census::default();
         let mut checkout = Checkout::around(files, self.dir);
-        checkout.visit_sessions(parts, &self.teammate, &mut |_, session, state| {
+        checkout.visit_sessions(parts, &self.teammate, &mut Resolver::default(), &mut |_, session, state| {
             let CheckedPart { kind, path } = session.part();
             census.count((path, View::Teammate(kind)), &state, origin);
         })?;

@@ -186,6 +186,7 @@ impl<'a> Candidate<'a> {
         let agent = self.file().map(|file| &file.agent);
         let servers = agent.and_then(|agent| agent.mcp_servers.as_ref());
         let display_name = self.display_name();
+        let switched_off = hidden.reason_for(&display_name);
         // `disable-model-invocation` beats the older `infer` (cases/agents/invocation-switches-still-load).
         let offers_itself =
             agent.is_some_and(|agent| agent.disable_model_invocation.map(|off| !off).or(agent.infer) != Some(false));
@@ -196,7 +197,8 @@ impl<'a> Candidate<'a> {
             model: self.model(context),
             mcp_servers: servers.iter().flat_map(|servers| servers.iter()).map(|(name, _)| name.to_owned()).collect(),
             user_invocable: agent.is_some_and(|agent| agent.user_invocable != Some(false)),
-            model_invocable: offers_itself && !hidden.names.contains(display_name.as_str()),
+            model_invocable: offers_itself && switched_off.is_none(),
+            switched_off,
             has_blank_body: self.file().is_some_and(|file| file.has_blank_body),
             display_name,
             digests: Default::default(),
@@ -263,15 +265,17 @@ impl<'a> DisabledSubagents<'a> {
         Self { setting, names: list.iter().filter_map(Value::as_str).collect() }
     }
 
+    /// tests/live/test_edits.py, test_a_switched_agent_is_not_offered_to_the_model
+    fn reason_for(&self, name: &str) -> Option<Reason> {
+        let setting = self.setting.filter(|_| self.names.contains(name))?;
+        let message = "`subagents.disabledSubagents` lists it, so the model cannot hand work to it";
+        Some(Reason::new(DiagnosticCode::Disabled, message).in_file(&setting.path).by_key("subagents").at(setting.span))
+    }
+
     fn built_in(&self, context: &Context<'_>) -> Vec<BuiltInItem> {
-        let reason = |name| {
-            let setting = self.setting.filter(|_| self.names.contains(name))?;
-            let reason = Reason::new(DiagnosticCode::Disabled, "`subagents.disabledSubagents` lists it");
-            Some(reason.in_file(&setting.path).by_key("subagents").at(setting.span))
-        };
         let by_sdk = |name: &str| {
             context.off_by_sdk("excludedBuiltinAgents", |sdk| sdk.excluded_builtin_agents.iter().any(|off| off == name))
         };
-        BUILT_IN.map(|name| BuiltInItem::new(name, reason(name).or_else(|| by_sdk(name)))).into()
+        BUILT_IN.map(|name| BuiltInItem::new(name, self.reason_for(name).or_else(|| by_sdk(name)))).into()
     }
 }

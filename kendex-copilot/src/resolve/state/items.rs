@@ -32,7 +32,7 @@ pub enum Status {
 }
 
 impl Status {
-    pub(in crate::resolve) fn of(reason: &Option<Reason>) -> Self {
+    pub(crate) fn of(reason: &Option<Reason>) -> Self {
         match reason.as_ref().map(|reason| reason.code) {
             None => Self::Active,
             Some(DiagnosticCode::Disabled | DiagnosticCode::Excluded) => Self::Disabled,
@@ -144,6 +144,9 @@ pub struct ResolvedAgent {
     pub user_invocable: bool,
     /// Whether the `task` tool may start it.
     pub model_invocable: bool,
+    /// Why the user's settings keep the model from handing work to it. It still loads, and a person can pick it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub switched_off: Option<Reason>,
     /// Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list says.
     pub has_blank_body: bool,
     /// Its file.

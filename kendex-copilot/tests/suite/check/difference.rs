@@ -82,10 +82,7 @@ fn items_that_come_go_and_change_are_named() {
 fn a_command_that_can_newly_run_comes_first() {
     let difference = between(&[SKILL], &[SKILL, (".mcp.json", r#"{"mcpServers": {"db": {"command": "serve-db"}}}"#)]);
     let changes: Vec<_> = difference.changes.iter().map(|change| (change.kind, &*change.name, change.before)).collect();
-    assert_eq!(
-        changes,
-        [(ItemKind::Command, "serve-db", None), (ItemKind::McpServer, "db", None)]
-    );
+    assert_eq!(changes, [(ItemKind::Command, "serve-db", None), (ItemKind::McpServer, "db", None)]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod reach;
 mod reports;
 mod rollout;
 mod slips;
+mod workspace;
 
 use std::fs;
 use std::path::Path;

@@ -323,3 +323,47 @@ fn the_users_linked_settings_are_edited_but_a_checkout_cannot_link_out() {
     assert!(machine.path(USER).is_symlink() && machine.read("dotfiles/settings.json").contains("beep"));
     assert_eq!(plan(&machine, set("model", "m"), Some(SettingsLayer::Shared)).unwrap_err().code, ErrorCode::Conflict);
 }
+
+#[test]
+fn a_switch_and_its_opposite_leave_every_byte_as_it_was() {
+    let agent = |enabled| ConfigEdit::SwitchAgent { id: "scout".into(), enabled };
+    let lists_it = r#"{"disabledSkills": ["other", "lint", "last"]}"#;
+    let starts =
+        [None, Some("{}"), Some("{\r\n\t\"disabledSkills\": [ ], // mine\r\n\t\"subagents\": {}\r\n}"), Some(lists_it)];
+    for (file, start) in ["home/.copilot/settings.json", "repo/.github/copilot/settings.json"]
+        .into_iter()
+        .flat_map(|file| starts.map(|start| (file, start)))
+    {
+        for switch in [&skill as &dyn Fn(bool) -> ConfigEdit, &agent] {
+            let machine = machine_with(&[
+                SKILL,
+                ("repo/.github/agents/scout.agent.md", "---\nname: Scout\ndescription: Looks\n---\nLook."),
+            ]);
+            std::fs::remove_file(machine.path("home/.copilot/settings.json")).unwrap();
+            start.inspect(|text| machine.write(file, text));
+            let files = || ["home/.copilot/settings.json", file].map(|file| std::fs::read(machine.path(file)).ok());
+            let (before, is_off) = (files(), start == Some(lists_it) && switch(true) == skill(true));
+            for _ in 0..2 {
+                assert!(apply(&machine, switch(is_off), None).takes_effect && files() != before);
+                apply_edits(&plan(&machine, switch(!is_off), None).unwrap()).unwrap();
+                assert_eq!(files(), before, "{file}: {start:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_switch_takes_back_no_other_kind_of_edit() {
+    let machine = machine_with(&[SKILL]);
+    apply(&machine, set("disabledSkills", Value::List(vec!["lint".into(), "other".into()])), None);
+    apply(&machine, skill(true), None);
+    assert_eq!(json_of(&machine, "home/.copilot/settings.json"), serde_json::json!({"disabledSkills": ["other"]}));
+}
+
+#[test]
+fn the_unsaved_text_of_another_file_does_not_block_an_edit() {
+    let mut machine = machine_with(&[SKILL]);
+    machine.options.overlay.insert(machine.path("repo/README.md"), Some("Half a sen".into()));
+    apply(&machine, skill(false), None);
+    assert_eq!(json_of(&machine, "home/.copilot/settings.json"), serde_json::json!({"disabledSkills": ["lint"]}));
+}

@@ -1,11 +1,8 @@
-mod changes;
-
 use std::path::{Path, PathBuf};
 
-use changes::{Change, Dependencies, is_file};
-
+use super::changes::{Change, is_file};
 use super::{Options, ResolvedInstruction, Resolver, State, working_folder};
-use crate::files::{FileSystem, Overlay, in_any_case_if, locate};
+use crate::files::{FileSystem, Overlay, locate};
 use crate::{Diagnostic, Result, WatchPath};
 
 /// One folder's state for an editor, kept current as buffers change.
@@ -33,8 +30,6 @@ pub struct Workspace {
     options: Options,
     files: Overlay<'static>,
     resolver: Resolver,
-    /// Absent until a state has been given.
-    dependencies: Option<Dependencies>,
 }
 
 impl Workspace {
@@ -42,32 +37,29 @@ impl Workspace {
     pub fn new(dir: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let files = options.files(dir.as_ref());
         let cwd = working_folder(&files, dir.as_ref())?;
-        Ok(Self { cwd, options: options.clone(), files, resolver: Resolver::with_digests(), dependencies: None })
+        Ok(Self { cwd, options: options.clone(), files, resolver: Resolver::with_digests() })
     }
 
     /// Gives a file unsaved text. A relative path starts at the working folder.
     pub fn set_text(&mut self, path: impl AsRef<Path>, text: &str) {
-        self.change(path.as_ref(), |files, path| files.write(path, text));
+        self.change(path.as_ref(), Some(text));
     }
 
     /// Drops a file's unsaved text, so that it is read from the disk again.
     pub fn close(&mut self, path: impl AsRef<Path>) {
-        self.change(path.as_ref(), |files, path| files.revert(path));
+        self.change(path.as_ref(), None);
     }
 
     /// Forgets what was read from the disk. Unsaved text stays.
     pub fn refresh(&mut self) {
-        self.resolver = Resolver::with_digests();
+        self.resolver.follow(&Change::Tree, &self.files, &self.options);
     }
 
     /// Takes note that these files or folders were changed, created or deleted on disk, and forgets no more than it must.
     pub fn refresh_paths(&mut self, paths: &[impl AsRef<Path>]) {
         for path in paths {
-            match self.judge(path.as_ref()) {
-                Change::Unrelated => {}
-                Change::Text(real) => self.reread(&real),
-                Change::Tree => return self.refresh(),
-            }
+            let change = self.judge(path.as_ref());
+            self.resolver.follow(&change, &self.files, &self.options);
         }
     }
 
@@ -79,9 +71,7 @@ impl Workspace {
     }
 
     fn judge(&self, path: &Path) -> Change {
-        let judge =
-            |dependencies: &Dependencies| dependencies.judge(&self.files, &self.resolver.memo, &self.cwd.join(path));
-        self.dependencies.as_ref().map_or(Change::Tree, judge)
+        self.resolver.judge(&self.files, &self.cwd.join(path))
     }
 
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
@@ -91,15 +81,21 @@ impl Workspace {
 
     pub(crate) fn exact_state(&mut self) -> Result<State> {
         let state = self.resolver.resolve(&self.files, &self.cwd, &self.options)?;
-        self.depend_on(state.watch.clone(), state.roots.git_root.clone());
+        self.resolver.depend_on(state.watch.clone(), state.roots.git_root.clone());
         Ok(state.carrying(&self.files))
+    }
+
+    /// For a question that looks only at the rows.
+    pub(crate) fn state_without_digests(&mut self) -> Result<State> {
+        let state = self.resolver.read(&self.files, &self.cwd, &self.options, false)?;
+        self.resolver.depend_on(state.watch.clone(), state.roots.git_root.clone());
+        Ok(state)
     }
 
     /// The state's findings alone. This costs less than the whole state, so use it on each keystroke.
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
-        let state = self.resolver.read(&self.files, &self.cwd, &self.options, false)?;
+        let state = self.state_without_digests()?;
         let (gate, mut findings) = (state.roots.gate(), state.diagnostics);
-        self.depend_on(state.watch, state.roots.git_root);
         findings.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);
         gate.pass(findings)
     }
@@ -115,21 +111,27 @@ impl Workspace {
         (&self.files, &self.cwd, &self.options)
     }
 
-    fn depend_on(&mut self, watch: Vec<WatchPath>, git_root: Option<PathBuf>) {
-        let dependencies = Dependencies::new(watch, git_root, self.dependencies.take());
-        dependencies.prune(&mut self.resolver.memo);
-        self.dependencies = Some(dependencies);
+    pub(crate) fn watch(&self) -> &[WatchPath] {
+        self.resolver.watch()
     }
 
-    fn change(&mut self, path: &Path, apply: impl FnOnce(&mut Overlay<'static>, &Path)) {
+    /// Gives a file unsaved text, or drops that.
+    pub(crate) fn change(&mut self, path: &Path, text: Option<&str>) -> Change {
         let real = locate(&self.files, &self.cwd.join(path));
         let was_file = is_file(&self.files, &real);
-        apply(&mut self.files, &real);
+        match text {
+            Some(text) => self.files.write(&real, text),
+            None => self.files.revert(&real),
+        }
         // A file that comes or goes can change any walk.
-        if was_file && is_file(&self.files, &real) { self.reread(&real) } else { self.refresh() }
+        let change = if was_file && is_file(&self.files, &real) { Change::Text(real) } else { Change::Tree };
+        self.resolver.follow(&change, &self.files, &self.options);
+        change
     }
 
-    fn reread(&mut self, real: &Path) {
-        in_any_case_if(self.options.imitates_windows(), &self.files, |files| self.resolver.memo.reread(files, real));
+    /// The options, with the unsaved text of now.
+    pub(crate) fn options_now(&self) -> Options {
+        let overlay = self.files.texts().map(|(path, text)| (path.into(), text.map(Into::into))).collect();
+        Options { overlay, ..self.options.clone() }
     }
 }

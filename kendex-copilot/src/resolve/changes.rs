@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use crate::WatchPath;
-use crate::files::{FileKind, FileSystem, locate};
+use super::Resolver;
+use crate::files::{FileKind, FileSystem, in_any_case_if, locate};
 use crate::limits::NESTING;
 use crate::locations::{CLAUDE_RULES, REPOSITORY_INSTRUCTIONS, SCOPED_INSTRUCTIONS};
 use crate::paths::normalize;
 use crate::resolve::instructions::below::leads_to_instructions;
 use crate::resolve::reader::Memo;
+use crate::{Options, WatchPath};
 
 /// What the last state depended on.
 #[derive(Debug)]
@@ -23,7 +24,7 @@ pub(super) struct Dependencies {
     git_root: Option<PathBuf>,
 }
 
-pub(super) enum Change {
+pub(crate) enum Change {
     /// Nothing that the state depends on.
     Unrelated,
     /// Only the text of the file at this real path.
@@ -32,9 +33,42 @@ pub(super) enum Change {
     Tree,
 }
 
+impl Resolver {
+    /// Takes note of what the last answer depended on.
+    pub(crate) fn depend_on(&mut self, watch: Vec<WatchPath>, git_root: Option<PathBuf>) {
+        let dependencies = Dependencies::new(watch, git_root, self.dependencies.take());
+        dependencies.prune(&mut self.memo);
+        self.dependencies = Some(dependencies);
+    }
+
+    pub(crate) fn watch(&self) -> &[WatchPath] {
+        self.dependencies.as_ref().map_or(&[], |dependencies| &dependencies.watch)
+    }
+
+    /// `path` is absolute, and has changed on disk.
+    pub(crate) fn judge(&self, files: &dyn FileSystem, path: &Path) -> Change {
+        self.dependencies.as_ref().map_or(Change::Tree, |dependencies| dependencies.judge(files, &self.memo, path))
+    }
+
+    /// Forgets no more than it must. `options` are those that it resolves with.
+    pub(crate) fn follow(&mut self, change: &Change, files: &dyn FileSystem, options: &Options) {
+        match change {
+            Change::Unrelated => {}
+            Change::Text(real) => {
+                in_any_case_if(options.imitates_windows(), files, |files| self.memo.reread(files, real))
+            }
+            Change::Tree => self.memo = Memo::new(self.memo.keeps_pieces),
+        }
+    }
+
+    pub(crate) fn has_scanned(&self, real: &Path) -> bool {
+        self.memo.has_scanned(real)
+    }
+}
+
 impl Dependencies {
     /// `last` is that of the state before, which a keystroke seldom changes.
-    pub(super) fn new(watch: Vec<WatchPath>, git_root: Option<PathBuf>, last: Option<Self>) -> Self {
+    fn new(watch: Vec<WatchPath>, git_root: Option<PathBuf>, last: Option<Self>) -> Self {
         if let Some(last) = last.filter(|last| last.watch == watch) {
             return Self { git_root, ..last };
         }
@@ -51,12 +85,12 @@ impl Dependencies {
     }
 
     /// What a half-typed file no longer names may change unseen, so the memo must not keep it.
-    pub(super) fn prune(&self, memo: &mut Memo) {
+    fn prune(&self, memo: &mut Memo) {
         memo.keep_only(|path| self.watched.contains_key(path));
         memo.keep_scans_of(|folder| self.watched.get(folder) == Some(&true));
     }
 
-    pub(super) fn judge(&self, files: &dyn FileSystem, memo: &Memo, path: &Path) -> Change {
+    fn judge(&self, files: &dyn FileSystem, memo: &Memo, path: &Path) -> Change {
         let written = normalize(path);
         // An editor may know the folder by a link. The file's own name stays, as that may be a link that has changed.
         let entry = match (written.parent(), written.file_name()) {
