@@ -7,6 +7,7 @@
 const PLATFORM = `${process.platform}-${process.arch}`;
 const PREBUILT = {
   "linux-x64": "kendex-copilot-linux-x64-gnu",
+  "linux-x64-musl": "kendex-copilot-linux-x64-musl",
   "linux-arm64": "kendex-copilot-linux-arm64-gnu",
   "darwin-x64": "kendex-copilot-darwin-x64",
   "darwin-arm64": "kendex-copilot-darwin-arm64",
@@ -43,18 +44,27 @@ function prebuilt() {
   }
 }
 
+/** npm installs this in place of the other. Asking the system which C library it has would take longer than trying. */
+function prebuiltForMusl() {
+  try {
+    if (PLATFORM === "linux-x64") return require("kendex-copilot-linux-x64-musl");
+  } catch (error) {
+    note(error);
+  }
+}
+
 function hasOtherCLibrary() {
   return process.platform === "linux" && !process.report.getReport().header.glibcVersionRuntime;
 }
 
 function explanation() {
-  if (hasOtherCLibrary()) return `has no prebuilt addon for ${PLATFORM} without glibc, as on Alpine. ${FROM_SOURCE}`;
-  if (faults.length > 0) return `could not load its addon for ${PLATFORM}: ${faults[0].message}\n${FROM_SOURCE}`;
-  if (!PREBUILT[PLATFORM]) {
-    return `has no prebuilt addon for ${PLATFORM}, only for ${Object.keys(PREBUILT).join(", ")}. ${FROM_SOURCE}`;
+  const platform = hasOtherCLibrary() ? `${PLATFORM}-musl` : PLATFORM;
+  if (!PREBUILT[platform]) {
+    return `has no prebuilt addon for ${platform}, only for ${Object.keys(PREBUILT).join(", ")}. ${FROM_SOURCE}`;
   }
+  if (faults.length > 0) return `could not load its addon for ${platform}: ${faults[0].message}\n${FROM_SOURCE}`;
   return (
-    `needs the package ${PREBUILT[PLATFORM]}, which is not installed. Run \`npm install --include=optional\` on this ` +
+    `needs the package ${PREBUILT[platform]}, which is not installed. Run \`npm install --include=optional\` on this ` +
     "machine, or install that package yourself. For a bundle, install it first and pass esbuild `--loader:.node=copy`."
   );
 }
@@ -63,7 +73,7 @@ function refuse(message) {
   throw Object.assign(new Error(`kendex-copilot ${message}`, { cause: faults[0] }), { code: "no-addon" });
 }
 
-const addon = builtHere() ?? prebuilt() ?? refuse(explanation());
+const addon = builtHere() ?? prebuilt() ?? prebuiltForMusl() ?? refuse(explanation());
 if (typeof addon === "string") {
   refuse("got the path of its addon in place of the addon. Pass esbuild `--loader:.node=copy`, not `file`.");
 }

@@ -1,4 +1,4 @@
-"""The archive for C: the header, and the shared and the static library."""
+"""The release files: the lone program, and for C the header with the shared and the static library."""
 
 import shutil
 import tempfile
@@ -12,14 +12,27 @@ def archive_name(platform: Platform) -> str:
     return f"{NAME}-c-{VERSION}-{platform.name}"
 
 
+def program_archive_name(platform: Platform) -> str:
+    return f"{NAME}-{VERSION}-{platform.name}"
+
+
 def pack_c_archive(platform: Platform, libraries: Path, out: Path) -> None:
     on_windows = platform.system == "win32"
     linked_against = ["kendex_copilot.lib", "kendex_copilot.dll.lib"] if on_windows else ["libkendex_copilot.a"]
+    files = {f"lib/{name}": libraries / name for name in [platform.shared_library("kendex_copilot"), *linked_against]}
+    files |= {f"include/{header.name}": header for header in (ROOT / "include").iterdir()}
+    pack(platform, files, out / archive_name(platform))
+
+
+def pack_program(platform: Platform, built: Path, out: Path) -> None:
+    files = {platform.program: built / platform.program, "README.md": ROOT / "README.md"}
+    pack(platform, files, out / program_archive_name(platform))
+
+
+def pack(platform: Platform, files: dict[str, Path], archive: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        contents = Path(scratch, archive_name(platform))
-        shutil.copytree(ROOT / "include", contents / "include")
-        shutil.copy(ROOT / "LICENSE", contents)
-        (contents / "lib").mkdir()
-        for name in [platform.shared_library("kendex_copilot"), *linked_against]:
-            shutil.copy(libraries / name, contents / "lib")
-        shutil.make_archive(str(out / contents.name), "zip" if on_windows else "gztar", scratch, contents.name)
+        for name, source in {**files, "LICENSE": ROOT / "LICENSE"}.items():
+            copy = Path(scratch, archive.name, name)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, copy)
+        shutil.make_archive(str(archive), "zip" if platform.system == "win32" else "gztar", scratch, archive.name)

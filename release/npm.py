@@ -1,6 +1,7 @@
 """The npm packages: one with each platform's addon, and the main package, for which npm picks among them."""
 
 import json
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -28,18 +29,25 @@ def pack_main_package(out: Path) -> None:
 def pack_addon(platform: Platform, libraries: Path, out: Path) -> None:
     addon = f"{NAME}.{platform.npm_suffix}.node"
     manifest = {
-        **{key: NPM_MANIFEST[key] for key in ("version", "license", "engines")},
+        **{key: NPM_MANIFEST[key] for key in ("version", "license", "engines", "keywords")},
         "name": package_name(platform),
         "description": f"The addon of {NAME} for {platform.name}. Install {NAME}, and npm adds this package.",
         "main": addon,
         "os": [platform.system],
         "cpu": [platform.cpu],
-        **({"libc": ["glibc"]} if platform.system == "linux" else {}),
+        **({"libc": ["musl" if platform.is_musl else "glibc"]} if platform.system == "linux" else {}),
     }
-    pack(manifest, {addon: libraries / platform.shared_library("kendex_copilot_node")}, out)
+    pack(
+        manifest,
+        {addon: libraries / platform.shared_library("kendex_copilot_node"), "README.md": ROOT / "README.md"},
+        out,
+    )
 
 
 def pack(manifest: dict[str, Any], files: dict[str, Path], out: Path) -> None:
+    # npm takes a package from a workflow only if it names that workflow's repository.
+    if repository := os.environ.get("GITHUB_REPOSITORY"):
+        manifest["repository"] = {"type": "git", "url": f"git+{os.environ['GITHUB_SERVER_URL']}/{repository}.git"}
     with tempfile.TemporaryDirectory() as scratch:
         for name, source in {**files, "LICENSE": ROOT / "LICENSE"}.items():
             copy = Path(scratch, name)

@@ -14,17 +14,25 @@ class Platform:
     target: str
     """Rust's name."""
     wheel_tag: str
-    """On Linux, auditwheel replaces it with the oldest manylinux on which the module loads."""
+    """With glibc, auditwheel replaces it with the oldest manylinux on which the module loads."""
     oldest_macos: str | None = None
 
     @property
+    def is_musl(self) -> bool:
+        return self.target.endswith("-musl")
+
+    @property
     def name(self) -> str:
-        return f"{self.system}-{self.cpu}"
+        return f"{self.system}-{self.cpu}" + ("-musl" if self.is_musl else "")
 
     @property
     def npm_suffix(self) -> str:
         """As napi-rs names a platform's package. bindings-node/addon.js has the same names."""
-        return self.name + {"linux": "-gnu", "win32": "-msvc"}.get(self.system, "")
+        return self.name if self.is_musl else self.name + {"linux": "-gnu", "win32": "-msvc"}.get(self.system, "")
+
+    @property
+    def program(self) -> str:
+        return "kendex-copilot.exe" if self.system == "win32" else "kendex-copilot"
 
     def shared_library(self, name: str) -> str:
         return {"linux": f"lib{name}.so", "darwin": f"lib{name}.dylib", "win32": f"{name}.dll"}[self.system]
@@ -32,6 +40,7 @@ class Platform:
 
 PLATFORMS = (
     Platform("linux", "x64", "x86_64-unknown-linux-gnu", "linux_x86_64"),
+    Platform("linux", "x64", "x86_64-unknown-linux-musl", "musllinux_1_2_x86_64"),
     Platform("linux", "arm64", "aarch64-unknown-linux-gnu", "linux_aarch64"),
     Platform("darwin", "x64", "x86_64-apple-darwin", "macosx_11_0_x86_64", oldest_macos="11.0"),
     Platform("darwin", "arm64", "aarch64-apple-darwin", "macosx_11_0_arm64", oldest_macos="11.0"),

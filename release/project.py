@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -28,3 +29,17 @@ def run(*command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] = os.envi
     if done.returncode != 0:
         sys.exit(f"`{command[0]}` failed with the exit code {done.returncode}.")
     return done.stdout.decode().strip()
+
+
+def refuse_other_version(tag: str) -> None:
+    """A registry never takes a version back, so every place that names one must agree before anything is built."""
+    places = {
+        "package.json": r'"version": "(.*)"',
+        "Cargo.toml": r'^version = "(.*)"',
+        "program/Cargo.toml": r'^kendex-copilot = .*version = "(.*)"',
+        "CHANGELOG.md": r"^## (\S+)",
+    }
+    for name, pattern in places.items():
+        found = re.search(pattern, (ROOT / name).read_text(encoding="utf-8"), re.MULTILINE)
+        if not found or f"v{found[1]}" != tag:
+            sys.exit(f"The tag is {tag}, but {name} has the version {found and found[1]}.")

@@ -29,7 +29,7 @@ def pack_wheel(platform: Platform, libraries: Path, out: Path) -> None:
 
         run("wheel", "pack", contents, "--dest-dir", scratch)
         (wheel,) = Path(scratch).glob("*.whl")
-        if platform.system == "linux":
+        if platform.target.endswith("-gnu"):
             run("auditwheel", "repair", "--plat", "auto", "--wheel-dir", out, wheel)
         else:
             shutil.copy(wheel, out)

@@ -52,7 +52,8 @@ test("the wrong loader is named", { skip: !hasEsbuild }, (context) => {
 const GLIBC = { glibcVersionRuntime: "2.36" };
 for (const [name, [platform, arch, header], files, advice] of [
   ["a platform with no addon", ["freebsd", "x64", {}], [], /freebsd-x64, only for linux-x64, .*Install Rust/],
-  ["Alpine", ["linux", "x64", {}], [], /without glibc.*Install Rust/],
+  ["Alpine", ["linux", "x64", {}], [], /needs the package kendex-copilot-linux-x64-musl/],
+  ["Alpine on Arm", ["linux", "arm64", {}], [], /no prebuilt addon for linux-arm64-musl.*Install Rust/],
   ["a package that npm left out", ["linux", "arm64", GLIBC], [], /kendex-copilot-linux-arm64-gnu.*--include=optional/],
   ["a damaged addon", ["darwin", "x64", {}], ["kendex-copilot.darwin-x64.node"], /could not load .*darwin-x64\.node/s],
 ]) {

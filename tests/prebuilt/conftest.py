@@ -58,7 +58,12 @@ def npm_install(tmp_path_factory):
 
         def npm_install(folder, platform, *flags):
             (folder / "package.json").write_text("{}")
-            flags = [f"--os={platform.system}", f"--cpu={platform.cpu}", "--no-audit", "--no-update-notifier", *flags]
+            machine = [
+                f"--os={platform.system}",
+                f"--cpu={platform.cpu}",
+                f"--libc={'musl' if platform.is_musl else 'glibc'}",
+            ]
+            flags = [*machine, "--no-audit", "--no-update-notifier", *flags]
             printed(run_without_rust(["npm", "install", *source, *flags, "kendex-copilot"], folder))
             return sorted(package.name for package in folder.glob("node_modules/[!.]*"))
 

@@ -10,12 +10,12 @@ import pip
 import pytest
 from machines import printed, run_without_rust
 
-from release.c_archive import archive_name
+from release.archives import archive_name, program_archive_name
 from release.npm import package_name
 from release.project import DIST, ROOT
 
 ACTIVE = ["Grüßt", "Reviews"]
-CLEAN = "Checked 1 project (1 skill, 1 agent): no findings."
+CLEAN = "Checked 1 project (1 skill, 1 agent, 1 hook): no findings."
 FROM_DIST = ["install", "--no-index", "--only-binary=:all:", "--no-compile", "--find-links", DIST, "kendex-copilot"]
 PYTHON = """import json, sys, kendex_copilot
 state = kendex_copilot.resolve(sys.argv[1], home=None)
@@ -106,3 +106,11 @@ def test_the_wheel_brings_the_program(machine, tree, tmp_path):
     programs = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
     machine.output(tmp_path, programs / "python", Path(pip.__file__).parent, "--isolated", *FROM_DIST)
     assert machine.output(tmp_path, programs / "kendex-copilot", "check", tree) == CLEAN
+
+
+def test_the_lone_program_runs(machine, tree, tmp_path):
+    name = program_archive_name(machine.platform)
+    shutil.unpack_archive(next(DIST.glob(f"{name}.*")), tmp_path)
+    program = tmp_path / name / machine.platform.program
+    assert machine.output(tmp_path, program, "check", tree) == CLEAN
+    assert "Loads:      yes" in machine.output(tree, program, "why", "greet")
