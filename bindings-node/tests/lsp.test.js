@@ -52,6 +52,7 @@ async function start(context, files = {}, capabilities = WATCHES) {
     client.sendRequest(`textDocument/${method}`, { textDocument: { uri: uri(name) }, position: { line, character } });
   return {
     at,
+    raw: (text) => server.stdin.write(`Content-Length: ${text.length}\r\n\r\n${text}`),
     uri,
     write,
     open: (name, text) =>
@@ -161,4 +162,11 @@ test("the server watches for an editor that does not, in the user's own files to
     while (!found) found = (await editor.news()).find(({ uri, diagnostics }) => uri.endsWith(path.basename(name)) && diagnostics[0]?.code === "invalid-yaml");
     assert.equal(found.diagnostics[0].severity, 2);
   }
+});
+
+test("neither a broken message nor a half-typed configuration costs the findings", async (context) => {
+  const editor = await start(context, { [AGENT]: "---\ndescription: a: b\n---\n", ".github/kendex-copilot.json": '{"severity":' });
+  editor.raw("{oops");
+  const flagged = (await editor.news()).map(({ uri }) => path.basename(uri));
+  assert.deepEqual(flagged, ["a.md", "kendex-copilot.json"]);
 });

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use kendex_copilot::check::format_findings;
-use kendex_copilot::{ItemStory, Origin, Severity, State, StateItem, printable};
+use kendex_copilot::{Diagnostic, ItemKind, ItemStory, Origin, Severity, State, StateItem, Status, printable};
 
 use crate::inspect::{loads, name, place, style};
 use crate::session::{Session, state_in};
-use crate::text::{BOLD, Pen, counted};
+use crate::text::{BOLD, Pen};
 use crate::{Answer, Context};
 
 /// Say whether one skill, agent, hook, server or plugin loads and works, and what to do if not
@@ -32,6 +32,7 @@ impl Why {
         let state = state_in(&self.dir, &self.session.options(context.machine))?;
         let why = state.why(&self.name)?;
         let pen = Pen::new(context, &state.roots.cwd);
+        let lost = lost_settings(&state);
         let findings = |findings| format_findings(findings, &state.roots, &style(context, true));
         context.answer(&why, why.items.iter().any(|story| story.works), || {
             let mut text: String =
@@ -41,7 +42,9 @@ impl Why {
             }
             text += &findings(&why.files);
             text += &nearest(&why.nearest, &pen);
-            text += &other_errors(&state, why.items.is_empty() && why.files.is_empty());
+            if why.items.is_empty() && why.files.is_empty() && !lost.is_empty() {
+                text += &format!("These settings may have named it:\n\n{}", findings(&lost));
+            }
             text.trim_end().to_owned() + "\n"
         })
     }
@@ -50,6 +53,9 @@ impl Why {
 fn story(story: &ItemStory, pen: &Pen) -> String {
     let ItemStory { item, works, remarks, advice, .. } = story;
     let verdict = match &item.reason {
+        Some(reason) if item.kind == ItemKind::Agent && item.status == Status::Disabled && item.path.is_some() => {
+            format!("only when you pick it: {}", printable(&reason.message))
+        }
         Some(reason) if loads(item) => printable(&reason.message),
         Some(reason) => format!("no, it is {}: {}", item.status, printable(&reason.message)),
         None => "yes".into(),
@@ -87,14 +93,12 @@ fn nearest(items: &[StateItem], pen: &Pen) -> String {
     if items.is_empty() { String::new() } else { format!("The nearest names are:\n{}\n", rows.collect::<String>()) }
 }
 
-/// A settings file that does not parse takes the folders and the plugins that it names with it.
-fn other_errors(state: &State, is_unexplained: bool) -> String {
-    let errors = state.diagnostics.iter().filter(|found| found.severity == Severity::Error).count();
-    let hint = || {
-        format!(
-            "Copilot drops files here, which may be the cause. `kendex-copilot inspect` shows {}.",
-            counted(errors, "error")
-        )
+/// Settings that Copilot drops take the folders and the plugins that they name with them.
+fn lost_settings(state: &State) -> Vec<Diagnostic> {
+    let is_settings = |path: &PathBuf| {
+        ["settings.json", "settings.local.json", "config.json"].iter().any(|name| path.ends_with(name))
     };
-    if is_unexplained && errors > 0 { hint() } else { String::new() }
+    let is_lost =
+        |found: &&Diagnostic| found.severity == Severity::Error && found.path.as_ref().is_some_and(is_settings);
+    state.diagnostics.iter().filter(is_lost).cloned().collect()
 }

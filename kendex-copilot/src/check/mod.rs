@@ -156,7 +156,9 @@ fn check_folder(dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
 
 /// The report on the real folder `dir`, in which a finding may still carry a fix that is barred.
 fn findings_of(files: &dyn FileSystem, dir: &Path, options: &CheckOptions) -> Result<CheckReport> {
-    findings_with(&mut Reading::default(), files, dir, options)
+    let checkout = Checkout::around(files, dir);
+    let verdicts = Verdicts::read(files, &checkout.root, options)?;
+    Reading::default().findings(files, checkout, verdicts, dir, options)
 }
 
 /// What a check has read. A workspace keeps it for the next one.
@@ -169,48 +171,49 @@ struct Reading {
     watch: Vec<WatchPath>,
 }
 
-fn findings_with(
-    reading: &mut Reading,
-    files: &dyn FileSystem,
-    dir: &Path,
-    options: &CheckOptions,
-) -> Result<CheckReport> {
-    let mut checkout = Checkout::around(files, dir);
-    let verdicts = Verdicts::read(files, &checkout.root, options)?;
+impl Reading {
+    fn findings(
+        &mut self,
+        files: &dyn FileSystem,
+        mut checkout: Checkout<'_>,
+        verdicts: Verdicts,
+        dir: &Path,
+        options: &CheckOptions,
+    ) -> Result<CheckReport> {
+        let selection = Selection::new(files, dir, &options.paths)?;
+        let is_left_out = |folder: &Path| !selection.touches(folder) || verdicts.skips(&checkout, folder);
+        let search =
+            self.search.get_or_insert_with(|| checkout.find_parts(dir, &selection.starting_points(), &is_left_out));
+        let mut kept = Some(&mut self.resolver);
+        let judge = &mut |options: &CheckOptions| {
+            judge::judge(&mut checkout, search, options, kept.take().unwrap_or(&mut Resolver::default()))
+        };
+        let Judged { mut findings, mut items, parts, watch } =
+            platforms::judge_each(&verdicts.platforms(options), options, judge)?;
+        self.watch = watch;
+        findings.extend_from_slice(&search.diagnostics);
+        findings.extend(checkout.unfollowed_ignore_files());
+        let is_selected = |path: &PathBuf| selection.touches(path) || selection.holds(&locate(files, path));
+        findings.retain(|found| found.path.iter().all(is_selected));
+        items.retain(|item| selection.holds(&item.file) || selection.holds(&item.path));
+        let read =
+            items.iter().flat_map(|item| [&item.file, &item.path]).chain(findings.iter().flat_map(|found| &found.path));
+        let unchecked = selection.without_any_of(&read.cloned().collect::<BTreeSet<_>>());
+        findings.extend(unfinished::find(files, &checkout, dir));
+        let findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
 
-    let selection = Selection::new(files, dir, &options.paths)?;
-    let is_left_out = |folder: &Path| !selection.touches(folder) || verdicts.skips(&checkout, folder);
-    let search =
-        reading.search.get_or_insert_with(|| checkout.find_parts(dir, &selection.starting_points(), &is_left_out));
-    let mut kept = Some(&mut reading.resolver);
-    let judge = &mut |options: &CheckOptions| {
-        judge::judge(&mut checkout, search, options, kept.take().unwrap_or(&mut Resolver::default()))
-    };
-    let Judged { mut findings, mut items, parts, watch } =
-        platforms::judge_each(&verdicts.platforms(options), options, judge)?;
-    reading.watch = watch;
-    findings.extend_from_slice(&search.diagnostics);
-    findings.extend(checkout.unfollowed_ignore_files());
-    let is_selected = |path: &PathBuf| selection.touches(path) || selection.holds(&locate(files, path));
-    findings.retain(|found| found.path.iter().all(is_selected));
-    items.retain(|item| selection.holds(&item.file) || selection.holds(&item.path));
-    let read =
-        items.iter().flat_map(|item| [&item.file, &item.path]).chain(findings.iter().flat_map(|found| &found.path));
-    let unchecked = selection.without_any_of(&read.cloned().collect::<BTreeSet<_>>());
-    findings.extend(unfinished::find(files, &checkout, dir));
-    let findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
-
-    let mut report = CheckReport {
-        passed: true,
-        root: checkout.root.clone(),
-        parts,
-        items: CheckedItems::count(&items),
-        unchecked,
-        style: options.style,
-        ..CheckReport::default()
-    };
-    verdicts.decide(&checkout, findings, &|path| selection.holds(path), &mut report);
-    Ok(report)
+        let mut report = CheckReport {
+            passed: true,
+            root: checkout.root.clone(),
+            parts,
+            items: CheckedItems::count(&items),
+            unchecked,
+            style: options.style,
+            ..CheckReport::default()
+        };
+        verdicts.decide(&checkout, findings, &|path| selection.holds(path), &mut report);
+        Ok(report)
+    }
 }
 
 impl CheckReport {

@@ -1,13 +1,13 @@
 //! The files that seem meant to give an item of some name, and give none.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use super::why::Sought;
 use super::{ItemStory, StateItem};
 use crate::files::{FileKind, FileSystem, locate};
 use crate::limits::{FILE_BYTES, SEARCHED_ENTRIES};
-use crate::locations::{self as at, COPILOTS_OWN, Layout, Location};
+use crate::locations::{self as at, COPILOTS_OWN, ConfigKind, Layout, Location, Scope};
 use crate::{Diagnostic, DiagnosticCode, Severity, State};
 
 /// Where people keep such files for Copilot and for other programs.
@@ -15,8 +15,8 @@ const IN_HOME: [&str; 7] =
     [at::CONFIG_FOLDER, ".agents", at::CLAUDE_FOLDER, ".codex", ".config/copilot", ".cursor", ".github"];
 const NOT_SEARCHED: [&str; 4] = [".git", "node_modules", "projects", "target"];
 
-pub(super) fn files(
-    state: &State,
+pub(super) fn files<'a>(
+    state: &'a State,
     files: &dyn FileSystem,
     sought: &Sought,
     all: &[StateItem],
@@ -24,12 +24,16 @@ pub(super) fn files(
 ) -> Vec<Diagnostic> {
     let told: Vec<_> = stories.iter().flat_map(|story| &story.findings).collect();
     let with_items: HashSet<_> = all.iter().filter_map(|item| item.path.as_deref()).collect();
-    let is_sought = |found: &&Diagnostic| {
+    let mut mentions = HashMap::new();
+    let is_sought = |found: &&'a Diagnostic| {
         let Some(path) = &found.path else { return false };
         let is_lost = found.severity == Severity::Error || found.code == DiagnosticCode::UnreadFile;
+        let has_no_item = !with_items.contains(&**path);
         sought.path.as_ref().is_some_and(|sought| path.starts_with(sought))
             || found.item.as_ref().is_some_and(|item| item.to_lowercase() == sought.name)
-            || (!with_items.contains(&**path) && (sought.names_file(path) || (is_lost && has_key(files, path, sought))))
+            || (has_no_item && sought.names_file(path))
+            || ((stories.is_empty() || (has_no_item && is_lost))
+                && *mentions.entry(path).or_insert_with(|| has_key(files, path, sought)))
     };
     let mut findings: Vec<_> =
         state.diagnostics.iter().filter(is_sought).filter(|found| !told.contains(found)).cloned().collect();
@@ -41,11 +45,11 @@ pub(super) fn files(
     let mut known: HashSet<_> = known.map(|path| locate(files, path)).collect();
     let candidates = sought.path.clone().map_or_else(|| search(state, files, sought), |path| vec![path]);
     let unknown = candidates.into_iter().filter(|path| known.insert(locate(files, path)));
-    findings.extend(unknown.filter_map(|path| not_read(state, &path)));
+    findings.extend(unknown.filter_map(|path| of_idle_plugin(state, files, &path).or_else(|| not_read(state, &path))));
     findings
 }
 
-/// A server in a file that does not parse has no row, and no finding of its own.
+/// A server in a file that does not parse, or a hook under an unknown event, has no row and no finding of its own.
 fn has_key(files: &dyn FileSystem, path: &Path, sought: &Sought) -> bool {
     let is_json = path.to_string_lossy().contains(".json");
     let text = || String::from_utf8_lossy(&files.read(path, FILE_BYTES).unwrap_or_default()).to_lowercase();
@@ -71,11 +75,39 @@ fn search(state: &State, files: &dyn FileSystem, sought: &Sought) -> Vec<PathBuf
             match kind {
                 FileKind::Directory if NOT_SEARCHED.iter().chain(&COPILOTS_OWN).any(|left_out| name == *left_out) => {}
                 FileKind::Directory => pending.push_back(path),
-                _ => found.extend((sought.names_file(&path) && place_for(&path).is_some()).then_some(path)),
+                _ => found.extend(is_sought(files, &path, sought).then_some(path)),
             }
         }
     }
     found
+}
+
+fn is_sought(files: &dyn FileSystem, path: &Path, sought: &Sought) -> bool {
+    match path.ends_with(at::ROOT_MANIFEST.path) {
+        true => {
+            plugin_around(files, path).is_some_and(|folder| sought.names_file(folder)) || has_key(files, path, sought)
+        }
+        false => sought.names_file(path) && place_for(path).is_some(),
+    }
+}
+
+fn plugin_around<'a>(files: &dyn FileSystem, path: &'a Path) -> Option<&'a Path> {
+    let has_manifest = |folder: &&Path| {
+        at::of(ConfigKind::Plugin, Scope::Plugin).any(|place| files.kind(&place.under(folder)).is_ok())
+    };
+    // `.claude-plugin` and `.github/plugin` hold the manifest of the folder above them.
+    let is_hidden = |folder: &&Path| {
+        folder.ends_with(".github/plugin")
+            || folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    path.ancestors().filter(|folder| !is_hidden(folder)).find(has_manifest)
+}
+
+fn of_idle_plugin(state: &State, files: &dyn FileSystem, path: &Path) -> Option<Diagnostic> {
+    let plugin = plugin_around(files, path).filter(|folder| state.plugins.iter().all(|row| row.path != *folder))?;
+    let message = format!("this is part of the plugin in {}, which is not installed", plugin.display());
+    let fix = "Give that folder to `copilot plugin install`, or to `--plugin-dir` for one session.";
+    Some(Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(path).with_fix(fix))
 }
 
 /// Where a file belongs in a project and for a user, if its name or its folder says what it is.

@@ -157,6 +157,8 @@ pub(crate) enum Fact {
         pattern: String,
     },
 
+    /// The user's settings say `disableAllHooks`.
+    UsersHookSwitch,
     RunningHook(Box<ResolvedHook>),
     /// `only_on_windows` is for a hook that works on this platform.
     HookCannotStart {

@@ -1,6 +1,10 @@
 //! A plan and what is installed, for people.
 
+use std::path::Path;
+
+use kendex_copilot::files::{Disk, FileSystem};
 use kendex_copilot::install::{InstallItem, InstallOutcome, InstallPlan, InstallState};
+use kendex_copilot::render::Declarations;
 use kendex_copilot::{Diagnostic, Severity, printable};
 
 use crate::text::{BOLD, Pen, counted, width_of};
@@ -10,9 +14,6 @@ pub(super) fn is_well(item: &InstallItem) -> bool {
 }
 
 pub(super) fn of_status(items: &[InstallItem], pen: &Pen) -> String {
-    if items.is_empty() {
-        return "Nothing is installed here.\n".into();
-    }
     let mut by_owner = Vec::from_iter(items);
     by_owner.sort_by_key(|item| &item.owner);
     let width = width_of(items.iter().map(title));
@@ -33,7 +34,13 @@ pub(super) fn of_status(items: &[InstallItem], pen: &Pen) -> String {
 /// `outcome` is absent if nothing was written.
 pub(super) fn of_plan(plan: &InstallPlan, is_preview: bool, outcome: Option<&InstallOutcome>, pen: &Pen) -> String {
     let width = width_of(plan.items.iter().map(title));
+    let removes_all = plan.request.declarations == Declarations::default();
     let of_item = |item: &InstallItem| {
+        // One that was edited by hand goes too, if it is not blocked.
+        let item = &mut item.clone();
+        if removes_all && !item.blocked {
+            item.state = InstallState::Orphaned;
+        }
         let is_good = !item.blocked && (item.live || item.state == InstallState::Orphaned);
         let conflicts = if is_preview { pen.diffs(&item.conflicts) } else { String::new() };
         row(item, is_good, action(item), width, pen) + &conflicts
@@ -48,12 +55,10 @@ pub(super) fn of_plan(plan: &InstallPlan, is_preview: bool, outcome: Option<&Ins
         }
         None => "\nNothing was written. `--partial` installs the items that are not blocked.\n".into(),
         Some(outcome) if outcome.changed.is_empty() => "\nNo file had to change.\n".into(),
-        Some(_) => {
-            format!("\nChanged {files} in {place} for the owner `{owner}`. `kendex-copilot undo` takes this back.\n")
-        }
+        Some(_) => format!("\nChanged {files} in {place} for the owner `{owner}`. {}\n", way_back(plan)),
     };
     if plan.items.iter().any(|item| !item.conflicts.is_empty()) {
-        text += "`--overwrite` replaces what is in the way, and `--dry-run` shows how.\n";
+        text += "`--overwrite` replaces what is in the way, and `--dry-run` shows how. `status` shows who has installed what.\n";
     }
     text.extend(
         outcome
@@ -64,12 +69,21 @@ pub(super) fn of_plan(plan: &InstallPlan, is_preview: bool, outcome: Option<&Ins
     text
 }
 
+/// An undo takes back the last write of the folder that it is run in.
+fn way_back(plan: &InstallPlan) -> String {
+    let dir = plan.target.dir.as_ref().unwrap_or(&plan.target.root);
+    match Disk.canonicalize(Path::new(".")).is_ok_and(|here| here == *dir) {
+        true => "`kendex-copilot undo` takes this back.".into(),
+        false => format!("To take this back, run `kendex-copilot undo` in {}", printable(&dir.to_string_lossy())),
+    }
+}
+
 fn action(item: &InstallItem) -> &'static str {
     match item.state {
+        InstallState::Orphaned => "remove",
         InstallState::Current => "unchanged",
         InstallState::Missing => "add",
         InstallState::Stale => "update",
-        InstallState::Orphaned => "remove",
         InstallState::Edited if item.blocked => "blocked: it was edited by hand",
         InstallState::Unmanaged if item.blocked => "blocked: someone else's is in its place",
         InstallState::Edited | InstallState::Unmanaged => "overwrite",

@@ -100,6 +100,14 @@ impl Install {
         let owner = self.owner.clone().map_or_else(|| name_of(&self.folder), Ok)?;
         let mut request = self.write.request(context, &owner, declarations)?;
         request.partial = self.partial;
+        let is_home = context
+            .machine
+            .home
+            .as_ref()
+            .is_some_and(|home| home.canonicalize().ok() == request.dir.canonicalize().ok());
+        if is_home && request.scope == InstallScope::Project && self.write.place.project.is_none() {
+            return Err("your home folder is no project. Add `--global` to install for all of your projects".into());
+        }
         let plan = plan_install(&request, context.machine)?;
         // Two teams may both call their folder `config`.
         if self.owner.is_none() && replaces_everything(&plan) {
@@ -115,7 +123,10 @@ impl Status {
         let (dir, scope) = self.place.find(context)?;
         let items = list_installed(&dir, scope, context.machine)?;
         let is_well = items.iter().all(account::is_well);
-        context.answer(&items, is_well, || account::of_status(&items, &Pen::new(context, &dir)))
+        context.answer(&items, is_well, || match items.is_empty() {
+            true => format!("Nothing is installed here.{}\n", hint_at_global(context, &dir, scope)),
+            false => account::of_status(&items, &Pen::new(context, &dir)),
+        })
     }
 }
 
@@ -126,7 +137,10 @@ impl Remove {
         let owners: BTreeSet<_> = installed.iter().filter_map(|item| item.owner.as_deref()).collect();
         if !owners.contains(self.owner.as_str()) {
             let others = if owners.is_empty() { "none".into() } else { Vec::from_iter(owners).join(", ") };
-            return Err(format!("`{}` has installed nothing here. The owners here are: {others}", self.owner).into());
+            let hint = hint_at_global(context, &request.dir, request.scope);
+            return Err(
+                format!("`{}` has installed nothing here. The owners here are: {others}.{hint}", self.owner).into()
+            );
         }
         // A file that was edited by hand is no reason to keep the rest.
         request.partial = true;
@@ -165,6 +179,15 @@ impl Place {
         }
         let roots = resolve(self.project.as_deref().unwrap_or(Path::new(".")), context.machine)?.roots;
         Ok(if self.global { (roots.cwd, InstallScope::Global) } else { (roots.root, InstallScope::Project) })
+    }
+}
+
+fn hint_at_global(context: &Context<'_>, dir: &Path, scope: InstallScope) -> &'static str {
+    let has_items = || list_installed(dir, InstallScope::Global, context.machine).is_ok_and(|items| !items.is_empty());
+    if scope == InstallScope::Project && has_items() {
+        " Add `--global` for what is installed in your own configuration."
+    } else {
+        ""
     }
 }
 

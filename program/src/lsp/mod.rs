@@ -3,6 +3,7 @@
 mod answers;
 mod client;
 mod folders;
+mod transport;
 mod watcher;
 
 use std::collections::{BTreeMap, HashMap};
@@ -54,12 +55,10 @@ struct Server {
 
 impl Lsp {
     pub(crate) fn run(self, context: &Context<'_>) -> Answer {
-        let (connection, threads) = Connection::stdio();
+        let (connection, writer) = transport::on_standard_streams();
         let was_shut_down = Server::start(connection, self.session.options(context.machine))?.serve()?;
-        // The reader ends only with `exit` or with its input.
-        if was_shut_down {
-            threads.join()?;
-        }
+        // It ends once the last answer is out, or nobody reads any more.
+        let _ = writer.join();
         Ok(Output::new(String::new(), was_shut_down))
     }
 }
@@ -100,6 +99,10 @@ impl Server {
                 recv(self.connection.receiver) -> message => match message {
                     Ok(Message::Request(request)) if self.connection.handle_shutdown(&request)? => return Ok(true),
                     Ok(Message::Request(request)) => self.answer(request)?,
+                    Ok(Message::Notification(news)) if news.method == transport::UNREADABLE => {
+                        let warning = json!({"type": 2, "message": "A message was not valid JSON-RPC, and is passed over."});
+                        self.connection.sender.send(Notification::new("window/logMessage".into(), warning).into())?;
+                    }
                     Ok(Message::Notification(news)) if news.method != "exit" => self.hear(&news),
                     Ok(Message::Response(_)) => {}
                     _ => return Ok(false),

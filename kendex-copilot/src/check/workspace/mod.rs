@@ -9,13 +9,14 @@ pub use position::ProjectPosition;
 
 use super::fix::to_fix;
 use super::verdict::Verdicts;
-use super::{CheckOptions, Reading, findings_of, findings_with};
+use super::{CheckOptions, Reading, findings_of};
+use crate::checkout::Checkout;
 use crate::edit::{FixRequest, plan_in_rounds};
-use crate::files::{FileSystem, locate};
+use crate::files::{FileSystem, Overlay, locate};
 use crate::git::Repository;
 use crate::locations::{self, INSTALLED_PLUGINS};
 use crate::resolve::Change;
-use crate::{Diagnostic, FileEdit, Options, Result, WatchPath, Workspace};
+use crate::{Diagnostic, DiagnosticCode, FileEdit, Options, Result, WatchPath, Workspace};
 
 /// The findings of every part of a repository and of the user's own files, kept current as buffers change.
 ///
@@ -87,20 +88,20 @@ impl RepositoryWorkspace {
     }
 
     /// The findings in the folder and then those in the user's own files, under the repository's configured severities.
-    ///
-    /// It fails if the repository's configuration file cannot be used.
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
         let of_session = self.own.diagnostics()?;
         let (files, dir, machine) = self.own.view();
-        let report = findings_with(&mut self.reading, files, dir, &self.options)?.offering_fixes(files, dir)?;
-        let searched = self.reading.search.iter().flat_map(|search| &search.folders);
-        let mut watch = Vec::from_iter(searched.map(|path| WatchPath { path: path.clone(), recursive: false }));
-        watch.append(&mut self.reading.watch);
-        // Of a path that is there twice, the last counts.
-        watch.sort_by_key(|watched| watched.recursive);
-        self.reading.resolver.depend_on(watch, Some(report.root.clone()));
+        let checkout = Checkout::around(files, dir);
+        // While the configuration file is half typed, the other files keep their findings.
+        let (verdicts, slip) = match Verdicts::read(files, &checkout.root, &self.options) {
+            Ok(verdicts) => (verdicts, None),
+            Err(error) => (Verdicts::read(&Overlay::in_memory(), &checkout.root, &self.options)?, Some(error)),
+        };
+        let slip = slip.map(|error| Diagnostic {
+            path: error.path,
+            ..Diagnostic::error(DiagnosticCode::InvalidValue, error.message)
+        });
 
-        let verdicts = Verdicts::read(files, &report.root, &self.options)?;
         let personal = personal_folders(files, dir, machine);
         let is_personal = |path: &Path| {
             let is_own =
@@ -108,8 +109,19 @@ impl RepositoryWorkspace {
             !path.starts_with(dir) && personal.iter().any(is_own)
         };
         let own = of_session.into_iter().filter(|found| found.path.as_deref().is_some_and(is_personal));
-        let own = own.filter_map(|found| Some(Diagnostic { severity: verdicts.severity_outside(&found)?, ..found }));
-        Ok(report.diagnostics.into_iter().chain(own).collect())
+        let own: Vec<_> = own
+            .filter_map(|found| Some(Diagnostic { severity: verdicts.severity_outside(&found)?, ..found }))
+            .collect();
+
+        let report =
+            self.reading.findings(files, checkout, verdicts, dir, &self.options)?.offering_fixes(files, dir)?;
+        let searched = self.reading.search.iter().flat_map(|search| &search.folders);
+        let mut watch = Vec::from_iter(searched.map(|path| WatchPath { path: path.clone(), recursive: false }));
+        watch.append(&mut self.reading.watch);
+        // Of a path that is there twice, the last counts.
+        watch.sort_by_key(|watched| watched.recursive);
+        self.reading.resolver.depend_on(watch, Some(report.root));
+        Ok(slip.into_iter().chain(report.diagnostics).chain(own).collect())
     }
 
     /// The files and folders whose change can change the last findings. They need not exist.

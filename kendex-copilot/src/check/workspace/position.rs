@@ -75,8 +75,7 @@ impl RepositoryWorkspace {
     /// What loads on this machine in a session that reads the file: one with its plugin, or one in its project.
     fn session_of(&mut self, path: &Path) -> Result<State> {
         if self.reading.search.is_none() {
-            // A configuration file that cannot be used costs only the parts.
-            let _ = self.diagnostics();
+            self.diagnostics()?;
         }
         let (files, dir, machine) = self.own.view();
         let parts = self.reading.search.iter().flat_map(|search| &search.parts).filter(|part| match part.kind {

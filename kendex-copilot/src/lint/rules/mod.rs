@@ -83,6 +83,7 @@ rules! {
     hook_cannot_start,
     hook_prompt_needs_terminal,
     hook_registered_twice,
+    hooks_spared_by_switch,
     hook_timeout_too_short,
     import_not_expanded,
     import_not_loaded,

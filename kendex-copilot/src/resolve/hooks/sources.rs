@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::HookSource;
 use crate::locations::{Layout, PROJECT_HOOKS, USER_HOOKS};
 use crate::model::SettingsLayer;
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::reader::documents::HookDocument;
 use crate::resolve::settings::{Layer, all_hooks_off};
@@ -49,7 +50,7 @@ pub(in crate::resolve) fn in_run_order(
     list.all.extend(context.policy.hooks(reader));
     list.add_folders(reader, context.user_source(&USER_HOOKS));
     list.add_folders(reader, context.collected(&[Layout::HookFiles]));
-    list.add_users_inline(context);
+    list.add_users_inline(context, reader);
     let of_sdk = context.sdk_list(|sdk| &sdk.hook_directories);
     list.add_folders(reader, Source::all(of_sdk, Layout::HookFiles, Origin::Sdk));
     list.add_folders(reader, [Source::at(repository, &PROJECT_HOOKS, Origin::Project)]);
@@ -118,9 +119,12 @@ impl Sources {
     }
 
     /// The user's `disableAllHooks` stops these alone (cases/hooks/user-switch-spares-files).
-    fn add_users_inline(&mut self, context: &Context<'_>) {
+    fn add_users_inline(&mut self, context: &Context<'_>, reader: &mut Reader<'_>) {
         let user = &context.settings.user;
         let switch = user.get("disableAllHooks").filter(|switch| switch.value.as_bool() == Some(true));
+        if let Some(switch) = switch {
+            reader.note(Site::file(&switch.path).at(switch.span).of_key("disableAllHooks"), Fact::UsersHookSwitch);
+        }
         for layer in &context.settings.user_layers {
             let off = match user.get("hooks") {
                 // cases/hooks/legacy-config-inline-ignored

@@ -57,3 +57,14 @@ fn another_folder_of_the_same_name_removes_nothing_unasked() {
     assert_says(&run(&["install", "@other/team", "--owner", "scouts"]), 0, &[]);
     assert_says(&run(&["status"]), 0, &["3 of 3 items"]);
 }
+
+#[test]
+fn the_advice_leads_to_the_place_of_the_install() {
+    let machine = with_a_team();
+    let plugin = machine.run(&["install", "@team", "--plugin", "@kit"]);
+    assert_says(&plugin, 0, &[&format!("`kendex-copilot undo` in {}", machine.path("kit").display())]);
+    machine.run(&["install", "@team", "--global"]);
+    assert_says(&machine.run(&["status", "--project", "@repo"]), 0, &["Add `--global`"]);
+    machine.write("home/.copilot/agents/reviewer.agent.md", "mine");
+    assert_says(&machine.run(&["remove", "team", "--global", "--overwrite"]), 0, &["✓ agent reviewer  remove"]);
+}

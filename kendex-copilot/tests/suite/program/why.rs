@@ -67,6 +67,18 @@ fn an_unknown_name_gets_the_nearest_ones_and_the_files_that_are_not_read() {
     assert_story(&[("repo/web/.github/skills/lint/SKILL.md", SKILL)], "lint", 1, &["Start Copilot in"]);
     assert_story(&[("home/.claude/skills/lint/SKILL.md", SKILL)], "lint", 1, &["~/.claude/skills/lint/SKILL.md"]);
     assert_story(&[("home/.copilot/skills/lint/skill.md", SKILL)], "lint", 1, &["`SKILL.md`"]);
+    let plugin = [("repo/kit/plugin.json", r#"{"name": "tools"}"#), ("repo/kit/skills/lint/SKILL.md", SKILL)];
+    for name in ["lint", "kit", "tools", "kit/plugin.json"] {
+        assert_story(&plugin, name, 1, &["which is not installed"]);
+    }
+    let misspelt = ("home/.copilot/hooks/a.json", r#"{"hooks": {"preToolUs": [{"bash": "./mine.sh"}]}}"#);
+    assert_story(&[misspelt], "mine.sh", 1, &["preToolUse"]);
+    assert_story(
+        &[("repo/.vscode/mcp.json", r#"{"servers": {"db": {"command": "db"}}}"#)],
+        "db",
+        1,
+        &[".vscode/mcp.json"],
+    );
     let broken = ("home/.copilot/mcp-config.json", r#"{"mcpServers": {"db": {"command": "db"},,}}"#);
     assert_story(&[broken], "db", 1, &["~/.copilot/mcp-config.json:1"]);
 }
