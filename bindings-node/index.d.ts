@@ -22,6 +22,7 @@ export type * from "./generated/rules";
 export type * from "./generated/scope";
 export * from "./generated/sdk";
 export * from "./generated/secret";
+export * from "./generated/sessions";
 export * from "./generated/version";
 export type * from "./generated/vocabulary";
 export * from "./generated/write";

@@ -21,6 +21,7 @@ module.exports = {
   ...require("./generated/routing.js"),
   ...require("./generated/sdk.js"),
   ...require("./generated/secret.js"),
+  ...require("./generated/sessions.js"),
   ...require("./generated/version.js"),
   ...require("./generated/write.js"),
 };

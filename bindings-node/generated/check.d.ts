@@ -255,8 +255,6 @@ export class RepositoryWorkspace {
   /**
    * The findings in the folder and then those in the user's own files, under the repository's configured
    * severities.
-   *
-   * It fails if the repository's configuration file cannot be used.
    */
   diagnostics(): Diagnostic[];
   /** Like `diagnostics`, off the event loop. */

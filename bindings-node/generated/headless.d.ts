@@ -2,6 +2,16 @@
 import type { Value } from "../runtime";
 import type { McpConfigInit } from "./model";
 
+/** Why a hook failed. */
+export interface HookFailure {
+  /** Copilot's words, with the exit code and what the hook wrote to standard error. */
+  message: string;
+  /** Its file, which may be given from the root of the checkout. Old releases name none. */
+  source: string | null;
+  /** Whether it gave no answer in time. */
+  timedOut: boolean;
+}
+
 /** A process to start, without a shell. */
 export interface Launch {
   /** The executable. */
@@ -297,6 +307,8 @@ export type StreamData =
       kind: "user-message";
       /** Its text. `userText` takes away what a launch added. */
       content: string;
+      /** False for one that Copilot has added itself, such as the text of a skill. */
+      isTyped: boolean;
     }
   /** `assistant.turn_start`: the model is called. */
   | { kind: "turn-start" }
@@ -333,6 +345,10 @@ export type StreamData =
       content: string;
       /** Its place from 0, if the reply was split into several messages. */
       chunkIndex: number | null;
+      /** The model that gave it. */
+      model: string | null;
+      /** Its tokens, which only old releases give here. */
+      outputTokens: number | null;
     }
   /** `assistant.reasoning_delta`: more of the model's reasoning. */
   | {
@@ -434,6 +450,78 @@ export type StreamData =
       /** Whether the work ends here. If Copilot does not accept the claim, the run goes on. */
       isFinal: boolean;
     }
+  /** `subagent.selected`. Without an `agentId`, the user has picked the agent for the session. */
+  | {
+      kind: "agent-selected";
+      /** The agent. */
+      agentName: string;
+    }
+  /** A `system.notification` which says that scoped or nested instructions were sent. */
+  | {
+      kind: "instructions-sent";
+      /** Their file, which may be given from the root of the checkout. */
+      path: string;
+    }
+  /** `session.start`. This and the variants below it are only in logs. */
+  | {
+      kind: "session-start";
+      /** The CLI's release. */
+      cliVersion: string | null;
+      /** The working folder. */
+      cwd: string | null;
+      /** Its checkout. */
+      gitRoot: string | null;
+    }
+  /** `session.resume`. */
+  | { kind: "session-resume" }
+  /** A `session.info` which says that all events before it are copies of another session's. */
+  | { kind: "forked" }
+  /** `session.shutdown`: a run has ended. */
+  | {
+      kind: "session-shutdown";
+      /** By model. Whether they are the run's or the session's depends on the release. */
+      totals: TokenUsage[];
+    }
+  /** `session.usage_record`: a model has answered one call. */
+  | {
+      kind: "usage";
+      /** Its tokens, under the model's name. */
+      usage: TokenUsage;
+    }
+  /** `session.compaction_complete`. */
+  | {
+      kind: "compaction";
+      /** Of the call that wrote the summary, which has no record of its own. Absent if there was none. */
+      usage: TokenUsage | null;
+    }
+  /** `skill.invoked`. */
+  | {
+      kind: "skill-invoked";
+      /** The skill. */
+      name: string;
+      /** Its file. */
+      path: string | null;
+    }
+  /** `hook.start`: the hooks of one event begin. */
+  | {
+      kind: "hook-start";
+      /** What its end has too. */
+      invocationId: string;
+      /** Such as `preToolUse`. */
+      event: string;
+    }
+  /** `hook.end`: all of them are done. */
+  | {
+      kind: "hook-end";
+      /** What its start has too. */
+      invocationId: string;
+      /** Such as `preToolUse`. */
+      event: string;
+      /** The reason for each call that they denied. */
+      denials: string[];
+      /** Of the first that failed. */
+      failure: HookFailure | null;
+    }
   /** An event of another type, or whose data has another shape. `raw` holds it. */
   | { kind: "unknown" }
   /** A line that is no event, or is too long. `raw` holds it, or its first KiB if it is too long. */
@@ -453,7 +541,7 @@ export class StreamDecoder {
   finish(): StreamEvent[];
 }
 
-/** One line of the stream. */
+/** One line of a run's stream, or of a session's log. */
 export interface StreamEvent {
   /** Copilot's name for it, such as `assistant.message`. Empty for a malformed line. */
   eventType: string;
@@ -467,6 +555,24 @@ export interface StreamEvent {
   data: StreamData;
   /** The line as it was printed, with the fields that have no type here. */
   raw: string;
+}
+
+/** One or more model calls, and their tokens. */
+export interface TokenUsage {
+  /** What they have in common: a model, a session's id or a day. */
+  name: string;
+  /** The calls that a model has answered. */
+  modelCalls: number;
+  /** Their input, with the cached tokens. */
+  inputTokens: number;
+  /** The part of the input that was read from a cache. */
+  cachedTokens: number;
+  /** The part of the input that was written to a cache. */
+  cacheWriteTokens: number;
+  /** Their output. */
+  outputTokens: number;
+  /** Whether the log cannot tell all that was used, so that the true figures may be higher. */
+  isLowerBound: boolean;
 }
 
 /** A tool call joined to its result. */

@@ -232,6 +232,20 @@ export interface Options {
    * absent, a key of this machine's is used.
    */
   digestKey?: string | null | undefined;
+  /** For the calls about past sessions: only those that ran in this folder or below it. */
+  sessionsIn?: string | null | undefined;
+  /**
+   * For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+   * `2027-01-31T09:30:00Z`.
+   */
+  since?: string | null | undefined;
+  /** For those calls: only what happened before this time. */
+  until?: string | null | undefined;
+  /**
+   * The most threads that a call may work on, its own included. With 1 it starts none. Results do not depend on
+   * it.
+   */
+  maxThreads?: number | null | undefined;
 }
 
 /** What brought an item in. */
@@ -386,15 +400,43 @@ export type PermissionSubject =
   /** Every command, read, write, URL and MCP tool. */
   | "everything";
 
-/** How much text the configuration adds to the first request, and so to every later one. */
+/** One stretch of the first request that is there because of one file. */
+export interface PromptPart {
+  /** What it is. */
+  kind: PromptPartKind;
+  /** The file. One that imports others has a part before and a part after each of them. */
+  path: string;
+  /** The file of the item that brings it. That is `path`, but for an import. */
+  sentWith: string;
+  /** As it stands in the request, byte for byte, so no secret in it is masked. */
+  text: string;
+}
+
+/** What a part of a request is. */
+export type PromptPartKind =
+  /** Instructions that are always sent. */
+  | "instructions"
+  /** A file that those pull in with `@path`. */
+  | "import"
+  /** The row of scoped instructions in their table. Their text is sent only once it applies. */
+  | "scoped-instructions"
+  /** A skill's element in the list of skills, or its bare name once that list is full. */
+  | "skill"
+  /** An agent's line in the description of the `task` tool. */
+  | "agent";
+
+/**
+ * How much text the user's files add to every request. These are the bytes of the parts that `promptParts`
+ * gives.
+ */
 export interface PromptSize {
-  /** The instructions that are always on, and the row that each scoped file has in a table, in bytes. */
+  /** The instructions that are always on, and the row that each scoped file has in a table. */
   instructions: number;
-  /** The files that those import, in bytes. */
+  /** The files that those import. */
   imports: number;
-  /** The list of skills, in characters as Copilot counts them. */
+  /** The list of skills. */
   skills: number;
-  /** The names and descriptions of the agents that the model may start, in bytes. */
+  /** The names and descriptions of the agents that the model may start. */
   agents: number;
 }
 
@@ -1493,3 +1535,14 @@ export function resolveWithSecrets(dir: string, options?: Options): State;
 
 /** Like `resolveWithSecrets`, off the event loop. */
 export function resolveWithSecretsAsync(dir: string, options?: Options): Promise<State>;
+
+/**
+ * The exact text that each of the user's files adds to every request of a session in `dir`, in the order of
+ * the request.
+ *
+ * No two parts overlap. Secrets in the files are not masked. It fails as `resolve` does.
+ */
+export function promptParts(dir: string, options?: Options): PromptPart[];
+
+/** Like `promptParts`, off the event loop. */
+export function promptPartsAsync(dir: string, options?: Options): Promise<PromptPart[]>;

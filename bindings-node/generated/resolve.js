@@ -166,6 +166,14 @@ async function resolveWithSecretsAsync(dir, options) {
   ] });
 }
 
+function promptParts(dir, options) {
+  return runtime.call("prompt_parts", { dir, options });
+}
+
+async function promptPartsAsync(dir, options) {
+  return await runtime.callAsync("prompt_parts", { dir, options });
+}
+
 module.exports = {
   State,
   Workspace,
@@ -173,4 +181,6 @@ module.exports = {
   resolveAsync,
   resolveWithSecrets,
   resolveWithSecretsAsync,
+  promptParts,
+  promptPartsAsync,
 };

@@ -8,6 +8,7 @@
 //! | Install agents, skills, hooks and servers | [`install`], with the declarations of [`render`] |
 //! | Write a hook | [`guard`] |
 //! | Start the CLI and follow its output | [`headless`] |
+//! | See what past sessions used, and what each file costs | [`sessions`], [`prompt_parts`] |
 //! | Find skills for a coordinator | [`routing`] |
 //! | Follow an SDK session's folders | [`SdkDirectories`] |
 //!
@@ -49,9 +50,11 @@ mod rules;
 mod scope;
 mod sdk;
 mod secret;
+pub mod sessions;
 mod shell;
 mod syntax;
 mod text;
+mod threads;
 mod value;
 mod version;
 mod vocabulary;
@@ -67,10 +70,10 @@ pub use overview::{ItemKind, ItemStory, StateItem, Why};
 pub use resolve::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Options,
     Origin, Permission, PermissionDecision, PermissionEffect, PermissionFactor, PermissionFactorKind, PermissionRule,
-    PermissionSource, PermissionSubject, PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook,
-    ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, Sandbox,
-    SandboxAccess, SandboxEnforcement, SandboxPath, SdkOptions, SdkTrust, SkillListing, State, Status, Trust,
-    WatchPath, Workspace, resolve, resolve_in, resolve_with_secrets,
+    PermissionSource, PermissionSubject, PromptPart, PromptPartKind, PromptSize, ResolvedAgent, ResolvedExtension,
+    ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots,
+    Sandbox, SandboxAccess, SandboxEnforcement, SandboxPath, SdkOptions, SdkTrust, SkillListing, State, Status, Trust,
+    WatchPath, Workspace, prompt_parts, resolve, resolve_in, resolve_with_secrets,
 };
 pub use rules::{CliVersion, Mode, Platform};
 pub use sdk::{SdkDirectories, SdkUpdate, StagedHooks, sdk_skill_grants};

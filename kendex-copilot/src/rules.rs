@@ -240,6 +240,16 @@ impl Rules {
         }
     }
 
+    /// Whether a shutdown in a session's log has the totals of all its runs, and not those of the last alone.
+    pub(crate) fn logs_running_totals(version: CliVersion) -> bool {
+        version >= CliVersion::new(1, 0, 66)
+    }
+
+    /// Whether a session's log says when scoped instructions were sent. 1.0.85 does not, and none between was tried.
+    pub(crate) fn logs_instructions(version: CliVersion) -> bool {
+        version >= CliVersion::new(1, 0, 102)
+    }
+
     pub(crate) fn on(self, platform: Platform) -> Self {
         let is_windows = platform == Platform::Windows;
         Self { is_windows, minds_windows: is_windows, ..self }

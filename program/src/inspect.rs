@@ -95,8 +95,7 @@ fn overview(state: &State, pen: &Pen, style: TextStyle) -> String {
     text += &commands(state, pen);
 
     let PromptSize { instructions, imports, skills, agents, .. } = state.prompt_size;
-    let sizes =
-        format!("instructions {instructions} B, imports {imports} B, agents {agents} B, skills {skills} characters");
+    let sizes = format!("instructions {instructions} B, imports {imports} B, agents {agents} B, skills {skills} B");
     text += &section("Sent with every request", vec![format!("  {sizes}\n")], pen);
     let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")].map(
         |(severity, noun)| counted(state.diagnostics.iter().filter(|found| found.severity == severity).count(), noun),

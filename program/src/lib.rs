@@ -2,12 +2,14 @@
 //!
 //! Each command is a few lines over the public functions of the library, and words for people.
 
+mod activity;
 mod check;
 mod explain;
 mod inspect;
 mod install;
 mod lsp;
 mod session;
+mod sessions;
 mod text;
 mod undo;
 mod why;
@@ -44,6 +46,8 @@ enum Command {
     Status(install::Status),
     Remove(install::Remove),
     Undo(undo::Undo),
+    Sessions(sessions::Sessions),
+    Activity(activity::Activity),
     Lsp(lsp::Lsp),
     /// Print the script with which a shell completes this program's arguments
     Completions {
@@ -112,6 +116,8 @@ fn answer(arguments: impl IntoIterator<Item = impl Into<OsString>>, machine: &Op
         Command::Status(command) => command.run(context),
         Command::Remove(command) => command.run(context),
         Command::Undo(command) => command.run(context),
+        Command::Sessions(command) => command.run(context),
+        Command::Activity(command) => command.run(context),
         Command::Lsp(command) => command.run(context),
         Command::Completions { shell } => completions(shell),
     };

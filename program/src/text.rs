@@ -28,16 +28,46 @@ pub(crate) fn width_of(cells: impl IntoIterator<Item = impl AsRef<str>>) -> usiz
     cells.into_iter().map(|cell| cell.as_ref().chars().count().min(COLUMN_WIDTH)).max().unwrap_or_default()
 }
 
+/// A line for each row, under a line of titles. A title that starts with `>` is that of a column of numbers.
+pub(crate) fn table<const N: usize>(titles: [&str; N], rows: &[[String; N]], pen: &Pen) -> String {
+    let heading = titles.map(|title| title.trim_start_matches('>').to_owned());
+    let widths: [_; N] = std::array::from_fn(|column| width_of(rows.iter().chain([&heading]).map(|row| &row[column])));
+    let line = |row: &[String; N]| {
+        let cell = |((cell, width), title): ((&String, usize), &str)| match title.starts_with('>') {
+            true => format!("{cell:>width$}"),
+            false => format!("{:width$}", printable(cell)),
+        };
+        row.iter().zip(widths).zip(titles).map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    [pen.paint(&line(&heading), BOLD)].into_iter().chain(rows.iter().map(line)).map(|line| line + "\n").collect()
+}
+
+/// The day and the minute of a time in RFC 3339.
+pub(crate) fn minute(time: Option<&String>) -> String {
+    time.and_then(|time| time.get(.."2027-01-31T09:30".len())).unwrap_or_default().replace('T', " ")
+}
+
+/// The start of the first line.
+pub(crate) fn excerpt(text: &str, letters: usize) -> String {
+    let start: String = text.lines().next().unwrap_or_default().chars().take(letters).collect();
+    if start.len() < text.trim_end().len() { start + "…" } else { start }
+}
+
 /// Writes paths from one folder, or else from `~`, and in colour if the terminal has it.
 pub(crate) struct Pen {
-    base: PathBuf,
+    base: Option<PathBuf>,
     home: Option<PathBuf>,
     colour: bool,
 }
 
 impl Pen {
     pub(crate) fn new(context: &Context<'_>, base: &Path) -> Self {
-        Self { base: base.into(), home: context.machine.home.clone(), colour: context.colour }
+        Self { base: Some(base.into()), home: context.machine.home.clone(), colour: context.colour }
+    }
+
+    /// For paths that have no folder in common.
+    pub(crate) fn from_home(context: &Context<'_>) -> Self {
+        Self { base: None, ..Self::new(context, Path::new("")) }
     }
 
     pub(crate) fn paint(&self, text: &str, style: Style) -> String {
@@ -51,7 +81,8 @@ impl Pen {
 
     pub(crate) fn path(&self, path: &Path) -> String {
         let in_home = || Some(Path::new("~").join(path.strip_prefix(self.home.as_ref()?).ok()?));
-        let short = path.strip_prefix(&self.base).ok().map(Path::to_owned).or_else(in_home);
+        let short =
+            self.base.as_ref().and_then(|base| path.strip_prefix(base).ok()).map(Path::to_owned).or_else(in_home);
         let text = short.as_deref().unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/");
         if text.is_empty() { ".".into() } else { printable(&text) }
     }

@@ -1,10 +1,13 @@
 //! The story of one item.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use clap::Args;
 use kendex_copilot::check::format_findings;
+use kendex_copilot::sessions::activity;
 use kendex_copilot::{Diagnostic, ItemKind, ItemStory, Origin, Severity, State, StateItem, Status, printable};
+use serde_json::json;
 
 use crate::inspect::{loads, name, place, style};
 use crate::session::{Session, state_in};
@@ -29,14 +32,28 @@ pub(crate) struct Why {
 
 impl Why {
     pub(crate) fn run(self, context: &Context<'_>) -> Answer {
-        let state = state_in(&self.dir, &self.session.options(context.machine))?;
+        let options = self.session.options(context.machine);
+        let state = state_in(&self.dir, &options)?;
         let why = state.why(&self.name)?;
         let pen = Pen::new(context, &state.roots.cwd);
         let lost = lost_settings(&state);
         let findings = |findings| format_findings(findings, &state.roots, &style(context, true));
-        context.answer(&why, why.items.iter().any(|story| story.works), || {
-            let mut text: String =
-                why.items.iter().map(|one| story(one, &pen) + "\n" + &findings(&one.findings)).collect();
+        // Without a home folder there are no logs.
+        let past = activity(&self.dir, &options).ok();
+        let rows: HashMap<_, _> = past
+            .iter()
+            .flat_map(|past| &past.items)
+            .map(|row| (identity(row.kind, &row.name, &row.path), row))
+            .collect();
+        let row_of = |item: &StateItem| rows.get(&identity(item.kind, &item.name, &item.path)).copied();
+        let history = |item: &StateItem| crate::activity::history(row_of(item)?, past.as_ref()?.sessions);
+        let data = json!({"items": why.items, "files": why.files, "nearest": why.nearest, "activity": Vec::from_iter(why.items.iter().map(|story| row_of(&story.item)))});
+        context.answer(&data, why.items.iter().any(|story| story.works), || {
+            let mut text: String = why
+                .items
+                .iter()
+                .map(|one| story(one, history(&one.item), &pen) + "\n" + &findings(&one.findings))
+                .collect();
             if why.items.is_empty() {
                 text += &format!("Copilot has nothing called `{}` here.\n\n", printable(&self.name));
             }
@@ -50,7 +67,12 @@ impl Why {
     }
 }
 
-fn story(story: &ItemStory, pen: &Pen) -> String {
+/// The hooks of one file share a row of the activity.
+fn identity(kind: ItemKind, name: &str, path: &Option<PathBuf>) -> (ItemKind, String, Option<PathBuf>) {
+    (kind, if kind == ItemKind::Hook { "" } else { name }.into(), path.clone())
+}
+
+fn story(story: &ItemStory, history: Option<String>, pen: &Pen) -> String {
     let ItemStory { item, works, remarks, advice, .. } = story;
     let verdict = match &item.reason {
         Some(reason) if item.kind == ItemKind::Agent && item.status == Status::Disabled && item.path.is_some() => {
@@ -70,6 +92,7 @@ fn story(story: &ItemStory, pen: &Pen) -> String {
         ));
     }
     rows.extend(remarks.iter().map(|remark| ("Use", printable(remark))));
+    rows.extend(history.map(|history| ("History", history)));
     rows.extend(advice.iter().map(|advice| ("To do", printable(advice))));
     let title = format!("{} {}\n", pen.mark(*works), pen.paint(&format!("{} {}", item.kind, name(item)), BOLD));
     rows.iter().fold(title, |text, (label, value)| text + &format!("  {:11} {value}\n", format!("{label}:")))

@@ -182,3 +182,15 @@ def test_a_switched_agent_is_not_offered_to_the_model():
         for enabled in (False, True):
             assert edit(root, copilot.ConfigEditSwitchAgent(id="scout", enabled=enabled)) == [True]
             assert ("The Scout" in session(root)[0]) == enabled
+
+
+def test_a_plugins_agent_is_switched_by_its_id():
+    agent = "---\nname: The Scout\ndescription: d\n---\nBody\n"
+    flags = ["--plugin-dir=$ROOT/kit"]
+    with probe.scratch_tree({"files": {"kit/plugin.json": '{"name": "kit"}', "kit/agents/scout.md": agent}}) as root:
+        for enabled in (False, True):
+            change = copilot.ConfigEditSwitchAgent(id="kit:scout", enabled=enabled)
+            request = copilot.EditRequest(dir=root / "repo", edit=change)
+            copilot.apply_edits(copilot.plan_edit(request, plugin_dirs=[root / "kit"], **machine(root)))
+            task = offered_tools(probe.ask_at("run", {"flags": flags}, root)["modelRequests"][0])["task"]
+            assert ("**kit:scout**" in task["description"]) == enabled

@@ -10,7 +10,7 @@ PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 PROGRAMS = ("rust", "python", "ts", "c")
 # Fences of any other language are refused, so that a sample cannot escape its test as `py` or `rust,ignore`.
 DATA = ("sh", "text", "json", "jsonc", "yaml", "toml", "markdown", "diff", "powershell")
-MARKS = ("tree", "args", "stdin", "exit", "copilot", "run", "excerpt")
+MARKS = ("tree", "args", "stdin", "exit", "copilot", "sessions", "run", "excerpt")
 
 FENCE = re.compile(r"^(?P<ticks>```+)(?P<language>[^\n]*)\n(?P<text>.*?)^(?P=ticks)$", re.M | re.S)
 MARK = re.compile(r"<!-- sample: (\w+) ?(.*?) -->")

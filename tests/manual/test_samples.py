@@ -23,6 +23,9 @@ def tree_of(sample):
     if "copilot" in sample.marks:
         stream = shlex.quote(str(RECORDED / sample.marks["copilot"]))
         files["bin/copilot"] = {"script": f"#!/bin/sh\ncat >/dev/null\ncat {stream}\n"}
+    if "sessions" in sample.marks:
+        folder = RECORDED / "sessions" / sample.marks["sessions"]
+        files |= {f"home/.copilot/{log.relative_to(folder)}": log.read_text() for log in folder.glob("*/*/*")}
     return {**case, "files": files}
 
 

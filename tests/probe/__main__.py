@@ -102,6 +102,14 @@ def parser() -> argparse.ArgumentParser:
     verb.add_argument("--each", action="store_true", help="try every kind of slip with each seed")
     verb.add_argument("--verbose", action="store_true", help="show the findings of those that pass too")
     verb.add_argument("--jobs", type=int, default=1)
+    prompts = verbs.add_parser("prompts", help="generated trees: `prompt_parts` against the CLI's first request")
+    prompts.add_argument("--mode", choices=("prompt", "interactive"), default="prompt")
+    for verb in (
+        prompts,
+        verbs.add_parser("sessions", help="generated sessions: their logs against the model's counts"),
+    ):
+        verb.add_argument("--seeds", type=seed_range, required=True, metavar="A..B")
+        verb.add_argument("--jobs", type=int, default=1)
     mutating = verbs.add_parser("mutate", help="a corpus's frontmatter, mutated: the library against the CLI")
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
@@ -176,9 +184,17 @@ def main(args: argparse.Namespace) -> bool:
         case "hook-outputs":
             return compare_hook_outputs(args.event or SCENES, args.seeds, args.prompt_runs, args.record)
         case "slips":
-            from .slips.trial import try_slips  # only this verb needs the built package at import
+            from .slips.trial import try_slips  # only these verbs need the built package at import
 
             return try_slips(args.seeds, args.kind, args.each, args.verbose, args.jobs)
+        case "prompts":
+            from .prompt_trial import try_prompts
+
+            return try_prompts(args.seeds, args.mode, args.jobs)
+        case "sessions":
+            from .session_trial import try_sessions
+
+            return try_sessions(args.seeds, args.jobs)
         case "speed":
             speed(args)
         case "compare":

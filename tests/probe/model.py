@@ -24,7 +24,8 @@ def completion(turn: Json, request: Json, number: int) -> tuple[int, str, str]:
         function = {"name": turn["tool"], "arguments": json.dumps(turn.get("args", {}))}
         message["tool_calls"] = [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]
     choice = {"index": 0, "finish_reason": "tool_calls" if "tool" in turn else "stop"}
-    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    tokens = turn.get("tokens", 1)
+    usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
     head = {"id": f"reply_{number}", "created": 0, "model": request["model"], "usage": usage}
     if request.get("stream"):
         chunk = {**head, "object": "chat.completion.chunk", "choices": [{**choice, "delta": message}]}
@@ -39,8 +40,11 @@ def is_of_main_agent(request: Json, requests: list[Json]) -> bool:
 
 
 @contextlib.contextmanager
-def scripted_model(turns: list[Json]) -> Iterator[tuple[str, list[Json]]]:
-    """An OpenAI-style endpoint on loopback: its URL and its requests. Plays the turns, then says "done"."""
+def scripted_model(turns: list[Json], afterwards: Json = None) -> Iterator[tuple[str, list[Json]]]:
+    """An OpenAI-style endpoint on loopback: its URL and its requests. Plays the turns, then says "done".
+
+    A turn's `before` is called before it is played, and `afterwards` is a turn to play in place of "done".
+    """
     pending = list(turns)
     requests: list[Json] = []
 
@@ -52,11 +56,16 @@ def scripted_model(turns: list[Json]) -> Iterator[tuple[str, list[Json]]]:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             requests.append(request)
             is_due = pending and (is_of_main_agent(request, requests) or not pending[0].get("ofMainAgent"))
-            turn = pending.pop(0) if is_due else {"text": "done"}
+            turn = pending.pop(0) if is_due else afterwards or {"text": "done"}
+            turn.get("before", lambda: None)()
             if "mark" in turn:
                 with open(turn["mark"], "a") as log:
                     log.write("TURN\n")
             status, kind, text = completion(turn, request, len(requests))
+            with contextlib.suppress(ConnectionError):  # the CLI may have been killed
+                self.reply(status, kind, text)
+
+        def reply(self, status: int, kind: str, text: str) -> None:
             self.send_response(status)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(text.encode())))

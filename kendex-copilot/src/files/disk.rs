@@ -12,6 +12,14 @@ use super::{FileKind, FileSystem, check_size, confine};
 #[expect(clippy::exhaustive_structs, reason = "the disk has no state")]
 pub struct Disk;
 
+impl Disk {
+    /// For a regular file that is too long to hold in memory.
+    pub(crate) fn open(self, path: &Path) -> io::Result<File> {
+        let file = open(path)?;
+        regular_metadata(&file).map(|_| file)
+    }
+}
+
 impl FileSystem for Disk {
     fn kind(&self, path: &Path) -> io::Result<FileKind> {
         fs::metadata(path).map(|metadata| kind_of(metadata.file_type()))
@@ -42,10 +50,8 @@ impl FileSystem for Disk {
     }
 
     fn read_start(&self, path: &Path, length: usize) -> io::Result<Vec<u8>> {
-        let file = open(path)?;
-        regular_metadata(&file)?;
         let mut bytes = Vec::with_capacity(length);
-        file.take(length as u64).read_to_end(&mut bytes)?;
+        self.open(path)?.take(length as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -37,19 +37,26 @@ impl StreamDecoder {
             let message = format!("one chunk holds more than {STREAM_CHUNK_LINES} lines: feed it in smaller pieces");
             return Err(Error::limit(message));
         }
-        let (mut events, mut start) = (Vec::new(), 0);
+        let mut events = Vec::new();
+        self.split(chunk, &mut |line| events.extend(line.map_or_else(Some, line::decode)));
+        Ok(events)
+    }
+
+    /// Gives each line that ends in `chunk`, or the event for one that is too long.
+    pub(crate) fn split(&mut self, chunk: &[u8], take: &mut dyn FnMut(std::result::Result<&[u8], StreamEvent>)) {
+        let mut start = 0;
         for end in memchr::memchr_iter(b'\n', chunk) {
             let piece = &chunk[start..end];
             if self.unfinished.is_empty() && !self.skipping && piece.len() <= STREAM_LINE_BYTES {
-                events.extend(line::decode(piece));
+                take(Ok(piece));
             } else {
-                events.extend(self.hold(piece));
-                events.extend(self.finish());
+                let too_long = self.hold(piece);
+                let line = std::mem::take(self).unfinished;
+                take(too_long.map_or(Ok(&line), Err));
             }
             start = end + 1;
         }
-        events.extend(self.hold(&chunk[start..]));
-        Ok(events)
+        self.hold(&chunk[start..]).into_iter().for_each(|too_long| take(Err(too_long)));
     }
 
     /// Ends the stream, and gives the event of a last line that had no newline.

@@ -1,12 +1,13 @@
-//! The events of `--output-format json`.
+//! The events of `--output-format json`, and those of a session's log.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::tokens::TokenUsage;
 use crate::Value;
 
-/// One line of the stream.
+/// One line of a run's stream, or of a session's log.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -35,6 +36,8 @@ pub enum StreamData {
     UserMessage {
         /// Its text. `user_text` takes away what a launch added.
         content: String,
+        /// False for one that Copilot has added itself, such as the text of a skill.
+        is_typed: bool,
     },
     /// `assistant.turn_start`: the model is called.
     #[non_exhaustive]
@@ -74,6 +77,10 @@ pub enum StreamData {
         content: String,
         /// Its place from 0, if the reply was split into several messages.
         chunk_index: Option<u32>,
+        /// The model that gave it.
+        model: Option<String>,
+        /// Its tokens, which only old releases give here.
+        output_tokens: Option<u64>,
     },
     /// `assistant.reasoning_delta`: more of the model's reasoning.
     #[non_exhaustive]
@@ -175,6 +182,80 @@ pub enum StreamData {
         /// Whether the work ends here. If Copilot does not accept the claim, the run goes on.
         is_final: bool,
     },
+    /// `subagent.selected`. Without an `agent_id`, the user has picked the agent for the session.
+    #[non_exhaustive]
+    AgentSelected {
+        /// The agent.
+        agent_name: String,
+    },
+    /// A `system.notification` which says that scoped or nested instructions were sent.
+    #[non_exhaustive]
+    InstructionsSent {
+        /// Their file, which may be given from the root of the checkout.
+        path: PathBuf,
+    },
+    /// `session.start`. This and the variants below it are only in logs.
+    #[non_exhaustive]
+    SessionStart {
+        /// The CLI's release.
+        cli_version: Option<String>,
+        /// The working folder.
+        cwd: Option<PathBuf>,
+        /// Its checkout.
+        git_root: Option<PathBuf>,
+    },
+    /// `session.resume`.
+    #[non_exhaustive]
+    SessionResume,
+    /// A `session.info` which says that all events before it are copies of another session's.
+    #[non_exhaustive]
+    Forked,
+    /// `session.shutdown`: a run has ended.
+    #[non_exhaustive]
+    SessionShutdown {
+        /// By model. Whether they are the run's or the session's depends on the release.
+        totals: Vec<TokenUsage>,
+    },
+    /// `session.usage_record`: a model has answered one call.
+    #[non_exhaustive]
+    Usage {
+        /// Its tokens, under the model's name.
+        usage: TokenUsage,
+    },
+    /// `session.compaction_complete`.
+    #[non_exhaustive]
+    Compaction {
+        /// Of the call that wrote the summary, which has no record of its own. Absent if there was none.
+        usage: Option<TokenUsage>,
+    },
+    /// `skill.invoked`.
+    #[non_exhaustive]
+    SkillInvoked {
+        /// The skill.
+        name: String,
+        /// Its file.
+        path: Option<PathBuf>,
+    },
+    /// `hook.start`: the hooks of one event begin.
+    #[non_exhaustive]
+    HookStart {
+        /// What its end has too.
+        invocation_id: String,
+        /// Such as `preToolUse`.
+        event: String,
+    },
+    /// `hook.end`: all of them are done.
+    #[non_exhaustive]
+    HookEnd {
+        /// What its start has too.
+        invocation_id: String,
+        /// Such as `preToolUse`.
+        event: String,
+        /// The reason for each call that they denied.
+        denials: Vec<String>,
+        /// Of the first that failed.
+        failure: Option<HookFailure>,
+    },
     /// An event of another type, or whose data has another shape. `raw` holds it.
     Unknown,
     /// A line that is no event, or is too long. `raw` holds it, or its first KiB if it is too long.
@@ -245,4 +326,17 @@ pub struct RunUsage {
     pub lines_removed: u64,
     /// The files changed.
     pub files_modified: Vec<PathBuf>,
+}
+
+/// Why a hook failed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct HookFailure {
+    /// Copilot's words, with the exit code and what the hook wrote to standard error.
+    pub message: String,
+    /// Its file, which may be given from the root of the checkout. Old releases name none.
+    pub source: Option<PathBuf>,
+    /// Whether it gave no answer in time.
+    pub timed_out: bool,
 }

@@ -1,14 +1,23 @@
 //! One line to one event. Only the typed fields are built; the rest is skipped over and stays in `raw`.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
 use super::event::{RunError, RunMcpServer, RunUsage, StreamData, StreamEvent, ToolRunResult};
+use super::logged;
 use crate::text::BOM;
 use crate::{Value, wire};
+
+/// The CLI prints the type first, which saves a pass over the line to find it.
+const EVENT_START: &str = r#"{"type":""#;
+static NEXT_EVENT: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(EVENT_START));
+/// How many places of a damaged line are tried as the start of an event.
+const STARTS_TRIED: usize = 16;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,6 +45,9 @@ struct Data {
     content: Option<String>,
     delta_content: Option<String>,
     chunk_index: Option<u32>,
+    model: Option<String>,
+    output_tokens: Option<u64>,
+    source: Option<IgnoredAny>,
     reason: Option<String>,
     tool_call_id: Option<String>,
     tool_name: Option<String>,
@@ -117,8 +129,7 @@ pub(super) fn decode(line: &[u8]) -> Option<StreamEvent> {
     if !text.starts_with('{') {
         return Some(malformed(line, "the line is not a JSON object".into()));
     }
-    // The CLI prints the type first, which saves a pass over the line to find it.
-    let leading_type = text.strip_prefix(r#"{"type":""#).and_then(|rest| rest.split_once('"'));
+    let leading_type = text.strip_prefix(EVENT_START).and_then(|rest| rest.split_once('"'));
     if let Some(event) = leading_type.and_then(|(event_type, _)| typed(event_type, text, raw)) {
         return Some(event);
     }
@@ -127,6 +138,34 @@ pub(super) fn decode(line: &[u8]) -> Option<StreamEvent> {
         Err(error) if error.is_data() => malformed(line, "the object is not an event with a `type`".into()),
         Err(error) => malformed(line, format!("the line is not JSON: {error}")),
     })
+}
+
+/// The type of a line that has one event and no start of another.
+pub(crate) fn lone_type(line: &[u8]) -> Option<&str> {
+    let rest = line.strip_prefix(EVENT_START.as_bytes()).filter(|rest| NEXT_EVENT.find(rest).is_none())?;
+    str::from_utf8(&rest[..memchr::memchr(b'"', rest)?]).ok()
+}
+
+/// For a line of a log, which a crash may have filled with NUL bytes, or cut so that the next event stands on it too.
+pub(crate) fn decode_damaged(line: &[u8], take: &mut dyn FnMut(StreamEvent)) {
+    fn without_nuls(line: &[u8]) -> &[u8] {
+        let start = line.iter().take_while(|byte| **byte == 0).count();
+        &line[start..line.len() - line[start..].iter().rev().take_while(|byte| **byte == 0).count()]
+    }
+    let is_event = |event: &StreamEvent| !matches!(event.data, StreamData::Malformed { .. });
+    let (mut rest, mut later, mut tries) = (without_nuls(line), Vec::new(), 0..STARTS_TRIED);
+    while let Some(event) = decode(rest) {
+        let starts = (!is_event(&event)).then(|| memchr::memmem::rfind_iter(rest, EVENT_START)).into_iter().flatten();
+        let mut whole_ones = starts.zip(&mut tries).filter_map(|(start, _)| Some((start, decode(&rest[start..])?)));
+        let Some((start, last)) = whole_ones.find(|(start, last)| *start > 0 && is_event(last) && last.id.is_some())
+        else {
+            take(event);
+            break;
+        };
+        later.push(last);
+        rest = without_nuls(&rest[..start]);
+    }
+    later.into_iter().rev().for_each(take);
 }
 
 pub(super) fn malformed(line: &[u8], reason: String) -> StreamEvent {
@@ -146,20 +185,29 @@ fn typed(event_type: &str, text: &str, raw: &str) -> Option<StreamEvent> {
         "assistant.turn_end" => return plain(StreamData::TurnEnd),
         "assistant.idle" => return plain(StreamData::Idle),
         "result" => return plain(last_line(read(text)?)),
-        "tool.execution_complete" => {
-            return Some(read::<Envelope<_>>(text)?.into_event(raw, |data| data.map(completion)));
+        "session.resume" => return plain(StreamData::SessionResume),
+        "tool.execution_complete" => return with(text, raw, |data| Some(completion(data))),
+        "session.task_complete" => return with(text, raw, |data| Some(task_completion(data))),
+        "session.start" => return with(text, raw, logged::start),
+        "session.info" => return with(text, raw, logged::info),
+        "session.shutdown" => return with(text, raw, logged::shutdown),
+        "session.usage_record" => return with(text, raw, logged::record),
+        "session.compaction_complete" => return with(text, raw, logged::compaction),
+        "skill.invoked" => return with(text, raw, logged::skill),
+        "system.notification" => return with(text, raw, logged::notification),
+        "hook.start" => return with(text, raw, logged::hook_start),
+        "hook.end" => return with(text, raw, logged::hook_end),
+        "subagent.selected" => |data| Some(StreamData::AgentSelected { agent_name: data.agent_name? }),
+        "user.message" => {
+            |data| Some(StreamData::UserMessage { is_typed: data.source.is_none(), content: data.content? })
         }
-        "session.task_complete" => {
-            return Some(read::<Envelope<_>>(text)?.into_event(raw, |data| data.map(task_completion)));
-        }
-        "user.message" => |data| Some(StreamData::UserMessage { content: data.content? }),
         "assistant.turn_retry" => |data| Some(StreamData::TurnRetry { reason: data.reason }),
         "assistant.message_start" => |data| Some(StreamData::MessageStart { message_id: data.message_id? }),
         "assistant.message_delta" => {
             |data| Some(StreamData::MessageDelta { message_id: data.message_id?, text: data.delta_content? })
         }
-        "assistant.message" => |Data { message_id, content, chunk_index, .. }| {
-            Some(StreamData::Message { message_id: message_id?, content: content?, chunk_index })
+        "assistant.message" => |Data { message_id, content, chunk_index, model, output_tokens, .. }| {
+            Some(StreamData::Message { message_id: message_id?, content: content?, chunk_index, model, output_tokens })
         },
         "assistant.reasoning_delta" => |data| Some(StreamData::ReasoningDelta { text: data.delta_content? }),
         "assistant.reasoning" => |data| Some(StreamData::Reasoning { content: data.content? }),
@@ -190,7 +238,11 @@ fn typed(event_type: &str, text: &str, raw: &str) -> Option<StreamEvent> {
         },
         _ => return None,
     };
-    Some(read::<Envelope<_>>(text)?.into_event(raw, |data| build(data?)))
+    with(text, raw, build)
+}
+
+fn with<D: DeserializeOwned>(text: &str, raw: &str, build: fn(D) -> Option<StreamData>) -> Option<StreamEvent> {
+    Some(read::<Envelope<D>>(text)?.into_event(raw, |data| build(data?)))
 }
 
 fn completion(completion: Completion) -> StreamData {

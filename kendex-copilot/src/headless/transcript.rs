@@ -70,12 +70,19 @@ impl Transcript {
         summary
     }
 
-    fn record(&mut self, event: &StreamEvent) {
+    /// How many messages and tool runs it has so far.
+    pub(crate) fn counts(&self) -> [usize; 2] {
+        [self.summary.messages.len(), self.summary.tool_runs.len()]
+    }
+
+    pub(crate) fn record(&mut self, event: &StreamEvent) {
         let by_main_agent = event.agent_id.is_none();
         self.started |= !event.event_type.is_empty();
         match &event.data {
             StreamData::MessageDelta { message_id, text } if by_main_agent => self.show(message_id, text, true),
-            StreamData::Message { message_id, content, chunk_index } if by_main_agent && !content.trim().is_empty() => {
+            StreamData::Message { message_id, content, chunk_index, .. }
+                if by_main_agent && !content.trim().is_empty() =>
+            {
                 let continues = chunk_index.is_some_and(|index| index > 0);
                 // A later chunk of a streamed reply has an id of its own, yet its text has been shown.
                 if !matches!(&self.speaking, Some((id, true)) if id == message_id || continues) {
@@ -88,7 +95,7 @@ impl Transcript {
                 self.keep_message(summary, false);
             }
             // Later ones are autopilot's own reminders.
-            StreamData::UserMessage { content } if by_main_agent && self.summary.prompt.is_none() => {
+            StreamData::UserMessage { content, .. } if by_main_agent && self.summary.prompt.is_none() => {
                 self.summary.prompt = Some(user_text(content).into());
             }
             StreamData::TurnStart if by_main_agent => self.reply_open = false,
@@ -154,7 +161,7 @@ impl Transcript {
         self.reply_open = true;
     }
 
-    fn has_room_for(&mut self, bytes: usize) -> bool {
+    pub(crate) fn has_room_for(&mut self, bytes: usize) -> bool {
         let fits = self.retained_bytes + bytes <= limits::TRANSCRIPT_BYTES;
         self.retained_bytes += if fits { bytes } else { 0 };
         self.summary.truncated |= !fits;

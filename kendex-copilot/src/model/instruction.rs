@@ -84,6 +84,8 @@ pub fn write_instruction(instruction: &Instruction) -> String {
 pub(crate) struct InstructionFile {
     pub(crate) instruction: Instruction,
     pub(crate) exclude_span: Option<Span>,
+    /// Copilot then takes its patterns and nothing else.
+    pub(crate) has_broken_yaml: bool,
 }
 
 /// Whether, in broken YAML, `paths` counts when `applyTo` is blank. It depends on the folder
@@ -104,7 +106,7 @@ pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Finding
     };
     if let Ok(frontmatter) = Frontmatter::find_loosely(text) {
         let instruction = salvage(frontmatter.yaml(), fallback, fault, findings);
-        return (InstructionFile { instruction, exclude_span: None }, frontmatter.body);
+        return (InstructionFile { instruction, exclude_span: None, has_broken_yaml: true }, frontmatter.body);
     }
     let is_scope = |key: &&str| {
         text.lines().take(12).any(|line| line.trim_start_matches(['-', ' ']).split(':').next() == Some(key))
@@ -150,6 +152,7 @@ fn read_keys(keys: &Node, findings: &mut Findings<'_>) -> InstructionFile {
     InstructionFile {
         instruction,
         exclude_span: keys.member("excludeAgent").map(|member| findings.span(&member.key_range)),
+        has_broken_yaml: false,
     }
 }
 

@@ -95,7 +95,7 @@ impl State {
         items
     }
 
-    fn short_path(&self, path: &Path) -> String {
+    pub(crate) fn short_path(&self, path: &Path) -> String {
         let in_home = || Some(format!("~/{}", relative_text(path, self.roots.home.as_ref()?)?));
         relative_text(path, &self.roots.root).or_else(in_home).unwrap_or_else(|| path.display().to_string())
     }

@@ -21,6 +21,7 @@ mod options;
 mod permissions;
 mod plugins;
 mod policy;
+mod prompt;
 mod reader;
 mod release;
 mod resolver;
@@ -50,6 +51,7 @@ pub use permissions::{
     Permission, PermissionDecision, PermissionEffect, PermissionFactor, PermissionFactorKind, PermissionRule,
     PermissionSource, PermissionSubject,
 };
+pub use prompt::{PromptPart, PromptPartKind};
 pub(crate) use resolver::Resolver;
 pub(crate) use review::Review;
 pub(crate) use roots::working_folder;
@@ -100,6 +102,19 @@ pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Optio
 /// [`resolve`] with nothing masked, for a program that starts or copies what a row names. Keep its state out of logs.
 pub fn resolve_with_secrets(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
     Workspace::new(dir, options)?.exact_state()
+}
+
+/// The exact text that each of the user's files adds to every request of a session in `dir`, in the order of the request.
+///
+/// No two parts overlap. Secrets in the files are not masked. It fails as [`resolve`] does.
+pub fn prompt_parts(dir: impl AsRef<Path>, options: &Options) -> Result<Vec<PromptPart>> {
+    Ok(state_with_prompt(dir.as_ref(), options)?.1)
+}
+
+pub(crate) fn state_with_prompt(dir: &Path, options: &Options) -> Result<(State, Vec<PromptPart>)> {
+    let (files, mut resolver) = (options.files(dir), Resolver::default());
+    let state = resolver.read(&files, &working_folder(&files, dir)?, options, false)?;
+    Ok((state, resolver.prompt))
 }
 
 /// For the library's own judgements, which need exact values and no digests.

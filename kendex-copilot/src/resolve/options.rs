@@ -82,6 +82,14 @@ pub struct Options {
     /// The key for digests of secrets. To compare states from two machines, give both the same long random text. If
     /// absent, a key of this machine's is used.
     pub digest_key: Option<String>,
+    /// For the calls about past sessions: only those that ran in this folder or below it.
+    pub sessions_in: Option<PathBuf>,
+    /// For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or `2027-01-31T09:30:00Z`.
+    pub since: Option<String>,
+    /// For those calls: only what happened before this time.
+    pub until: Option<String>,
+    /// The most threads that a call may work on, its own included. With 1 it starts none. Results do not depend on it.
+    pub max_threads: Option<u32>,
     /// Absent if the options are not from the process.
     #[serde(skip)]
     pub(crate) key_of_machine: Option<String>,

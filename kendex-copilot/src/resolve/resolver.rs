@@ -6,9 +6,9 @@ use super::changes::Dependencies;
 use super::contents::FileRows;
 use super::reader::{Finished, Memo, Reader};
 use super::{
-    BuiltIn, CarriedOptions, Context, Options, PromptSize, State, agents, commands, extensions, hooks, instructions,
-    lsp, mcp, permissions, plugins, policy, release, review, roots, sandbox, settings, skills, start, state, trust,
-    unread,
+    BuiltIn, CarriedOptions, Context, Options, PromptPart, PromptSize, State, agents, commands, extensions, hooks,
+    instructions, lsp, mcp, permissions, plugins, policy, prompt, release, review, roots, sandbox, settings, skills,
+    start, trust, unread,
 };
 use crate::Result;
 use crate::files::{FileSystem, in_any_case_if};
@@ -21,11 +21,13 @@ pub(crate) struct Resolver {
     pub(super) memo: Memo,
     /// Absent until its owner says what its answer depends on.
     pub(super) dependencies: Option<Dependencies>,
+    /// Of the last state.
+    pub(super) prompt: Vec<PromptPart>,
 }
 
 impl Resolver {
     pub(super) fn with_digests() -> Self {
-        Self { memo: Memo::new(true), dependencies: None }
+        Self { memo: Memo::new(true), ..Self::default() }
     }
 
     /// The state in the real folder `cwd`. The unsaved text of `options` is not laid over `files`.
@@ -47,9 +49,10 @@ impl Resolver {
         with_digests: bool,
     ) -> Result<State> {
         let is_first = self.memo.is_empty();
-        let (state, was_strained) = in_any_case_if(options.imitates_windows(), files, |files| {
+        let (state, prompt, was_strained) = in_any_case_if(options.imitates_windows(), files, |files| {
             read_state(files, &mut self.memo, cwd, options, with_digests)
         })?;
+        self.prompt = prompt;
         // A bound on work may have cut what the memo holds, so only a read that began without it is right.
         if was_strained {
             self.memo = Memo::new(self.memo.keeps_pieces);
@@ -58,14 +61,14 @@ impl Resolver {
     }
 }
 
-/// The state, and whether reading it came near a bound on work.
+/// The state, what it adds to a request, and whether reading it came near a bound on work.
 fn read_state(
     files: &dyn FileSystem,
     memo: &mut Memo,
     cwd: &Path,
     options: &Options,
     with_digests: bool,
-) -> Result<(State, bool)> {
+) -> Result<(State, Vec<PromptPart>, bool)> {
     let (context, mut reader) = read_context(files, memo, cwd, options)?;
     if with_digests {
         reader.begin_digests(&context.places.roots, options.digest_key.as_ref().or(options.key_of_machine.as_ref()));
@@ -107,12 +110,8 @@ fn read_state(
     };
     let setting_digests = reader.finish_digests(file_rows, &context.settings.effective);
     let Finished { report, watch, was_strained } = reader.finish();
-    let prompt_size = PromptSize {
-        instructions: state::size(instructions.always_on_bytes),
-        imports: state::size(instructions.imported_bytes),
-        skills: state::size(skills.listed_length),
-        agents: state::size(agents.offered_bytes()),
-    };
+    let parts: Vec<_> =
+        instructions.parts.into_iter().chain(skills.parts).chain(prompt::of_agents(&agents.rows)).collect();
     let mut state = State {
         mode: context.flags.mode,
         cli_version: options.cli_version,
@@ -131,7 +130,7 @@ fn read_state(
         lsp_servers,
         extensions,
         commands: Vec::new(),
-        prompt_size,
+        prompt_size: PromptSize::of(&parts),
         carried_options: CarriedOptions {
             platform: options.platform,
             no_custom_instructions: context.flags.has("--no-custom-instructions"),
@@ -149,7 +148,7 @@ fn read_state(
         startup_error: report.startup_error,
     };
     state.commands = command_list.commands(&state);
-    Ok((state, was_strained))
+    Ok((state, parts, was_strained))
 }
 
 /// The context, and the reader that goes on from there.

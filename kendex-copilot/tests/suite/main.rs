@@ -17,3 +17,4 @@ mod routing;
 mod samples;
 mod sdk;
 mod secret;
+mod sessions;

@@ -332,6 +332,10 @@ class RepositoryWorkspace(_Handle):
         in_memory: bool = DEFAULT,
         experimental: bool | None = DEFAULT,
         digest_key: str | None = DEFAULT,
+        sessions_in: StrPath | None = DEFAULT,
+        since: str | None = DEFAULT,
+        until: str | None = DEFAULT,
+        max_threads: int | None = DEFAULT,
     ) -> None:
         """A workspace for the folder `dir` on the machine of `options`. Nothing is read yet.
 
@@ -358,6 +362,12 @@ class RepositoryWorkspace(_Handle):
         setting decides.
         - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
         long random text. If absent, a key of this machine's is used.
+        - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+        - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+        `2027-01-31T09:30:00Z`.
+        - `until`: For those calls: only what happened before this time.
+        - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+        Results do not depend on it.
         """
         _construct(
             "RepositoryWorkspace.new",
@@ -383,6 +393,10 @@ class RepositoryWorkspace(_Handle):
                     "inMemory": in_memory,
                     "experimental": experimental,
                     "digestKey": digest_key,
+                    "sessionsIn": sessions_in,
+                    "since": since,
+                    "until": until,
+                    "maxThreads": max_threads,
                 }),
             },
         )
@@ -406,8 +420,6 @@ class RepositoryWorkspace(_Handle):
     def diagnostics(self) -> list[Diagnostic]:
         """The findings in the folder and then those in the user's own files, under the repository's configured
         severities.
-
-        It fails if the repository's configuration file cannot be used.
         """
         _result: list[Diagnostic] = _call("RepositoryWorkspace.diagnostics", list[Diagnostic], {}, self)
         return _result

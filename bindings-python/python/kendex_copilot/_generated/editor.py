@@ -159,6 +159,10 @@ def document_kind(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> DocumentKind | None:
     """The kind of document that a file in this place is, or `None` if Copilot reads no such file there.
 
@@ -188,6 +192,12 @@ def document_kind(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: DocumentKind | None = _call(
         "document_kind",
@@ -213,6 +223,10 @@ def document_kind(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )

@@ -944,6 +944,10 @@ class Guard(_Handle):
         in_memory: bool = DEFAULT,
         experimental: bool | None = DEFAULT,
         digest_key: str | None = DEFAULT,
+        sessions_in: StrPath | None = DEFAULT,
+        since: str | None = DEFAULT,
+        until: str | None = DEFAULT,
+        max_threads: int | None = DEFAULT,
     ) -> Writes:
         """What one of the targets writes, and whether that is Copilot's own configuration. See `shell_writes`.
 
@@ -972,6 +976,12 @@ class Guard(_Handle):
         setting decides.
         - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
         long random text. If absent, a key of this machine's is used.
+        - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+        - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+        `2027-01-31T09:30:00Z`.
+        - `until`: For those calls: only what happened before this time.
+        - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+        Results do not depend on it.
         """
         _result: Writes = _call(
             "Guard.writes",
@@ -997,6 +1007,10 @@ class Guard(_Handle):
                     "inMemory": in_memory,
                     "experimental": experimental,
                     "digestKey": digest_key,
+                    "sessionsIn": sessions_in,
+                    "since": since,
+                    "until": until,
+                    "maxThreads": max_threads,
                 }),
             },
             self,
@@ -1060,6 +1074,10 @@ def diagnose_guard(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> GuardHealth:
     """Says whether the guard that `declare_guard` made of `name` and `command` is live in `dir`.
 
@@ -1088,6 +1106,12 @@ def diagnose_guard(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: GuardHealth = _call(
         "diagnose_guard",
@@ -1115,6 +1139,10 @@ def diagnose_guard(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )
@@ -1158,6 +1186,10 @@ def is_copilot_config(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> bool:
     """Whether writing `path`, taken from `cwd`, could make Copilot start a program or change what it permits.
 
@@ -1187,6 +1219,12 @@ def is_copilot_config(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: bool = _call(
         "is_copilot_config",
@@ -1213,6 +1251,10 @@ def is_copilot_config(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )
@@ -1242,6 +1284,10 @@ def copilot_config_kind(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> ConfigKind | None:
     """The kind of configuration at `path`, if writing it could make Copilot start a program or change what it
     permits.
@@ -1273,6 +1319,12 @@ def copilot_config_kind(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: ConfigKind | None = _call(
         "copilot_config_kind",
@@ -1299,6 +1351,10 @@ def copilot_config_kind(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )
@@ -1329,6 +1385,10 @@ def shell_writes(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> Writes:
     """What `command` writes when the shell tool named `tool` runs it in `cwd`. Nothing is run.
 
@@ -1358,6 +1418,12 @@ def shell_writes(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: Writes = _call(
         "shell_writes",
@@ -1385,6 +1451,10 @@ def shell_writes(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )
@@ -1466,6 +1536,10 @@ def hook_invocation(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> HookInvocation:
     """Says how Copilot would start a hook that `resolve(dir, options)` lists, whether or not the hook is active.
 
@@ -1494,6 +1568,12 @@ def hook_invocation(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: HookInvocation = _call(
         "hook_invocation",
@@ -1520,6 +1600,10 @@ def hook_invocation(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )

@@ -48,6 +48,19 @@ RunOutcome: TypeAlias = Literal[
 
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
+class HookFailure:
+    """Why a hook failed."""
+
+    message: str
+    """Copilot's words, with the exit code and what the hook wrote to standard error."""
+    source: Path | None = None
+    """Its file, which may be given from the root of the checkout. Old releases name none."""
+    timed_out: bool
+    """Whether it gave no answer in time."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Launch:
     """A process to start, without a shell."""
 
@@ -221,7 +234,7 @@ class RunUsage:
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
 class StreamEvent:
-    """One line of the stream."""
+    """One line of a run's stream, or of a session's log."""
 
     event_type: str
     """Copilot's name for it, such as `assistant.message`. Empty for a malformed line."""
@@ -235,6 +248,27 @@ class StreamEvent:
     """What it says."""
     raw: str
     """The line as it was printed, with the fields that have no type here."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class TokenUsage:
+    """One or more model calls, and their tokens."""
+
+    name: str
+    """What they have in common: a model, a session's id or a day."""
+    model_calls: int
+    """The calls that a model has answered."""
+    input_tokens: int
+    """Their input, with the cached tokens."""
+    cached_tokens: int
+    """The part of the input that was read from a cache."""
+    cache_write_tokens: int
+    """The part of the input that was written to a cache."""
+    output_tokens: int
+    """Their output."""
+    is_lower_bound: bool
+    """Whether the log cannot tell all that was used, so that the true figures may be higher."""
 
 
 @_with_masked_repr
@@ -421,6 +455,8 @@ class StreamDataUserMessage:
 
     content: str
     """Its text. `user_text` takes away what a launch added."""
+    is_typed: bool
+    """False for one that Copilot has added itself, such as the text of a skill."""
 
 
 @_with_masked_repr
@@ -502,6 +538,10 @@ class StreamDataMessage:
     """Its text, which is empty when the model only calls tools."""
     chunk_index: int | None = None
     """Its place from 0, if the reply was split into several messages."""
+    model: str | None = None
+    """The model that gave it."""
+    output_tokens: int | None = None
+    """Its tokens, which only old releases give here."""
 
 
 @_with_masked_repr
@@ -678,6 +718,146 @@ class StreamDataTaskComplete:
 
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataAgentSelected:
+    """`subagent.selected`. Without an `agent_id`, the user has picked the agent for the session."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["agent-selected"]] = "agent-selected"
+
+    agent_name: str
+    """The agent."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataInstructionsSent:
+    """A `system.notification` which says that scoped or nested instructions were sent."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["instructions-sent"]] = "instructions-sent"
+
+    path: Path
+    """Their file, which may be given from the root of the checkout."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataSessionStart:
+    """`session.start`. This and the variants below it are only in logs."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["session-start"]] = "session-start"
+
+    cli_version: str | None = None
+    """The CLI's release."""
+    cwd: Path | None = None
+    """The working folder."""
+    git_root: Path | None = None
+    """Its checkout."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataSessionResume:
+    """`session.resume`."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["session-resume"]] = "session-resume"
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataForked:
+    """A `session.info` which says that all events before it are copies of another session's."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["forked"]] = "forked"
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataSessionShutdown:
+    """`session.shutdown`: a run has ended."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["session-shutdown"]] = "session-shutdown"
+
+    totals: list[TokenUsage]
+    """By model. Whether they are the run's or the session's depends on the release."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataUsage:
+    """`session.usage_record`: a model has answered one call."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["usage"]] = "usage"
+
+    usage: TokenUsage
+    """Its tokens, under the model's name."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataCompaction:
+    """`session.compaction_complete`."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["compaction"]] = "compaction"
+
+    usage: TokenUsage | None = None
+    """Of the call that wrote the summary, which has no record of its own. Absent if there was none."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataSkillInvoked:
+    """`skill.invoked`."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["skill-invoked"]] = "skill-invoked"
+
+    name: str
+    """The skill."""
+    path: Path | None = None
+    """Its file."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataHookStart:
+    """`hook.start`: the hooks of one event begin."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["hook-start"]] = "hook-start"
+
+    invocation_id: str
+    """What its end has too."""
+    event: str
+    """Such as `preToolUse`."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StreamDataHookEnd:
+    """`hook.end`: all of them are done."""
+
+    _tag: ClassVar[str] = "kind"
+    kind: ClassVar[Literal["hook-end"]] = "hook-end"
+
+    invocation_id: str
+    """What its start has too."""
+    event: str
+    """Such as `preToolUse`."""
+    denials: list[str]
+    """The reason for each call that they denied."""
+    failure: HookFailure | None = None
+    """Of the first that failed."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataUnknown:
     """An event of another type, or whose data has another shape. `raw` holds it."""
 
@@ -718,6 +898,17 @@ StreamData: TypeAlias = (
     | StreamDataError
     | StreamDataResult
     | StreamDataTaskComplete
+    | StreamDataAgentSelected
+    | StreamDataInstructionsSent
+    | StreamDataSessionStart
+    | StreamDataSessionResume
+    | StreamDataForked
+    | StreamDataSessionShutdown
+    | StreamDataUsage
+    | StreamDataCompaction
+    | StreamDataSkillInvoked
+    | StreamDataHookStart
+    | StreamDataHookEnd
     | StreamDataUnknown
     | StreamDataMalformed
 )

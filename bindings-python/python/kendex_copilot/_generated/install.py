@@ -254,6 +254,10 @@ def list_installed(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> list[InstallItem]:
     """Lists what every owner has installed in a scope, and says whether each item is as it was installed, and
     live.
@@ -286,6 +290,12 @@ def list_installed(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: list[InstallItem] = _call(
         "list_installed",
@@ -312,6 +322,10 @@ def list_installed(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )
@@ -340,6 +354,10 @@ def plan_install(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> InstallPlan:
     """Works out what it takes to make a scope hold the request's declarations, and whether each would then be
     live.
@@ -372,6 +390,12 @@ def plan_install(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: InstallPlan = _call(
         "plan_install",
@@ -397,6 +421,10 @@ def plan_install(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )
@@ -425,6 +453,10 @@ def verify_install(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> InstallVerification:
     """Compares the disk with the request's declarations and the lock, and says whether each item is live now.
 
@@ -453,6 +485,12 @@ def verify_install(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: InstallVerification = _call(
         "verify_install",
@@ -478,6 +516,10 @@ def verify_install(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )

@@ -135,6 +135,18 @@ PermissionSubject: TypeAlias = Literal["shell", "read", "write", "url", "mcp", "
 """
 
 
+PromptPartKind: TypeAlias = Literal["instructions", "import", "scoped-instructions", "skill", "agent"]
+"""What a part of a request is.
+
+- `instructions`: Instructions that are always sent.
+- `import`: A file that those pull in with `@path`.
+- `scoped-instructions`: The row of scoped instructions in their table. Their text is sent only once it
+applies.
+- `skill`: A skill's element in the list of skills, or its bare name once that list is full.
+- `agent`: An agent's line in the description of the `task` tool.
+"""
+
+
 SandboxAccess: TypeAlias = Literal["denied", "read", "write", "unknown"]
 """What the sandbox lets happen to a path.
 
@@ -392,6 +404,18 @@ class Options:
     """The key for digests of secrets. To compare states from two machines, give both the same long random text.
     If absent, a key of this machine's is used.
     """
+    sessions_in: StrPath | None = DEFAULT
+    """For the calls about past sessions: only those that ran in this folder or below it."""
+    since: str | None = DEFAULT
+    """For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    """
+    until: str | None = DEFAULT
+    """For those calls: only what happened before this time."""
+    max_threads: int | None = DEFAULT
+    """The most threads that a call may work on, its own included. With 1 it starts none. Results do not depend
+    on it.
+    """
 
 
 @_with_masked_repr
@@ -462,17 +486,34 @@ class PermissionRule:
 
 @_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
+class PromptPart:
+    """One stretch of the first request that is there because of one file."""
+
+    kind: PromptPartKind
+    """What it is."""
+    path: Path
+    """The file. One that imports others has a part before and a part after each of them."""
+    sent_with: Path
+    """The file of the item that brings it. That is `path`, but for an import."""
+    text: str
+    """As it stands in the request, byte for byte, so no secret in it is masked."""
+
+
+@_with_masked_repr
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PromptSize:
-    """How much text the configuration adds to the first request, and so to every later one."""
+    """How much text the user's files add to every request. These are the bytes of the parts that `prompt_parts`
+    gives.
+    """
 
     instructions: int
-    """The instructions that are always on, and the row that each scoped file has in a table, in bytes."""
+    """The instructions that are always on, and the row that each scoped file has in a table."""
     imports: int
-    """The files that those import, in bytes."""
+    """The files that those import."""
     skills: int
-    """The list of skills, in characters as Copilot counts them."""
+    """The list of skills."""
     agents: int
-    """The names and descriptions of the agents that the model may start, in bytes."""
+    """The names and descriptions of the agents that the model may start."""
 
 
 @_with_masked_repr
@@ -1337,6 +1378,10 @@ class Workspace(_Handle):
         in_memory: bool = DEFAULT,
         experimental: bool | None = DEFAULT,
         digest_key: str | None = DEFAULT,
+        sessions_in: StrPath | None = DEFAULT,
+        since: str | None = DEFAULT,
+        until: str | None = DEFAULT,
+        max_threads: int | None = DEFAULT,
     ) -> None:
         """A workspace for the working folder `dir`. Nothing is scanned yet.
 
@@ -1363,6 +1408,12 @@ class Workspace(_Handle):
         setting decides.
         - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
         long random text. If absent, a key of this machine's is used.
+        - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+        - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+        `2027-01-31T09:30:00Z`.
+        - `until`: For those calls: only what happened before this time.
+        - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+        Results do not depend on it.
         """
         _construct(
             "Workspace.new",
@@ -1388,6 +1439,10 @@ class Workspace(_Handle):
                     "inMemory": in_memory,
                     "experimental": experimental,
                     "digestKey": digest_key,
+                    "sessionsIn": sessions_in,
+                    "since": since,
+                    "until": until,
+                    "maxThreads": max_threads,
                 }),
             },
         )
@@ -1455,6 +1510,10 @@ def resolve(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> State:
     """Says what Copilot loads when it starts in `dir`, and why not the rest.
 
@@ -1484,6 +1543,12 @@ def resolve(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: State = _call(
         "resolve",
@@ -1509,6 +1574,10 @@ def resolve(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
         kept="result",
@@ -1538,6 +1607,10 @@ def resolve_with_secrets(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> State:
     """`resolve` with nothing masked, for a program that starts or copies what a row names. Keep its state out of
     logs.
@@ -1565,6 +1638,12 @@ def resolve_with_secrets(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: State = _call(
         "resolve_with_secrets",
@@ -1590,9 +1669,109 @@ def resolve_with_secrets(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
         kept="result",
+    )
+    return _result
+
+
+def prompt_parts(
+    dir: StrPath,
+    options: Options | None = None,
+    *,
+    mode: Mode = DEFAULT,
+    cli_version: CliVersion = DEFAULT,
+    platform: Platform = DEFAULT,
+    home: StrPath | None = DEFAULT,
+    env: Mapping[str, str] = DEFAULT,
+    policy_dir: StrPath | None = DEFAULT,
+    cli_args: Sequence[str] = DEFAULT,
+    add_dirs: Sequence[StrPath] = DEFAULT,
+    plugin_dirs: Sequence[StrPath] = DEFAULT,
+    additional_mcp_configs: Sequence[str] = DEFAULT,
+    disabled_mcp_servers: Sequence[str] = DEFAULT,
+    trust_folder: bool = DEFAULT,
+    no_custom_instructions: bool = DEFAULT,
+    sdk: SdkOptions | None = DEFAULT,
+    overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
+    in_memory: bool = DEFAULT,
+    experimental: bool | None = DEFAULT,
+    digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
+) -> list[PromptPart]:
+    """The exact text that each of the user's files adds to every request of a session in `dir`, in the order of
+    the request.
+
+    No two parts overlap. Secrets in the files are not masked. It fails as `resolve` does.
+
+    - `mode`: An interactive session, which is the default, or a prompt run.
+    - `cli_version`: The CLI's release. The default is the newest one measured.
+    - `platform`: The operating system.
+    - `home`: The user's home folder.
+    - `env`: The environment. `COPILOT_HOME` in it moves the configuration folder away from `home`.
+    - `policy_dir`: The folder with `managed-settings.json` and `policy.d`. For Windows's own folder,
+    `policy.d` is read where the CLI reads it, in `C:\\ProgramData\\GitHub\\Copilot`.
+    - `cli_args`: The CLI's own arguments, without the program's name, as a user types them or `build_launch`
+    gives them. They add to the fields below. `-p`, `-i` and the flags of a headless run also set the mode.
+    - `add_dirs`: The values of `--add-dir`.
+    - `plugin_dirs`: The values of `--plugin-dir`.
+    - `additional_mcp_configs`: The values of `--additional-mcp-config`: JSON text, or `@` and a path.
+    - `disabled_mcp_servers`: The values of `--disable-mcp-server`.
+    - `trust_folder`: `--trust-folder`. Settings, hooks and workspace servers then come from the working
+    folder alone.
+    - `no_custom_instructions`: `--no-custom-instructions`.
+    - `sdk`: The options of an SDK session. Absent for the CLI itself.
+    - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
+    - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `experimental`: True for `--experimental`, and false for `--no-experimental`. If absent, the user's
+    setting decides.
+    - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
+    long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
+    """
+    _result: list[PromptPart] = _call(
+        "prompt_parts",
+        list[PromptPart],
+        {
+            "dir": dir,
+            "options": _merge(options, {
+                "mode": mode,
+                "cliVersion": cli_version,
+                "platform": platform,
+                "home": home,
+                "env": env,
+                "policyDir": policy_dir,
+                "cliArgs": cli_args,
+                "addDirs": add_dirs,
+                "pluginDirs": plugin_dirs,
+                "additionalMcpConfigs": additional_mcp_configs,
+                "disabledMcpServers": disabled_mcp_servers,
+                "trustFolder": trust_folder,
+                "noCustomInstructions": no_custom_instructions,
+                "sdk": sdk,
+                "overlay": overlay,
+                "inMemory": in_memory,
+                "experimental": experimental,
+                "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
+            }),
+        },
     )
     return _result
 

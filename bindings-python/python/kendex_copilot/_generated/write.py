@@ -137,6 +137,10 @@ def undo(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> UndoOutcome:
     """Takes back the last fix, edit or install that was made in `dir` or for it, with every byte and mode.
 
@@ -169,6 +173,12 @@ def undo(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: UndoOutcome = _call(
         "undo",
@@ -194,6 +204,10 @@ def undo(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )
@@ -223,6 +237,10 @@ def undo_from(
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
     digest_key: str | None = DEFAULT,
+    sessions_in: StrPath | None = DEFAULT,
+    since: str | None = DEFAULT,
+    until: str | None = DEFAULT,
+    max_threads: int | None = DEFAULT,
 ) -> UndoOutcome:
     """Like `undo()`, for the writes whose requests named this `data_folder`.
 
@@ -249,6 +267,12 @@ def undo_from(
     setting decides.
     - `digest_key`: The key for digests of secrets. To compare states from two machines, give both the same
     long random text. If absent, a key of this machine's is used.
+    - `sessions_in`: For the calls about past sessions: only those that ran in this folder or below it.
+    - `since`: For those calls: only what happened from this time on. It is in UTC, as `2027-01-31` or
+    `2027-01-31T09:30:00Z`.
+    - `until`: For those calls: only what happened before this time.
+    - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
+    Results do not depend on it.
     """
     _result: UndoOutcome = _call(
         "undo_from",
@@ -275,6 +299,10 @@ def undo_from(
                 "inMemory": in_memory,
                 "experimental": experimental,
                 "digestKey": digest_key,
+                "sessionsIn": sessions_in,
+                "since": since,
+                "until": until,
+                "maxThreads": max_threads,
             }),
         },
     )

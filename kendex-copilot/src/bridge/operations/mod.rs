@@ -52,6 +52,7 @@ mod model;
 mod render;
 mod resolve;
 mod routing;
+mod sessions;
 
 const AREAS: &[&[(&str, Run)]] = &[
     check::OPERATIONS,
@@ -64,6 +65,7 @@ const AREAS: &[&[(&str, Run)]] = &[
     render::OPERATIONS,
     resolve::OPERATIONS,
     routing::OPERATIONS,
+    sessions::OPERATIONS,
     // Lets each binding's tests show that a panic stays inside.
     #[cfg(debug_assertions)]
     &[("panic", |_| panic!("a test asked for it"))],

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use super::{Held, Hold, Kept};
 use crate::{
-    AgentRun, AgentTools, Diagnostic, HookEvent, Options, Permission, ResolvedHook, ResolvedInstruction, State,
-    StateItem, Value, Why, Workspace, resolve, resolve_with_secrets,
+    AgentRun, AgentTools, Diagnostic, HookEvent, Options, Permission, PromptPart, ResolvedHook, ResolvedInstruction,
+    State, StateItem, Value, Why, Workspace, prompt_parts, resolve, resolve_with_secrets,
 };
 
 operations! {
@@ -12,6 +12,8 @@ operations! {
     #[disk]
     fn resolve_with_secrets(dir: PathBuf; options: Options) -> Kept<State> =
         Kept(resolve_with_secrets(dir, &options)?.into());
+    #[disk]
+    fn prompt_parts(dir: PathBuf; options: Options) -> Vec<PromptPart> = prompt_parts(dir, &options)?;
 
     fn State::items(this: Kept<State>) -> Vec<StateItem> = this.items();
     #[disk]

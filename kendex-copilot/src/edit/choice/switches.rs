@@ -36,7 +36,7 @@ impl Chooser<'_> {
     /// Only the user's settings have this list, and it takes the name that the model sees.
     pub(super) fn switch_agent(&mut self, id: &str, enabled: bool) -> Result<()> {
         let loaded = self.state.agents.iter().find(|row| row.id == id && row.status == Status::Active);
-        let name = loaded.map_or(id, |row| &row.display_name);
+        let name = loaded.map_or(id, |row| row.offered_name());
         let layer = self.layer.or(self.state.settings.get("subagents").map(|setting| setting.layer)).unwrap_or(User);
         let list = self.files.setting(layer, "subagents")?.join("disabledSubagents");
         if enabled { self.files.remove_and_tidy(&list.join(name)) } else { self.files.add_to_list(&list, name) }

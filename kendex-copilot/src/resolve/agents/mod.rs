@@ -35,14 +35,6 @@ pub(super) struct Agents {
     pub(super) references: Vec<(usize, Arc<References>)>,
 }
 
-impl Agents {
-    /// The bytes with which the `task` tool describes them to the model.
-    pub(super) fn offered_bytes(&self) -> usize {
-        let offered = self.rows.iter().filter(|row| row.status == Status::Active && row.model_invocable);
-        offered.map(|row| row.display_name.len() + row.description.len()).sum()
-    }
-}
-
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Agents {
     let sources = ranked_sources(context, reader);
     let scans: Vec<_> = sources.iter().map(|source| (source, source.scan::<AgentDocument>(reader))).collect();
@@ -185,29 +177,29 @@ impl<'a> Candidate<'a> {
     fn row(&self, context: &Context<'_>, hidden: &DisabledSubagents<'_>, reason: Option<Reason>) -> ResolvedAgent {
         let agent = self.file().map(|file| &file.agent);
         let servers = agent.and_then(|agent| agent.mcp_servers.as_ref());
-        let display_name = self.display_name();
-        let switched_off = hidden.reason_for(&display_name);
         // `disable-model-invocation` beats the older `infer` (cases/agents/invocation-switches-still-load).
         let offers_itself =
             agent.is_some_and(|agent| agent.disable_model_invocation.map(|off| !off).or(agent.infer) != Some(false));
-        ResolvedAgent {
+        let row = ResolvedAgent {
             id: self.id.to_string(),
             description: agent.map(|agent| agent.description.clone()).unwrap_or_default(),
             tools: agent.and_then(|agent| agent.tools.clone()).unwrap_or_else(|| vec!["*".to_owned()]),
             model: self.model(context),
             mcp_servers: servers.iter().flat_map(|servers| servers.iter()).map(|(name, _)| name.to_owned()).collect(),
             user_invocable: agent.is_some_and(|agent| agent.user_invocable != Some(false)),
-            model_invocable: offers_itself && switched_off.is_none(),
-            switched_off,
+            model_invocable: offers_itself,
+            switched_off: None,
             has_blank_body: self.file().is_some_and(|file| file.has_blank_body),
-            display_name,
+            display_name: self.display_name(),
             digests: Default::default(),
             path: self.found.path.clone(),
             origin: self.source.origin,
             plugin: context.plugin_id(self.source.plugin),
             status: Status::of(&reason),
             reason,
-        }
+        };
+        let switched_off = hidden.reason_for(row.offered_name());
+        ResolvedAgent { model_invocable: offers_itself && switched_off.is_none(), switched_off, ..row }
     }
 }
 

@@ -10,7 +10,9 @@ use crate::locations::CLAUDE_FILE;
 use crate::model::mentions::{self, Mention};
 use crate::paths::normalize;
 use crate::resolve::facts::{Fact, Site, SkippedImport};
+use crate::resolve::prompt::{Escaped, PromptPart, PromptPartKind};
 use crate::resolve::reader::Reader;
+use crate::text::without_bom;
 use crate::{Diagnostic, DiagnosticCode, Span};
 
 // Copilot's own limits, each for one instruction file with all that it imports (cases/instructions/import-limits).
@@ -32,20 +34,35 @@ pub(super) struct Import {
     pub(super) span: Span,
 }
 
-/// In the order of the prompt. `bound` is the folder that no import may leave.
-pub(super) fn of_file(reader: &mut Reader<'_>, path: &Path, text: &str, bound: &Path) -> Vec<Import> {
-    if !text.contains('@') {
-        return Vec::new();
+/// One single instruction file as it is sent. Both lists are in the order of the prompt.
+#[derive(Default)]
+pub(super) struct Expanded {
+    pub(super) imports: Vec<Import>,
+    pub(super) parts: Vec<PromptPart>,
+}
+
+/// `bound` is the folder that no import may leave. It is absent for a file whose `@path` mentions stay text.
+pub(super) fn expand(reader: &mut Reader<'_>, path: &Path, text: &str, bound: Option<&Path>) -> Expanded {
+    if bound.is_none() {
+        note_unexpanded(reader, path, text);
     }
-    let Some(bound) = reader.real(bound) else { return Vec::new() };
-    let loaded = reader.real(path).into_iter().collect();
-    let mut expansion = Expansion { reader, bound, loaded, imports: Vec::new(), bytes: 0, mentions: 0 };
-    expansion.expand(path, text, 1);
-    expansion.imports
+    let bound = bound.filter(|_| text.contains('@')).and_then(|bound| reader.real(bound));
+    let loaded = bound.iter().filter_map(|_| reader.real(path)).collect();
+    let (done, has_mentions) = (Expanded::default(), bound.is_some());
+    let mut expansion =
+        Expansion { reader, top: path, bound: bound.unwrap_or_default(), loaded, done, bytes: 0, mentions: 0 };
+    expansion.send(path, "<custom_instruction>\n");
+    if has_mentions {
+        expansion.expand(path, text, 1)
+    } else {
+        expansion.send(path, without_bom(text))
+    }
+    expansion.send(path, "\n</custom_instruction>");
+    expansion.done
 }
 
 /// Notes the mentions in a file where Copilot expands none, if they name a file that is there.
-pub(super) fn note_unexpanded(reader: &mut Reader<'_>, path: &Path, text: &str) {
+fn note_unexpanded(reader: &mut Reader<'_>, path: &Path, text: &str) {
     let folder = path.parent().unwrap_or(path);
     let mut documents = mentions::find(text).take(MENTIONS_PER_FILE).filter(|mention| is_of_a_document(mention.path));
     let Some(first) = documents.find(|mention| reader.exists(&normalize(folder.join(mention.path)))) else { return };
@@ -87,9 +104,11 @@ fn is_of_a_document(written: &str) -> bool {
 
 struct Expansion<'a, 'b> {
     reader: &'a mut Reader<'b>,
+    /// The instruction file.
+    top: &'a Path,
     bound: PathBuf,
     loaded: HashSet<PathBuf>,
-    imports: Vec<Import>,
+    done: Expanded,
     bytes: usize,
     mentions: usize,
 }
@@ -98,65 +117,97 @@ impl Expansion<'_, '_> {
     /// `depth` is that of the files which this one mentions.
     fn expand(&mut self, file: &Path, text: &str, depth: usize) {
         let lines = Lines::new(text);
+        let mut sent = text.len() - without_bom(text).len();
         for mention in mentions::find(text) {
             let span = lines.span(&mention.range);
             self.mentions += 1;
             if self.mentions > MENTIONS_PER_FILE {
                 let message = format!("there are over {MENTIONS_PER_FILE} `@` mentions; the rest are not examined");
                 let diagnostic = Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(file);
-                return self.reader.report(diagnostic.with_fix("Put those that are no imports in code spans."));
+                self.reader.report(diagnostic.with_fix("Put those that are no imports in code spans."));
+                break;
             }
             match self.load(file, mention.path, depth) {
-                Ok((path, text)) => {
-                    self.bytes += text.len();
-                    self.loaded.insert(path.clone());
-                    self.imports.push(Import {
-                        path: path.clone(),
-                        bytes: text.len(),
-                        mentioned_in: file.to_owned(),
-                        span,
-                    });
-                    self.expand(&path, &text, depth + 1);
+                Ok((path, imported)) => {
+                    self.send(file, &text[std::mem::replace(&mut sent, mention.range.end)..mention.range.end]);
+                    self.pull_in(
+                        Import {
+                            path,
+                            bytes: imported.as_ref().map_or(0, String::len),
+                            mentioned_in: file.to_owned(),
+                            span,
+                        },
+                        imported,
+                        depth,
+                    );
                 }
-                Err(Some(why)) if self.is_meant_as_import(file, &mention, &why) => {
+                Err(why) if self.is_meant_as_import(file, &mention, &why) => {
                     self.reader
                         .note(Site::file(file).at(span), Fact::ImportSkipped { written: mention.path.into(), why });
                 }
                 Err(_) => {}
             }
         }
+        self.send(file, &text[sent..]);
     }
 
-    /// The real path and the text, or why Copilot passes over the mention. A file that is in the prompt already needs
-    /// no cause. A path starts at the folder of the file that mentions it.
-    fn load(&mut self, file: &Path, written: &str, depth: usize) -> Result<(PathBuf, String), Option<SkippedImport>> {
-        let past_limit = |limit| Err(Some(SkippedImport::PastLimit(limit)));
+    /// It stands right after its mention, in the middle of the line. A file that is in the prompt already has no text.
+    fn pull_in(&mut self, import: Import, text: Option<String>, depth: usize) {
+        let path = import.path.clone();
+        let opening = format!("\n\n<imported_custom_instruction source=\"{}\"", Escaped(&path.to_string_lossy()));
+        let Some(text) = text else {
+            return self.send(&import.mentioned_in, &(opening + " skipped=\"already-loaded\" />"));
+        };
+        self.bytes += import.bytes;
+        self.loaded.insert(path.clone());
+        self.done.imports.push(import);
+        self.send(&path, &(opening + ">\n"));
+        self.expand(&path, text.trim_end(), depth + 1);
+        self.send(&path, "\n</imported_custom_instruction>");
+    }
+
+    fn send(&mut self, file: &Path, text: &str) {
+        match self.done.parts.last_mut().filter(|last| last.path == file) {
+            Some(last) => last.text += text,
+            None => {
+                let kind = if file == self.top { PromptPartKind::Instructions } else { PromptPartKind::Import };
+                self.done
+                    .parts
+                    .push(PromptPart { sent_with: self.top.into(), ..PromptPart::new(kind, file, text.into()) });
+            }
+        }
+    }
+
+    /// The real path and the text, or why Copilot passes over the mention. A file that is in the prompt already is not
+    /// read again. A path starts at the folder of the file that mentions it.
+    fn load(&mut self, file: &Path, written: &str, depth: usize) -> Result<(PathBuf, Option<String>), SkippedImport> {
+        let past_limit = |limit| Err(SkippedImport::PastLimit(limit));
         if !written.contains('.') {
-            return Err(Some(SkippedImport::NoDot));
+            return Err(SkippedImport::NoDot);
         }
         if written.starts_with('~') || Path::new(written).has_root() {
-            return Err(Some(SkippedImport::NotRelative { is_in_claudes_file: is_claudes(file) }));
+            return Err(SkippedImport::NotRelative { is_in_claudes_file: is_claudes(file) });
         }
         let path = normalize(file.with_file_name(written));
         let is_file = !written.ends_with('/') && self.reader.kind(&path) == Some(FileKind::File);
         let real = is_file.then(|| self.reader.real(&path)).flatten().ok_or_else(|| self.missing(file, written))?;
         if !real.starts_with(&self.bound) {
-            return Err(Some(SkippedImport::Outside(self.bound.clone())));
+            return Err(SkippedImport::Outside(self.bound.clone()));
         }
         if self.loaded.contains(&real) {
-            return Err(None);
+            return Ok((real, None));
         }
         if depth > DEPTH {
             return past_limit(format!("imports go at most {DEPTH} files deep"));
         }
-        if self.imports.len() >= FILES {
+        if self.done.imports.len() >= FILES {
             return past_limit(format!("one instruction file imports at most {FILES} files"));
         }
         let bytes = self.reader.bytes(&real).and_then(Result::ok).ok_or_else(|| self.missing(file, written))?;
         if self.bytes + bytes.len() > BYTES {
             return past_limit(format!("one instruction file imports at most {} KiB", BYTES >> 10));
         }
-        Ok((real, String::from_utf8(bytes).map_err(|_| SkippedImport::NotText)?))
+        Ok((real, Some(String::from_utf8(bytes).map_err(|_| SkippedImport::NotText)?)))
     }
 
     /// Most words after an `@` are packages, people or annotations.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashSet, HashSetExt};
 
-use super::imports::{self, Import};
+use super::imports::{self, Expanded, Import};
 use crate::locations::{GEMINI_FILE, Layout, Location, NESTED_CLAUDE_FILE, USER_INSTRUCTIONS};
 use crate::model::instruction::InstructionFile;
 use crate::paths::below;
@@ -16,7 +16,7 @@ use crate::resolve::source::Source;
 use crate::rules::Rules;
 use crate::syntax::encoding;
 use crate::text::{Text, without_bom};
-use crate::{Diagnostic, DiagnosticCode, Origin, Reason, ResolvedInstruction, Status};
+use crate::{Diagnostic, DiagnosticCode, Origin, PromptPart, PromptPartKind, Reason, ResolvedInstruction, Status};
 
 pub(super) struct List {
     /// The folder that a project's imports may not leave.
@@ -31,15 +31,14 @@ pub(super) struct List {
     /// The single files that are sent.
     single_files: Vec<PathBuf>,
     imports: Vec<Import>,
-    always_on_bytes: usize,
+    parts: Vec<PromptPart>,
 }
 
 /// The instructions of a state.
 #[derive(Default)]
 pub(in crate::resolve) struct Instructions {
     pub(in crate::resolve) rows: Vec<ResolvedInstruction>,
-    pub(in crate::resolve) always_on_bytes: usize,
-    pub(in crate::resolve) imported_bytes: usize,
+    pub(in crate::resolve) parts: Vec<PromptPart>,
 }
 
 impl List {
@@ -53,7 +52,7 @@ impl List {
             reads_claude_rules: rules.claude_rules,
             single_files: Vec::new(),
             imports: Vec::new(),
-            always_on_bytes: 0,
+            parts: Vec::new(),
         }
     }
 
@@ -65,10 +64,10 @@ impl List {
         })
     }
 
-    pub(super) fn finish(self, reader: &mut Reader<'_>) -> Instructions {
+    pub(super) fn finish(mut self, reader: &mut Reader<'_>) -> Instructions {
         imports::note_sent_twice(reader, &self.single_files, &self.imports);
-        let imported_bytes = self.imports.iter().map(|import| import.bytes).sum();
-        Instructions { rows: self.rows, always_on_bytes: self.always_on_bytes, imported_bytes }
+        self.parts.sort_by_key(|part| part.kind == PromptPartKind::ScopedInstructions);
+        Instructions { rows: self.rows, parts: self.parts }
     }
 
     /// Unlike a project's, the user's file must be UTF-8 (cases/instructions/invalid-utf8).
@@ -103,19 +102,13 @@ impl List {
             Ok(text) => text,
             Err(reason) => return self.push_inactive(path, origin, reason),
         };
-        let imports = match imports_within {
-            Some(bound) => imports::of_file(reader, &path, &text, bound),
-            None => {
-                imports::note_unexpanded(reader, &path, &text);
-                Vec::new()
-            }
-        };
+        let Expanded { imports, parts } = imports::expand(reader, &path, &text, imports_within);
         let row = ResolvedInstruction {
             imports: imports.iter().map(|import| import.path.clone()).collect(),
             ..row(path.clone(), None, origin, None)
         };
         if self.push_row(row) {
-            self.always_on_bytes += text.len();
+            self.parts.extend(parts);
             self.single_files.push(path);
             self.imports.extend(imports);
         }
@@ -152,18 +145,25 @@ impl List {
             let apply_to = document.and_then(|document| document.file.instruction.scope().cloned());
             // Copilot names the files of a listed folder by their real paths (cases/directories/linked-roots).
             let path = if source.origin == Origin::ProjectList { &found.real } else { &found.path };
-            let sent = document.filter(|_| reason.is_none()).map_or(0, |document| self.bytes_sent(document, path));
+            let part = document
+                .filter(|_| reason.is_none())
+                .and_then(|sent| self.part_of(sent, path, &found.real, source.origin));
             if self.push_row(row(path.clone(), apply_to, source.origin, reason)) {
-                self.always_on_bytes += sent;
+                self.parts.extend(part);
             }
         }
     }
 
-    /// Of a scoped file, every request has only a row in a table (tests/live/test_startup.py).
-    fn bytes_sent(&self, document: &InstructionDocument, path: &Path) -> usize {
-        let Some(patterns) = document.file.instruction.scope() else { return document.text_bytes };
-        let path = path.strip_prefix(&self.root).unwrap_or(path);
-        "|  | '' |  |\n".len() + patterns.join(", ").len() + path.as_os_str().len() + document.description_bytes
+    /// Of a scoped file, every request has only a row in a table, and not even that if a setting lists its folder.
+    fn part_of(&self, document: &InstructionDocument, path: &Path, real: &Path, origin: Origin) -> Option<PromptPart> {
+        let Some(patterns) = document.file.instruction.scope() else {
+            return Some(PromptPart::new(PromptPartKind::Instructions, path, document.sent.clone()));
+        };
+        let cell = |text: &str| text.replace('\\', "\\\\").replace('|', "\\|").replace('\n', " ");
+        let shown = real.strip_prefix(&self.root).unwrap_or(real).to_string_lossy();
+        let [patterns, shown, description] = [&patterns.join(", "), &*shown, document.sent.trim()].map(cell);
+        let row = format!("| {patterns} | '{shown}' | {description} |");
+        (origin != Origin::ProjectList).then(|| PromptPart::new(PromptPartKind::ScopedInstructions, path, row))
     }
 
     /// cases/instructions/same-name-at-root-and-cwd-in-1-0-92

@@ -71,10 +71,8 @@ impl Document for AgentDocument {
 #[derive(Debug)]
 pub(in crate::resolve) struct InstructionDocument {
     pub(in crate::resolve) file: InstructionFile,
-    /// The whole text, which is sent with its frontmatter if it is always on.
-    pub(in crate::resolve) text_bytes: usize,
-    /// The description as a cell of the table of scoped files, where a `|` is escaped.
-    pub(in crate::resolve) description_bytes: usize,
+    /// What every request has of it: the whole text, or for a scoped file its description.
+    pub(in crate::resolve) sent: String,
 }
 
 impl Document for InstructionDocument {
@@ -87,11 +85,13 @@ impl Document for InstructionDocument {
             file.instruction.paths = None;
         }
         let instruction = &file.instruction;
-        let description_bytes =
-            instruction.description.as_ref().map_or(0, |text| text.len() + text.matches('|').count());
+        let sent = match instruction.scope() {
+            Some(_) => instruction.description.clone().filter(|_| !file.has_broken_yaml).unwrap_or_default(),
+            None => without_bom(text).to_owned(),
+        };
         let (apply_to, exclude_agent) = (instruction.scope().cloned(), instruction.exclude_agent.clone());
         file.instruction = Instruction { apply_to, exclude_agent, ..Instruction::default() };
-        Ok(Self { file, text_bytes: without_bom(text).len(), description_bytes })
+        Ok(Self { file, sent })
     }
 }
 

@@ -6,6 +6,7 @@
 
 use crate::locations::USER_SHARED_SKILLS;
 use crate::resolve::facts::{Fact, Site};
+use crate::resolve::prompt::{Escaped, PromptPart, PromptPartKind};
 use crate::resolve::reader::Reader;
 use crate::resolve::source::Source;
 use crate::resolve::{BuiltInItem, Context, Origin, ResolvedSkill, SkillListing, Status};
@@ -19,8 +20,6 @@ const NAME_BUDGET: usize = 5_000;
 const BUDGET_VARIABLE: &str = "SKILL_CHAR_BUDGET";
 const NAMES_HEADING: &str = "Additional skills available (invoke by name): ";
 const NAME_SEPARATOR: &str = ", ";
-/// What stands around each described skill's name, description and location.
-const MARKUP: &str = "<skill>\n  <name></name>\n  <description></description>\n  <location></location>\n</skill>\n";
 
 /// Copilot's own word for where a skill comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,31 +75,36 @@ impl Group {
 struct Offered<'a> {
     group: Group,
     name: &'a str,
-    /// The length of its whole element.
+    element: String,
+    /// Of that element.
     length: usize,
     /// Its place among the rows. A built-in skill has none.
     row: Option<usize>,
 }
 
 impl<'a> Offered<'a> {
-    fn new(group: Group, name: &'a str, description_length: usize, row: Option<usize>) -> Self {
-        let length = MARKUP.len() + escaped_length(name) + description_length + group.location().len();
-        Self { group, name, length, row }
+    fn new(group: Group, name: &'a str, description: &str, row: Option<usize>) -> Self {
+        let (shown, description, location) = (Escaped(name), Escaped(description), group.location());
+        let element = format!(
+            "<skill>\n  <name>{shown}</name>\n  <description>{description}</description>\n  <location>{location}</location>\n</skill>\n"
+        );
+        let length = if element.is_ascii() { element.len() } else { element.encode_utf16().count() };
+        Self { group, name, element, length, row }
     }
 }
 
-/// Sets each row's `listing`, and gives the length of the whole list. `groups` has one entry for each row.
+/// Sets each row's `listing`, and gives its part of the list. `groups` has one entry for each row.
 pub(super) fn assign(
     context: &Context<'_>,
     reader: &mut Reader<'_>,
     rows: &mut [ResolvedSkill],
     groups: &[Group],
     built_in: &[BuiltInItem],
-) -> usize {
+) -> Vec<PromptPart> {
     let offered = in_listed_order(rows, groups, built_in);
     let mut descriptions = Budget::new(description_budget(context));
     let mut names = Budget::new(NAME_BUDGET + NAME_SEPARATOR.len() - NAMES_HEADING.len());
-    let mut listings = Vec::with_capacity(offered.len());
+    let (mut listings, mut parts) = (Vec::with_capacity(offered.len()), Vec::new());
     for skill in &offered {
         let listing = if descriptions.admits(skill.length) {
             SkillListing::Described
@@ -109,7 +113,13 @@ pub(super) fn assign(
         } else {
             SkillListing::Omitted
         };
-        listings.extend(skill.row.map(|row| (row, listing)));
+        let Some(row) = skill.row else { continue };
+        let text = if listing == SkillListing::Described { skill.element.trim_end() } else { skill.name };
+        parts.extend(
+            (listing != SkillListing::Omitted)
+                .then(|| PromptPart::new(PromptPartKind::Skill, &rows[row].path, text.into())),
+        );
+        listings.push((row, listing));
     }
     let needed = offered.iter().map(|skill| skill.length).sum();
     for &(row, listing) in &listings {
@@ -117,7 +127,7 @@ pub(super) fn assign(
     }
     let in_order: Vec<_> = listings.iter().map(|&(row, _)| &rows[row]).collect();
     note_undescribed(reader, &in_order, needed);
-    descriptions.used + names.used
+    parts
 }
 
 /// By rank, with the built-in skills before the commands. Neighbours of one provenance are sorted by name
@@ -126,13 +136,14 @@ fn in_listed_order<'a>(rows: &'a [ResolvedSkill], groups: &[Group], built_in: &'
     let mut offered = Vec::new();
     for (index, (row, group)) in rows.iter().zip(groups).enumerate() {
         if row.status == Status::Active && row.model_invocable {
-            offered.push(Offered::new(*group, &row.name, escaped_length(&row.description), Some(index)));
+            offered.push(Offered::new(*group, &row.name, &row.description, Some(index)));
         }
     }
     for (item, (_, description_length)) in built_in.iter().zip(BUILT_IN) {
         if item.status == Status::Active {
             let group = Group { provenance: Provenance::BuiltIn, is_commands: false };
-            offered.push(Offered::new(group, &item.name, description_length, None));
+            let bare = Offered::new(group, &item.name, "", None);
+            offered.push(Offered { length: bare.length + description_length, ..bare });
         }
     }
     offered.sort_by_key(|skill| skill.group.is_commands);
@@ -167,17 +178,6 @@ impl Budget {
         }
         !self.is_closed
     }
-}
-
-/// The length of a text once it is escaped as XML.
-fn escaped_length(text: &str) -> usize {
-    let length = |character: char| match character {
-        '<' | '>' => "&lt;".len(),
-        '&' => "&amp;".len(),
-        '"' | '\'' => "&quot;".len(),
-        other => other.len_utf16(),
-    };
-    text.chars().map(length).sum()
 }
 
 /// One fact for all of them, at the folder of the first.

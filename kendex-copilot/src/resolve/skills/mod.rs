@@ -19,8 +19,8 @@ pub(super) use listing::BUILT_IN;
 pub(super) struct Skills {
     pub(super) rows: Vec<ResolvedSkill>,
     pub(super) built_in: Vec<BuiltInItem>,
-    /// The length of the list that the model gets.
-    pub(super) listed_length: usize,
+    /// Of the list that the model gets.
+    pub(super) parts: Vec<super::PromptPart>,
 }
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Skills {
@@ -49,8 +49,8 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Skills 
     }
     let built_in =
         BUILT_IN.map(|(name, _)| BuiltInItem::new(name, ranking.replaces(name).or_else(|| disabled.built_in(name))));
-    let listed_length = listing::assign(context, reader, &mut rows, &groups, &built_in);
-    Skills { rows, built_in: built_in.into(), listed_length }
+    let parts = listing::assign(context, reader, &mut rows, &groups, &built_in);
+    Skills { rows, built_in: built_in.into(), parts }
 }
 
 /// cases/sdk/no-skills

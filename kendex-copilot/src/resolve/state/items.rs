@@ -165,6 +165,14 @@ pub struct ResolvedAgent {
     pub digests: Map<String>,
 }
 
+impl ResolvedAgent {
+    /// What the model and `disabledSubagents` call it. A plugin's agent goes by its id, whatever its `name` is
+    /// (tests/live/test_edits.py).
+    pub(crate) fn offered_name(&self) -> &str {
+        if self.plugin.is_some() { &self.id } else { &self.display_name }
+    }
+}
+
 /// An instruction file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

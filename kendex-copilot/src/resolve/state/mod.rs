@@ -22,7 +22,6 @@ pub use items::{
 };
 
 pub use programs::{ResolvedExtension, ResolvedLspServer};
-pub(super) use prompt::size;
 pub use prompt::{PromptSize, SkillListing};
 pub use sandbox::{Sandbox, SandboxAccess, SandboxEnforcement, SandboxPath};
 

@@ -20,22 +20,17 @@ pub enum SkillListing {
 
 crate::diagnostic::display_as_word!(SkillListing);
 
-/// How much text the configuration adds to the first request, and so to every later one.
+/// How much text the user's files add to every request. These are the bytes of the parts that `prompt_parts` gives.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PromptSize {
-    /// The instructions that are always on, and the row that each scoped file has in a table, in bytes.
+    /// The instructions that are always on, and the row that each scoped file has in a table.
     pub instructions: u32,
-    /// The files that those import, in bytes.
+    /// The files that those import.
     pub imports: u32,
-    /// The list of skills, in characters as Copilot counts them.
+    /// The list of skills.
     pub skills: u32,
-    /// The names and descriptions of the agents that the model may start, in bytes.
+    /// The names and descriptions of the agents that the model may start.
     pub agents: u32,
-}
-
-/// A length as a field of [`PromptSize`]. The limits on reading keep every sum far below the end of that range.
-pub(in crate::resolve) fn size(length: usize) -> u32 {
-    u32::try_from(length).unwrap_or(u32::MAX)
 }

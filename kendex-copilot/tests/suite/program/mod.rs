@@ -54,6 +54,9 @@ fn every_answer_can_be_json() {
         &["check", "@repo"],
         &["check", "@repo", "--diff"],
         &["explain", "shadowed"],
+        &["sessions"],
+        &["sessions", "--by", "day"],
+        &["activity", "@repo"],
         &["remove", "team", "--project", "@repo"],
         &["undo", "@repo"],
     ] {

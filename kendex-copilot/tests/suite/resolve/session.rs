@@ -1,7 +1,7 @@
 //! What the recordings cannot show of imports, the skill list, language servers and extensions: findings and sizes.
 
 use kendex_copilot::model::{LspConfigPlace, parse_lsp_config, write_lsp_config};
-use kendex_copilot::{DiagnosticCode, Options, Severity, SkillListing, State, Status, resolve};
+use kendex_copilot::{DiagnosticCode, Options, Severity, SkillListing, State, Status, prompt_parts, resolve};
 
 use super::case::Case;
 
@@ -79,18 +79,29 @@ fn imports_share_half_a_mebibyte() {
 }
 
 #[test]
-fn the_size_counts_what_is_sent_at_the_start() {
-    let size = state(&[
-        ("AGENTS.md", "See @a.md"),
-        ("a.md", "12345"),
+fn the_parts_are_what_is_sent_at_the_start() {
+    let options = options(&[
+        ("AGENTS.md", "See @a.md now"),
+        ("a.md", "\u{feff}12345\n"),
         (".github/instructions/all.instructions.md", "---\ndescription: d\n---\nAll"),
-        (".github/instructions/ts.instructions.md", "---\napplyTo: '*.ts'\n---\nScoped"),
+        (".github/instructions/broken.instructions.md", "---\napplyTo: '*.c'\ndescription: a: b\n---\nScoped"),
+        (".github/instructions/ts.instructions.md", "---\napplyTo: '*.ts'\ndescription: |\n  a|b\n  c\\\n---\nScoped"),
         (".github/agents/one.md", "---\ndescription: Four\n---\nBody"),
-    ])
-    .prompt_size;
-    let sent =
-        ["See @a.md", "---\ndescription: d\n---\nAll", "| *.ts | '.github/instructions/ts.instructions.md' |  |\n"];
-    assert_eq!((size.instructions as usize, size.imports, size.agents), (sent.concat().len(), 5, 7));
+    ]);
+    let texts: Vec<_> = prompt_parts("/repo", &options).unwrap().into_iter().map(|part| part.text).collect();
+    let sent = [
+        "<custom_instruction>\nSee @a.md",
+        "\n\n<imported_custom_instruction source=\"/repo/a.md\">\n12345\n</imported_custom_instruction>",
+        " now\n</custom_instruction>",
+        "---\ndescription: d\n---\nAll",
+        "| *.c | '.github/instructions/broken.instructions.md' |  |",
+        r"| *.ts | '.github/instructions/ts.instructions.md' | a\|b c\\ |",
+        "- **one**: Four",
+    ];
+    // On Windows the paths have a drive and backslashes.
+    assert!(cfg!(windows) || texts == sent, "{texts:#?}");
+    let size = resolve("/repo", &options).unwrap().prompt_size;
+    assert_eq!((size.instructions + size.imports + size.agents) as usize, texts.concat().len());
 }
 
 #[test]
@@ -106,7 +117,6 @@ fn skills_over_the_budget_are_one_warning_whose_fix_works() {
     case.options.env.insert("SKILL_CHAR_BUDGET", budget);
     let state = case.state();
     assert!(found(&state, DiagnosticCode::SkillsOverBudget).is_empty());
-    assert_eq!(state.prompt_size.skills.to_string(), budget);
 }
 
 #[test]
