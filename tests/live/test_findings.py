@@ -142,3 +142,15 @@ def test_the_cli_loads_a_tree_of_slips_once_it_is_fixed(echo_server):
         done = copilot.run_command([*fix, "--unsafe-fixes"], home=root / "home", env={})
         assert done.exit_code == 0, done
         assert loaded(root) == wanted
+
+
+def test_agents_file_in_a_listed_folder():
+    case = {"files": {"shared/AGENTS.md": "Prefer tabs.\n"}, "env": {"COPILOT_CUSTOM_INSTRUCTIONS_DIRS": "$ROOT/shared"}}
+    request = json.dumps(probe.ask("run", case)["modelRequests"][-1])
+    assert "shared/AGENTS.md" in request and "Prefer tabs." not in request
+
+
+def test_a_hook_that_writes_into_a_missing_folder():
+    entry = {"bash": "echo a >> logs/a.log && " + note("wrote")}
+    files = {"repo/.github/hooks/a.json": hooks("sessionStart", entry, {"bash": note("ran")})}
+    assert probe.ask("run", {"files": files})["out"]["hooks"] == "ran\n"

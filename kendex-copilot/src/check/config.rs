@@ -20,7 +20,7 @@ use crate::text::as_saved;
 use crate::{Diagnostic, Error, Platform, Result, Severity};
 
 /// From the root of the checkout.
-const USUAL_PLACE: &str = ".github/kendex-copilot.json";
+pub(super) const USUAL_PLACE: &str = ".github/kendex-copilot.json";
 const KEYS: &[&str] = &["$schema", "ignore", "severity", "overrides", "suppress", "failOn", "platforms"];
 const ORGANIZATIONS_KEYS: &[&str] = &["waivable"];
 
@@ -30,6 +30,8 @@ pub(super) struct Config {
     overrides: Vec<Override>,
     /// Sorted by path.
     suppressions: Vec<Suppression>,
+    /// The place among those of each whose path is a pattern.
+    patterned: Vec<(usize, Patterns)>,
     pub(super) fail_on: Option<FailOn>,
     pub(super) platforms: Vec<Platform>,
     /// What an organization leaves to its repositories.
@@ -95,7 +97,11 @@ impl Config {
         overrides.extend(each(file, "overrides", Override::parse)?);
         let mut suppressions = each(file, "suppress", Suppression::parse)?;
         suppressions.sort_by(|left, right| left.path.cmp(&right.path));
+        let paths =
+            suppressions.iter().map(|entry| &entry.path).enumerate().filter(|(_, path)| path.contains(['*', '?']));
+        let patterned = paths.map(|(at, path)| (at, Patterns::new([format!("/{path}").as_str()]))).collect();
         Ok(Self {
+            patterned,
             ignored: patterns(file, "ignore")?,
             overrides,
             suppressions,
@@ -107,9 +113,15 @@ impl Config {
 
     /// Whether the finding's path is ignored, or the finding is suppressed.
     pub(super) fn leaves_out(&mut self, &Placed { finding, relative, is_folder }: &Placed<'_>) -> bool {
-        let first = self.suppressions.partition_point(|entry| entry.path.as_str() < relative);
+        let folders = relative.match_indices('/').map(|(end, _)| &relative[..end]);
+        let by_path = folders.chain([relative]).flat_map(|path| {
+            let first = self.suppressions.partition_point(|entry| entry.path.as_str() < path);
+            first..self.suppressions.partition_point(|entry| entry.path.as_str() <= path)
+        });
+        let by_pattern = self.patterned.iter().filter(|(_, pattern)| pattern.cover(relative, is_folder));
         let mut is_suppressed = false;
-        for entry in self.suppressions[first..].iter_mut().take_while(|entry| entry.path == relative) {
+        for at in Vec::from_iter(by_path.chain(by_pattern.map(|(at, _)| *at))) {
+            let entry = &mut self.suppressions[at];
             if entry.topic.covers(finding) && (entry.fingerprint.is_none() || entry.fingerprint == finding.fingerprint)
             {
                 (entry.is_used, is_suppressed) = (true, true);

@@ -72,6 +72,10 @@ fn in_place(text: &str, masked: &str) -> String {
 
 /// The start of the text that a finding points at. The rest of a whole entry may change for other reasons.
 fn underlined<'a>(finding: &Diagnostic, text: &'a str) -> &'a str {
+    // Saved baselines have this finding from when it pointed at no text.
+    if finding.code == crate::DiagnosticCode::InvalidName && finding.message.contains("accepts no `:`") {
+        return "";
+    }
     let span = finding.span.and_then(|span| text.get(span.start.offset as usize..span.end.offset as usize));
     match span.and_then(|span| span.lines().next()).unwrap_or_default().trim() {
         collection if collection.starts_with(['{', '[']) => &collection[..1],

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::CheckOptions;
+use super::intent::{self, Intent};
 use super::items::{self, Item};
-use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, Session, bare_machine, blank_form_in, in_scope};
-use crate::diagnostic::{Concern, quoted};
+use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, Session, bare_machine, in_scope};
+use crate::diagnostic::Concern;
 use crate::files::locate;
 use crate::locations::Scope;
 use crate::resolve::Resolver;
-use crate::{Diagnostic, Result, Severity, State, Status, WatchPath};
+use crate::{Diagnostic, Result, State, Status, WatchPath};
 
 #[derive(Default)]
 pub(super) struct Judged {
@@ -35,13 +36,16 @@ pub(super) fn judge(
     checkout.visit_sessions(&search.parts, &machine, resolver, &mut |checkout, session, mut state| {
         judged.watch.append(&mut state.watch);
         let part = session.part();
+        let is_for_another_system = intent::has_no_hook_for_this_system(&state);
         let (items, findings) = judge.of_part(checkout, &session, state);
         if part.kind == CheckedKind::Collection && items.is_empty() && findings.is_empty() {
             judged.parts.retain(|other| *other != part);
         }
-        let samples =
-            search.folder_of_samples(checkout, &part.path).filter(|_| !judge.is_offered(checkout, &part.path, search));
-        judged.findings.extend(findings.into_iter().map(|found| as_of_a_sample(found, samples, &part.path)));
+        // A repository chooses the names of its folders, so under an organization they excuse nothing.
+        let may_be_sample = options.org_config.is_none() && !judge.is_offered(checkout, &part.path, search);
+        let samples = search.folder_of_samples(checkout, &part.path).filter(|_| may_be_sample);
+        let mut intent = Intent::new(checkout, search, &part, samples, is_for_another_system);
+        judged.findings.extend(findings.into_iter().map(|found| intent.grade(found)));
         judged.items.extend(items);
     })?;
     let further = judge.listed.into_keys().filter(|path| !judge.with_manifest.contains(path));
@@ -137,15 +141,4 @@ fn unless_for_claude(found: Diagnostic) -> Diagnostic {
         |path: &PathBuf| path.to_str().is_some_and(|path| path.ends_with(".md") && !path.ends_with(".agent.md"));
     let is_note = found.concern == Concern::RightForClaude && found.path.iter().all(is_plain_markdown);
     found.note_if(is_note)
-}
-
-/// A fixture may be broken on purpose, and a template is not whole until it is filled in.
-fn as_of_a_sample(found: Diagnostic, folder: Option<&str>, part: &Path) -> Diagnostic {
-    let inside = found.path.as_ref().and_then(|path| path.strip_prefix(part).ok());
-    let folder = folder.or_else(|| {
-        blank_form_in(inside?).filter(|_| found.severity == Severity::Error || found.concern == Concern::UnreadPath)
-    });
-    let Some(folder) = folder.filter(|_| found.severity != Severity::Info) else { return found };
-    let message = format!("{} (a note, since {} is taken for a sample or a copy)", found.message, quoted(folder));
-    Diagnostic { message, severity: Severity::Info, ..found }
 }

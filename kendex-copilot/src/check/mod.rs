@@ -20,6 +20,7 @@ mod difference;
 mod explanation;
 mod fingerprint;
 mod fix;
+mod intent;
 mod items;
 mod judge;
 mod links;
@@ -182,8 +183,9 @@ impl Reading {
     ) -> Result<CheckReport> {
         let selection = Selection::new(files, dir, &options.paths)?;
         let is_left_out = |folder: &Path| !selection.touches(folder) || verdicts.skips(&checkout, folder);
-        let search =
-            self.search.get_or_insert_with(|| checkout.find_parts(dir, &selection.starting_points(), &is_left_out));
+        let search = self.search.get_or_insert_with(|| {
+            checkout.find_parts(dir, &selection.starting_points(), &is_left_out).asked_for(selection.pieces())
+        });
         let mut kept = Some(&mut self.resolver);
         let judge = &mut |options: &CheckOptions| {
             judge::judge(&mut checkout, search, options, kept.take().unwrap_or(&mut Resolver::default()))
@@ -199,6 +201,7 @@ impl Reading {
         let read =
             items.iter().flat_map(|item| [&item.file, &item.path]).chain(findings.iter().flat_map(|found| &found.path));
         let unchecked = selection.without_any_of(&read.cloned().collect::<BTreeSet<_>>());
+        findings.extend(unchecked.iter().filter_map(|path| why_unchecked(&checkout, path)));
         findings.extend(unfinished::find(files, &checkout, dir));
         let findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
 
@@ -214,6 +217,16 @@ impl Reading {
         verdicts.decide(&checkout, findings, &|path| selection.holds(path), &mut report);
         Ok(report)
     }
+}
+
+/// For a named path that may well be Copilot's.
+fn why_unchecked(checkout: &Checkout<'_>, path: &Path) -> Option<Diagnostic> {
+    let why = if checkout.ignores(path) {
+        "git ignores it, so a teammate does not get it"
+    } else {
+        path.ends_with(config::USUAL_PLACE).then_some("it configures this check, and has no mistake")?
+    };
+    Some(Diagnostic::info(crate::DiagnosticCode::UnreadFile, why).in_file(path))
 }
 
 impl CheckReport {
@@ -241,6 +254,7 @@ fn tidy(mut findings: Vec<Diagnostic>, root: &Path) -> Vec<Diagnostic> {
 /// The text with each path in it starting at the root.
 fn without_root(text: &str, root: &Path) -> String {
     let text = text.replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "");
+    let text = text.replace(crate::checkout::SCRATCH, "<project>");
     text.replace(&format!(" {}.", root.display()), " the repository's root.")
 }
 

@@ -40,6 +40,12 @@ impl Selection {
         named.filter(|path| project_around(path, Some(&self.dir)).is_none()).collect()
     }
 
+    /// The rest of the named paths.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = &Path> {
+        let named = self.named.iter().map(|(placed, _)| placed.as_path());
+        named.filter(|path| project_around(path, Some(&self.dir)).is_some())
+    }
+
     pub(super) fn holds(&self, path: &Path) -> bool {
         path.ancestors().any(|above| self.all.contains(above))
     }

@@ -19,7 +19,7 @@ pub(crate) use samples::{blank_form_in, vendors_folder};
 pub(crate) use sessions::{Session, bare_machine};
 
 /// A folder that exists only in this view. Sessions that load a plugin and no project start there.
-const SCRATCH: &str = ".kendex-copilot-check";
+pub(crate) const SCRATCH: &str = ".kendex-copilot-check";
 
 pub(crate) struct Checkout<'a> {
     files: &'a dyn FileSystem,
@@ -67,6 +67,10 @@ impl<'a> Checkout<'a> {
 
     pub(crate) fn scratch(&self) -> PathBuf {
         self.root.join(SCRATCH)
+    }
+
+    pub(crate) fn ignores(&self, path: &Path) -> bool {
+        self.git.ignores(path, self.files.kind(path).is_ok_and(|kind| kind == FileKind::Directory))
     }
 
     pub(crate) fn is_made_up(&self, path: &Path) -> bool {

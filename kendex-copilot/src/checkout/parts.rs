@@ -53,9 +53,20 @@ pub(crate) struct Search {
     pub(crate) folders: Vec<PathBuf>,
     /// The paths that the caller named.
     named: HashSet<PathBuf>,
+    /// Those among them that are only a piece of a project, such as one hook file.
+    pieces: HashSet<PathBuf>,
 }
 
 impl Search {
+    pub(crate) fn asked_for<'p>(self, pieces: impl Iterator<Item = &'p Path>) -> Self {
+        Self { pieces: pieces.map(Path::to_owned).collect(), ..self }
+    }
+
+    /// Whoever names a project's file means it to work in Copilot.
+    pub(crate) fn is_asked_for(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.pieces.contains(above))
+    }
+
     /// The name of the folder that marks a part as a sample or a copy. Whoever names a folder means it to be in use.
     pub(crate) fn folder_of_samples<'a>(&self, checkout: &Checkout<'_>, part: &'a Path) -> Option<&'a str> {
         let top = part.ancestors().find(|folder| self.named.contains(*folder))?;
@@ -96,7 +107,8 @@ impl Checkout<'_> {
                 continue;
             }
             let mut kinds = folder.kinds();
-            let is_hidden = folder.is_hidden() && !is_a_hidden_group(&folder.path);
+            let is_hidden =
+                (folder.is_hidden() && !is_a_hidden_group(&folder.path)) || is_named_for_another_program(&folder.path);
             if !folder.is_top && (is_hidden || kinds.contains(&CheckedKind::Plugin)) {
                 theirs.insert(folder.path.clone());
             }
@@ -130,6 +142,15 @@ impl Checkout<'_> {
                 .push(diagnostic.with_fix("List the large folders under `ignore` in the configuration file."));
         }
         search
+    }
+}
+
+/// Such as `opencode`, or `dot_pi`, which is how chezmoi spells `.pi`.
+fn is_named_for_another_program(folder: &Path) -> bool {
+    let name = folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    match name.trim_start_matches("exact_").trim_start_matches("private_").strip_prefix("dot_") {
+        Some(hidden) => !["agents", "copilot", "github"].contains(&hidden),
+        None => ["codex", "cursor", "gemini", "kiro", "opencode", "windsurf"].contains(&name),
     }
 }
 
@@ -207,10 +228,11 @@ impl Folder<'_, '_> {
     fn is_plugin(&self) -> bool {
         let is_foreign = |manifest: Node| ["id", "main", "entry", "type"].iter().any(|key| manifest.get(key).is_some());
         let has_a_part = || in_scope(Scope::Plugin).any(|place| place.kind != ConfigKind::Plugin && self.has(place));
+        let has_stray_servers = || self.checkout.kind(&self.path.join(".vscode/mcp.json")).is_ok();
         locations::of(ConfigKind::Plugin, Scope::Plugin).filter(|manifest| self.has(manifest)).any(|manifest| {
             *manifest != locations::ROOT_MANIFEST
                 || (!self.is_another_programs() && (self.has_entry(SKILL_FILE) || has_a_part()))
-                || (self.is_top && !self.document(manifest).is_some_and(is_foreign))
+                || ((self.is_top || has_stray_servers()) && !self.document(manifest).is_some_and(is_foreign))
         })
     }
 

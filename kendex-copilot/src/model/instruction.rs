@@ -212,7 +212,8 @@ fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings
         findings.warn(fault.so("Copilot misreads where this file applies"));
     } else if let Some((pattern, flaw)) = scope.into_iter().flatten().find_map(|one| Some((one, glob::flaw(one)?))) {
         let cause = format!("{}, and the pattern {} {}", fault.cause, quoted(pattern), flaw.cause);
-        findings.warn(Fault { cause, fix: format!("{} Put the value in quotes too.", flaw.fix), ..fault });
+        let more = if fault.cause.contains("unknown escape") { "" } else { " Put the value in quotes too." };
+        findings.warn(Fault { cause, fix: format!("{}{more}", flaw.fix), ..fault });
     } else {
         findings.info(Fault { cause: format!("{}; Copilot still reads a one-line `applyTo`", fault.cause), ..fault });
     }

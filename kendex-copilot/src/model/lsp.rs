@@ -266,10 +266,21 @@ fn check_required_keys(entry: &Member) -> Checked<()> {
     }
     let is_meant = |key: &str| OTHER_EXTENSION_KEYS.contains(&key) || nearest(key, ["fileExtensions"]).is_some();
     Err(match entry.value.members().iter().find(|member| is_meant(&member.key)) {
+        Some(claudes) if claudes.key == OTHER_EXTENSION_KEYS[0] => beside_claudes_key(claudes),
         Some(slip) => misspelt(slip, "fileExtensions"),
         None => missing("fileExtensions", r#"Add it, as in "fileExtensions": {".ts": "typescript"}."#),
     }
     .into())
+}
+
+/// Claude Code needs its own key, so that one stays.
+fn beside_claudes_key(member: &Member) -> Fault {
+    let (start, value) = (member.key_range.start, member.value.range.clone());
+    let copy = crate::diagnostic::Repair::new(move |text| {
+        Some(vec![(start..start, format!("\"fileExtensions\": {}, ", text.get(value.clone())?))])
+    });
+    let fix = "Add `fileExtensions` beside it, with the same value. Claude Code needs this key.".into();
+    Fault { fix, ..misspelt(member, "fileExtensions") }.repaired_by(copy)
 }
 
 fn read_command(key: &str, node: &Node, server: &Node) -> Checked<String> {

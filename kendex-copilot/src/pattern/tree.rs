@@ -5,8 +5,7 @@ use globset::GlobSet;
 use super::glob::{base_name, compile, may_match};
 
 /// Folders whose files are not the repository's own code, so that a glob is not meant for them.
-const SAMPLES: [&str; 10] =
-    ["asset", "demo", "doc", "example", "fixture", "sample", "skill", "template", "test", "vendor"];
+const SAMPLES: [&str; 9] = ["asset", "demo", "example", "fixture", "sample", "skill", "template", "test", "vendor"];
 
 pub(crate) struct Tree<'a> {
     /// From the root, with `/`.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::state::ResolvedHook;
 use crate::diagnostic::Fix;
-use crate::{HookEvent, Span};
+use crate::{EventSpelling, HookEvent, Span};
 
 /// Where a fact is observed, and so where a rule's finding about it stands.
 #[derive(Debug, Clone, Default)]
@@ -171,6 +171,29 @@ pub(crate) enum Fact {
         event: HookEvent,
         first: PathBuf,
         line: u32,
+    },
+    /// Claude Code's settings start a script that one of Copilot's own hooks starts too.
+    HookForEachProgram {
+        event: HookEvent,
+        other: PathBuf,
+        line: u32,
+        copilots: PathBuf,
+        /// Copilot's own copy tells the script who calls, so the other makes it act as for Claude Code.
+        names_its_caller: bool,
+    },
+    HookReadsAbsentField {
+        event: HookEvent,
+        spelling: EventSpelling,
+        field: &'static str,
+        is_for_vs_code: bool,
+    },
+    /// A hook answers with the key `written`, where Copilot looks for `read`.
+    HookAnswerIgnored {
+        event: HookEvent,
+        spelling: EventSpelling,
+        written: &'static str,
+        read: &'static str,
+        is_for_vs_code: bool,
     },
     ServerCannotStart {
         name: String,

@@ -19,6 +19,8 @@ pub(super) struct HookChecks<'a> {
     context: &'a Context<'a>,
     /// The first hook that does each thing.
     actions: HashMap<Action, ResolvedHook>,
+    /// The first hook that starts each script, in Claude Code's settings or outside them.
+    scripts: HashMap<(HookEvent, PathBuf, bool), ResolvedHook>,
     /// By file and cause. The hooks that are installed in a plugin share a file, so there the hook's name counts too.
     failures: IndexMap<(PathBuf, Option<String>, String), (Site, Fact)>,
 }
@@ -39,7 +41,7 @@ struct Action {
 
 impl<'a> HookChecks<'a> {
     pub(super) fn new(context: &'a Context<'a>) -> Self {
-        Self { context, actions: HashMap::new(), failures: IndexMap::new() }
+        Self { context, actions: HashMap::new(), scripts: HashMap::new(), failures: IndexMap::new() }
     }
 
     pub(super) fn check(
@@ -53,7 +55,10 @@ impl<'a> HookChecks<'a> {
         if let Some((obstacle, only_on_windows)) = self.obstacle(reader, source, entry) {
             self.note_failure(reader, row, entry, obstacle, only_on_windows, span);
         }
-        for fact in [Fact::RunningHook(row.clone().into())].into_iter().chain(self.repetition(row, entry)) {
+        let scripts = self.scripts_of(source, entry);
+        let repetition = self.repetition(row, entry).or(self.twin_by_script(row, &scripts));
+        let mismatch = mismatch(reader, row, entry, &scripts);
+        for fact in [Some(Fact::RunningHook(row.clone().into())), repetition, mismatch].into_iter().flatten() {
             reader.note(Site::file(&row.path).at(span), fact);
         }
     }
@@ -145,11 +150,62 @@ impl<'a> HookChecks<'a> {
             self.actions.insert(action, row.clone());
             return None;
         };
-        overlap(first, row).then(|| Fact::HookRepeated {
-            event: row.event,
-            first: first.path.clone(),
-            line: first.line,
+        overlap(first, row).then(|| match is_claudes(first) == is_claudes(row) {
+            true => Fact::HookRepeated { event: row.event, first: first.path.clone(), line: first.line },
+            false => for_each_program(first, row),
         })
+    }
+
+    fn scripts_of(&self, source: &HookSource, entry: &HookEntry) -> Vec<PathBuf> {
+        let HookEntry::Command(hook) = entry else { return Vec::new() };
+        let mut files = HookStart::new(self.context, source, hook).files();
+        files.retain(|file| file.to_str().and_then(crate::shell::script_ending).is_some());
+        files.sort_unstable();
+        files.dedup();
+        files
+    }
+
+    fn twin_by_script(&mut self, row: &ResolvedHook, scripts: &[PathBuf]) -> Option<Fact> {
+        // A hook of Claude Code's that names Copilot knows that both run it.
+        if row.plugin.is_some() || row.agent.is_some() || (is_claudes(row) && names_copilot(row)) {
+            return None;
+        }
+        for script in scripts {
+            self.scripts.entry((row.event, script.clone(), is_claudes(row))).or_insert_with(|| row.clone());
+        }
+        let mut twins =
+            scripts.iter().filter_map(|script| self.scripts.get(&(row.event, script.clone(), !is_claudes(row))));
+        twins.find(|first| overlap(first, row)).map(|first| for_each_program(first, row))
+    }
+}
+
+/// The hooks that we install get their payload through an adapter, or were declared for it.
+fn mismatch(reader: &mut Reader<'_>, row: &ResolvedHook, entry: &HookEntry, scripts: &[PathBuf]) -> Option<Fact> {
+    let mut text = row.command.clone().filter(|_| entry.installed_as().is_none())?;
+    for script in scripts {
+        text.push('\n');
+        text.push_str(&reader.peek(script)?);
+    }
+    super::hook_script::mismatch(&text, row.event, row.spelling)
+}
+
+fn is_claudes(row: &ResolvedHook) -> bool {
+    row.path.parent().is_some_and(|folder| folder.ends_with(crate::locations::CLAUDE_FOLDER))
+}
+
+fn names_copilot(row: &ResolvedHook) -> bool {
+    let names_it = |word: &str| !word.contains(['/', '\\']) && word.to_ascii_lowercase().contains("copilot");
+    row.command.iter().chain(&row.args).flat_map(|text| text.split(' ')).any(names_it)
+}
+
+fn for_each_program(first: &ResolvedHook, second: &ResolvedHook) -> Fact {
+    let (claudes, copilots) = if is_claudes(first) { (first, second) } else { (second, first) };
+    Fact::HookForEachProgram {
+        event: first.event,
+        other: first.path.clone(),
+        line: first.line,
+        copilots: copilots.path.clone(),
+        names_its_caller: names_copilot(copilots) && !names_copilot(claudes),
     }
 }
 

@@ -10,6 +10,7 @@ mod extensions;
 pub(crate) mod facts;
 mod flags;
 mod hook_checks;
+mod hook_script;
 mod hooks;
 mod instructions;
 mod listed_hook;

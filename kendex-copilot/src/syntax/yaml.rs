@@ -97,6 +97,9 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
         _ if yaml.get(at..).is_some_and(|rest| rest.starts_with('\t')) => {
             ("a tab in the indentation", "Indent with spaces.")
         }
+        _ if problem.contains("unknown escape") => {
+            (problem, "Remove the backslash, or use single quotes if it belongs to the value.")
+        }
         // These two would quote the value.
         _ if problem.contains("invalid value") || problem.contains("invalid type") => {
             ("a value that does not fit its type", "Put the value in quotes.")

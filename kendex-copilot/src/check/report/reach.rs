@@ -1,16 +1,33 @@
 //! Says what was looked at, so that a clean report of the wrong folder shows as one.
 
+use std::collections::HashMap;
+
 use super::shown_path;
 use crate::check::{CheckReport, CheckedItems, CheckedKind};
-use crate::diagnostic::some_of;
+use crate::diagnostic::{quoted, some_of};
 
 /// Such as "Checked 1 project (2 skills, 1 agent): no findings.", where `findings` is what follows the colon.
 pub(super) fn sentences(report: &CheckReport, findings: &str) -> String {
-    let shown: Vec<_> = report.unchecked.iter().map(|path| shown_path(path, &report.root)).collect();
+    // A note on such a path says why it was not checked.
+    let (mut shown, mut explained) = (Vec::new(), Vec::new());
+    let notes: HashMap<_, _> = report.diagnostics.iter().map(|note| (note.path.as_ref(), &note.message)).collect();
+    for path in &report.unchecked {
+        let name = shown_path(path, &report.root);
+        match notes.get(&Some(path)) {
+            Some(why) => explained.push(format!("Nothing was checked at {}: {why}.", quoted(&name))),
+            None => shown.push(name),
+        }
+    }
     let unchecked = some_of(shown.iter().map(String::as_str));
-    let has_nothing = report.items == CheckedItems::default() && report.diagnostics.is_empty();
-    if has_nothing && !shown.is_empty() {
-        return format!("Nothing was checked at {unchecked}: there is no file of Copilot's.");
+    let has_nothing = report.items == CheckedItems::default() && report.diagnostics.len() == explained.len();
+    if !shown.is_empty() {
+        explained.push(match has_nothing {
+            true => format!("Nothing was checked at {unchecked}: there is no file of Copilot's."),
+            false => format!("There is no file of Copilot's at {unchecked}."),
+        });
+    }
+    if has_nothing && !explained.is_empty() {
+        return explained.join(" ");
     }
     let nouns = [
         (CheckedKind::Project, "project"),
@@ -22,7 +39,7 @@ pub(super) fn sentences(report: &CheckReport, findings: &str) -> String {
     let parts = listed(nouns.map(|(kind, noun)| (report.parts.iter().filter(|part| part.kind == kind).count(), noun)));
     let items = Some(listed(report.items.with_nouns())).filter(|items| !items.is_empty());
     let items = items.map(|items| format!(" ({items})")).unwrap_or_default();
-    let rest = if shown.is_empty() { String::new() } else { format!(" There is no file of Copilot's at {unchecked}.") };
+    let rest = explained.iter().flat_map(|sentence| [" ", sentence]).collect::<String>();
     format!("Checked {parts}{items}: {findings}.{rest}")
 }
 

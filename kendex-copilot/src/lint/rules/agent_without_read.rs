@@ -5,7 +5,7 @@ pub(super) const RULE: Rule = Rule {
     code: Code::CannotReadFiles,
     severity: Warning,
     explanation: "The agent may search or edit files, but not open one. Only in VS Code's Local agent does `search` \
-        bring `read` too.",
+        bring `read` too, so it is a note for a project's agent that has VS Code's own names.",
     example: &[(".github/agents/a.agent.md", "---\ndescription: Helps\ntools: [search, edit]\n---\nHelp.")],
     check: Check::ToolList(check),
 };
@@ -18,12 +18,17 @@ fn check(&ToolList { member, keys, granted, of_editor }: &ToolList<'_>, file: Fi
     let fault =
         |message| RULE.at_key(member, message, "Add `read`.").repaired_by(repair::add_yaml_item(&member.value, "read"));
     let is_for_the_editor = keys.get("target").is_some_and(|target| target.as_str() == Some("vscode"));
-    // A plugin is made for the CLI, so there a list that was written for the editor is a slip. In a collection, whose
-    // agents may go to either, it is none.
-    Some(if file.is_plugins() && !of_editor.is_empty() && !is_for_the_editor && has_any(&["bash"]) {
+    let entries = member.value.string_or_strings().unwrap_or_default();
+    let has_editors_names = !of_editor.is_empty()
+        || keys.get("handoffs").is_some()
+        || entries.iter().any(|entry| entry.contains('/') && crate::vocabulary::tool::is_vs_codes(entry));
+    // A plugin or a personal folder is the CLI's, so there a list that was written for the editor is a slip. In a
+    // project or a collection, whose agents may go to either, it is none.
+    let is_personal = file.path.is_some_and(|path| path.iter().any(|name| name == crate::locations::CONFIG_FOLDER));
+    Some(if (file.is_plugins() || is_personal) && has_editors_names && !is_for_the_editor {
         fault("is written for VS Code's Local agent, and does not grant the CLI's file reader")
             .about(Concern::Surroundings)
-    } else if has_any(&["bash"]) || is_for_the_editor || file.is_claudes() {
+    } else if has_any(&["bash"]) || is_for_the_editor || has_editors_names || file.is_claudes() {
         fault("does not grant the CLI's file reader, which only VS Code's Local agent counts as part of `search`")
             .into_note(Code::LocalAgentOnly)
     } else {

@@ -129,6 +129,16 @@ impl List {
         self.push_inactive(path, Origin::Project, reason);
     }
 
+    /// tests/live/test_findings.py, test_agents_file_in_a_listed_folder
+    pub(super) fn add_unread_agents_file(&mut self, reader: &mut Reader<'_>, folder: &Path) {
+        let Some(path) = Some(folder.join("AGENTS.md")).filter(|path| reader.exists(path)) else { return };
+        let message = "in a folder of COPILOT_CUSTOM_INSTRUCTIONS_DIRS, Copilot only names `AGENTS.md` to the model, \
+                       and does not send its text";
+        let diagnostic = Diagnostic::warning(DiagnosticCode::UnreadFile, message).in_file(&path);
+        let reason = reader.report_reason(diagnostic.with_fix("Rename it to `agents.instructions.md`."));
+        self.push_inactive(path, Origin::Environment, reason);
+    }
+
     /// Files of a folder are all sent, even if their texts are equal (cases/instructions/duplicates-spare-folders).
     pub(super) fn add_folder(&mut self, reader: &mut Reader<'_>, source: &Source) {
         let scan = source.scan::<InstructionDocument>(reader);

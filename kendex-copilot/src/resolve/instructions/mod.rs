@@ -39,6 +39,9 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Instruc
         list.add_folder(reader, &source);
     }
     add_unread(reader, &folders, &mut list);
+    for folder in folders_of_variable(context).iter().filter(|folder| !folder.starts_with(&roots.root)) {
+        list.add_unread_agents_file(reader, folder);
+    }
     nested::list_nearby(reader, &roots.cwd, off_on_demand(context).as_ref(), &mut list);
 
     let instructions = list.finish(reader);
@@ -76,8 +79,7 @@ fn scoped_sources(context: &Context<'_>, reader: &mut Reader<'_>, folders: &Fold
     // cases/directories/instruction-formats
     sources.extend(context.repository_list(reader, "instructionDirectories", Layout::ListedInstructions));
     // cases/instructions/env-dirs, cases/sdk/defaults
-    let variable = context.options.variable("COPILOT_CUSTOM_INSTRUCTIONS_DIRS").unwrap_or_default();
-    let of_variable = context.places.listed(variable.split(','));
+    let of_variable = folders_of_variable(context);
     let of_sdk = context.sdk_list(|sdk| &sdk.instruction_directories);
     for (listed, origin) in [(of_variable, Origin::Environment), (of_sdk, Origin::Sdk)] {
         for folder in listed {
@@ -88,6 +90,11 @@ fn scoped_sources(context: &Context<'_>, reader: &mut Reader<'_>, folders: &Fold
         }
     }
     sources
+}
+
+fn folders_of_variable(context: &Context<'_>) -> Vec<std::path::PathBuf> {
+    let variable = context.options.variable("COPILOT_CUSTOM_INSTRUCTIONS_DIRS").unwrap_or_default();
+    context.places.listed(variable.split(','))
 }
 
 /// Files that Copilot would read from another working folder.

@@ -42,7 +42,9 @@ impl Document for SkillDocument {
         let name = skill::listed_name(&skill, Self::place_name(path, layout), form, findings)?;
         if name.contains(':') && !parsing.rules.colon_in_skill_names {
             let cause = "this release of the CLI accepts no `:` in a name";
-            let fault = Fault::new(DiagnosticCode::InvalidName, &(0..0), cause, "Write `-` in its place.");
+            let keys = crate::syntax::frontmatter::Frontmatter::find(text).and_then(|block| block.parse()).ok();
+            let range = keys.and_then(|keys| Some(keys.get("name")?.range.clone())).unwrap_or(0..0);
+            let fault = Fault::new(DiagnosticCode::InvalidName, &range, cause, "Write `-` in its place.");
             return Err(findings.reject(fault.of_key("name"), "Copilot drops this skill"));
         }
         Ok(Self {

@@ -12,7 +12,7 @@ use crate::paths::normalize;
 use crate::resolve::reader::Reader;
 use crate::syntax::Node;
 use crate::syntax::json::{self, Dialect};
-use crate::{Diagnostic, FileEdit, FixSafety};
+use crate::{Diagnostic, FileEdit, FixSafety, Severity};
 
 /// What other programs read in a project.
 const THEIR_PLACES: [&str; 8] =
@@ -28,7 +28,9 @@ const LINK_DEPTH: usize = 3;
 pub(super) fn grade_fixes(reader: &mut Reader<'_>, findings: &mut [Diagnostic]) {
     let mut others = OtherPrograms { reader, places: HashMap::new() };
     for finding in findings.iter_mut().filter(|finding| finding.fix_safety == Some(FixSafety::Safe)) {
-        finding.fix_safety = Some(FixSafety::safe_if(finding.edits.iter().all(|edit| others.is_safe(edit))));
+        let is_lost = finding.severity == Severity::Error;
+        let is_safe = |edit| others.is_safe(edit) && !(is_lost && others.has_claudes_hooks(edit));
+        finding.fix_safety = Some(FixSafety::safe_if(finding.edits.iter().all(is_safe)));
     }
 }
 
@@ -49,6 +51,12 @@ impl OtherPrograms<'_, '_> {
         let is_everybodys = [&edit.path, &real].iter().any(|path| path.ends_with(at::DOT_MCP_SERVERS.path));
         let is_kept = |old: &str, new: &str| old == new || (is_everybodys && nearest(old, [new]).is_some());
         !(is_theirs || is_everybodys) || self.reader.peek(&real).is_some_and(|text| keeps_words(edit, &text, is_kept))
+    }
+
+    /// Once Copilot can read these settings, it runs hooks that were written for Claude Code.
+    fn has_claudes_hooks(&mut self, edit: &FileEdit) -> bool {
+        edit.path.parent().is_some_and(|folder| folder.ends_with(CLAUDE_FOLDER))
+            && self.reader.peek(&edit.path).is_some_and(|text| text.contains("hooks"))
     }
 
     fn is_named_by_them(&mut self, real: &Path) -> bool {

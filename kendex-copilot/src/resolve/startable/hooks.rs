@@ -71,7 +71,11 @@ impl<'a> HookStart<'a> {
 
     fn without_command(&self, platform: Platform) -> Option<HookObstacle> {
         let cause = format!("there is no command for {platform}");
-        let obstacle = Obstacle::new(cause, "Give both `bash` and `powershell`, or `command`.");
+        let mut fix = "Give both `bash` and `powershell`, or `command`.".to_owned();
+        if self.hook.command_on(Platform::Windows).is_some() {
+            fix += " If everyone works on Windows, check with `--platform windows`.";
+        }
+        let obstacle = Obstacle::new(cause, fix);
         self.hook.command_on(platform).is_none().then_some(HookObstacle { obstacle, fails_the_hook: true })
     }
 
@@ -94,13 +98,21 @@ impl<'a> HookStart<'a> {
             return (is_known && needs_bash && lacks_bash).then(|| fatal(cause, "Install Git for Windows."));
         }
         let is_for_powershell = self.hook.windows.is_some() || self.hook.powershell.is_some();
+        let prepared = self.site.with_plugin_variables(line);
+        let in_powershell = match is_for_powershell {
+            true => posix::slip_in_own_line(&prepared),
+            false => self.hook.command.as_ref().and_then(|_| posix::obstacle(&prepared)),
+        };
+        // To install bash would not help with this.
+        if in_powershell.as_ref().is_some_and(|found| found.fails_the_hook) {
+            return in_powershell;
+        }
         let starts_bash = ["bash ", "sh "].iter().any(|start| line.starts_with(start));
         if (self.hook.needs_bash_on_windows() || starts_bash) && self.is_on_path(reader, "bash.exe") != Some(true) {
             let cause = "the command needs bash, which Windows has on its PATH only if its user has put it there";
             return Some(fatal(cause, "Give the hook a `powershell` command that needs no bash."));
         }
-        let goes_to_both_shells = !is_for_powershell && self.hook.command.is_some();
-        goes_to_both_shells.then(|| posix::obstacle(&self.site.with_plugin_variables(line))).flatten()
+        in_powershell
     }
 
     /// None if the options hold no PATH.
@@ -112,8 +124,23 @@ impl<'a> HookStart<'a> {
 
     fn obstacle_among(&self, reader: &mut Reader<'_>, commands: Vec<LineCommand>) -> Option<HookObstacle> {
         commands.into_iter().filter(|command| command.is_certain).find_map(|command| {
-            let obstacle = self.examine(reader, &command)?;
+            let obstacle = self.missing_output_folder(reader, &command).or_else(|| self.examine(reader, &command))?;
             Some(HookObstacle { obstacle, fails_the_hook: command.decides_exit })
+        })
+    }
+
+    /// No shell makes the folder of a file that it writes to. Another hook may, and only a project's folder is known.
+    fn missing_output_folder(&self, reader: &mut Reader<'_>, command: &LineCommand) -> Option<Obstacle> {
+        let start = command.folder.as_ref().filter(|_| self.source.origin == crate::Origin::Project)?;
+        let files = command.outputs.iter().filter(|file| file.unexpanded.is_none());
+        let folders = files.filter_map(|file| Some(file.value.as_deref()?.rsplit_once('/')?.0));
+        let is_plain = |folder: &&str| !folder.is_empty() && !folder.starts_with('/') && !folder.contains(':');
+        let missing =
+            folders.filter(is_plain).find(|folder| !reader.exists(&crate::paths::normalize(start.join(folder))))?;
+        let text = reader.peek(&self.source.path)?;
+        (!text.contains("mkdir") && !text.contains("New-Item")).then(|| {
+            let cause = format!("the folder {} that it writes to does not exist", crate::diagnostic::quoted(missing));
+            Obstacle::new(cause, "Have the command make the folder first, as `mkdir -p` does.")
         })
     }
 

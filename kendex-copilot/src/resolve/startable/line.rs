@@ -15,6 +15,8 @@ const CHANGE_NOTHING: &[&str] = &["cd", "set", "export", "echo", "printf", "cat"
 #[derive(Default)]
 pub(super) struct LineCommand {
     pub(super) words: Vec<Token>,
+    /// The files that the shell opens for its output.
+    pub(super) outputs: Vec<Token>,
     /// None after a `cd` to a folder that is not known.
     pub(super) folder: Option<PathBuf>,
     /// Whether it runs each time, on the files as they are now, and the line does not expect it to fail.
@@ -157,7 +159,9 @@ fn own_commands(line: &str, mut state: State<'_>) -> Vec<LineCommand> {
         let program = words.first().map(|first| first.written.clone());
         let mut python_path = Token::literal("");
         state.push_variable(&mut python_path, "PYTHONPATH", None);
+        let outputs = command.redirections.iter().filter(|one| one.kind == shell::RedirectionKind::Write);
         found.push(LineCommand {
+            outputs: outputs.map(|redirection| state.token(&redirection.target)).collect(),
             python_path: python_path.value,
             folder: state.folder.clone(),
             is_certain: is_certain && is_outer && expects_failure_until.is_none_or(|until| index > until),

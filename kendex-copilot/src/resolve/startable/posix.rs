@@ -39,6 +39,25 @@ pub(super) fn obstacle(line: &str) -> Option<HookObstacle> {
     commands.iter().find_map(unrun_script).map(|effect| found(effect, false))
 }
 
+/// The two habits from bash that people keep in a line that is for PowerShell alone.
+pub(super) fn slip_in_own_line(line: &str) -> Option<HookObstacle> {
+    let Script { commands, .. } = shell::parse(line, Dialect::PowerShell);
+    let found = |cause, fix| HookObstacle { obstacle: Obstacle::new(cause, fix), fails_the_hook: true };
+    if line.starts_with(['"', '\'']) && bash_syntax(commands.first()?).is_some() {
+        let cause = "PowerShell cannot parse a program's path that starts with a quote".to_owned();
+        return Some(found(cause, "Put `&` and a space before it.".to_owned()));
+    }
+    // A longer line may set the variable itself.
+    let [command] = commands.as_slice() else { return None };
+    let words = Some(&command.words).filter(|words| words.first().is_some_and(|first| !is_implied_printing(first)))?;
+    let is_in_path = |word: &&Word| word.to_string().contains(['/', '\\']);
+    let name = words.iter().filter(is_in_path).find_map(|word| variable_without_env(word, line))?;
+    Some(found(
+        format!("PowerShell takes `${name}` for a variable of its own, which is empty"),
+        format!("Write `$env:{name}`."),
+    ))
+}
+
 fn bash_syntax(command: &Command) -> Option<String> {
     match command.words.as_slice() {
         [first, ..] if KEYWORDS.contains(&first.bare()?) => Some(quoted(first.bare()?)),
@@ -60,7 +79,7 @@ fn is_meant_as_program(value: &Word, rest: &[Word]) -> bool {
     let is_argument =
         |word: &Word| word.bare().is_some_and(|text| text.starts_with(char::is_alphabetic) || text.starts_with("--"));
     value.parts.iter().any(goes_on_as_path)
-        || (value.to_string().contains('/') && rest.first().is_some_and(is_argument))
+        || (value.to_string().contains(['/', '\\']) && rest.first().is_some_and(is_argument))
 }
 
 fn bash_redirection(line: &str) -> Option<String> {

@@ -232,6 +232,10 @@ impl<'a> Examiner<'a, '_> {
             let cause = format!("{name} does not exist yet, and git ignores it");
             return Obstacle { awaits_build: true, ..Obstacle::new(cause, "Build or install the project first.") };
         }
+        if self.is_in_empty_submodule(path) {
+            let cause = format!("{name} lies in a submodule that is not checked out");
+            return Obstacle { awaits_build: true, ..Obstacle::new(cause, "Run `git submodule update --init`.") };
+        }
         if let Some(obstacle) = self.with_right_start(token, &format!("{name} does not exist")) {
             return obstacle;
         }
@@ -240,6 +244,12 @@ impl<'a> Examiner<'a, '_> {
             format!("{name} does not exist"),
             format!("Correct the path, or add the file.{}", if is_relative { origin.as_str() } else { "" }),
         )
+    }
+
+    fn is_in_empty_submodule(&mut self, path: &Path) -> bool {
+        let Some(root) = &self.context.places.roots.git_root else { return false };
+        let mut folders = path.ancestors().take_while(|folder| folder.starts_with(root) && folder != root);
+        folders.any(|folder| self.reader.repository(root).is_submodule(folder) && self.reader.list(folder).is_empty())
     }
 
     /// Whether git would not take this missing path, and a build or an install makes it, as with `dist` or `.venv`.

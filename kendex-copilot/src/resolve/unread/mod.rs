@@ -275,7 +275,13 @@ pub(super) fn judge_markdown(reader: &mut Reader<'_>, site: &Site, fact: &mut Fa
         return;
     }
     let tries = ["instruction", ".agent", ".chatmode", "agents.md", "skill.md"].iter().any(|part| name.contains(part));
-    if !tries && ![".github", CONFIG_FOLDER].contains(&path.ancestors().nth(2).map_or("", name_of)) {
+    // Skills keep what they share beside their folders.
+    let is_beside_skills = path.parent().filter(|folder| folder.ends_with("skills")).is_some_and(|folder| {
+        reader.list(folder).iter().any(|(entry, _)| reader.exists(&folder.join(entry).join(SKILL_FILE)))
+    });
+    if !tries
+        && (is_beside_skills || ![".github", CONFIG_FOLDER].contains(&path.ancestors().nth(2).map_or("", name_of)))
+    {
         *fact = Fact::Notes;
         return;
     }

@@ -70,7 +70,7 @@ fn a_fix_that_mends_a_file_where_it_stands_is_safe() {
         (".claude/agents/a.md", BAD_AGENT),
         (".claude/commands/a.md", &fenced("argument-hint: [file]")),
         (
-            ".claude/settings.json",
+            ".github/copilot/settings.json",
             r#"{"hooks": {"PreToolUse": [{"matcher": "", "hooks": [{"type": "command", "command": "true"}]}]}}"#,
         ),
         (".github/skills/a/skill.md", SKILL),

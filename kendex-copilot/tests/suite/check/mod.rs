@@ -3,6 +3,7 @@ mod fix;
 mod gate;
 mod git;
 mod harmless;
+mod intent;
 mod noise;
 mod parts;
 mod reach;

@@ -1,0 +1,187 @@
+//! Findings that are true, but about something that the repository does not ask of Copilot. They become notes.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, blank_form_in};
+use crate::diagnostic::{Concern, quoted};
+use crate::files::{FileSystem, locate};
+use crate::limits::FILE_BYTES;
+use crate::locations::{CLAUDE_FOLDER, PROJECT_FOLDER};
+use crate::{Diagnostic, DiagnosticCode as Code, HookKind, Severity, State};
+
+/// Each place in `.claude`, with the one that a project uses if it keeps Copilot's items apart.
+const COPILOTS_PLACES: [(&str, &str); 5] = [
+    ("agents", "agents"),
+    ("commands", "prompts"),
+    ("rules", "instructions"),
+    ("settings.json", "hooks"),
+    ("skills", "skills"),
+];
+
+/// What the files of one part show of what its authors want.
+pub(super) struct Intent<'a> {
+    checkout: &'a Checkout<'a>,
+    search: &'a Search,
+    part: &'a CheckedPart,
+    /// The name of the folder that marks the part as a sample.
+    samples: Option<&'a str>,
+    has_no_hook_for_this_system: bool,
+    /// By the entry of `.claude`, or by the folder of the plugin.
+    claudes_alone: HashMap<PathBuf, bool>,
+}
+
+/// One such hook may be an oversight. Several, and no other, are a project for another system.
+pub(super) fn has_no_hook_for_this_system(state: &State) -> bool {
+    let commands = || state.hooks.iter().filter(|row| row.kind == Some(HookKind::Command));
+    commands().count() > 1 && commands().all(|row| row.command.is_none())
+}
+
+fn is_authors_own_key(found: &Diagnostic) -> bool {
+    found.code == Code::MisspeltKey && found.fix.as_ref().is_some_and(|fix| fix.contains("mend its value too"))
+}
+
+impl<'a> Intent<'a> {
+    pub(super) fn new(
+        checkout: &'a Checkout<'a>,
+        search: &'a Search,
+        part: &'a CheckedPart,
+        samples: Option<&'a str>,
+        has_no_hook_for_this_system: bool,
+    ) -> Self {
+        Self { checkout, search, part, samples, has_no_hook_for_this_system, claudes_alone: HashMap::new() }
+    }
+
+    pub(super) fn grade(&mut self, found: Diagnostic) -> Diagnostic {
+        let path = found.path.as_deref().filter(|_| found.severity != Severity::Info);
+        let Some(excuse) = path.and_then(|path| self.excuse(&found, path)) else { return found };
+        let message = format!("{} (a note, since {excuse})", found.message);
+        Diagnostic { message, severity: Severity::Info, ..found }
+    }
+
+    fn excuse(&mut self, found: &Diagnostic, path: &Path) -> Option<String> {
+        if let Some(folder) = self.sample(found, path) {
+            return Some(format!("{} is taken for a sample or a copy", quoted(folder)));
+        }
+        let excuse = if self.is_placeholder(path) {
+            "the file lists nothing"
+        } else if self.has_no_hook_for_this_system && matches!(found.code, Code::HookDeniesAll | Code::HookCannotRun) {
+            "all hooks here are written for another system"
+        } else if found.code == Code::UnreadFile && self.is_hook_of_a_checkout_within(path) {
+            "this folder seems to be opened as a project of its own"
+        } else if self.part.kind == CheckedKind::Collection && is_authors_own_key(found) {
+            "its value is none of Copilot's either, so it may be for a program that builds on this file"
+        } else if self.may_suit_claude(found, path) && self.is_claudes_alone(path) {
+            "nothing shows that this file of Claude Code's is meant for Copilot too"
+        } else {
+            return None;
+        };
+        Some(excuse.into())
+    }
+
+    /// A fixture may be broken on purpose, and a template is not whole until it is filled in.
+    fn sample<'p>(&'p self, found: &Diagnostic, path: &'p Path) -> Option<&'p str> {
+        let is_lost = found.severity == Severity::Error || found.concern == Concern::UnreadPath;
+        let folder = self.samples.filter(|_| !self.search.is_asked_for(path));
+        folder.or_else(|| blank_form_in(path.strip_prefix(&self.part.path).ok()?).filter(|_| is_lost))
+    }
+
+    fn is_placeholder(&self, path: &Path) -> bool {
+        let is_blank = |mut bytes: Vec<u8>| {
+            bytes.retain(|byte| !byte.is_ascii_whitespace());
+            bytes.is_empty() || bytes == b"{}"
+        };
+        [".lsp.json", ".mcp.json", "lsp.json", "mcp.json"].iter().any(|name| path.ends_with(name))
+            && self.checkout.read(path, 64).is_ok_and(is_blank)
+    }
+
+    /// Copilot takes hooks from the root alone. GitHub does the same with workflows, so a folder that has those was
+    /// a repository once, or is published as one.
+    fn is_hook_of_a_checkout_within(&self, path: &Path) -> bool {
+        let folder = &self.part.path;
+        *folder != self.checkout.root
+            && !self.search.is_asked_for(path)
+            && (path.starts_with(folder.join(".github/hooks")) || path == folder.join(".claude/settings.json"))
+            && self.has_any(folder, &[".github/workflows", ".vscode", ".gitignore", "LICENSE"])
+    }
+
+    /// Whether Claude Code is more lenient in this. A missing script or broken JSON is a fault there too.
+    fn may_suit_claude(&self, found: &Diagnostic, path: &Path) -> bool {
+        let is_markdown = path.extension().is_some_and(|ending| ending == "md");
+        let is_in_claudes_folder = self.checkout.relative(path).is_some_and(|own| own.contains(".claude/plugins/"));
+        match found.code {
+            _ if is_in_claudes_folder => true,
+            _ if path.to_string_lossy().ends_with(".agent.md") => false,
+            Code::InvalidYaml
+            | Code::WrongType
+            | Code::MissingFrontmatter
+            | Code::InvalidName
+            | Code::LimitExceeded => is_markdown,
+            Code::SkillsOverBudget => true,
+            Code::InvalidMatcher => found.message.contains("is empty"),
+            Code::MatcherNeverMatches => found.message.contains("mcp__"),
+            _ => matches!(found.key.as_deref(), Some("extensionToLanguage" | "lspServers")),
+        }
+    }
+
+    fn is_claudes_alone(&mut self, path: &Path) -> bool {
+        let root = &self.checkout.root;
+        let mut inside = path.ancestors().take_while(|above| above != root);
+        let entry = inside.find(|above| above.parent().is_some_and(|parent| parent.ends_with(CLAUDE_FOLDER)));
+        let place = match (entry, self.part.kind) {
+            // A link may lead to what all programs share.
+            (Some(_), _) if locate(self.checkout, path) != path => return false,
+            (Some(entry), _) => entry,
+            (None, CheckedKind::Plugin | CheckedKind::Marketplace) => &self.part.path,
+            (None, _) => return false,
+        };
+        if let Some(known) = self.claudes_alone.get(place) {
+            return *known;
+        }
+        let is_alone = match entry {
+            Some(entry) => self.is_entry_for_claude_alone(entry).unwrap_or(false),
+            None => self.is_plugin_for_claude_alone(place),
+        };
+        *self.claudes_alone.entry(place.into()).or_insert(is_alone)
+    }
+
+    /// People who have only Copilot use `.claude/skills` too, so there must be a sign of Claude Code itself.
+    fn is_entry_for_claude_alone(&self, entry: &Path) -> Option<bool> {
+        let (name, project) = (entry.file_name()?.to_str()?, entry.parent()?.parent()?);
+        self.has_any(project, &["CLAUDE.md", ".claude/CLAUDE.md", ".claude/settings.json"]).then_some(())?;
+        let own = COPILOTS_PLACES.iter().find(|(claudes, _)| *claudes == name);
+        let own = own.map(|(_, own)| project.join(PROJECT_FOLDER).join(own));
+        if let Some(own) = own.filter(|own| self.checkout.kind(own).is_ok()) {
+            let entries = self.checkout.list(&own).unwrap_or_default();
+            let mut paths = entries.iter().map(|(name, _)| own.join(name));
+            return Some(!paths.any(|path| locate(self.checkout, &path).starts_with(entry)));
+        }
+        let written = format!("{CLAUDE_FOLDER}/{name}");
+        let says_so = |line: &str| line.contains(&written) && line.contains("copilot");
+        let is_for_copilot = self.text(&project.join(".github/copilot-instructions.md")).contains(&written)
+            || self.text(entry).contains("copilot")
+            || ["README.md", "AGENTS.md", "CLAUDE.md"]
+                .iter()
+                .any(|page| self.text(&project.join(page)).lines().any(says_so));
+        Some(!is_for_copilot)
+    }
+
+    /// Copilot installs from `.claude-plugin` too, so only the README tells whom such a plugin is offered to.
+    fn is_plugin_for_claude_alone(&self, folder: &Path) -> bool {
+        let folders = [folder, &self.checkout.root];
+        let readme = folders.map(|folder| self.text(&folder.join("README.md"))).concat();
+        let copilots = ["plugin.json", "marketplace.json", ".plugin", ".github/plugin"];
+        readme.contains("claude")
+            && !["copilot plugin", "copilot cli", "copilot-cli"].iter().any(|words| readme.contains(words))
+            && !folders.iter().any(|folder| self.has_any(folder, &copilots))
+    }
+
+    fn has_any(&self, folder: &Path, names: &[&str]) -> bool {
+        names.iter().any(|name| self.checkout.kind(&folder.join(name)).is_ok())
+    }
+
+    /// In lower case.
+    fn text(&self, path: &Path) -> String {
+        String::from_utf8_lossy(&self.checkout.read(path, FILE_BYTES).unwrap_or_default()).to_ascii_lowercase()
+    }
+}

@@ -1,0 +1,24 @@
+use crate::lint::prelude::*;
+use crate::{EventSpelling, HookEvent};
+
+pub(super) const RULE: Rule = Rule {
+    name: "hook-answer-ignored",
+    code: Code::IgnoredKey,
+    severity: Warning,
+    explanation: "The hook answers only in another program's form, so its denial or its context is lost. It is a note \
+        if the hook may be written for Claude Code or VS Code.",
+    example: &[(
+        ".github/hooks/a.json",
+        r#"{"hooks": {"preToolUse": [{"bash": "echo '{\"decision\": \"block\"}'"}]}}"#,
+    )],
+    check: Check::Fact(check),
+};
+
+/// `interpret_hook_output` is held to the same answers.
+fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
+    let &Fact::HookAnswerIgnored { event, spelling, written, read, is_for_vs_code } = fact else { return None };
+    let message = format!("this hook answers with `{written}`, which the CLI ignores on `{}`", event.key(spelling));
+    let value = if event == HookEvent::PreToolUse { ", with the value `deny` to stop a call" } else { "" };
+    let fix = format!("Have it print `{read}` at the top of its answer too{value}.");
+    Some(RULE.finding(message).with_fix(fix).note_if(is_for_vs_code || spelling == EventSpelling::Pascal))
+}

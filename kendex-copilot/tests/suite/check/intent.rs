@@ -1,0 +1,131 @@
+//! What a repository does not ask of Copilot is a note, and the same thing fails where it does.
+
+use kendex_copilot::check::{ReportFormat, check, format_report};
+use kendex_copilot::{FixSafety, Platform};
+
+use super::{BAD_AGENT, Files, GOOD_AGENT, checked, faults, in_memory};
+
+const BAD_HOOKS: &str = r#"{"hooks": {"stop": [{"command": "true"}]}}"#;
+
+#[track_caller]
+fn fails_only_with(files: &Files<'_>, more: &Files<'_>) {
+    let report = checked(files);
+    assert!(report.passed && !report.diagnostics.is_empty(), "{:#?}", report.diagnostics);
+    assert!(!checked(&[files, more].concat()).passed, "{more:?}");
+}
+
+#[test]
+fn claude_codes_files_fail_only_if_they_are_meant_for_copilot() {
+    let agent = (".claude/agents/a.md", BAD_AGENT);
+    fails_only_with(&[agent, ("CLAUDE.md", "Be kind.")], &[("README.md", "Copilot reads `.claude/agents` too.")]);
+    assert!(checked(&[agent, (".github/agents/b.agent.md", GOOD_AGENT), ("CLAUDE.md", "Be kind.")]).passed);
+    assert!(!checked(&[agent]).passed);
+
+    let manifest = (".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    let plugin = [manifest, ("agents/a.md", BAD_AGENT), ("README.md", "For Claude Code.")];
+    fails_only_with(&plugin, &[("README.md", "For Claude Code and the Copilot CLI.")]);
+}
+
+#[test]
+fn no_safe_fix_starts_claude_codes_hooks_and_twins_are_known_by_their_script() {
+    let settings = |matcher| {
+        format!(
+            r#"{{"hooks": {{"PreToolUse": [{{"matcher": "{matcher}", "hooks": [{{"type": "command", "command": "node a.js"}}]}}]}}}}"#
+        )
+    };
+    let with = |matcher, command| {
+        let own = format!(r#"{{"hooks": {{"preToolUse": [{{"command": "{command}"}}]}}}}"#);
+        checked(&[(".claude/settings.json", &settings(matcher)), (".github/hooks/a.json", &own), ("a.js", "")])
+    };
+    let idle = with("", "node a.js --copilot");
+    assert!(idle.passed);
+    assert_eq!(Vec::from_iter(idle.diagnostics.iter().filter_map(|found| found.fix_safety)), [FixSafety::Unsafe]);
+    assert_eq!(faults(&with(".*", "node a.js --copilot")), [".claude/settings.json hook-runs-twice"]);
+    let same = with(".*", "node ./a.js");
+    assert!(same.passed && same.diagnostics.iter().any(|found| found.rule == "hook-registered-twice"));
+}
+
+#[test]
+fn an_agent_for_vs_code_fails_only_in_a_plugin() {
+    let agent = "---\ndescription: Plans\ntools: [search/codebase, search, read/problems]\n---\nPlan.";
+    fails_only_with(
+        &[(".github/agents/a.agent.md", agent)],
+        &[("plugin.json", r#"{"name": "kit"}"#), ("agents/b.agent.md", agent)],
+    );
+}
+
+#[test]
+fn placeholders_shared_notes_and_other_programs_folders_pass() {
+    fails_only_with(&[(".mcp.json", "")], &[(".mcp.json", "{")]);
+    let skill = (".github/skills/a/SKILL.md", "---\nname: a\ndescription: Lints\n---\nLint.");
+    fails_only_with(&[skill, (".github/skills/contract.md", "Shared.")], &[(".github/skills/b.md", skill.1)]);
+    for (folder, passes) in [("dot_pi/agent", true), ("config/opencode", true), ("dot_agents", false)] {
+        assert_eq!(checked(&[(&format!("{folder}/skills/a/SKILL.md"), BAD_AGENT)]).passed, passes, "{folder}");
+    }
+}
+
+#[test]
+fn a_project_with_hooks_for_windows_alone_passes() {
+    let hooks = r#"{"hooks": {"preToolUse": [{"powershell": "exit 0"}], "agentStop": [{"powershell": "exit 0"}]}}"#;
+    let for_linux = r#"{"hooks": {"agentStop": [{"bash": "true"}]}}"#;
+    fails_only_with(&[(".github/hooks/a.json", hooks)], &[(".github/hooks/b.json", for_linux)]);
+}
+
+#[test]
+fn habits_from_bash_fail_in_a_line_for_powershell() {
+    for (line, passes) in [
+        (r#"'C:\tools\guard.exe' check"#, false),
+        (r#"& 'C:\tools\guard.exe' check"#, true),
+        ("node $CLAUDE_PROJECT_DIR/a.js", false),
+        ("node $env:CLAUDE_PROJECT_DIR/a.js", true),
+    ] {
+        let hooks = format!(r#"{{"hooks": {{"preToolUse": [{{"powershell": {line:?}}}]}}}}"#);
+        let mut options = in_memory(&[(".github/hooks/a.json", &hooks), ("a.js", "")]);
+        options.platform = Platform::Windows;
+        let report = check("/repo", &options).unwrap();
+        assert_eq!(!report.diagnostics.iter().any(|found| found.message.contains("PowerShell")), passes, "{line}");
+    }
+}
+
+#[test]
+fn a_hook_cannot_write_into_a_missing_folder() {
+    let hooks = (".github/hooks/a.json", r#"{"hooks": {"sessionStart": [{"bash": "date >> logs/a.log"}]}}"#);
+    assert_eq!(faults(&checked(&[hooks])), [".github/hooks/a.json hook-cannot-run"]);
+    assert!(checked(&[hooks, ("logs/.keep", "")]).passed);
+}
+
+#[test]
+fn a_sample_counts_if_its_file_is_named_or_an_organization_checks() {
+    let path = "services/docs/.github/agents/a.agent.md";
+    let plain = in_memory(&[(path, BAD_AGENT), ("org.json", "{}")]);
+    let (mut named, mut required) = (plain.clone(), plain.clone());
+    named.paths.push(path.into());
+    required.org_config = Some("/repo/org.json".into());
+    assert_eq!([plain, named, required].map(|options| check("/repo", &options).unwrap().passed), [true, false, false]);
+}
+
+#[test]
+fn hooks_below_the_root_pass_in_a_folder_that_is_opened_alone() {
+    let hooks = ("app/.github/hooks/a.json", r#"{"hooks": {"agentStop": [{"command": "true"}]}}"#);
+    assert!(!checked(&[hooks]).passed);
+    assert!(checked(&[hooks, ("app/.vscode/settings.json", "{}")]).passed);
+}
+
+#[test]
+fn a_suppression_takes_a_folder_or_a_pattern() {
+    for (path, passes) in [(".github/hooks", true), (".github/**/*.json", true), (".github/hook", false)] {
+        let config = format!(r#"{{"suppress": [{{"rule": "unknown-event", "path": "{path}", "reason": "Old"}}]}}"#);
+        let report = checked(&[(".github/hooks/a.json", BAD_HOOKS), (".github/kendex-copilot.json", &config)]);
+        assert_eq!((report.passed, report.stale_suppressions.is_empty()), (passes, passes), "{path}");
+    }
+}
+
+#[test]
+fn a_named_file_that_is_not_checked_has_its_reason() {
+    for (path, why) in [(".mcp.json", "git ignores it"), (".github/kendex-copilot.json", "configures this check")] {
+        let mut options = in_memory(&[(path, "{}"), (".gitignore", ".mcp.json")]);
+        options.paths.push(path.into());
+        let text = format_report(&check("/repo", &options).unwrap(), ReportFormat::Text);
+        assert!(text.contains(why) && !text.contains("no file of Copilot's"), "{text}");
+    }
+}
