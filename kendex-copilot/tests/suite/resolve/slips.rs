@@ -79,7 +79,7 @@ fn wrappers_and_pasted_text_are_repaired() {
     }
     assert_eq!(
         repaired(LANGUAGES, r#"{"zz": {"command": "cat", "extensionToLanguage": {".zz": "zz"}}}"#),
-        r#"{"lspServers": {"zz": {"command": "cat", "fileExtensions": {".zz": "zz"}}}}"#
+        r#"{"lspServers": {"zz": {"command": "cat", "fileExtensions": {".zz": "zz"}, "extensionToLanguage": {".zz": "zz"}}}}"#
     );
     assert_eq!(
         repaired(SETTINGS, r#"{"copilot.skillDirectories": ["/team/skills/*"]}"#),

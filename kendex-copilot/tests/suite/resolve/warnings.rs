@@ -75,11 +75,11 @@ fn hooks_that_run_twice_or_deny_everything() {
         |matcher| format!(r#"{{"hooks": {{"preToolUse": [{{"command": "check", "matcher": "{matcher}"}}]}}}}"#);
     let both = |matcher| {
         problems(&state_with(&[
-            ("/repo/.claude/settings.json", claude),
+            ("/repo/.github/copilot/settings.json", claude),
             ("/repo/.github/hooks/a.json", &with_matcher(matcher)),
         ]))
     };
-    assert_eq!(both("bash"), ["hook-runs-twice /repo/.claude/settings.json"]);
+    assert_eq!(both("bash"), ["hook-runs-twice /repo/.github/copilot/settings.json"]);
     assert_eq!(both("view"), [""; 0]);
 
     for (event, entry, code) in [
