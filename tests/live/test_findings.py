@@ -145,7 +145,10 @@ def test_the_cli_loads_a_tree_of_slips_once_it_is_fixed(echo_server):
 
 
 def test_agents_file_in_a_listed_folder():
-    case = {"files": {"shared/AGENTS.md": "Prefer tabs.\n"}, "env": {"COPILOT_CUSTOM_INSTRUCTIONS_DIRS": "$ROOT/shared"}}
+    case = {
+        "files": {"shared/AGENTS.md": "Prefer tabs.\n"},
+        "env": {"COPILOT_CUSTOM_INSTRUCTIONS_DIRS": "$ROOT/shared"},
+    }
     request = json.dumps(probe.ask("run", case)["modelRequests"][-1])
     assert "shared/AGENTS.md" in request and "Prefer tabs." not in request
 
