@@ -22,6 +22,13 @@ pub(crate) fn below(base: &Path, relative: &str) -> PathBuf {
     base.join(relative.replace('/', std::path::MAIN_SEPARATOR_STR))
 }
 
+/// `path` as seen from the folder `base`, with `..` where it lies outside. Both are absolute and normal.
+pub(crate) fn way_from(base: &Path, path: &Path) -> PathBuf {
+    let way =
+        |(steps, above): (usize, &Path)| Some(Path::new(&"../".repeat(steps)).join(path.strip_prefix(above).ok()?));
+    base.ancestors().enumerate().find_map(way).unwrap_or_else(|| path.into())
+}
+
 /// `path` below `base`, with `/` between its parts on every platform.
 pub(crate) fn relative_text(path: &Path, base: &Path) -> Option<String> {
     let parts: Option<Vec<_>> = path.strip_prefix(base).ok()?.iter().map(|part| part.to_str()).collect();

@@ -58,7 +58,7 @@ fn row(item: &ItemActivity) -> [String; 7] {
     };
     let (uses, error) = (
         item.uses.map_or("?".into(), |uses| uses.to_string()),
-        excerpt(item.last_error.as_deref().unwrap_or_default(), 60),
+        excerpt(&item.last_error.as_deref().unwrap_or_default().replace('\n', " "), 90),
     );
     [
         item.kind.to_string(),
@@ -72,17 +72,24 @@ fn row(item: &ItemActivity) -> [String; 7] {
 }
 
 fn summary(activity: &sessions::Activity) -> String {
-    let unused: Vec<_> = activity.items.iter().filter(|item| item.uses == Some(0) && item.prompt_bytes > 0).collect();
+    let unused: Vec<_> = activity
+        .items
+        .iter()
+        .filter(|item| {
+            item.uses == Some(0)
+                && item.status.is_some_and(|status| matches!(status, Status::Active | Status::OnDemand))
+        })
+        .collect();
     let (bytes, all): (u64, u64) =
         (unused.iter().map(|item| item.prompt_bytes).sum(), activity.items.iter().map(|item| item.prompt_bytes).sum());
-    let damage = if activity.is_lower_bound { " A log is damaged, so the true counts may be higher." } else { "" };
     match activity.sessions {
-        0 => format!("No session has run here. These items add {all} bytes to every request.\n"),
+        0 => {
+            format!("No session has run here in the time asked about. These items add {all} bytes to every request.\n")
+        }
+        _ if activity.is_lower_bound => "A log is damaged, so the true counts may be higher.\n".into(),
         sessions => {
             let (sessions, items) = (counted(sessions as usize, "session"), counted(unused.len(), "item"));
-            format!(
-                "Never used in {sessions}: {items}, with {bytes} of the {all} bytes that every request carries.{damage}\n"
-            )
+            format!("Never used in {sessions}: {items}, with {bytes} of the {all} bytes that every request carries.\n")
         }
     }
 }

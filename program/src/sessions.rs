@@ -92,7 +92,7 @@ impl Sessions {
 
 fn list(sessions: &[SessionInfo], usage: &SessionUsage, all: bool, pen: &Pen) -> String {
     if sessions.is_empty() {
-        return "There are no sessions.\n".into();
+        return "There is no session, or none in the folder and the time asked about.\n".into();
     }
     let by_id: HashMap<_, _> = usage.by_session.iter().map(|group| (&group.name, group)).collect();
     let row = |session: &SessionInfo| {

@@ -31,7 +31,9 @@ pub(crate) fn width_of(cells: impl IntoIterator<Item = impl AsRef<str>>) -> usiz
 /// A line for each row, under a line of titles. A title that starts with `>` is that of a column of numbers.
 pub(crate) fn table<const N: usize>(titles: [&str; N], rows: &[[String; N]], pen: &Pen) -> String {
     let heading = titles.map(|title| title.trim_start_matches('>').to_owned());
-    let widths: [_; N] = std::array::from_fn(|column| width_of(rows.iter().chain([&heading]).map(|row| &row[column])));
+    let widths: [_; N] = std::array::from_fn(|column| {
+        rows.iter().chain([&heading]).map(|row| row[column].chars().count()).fold(0, usize::max)
+    });
     let line = |row: &[String; N]| {
         let cell = |((cell, width), title): ((&String, usize), &str)| match title.starts_with('>') {
             true => format!("{cell:>width$}"),

@@ -148,6 +148,9 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
     state |= {
         kind: [row for row in state[kind] if row["modelInvocable"]] for kind in seen_only_if_offered(case, expect)
     }
+    # The CLI's list lacks these, although its request has them.
+    unlisted = [found["path"] for found in state["diagnostics"] if found["message"].endswith("out of its own list")]
+    state["instructions"] = [row for row in state["instructions"] if row["path"] not in unlisted]
     state |= of_state(state) | {"lspServers": seen_language_servers(state, expect)}
     kinds = (kind for kind in KINDS if kind not in unobserved(case))
     found = [

@@ -1,4 +1,4 @@
-"""Generated sessions on the real CLI: what the library reads from their logs, against the scripted model's own counts."""
+"""Generated sessions on the real CLI: what is read from their logs, against the scripted model's own counts."""
 
 import contextlib
 import random

@@ -12,6 +12,8 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeAlias
 
+from ._records import LateDataclass
+
 StrPath: TypeAlias = str | os.PathLike[str]
 Value: TypeAlias = Any
 """Free-form JSON: None, a bool, a number, a string, or a list or dict of these. Keys pass untouched."""
@@ -125,7 +127,7 @@ def decoder(hint: Any) -> Decoder:
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if hint is Path or hint is bytes:
         return typing.cast(Decoder, hint)
-    if dataclasses.is_dataclass(origin or hint):
+    if LateDataclass in getattr(origin or hint, "__mro__", ()):
         # Built at first use, so that a type may hold itself.
         build = cache(lambda: _record_decoder(origin or hint, arguments))
         return lambda members: build()(members)

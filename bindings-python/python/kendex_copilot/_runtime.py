@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from . import _kept, _native
 from ._codec import DEFAULT, decoder, dumps, to_json
+from ._records import LateDataclass
 
 if TYPE_CHECKING:
     from ._generated.error import ErrorCode
@@ -40,7 +41,6 @@ class Handle:
 
 
 H = TypeVar("H", bound=Handle)
-C = TypeVar("C", bound=type)
 
 
 def call(
@@ -80,16 +80,13 @@ def construct(
     return handle
 
 
-def with_masked_repr(cls: C) -> C:
-    """Gives a dataclass a `repr` that passes the core's gate, since many hold exact values and end up in logs."""
-    setattr(cls, "__repr__", _masked_repr)  # noqa: B010
-    return cls
+class Record(LateDataclass):
+    """Plain data. Its `repr` passes the core's gate, since many hold exact values and end up in logs."""
 
-
-def _masked_repr(record: Any) -> str:
-    names = [field.name for field in dataclasses.fields(record) if field.repr]
-    fields = ", ".join(f"{name}={_shown(name, getattr(record, name))}" for name in names)
-    return f"{type(record).__qualname__}({fields})"
+    def __repr__(self: Any) -> str:
+        names = [field.name for field in dataclasses.fields(self) if field.repr]
+        fields = ", ".join(f"{name}={_shown(name, getattr(self, name))}" for name in names)
+        return f"{type(self).__qualname__}({fields})"
 
 
 def _shown(name: str, value: object) -> str:

@@ -85,16 +85,21 @@ impl FileEdit {
             let message = format!("{}: it has changed since the edit was worked out", self.path.display());
             return Err(Error::new(crate::ErrorCode::Conflict, message).at(&self.path));
         }
+        Ok(self.pieces(text)?.concat())
+    }
+
+    /// Of the edited text.
+    pub(crate) fn pieces<'a>(&'a self, text: &'a str) -> Result<Vec<&'a str>> {
         let misfit = || Error::invalid("the edits overlap, are out of order or lie outside the text").at(&self.path);
-        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+        let (mut pieces, mut done) = (Vec::new(), 0);
         for TextEdit { span, new_text } in &self.text_edits {
             let (start, end) = (span.start.offset as usize, span.end.offset as usize);
             text.get(start..end).ok_or_else(misfit)?;
-            edited.push_str(text.get(done..start).ok_or_else(misfit)?);
-            edited.push_str(new_text);
+            pieces.extend([text.get(done..start).ok_or_else(misfit)?, new_text]);
             done = end;
         }
-        Ok(edited + &text[done..])
+        pieces.push(&text[done..]);
+        Ok(pieces)
     }
 }
 

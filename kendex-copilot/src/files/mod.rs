@@ -127,9 +127,12 @@ impl<T: FileSystem + ?Sized> FileSystem for &T {
 
 /// The canonical form of as much of `path` as exists, followed by the rest.
 pub(crate) fn locate(files: &dyn FileSystem, path: &Path) -> PathBuf {
-    let located = path.ancestors().find_map(|existing| {
-        let real = files.canonicalize(existing).ok()?;
-        Some(real.join(path.strip_prefix(existing).ok()?))
+    let real = |existing: &Path| Some(files.canonicalize(existing).ok()?.join(path.strip_prefix(existing).ok()?));
+    let mut folders = path.ancestors();
+    // Each try costs the whole length, so in a path of very many parts the place is found by halving.
+    let located = folders.by_ref().take(crate::limits::NESTING).find_map(real).or_else(|| {
+        let above = Vec::from_iter(folders);
+        real(above.get(above.partition_point(|folder| files.canonicalize(folder).is_err()))?)
     });
     crate::paths::normalize(located.as_deref().unwrap_or(path))
 }

@@ -154,6 +154,9 @@ pub(crate) fn decode_damaged(line: &[u8], take: &mut dyn FnMut(StreamEvent)) {
     }
     let is_event = |event: &StreamEvent| !matches!(event.data, StreamData::Malformed { .. });
     let (mut rest, mut later, mut tries) = (without_nuls(line), Vec::new(), 0..STARTS_TRIED);
+    if rest.len() < line.len() {
+        take(malformed(b"", "a run of NUL bytes stands where events may have been".into()));
+    }
     while let Some(event) = decode(rest) {
         let starts = (!is_event(&event)).then(|| memchr::memmem::rfind_iter(rest, EVENT_START)).into_iter().flatten();
         let mut whole_ones = starts.zip(&mut tries).filter_map(|(start, _)| Some((start, decode(&rest[start..])?)));

@@ -41,6 +41,11 @@ const INSTRUCTION_SLIPS: [&str; 4] =
     [".instructions", ".instructions.markdown", ".instructions.mdc", ".instructions.txt"];
 
 impl Layout {
+    /// Whether a link out of bounds only hides a file from the CLI's list (tests/live/test_sessions.py).
+    pub(crate) fn sends_what_lies_outside(self) -> bool {
+        matches!(self, Self::Instructions | Self::Rules | Self::LooseInstructions)
+    }
+
     pub(crate) fn accepts(self, name: &str) -> bool {
         match self {
             Self::File | Self::WholeFolder => true,

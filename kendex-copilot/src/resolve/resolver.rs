@@ -160,7 +160,7 @@ pub(super) fn read_context<'a>(
 ) -> Result<(Context<'a>, Reader<'a>)> {
     let flags = options.flags();
     let rules = flags.rules(options);
-    let mut reader = Reader::new(files, memo, rules);
+    let mut reader = Reader::new(files, memo, rules, options.max_threads);
     start::report_refusals(&flags, &mut reader, options.cli_version);
     let cwd = start::working_folder(&flags, &mut reader, cwd.into());
     let places = roots::Places::find(&mut reader, cwd, options, &flags)?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::listing::{SessionInfo, selected};
+use super::listing::{SessionInfo, SessionStatus, selected};
 use super::period::Period;
 use super::uses::{Moment, Subject, Uses};
 use crate::files::{Disk, locate};
@@ -21,7 +21,7 @@ use crate::{ItemKind, Options, PromptPart, PromptPartKind, Result, State, StateI
 pub struct Activity {
     /// How many sessions were read.
     pub sessions: u64,
-    /// Whether a log is damaged or cannot be read, so that the true counts may be higher.
+    /// Whether a log is damaged or cannot be read, so that the true counts may be higher. No item then has 0 uses.
     pub is_lower_bound: bool,
     /// Guards that let a call through come first, then what failed, then what was never used, by its cost.
     pub items: Vec<ItemActivity>,
@@ -66,11 +66,12 @@ pub fn activity(dir: impl AsRef<Path>, options: &Options) -> Result<Activity> {
     let root = &state.roots.root;
     let mut sessions =
         selected(&Options { sessions_in: options.sessions_in.clone().or(Some(root.clone())), ..options.clone() })?;
+    sessions.retain(|(_, info)| info.status != SessionStatus::Empty);
     // A clone inside this folder is another project.
     sessions.retain(|(_, info)| {
         options.sessions_in.is_some() || info.git_root.as_ref().is_none_or(|own| locate(&Disk, own) == *root)
     });
-    let of_sessions = threads::map(&sessions, options.max_threads, Uses::read);
+    let of_sessions = threads::map(&sessions, options.max_threads, |session| Uses::read(session, &state.mcp_servers));
 
     let mut table = Table::new(&state, &prompt, sessions.iter().all(|(_, info)| logs_instructions(info)));
     let (period, mut seen) = (Period::of(options)?, HashSet::new());
@@ -81,10 +82,11 @@ pub fn activity(dir: impl AsRef<Path>, options: &Options) -> Result<Activity> {
     let mut items = table.rows;
     // Nobody can remove what Copilot ships.
     items.retain(|row| row.path.is_some() || row.uses > Some(0) || row.failures > 0);
+    let is_lower_bound = of_sessions.iter().any(|uses| !uses.is_whole);
+    items.iter_mut().filter(|row| is_lower_bound && row.uses == Some(0)).for_each(|row| row.uses = None);
     items.sort_by_key(|row| {
         Reverse((row.calls_let_through, row.failures, row.uses == Some(0), row.uses, row.prompt_bytes))
     });
-    let is_lower_bound = of_sessions.iter().any(|uses| !uses.is_whole);
     state.roots.gate().pass(Activity { sessions: sessions.len() as u64, is_lower_bound, items })
 }
 

@@ -14,7 +14,10 @@ use crate::rules::Rules;
 pub(super) struct Calls {
     /// Of its event. A fork's log starts with a copy of its parent's events, ids and all.
     pub(super) id: Option<u64>,
+    /// Of the last of them.
     pub(super) time: String,
+    /// Of the first, if they are several.
+    pub(super) first_time: Option<String>,
     pub(super) usage: TokenUsage,
 }
 
@@ -72,6 +75,7 @@ impl Listener for Counter {
         let calls = |usage: TokenUsage| Calls {
             id: id.as_ref().map(|id| fingerprint((id, &usage.name))),
             time: time.clone(),
+            first_time: None,
             usage,
         };
         match data {
@@ -129,10 +133,15 @@ impl Counter {
     }
 
     /// `totals` are the run's own by its shutdown, if it had one.
-    fn end_run(&mut self, totals: Vec<Calls>) {
+    fn end_run(&mut self, mut totals: Vec<Calls>) {
         let Run { has_records, mut replies, mut compactions, is_damaged, .. } = std::mem::take(&mut self.run);
         let is_summed = !has_records && !totals.is_empty();
         if is_summed {
+            // A terminal may stay open for days after its last call.
+            for (calls, (first, last)) in totals.iter_mut().zip(replies.first().zip(replies.last()).into_iter().cycle())
+            {
+                (calls.first_time, calls.time) = (Some(first.time.clone()), last.time.clone());
+            }
             let summed = usize::try_from(count(totals.iter().map(|calls| &calls.usage))).unwrap_or(usize::MAX);
             let beyond_replies = summed.saturating_sub(replies.len());
             replies.drain(..summed.min(replies.len()));
@@ -144,6 +153,7 @@ impl Counter {
             self.done.calls.push(Calls {
                 id: None,
                 time: self.last_time.clone(),
+                first_time: None,
                 usage: TokenUsage::at_least(String::new(), 0),
             });
         }

@@ -57,7 +57,7 @@ pub enum SessionStatus {
     Open,
     /// It has no event.
     Empty,
-    /// Its log cannot be read.
+    /// Its log cannot be read, or holds something else than events.
     Unreadable,
 }
 
@@ -96,7 +96,7 @@ impl SessionInfo {
     pub(super) fn of(log: &Log) -> Option<Self> {
         let text = log.own_folder().and_then(|folder| Disk.read(&folder.join("workspace.yaml"), DEFINITION_BYTES).ok());
         let ends = ends_of(log);
-        let is_absent = ends.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
+        let is_absent = ends.is_err() && log.is_absent();
         (text.is_some() || !is_absent).then_some(())?;
         let workspace = text.and_then(|bytes| yaml::parse(&Text::decode(bytes), 0).ok());
         let field = |key| workspace.as_ref()?.get(key)?.as_str().map(str::to_owned);
@@ -112,7 +112,11 @@ impl SessionInfo {
             status: if is_absent { SessionStatus::Empty } else { SessionStatus::Unreadable },
             path: log.path.clone(),
         };
-        ends.into_iter().for_each(|[first, last]| info.take_from(&first, &last));
+        match ends {
+            Ok([first, last]) if !first.is_empty() || !last.is_empty() => info.take_from(&first, &last),
+            Ok(_) if log.path.metadata().is_ok_and(|file| file.len() == 0) => info.status = SessionStatus::Empty,
+            _ => {}
+        }
         if log.own_folder().is_some_and(is_in_use) {
             info.status = SessionStatus::Open;
         }
@@ -132,7 +136,6 @@ impl SessionInfo {
         self.last_active = last.iter().rev().find_map(|event| event.timestamp.clone());
         self.status = match last.iter().rfind(|event| tells_the_end(event)) {
             Some(StreamEvent { data: StreamData::SessionShutdown { .. }, .. }) => SessionStatus::Ended,
-            None if first.is_empty() && last.is_empty() => SessionStatus::Empty,
             _ => SessionStatus::CutOff,
         };
     }

@@ -64,10 +64,15 @@ impl Log {
         self.path.parent().filter(|_| self.path.ends_with(LOG))
     }
 
+    /// A link to nothing is a log that cannot be read.
+    pub(super) fn is_absent(&self) -> bool {
+        self.path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    }
+
     /// A log that does not exist has no events.
     pub(super) fn read(&self, listener: &mut impl Listener) -> io::Result<()> {
         match Disk.open(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            Err(_) if self.is_absent() => Ok(()),
             file => decode(file?, CHUNK_BYTES, listener),
         }
     }

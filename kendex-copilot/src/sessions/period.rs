@@ -10,7 +10,10 @@ pub(super) struct Period {
 impl Period {
     pub(super) fn of(options: &Options) -> Result<Self> {
         let [since, until] = [&options.since, &options.until].map(|time| time.as_deref().map(as_logged).transpose());
-        Ok(Self { since: since?, until: until? })
+        match (since?, until?) {
+            (Some(since), Some(until)) if since > until => Err(Error::invalid("`since` lies after `until`")),
+            (since, until) => Ok(Self { since, until }),
+        }
     }
 
     pub(super) fn holds(&self, time: &str) -> bool {
@@ -24,8 +27,8 @@ impl Period {
 }
 
 fn as_logged(written: &str) -> Result<String> {
-    let is_a_day = written.len() == "2027-01-31".len();
-    let time = humantime::parse_rfc3339_weak(&if is_a_day { format!("{written}T00:00:00Z") } else { written.into() });
+    let midnight = if written.len() < "2027-01-31".len() { "" } else { "2027-01-31T00:00:00" };
+    let time = humantime::parse_rfc3339_weak(&[written, midnight.get(written.len()..).unwrap_or_default()].concat());
     let refusal =
         |_| Error::invalid(format!("`{written}` is no time. Write it in UTC, as 2027-01-31 or 2027-01-31T09:30:00Z"));
     time.map(|time| humantime::format_rfc3339_millis(time).to_string()).map_err(refusal)

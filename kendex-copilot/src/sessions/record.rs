@@ -82,13 +82,16 @@ pub struct HookRun {
     pub failure: Option<HookFailure>,
 }
 
-/// Reads the session with this id, which [`list_sessions`](super::list_sessions) or a headless run gives.
+/// Reads the session with this id, which [`list_sessions`](super::list_sessions) or a headless run gives. Its start will do.
 ///
 /// A damaged line, or one that is still being written, costs only itself. It fails if there is no such session.
 pub fn read_session(id: &str, options: &Options) -> Result<SessionRecord> {
-    let missing = || Error::new(ErrorCode::NotFound, format!("there is no session {}", quoted(id)));
-    let log = Log::all(options)?.into_iter().find(|log| log.id == id).ok_or_else(missing)?;
-    let info = SessionInfo::of(&log).ok_or_else(missing)?;
+    let missing =
+        || Error::new(ErrorCode::NotFound, format!("no single session has an id that starts with {}", quoted(id)));
+    let mut logs = Log::all(options)?;
+    logs.retain(|log| log.id.starts_with(id));
+    let log = logs.first().filter(|log| log.id == id || logs.len() == 1).ok_or_else(missing)?;
+    let info = SessionInfo::of(log).ok_or_else(missing)?;
     let (mut turns, mut counter) = (Turns::default(), Counter::default());
     let read = log.read(&mut |event: StreamEvent| {
         turns.hear(&event);
@@ -98,7 +101,7 @@ pub fn read_session(id: &str, options: &Options) -> Result<SessionRecord> {
 
     let counted = counter.finish(true);
     let sum = |calls: &[Calls]| {
-        let mut sum = TokenUsage { name: id.into(), ..TokenUsage::default() };
+        let mut sum = TokenUsage { name: log.id.clone(), ..TokenUsage::default() };
         calls.iter().for_each(|calls| sum.add(&calls.usage));
         sum
     };

@@ -54,13 +54,22 @@ pub fn session_usage(options: &Options) -> Result<SessionUsage> {
     let (mut seen, mut total) = (HashSet::new(), TokenUsage::default());
     let mut tables: [BTreeMap<&str, TokenUsage>; 3] = Default::default();
     for (session, calls) in own.chain(inherited) {
-        for Calls { time, usage, .. } in
-            calls.iter().filter(|calls| calls.id.is_none_or(|id| seen.insert(id)) && period.holds(&calls.time))
+        for Calls { time, first_time, usage, .. } in
+            calls.iter().filter(|calls| calls.id.is_none_or(|id| seen.insert(id)))
         {
-            total.add(usage);
-            let day = time.split('T').next().unwrap_or_default();
-            for (table, name) in tables.iter_mut().zip([session, &usage.name, day]) {
-                table.entry(name).or_default().add(usage);
+            let first_time = first_time.as_ref().unwrap_or(time);
+            if !period.overlaps(first_time, time) {
+                continue;
+            }
+            // The total of a run cannot be split at a time.
+            let unknown = TokenUsage::at_least(String::new(), 0);
+            let share = if period.holds(first_time) && period.holds(time) { usage } else { &unknown };
+            total.add(share);
+            for (table, name) in tables.iter_mut().zip([session, &usage.name, day_of(time)]) {
+                table.entry(name).or_default().add(share);
+            }
+            if day_of(first_time) != day_of(time) {
+                tables[2].entry(day_of(first_time)).or_default().add(&unknown);
             }
         }
     }
@@ -81,4 +90,8 @@ pub fn session_usage(options: &Options) -> Result<SessionUsage> {
         by_model,
         by_day,
     })
+}
+
+fn day_of(time: &str) -> &str {
+    time.split('T').next().unwrap_or_default()
 }

@@ -8,7 +8,7 @@ use super::listing::SessionInfo;
 use super::log::{Listener, Log};
 use crate::headless::{StreamData, StreamEvent};
 use crate::limits::REASON_BYTES;
-use crate::{HookEvent, ItemKind, wire};
+use crate::{HookEvent, ItemKind, ResolvedMcpServer, wire};
 
 /// An item, as far as a log names it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -37,6 +37,8 @@ pub(super) struct Failure {
 pub(super) struct Uses<'a> {
     /// Where a relative path in the log starts.
     root: &'a Path,
+    /// Those of today. An old log names only the tool, which starts with its server's name.
+    servers: &'a [ResolvedMcpServer],
     /// The calls of servers and skills that have not ended, by agent and id.
     running: HashMap<(Option<String>, String), Subject>,
     pub(super) moments: Vec<Moment>,
@@ -45,9 +47,9 @@ pub(super) struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
-    pub(super) fn read((log, info): &'a (Log, SessionInfo)) -> Self {
+    pub(super) fn read((log, info): &'a (Log, SessionInfo), servers: &'a [ResolvedMcpServer]) -> Self {
         let root = info.git_root.as_deref().or(info.cwd.as_deref()).unwrap_or(Path::new(""));
-        let mut uses = Self { root, running: HashMap::new(), moments: Vec::new(), is_whole: true };
+        let mut uses = Self { root, servers, running: HashMap::new(), moments: Vec::new(), is_whole: true };
         let is_read = log.read(&mut uses).is_ok();
         Self { is_whole: is_read && uses.is_whole, ..uses }
     }
@@ -70,14 +72,17 @@ impl<'a> Uses<'a> {
             StreamData::SubagentEnded { agent_name, error, .. } => {
                 (named(ItemKind::Agent, &agent_name), Some(Failure::new(&error?)))
             }
-            StreamData::ToolStart { tool_call_id, mcp_server: Some(server), .. } => {
-                self.running.insert((agent_id, tool_call_id), named(ItemKind::McpServer, &server));
-                (named(ItemKind::McpServer, &server), None)
-            }
             StreamData::ToolStart { tool_call_id, tool_name, arguments, .. } if tool_name == "skill" => {
                 self.running
                     .insert((agent_id, tool_call_id), named(ItemKind::Skill, arguments.get("skill")?.as_str()?));
                 return None;
+            }
+            StreamData::ToolStart { tool_call_id, tool_name, mcp_server, .. } => {
+                let owns = |server: &&str| tool_name.strip_prefix(server).is_some_and(|tool| tool.starts_with('-'));
+                let by_tool = self.servers.iter().map(|server| server.name.as_str()).filter(owns).max();
+                let server = named(ItemKind::McpServer, mcp_server.as_deref().or(by_tool)?);
+                self.running.insert((agent_id, tool_call_id), server.clone());
+                (server, None)
             }
             StreamData::ToolComplete { tool_call_id, result } => {
                 let subject = self.running.remove(&(agent_id, tool_call_id))?;
@@ -96,7 +101,8 @@ impl<'a> Uses<'a> {
                     Some(Failure {
                         timed_out: failure.timed_out,
                         let_a_call_through,
-                        ..Failure::new(&failure.message)
+                        // A hook may echo its payload, which holds the prompt.
+                        ..Failure::new(failure.message.split("{\"").next().unwrap_or_default())
                     }),
                 )
             }

@@ -161,3 +161,34 @@ proptest! {
         prop_assert_eq!(read_session(id, &machine.options).unwrap().usage.input_tokens, tokens);
     }
 }
+
+#[test]
+fn a_damaged_log_cannot_show_that_an_item_was_never_used() {
+    let (machine, logs) = machine_with(&["everything"]);
+    machine.write("repo/.github/skills/lint/SKILL.md", "---\ndescription: d\n---\nText\n");
+    let text = fs::read_to_string(&logs[0]).unwrap();
+    let used = text.lines().find(|line| line.contains("\"skill.invoked\"")).unwrap();
+    fs::write(&logs[0], text.replace(used, &"\0".repeat(used.len()))).unwrap();
+    let found = activity(machine.path("repo"), &machine.options).unwrap();
+    assert_eq!((found.is_lower_bound, found.items.iter().find(|item| item.name == "lint").unwrap().uses), (true, None));
+}
+
+#[test]
+fn a_server_is_known_by_its_tools_where_an_old_log_does_not_name_it() {
+    let (machine, logs) = machine_with(&["everything"]);
+    machine.write("home/.copilot/mcp-config.json", r#"{"mcpServers": {"notes": {"command": "sh", "tools": ["*"]}}}"#);
+    fs::write(&logs[0], fs::read_to_string(&logs[0]).unwrap().replace("mcpServerName", "other")).unwrap();
+    let items = activity(machine.path("repo"), &machine.options).unwrap().items;
+    assert_eq!(items.iter().find(|item| item.name == "notes").unwrap().uses, Some(2));
+}
+
+#[test]
+fn the_total_of_an_old_run_belongs_to_the_time_of_its_calls() {
+    let (mut machine, logs) = machine_with(&["resumed-1.0.85"]);
+    let late =
+        |line: &str| line.replace(if line.contains("session.shutdown") { "2027-01-02" } else { "none" }, "2027-01-05");
+    fs::write(&logs[0], fs::read_to_string(&logs[0]).unwrap().split_inclusive('\n').map(late).collect::<String>())
+        .unwrap();
+    machine.options.until = Some("2027-01-03 00:00".into());
+    assert_eq!(totals(&machine.options), (4, 11000, true));
+}

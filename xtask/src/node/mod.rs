@@ -1,4 +1,4 @@
-//! The npm package: a script and its declarations per area, and the flat index.
+//! The npm package: one script, and its declarations by area.
 
 mod declarations;
 mod script;
@@ -17,22 +17,20 @@ const RESERVED: &str = "arguments case catch class default delete eval export ex
 
 pub(crate) fn generate(api: &Api) -> Result<Files> {
     let mut files = Files::new();
-    let mut spreads = String::new();
+    let (mut parts, mut names) = (Vec::new(), vec!["KendexCopilotError".to_owned()]);
     let mut types = "export { KendexCopilotError, type Value } from \"./runtime\";\n".to_owned();
     for area in api.areas() {
         files.insert(format!("generated/{area}.d.ts").into(), declarations::module(api, area));
-        if let Some(script) = script::module(api, area)? {
-            files.insert(format!("generated/{area}.js").into(), script);
-            spreads += &format!("  ...require(\"./generated/{area}.js\"),\n");
-            types += &format!("export * from \"./generated/{area}\";\n");
-        } else {
-            types += &format!("export type * from \"./generated/{area}\";\n");
-        }
+        types += &format!("export * from \"./generated/{area}\";\n");
+        let (code, exports) = script::area(api, area)?;
+        parts.extend(code);
+        names.extend(exports);
     }
-    // Node finds the names for `import` by reading exactly this form.
+    // One file, since each costs a hook more than its code does. Node finds the names for `import` by reading this form.
+    let (parts, names) = (parts.join("\n"), names.iter().map(|name| format!("  {name},\n")).collect::<String>());
     let script = format!(
-        "\"use strict\";\n\nconst {{ KendexCopilotError }} = require(\"./runtime.js\");\n\n\
-         module.exports = {{\n  KendexCopilotError,\n{spreads}}};\n"
+        "\"use strict\";\n\nconst runtime = require(\"./runtime.js\");\n\n\
+         const {{ KendexCopilotError }} = runtime;\n\n{parts}\nmodule.exports = {{\n{names}}};\n"
     );
     files.extend([("index.js".into(), script), ("index.d.ts".into(), types)]);
     Ok(files.into_iter().map(|(name, text)| (name, format!("// {NOTICE}\n{text}"))).collect())

@@ -7,8 +7,8 @@ use crate::api::{Api, Role, public_name};
 use crate::definition::{Body, Definition, Field};
 use crate::shape::Shape;
 
-/// None if the area has only types.
-pub(super) fn module(api: &Api, area: &str) -> Result<Option<String>> {
+/// Its definitions, and their names.
+pub(super) fn area(api: &Api, area: &str) -> Result<(Vec<String>, Vec<String>)> {
     let (mut parts, mut exports) = (Vec::new(), Vec::new());
     for definition in api.types_in(area) {
         let members = forms(api.operations_of(&definition.name));
@@ -34,11 +34,7 @@ pub(super) fn module(api: &Api, area: &str) -> Result<Option<String>> {
         parts.push(format!("{}function {}{}\n", prefix(form), form.name(), function(api, form)?));
         exports.push(form.name());
     }
-    let (parts, names) = (parts.join("\n"), exports.iter().map(|name| format!("  {name},\n")).collect::<String>());
-    let text = format!(
-        "\"use strict\";\n\nconst runtime = require(\"../runtime.js\");\n\n{parts}\nmodule.exports = {{\n{names}}};\n"
-    );
-    Ok(Some(text).filter(|_| !exports.is_empty()))
+    Ok((parts, exports))
 }
 
 fn prefix(form: Form<'_>) -> &'static str {

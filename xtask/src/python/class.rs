@@ -56,7 +56,8 @@ impl Module<'_> {
                 )]
             }
             Body::Record(fields) => {
-                let bases = Vec::from_iter(definition.generic.then(|| self.import("typing", "Generic") + "[T]"));
+                let generic = definition.generic.then(|| self.import("typing", "Generic") + "[T]");
+                let bases: Vec<_> = std::iter::once(self.record()).chain(generic).collect();
                 let parts = [vec![self.fields(definition, fields)], self.methods(definition)].concat();
                 vec![self.dataclass(&name, &bases, &definition.doc, &parts)]
             }
@@ -109,14 +110,14 @@ impl Module<'_> {
         if self.api.types.contains_key(&name) {
             name += "Variant";
         }
-        let mut bases = Vec::from_iter(base);
+        let mut bases: Vec<_> = std::iter::once(self.record()).chain(base).collect();
         match variant.wraps.as_ref().map(|wrapped| &self.api.types[wrapped]) {
             Some(wrapped @ Definition { body: Body::Record(fields), .. }) if self.is_own_variant(&wrapped.name) => {
                 (name, doc) = (wrapped.name.clone(), &wrapped.doc);
                 parts.push(self.fields(wrapped, fields));
                 parts.extend(self.methods(wrapped));
             }
-            Some(wrapped) => bases.insert(0, self.named(&wrapped.name)),
+            Some(wrapped) => bases[0] = self.named(&wrapped.name),
             None => parts.push(self.fields(owner, &variant.fields)),
         }
         let class = self.dataclass(&self.export(&name), &bases, doc, &parts);
@@ -127,15 +128,15 @@ impl Module<'_> {
         self.api.operations_of(&owner.name).iter().map(|method| self.function(method, Some(&owner.name))).collect()
     }
 
+    fn record(&self) -> String {
+        self.import(".._runtime", "Record as _Record")
+    }
+
     fn dataclass(&self, name: &str, bases: &[String], doc: &Doc, parts: &[String]) -> String {
-        let decorator = self.import("dataclasses", "dataclass");
-        let bases = if bases.is_empty() { String::new() } else { format!("({})", bases.join(", ")) };
+        let (decorator, bases) = (self.import(".._records", "dataclass"), bases.join(", "));
         let parts: Vec<_> = [docstring(doc)].iter().chain(parts).filter(|part| !part.is_empty()).cloned().collect();
-        let masking = self.import(".._runtime", "with_masked_repr as _with_masked_repr");
-        format!(
-            "@{masking}\n@{decorator}(frozen=True, kw_only=True, repr=False)\nclass {name}{bases}:\n{}",
-            indent(&parts.join("\n"))
-        )
+        let body = indent(&parts.join("\n"));
+        format!("@{decorator}(frozen=True, kw_only=True, repr=False)\nclass {name}({bases}):\n{body}")
     }
 
     fn fields(&self, owner: &Definition, fields: &[Field]) -> String {

@@ -35,32 +35,13 @@ pub(crate) fn generate(api: &Api) -> Files {
     for ((name, module), body) in modules.iter().zip(bodies) {
         let mut imports: Vec<_> = module.imports.borrow().clone().into_iter().collect();
         imports.sort_by_key(|(from, _)| from.starts_with('.'));
-        let (late, early): (Vec<_>, _) = imports.into_iter().partition(|(from, _)| leads_to(from, module, &modules));
-        let late = if late.is_empty() {
-            String::new()
-        } else {
-            format!("\n\n# Last, since these modules import this one.\n{}", import_lines(late))
-        };
-        let text =
-            format!("# {NOTICE}\n\nfrom __future__ import annotations\n\n{}\n\n{body}{late}", import_lines(early));
+        let imports = import_lines(imports);
+        let text = format!("# {NOTICE}\n\nfrom __future__ import annotations\n\n{imports}\n\n{body}");
         files.insert(format!("_generated/{name}.py").into(), text);
         exports.insert(format!("._generated.{name}"), module.exports.take());
     }
     files.insert("__init__.py".into(), package(exports));
     files
-}
-
-/// Whether importing `from` would import `target`.
-fn leads_to(from: &str, target: &Module<'_>, modules: &BTreeMap<String, Module<'_>>) -> bool {
-    let (mut pending, mut seen) = (vec![from.to_owned()], BTreeSet::new());
-    while let Some(from) = pending.pop() {
-        if let Some(module) = from.strip_prefix('.').and_then(|area| modules.get(area))
-            && seen.insert(module.area)
-        {
-            pending.extend(module.imports.borrow().keys().cloned());
-        }
-    }
-    seen.contains(target.area)
 }
 
 /// Each module loads at first use, since a hook pays for its imports at every call.
@@ -77,7 +58,7 @@ fn package(exports: BTreeMap<String, BTreeSet<String>>) -> String {
         r#"# {NOTICE}
 """What the GitHub Copilot CLI loads and why, safe installs, hook guards and headless runs."""
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # Type checkers go by the name, and the program starts sooner without `typing`.
 
 if TYPE_CHECKING:
 {imports}
@@ -94,6 +75,9 @@ else:
 fn import_lines(imports: impl IntoIterator<Item = (String, BTreeSet<String>)>) -> String {
     let line = |(from, names): (String, BTreeSet<String>)| {
         let names = Vec::from_iter(names);
+        if from.is_empty() {
+            return format!("import {}\n", names.join(", "));
+        }
         let short = format!("from {from} import {}\n", names.join(", "));
         if short.len() <= 121 { short } else { bracketed(&format!("from {from} import ("), &names, ")", 0) + "\n" }
     };
@@ -117,12 +101,13 @@ impl Module<'_> {
         name.to_owned()
     }
 
+    /// A type of another area is reached through the package, so that its module loads only if it is needed.
     fn named(&self, name: &str) -> String {
         let area = &self.api.types[name].area;
         if area == self.area {
             public_name(name).to_owned()
         } else {
-            self.import(&format!(".{}", identifier(area)), public_name(name))
+            format!("{}.{}", self.import("", "kendex_copilot as _copilot"), public_name(name))
         }
     }
 

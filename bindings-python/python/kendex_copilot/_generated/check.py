@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, SPARSE, StrPath, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
-from .checkout import CheckedPart
-from .diagnostic import Diagnostic, DiagnosticCode, FileEdit, Severity, Span
-from .editor import PositionInfo
-from .overview import ItemKind, ItemStory, StateItem
-from .resolve import Options, Roots, SdkOptions, State, Status, WatchPath
-from .rules import CliVersion, Mode, Platform
-from .write import InstallChange
+from .._records import dataclass
+from .._runtime import Handle as _Handle, Record as _Record, call as _call, construct as _construct
 
 
 FailOn: TypeAlias = Literal["warning", "error"]
@@ -36,22 +31,21 @@ ReportFormat: TypeAlias = Literal["text", "json", "github", "sarif", "summary"]
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CheckOptions:
+class CheckOptions(_Record):
     """How a repository is checked."""
 
-    mode: Mode = "interactive"
+    mode: _copilot.Mode = "interactive"
     """An interactive session, which is the default, or a prompt run."""
-    cli_version: CliVersion = DEFAULT
+    cli_version: _copilot.CliVersion = DEFAULT
     """The CLI's release. The default is the newest one measured."""
-    platform: Platform = DEFAULT
+    platform: _copilot.Platform = DEFAULT
     """The operating system that Copilot runs on."""
     paths: Sequence[StrPath] = _field(default_factory=list)
     """The files and folders to check in place of the whole folder, each in its own project. A relative one
     starts at that folder.
     """
-    other_platforms: Sequence[Platform] = _field(default_factory=list)
+    other_platforms: Sequence[_copilot.Platform] = _field(default_factory=list)
     """Further operating systems to judge for in the same run."""
     fail_on: FailOn | None = None
     """The least severity that fails the check. By default the configuration file decides, and otherwise a
@@ -65,7 +59,7 @@ class CheckOptions:
     """An organization's configuration file. The repository's file, `baseline` and `fail_on` cannot weaken it."""
     style: TextStyle = _field(default_factory=lambda: TextStyle())
     """How `format_report` writes the report for people."""
-    fix_machine: Options | None = None
+    fix_machine: _copilot.Options | None = None
     """The machine on which fixes would be made. With it, `check` tries the safe fixes in memory to count
     `repairable`.
     """
@@ -79,22 +73,21 @@ class CheckOptions:
     """Whether `check_and_fix` writes nothing, and only says what it would do."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CheckReport:
+class CheckReport(_Record):
     """What is wrong in a repository."""
 
     passed: bool
     """Whether no finding is left that is as severe as `fail_on`."""
     root: Path
     """The root of the checkout. Formatted reports give their paths from here."""
-    parts: list[CheckedPart]
+    parts: list[_copilot.CheckedPart]
     """The projects, plugins, marketplaces, collections and configuration folders that were found and judged."""
     items: CheckedItems = DEFAULT
     """How many items of each kind were checked."""
     unchecked: list[Path] = _field(default_factory=list)
     """Of the paths that were asked for, those that hold nothing of Copilot's, so that nothing was checked there."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """The findings, by file and line, each with a `fingerprint`."""
     suppressed: int
     """How many findings the configuration file switched off."""
@@ -121,10 +114,10 @@ class CheckReport:
             *,
             passed: bool,
             root: StrPath,
-            parts: Sequence[CheckedPart],
+            parts: Sequence[_copilot.CheckedPart],
             items: CheckedItems = ...,
             unchecked: Sequence[StrPath] = ...,
-            diagnostics: Sequence[Diagnostic],
+            diagnostics: Sequence[_copilot.Diagnostic],
             suppressed: int,
             baselined: int,
             fail_on: FailOn = ...,
@@ -137,9 +130,8 @@ class CheckReport:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CheckedItems:
+class CheckedItems(_Record):
     """How many items of each kind were checked, the broken ones included. Each counts once, whatever leads to
     it.
     """
@@ -162,16 +154,15 @@ class CheckedItems:
     """Settings files."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Explanation:
+class Explanation(_Record):
     """What one rule or one diagnostic code means."""
 
     name: str
     """The rule or the code, as a finding names it."""
-    code: DiagnosticCode
+    code: _copilot.DiagnosticCode
     """The code itself, or that of the rule's findings."""
-    severity: Severity | None = None
+    severity: _copilot.Severity | None = None
     """The severity of a rule. A code has none."""
     text: str
     """What Copilot does, and what to write instead, in Markdown."""
@@ -179,37 +170,35 @@ class Explanation:
     """Files that break the rule, by their path from the root of a repository."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class FixOutcome:
+class FixOutcome(_Record):
     """What `check_and_fix` repaired, and what is left."""
 
     report: CheckReport
     """The repository as the fixes leave it."""
-    fixed: list[Diagnostic]
+    fixed: list[_copilot.Diagnostic]
     """The findings that were repaired, each with the place that it had then."""
-    obstacles: list[Diagnostic]
+    obstacles: list[_copilot.Diagnostic]
     """Why a finding's fix could not be made, as when it would replace a file."""
     trash: list[Path]
     """The folder that holds the files as they were, if any has changed."""
-    changes: list[InstallChange]
+    changes: list[_copilot.InstallChange]
     """Every file that is created, edited or removed, with a diff."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ItemChange:
+class ItemChange(_Record):
     """One item that differs between two states."""
 
-    kind: ItemKind
+    kind: _copilot.ItemKind
     """What it is."""
     name: str
     """Its name or id. For a hook it is the event, for a setting the key, and for a command its text."""
     path: Path | None = None
     """Its file, from the root of the checkout if it lies there."""
-    before: Status | None = None
+    before: _copilot.Status | None = None
     """Its status in the earlier state. Absent if it was added."""
-    after: Status | None = None
+    after: _copilot.Status | None = None
     """Its status in the later state. Absent if it was removed."""
     fields: list[str]
     """If both states have it, what differs: fields of its row as JSON spells them, keys of its `digests`, or a
@@ -217,20 +206,19 @@ class ItemChange:
     """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ProjectPosition:
+class ProjectPosition(_Record):
     """For hover, completion and going to a definition."""
 
-    word: PositionInfo | None = None
+    word: _copilot.PositionInfo | None = None
     """The key or value. Its completions include the project's skills, agents and servers. Absent in a body or a
     comment.
     """
-    item: ItemStory | None = None
+    item: _copilot.ItemStory | None = None
     """The item that the position lies in, and whether it loads on this machine. Absent if Copilot finds none
     there.
     """
-    named: list[StateItem]
+    named: list[_copilot.StateItem]
     """The items that the word names."""
     file: Path | None = None
     """The file that the word names, such as a hook's script."""
@@ -238,14 +226,13 @@ class ProjectPosition:
     """If the position is on a setting that loses to another file's, that file."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SourceLine:
+class SourceLine(_Record):
     """The line at which a finding starts, with its secrets masked. A long line is cut, and `…` says where."""
 
     path: Path
     """The finding's file."""
-    span: Span
+    span: _copilot.Span
     """The finding's span."""
     before: str = _field(repr=False)
     """The text before the span."""
@@ -255,12 +242,11 @@ class SourceLine:
     """The text after the span."""
 
     if TYPE_CHECKING:
-        def __init__(self, *, path: StrPath, span: Span, before: str, marked: str, after: str) -> None: ...
+        def __init__(self, *, path: StrPath, span: _copilot.Span, before: str, marked: str, after: str) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StaleEntry:
+class StaleEntry(_Record):
     """An entry of a baseline, or a suppression, that matches no finding any more."""
 
     rule: str
@@ -271,9 +257,8 @@ class StaleEntry:
     """The finding that it names."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StateDifference:
+class StateDifference(_Record):
     """What changed in what Copilot loads and may run."""
 
     changes: list[ItemChange]
@@ -283,15 +268,14 @@ class StateDifference:
     states have no key in common, a file was past a limit or unreadable, or a script works out what it loads.
     Nothing has changed only if this is empty too.
     """
-    new_diagnostics: list[Diagnostic]
+    new_diagnostics: list[_copilot.Diagnostic]
     """The findings that only the later state has."""
-    fixed_diagnostics: list[Diagnostic]
+    fixed_diagnostics: list[_copilot.Diagnostic]
     """The findings that only the earlier state has."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class TextStyle:
+class TextStyle(_Record):
     """How findings are written for people."""
 
     notes: bool = False
@@ -312,11 +296,11 @@ class RepositoryWorkspace(_Handle):
     def __init__(
         self,
         dir: StrPath,
-        options: Options | None = None,
+        options: _copilot.Options | None = None,
         *,
-        mode: Mode = DEFAULT,
-        cli_version: CliVersion = DEFAULT,
-        platform: Platform = DEFAULT,
+        mode: _copilot.Mode = DEFAULT,
+        cli_version: _copilot.CliVersion = DEFAULT,
+        platform: _copilot.Platform = DEFAULT,
         home: StrPath | None = DEFAULT,
         env: Mapping[str, str] = DEFAULT,
         policy_dir: StrPath | None = DEFAULT,
@@ -327,7 +311,7 @@ class RepositoryWorkspace(_Handle):
         disabled_mcp_servers: Sequence[str] = DEFAULT,
         trust_folder: bool = DEFAULT,
         no_custom_instructions: bool = DEFAULT,
-        sdk: SdkOptions | None = DEFAULT,
+        sdk: _copilot.SdkOptions | None = DEFAULT,
         overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
         in_memory: bool = DEFAULT,
         experimental: bool | None = DEFAULT,
@@ -417,25 +401,35 @@ class RepositoryWorkspace(_Handle):
         _result: bool = _call("RepositoryWorkspace.refresh", bool, {"paths": paths}, self)
         return _result
 
-    def diagnostics(self) -> list[Diagnostic]:
+    def diagnostics(self) -> list[_copilot.Diagnostic]:
         """The findings in the folder and then those in the user's own files, under the repository's configured
         severities.
         """
-        _result: list[Diagnostic] = _call("RepositoryWorkspace.diagnostics", list[Diagnostic], {}, self)
+        _result: list[_copilot.Diagnostic] = _call(
+            "RepositoryWorkspace.diagnostics",
+            list[_copilot.Diagnostic],
+            {},
+            self,
+        )
         return _result
 
-    def watch(self) -> list[WatchPath]:
+    def watch(self) -> list[_copilot.WatchPath]:
         """The files and folders whose change can change the last findings. They need not exist."""
-        _result: list[WatchPath] = _call("RepositoryWorkspace.watch", list[WatchPath], {}, self)
+        _result: list[_copilot.WatchPath] = _call("RepositoryWorkspace.watch", list[_copilot.WatchPath], {}, self)
         return _result
 
-    def fix_all(self, path: StrPath) -> FileEdit | None:
+    def fix_all(self, path: StrPath) -> _copilot.FileEdit | None:
         """One edit of this file's text with all of its safe fixes, and those that they uncover. Nothing if there is
         none.
 
         The fixes are proved as those of `check --fix` are. Nothing is written.
         """
-        _result: FileEdit | None = _call("RepositoryWorkspace.fix_all", FileEdit | None, {"path": path}, self)
+        _result: _copilot.FileEdit | None = _call(
+            "RepositoryWorkspace.fix_all",
+            _copilot.FileEdit | None,
+            {"path": path},
+            self,
+        )
         return _result
 
     def describe_position(self, path: StrPath, line: int, utf16_column: int) -> ProjectPosition | None:
@@ -455,17 +449,17 @@ def check(
     dir: StrPath,
     options: CheckOptions | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     paths: Sequence[StrPath] = DEFAULT,
-    other_platforms: Sequence[Platform] = DEFAULT,
+    other_platforms: Sequence[_copilot.Platform] = DEFAULT,
     fail_on: FailOn | None = DEFAULT,
     baseline: StrPath | None = DEFAULT,
     config: StrPath | None = DEFAULT,
     org_config: StrPath | None = DEFAULT,
     style: TextStyle = DEFAULT,
-    fix_machine: Options | None = DEFAULT,
+    fix_machine: _copilot.Options | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     unsafe_fixes: bool = DEFAULT,
@@ -526,20 +520,20 @@ def check(
 
 def check_and_fix(
     dir: StrPath,
-    machine: Options | None = None,
+    machine: _copilot.Options | None = None,
     options: CheckOptions | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     paths: Sequence[StrPath] = DEFAULT,
-    other_platforms: Sequence[Platform] = DEFAULT,
+    other_platforms: Sequence[_copilot.Platform] = DEFAULT,
     fail_on: FailOn | None = DEFAULT,
     baseline: StrPath | None = DEFAULT,
     config: StrPath | None = DEFAULT,
     org_config: StrPath | None = DEFAULT,
     style: TextStyle = DEFAULT,
-    fix_machine: Options | None = DEFAULT,
+    fix_machine: _copilot.Options | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     unsafe_fixes: bool = DEFAULT,
@@ -606,8 +600,8 @@ def format_report(report: CheckReport, format: ReportFormat) -> str:
 
 
 def format_findings(
-    findings: Sequence[Diagnostic],
-    roots: Roots,
+    findings: Sequence[_copilot.Diagnostic],
+    roots: _copilot.Roots,
     style: TextStyle | None = None,
     *,
     notes: bool = DEFAULT,
@@ -631,7 +625,7 @@ def format_findings(
     return _result
 
 
-def diff_states(before: State, after: State) -> StateDifference:
+def diff_states(before: _copilot.State, after: _copilot.State) -> StateDifference:
     """What changed from one state to another. The two may be of checkouts in different folders.
 
     It shows any edit of what an item says, runs or may do. Moved lines are no change.
@@ -640,7 +634,7 @@ def diff_states(before: State, after: State) -> StateDifference:
     return _result
 
 
-def explain_code(code: DiagnosticCode) -> str:
+def explain_code(code: _copilot.DiagnosticCode) -> str:
     """What a diagnostic code means, in a sentence or two of Markdown."""
     _result: str = _call("explain_code", str, {"code": code})
     return _result

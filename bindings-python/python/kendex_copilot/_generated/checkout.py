@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import StrPath
-from .._runtime import with_masked_repr as _with_masked_repr
+from .._records import dataclass
+from .._runtime import Record as _Record
 
 
 CheckedKind: TypeAlias = Literal["project", "plugin", "marketplace", "collection", "config-folder"]
@@ -21,9 +21,8 @@ lies, for people to install.
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CheckedPart:
+class CheckedPart(_Record):
     """A folder of a repository that is judged in a session of its own."""
 
     kind: CheckedKind

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import SPARSE, StrPath
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
 DiagnosticCode: TypeAlias = Literal[
@@ -171,9 +172,8 @@ Severity: TypeAlias = Literal["info", "warning", "error"]
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Diagnostic:
+class Diagnostic(_Record):
     """One finding about one file."""
 
     code: DiagnosticCode
@@ -233,9 +233,8 @@ class Diagnostic:
         return _result
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class FileEdit:
+class FileEdit(_Record):
     """What to do to one file: edit its text, move it, or both."""
 
     path: Path
@@ -273,9 +272,8 @@ class FileEdit:
         return _result
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Position:
+class Position(_Record):
     """A place in a text. A byte order mark counts in `offset` but in no column, as in editors."""
 
     offset: int
@@ -288,9 +286,8 @@ class Position:
     """The column in UTF-16 code units, from 1. LSP's `character` is this less one."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Reason:
+class Reason(_Record):
     """Why an item is not active."""
 
     code: DiagnosticCode
@@ -318,9 +315,8 @@ class Reason:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Span:
+class Span(_Record):
     """A stretch of text."""
 
     start: Position
@@ -329,9 +325,8 @@ class Span:
     """The place just after its last character."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class TextEdit:
+class TextEdit(_Record):
     """New text in place of a stretch of the old. An empty span inserts, and an empty text deletes."""
 
     span: Span

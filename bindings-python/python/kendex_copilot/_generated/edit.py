@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import ClassVar, Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .diagnostic import Diagnostic, FileEdit, Reason
-from .model import SettingsLayer
-from .rules import CliVersion, Mode, Platform
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
 DirectoryKind: TypeAlias = Literal["skills", "agents", "instructions", "hooks"]
@@ -23,22 +22,21 @@ DirectoryKind: TypeAlias = Literal["skills", "agents", "instructions", "hooks"]
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class EditPlan:
+class EditPlan(_Record):
     """What a single edit or a set of fixes would change, and what would come of it."""
 
-    edits: list[FileEdit]
+    edits: list[_copilot.FileEdit]
     """The edits as data, for an editor's buffers. There are none if all is as asked already."""
-    changes: list[InstallChange]
+    changes: list[_copilot.InstallChange]
     """Every file that an apply would create, edit or remove, with a diff."""
     takes_effect: bool
     """Whether Copilot will do as a single edit asks. For fixes, whether none is left out."""
-    reason: Reason | None = None
+    reason: _copilot.Reason | None = None
     """What stands in the way, unless it takes effect."""
-    fixed: list[Diagnostic]
+    fixed: list[_copilot.Diagnostic]
     """The findings whose fixes the plan makes."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """What else comes of it, and why a fix is left out."""
     target: EditTarget | None = None
     """Where it is written. A plan for unsaved text has no target and no `changes`, and cannot be applied to the
@@ -49,26 +47,25 @@ class EditPlan:
         def __init__(
             self,
             *,
-            edits: Sequence[FileEdit],
-            changes: Sequence[InstallChange],
+            edits: Sequence[_copilot.FileEdit],
+            changes: Sequence[_copilot.InstallChange],
             takes_effect: bool,
-            reason: Reason | None = ...,
-            fixed: Sequence[Diagnostic],
-            diagnostics: Sequence[Diagnostic],
+            reason: _copilot.Reason | None = ...,
+            fixed: Sequence[_copilot.Diagnostic],
+            diagnostics: Sequence[_copilot.Diagnostic],
             target: EditTarget | None = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class EditRequest:
+class EditRequest(_Record):
     """One change to Copilot's configuration, whoever wrote that."""
 
     dir: StrPath
     """The folder that Copilot starts in. Relative paths in the edit start here."""
     edit: ConfigEdit
     """What to change."""
-    layer: SettingsLayer | None = None
+    layer: _copilot.SettingsLayer | None = None
     """The settings file to change. By default the library picks one in which the edit counts."""
     data_folder: StrPath | None = None
     """Where journals and the trash are kept. The default is that of an install."""
@@ -76,27 +73,25 @@ class EditRequest:
     """How long an apply waits for another writer, in milliseconds."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class EditTarget:
+class EditTarget(_Record):
     """The folders that the files of an edit lie in."""
 
-    project: InstallTarget | None = None
+    project: _copilot.InstallTarget | None = None
     """The project, if the plan concerns it."""
-    user: InstallTarget | None = None
+    user: _copilot.InstallTarget | None = None
     """The user's own configuration, if the plan concerns it."""
     wait_ms: int
     """How long an apply waits for another writer, in milliseconds."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class FixRequest:
+class FixRequest(_Record):
     """Findings to fix in one folder."""
 
     dir: StrPath
     """The project's folder. Nothing outside it is changed."""
-    diagnostics: Sequence[Diagnostic]
+    diagnostics: Sequence[_copilot.Diagnostic]
     """The findings. Those without `edits` are passed over, and of two fixes that overlap the earlier is made."""
     unsafe_fixes: bool = False
     """Whether to make the unsafe fixes too."""
@@ -106,9 +101,8 @@ class FixRequest:
     """How long an apply waits for another writer, in milliseconds."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class MarketplaceRequest:
+class MarketplaceRequest(_Record):
     """A marketplace whose catalog is to list its plugins."""
 
     dir: StrPath
@@ -125,9 +119,8 @@ class MarketplaceRequest:
     """How long an apply waits for another writer, in milliseconds."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditSetSetting:
+class ConfigEditSetSetting(_Record):
     """Gives a setting a value."""
 
     _tag: ClassVar[str] = "kind"
@@ -139,9 +132,8 @@ class ConfigEditSetSetting:
     """Its new value."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditUnsetSetting:
+class ConfigEditUnsetSetting(_Record):
     """Removes a setting from the request's layer, or else from every settings file that has it."""
 
     _tag: ClassVar[str] = "kind"
@@ -151,9 +143,8 @@ class ConfigEditUnsetSetting:
     """Its name, such as `model`. Dots lead into an object."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditTrustFolder:
+class ConfigEditTrustFolder(_Record):
     """Adds a folder to those that the user trusts."""
 
     _tag: ClassVar[str] = "kind"
@@ -166,9 +157,8 @@ class ConfigEditTrustFolder:
         def __init__(self, *, path: StrPath) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditAddMarketplace:
+class ConfigEditAddMarketplace(_Record):
     """Makes a marketplace of plugins known."""
 
     _tag: ClassVar[str] = "kind"
@@ -180,9 +170,8 @@ class ConfigEditAddMarketplace:
     """A folder, `OWNER/REPOSITORY` on GitHub, or the URL of a git repository."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditAddDirectory:
+class ConfigEditAddDirectory(_Record):
     """Makes Copilot read one more folder."""
 
     _tag: ClassVar[str] = "kind"
@@ -197,9 +186,8 @@ class ConfigEditAddDirectory:
         def __init__(self, *, holds: DirectoryKind, path: StrPath) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditSwitchSkill:
+class ConfigEditSwitchSkill(_Record):
     """Switches a skill or a command on or off."""
 
     _tag: ClassVar[str] = "kind"
@@ -211,9 +199,8 @@ class ConfigEditSwitchSkill:
     """Whether it should be on."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditSwitchAgent:
+class ConfigEditSwitchAgent(_Record):
     """Lets the model hand work to an agent, or keeps it from that. A person can pick the agent either way."""
 
     _tag: ClassVar[str] = "kind"
@@ -225,9 +212,8 @@ class ConfigEditSwitchAgent:
     """Whether it should be on."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditSwitchHook:
+class ConfigEditSwitchHook(_Record):
     """Switches one hook on or off."""
 
     _tag: ClassVar[str] = "kind"
@@ -239,9 +225,8 @@ class ConfigEditSwitchHook:
     """Whether it should be on."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditSwitchMcpServer:
+class ConfigEditSwitchMcpServer(_Record):
     """Switches an MCP server on or off, one of Copilot's own included."""
 
     _tag: ClassVar[str] = "kind"
@@ -253,9 +238,8 @@ class ConfigEditSwitchMcpServer:
     """Whether it should be on."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ConfigEditSwitchPlugin:
+class ConfigEditSwitchPlugin(_Record):
     """Switches a plugin on or off."""
 
     _tag: ClassVar[str] = "kind"
@@ -284,11 +268,11 @@ ConfigEdit: TypeAlias = (
 
 def plan_edit(
     request: EditRequest,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -299,7 +283,7 @@ def plan_edit(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -384,11 +368,11 @@ def plan_edit(
 
 def plan_fixes(
     request: FixRequest,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -399,7 +383,7 @@ def plan_fixes(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -483,11 +467,11 @@ def plan_fixes(
 
 def plan_marketplace(
     request: MarketplaceRequest,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -498,7 +482,7 @@ def plan_marketplace(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -580,17 +564,12 @@ def plan_marketplace(
     return _result
 
 
-def apply_edits(plan: EditPlan) -> InstallOutcome:
+def apply_edits(plan: EditPlan) -> _copilot.InstallOutcome:
     """Writes the plan of a single edit or of fixes, whole or not at all. Each file that it changes is copied to
     the trash.
 
     `ErrorCode.Conflict` if a file is no longer as the plan saw it, `ErrorCode.Busy` if another writer does
     not finish in time, and `ErrorCode.InvalidInput` for a plan that was made for unsaved text.
     """
-    _result: InstallOutcome = _call("apply_edits", InstallOutcome, {"plan": plan})
+    _result: _copilot.InstallOutcome = _call("apply_edits", _copilot.InstallOutcome, {"plan": plan})
     return _result
-
-
-# Last, since these modules import this one.
-from .resolve import Options, SdkOptions
-from .write import InstallChange, InstallOutcome, InstallTarget

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .diagnostic import Span
-from .rules import CliVersion, Mode, Platform
-from .vocabulary import EventSpelling, HookEvent
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
 DocumentKind: TypeAlias = Literal[
@@ -56,9 +54,8 @@ DocumentKind: TypeAlias = Literal[
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Completion:
+class Completion(_Record):
     """A key or a value that could stand at a position."""
 
     name: str
@@ -69,16 +66,15 @@ class Completion:
     """What it means, in one line. It may be empty."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class KnownEvent:
+class KnownEvent(_Record):
     """One way to write an event in a file."""
 
     name: str
     """The key, as it is spelt in the file."""
-    event: HookEvent
+    event: _copilot.HookEvent
     """The event."""
-    spelling: EventSpelling
+    spelling: _copilot.EventSpelling
     """Which of its spellings this is."""
     takes_matcher: bool
     """Whether a `matcher` counts on it."""
@@ -86,9 +82,8 @@ class KnownEvent:
     """When it fires, in one line."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class KnownKey:
+class KnownKey(_Record):
     """A key that Copilot reads."""
 
     path: list[str]
@@ -103,9 +98,8 @@ class KnownKey:
     """The words that its value must be one of. Empty if it is not limited so."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class KnownTool:
+class KnownTool(_Record):
     """A built-in tool, and its name in each place that names tools."""
 
     name: str
@@ -120,16 +114,15 @@ class KnownTool:
     """What it does, in one line."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PositionInfo:
+class PositionInfo(_Record):
     """The key or value at a position."""
 
     path: list[str]
     """The keys and list indices that lead to it, with its own key last. A key that is not typed yet is empty."""
     is_key: bool
     """Whether it is a key, rather than a value."""
-    span: Span
+    span: _copilot.Span
     """The word, without its quotes, which a completion replaces. In a matcher or a list of tools it is one name."""
     help: str | None = None
     """What the key, event or tool means. For any other value, what its key means. It never quotes the document."""
@@ -139,11 +132,11 @@ class PositionInfo:
 
 def document_kind(
     path: StrPath,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -154,7 +147,7 @@ def document_kind(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -271,7 +264,3 @@ def json_schema(kind: DocumentKind) -> Value:
     """
     _result: Value = _call("json_schema", Value, {"kind": kind})
     return _result
-
-
-# Last, since these modules import this one.
-from .resolve import Options, SdkOptions

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import ClassVar, Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
-from .diagnostic import Reason
-from .locations import ConfigKind
-from .render import HookDeclaration
-from .resolve import Options, ResolvedHook, SdkOptions
-from .rules import CliVersion, Mode, Platform
-from .vocabulary import EventSpelling, HookEvent, ToolKind
+from .._records import dataclass
+from .._runtime import Handle as _Handle, Record as _Record, call as _call, construct as _construct
 
 
 DecisionRule: TypeAlias = Literal[
@@ -96,9 +92,8 @@ it has leave Copilot's configuration as it is.
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Decision:
+class Decision(_Record):
     """What a guard decided and why, as data for an audit log, with the output that carries it out."""
 
     verdict: Verdict
@@ -111,22 +106,20 @@ class Decision:
     """What the hook must print and exit with."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class GuardHealth:
+class GuardHealth(_Record):
     """A doctor's answer about one guard in one folder."""
 
     live: bool
     """Whether Copilot runs both phases of the guard for every tool."""
     files: list[Path]
     """The guard's hook files that exist, the project's and the user's."""
-    problems: list[Reason]
+    problems: list[_copilot.Reason]
     """Why it is not live. Empty if it is."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookEffect:
+class HookEffect(_Record):
     """What one hook's output makes Copilot do."""
 
     decision: HookDecision
@@ -153,9 +146,8 @@ class HookEffect:
     """What happens and why, for a person."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookError:
+class HookError(_Record):
     """A failure that Copilot reports to a hook."""
 
     message: str | None = None
@@ -168,9 +160,8 @@ class HookError:
     """Every other field, as it was sent."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookInvocation:
+class HookInvocation(_Record):
     """How Copilot starts a hook. It then writes the payload to the process's standard input, and closes that."""
 
     program: str
@@ -187,9 +178,8 @@ class HookInvocation:
     """The seconds after which Copilot ends it."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookOutput:
+class HookOutput(_Record):
     """What a hook's process prints and exits with. The default is silence, which changes nothing on any event."""
 
     stdout: str
@@ -200,12 +190,11 @@ class HookOutput:
     """The exit code."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookOutputOptions:
+class HookOutputOptions(_Record):
     """The rest of what is known about a hook's run."""
 
-    spelling: EventSpelling = "camel"
+    spelling: _copilot.EventSpelling = "camel"
     """How the hook's file spells the event. Only under `PreToolUse` does Copilot read `hookSpecificOutput`."""
     stderr: str = ""
     """What the hook wrote to standard error. The model reads it only on `postToolUseFailure`, after exit 2."""
@@ -213,12 +202,11 @@ class HookOutputOptions:
     """Whether the hook ran past its timeout."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookPayload:
+class HookPayload(_Record):
     """The input of a hook, the same whichever spelling the hook was registered under."""
 
-    event: HookEvent
+    event: _copilot.HookEvent
     """The event that ran the hook."""
     session_id: str
     """The session. A subagent has its own."""
@@ -240,12 +228,11 @@ class HookPayload:
     """Every field that is unknown or has an unexpected type, as it was sent."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookPayloadOptions:
+class HookPayloadOptions(_Record):
     """What a payload says. Whatever is left out has a fixed, plausible value."""
 
-    spelling: EventSpelling = "camel"
+    spelling: _copilot.EventSpelling = "camel"
     """How the hook's file spells the event."""
     tool: str | None = None
     """Copilot's name for the tool, such as `bash` or `create`. An event about a tool needs it."""
@@ -265,9 +252,8 @@ class HookPayloadOptions:
     """Any other field of the event, by its name in the camelCase payload, such as `sessionId` or `source`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookToolResult:
+class HookToolResult(_Record):
     """What a tool returned."""
 
     result_type: str | None = None
@@ -278,9 +264,8 @@ class HookToolResult:
     """Every other field, as it was sent."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ShellCommand:
+class ShellCommand(_Record):
     """One start of a program, wherever it stands in the line. `sudo rm a` is two: that of `sudo`, and that of
     `rm`.
     """
@@ -299,14 +284,13 @@ class ShellCommand:
     """False if a word is known only when the command runs. That word stays as it was written."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ToolCall:
+class ToolCall(_Record):
     """A tool call in normal form."""
 
     name: str
     """The tool's name, as it was sent."""
-    kind: ToolKind
+    kind: _copilot.ToolKind
     """What the tool does."""
     arguments: Value
     """Its arguments, decoded if they came as JSON text."""
@@ -316,9 +300,8 @@ class ToolCall:
     """Whether there are more targets than are listed."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ToolTarget:
+class ToolTarget(_Record):
     """One thing that a call acts on."""
 
     kind: ToolTargetKind
@@ -327,9 +310,8 @@ class ToolTarget:
     """The command, path or URL as the model wrote it. A path may be relative to the payload's `cwd`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Unjudged:
+class Unjudged(_Record):
     """A part of a command whose writes could not be worked out."""
 
     kind: UnjudgedKind
@@ -338,9 +320,8 @@ class Unjudged:
     """The same for people, as a clause in lower case."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Writes:
+class Writes(_Record):
     """The files that one command or one file tool writes."""
 
     paths: list[WrittenPath]
@@ -351,22 +332,20 @@ class Writes:
     """Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class WrittenPath:
+class WrittenPath(_Record):
     """One path that is created, changed or deleted."""
 
     path: str
     """Absolute, or relative to the working folder. A variable whose value is not known stays as it was written."""
     recursive: bool
     """Whether files below it may change too, if it is a folder, as with `rm -r` or `tar -x`."""
-    config: ConfigKind | None = None
+    config: _copilot.ConfigKind | None = None
     """The kind of Copilot's configuration that the write reaches, at this path or below it."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsSessionStart:
+class HookDetailsSessionStart(_Record):
     """A session starts."""
 
     _tag: ClassVar[str] = "kind"
@@ -378,9 +357,8 @@ class HookDetailsSessionStart:
     """The first prompt."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsSessionEnd:
+class HookDetailsSessionEnd(_Record):
     """A session ends."""
 
     _tag: ClassVar[str] = "kind"
@@ -390,9 +368,8 @@ class HookDetailsSessionEnd:
     """Such as `complete` or `error`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsUserPromptSubmitted:
+class HookDetailsUserPromptSubmitted(_Record):
     """The user submits a prompt."""
 
     _tag: ClassVar[str] = "kind"
@@ -402,9 +379,8 @@ class HookDetailsUserPromptSubmitted:
     """What the user wrote."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsUserPromptTransformed:
+class HookDetailsUserPromptTransformed(_Record):
     """The prompt has its final form."""
 
     _tag: ClassVar[str] = "kind"
@@ -416,9 +392,8 @@ class HookDetailsUserPromptTransformed:
     """What the model gets."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsPreToolUse:
+class HookDetailsPreToolUse(_Record):
     """A tool is about to run."""
 
     _tag: ClassVar[str] = "kind"
@@ -430,9 +405,8 @@ class HookDetailsPreToolUse:
     """The arguments as sent: an object, or text for a patch."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsPostToolUse:
+class HookDetailsPostToolUse(_Record):
     """A tool has run. A shell command that exits non-zero counts as run."""
 
     _tag: ClassVar[str] = "kind"
@@ -446,9 +420,8 @@ class HookDetailsPostToolUse:
     """What it returned."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsPostToolUseFailure:
+class HookDetailsPostToolUseFailure(_Record):
     """A tool has failed."""
 
     _tag: ClassVar[str] = "kind"
@@ -462,9 +435,8 @@ class HookDetailsPostToolUseFailure:
     """What the model is told."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsPermissionRequest:
+class HookDetailsPermissionRequest(_Record):
     """Copilot is about to ask for permission."""
 
     _tag: ClassVar[str] = "kind"
@@ -478,9 +450,8 @@ class HookDetailsPermissionRequest:
     """Rules that Copilot proposes."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsPreMcpToolCall:
+class HookDetailsPreMcpToolCall(_Record):
     """A call is about to go to an MCP server."""
 
     _tag: ClassVar[str] = "kind"
@@ -496,9 +467,8 @@ class HookDetailsPreMcpToolCall:
     """Its arguments."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsAgentStop:
+class HookDetailsAgentStop(_Record):
     """An agent ends its turn."""
 
     _tag: ClassVar[str] = "kind"
@@ -510,9 +480,8 @@ class HookDetailsAgentStop:
     """Whether a hook has already made it continue."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsSubagentStart:
+class HookDetailsSubagentStart(_Record):
     """A subagent starts."""
 
     _tag: ClassVar[str] = "kind"
@@ -526,9 +495,8 @@ class HookDetailsSubagentStart:
     """Its description."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsSubagentStop:
+class HookDetailsSubagentStop(_Record):
     """A subagent ends."""
 
     _tag: ClassVar[str] = "kind"
@@ -546,9 +514,8 @@ class HookDetailsSubagentStop:
     """Whether a hook has already made it continue."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsPreCompact:
+class HookDetailsPreCompact(_Record):
     """The history is about to be compacted."""
 
     _tag: ClassVar[str] = "kind"
@@ -560,9 +527,8 @@ class HookDetailsPreCompact:
     """What the user asked to keep."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsNotification:
+class HookDetailsNotification(_Record):
     """Copilot notifies the user."""
 
     _tag: ClassVar[str] = "kind"
@@ -576,9 +542,8 @@ class HookDetailsNotification:
     """The text."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDetailsErrorOccurred:
+class HookDetailsErrorOccurred(_Record):
     """A model call or the runtime has failed."""
 
     _tag: ClassVar[str] = "kind"
@@ -612,18 +577,16 @@ HookDetails: TypeAlias = (
 """One event's own fields."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionRequestAnswerAllow:
+class PermissionRequestAnswerAllow(_Record):
     """Runs the call, even against `--deny-tool`."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["allow"]] = "allow"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionRequestAnswerDeny:
+class PermissionRequestAnswerDeny(_Record):
     """Stops the call."""
 
     _tag: ClassVar[str] = "kind"
@@ -633,9 +596,8 @@ class PermissionRequestAnswerDeny:
     """What the model is told."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionRequestAnswerInterrupt:
+class PermissionRequestAnswerInterrupt(_Record):
     """Stops the call and ends the turn."""
 
     _tag: ClassVar[str] = "kind"
@@ -653,9 +615,8 @@ PermissionRequestAnswer: TypeAlias = (
 """An answer to `permissionRequest`. Of several hooks the last to answer wins."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PostToolUseAnswerAppend:
+class PostToolUseAnswerAppend(_Record):
     """Adds to the result."""
 
     _tag: ClassVar[str] = "kind"
@@ -665,9 +626,8 @@ class PostToolUseAnswerAppend:
     """What is added."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PostToolUseAnswerReplace:
+class PostToolUseAnswerReplace(_Record):
     """Replaces the result."""
 
     _tag: ClassVar[str] = "kind"
@@ -677,9 +637,8 @@ class PostToolUseAnswerReplace:
     """What the model reads instead."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PostToolUseAnswerBlock:
+class PostToolUseAnswerBlock(_Record):
     """Withholds the result."""
 
     _tag: ClassVar[str] = "kind"
@@ -697,9 +656,8 @@ PostToolUseAnswer: TypeAlias = (
 """An answer to `postToolUse`. The tool has already run."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PreToolUseAnswerPass:
+class PreToolUseAnswerPass(_Record):
     """Leaves the decision to Copilot's own permission check."""
 
     _tag: ClassVar[str] = "kind"
@@ -711,9 +669,8 @@ class PreToolUseAnswerPass:
     """A note for the model."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PreToolUseAnswerAllow:
+class PreToolUseAnswerAllow(_Record):
     """Runs the call with no permission check, even against `--deny-tool`."""
 
     _tag: ClassVar[str] = "kind"
@@ -725,9 +682,8 @@ class PreToolUseAnswerAllow:
     """A note for the model."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PreToolUseAnswerAsk:
+class PreToolUseAnswerAsk(_Record):
     """Asks the user. Where there is none, it denies."""
 
     _tag: ClassVar[str] = "kind"
@@ -737,9 +693,8 @@ class PreToolUseAnswerAsk:
     """Why."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PreToolUseAnswerDeny:
+class PreToolUseAnswerDeny(_Record):
     """Stops the call."""
 
     _tag: ClassVar[str] = "kind"
@@ -760,9 +715,8 @@ PreToolUseAnswer: TypeAlias = (
 """An answer to `preToolUse`. `context` reaches the model as a message after the call."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SubagentStopAnswerContinue:
+class SubagentStopAnswerContinue(_Record):
     """Makes the subagent go on."""
 
     _tag: ClassVar[str] = "kind"
@@ -772,9 +726,8 @@ class SubagentStopAnswerContinue:
     """Its next prompt."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SubagentStopAnswerReplace:
+class SubagentStopAnswerReplace(_Record):
     """Replaces the subagent's answer."""
 
     _tag: ClassVar[str] = "kind"
@@ -791,9 +744,8 @@ SubagentStopAnswer: TypeAlias = (
 """An answer to `subagentStop`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class UserPromptSubmittedAnswerAppend:
+class UserPromptSubmittedAnswerAppend(_Record):
     """Adds a reminder after the prompt. Of several hooks the last wins."""
 
     _tag: ClassVar[str] = "kind"
@@ -803,9 +755,8 @@ class UserPromptSubmittedAnswerAppend:
     """What is added."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class UserPromptSubmittedAnswerReplace:
+class UserPromptSubmittedAnswerReplace(_Record):
     """Replaces the prompt."""
 
     _tag: ClassVar[str] = "kind"
@@ -815,9 +766,8 @@ class UserPromptSubmittedAnswerReplace:
     """What is submitted instead."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class UserPromptSubmittedAnswerBlock:
+class UserPromptSubmittedAnswerBlock(_Record):
     """Calls no model. A headless run exits 1."""
 
     _tag: ClassVar[str] = "kind"
@@ -827,9 +777,8 @@ class UserPromptSubmittedAnswerBlock:
     """Why."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class UserPromptSubmittedAnswerRespond:
+class UserPromptSubmittedAnswerRespond(_Record):
     """Answers in the model's place."""
 
     _tag: ClassVar[str] = "kind"
@@ -848,27 +797,24 @@ UserPromptSubmittedAnswer: TypeAlias = (
 """An answer to `userPromptSubmitted`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class VerdictAllow:
+class VerdictAllow(_Record):
     """Run it without Copilot's own permission check. It holds only if every verdict says so."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["allow"]] = "allow"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class VerdictPass:
+class VerdictPass(_Record):
     """No objection. Copilot's own permission check decides."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["pass"]] = "pass"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class VerdictAsk:
+class VerdictAsk(_Record):
     """Ask the user. Where there is none, Copilot denies."""
 
     _tag: ClassVar[str] = "kind"
@@ -878,9 +824,8 @@ class VerdictAsk:
     """Why."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class VerdictDeny:
+class VerdictDeny(_Record):
     """Stop the call."""
 
     _tag: ClassVar[str] = "kind"
@@ -924,11 +869,11 @@ class Guard(_Handle):
     def writes(
         self,
         target: ToolTarget,
-        options: Options | None = None,
+        options: _copilot.Options | None = None,
         *,
-        mode: Mode = DEFAULT,
-        cli_version: CliVersion = DEFAULT,
-        platform: Platform = DEFAULT,
+        mode: _copilot.Mode = DEFAULT,
+        cli_version: _copilot.CliVersion = DEFAULT,
+        platform: _copilot.Platform = DEFAULT,
         home: StrPath | None = DEFAULT,
         env: Mapping[str, str] = DEFAULT,
         policy_dir: StrPath | None = DEFAULT,
@@ -939,7 +884,7 @@ class Guard(_Handle):
         disabled_mcp_servers: Sequence[str] = DEFAULT,
         trust_folder: bool = DEFAULT,
         no_custom_instructions: bool = DEFAULT,
-        sdk: SdkOptions | None = DEFAULT,
+        sdk: _copilot.SdkOptions | None = DEFAULT,
         overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
         in_memory: bool = DEFAULT,
         experimental: bool | None = DEFAULT,
@@ -1041,12 +986,16 @@ class Guard(_Handle):
         return _result
 
 
-def declare_guard(name: str, command: Sequence[str]) -> HookDeclaration:
+def declare_guard(name: str, command: Sequence[str]) -> _copilot.HookDeclaration:
     """The hook `NAME.json`, which runs `command pre` before every tool and `command post` after it.
 
     `command` is a program and its arguments. A relative path in it starts at the project's root.
     """
-    _result: HookDeclaration = _call("declare_guard", HookDeclaration, {"name": name, "command": command})
+    _result: _copilot.HookDeclaration = _call(
+        "declare_guard",
+        _copilot.HookDeclaration,
+        {"name": name, "command": command},
+    )
     return _result
 
 
@@ -1054,11 +1003,11 @@ def diagnose_guard(
     dir: StrPath,
     name: str,
     command: Sequence[str],
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -1069,7 +1018,7 @@ def diagnose_guard(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -1149,7 +1098,7 @@ def diagnose_guard(
     return _result
 
 
-def parse_hook_payload(event: HookEvent, input: bytes | bytearray | memoryview | str) -> HookPayload:
+def parse_hook_payload(event: _copilot.HookEvent, input: bytes | bytearray | memoryview | str) -> HookPayload:
     """Reads a hook's standard input. A camelCase payload does not name its event, so the caller does."""
     _result: HookPayload = _call("parse_hook_payload", HookPayload, {"event": event}, data=input)
     return _result
@@ -1166,11 +1115,11 @@ def normalize_tool_call(name: str, arguments: Value) -> ToolCall:
 def is_copilot_config(
     path: StrPath,
     cwd: StrPath,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -1181,7 +1130,7 @@ def is_copilot_config(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -1264,11 +1213,11 @@ def is_copilot_config(
 def copilot_config_kind(
     path: StrPath,
     cwd: StrPath,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -1279,7 +1228,7 @@ def copilot_config_kind(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -1288,7 +1237,7 @@ def copilot_config_kind(
     since: str | None = DEFAULT,
     until: str | None = DEFAULT,
     max_threads: int | None = DEFAULT,
-) -> ConfigKind | None:
+) -> _copilot.ConfigKind | None:
     """The kind of configuration at `path`, if writing it could make Copilot start a program or change what it
     permits.
 
@@ -1326,9 +1275,9 @@ def copilot_config_kind(
     - `max_threads`: The most threads that a call may work on, its own included. With 1 it starts none.
     Results do not depend on it.
     """
-    _result: ConfigKind | None = _call(
+    _result: _copilot.ConfigKind | None = _call(
         "copilot_config_kind",
-        ConfigKind | None,
+        _copilot.ConfigKind | None,
         {
             "path": path,
             "cwd": cwd,
@@ -1365,11 +1314,11 @@ def shell_writes(
     tool: str,
     command: str,
     cwd: StrPath,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -1380,7 +1329,7 @@ def shell_writes(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -1462,11 +1411,11 @@ def shell_writes(
 
 
 def build_hook_payload(
-    event: HookEvent,
+    event: _copilot.HookEvent,
     cwd: StrPath,
     options: HookPayloadOptions | None = None,
     *,
-    spelling: EventSpelling = DEFAULT,
+    spelling: _copilot.EventSpelling = DEFAULT,
     tool: str | None = DEFAULT,
     arguments: Value = DEFAULT,
     server: str | None = DEFAULT,
@@ -1515,12 +1464,12 @@ def build_hook_payload(
 
 def hook_invocation(
     dir: StrPath,
-    hook: ResolvedHook,
-    options: Options | None = None,
+    hook: _copilot.ResolvedHook,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -1531,7 +1480,7 @@ def hook_invocation(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -1611,12 +1560,12 @@ def hook_invocation(
 
 
 def interpret_hook_output(
-    event: HookEvent,
+    event: _copilot.HookEvent,
     stdout: bytes | bytearray | memoryview | str,
     exit_code: int,
     options: HookOutputOptions | None = None,
     *,
-    spelling: EventSpelling = DEFAULT,
+    spelling: _copilot.EventSpelling = DEFAULT,
     stderr: str = DEFAULT,
     timed_out: bool = DEFAULT,
 ) -> HookEffect:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import ClassVar, Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
-from .model import McpConfig
+from .._records import dataclass
+from .._runtime import Handle as _Handle, Record as _Record, call as _call, construct as _construct
 
 
 LaunchTrust: TypeAlias = Literal["saved", "hooks", "folder", "folder-and-tools"]
@@ -46,9 +47,8 @@ RunOutcome: TypeAlias = Literal[
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookFailure:
+class HookFailure(_Record):
     """Why a hook failed."""
 
     message: str
@@ -59,9 +59,8 @@ class HookFailure:
     """Whether it gave no answer in time."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Launch:
+class Launch(_Record):
     """A process to start, without a shell."""
 
     program: Path
@@ -92,9 +91,8 @@ class Launch:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class LaunchOptions:
+class LaunchOptions(_Record):
     """Everything about a headless run but its prompt."""
 
     program: StrPath | None = None
@@ -135,7 +133,7 @@ class LaunchOptions:
     """Tools or whole servers that the model does not see."""
     no_tools: bool = False
     """The model sees no tool at all, and can only answer with text."""
-    mcp_config: McpConfig | None = None
+    mcp_config: _copilot.McpConfig | None = None
     """More MCP servers, passed as an argument, which other users of the machine can see."""
     mcp_config_files: Sequence[StrPath] = _field(default_factory=list)
     """Files of more MCP servers."""
@@ -149,9 +147,8 @@ class LaunchOptions:
     """More arguments, passed last and unchecked."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RunError:
+class RunError(_Record):
     """A failure of the session."""
 
     error_type: str
@@ -162,9 +159,8 @@ class RunError:
     """The HTTP status."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RunMcpServer:
+class RunMcpServer(_Record):
     """An MCP server of a run."""
 
     name: str
@@ -175,9 +171,8 @@ class RunMcpServer:
     """Why it failed."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RunSummary:
+class RunSummary(_Record):
     """A whole run."""
 
     outcome: RunOutcome
@@ -210,9 +205,8 @@ class RunSummary:
     """Whether messages or tool runs were left out because the transcript reached its limit."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RunUsage:
+class RunUsage(_Record):
     """What the whole session has cost and changed when a run ends. After a resume, that includes its earlier
     runs.
     """
@@ -231,9 +225,8 @@ class RunUsage:
     """The files changed."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamEvent:
+class StreamEvent(_Record):
     """One line of a run's stream, or of a session's log."""
 
     event_type: str
@@ -250,9 +243,8 @@ class StreamEvent:
     """The line as it was printed, with the fields that have no type here."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class TokenUsage:
+class TokenUsage(_Record):
     """One or more model calls, and their tokens."""
 
     name: str
@@ -271,9 +263,8 @@ class TokenUsage:
     """Whether the log cannot tell all that was used, so that the true figures may be higher."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ToolRun:
+class ToolRun(_Record):
     """A tool call joined to its result."""
 
     tool_call_id: str
@@ -292,9 +283,8 @@ class ToolRun:
     """How it ended. Absent while it runs."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ToolRunResult:
+class ToolRunResult(_Record):
     """How a tool call ended."""
 
     success: bool
@@ -309,9 +299,8 @@ class ToolRunResult:
     """A shell command's exit code."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class LaunchSessionResume:
+class LaunchSessionResume(_Record):
     """An earlier session. If there is none, the run's outcome is `stale-session`."""
 
     _tag: ClassVar[str] = "kind"
@@ -321,9 +310,8 @@ class LaunchSessionResume:
     """Its id, the first seven or more characters of that, or its name."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class LaunchSessionResumeOrCreate:
+class LaunchSessionResumeOrCreate(_Record):
     """The session with this id, which is created if need be."""
 
     _tag: ClassVar[str] = "kind"
@@ -333,18 +321,16 @@ class LaunchSessionResumeOrCreate:
     """A UUID."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class LaunchSessionLatest:
+class LaunchSessionLatest(_Record):
     """The most recent session, or a new one if there is none."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["latest"]] = "latest"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class LaunchSessionNew:
+class LaunchSessionNew(_Record):
     """A new session under a random id. The launch has that id, so a run that is stopped can still be resumed."""
 
     _tag: ClassVar[str] = "kind"
@@ -360,9 +346,8 @@ LaunchSession: TypeAlias = (
 """The session that a run goes on with. A resumed session works in its original folder."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionPatternShell:
+class PermissionPatternShell(_Record):
     """Shell commands."""
 
     _tag: ClassVar[str] = "kind"
@@ -372,9 +357,8 @@ class PermissionPatternShell:
     """A program (`touch`), or one with its sub-command (`git add`). Absent for all."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionPatternShellPrefix:
+class PermissionPatternShellPrefix(_Record):
     """A program with any sub-command: `git` covers `git add`."""
 
     _tag: ClassVar[str] = "kind"
@@ -384,9 +368,8 @@ class PermissionPatternShellPrefix:
     """The program."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionPatternWrite:
+class PermissionPatternWrite(_Record):
     """File writes by a tool. Allowed with no path, it also covers a shell's redirections."""
 
     _tag: ClassVar[str] = "kind"
@@ -396,9 +379,8 @@ class PermissionPatternWrite:
     """A path or a glob such as `*.txt`. Absent for all."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionPatternUrl:
+class PermissionPatternUrl(_Record):
     """Requests to the web."""
 
     _tag: ClassVar[str] = "kind"
@@ -408,9 +390,8 @@ class PermissionPatternUrl:
     """A domain or a URL. Absent for all."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionPatternMcp:
+class PermissionPatternMcp(_Record):
     """The tools of an MCP server."""
 
     _tag: ClassVar[str] = "kind"
@@ -422,9 +403,8 @@ class PermissionPatternMcp:
     """One tool, as the server names it. Absent for all."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionPatternRead:
+class PermissionPatternRead(_Record):
     """File reads by `view`, `grep` and `glob`. It does not cover a shell command such as `cat`."""
 
     _tag: ClassVar[str] = "kind"
@@ -445,9 +425,8 @@ PermissionPattern: TypeAlias = (
 """A kind of call to allow or deny. A denial beats every allowance."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataUserMessage:
+class StreamDataUserMessage(_Record):
     """`user.message`: a prompt, the user's or a subagent's."""
 
     _tag: ClassVar[str] = "kind"
@@ -459,18 +438,16 @@ class StreamDataUserMessage:
     """False for one that Copilot has added itself, such as the text of a skill."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataTurnStart:
+class StreamDataTurnStart(_Record):
     """`assistant.turn_start`: the model is called."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["turn-start"]] = "turn-start"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataTurnRetry:
+class StreamDataTurnRetry(_Record):
     """`assistant.turn_retry`: a failed model call is tried again."""
 
     _tag: ClassVar[str] = "kind"
@@ -480,27 +457,24 @@ class StreamDataTurnRetry:
     """Such as `rate_limit`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataTurnEnd:
+class StreamDataTurnEnd(_Record):
     """`assistant.turn_end`: the reply and its tool calls are done."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["turn-end"]] = "turn-end"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataIdle:
+class StreamDataIdle(_Record):
     """`assistant.idle`: nothing is left to do."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["idle"]] = "idle"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataMessageStart:
+class StreamDataMessageStart(_Record):
     """`assistant.message_start`: text begins to stream."""
 
     _tag: ClassVar[str] = "kind"
@@ -510,9 +484,8 @@ class StreamDataMessageStart:
     """The message."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataMessageDelta:
+class StreamDataMessageDelta(_Record):
     """`assistant.message_delta`: more of that text."""
 
     _tag: ClassVar[str] = "kind"
@@ -524,9 +497,8 @@ class StreamDataMessageDelta:
     """The new text."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataMessage:
+class StreamDataMessage(_Record):
     """`assistant.message`: a whole reply."""
 
     _tag: ClassVar[str] = "kind"
@@ -544,9 +516,8 @@ class StreamDataMessage:
     """Its tokens, which only old releases give here."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataReasoningDelta:
+class StreamDataReasoningDelta(_Record):
     """`assistant.reasoning_delta`: more of the model's reasoning."""
 
     _tag: ClassVar[str] = "kind"
@@ -556,9 +527,8 @@ class StreamDataReasoningDelta:
     """The new text."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataReasoning:
+class StreamDataReasoning(_Record):
     """`assistant.reasoning`: the whole of that reasoning."""
 
     _tag: ClassVar[str] = "kind"
@@ -568,9 +538,8 @@ class StreamDataReasoning:
     """Its text."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataToolStart:
+class StreamDataToolStart(_Record):
     """`tool.execution_start`: a tool is called. It may yet be denied."""
 
     _tag: ClassVar[str] = "kind"
@@ -588,9 +557,8 @@ class StreamDataToolStart:
     """The tool, as that server names it."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataShellOutput:
+class StreamDataShellOutput(_Record):
     """`tool.shell_output`: a running command has printed."""
 
     _tag: ClassVar[str] = "kind"
@@ -604,9 +572,8 @@ class StreamDataShellOutput:
     """The new text."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataToolComplete:
+class StreamDataToolComplete(_Record):
     """`tool.execution_complete`: a call has ended."""
 
     _tag: ClassVar[str] = "kind"
@@ -618,9 +585,8 @@ class StreamDataToolComplete:
     """How."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataSubagentStarted:
+class StreamDataSubagentStarted(_Record):
     """`subagent.started`. Its own events follow, with its `agent_id`."""
 
     _tag: ClassVar[str] = "kind"
@@ -632,9 +598,8 @@ class StreamDataSubagentStarted:
     """The agent."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataSubagentEnded:
+class StreamDataSubagentEnded(_Record):
     """`subagent.completed` or `subagent.failed`."""
 
     _tag: ClassVar[str] = "kind"
@@ -648,9 +613,8 @@ class StreamDataSubagentEnded:
     """Why it failed, if it did."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataMcpServersLoaded:
+class StreamDataMcpServersLoaded(_Record):
     """`session.mcp_servers_loaded`."""
 
     _tag: ClassVar[str] = "kind"
@@ -660,9 +624,8 @@ class StreamDataMcpServersLoaded:
     """Each server, started or not."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataModelCallFailure:
+class StreamDataModelCallFailure(_Record):
     """`model.call_failure`: one attempt has failed. Another may follow."""
 
     _tag: ClassVar[str] = "kind"
@@ -674,9 +637,8 @@ class StreamDataModelCallFailure:
     """The provider's words."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataError:
+class StreamDataError(_Record):
     """`session.error`: a failure that no retry mended."""
 
     _tag: ClassVar[str] = "kind"
@@ -686,9 +648,8 @@ class StreamDataError:
     """The failure."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataResult:
+class StreamDataResult(_Record):
     """`result`: the last line of a run."""
 
     _tag: ClassVar[str] = "kind"
@@ -702,9 +663,8 @@ class StreamDataResult:
     """What the run cost."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataTaskComplete:
+class StreamDataTaskComplete(_Record):
     """`session.task_complete`: in autopilot mode, the model has declared its work done."""
 
     _tag: ClassVar[str] = "kind"
@@ -716,9 +676,8 @@ class StreamDataTaskComplete:
     """Whether the work ends here. If Copilot does not accept the claim, the run goes on."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataAgentSelected:
+class StreamDataAgentSelected(_Record):
     """`subagent.selected`. Without an `agent_id`, the user has picked the agent for the session."""
 
     _tag: ClassVar[str] = "kind"
@@ -728,9 +687,8 @@ class StreamDataAgentSelected:
     """The agent."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataInstructionsSent:
+class StreamDataInstructionsSent(_Record):
     """A `system.notification` which says that scoped or nested instructions were sent."""
 
     _tag: ClassVar[str] = "kind"
@@ -740,9 +698,8 @@ class StreamDataInstructionsSent:
     """Their file, which may be given from the root of the checkout."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataSessionStart:
+class StreamDataSessionStart(_Record):
     """`session.start`. This and the variants below it are only in logs."""
 
     _tag: ClassVar[str] = "kind"
@@ -756,27 +713,24 @@ class StreamDataSessionStart:
     """Its checkout."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataSessionResume:
+class StreamDataSessionResume(_Record):
     """`session.resume`."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["session-resume"]] = "session-resume"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataForked:
+class StreamDataForked(_Record):
     """A `session.info` which says that all events before it are copies of another session's."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["forked"]] = "forked"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataSessionShutdown:
+class StreamDataSessionShutdown(_Record):
     """`session.shutdown`: a run has ended."""
 
     _tag: ClassVar[str] = "kind"
@@ -786,9 +740,8 @@ class StreamDataSessionShutdown:
     """By model. Whether they are the run's or the session's depends on the release."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataUsage:
+class StreamDataUsage(_Record):
     """`session.usage_record`: a model has answered one call."""
 
     _tag: ClassVar[str] = "kind"
@@ -798,9 +751,8 @@ class StreamDataUsage:
     """Its tokens, under the model's name."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataCompaction:
+class StreamDataCompaction(_Record):
     """`session.compaction_complete`."""
 
     _tag: ClassVar[str] = "kind"
@@ -810,9 +762,8 @@ class StreamDataCompaction:
     """Of the call that wrote the summary, which has no record of its own. Absent if there was none."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataSkillInvoked:
+class StreamDataSkillInvoked(_Record):
     """`skill.invoked`."""
 
     _tag: ClassVar[str] = "kind"
@@ -824,9 +775,8 @@ class StreamDataSkillInvoked:
     """Its file."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataHookStart:
+class StreamDataHookStart(_Record):
     """`hook.start`: the hooks of one event begin."""
 
     _tag: ClassVar[str] = "kind"
@@ -838,9 +788,8 @@ class StreamDataHookStart:
     """Such as `preToolUse`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataHookEnd:
+class StreamDataHookEnd(_Record):
     """`hook.end`: all of them are done."""
 
     _tag: ClassVar[str] = "kind"
@@ -856,18 +805,16 @@ class StreamDataHookEnd:
     """Of the first that failed."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataUnknown:
+class StreamDataUnknown(_Record):
     """An event of another type, or whose data has another shape. `raw` holds it."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["unknown"]] = "unknown"
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StreamDataMalformed:
+class StreamDataMalformed(_Record):
     """A line that is no event, or is too long. `raw` holds it, or its first KiB if it is too long."""
 
     _tag: ClassVar[str] = "kind"
@@ -987,7 +934,7 @@ def build_launch(
     available_tools: Sequence[str] = DEFAULT,
     excluded_tools: Sequence[str] = DEFAULT,
     no_tools: bool = DEFAULT,
-    mcp_config: McpConfig | None = DEFAULT,
+    mcp_config: _copilot.McpConfig | None = DEFAULT,
     mcp_config_files: Sequence[StrPath] = DEFAULT,
     disable_builtin_mcps: bool = DEFAULT,
     disable_streaming: bool = DEFAULT,

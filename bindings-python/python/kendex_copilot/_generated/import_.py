@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 from .._codec import StrPath
 from .._runtime import call as _call
-from .render import Declarations
 
 
 DeclarationFormat: TypeAlias = Literal[
@@ -33,7 +33,7 @@ becomes a skill.
 """
 
 
-def read_declarations(path: StrPath, format: DeclarationFormat) -> Declarations:
+def read_declarations(path: StrPath, format: DeclarationFormat) -> _copilot.Declarations:
     """Reads the declarations in a file or a folder.
 
     An item that cannot be read is listed as `unusable`, with the cause.
@@ -41,16 +41,16 @@ def read_declarations(path: StrPath, format: DeclarationFormat) -> Declarations:
     If the file as a whole cannot be read, is empty or is of another kind. It never counts as declaring
     nothing, which would ask for a removal.
     """
-    _result: Declarations = _call("read_declarations", Declarations, {"path": path, "format": format})
+    _result: _copilot.Declarations = _call("read_declarations", _copilot.Declarations, {"path": path, "format": format})
     return _result
 
 
-def merge_declarations(sets: Sequence[Declarations]) -> Declarations:
+def merge_declarations(sets: Sequence[_copilot.Declarations]) -> _copilot.Declarations:
     """Joins sets of declarations, so that one owner can install them all.
 
     What several sets declare alike counts once. Where they differ on an item, no set wins: a plan refuses
     that item as a `duplicate`. The hooks of several settings files of Claude Code's add up, as they do there.
     Where they bind a class of models differently, the first binding stays, with a warning.
     """
-    _result: Declarations = _call("merge_declarations", Declarations, {"sets": sets})
+    _result: _copilot.Declarations = _call("merge_declarations", _copilot.Declarations, {"sets": sets})
     return _result

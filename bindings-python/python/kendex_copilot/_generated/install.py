@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .diagnostic import Diagnostic, Reason
-from .render import Declarations
-from .resolve import Options, SdkOptions
-from .rules import CliVersion, Mode, Platform
-from .scope import DeclarationKind, InstallScope
-from .write import InstallChange, InstallOutcome, InstallTarget
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
 InstallState: TypeAlias = Literal[
@@ -50,12 +46,11 @@ ServersFile: TypeAlias = Literal["auto", "github", "root"]
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallItem:
+class InstallItem(_Record):
     """One declared or installed item."""
 
-    kind: DeclarationKind
+    kind: _copilot.DeclarationKind
     """What it is."""
     name: str
     """The name under which it is installed."""
@@ -73,15 +68,15 @@ class InstallItem:
     """Whether Copilot will load it and can start its commands: once the plan is applied, or for a verification
     now.
     """
-    reason: Reason | None = None
+    reason: _copilot.Reason | None = None
     """What holds it off, unless it is live."""
     hides: list[Path]
     """The files of others whose items Copilot no longer loads because of this one."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """Its conflicts, and what Copilot cannot do as declared."""
     owner: str | None = None
     """Who has installed it, before the plan is applied."""
-    conflicts: list[InstallChange]
+    conflicts: list[_copilot.InstallChange]
     """If a hand edit or someone else's file blocks it: what `overwrite` would do there, from what is on disk to
     what is declared. An entry of a shared file is shown as if it were the only one.
     """
@@ -90,39 +85,38 @@ class InstallItem:
         def __init__(
             self,
             *,
-            kind: DeclarationKind,
+            kind: _copilot.DeclarationKind,
             name: str,
             state: InstallState,
             blocked: bool,
             enabled: bool,
             paths: Sequence[StrPath],
             live: bool,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             hides: Sequence[StrPath],
-            diagnostics: Sequence[Diagnostic],
+            diagnostics: Sequence[_copilot.Diagnostic],
             owner: str | None = ...,
-            conflicts: Sequence[InstallChange],
+            conflicts: Sequence[_copilot.InstallChange],
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallPlan:
+class InstallPlan(_Record):
     """Everything that an apply would do, and what would come of it."""
 
     items: list[InstallItem]
     """The declared items, then the owner's orphans."""
-    changes: list[InstallChange]
+    changes: list[_copilot.InstallChange]
     """Every create, edit and removal, in order: a rollback's first, and the lock's last. A blocked item has
     none.
     """
     blocked: bool
     """Whether any item is blocked, so that only a `partial` request can be applied."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """Notes on the plan as a whole. Those on one item are with that item."""
     request: InstallRequest
     """What was asked for."""
-    target: InstallTarget
+    target: _copilot.InstallTarget
     """Where it goes on this machine."""
 
     if TYPE_CHECKING:
@@ -130,17 +124,16 @@ class InstallPlan:
             self,
             *,
             items: Sequence[InstallItem],
-            changes: Sequence[InstallChange],
+            changes: Sequence[_copilot.InstallChange],
             blocked: bool,
-            diagnostics: Sequence[Diagnostic],
+            diagnostics: Sequence[_copilot.Diagnostic],
             request: InstallRequest,
-            target: InstallTarget,
+            target: _copilot.InstallTarget,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallRequest:
+class InstallRequest(_Record):
     """What one owner wants installed in one scope. With no declarations, it asks for that owner's items to be
     removed.
     """
@@ -151,11 +144,11 @@ class InstallRequest:
     """
     owner: str
     """The name of the tool that installs. A plan leaves the items of every other owner alone."""
-    declarations: Declarations = _field(default_factory=lambda: Declarations())
+    declarations: _copilot.Declarations = _field(default_factory=lambda: _copilot.Declarations())
     """All that this owner wants in the scope. Its other installed items are removed, unless it asks to keep
     them.
     """
-    scope: InstallScope = "project"
+    scope: _copilot.InstallScope = "project"
     """Whom the install is for."""
     overwrite: bool = False
     """Replaces hand edits and the files of others, which go to the trash, and takes over other owners' items."""
@@ -190,8 +183,8 @@ class InstallRequest:
             *,
             dir: StrPath,
             owner: str,
-            declarations: Declarations = ...,
-            scope: InstallScope = ...,
+            declarations: _copilot.Declarations = ...,
+            scope: _copilot.InstallScope = ...,
             overwrite: bool = ...,
             partial: bool = ...,
             data_folder: StrPath | None = ...,
@@ -205,9 +198,8 @@ class InstallRequest:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallVerification:
+class InstallVerification(_Record):
     """How the disk compares with the declarations."""
 
     clean: bool
@@ -216,16 +208,15 @@ class InstallVerification:
     """
     items: list[InstallItem]
     """The declared items, then the owner's orphans."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """Notes on the scope as a whole."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ItemName:
+class ItemName(_Record):
     """One installed item."""
 
-    kind: DeclarationKind
+    kind: _copilot.DeclarationKind
     """What it is."""
     name: str
     """Its name, as it was declared or as it is installed."""
@@ -233,12 +224,12 @@ class ItemName:
 
 def list_installed(
     dir: StrPath,
-    scope: InstallScope,
-    options: Options | None = None,
+    scope: _copilot.InstallScope,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -249,7 +240,7 @@ def list_installed(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -334,11 +325,11 @@ def list_installed(
 
 def plan_install(
     request: InstallRequest,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -349,7 +340,7 @@ def plan_install(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -433,11 +424,11 @@ def plan_install(
 
 def verify_install(
     request: InstallRequest,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -448,7 +439,7 @@ def verify_install(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -526,7 +517,7 @@ def verify_install(
     return _result
 
 
-def apply_install(plan: InstallPlan) -> InstallOutcome:
+def apply_install(plan: InstallPlan) -> _copilot.InstallOutcome:
     """Carries out a plan, whole or not at all.
 
     It first rolls back an earlier write that was killed here, above or below. Then it plans the request
@@ -536,5 +527,5 @@ def apply_install(plan: InstallPlan) -> InstallOutcome:
     the plan saw it. `ErrorCode.Busy` if another writer does not finish in time. After any error the scope is
     as it was.
     """
-    _result: InstallOutcome = _call("apply_install", InstallOutcome, {"plan": plan})
+    _result: _copilot.InstallOutcome = _call("apply_install", _copilot.InstallOutcome, {"plan": plan})
     return _result

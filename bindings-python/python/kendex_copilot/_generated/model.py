@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import ClassVar, Generic, Literal, TYPE_CHECKING, TypeAlias, TypeVar
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .diagnostic import Diagnostic, Span
-from .rules import CliVersion, Mode
-from .vocabulary import EventSpelling, HookEvent
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
 T = TypeVar("T")
@@ -66,9 +65,8 @@ user's.
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Agent:
+class Agent(_Record):
     """A custom agent: `NAME.agent.md`."""
 
     description: str
@@ -133,9 +131,8 @@ class Agent:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class AllowedModels:
+class AllowedModels(_Record):
     """`.github/allowed_models.txt`. While it is malformed, Copilot does not start in that checkout."""
 
     patterns: list[str]
@@ -147,9 +144,8 @@ class AllowedModels:
         def __init__(self, *, patterns: Sequence[str], fallback: str) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CatalogEntry:
+class CatalogEntry(_Record):
     """One plugin of a catalog."""
 
     name: str
@@ -160,14 +156,13 @@ class CatalogEntry:
     """The entry's other keys, which are those of a manifest."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class EventHooks:
+class EventHooks(_Record):
     """The list under one event's key."""
 
-    event: HookEvent
+    event: _copilot.HookEvent
     """The event."""
-    spelling: EventSpelling = "camel"
+    spelling: _copilot.EventSpelling = "camel"
     """How its key is written."""
     entries: list[HookEntry]
     """The entries, in run order."""
@@ -176,15 +171,14 @@ class EventHooks:
         def __init__(
             self,
             *,
-            event: HookEvent,
-            spelling: EventSpelling = ...,
+            event: _copilot.HookEvent,
+            spelling: _copilot.EventSpelling = ...,
             entries: Sequence[HookEntry],
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookFile:
+class HookFile(_Record):
     """A `*.json` file in a hooks folder."""
 
     disable_all_hooks: bool | None = None
@@ -204,9 +198,8 @@ class HookFile:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Hooks:
+class Hooks(_Record):
     """The value of a `hooks` key, in a hook file, a settings file, a plugin manifest or an agent."""
 
     events: list[EventHooks] = _field(default_factory=list)
@@ -218,9 +211,8 @@ class Hooks:
         def __init__(self, *, events: Sequence[EventHooks] = ..., extra: Mapping[str, Value] = ...) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Instruction:
+class Instruction(_Record):
     """A `*.instructions.md` file or one of `.claude/rules`. Copilot never drops one for its frontmatter."""
 
     description: str | None = None
@@ -249,9 +241,8 @@ class Instruction:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class LspConfig:
+class LspConfig(_Record):
     """A file of language servers."""
 
     servers: dict[str, LspServer] = _field(default_factory=dict)
@@ -263,9 +254,8 @@ class LspConfig:
         def __init__(self, *, servers: Mapping[str, LspServer] = ..., extra: Mapping[str, Value] = ...) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class LspServer:
+class LspServer(_Record):
     """One language server. Of an entry that is `disabled`, Copilot checks only the name, and the rest is kept in
     `extra`.
     """
@@ -311,9 +301,8 @@ class LspServer:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class McpConfig:
+class McpConfig(_Record):
     """A file of MCP servers."""
 
     servers: dict[str, McpServer] = _field(default_factory=dict)
@@ -333,9 +322,8 @@ class McpConfig:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class McpServer:
+class McpServer(_Record):
     """One MCP server. The fields of the other transport are kept in `extra`."""
 
     transport: McpTransport = "stdio"
@@ -402,20 +390,18 @@ class McpServer:
         return _result
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class MergeOptions:
+class MergeOptions(_Record):
     """What selects the rules of a merge."""
 
-    mode: Mode = "interactive"
+    mode: _copilot.Mode = "interactive"
     """An interactive session, which is the default, or a prompt run."""
-    cli_version: CliVersion = DEFAULT
+    cli_version: _copilot.CliVersion = DEFAULT
     """The CLI's release. The default is the newest one measured."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class MergedSetting:
+class MergedSetting(_Record):
     """The value of one key, and where it comes from."""
 
     value: Value
@@ -424,7 +410,7 @@ class MergedSetting:
     """The last layer that had a say in it."""
     path: Path
     """That layer's file."""
-    span: Span
+    span: _copilot.Span
     """The key in that file."""
     parts: list[SettingPart]
     """For a list or a map, each item or member with the file that set it."""
@@ -438,37 +424,34 @@ class MergedSetting:
             value: Value,
             layer: SettingsLayer,
             path: StrPath,
-            span: Span,
+            span: _copilot.Span,
             parts: Sequence[SettingPart],
             overridden: Sequence[SettingPart],
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class MergedSettings:
+class MergedSettings(_Record):
     """The settings that apply."""
 
     values: dict[str, MergedSetting]
     """Each known key that some file sets, by its camelCase name."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """Void files, ignored keys and other findings."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Parsed(Generic[T]):
+class Parsed(_Record, Generic[T]):
     """What Copilot makes of one text."""
 
     value: T | None = None
     """The document, unless Copilot drops it as a whole."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """Every finding, in the order of the text."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PluginCatalog:
+class PluginCatalog(_Record):
     """A marketplace's `marketplace.json`."""
 
     name: str
@@ -494,9 +477,8 @@ class PluginCatalog:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PluginManifest:
+class PluginManifest(_Record):
     """A plugin's `plugin.json`. Paths are relative to the plugin's folder, and each replaces its default."""
 
     schema: str | None = None
@@ -543,9 +525,8 @@ class PluginManifest:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SavedApproval:
+class SavedApproval(_Record):
     """One approval."""
 
     kind: str = ""
@@ -571,9 +552,8 @@ class SavedApproval:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SavedLocation:
+class SavedLocation(_Record):
     """What is approved in one checkout."""
 
     tool_approvals: list[SavedApproval] = _field(default_factory=list)
@@ -593,9 +573,8 @@ class SavedLocation:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SavedPermissions:
+class SavedPermissions(_Record):
     """The user's `permissions-config.json`."""
 
     locations: dict[str, SavedLocation] = _field(default_factory=dict)
@@ -612,9 +591,8 @@ class SavedPermissions:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SettingPart:
+class SettingPart(_Record):
     """One item of a merged list, or one member of a merged map."""
 
     name: str | None = None
@@ -625,7 +603,7 @@ class SettingPart:
     """The layer that set it."""
     path: Path
     """That layer's file."""
-    span: Span
+    span: _copilot.Span
     """Its place in that file."""
 
     if TYPE_CHECKING:
@@ -636,13 +614,12 @@ class SettingPart:
             value: Value,
             layer: SettingsLayer,
             path: StrPath,
-            span: Span,
+            span: _copilot.Span,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Settings:
+class Settings(_Record):
     """One settings file: the keys that decide what loads, and the rest in `extra`."""
 
     model: str | None = None
@@ -725,9 +702,8 @@ class Settings:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SettingsFile:
+class SettingsFile(_Record):
     """The text of one settings file."""
 
     layer: SettingsLayer
@@ -738,9 +714,8 @@ class SettingsFile:
     """Its content."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Skill:
+class Skill(_Record):
     """A skill's `SKILL.md`, or a command file in `.claude/commands`."""
 
     name: str | None = None
@@ -775,9 +750,8 @@ class Skill:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CommandHook:
+class CommandHook(_Record):
     """A hook that runs a shell command or a program."""
 
     _tag: ClassVar[str] = "kind"
@@ -833,9 +807,8 @@ class CommandHook:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HttpHook:
+class HttpHook(_Record):
     """A hook that posts its payload."""
 
     _tag: ClassVar[str] = "kind"
@@ -870,9 +843,8 @@ class HttpHook:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PromptHook:
+class PromptHook(_Record):
     """A hook that submits a prompt."""
 
     _tag: ClassVar[str] = "kind"
@@ -887,9 +859,8 @@ class PromptHook:
         def __init__(self, *, prompt: str, extra: Mapping[str, Value] = ...) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookGroup:
+class HookGroup(_Record):
     """Entries that share a matcher."""
 
     _tag: ClassVar[str] = "kind"
@@ -912,9 +883,8 @@ class HookGroup:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SkippedHook:
+class SkippedHook(_Record):
     """An entry that Copilot skips."""
 
     _tag: ClassVar[str] = "kind"
@@ -1076,8 +1046,8 @@ def merge_settings(
     files: Sequence[SettingsFile],
     options: MergeOptions | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
 ) -> MergedSettings:
     """Merges settings files, given in any order. Leave out the repository's if its root is not trusted.
 

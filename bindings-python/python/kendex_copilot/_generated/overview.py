@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import kendex_copilot as _copilot
 from pathlib import Path
 from typing import Literal, TypeAlias
-from .._runtime import with_masked_repr as _with_masked_repr
-from .diagnostic import Diagnostic, Reason
+from .._records import dataclass
+from .._runtime import Record as _Record
 
 
 ItemKind: TypeAlias = Literal[
@@ -40,16 +40,15 @@ ItemKind: TypeAlias = Literal[
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ItemStory:
+class ItemStory(_Record):
     """One item, and what stands in its way."""
 
     item: StateItem
     """Where it was found, whether it loads, and which file decided."""
     works: bool
     """Whether it loads, and no warning or error says that it does something else than its author meant."""
-    findings: list[Diagnostic]
+    findings: list[_copilot.Diagnostic]
     """The findings about it."""
     remarks: list[str]
     """When Copilot uses it, in whole sentences."""
@@ -57,9 +56,8 @@ class ItemStory:
     """How to make it load, where no finding says that."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StateItem:
+class StateItem(_Record):
     """A skill, agent, instruction file, hook, server, extension or plugin, with what all of them have."""
 
     kind: ItemKind
@@ -74,37 +72,31 @@ class StateItem:
     """Its file, or a plugin's folder. Absent for what is built in, and for a server that a flag defines."""
     line: int | None = None
     """Its line, from 1, if it is one entry of that file."""
-    origin: Origin | None = None
+    origin: _copilot.Origin | None = None
     """What brought it in. Absent for what is built in."""
     plugin: str | None = None
     """The id of the plugin that contributes it."""
     agent: str | None = None
     """The id of the agent that it belongs to, for a hook or a server that is not the whole session's."""
-    status: Status
+    status: _copilot.Status
     """Whether it loads."""
-    reason: Reason | None = None
+    reason: _copilot.Reason | None = None
     """Why it is not active."""
-    switch: ConfigEdit | None = None
+    switch: _copilot.ConfigEdit | None = None
     """The edit for `plan_edit` that switches it off if it is active, or on if it is disabled. Absent if there is
     none.
     """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Why:
+class Why(_Record):
     """The answer to "why does this do nothing?"."""
 
     items: list[ItemStory]
     """Each item of that name or at that path, by rank."""
-    files: list[Diagnostic]
+    files: list[_copilot.Diagnostic]
     """About files that give no such item, and seem meant to: Copilot does not read them, or drops them as a
     whole.
     """
     nearest: list[StateItem]
     """If there is no such item, those with the nearest names."""
-
-
-# Last, since these modules import this one.
-from .edit import ConfigEdit
-from .resolve import Origin, Status

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .diagnostic import Diagnostic
-from .model import McpTransport, PluginManifest
-from .rules import CliVersion
-from .scope import DeclarationKind, InstallScope
-from .vocabulary import EventSpelling
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
 InstallSupport: TypeAlias = Literal["managed", "toggle", "unsupported"]
@@ -32,9 +29,8 @@ SkillDelivery: TypeAlias = Literal["shared", "copy"]
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class AgentDeclaration:
+class AgentDeclaration(_Record):
     """A custom agent."""
 
     name: str
@@ -72,9 +68,8 @@ class AgentDeclaration:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ClaudeHook:
+class ClaudeHook(_Record):
     """What Claude Code lets a hook declare beyond its command."""
 
     condition: str | None = None
@@ -97,12 +92,11 @@ class ClaudeHook:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class DeclarationSource:
+class DeclarationSource(_Record):
     """The file that a declaration was read from."""
 
-    kind: DeclarationKind
+    kind: _copilot.DeclarationKind
     """What is declared."""
     name: str
     """Its declared name."""
@@ -110,12 +104,11 @@ class DeclarationSource:
     """The file."""
 
     if TYPE_CHECKING:
-        def __init__(self, *, kind: DeclarationKind, name: str, path: StrPath) -> None: ...
+        def __init__(self, *, kind: _copilot.DeclarationKind, name: str, path: StrPath) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Declarations:
+class Declarations(_Record):
     """Everything that one owner wants in a scope."""
 
     agents: list[AgentDeclaration] = _field(default_factory=list)
@@ -134,11 +127,11 @@ class Declarations:
     """Copilot's model selector for each class: `top`, `standard`, `light` and `fast`."""
     unusable: list[UnusableDeclaration] = _field(default_factory=list)
     """Items that are declared but cannot be installed. An installed copy of one stays as it is."""
-    diagnostics: list[Diagnostic] = _field(default_factory=list)
+    diagnostics: list[_copilot.Diagnostic] = _field(default_factory=list)
     """Warnings from reading the declarations, which a plan passes on."""
     native: list[NativeDeclaration] = _field(default_factory=list)
     """Items in Copilot's own formats, which are installed as they are."""
-    manifest: PluginManifest | None = None
+    manifest: _copilot.PluginManifest | None = None
     """For the scope `plugin`: its name, version and description. Without it, a new plugin is named after its
     folder.
     """
@@ -161,17 +154,16 @@ class Declarations:
             plugins: Mapping[str, bool] = ...,
             model_bindings: Mapping[str, str] = ...,
             unusable: Sequence[UnusableDeclaration] = ...,
-            diagnostics: Sequence[Diagnostic] = ...,
+            diagnostics: Sequence[_copilot.Diagnostic] = ...,
             native: Sequence[NativeDeclaration] = ...,
-            manifest: PluginManifest | None = ...,
+            manifest: _copilot.PluginManifest | None = ...,
             sources: Sequence[DeclarationSource] = ...,
             never_approve: Sequence[str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookDeclaration:
+class HookDeclaration(_Record):
     """A hook: one file of registrations, and perhaps a script beside it."""
 
     name: str
@@ -197,9 +189,8 @@ class HookDeclaration:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookRegistration:
+class HookRegistration(_Record):
     """One moment at which a hook runs."""
 
     event: str
@@ -214,7 +205,7 @@ class HookRegistration:
     """Seconds after which Copilot goes on without an answer."""
     env: dict[str, str] = _field(default_factory=dict, repr=False)
     """Variables for the command. Copilot does not expand their values."""
-    spelling: EventSpelling = "camel"
+    spelling: _copilot.EventSpelling = "camel"
     """How the event is registered. `pascal` gets Claude's payload, with `tool_name` and `tool_input`."""
     claude: ClaudeHook | None = None
     """Set for a hook that was written for Claude Code. Its matcher, input, exit status and output then mean what
@@ -231,19 +222,18 @@ class HookRegistration:
             powershell: str | None = ...,
             timeout_sec: int | None = ...,
             env: Mapping[str, str] = ...,
-            spelling: EventSpelling = ...,
+            spelling: _copilot.EventSpelling = ...,
             claude: ClaudeHook | None = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallCapability:
+class InstallCapability(_Record):
     """One row of the capability table."""
 
-    kind: DeclarationKind
+    kind: _copilot.DeclarationKind
     """What is declared."""
-    scope: InstallScope
+    scope: _copilot.InstallScope
     """For whom."""
     support: InstallSupport
     """How far an install goes."""
@@ -253,9 +243,8 @@ class InstallCapability:
     """The key that it edits, in a file that others write too."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallFile:
+class InstallFile(_Record):
     """A file of a skill, or one that was rendered."""
 
     path: str
@@ -268,14 +257,13 @@ class InstallFile:
     """Whether it can be run."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class McpServerDeclaration:
+class McpServerDeclaration(_Record):
     """An MCP server."""
 
     name: str
     """Its name, which is installed as written."""
-    transport: McpTransport | None = None
+    transport: _copilot.McpTransport | None = None
     """How Copilot talks to it. Absent means `stdio` if there is a command, else `http`."""
     command: str | None = None
     """The program of a `stdio` server."""
@@ -301,7 +289,7 @@ class McpServerDeclaration:
             self,
             *,
             name: str,
-            transport: McpTransport | None = ...,
+            transport: _copilot.McpTransport | None = ...,
             command: str | None = ...,
             args: Sequence[str] = ...,
             env: Mapping[str, str] = ...,
@@ -314,12 +302,11 @@ class McpServerDeclaration:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class NativeDeclaration:
+class NativeDeclaration(_Record):
     """An item in Copilot's own format. It keeps its name, and only the paths in its commands change."""
 
-    kind: DeclarationKind
+    kind: _copilot.DeclarationKind
     """An agent, skill, hook, MCP or language server, extension, command, or instructions."""
     name: str
     """Its path in the folder of its kind, without the suffix. For an agent, with `--` in place of `/`."""
@@ -338,7 +325,7 @@ class NativeDeclaration:
         def __init__(
             self,
             *,
-            kind: DeclarationKind,
+            kind: _copilot.DeclarationKind,
             name: str,
             files: Sequence[InstallFile] = ...,
             entry: Value = ...,
@@ -347,12 +334,11 @@ class NativeDeclaration:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RenderOptions:
+class RenderOptions(_Record):
     """What the files are rendered for."""
 
-    scope: InstallScope = "project"
+    scope: _copilot.InstallScope = "project"
     """Whom the files are for."""
     config_folder: StrPath | None = None
     """Copilot's config folder, which a global hook's command names. Without it, the command looks it up as it
@@ -360,24 +346,22 @@ class RenderOptions:
     """
     model_bindings: Mapping[str, str] = _field(default_factory=dict)
     """Copilot's model selector for each class: `top`, `standard`, `light` and `fast`."""
-    cli_version: CliVersion = DEFAULT
+    cli_version: _copilot.CliVersion = DEFAULT
     """The CLI that will read the files."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Rendered:
+class Rendered(_Record):
     """The files for one declaration."""
 
     files: list[InstallFile]
     """The files, the main one first, with paths as `InstallScope` spells them. None after an error."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """What Copilot cannot do as declared. An error means that the declaration cannot be rendered."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SkillDeclaration:
+class SkillDeclaration(_Record):
     """A skill: a whole folder."""
 
     name: str
@@ -400,16 +384,15 @@ class SkillDeclaration:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class UnusableDeclaration:
+class UnusableDeclaration(_Record):
     """An item of an unsupported kind, or one whose source cannot be read."""
 
-    kind: DeclarationKind
+    kind: _copilot.DeclarationKind
     """What it is."""
     name: str
     """Its declared name."""
-    cause: Diagnostic | None = None
+    cause: _copilot.Diagnostic | None = None
     """Why it cannot be read, which blocks the item. Absent if it is merely unsupported."""
 
 
@@ -417,10 +400,10 @@ def render_agent(
     agent: AgentDeclaration,
     options: RenderOptions | None = None,
     *,
-    scope: InstallScope = DEFAULT,
+    scope: _copilot.InstallScope = DEFAULT,
     config_folder: StrPath | None = DEFAULT,
     model_bindings: Mapping[str, str] = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
 ) -> Rendered:
     """Renders `NAME.agent.md`, and in the hooks folder the files that its own hooks run, such as `NAME.HOOK.sh`.
 
@@ -450,10 +433,10 @@ def render_skill(
     skill: SkillDeclaration,
     options: RenderOptions | None = None,
     *,
-    scope: InstallScope = DEFAULT,
+    scope: _copilot.InstallScope = DEFAULT,
     config_folder: StrPath | None = DEFAULT,
     model_bindings: Mapping[str, str] = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
 ) -> Rendered:
     """Renders a skill's whole folder, byte for byte. Only a skill with a namespace has its `name` rewritten.
 
@@ -483,10 +466,10 @@ def render_hook(
     hook: HookDeclaration,
     options: RenderOptions | None = None,
     *,
-    scope: InstallScope = DEFAULT,
+    scope: _copilot.InstallScope = DEFAULT,
     config_folder: StrPath | None = DEFAULT,
     model_bindings: Mapping[str, str] = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
 ) -> Rendered:
     """Renders `NAME.json`, with `NAME.sh` if the hook has a script and `NAME.cjs` if it was written for Claude
     Code. A disabled hook has no `NAME.json`, and its other files end in `.disabled`. For a plugin, the first
@@ -519,10 +502,10 @@ def render_mcp_server(
     server: McpServerDeclaration,
     options: RenderOptions | None = None,
     *,
-    scope: InstallScope = DEFAULT,
+    scope: _copilot.InstallScope = DEFAULT,
     config_folder: StrPath | None = DEFAULT,
     model_bindings: Mapping[str, str] = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
 ) -> Rendered:
     """Renders a file of servers that holds this one alone. An install merges the entry into the file that is
     there.

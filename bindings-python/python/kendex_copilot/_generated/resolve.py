@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, SPARSE, StrPath, Value, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
-from .diagnostic import Diagnostic, Reason
-from .model import McpTransport, MergedSetting
-from .rules import CliVersion, Mode, Platform
-from .vocabulary import EventSpelling, HookEvent
+from .._records import dataclass
+from .._runtime import Handle as _Handle, Record as _Record, call as _call, construct as _construct
 
 
 CommandKind: TypeAlias = Literal[
@@ -213,9 +211,8 @@ Status: TypeAlias = Literal[
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class AgentRun:
+class AgentRun(_Record):
     """How an agent is started."""
 
     subagent: bool = False
@@ -226,9 +223,8 @@ class AgentRun:
     """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class AgentTools:
+class AgentTools(_Record):
     """The tools that an agent gets."""
 
     unrestricted: bool
@@ -245,9 +241,8 @@ class AgentTools:
     """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class BuiltIn:
+class BuiltIn(_Record):
     """What Copilot ships itself."""
 
     skills: list[BuiltInItem]
@@ -267,25 +262,23 @@ class BuiltIn:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class BuiltInItem:
+class BuiltInItem(_Record):
     """One skill, agent or server of Copilot's own."""
 
     name: str
     """Its name."""
     status: Status
     """Whether anything switches it off."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CarriedOptions:
+class CarriedOptions(_Record):
     """What a state's questions need of the options that it was resolved with."""
 
-    platform: Platform
+    platform: _copilot.Platform
     """The operating system."""
     no_custom_instructions: bool
     """Whether the run loads no instructions."""
@@ -302,7 +295,7 @@ class CarriedOptions:
         def __init__(
             self,
             *,
-            platform: Platform,
+            platform: _copilot.Platform,
             no_custom_instructions: bool,
             no_on_demand_instructions: bool = ...,
             is_sdk_session: bool = ...,
@@ -311,9 +304,8 @@ class CarriedOptions:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CheckoutCommand:
+class CheckoutCommand(_Record):
     """Something that the checkout's own files can make Copilot run, fetch or connect to."""
 
     kind: CommandKind
@@ -353,20 +345,19 @@ class CheckoutCommand:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Options:
+class Options(_Record):
     """The machine that Copilot runs on, and how it is started.
 
     `Options.default` has no home, no environment and no policy; `Options.from_process` reads them. In JSON,
     and so in the bindings, what is left out comes from the process.
     """
 
-    mode: Mode = DEFAULT
+    mode: _copilot.Mode = DEFAULT
     """An interactive session, which is the default, or a prompt run."""
-    cli_version: CliVersion = DEFAULT
+    cli_version: _copilot.CliVersion = DEFAULT
     """The CLI's release. The default is the newest one measured."""
-    platform: Platform = DEFAULT
+    platform: _copilot.Platform = DEFAULT
     """The operating system."""
     home: StrPath | None = DEFAULT
     """The user's home folder."""
@@ -418,9 +409,8 @@ class Options:
     """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Permission:
+class Permission(_Record):
     """The answer of `State.permission_for`."""
 
     decision: PermissionDecision
@@ -435,9 +425,8 @@ class Permission:
     """What happens if nothing in `depends_on` steps in. Absent if that list is empty."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionFactor:
+class PermissionFactor(_Record):
     """Something beside the rules that has a say in a call, and whose answer only the session shows."""
 
     kind: PermissionFactorKind
@@ -450,9 +439,8 @@ class PermissionFactor:
     """Its line in that file, from 1."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PermissionRule:
+class PermissionRule(_Record):
     """One flag, saved approval, setting or line of policy."""
 
     effect: PermissionEffect
@@ -484,9 +472,8 @@ class PermissionRule:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PromptPart:
+class PromptPart(_Record):
     """One stretch of the first request that is there because of one file."""
 
     kind: PromptPartKind
@@ -499,9 +486,8 @@ class PromptPart:
     """As it stands in the request, byte for byte, so no secret in it is masked."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PromptSize:
+class PromptSize(_Record):
     """How much text the user's files add to every request. These are the bytes of the parts that `prompt_parts`
     gives.
     """
@@ -516,9 +502,8 @@ class PromptSize:
     """The names and descriptions of the agents that the model may start."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ResolvedAgent:
+class ResolvedAgent(_Record):
     """A custom agent."""
 
     id: str
@@ -537,7 +522,7 @@ class ResolvedAgent:
     """Whether users are offered it."""
     model_invocable: bool
     """Whether the `task` tool may start it."""
-    switched_off: Reason | None = _field(default=None, metadata=SPARSE)
+    switched_off: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why the user's settings keep the model from handing work to it. It still loads, and a person can pick it."""
     has_blank_body: bool
     """Whether it has no text after its frontmatter. As a subagent it then gets every tool, whatever its list
@@ -551,7 +536,7 @@ class ResolvedAgent:
     """The id of the plugin that contributes it."""
     status: Status
     """Whether it loads."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
     digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
     """For `diff_states`: a digest of its `text`, and while it lacks trust, those of its commands."""
@@ -568,20 +553,19 @@ class ResolvedAgent:
             mcp_servers: Sequence[str],
             user_invocable: bool,
             model_invocable: bool,
-            switched_off: Reason | None = ...,
+            switched_off: _copilot.Reason | None = ...,
             has_blank_body: bool,
             path: StrPath,
             origin: Origin,
             plugin: str | None = ...,
             status: Status,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ResolvedExtension:
+class ResolvedExtension(_Record):
     """An extension."""
 
     id: str
@@ -596,7 +580,7 @@ class ResolvedExtension:
     """The id of the plugin that contributes it."""
     status: Status
     """Whether Copilot starts it."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
     digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
     """For `diff_states`: digests of its `text`, and of the other `files` in its folder."""
@@ -611,19 +595,18 @@ class ResolvedExtension:
             origin: Origin,
             plugin: str | None = ...,
             status: Status,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ResolvedHook:
+class ResolvedHook(_Record):
     """One hook entry."""
 
-    event: HookEvent
+    event: _copilot.HookEvent
     """Its event."""
-    spelling: EventSpelling
+    spelling: _copilot.EventSpelling
     """How the event is written, which selects the payload and the matcher's dialect."""
     kind: HookKind | None = None
     """What it does. Absent for an invalid entry."""
@@ -653,7 +636,7 @@ class ResolvedHook:
     """The id of the agent that it is scoped to."""
     status: Status
     """Whether it loads."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
     digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
     """For `diff_states`: a digest of each key of its entry, and of the `scripts` that it runs."""
@@ -662,8 +645,8 @@ class ResolvedHook:
         def __init__(
             self,
             *,
-            event: HookEvent,
-            spelling: EventSpelling,
+            event: _copilot.HookEvent,
+            spelling: _copilot.EventSpelling,
             kind: HookKind | None = ...,
             command: str | None = ...,
             args: Sequence[str],
@@ -678,14 +661,13 @@ class ResolvedHook:
             plugin: str | None = ...,
             agent: str | None = ...,
             status: Status,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ResolvedInstruction:
+class ResolvedInstruction(_Record):
     """An instruction file."""
 
     path: Path
@@ -696,7 +678,7 @@ class ResolvedInstruction:
     """What brought it in."""
     status: Status
     """Whether it loads."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
     imports: list[Path]
     """The files that its `@path` mentions pull in, at any depth, in the order of the prompt."""
@@ -711,15 +693,14 @@ class ResolvedInstruction:
             apply_to: Sequence[str] | None = ...,
             origin: Origin,
             status: Status,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             imports: Sequence[StrPath],
             digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ResolvedLspServer:
+class ResolvedLspServer(_Record):
     """A language server."""
 
     name: str
@@ -740,7 +721,7 @@ class ResolvedLspServer:
     """The id of the plugin that contributes it."""
     status: Status
     """Whether Copilot starts it when a file of its kind calls for it."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
     digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
     """For `diff_states`: a digest of each key of its entry, and of the `scripts` that it runs."""
@@ -758,19 +739,18 @@ class ResolvedLspServer:
             origin: Origin,
             plugin: str | None = ...,
             status: Status,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ResolvedMcpServer:
+class ResolvedMcpServer(_Record):
     """An MCP server."""
 
     name: str
     """Its name."""
-    transport: McpTransport
+    transport: _copilot.McpTransport
     """How Copilot talks to it. `stdio` for an invalid entry."""
     command: str | None = None
     """Its program, before variables are expanded."""
@@ -794,7 +774,7 @@ class ResolvedMcpServer:
     """The id of the plugin that contributes it."""
     status: Status
     """Whether it starts."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
     agent: str | None = _field(default=None, metadata=SPARSE)
     """The id of the agent that it starts with. Absent for a server of the whole session."""
@@ -806,7 +786,7 @@ class ResolvedMcpServer:
             self,
             *,
             name: str,
-            transport: McpTransport,
+            transport: _copilot.McpTransport,
             command: str | None = ...,
             args: Sequence[str],
             cwd: StrPath | None = ...,
@@ -817,15 +797,14 @@ class ResolvedMcpServer:
             origin: Origin,
             plugin: str | None = ...,
             status: Status,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             agent: str | None = ...,
             digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ResolvedPlugin:
+class ResolvedPlugin(_Record):
     """A plugin."""
 
     id: str
@@ -840,7 +819,7 @@ class ResolvedPlugin:
     """Its folder. For one that cannot be found, the file that names it."""
     status: Status
     """Whether it loads."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
     digests: dict[str, str] = _field(default_factory=dict, metadata=SPARSE)
     """For `diff_states`: while it lacks trust, the digests of its commands."""
@@ -855,14 +834,13 @@ class ResolvedPlugin:
             version: str | None = ...,
             path: StrPath,
             status: Status,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ResolvedSkill:
+class ResolvedSkill(_Record):
     """A skill or a command."""
 
     name: str
@@ -885,7 +863,7 @@ class ResolvedSkill:
     """The id of the plugin that contributes it."""
     status: Status
     """Whether it loads."""
-    reason: Reason | None = _field(default=None, metadata=SPARSE)
+    reason: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why it is not active."""
     listing: SkillListing
     """What the model is told of it."""
@@ -906,15 +884,14 @@ class ResolvedSkill:
             origin: Origin,
             plugin: str | None = ...,
             status: Status,
-            reason: Reason | None = ...,
+            reason: _copilot.Reason | None = ...,
             listing: SkillListing,
             digests: Mapping[str, str] = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Roots:
+class Roots(_Record):
     """The folders that discovery starts from."""
 
     cwd: Path
@@ -948,9 +925,8 @@ class Roots:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Sandbox:
+class Sandbox(_Record):
     """What confines commands, hooks, servers and the file tools. It joins the user's settings, the flags and the
     policy.
     """
@@ -1016,9 +992,8 @@ class Sandbox:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SandboxPath:
+class SandboxPath(_Record):
     """A file or a folder, with all that is below it."""
 
     path: Path
@@ -1047,9 +1022,8 @@ class SandboxPath:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SdkOptions:
+class SdkOptions(_Record):
     """What an SDK session is told to load."""
 
     skill_directories: list[str] = _field(default_factory=list)
@@ -1134,22 +1108,21 @@ class SdkOptions:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class State:
+class State(_Record):
     """What Copilot loads in one folder, and why not the rest. Each secret in it is `***(masked)***`, unless it
     comes from `resolve_with_secrets`.
     """
 
-    mode: Mode
+    mode: _copilot.Mode
     """The mode that this is for."""
-    cli_version: CliVersion
+    cli_version: _copilot.CliVersion
     """The CLI release that this is for."""
     roots: Roots
     """The folders that everything else is found from."""
     trust: Trust
     """Whether the repository's settings, hooks and servers may load."""
-    settings: dict[str, MergedSetting]
+    settings: dict[str, _copilot.MergedSetting]
     """The merged settings, each with the file that set it."""
     skills: list[ResolvedSkill]
     """Skills and commands, highest rank first."""
@@ -1173,9 +1146,9 @@ class State:
     """Whether commands and the file tools are confined, and to what."""
     watch: list[WatchPath]
     """The files and folders whose change, creation or removal can change this state."""
-    diagnostics: list[Diagnostic]
+    diagnostics: list[_copilot.Diagnostic]
     """Every finding."""
-    startup_error: Reason | None = _field(default=None, metadata=SPARSE)
+    startup_error: _copilot.Reason | None = _field(default=None, metadata=SPARSE)
     """Why Copilot refuses to start here. The rest of the state then shows what loads once that is mended."""
     agent_mcp_servers: list[ResolvedMcpServer]
     """MCP servers that start only with one agent."""
@@ -1200,11 +1173,11 @@ class State:
         def __init__(
             self,
             *,
-            mode: Mode,
-            cli_version: CliVersion,
+            mode: _copilot.Mode,
+            cli_version: _copilot.CliVersion,
             roots: Roots,
             trust: Trust,
-            settings: Mapping[str, MergedSetting],
+            settings: Mapping[str, _copilot.MergedSetting],
             skills: Sequence[ResolvedSkill],
             agents: Sequence[ResolvedAgent],
             instructions: Sequence[ResolvedInstruction],
@@ -1216,8 +1189,8 @@ class State:
             permission_rules: Sequence[PermissionRule],
             sandbox: Sandbox = ...,
             watch: Sequence[WatchPath],
-            diagnostics: Sequence[Diagnostic],
-            startup_error: Reason | None = ...,
+            diagnostics: Sequence[_copilot.Diagnostic],
+            startup_error: _copilot.Reason | None = ...,
             agent_mcp_servers: Sequence[ResolvedMcpServer],
             lsp_servers: Sequence[ResolvedLspServer],
             extensions: Sequence[ResolvedExtension],
@@ -1228,26 +1201,26 @@ class State:
             deeper_instructions: Sequence[ResolvedInstruction] = ...,
         ) -> None: ...
 
-    def items(self) -> list[StateItem]:
+    def items(self) -> list[_copilot.StateItem]:
         """Every item in one list, for a tree view: skills, agents, instructions, hooks, servers, extensions and
         plugins.
 
         Each kind keeps the order of its own list, and ends with those that Copilot ships itself.
         """
-        _result: list[StateItem] = _call("State.items", list[StateItem], {"this": self}, kept="this")
+        _result: list[_copilot.StateItem] = _call("State.items", list[_copilot.StateItem], {"this": self}, kept="this")
         return _result
 
-    def why(self, name: str) -> Why:
+    def why(self, name: str) -> _copilot.Why:
         """The whole story of the items with this name, or of those in this file or folder.
 
         A name may be in any letter case, and may be that of a file, of a skill's folder or of a hook's script. A
         relative path starts at the working folder. The disk is searched for files of the name that Copilot does
         not read.
         """
-        _result: Why = _call("State.why", Why, {"this": self, "name": name}, kept="this")
+        _result: _copilot.Why = _call("State.why", _copilot.Why, {"this": self, "name": name}, kept="this")
         return _result
 
-    def hooks_for(self, event: HookEvent, subject: str | None = None) -> list[ResolvedHook]:
+    def hooks_for(self, event: _copilot.HookEvent, subject: str | None = None) -> list[ResolvedHook]:
         """The active hooks that fire on an event, in run order.
 
         `subject` is what matchers are tested against: the tool as the model calls it (`bash`, `SERVER-TOOL`), a
@@ -1318,9 +1291,8 @@ class State:
         return _result
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Trust:
+class Trust(_Record):
     """What the user has trusted, for good or for this run."""
 
     root: bool
@@ -1329,9 +1301,8 @@ class Trust:
     """Whether the working folder is trusted."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class WatchPath:
+class WatchPath(_Record):
     """A path to watch. It need not exist."""
 
     path: Path
@@ -1350,9 +1321,14 @@ class Workspace(_Handle):
     `refresh_paths`, which the bindings call `refresh`.
     """
 
-    def document_kind(self, path: StrPath) -> DocumentKind | None:
+    def document_kind(self, path: StrPath) -> _copilot.DocumentKind | None:
         """`document_kind`, which here also knows the folders that settings and plugins name."""
-        _result: DocumentKind | None = _call("Workspace.document_kind", DocumentKind | None, {"path": path}, self)
+        _result: _copilot.DocumentKind | None = _call(
+            "Workspace.document_kind",
+            _copilot.DocumentKind | None,
+            {"path": path},
+            self,
+        )
         return _result
 
     def __init__(
@@ -1360,9 +1336,9 @@ class Workspace(_Handle):
         dir: StrPath,
         options: Options | None = None,
         *,
-        mode: Mode = DEFAULT,
-        cli_version: CliVersion = DEFAULT,
-        platform: Platform = DEFAULT,
+        mode: _copilot.Mode = DEFAULT,
+        cli_version: _copilot.CliVersion = DEFAULT,
+        platform: _copilot.Platform = DEFAULT,
         home: StrPath | None = DEFAULT,
         env: Mapping[str, str] = DEFAULT,
         policy_dir: StrPath | None = DEFAULT,
@@ -1472,9 +1448,9 @@ class Workspace(_Handle):
         _result: State = _call("Workspace.state", State, {}, self, kept="result")
         return _result
 
-    def diagnostics(self) -> list[Diagnostic]:
+    def diagnostics(self) -> list[_copilot.Diagnostic]:
         """The state's findings alone. This costs less than the whole state, so use it on each keystroke."""
-        _result: list[Diagnostic] = _call("Workspace.diagnostics", list[Diagnostic], {}, self)
+        _result: list[_copilot.Diagnostic] = _call("Workspace.diagnostics", list[_copilot.Diagnostic], {}, self)
         return _result
 
     def instructions_for(self, path: StrPath) -> list[ResolvedInstruction]:
@@ -1492,9 +1468,9 @@ def resolve(
     dir: StrPath,
     options: Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -1589,9 +1565,9 @@ def resolve_with_secrets(
     dir: StrPath,
     options: Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -1684,9 +1660,9 @@ def prompt_parts(
     dir: StrPath,
     options: Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -1774,8 +1750,3 @@ def prompt_parts(
         },
     )
     return _result
-
-
-# Last, since these modules import this one.
-from .editor import DocumentKind
-from .overview import StateItem, Why

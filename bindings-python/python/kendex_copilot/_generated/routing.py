@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .diagnostic import Reason
-from .resolve import Options, SdkOptions
-from .rules import CliVersion, Mode, Platform
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RoutedSkill:
+class RoutedSkill(_Record):
     """A skill that a coordinator may attach."""
 
     name: str
@@ -29,15 +26,14 @@ class RoutedSkill:
     """The scanned folder that holds it."""
     loaded_by_copilot: bool
     """Whether Copilot also loads this very file by itself."""
-    not_loaded_reason: Reason | None = None
+    not_loaded_reason: _copilot.Reason | None = None
     """Why Copilot does not."""
     disabled: bool
     """Whether `disabledSkills` names it, even in a folder that Copilot does not read. Do not attach it then."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SkillRouting:
+class SkillRouting(_Record):
     """What a routing scan found."""
 
     skills: list[RoutedSkill]
@@ -46,25 +42,24 @@ class SkillRouting:
     """What was passed over, and why."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SkippedSkill:
+class SkippedSkill(_Record):
     """A skill or a whole folder that the scan passed over."""
 
     path: Path
     """The folder. A name that is not UTF-8 has replacement characters."""
-    reason: Reason
+    reason: _copilot.Reason
     """Why."""
 
 
 def route_skills(
     dir: StrPath,
     folders: Sequence[StrPath] | None = None,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -75,7 +70,7 @@ def route_skills(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,

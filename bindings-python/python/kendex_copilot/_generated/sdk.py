@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from .._codec import DEFAULT, StrPath, Value, merge as _merge
-from .._runtime import Handle as _Handle, call as _call, construct as _construct, with_masked_repr as _with_masked_repr
-from .resolve import SdkOptions, SdkTrust, State
+from .._records import dataclass
+from .._runtime import Handle as _Handle, Record as _Record, call as _call, construct as _construct
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SdkUpdate:
+class SdkUpdate(_Record):
     """A change to a session's options. What is absent or null stays as it is, and an empty list clears."""
 
     working_directory: StrPath | None = None
@@ -31,9 +30,8 @@ class SdkUpdate:
     """Whether the repository's hooks load."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class StagedHooks:
+class StagedHooks(_Record):
     """A replacement of the hook folders that waits to be accepted or abandoned."""
 
     id: int
@@ -50,7 +48,7 @@ class SdkDirectories(_Handle):
     def __init__(
         self,
         working_directory: StrPath,
-        options: SdkOptions | None = None,
+        options: _copilot.SdkOptions | None = None,
         *,
         skill_directories: Sequence[str] = DEFAULT,
         agent_directories: Sequence[str] = DEFAULT,
@@ -61,7 +59,7 @@ class SdkDirectories(_Handle):
         plugin_directories: Sequence[str] = DEFAULT,
         additional_directories: Sequence[str] = DEFAULT,
         config_directory: str | None = DEFAULT,
-        trust_working_directory: SdkTrust | None = DEFAULT,
+        trust_working_directory: _copilot.SdkTrust | None = DEFAULT,
         enable_skills: bool | None = DEFAULT,
         disabled_skills: Sequence[str] = DEFAULT,
         included_builtin_skills: Sequence[str] | None = DEFAULT,
@@ -197,9 +195,9 @@ class SdkDirectories(_Handle):
         """The staged hooks failed to load, or were cancelled. The retained folders stand, whichever they are by now."""
         _call("SdkDirectories.abandon_hooks", None, {"id": id}, self)
 
-    def options(self) -> SdkOptions:
+    def options(self) -> _copilot.SdkOptions:
         """The retained options, for `Options.sdk`."""
-        _result: SdkOptions = _call("SdkDirectories.options", SdkOptions, {}, self)
+        _result: _copilot.SdkOptions = _call("SdkDirectories.options", _copilot.SdkOptions, {}, self)
         return _result
 
     def working_directory(self) -> Path:
@@ -208,7 +206,7 @@ class SdkDirectories(_Handle):
         return _result
 
 
-def sdk_skill_grants(state: State) -> list[Path]:
+def sdk_skill_grants(state: _copilot.State) -> list[Path]:
     """The SDK skill folders that earn a read-only grant: those that contribute an active skill.
 
     A skill that the user's settings disable or ignore earns none, although an SDK session loads it.

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .headless import HookFailure, RunError, StreamEvent, TokenUsage, ToolRun
-from .overview import ItemKind
-from .resolve import Options, SdkOptions, Status
-from .rules import CliVersion, Mode, Platform
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
 SessionStatus: TypeAlias = Literal["ended", "cut-off", "open", "empty", "unreadable"]
@@ -25,9 +22,8 @@ SessionStatus: TypeAlias = Literal["ended", "cut-off", "open", "empty", "unreada
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Activity:
+class Activity(_Record):
     """What the sessions of one project have done with its items."""
 
     sessions: int
@@ -38,9 +34,8 @@ class Activity:
     """Guards that let a call through come first, then what failed, then what was never used, by its cost."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HookRun:
+class HookRun(_Record):
     """All hooks of one event together. Copilot logs this even if no matcher matched."""
 
     event: str
@@ -49,22 +44,21 @@ class HookRun:
     """How long they took together, in milliseconds."""
     denials: list[str]
     """The reason for each call that they denied."""
-    failure: HookFailure | None = None
+    failure: _copilot.HookFailure | None = None
     """Of the first hook that failed."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ItemActivity:
+class ItemActivity(_Record):
     """A skill, an agent, an instruction file, an MCP server or a file of hooks."""
 
-    kind: ItemKind
+    kind: _copilot.ItemKind
     """What it is."""
     name: str
     """Its name. For hooks it is that of their file, or their event where the log names no file."""
     path: Path | None = None
     """Its file."""
-    status: Status | None = None
+    status: _copilot.Status | None = None
     """Whether it loads today. Absent if only the logs know it."""
     uses: int | None = None
     """How often it was used. Absent if the logs cannot show that, as for hooks and for instructions that are
@@ -86,9 +80,8 @@ class ItemActivity:
     """How much text it adds to every request."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SessionInfo:
+class SessionInfo(_Record):
     """One session on this machine."""
 
     id: str
@@ -113,28 +106,26 @@ class SessionInfo:
     """Its log, which need not exist."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SessionRecord:
+class SessionRecord(_Record):
     """All that the log of one session says. Secrets are masked."""
 
     info: SessionInfo
     """Its row of the list."""
     turns: list[SessionTurn]
     """Each prompt with all that followed it."""
-    usage: TokenUsage
+    usage: _copilot.TokenUsage
     """The calls of the whole log, with those that a fork has copied."""
-    last_run_usage: TokenUsage
+    last_run_usage: _copilot.TokenUsage
     """The calls since it was last started or resumed. After a headless run, these are that run's own."""
-    other_events: list[StreamEvent]
+    other_events: list[_copilot.StreamEvent]
     """The events that have no type here, and the lines that are no event."""
     truncated: bool
     """Whether something is left out, since the record has reached its limit."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SessionTurn:
+class SessionTurn(_Record):
     """One prompt, and what came of it."""
 
     prompt: str | None = None
@@ -143,19 +134,18 @@ class SessionTurn:
     """When, as RFC 3339 text."""
     messages: list[str]
     """What the main agent said."""
-    tool_runs: list[ToolRun]
+    tool_runs: list[_copilot.ToolRun]
     """Every tool call, those of subagents too."""
     subagents: list[SubagentRun]
     """The agents that work was handed to."""
     hooks: list[HookRun]
     """Each time that the hooks of an event were run."""
-    error: RunError | None = None
+    error: _copilot.RunError | None = None
     """What ended the turn, if that was a failure."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SessionUsage:
+class SessionUsage(_Record):
     """The model calls of many sessions, and their tokens."""
 
     model_calls: int
@@ -170,17 +160,16 @@ class SessionUsage:
     """Their output."""
     is_lower_bound: bool
     """Whether some log cannot tell all that was used, so that the true figures may be higher."""
-    by_session: list[TokenUsage]
+    by_session: list[_copilot.TokenUsage]
     """By the session's id. What a fork has copied counts for its parent, as long as that exists."""
-    by_model: list[TokenUsage]
+    by_model: list[_copilot.TokenUsage]
     """By the model's name, which is empty where a log does not give it."""
-    by_day: list[TokenUsage]
+    by_day: list[_copilot.TokenUsage]
     """By the day in UTC, such as `2027-01-31`."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SubagentRun:
+class SubagentRun(_Record):
     """Work that was handed to an agent."""
 
     name: str
@@ -194,11 +183,11 @@ class SubagentRun:
 
 
 def list_sessions(
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -209,7 +198,7 @@ def list_sessions(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -288,11 +277,11 @@ def list_sessions(
 
 def read_session(
     id: str,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -303,7 +292,7 @@ def read_session(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -383,11 +372,11 @@ def read_session(
 
 
 def session_usage(
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -398,7 +387,7 @@ def session_usage(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -477,11 +466,11 @@ def session_usage(
 
 def activity(
     dir: StrPath,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -492,7 +481,7 @@ def activity(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import kendex_copilot as _copilot
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field as _field
+from dataclasses import field as _field
 from pathlib import Path
 from typing import Literal, TYPE_CHECKING, TypeAlias
 from .._codec import DEFAULT, StrPath, merge as _merge
-from .._runtime import call as _call, with_masked_repr as _with_masked_repr
-from .rules import CliVersion, Mode, Platform
+from .._records import dataclass
+from .._runtime import Record as _Record, call as _call
 
 
 InstallAction: TypeAlias = Literal["create", "edit", "remove"]
@@ -20,9 +21,8 @@ InstallAction: TypeAlias = Literal["create", "edit", "remove"]
 """
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallChange:
+class InstallChange(_Record):
     """One file that an apply creates, edits or removes."""
 
     action: InstallAction
@@ -53,9 +53,8 @@ class InstallChange:
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallOutcome:
+class InstallOutcome(_Record):
     """What an apply did."""
 
     changed: list[Path]
@@ -66,9 +65,8 @@ class InstallOutcome:
     """Whether it first rolled back an apply that had been interrupted."""
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class InstallTarget:
+class InstallTarget(_Record):
     """The folders and the CLI that a plan was made for."""
 
     root: Path
@@ -77,7 +75,7 @@ class InstallTarget:
     """The folder of the lock: the project's `.github`, Copilot's config folder, or a plugin's `.kendex-copilot`."""
     data_folder: Path
     """The folder of the journals and the trash."""
-    cli_version: CliVersion
+    cli_version: _copilot.CliVersion
     """The CLI that the files are rendered for."""
     dir: Path | None = None
     """The folder in which the write is asked for. An undo there takes it back, also if it changes the user's
@@ -91,14 +89,13 @@ class InstallTarget:
             root: StrPath,
             copilot_folder: StrPath,
             data_folder: StrPath,
-            cli_version: CliVersion,
+            cli_version: _copilot.CliVersion,
             dir: StrPath | None = ...,
         ) -> None: ...
 
 
-@_with_masked_repr
 @dataclass(frozen=True, kw_only=True, repr=False)
-class UndoOutcome:
+class UndoOutcome(_Record):
     """What an undo did."""
 
     undone: bool
@@ -117,11 +114,11 @@ class UndoOutcome:
 
 def undo(
     dir: StrPath,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -132,7 +129,7 @@ def undo(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -217,11 +214,11 @@ def undo(
 def undo_from(
     dir: StrPath,
     data_folder: StrPath,
-    options: Options | None = None,
+    options: _copilot.Options | None = None,
     *,
-    mode: Mode = DEFAULT,
-    cli_version: CliVersion = DEFAULT,
-    platform: Platform = DEFAULT,
+    mode: _copilot.Mode = DEFAULT,
+    cli_version: _copilot.CliVersion = DEFAULT,
+    platform: _copilot.Platform = DEFAULT,
     home: StrPath | None = DEFAULT,
     env: Mapping[str, str] = DEFAULT,
     policy_dir: StrPath | None = DEFAULT,
@@ -232,7 +229,7 @@ def undo_from(
     disabled_mcp_servers: Sequence[str] = DEFAULT,
     trust_folder: bool = DEFAULT,
     no_custom_instructions: bool = DEFAULT,
-    sdk: SdkOptions | None = DEFAULT,
+    sdk: _copilot.SdkOptions | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
     experimental: bool | None = DEFAULT,
@@ -307,7 +304,3 @@ def undo_from(
         },
     )
     return _result
-
-
-# Last, since these modules import this one.
-from .resolve import Options, SdkOptions

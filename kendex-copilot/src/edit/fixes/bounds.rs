@@ -1,5 +1,6 @@
 //! What no fix may do, safe or unsafe.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::foreign::Authorship;
@@ -48,11 +49,13 @@ pub(super) struct Bounds<'a> {
     /// That of `dir`, then those of the clones in it that have been met.
     repositories: Vec<Repository<'a>>,
     authorship: Authorship<'a>,
+    /// One file may have a thousand fixes.
+    edited: HashMap<PathBuf, Allowed>,
 }
 
 impl<'a> Bounds<'a> {
     pub(super) fn new(files: &'a dyn FileSystem, dir: &'a Path, user: &'a User) -> Self {
-        Self { files, dir, user, repositories: Vec::new(), authorship: Authorship::new(files) }
+        Self { files, dir, user, repositories: Vec::new(), authorship: Authorship::new(files), edited: HashMap::new() }
     }
 
     /// For each finding, why its fix may not be made.
@@ -79,7 +82,10 @@ impl<'a> Bounds<'a> {
 
     fn judge(&mut self, edit: &FileEdit) -> Allowed {
         if edit.move_to.is_none() {
-            return self.judge_file(&locate(self.files, &edit.path));
+            let known = self.edited.get(&edit.path).cloned();
+            let verdict = known.unwrap_or_else(|| self.judge_file(&locate(self.files, &edit.path)));
+            self.edited.insert(edit.path.clone(), verdict.clone());
+            return verdict;
         }
         let Move { from, to } = self.move_of(edit).ok_or("it names no file")?;
         if from != locate(self.files, &from) {

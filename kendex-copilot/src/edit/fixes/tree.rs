@@ -29,6 +29,8 @@ pub(super) struct FixedTree {
 #[derive(Default)]
 struct Round {
     text_edits: BTreeMap<PathBuf, Vec<TextEdit>>,
+    /// The text of each such file, and the hash that an edit was found to fit. One file may have a thousand fixes.
+    texts: BTreeMap<PathBuf, (String, Option<String>)>,
     moves: BTreeMap<PathBuf, PathBuf>,
     targets: BTreeSet<PathBuf>,
 }
@@ -78,7 +80,7 @@ impl FixedTree {
         Ok(())
     }
 
-    fn admit(&self, edit: &FileEdit) -> Result<Admitted, Diagnostic> {
+    fn admit(&mut self, edit: &FileEdit) -> Result<Admitted, Diagnostic> {
         let path = locate(&self.tree, &edit.path);
         refuse_read_only(&self.origin_of(&path))?;
         let text_edits = self.admit_text_edits(&path, edit)?;
@@ -86,16 +88,21 @@ impl FixedTree {
         Ok(Admitted { path, text_edits, target })
     }
 
-    fn admit_text_edits(&self, path: &Path, edit: &FileEdit) -> Result<Vec<TextEdit>, Diagnostic> {
+    fn admit_text_edits(&mut self, path: &Path, edit: &FileEdit) -> Result<Vec<TextEdit>, Diagnostic> {
         if edit.text_edits.is_empty() {
             return Ok(Vec::new());
         }
-        let text = self.text(path).map_err(refusal_of)?;
-        edited_text(edit, Some(text.as_bytes()))?;
+        if self.round.texts.get(path).is_none_or(|(_, hash)| *hash != edit.based_on) {
+            let text = self.text(path).map_err(refusal_of)?;
+            edited_text(edit, Some(text.as_bytes()))?;
+            self.round.texts.insert(path.into(), (text, edit.based_on.clone()));
+        }
+        let text = &self.round.texts[path].0;
+        edit.pieces(text).map_err(refusal_of)?;
         let earlier = self.round.text_edits.get(path).map_or(&[][..], Vec::as_slice);
         // Two findings may share one repair.
         let new: Vec<_> = edit.text_edits.iter().filter(|new| !earlier.contains(new)).cloned().collect();
-        let clashes = new.iter().any(|new| earlier.iter().any(|other| clash(new, other, &text)));
+        let clashes = new.iter().any(|new| earlier.iter().any(|other| clash(new, other, text)));
         if clashes { Err(waits()) } else { Ok(new) }
     }
 

@@ -8,7 +8,7 @@ use foldhash::{HashSet, HashSetExt};
 use super::imports::{self, Expanded, Import};
 use crate::locations::{GEMINI_FILE, Layout, Location, NESTED_CLAUDE_FILE, USER_INSTRUCTIONS};
 use crate::model::instruction::InstructionFile;
-use crate::paths::below;
+use crate::paths::{below, way_from};
 use crate::resolve::claims::{Claims, duplicate, shadowed};
 use crate::resolve::reader::documents::InstructionDocument;
 use crate::resolve::reader::{Found, Reader};
@@ -155,9 +155,8 @@ impl List {
             let apply_to = document.and_then(|document| document.file.instruction.scope().cloned());
             // Copilot names the files of a listed folder by their real paths (cases/directories/linked-roots).
             let path = if source.origin == Origin::ProjectList { &found.real } else { &found.path };
-            let part = document
-                .filter(|_| reason.is_none())
-                .and_then(|sent| self.part_of(sent, path, &found.real, source.origin));
+            let part =
+                document.filter(|_| reason.is_none()).and_then(|sent| self.part_of(sent, path, &found.real, source));
             if self.push_row(row(path.clone(), apply_to, source.origin, reason)) {
                 self.parts.extend(part);
             }
@@ -165,15 +164,19 @@ impl List {
     }
 
     /// Of a scoped file, every request has only a row in a table, and not even that if a setting lists its folder.
-    fn part_of(&self, document: &InstructionDocument, path: &Path, real: &Path, origin: Origin) -> Option<PromptPart> {
+    fn part_of(&self, document: &InstructionDocument, path: &Path, real: &Path, source: &Source) -> Option<PromptPart> {
         let Some(patterns) = document.file.instruction.scope() else {
             return Some(PromptPart::new(PromptPartKind::Instructions, path, document.sent.clone()));
         };
         let cell = |text: &str| text.replace('\\', "\\\\").replace('|', "\\|").replace('\n', " ");
-        let shown = real.strip_prefix(&self.root).unwrap_or(real).to_string_lossy();
+        let shown = match source.within.as_ref().filter(|_| source.origin == Origin::Project) {
+            Some(holder) => way_from(holder, real),
+            None => real.strip_prefix(&self.root).unwrap_or(real).into(),
+        };
+        let shown = shown.to_string_lossy();
         let [patterns, shown, description] = [&patterns.join(", "), &*shown, document.sent.trim()].map(cell);
         let row = format!("| {patterns} | '{shown}' | {description} |");
-        (origin != Origin::ProjectList).then(|| PromptPart::new(PromptPartKind::ScopedInstructions, path, row))
+        (source.origin != Origin::ProjectList).then(|| PromptPart::new(PromptPartKind::ScopedInstructions, path, row))
     }
 
     /// cases/instructions/same-name-at-root-and-cwd-in-1-0-92

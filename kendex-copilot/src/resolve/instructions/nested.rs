@@ -103,7 +103,7 @@ pub(super) fn read_in_folders<'a>(
     folders: impl Iterator<Item = &'a Path>,
 ) -> Vec<ResolvedInstruction> {
     let mut memo = Memo::default();
-    let mut reader = Reader::new(files, &mut memo, rules);
+    let mut reader = Reader::new(files, &mut memo, rules, Some(1));
     let mut list = List::new(Rules { scoped_names_clash: false, ..rules }, root);
     for folder in folders {
         list.add_single_files(&mut reader, folder, &NESTED_FILES);

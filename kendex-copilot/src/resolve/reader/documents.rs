@@ -13,7 +13,7 @@ use crate::text::without_bom;
 use crate::{DiagnosticCode, Reason, Span};
 
 /// What a scan keeps of one kind of file.
-pub(in crate::resolve) trait Document: Sized {
+pub(in crate::resolve) trait Document: Sized + Send {
     fn parse(text: &str, path: &Path, layout: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason>;
 }
 

@@ -62,8 +62,8 @@ impl Memo {
 
     /// Whether a scan has read the file at this real path.
     pub(in crate::resolve) fn has_scanned(&self, real: &Path) -> bool {
-        fn holds<T>(shelf: &Shelf<T>, real: &Path) -> bool {
-            shelf.values().flat_map(|scan| &scan.found).any(|found| found.real == real)
+        fn holds<T: Document>(shelf: &Shelf<T>, real: &Path) -> bool {
+            shelf.values().any(|scan| !scan.places_of(real).is_empty())
         }
         holds(&self.skills, real)
             || holds(&self.agents, real)

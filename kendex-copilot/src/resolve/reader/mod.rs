@@ -18,8 +18,8 @@ use std::sync::Arc;
 use file::failed_read;
 pub(super) use memo::{Listing, Memo, Remembered};
 use report::Report;
-use walk::ScanKey;
 pub(super) use walk::{Found, Scan};
+use walk::{Means, ScanKey};
 use watch::WatchList;
 use work::{Work, refusal};
 
@@ -40,6 +40,7 @@ pub(super) struct Reader<'a> {
     files: &'a dyn FileSystem,
     memo: &'a mut Memo,
     rules: Rules,
+    max_threads: Option<u32>,
     work: Work,
     report: Report,
     watch: WatchList,
@@ -57,9 +58,9 @@ pub(super) struct Finished {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules) -> Self {
+    pub(super) fn new(files: &'a dyn FileSystem, memo: &'a mut Memo, rules: Rules, max_threads: Option<u32>) -> Self {
         let (work, report, watch, repositories) = Default::default();
-        Self { files, memo, rules, work, report, watch, repositories, contents: None }
+        Self { files, memo, rules, max_threads, work, report, watch, repositories, contents: None }
     }
 
     pub(super) fn rules(&self) -> Rules {
@@ -243,10 +244,10 @@ impl<'a> Reader<'a> {
     /// Finds and parses every file of a layout in a folder, and reports the findings of the folder and of each file.
     pub(super) fn scan<T: Remembered>(&mut self, folder: &Path, layout: Layout, within: Option<&Path>) -> Arc<Scan<T>> {
         let key = ScanKey { folder: folder.into(), layout, rules: self.rules, within: within.map(Path::to_owned) };
-        let with_pieces = self.memo.keeps_pieces;
+        let means = Means { with_pieces: self.memo.keeps_pieces, max_threads: self.max_threads };
         let scan = match T::shelf(self.memo).entry(key) {
             Entry::Vacant(place) => {
-                let scan = Arc::new(walk::scan(self.files, place.key(), self.work, with_pieces));
+                let scan = Arc::new(walk::scan(self.files, place.key(), self.work, means));
                 self.work += scan.work;
                 Arc::clone(place.insert(scan))
             }

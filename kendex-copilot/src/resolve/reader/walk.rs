@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::documents::Document;
 use super::file::{self, Read, failed_read};
@@ -19,11 +20,13 @@ use crate::resolve::windows::unusable_names;
 use crate::rules::Rules;
 use crate::secret::digest::Piece;
 use crate::text::Text;
-use crate::{Diagnostic, DiagnosticCode, FixSafety, Reason};
+use crate::{Diagnostic, DiagnosticCode, FixSafety, Reason, threads};
 
 const STEPS_PER_ENTRY: usize = 2;
 const STEPS_PER_FINDING: usize = 5;
 const LINK_BYTES: u64 = 1024;
+/// How many files are read side by side.
+const BATCH: usize = 256;
 
 /// Everything that the result of a scan depends on, beside the files.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -45,19 +48,35 @@ pub(in crate::resolve) struct Scan<T> {
     pub(super) links: Vec<PathBuf>,
     /// What it took, with every reading again since.
     pub(super) work: Work,
+    /// The places in `found`, in the order of their real paths.
+    pub(super) by_real_path: OnceLock<Vec<usize>>,
 }
 
 impl<T: Document> Scan<T> {
     pub(super) fn empty() -> Self {
-        let (found, diagnostics, facts, links, work) = Default::default();
-        Self { found, diagnostics, facts, links, work }
+        let (found, diagnostics, facts, links, work, by_real_path) = Default::default();
+        Self { found, diagnostics, facts, links, work, by_real_path }
+    }
+
+    /// Where `found` has the file at this real path. Links may lead to it more than once.
+    pub(super) fn places_of(&self, real: &Path) -> Vec<usize> {
+        let real_at = |place: &usize| self.found[*place].real.as_os_str();
+        let sorted = self.by_real_path.get_or_init(|| {
+            let mut places = Vec::from_iter(0..self.found.len());
+            places.sort_by_key(real_at);
+            places
+        });
+        let from_there = &sorted[sorted.partition_point(|place| real_at(place) < real.as_os_str())..];
+        from_there.iter().take_while(|place| real_at(place) == real.as_os_str()).copied().collect()
     }
 
     /// Reads again the file at this real path, if it is one of those found.
     pub(super) fn reread(&mut self, files: &dyn FileSystem, key: &ScanKey, real: &Path) {
-        for found in self.found.iter_mut().filter(|found| found.real.as_os_str() == real.as_os_str()) {
-            let bytes = read(files, key, &found.path, &mut self.work);
-            ((found.document, found.diagnostics), found.piece) = (parse(bytes, key, &found.path, &mut self.work), None);
+        for place in self.places_of(real) {
+            let found = &mut self.found[place];
+            let Loaded { read, work, .. } = load(files, key, &found.path, self.work, false);
+            ((found.document, found.diagnostics), found.piece) = (read, None);
+            self.work += work;
         }
     }
 }
@@ -83,34 +102,49 @@ struct Visit {
     kind: FileKind,
 }
 
+/// How a scan is done. Its result does not depend on this, but for the pieces.
+#[derive(Clone, Copy)]
+pub(super) struct Means {
+    pub(super) with_pieces: bool,
+    pub(super) max_threads: Option<u32>,
+}
+
 /// `before` is the work that the state has taken so far.
-pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey, before: Work, with_pieces: bool) -> Scan<T> {
+pub(super) fn scan<T: Document>(files: &dyn FileSystem, key: &ScanKey, before: Work, means: Means) -> Scan<T> {
     let (scan, entered) = (Scan::empty(), HashSet::new());
-    let mut walk = Walk { files, key, with_pieces, scan, entered, entries: 0, bytes: 0, before, work: before };
+    let mut walk = Walk { files, key, means, scan, entered, entries: 0, bytes: 0, before, work: before };
     walk.run();
     Scan { work: walk.work - before, ..walk.scan }
 }
 
-fn read(files: &dyn FileSystem, key: &ScanKey, path: &Path, work: &mut Work) -> io::Result<Vec<u8>> {
-    let bytes = match &key.within {
+/// One file, read and parsed.
+struct Loaded<T> {
+    read: Read<T>,
+    piece: Option<Piece>,
+    bytes: u64,
+    /// What it took.
+    work: Work,
+}
+
+fn load<T: Document>(files: &dyn FileSystem, key: &ScanKey, path: &Path, before: Work, with_piece: bool) -> Loaded<T> {
+    let content = match key.within.as_ref().filter(|_| !key.layout.sends_what_lies_outside()) {
         Some(root) => files.read_within(path, root, key.layout.size_limit()),
         None => files.read(path, key.layout.size_limit()),
     };
-    *work += Work::of_reading(bytes.as_ref().map_or(0, Vec::len));
-    bytes
-}
-
-fn parse<T: Document>(bytes: io::Result<Vec<u8>>, key: &ScanKey, path: &Path, work: &mut Work) -> Read<T> {
-    match bytes {
-        Ok(bytes) => file::parse(&Text::decode(bytes), path, key.layout, key.rules, work),
+    let (bytes, mut work) = (content.as_ref().map_or(0, Vec::len), before);
+    work += Work::of_reading(bytes);
+    let piece = content.as_ref().ok().filter(|_| with_piece).map(|content| piece_of_file(path, content));
+    let read = match content {
+        Ok(content) => file::parse(&Text::decode(content), path, key.layout, key.rules, &mut work),
         Err(error) => file::failed(failed_read(path, &error)),
-    }
+    };
+    Loaded { read, piece, bytes: bytes as u64, work: work - before }
 }
 
 struct Walk<'a, T> {
     files: &'a dyn FileSystem,
     key: &'a ScanKey,
-    with_pieces: bool,
+    means: Means,
     scan: Scan<T>,
     /// Real folders, so that loops and fans of links cost each folder once.
     entered: HashSet<OsString>,
@@ -139,31 +173,14 @@ impl<T: Document> Walk<'_, T> {
             return self.report_link_as_text(folder);
         }
         let mut pending = VecDeque::from([Visit { path: folder.to_owned(), real, relative, kind }]);
+        let mut batch = Vec::new();
         while let Some(entry) = pending.pop_front() {
-            if self.entries > SCAN_ENTRIES || self.bytes > SCAN_BYTES {
-                let message = format!(
-                    "this folder holds over {SCAN_ENTRIES} entries or {SCAN_BYTES} bytes; the rest is not examined"
-                );
-                let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(folder);
-                return self
-                    .scan
-                    .diagnostics
-                    .push(diagnostic.with_fix("Move unrelated files, or links to them, out of it."));
-            }
-            if self.work.is_spent() || (self.work - self.before).ordinary > SCAN_STEPS {
-                let fix = "Keep fewer files in this folder; the rest of it is not examined either.";
-                return self.scan.diagnostics.push(refusal(&entry.path).with_fix(fix));
+            let is_due = batch.len() == BATCH || self.limit_before(&entry).is_some();
+            if (is_due && !self.add_files(std::mem::take(&mut batch))) || self.stops_before(&entry) {
+                return;
             }
             if entry.kind != FileKind::Directory {
-                let bytes = read(self.files, self.key, &entry.path, &mut self.work);
-                self.bytes += bytes.as_ref().map_or(0, Vec::len) as u64;
-                let piece =
-                    bytes.as_ref().ok().filter(|_| self.with_pieces).map(|bytes| piece_of_file(&entry.path, bytes));
-                let (document, diagnostics) = parse(bytes, self.key, &entry.path, &mut self.work);
-                self.entries += diagnostics.len();
-                self.work += Work::ordinary(diagnostics.len() * STEPS_PER_FINDING);
-                let Visit { path, real, relative, .. } = entry;
-                self.scan.found.push(Found { path, real, relative, document, diagnostics, piece });
+                batch.push(entry);
             } else if self.entered.insert(entry.real.clone().into()) {
                 // Hook folders are read breadth first, in descending order (cases/hooks/order-in-folder).
                 let descending = self.children(&entry).into_iter().rev();
@@ -173,6 +190,51 @@ impl<T: Document> Walk<'_, T> {
                 }
             }
         }
+        self.add_files(batch);
+    }
+
+    /// Why this entry and all after it are not examined.
+    fn limit_before(&self, entry: &Visit) -> Option<Diagnostic> {
+        if self.bytes > SCAN_BYTES || self.entries > SCAN_ENTRIES {
+            let message = format!(
+                "this folder holds over {SCAN_ENTRIES} entries or {SCAN_BYTES} bytes; the rest is not examined"
+            );
+            let diagnostic = Diagnostic::error(DiagnosticCode::LimitExceeded, message).in_file(&self.key.folder);
+            return Some(diagnostic.with_fix("Move unrelated files, or links to them, out of it."));
+        }
+        let fix = "Keep fewer files in this folder; the rest of it is not examined either.";
+        let is_spent = self.work.is_spent() || (self.work - self.before).ordinary > SCAN_STEPS;
+        is_spent.then(|| refusal(&entry.path).with_fix(fix))
+    }
+
+    fn stops_before(&mut self, entry: &Visit) -> bool {
+        self.limit_before(entry).map(|limit| self.scan.diagnostics.push(limit)).is_some()
+    }
+
+    /// Whether all of them were within the limits. Near a limit the order counts, so there each is loaded in its turn.
+    fn add_files(&mut self, batch: Vec<Visit>) -> bool {
+        let (files, key, start, with_pieces) = (self.files, self.key, self.work, self.means.with_pieces);
+        let of_all = Mutex::new(start);
+        let work_of_all = || of_all.lock().unwrap_or_else(PoisonError::into_inner);
+        let ahead = threads::map(&batch, self.means.max_threads, |entry| {
+            let has_room = !work_of_all().is_near_a_bound();
+            has_room
+                .then(|| load(files, key, &entry.path, start, with_pieces))
+                .inspect(|one| *work_of_all() += one.work)
+        });
+        for (entry, ahead) in batch.into_iter().zip(ahead) {
+            if self.stops_before(&entry) {
+                return false;
+            }
+            let Loaded { read: (document, diagnostics), piece, bytes, work } = ahead
+                .filter(|ahead: &Loaded<T>| !(self.work + ahead.work).is_strained())
+                .unwrap_or_else(|| load(files, key, &entry.path, self.work, with_pieces));
+            (self.bytes, self.entries) = (self.bytes + bytes, self.entries + diagnostics.len());
+            self.work += work + Work::ordinary(diagnostics.len() * STEPS_PER_FINDING);
+            let Visit { path, real, relative, .. } = entry;
+            self.scan.found.push(Found { path, real, relative, document, diagnostics, piece });
+        }
+        true
     }
 
     /// The entries to go on with, in ascending order.
@@ -277,10 +339,17 @@ impl<T: Document> Walk<'_, T> {
         // cases/directories/linked-descendants
         let is_bounded = is_link || kind != FileKind::Directory;
         if let Some(root) = self.key.within.as_deref().filter(|root| is_bounded && !real.starts_with(root)) {
-            let message = format!("this leads outside {}, so Copilot skips it", root.display());
-            let finding = Diagnostic::warning(DiagnosticCode::RejectedPath, message).about(Concern::UnreadPath);
-            self.scan.diagnostics.push(finding.in_file(&path).with_fix("Copy its target in, in place of the link."));
-            return None;
+            let (start, fix) =
+                (format!("this leads outside {}", root.display()), "Copy its target in, in place of the link.");
+            if !layout.sends_what_lies_outside() {
+                let finding = Diagnostic::warning(DiagnosticCode::RejectedPath, start + ", so Copilot skips it");
+                self.scan.diagnostics.push(finding.about(Concern::UnreadPath).in_file(&path).with_fix(fix));
+                return None;
+            }
+            let message = start + ". Copilot sends it to the model, but leaves it out of its own list";
+            self.scan
+                .diagnostics
+                .push(Diagnostic::info(DiagnosticCode::RejectedPath, message).in_file(&path).with_fix(fix));
         }
         let relative =
             if folder.relative.is_empty() { shown.into_owned() } else { format!("{}/{shown}", folder.relative) };

@@ -1,6 +1,6 @@
 //! A bound on all the files of one state together, since each may stay just inside its own limits.
 
-use std::ops::{AddAssign, Sub};
+use std::ops::{Add, AddAssign, Sub};
 use std::path::Path;
 
 use crate::limits::{COSTLY_FILE_STEPS, COSTLY_STEPS, ORDINARY_STEPS, SCAN_STEPS};
@@ -67,10 +67,17 @@ impl Work {
     }
 }
 
+impl Add for Work {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self { ordinary: self.ordinary + more.ordinary, costly: self.costly + more.costly }
+    }
+}
+
 impl AddAssign for Work {
     fn add_assign(&mut self, more: Self) {
-        self.ordinary += more.ordinary;
-        self.costly += more.costly;
+        *self = *self + more;
     }
 }
 

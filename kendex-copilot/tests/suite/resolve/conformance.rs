@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use kendex_copilot::{Platform, Severity, SkillListing, State, Status, Value};
+use kendex_copilot::{Diagnostic, Platform, Severity, SkillListing, State, Status, Value};
 
 use super::case::{Case, list, text, with_slashes};
 use super::tool_answers;
@@ -129,6 +129,12 @@ fn is_path(text: &str) -> bool {
 /// The state, with the two kinds that a recording lays out apart: see tests/probe/prompt.py.
 fn as_recorded(state: &State) -> Value {
     let mut rows = serde_json::to_value(state).unwrap();
+    // The CLI's list lacks these, although its request has them.
+    let is_unlisted = |found: &&Diagnostic| found.message.ends_with("leaves it out of its own list");
+    let unlisted: Vec<_> =
+        state.diagnostics.iter().filter(is_unlisted).filter_map(|found| found.path.as_ref()).collect();
+    let listed = state.instructions.iter().filter(|row| !unlisted.contains(&&row.path));
+    rows["instructions"] = serde_json::to_value(Vec::from_iter(listed)).unwrap();
     let sent = state.instructions.iter().filter(|row| row.status == Status::Active).flat_map(|row| &row.imports);
     rows["imports"] = sent.map(|path| serde_json::json!({"path": path, "status": "active"})).collect();
     if state.skills.iter().any(|skill| skill.listing == SkillListing::Named) {
