@@ -7,7 +7,7 @@ import type { Options, Status } from "./resolve";
 export interface Activity {
   /** How many sessions were read. */
   sessions: number;
-  /** Whether a log is damaged or cannot be read, so that the true counts may be higher. */
+  /** Whether a log is damaged or cannot be read, so that the true counts may be higher. No item then has 0 uses. */
   isLowerBound: boolean;
   /** Guards that let a call through come first, then what failed, then what was never used, by its cost. */
   items: ItemActivity[];
@@ -106,7 +106,7 @@ export type SessionStatus =
   | "open"
   /** It has no event. */
   | "empty"
-  /** Its log cannot be read. */
+  /** Its log cannot be read, or holds something else than events. */
   | "unreadable";
 
 /** One prompt, and what came of it. */
@@ -172,7 +172,7 @@ export function listSessions(options?: Options): SessionInfo[];
 export function listSessionsAsync(options?: Options): Promise<SessionInfo[]>;
 
 /**
- * Reads the session with this id, which `listSessions` or a headless run gives.
+ * Reads the session with this id, which `listSessions` or a headless run gives. Its start will do.
  *
  * A damaged line, or one that is still being written, costs only itself. It fails if there is no such session.
  */

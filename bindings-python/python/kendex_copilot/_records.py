@@ -43,15 +43,6 @@ class _StandIn:
         return vars(base).get(self.name, self) is not self
 
 
-for _name in [
-    "init",
-    "eq",
-    "hash",
-    "setattr",
-    "delattr",
-    "replace",
-    "match_args",
-    "dataclass_fields",
-    "dataclass_params",
-]:
-    setattr(LateDataclass, f"__{_name}__", _StandIn(f"__{_name}__"))
+_METHODS = ("__init__", "__eq__", "__hash__", "__setattr__", "__delattr__", "__replace__")
+for _name in (*_METHODS, "__match_args__", "__dataclass_fields__", "__dataclass_params__"):
+    setattr(LateDataclass, _name, _StandIn(_name))

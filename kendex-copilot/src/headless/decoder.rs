@@ -43,7 +43,7 @@ impl StreamDecoder {
     }
 
     /// Gives each line that ends in `chunk`, or the event for one that is too long.
-    pub(crate) fn split(&mut self, chunk: &[u8], take: &mut dyn FnMut(std::result::Result<&[u8], StreamEvent>)) {
+    pub(crate) fn split(&mut self, chunk: &[u8], take: &mut impl FnMut(std::result::Result<&[u8], StreamEvent>)) {
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', chunk) {
             let piece = &chunk[start..end];

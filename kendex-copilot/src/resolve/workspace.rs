@@ -123,13 +123,11 @@ impl Workspace {
             Some(text) => self.files.write(&real, text),
             None => self.files.revert(&real),
         }
-        let change = match was_file && is_file(&self.files, &real) {
-            true => Change::Text(real),
-            false if matches!(self.judge(path), Change::Unrelated) => Change::Unrelated,
-            // A file that comes or goes can change any walk.
-            false => Change::Tree,
-        };
-        self.resolver.follow(&change, &self.files, &self.options);
+        // A file that comes or goes can change any walk.
+        let change = if was_file && is_file(&self.files, &real) { Change::Text(real) } else { Change::Tree };
+        if !matches!(change, Change::Tree) || self.is_affected_by(&[path]) {
+            self.resolver.follow(&change, &self.files, &self.options);
+        }
         change
     }
 

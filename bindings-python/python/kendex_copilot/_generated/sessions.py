@@ -18,7 +18,7 @@ SessionStatus: TypeAlias = Literal["ended", "cut-off", "open", "empty", "unreada
 - `cut-off`: Its log just stops, as when the process was killed.
 - `open`: The process that holds it is still there.
 - `empty`: It has no event.
-- `unreadable`: Its log cannot be read.
+- `unreadable`: Its log cannot be read, or holds something else than events.
 """
 
 
@@ -29,7 +29,9 @@ class Activity(_Record):
     sessions: int
     """How many sessions were read."""
     is_lower_bound: bool
-    """Whether a log is damaged or cannot be read, so that the true counts may be higher."""
+    """Whether a log is damaged or cannot be read, so that the true counts may be higher. No item then has 0
+    uses.
+    """
     items: list[ItemActivity]
     """Guards that let a call through come first, then what failed, then what was never used, by its cost."""
 
@@ -302,7 +304,7 @@ def read_session(
     until: str | None = DEFAULT,
     max_threads: int | None = DEFAULT,
 ) -> SessionRecord:
-    """Reads the session with this id, which `list_sessions` or a headless run gives.
+    """Reads the session with this id, which `list_sessions` or a headless run gives. Its start will do.
 
     A damaged line, or one that is still being written, costs only itself. It fails if there is no such
     session.
