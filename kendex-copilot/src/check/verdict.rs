@@ -123,10 +123,9 @@ impl Verdicts {
     /// For a finding outside the checkout, to which no path of a configuration applies. Nothing if it is switched off.
     pub(super) fn severity_outside(&self, finding: &Diagnostic) -> Option<Severity> {
         let placed = &Placed { finding, relative: "", is_folder: true };
-        self.organization
-            .iter()
-            .chain([&self.repository])
-            .fold(Some(finding.severity), |usual, config| config.severity_of(placed, usual))
+        let usual = Some(finding.severity);
+        let agreed = self.organization.as_ref().map_or(usual, |config| config.severity_of(placed, usual));
+        self.repository.severity_of(placed, agreed)
     }
 
     /// What the repository wants for the finding, and the least that its organization allows.

@@ -10,6 +10,8 @@ use kendex_copilot::files::{Disk, FileSystem};
 use kendex_copilot::{Diagnostic, Error, Options, WatchPath};
 use url::Url;
 
+type ByFile = BTreeMap<PathBuf, Vec<Diagnostic>>;
+
 /// No finding points into a longer text.
 const TEXT_BYTES: u64 = 8 << 20;
 
@@ -99,7 +101,7 @@ impl Folders {
     }
 
     /// The findings by real path, and why a folder could not be judged.
-    pub(super) fn findings(&mut self) -> (BTreeMap<PathBuf, Vec<Diagnostic>>, Vec<(PathBuf, Error)>) {
+    pub(super) fn findings(&mut self) -> (ByFile, Vec<(PathBuf, Error)>) {
         let (mut all, mut failures) = (BTreeMap::new(), Vec::new());
         for folder in &mut self.folders {
             let mut own = BTreeMap::<_, Vec<_>>::new();
