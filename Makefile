@@ -99,9 +99,14 @@ lint: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	npx eslint
 
 # With `TREE=DIR`, the benchmarks that resolve a tree take that one in place of a generated one, and those of the
-# editor's calls and of `check` run too. `OTHER=PROGRAM` names a linter to run beside `check`.
-bench:
-	$(MAKE) bindings PROFILE=release
+# editor's calls and of `check` run too. `OTHER=PROGRAM` names a linter to run beside `check`, and `CCUSAGE=PROGRAM`
+# that reader of logs.
+bench: $(NODE_TOOLS)
+	$(MAKE) bindings PROFILE=dist
+	cargo build --profile dist --package kendex-copilot-cli
+	npx tsc
+	$(PYTHON) benches/operations/growth.py
+	$(PYTHON) benches/operations/processes.py $(CARGO_TARGET_DIR)/dist/kendex-copilot $(CCUSAGE)
 	cargo bench --package kendex-copilot --bench '*' -- $(abspath $(TREE))
 ifdef TREE
 	$(PYTHON) benches/interactive.py $(TREE)

@@ -1,4 +1,5 @@
 import dataclasses
+import pickle
 import subprocess
 import sys
 import typing
@@ -22,4 +23,21 @@ def test_an_area_loads_only_when_it_is_used():
     script = "import sys, kendex_copilot; kendex_copilot.StreamDecoder(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout.split()
     assert "kendex_copilot._generated.headless" in loaded
-    assert "kendex_copilot._generated.guard" not in loaded
+    assert not {"kendex_copilot._generated.guard", "kendex_copilot._generated.resolve"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "first_use",
+    [
+        "assert loaded == pickle.loads(data) and loaded != copilot.VerdictDeny(reason='other')",
+        "assert hash(loaded) == hash(pickle.loads(data))",
+        "assert dataclasses.replace(loaded, reason='b').reason == 'b'",
+        "assert repr(loaded) == \"VerdictDeny(reason='a')\"",
+        "try: loaded.reason = 'b'\nexcept dataclasses.FrozenInstanceError: pass\nassert loaded.reason == 'a'",
+        "@dataclasses.dataclass(frozen=True)\nclass Own(copilot.VerdictDeny): n: int\nassert Own(1, reason='a').n",
+    ],
+)
+def test_a_class_is_a_whole_dataclass_whatever_its_first_use(first_use):
+    data = pickle.dumps(copilot.VerdictDeny(reason="a"))
+    start = f"import dataclasses, pickle, kendex_copilot as copilot\ndata = {data!r}\nloaded = pickle.loads(data)\n"
+    subprocess.run([sys.executable, "-c", start + first_use], check=True)

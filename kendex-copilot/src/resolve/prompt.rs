@@ -67,7 +67,7 @@ impl PromptSize {
 
 pub(super) fn of_agents(rows: &[ResolvedAgent]) -> impl Iterator<Item = PromptPart> {
     let mut offered: Vec<_> = rows.iter().filter(|row| row.status == Status::Active && row.model_invocable).collect();
-    offered.sort_by_key(|row| row.offered_name());
+    offered.sort_by_key(|row| (row.offered_name(), &row.description));
     offered.into_iter().map(|row| {
         PromptPart::new(
             PromptPartKind::Agent,

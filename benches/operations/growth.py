@@ -1,0 +1,44 @@
+"""Every operation through Rust, Python and Node, at a usual size and at ten times it. The worst growth comes first.
+
+Usage: python benches/operations/growth.py [SEED]
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from players import PLAYERS, TABLE
+from steps import all_steps
+from tree import Texts, write_machine
+
+SIZES = (30, 300)
+ROUNDS = 3
+MOST_GROWTH = 12
+# Below this, a ratio is noise.
+SHORTEST_S = 0.0005
+
+
+def one_round(interface: str, count: int, seed: int) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        root, texts = Path(folder).resolve(), Texts(count, seed)
+        write_machine(root, texts)
+        steps = all_steps(root, texts)
+        if missing := set(TABLE) - {step.operation.split()[0] for step in steps}:
+            sys.exit(f"These operations have no step: {', '.join(sorted(missing))}")
+        return dict(zip((step.operation for step in steps), PLAYERS[interface](steps), strict=True))
+
+
+def main(seed: int) -> None:
+    rows = []
+    for interface in PLAYERS:
+        rounds = [[one_round(interface, count, seed) for count in SIZES] for _ in range(ROUNDS)]
+        for label in rounds[0][0]:
+            usual, large = (min(times[label] for times in of_size) for of_size in zip(*rounds, strict=True))
+            rows.append((large / max(usual, SHORTEST_S), label, interface, usual, large))
+    for growth, label, interface, usual, large in sorted(rows, reverse=True):
+        print(f"{growth:5.1f} times  {label:42} {interface:6} {usual * 1000:8.2f} ms {large * 1000:9.2f} ms")
+    over = sum(row[0] > MOST_GROWTH for row in rows)
+    print(f"{over} of {len(rows)} rows, for {len(TABLE)} operations, grow by more than {MOST_GROWTH} times.")
+
+
+main(int(sys.argv[1]) if sys.argv[1:] else 0)
