@@ -9,7 +9,7 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 PROGRAMS = ("rust", "python", "ts", "c")
 # Fences of any other language are refused, so that a sample cannot escape its test as `py` or `rust,ignore`.
-DATA = ("sh", "text", "json", "jsonc", "yaml", "toml", "markdown", "diff", "powershell", "lua")
+DATA = ("sh", "text", "json", "jsonc", "yaml", "toml", "markdown", "diff", "powershell", "lua", "js")
 MARKS = ("tree", "args", "stdin", "exit", "copilot", "sessions", "run", "excerpt")
 
 FENCE = re.compile(r"^(?P<ticks>```+)(?P<language>[^\n]*)\n(?P<text>.*?)^(?P=ticks)$", re.M | re.S)

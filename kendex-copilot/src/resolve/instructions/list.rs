@@ -171,7 +171,7 @@ impl List {
         let cell = |text: &str| text.replace('\\', "\\\\").replace('|', "\\|").replace('\n', " ");
         let shown = match source.within.as_ref().filter(|_| source.origin == Origin::Project) {
             Some(holder) => way_from(holder, real),
-            None => real.strip_prefix(&self.root).unwrap_or(real).into(),
+            None => real.into(),
         };
         let shown = shown.to_string_lossy();
         let [patterns, shown, description] = [&patterns.join(", "), &*shown, document.sent.trim()].map(cell);

@@ -1,6 +1,8 @@
 //! What is not worth acting on does not fail the check, and its near relative does.
 
-use super::{BAD_AGENT, Files, GOOD_AGENT, checked, faults, on_disk};
+use super::{BAD_AGENT, Files, GOOD_AGENT, checked};
+#[cfg(unix)]
+use super::{faults, on_disk};
 
 const SKILL: &str = "---\nname: a\ndescription: Lints\n---\nLint.";
 const SERVERS: &str = r#"{"mcpServers": {"db": {"command": "db", "args": []}}}"#;
