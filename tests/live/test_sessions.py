@@ -33,3 +33,12 @@ def test_instructions_behind_a_link_out_of_the_checkout_reach_the_model():
         system = probe.ask_at("run", case, root)["modelRequests"][0]["messages"][0]["content"]
     sent = ["Rule a holds.", "Rule b holds.", "Rule c holds."]
     assert [part.text for part in parts] == re.findall(r"Rule . holds\.", system) == sent
+
+
+def test_in_broken_yaml_a_blank_apply_to_leaves_the_scope_to_paths():
+    texts = ["---\napplyTo: \npaths: *.go\n---\nBody\n", "---\napplyTo: ''\npaths: a.ts\nx: a: b\n---\nBody\n"]
+    case = {"files": {f"repo/.github/instructions/{n}.instructions.md": text for n, text in enumerate(texts)}}
+    with probe.scratch_tree(case) as root:
+        parts = copilot.prompt_parts(root / "repo", mode="prompt", home=root / "home", env={})
+        system = probe.ask_at("run", case, root)["modelRequests"][0]["messages"][0]["content"]
+    assert [(part.kind, part.text in system) for part in parts] == [("scoped-instructions", True)] * 2

@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::selection::in_each_checkout;
-use super::{CheckOptions, CheckReport, findings_of};
+use super::{CheckOptions, CheckReport, CheckedItems, findings_of};
 use crate::edit::{FixRequest, PlannedFixes, apply_edits, plan_in_rounds};
 use crate::files::{Disk, FileSystem};
 use crate::resolve::working_folder;
 use crate::secret::Gate;
 use crate::write::{InstallChange, recover};
 use crate::{Diagnostic, Error, FixSafety, Options, Result, Severity};
+
+/// To rehearse the fixes takes several times as long as the check, which people feel in a larger repository.
+const MOST_ITEMS_REHEARSED: usize = 100;
 
 /// What [`check_and_fix`] repaired, and what is left.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,6 +104,10 @@ pub(super) fn rehearse(dir: &Path, report: &CheckReport, options: &CheckOptions)
     let offered: HashSet<_> = report.diagnostics.iter().filter(is_safe).map(|finding| &finding.fingerprint).collect();
     if offered.is_empty() {
         return Some(0);
+    }
+    let CheckedItems { skills, agents, instructions, hooks, .. } = report.items;
+    if skills + agents + instructions + hooks > MOST_ITEMS_REHEARSED {
+        return None;
     }
     // What keeps `--fix` from running, such as a missing home folder, is no reason for a check to fail.
     let planned = plan(dir, report, machine, &CheckOptions { unsafe_fixes: false, ..options.clone() }).ok()??;

@@ -55,7 +55,7 @@ impl Instruction {
 /// Reads an instruction file as Copilot does.
 pub fn parse_instruction(text: &str) -> Parsed<Instruction> {
     Parsed::read(text, |text, Parsing { findings, .. }| {
-        let (file, body) = read(text, Fallback::Never, findings);
+        let (file, body) = read(text, findings);
         Ok(Instruction { body: body.to_owned(), ..file.instruction })
     })
 }
@@ -88,15 +88,7 @@ pub(crate) struct InstructionFile {
     pub(crate) has_broken_yaml: bool,
 }
 
-/// Whether, in broken YAML, `paths` counts when `applyTo` is blank. It depends on the folder
-/// (cases/instructions/frontmatter-edges-elsewhere).
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fallback {
-    Never,
-    ToPaths,
-}
-
-pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
+pub(crate) fn read<'a>(text: &'a str, findings: &mut Findings<'_>) -> (InstructionFile, &'a str) {
     let fault = match Frontmatter::find(text).and_then(|frontmatter| Ok((frontmatter.parse()?, frontmatter))) {
         Ok((keys, frontmatter)) => {
             Header { block: &frontmatter, keys: &keys, owner: Owner::Instructions }.lint(None, findings);
@@ -105,7 +97,7 @@ pub(crate) fn read<'a>(text: &'a str, fallback: Fallback, findings: &mut Finding
         Err(fault) => fault,
     };
     if let Ok(frontmatter) = Frontmatter::find_loosely(text) {
-        let instruction = salvage(frontmatter.yaml(), fallback, fault, findings);
+        let instruction = salvage(frontmatter.yaml(), fault, findings);
         return (InstructionFile { instruction, exclude_span: None, has_broken_yaml: true }, frontmatter.body);
     }
     let is_scope = |key: &&str| {
@@ -186,7 +178,7 @@ pub(crate) fn split_patterns(text: &str) -> Vec<String> {
 }
 
 /// From broken YAML, Copilot still takes keys that stand on one line (cases/instructions/frontmatter-lenient).
-fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings<'_>) -> Instruction {
+fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction {
     let raw = |key: &str| {
         let rest = yaml
             .lines()
@@ -199,9 +191,8 @@ fn salvage(yaml: &str, fallback: Fallback, fault: Fault, findings: &mut Findings
     let has = |key| yaml.lines().any(|line| line.starts_with(key));
     let instruction = Instruction {
         description: raw("description").map(str::to_owned),
-        apply_to: raw("applyTo")
-            .map(split_patterns)
-            .filter(|patterns| fallback == Fallback::Never || !patterns.is_empty()),
+        // The CLI's own list keeps a blank one, but its request goes by `paths` (tests/live/test_sessions.py).
+        apply_to: raw("applyTo").map(split_patterns).filter(|patterns| !patterns.is_empty()),
         paths: raw("paths").map(split_patterns),
         ..Instruction::default()
     };

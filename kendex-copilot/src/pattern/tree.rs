@@ -1,5 +1,8 @@
 //! Tries globs on the paths of a whole repository.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
 use globset::GlobSet;
 
 use super::glob::{base_name, compile, may_match};
@@ -8,20 +11,26 @@ use super::glob::{base_name, compile, may_match};
 const SAMPLES: [&str; 9] = ["asset", "demo", "example", "fixture", "sample", "skill", "template", "test", "vendor"];
 
 pub(crate) struct Tree<'a> {
-    /// From the root, with `/`.
-    paths: &'a [String],
+    paths: Vec<TreePath<'a>>,
     /// How many more times a glob may be held against a path.
     tries: usize,
 }
 
+struct TreePath<'a> {
+    /// From the root, with `/`.
+    text: &'a str,
+    /// Its folders that are hidden or hold samples. Few paths are asked for them, and those by many patterns.
+    aside: OnceCell<Vec<&'a str>>,
+}
+
 impl<'a> Tree<'a> {
     pub(crate) fn new(paths: &'a [String], tries: usize) -> Self {
-        Self { paths, tries }
+        Self { paths: paths.iter().map(|text| TreePath { text, aside: OnceCell::new() }).collect(), tries }
     }
 
     /// False too once the tries have run out.
     pub(crate) fn has_none_for(&mut self, pattern: &str) -> bool {
-        self.find(pattern, |path| Some(path.into())).is_none() && self.tries > 0
+        self.find(pattern, |path| Some(path.text.into())).is_none() && self.tries > 0
     }
 
     /// A pattern that differs by one common slip and does match, with a path that it matches.
@@ -29,21 +38,21 @@ impl<'a> Tree<'a> {
         let pattern = pattern.trim_start_matches("./");
         let lower_case = pattern.to_ascii_lowercase();
         if let Some(path) =
-            self.find(&lower_case, |path| is_own_code(path, pattern).then(|| path.to_ascii_lowercase().into()))
+            self.find(&lower_case, |path| is_own_code(path, pattern).then(|| path.text.to_ascii_lowercase().into()))
         {
             let meant = in_the_case_of(path, pattern);
-            return self.find(&meant, |path| Some(path.into())).map(|path| (meant, path));
+            return self.find(&meant, |path| Some(path.text.into())).map(|path| (meant, path));
         }
         variants(pattern).into_iter().find_map(|meant| {
-            let path = self.find(&meant, |path| is_own_code(path, pattern).then_some(path.into()))?;
+            let path = self.find(&meant, |path| is_own_code(path, pattern).then_some(path.text.into()))?;
             Some((meant, path))
         })
     }
 
     /// The first path that matches in the form that `seen_as` gives it.
-    fn find(&mut self, pattern: &str, seen_as: impl Fn(&str) -> Option<std::borrow::Cow<'_, str>>) -> Option<&'a str> {
+    fn find(&mut self, pattern: &str, seen_as: impl Fn(&TreePath<'a>) -> Option<Cow<'a, str>>) -> Option<&'a str> {
         let mut set = None;
-        for path in self.paths {
+        for path in &self.paths {
             self.tries = self.tries.checked_sub(1)?;
             let Some(seen) = seen_as(path).filter(|seen| may_match(pattern, seen)) else { continue };
             if set.is_none() {
@@ -51,7 +60,7 @@ impl<'a> Tree<'a> {
             }
             let set = set.get_or_insert_with(|| GlobSet::new([compile(pattern)?]).ok()).as_ref()?;
             if set.is_match(&*seen) || set.is_match(base_name(&seen)) {
-                return Some(path);
+                return Some(path.text);
             }
         }
         None
@@ -85,12 +94,13 @@ fn variants(pattern: &str) -> Vec<String> {
 }
 
 /// Whether the path is outside hidden folders and samples, or the pattern itself names those.
-fn is_own_code(path: &str, pattern: &str) -> bool {
-    let is_aside = |name: &str| {
+fn is_own_code(path: &TreePath<'_>, pattern: &str) -> bool {
+    let is_aside = |name: &&str| {
         let name = name.to_ascii_lowercase();
         name.starts_with('.') || SAMPLES.iter().any(|sample| name.contains(sample))
     };
-    path.rsplit('/').skip(1).all(|name| !is_aside(name) || pattern.split('/').any(|own| own == name))
+    let aside = path.aside.get_or_init(|| path.text.rsplit('/').skip(1).filter(is_aside).collect());
+    aside.iter().all(|name| pattern.contains(name) && pattern.split('/').any(|own| own == *name))
 }
 
 /// The pattern with each of its plain words as the path spells it.

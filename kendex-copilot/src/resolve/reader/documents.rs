@@ -6,7 +6,7 @@ use crate::diagnostic::Fault;
 use crate::locations::Layout;
 use crate::model::agent::{self, AgentFile};
 use crate::model::hooks::{self, HookPlace, PlacedHook};
-use crate::model::instruction::{self, Fallback, InstructionFile};
+use crate::model::instruction::{self, InstructionFile};
 use crate::model::skill::{self, SkillForm};
 use crate::model::{Instruction, Parsing};
 use crate::text::without_bom;
@@ -78,11 +78,8 @@ pub(in crate::resolve) struct InstructionDocument {
 }
 
 impl Document for InstructionDocument {
-    fn parse(text: &str, _: &Path, layout: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
-        let is_outside_the_usual = matches!(layout, Layout::PersonalInstructions | Layout::ListedInstructions);
-        // cases/instructions/frontmatter-edges-elsewhere
-        let fallback = if is_outside_the_usual { Fallback::ToPaths } else { Fallback::Never };
-        let (mut file, _) = instruction::read(text, fallback, &mut parsing.findings);
+    fn parse(text: &str, _: &Path, _: Layout, parsing: &mut Parsing<'_>) -> Result<Self, Reason> {
+        let (mut file, _) = instruction::read(text, &mut parsing.findings);
         if !parsing.rules.paths_key {
             file.instruction.paths = None;
         }
