@@ -76,7 +76,7 @@ class Player:
             self.truth.uses.update([item] if item else [])
 
         def kill() -> None:
-            time.sleep(0.3)  # as a model takes its time, the log has what came before
+            time.sleep(1)  # as a model takes its time, the log has what came before
             subprocess.run(["kill", "-KILL", "--", f"-{processes[0].pid}"], check=True)
 
         turns.append({"answer": self.turn(text="Done"), "error": {"status": 400}, "kill": {"before": kill}}[end])

@@ -43,6 +43,8 @@ pub(super) struct Counter {
     done: CallsOfLog,
     /// By the release that started the session. A later run names none.
     totals_run_on: bool,
+    /// Whether an earlier run has logged each call.
+    had_records: bool,
     /// What the last shutdown said.
     last_totals: Vec<TokenUsage>,
     run: Run,
@@ -135,7 +137,9 @@ impl Counter {
     /// `totals` are the run's own by its shutdown, if it had one.
     fn end_run(&mut self, mut totals: Vec<Calls>) {
         let Run { has_records, mut replies, mut compactions, is_damaged, .. } = std::mem::take(&mut self.run);
-        let is_summed = !has_records && !totals.is_empty();
+        self.had_records |= has_records;
+        // The totals of a run without a reply may be those of a killed run before it, whose records are counted.
+        let is_summed = !(has_records || totals.is_empty() || (self.had_records && replies.is_empty()));
         if is_summed {
             // A terminal may stay open for days after its last call.
             for (calls, (first, last)) in totals.iter_mut().zip(replies.first().zip(replies.last()).into_iter().cycle())

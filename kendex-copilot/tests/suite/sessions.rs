@@ -192,3 +192,13 @@ fn the_total_of_an_old_run_belongs_to_the_time_of_its_calls() {
     machine.options.until = Some("2027-01-03 00:00".into());
     assert_eq!(totals(&machine.options), (4, 11000, true));
 }
+
+#[test]
+fn a_run_without_a_call_does_not_count_the_killed_run_before_it_again() {
+    let (machine, logs) = machine_with(&["killed"]);
+    let totals_so_far = r#"{"modelMetrics":{"m":{"requests":{"count":1},"usage":{"inputTokens":4000}}}}"#;
+    let run = [("resume", "{}"), ("shutdown", totals_so_far)]
+        .map(|(name, data)| format!("{{\"type\":\"session.{name}\",\"data\":{data},\"id\":\"{name}\"}}\n"));
+    fs::write(&logs[0], fs::read_to_string(&logs[0]).unwrap() + &run.concat()).unwrap();
+    assert_eq!(totals(&machine.options), (1, 4000, false));
+}
