@@ -228,7 +228,7 @@ pub enum StreamData {
         /// Of the call that wrote the summary, which has no record of its own. Absent if there was none.
         usage: Option<TokenUsage>,
     },
-    /// `skill.invoked`.
+    /// `skill.invoked`, or `skill.invoked_ref` for a skill whose text the log has already.
     #[non_exhaustive]
     SkillInvoked {
         /// The skill.

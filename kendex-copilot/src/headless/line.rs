@@ -196,7 +196,7 @@ fn typed(event_type: &str, text: &str, raw: &str) -> Option<StreamEvent> {
         "session.shutdown" => return with(text, raw, logged::shutdown),
         "session.usage_record" => return with(text, raw, logged::record),
         "session.compaction_complete" => return with(text, raw, logged::compaction),
-        "skill.invoked" => return with(text, raw, logged::skill),
+        "skill.invoked" | "skill.invoked_ref" => return with(text, raw, logged::skill),
         "system.notification" => return with(text, raw, logged::notification),
         "hook.start" => return with(text, raw, logged::hook_start),
         "hook.end" => return with(text, raw, logged::hook_end),

@@ -119,7 +119,7 @@ impl Listener for Uses<'_> {
     fn wants(&mut self, event_type: &str) -> bool {
         match event_type {
             "tool.execution_complete" => !self.running.is_empty(),
-            "tool.execution_start" | "skill.invoked" | "system.notification" | "hook.end" => true,
+            "tool.execution_start" | "skill.invoked" | "skill.invoked_ref" | "system.notification" | "hook.end" => true,
             _ => event_type.starts_with("subagent."),
         }
     }

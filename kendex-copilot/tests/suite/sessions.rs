@@ -202,3 +202,12 @@ fn a_run_without_a_call_does_not_count_the_killed_run_before_it_again() {
     fs::write(&logs[0], fs::read_to_string(&logs[0]).unwrap() + &run.concat()).unwrap();
     assert_eq!(totals(&machine.options), (1, 4000, false));
 }
+
+#[test]
+fn a_second_use_of_a_skill_is_logged_as_a_reference() {
+    let (machine, logs) = machine_with(&["everything"]);
+    let again = r#"{"type":"skill.invoked_ref","data":{"name":"lint"},"id":"again"}"#;
+    fs::write(&logs[0], fs::read_to_string(&logs[0]).unwrap() + again).unwrap();
+    let items = activity(machine.path("repo"), &machine.options).unwrap().items;
+    assert_eq!(items.iter().find(|item| item.name == "lint").unwrap().uses, Some(2));
+}
