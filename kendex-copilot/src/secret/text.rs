@@ -16,8 +16,14 @@ const QUOTES: [char; 3] = ['"', '\'', '\\'];
 const PLAIN_HEADERS: [&str; 3] = ["accept", "content-type", "user-agent"];
 /// The parameters that sign a URL.
 const SIGNATURES: [&str; 4] = ["sig", "signature", "x-amz-signature", "code"];
-/// Addresses whose remaining path is all that it takes to post to them.
-const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
+/// Addresses whose remaining path is all that it takes to post to them. Windows gives backslashes to one that was
+/// taken for a path.
+const WEBHOOKS: [&str; 4] = [
+    "hooks.slack.com/services/",
+    "discord.com/api/webhooks/",
+    r"hooks.slack.com\services\",
+    r"discord.com\api\webhooks\",
+];
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 /// In prose, a word of letters alone is a secret only from this length on.
 const LONGEST_WORD: usize = 20;
@@ -97,7 +103,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn in_urls(&self) -> Secrets {
         let text = self.text;
-        if [b':', b'/'].iter().any(|mark| memchr::memchr(*mark, text.as_bytes()).is_none()) {
+        if !text.contains(':') || memchr::memchr2(b'/', b'\\', text.as_bytes()).is_none() {
             return Vec::new();
         }
         let (mut secrets, mut quotes) = (Vec::new(), Quotes::default());
@@ -117,7 +123,7 @@ impl Search<'_> {
             let mut done = 0;
             while let Some(at) = memmem::find(&text.as_bytes()[done..], webhook.as_bytes()) {
                 let start = done + at + webhook.len();
-                done = start + span_of(&text[start..], |letter| is_in_word(letter) || letter == '/');
+                done = start + span_of(&text[start..], |letter| is_in_word(letter) || webhook.ends_with(letter));
                 secrets.extend((start < done).then_some(start..done));
             }
         }

@@ -118,6 +118,7 @@ fn fixtures() -> BTreeMap<String, PathBuf> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the fixtures have Unix paths")]
 fn each_fixture_gives_its_snapshot() {
     let mut stale = Vec::new();
     for (rule, path) in fixtures().iter().filter(|(rule, _)| std::env::var("RULE").ok().is_none_or(|one| one == **rule))
@@ -148,6 +149,7 @@ fn the_reference_is_what_explain_prints() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the fixtures have Unix paths")]
 fn each_rule_has_its_own_name_a_fixture_and_an_example_that_breaks_it() {
     let (reference, mut fixtures, mut problems) = (reference(), fixtures(), Vec::new());
     for (rule, section) in reference.split("\n## ").skip(1).map(|section| section.split_once('\n').unwrap()) {

@@ -1,6 +1,6 @@
 //! Personal files in a folder that is not the configuration folder of this session.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::locations::{self, CONFIG_FOLDER, ConfigKind, Layout, Scope};
 use crate::resolve::Context;
@@ -10,7 +10,8 @@ use crate::resolve::reader::Reader;
 pub(super) fn note(context: &Context<'_>, reader: &mut Reader<'_>, config: &Path) {
     let home = context.places.roots.home.as_ref();
     let default = home.map(|home| home.join(CONFIG_FOLDER));
-    let xdg = context.options.variable("XDG_CONFIG_HOME").map(PathBuf::from).filter(|folder| folder.has_root());
+    let xdg =
+        context.options.variable("XDG_CONFIG_HOME").map(crate::paths::normalize).filter(|folder| folder.has_root());
     let xdg = xdg.or_else(|| home.map(|home| home.join(".config")));
     let under_xdg = xdg.iter().flat_map(|xdg| ["copilot", CONFIG_FOLDER].map(|name| xdg.join(name)));
     for folder in default.clone().into_iter().chain(under_xdg).filter(|folder| folder != config) {

@@ -63,6 +63,7 @@ fn nothing_is_written_without_a_trash_or_for_unsaved_text() {
 
 /// Each tree has a safe fix on offer, and the proof drops some.
 #[test]
+#[cfg_attr(windows, ignore = "it needs a Unix PATH")]
 fn check_promises_what_fix_then_repairs() {
     let guard = |command: &str, matcher: &str, comma: &str| {
         format!(

@@ -175,6 +175,7 @@ fn only_safe_fixes_are_made_unasked_and_a_diff_writes_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs names that differ only in letter case")]
 fn a_folder_is_moved_and_mended_in_one_write() {
     let (repo, home) = (on_disk(&[(".copilot/skills/a/skill.md", "---\ndescription: a: b\n---\n")]), on_disk(&[]));
     let before = contents(repo.path());
@@ -188,6 +189,7 @@ fn a_folder_is_moved_and_mended_in_one_write() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn two_slips_for_one_key_do_not_make_it_stand_twice() {
     let hooks = r#"{"hooks": {"pretooluse": [{"bash": "echo 1"}], "beforeToolUse": [{"bash": "echo 2"}]}}"#;
     let (repo, home) = (on_disk(&[(".github/hooks/a.json", hooks)]), on_disk(&[]));
@@ -196,6 +198,7 @@ fn two_slips_for_one_key_do_not_make_it_stand_twice() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs git")]
 fn what_has_its_source_elsewhere_is_left() {
     let bad_skill = (".agents/skills/a/SKILL.md", BAD_AGENT);
     all_is_left(&[(AGENT, BAD_AGENT), (".gitattributes", ".github/** linguist-generated\n")], "generated");
@@ -232,6 +235,7 @@ fn the_users_configuration_and_our_trash_are_no_project() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs git")]
 fn a_move_stays_in_its_own_project() {
     let repo = on_disk(&[("pkg/.github/agents/a.md", GOOD_AGENT), ("pkg/.copilot/agents/b.md", GOOD_AGENT)]);
     git(repo.path(), "init -q");
@@ -240,6 +244,7 @@ fn a_move_stays_in_its_own_project() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs git")]
 fn a_move_keeps_whether_git_takes_a_file() {
     all_is_left(&[STRAY_SKILL, (".copilot/skills/a/token.txt", ""), (".gitignore", ".copilot/**/*.txt\n")], "ignores");
     all_is_left(&[STRAY_SKILL, (".gitignore", ".github/skills\n")], "differently");

@@ -160,6 +160,7 @@ fn an_item_that_the_authors_manifest_does_not_reach_is_not_live() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn a_folder_is_made_a_plugin_where_it_stands() {
     let machine = Machine::new(InstallScope::Plugin);
     machine.write("repo/agents/a.agent.md", "---\ndescription: d\n---\n");

@@ -31,6 +31,7 @@ fn installed_line(machine: &Machine, hook_file: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn a_script_beside_github_ships_with_its_helper_and_nothing_else_and_goes_again() {
     let files = [
         (".github/hooks/h.json", &*guard("bash tools/gate.sh src/main.rs > out.txt; cat package.json")),
@@ -100,6 +101,7 @@ fn a_command_that_could_not_start_is_refused_unless_that_is_allowed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn a_users_guard_that_only_this_project_could_run_is_refused() {
     let (machine, declared) = with_team(InstallScope::Global, &[("hooks/h.json", &guard("bash tools/gate.sh"))]);
     machine.write("repo/tools/gate.sh", "true\n");
@@ -110,6 +112,7 @@ fn a_users_guard_that_only_this_project_could_run_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn a_script_that_finds_its_helper_from_the_root_is_refused_where_that_is_wrong() {
     let files = [
         (".github/hooks/h.json", &*guard("bash .github/hooks/gate.sh")),
@@ -124,6 +127,7 @@ fn a_script_that_finds_its_helper_from_the_root_is_refused_where_that_is_wrong()
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn an_agent_brings_the_script_of_its_own_hook_and_keeps_its_other_lines() {
     let agent = |line: &str| {
         format!("---\ndescription: d # mine\nhooks:\n  preToolUse:\n  - bash: {line}\nmodel:  x\n---\nBody\n")
@@ -157,6 +161,7 @@ fn a_project_with_an_installed_server_can_be_shipped_on() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn caches_and_what_git_ignores_are_not_shipped_and_block_no_upgrade() {
     let files = [
         (".gitignore", "*.local\n"),
@@ -226,6 +231,7 @@ fn a_guard_that_would_not_find_a_file_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn a_script_that_can_do_without_a_file_is_installed() {
     let scripts = [
         "[ -f \"$(dirname \"$0\")/.env\" ] || exit 0\n. \"$(dirname \"$0\")/.env\"\n",
@@ -258,6 +264,7 @@ fn what_a_command_is_given_ships_with_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn a_guard_that_the_project_would_break_is_refused() {
     let files = [("bin/a.js", "require('fs')")];
     let breaks = |file| planned_guard("node bin/a.js", &files, &[file]).state == InstallState::Refused;
@@ -277,6 +284,7 @@ fn a_link_to_a_script_with_a_helper_of_its_own_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn secrets_and_logs_beside_a_script_stay_behind() {
     let token = format!("token: ghp_{}", "aB3x".repeat(9));
     let named = ["prod.env", ".aws/credentials", ".pgpass", ".dev.vars", ".env~", "..env.swp", "audit.log"];
@@ -291,6 +299,7 @@ fn secrets_and_logs_beside_a_script_stay_behind() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn a_file_of_another_owner_is_called_that() {
     let files = [("hooks/h.json", &*guard("sh scripts/lib.sh")), ("scripts/lib.sh", "true")];
     let (machine, declared) = with_team(InstallScope::Project, &files);
@@ -317,6 +326,7 @@ fn a_declared_guard_without_its_script_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn files_that_hooks_share_count_once() {
     let machine = Machine::project();
     (0..40).for_each(|number| machine.write(&format!("team/hooks/h{number}.json"), guard(&format!("echo {number}"))));

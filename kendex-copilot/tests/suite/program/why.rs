@@ -51,6 +51,7 @@ fn an_item_that_does_not_load_names_the_file_that_decided_and_the_cure() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
 fn a_hook_gets_only_its_own_findings() {
     let machine = with(&[("repo/.github/hooks/policy.json", HOOKS)]);
     let state = resolve(machine.path("repo"), &machine.options).unwrap();
@@ -61,6 +62,7 @@ fn a_hook_gets_only_its_own_findings() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs names that differ only in letter case")]
 fn an_unknown_name_gets_the_nearest_ones_and_the_files_that_are_not_read() {
     assert_story(&[("repo/.github/skills/deploy/SKILL.md", SKILL)], "depoly", 1, &["nothing called", "skill deploy"]);
     assert_story(&[("repo/skills/lint/SKILL.md", SKILL)], "lint", 1, &["skills/lint/SKILL.md", "`.github/skills`"]);
