@@ -17,6 +17,9 @@ pub(crate) fn map<'a, T: Sync, R: Send>(
 ) -> Vec<R> {
     let wanted = (items.len() / ITEMS_PER_THREAD).min(limit.map_or(MOST_THREADS, |limit| limit as usize));
     let count = if wanted > 1 { wanted.min(thread::available_parallelism().map_or(1, NonZero::get)) } else { 1 };
+    if count == 1 {
+        return items.iter().map(work).collect();
+    }
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
