@@ -120,6 +120,9 @@ impl<'a> Bounds<'a> {
             Err("the file belongs to the user's set-up of Claude Code".into())
         } else if COPILOTS_OWN.iter().any(|name| is_in(self.config_folder_of(real).map(|config| config.join(name)))) {
             Err("Copilot manages the file".into())
+        } else if self.user.config_folders.iter().any(|own| real.starts_with(own) && !self.dir.starts_with(own)) {
+            // A personal item that starts to load may shadow one in a project that the proof does not see.
+            Err("your own files count in every project, so name their folder to fix them".into())
         } else {
             Ok(())
         }

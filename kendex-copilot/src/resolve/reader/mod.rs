@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
         self.watch.add_searched(folder);
         // A package manager puts a link here, and the program elsewhere.
         if self.memo.detour(self.files, path).is_some() {
-            self.watch.add(path);
+            self.watch.add(path.components().as_path());
         }
         self.memo.kind(self.files, path).is_some_and(|kind| kind != FileKind::Directory)
     }
