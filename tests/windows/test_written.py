@@ -17,7 +17,8 @@ from windows.build import BUILT
 
 DENIED = "Denied by preToolUse hook: "
 INSTALL = """
-request = copilot.InstallRequest(dir=".", owner="tests", declarations=declarations, scope=given.get("scope", "project"))
+more = {"scope": given.get("scope", "project"), "allow_unstartable": given.get("anyway", False)}
+request = copilot.InstallRequest(dir=".", owner="tests", declarations=declarations, **more)
 plan = copilot.plan_install(request, mode="prompt")
 copilot.apply_install(plan)
 result = all(item.live for item in plan.items) and copilot.verify_install(request, mode="prompt").clean
@@ -81,7 +82,7 @@ def test_a_script_finds_the_bash_beside_git(machine):
 
 def test_without_bash_a_script_is_not_live_and_says_what_it_needs(machine):
     windows = machine(path=["real-pwsh"])
-    assert not windows.python(AS_SCRIPT + INSTALL, script=SCRIPT)
+    assert not windows.python(AS_SCRIPT + INSTALL, script=SCRIPT, anyway=True)
     assert windows.creating("notes.txt") == [f"{DENIED}guard.sh needs bash, which comes with Git for Windows"]
 
 
