@@ -18,6 +18,7 @@ REWORDED: set[str] = {
     "docs/guides/check.md:64",
     "docs/guides/check.md:83",
     "docs/guides/check.md:110",
+    "docs/guides/what-loads.md:23",
 }
 
 with tarfile.open(Path(__file__).with_name("last-manual.tar.gz")) as archive:
