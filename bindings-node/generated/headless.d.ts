@@ -494,7 +494,7 @@ export type StreamData =
       /** Of the call that wrote the summary, which has no record of its own. Absent if there was none. */
       usage: TokenUsage | null;
     }
-  /** `skill.invoked`. */
+  /** `skill.invoked`, or `skill.invoked_ref` for a skill whose text the log has already. */
   | {
       kind: "skill-invoked";
       /** The skill. */

@@ -764,7 +764,7 @@ class StreamDataCompaction(_Record):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class StreamDataSkillInvoked(_Record):
-    """`skill.invoked`."""
+    """`skill.invoked`, or `skill.invoked_ref` for a skill whose text the log has already."""
 
     _tag: ClassVar[str] = "kind"
     kind: ClassVar[Literal["skill-invoked"]] = "skill-invoked"
