@@ -122,7 +122,7 @@ impl<'a> Bounds<'a> {
             Err("Copilot manages the file".into())
         } else if self.user.config_folders.iter().any(|own| real.starts_with(own) && !self.dir.starts_with(own)) {
             // A personal item that starts to load may shadow one in a project that the proof does not see.
-            Err("your own files count in every project, so name their folder to fix them".into())
+            Err("it is in your configuration folder, which is fixed only if you name it".into())
         } else {
             Ok(())
         }
