@@ -73,7 +73,7 @@ pub use resolve::{
     PermissionSource, PermissionSubject, PromptPart, PromptPartKind, PromptSize, ResolvedAgent, ResolvedExtension,
     ResolvedHook, ResolvedInstruction, ResolvedLspServer, ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots,
     Sandbox, SandboxAccess, SandboxEnforcement, SandboxPath, SdkOptions, SdkTrust, SkillListing, State, Status, Trust,
-    WatchPath, Workspace, prompt_parts, resolve, resolve_in, resolve_with_secrets,
+    Unseen, WatchPath, Workspace, prompt_parts, resolve, resolve_in, resolve_with_secrets,
 };
 pub use rules::{CliVersion, Mode, Platform};
 pub use sdk::{SdkDirectories, SdkUpdate, StagedHooks, sdk_skill_grants};

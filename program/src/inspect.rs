@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use kendex_copilot::check::{TextStyle, format_findings};
 use kendex_copilot::{
-    Diagnostic, ItemKind, Permission, PromptSize, Severity, State, StateItem, Status, Value, printable,
+    Diagnostic, ItemKind, Permission, PromptSize, Severity, State, StateItem, Status, Unseen, Value, printable,
 };
 
 use crate::session::{Session, state_in};
@@ -97,10 +97,22 @@ fn overview(state: &State, pen: &Pen, style: TextStyle) -> String {
     let PromptSize { instructions, imports, skills, agents, .. } = state.prompt_size;
     let sizes = format!("instructions {instructions} B, imports {imports} B, agents {agents} B, skills {skills} B");
     text += &section("Sent with every request", vec![format!("  {sizes}\n")], pen);
+    text += &section("Not seen", state.unseen.iter().map(|unseen| format!("  {}\n", in_words(*unseen))).collect(), pen);
     let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")].map(
         |(severity, noun)| counted(state.diagnostics.iter().filter(|found| found.severity == severity).count(), noun),
     );
     text + &counts.join(", ") + ". `kendex-copilot why NAME` tells the whole story of one item.\n"
+}
+
+fn in_words(unseen: Unseen) -> String {
+    match unseen {
+        Unseen::Account => "what GitHub's servers add for your account".into(),
+        Unseen::DevicePolicy => "policy from MDM or the registry".into(),
+        Unseen::PolicyHelper => "policy from the `policyHelper` program".into(),
+        Unseen::SandboxSupport => "whether this system lets the sandbox start".into(),
+        Unseen::UntrackedInstructions => "untracked instructions in packages and in deep folders".into(),
+        other => other.to_string(),
+    }
 }
 
 fn section(title: &str, rows: Vec<String>, pen: &Pen) -> String {
@@ -156,7 +168,9 @@ fn commands(state: &State, pen: &Pen) -> String {
     let list = |(title, needs_trust)| {
         let rows = state.commands.iter().filter(|row| row.needs_trust == needs_trust).map(|row| {
             let place = pen.paint(&format!("({})", pen.place(&row.path, row.line)), DIM);
-            format!("  {} {place}\n", printable(&format!("{} {}: {}", row.kind, row.name, row.command)))
+            let set =
+                if row.variables.is_empty() { String::new() } else { format!(", with {}", row.variables.join(" ")) };
+            format!("  {} {place}\n", printable(&format!("{} {}: {}{set}", row.kind, row.name, row.command)))
         });
         section(title, rows.collect(), pen)
     };

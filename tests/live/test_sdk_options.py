@@ -17,7 +17,7 @@ DENYING = {"sandboxConfig": {"enabled": True, "userPolicy": {"filesystem": {"den
 def session(sdk, of_host, host="whole"):
     """The last request, the library's decision on the call, and the instructions that it expects."""
     install_programs()
-    case = {"files": FILES, "sdk": sdk | of_host, "turns": [VIEW], "env": {"PATH": SEARCH_PATHS[host]}}
+    case = {"files": FILES, "sdk": of_host | sdk, "turns": [VIEW], "env": {"PATH": SEARCH_PATHS[host]}}
     with probe.scratch_tree(case) as root:
         state = copilot.resolve(root / "repo", home=root / "home", env=case["env"], sdk=sdk)
         ours = state.permission_for("view", placed(VIEW, root)["args"]).decision, state.instructions_for("a/f")
@@ -40,6 +40,8 @@ def test_instructions_come_on_demand_only_if_the_host_asks(sdk):
     [
         ({"availableTools": ["glob"]}, "whole"),
         ({"availableTools": ["view", "glob"], "excludedTools": ["view"]}, "whole"),
+        ({"defaultAgent": {"excludedTools": ["view"]}}, "whole"),
+        ({"managedSettings": {"permissions": {"allow": ["Read(**)"], "deny": ["Read(a/**)"]}}}, "whole"),
         (DENYING, "whole"),
         (DENYING, "none"),
     ],

@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::report::shown_path;
 use crate::secret::digest::{are_alike, public_half};
-use crate::{Diagnostic, Error, ItemKind, Result, State, Status};
+use crate::{Diagnostic, Error, ItemKind, Result, State, Status, Unseen};
 
 /// What changed in what Copilot loads and may run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct StateDifference {
     /// no key in common, a file was past a limit or unreadable, or a script works out what it loads. Nothing has changed only if this is empty too.
     #[serde(default)]
     pub uncertain: Vec<ItemChange>,
+    /// What either state could not see, and so was not compared.
+    #[serde(default)]
+    pub unseen: Vec<Unseen>,
     /// The findings that only the later state has.
     pub new_diagnostics: Vec<Diagnostic>,
     /// The findings that only the earlier state has.
@@ -65,8 +68,8 @@ const LISTS: &[(&str, ItemKind, &str)] = &[
 ];
 
 /// The fields of a state that are compared in another way, or that only follow from the rest. Any other is one item.
-const NO_ITEMS: [&str; 7] =
-    ["settings", "settingDigests", "diagnostics", "roots", "watch", "promptSize", "carriedOptions"];
+const NO_ITEMS: [&str; 8] =
+    ["settings", "settingDigests", "diagnostics", "roots", "watch", "promptSize", "carriedOptions", "unseen"];
 
 /// What changed from one state to another. The two may be of checkouts in different folders.
 ///
@@ -99,7 +102,8 @@ pub fn diff_states(before: &State, after: &State) -> Result<StateDifference> {
             _ => {}
         }
     }
-    Ok(StateDifference { changes, uncertain, new_diagnostics, fixed_diagnostics })
+    let unseen = BTreeSet::from_iter(before.unseen.iter().chain(&after.unseen)).into_iter().copied().collect();
+    Ok(StateDifference { changes, uncertain, unseen, new_diagnostics, fixed_diagnostics })
 }
 
 struct Row {
@@ -129,6 +133,8 @@ fn rows(state: &State) -> Result<Vec<Row>> {
             if *kind == ItemKind::McpServer {
                 fields.remove("cwd");
             }
+            // The digest of `env` has them.
+            fields.remove("variables");
             let digests = fields.remove("digests").and_then(|all| serde_json::from_value(all).ok()).unwrap_or_default();
             let text = |field: &str| fields.get(field).and_then(Json::as_str).map(str::to_owned);
             let name = text(naming_field).or_else(|| text("subject")).unwrap_or_default();

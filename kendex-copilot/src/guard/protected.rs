@@ -56,7 +56,13 @@ pub(super) struct Protected<'a> {
     pub(super) cwd: PathBuf,
     pub(super) options: &'a Options,
     /// Found on first use, since most commands write nothing.
-    places: OnceCell<Vec<ConfigPath>>,
+    places: OnceCell<Places>,
+}
+
+struct Places {
+    own: Vec<ConfigPath>,
+    /// In `node_modules`. To replace that whole is ordinary work, so only a write to such a file itself counts.
+    installed: Vec<ConfigPath>,
 }
 
 /// A file or folder that Copilot reads in this session, or would read if it existed.
@@ -92,7 +98,8 @@ impl<'a> Protected<'a> {
         if by_name == Some(ConfigKind::Hooks) {
             return by_name;
         }
-        let holding = self.places().iter().filter(|place| readings.iter().any(|names| place.holds(names)));
+        let Places { own, installed } = self.all_places();
+        let holding = own.iter().chain(installed).filter(|place| readings.iter().any(|names| place.holds(names)));
         gravest(by_name.into_iter().chain(holding.map(|place| place.kind))).or_else(|| self.session_extension(readings))
     }
 
@@ -144,6 +151,10 @@ impl<'a> Protected<'a> {
     }
 
     pub(super) fn places(&self) -> &[ConfigPath] {
+        &self.all_places().own
+    }
+
+    fn all_places(&self) -> &Places {
         self.places.get_or_init(|| {
             let mut places = Vec::new();
             for project in self.cwd.ancestors() {
@@ -156,10 +167,16 @@ impl<'a> Protected<'a> {
             for (scope, folder) in machine {
                 folder.inspect(|folder| self.add_table(scope, &locate(self.files(), folder), &mut places));
             }
+            let mut installed = Vec::new();
             for (path, kind) in resolve::named_paths(self.files(), &self.cwd, self.options) {
-                self.add_named(locate(self.files(), &path), kind, &mut places);
+                let is_installed = path.iter().any(|name| name == "node_modules");
+                self.add_named(
+                    locate(self.files(), &path),
+                    kind,
+                    if is_installed { &mut installed } else { &mut places },
+                );
             }
-            places
+            Places { own: places, installed }
         })
     }
 

@@ -170,7 +170,9 @@ fn hook(row: &ResolvedHook) -> StateItem {
     let detail = row.matcher.iter().map(|matcher| format!("[{matcher}] ")).chain([action]).collect();
     StateItem { detail, line: Some(row.line), agent: row.agent.clone(), ..item }
         .from(&row.path, row.origin, &row.plugin)
-        .switched_by(|_, enabled| Some(ConfigEdit::SwitchHook { key: row.key.clone()?, enabled }))
+        .switched_by(|_, enabled| {
+            Some(ConfigEdit::SwitchHook { key: row.key.clone().filter(|key| key != crate::secret::MASK)?, enabled })
+        })
 }
 
 fn mcp_server(row: &ResolvedMcpServer) -> StateItem {

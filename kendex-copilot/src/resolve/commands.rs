@@ -76,7 +76,11 @@ impl CommandList {
             let item =
                 Item { origin: server.origin, path: &server.path, plugin: &server.plugin, status: server.status };
             let command = self.row(CommandKind::LspServer, &server.name, line(program, &server.args), &item, false);
-            commands.extend(command.map(|command| CheckoutCommand { line: Some(server.line), ..command }));
+            commands.extend(command.map(|command| CheckoutCommand {
+                line: Some(server.line),
+                variables: server.variables.clone(),
+                ..command
+            }));
         }
         for extension in &state.extensions {
             let ResolvedExtension { origin, status, ref path, ref plugin, .. } = *extension;
@@ -106,7 +110,12 @@ impl CommandList {
             &item,
             self.without_trust.hooks_of(hook.agent.as_deref()).is_some(),
         )?;
-        Some(CheckoutCommand { line: Some(hook.line), agent: hook.agent.clone(), ..command })
+        Some(CheckoutCommand {
+            line: Some(hook.line),
+            agent: hook.agent.clone(),
+            variables: hook.variables.clone(),
+            ..command
+        })
     }
 
     /// A skill loads without trust, but only an interactive session obeys its list, and that waits for trust.
@@ -134,7 +143,12 @@ impl CommandList {
         });
         let item = Item { origin: server.origin, path, plugin: &server.plugin, status: server.status };
         let command = self.row(kind, &server.name, text, &item, server.agent.is_none() && !is_let_in)?;
-        Some(CheckoutCommand { line: server.line, agent: server.agent.clone(), ..command })
+        Some(CheckoutCommand {
+            line: server.line,
+            agent: server.agent.clone(),
+            variables: server.variables.clone(),
+            ..command
+        })
     }
 
     /// None for an item that is not the checkout's. `in_project` is the need for trust in the project's usual places.
@@ -158,6 +172,7 @@ impl CommandList {
             kind,
             name: name.into(),
             command: text,
+            variables: Vec::new(),
             needs_trust: needs_trust || item.status == Status::Untrusted,
             status: item.status,
             path: item.path.into(),
@@ -221,6 +236,7 @@ fn of_git_config(reader: &mut Reader<'_>, root: &Path) -> Vec<CheckoutCommand> {
         kind: CommandKind::GitConfig,
         name: program.key,
         command: program.command,
+        variables: Vec::new(),
         needs_trust: false,
         status: Status::Active,
         path: program.file,
@@ -276,6 +292,7 @@ fn install(context: &Context<'_>, switch: &SettingPart, id: &str, marketplace: &
         kind: CommandKind::PluginInstall,
         name: id.into(),
         command: address.into(),
+        variables: Vec::new(),
         needs_trust: true,
         status: Status::of(&context.gates.plugins),
         path: switch.path.clone(),

@@ -8,6 +8,7 @@ use super::roots::Places;
 use super::settings::SettingsView;
 use super::trust::Gates;
 use crate::rules::Rules;
+use crate::{Platform, SandboxEnforcement, Unseen};
 
 /// What every kind is resolved against.
 pub(super) struct Context<'a> {
@@ -41,5 +42,18 @@ impl Context<'_> {
 
     pub(super) fn loopback_hooks(&self) -> bool {
         self.options.variable("COPILOT_HOOK_ALLOW_LOCALHOST") == Some("1")
+    }
+}
+
+impl Context<'_> {
+    pub(super) fn unseen(&self) -> Vec<Unseen> {
+        let applies = [
+            (Unseen::Account, self.options.variable("COPILOT_OFFLINE") != Some("true")),
+            (Unseen::DevicePolicy, self.options.platform != Platform::Linux),
+            (Unseen::PolicyHelper, self.policy.has_helper()),
+            (Unseen::SdkHost, self.options.sdk.is_some()),
+            (Unseen::SandboxSupport, self.sandbox.enforcement == SandboxEnforcement::Enforced),
+        ];
+        applies.into_iter().filter_map(|(unseen, applies)| applies.then_some(unseen)).collect()
     }
 }

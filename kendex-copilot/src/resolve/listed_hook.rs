@@ -9,6 +9,8 @@ use super::resolver::read_context;
 use super::{Options, ResolvedHook, agents, working_folder};
 use crate::files::{FileSystem, in_any_case_if};
 use crate::model::HookEntry;
+use crate::model::hooks::PlacedHook;
+use crate::secret::MASK;
 use crate::{Error, Result};
 
 /// The state leaves a hook's `env` out, since it may hold secrets. So this reads the hook's file again.
@@ -34,12 +36,28 @@ fn read_site(files: &dyn FileSystem, dir: &Path, listed: &ResolvedHook, options:
     };
     let hooks =
         sources.iter().filter(is_its_source).flat_map(|source| source.hooks.iter().map(move |hook| (source, hook)));
-    let mut matching = hooks.filter(|(_, hook)| hook.key == listed.key && hook.span.start.line == listed.line);
+    let has_its_key = |hook: &PlacedHook| match listed.key.as_deref() {
+        Some(MASK) => {
+            (hook.event, hook.spelling) == (listed.event, listed.spelling) && looks_like(hook, listed, options)
+        }
+        _ => hook.key == listed.key,
+    };
+    let mut matching = hooks.filter(|(_, hook)| hook.span.start.line == listed.line && has_its_key(hook));
     let fault = |message: &str| Error::invalid(message).at(&listed.path);
     let (source, hook) = matching.next().ok_or_else(|| fault("Copilot does not find this hook from that folder"))?;
+    if matching.any(|(_, other)| other.key != hook.key) {
+        return Err(fault("the masked row fits several hooks of that line. Take it from `resolve_with_secrets`"));
+    }
     match &hook.entry {
         Ok(HookEntry::Command(entry)) => Ok(HookSite::new(context, source, entry)),
         Ok(_) => Err(fault("the hook is no command, so Copilot starts no process for it")),
         Err(reason) => Err(fault(&format!("the hook is invalid: {}", reason.message))),
     }
+}
+
+/// Whether the hook's command starts as the row's does, up to its first secret.
+fn looks_like(hook: &PlacedHook, listed: &ResolvedHook, options: &Options) -> bool {
+    let Ok(HookEntry::Command(entry)) = &hook.entry else { return listed.command.is_none() };
+    let shown = listed.command.as_deref().and_then(|command| command.split(MASK).next());
+    entry.command_on(options.platform).zip(shown).is_some_and(|(command, shown)| command.starts_with(shown))
 }

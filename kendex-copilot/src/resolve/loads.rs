@@ -1,9 +1,10 @@
 //! The files that a script says it loads or starts, and the paths that it works out only as it runs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
+use super::tasks::Task;
 use crate::limits::PATH_BYTES;
 use crate::shell::{self, Dialect, Part, Run, Word};
 
@@ -22,6 +23,30 @@ pub(super) enum Load {
     Named(String),
     /// Some file in or below this folder. It has none if the script does not tell even that.
     Computed(Option<String>),
+    Task(Task),
+}
+
+/// Code that a command runs, by its whole path.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Code {
+    File(PathBuf),
+    Task(Task),
+}
+
+impl Code {
+    pub(super) fn file(&self) -> &Path {
+        match self {
+            Self::File(file) | Self::Task(Task { file, .. }) => file,
+        }
+    }
+
+    /// `text` is that of its file.
+    pub(super) fn loads(&self, text: &str) -> Vec<Load> {
+        match self {
+            Self::File(file) => of_script(file, text),
+            Self::Task(task) => task.lines(text).iter().flat_map(|line| of_line(line, Dialect::Bash)).collect(),
+        }
+    }
 }
 
 impl Load {
@@ -59,6 +84,7 @@ pub(super) fn of_line(text: &str, dialect: Dialect) -> Vec<Load> {
         for turn in 0..words.iter().map(Vec::len).max().unwrap_or(0) {
             let words: Vec<_> = words.iter().filter_map(|all| all.get(turn).or(all.first()).cloned()).collect();
             let run = Run::of(&words);
+            loads.extend(Task::of(run.words).map(Load::Task));
             match run.words {
                 [program, file, ..] if program == "." || program == "source" => loads.push(Load::of(file)),
                 [program, .., folder] if program == "run-parts" => loads.push(Load::of(&format!("{folder}/{ANY}"))),

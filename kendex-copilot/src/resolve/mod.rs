@@ -36,6 +36,7 @@ mod source;
 mod start;
 mod startable;
 mod state;
+mod tasks;
 mod trust;
 mod unread;
 mod windows;
@@ -61,7 +62,7 @@ pub use state::{
     AgentRun, AgentTools, BuiltIn, BuiltInItem, CarriedOptions, CheckoutCommand, CommandKind, HookKind, Origin,
     PromptSize, ResolvedAgent, ResolvedExtension, ResolvedHook, ResolvedInstruction, ResolvedLspServer,
     ResolvedMcpServer, ResolvedPlugin, ResolvedSkill, Roots, Sandbox, SandboxAccess, SandboxEnforcement, SandboxPath,
-    SkillListing, State, Status, Trust, WatchPath,
+    SkillListing, State, Status, Trust, Unseen, WatchPath,
 };
 pub use workspace::Workspace;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::hooks::HookSource;
-use super::loads::Load;
+use super::loads::{Code, Load};
 use super::reader::{Memo, Reader};
 use super::resolver::read_context;
 use super::settings::parts;
@@ -24,13 +24,16 @@ pub(crate) fn named_paths(files: &dyn FileSystem, cwd: &Path, options: &Options)
     let mut memo = Memo::default();
     let Ok((context, reader)) = &mut read_context(files, &mut memo, cwd, options) else { return Vec::new() };
     let agents = agents::resolve(context, reader);
+    let started = [
+        (ConfigKind::Hooks, code_of_hooks(context, reader, agents.hooks)),
+        (ConfigKind::McpServers, mcp::code(context, reader, &agents.servers)),
+        (ConfigKind::LspServers, lsp::code(context, reader)),
+        (ConfigKind::Settings, code_of_status_line(context, reader)),
+    ];
+    let programs = started.map(|(kind, code)| (kind, with_what_it_loads(context, reader, code)));
     let by_kind = [
         (ConfigKind::Hooks, listed(context, "hookDirectories")),
         (ConfigKind::Hooks, context.sdk_list(|sdk| &sdk.hook_directories)),
-        (ConfigKind::Hooks, of_programs(files_of_hooks(context, reader, agents.hooks))),
-        (ConfigKind::McpServers, of_programs(mcp::files(context, reader, &agents.servers))),
-        (ConfigKind::LspServers, of_programs(lsp::files(context, reader))),
-        (ConfigKind::Settings, of_programs(files_of_status_line(context, reader))),
         (ConfigKind::CliConfig, start::provider_files(context).collect()),
         (ConfigKind::Agent, listed(context, "agentDirectories")),
         (ConfigKind::Agent, context.sdk_list(|sdk| &sdk.agent_directories)),
@@ -39,7 +42,8 @@ pub(crate) fn named_paths(files: &dyn FileSystem, cwd: &Path, options: &Options)
         (ConfigKind::Plugin, context.plugins.iter().map(|plugin| plugin.row.path.clone()).collect()),
         (ConfigKind::Marketplace, plugins::marketplace_folders(context, reader)),
     ];
-    by_kind.into_iter().flat_map(|(kind, paths)| paths.into_iter().map(move |path| (path, kind))).collect()
+    let all = programs.into_iter().chain(by_kind);
+    all.flat_map(|(kind, paths)| paths.into_iter().map(move |path| (path, kind))).collect()
 }
 
 /// The folders of one of the repository's lists, even those that do not exist yet.
@@ -49,60 +53,65 @@ fn listed(context: &Context<'_>, key: &str) -> Vec<PathBuf> {
     entries.take(crate::limits::LISTED_FOLDERS).map(|entry| context.places.roots.root.join(entry)).collect()
 }
 
-fn files_of_hooks(context: &Context<'_>, reader: &mut Reader<'_>, of_agents: Vec<HookSource>) -> Vec<PathBuf> {
-    let mut files = IndexSet::new();
+fn code_of_hooks(context: &Context<'_>, reader: &mut Reader<'_>, of_agents: Vec<HookSource>) -> Vec<Code> {
+    let mut code = Vec::new();
     let mut sources = hooks::sources::in_run_order(context, reader, &context.settings.repository_layers);
     sources.extend(of_agents);
     for source in &sources {
         for hook in &source.hooks {
             if let Ok(HookEntry::Command(hook)) = &hook.entry {
-                files.extend(HookStart::new(context, source, hook).files());
+                code.extend(HookStart::new(context, source, hook).code());
                 let line = hook.command_on(Platform::Linux).filter(|line| line.len() <= CHECKED_COMMAND_BYTES);
                 let loads = loads::of_line(line.map_or("", String::as_str), Dialect::Bash);
                 let computed = loads.iter().filter(|load| matches!(load, Load::Computed(_)));
-                files.extend(computed.flat_map(|load| places_of(context, reader, load, &context.places.roots.root)));
+                code.extend(computed.flat_map(|load| meant_by(context, reader, load, &[&context.places.roots.root])));
             }
         }
     }
-    // A server is left out of this, since it may be the very program that is being worked on.
-    for next in 0..GUARDED_SCRIPTS {
-        let Some(script) = files.get_index(next).cloned() else { break };
-        let Some((bytes, folder)) = reader.first_bytes(&script, FOLLOWED_SCRIPT_BYTES).zip(script.parent()) else {
-            continue;
-        };
-        for load in loads::of_script(&script, &String::from_utf8_lossy(&bytes)) {
-            files.extend(places_of(context, reader, &load, folder));
-        }
-    }
-    files.into_iter().collect()
-}
-
-/// The files or folders that it may mean, from a script's folder or from the project.
-fn places_of(context: &Context<'_>, reader: &mut Reader<'_>, load: &Load, folder: &Path) -> Vec<PathBuf> {
-    const ENDINGS: [&str; 8] = ["", ".js", ".mjs", ".cjs", ".ts", ".py", "/index.js", "/__init__.py"];
-    let roots = &context.places.roots;
-    let (path, endings, kind) = match load {
-        Load::Named(path) => (path, &ENDINGS[..], FileKind::File),
-        Load::Computed(Some(path)) => (path, &ENDINGS[..1], FileKind::Directory),
-        Load::Computed(None) => return Vec::new(),
-    };
-    let starts = [folder, &roots.root].into_iter();
-    let places =
-        starts.flat_map(|start| endings.iter().map(move |ending| normalize(start.join(format!("{path}{ending}")))));
-    places.filter(|place| !roots.cwd.starts_with(place) && reader.kind(place) == Some(kind)).collect()
+    code
 }
 
 /// A shell runs that line in the working folder, much as it would an agent's server.
-fn files_of_status_line(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
+fn code_of_status_line(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Code> {
     let setting = context.settings.if_trusted.get("statusLine");
     let Some(line) = setting.and_then(|setting| setting.value.get("command")?.as_str()) else { return Vec::new() };
     let (args, (name, cwd, env, plugin_folder, path)) = (&["-c".into(), line.into()], Default::default());
     let (kind, span) = (ServerKind::OfAgent, Lines::new("").span(&(0..0)));
-    ServerCommand { kind, name, command: "sh", args, cwd, env, plugin_folder, path, span }.files(context, reader)
+    ServerCommand { kind, name, command: "sh", args, cwd, env, plugin_folder, path, span }.code(context, reader)
 }
 
-/// Each file once. Installing packages replaces `node_modules` whole, and is ordinary work.
-fn of_programs(files: Vec<PathBuf>) -> Vec<PathBuf> {
-    let files = IndexSet::<_>::from_iter(files).into_iter();
-    files.filter(|file| !file.iter().any(|name| name == "node_modules")).collect()
+/// Each file once.
+fn with_what_it_loads(context: &Context<'_>, reader: &mut Reader<'_>, started: Vec<Code>) -> Vec<PathBuf> {
+    let mut all = IndexSet::<_>::from_iter(started);
+    for next in 0..GUARDED_SCRIPTS {
+        let Some(code) = all.get_index(next).cloned() else { break };
+        let file = code.file();
+        let Some((bytes, folder)) = reader.first_bytes(file, FOLLOWED_SCRIPT_BYTES).zip(file.parent()) else {
+            continue;
+        };
+        // A task runs beside its file. A script may be started in the project too.
+        let starts = [folder, if matches!(code, Code::Task(_)) { folder } else { &context.places.roots.root }];
+        for load in code.loads(&String::from_utf8_lossy(&bytes)) {
+            all.extend(meant_by(context, reader, &load, &starts));
+        }
+    }
+    IndexSet::<_>::from_iter(all.iter().map(Code::file)).into_iter().map(Path::to_owned).collect()
+}
+
+/// The files, folders or tasks that it may mean, from each of these folders.
+fn meant_by(context: &Context<'_>, reader: &mut Reader<'_>, load: &Load, starts: &[&Path]) -> Vec<Code> {
+    const ENDINGS: [&str; 8] = ["", ".js", ".mjs", ".cjs", ".ts", ".py", "/index.js", "/__init__.py"];
+    let (roots, starts) = (&context.places.roots, starts.iter());
+    let (path, endings, kind) = match load {
+        Load::Named(path) => (path, &ENDINGS[..], FileKind::File),
+        Load::Computed(Some(path)) => (path, &ENDINGS[..1], FileKind::Directory),
+        Load::Computed(None) => return Vec::new(),
+        Load::Task(task) => {
+            let tasks = starts.map(|start| task.started_in(start));
+            return tasks.filter(|task| reader.exists(&task.file)).map(Code::Task).collect();
+        }
+    };
+    let places =
+        starts.flat_map(|start| endings.iter().map(move |ending| normalize(start.join(format!("{path}{ending}")))));
+    places.filter(|place| !roots.cwd.starts_with(place) && reader.kind(place) == Some(kind)).map(Code::File).collect()
 }

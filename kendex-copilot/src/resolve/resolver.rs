@@ -97,9 +97,9 @@ fn read_state(
     review::run(&context, &mut reader, &rows);
 
     let no_on_demand_instructions = instructions::off_on_demand(&context).is_some();
-    let mut deeper_instructions = Vec::new();
+    let (mut deeper_instructions, mut unseen) = (Vec::new(), context.unseen());
     if with_digests && !no_on_demand_instructions && !context.flags.has("--no-custom-instructions") {
-        deeper_instructions = reader.deeper_instructions(&context.places.roots, &instructions.rows);
+        deeper_instructions = reader.deeper_instructions(&context.places.roots, &instructions.rows, &mut unseen);
     }
     let file_rows = FileRows {
         deeper_instructions: &mut deeper_instructions,
@@ -120,6 +120,7 @@ fn read_state(
         settings: context.settings.effective,
         setting_digests,
         deeper_instructions,
+        unseen,
         skills: skills.rows,
         agents: agents.rows,
         instructions: instructions.rows,

@@ -60,6 +60,10 @@ pub struct SdkOptions {
     pub excluded_tools: Vec<String>,
     /// The session's sandbox, in the form of the user's `sandbox` setting.
     pub sandbox_config: Option<Map>,
+    /// The host's own policy, of which Copilot reads `permissions`.
+    pub managed_settings: Option<Map>,
+    /// Its `excludedTools` are hidden from the model, unless the session starts with an `agent`.
+    pub default_agent: Option<Map>,
 }
 
 /// For how long an SDK session trusts its working folder.
@@ -85,6 +89,11 @@ impl SdkOptions {
         ];
         let switch = self.skip_custom_instructions.then(|| ("--no-custom-instructions", Vec::new()));
         valued.into_iter().filter(|(_, values)| !values.is_empty()).chain(switch)
+    }
+
+    pub(super) fn hidden_from_default_agent(&self) -> impl Iterator<Item = &str> {
+        let list = self.default_agent.as_ref().filter(|_| self.agent.is_none()).and_then(|it| it.get("excludedTools"));
+        list.and_then(Value::as_list).unwrap_or_default().iter().filter_map(Value::as_str)
     }
 
     pub(super) fn has_custom_agent(&self, name: &str) -> bool {

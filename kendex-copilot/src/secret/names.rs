@@ -122,7 +122,7 @@ pub(super) fn is_known_token(word: &str) -> bool {
 }
 
 /// Whether a variable, a header, a flag or a key of this name holds a credential.
-pub(super) fn names_credential(name: &str) -> bool {
+pub(crate) fn names_credential(name: &str) -> bool {
     let words = words(name);
     let marks = |word: &String| {
         CREDENTIAL_WORDS.contains(&word.as_str()) || CREDENTIAL_ENDINGS.iter().any(|ending| word.ends_with(ending))

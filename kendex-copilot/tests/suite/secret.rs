@@ -197,3 +197,21 @@ fn a_masked_value_is_neither_written_nor_compared() {
     let exact = resolve_with_secrets("/repo", &options).unwrap();
     assert_eq!(exact.permission_for("bash", &call).decision, PermissionDecision::Deny);
 }
+
+#[test]
+fn no_credential_can_be_guessed_from_the_key_of_a_hook() {
+    let entries = [
+        json!({"bash": "one --token hunter2"}),
+        json!({"bash": "two", "env": {"DB_PASSWORD": "hunter2"}}),
+        json!({"bash": "three", "env": {"LEVEL": "debug"}}),
+    ];
+    let mut options = Options::default();
+    (options.in_memory, options.trust_folder, options.platform) = (true, true, kendex_copilot::Platform::Linux);
+    options.overlay.insert(HOOKS.into(), Some(json!({"hooks": {"agentStop": entries}}).to_string()));
+
+    let (masked, exact) = (resolve("/repo", &options).unwrap(), resolve_with_secrets("/repo", &options).unwrap());
+    let keys: Vec<_> = masked.hooks.iter().map(|hook| hook.key.as_deref().unwrap()).collect();
+    assert_eq!(keys, [MASK, MASK, exact.hooks[2].key.as_ref().unwrap()]);
+    let start = |hook| hook_invocation("/repo", hook, &options).unwrap();
+    assert!(masked.hooks.iter().map(start).eq(exact.hooks.iter().map(start)));
+}

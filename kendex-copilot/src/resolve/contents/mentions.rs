@@ -13,6 +13,7 @@ use crate::files::FileKind;
 use crate::limits::{DIGESTED_ENTRIES_OF_ITEM, FOLLOWED_SCRIPT_BYTES, NESTING, PATH_BYTES};
 use crate::paths::normalize;
 use crate::resolve::loads::{self, Load};
+use crate::resolve::tasks;
 use crate::secret::digest::Digest;
 use crate::shell::Dialect;
 use crate::{Map, Value, WatchPath};
@@ -21,15 +22,6 @@ use crate::{Map, Value, WatchPath};
 const CODE: [&str; 14] = ["sh", "bash", "zsh", "ps1", "psm1", "cmd", "bat", "py", "js", "mjs", "cjs", "ts", "rb", "pl"];
 /// The files that stand for their folder in an import.
 const INDEXES: [&str; 3] = ["index", "__init__", "__main__"];
-/// Programs that take their commands from a file which the line does not name.
-const TASK_FILES: [(&str, &str); 6] = [
-    ("npm", "package.json"),
-    ("pnpm", "package.json"),
-    ("yarn", "package.json"),
-    ("bun", "package.json"),
-    ("make", "Makefile"),
-    ("just", "justfile"),
-];
 /// Files that a hook writes, and so change without anyone's edit.
 const LOGS: [&str; 2] = ["log", "jsonl"];
 
@@ -111,8 +103,7 @@ impl Search<'_, '_> {
     /// `own_folder` is that of the script with this text. There, a plain word can name only a neighbour.
     fn follow(&mut self, text: &str, own_folder: Option<&Path>) -> Option<()> {
         for word in words(text) {
-            let task_file = TASK_FILES.iter().find(|(program, _)| *program == word && own_folder.is_none());
-            let word = task_file.map_or(word, |(_, file)| file);
+            let word = tasks::file_of(word).filter(|_| own_folder.is_none()).unwrap_or(word);
             let is_plain = own_folder.is_some() && !word.contains(['/', '\\', '.']);
             let starts = self.starts.iter().filter(|_| !is_plain).map(PathBuf::as_path);
             let folders: Vec<_> = own_folder.into_iter().chain(starts).map(Path::to_owned).collect();

@@ -9,6 +9,7 @@ use super::contents::Entry;
 use super::hook_checks::HookChecks;
 use super::reader::Reader;
 use super::startable::HookStart;
+use super::state::names_in;
 use super::trust::report_if_untrusted;
 use super::{Context, HookKind, Origin, ResolvedHook, Status};
 use crate::model::HookEntry;
@@ -107,6 +108,7 @@ fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> Resolve
         kind: None,
         command: None,
         args: Vec::new(),
+        variables: Vec::new(),
         url: None,
         prompt: None,
         matcher: entry.and_then(HookEntry::matcher).map(str::to_owned),
@@ -126,6 +128,7 @@ fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> Resolve
             (row.kind, row.timeout_sec) = (Some(HookKind::Command), command.timeout_sec.or(command.timeout));
             row.command = command.command_on(context.options.platform).cloned();
             row.args = command.args.clone().unwrap_or_default();
+            row.variables = names_in(command.env.as_ref());
         }
         Some(HookEntry::Http(http)) => {
             (row.kind, row.timeout_sec) = (Some(HookKind::Http), http.timeout_sec.or(http.timeout));

@@ -10,7 +10,9 @@ use crate::git::Repository;
 use crate::limits::{NESTING, SEARCHED_INDEX_BYTES, SEARCHED_NAMES};
 use crate::locations::PROJECT_SKILLS;
 use crate::rules::Rules;
-use crate::{DiagnosticCode, Origin, Reason, ResolvedInstruction, Roots, Status};
+use crate::{DiagnosticCode, Origin, Reason, ResolvedInstruction, Roots, Status, Unseen};
+
+const PACKAGES: &str = "node_modules";
 
 /// The files that are not `listed` yet, or whose imports are not. A search that was cut short adds a row for the root.
 pub(in crate::resolve) fn find(
@@ -18,9 +20,11 @@ pub(in crate::resolve) fn find(
     roots: &Roots,
     rules: Rules,
     listed: &[ResolvedInstruction],
+    unseen: &mut Vec<Unseen>,
 ) -> Vec<ResolvedInstruction> {
     let mut folders = BTreeSet::new();
-    let is_walked = walk(files, &roots.root, &mut folders).is_some();
+    let walked = walk(files, &roots.root, &mut folders);
+    unseen.extend((walked != Some(Walked::All)).then_some(Unseen::UntrackedInstructions));
     let tracked = roots.git_root.as_ref().and_then(|root| Repository::at(files, root).tracked(SEARCHED_INDEX_BYTES));
     for path in tracked.iter().flatten() {
         let marked = path.ancestors().filter(|place| place.file_name().is_some_and(leads_to_instructions));
@@ -34,7 +38,7 @@ pub(in crate::resolve) fn find(
     for row in rows.iter_mut().filter(|row| row.status == Status::Active) {
         (row.status, row.reason) = (Status::OnDemand, Some(super::nested::on_demand(&row.path)));
     }
-    if !is_walked && tracked.is_none_or(|paths| paths.is_empty()) {
+    if walked.is_none() && tracked.is_none_or(|paths| paths.is_empty()) {
         let reason = Reason::new(DiagnosticCode::LimitExceeded, "it is too large to search for all instructions");
         let mut row = List::row(roots.root.clone(), Origin::Project, reason);
         row.status = Status::OnDemand;
@@ -48,20 +52,30 @@ pub(in crate::resolve) fn leads_to_instructions(name: &std::ffi::OsStr) -> bool 
     NESTED_FILES.iter().filter_map(|file| file.path.split('/').next()).any(|first| name.eq_ignore_ascii_case(first))
 }
 
+#[derive(PartialEq)]
+enum Walked {
+    All,
+    AllButPackages,
+}
+
 /// Nearest first, and through no link. None if it was cut short.
-fn walk(files: &dyn FileSystem, root: &Path, found: &mut BTreeSet<PathBuf>) -> Option<()> {
+fn walk(files: &dyn FileSystem, root: &Path, found: &mut BTreeSet<PathBuf>) -> Option<Walked> {
     // Each skill has a digest of its whole folder.
     let skills = PROJECT_SKILLS.under(root);
     let (mut pending, mut room) = (VecDeque::from([root.to_owned()]), SEARCHED_NAMES);
+    let mut walked = Walked::All;
     while let Some(folder) = pending.pop_front() {
         let mut names = files.list(&folder).unwrap_or_default();
         room = room.checked_sub(1 + names.len()).filter(|_| folder.iter().count() <= NESTING)?;
         if names.iter().any(|(name, _)| leads_to_instructions(name)) {
             found.insert(folder.clone());
         }
-        names.retain(|(name, kind)| *kind == FileKind::Directory && name != ".git" && name != "node_modules");
+        if names.iter().any(|(name, _)| name == PACKAGES) {
+            walked = Walked::AllButPackages;
+        }
+        names.retain(|(name, kind)| *kind == FileKind::Directory && name != ".git" && name != PACKAGES);
         names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
         pending.extend(names.iter().map(|(name, _)| folder.join(name)).filter(|below| *below != skills));
     }
-    Some(())
+    Some(walked)
 }

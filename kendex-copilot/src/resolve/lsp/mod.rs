@@ -3,12 +3,14 @@
 mod file;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::claims::{Claims, shadowed};
 use super::contents::Entry;
+use super::loads::Code;
 use super::reader::Reader;
 use super::startable::{ServerCommand, ServerKind};
+use super::state::names_in;
 use super::{Context, Origin, ResolvedLspServer, Status};
 use crate::locations::{PROJECT_LSP_SERVERS, USER_LSP_SERVERS};
 use crate::model::LspServer;
@@ -37,25 +39,25 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Res
     rows
 }
 
-/// The files that any server may run on any platform, whether or not it starts now.
-pub(super) fn files(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
-    let mut files = Vec::new();
+/// The code that any server may run on any platform, whether or not it starts now.
+pub(super) fn code(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Code> {
+    let mut code = Vec::new();
     for source in &ranked_sources(context, reader) {
         for placed in &source.servers {
             let (entry, Ok(server)) = (LspEntry { source, placed }, &placed.server) else { continue };
             for (shell, line) in [("bash", &server.bash), ("pwsh", &server.powershell)] {
                 let Some(line) = line else { continue };
-                files.extend(
-                    entry.command(context, server, shell, &["-c".into(), line.clone()], true).files(context, reader),
+                code.extend(
+                    entry.command(context, server, shell, &["-c".into(), line.clone()], true).code(context, reader),
                 );
             }
             if let Some(command) = &server.command {
                 let args = server.args.as_deref().unwrap_or_default();
-                files.extend(entry.command(context, server, command, args, false).files(context, reader));
+                code.extend(entry.command(context, server, command, args, false).code(context, reader));
             }
         }
     }
-    files
+    code
 }
 
 /// The servers of the folders above count only once another one has brought the tool (cases/lsp/only-above-cwd).
@@ -177,6 +179,7 @@ impl<'a> LspEntry<'a> {
                 .and_then(|server| shell_command(server, context.options.platform).or(server.command.as_ref()))
                 .cloned(),
             args: server.and_then(|server| server.args.clone()).unwrap_or_default(),
+            variables: names_in(server.and_then(|server| server.env.as_ref())),
             file_extensions: extensions.iter().flat_map(|map| map.iter()).map(|(key, _)| key.to_owned()).collect(),
             path: self.source.path.clone(),
             line: self.placed.span.start.line,

@@ -9,6 +9,7 @@ use crate::resolve::contents::Entry;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::startable::{ServerCommand, ServerKind};
+use crate::resolve::state::names_in;
 use crate::{Reason, ResolvedMcpServer, Status};
 
 /// A server's entry, with the file that it stands in.
@@ -88,6 +89,7 @@ impl<'a> ServerEntry<'a> {
             transport: server.map(|server| server.transport).unwrap_or_default(),
             command: server.and_then(|server| server.command.clone()),
             args: server.and_then(|server| server.args.clone()).unwrap_or_default(),
+            variables: names_in(server.and_then(|server| server.env.as_ref())),
             cwd: self.command(context).and_then(|command| command.folder(context)),
             url: server.and_then(|server| server.url.clone()),
             tools: server.and_then(|server| server.tools.clone()).unwrap_or_else(|| vec!["*".to_owned()]),

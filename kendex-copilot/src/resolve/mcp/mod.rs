@@ -6,9 +6,8 @@ mod of_agents;
 mod sources;
 mod switches;
 
-use std::path::PathBuf;
-
 use super::claims::Claims;
+use super::loads::Code;
 use super::reader::Reader;
 use super::startable::{ServerCommand, ServerKind};
 use super::trust::report_if_untrusted;
@@ -60,17 +59,17 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
     }
 }
 
-/// The files that any server may run, whether or not it starts now.
-pub(super) fn files(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[AgentServers]) -> Vec<PathBuf> {
+/// The code that any server may run, whether or not it starts now.
+pub(super) fn code(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[AgentServers]) -> Vec<Code> {
     let sources = sources::ranked(context, reader);
     let of_agents = agents.iter().map(|agent| (&agent.source, Some(ServerKind::OfAgent)));
-    let mut files = Vec::new();
+    let mut code = Vec::new();
     for (source, kind) in sources.iter().map(|source| (source, None)).chain(of_agents) {
         for command in source.servers.iter().filter_map(|placed| ServerEntry { source, placed }.command(context)) {
-            files.extend(ServerCommand { kind: kind.unwrap_or(command.kind), ..command }.files(context, reader));
+            code.extend(ServerCommand { kind: kind.unwrap_or(command.kind), ..command }.code(context, reader));
         }
     }
-    files
+    code
 }
 
 /// The entries that have claimed a name so far.

@@ -30,6 +30,7 @@ pub(super) fn rules(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permi
             names => rules.extend(names.into_iter().flatten().map(|name| of_sdk("availableTools", Only, name))),
         }
         rules.extend(sdk.excluded_tools.iter().map(|name| of_sdk("excludedTools", Deny, name)));
+        rules.extend(sdk.hidden_from_default_agent().map(|name| of_sdk("defaultAgent", Deny, name)));
     }
     rules.extend(flags.agent().map(|agent| RuleOrigin::flag("--agent").rule(Only, Agent, Some(agent))));
     for (flag, effect) in PATTERN_FLAGS {

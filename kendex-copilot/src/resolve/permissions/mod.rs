@@ -6,7 +6,7 @@ mod question;
 mod rule;
 mod saved;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(super) use flags::note_idle_patterns;
 pub use question::{Permission, PermissionDecision, PermissionFactor, PermissionFactorKind};
@@ -15,13 +15,16 @@ pub use rule::{PermissionEffect, PermissionRule, PermissionSource, PermissionSub
 use super::reader::Reader;
 use super::{Context, settings};
 use crate::Mode;
+use crate::syntax::json;
 use crate::vocabulary::permission::kind_and_argument;
-use PermissionEffect::{Allow, Deny};
+use PermissionEffect::{Allow, Deny, Only};
 use PermissionSubject::{Mcp, Url};
+use managed::ManagedPermissions;
 use rule::RuleOrigin;
 
 pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
     let mut rules = context.policy.permissions().rules.clone();
+    rules.extend(denials_of_host(context, reader));
     rules.extend(flags::rules(context, reader));
     if !is_bypass_disabled(context) {
         rules.extend(flags::bypasses(context));
@@ -34,6 +37,19 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Per
     }
     rules.extend(default_folders(context).iter().map(|folder| RuleOrigin::BUILT_IN.allow_folder(reader, folder)));
     rules
+}
+
+/// An SDK session's `managedSettings`. What those do not deny is left to the host (tests/live/test_sdk_options.py).
+fn denials_of_host(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PermissionRule> {
+    let Some(settings) = context.options.sdk.as_ref().and_then(|sdk| sdk.managed_settings.clone()) else {
+        return Vec::new();
+    };
+    let read = reader.parse_text(&json::write(settings).into(), None, |text, parsing| {
+        let document = json::parse_object(text, json::Dialect::Strict).ok()?;
+        Some(ManagedPermissions::read(&document, Path::new(""), &parsing.findings).rules)
+    });
+    let denials = read.into_iter().flatten().filter(|rule| matches!(rule.effect, Deny | Only));
+    denials.map(|rule| PermissionRule { path: None, line: None, ..rule }).collect()
 }
 
 /// The policy takes that for a bypass too, though the user's own setting does not (cases/permissions/policy-bypass-servers).

@@ -51,7 +51,10 @@ impl Policy {
         &self.managed.permissions
     }
 
-    /// These replace the user's of the same name (cases/policy/marketplace-replaced).
+    pub(super) fn has_helper(&self) -> bool {
+        self.managed.key_spans.get("policyHelper").is_some()
+    }
+
     /// A file that Copilot cannot use switches the sandbox on, and forbids leaving it (cases/permissions/sandbox-forced).
     pub(super) fn sandbox(&self) -> SandboxSettings {
         let sandbox = SandboxSettings { file: self.path.clone(), ..self.managed.sandbox.clone() };
@@ -61,6 +64,7 @@ impl Policy {
         }
     }
 
+    /// These replace the user's of the same name (cases/policy/marketplace-replaced).
     pub(super) fn marketplaces(&self) -> &[SettingPart] {
         &self.managed.marketplaces
     }

@@ -6,7 +6,7 @@ use super::Reader;
 use crate::model::MergedSetting;
 use crate::resolve::contents::{Contents, Entry, FileRows};
 use crate::resolve::instructions::below;
-use crate::{Map, ResolvedInstruction, Roots};
+use crate::{Map, ResolvedInstruction, Roots, Unseen};
 
 impl<'a> Reader<'a> {
     pub(in crate::resolve) fn begin_digests(&mut self, roots: &Roots, key: Option<&'a String>) {
@@ -25,8 +25,9 @@ impl<'a> Reader<'a> {
         &mut self,
         roots: &Roots,
         listed: &[ResolvedInstruction],
+        unseen: &mut Vec<Unseen>,
     ) -> Vec<ResolvedInstruction> {
-        let rows = below::find(self.files, roots, self.rules, listed);
+        let rows = below::find(self.files, roots, self.rules, listed, unseen);
         let files = rows.iter().filter(|row| row.path != roots.root);
         files.flat_map(|row| row.imports.iter().chain([&row.path])).for_each(|file| self.watch.add(file));
         rows

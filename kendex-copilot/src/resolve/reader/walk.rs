@@ -183,7 +183,12 @@ impl<T: Document> Walk<'_, T> {
                 batch.push(entry);
             } else if self.entered.insert(entry.real.clone().into()) {
                 // Hook folders are read breadth first, in descending order (cases/hooks/order-in-folder).
-                let descending = self.children(&entry).into_iter().rev();
+                let names = self.list(&entry.path);
+                // The files before a folder that is too large are not lost with it.
+                if self.entries + names.len() > SCAN_ENTRIES && !self.add_files(std::mem::take(&mut batch)) {
+                    return;
+                }
+                let descending = self.children(&entry, names).into_iter().rev();
                 match self.key.layout {
                     Layout::HookFiles => pending.extend(descending),
                     _ => descending.for_each(|child| pending.push_front(child)),
@@ -237,12 +242,12 @@ impl<T: Document> Walk<'_, T> {
         true
     }
 
+    fn list(&mut self, folder: &Path) -> Vec<(OsString, FileKind)> {
+        self.files.list(folder).inspect_err(|error| self.unreadable(folder, error)).unwrap_or_default()
+    }
+
     /// The entries to go on with, in ascending order.
-    fn children(&mut self, folder: &Visit) -> Vec<Visit> {
-        let mut names = self.files.list(&folder.path).unwrap_or_else(|error| {
-            self.unreadable(&folder.path, &error);
-            Vec::new()
-        });
+    fn children(&mut self, folder: &Visit, mut names: Vec<(OsString, FileKind)>) -> Vec<Visit> {
         self.entries += names.len();
         self.work += Work::ordinary((1 + names.len()) * STEPS_PER_ENTRY);
         // So that findings come in the same order from every file system.

@@ -13,6 +13,7 @@ use crate::model::installed_line::{InstalledLine, Runner, ScriptPath};
 use crate::resolve::Context;
 use crate::resolve::hooks::HookSource;
 use crate::resolve::hooks::site::{DATA_VARIABLES, HOOK_FOLDER_VARIABLE, HookSite};
+use crate::resolve::loads::Code;
 use crate::resolve::reader::Reader;
 use crate::shell::Dialect;
 
@@ -152,13 +153,18 @@ impl<'a> HookStart<'a> {
     }
 
     /// The files that the command of any platform may run, since a teammate's machine runs what is written here.
-    pub(in crate::resolve) fn files(mut self) -> Vec<PathBuf> {
-        let mut files = Vec::new();
+    pub(in crate::resolve) fn code(mut self) -> Vec<Code> {
+        let mut code = Vec::new();
         for platform in [Platform::Linux, Platform::Macos, Platform::Windows] {
             self.platform = platform;
-            files.extend(self.commands().iter().chain(&self.commands_behind_adapter()).flat_map(LineCommand::files));
+            code.extend(self.commands().iter().chain(&self.commands_behind_adapter()).flat_map(LineCommand::code));
         }
-        files
+        code
+    }
+
+    /// The same without tasks.
+    pub(in crate::resolve) fn files(self) -> Vec<PathBuf> {
+        self.code().into_iter().filter_map(|code| if let Code::File(file) = code { Some(file) } else { None }).collect()
     }
 
     fn examine(&self, reader: &mut Reader<'_>, command: &LineCommand) -> Option<Obstacle> {

@@ -7,7 +7,9 @@ use std::rc::Rc;
 use super::{Place, Token, Variable};
 use crate::limits;
 use crate::paths::normalize;
-use crate::shell::{self, AsArgument, Command, Dialect, Part, Run, Separator, Task, Word};
+use crate::resolve::loads::Code;
+use crate::resolve::tasks::Task;
+use crate::shell::{self, AsArgument, Command, Dialect, Part, Run, Separator, Word};
 
 /// After one of these, the next command finds the files as they are now.
 const CHANGE_NOTHING: &[&str] = &["cd", "set", "export", "echo", "printf", "cat", "true", ":"];
@@ -51,6 +53,13 @@ impl LineCommand {
         Self { words, folder: Some(folder.into()), is_certain: true, decides_exit: true, ..Self::default() }
     }
 
+    pub(super) fn code(&self) -> Vec<Code> {
+        let run = Run::of(&self.words);
+        let folder = self.folder.as_deref().and_then(|folder| entered(folder, &run.folders));
+        let task = Task::of(run.words).zip(folder).map(|(task, folder)| Code::Task(task.started_in(&folder)));
+        self.files().into_iter().map(Code::File).chain(task).collect()
+    }
+
     /// The files that it may run or load: a program, a script, a module, or what an option loads first.
     pub(super) fn files(&self) -> Vec<PathBuf> {
         let run = Run::of(&self.words);
@@ -79,7 +88,7 @@ impl LineCommand {
     /// The commands of the line that it gives to a shell, as `sh -c LINE` does. They may take `room` bytes.
     fn inner(&self, surroundings: &Surroundings<'_>, room: &mut usize) -> Option<Vec<Self>> {
         let run = Run::of(&self.words);
-        let Some(Task::Line { words, dialect, reads_profile }) = run.task else { return None };
+        let Some(shell::Task::Line { words, dialect, reads_profile }) = run.task else { return None };
         let words = if dialect == Dialect::Bash { words.get(..1)? } else { words };
         let line = words.iter().map(|word| word.value.as_deref()).collect::<Option<Vec<_>>>()?.join(" ");
         *room = room.checked_sub(line.len() + self.assigned.len())?;

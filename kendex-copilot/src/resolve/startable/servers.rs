@@ -12,6 +12,7 @@ use crate::model::{arguments, launcher};
 use crate::paths::normalize;
 use crate::resolve::Context;
 use crate::resolve::facts::{Fact, Site};
+use crate::resolve::loads::Code;
 use crate::resolve::reader::Reader;
 use crate::{Map, Platform, Span};
 
@@ -50,7 +51,7 @@ impl ServerCommand<'_> {
     }
 
     /// The files that the server may run. A runner such as `fastmcp run` is not known, so any argument that is a script counts.
-    pub(in crate::resolve) fn files(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<PathBuf> {
+    pub(in crate::resolve) fn code(&self, context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Code> {
         let (default_folder, _) = self.folders(context);
         let entered = |from: &Path, to: Token| Some(normalize(from.join(to.value?)));
         let (folder, command, args) = match launcher::read(self.command, self.args) {
@@ -70,7 +71,8 @@ impl ServerCommand<'_> {
         let git_root = context.places.roots.git_root.as_deref();
         let surroundings = Surroundings { git_root, variable: &variable, prepared: &|text| text.into() };
         let commands = line::with_inner_lines(vec![LineCommand::direct(words, &folder)], &surroundings);
-        commands.iter().flat_map(|command| [command.files(), command.scripts_among_arguments()]).flatten().collect()
+        let scripts = commands.iter().flat_map(LineCommand::scripts_among_arguments).map(Code::File);
+        commands.iter().flat_map(LineCommand::code).chain(scripts).collect()
     }
 
     /// Where it starts with no `cwd`, and what a relative `cwd` is taken from.

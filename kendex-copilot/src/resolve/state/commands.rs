@@ -17,6 +17,9 @@ pub struct CheckoutCommand {
     pub name: String,
     /// The command line, the extension's file, the address or the allowed tools, before variables are expanded.
     pub command: String,
+    /// The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
     /// Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it.
     pub needs_trust: bool,
     /// Whether it would run as things are now. The item's own row has the reason.

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::SkillListing;
 use crate::model::McpTransport;
+use crate::secret::names::names_credential;
+use crate::secret::{MASK, digest};
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason};
 
 /// Whether an item loads, and if not, a word for why.
@@ -211,6 +213,9 @@ pub struct ResolvedHook {
     pub command: Option<String>,
     /// That program's arguments.
     pub args: Vec<String>,
+    /// The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
     /// The URL that it posts to.
     pub url: Option<String>,
     /// The prompt that it submits.
@@ -220,7 +225,7 @@ pub struct ResolvedHook {
     pub matcher: Option<String>,
     /// Seconds until Copilot gives up on it, if it says.
     pub timeout_sec: Option<f64>,
-    /// What to put in the user's `disabledHooks` to switch it off.
+    /// What to put in the user's `disabledHooks` to switch it off. It is masked if the entry holds a credential.
     pub key: Option<String>,
     /// Its file.
     pub path: PathBuf,
@@ -242,6 +247,20 @@ pub struct ResolvedHook {
     pub digests: Map<String>,
 }
 
+impl ResolvedHook {
+    /// The key is a plain hash of the entry, against which a short password could be guessed.
+    pub(super) fn withdraw_key_of_credential(&mut self) {
+        let holds_credential = |(part, made): (&str, &String)| match part {
+            _ if digest::public_half(made) == made => false,
+            "env" => self.variables.iter().any(|name| names_credential(name)),
+            _ => part != "scripts",
+        };
+        if self.key.is_some() && self.digests.iter().any(holds_credential) {
+            self.key = Some(MASK.into());
+        }
+    }
+}
+
 /// An MCP server.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -255,6 +274,9 @@ pub struct ResolvedMcpServer {
     pub command: Option<String>,
     /// That program's arguments.
     pub args: Vec<String>,
+    /// The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
     /// The folder in which that program starts. For a plugin's server it is the plugin's, unless the entry has a `cwd`.
     /// Absent if it depends on a variable that the options do not give.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -8,6 +8,7 @@ mod programs;
 mod prompt;
 mod questions;
 mod sandbox;
+mod unseen;
 
 use std::path::PathBuf;
 
@@ -24,6 +25,7 @@ pub use items::{
 pub use programs::{ResolvedExtension, ResolvedLspServer};
 pub use prompt::{PromptSize, SkillListing};
 pub use sandbox::{Sandbox, SandboxAccess, SandboxEnforcement, SandboxPath};
+pub use unseen::Unseen;
 
 use super::PermissionRule;
 use crate::model::MergedSetting;
@@ -93,14 +95,23 @@ pub struct State {
     /// says that the search was cut short.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deeper_instructions: Vec<ResolvedInstruction>,
+    /// What else may count in this session, and is in no file that was read.
+    #[serde(default)]
+    pub unseen: Vec<Unseen>,
 }
 
 impl State {
     /// The state as callers get it.
     pub(crate) fn masked(mut self) -> Result<Self> {
         self.diagnostics.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);
+        self.hooks.iter_mut().chain(&mut self.agent_hooks).for_each(ResolvedHook::withdraw_key_of_credential);
         self.roots.gate().pass(self)
     }
+}
+
+/// The `variables` of a row with this `env`.
+pub(super) fn names_in(env: Option<&Map<String>>) -> Vec<String> {
+    env.into_iter().flat_map(Map::iter).map(|(name, _)| name.into()).collect()
 }
 
 /// The folders that discovery starts from.

@@ -18,6 +18,9 @@ pub struct ResolvedLspServer {
     pub command: Option<String>,
     /// That program's arguments.
     pub args: Vec<String>,
+    /// The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
     /// The extensions of the files that it is for, as written.
     pub file_extensions: Vec<String>,
     /// Its file.

@@ -19,6 +19,7 @@ mod slips;
 mod startable;
 mod startup;
 mod tool_answers;
+mod unseen;
 mod warnings;
 mod windows;
 #[cfg(unix)]

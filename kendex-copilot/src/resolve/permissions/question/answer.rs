@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{PermissionEffect, PermissionRule, PermissionSource};
+use crate::Unseen;
 
 /// What Copilot does with a tool call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,6 +41,9 @@ pub struct Permission {
     /// What happens if nothing in `depends_on` steps in. Absent if that list is empty.
     #[serde(default)]
     pub otherwise: Option<PermissionDecision>,
+    /// What may overrule this answer, and is in no file that was read.
+    #[serde(default)]
+    pub unseen: Vec<Unseen>,
 }
 
 /// Something beside the rules that has a say in a call, and whose answer only the session shows.
@@ -73,7 +77,14 @@ crate::diagnostic::display_as_word!(PermissionFactorKind);
 
 impl Permission {
     pub(super) fn new(decision: PermissionDecision, message: impl Into<String>) -> Self {
-        Self { decision, message: message.into(), rule: None, depends_on: Vec::new(), otherwise: None }
+        Self {
+            decision,
+            message: message.into(),
+            rule: None,
+            depends_on: Vec::new(),
+            otherwise: None,
+            unseen: Vec::new(),
+        }
     }
 
     /// The same answer, if none of these steps in.

@@ -19,7 +19,7 @@ mod session;
 use super::{PermissionEffect, PermissionRule, PermissionSource, PermissionSubject};
 use crate::files::{Disk, Overlay};
 use crate::vocabulary::tool;
-use crate::{State, Value, limits};
+use crate::{State, Unseen, Value, limits};
 pub use answer::{Permission, PermissionDecision, PermissionFactor, PermissionFactorKind};
 use judge::Judge;
 use request::Request;
@@ -47,6 +47,11 @@ impl State {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn permission_for(&self, tool: &str, arguments: &Value) -> Permission {
+        let unseen = self.unseen.iter().copied().filter(|unseen| *unseen != Unseen::UntrackedInstructions).collect();
+        Permission { unseen, ..self.permission_by_files(tool, arguments) }
+    }
+
+    fn permission_by_files(&self, tool: &str, arguments: &Value) -> Permission {
         if let Some(reason) = &self.startup_error {
             return Permission::new(PermissionDecision::Deny, format!("no call runs: {}", reason.message));
         }
