@@ -157,3 +157,20 @@ def test_a_hook_that_writes_into_a_missing_folder():
     entry = {"bash": "echo a >> logs/a.log && " + note("wrote")}
     files = {"repo/.github/hooks/a.json": hooks("sessionStart", entry, {"bash": note("ran")})}
     assert probe.ask("run", {"files": files})["out"]["hooks"] == "ran\n"
+
+
+def test_a_skills_placeholders_reach_the_model():
+    body = "Run ${CLAUDE_SKILL_DIR}/a and ${CLAUDE_PLUGIN_ROOT}/b"
+    files = {"p/plugin.json": {"json": {"name": "p"}}, "p/skills/a/SKILL.md": f"---\ndescription: d\n---\n{body}\n"}
+    flags, turns = ["--allow-all-tools", "--plugin-dir=$ROOT/p"], [{"tool": "skill", "args": {"skill": "a"}}]
+    assert body in str(probe.ask("run", {"files": files, "flags": flags, "turns": turns})["modelRequests"][-1])
+
+
+def test_an_agent_gets_its_namesakes_model():
+    files = {
+        "repo/.github/agents/dev.md": "---\nname: dev\ndescription: d\n---\nFIRST_BODY\n",
+        "repo/.claude/agents/dev/AGENT.md": "---\nname: dev\ndescription: d\nmodel: sonnet\n---\nSECOND_BODY\n",
+    }
+    task = {"agent_type": "dev", "name": "x", "description": "x", "prompt": "hi", "mode": "sync"}
+    requests = probe.ask("run", {"files": files, "turns": [{"tool": "task", "args": task}]})["modelRequests"]
+    assert [request["model"] for request in requests if "FIRST_BODY" in str(request)] == ["sonnet"]

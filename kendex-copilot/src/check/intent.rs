@@ -1,13 +1,14 @@
 //! Findings that are true, but about something that the repository does not ask of Copilot. They become notes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, blank_form_in};
 use crate::diagnostic::{Concern, quoted};
 use crate::files::{FileSystem, locate};
 use crate::limits::FILE_BYTES;
-use crate::locations::{CLAUDE_FOLDER, PROJECT_FOLDER};
+use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, PROJECT_FOLDER, Scope};
+use crate::syntax::Node;
 use crate::{Diagnostic, DiagnosticCode as Code, HookKind, Severity, State};
 
 /// Each place in `.claude`, with the one that a project uses if it keeps Copilot's items apart.
@@ -24,11 +25,24 @@ pub(super) struct Intent<'a> {
     checkout: &'a Checkout<'a>,
     search: &'a Search,
     part: &'a CheckedPart,
-    /// The name of the folder that marks the part as a sample.
-    samples: Option<&'a str>,
-    has_no_hook_for_this_system: bool,
+    signs: Signs<'a>,
     /// By the entry of `.claude`, or by the folder of the plugin.
     claudes_alone: HashMap<PathBuf, bool>,
+    /// By file of servers.
+    manifests: HashMap<PathBuf, bool>,
+}
+
+/// What the sessions have shown of a part.
+pub(super) struct Signs<'a> {
+    /// The name of the folder that marks the part as a sample.
+    pub(super) samples: Option<&'a str>,
+    pub(super) has_no_hook_for_this_system: bool,
+    pub(super) is_unlisted_plugin: bool,
+}
+
+/// As `C:\Users` does.
+fn names_a_drive(message: &str) -> bool {
+    message.as_bytes().windows(4).any(|four| matches!(four, [b'`', b'A'..=b'Z' | b'a'..=b'z', b':', b'\\' | b'/']))
 }
 
 /// One such hook may be an oversight. Several, and no other, are a project for another system.
@@ -42,14 +56,8 @@ fn is_authors_own_key(found: &Diagnostic) -> bool {
 }
 
 impl<'a> Intent<'a> {
-    pub(super) fn new(
-        checkout: &'a Checkout<'a>,
-        search: &'a Search,
-        part: &'a CheckedPart,
-        samples: Option<&'a str>,
-        has_no_hook_for_this_system: bool,
-    ) -> Self {
-        Self { checkout, search, part, samples, has_no_hook_for_this_system, claudes_alone: HashMap::new() }
+    pub(super) fn new(checkout: &'a Checkout<'a>, search: &'a Search, part: &'a CheckedPart, signs: Signs<'a>) -> Self {
+        Self { checkout, search, part, signs, claudes_alone: HashMap::new(), manifests: HashMap::new() }
     }
 
     pub(super) fn grade(&mut self, found: Diagnostic) -> Diagnostic {
@@ -65,8 +73,20 @@ impl<'a> Intent<'a> {
         }
         let excuse = if self.is_placeholder(path) {
             "the file lists nothing"
-        } else if self.has_no_hook_for_this_system && matches!(found.code, Code::HookDeniesAll | Code::HookCannotRun) {
+        } else if self.signs.has_no_hook_for_this_system
+            && matches!(found.code, Code::HookDeniesAll | Code::HookCannotRun)
+        {
             "all hooks here are written for another system"
+        } else if self.is_a_servers_own_manifest(path) {
+            "the file describes one server, and lists none"
+        } else if found.code == Code::ServerCannotStart && names_a_drive(&found.message) {
+            "this server is written for Windows"
+        } else if found.rule == "setting-in-wrong-file" && self.are_servers_listed_elsewhere(found, path) {
+            "the project's file of servers has these too"
+        } else if found.rule == "plugin-folder-missing" && self.is_a_loose_catalog(path) {
+            "this catalog lies where nobody can add it, and is taken for a template"
+        } else if self.is_another_programs_edition(path) {
+            "Copilot's catalog lists other plugins, and this one has only Claude Code's manifest"
         } else if found.code == Code::UnreadFile && self.is_hook_of_a_checkout_within(path) {
             "this folder seems to be opened as a project of its own"
         } else if self.part.kind == CheckedKind::Collection && is_authors_own_key(found) {
@@ -82,7 +102,7 @@ impl<'a> Intent<'a> {
     /// A fixture may be broken on purpose, and a template is not whole until it is filled in.
     fn sample<'p>(&'p self, found: &Diagnostic, path: &'p Path) -> Option<&'p str> {
         let is_lost = found.severity == Severity::Error || found.concern == Concern::UnreadPath;
-        let folder = self.samples.filter(|_| !self.search.is_asked_for(path));
+        let folder = self.signs.samples.filter(|_| !self.search.is_asked_for(path));
         folder.or_else(|| blank_form_in(path.strip_prefix(&self.part.path).ok()?).filter(|_| is_lost))
     }
 
@@ -91,8 +111,49 @@ impl<'a> Intent<'a> {
             bytes.retain(|byte| !byte.is_ascii_whitespace());
             bytes.is_empty() || bytes == b"{}"
         };
-        [".lsp.json", ".mcp.json", "lsp.json", "mcp.json"].iter().any(|name| path.ends_with(name))
-            && self.checkout.read(path, 64).is_ok_and(is_blank)
+        let is_a_heading = |bytes: Vec<u8>| bytes.starts_with(b"#") && !bytes.trim_ascii().contains(&b'\n');
+        let is_list = [".lsp.json", ".mcp.json", "lsp.json", "mcp.json"].iter().any(|name| path.ends_with(name));
+        let is_collected = self.part.kind == CheckedKind::Collection;
+        let bytes = || self.checkout.read(path, 64);
+        (is_list && bytes().is_ok_and(is_blank)) || (is_collected && bytes().is_ok_and(is_a_heading))
+    }
+
+    fn is_a_servers_own_manifest(&mut self, path: &Path) -> bool {
+        let is_one = |keys: Node| {
+            keys.get("mcpServers").is_none()
+                && ["name", "version"].iter().all(|key| keys.get(key).is_some_and(|it| !it.is_map()))
+        };
+        let (checkout, is_list) = (self.checkout, path.ends_with("mcp.json") || path.ends_with(".mcp.json"));
+        is_list && *self.manifests.entry(path.into()).or_insert_with(|| checkout.document(path).is_some_and(is_one))
+    }
+
+    fn are_servers_listed_elsewhere(&self, found: &Diagnostic, path: &Path) -> bool {
+        let names_in = |file: &Path| {
+            let document = self.checkout.document(file)?;
+            Some(HashSet::<_>::from_iter(
+                document.get("mcpServers")?.members().iter().map(|one| one.key.to_lowercase()),
+            ))
+        };
+        let listed = || {
+            locations::of(ConfigKind::McpServers, Scope::Project)
+                .find_map(|place| names_in(&place.under(&self.part.path)))
+        };
+        found.key.as_deref() == Some("mcpServers")
+            && names_in(path).zip(listed()).is_some_and(|(own, all)| own.is_subset(&all))
+    }
+
+    /// Copilot takes a repository's catalog from its root.
+    fn is_a_loose_catalog(&self, path: &Path) -> bool {
+        self.part.path != self.checkout.root
+            && path == locations::ROOT_CATALOG.under(&self.part.path)
+            && !self.search.is_asked_for(path)
+    }
+
+    fn is_another_programs_edition(&self, path: &Path) -> bool {
+        self.signs.is_unlisted_plugin
+            && !self.search.is_asked_for(path)
+            && self.has_any(&self.checkout.root, &[locations::GITHUB_CATALOG.path])
+            && !self.has_any(&self.part.path, &["plugin.json", ".plugin", ".github/plugin"])
     }
 
     /// Copilot takes hooks from the root alone. GitHub does the same with workflows, so a folder that has those was

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::CheckOptions;
-use super::intent::{self, Intent};
+use super::intent::{self, Intent, Signs};
 use super::items::{self, Item};
 use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, Session, bare_machine, in_scope};
 use crate::diagnostic::Concern;
@@ -36,7 +36,7 @@ pub(super) fn judge(
     checkout.visit_sessions(&search.parts, &machine, resolver, &mut |checkout, session, mut state| {
         judged.watch.append(&mut state.watch);
         let part = session.part();
-        let is_for_another_system = intent::has_no_hook_for_this_system(&state);
+        let has_no_hook_for_this_system = intent::has_no_hook_for_this_system(&state);
         let (items, findings) = judge.of_part(checkout, &session, state);
         if part.kind == CheckedKind::Collection && items.is_empty() && findings.is_empty() {
             judged.parts.retain(|other| *other != part);
@@ -44,7 +44,9 @@ pub(super) fn judge(
         // A repository chooses the names of its folders, so under an organization they excuse nothing.
         let may_be_sample = options.org_config.is_none() && !judge.is_offered(checkout, &part.path, search);
         let samples = search.folder_of_samples(checkout, &part.path).filter(|_| may_be_sample);
-        let mut intent = Intent::new(checkout, search, &part, samples, is_for_another_system);
+        let is_unlisted_plugin = part.kind == CheckedKind::Plugin && !judge.listed.contains_key(&part.path);
+        let signs = Signs { samples, has_no_hook_for_this_system, is_unlisted_plugin };
+        let mut intent = Intent::new(checkout, search, &part, signs);
         judged.findings.extend(findings.into_iter().map(|found| intent.grade(found)));
         judged.items.extend(items);
     })?;

@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 use crate::files::{FileKind, FileSystem, Overlay};
 use crate::git::Repository;
 use crate::paths::relative_text;
+use crate::syntax::Node;
+use crate::syntax::json::{self, Dialect};
 pub use parts::{CheckedKind, CheckedPart};
 pub(crate) use parts::{Search, in_scope, is_data_folder};
 pub(crate) use samples::{blank_form_in, vendors_folder};
@@ -75,6 +77,12 @@ impl<'a> Checkout<'a> {
 
     pub(crate) fn is_made_up(&self, path: &Path) -> bool {
         self.made_up_folders.iter().any(|folder| path.starts_with(folder))
+    }
+
+    /// Nothing if it is no JSON object.
+    pub(crate) fn document(&self, path: &Path) -> Option<Node> {
+        let bytes = self.read(path, crate::limits::FILE_BYTES).ok()?;
+        json::parse_object(&String::from_utf8_lossy(&bytes), Dialect::Commented).ok()
     }
 
     /// The path from the root, with `/`.

@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::Checkout;
 use crate::files::{FileKind, FileSystem};
 use crate::limits::CHECKED_FOLDERS;
-use crate::locations::{self, ConfigKind, Layout, Location, SKILL_FILE, Scope};
+use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, Layout, Location, PROJECT_FOLDER, SKILL_FILE, Scope};
 use crate::syntax::Node;
-use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, DiagnosticCode};
 
 /// A folder of a repository that is judged in a session of its own.
@@ -107,8 +106,9 @@ impl Checkout<'_> {
                 continue;
             }
             let mut kinds = folder.kinds();
-            let is_hidden =
-                (folder.is_hidden() && !is_a_hidden_group(&folder.path)) || is_named_for_another_program(&folder.path);
+            let is_hidden = (folder.is_hidden() && !is_a_hidden_group(&folder.path) && !is_a_source(&folder.path))
+                || is_named_for_another_program(&folder.path)
+                || [".codex-plugin", ".cursor-plugin"].iter().any(|manifest| folder.has_entry(manifest));
             if !folder.is_top && (is_hidden || kinds.contains(&CheckedKind::Plugin)) {
                 theirs.insert(folder.path.clone());
             }
@@ -130,7 +130,9 @@ impl Checkout<'_> {
                 continue;
             }
             search.parts.extend(kinds.into_iter().map(|kind| CheckedPart { kind, path: folder.path.clone() }));
-            if !is_config_folder {
+            if is_config_folder {
+                search.diagnostics.extend(folder.files_of_chezmoi());
+            } else {
                 pending.extend(folder.subfolders().into_iter().rev().filter(|path| !is_left_out(path)));
             }
         }
@@ -158,6 +160,11 @@ fn is_named_for_another_program(folder: &Path) -> bool {
 fn is_a_hidden_group(folder: &Path) -> bool {
     folder.parent().is_some_and(|parent| parent.ends_with(locations::USER_SKILLS.path))
         && folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Hidden folders whose items an installer gives to Copilot as they are.
+fn is_a_source(folder: &Path) -> bool {
+    [".apm", ".skills"].iter().any(|name| folder.ends_with(name))
 }
 
 /// Whether this is a data folder of this library's, whose trash holds old copies of projects.
@@ -199,6 +206,16 @@ impl Folder<'_, '_> {
             || locations::looks_like_config_folder(&self.path, |path| self.checkout.kind(path).is_ok())
     }
 
+    /// chezmoi gives them their names, and their text too if they are templates, only when it puts them in a home.
+    fn files_of_chezmoi(&self) -> impl Iterator<Item = Diagnostic> {
+        let names = self.entries.iter().filter_map(|(name, _)| name.to_str());
+        names.filter(|name| name.starts_with("private_") || name.ends_with(".tmpl")).map(|name| {
+            let note =
+                Diagnostic::info(DiagnosticCode::OtherProgram, "this is a source of chezmoi's, and is not checked");
+            note.in_file(self.path.join(name)).with_fix("Run `kendex-copilot check ~/.copilot` once it is applied.")
+        })
+    }
+
     fn is_hidden(&self) -> bool {
         self.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     }
@@ -208,10 +225,8 @@ impl Folder<'_, '_> {
         !self.is_top && (self.is_hidden() || self.path.ends_with(".agents/plugins"))
     }
 
-    /// Nothing if it is no JSON object.
     fn document(&self, place: &Location) -> Option<Node> {
-        let bytes = self.checkout.read(&place.under(&self.path), crate::limits::FILE_BYTES).ok()?;
-        json::parse_object(&String::from_utf8_lossy(&bytes), Dialect::Commented).ok()
+        self.checkout.document(&place.under(&self.path))
     }
 
     /// An `AGENTS.md` alone makes no project, and neither does a file that the plugin in this folder reads.
@@ -219,9 +234,11 @@ impl Folder<'_, '_> {
         let is_loose_instructions =
             |place: &Location| place.kind == ConfigKind::Instructions && !place.path.contains('/');
         let is_plugins = |place: &Location| in_scope(Scope::Plugin).any(|of_plugin| of_plugin.path == place.path);
-        in_scope(Scope::Project)
-            .filter(|place| !(is_loose_instructions(place) || is_plugin && is_plugins(place)))
-            .any(|place| self.has(place))
+        let is_inside_a_project = [PROJECT_FOLDER, CLAUDE_FOLDER, ".vscode"].iter().any(|own| self.path.ends_with(own));
+        !is_inside_a_project
+            && in_scope(Scope::Project)
+                .filter(|place| !(is_loose_instructions(place) || is_plugin && is_plugins(place)))
+                .any(|place| self.has(place))
     }
 
     /// Many programs have a `plugin.json`, so deeper down that name counts only beside a part that Copilot would load.

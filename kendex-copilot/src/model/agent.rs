@@ -266,9 +266,15 @@ fn read_model(node: &Node) -> Checked<Vec<String>> {
 /// Pieces of an agent's keys, which are found even where the YAML is broken or a key is misspelt.
 const SIGNS_OF_AN_AGENT: [&str; 8] = ["escr", "name", "tools", "model", "mcp", "hooks", "skills", "invoca"];
 
+fn is_a_prompt(text: &str) -> bool {
+    let mut prose = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    prose.next().is_some_and(|first| first.starts_with("You are "))
+}
+
 /// Notes Markdown that does not try to be an agent, and gives the reason why it is none (cases/agents/readme-in-folder).
 pub(crate) fn skip_notes(text: &str, findings: &mut Findings<'_>) -> Result<(), Reason> {
     let (code, range) = match Frontmatter::find(text) {
+        Err(_) if is_a_prompt(text) => return Ok(()),
         Err(fault) if frontmatter::is_absent(&fault) => (fault.code, fault.range),
         Ok(found) if !SIGNS_OF_AN_AGENT.iter().any(|key| found.yaml().contains(key)) => {
             (DiagnosticCode::MissingKey, 0..0)

@@ -10,6 +10,8 @@ use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::{Checked, Fields, Member, Members, Node};
 use crate::{Map, Span, Value};
 
+/// The globs with which a file is always on.
+const EVERYTHING: [&str; 3] = ["**", "**/*", "*"];
 /// The names that count in `excludeAgent`.
 pub(crate) const EXCLUDABLE: [&str; 3] = ["coding-agent", "cloud-agent", "code-review"];
 
@@ -43,7 +45,7 @@ impl Instruction {
         // An `applyTo` of an unusable type still keeps `paths` from counting.
         let patterns =
             self.apply_to.as_ref().or(self.paths.as_ref().filter(|_| self.extra.get("applyTo").is_none()))?;
-        let everything = patterns.iter().all(|pattern| ["**", "**/*", "*"].contains(&pattern.as_str()));
+        let everything = patterns.iter().all(|pattern| EVERYTHING.contains(&pattern.as_str()));
         (!everything).then_some(patterns)
     }
 
@@ -105,7 +107,10 @@ pub(crate) fn read<'a>(text: &'a str, findings: &mut Findings<'_>) -> (Instructi
     };
     let is_meant_as_keys = !frontmatter::is_absent(&fault) || text.trim_start().starts_with(['-', '<', '`']);
     if let Some(key) = ["applyTo", "paths"].into_iter().find(is_scope).filter(|_| is_meant_as_keys) {
-        findings.warn(fault.so(&format!("`{key}` is ignored and the file is always on")));
+        let fault = fault.so(&format!("`{key}` is ignored and the file is always on"));
+        let mut values = text.lines().take(12).filter_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
+        let is_as_meant = values.any(|value| EVERYTHING.contains(&value.trim().trim_matches(['"', '\''])));
+        if is_as_meant { findings.info(fault) } else { drop(findings.warn(fault)) }
     }
     (InstructionFile::default(), text)
 }

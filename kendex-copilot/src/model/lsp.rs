@@ -184,7 +184,7 @@ fn hand_over_unread_keys(Member { key: name, value: server, .. }: &Member, findi
                 .or_else(|| Meant::among(member, known()))
                 .filter(|meant| server.member(meant.name).is_none())
         };
-        Parts::of(server, Owner::Other).in_item(name).unread_key(member, meant, findings);
+        Parts::of(server, Owner::LanguageServer).in_item(name).unread_key(member, meant, findings);
     }
     let Some(extensions) = server.get("fileExtensions") else { return };
     for member in extensions.members().iter().filter(|member| member.key != extension_of(&member.key)) {
@@ -267,8 +267,8 @@ fn check_required_keys(entry: &Member) -> Checked<()> {
     let is_meant = |key: &str| OTHER_EXTENSION_KEYS.contains(&key) || nearest(key, ["fileExtensions"]).is_some();
     Err(match entry.value.members().iter().find(|member| is_meant(&member.key)) {
         Some(claudes) if claudes.key == OTHER_EXTENSION_KEYS[0] => beside_claudes_key(claudes),
-        Some(slip) => misspelt(slip, "fileExtensions"),
-        None => missing("fileExtensions", r#"Add it, as in "fileExtensions": {".ts": "typescript"}."#),
+        Some(slip) if slip.value.is_map() => misspelt(slip, "fileExtensions"),
+        _ => missing("fileExtensions", r#"Add it, as in "fileExtensions": {".ts": "typescript"}."#),
     }
     .into())
 }

@@ -35,6 +35,7 @@ pub(crate) enum Owner {
         is_agents: bool,
         is_plugins: bool,
     },
+    LanguageServer,
     /// A language server's `fileExtensions`.
     FileExtensions,
     Settings(SettingsLayer),
@@ -44,7 +45,7 @@ pub(crate) enum Owner {
     Approval,
     /// A manifest in the Agent Plugins format. Only the keys that name places are handed over.
     AgentPluginsManifest,
-    /// Any other map, such as a language server, a catalog or the value of a setting.
+    /// Any other map, such as a catalog or the value of a setting.
     Other,
 }
 

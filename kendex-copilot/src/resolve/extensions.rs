@@ -125,7 +125,9 @@ impl<'a> Switches<'a> {
         if let Some(chosen) = self.by_user(id, origin).or_else(|| self.context.discovery_off()) {
             return Some(chosen);
         }
-        let (reason, fix) = self.not_experimental().or_else(|| self.keeps_project_out(origin))?;
+        let mut obstacles = self.not_experimental().into_iter().chain(self.keeps_project_out(origin));
+        let (reason, first_step) = obstacles.next()?;
+        let fix = Vec::from_iter([first_step].into_iter().chain(obstacles.map(|(_, step)| step))).join(" ");
         // Only the user can throw these switches, so a project or a plugin is not at fault.
         let severity = if origin == Origin::User { Severity::Warning } else { Severity::Info };
         let message = format!("Copilot does not start this extension: {}", reason.message);

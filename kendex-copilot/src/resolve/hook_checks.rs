@@ -55,7 +55,7 @@ impl<'a> HookChecks<'a> {
         if let Some((obstacle, only_on_windows)) = self.obstacle(reader, source, entry) {
             self.note_failure(reader, row, entry, obstacle, only_on_windows, span);
         }
-        let scripts = self.scripts_of(source, entry);
+        let scripts = self.scripts_of(reader, source, entry);
         let repetition = self.repetition(row, entry).or(self.twin_by_script(row, &scripts));
         let mismatch = mismatch(reader, row, entry, &scripts);
         for fact in [Some(Fact::RunningHook(row.clone().into())), repetition, mismatch].into_iter().flatten() {
@@ -156,10 +156,13 @@ impl<'a> HookChecks<'a> {
         })
     }
 
-    fn scripts_of(&self, source: &HookSource, entry: &HookEntry) -> Vec<PathBuf> {
+    fn scripts_of(&self, reader: &mut Reader<'_>, source: &HookSource, entry: &HookEntry) -> Vec<PathBuf> {
         let HookEntry::Command(hook) = entry else { return Vec::new() };
         let mut files = HookStart::new(self.context, source, hook).files();
-        files.retain(|file| file.to_str().and_then(crate::shell::script_ending).is_some());
+        files.retain(|file| match file.extension() {
+            Some(_) => file.to_str().and_then(crate::shell::script_ending).is_some(),
+            None => reader.first_bytes(file, 2).is_some_and(|start| start == b"#!"),
+        });
         files.sort_unstable();
         files.dedup();
         files

@@ -51,7 +51,12 @@ pub(crate) fn parse_object(text: &str, dialect: Dialect) -> Result<Node, Fault> 
     if node.is_map() {
         return Ok(node);
     }
-    Err(Fault::new(DiagnosticCode::WrongType, &node.range, "the document is not a JSON object", "Wrap it in { }."))
+    Err(Fault::new(
+        DiagnosticCode::WrongType,
+        &node.range,
+        "the document is not a JSON object",
+        "Write an object, with the keys of this kind of file.",
+    ))
 }
 
 /// Two-space JSON with a final newline, as the CLI writes it.

@@ -13,7 +13,10 @@ pub(super) const RULE: Rule = Rule {
 /// cases/hooks/matcher-unused-on-other-events
 fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
     let Owner::MatcherOn(event) = owner else { return None };
-    if matches!(member.value.as_str(), Some("" | "*" | ".*")) {
+    let names = |source| member.value.as_str().is_some_and(|matcher| matcher.split('|').any(|name| name == source));
+    // Copilot starts a session in no other way.
+    let names_every_start = event == SessionStart && names("startup") && names("resume");
+    if names_every_start || matches!(member.value.as_str(), Some("" | "*" | ".*")) {
         return None;
     }
     let message = format!("is ignored on `{event}`, and the hook runs every time");

@@ -18,6 +18,7 @@ rules! {
     hook_event_unknown,
     hook_filter_ignored,
     hook_shell_key,
+    lsp_settings_ignored,
     hook_timeout_ms,
     key_of_newer_release,
     key_of_other_program,
@@ -57,6 +58,7 @@ rules! {
     blank_agent_body,
     blank_instructions,
     second_frontmatter,
+    skill_placeholder_of_claude,
     hook_args_beside_command,
     matcher_in_delimiters,
     matcher_with_arguments,
@@ -80,6 +82,7 @@ rules! {
     file_misnamed,
     file_misplaced,
     hook_answer_ignored,
+    hook_prints_plain_text,
     hook_blocks_calls,
     hook_cannot_start,
     hook_prompt_needs_terminal,
@@ -122,6 +125,7 @@ rules! {
 
     // Rules about the state. They run in this order.
     glob_names_folder,
+    agent_name_shared,
     glob_matches_nothing,
     windows_agent_shell,
     windows_matcher,

@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule {
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::Stranded { read, is_in_default_folder } = fact else { return None };
     let (cause, switch) = match is_in_default_folder {
-        true => ("`COPILOT_HOME` names another folder", "unset `COPILOT_HOME`"),
+        true => ("`COPILOT_HOME` or `--config-dir` names another folder", "start Copilot without those"),
         false => ("it does not follow `XDG_CONFIG_HOME`", "set `COPILOT_HOME` to the folder that holds this"),
     };
     let finding = RULE.finding(format!("Copilot does not read this, since {cause}"));

@@ -92,7 +92,7 @@ fn scoped_sources(context: &Context<'_>, reader: &mut Reader<'_>, folders: &Fold
     sources
 }
 
-fn folders_of_variable(context: &Context<'_>) -> Vec<std::path::PathBuf> {
+pub(super) fn folders_of_variable(context: &Context<'_>) -> Vec<std::path::PathBuf> {
     let variable = context.options.variable("COPILOT_CUSTOM_INSTRUCTIONS_DIRS").unwrap_or_default();
     context.places.listed(variable.split(','))
 }

@@ -148,7 +148,9 @@ impl Plugin {
                 diagnostic.with_fix(advice).fixed_by(edit)
             }
             None if relative.contains(',') => diagnostic.with_fix("Write a list, with one path in each item."),
-            None => diagnostic.with_fix("Give a path from the plugin's own folder, not from that of its manifest."),
+            None => {
+                diagnostic.with_fix("Give a path from the plugin's own folder, or remove it if those files are gone.")
+            }
         };
         reader.report(diagnostic);
     }

@@ -81,6 +81,7 @@ pub(super) fn run(context: &Context<'_>, reader: &mut Reader<'_>, rows: &Rows<'_
     note_names_for_windows(context, reader);
     let mut facts = reader.take_facts();
     facts.iter_mut().for_each(|(site, fact)| unread::judge_markdown(reader, site, fact));
+    unread::note_sources_of_skills(rows.skills, &mut facts);
     crate::lint::state(&mut Review { context, reader, rows, facts: &facts, rules: context.rules });
     let mut kept = noise::sift(rows, reader.take_diagnostics());
     other_programs::lower(reader, &mut kept);

@@ -9,7 +9,10 @@ use crate::resolve::reader::Reader;
 
 /// Where a project says how it is set up and started.
 const FOLDERS: [&str; 4] = ["", ".devcontainer", "scripts", ".github/workflows"];
-const ENDINGS: [&str; 11] = [
+/// In so many other folders of the project, a script counts if its name says that it installs.
+const OTHER_FOLDERS: usize = 50;
+const ENDINGS: [&str; 12] = [
+    "plugin.json",
     "readme.md",
     ".sh",
     ".ps1",
@@ -33,13 +36,29 @@ const SWITCHES: [&str; 5] = [
 /// The lines of the project's instructions and scripts that may hand something over.
 pub(super) fn telling_lines(reader: &mut Reader<'_>, project: &Path) -> Vec<String> {
     let mut lines = Vec::new();
-    for folder in FOLDERS.map(|folder| crate::paths::below(project, folder)) {
+    let entries = reader.list(project);
+    let visible = entries.iter().filter(|(name, kind)| *kind == FileKind::Directory && !name.starts_with('.'));
+    let others = visible.map(|(name, _)| name.as_str()).filter(|name| !FOLDERS.contains(name)).take(OTHER_FOLDERS);
+    for relative in FOLDERS.into_iter().chain(others) {
+        let folder = crate::paths::below(project, relative);
         let listing = reader.list(&folder);
-        let tells = |name: &str| ENDINGS.iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
+        let tells = |name: &str| {
+            let name = name.to_ascii_lowercase();
+            let is_for_set_up = FOLDERS.contains(&relative) || name.starts_with("install") || name.starts_with("setup");
+            is_for_set_up && ENDINGS.iter().any(|ending| name.ends_with(ending))
+        };
         for (name, _) in listing.iter().filter(|(name, kind)| *kind == FileKind::File && tells(name)).take(UNREAD_FILES)
         {
             let Some(text) = reader.peek(&folder.join(name)) else { continue };
-            let is_telling = |line: &&str| copies_home(line) || SWITCHES.iter().any(|switch| line.contains(switch));
+            let text = text.replace('\\', "/");
+            // A script may keep the two ends of a copy in variables, and a manifest hands over all that it names.
+            let tells_throughout =
+                name == "plugin.json" || (crate::shell::script_ending(name).is_some() && text.lines().any(copies_home));
+            let is_telling = |line: &&str| {
+                (tells_throughout && line.contains(CONFIG_FOLDER))
+                    || copies_home(line)
+                    || SWITCHES.iter().any(|switch| line.contains(switch))
+            };
             lines.extend(text.lines().filter(is_telling).take(UNREAD_FILES).map(str::to_owned));
         }
     }

@@ -18,7 +18,7 @@ use crate::locations::{self, CONFIG_FOLDER, ConfigKind, Layout, Location, SKILL_
 use crate::paths::below;
 use crate::resolve::facts::{Fact, MeantFor, Site};
 use crate::syntax::frontmatter::{self, Frontmatter};
-use crate::{Diagnostic, DiagnosticCode};
+use crate::{Diagnostic, DiagnosticCode, ResolvedSkill};
 
 /// A shorter name is within two letters of too many others, as `mcp.json` is of `app.json`.
 const LONG_NAME_BYTES: usize = 13;
@@ -44,6 +44,9 @@ pub(super) fn note_misplaced(context: &Context<'_>, reader: &mut Reader<'_>) {
     for folder in context.added_folders() {
         note_added(reader, &folder);
     }
+    for folder in super::instructions::folders_of_variable(context) {
+        note_in_variable(context, reader, &folder);
+    }
     if let Some(config) = &roots.config_folder {
         let mut finder = Finder { reader, folder: config, base: config };
         finder.lookalikes(IN_CONFIG);
@@ -66,6 +69,18 @@ fn note_added(reader: &mut Reader<'_>, folder: &Path) {
         let path = unread.under(folder);
         if reader.is_folder(&path) && !reader.has_read(&path) {
             reader.note(Site::file(path), Fact::UnreadInAddedFolder { unread: unread.path, read: read.path });
+        }
+    }
+}
+
+/// A folder of `COPILOT_CUSTOM_INSTRUCTIONS_DIRS` gives fewer files than a project does (cases/instructions/env-dirs).
+fn note_in_variable(context: &Context<'_>, reader: &mut Reader<'_>, folder: &Path) {
+    for place in [locations::CLAUDE_FILE, locations::REPOSITORY_INSTRUCTIONS] {
+        let path = place.under(folder);
+        if !context.places.roots.cwd.starts_with(folder) && reader.exists(&path) {
+            let advice = "If it is meant for the CLI, move it to `NAME.instructions.md` in that folder.".into();
+            let fact = Fact::Misplaced { place: place.path.into(), meant_for: MeantFor::Copilot, advice, edit: None };
+            reader.note(Site::file(path), fact);
         }
     }
 }
@@ -205,6 +220,12 @@ impl<'a> Finder<'a, '_> {
             _ => layout.accepts(name) && !locations::is_notes(name),
         };
         match self.reader.is_folder(entry) {
+            true if layout == Layout::Bundles => self.reader.list(entry).iter().any(|(inner, _)| {
+                let is_named_as_one = inner.eq_ignore_ascii_case(SKILL_FILE) || *inner == format!("{name}.md");
+                is_named_as_one
+                    || inner.ends_with(".prompt.md")
+                    || self.reader.exists(&entry.join(inner).join(SKILL_FILE))
+            }),
             true => self.reader.list(entry).iter().any(|(name, _)| counts(name)),
             false => counts(name),
         }
@@ -289,6 +310,20 @@ pub(super) fn judge_markdown(reader: &mut Reader<'_>, site: &Site, fact: &mut Fa
         target.ends_with(SKILL_FILE) || target.parent().is_some_and(|folder| folder.ends_with("agents"))
     };
     edit.take_if(|fix| fix.edit.move_to.as_deref().is_some_and(needs_frontmatter));
+}
+
+/// `skills/NAME.md` is a copy, or a generator's source, if a skill of that name loads from elsewhere.
+pub(super) fn note_sources_of_skills(skills: &[ResolvedSkill], facts: &mut [(Site, Fact)]) {
+    let mut active = None;
+    for (site, fact) in facts.iter_mut().filter(|(_, fact)| matches!(fact, Fact::Misnamed { .. })) {
+        let loose = site.path.as_deref().filter(|path| path.parent().is_some_and(|folder| folder.ends_with("skills")));
+        let active: &foldhash::HashMap<_, _> = active.get_or_insert_with(|| {
+            skills.iter().filter(|row| row.reason.is_none()).map(|row| (row.name.as_str(), &row.path)).collect()
+        });
+        if let Some(read) = loose.and_then(|path| active.get(name_of(path).strip_suffix(".md")?)) {
+            *fact = Fact::UnreadCopy { place: None, read: read.into() };
+        }
+    }
 }
 
 fn target_of(entry: &Path, place: &Location, base: &Path) -> PathBuf {

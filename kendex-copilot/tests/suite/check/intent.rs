@@ -129,3 +129,63 @@ fn a_named_file_that_is_not_checked_has_its_reason() {
         assert!(text.contains(why) && !text.contains("no file of Copilot's"), "{text}");
     }
 }
+
+#[test]
+fn what_is_for_another_program_or_system_passes() {
+    let manifest = (".github/mcp.json", r#"{"name": "db", "version": "1.0.0", "tools": []}"#);
+    fails_only_with(&[manifest], &[(".github/mcp.json", r#"{"name": "db"}"#)]);
+    let server = |program| format!(r#"{{"mcpServers": {{"s": {{"command": "{program}"}}}}}}"#);
+    fails_only_with(&[(".mcp.json", &server(r"C:\\tools\\s.exe"))], &[(".mcp.json", &server(r".\\tools\\s"))]);
+    fails_only_with(
+        &[(".github/copilot/settings.json", &server("sh")), (".github/mcp.json", &server("sh"))],
+        &[(".github/mcp.json", r#"{"mcpServers": {"t": {"command": "sh"}}}"#)],
+    );
+
+    let catalog = |source| {
+        format!(r#"{{"name": "m", "owner": {{"name": "o"}}, "plugins": [{{"name": "p", "source": "{source}"}}]}}"#)
+    };
+    fails_only_with(&[("build/marketplace.json", &catalog("./p"))], &[("marketplace.json", &catalog("./p"))]);
+    let editions = [
+        (".github/plugin/marketplace.json", &*catalog("./one")),
+        ("one/plugin.json", r#"{"name": "p"}"#),
+        ("two/.claude-plugin/plugin.json", r#"{"name": "p", "mcpServers": {"s": {"type": "http", "url": "a b"}}}"#),
+    ];
+    fails_only_with(&editions, &[(".github/plugin/marketplace.json", &catalog("./two"))]);
+}
+
+#[test]
+fn a_slip_that_changes_nothing_passes() {
+    let late = |glob| format!("\n---\napplyTo: '{glob}'\n---\nUse tabs.");
+    let file = ".github/instructions/a.instructions.md";
+    fails_only_with(&[(file, &late("**"))], &[(file, &late("*.ts"))]);
+    fails_only_with(&[("skills/a/SKILL.md", "# a\n")], &[("skills/a/SKILL.md", "# a\nLint.")]);
+
+    let skill = "---\nname: a\ndescription: Lints\n---\nLint.";
+    let twins = [(".agents/skills/a.md", skill), (".github/skills/a/SKILL.md", skill)];
+    fails_only_with(&twins, &[(".agents/skills/b.md", skill)]);
+    let script = "$from = \".copilot\\copilot-instructions.md\"\n$to = \"$env:USERPROFILE\\.copilot\"\ncp $from $to";
+    fails_only_with(
+        &[(".copilot/copilot-instructions.md", "Use tabs."), ("tools/install.ps1", script)],
+        &[("tools/install.ps1", "")],
+    );
+    assert_eq!(checked(&[(".github/.mcp.json", "{}"), (".github/copilot-instructions.md", "Hi.")]).parts.len(), 1);
+}
+
+#[test]
+fn what_is_meant_for_copilot_is_not_passed_over() {
+    let hook = r#"{"hooks": {"sessionStart": [{"bash": "sh ./hello"}]}}"#;
+    let script = "#!/bin/sh\necho '{\"hookSpecificOutput\": {\"additionalContext\": \"Hi\"}}'";
+    for (files, fault) in [
+        (&[(".apm/agents/a.agent.md", BAD_AGENT)][..], ".apm/agents/a.agent.md invalid-yaml"),
+        (&[(".skills/a/SKILL.md", "Lint.\nTest.")], ".skills/a/SKILL.md missing-frontmatter"),
+        (&[(".github/agents/eric.md", "# Eric\n\nYou are Eric.")], ".github/agents/eric.md missing-frontmatter"),
+        (&[(".github/hooks/a.json", hook), ("hello", script)], ".github/hooks/a.json ignored-key"),
+        (
+            &[(".github/copilot-skills/git/ops/SKILL.md", GOOD_AGENT), (".github/copilot-skills/pages/a.md", "Hi.")],
+            ".github/copilot-skills/git unread-file",
+        ),
+    ] {
+        assert_eq!(faults(&checked(files)), [fault]);
+    }
+    assert_eq!(checked(&[("dot_copilot/private_mcp-config.json", "{")]).diagnostics.len(), 1);
+}
