@@ -3,7 +3,7 @@ import type { CheckedPart } from "./checkout";
 import type { Diagnostic, DiagnosticCode, DiagnosticInit, FileEdit, Severity, Span } from "./diagnostic";
 import type { PositionInfo } from "./editor";
 import type { ItemKind, ItemStory, StateItem } from "./overview";
-import type { Options, RootsInit, StateInit, Status, WatchPath } from "./resolve";
+import type { Options, RootsInit, StateInit, Status, Unseen, WatchPath } from "./resolve";
 import type { CliVersion, Mode, Platform } from "./rules";
 import type { InstallChange } from "./write";
 
@@ -44,6 +44,8 @@ export interface CheckOptions {
   overlay?: { [key: string]: string | null } | undefined;
   /** Whether `overlay` is the whole tree, so that the disk is never touched. */
   inMemory?: boolean | undefined;
+  /** The most threads that a call works on. With 1 it starts none. No result depends on it. */
+  maxThreads?: number | null | undefined;
   /** Whether `checkAndFix` makes the unsafe fixes too. */
   unsafeFixes?: boolean | undefined;
   /** Whether `checkAndFix` writes nothing, and only says what it would do. */
@@ -320,6 +322,8 @@ export interface StateDifference {
    * Nothing has changed only if this is empty too.
    */
   uncertain: ItemChange[];
+  /** What either state could not see, and so was not compared. */
+  unseen: Unseen[];
   /** The findings that only the later state has. */
   newDiagnostics: Diagnostic[];
   /** The findings that only the earlier state has. */

@@ -112,6 +112,8 @@ export interface CheckoutCommand {
   name: string;
   /** The command line, the extension's file, the address or the allowed tools, before variables are expanded. */
   command: string;
+  /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
+  variables?: string[];
   /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
   needsTrust: boolean;
   /** Whether it would run as things are now. The item's own row has the reason. */
@@ -134,6 +136,8 @@ export interface CheckoutCommandInit {
   name: string;
   /** The command line, the extension's file, the address or the allowed tools, before variables are expanded. */
   command: string;
+  /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
+  variables?: readonly string[] | undefined;
   /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
   needsTrust: boolean;
   /** Whether it would run as things are now. The item's own row has the reason. */
@@ -281,6 +285,8 @@ export interface Permission {
   dependsOn: PermissionFactor[];
   /** What happens if nothing in `dependsOn` steps in. Absent if that list is empty. */
   otherwise: PermissionDecision | null;
+  /** What may overrule this answer, and is in no file that was read. */
+  unseen: Unseen[];
 }
 
 /** What Copilot does with a tool call. */
@@ -564,6 +570,8 @@ export interface ResolvedHook {
   command: string | null;
   /** That program's arguments. */
   args: string[];
+  /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
+  variables?: string[];
   /** The URL that it posts to. */
   url: string | null;
   /** The prompt that it submits. */
@@ -572,7 +580,7 @@ export interface ResolvedHook {
   matcher: string | null;
   /** Seconds until Copilot gives up on it, if it says. */
   timeoutSec: number | null;
-  /** What to put in the user's `disabledHooks` to switch it off. */
+  /** What to put in the user's `disabledHooks` to switch it off. It is masked if the entry holds a credential. */
   key: string | null;
   /** Its file. */
   path: string;
@@ -604,6 +612,8 @@ export interface ResolvedHookInit {
   command?: string | null | undefined;
   /** That program's arguments. */
   args: readonly string[];
+  /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
+  variables?: readonly string[] | undefined;
   /** The URL that it posts to. */
   url?: string | null | undefined;
   /** The prompt that it submits. */
@@ -612,7 +622,7 @@ export interface ResolvedHookInit {
   matcher?: string | null | undefined;
   /** Seconds until Copilot gives up on it, if it says. */
   timeoutSec?: number | null | undefined;
-  /** What to put in the user's `disabledHooks` to switch it off. */
+  /** What to put in the user's `disabledHooks` to switch it off. It is masked if the entry holds a credential. */
   key?: string | null | undefined;
   /** Its file. */
   path: string;
@@ -676,6 +686,8 @@ export interface ResolvedLspServer {
   command: string | null;
   /** That program's arguments. */
   args: string[];
+  /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
+  variables?: string[];
   /** The extensions of the files that it is for, as written. */
   fileExtensions: string[];
   /** Its file. */
@@ -702,6 +714,8 @@ export interface ResolvedLspServerInit {
   command?: string | null | undefined;
   /** That program's arguments. */
   args: readonly string[];
+  /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
+  variables?: readonly string[] | undefined;
   /** The extensions of the files that it is for, as written. */
   fileExtensions: readonly string[];
   /** Its file. */
@@ -730,6 +744,8 @@ export interface ResolvedMcpServer {
   command: string | null;
   /** That program's arguments. */
   args: string[];
+  /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
+  variables?: string[];
   /**
    * The folder in which that program starts. For a plugin's server it is the plugin's, unless the entry has a
    * `cwd`. Absent if it depends on a variable that the options do not give.
@@ -767,6 +783,8 @@ export interface ResolvedMcpServerInit {
   command?: string | null | undefined;
   /** That program's arguments. */
   args: readonly string[];
+  /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
+  variables?: readonly string[] | undefined;
   /**
    * The folder in which that program starts. For a plugin's server it is the plugin's, unless the entry has a
    * `cwd`. Absent if it depends on a variable that the options do not give.
@@ -1130,6 +1148,10 @@ export interface SdkOptions {
   excludedTools: string[];
   /** The session's sandbox, in the form of the user's `sandbox` setting. */
   sandboxConfig: { [key: string]: Value } | null;
+  /** The host's own policy, of which Copilot reads `permissions`. */
+  managedSettings: { [key: string]: Value } | null;
+  /** Its `excludedTools` are hidden from the model, unless the session starts with an `agent`. */
+  defaultAgent: { [key: string]: Value } | null;
 }
 
 /** `SdkOptions` as a caller writes it. */
@@ -1185,6 +1207,10 @@ export interface SdkOptionsInit {
   excludedTools?: readonly string[] | undefined;
   /** The session's sandbox, in the form of the user's `sandbox` setting. */
   sandboxConfig?: { [key: string]: Value } | null | undefined;
+  /** The host's own policy, of which Copilot reads `permissions`. */
+  managedSettings?: { [key: string]: Value } | null | undefined;
+  /** Its `excludedTools` are hidden from the model, unless the session starts with an `agent`. */
+  defaultAgent?: { [key: string]: Value } | null | undefined;
 }
 
 /** For how long an SDK session trusts its working folder. */
@@ -1265,6 +1291,8 @@ export interface State {
    * itself says that the search was cut short.
    */
   deeperInstructions?: ResolvedInstruction[];
+  /** What else may count in this session, and is in no file that was read. */
+  unseen: Unseen[];
   /**
    * Every item in one list, for a tree view: skills, agents, instructions, hooks, servers, extensions and
    * plugins.
@@ -1374,6 +1402,8 @@ export interface StateInit {
    * itself says that the search was cut short.
    */
   deeperInstructions?: readonly ResolvedInstructionInit[] | undefined;
+  /** What else may count in this session, and is in no file that was read. */
+  unseen?: readonly Unseen[] | undefined;
 }
 
 /** The functions of `State`, which also serve a plain copy of one. */
@@ -1458,6 +1488,21 @@ export interface Trust {
   /** Whether the working folder is trusted. */
   cwd: boolean;
 }
+
+/** Something that can add to an answer or overrule it, and that the library cannot see. */
+export type Unseen =
+  /** The policy, agents and instructions that GitHub's servers give to the account. */
+  | "account"
+  /** Policy from an MDM profile or from the Windows registry. */
+  | "device-policy"
+  /** Policy from the program that `policyHelper` names. */
+  | "policy-helper"
+  /** The tools, hooks, skills and instructions that an SDK session's host supplies in code. */
+  | "sdk-host"
+  /** Whether the system lets the sandbox's programs make their namespaces. If not, it is `ignored` or `broken`. */
+  | "sandbox-support"
+  /** Instructions that git does not track, in `node_modules` or past the names that are searched. */
+  | "untracked-instructions";
 
 /** A path to watch. It need not exist. */
 export interface WatchPath {

@@ -31,6 +31,14 @@ pub(crate) fn way_from(base: &Path, path: &Path) -> PathBuf {
 
 /// `path` below `base`, with `/` between its parts on every platform.
 pub(crate) fn relative_text(path: &Path, base: &Path) -> Option<String> {
+    // Most are written as `base` and then plain names, and need not be taken apart.
+    let written = path
+        .to_str()
+        .zip(base.to_str())
+        .and_then(|(path, base)| path.strip_prefix(base)?.strip_prefix('/').filter(|_| !base.is_empty()));
+    if let Some(rest) = written.filter(|rest| cfg!(unix) && rest.split('/').all(|name| !matches!(name, "" | "."))) {
+        return Some(rest.into());
+    }
     let parts: Option<Vec<_>> = path.strip_prefix(base).ok()?.iter().map(|part| part.to_str()).collect();
     Some(parts?.join("/"))
 }

@@ -8,7 +8,7 @@ import os
 import types
 import typing
 from collections.abc import Callable, Collection, Mapping, Sequence, Set
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeAlias
 
@@ -121,12 +121,18 @@ def _same(value: Any) -> Any:
     return value
 
 
+# A path never changes and is slow to build, and an editor gets the same ones at each keystroke.
+_path = lru_cache(maxsize=4096)(Path)
+
+
 @cache
 def decoder(hint: Any) -> Decoder:
     """The function that turns the core's JSON into a value of the type `hint`."""
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if hint is Path or hint is bytes:
-        return typing.cast(Decoder, hint)
+    if hint is Path:
+        return _path
+    if hint is bytes:
+        return bytes
     if LateDataclass in getattr(origin or hint, "__mro__", ()):
         # Built at first use, so that a type may hold itself.
         build = cache(lambda: _record_decoder(origin or hint, arguments))

@@ -11,7 +11,7 @@ use super::explanation::Topic;
 use super::{FailOn, StaleEntry, fingerprint};
 use crate::diagnostic::{Fault, Lines, nearest, quoted};
 use crate::files::FileSystem;
-use crate::git::Patterns;
+use crate::git::{PatternTable, Patterns};
 use crate::limits::FILE_BYTES;
 use crate::paths::below;
 use crate::syntax::Node;
@@ -26,24 +26,21 @@ const ORGANIZATIONS_KEYS: &[&str] = &["waivable"];
 
 pub(super) struct Config {
     pub(super) ignored: Patterns,
+    severities: Severities,
     /// A later one wins.
-    overrides: Vec<Override>,
+    overrides: PatternTable<Severities>,
     /// Sorted by path.
     suppressions: Vec<Suppression>,
     /// The place among those of each whose path is a pattern.
-    patterned: Vec<(usize, Patterns)>,
+    patterned: PatternTable<usize>,
     pub(super) fail_on: Option<FailOn>,
     pub(super) platforms: Vec<Platform>,
     /// What an organization leaves to its repositories.
     waivable: Vec<Topic>,
 }
 
-struct Override {
-    /// Nothing stands for every path.
-    paths: Option<Patterns>,
-    /// Nothing stands for `off`.
-    severities: Vec<(Topic, Option<Severity>)>,
-}
+/// Nothing stands for `off`.
+type Severities = Vec<(Topic, Option<Severity>)>;
 
 struct Suppression {
     topic: Topic,
@@ -93,16 +90,17 @@ impl Config {
         let document =
             json::parse_object(text, Dialect::Commented).map_err(|Fault { range, cause, .. }| Slip(range, cause))?;
         let file = object(&document, "the file", keys)?;
-        let mut overrides = vec![Override { paths: None, severities: severities(file)? }];
-        overrides.extend(each(file, "overrides", Override::parse)?);
+        let (severities, overrides) = (severities(file)?, PatternTable::new(each(file, "overrides", one_override)?));
         let mut suppressions = each(file, "suppress", Suppression::parse)?;
         suppressions.sort_by(|left, right| left.path.cmp(&right.path));
         let paths =
             suppressions.iter().map(|entry| &entry.path).enumerate().filter(|(_, path)| path.contains(['*', '?']));
-        let patterned = paths.map(|(at, path)| (at, Patterns::new([format!("/{path}").as_str()]))).collect();
+        let patterned =
+            PatternTable::new(paths.map(|(at, path)| (Patterns::new([format!("/{path}").as_str()]), at)).collect());
         Ok(Self {
             patterned,
             ignored: patterns(file, "ignore")?,
+            severities,
             overrides,
             suppressions,
             fail_on: file.get("failOn").map(|node| word(node, "`failOn` must be `warning` or `error`")).transpose()?,
@@ -118,9 +116,9 @@ impl Config {
             let first = self.suppressions.partition_point(|entry| entry.path.as_str() < path);
             first..self.suppressions.partition_point(|entry| entry.path.as_str() <= path)
         });
-        let by_pattern = self.patterned.iter().filter(|(_, pattern)| pattern.cover(relative, is_folder));
+        let by_pattern = self.patterned.covering(relative, is_folder).copied();
         let mut is_suppressed = false;
-        for at in Vec::from_iter(by_path.chain(by_pattern.map(|(at, _)| *at))) {
+        for at in Vec::from_iter(by_path.chain(by_pattern)) {
             let entry = &mut self.suppressions[at];
             if entry.topic.covers(finding) && (entry.fingerprint.is_none() || entry.fingerprint == finding.fingerprint)
             {
@@ -133,10 +131,9 @@ impl Config {
     /// The severity that this file gives the finding, in which nothing stands for `off`. It is `usual` if none is set.
     pub(super) fn severity_of(&self, placed: &Placed<'_>, usual: Option<Severity>) -> Option<Severity> {
         let &Placed { finding, relative, is_folder } = placed;
-        let applies = |entry: &&Override| entry.paths.as_ref().is_none_or(|paths| paths.cover(relative, is_folder));
         // The last entry that names the finding decides, and within one entry its rule wins over its code.
-        let set = self.overrides.iter().rev().filter(applies).find_map(|entry| {
-            let named = entry.severities.iter().filter(|(topic, _)| topic.covers(finding));
+        let set = self.overrides.covering(relative, is_folder).rev().chain([&self.severities]).find_map(|entry| {
+            let named = entry.iter().filter(|(topic, _)| topic.covers(finding));
             named.max_by_key(|(topic, _)| matches!(topic, Topic::Rule(_)))
         });
         set.map_or(usual, |(_, severity)| *severity)
@@ -155,12 +152,10 @@ impl Config {
     }
 }
 
-impl Override {
-    fn parse(node: &Node) -> Understood<Self> {
-        let entry = object(node, "an entry of `overrides`", &["paths", "severity"])?;
-        entry.get("paths").ok_or_else(|| slip(entry, "an entry of `overrides` has no `paths`"))?;
-        Ok(Self { paths: Some(patterns(entry, "paths")?), severities: severities(entry)? })
-    }
+fn one_override(node: &Node) -> Understood<(Patterns, Severities)> {
+    let entry = object(node, "an entry of `overrides`", &["paths", "severity"])?;
+    entry.get("paths").ok_or_else(|| slip(entry, "an entry of `overrides` has no `paths`"))?;
+    Ok((patterns(entry, "paths")?, severities(entry)?))
 }
 
 impl Suppression {
@@ -232,7 +227,7 @@ fn patterns(object: &Node, key: &str) -> Understood<Patterns> {
     Ok(Patterns::new(lines?))
 }
 
-fn severities(object: &Node) -> Understood<Vec<(Topic, Option<Severity>)>> {
+fn severities(object: &Node) -> Understood<Severities> {
     let Some(node) = object.get("severity") else { return Ok(Vec::new()) };
     let members = node.map().map_err(|_| slip(node, "`severity` must be an object of rules and codes"))?;
     let mut severities = Vec::new();

@@ -75,7 +75,7 @@ const NO_ITEMS: [&str; 8] =
 ///
 /// It shows any edit of what an item says, runs or may do. Moved lines are no change.
 pub fn diff_states(before: &State, after: &State) -> Result<StateDifference> {
-    let (before, after) = (&before.clone().masked()?, &after.clone().masked()?);
+    let (before, after) = (&before.clone().masked(Some(1))?, &after.clone().masked(Some(1))?);
     let (old_rows, new_rows) = (rows(before)?, rows(after)?);
     let (mut changes, mut uncertain, mut order) = (Vec::new(), Vec::new(), RunOrder::default());
     for (old_place, new_place) in pair_off(&marks_of_rows(&old_rows), &marks_of_rows(&new_rows)) {

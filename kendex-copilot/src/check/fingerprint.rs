@@ -6,7 +6,9 @@ use crate::checkout::{CheckedPart, Checkout};
 use crate::diagnostic::{Concern, sha256};
 use crate::files::FileSystem;
 use crate::limits::FILE_BYTES;
-use crate::{Diagnostic, mask_secrets};
+use crate::mask::mask_up_to;
+use crate::text::Text;
+use crate::{Diagnostic, threads};
 
 /// Baselines store fingerprints, so a change to what is hashed needs a new version and a way to read the old one.
 pub(super) const VERSION: u32 = 1;
@@ -18,37 +20,47 @@ pub(super) fn assign(
     parts: &[CheckedPart],
     findings: &mut [Diagnostic],
     baseline: &HashSet<String>,
+    max_threads: Option<u32>,
 ) -> Vec<Option<String>> {
-    let mut are_accepted = Vec::with_capacity(findings.len());
+    let by_file = Vec::from_iter(findings.chunk_by(|left, right| left.path == right.path));
+    let texts = threads::map(&by_file, max_threads, |of_one_file| underlined_texts(checkout, of_one_file));
     let (mut public, mut exact) = (Numbering::default(), Numbering::default());
-    for of_one_file in findings.chunk_by_mut(|left, right| left.path == right.path) {
-        let Some(path) = of_one_file[0].path.clone() else {
-            are_accepted.extend(of_one_file.iter().map(|_| None));
-            continue;
-        };
-        let relative = checkout.relative(&path).unwrap_or_default();
-        let bytes = checkout.read(&path, FILE_BYTES).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
-        let masked = mask_secrets(&path, &text).map(|masked| in_place(&text, &masked));
-        for finding in of_one_file {
-            let (identity, written) = (finding.identity(&relative), underlined(finding, &text));
-            // Whoever has a report could guess a short secret from its hash.
-            let shown = masked.as_deref().map_or("", |masked| underlined(finding, masked));
-            let shown = if shown == written || written.len() == 1 { written.into() } else { shown.replace('*', "") };
-            // Where a total runs over moves with each change, so such a finding belongs to its part.
-            let around = parts
-                .iter()
-                .map(|part| &part.path)
-                .filter(|part| finding.concern == Concern::Total && path.starts_with(part));
-            let of_part = around.max().and_then(|part| checkout.relative(part)).map(|part| finding.identity(&part));
-            let own = public.next(format!("{}\0{shown}", of_part.as_ref().unwrap_or(&identity)));
-            // Earlier releases hashed the exact text, and their baselines still count.
-            let former = exact.next(format!("{identity}\0{written}"));
-            are_accepted.push(baseline.get(&own).or(baseline.get(&former)).cloned());
-            finding.fingerprint = Some(own);
-        }
-    }
-    are_accepted
+    let assign_one = |(finding, Underlined { written, shown }): (&mut Diagnostic, _)| {
+        let path = finding.path.as_ref()?;
+        let identity = finding.identity(&checkout.relative(path).unwrap_or_default());
+        // Where a total runs over moves with each change, so such a finding belongs to its part.
+        let around = parts.iter().map(|part| &part.path).filter(|part| path.starts_with(part));
+        let part = (finding.concern == Concern::Total).then(|| checkout.relative(around.max()?)).flatten();
+        let own = public.next(format!("{}\0{shown}", part.map_or(identity.clone(), |part| finding.identity(&part))));
+        // Earlier releases hashed the exact text, and their baselines still count.
+        let former = (!baseline.is_empty()).then(|| exact.next(format!("{identity}\0{written}")));
+        let accepted = former.and_then(|former| baseline.get(&own).or(baseline.get(&former)).cloned());
+        finding.fingerprint = Some(own);
+        accepted
+    };
+    findings.iter_mut().zip(texts.into_iter().flatten()).map(assign_one).collect()
+}
+
+/// The text that a finding points at.
+struct Underlined {
+    written: String,
+    /// Without its secrets, since whoever has a report could guess a short one from its hash.
+    shown: String,
+}
+
+fn underlined_texts(checkout: &Checkout<'_>, of_one_file: &[Diagnostic]) -> Vec<Underlined> {
+    let end = of_one_file.iter().filter_map(|finding| Some(finding.span?.end.offset as usize)).max();
+    let path = of_one_file[0].path.as_deref().filter(|_| end.is_some());
+    let bytes = path.and_then(|path| checkout.read(path, FILE_BYTES).ok()).unwrap_or_default();
+    let text = Text::decode(bytes);
+    let masked = path.zip(end).and_then(|(path, end)| mask_up_to(path, &text, end)).map(|all| in_place(&text, all));
+    let of_finding = |finding| {
+        let (written, shown) =
+            (underlined(finding, &text), masked.as_deref().map_or("", |all| underlined(finding, all)));
+        let shown = if shown == written || written.len() == 1 { written.into() } else { shown.replace('*', "") };
+        Underlined { written: written.into(), shown }
+    };
+    of_one_file.iter().map(of_finding).collect()
 }
 
 /// Findings that are alike in all else are numbered, so that one more of them is new.
@@ -65,7 +77,10 @@ impl Numbering {
 }
 
 /// The masked text with a `*` for each hidden byte, so that offsets into `text` fit it too.
-fn in_place(text: &str, masked: &str) -> String {
+fn in_place(text: &str, masked: String) -> String {
+    if masked.len() == text.len() {
+        return masked;
+    }
     let letters = text.chars().zip(masked.chars());
     letters.flat_map(|(exact, shown)| std::iter::repeat_n(shown, exact.len_utf8() / shown.len_utf8())).collect()
 }

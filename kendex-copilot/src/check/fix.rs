@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::selection::in_each_checkout;
 use super::{CheckOptions, CheckReport, CheckedItems, findings_of};
 use crate::edit::{FixRequest, PlannedFixes, apply_edits, plan_in_rounds};
-use crate::files::{Disk, FileSystem};
+use crate::files::{Disk, FileSystem, Still};
 use crate::resolve::working_folder;
 use crate::secret::Gate;
 use crate::write::{InstallChange, recover};
@@ -62,12 +62,14 @@ fn fix_folder(dir: &Path, machine: &Options, options: &CheckOptions) -> Result<F
     if !options.dry_run {
         recover(&dir, machine)?;
     }
-    let mut report = findings_of(&Disk, &dir, options)?;
+    let files = &Still::new(Disk);
+    let mut report = findings_of(files, &dir, options)?;
     let Some(PlannedFixes { plan, tree }) = plan(&dir, &report, machine, options)? else {
         let (fixed, obstacles, trash, changes) = Default::default();
-        return Ok(FixOutcome { report: report.offering_fixes(&Disk, &dir)?, fixed, obstacles, trash, changes });
+        return Ok(FixOutcome { report: report.offering_fixes(files, &dir)?, fixed, obstacles, trash, changes });
     };
-    report = findings_of(&tree, &dir, options)?.offering_fixes(&tree, &dir)?;
+    let tree = &Still::new(tree);
+    report = findings_of(tree, &dir, options)?.offering_fixes(tree, &dir)?;
     report.repairable = Some(0);
     let trash = if options.dry_run { None } else { apply_edits(&plan)?.trash };
 
@@ -91,8 +93,9 @@ fn plan(dir: &Path, report: &CheckReport, machine: &Options, options: &CheckOpti
     if request.diagnostics.is_empty() {
         return Ok(None);
     }
-    let CheckOptions { mode, cli_version, platform, .. } = *options;
-    let machine = Options { mode, cli_version, platform, ..machine.clone() };
+    let CheckOptions { mode, cli_version, platform, max_threads, .. } = *options;
+    let machine =
+        Options { mode, cli_version, platform, max_threads: max_threads.or(machine.max_threads), ..machine.clone() };
     let look_again = &mut |tree: &dyn FileSystem| Ok(to_fix(&findings_of(tree, dir, options)?));
     plan_in_rounds(&request, &machine, look_again).map(Some)
 }

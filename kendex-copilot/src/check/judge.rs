@@ -32,7 +32,7 @@ pub(super) fn judge(
 ) -> Result<Judged> {
     let mut judge = Judge::new(&search.parts);
     let mut judged = Judged { parts: search.parts.clone(), ..Judged::default() };
-    let machine = bare_machine(options.mode, options.cli_version, options.platform);
+    let machine = bare_machine(options.mode, options.cli_version, options.platform, options.max_threads);
     checkout.visit_sessions(&search.parts, &machine, resolver, &mut |checkout, session, mut state| {
         judged.watch.append(&mut state.watch);
         let part = session.part();

@@ -87,6 +87,8 @@ pub struct CheckOptions {
     pub overlay: BTreeMap<PathBuf, Option<String>>,
     /// Whether `overlay` is the whole tree, so that the disk is never touched.
     pub in_memory: bool,
+    /// The most threads that a call works on. With 1 it starts none. No result depends on it.
+    pub max_threads: Option<u32>,
     /// Whether `check_and_fix` makes the unsafe fixes too.
     pub unsafe_fixes: bool,
     /// Whether `check_and_fix` writes nothing, and only says what it would do.
@@ -214,7 +216,7 @@ impl Reading {
             style: options.style,
             ..CheckReport::default()
         };
-        verdicts.decide(&checkout, findings, &|path| selection.holds(path), &mut report);
+        verdicts.decide(&checkout, findings, &|path| selection.holds(path), options.max_threads, &mut report);
         Ok(report)
     }
 }
@@ -260,7 +262,7 @@ fn without_root(text: &str, root: &Path) -> String {
 
 impl CheckOptions {
     fn files(&self, dir: &Path) -> crate::files::Overlay<'static> {
-        Options { overlay: self.overlay.clone(), in_memory: self.in_memory, ..Options::default() }.files(dir)
+        Options { overlay: self.overlay.clone(), in_memory: self.in_memory, ..Options::default() }.still_files(dir)
     }
 }
 

@@ -89,9 +89,11 @@ impl Verdicts {
         checkout: &Checkout<'_>,
         mut findings: Vec<Diagnostic>,
         was_read: &dyn Fn(&Path) -> bool,
+        max_threads: Option<u32>,
         report: &mut CheckReport,
     ) {
-        let entries = fingerprint::assign(checkout, &report.parts, &mut findings, &self.baseline.fingerprints());
+        let entries =
+            fingerprint::assign(checkout, &report.parts, &mut findings, &self.baseline.fingerprints(), max_threads);
         let required = self.organization.as_ref().map(|config| config.fail_on.unwrap_or_default());
         let asked = self.asked_fail_on.or(required).unwrap_or_default();
         report.fail_on = required.map_or(asked, |required| required.min(asked));

@@ -36,9 +36,14 @@ impl Session<'_> {
 }
 
 /// A machine with no home, no policy and no `PATH`, whose user trusts every folder.
-pub(crate) fn bare_machine(mode: Mode, cli_version: CliVersion, platform: Platform) -> Options {
+pub(crate) fn bare_machine(
+    mode: Mode,
+    cli_version: CliVersion,
+    platform: Platform,
+    max_threads: Option<u32>,
+) -> Options {
     let env = Map::from_iter([("COPILOT_ALLOW_ALL", "true".to_owned())]);
-    Options { mode, cli_version, platform, env, is_for_a_team: true, ..Options::default() }
+    Options { mode, cli_version, platform, max_threads, env, is_for_a_team: true, ..Options::default() }
 }
 
 impl Checkout<'_> {
@@ -64,7 +69,11 @@ impl Checkout<'_> {
             visit(self, Session::Plugin(folder), resolver.resolve(self, &scratch, &options)?);
         }
         for folder in of_kind(CheckedKind::Project) {
-            visit(self, Session::Project(folder), resolver.resolve(self, folder, machine)?);
+            visit(
+                self,
+                Session::Project(folder),
+                resolver.resolve(self, folder, &machine.in_project(folder, &self.root))?,
+            );
         }
         for folder in of_kind(CheckedKind::ConfigFolder) {
             let mut options = machine.clone();

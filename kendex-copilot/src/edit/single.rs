@@ -45,7 +45,7 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
         return Err(Error::invalid(format!("the edit holds a masked value. {MASK_ADVICE}")));
     }
     let (unsaved, is_on_disk) = (options, !options.in_memory);
-    let mut tree = options.files(&request.dir);
+    let mut tree = options.still_files(&request.dir);
     // The tree has the unsaved text already, and the edit must lie on top of that.
     let options = &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() };
     let mut before = exact_state_in(&tree, &request.dir, options)?;

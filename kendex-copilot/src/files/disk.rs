@@ -107,8 +107,10 @@ fn regular_metadata(file: &File) -> io::Result<fs::Metadata> {
 fn read_regular(file: File, limit: u64) -> io::Result<Vec<u8>> {
     let metadata = regular_metadata(&file)?;
     check_size(metadata.len(), limit)?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    // To ask for more would cost a second call for each file. One that a system makes as it is read gives no length.
+    let length = if metadata.len() > 0 { metadata.len() } else { limit.saturating_add(1) };
+    file.take(length).read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64, limit)?;
     Ok(bytes)
 }

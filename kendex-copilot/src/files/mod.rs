@@ -3,6 +3,7 @@
 mod any_case;
 mod disk;
 mod overlay;
+mod still;
 
 use std::ffi::OsString;
 use std::io;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use any_case::in_any_case_if;
 pub use disk::Disk;
 pub use overlay::Overlay;
+pub(crate) use still::Still;
 
 /// What a path is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

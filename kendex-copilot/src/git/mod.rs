@@ -25,7 +25,7 @@ use config::Config;
 pub(crate) use history::{History, Revision, Snapshot};
 use index::Index;
 use patterns::Budget;
-pub(crate) use patterns::Patterns;
+pub(crate) use patterns::{PatternTable, Patterns};
 pub(crate) use programs::named_programs;
 
 /// Whether a checkout, a worktree or a submodule starts at this folder.

@@ -1,5 +1,6 @@
 //! Lists of paths in the syntax of `.gitignore`.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashMap;
@@ -52,15 +53,25 @@ impl Patterns {
         let lines = gix_ignore::parse(list, false).map(|(pattern, ..)| pattern);
         for line in lines.take_while(|line| budget.spend(STEPS_PER_LINE.max(line.text.len()))).filter(is_within_limits)
         {
-            let crowd = |letters: &Letters| patterns.by_letters.get(letters).map_or(0, Vec::len);
-            let numbers = match needed_letters(&line.text).min_by_key(crowd) {
-                Some(rarest) => patterns.by_letters.entry(rarest).or_default(),
-                None => &mut patterns.general,
-            };
-            numbers.push(patterns.lines.len());
-            patterns.lines.push(line);
+            patterns.add(line);
         }
         patterns
+    }
+
+    fn add(&mut self, line: Pattern) {
+        let crowd = |letters: &Letters| self.by_letters.get(letters).map_or(0, Vec::len);
+        let numbers = match needed_letters(&line.text).min_by_key(crowd) {
+            Some(rarest) => self.by_letters.entry(rarest).or_default(),
+            None => &mut self.general,
+        };
+        numbers.push(self.lines.len());
+        self.lines.push(line);
+    }
+
+    /// The numbers of the lines that may match this path or a folder above it, in several ascending runs.
+    fn candidates(&self, relative: &str) -> impl Iterator<Item = &Vec<usize>> {
+        let by_letters = letters_in(relative.as_bytes()).filter_map(|letters| self.by_letters.get(&letters));
+        by_letters.chain([&self.general])
     }
 
     /// Git itself takes an open `[` in silence, and matches nothing with it.
@@ -80,11 +91,10 @@ impl Patterns {
             (steps > FREE_STEPS && !budget.spend(cost))
                 || line.matches_repo_relative_path(relative.into(), name_start, Some(is_folder), self.case, mode)
         };
-        if budget.is_spent() {
+        if self.lines.is_empty() || budget.is_spent() {
             return None;
         }
-        let candidates = letters_in(relative.as_bytes()).filter_map(|letters| self.by_letters.get(&letters));
-        let last = candidates.chain([&self.general]).filter_map(|numbers| numbers.iter().rfind(&mut matches)).max()?;
+        let last = self.candidates(relative).filter_map(|numbers| numbers.iter().rfind(&mut matches)).max()?;
         (!budget.is_spent()).then(|| !self.lines[*last].is_negative())
     }
 
@@ -93,6 +103,32 @@ impl Patterns {
         let mut folders_above = relative.match_indices('/').map(|(end, _)| &relative[..end]);
         let names = |path, is_folder| self.verdict(path, is_folder, &Budget::default()) == Some(true);
         folders_above.any(|folder| names(folder, true)) || names(relative, is_folder)
+    }
+}
+
+/// Many lists, each of which stands for a value. A path is tried only on those that have some of its letters.
+pub(crate) struct PatternTable<T> {
+    rows: Vec<(Patterns, T)>,
+    all_lines: Patterns,
+    row_of_line: Vec<usize>,
+}
+
+impl<T> PatternTable<T> {
+    pub(crate) fn new(rows: Vec<(Patterns, T)>) -> Self {
+        let (mut all_lines, mut row_of_line) = (Patterns::new([]), Vec::new());
+        for (row, (list, _)) in rows.iter().enumerate() {
+            list.lines.iter().for_each(|line| all_lines.add(line.clone()));
+            row_of_line.resize(all_lines.lines.len(), row);
+        }
+        Self { rows, all_lines, row_of_line }
+    }
+
+    /// The values of the lists that [`cover`](Patterns::cover) this path, in their order.
+    pub(crate) fn covering(&self, relative: &str, is_folder: bool) -> impl DoubleEndedIterator<Item = &T> {
+        let rows =
+            BTreeSet::from_iter(self.all_lines.candidates(relative).flatten().map(|line| self.row_of_line[*line]));
+        let rows = rows.into_iter().map(|row| &self.rows[row]);
+        rows.filter(move |(list, _)| list.cover(relative, is_folder)).map(|(_, value)| value)
     }
 }
 

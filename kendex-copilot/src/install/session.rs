@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use crate::files::Overlay;
+use crate::files::{Disk, Overlay, Still};
 use crate::render::InstallScope;
 use crate::resolve::exact_state_in;
-use crate::write::{FileChange, InstallTarget, StillDisk};
+use crate::write::{FileChange, InstallTarget};
 use crate::{Options, Result, State};
 
 const EMPTY_PROJECT: &str = "empty-project";
@@ -60,7 +60,7 @@ impl<'a> Session<'a> {
 
     /// Resolves the disk as it is once these changes are made.
     pub(super) fn after<'c>(&self, changes: impl IntoIterator<Item = &'c FileChange>) -> Result<Resolved> {
-        let mut tree = Overlay::new(StillDisk::default());
+        let mut tree = Overlay::new(Still::new(Disk));
         changes.into_iter().for_each(|change| change.make_in(&mut tree));
         if self.is_imagined {
             // As a checkout, it ends Copilot's search of the folders above it.

@@ -26,18 +26,28 @@ use crate::text::without_bom;
 /// assert_eq!(masked.unwrap(), r#"{"db": {"env": {"DB": "*******"}}}"#);
 /// ```
 pub fn mask_secrets(path: impl AsRef<Path>, text: &str) -> Option<String> {
+    mask_up_to(path.as_ref(), text, text.len())
+}
+
+/// The same, for a caller who looks no further than the line that holds the byte `end`.
+pub(crate) fn mask_up_to(path: &Path, text: &str, end: usize) -> Option<String> {
     // Text with a NUL is binary or UTF-16, in which nothing would be recognised.
-    if text.len() as u64 > limits::FILE_BYTES || text.contains('\0') || text.contains("PRIVATE KEY-----") {
+    if text.len() as u64 > limits::FILE_BYTES
+        || text.contains('\0')
+        || memchr::memmem::find(text.as_bytes(), b"PRIVATE KEY-----").is_some()
+    {
         return None;
     }
     let body = without_bom(text);
-    let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     if names::is_file_of_secrets(&name, text.as_bytes()) {
         return None;
     }
     let mut secrets = secrets_by_format(&name, body)?;
-    secrets.extend(inline::url_passwords(body));
-    secrets.extend(text::secrets(body, Kind::Prose));
+    let line_end = body.as_bytes().get(end..).and_then(|rest| memchr::memchr(b'\n', rest));
+    let searched = line_end.map_or(body, |length| &body[..=end + length]);
+    secrets.extend(inline::url_passwords(searched));
+    secrets.extend(text::secrets(searched, Kind::Prose));
     Some(text[..text.len() - body.len()].to_owned() + &hide(body, secrets))
 }
 

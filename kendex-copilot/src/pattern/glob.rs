@@ -37,10 +37,29 @@ impl<'a> PathMatcher<'a> {
 /// Rules out most globs without compiling them: the plain words before the first group must be in the path, and so must
 /// those of one choice in that group.
 pub(super) fn may_match(pattern: &str, path: &str) -> bool {
-    let has_words_of = |part: &str| part.split(['*', '?', '/']).all(|word| word == "." || path.contains(word));
-    let (before_groups, rest) = pattern.split_at(pattern.find(['[', '{', '\\']).unwrap_or(pattern.len()));
+    let has_words_of = |part: &str| plain_words(part).all(|word| path.contains(word));
+    let (before_groups, rest) = at_first_group(pattern);
     let fits_group = || first_choices(rest).is_none_or(|(mut choices, _)| choices.any(has_words_of));
     pattern.starts_with('!') || (has_words_of(before_groups) && fits_group())
+}
+
+/// Each path that [`may_match`] holds one of these. The empty word is in every path.
+pub(super) fn telling_words(pattern: &str) -> Vec<&str> {
+    let longest = |part| plain_words(part).max_by_key(|word| word.len()).unwrap_or_default();
+    let (before_groups, rest) = at_first_group(pattern);
+    match (longest(before_groups), first_choices(rest)) {
+        _ if pattern.starts_with('!') => vec![""],
+        ("", Some((choices, _))) => choices.map(longest).collect(),
+        (word, _) => vec![word],
+    }
+}
+
+fn plain_words(part: &str) -> impl Iterator<Item = &str> {
+    part.split(['*', '?', '/']).filter(|word| *word != ".")
+}
+
+fn at_first_group(pattern: &str) -> (&str, &str) {
+    pattern.split_at(pattern.find(['[', '{', '\\']).unwrap_or(pattern.len()))
 }
 
 /// The choices of a text that starts with `{a,b}`, and what follows them. None if they hold a group or an escape.

@@ -4,14 +4,21 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use globset::GlobSet;
+use memchr::memmem;
 
-use super::glob::{base_name, compile, may_match};
+use super::glob::{base_name, compile, may_match, telling_words};
+use crate::limits::{GLOB_TRIES, GLOBS_PER_QUESTION};
 
 /// Folders whose files are not the repository's own code, so that a glob is not meant for them.
 const SAMPLES: [&str; 9] = ["asset", "demo", "example", "fixture", "sample", "skill", "template", "test", "vendor"];
 
+/// To search this many bytes for a word costs about as much as one try.
+const BYTES_PER_TRY: usize = 1024;
+
 pub(crate) struct Tree<'a> {
     paths: Vec<TreePath<'a>>,
+    /// All paths in lower case, so that one search finds those that hold a word.
+    joined: String,
     /// How many more times a glob may be held against a path.
     tries: usize,
 }
@@ -19,13 +26,21 @@ pub(crate) struct Tree<'a> {
 struct TreePath<'a> {
     /// From the root, with `/`.
     text: &'a str,
+    /// Where it ends in `joined`.
+    end: usize,
     /// Its folders that are hidden or hold samples. Few paths are asked for them, and those by many patterns.
     aside: OnceCell<Vec<&'a str>>,
 }
 
 impl<'a> Tree<'a> {
     pub(crate) fn new(paths: &'a [String], tries: usize) -> Self {
-        Self { paths: paths.iter().map(|text| TreePath { text, aside: OnceCell::new() }).collect(), tries }
+        let mut joined = String::new();
+        let add = |text: &'a String| {
+            joined.extend([text, "\n"]);
+            TreePath { text, end: joined.len(), aside: OnceCell::new() }
+        };
+        let paths = paths.iter().map(add).collect();
+        Self { paths, joined: joined.to_ascii_lowercase(), tries }
     }
 
     /// False too once the tries have run out.
@@ -49,18 +64,25 @@ impl<'a> Tree<'a> {
         })
     }
 
-    /// The first path that matches in the form that `seen_as` gives it.
+    /// A path that matches in the form that `seen_as` gives it.
     fn find(&mut self, pattern: &str, seen_as: impl Fn(&TreePath<'a>) -> Option<Cow<'a, str>>) -> Option<&'a str> {
         let mut set = None;
-        for path in &self.paths {
-            self.tries = self.tries.checked_sub(1)?;
-            let Some(seen) = seen_as(path).filter(|seen| may_match(pattern, seen)) else { continue };
-            if set.is_none() {
-                self.tries = self.tries.saturating_sub(crate::limits::GLOB_TRIES / crate::limits::GLOBS_PER_QUESTION);
-            }
-            let set = set.get_or_insert_with(|| GlobSet::new([compile(pattern)?]).ok()).as_ref()?;
-            if set.is_match(&*seen) || set.is_match(base_name(&seen)) {
-                return Some(path.text);
+        for word in telling_words(pattern).into_iter().map(str::to_ascii_lowercase) {
+            self.tries = self.tries.saturating_sub(self.joined.len() / BYTES_PER_TRY);
+            let (finder, mut from) = (memmem::Finder::new(&word), 0);
+            while let Some(at) = finder.find(&self.joined.as_bytes()[from..]) {
+                let Some(path) = self.paths.get(self.paths.partition_point(|path| path.end <= from + at)) else {
+                    break;
+                };
+                (from, self.tries) = (path.end, self.tries.checked_sub(1)?);
+                let Some(seen) = seen_as(path).filter(|seen| may_match(pattern, seen)) else { continue };
+                if set.is_none() {
+                    self.tries = self.tries.saturating_sub(GLOB_TRIES / GLOBS_PER_QUESTION);
+                }
+                let set = set.get_or_insert_with(|| GlobSet::new([compile(pattern)?]).ok()).as_ref()?;
+                if set.is_match(&*seen) || set.is_match(base_name(&seen)) {
+                    return Some(path.text);
+                }
             }
         }
         None

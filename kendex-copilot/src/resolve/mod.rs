@@ -98,7 +98,7 @@ pub fn resolve(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
 
 /// [`resolve`], with a file system of the caller's in place of the disk.
 pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
-    state_in(Resolver::with_digests(), files, dir.as_ref(), options)?.masked()
+    state_in(Resolver::with_digests(), files, dir.as_ref(), options)?.masked(options.max_threads)
 }
 
 /// [`resolve`] with nothing masked, for a program that starts or copies what a row names. Keep its state out of logs.
@@ -114,7 +114,7 @@ pub fn prompt_parts(dir: impl AsRef<Path>, options: &Options) -> Result<Vec<Prom
 }
 
 pub(crate) fn state_with_prompt(dir: &Path, options: &Options) -> Result<(State, Vec<PromptPart>)> {
-    let (files, mut resolver) = (options.files(dir), Resolver::default());
+    let (files, mut resolver) = (options.still_files(dir), Resolver::default());
     let state = resolver.read(&files, &working_folder(&files, dir)?, options, false)?;
     Ok((state, resolver.prompt))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::SdkOptions;
-use crate::files::{Disk, FileSystem, Overlay};
+use crate::files::{Disk, FileSystem, Overlay, Still};
 use crate::paths::normalize;
 use crate::{CliVersion, Map, Mode, Platform};
 
@@ -100,6 +100,9 @@ pub struct Options {
     /// Whether others will use the same files on other platforms, as `check` assumes.
     #[serde(skip)]
     pub(crate) is_for_a_team: bool,
+    /// For a project inside another, its folder. The commands of the files outside that have been examined already.
+    #[serde(skip)]
+    pub(crate) inner_project: Option<PathBuf>,
     /// Files and folders that `check` has the session read as if the user had installed them, each with its layout.
     #[serde(skip)]
     pub(crate) collected: Vec<(crate::locations::Layout, PathBuf)>,
@@ -120,6 +123,15 @@ impl Options {
             key_of_machine: key_of_machine(),
             ..Self::default()
         }
+    }
+
+    pub(super) fn examines(&self, file: Option<&Path>) -> bool {
+        self.inner_project.as_ref().zip(file).is_none_or(|(project, file)| file.starts_with(project))
+    }
+
+    /// The same, for a session in this project of the checkout at `root`.
+    pub(crate) fn in_project(&self, project: &Path, root: &Path) -> Self {
+        Self { inner_project: (project != root).then(|| project.into()), ..self.clone() }
     }
 
     /// Whether the CLI would find names in any letter case, and the files at hand do not.
@@ -150,6 +162,11 @@ impl Options {
     /// The disk or nothing, with the unsaved text on top. Its relative paths start at `dir`.
     pub(crate) fn files(&self, dir: &Path) -> Overlay<'static> {
         lay_over(if self.in_memory { Overlay::in_memory() } else { Overlay::new(Disk) }, &self.overlay, dir)
+    }
+
+    /// The same for one call, which may remember what it has seen of the disk.
+    pub(crate) fn still_files(&self, dir: &Path) -> Overlay<'static> {
+        lay_over(if self.in_memory { Overlay::in_memory() } else { Overlay::new(Still::new(Disk)) }, &self.overlay, dir)
     }
 }
 

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::changes::{Change, is_file};
 use super::{Options, ResolvedInstruction, Resolver, State, working_folder};
-use crate::files::{FileSystem, Overlay, locate};
+use crate::files::{FileSystem, Overlay, Still, locate};
 use crate::{Diagnostic, Result, WatchPath};
 
 /// One folder's state for an editor, kept current as buffers change.
@@ -76,18 +76,18 @@ impl Workspace {
 
     /// The state, equal to what [`resolve`](crate::resolve) gives with the same unsaved text.
     pub fn state(&mut self) -> Result<State> {
-        self.exact_state()?.masked()
+        self.exact_state()?.masked(self.options.max_threads)
     }
 
     pub(crate) fn exact_state(&mut self) -> Result<State> {
-        let state = self.resolver.resolve(&self.files, &self.cwd, &self.options)?;
+        let state = self.resolver.resolve(&Still::new(&self.files), &self.cwd, &self.options)?;
         self.resolver.depend_on(state.watch.clone(), state.roots.git_root.clone());
         Ok(state.carrying(&self.files))
     }
 
     /// For a question that looks only at the rows.
     pub(crate) fn state_without_digests(&mut self) -> Result<State> {
-        let state = self.resolver.read(&self.files, &self.cwd, &self.options, false)?;
+        let state = self.resolver.read(&Still::new(&self.files), &self.cwd, &self.options, false)?;
         self.resolver.depend_on(state.watch.clone(), state.roots.git_root.clone());
         Ok(state)
     }

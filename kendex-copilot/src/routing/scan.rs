@@ -86,7 +86,7 @@ pub fn route_skills(dir: impl AsRef<Path>, folders: Option<&[PathBuf]>, options:
     if let Some(folder) = folders.iter().find(|folder| !stays_inside(folder) || folder.to_str().is_none()) {
         return Err(Error::invalid(format!("{} is not a UTF-8 path inside the project", folder.display())).at(folder));
     }
-    let state = exact_state_in(&options.files(dir.as_ref()), dir, options)?.masked()?;
+    let state = exact_state_in(&options.files(dir.as_ref()), dir, options)?.masked(options.max_threads)?;
     let files = options.files(&state.roots.cwd);
     let mut scan = Scan::new(&files, &state);
     let mut seen = HashSet::new();

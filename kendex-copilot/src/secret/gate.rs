@@ -45,12 +45,26 @@ impl Gate {
 
     /// A result without secrets, as most are, is not built again.
     pub(crate) fn pass<T: Serialize + DeserializeOwned>(&self, result: T) -> Result<T> {
+        Ok(self.masked_copy(&result)?.unwrap_or(result))
+    }
+
+    /// The same for a long list, of which only the rows with a secret are built again.
+    pub(crate) fn pass_each<T>(&self, rows: Vec<T>, max_threads: Option<u32>) -> Result<Vec<T>>
+    where
+        T: Serialize + DeserializeOwned + Send + Sync,
+    {
+        let copies =
+            crate::threads::map(&rows, max_threads, |row| self.masked_copy(row).map(|copy| copy.map(Box::new)));
+        rows.into_iter().zip(copies).map(|(row, copy)| Ok(copy?.map_or(row, |copy| *copy))).collect()
+    }
+
+    fn masked_copy<T: Serialize + DeserializeOwned>(&self, result: &T) -> Result<Option<T>> {
         let no_json = |error: serde_json::Error| Error::invalid(format!("the result has no JSON form: {error}"));
-        let Some(masked) = self.in_json(&serde_json::to_string(&result).map_err(no_json)?) else { return Ok(result) };
+        let Some(masked) = self.in_json(&serde_json::to_string(result).map_err(no_json)?) else { return Ok(None) };
         let mut reader = serde_json::Deserializer::from_str(&masked);
         // What files give is bounded already, and lies a few levels down in a result.
         reader.disable_recursion_limit();
-        T::deserialize(&mut reader).map_err(no_json)
+        T::deserialize(&mut reader).map(Some).map_err(no_json)
     }
 
     /// None if there is nothing to mask. `json` is as `serde_json` writes it, without spaces.

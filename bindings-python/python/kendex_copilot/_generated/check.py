@@ -67,6 +67,8 @@ class CheckOptions(_Record):
     """Unsaved text by path, read in place of the file. A path with no text counts as deleted."""
     in_memory: bool = False
     """Whether `overlay` is the whole tree, so that the disk is never touched."""
+    max_threads: int | None = None
+    """The most threads that a call works on. With 1 it starts none. No result depends on it."""
     unsafe_fixes: bool = False
     """Whether `check_and_fix` makes the unsafe fixes too."""
     dry_run: bool = False
@@ -268,6 +270,8 @@ class StateDifference(_Record):
     states have no key in common, a file was past a limit or unreadable, or a script works out what it loads.
     Nothing has changed only if this is empty too.
     """
+    unseen: list[_copilot.Unseen] = _field(default_factory=list)
+    """What either state could not see, and so was not compared."""
     new_diagnostics: list[_copilot.Diagnostic]
     """The findings that only the later state has."""
     fixed_diagnostics: list[_copilot.Diagnostic]
@@ -462,6 +466,7 @@ def check(
     fix_machine: _copilot.Options | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    max_threads: int | None = DEFAULT,
     unsafe_fixes: bool = DEFAULT,
     dry_run: bool = DEFAULT,
 ) -> CheckReport:
@@ -488,6 +493,7 @@ def check(
     to count `repairable`.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `max_threads`: The most threads that a call works on. With 1 it starts none. No result depends on it.
     - `unsafe_fixes`: Whether `check_and_fix` makes the unsafe fixes too.
     - `dry_run`: Whether `check_and_fix` writes nothing, and only says what it would do.
     """
@@ -510,6 +516,7 @@ def check(
                 "fixMachine": fix_machine,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "maxThreads": max_threads,
                 "unsafeFixes": unsafe_fixes,
                 "dryRun": dry_run,
             }),
@@ -536,6 +543,7 @@ def check_and_fix(
     fix_machine: _copilot.Options | None = DEFAULT,
     overlay: Mapping[str, str | None] | Mapping[Path, str | None] | Mapping[StrPath, str | None] = DEFAULT,
     in_memory: bool = DEFAULT,
+    max_threads: int | None = DEFAULT,
     unsafe_fixes: bool = DEFAULT,
     dry_run: bool = DEFAULT,
 ) -> FixOutcome:
@@ -562,6 +570,7 @@ def check_and_fix(
     to count `repairable`.
     - `overlay`: Unsaved text by path, read in place of the file. A path with no text counts as deleted.
     - `in_memory`: Whether `overlay` is the whole tree, so that the disk is never touched.
+    - `max_threads`: The most threads that a call works on. With 1 it starts none. No result depends on it.
     - `unsafe_fixes`: Whether `check_and_fix` makes the unsafe fixes too.
     - `dry_run`: Whether `check_and_fix` writes nothing, and only says what it would do.
     """
@@ -585,6 +594,7 @@ def check_and_fix(
                 "fixMachine": fix_machine,
                 "overlay": overlay,
                 "inMemory": in_memory,
+                "maxThreads": max_threads,
                 "unsafeFixes": unsafe_fixes,
                 "dryRun": dry_run,
             }),

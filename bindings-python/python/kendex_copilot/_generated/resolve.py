@@ -211,6 +211,27 @@ Status: TypeAlias = Literal[
 """
 
 
+Unseen: TypeAlias = Literal[
+    "account",
+    "device-policy",
+    "policy-helper",
+    "sdk-host",
+    "sandbox-support",
+    "untracked-instructions",
+]
+"""Something that can add to an answer or overrule it, and that the library cannot see.
+
+- `account`: The policy, agents and instructions that GitHub's servers give to the account.
+- `device-policy`: Policy from an MDM profile or from the Windows registry.
+- `policy-helper`: Policy from the program that `policyHelper` names.
+- `sdk-host`: The tools, hooks, skills and instructions that an SDK session's host supplies in code.
+- `sandbox-support`: Whether the system lets the sandbox's programs make their namespaces. If not, it is
+`ignored` or `broken`.
+- `untracked-instructions`: Instructions that git does not track, in `node_modules` or past the names that
+are searched.
+"""
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class AgentRun(_Record):
     """How an agent is started."""
@@ -314,6 +335,8 @@ class CheckoutCommand(_Record):
     """The hook's event, the name of the server or skill, the id of the extension or plugin, or git's key."""
     command: str
     """The command line, the extension's file, the address or the allowed tools, before variables are expanded."""
+    variables: list[str] = _field(default_factory=list, metadata=SPARSE)
+    """The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does."""
     needs_trust: bool
     """Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against
     it.
@@ -336,6 +359,7 @@ class CheckoutCommand(_Record):
             kind: CommandKind,
             name: str,
             command: str,
+            variables: Sequence[str] = ...,
             needs_trust: bool,
             status: Status,
             path: StrPath,
@@ -423,6 +447,8 @@ class Permission(_Record):
     """What can overrule the rules on this call. If there is any, `decision` is `unknown`."""
     otherwise: PermissionDecision | None = None
     """What happens if nothing in `depends_on` steps in. Absent if that list is empty."""
+    unseen: list[Unseen] = _field(default_factory=list)
+    """What may overrule this answer, and is in no file that was read."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -614,6 +640,8 @@ class ResolvedHook(_Record):
     """The command or program that runs on this platform."""
     args: list[str]
     """That program's arguments."""
+    variables: list[str] = _field(default_factory=list, metadata=SPARSE)
+    """The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does."""
     url: str | None = None
     """The URL that it posts to."""
     prompt: str | None = _field(default=None, metadata=SPARSE)
@@ -623,7 +651,7 @@ class ResolvedHook(_Record):
     timeout_sec: float | None = None
     """Seconds until Copilot gives up on it, if it says."""
     key: str | None = None
-    """What to put in the user's `disabledHooks` to switch it off."""
+    """What to put in the user's `disabledHooks` to switch it off. It is masked if the entry holds a credential."""
     path: Path
     """Its file."""
     line: int
@@ -650,6 +678,7 @@ class ResolvedHook(_Record):
             kind: HookKind | None = ...,
             command: str | None = ...,
             args: Sequence[str],
+            variables: Sequence[str] = ...,
             url: str | None = ...,
             prompt: str | None = ...,
             matcher: str | None = ...,
@@ -709,6 +738,8 @@ class ResolvedLspServer(_Record):
     """The program or shell command that starts it on this platform."""
     args: list[str]
     """That program's arguments."""
+    variables: list[str] = _field(default_factory=list, metadata=SPARSE)
+    """The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does."""
     file_extensions: list[str]
     """The extensions of the files that it is for, as written."""
     path: Path
@@ -733,6 +764,7 @@ class ResolvedLspServer(_Record):
             name: str,
             command: str | None = ...,
             args: Sequence[str],
+            variables: Sequence[str] = ...,
             file_extensions: Sequence[str],
             path: StrPath,
             line: int,
@@ -756,6 +788,8 @@ class ResolvedMcpServer(_Record):
     """Its program, before variables are expanded."""
     args: list[str]
     """That program's arguments."""
+    variables: list[str] = _field(default_factory=list, metadata=SPARSE)
+    """The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does."""
     cwd: Path | None = _field(default=None, metadata=SPARSE)
     """The folder in which that program starts. For a plugin's server it is the plugin's, unless the entry has a
     `cwd`. Absent if it depends on a variable that the options do not give.
@@ -789,6 +823,7 @@ class ResolvedMcpServer(_Record):
             transport: _copilot.McpTransport,
             command: str | None = ...,
             args: Sequence[str],
+            variables: Sequence[str] = ...,
             cwd: StrPath | None = ...,
             url: str | None = ...,
             tools: Sequence[str],
@@ -1076,6 +1111,10 @@ class SdkOptions(_Record):
     """The tools that it does not get, even if they are available."""
     sandbox_config: dict[str, Value] | None = None
     """The session's sandbox, in the form of the user's `sandbox` setting."""
+    managed_settings: dict[str, Value] | None = None
+    """The host's own policy, of which Copilot reads `permissions`."""
+    default_agent: dict[str, Value] | None = None
+    """Its `excludedTools` are hidden from the model, unless the session starts with an `agent`."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -1105,6 +1144,8 @@ class SdkOptions(_Record):
             available_tools: Sequence[str] | None = ...,
             excluded_tools: Sequence[str] = ...,
             sandbox_config: Mapping[str, Value] | None = ...,
+            managed_settings: Mapping[str, Value] | None = ...,
+            default_agent: Mapping[str, Value] | None = ...,
         ) -> None: ...
 
 
@@ -1168,6 +1209,8 @@ class State(_Record):
     """For `diff_states`: the other instructions that Copilot sends on demand, at any depth. A row for the root
     itself says that the search was cut short.
     """
+    unseen: list[Unseen] = _field(default_factory=list)
+    """What else may count in this session, and is in no file that was read."""
 
     if TYPE_CHECKING:
         def __init__(
@@ -1199,6 +1242,7 @@ class State(_Record):
             carried_options: CarriedOptions,
             setting_digests: Mapping[str, str] = ...,
             deeper_instructions: Sequence[ResolvedInstruction] = ...,
+            unseen: Sequence[Unseen] = ...,
         ) -> None: ...
 
     def items(self) -> list[_copilot.StateItem]:

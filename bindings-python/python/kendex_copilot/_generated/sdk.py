@@ -74,6 +74,8 @@ class SdkDirectories(_Handle):
         available_tools: Sequence[str] | None = DEFAULT,
         excluded_tools: Sequence[str] = DEFAULT,
         sandbox_config: Mapping[str, Value] | None = DEFAULT,
+        managed_settings: Mapping[str, Value] | None = DEFAULT,
+        default_agent: Mapping[str, Value] | None = DEFAULT,
     ) -> None:
         """The options of a session that is created or resumed in the absolute `working_directory`.
 
@@ -106,6 +108,9 @@ class SdkDirectories(_Handle):
         - `available_tools`: The only tools that the model gets. Absent means all.
         - `excluded_tools`: The tools that it does not get, even if they are available.
         - `sandbox_config`: The session's sandbox, in the form of the user's `sandbox` setting.
+        - `managed_settings`: The host's own policy, of which Copilot reads `permissions`.
+        - `default_agent`: Its `excludedTools` are hidden from the model, unless the session starts with an
+        `agent`.
         """
         _construct(
             "SdkDirectories.new",
@@ -137,6 +142,8 @@ class SdkDirectories(_Handle):
                     "availableTools": available_tools,
                     "excludedTools": excluded_tools,
                     "sandboxConfig": sandbox_config,
+                    "managedSettings": managed_settings,
+                    "defaultAgent": default_agent,
                 }),
             },
         )

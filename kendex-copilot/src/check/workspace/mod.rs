@@ -12,7 +12,7 @@ use super::verdict::Verdicts;
 use super::{CheckOptions, Reading, findings_of};
 use crate::checkout::Checkout;
 use crate::edit::{FixRequest, plan_in_rounds};
-use crate::files::{FileSystem, Overlay, locate};
+use crate::files::{FileSystem, Overlay, Still, locate};
 use crate::git::Repository;
 use crate::locations::{self, INSTALLED_PLUGINS};
 use crate::resolve::Change;
@@ -46,8 +46,8 @@ pub struct RepositoryWorkspace {
 impl RepositoryWorkspace {
     /// A workspace for the folder `dir` on the machine of `options`. Nothing is read yet.
     pub fn new(dir: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let Options { mode, cli_version, platform, .. } = *options;
-        let judged_for = CheckOptions { mode, cli_version, platform, ..CheckOptions::default() };
+        let Options { mode, cli_version, platform, max_threads, .. } = *options;
+        let judged_for = CheckOptions { mode, cli_version, platform, max_threads, ..CheckOptions::default() };
         Ok(Self { own: Workspace::new(dir, options)?, options: judged_for, reading: Reading::default() })
     }
 
@@ -91,6 +91,7 @@ impl RepositoryWorkspace {
     pub fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
         let of_session = self.own.diagnostics()?;
         let (files, dir, machine) = self.own.view();
+        let files = &Still::new(files);
         let checkout = Checkout::around(files, dir);
         // While the configuration file is half typed, the other files keep their findings.
         let (verdicts, slip) = match Verdicts::read(files, &checkout.root, &self.options) {
@@ -144,7 +145,7 @@ impl RepositoryWorkspace {
             });
             Ok(findings)
         };
-        let request = FixRequest::new(&dir, of_the_file(files)?);
+        let request = FixRequest::new(&dir, of_the_file(&Still::new(files))?);
         if request.diagnostics.is_empty() {
             return Ok(None);
         }

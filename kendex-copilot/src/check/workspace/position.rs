@@ -42,7 +42,7 @@ impl RepositoryWorkspace {
     ) -> Result<Option<ProjectPosition>> {
         let path = locate(self.own.view().0, &self.own.view().1.join(path));
         let Some(kind) = self.own.document_kind(&path)?.or_else(|| kind_by_name(&path)) else { return Ok(None) };
-        let state = self.session_of(&path)?.masked()?;
+        let state = self.session_of(&path)?.masked(self.options.max_threads)?;
         let (files, ..) = self.own.view();
         let text = String::from_utf8_lossy(&files.read(&path, FILE_BYTES).unwrap_or_default()).into_owned();
 

@@ -82,10 +82,11 @@ impl<'a> Bounds<'a> {
 
     fn judge(&mut self, edit: &FileEdit) -> Allowed {
         if edit.move_to.is_none() {
-            let known = self.edited.get(&edit.path).cloned();
-            let verdict = known.unwrap_or_else(|| self.judge_file(&locate(self.files, &edit.path)));
-            self.edited.insert(edit.path.clone(), verdict.clone());
-            return verdict;
+            if !self.edited.contains_key(&edit.path) {
+                let verdict = self.judge_file(&locate(self.files, &edit.path));
+                self.edited.insert(edit.path.clone(), verdict);
+            }
+            return self.edited[&edit.path].clone();
         }
         let Move { from, to } = self.move_of(edit).ok_or("it names no file")?;
         if from != locate(self.files, &from) {
@@ -118,7 +119,10 @@ impl<'a> Bounds<'a> {
             && !self.is_in_a_worktree_of_claudes()
         {
             Err("the file belongs to the user's set-up of Claude Code".into())
-        } else if COPILOTS_OWN.iter().any(|name| is_in(self.config_folder_of(real).map(|config| config.join(name)))) {
+        } else if self
+            .config_folder_of(real)
+            .is_some_and(|config| COPILOTS_OWN.iter().any(|name| is_in(Some(config.join(name)))))
+        {
             Err("Copilot manages the file".into())
         } else if self.user.config_folders.iter().any(|own| real.starts_with(own) && !self.dir.starts_with(own)) {
             // A personal item that starts to load may shadow one in a project that the proof does not see.

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use super::outcome::{EditPlan, EditTarget};
 use super::request::FixRequest;
 use super::writing;
-use crate::files::{FileSystem, Overlay};
+use crate::files::{FileSystem, Overlay, Still};
 use crate::limits::{FIX_ROUNDS, FIX_TRIALS};
 use crate::scope::InstallScope;
 use crate::write::{Destination, Reach, Rollback, target};
@@ -52,7 +52,7 @@ pub(crate) fn plan_in_rounds(request: &FixRequest, options: &Options, look_again
     // The tree has the unsaved text, and the fixes must lie on top of that.
     let (unsaved, options) = (options, &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() });
     let as_it_is = || {
-        let mut tree = unsaved.files(&request.dir);
+        let mut tree = unsaved.still_files(&request.dir);
         rollback.changes.iter().for_each(|change| change.make_in(&mut tree));
         tree
     };
@@ -106,7 +106,7 @@ impl Rounds<'_> {
             if fixed_tree.fixed.len() == fixed_before {
                 break;
             }
-            findings = (self.look_again)(&fixed_tree.tree)?;
+            findings = (self.look_again)(&Still::new(&fixed_tree.tree))?;
             if findings.is_empty() {
                 break;
             }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::tree::FixedTree;
 use crate::checkout::{CheckedKind, CheckedPart, Checkout, bare_machine};
 use crate::diagnostic::quoted;
-use crate::files::{FileSystem, Overlay, locate};
+use crate::files::{FileSystem, Overlay, Still, locate};
 use crate::paths::relative_text;
 use crate::resolve::Resolver;
 use crate::{Diagnostic, DiagnosticCode, Options, Reason, Result, Severity, State, Status};
@@ -60,7 +60,7 @@ struct Harm {
 impl<'a> Proof<'a> {
     pub(super) fn new(before: &'a dyn FileSystem, dir: &'a Path, options: &Options) -> Self {
         let flags = options.flags();
-        let teammate = bare_machine(flags.mode, options.cli_version, options.platform);
+        let teammate = bare_machine(flags.mode, options.cli_version, options.platform, options.max_threads);
         let mut owner = Options { home: options.home.clone(), env: options.env.clone(), ..teammate.clone() };
         if let Some(folder) = flags.copilot_home(options) {
             owner.env.insert("COPILOT_HOME", folder);
@@ -105,11 +105,12 @@ impl<'a> Proof<'a> {
                 (parts, census)
             }
         };
-        let mut parts = self.parts_of(&fixed_tree.tree);
-        parts.extend(old_parts.iter().filter(|part| fixed_tree.tree.kind(&part.path).is_ok()).cloned());
+        let files = &Still::new(&fixed_tree.tree);
+        let mut parts = self.parts_of(files);
+        parts.extend(old_parts.iter().filter(|part| files.kind(&part.path).is_ok()).cloned());
         parts.sort_unstable_by(|left, right| (&left.path, left.kind).cmp(&(&right.path, right.kind)));
         parts.dedup();
-        let after = self.census(&fixed_tree.tree, &parts, &|path| fixed_tree.origin_of(path))?;
+        let after = self.census(files, &parts, &|path| fixed_tree.origin_of_real(locate(files, path)))?;
         let mut harms: Vec<_> = self.losses(&before, &after, fixed_tree).chain(new_failures(&before, &after)).collect();
         harms.sort_unstable_by_key(|(item, _)| *item);
         let harms = harms.into_iter().map(|(_, harm)| harm).collect();
@@ -174,7 +175,8 @@ impl<'a> Proof<'a> {
 
         let mut resolver = Resolver::default();
         for part in parts.iter().filter(|part| part.kind == CheckedKind::Project) {
-            census.count((part.path.clone(), View::Owner), &resolver.resolve(files, &part.path, &self.owner)?, origin);
+            let state = resolver.resolve(files, &part.path, &self.owner.in_project(&part.path, &checkout.root))?;
+            census.count((part.path.clone(), View::Owner), &state, origin);
         }
         let (mut with_another_checkout, elsewhere) = (Overlay::new(files), checkout.scratch());
         [".git/HEAD", ".git/objects/none"]

@@ -49,7 +49,10 @@ impl FixedTree {
     }
 
     pub(super) fn origin_of(&self, path: &Path) -> PathBuf {
-        let real = locate(&self.tree, path);
+        self.origin_of_real(locate(&self.tree, path))
+    }
+
+    pub(super) fn origin_of_real(&self, real: PathBuf) -> PathBuf {
         let moved = real.ancestors().find_map(|above| Some(rebased(&real, above, self.origins.get(above)?)));
         moved.unwrap_or(real)
     }

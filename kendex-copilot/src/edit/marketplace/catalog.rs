@@ -1,6 +1,6 @@
 //! The text of a catalog between edits. Only what has to change does.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,7 @@ use crate::model::{CatalogEntry, PluginCatalog, parse_plugin_catalog, write_plug
 use crate::paths::relative_text;
 use crate::scope::is_cache;
 use crate::syntax::edit::Container;
+use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Members, nested};
 use crate::{Diagnostic, DiagnosticCode, Error, Map, Result, Severity, Value};
 
@@ -60,7 +61,7 @@ impl<'a> CatalogText<'a> {
             folders.iter().zip(0..).filter_map(|(folder, at)| Some((folder.as_ref()?, at))).collect();
         let by_name: HashMap<_, usize> = entries.iter().zip(0..).map(|(entry, at)| (entry.name.as_str(), at)).collect();
 
-        let (mut added, mut listed) = (Vec::new(), HashMap::new());
+        let (mut added, mut updates, mut listed) = (Vec::new(), BTreeMap::new(), HashMap::new());
         for plugin in &plugins {
             // An entry keeps its name, under which people have switched the plugin on. One whose folder is gone has moved.
             let moved = by_name.get(plugin.name.as_str()).filter(|at| gone.contains(*at));
@@ -74,12 +75,15 @@ impl<'a> CatalogText<'a> {
                 (_, None) => diagnostics.push(outside_plugin_root(plugin)),
                 (_, Some(source)) => match known {
                     None => added.push(new_entry(plugin, source)),
-                    Some(at) => self.update(at, &entries[at], plugin, gone.remove(&at).then_some(&source))?,
+                    Some(at) => {
+                        drop(updates.insert(at, update(&entries[at], plugin, gone.remove(&at).then_some(source))))
+                    }
                 },
             }
         }
         let removed = (0..entries.len()).filter(|at| gone.contains(at));
         diagnostics.extend(removed.map(|at| taken_out(&entries[at]).in_file(self.path)));
+        self.text = self.updated(&updates).ok_or_else(|| left_alone(self.path, "it is malformed"))?;
         self.finish(&added, &gone)
     }
 
@@ -88,14 +92,21 @@ impl<'a> CatalogText<'a> {
         Some(locate(&Disk, &self.plugin_root.join(entry.source.as_str()?)))
     }
 
-    fn update(&mut self, at: usize, entry: &CatalogEntry, plugin: &Plugin, new_source: Option<&String>) -> Result<()> {
-        let (old, new) = (&entry.manifest, &plugin.manifest);
-        let version = new.version.as_ref().filter(|_| new.version != old.version);
-        let description = new.description.as_ref().filter(|_| new.description != old.description);
-        for (key, value) in [("source", new_source), ("version", version), ("description", description)] {
-            value.map_or(Ok(()), |value| self.set(&[PLUGINS, &at.to_string(), key], value))?;
+    /// Each entry is edited by itself, so that the whole text is read only once.
+    fn updated(&self, updates: &BTreeMap<usize, Update>) -> Option<String> {
+        let document = json::parse_object(&self.text, Dialect::Commented).ok()?;
+        let (entries, mut text, mut done) = (document.get(PLUGINS)?.items(), String::new(), 0);
+        for (at, update) in updates {
+            let range = entries.get(*at)?.range.clone();
+            let set =
+                |entry: String, (key, value): &(&str, String)| nested::set_at(&entry, &[key], &value.as_str().into());
+            text.extend([
+                &self.text[done..range.start],
+                &update.iter().try_fold(self.text[range.clone()].into(), set)?,
+            ]);
+            done = range.end;
         }
-        Ok(())
+        Some(text + &self.text[done..])
     }
 
     fn finish(mut self, added: &[Value], gone: &HashSet<usize>) -> Result<String> {
@@ -116,6 +127,17 @@ impl<'a> CatalogText<'a> {
             nested::set_at(&self.text, keys, &value.into()).ok_or_else(|| left_alone(self.path, "it is malformed"))?;
         Ok(())
     }
+}
+
+/// The keys of an entry that get a new value.
+type Update = Vec<(&'static str, String)>;
+
+fn update(entry: &CatalogEntry, plugin: &Plugin, new_source: Option<String>) -> Update {
+    let (old, new) = (&entry.manifest, &plugin.manifest);
+    let version = new.version.clone().filter(|_| new.version != old.version);
+    let description = new.description.clone().filter(|_| new.description != old.description);
+    let values = [("source", new_source), ("version", version), ("description", description)];
+    values.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
 /// The removal of a plugin's last item leaves its folder, with nothing in it but perhaps a cache.

@@ -40,13 +40,14 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, of_agents:
         report_if_untrusted(reader, off.as_ref(), &source.path, "these hooks");
         // In one file, `preToolUse` runs before `PreToolUse` (cases/hooks/both-spellings).
         source.hooks.sort_by_key(|hook| hook.spelling);
+        let is_examined = context.options.examines(Some(&source.path));
         for hook in &source.hooks {
             // cases/hooks/disabled-by-key
             let by_key = || disabled.disables(hook.key.as_ref().filter(|_| source.origin != Origin::Policy)?);
             let reason = hook.entry.as_ref().err().or(off.as_ref()).cloned().or_else(by_key);
             let digests = reader.digests_of(|| entry_of(context, &source, hook));
             let row = ResolvedHook { status: Status::of(&reason), reason, digests, ..row(context, &source, hook) };
-            if let (None, Ok(entry)) = (&row.reason, &hook.entry) {
+            if let (None, Ok(entry), true) = (&row.reason, &hook.entry, is_examined) {
                 checks.check(reader, &source, &row, entry, hook.span);
             }
             match row.agent {

@@ -44,7 +44,9 @@ pub(super) fn resolve(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[
                 Ok(server) => ranking.enter(reader, entry).or_else(|| switches.stop(entry, server)),
                 Err(reason) => Some(reason.clone()),
             };
-            if let (None, Ok(server)) = (&reason, entry.usable()) {
+            if let (None, Ok(server), true) =
+                (&reason, entry.usable(), context.options.examines(source.path.as_deref()))
+            {
                 entry.command(context).into_iter().for_each(|command| command.check(context, reader));
                 entry.note_unset_variables(context, reader, server);
             }

@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::documents::Document;
@@ -25,8 +26,8 @@ use crate::{Diagnostic, DiagnosticCode, FixSafety, Reason, threads};
 const STEPS_PER_ENTRY: usize = 2;
 const STEPS_PER_FINDING: usize = 5;
 const LINK_BYTES: u64 = 1024;
-/// How many files are read side by side.
-const BATCH: usize = 256;
+/// How many files are read side by side, or folders listed.
+const BATCH: usize = 512;
 
 /// Everything that the result of a scan depends on, beside the files.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -100,6 +101,8 @@ struct Visit {
     real: PathBuf,
     relative: String,
     kind: FileKind,
+    /// Of a folder that was listed before its turn.
+    listing: OnceLock<io::Result<Vec<(OsString, FileKind)>>>,
 }
 
 /// How a scan is done. Its result does not depend on this, but for the pieces.
@@ -172,9 +175,10 @@ impl<T: Document> Walk<'_, T> {
         if kind != FileKind::Directory && !(is_named_file && self.key.layout.accepts(&relative)) {
             return self.report_link_as_text(folder);
         }
-        let mut pending = VecDeque::from([Visit { path: folder.to_owned(), real, relative, kind }]);
+        let mut pending =
+            VecDeque::from([Visit { path: folder.to_owned(), real, relative, kind, listing: OnceLock::new() }]);
         let mut batch = Vec::new();
-        while let Some(entry) = pending.pop_front() {
+        while let Some(mut entry) = pending.pop_front() {
             let is_due = batch.len() == BATCH || self.limit_before(&entry).is_some();
             if (is_due && !self.add_files(std::mem::take(&mut batch))) || self.stops_before(&entry) {
                 return;
@@ -183,7 +187,7 @@ impl<T: Document> Walk<'_, T> {
                 batch.push(entry);
             } else if self.entered.insert(entry.real.clone().into()) {
                 // Hook folders are read breadth first, in descending order (cases/hooks/order-in-folder).
-                let names = self.list(&entry.path);
+                let names = self.list(&mut entry, &pending);
                 // The files before a folder that is too large are not lost with it.
                 if self.entries + names.len() > SCAN_ENTRIES && !self.add_files(std::mem::take(&mut batch)) {
                     return;
@@ -242,8 +246,22 @@ impl<T: Document> Walk<'_, T> {
         true
     }
 
-    fn list(&mut self, folder: &Path) -> Vec<(OsString, FileKind)> {
-        self.files.list(folder).inspect_err(|error| self.unreadable(folder, error)).unwrap_or_default()
+    /// Lists the folders that come next too, side by side, as long as their entries stay within the limit.
+    fn list(&mut self, folder: &mut Visit, pending: &VecDeque<Visit>) -> Vec<(OsString, FileKind)> {
+        let files = self.files;
+        let listing = folder.listing.take().unwrap_or_else(|| {
+            let next = pending.iter().take(BATCH).take_while(|next| next.listing.get().is_none());
+            let next = Vec::from_iter(next.filter(|next| next.kind == FileKind::Directory));
+            let entries = AtomicUsize::new(self.entries);
+            threads::map(&next, self.means.max_threads, |next| {
+                if entries.load(Ordering::Relaxed) <= SCAN_ENTRIES {
+                    let listing = next.listing.get_or_init(|| files.list(&next.path));
+                    entries.fetch_add(listing.as_ref().map_or(0, Vec::len), Ordering::Relaxed);
+                }
+            });
+            files.list(&folder.path)
+        });
+        listing.inspect_err(|error| self.unreadable(&folder.path, error)).unwrap_or_default()
     }
 
     /// The entries to go on with, in ascending order.
@@ -358,7 +376,7 @@ impl<T: Document> Walk<'_, T> {
         }
         let relative =
             if folder.relative.is_empty() { shown.into_owned() } else { format!("{}/{shown}", folder.relative) };
-        Some(Visit { path, real, relative, kind })
+        Some(Visit { path, real, relative, kind, listing: OnceLock::new() })
     }
 
     fn note_near_miss(&mut self, folder: &Visit, name: &str, fix: &str, is_link: bool) {

@@ -10,6 +10,7 @@ mod questions;
 mod sandbox;
 mod unseen;
 
+use std::mem::take;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -102,10 +103,14 @@ pub struct State {
 
 impl State {
     /// The state as callers get it.
-    pub(crate) fn masked(mut self) -> Result<Self> {
+    pub(crate) fn masked(mut self, max_threads: Option<u32>) -> Result<Self> {
         self.diagnostics.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);
         self.hooks.iter_mut().chain(&mut self.agent_hooks).for_each(ResolvedHook::withdraw_key_of_credential);
-        self.roots.gate().pass(self)
+        let gate = self.roots.gate();
+        let skills = gate.pass_each(take(&mut self.skills), max_threads)?;
+        let agents = gate.pass_each(take(&mut self.agents), max_threads)?;
+        let diagnostics = gate.pass_each(take(&mut self.diagnostics), max_threads)?;
+        Ok(Self { skills, agents, diagnostics, ..gate.pass(self)? })
     }
 }
 
