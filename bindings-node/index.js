@@ -500,7 +500,7 @@ async function listInstalledAsync(dir, scope, options) {
 }
 
 function planInstall(request, options) {
-  return runtime.call("plan_install", { request, options }, { methods: [
+  return runtime.call("plan_install", { request, options }, { kept: "result", methods: [
     ["Diagnostic", "items", "*", "diagnostics", "*"],
     ["FileEdit", "items", "*", "diagnostics", "*", "edits", "*"],
     ["Diagnostic", "diagnostics", "*"],
@@ -513,7 +513,7 @@ function planInstall(request, options) {
 }
 
 async function planInstallAsync(request, options) {
-  return await runtime.callAsync("plan_install", { request, options }, { methods: [
+  return await runtime.callAsync("plan_install", { request, options }, { kept: "result", methods: [
     ["Diagnostic", "items", "*", "diagnostics", "*"],
     ["FileEdit", "items", "*", "diagnostics", "*", "edits", "*"],
     ["Diagnostic", "diagnostics", "*"],
@@ -544,11 +544,11 @@ async function verifyInstallAsync(request, options) {
 }
 
 function applyInstall(plan) {
-  return runtime.call("apply_install", { plan });
+  return runtime.call("apply_install", { plan }, { kept: "plan" });
 }
 
 async function applyInstallAsync(plan) {
-  return await runtime.callAsync("apply_install", { plan });
+  return await runtime.callAsync("apply_install", { plan }, { kept: "plan" });
 }
 
 function maskSecrets(path, text) {

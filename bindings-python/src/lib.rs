@@ -27,7 +27,25 @@ fn call(
     kept: Option<Py<Object>>,
 ) -> String {
     let [object, kept] = [&held, &kept].map(|handle| handle.as_ref().map(|handle| &handle.get().0));
-    py.detach(|| bridge::call(operation, arguments, object, data, kept))
+    py.detach(|| in_ascii(bridge::call(operation, arguments, object, data, kept)))
+}
+
+/// The same JSON with escapes, since one emoji would make Python hold the whole text in four bytes for each character.
+fn in_ascii(json: String) -> String {
+    if json.is_ascii() {
+        return json;
+    }
+    let (mut ascii, mut rest) = (String::with_capacity(json.len() + json.len() / 8), json.as_str());
+    loop {
+        let (plain, other) = rest.split_at(encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes()));
+        ascii += plain;
+        let Some(letter) = other.chars().next() else { return ascii };
+        for unit in letter.encode_utf16(&mut [0; 2]) {
+            let digits = [12, 8, 4, 0].map(|shift| char::from_digit(u32::from(*unit >> shift & 15), 16));
+            ascii.extend(['\\', 'u'].into_iter().chain(digits.into_iter().flatten()));
+        }
+        rest = &other[letter.len_utf8()..];
+    }
 }
 
 /// Runs the `kendex-copilot` program, and gives its exit code.

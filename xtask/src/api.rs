@@ -31,8 +31,8 @@ pub(crate) struct Operation {
     pub(crate) touches_disk: bool,
     /// It constructs a value that never changes from its arguments alone, so it may be run again for the same value.
     pub(crate) replayable: bool,
-    /// What the core keeps behind a hidden handle: `result`, or the receiver `this`.
-    pub(crate) kept: Option<&'static str>,
+    /// What the core keeps behind a hidden handle: `result`, or the name of a parameter.
+    pub(crate) kept: Option<String>,
     /// Without the receiver.
     pub(crate) parameters: Vec<Parameter>,
     /// The name of the trailing parameter, and of its struct.
@@ -93,9 +93,9 @@ impl Operation {
         let keeps_result = matches!(&entry.result, ReturnType::Type(_, rust) if type_name(rust) == "Kept");
         let kept_parameters = entry.parameters.iter().filter(|(_, rust)| type_name(rust) == "Kept");
         let kept = match (keeps_result, &kept_parameters.map(|(name, _)| name.as_str()).collect::<Vec<_>>()[..]) {
-            (_, []) => keeps_result.then_some("result"),
-            (false, ["this"]) => Some("this"),
-            _ => bail!("either the result or `this` may be `Kept`, and nothing else"),
+            (_, []) => keeps_result.then(|| "result".into()),
+            (false, [name]) => Some((*name).into()),
+            _ => bail!("either the result or one parameter may be `Kept`, and nothing else"),
         };
 
         let owner_area = entry.owner.as_ref().and_then(|owner| source.types.get(owner)).map(|owner| &owner.area);

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _kept, _native
 from ._codec import DEFAULT, decoder, dumps, to_json
@@ -49,12 +49,12 @@ def call(
     arguments: dict[str, object],
     handle: Handle | None = None,
     data: bytes | bytearray | memoryview | str = b"",
-    kept: Literal["result", "this"] | None = None,
+    kept: str | None = None,
 ) -> Any:
-    """Runs an operation, and gives its answer as a value of the type `result`. `kept` is what the core keeps."""
+    """Runs an operation, and gives its answer as a value of the type `result`. The core keeps `kept`."""
     hidden = _native.Object() if kept == "result" else None
-    if kept == "this" and (hidden := _kept.handle_of(arguments["this"])):
-        del arguments["this"]
+    if kept in arguments and (hidden := _kept.handle_of(arguments[kept])):
+        del arguments[kept]
     try:
         text = dumps(arguments)
         payload = data.encode() if isinstance(data, str) else memoryview(data).tobytes()

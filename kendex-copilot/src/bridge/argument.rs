@@ -68,11 +68,11 @@ impl<T: DeserializeOwned + Serialize> Argument<'_> for T {
 }
 
 impl<T: DeserializeOwned + Serialize + Send + Sync + 'static> Argument<'_> for Kept<T> {
-    fn take(arguments: &mut Arguments<'_>, _: &str) -> Result<Self> {
+    fn take(arguments: &mut Arguments<'_>, name: &str) -> Result<Self> {
         if let Some(value) = arguments.kept.and_then(|kept| Arc::clone(kept.get()?).downcast().ok()) {
             return Ok(Self(value));
         }
-        let value = Arc::new(T::take_receiver(arguments)?);
+        let value = Arc::new(if name == "this" { T::take_receiver(arguments) } else { T::take(arguments, name) }?);
         arguments.kept.map(|kept| kept.set(value.clone()));
         Ok(Self(value))
     }

@@ -31,7 +31,7 @@ pub struct Object {
 /// Runs an operation and answers `{"ok": result}` or `{"error": {"code", "message", "path"}}`. It never panics.
 ///
 /// `arguments` is a JSON object by parameter name. `bytes` is the operation's one bytes parameter, if it has one.
-/// `kept` is the handle of its `Kept` result or receiver, which a caller may do without.
+/// `kept` is the handle of its `Kept` result or parameter, which a caller may do without.
 pub fn call(operation: &str, arguments: &str, object: Option<&Object>, bytes: &[u8], kept: Option<&Object>) -> String {
     let mut guard = object.map(|object| object.stateful.lock().unwrap_or_else(PoisonError::into_inner));
     let kept = kept.map(|object| &object.kept);
@@ -94,7 +94,7 @@ struct Hold<T>(T);
 
 /// Data that crosses as JSON and also stays behind a handle, because it is costly to send back.
 ///
-/// As a result, it fills the handle. As a receiver, it comes from the handle, or else from `this`, and then fills it.
+/// As a result, it fills the handle. As a parameter, it comes from the handle, or else from the JSON, and then fills it.
 struct Kept<T>(Arc<T>);
 
 trait Output {

@@ -11,7 +11,7 @@ use super::request::EditRequest;
 use super::{way_back, writing};
 use crate::files::{FileSystem, Overlay};
 use crate::limits::FILE_BYTES;
-use crate::resolve::exact_state_in;
+use crate::resolve::Resolver;
 use crate::scope::InstallScope;
 use crate::secret::{MASK_ADVICE, holds_mask};
 use crate::write::{InstallTarget, Rollback, target};
@@ -48,7 +48,8 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     let mut tree = options.still_files(&request.dir);
     // The tree has the unsaved text already, and the edit must lie on top of that.
     let options = &Options { overlay: BTreeMap::new(), in_memory: false, ..options.clone() };
-    let mut before = exact_state_in(&tree, &request.dir, options)?;
+    let mut resolver = Resolver::default();
+    let mut before = resolver.state_in(&tree, &request.dir, options)?;
     let root = if options.flags().trust_folder { before.roots.cwd.clone() } else { before.roots.root.clone() };
     let cwd = before.roots.cwd.clone();
     let find = |scope| -> Result<_> {
@@ -63,7 +64,8 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
         wait_ms: request.wait_ms,
     };
     if is_on_disk && roll_back_in(&mut tree, &reachable())? {
-        before = exact_state_in(&tree, &request.dir, options)?;
+        resolver = Resolver::default();
+        before = resolver.state_in(&tree, &request.dir, options)?;
     }
 
     let files = ConfigFiles::new(&tree, root.clone(), before.roots.config_folder.clone());
@@ -82,7 +84,8 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
     }
     let edited: Vec<_> = edits.iter().map(|edit| edit.path.as_path()).collect();
     let judged_dir = if let Goal::Trusted(folder) = &goal { folder } else { &request.dir };
-    let after = exact_state_in(&edited_tree, judged_dir, options)?;
+    resolver.follow_writes(&edited_tree, &edited);
+    let after = resolver.state_in(&edited_tree, judged_dir, options)?;
     let why_unmet = |state: &State| goal.why_unmet(&After { state, tree: &edited_tree, edited: &edited });
     let reason = why_unmet(&after);
 
@@ -92,7 +95,7 @@ pub fn plan_edit(request: &EditRequest, options: &Options) -> Result<EditPlan> {
             Mode::Prompt => (Mode::Interactive, "interactive sessions"),
             Mode::Interactive => (Mode::Prompt, "prompt runs"),
         };
-        let in_other_mode = exact_state_in(&edited_tree, judged_dir, &Options { mode, ..options.clone() })?;
+        let in_other_mode = resolver.state_in(&edited_tree, judged_dir, &Options { mode, ..options.clone() })?;
         diagnostics.extend(why_unmet(&in_other_mode).map(|reason| {
             let message = format!("it does not take effect in {others}: {}", reason.message);
             Diagnostic { path: reason.path, ..Diagnostic::warning(DiagnosticCode::ModeDependent, message) }

@@ -23,8 +23,7 @@ pub(super) fn find(
     project: &InstallTarget,
 ) -> Option<Vec<FileEdit>> {
     let opposite = request.edit.opposite()?;
-    let changes = reversal_of_last_write(project)?;
-    changes.iter().all(|change| change.place.ends_with(".json")).then_some(())?;
+    let changes = reversal_of_last_write(project, |place| place.ends_with(".json"))?;
     let mut earlier = Overlay::new(tree);
     changes.iter().for_each(|change| change.make_in(&mut earlier));
 

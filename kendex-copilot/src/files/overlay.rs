@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
+
+use foldhash::HashSet;
 
 use super::{Access, FileKind, FileSystem, check_size, confine, locate};
 
@@ -24,6 +26,9 @@ pub struct Overlay<'a> {
     changes: BTreeMap<PathBuf, Option<Vec<u8>>>,
     /// Whether a planned file will be executable, by real path. Of unsaved text that is not known.
     run_bits: BTreeMap<PathBuf, bool>,
+    /// Every name in the path of a change, in lower case.
+    names: HashSet<OsString>,
+    has_hidden: bool,
 }
 
 /// Who answers for a path.
@@ -36,17 +41,18 @@ enum Answer<'a> {
 impl<'a> Overlay<'a> {
     /// An overlay with no changes yet.
     pub fn new(base: impl FileSystem + 'a) -> Self {
-        Self { base: Some(Box::new(base)), changes: BTreeMap::new(), run_bits: BTreeMap::new() }
+        Self { base: Some(Box::new(base)), ..Self::in_memory() }
     }
 
     /// An empty tree that never touches the disk.
     pub fn in_memory() -> Self {
-        Self { base: None, changes: BTreeMap::new(), run_bits: BTreeMap::new() }
+        let (changes, run_bits, names, has_hidden) = Default::default();
+        Self { base: None, changes, run_bits, names, has_hidden }
     }
 
     /// Gives the file at the absolute `path` this content.
     pub fn write(&mut self, path: impl AsRef<Path>, content: impl Into<Vec<u8>>) {
-        self.changes.insert(self.real(path.as_ref()), Some(content.into()));
+        self.change(self.real(path.as_ref()), Some(content.into()));
     }
 
     /// [`write`](Self::write) for a file whose permission to be run is known.
@@ -54,7 +60,7 @@ impl<'a> Overlay<'a> {
         let real = self.real(path);
         self.run_bits.remove(&real);
         self.run_bits.extend(is_executable.map(|is_executable| (real.clone(), is_executable)));
-        self.changes.insert(real, Some(content.into()));
+        self.change(real, Some(content.into()));
     }
 
     /// Hides the file or folder at `path`.
@@ -64,7 +70,14 @@ impl<'a> Overlay<'a> {
         for path in below {
             self.changes.remove(&path);
         }
-        self.changes.insert(real, None);
+        self.change(real, None);
+    }
+
+    fn change(&mut self, real: PathBuf, content: Option<Vec<u8>>) {
+        self.names.extend(real.iter().map(OsStr::to_ascii_lowercase));
+        let is_a_folder = |base: &dyn FileSystem| base.kind(&real).is_ok_and(|kind| kind == FileKind::Directory);
+        self.has_hidden |= content.is_none() || self.base.as_deref().is_some_and(is_a_folder);
+        self.changes.insert(real, content);
     }
 
     /// Forgets the change at `path`, so that the base shows again.
@@ -92,8 +105,22 @@ impl<'a> Overlay<'a> {
         self.base.as_deref().filter(|_| !real.ancestors().any(|path| self.changes.contains_key(path)))
     }
 
+    /// The base, if no change can lie at or below this path. To find a real path takes a call for each of its parts.
+    fn untouched(&self, path: &Path) -> Option<&dyn FileSystem> {
+        let base = self.base.as_deref()?;
+        let is_strange = |name: &OsStr| name.is_ascii() && !self.names.contains(&name.to_ascii_lowercase());
+        // With a slash at its end, the system would follow a link.
+        let name =
+            path.file_name().filter(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()));
+        let is_no_link = || {
+            let fault = base.read_link(path).err();
+            fault.is_some_and(|error| matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::NotFound))
+        };
+        (self.changes.is_empty() || (!self.has_hidden && name.is_some_and(is_strange) && is_no_link())).then_some(base)
+    }
+
     fn answer(&self, path: &Path) -> io::Result<Answer<'_>> {
-        if let Some(base) = self.base.as_deref().filter(|_| self.changes.is_empty()) {
+        if let Some(base) = self.untouched(path) {
             return Ok(Answer::Base(base));
         }
         let real = self.real(path);
@@ -117,9 +144,11 @@ impl FileSystem for Overlay<'_> {
     }
 
     fn list(&self, path: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        if let Some(base) = self.untouched(path) {
+            return base.list(path);
+        }
         let (real, saved) = match self.answer(path)? {
             Answer::File(_) => return Err(io::ErrorKind::NotADirectory.into()),
-            Answer::Base(base) if self.changes.is_empty() => return base.list(path),
             Answer::Base(base) => (self.real(path), base.list(path)?),
             Answer::Directory => {
                 let real = self.real(path);

@@ -39,7 +39,7 @@ pub fn plan_install(request: &InstallRequest, options: &Options) -> Result<Insta
     let state = liveness::judge_planned(&mut draft, after, undone, &session, &destination)?;
     show_conflicts(&mut draft, &destination);
 
-    let mut preview = Preview::new();
+    let mut preview = Preview::on_threads(options.max_threads);
     preview.add_rollback(&rollback, &destination);
     preview.add(&draft.batch.changes, &destination);
     let mut diagnostics = preview.notes;

@@ -61,6 +61,11 @@ impl Resolver {
         }
     }
 
+    /// For the next resolve, in which these files are written or new.
+    pub(crate) fn follow_writes(&mut self, files: &dyn FileSystem, written: &[&Path]) {
+        self.memo.forget_around(files, &Vec::from_iter(written.iter().map(|path| locate(files, path))));
+    }
+
     pub(crate) fn has_scanned(&self, real: &Path) -> bool {
         self.memo.has_scanned(real)
     }

@@ -67,7 +67,7 @@ pub use state::{
 pub use workspace::Workspace;
 
 use crate::Result;
-use crate::files::{FileSystem, Overlay};
+use crate::files::FileSystem;
 use context::Context;
 
 /// Says what Copilot loads when it starts in `dir`, and why not the rest.
@@ -98,7 +98,7 @@ pub fn resolve(dir: impl AsRef<Path>, options: &Options) -> Result<State> {
 
 /// [`resolve`], with a file system of the caller's in place of the disk.
 pub fn resolve_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
-    state_in(Resolver::with_digests(), files, dir.as_ref(), options)?.masked(options.max_threads)
+    Resolver::with_digests().state_in(files, dir.as_ref(), options)?.masked(options.max_threads)
 }
 
 /// [`resolve`] with nothing masked, for a program that starts or copies what a row names. Keep its state out of logs.
@@ -121,11 +121,5 @@ pub(crate) fn state_with_prompt(dir: &Path, options: &Options) -> Result<(State,
 
 /// For the library's own judgements, which need exact values and no digests.
 pub(crate) fn exact_state_in(files: &dyn FileSystem, dir: impl AsRef<Path>, options: &Options) -> Result<State> {
-    state_in(Resolver::default(), files, dir.as_ref(), options)
-}
-
-fn state_in(mut resolver: Resolver, files: &dyn FileSystem, dir: &Path, options: &Options) -> Result<State> {
-    let files = options::lay_over(Overlay::new(files), &options.overlay, dir);
-    let state = resolver.resolve(&files, &working_folder(&files, dir)?, options)?;
-    Ok(state.carrying(&files))
+    Resolver::default().state_in(files, dir.as_ref(), options)
 }

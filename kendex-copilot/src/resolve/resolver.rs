@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::changes::Dependencies;
 use super::contents::FileRows;
+use super::options::lay_over;
 use super::reader::{Finished, Memo, Reader};
 use super::{
     BuiltIn, CarriedOptions, Context, Options, PromptPart, PromptSize, State, agents, commands, extensions, hooks,
@@ -11,7 +12,7 @@ use super::{
     start, trust, unread,
 };
 use crate::Result;
-use crate::files::{FileSystem, in_any_case_if};
+use crate::files::{FileSystem, Overlay, in_any_case_if};
 
 /// Several resolves on one tree, which read each folder only once.
 ///
@@ -28,6 +29,13 @@ pub(crate) struct Resolver {
 impl Resolver {
     pub(super) fn with_digests() -> Self {
         Self { memo: Memo::new(true), ..Self::default() }
+    }
+
+    /// The state in any folder, with the unsaved text of `options` laid over `files`.
+    pub(crate) fn state_in(&mut self, files: &dyn FileSystem, dir: &Path, options: &Options) -> Result<State> {
+        let files = lay_over(Overlay::new(files), &options.overlay, dir);
+        let state = self.resolve(&files, &roots::working_folder(&files, dir)?, options)?;
+        Ok(state.carrying(&files))
     }
 
     /// The state in the real folder `cwd`. The unsaved text of `options` is not laid over `files`.

@@ -307,6 +307,10 @@ impl Destination {
         let parts: Vec<_> = place.split('/').collect();
         let (linkable, rest) = parts.split_at(self.linkable_parts(place).min(parts.len()));
         let anchor = self.path(&linkable.join("/"));
+        let whole = self.path(place);
+        if self.contains(&anchor) && whole.starts_with(&anchor) && has_no_link(&whole) {
+            return Ok(whole);
+        }
         let mut real = follow(&anchor)?;
         // People keep their own settings with their dotfiles, and no checkout can plant a link there.
         let is_users_own = self.scope == InstallScope::Global && self.is_shared(place);

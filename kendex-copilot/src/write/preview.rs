@@ -1,5 +1,6 @@
 //! Changes as the caller sees them.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::change::FileChange;
@@ -8,7 +9,7 @@ use super::destination::Destination;
 use super::outcome::{InstallAction, InstallChange};
 use super::pending::Rollback;
 use super::unified::{self, Side};
-use crate::{Diagnostic, DiagnosticCode, limits, mask_secrets, printable};
+use crate::{Diagnostic, DiagnosticCode, limits, mask_secrets, printable, threads};
 
 /// The time for finding short diffs in one plan.
 const DIFF_TIME: Duration = Duration::from_secs(1);
@@ -16,6 +17,7 @@ const DIFF_TIME: Duration = Duration::from_secs(1);
 /// Collects the changes of one plan, and the notes that explain them.
 pub(crate) struct Preview {
     deadline: Instant,
+    max_threads: Option<u32>,
     /// The size of the diffs so far.
     bytes: usize,
     pub(crate) changes: Vec<InstallChange>,
@@ -24,54 +26,81 @@ pub(crate) struct Preview {
 
 impl Preview {
     pub(crate) fn new() -> Self {
-        Self { deadline: Instant::now() + DIFF_TIME, bytes: 0, changes: Vec::new(), notes: Vec::new() }
+        Self::on_threads(Some(1))
+    }
+
+    /// For a plan that may have many changes.
+    pub(crate) fn on_threads(max_threads: Option<u32>) -> Self {
+        Self { deadline: Instant::now() + DIFF_TIME, max_threads, bytes: 0, changes: Vec::new(), notes: Vec::new() }
     }
 
     /// Adds the rollback of an interrupted apply, which comes before every other change in its destination.
     pub(crate) fn add_rollback(&mut self, rollback: &Rollback, destination: &Destination) {
         self.notes.extend(rollback.is_needed.then(|| interrupted(destination)));
-        rollback.changes.iter().for_each(|change| self.show(change, destination, true));
+        self.show(&rollback.changes, destination, true);
     }
 
     pub(crate) fn add(&mut self, changes: &[FileChange], destination: &Destination) {
-        changes.iter().for_each(|change| self.show(change, destination, false));
+        self.show(changes, destination, false);
     }
 
-    fn show(&mut self, change: &FileChange, destination: &Destination, rollback: bool) {
-        let action = match (&change.before, &change.after) {
-            (None, _) => InstallAction::Create,
-            (_, None) => InstallAction::Remove,
-            _ => InstallAction::Edit,
-        };
-        let [before, after] = [&change.before, &change.after].map(|content| content.as_ref().map(Content::hash));
-        let diff = self.diff(change, destination);
-        self.changes.push(InstallChange {
-            action,
+    fn show(&mut self, changes: &[FileChange], destination: &Destination, rollback: bool) {
+        let placed = changes.iter().map(|change| Placed {
+            change,
             path: destination.path(&change.place),
-            before,
-            after,
-            diff,
-            rollback,
+            is_lock: destination.is_lock(&change.place),
+            is_shared: destination.is_shared(&change.place),
         });
+        let (placed, deadline) = (Vec::from_iter(placed), self.deadline);
+        let worked_out = threads::map(&placed, self.max_threads, |placed| {
+            let Placed { change, .. } = placed;
+            ([&change.before, &change.after].map(|content| content.as_ref().map(Content::hash)), placed.diff(deadline))
+        });
+        for (Placed { change, path, .. }, ([before, after], diff)) in placed.into_iter().zip(worked_out) {
+            let action = match (&change.before, &change.after) {
+                (None, _) => InstallAction::Create,
+                (_, None) => InstallAction::Remove,
+                _ => InstallAction::Edit,
+            };
+            let diff = diff.filter(|_| self.bytes <= limits::DIFF_BYTES).map(|diff| self.admit(diff?));
+            let note = |(code, message)| self.notes.push(Diagnostic::info(code, message).in_file(&path));
+            let diff = diff.and_then(|diff| diff.map_err(note).ok());
+            self.changes.push(InstallChange { action, path, before, after, diff, rollback });
+        }
     }
 
-    fn diff(&mut self, change: &FileChange, destination: &Destination) -> Option<String> {
-        let (path, old, new) = (destination.path(&change.place), text(&change.before)?, text(&change.after)?);
+    fn admit(&mut self, diff: String) -> Result<String, NoDiff> {
+        self.bytes += diff.len();
+        let message = || format!("the plan's diffs pass {} bytes here, so the rest have none", limits::DIFF_BYTES);
+        if self.bytes > limits::DIFF_BYTES { Err((DiagnosticCode::LimitExceeded, message())) } else { Ok(diff) }
+    }
+}
+
+/// A change, with what its destination knows of its place.
+struct Placed<'a> {
+    change: &'a FileChange,
+    path: PathBuf,
+    is_lock: bool,
+    is_shared: bool,
+}
+
+/// Why a text has no diff.
+type NoDiff = (DiagnosticCode, String);
+
+impl Placed<'_> {
+    /// Nothing for a binary file.
+    fn diff(&self, deadline: Instant) -> Option<Result<String, NoDiff>> {
+        let change = self.change;
+        let (old, new) = (text(&change.before)?, text(&change.after)?);
         if [old, new].iter().any(|text| memchr::memchr_iter(b'\n', text.as_bytes()).count() >= limits::DIFF_LINES) {
             let message = format!("the plan has no diff of this file, which has over {} lines", limits::DIFF_LINES);
-            self.notes.push(Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(path));
-            return None;
-        }
-        if self.bytes > limits::DIFF_BYTES {
-            return None;
+            return Some(Err((DiagnosticCode::LimitExceeded, message)));
         }
         // A lock holds nothing but names and hashes.
-        let masked =
-            |text: &str| if destination.is_lock(&change.place) { Some(text.into()) } else { mask_secrets(&path, text) };
+        let masked = |text: &str| if self.is_lock { Some(text.into()) } else { mask_secrets(&self.path, text) };
         let (Some(old_shown), Some(new_shown)) = (masked(old), masked(new)) else {
             let message = "the plan has no diff of this file, in which a secret cannot be told from the rest";
-            self.notes.push(Diagnostic::info(DiagnosticCode::Unsupported, message).in_file(path));
-            return None;
+            return Some(Err((DiagnosticCode::Unsupported, message.into())));
         };
         let name = |content: &Option<Content>, side: &str| match content {
             Some(_) => printable(&format!("{side}/{}", change.place)),
@@ -80,15 +109,7 @@ impl Preview {
         let old = Side { name: &name(&change.before, "a"), text: old, shown: &old_shown };
         let new = Side { name: &name(&change.after, "b"), text: new, shown: &new_shown };
         // The entries around the changed one are other people's business.
-        let context = if destination.is_shared(&change.place) { 0 } else { 3 };
-        let diff = unified::diff(&old, &new, context, self.deadline);
-        self.bytes += diff.len();
-        if self.bytes > limits::DIFF_BYTES {
-            let message = format!("the plan's diffs pass {} bytes here, so the rest have none", limits::DIFF_BYTES);
-            self.notes.push(Diagnostic::info(DiagnosticCode::LimitExceeded, message).in_file(path));
-            return None;
-        }
-        Some(diff)
+        Some(Ok(unified::diff(&old, &new, if self.is_shared { 0 } else { 3 }, deadline)))
     }
 }
 

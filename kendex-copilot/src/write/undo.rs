@@ -51,11 +51,12 @@ fn undo_in(here: Destination, mut observer: impl FnMut(&Path) -> Result<()>) -> 
     Transaction::begin(&destinations, default_wait_ms(), &mut observer, None)?.undo(&here)
 }
 
-/// What an undo in this project would change. Nothing if one of those files has changed since.
-pub(crate) fn reversal_of_last_write(project: &InstallTarget) -> Option<Vec<FileChange>> {
+/// What an undo in this project would change. Nothing if one of those files has changed since, or is not `wanted`.
+pub(crate) fn reversal_of_last_write(project: &InstallTarget, wanted: fn(&str) -> bool) -> Option<Vec<FileChange>> {
     let last = FinishedWrite::last_in(&Destination::new(InstallScope::Project, project).ok()?)?;
     let mut changes = Vec::new();
     for (journal, destination) in last.journals().ok()? {
+        journal.steps.iter().all(|step| wanted(&step.path)).then_some(())?;
         let reversal =
             Reversal::of_finished(&journal, &destination).ok().filter(|reversal| reversal.spared.is_empty())?;
         changes.extend(reversal.batch.changes);

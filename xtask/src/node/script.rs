@@ -72,7 +72,7 @@ fn function(api: &Api, form: Form<'_>) -> Result<String> {
         Role::Function | Role::DataMethod => None,
     });
     extras.extend(operation.bytes().map(|bytes| format!("bytes: {} ?? null", identifier(&bytes.name))));
-    extras.extend(operation.kept.map(|kept| format!("kept: {kept:?}")));
+    extras.extend(operation.kept.as_ref().map(|kept| format!("kept: {kept:?}")));
     let places = places(api, &operation.result, None, &mut Vec::new())?;
     let places: Vec<_> = places.iter().map(|place| format!("[{}]", place.join(", "))).collect();
     match &places[..] {

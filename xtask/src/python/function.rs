@@ -74,7 +74,7 @@ impl Module<'_> {
         }
         let call = self.import(".._runtime", "call as _call");
         let handle = (operation.role == Role::HandleMethod).then(|| "self".to_owned());
-        let kept = operation.kept.map(|kept| format!("kept={kept:?}"));
+        let kept = operation.kept.as_ref().map(|kept| format!("kept={kept:?}"));
         let arguments: Vec<_> =
             [key, result.to_owned(), json].into_iter().chain(handle).chain(data).chain(kept).collect();
         match result {

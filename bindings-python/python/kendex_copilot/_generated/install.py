@@ -418,6 +418,7 @@ def plan_install(
                 "maxThreads": max_threads,
             }),
         },
+        kept="result",
     )
     return _result
 
@@ -527,5 +528,5 @@ def apply_install(plan: InstallPlan) -> _copilot.InstallOutcome:
     the plan saw it. `ErrorCode.Busy` if another writer does not finish in time. After any error the scope is
     as it was.
     """
-    _result: _copilot.InstallOutcome = _call("apply_install", _copilot.InstallOutcome, {"plan": plan})
+    _result: _copilot.InstallOutcome = _call("apply_install", _copilot.InstallOutcome, {"plan": plan}, kept="plan")
     return _result

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use super::Kept;
 use crate::Options;
 use crate::install::*;
 use crate::render::{Declarations, InstallScope};
@@ -12,12 +13,13 @@ operations! {
     fn list_installed(dir: PathBuf, scope: InstallScope; options: Options) -> Vec<InstallItem> =
         list_installed(dir, scope, &options)?;
     #[disk]
-    fn plan_install(request: InstallRequest; options: Options) -> InstallPlan = plan_install(&request, &options)?;
+    fn plan_install(request: InstallRequest; options: Options) -> Kept<InstallPlan> =
+        Kept(plan_install(&request, &options)?.into());
     #[disk]
     fn verify_install(request: InstallRequest; options: Options) -> InstallVerification =
         verify_install(&request, &options)?;
     #[disk]
-    fn apply_install(plan: InstallPlan) -> InstallOutcome = apply_install(&plan)?;
+    fn apply_install(plan: Kept<InstallPlan>) -> InstallOutcome = apply_install(&plan)?;
 
     #[disk]
     fn plan_edit(request: EditRequest; options: Options) -> EditPlan = plan_edit(&request, &options)?;

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::documents::{AgentDocument, Document, HookDocument, InstructionDocument, SkillDocument};
 use super::walk::{Scan, ScanKey};
-use crate::files::{FileKind, FileSystem};
+use crate::files::{FileKind, FileSystem, locate};
 use crate::limits::NESTING;
 use crate::paths::normalize;
 use crate::secret::digest::Piece;
@@ -58,6 +58,10 @@ impl Memo {
 
     pub(in crate::resolve) fn is_empty(&self) -> bool {
         self.kinds.is_empty()
+            && self.skills.is_empty()
+            && self.agents.is_empty()
+            && self.instructions.is_empty()
+            && self.hooks.is_empty()
     }
 
     /// Whether a scan has read the file at this real path.
@@ -107,6 +111,19 @@ impl Memo {
         self.agents.retain(|key, _| is_scanned(key.folder.as_ref()));
         self.instructions.retain(|key, _| is_scanned(key.folder.as_ref()));
         self.hooks.retain(|key, _| is_scanned(key.folder.as_ref()));
+    }
+
+    /// After these files, by their real paths, were written or made. Only the scans that cannot reach one stay.
+    pub(in crate::resolve) fn forget_around(&mut self, files: &dyn FileSystem, written: &[PathBuf]) {
+        fn keep<T>(shelf: &mut Shelf<T>, is_apart: &dyn Fn(&Path) -> bool) {
+            shelf.retain(|key, scan| scan.links.is_empty() && !scan.found.is_empty() && is_apart(key.folder.as_ref()));
+        }
+        let is_apart = &|folder: &Path| !written.iter().any(|file| file.starts_with(locate(files, folder)));
+        self.keep_only(|_| false);
+        keep(&mut self.skills, is_apart);
+        keep(&mut self.agents, is_apart);
+        keep(&mut self.instructions, is_apart);
+        keep(&mut self.hooks, is_apart);
     }
 
     /// The path with the first link in it followed, even if that leads to nothing. None if it has no link.
