@@ -62,7 +62,7 @@ function stillHolds(record) {
 }
 
 /**
- * How to make a call of which the core keeps the `"result"`, the parameter of that name, or nothing: the `parameters` to
+ * How to make a call of which the core keeps the `"result"` or the parameter of that name: the `parameters` to
  * send, the `slot` to pass, and what is `done` with the result.
  */
 function arrange(parameters, kept) {
@@ -70,7 +70,7 @@ function arrange(parameters, kept) {
     const handle = newHandle();
     return { parameters, slot: handle.slot, done: (result) => entries.set(result, { handle, record: recordOf(result) }) };
   }
-  const entry = kept && entries.get(parameters[kept]);
+  const entry = entries.get(parameters[kept]);
   if (!entry || !stillHolds(entry.record)) return { parameters };
   if (recent.delete(entry.handle.reference)) {
     recent.add(entry.handle.reference);

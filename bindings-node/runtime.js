@@ -2,7 +2,6 @@
 "use strict";
 
 const native = require("./addon.js");
-const { arrange } = require("./kept.js");
 
 class KendexCopilotError extends Error {
   constructor(code, message, path = null) {
@@ -90,6 +89,11 @@ function replay(construction) {
     shared.construction = construction;
   }
   return shared.slot;
+}
+
+/** A guard keeps nothing, and is spared a file. */
+function arrange(parameters, kept) {
+  return kept ? require("./kept.js").arrange(parameters, kept) : { parameters };
 }
 
 function call(operation, given, extras = {}) {

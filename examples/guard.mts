@@ -1,6 +1,10 @@
 // A hook that denies `rm -rf` and writes to Copilot's own configuration, and asks where it is unsure.
 // Register `node guard.mjs pre` for `preToolUse` and `node guard.mjs post` for `postToolUse`.
 import { Guard, type HookOutput, type ShellCommand, type ToolTarget, type Verdict } from "kendex-copilot";
+import { createRequire } from "node:module";
+
+// To import it would load the streams too.
+const { readSync, writeSync } = createRequire(import.meta.url)("node:fs") as typeof import("node:fs");
 
 /** `rm -rf` in any spelling, such as `rm -fr`, `rm -R --force` or `Remove-Item -Recurse -Force`. */
 function removesByForce({ program, options }: ShellCommand): boolean {
@@ -26,19 +30,19 @@ function judge(target: ToolTarget, guard: Guard): Verdict {
   return part ? { kind: "ask", reason: `The guard cannot tell what this writes: ${part.message}.` } : verdict;
 }
 
-const chunks: Buffer[] = [];
+// A guard starts for every tool call, and Node's streams would take longer to load than all the rest.
+const input = Buffer.allocUnsafeSlow(2 ** 24 + 1); // a guard refuses more than 16 MiB
 let size = 0;
-for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-  chunks.push(chunk);
-  if ((size += chunk.length) > 2 ** 24) break; // a guard refuses more than 16 MiB
+for (let count = 1; count > 0 && size < input.length; size += count) {
+  count = readSync(0, input, size, input.length - size, null);
 }
-const guard = new Guard(process.argv[2] ?? "", Buffer.concat(chunks));
+const guard = new Guard(process.argv[2] ?? "", input.subarray(0, size));
 let output: HookOutput;
 try {
   output = guard.decide(guard.targets().map((target) => judge(target, guard)));
 } catch (error) {
   output = guard.fail(String(error));
 }
-process.stdout.write(output.stdout);
-process.stderr.write(output.stderr);
+writeSync(1, output.stdout);
+writeSync(2, output.stderr);
 process.exitCode = output.exitCode;

@@ -137,3 +137,12 @@ def test_a_folder_is_shipped_as_a_plugin_and_listed_in_a_marketplace(tmp_path, m
     copilot.apply_edits(copilot.plan_marketplace(copilot.MarketplaceRequest(dir=plugin.parent), **machine))
     assert '"source": "./tools"' in (plugin.parent / ".github/plugin/marketplace.json").read_text()
     assert copilot.check(plugin.parent).passed
+
+
+def test_a_plan_that_was_changed_is_applied_as_it_is_now(wanted, machine):
+    plan = copilot.plan_install(wanted, **machine)
+    last = plan.changes.pop(0)
+    with pytest.raises(copilot.KendexCopilotError, match="plan again"):
+        copilot.apply_install(plan)
+    plan.changes.insert(0, last)
+    assert len(copilot.apply_install(plan).changed) == len(plan.changes)

@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
 use std::{panic, thread};
 
 /// To start a thread costs about as much as a few small files do.
@@ -27,8 +28,19 @@ pub(crate) fn map<'a, T: Sync, R: Send>(
     };
     let mut results = thread::scope(|scope| {
         // Where the system gives no more threads, the others do the work.
-        let others: Vec<_> =
-            (1..count).filter_map(|_| thread::Builder::new().spawn_scoped(scope, take_turns).ok()).collect();
+        let (starting, started) = mpsc::channel::<()>();
+        let start = |_| {
+            let starting = starting.clone();
+            let work = move || {
+                drop(starting);
+                take_turns()
+            };
+            thread::Builder::new().spawn_scoped(scope, work).ok()
+        };
+        let others: Vec<_> = (1..count).filter_map(start).collect();
+        // A new thread often queues behind this one on its core. To wait for it lets the system move one of the two.
+        drop(starting);
+        let _ = started.recv();
         let mut results = take_turns();
         results.extend(
             others.into_iter().flat_map(|other| other.join().unwrap_or_else(|cause| panic::resume_unwind(cause))),

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use kendex_copilot::printable;
 use kendex_copilot::sessions::{self, ItemActivity};
-use kendex_copilot::{Status, printable};
 
+use crate::inspect::is_loaded;
 use crate::session::Session;
-use crate::sessions::{Period, ROWS};
+use crate::sessions::{Period, first_rows};
 use crate::text::{BAD, Pen, counted, excerpt, minute, table};
 use crate::{Answer, Context};
 
@@ -33,7 +34,7 @@ impl Activity {
         let activity = sessions::activity(&self.dir, &self.period.limit(self.session.options(context.machine)))?;
         let pen = Pen::from_home(context);
         context.answer(&activity, true, || {
-            let shown = &activity.items[..activity.items.len().min(if self.all { usize::MAX } else { ROWS })];
+            let shown = first_rows(&activity.items, self.all);
             let alarms = activity
                 .items
                 .iter()
@@ -52,7 +53,7 @@ impl Activity {
 
 fn row(item: &ItemActivity) -> [String; 7] {
     let name = match item.status {
-        Some(Status::Active | Status::OnDemand) => item.name.clone(),
+        Some(status) if is_loaded(status) => item.name.clone(),
         Some(status) => format!("{} ({status})", item.name),
         None => format!("{} (only in the logs)", item.name),
     };
@@ -72,14 +73,8 @@ fn row(item: &ItemActivity) -> [String; 7] {
 }
 
 fn summary(activity: &sessions::Activity) -> String {
-    let unused: Vec<_> = activity
-        .items
-        .iter()
-        .filter(|item| {
-            item.uses == Some(0)
-                && item.status.is_some_and(|status| matches!(status, Status::Active | Status::OnDemand))
-        })
-        .collect();
+    let unused: Vec<_> =
+        activity.items.iter().filter(|item| item.uses == Some(0) && item.status.is_some_and(is_loaded)).collect();
     let (bytes, all): (u64, u64) =
         (unused.iter().map(|item| item.prompt_bytes).sum(), activity.items.iter().map(|item| item.prompt_bytes).sum());
     match activity.sessions {

@@ -180,7 +180,11 @@ fn commands(state: &State, pen: &Pen) -> String {
 }
 
 pub(crate) fn loads(item: &StateItem) -> bool {
-    matches!(item.status, Status::Active | Status::OnDemand)
+    is_loaded(item.status)
+}
+
+pub(crate) fn is_loaded(status: Status) -> bool {
+    matches!(status, Status::Active | Status::OnDemand)
 }
 
 pub(crate) fn name(item: &StateItem) -> String {

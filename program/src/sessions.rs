@@ -12,7 +12,7 @@ use crate::text::{Pen, counted, excerpt, minute, table};
 use crate::{Answer, Context};
 
 /// How many rows a table has unless all are asked for.
-pub(crate) const ROWS: usize = 20;
+const ROWS: usize = 20;
 
 /// List Copilot's past sessions on this machine, with their model calls and tokens
 ///
@@ -111,7 +111,7 @@ fn list(sessions: &[SessionInfo], usage: &SessionUsage, all: bool, pen: &Pen) ->
             name,
         ]
     };
-    let rows: Vec<_> = sessions.iter().take(if all { usize::MAX } else { ROWS }).map(row).collect();
+    let rows: Vec<_> = first_rows(sessions, all).iter().map(row).collect();
     let more = (rows.len() < sessions.len())
         .then(|| format!("and {} more, which `--all` lists\n", sessions.len() - rows.len()));
     table(["Session", "Last active", "Status", "Release", ">Calls", ">Input", "Folder", "Name"], &rows, pen)
@@ -132,4 +132,8 @@ fn total(usage: &SessionUsage) -> String {
     format!(
         "\n{start} {calls}, with {input_tokens} input tokens ({cached_tokens} of them cached) and {output_tokens} output tokens.\n"
     )
+}
+
+pub(crate) fn first_rows<T>(rows: &[T], all: bool) -> &[T] {
+    rows.get(..ROWS).filter(|_| !all).unwrap_or(rows)
 }

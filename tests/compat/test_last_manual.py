@@ -13,13 +13,7 @@ from manual.conftest import command_of, search_path  # noqa: F401
 # Each sample that no longer works, by its page and line in that manual, with words of its upgrade step in CHANGELOG.md.
 BROKEN: dict[str, str] = {}
 # Samples that must still run, but that print a message which has since been reworded or corrected.
-REWORDED: set[str] = {
-    "docs/guides/check.md:16",
-    "docs/guides/check.md:64",
-    "docs/guides/check.md:83",
-    "docs/guides/check.md:110",
-    "docs/guides/what-loads.md:23",
-}
+REWORDED: set[str] = set()
 
 with tarfile.open(Path(__file__).with_name("last-manual.tar.gz")) as archive:
     PAGES = {page.name: archive.extractfile(page).read().decode() for page in archive if page.name.endswith(".md")}

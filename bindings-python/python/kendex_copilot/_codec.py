@@ -134,9 +134,7 @@ def decoder(hint: Any) -> Decoder:
     if hint is bytes:
         return bytes
     if LateDataclass in getattr(origin or hint, "__mro__", ()):
-        # Built at first use, so that a type may hold itself.
-        build = cache(lambda: _record_decoder(origin or hint, arguments))
-        return lambda members: build()(members)
+        return _record_decoder(origin or hint, arguments)
     if origin in (typing.Union, types.UnionType):
         return _union_decoder([argument for argument in arguments if argument is not types.NoneType])
     parts = [decoder(argument) for argument in arguments] if origin in (list, dict, Sequence, Mapping) else []
@@ -159,10 +157,21 @@ def _union_decoder(choices: list[Any]) -> Decoder:
 
 
 def _record_decoder(cls: Any, type_arguments: tuple[Any, ...]) -> Decoder:
-    """Compiles one function per class, as `dataclasses` does: a loop over the fields takes twice as long."""
+    """A function that gets its real code at its first call, so that a type may hold itself and costs nothing unused."""
+
+    def at_first(members: Value) -> Any:
+        decode.__code__ = _compile_decoder(cls, type_arguments, scope)
+        return decode(members)
+
+    scope: dict[str, Any] = {"cls": cls, "new": object.__new__, "assign": object.__setattr__, "at_first": at_first}
+    decode: types.FunctionType = eval("lambda members: at_first(members)", scope)
+    return decode
+
+
+def _compile_decoder(cls: Any, type_arguments: tuple[Any, ...], scope: dict[str, Any]) -> types.CodeType:
+    """One function per class, as in `dataclasses`: a loop over the fields takes twice as long."""
     # Without locals, a field cannot hide the type of the same name.
     hints = typing.get_type_hints(cls, localns={})
-    scope: dict[str, Any] = {"cls": cls, "new": object.__new__, "assign": object.__setattr__}
     entries = []
     for index, field in enumerate(_fields(cls)):
         convert = scope[f"convert{index}"] = decoder(_substitute(hints[field.name], type_arguments))
@@ -172,7 +181,7 @@ def _record_decoder(cls: Any, type_arguments: tuple[Any, ...]) -> Decoder:
         entries.append(f"{field.name!r}: {read}{absent}")
     body = f"record = new(cls); assign(record, '__dict__', {{{', '.join(entries)}}}); return record"
     exec(f"def decode(members): {body}", scope)
-    return typing.cast(Decoder, scope["decode"])
+    return typing.cast(types.CodeType, scope["decode"].__code__)
 
 
 def _substitute(hint: Any, type_arguments: tuple[Any, ...]) -> Any:

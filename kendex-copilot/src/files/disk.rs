@@ -107,10 +107,13 @@ fn regular_metadata(file: &File) -> io::Result<fs::Metadata> {
 fn read_regular(file: File, limit: u64) -> io::Result<Vec<u8>> {
     let metadata = regular_metadata(&file)?;
     check_size(metadata.len(), limit)?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    // To ask for more would cost a second call for each file. One that a system makes as it is read gives no length.
-    let length = if metadata.len() > 0 { metadata.len() } else { limit.saturating_add(1) };
-    file.take(length).read_to_end(&mut bytes)?;
+    // One call reads a file that is as long as it says. Any other is read to its end.
+    let mut bytes = vec![0; metadata.len() as usize + 1];
+    let length = (&file).read(&mut bytes)?;
+    bytes.truncate(length);
+    if length as u64 != metadata.len() {
+        file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+    }
     check_size(bytes.len() as u64, limit)?;
     Ok(bytes)
 }

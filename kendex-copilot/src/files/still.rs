@@ -141,3 +141,44 @@ impl<F: FileSystem> FileSystem for Still<F> {
         self.files.access(path)
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::files::Disk;
+
+    #[test]
+    fn it_answers_as_the_disk_does_whatever_it_has_listed() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        std::fs::create_dir_all(root.join("d/d")).unwrap();
+        for place in [root.to_owned(), root.join("d")] {
+            std::fs::write(place.join("f"), "").unwrap();
+            for (link, target) in [("to-d", "d"), ("to-f", "f"), ("to-none", "none")] {
+                std::os::unix::fs::symlink(target, place.join(link)).unwrap();
+            }
+        }
+        let names = ["d", "D", "f", "to-d", "to-f", "to-none", "none", "..", ".", ""];
+        let paths =
+            names.iter().flat_map(|one| names.iter().flat_map(move |two| names.map(|three| [*one, two, three])));
+        let paths =
+            Vec::from_iter(paths.map(|names| PathBuf::from_iter([root].into_iter().chain(names.map(Path::new)))));
+        let answers = |files: &dyn FileSystem, path: &Path| {
+            let count = files.list(path).ok().filter(|_| !path.iter().any(|name| name == "..")).map(|all| all.len());
+            (
+                files.kind(path).ok(),
+                files.canonicalize(path).ok(),
+                files.read_link(path).ok(),
+                files.read(path, 9).ok(),
+                count,
+            )
+        };
+        let still = Still::new(Disk);
+        for listed in [root.to_owned(), root.join("d"), root.join("to-d")] {
+            let ancestors =
+                paths.iter().flat_map(|path| path.ancestors().take(3).filter(|above| above.starts_with(root)));
+            ancestors.for_each(|path| assert_eq!(answers(&still, path), answers(&Disk, path), "{}", path.display()));
+            still.list(&listed).unwrap();
+        }
+    }
+}

@@ -91,9 +91,7 @@ pub fn activity(dir: impl AsRef<Path>, options: &Options) -> Result<Activity> {
 }
 
 fn logs_instructions(session: &SessionInfo) -> bool {
-    Rules::logs_instructions(
-        session.cli_version.as_ref().and_then(|version| version.split('-').next()?.parse().ok()).unwrap_or_default(),
-    )
+    Rules::logs_instructions(session.cli_version.as_ref().and_then(|version| version.parse().ok()).unwrap_or_default())
 }
 
 fn item_of(part: PromptPartKind) -> ItemKind {

@@ -82,7 +82,7 @@ impl Listener for Counter {
         };
         match data {
             StreamData::SessionStart { cli_version, .. } => {
-                let version = cli_version.and_then(|version| version.split('-').next()?.parse::<CliVersion>().ok());
+                let version = cli_version.and_then(|version| version.parse::<CliVersion>().ok());
                 self.totals_run_on = Rules::logs_running_totals(version.unwrap_or_default());
             }
             StreamData::Usage { usage } => {

@@ -49,3 +49,25 @@ const _: fn() = || {
     fn shareable<T: Send + Sync>() {}
     shareable::<(kendex_copilot::State, kendex_copilot::Workspace, kendex_copilot::Error, Overlay<'_>)>();
 };
+
+/// The overlay asks for a real path only where a name may lead to one of its changes.
+#[cfg(unix)]
+#[test]
+fn unsaved_text_shows_through_links_of_any_name() {
+    let folder = crate::check::on_disk(&[("real/a.md", "saved"), ("real/b.md", "other")]);
+    let at = |path: &str| folder.path().join(path);
+    for (link, target) in [("folder", "real"), ("file", "real/a.md")] {
+        std::os::unix::fs::symlink(target, at(link)).unwrap();
+    }
+    let mut tree = Overlay::new(Disk);
+    tree.write(at("real/a.md"), "unsaved");
+    tree.write(at("real/new.md"), "new");
+    let text = |path| String::from_utf8(tree.read(&at(path), 100).unwrap()).unwrap();
+    assert_eq!(
+        ["file", "folder/a.md", "folder/new.md", "folder/b.md"].map(text),
+        ["unsaved", "unsaved", "new", "other"]
+    );
+    assert_eq!(["folder", "folder/", "folder/."].map(|path| tree.list(&at(path)).unwrap().len()), [3; 3]);
+    tree.remove(at("real"));
+    assert!(tree.kind(&at("folder/b.md")).is_err());
+}

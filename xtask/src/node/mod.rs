@@ -26,13 +26,19 @@ pub(crate) fn generate(api: &Api) -> Result<Files> {
         parts.extend(code);
         names.extend(exports);
     }
-    // One file, since each costs a hook more than its code does. Node finds the names for `import` by reading this form.
+    // One file, since each costs a hook more than its code does.
     let (parts, names) = (parts.join("\n"), names.iter().map(|name| format!("  {name},\n")).collect::<String>());
     let script = format!(
         "\"use strict\";\n\nconst runtime = require(\"./runtime.js\");\n\n\
          const {{ KendexCopilotError }} = runtime;\n\n{parts}\nmodule.exports = {{\n{names}}};\n"
     );
-    files.extend([("index.js".into(), script), ("index.d.ts".into(), types)]);
+    // For `import`, which would otherwise start Node's parser of such scripts. Bundlers take the script itself.
+    let module = format!(
+        "import {{ createRequire }} from \"node:module\";\n\n\
+         const all = createRequire(import.meta.url)(\"./index.js\");\n\n\
+         export default all;\nexport const {{\n{names}}} = all;\n"
+    );
+    files.extend([("index.js".into(), script), ("index.mjs".into(), module), ("index.d.ts".into(), types)]);
     Ok(files.into_iter().map(|(name, text)| (name, format!("// {NOTICE}\n{text}"))).collect())
 }
 

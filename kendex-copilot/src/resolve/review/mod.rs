@@ -7,7 +7,7 @@ mod rows;
 mod shared_files;
 mod vscode;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::facts::{Fact, Site};
 use super::reader::Reader;
@@ -54,7 +54,7 @@ impl Review<'_, '_> {
         (self.context.options.is_for_a_team && roots.cwd == roots.root).then_some(())?;
         let (mut paths, mut pending, mut seen) = (Vec::new(), vec![String::new()], 0);
         while let Some(folder) = pending.pop() {
-            let listing = self.reader.list(&roots.root.join(&folder));
+            let listing = self.reader.list(&PathBuf::from_iter(roots.root.iter().chain(Path::new(&folder))));
             seen = Some(seen + listing.len()).filter(|seen| *seen <= GLOBBED_PATHS)?;
             for (name, kind) in listing.iter().filter(|(name, _)| name != ".git") {
                 match kind {
