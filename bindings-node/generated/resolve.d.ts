@@ -114,6 +114,8 @@ export interface CheckoutCommand {
   command: string;
   /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
   variables?: string[];
+  /** The folder in which it starts, unless that is the usual one. */
+  cwd?: string;
   /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
   needsTrust: boolean;
   /** Whether it would run as things are now. The item's own row has the reason. */
@@ -138,6 +140,8 @@ export interface CheckoutCommandInit {
   command: string;
   /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
   variables?: readonly string[] | undefined;
+  /** The folder in which it starts, unless that is the usual one. */
+  cwd?: string | null | undefined;
   /** Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it. */
   needsTrust: boolean;
   /** Whether it would run as things are now. The item's own row has the reason. */
@@ -572,6 +576,8 @@ export interface ResolvedHook {
   args: string[];
   /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
   variables?: string[];
+  /** The folder in which it starts, as its entry writes it. Absent for the usual one. */
+  cwd?: string;
   /** The URL that it posts to. */
   url: string | null;
   /** The prompt that it submits. */
@@ -614,6 +620,8 @@ export interface ResolvedHookInit {
   args: readonly string[];
   /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
   variables?: readonly string[] | undefined;
+  /** The folder in which it starts, as its entry writes it. Absent for the usual one. */
+  cwd?: string | null | undefined;
   /** The URL that it posts to. */
   url?: string | null | undefined;
   /** The prompt that it submits. */
@@ -688,6 +696,8 @@ export interface ResolvedLspServer {
   args: string[];
   /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
   variables?: string[];
+  /** The folder in which it starts, as its entry writes it. Absent for the usual one. */
+  cwd?: string;
   /** The extensions of the files that it is for, as written. */
   fileExtensions: string[];
   /** Its file. */
@@ -716,6 +726,8 @@ export interface ResolvedLspServerInit {
   args: readonly string[];
   /** The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does. */
   variables?: readonly string[] | undefined;
+  /** The folder in which it starts, as its entry writes it. Absent for the usual one. */
+  cwd?: string | null | undefined;
   /** The extensions of the files that it is for, as written. */
   fileExtensions: readonly string[];
   /** Its file. */
@@ -1501,7 +1513,7 @@ export type Unseen =
   | "sdk-host"
   /** Whether the system lets the sandbox's programs make their namespaces. If not, it is `ignored` or `broken`. */
   | "sandbox-support"
-  /** Instructions that git does not track, in `node_modules` or past the names that are searched. */
+  /** Instructions that git does not track, in `node_modules`, behind a link or past the names that are searched. */
   | "untracked-instructions";
 
 /** A path to watch. It need not exist. */

@@ -141,6 +141,8 @@ def test_a_folder_is_shipped_as_a_plugin_and_listed_in_a_marketplace(tmp_path, m
 
 def test_a_plan_that_was_changed_is_applied_as_it_is_now(wanted, machine):
     plan = copilot.plan_install(wanted, **machine)
+    with pytest.raises(copilot.KendexCopilotError, match="another scope"):
+        copilot.apply_install(dataclasses.replace(plan, request=dataclasses.replace(plan.request, scope="global")))
     last = plan.changes.pop(0)
     with pytest.raises(copilot.KendexCopilotError, match="plan again"):
         copilot.apply_install(plan)

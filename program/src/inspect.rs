@@ -110,7 +110,7 @@ fn in_words(unseen: Unseen) -> String {
         Unseen::DevicePolicy => "policy from MDM or the registry".into(),
         Unseen::PolicyHelper => "policy from the `policyHelper` program".into(),
         Unseen::SandboxSupport => "whether this system lets the sandbox start".into(),
-        Unseen::UntrackedInstructions => "untracked instructions in packages and in deep folders".into(),
+        Unseen::UntrackedInstructions => "untracked instructions in packages, linked folders and deep folders".into(),
         other => other.to_string(),
     }
 }
@@ -170,6 +170,7 @@ fn commands(state: &State, pen: &Pen) -> String {
             let place = pen.paint(&format!("({})", pen.place(&row.path, row.line)), DIM);
             let set =
                 if row.variables.is_empty() { String::new() } else { format!(", with {}", row.variables.join(" ")) };
+            let set = row.cwd.iter().map(|folder| format!(", in {folder}")).collect::<String>() + &set;
             format!("  {} {place}\n", printable(&format!("{} {}: {}{set}", row.kind, row.name, row.command)))
         });
         section(title, rows.collect(), pen)

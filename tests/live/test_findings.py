@@ -35,7 +35,7 @@ def test_what_a_server_is_given_as_it_stands():
 
 
 def test_a_servers_tools_are_exact(echo_server):
-    lists = {"exact": ["a.b"], "pattern": ["a*"], "prefixed": ["prefixed/a.b"], "joined": ["a.b,c"]}
+    lists = {"exact": ["a.b"], "pattern": ["a*"], "prefixed": ["prefixed/a.b"], "joined": ["a.b,c"], "empty": []}
     servers = {name: {**echo_server, "tools": tools} for name, tools in lists.items()}
     run = probe.ask("run", {"files": {"repo/.mcp.json": {"json": servers}}})
     assert [name for name in offered_tools(run["modelRequests"][-1]) if name.endswith("-a-b")] == ["exact-a-b"]

@@ -129,11 +129,8 @@ fn rows(state: &State) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for (list, kind, naming_field) in LISTS {
         for mut fields in state_json[list].as_array().into_iter().flatten().filter_map(Json::as_object).cloned() {
-            // A server's `cwd` as written has a digest, and its folder differs between checkouts.
-            if *kind == ItemKind::McpServer {
-                fields.remove("cwd");
-            }
-            // The digest of `env` has them.
+            // The digests of `cwd` and `env` stand for these, and a server's folder differs between checkouts.
+            fields.remove("cwd");
             fields.remove("variables");
             let digests = fields.remove("digests").and_then(|all| serde_json::from_value(all).ok()).unwrap_or_default();
             let text = |field: &str| fields.get(field).and_then(Json::as_str).map(str::to_owned);

@@ -37,7 +37,8 @@ pub(super) struct Signs<'a> {
     /// The name of the folder that marks the part as a sample.
     pub(super) samples: Option<&'a str>,
     pub(super) has_no_hook_for_this_system: bool,
-    pub(super) is_unlisted_plugin: bool,
+    /// Whether it is a plugin that no catalog lists, although one lists another folder under its name.
+    pub(super) has_listed_namesake: bool,
 }
 
 /// As `C:\Users` does.
@@ -86,7 +87,7 @@ impl<'a> Intent<'a> {
         } else if found.rule == "plugin-folder-missing" && self.is_a_loose_catalog(path) {
             "this catalog lies where nobody can add it, and is taken for a template"
         } else if self.is_another_programs_edition(path) {
-            "Copilot's catalog lists other plugins, and this one has only Claude Code's manifest"
+            "Copilot's catalog lists another folder for this plugin, and this one has only Claude Code's manifest"
         } else if found.code == Code::UnreadFile && self.is_hook_of_a_checkout_within(path) {
             "this folder seems to be opened as a project of its own"
         } else if self.part.kind == CheckedKind::Collection && is_authors_own_key(found) {
@@ -150,7 +151,7 @@ impl<'a> Intent<'a> {
     }
 
     fn is_another_programs_edition(&self, path: &Path) -> bool {
-        self.signs.is_unlisted_plugin
+        self.signs.has_listed_namesake
             && !self.search.is_asked_for(path)
             && self.has_any(&self.checkout.root, &[locations::GITHUB_CATALOG.path])
             && !self.has_any(&self.part.path, &["plugin.json", ".plugin", ".github/plugin"])

@@ -37,6 +37,9 @@ pub(super) fn judge(
         judged.watch.append(&mut state.watch);
         let part = session.part();
         let has_no_hook_for_this_system = intent::has_no_hook_for_this_system(&state);
+        let has_listed_namesake = part.kind == CheckedKind::Plugin
+            && !judge.listed.contains_key(&part.path)
+            && state.plugins.iter().any(|plugin| judge.listed_names.contains(&plugin.name));
         let (items, findings) = judge.of_part(checkout, &session, state);
         if part.kind == CheckedKind::Collection && items.is_empty() && findings.is_empty() {
             judged.parts.retain(|other| *other != part);
@@ -44,8 +47,7 @@ pub(super) fn judge(
         // A repository chooses the names of its folders, so under an organization they excuse nothing.
         let may_be_sample = options.org_config.is_none() && !judge.is_offered(checkout, &part.path, search);
         let samples = search.folder_of_samples(checkout, &part.path).filter(|_| may_be_sample);
-        let is_unlisted_plugin = part.kind == CheckedKind::Plugin && !judge.listed.contains_key(&part.path);
-        let signs = Signs { samples, has_no_hook_for_this_system, is_unlisted_plugin };
+        let signs = Signs { samples, has_no_hook_for_this_system, has_listed_namesake };
         let mut intent = Intent::new(checkout, search, &part, signs);
         judged.findings.extend(findings.into_iter().map(|found| intent.grade(found)));
         judged.items.extend(items);
@@ -60,6 +62,7 @@ struct Judge {
     with_manifest: HashSet<PathBuf>,
     /// The folder of each plugin that a catalog lists, with that of its marketplace.
     listed: std::collections::BTreeMap<PathBuf, PathBuf>,
+    listed_names: HashSet<String>,
     /// The real files that earlier sessions have read.
     read: HashSet<PathBuf>,
 }
@@ -67,7 +70,12 @@ struct Judge {
 impl Judge {
     fn new(parts: &[CheckedPart]) -> Self {
         let plugins = parts.iter().filter(|part| part.kind == CheckedKind::Plugin).map(|part| part.path.clone());
-        Self { with_manifest: plugins.collect(), listed: Default::default(), read: HashSet::new() }
+        Self {
+            with_manifest: plugins.collect(),
+            listed: Default::default(),
+            listed_names: HashSet::new(),
+            read: HashSet::new(),
+        }
     }
 
     fn of_part(
@@ -84,6 +92,7 @@ impl Judge {
             Session::Marketplace(_) => {
                 for plugin in state.plugins.iter().filter(|plugin| plugin.status == Status::Active) {
                     self.listed.entry(plugin.path.clone()).or_insert_with(|| part.path.clone());
+                    self.listed_names.insert(plugin.name.clone());
                 }
                 own.filter(|found| !found.concern.needs_company()).collect()
             }

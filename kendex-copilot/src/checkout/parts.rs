@@ -245,11 +245,12 @@ impl Folder<'_, '_> {
     fn is_plugin(&self) -> bool {
         let is_foreign = |manifest: Node| ["id", "main", "entry", "type"].iter().any(|key| manifest.get(key).is_some());
         let has_a_part = || in_scope(Scope::Plugin).any(|place| place.kind != ConfigKind::Plugin && self.has(place));
-        let has_stray_servers = || self.checkout.kind(&self.path.join(".vscode/mcp.json")).is_ok();
+        let strays = [".vscode/mcp.json", ".github/hooks/hooks.json", ".github/hooks.json", "skill", "agent"];
+        let has_a_stray_part = || strays.iter().any(|stray| self.checkout.kind(&self.path.join(stray)).is_ok());
         locations::of(ConfigKind::Plugin, Scope::Plugin).filter(|manifest| self.has(manifest)).any(|manifest| {
             *manifest != locations::ROOT_MANIFEST
                 || (!self.is_another_programs() && (self.has_entry(SKILL_FILE) || has_a_part()))
-                || ((self.is_top || has_stray_servers()) && !self.document(manifest).is_some_and(is_foreign))
+                || ((self.is_top || has_a_stray_part()) && !self.document(manifest).is_some_and(is_foreign))
         })
     }
 

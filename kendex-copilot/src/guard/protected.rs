@@ -8,6 +8,8 @@ use crate::files::{Disk, FileKind, FileSystem, Overlay};
 use crate::locations::{self, CONFIG_FOLDER, Layout, Location, Power, SKILL_FILE, Scope};
 use crate::{ConfigKind, Options, Result, limits, resolve};
 
+const PACKAGES: &str = "node_modules";
+
 /// Whether writing `path`, taken from `cwd`, could make Copilot start a program or change what it permits.
 ///
 /// It is true for every kind that [`copilot_config_kind`] gives, except skills and commands: those grant tools only
@@ -61,7 +63,7 @@ pub(super) struct Protected<'a> {
 
 struct Places {
     own: Vec<ConfigPath>,
-    /// In `node_modules`. To replace that whole is ordinary work, so only a write to such a file itself counts.
+    /// In `node_modules`. To replace that whole is ordinary work, so only a write inside it counts.
     installed: Vec<ConfigPath>,
 }
 
@@ -120,7 +122,10 @@ impl<'a> Protected<'a> {
             let folder = readings.iter().find(|folder| place.names.starts_with(folder))?;
             Some(place.path.iter().skip(folder.len()).collect())
         };
-        self.places().iter().filter_map(|place| Some((place, below(place)?))).collect()
+        let Places { own, installed } = self.all_places();
+        let is_in_a_package = readings.iter().any(|names| names.iter().rev().skip(1).any(|name| name == PACKAGES));
+        let places = own.iter().chain(installed.iter().filter(|_| is_in_a_package));
+        places.filter_map(|place| Some((place, below(place)?))).collect()
     }
 
     /// The files that a place holds now, by their paths from it. None if there are too many to list in time.
@@ -169,7 +174,7 @@ impl<'a> Protected<'a> {
             }
             let mut installed = Vec::new();
             for (path, kind) in resolve::named_paths(self.files(), &self.cwd, self.options) {
-                let is_installed = path.iter().any(|name| name == "node_modules");
+                let is_installed = path.iter().any(|name| name == PACKAGES);
                 self.add_named(
                     locate(self.files(), &path),
                     kind,

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::draft::Draft;
 use super::outcome::{InstallItem, InstallPlan};
 use super::second_copy;
+use crate::scope::InstallScope;
 use crate::write::review::Review;
 use crate::write::{Destination, InstallOutcome, Snapshot, Transaction, has_open_journal};
 use crate::{Error, ErrorCode, Result, Severity};
@@ -28,6 +29,10 @@ pub fn apply_install_observed(
     mut observer: impl FnMut(&Path) -> Result<()>,
 ) -> Result<InstallOutcome> {
     let request = &plan.request;
+    let is_a_projects = plan.target.copilot_folder == plan.target.root.join(InstallScope::Project.copilot_folder());
+    if is_a_projects != (request.scope == InstallScope::Project) {
+        return Err(Error::invalid("the plan was made for another scope: plan again"));
+    }
     let destinations = [Destination::new(request.scope, &plan.target)?];
     if plan.changes.is_empty() && !plan.blocked && !has_open_journal(&destinations) {
         return Ok(InstallOutcome::default());

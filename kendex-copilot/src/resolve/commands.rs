@@ -69,7 +69,11 @@ impl CommandList {
         let mut commands = std::mem::take(&mut self.of_no_item);
         commands.extend(state.hooks.iter().chain(&state.agent_hooks).filter_map(|hook| self.hook(hook)));
         commands.extend(
-            state.mcp_servers.iter().chain(&state.agent_mcp_servers).filter_map(|server| self.mcp_server(server)),
+            state
+                .mcp_servers
+                .iter()
+                .chain(&state.agent_mcp_servers)
+                .filter_map(|server| self.mcp_server(server, &state.roots.cwd)),
         );
         for server in &state.lsp_servers {
             let Some(program) = &server.command else { continue };
@@ -79,6 +83,7 @@ impl CommandList {
             commands.extend(command.map(|command| CheckoutCommand {
                 line: Some(server.line),
                 variables: server.variables.clone(),
+                cwd: server.cwd.clone(),
                 ..command
             }));
         }
@@ -114,6 +119,7 @@ impl CommandList {
             line: Some(hook.line),
             agent: hook.agent.clone(),
             variables: hook.variables.clone(),
+            cwd: hook.cwd.clone(),
             ..command
         })
     }
@@ -130,7 +136,7 @@ impl CommandList {
         Some(CheckoutCommand { needs_trust: true, ..command })
     }
 
-    fn mcp_server(&self, server: &ResolvedMcpServer) -> Option<CheckoutCommand> {
+    fn mcp_server(&self, server: &ResolvedMcpServer, usual: &Path) -> Option<CheckoutCommand> {
         let (kind, text) = match (&server.command, &server.url) {
             (Some(command), _) => (CommandKind::McpServer, line(command, &server.args)),
             (None, url) => (CommandKind::RemoteMcpServer, url.clone()?),
@@ -146,6 +152,7 @@ impl CommandList {
         Some(CheckoutCommand {
             line: server.line,
             agent: server.agent.clone(),
+            cwd: server.cwd.as_ref().filter(|folder| *folder != usual).map(|folder| folder.to_string_lossy().into()),
             variables: server.variables.clone(),
             ..command
         })
@@ -173,6 +180,7 @@ impl CommandList {
             name: name.into(),
             command: text,
             variables: Vec::new(),
+            cwd: None,
             needs_trust: needs_trust || item.status == Status::Untrusted,
             status: item.status,
             path: item.path.into(),
@@ -237,6 +245,7 @@ fn of_git_config(reader: &mut Reader<'_>, root: &Path) -> Vec<CheckoutCommand> {
         name: program.key,
         command: program.command,
         variables: Vec::new(),
+        cwd: None,
         needs_trust: false,
         status: Status::Active,
         path: program.file,
@@ -293,6 +302,7 @@ fn install(context: &Context<'_>, switch: &SettingPart, id: &str, marketplace: &
         name: id.into(),
         command: address.into(),
         variables: Vec::new(),
+        cwd: None,
         needs_trust: true,
         status: Status::of(&context.gates.plugins),
         path: switch.path.clone(),

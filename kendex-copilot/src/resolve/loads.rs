@@ -84,7 +84,7 @@ pub(super) fn of_line(text: &str, dialect: Dialect) -> Vec<Load> {
         for turn in 0..words.iter().map(Vec::len).max().unwrap_or(0) {
             let words: Vec<_> = words.iter().filter_map(|all| all.get(turn).or(all.first()).cloned()).collect();
             let run = Run::of(&words);
-            loads.extend(Task::of(run.words).map(Load::Task));
+            loads.extend(Task::of(run.words).into_iter().map(Load::Task));
             match run.words {
                 [program, file, ..] if program == "." || program == "source" => loads.push(Load::of(file)),
                 [program, .., folder] if program == "run-parts" => loads.push(Load::of(&format!("{folder}/{ANY}"))),

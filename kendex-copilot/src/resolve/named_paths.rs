@@ -10,6 +10,7 @@ use super::reader::{Memo, Reader};
 use super::resolver::read_context;
 use super::settings::parts;
 use super::startable::{HookStart, ServerCommand, ServerKind};
+use super::tasks::Task;
 use super::{Context, Options, agents, hooks, loads, lsp, mcp, plugins, start};
 use crate::diagnostic::Lines;
 use crate::files::{FileKind, FileSystem};
@@ -83,12 +84,16 @@ fn code_of_status_line(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Co
 /// Each file once.
 fn with_what_it_loads(context: &Context<'_>, reader: &mut Reader<'_>, started: Vec<Code>) -> Vec<PathBuf> {
     let mut all = IndexSet::<_>::from_iter(started);
-    for next in 0..GUARDED_SCRIPTS {
-        let Some(code) = all.get_index(next).cloned() else { break };
+    let (mut next, mut read) = (0, 0);
+    while let Some(code) = all.get_index(next).filter(|_| read < GUARDED_SCRIPTS).cloned() {
+        next += 1;
         let file = code.file();
-        let Some((bytes, folder)) = reader.first_bytes(file, FOLLOWED_SCRIPT_BYTES).zip(file.parent()) else {
+        // A program imports from where it really lies.
+        let real = reader.real(file).filter(|_| matches!(code, Code::File(_))).unwrap_or_else(|| file.into());
+        let Some((bytes, folder)) = reader.first_bytes(file, FOLLOWED_SCRIPT_BYTES).zip(real.parent()) else {
             continue;
         };
+        read += 1;
         // A task runs beside its file. A script may be started in the project too.
         let starts = [folder, if matches!(code, Code::Task(_)) { folder } else { &context.places.roots.root }];
         for load in code.loads(&String::from_utf8_lossy(&bytes)) {
@@ -108,9 +113,12 @@ fn meant_by(context: &Context<'_>, reader: &mut Reader<'_>, load: &Load, starts:
         Load::Computed(None) => return Vec::new(),
         Load::Task(task) => {
             let tasks = starts.map(|start| task.started_in(start));
-            return tasks.filter(|task| reader.exists(&task.file)).map(Code::Task).collect();
+            let is_in_the_project = |task: &Task| task.file.parent() == Some(&roots.root);
+            return tasks.filter(|task| is_in_the_project(task) || reader.exists(&task.file)).map(Code::Task).collect();
         }
     };
+    // TypeScript imports `a.ts` as `a.js`.
+    let path = path.strip_suffix(".js").filter(|_| kind == FileKind::File).unwrap_or(path);
     let places =
         starts.flat_map(|start| endings.iter().map(move |ending| normalize(start.join(format!("{path}{ending}")))));
     places.filter(|place| !roots.cwd.starts_with(place) && reader.kind(place) == Some(kind)).map(Code::File).collect()

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use foldhash::HashSet;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::credential::is_spelt_out;
 use super::text::{Kind, in_argument, is_harmless_word};
-use super::{MASK, hide};
+use super::{MASK, hide, inline};
 use crate::{Error, Result, Value};
 
 /// Every value below one of these keys is secret.
@@ -25,7 +26,7 @@ const PROSE: [&str; 6] = ["description", "message", "fix", "reason", "text", "ov
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn mask_value(value: &Value) -> Result<Value> {
-    Gate { folders: Vec::new(), is_free_form: true }.pass(value.clone())
+    Gate { is_free_form: true, ..Gate::of([]) }.pass(value.clone())
 }
 
 /// Masks the secrets in every text of a result.
@@ -34,13 +35,19 @@ pub(crate) struct Gate {
     folders: Vec<String>,
     /// Whether the keys are a user's. Of a typed result, that is so only below a `value`.
     is_free_form: bool,
+    /// Words that are secret wherever they stand.
+    withheld: HashSet<String>,
 }
 
 impl Gate {
     /// For a result about these folders.
     pub(crate) fn of<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Self {
         let folders = folders.into_iter().map(|folder| folder.to_string_lossy().into()).collect();
-        Self { folders, is_free_form: false }
+        Self { folders, is_free_form: false, withheld: HashSet::default() }
+    }
+
+    pub(crate) fn withholding(self, words: impl Iterator<Item = String>) -> Self {
+        Self { withheld: words.collect(), ..self }
     }
 
     /// A result without secrets, as most are, is not built again.
@@ -123,6 +130,12 @@ impl Gate {
     }
 
     fn in_text(&self, text: &str, kind: Kind) -> Option<String> {
+        if !self.withheld.is_empty()
+            && let Some(word) = inline::words(text).map(|word| &text[word]).find(|word| self.withheld.contains(*word))
+        {
+            let rest = text.replace(word, MASK);
+            return self.in_text(&rest, kind).or(Some(rest));
+        }
         if is_harmless_word(text) {
             return None;
         }

@@ -212,6 +212,12 @@ fn no_credential_can_be_guessed_from_the_key_of_a_hook() {
     let (masked, exact) = (resolve("/repo", &options).unwrap(), resolve_with_secrets("/repo", &options).unwrap());
     let keys: Vec<_> = masked.hooks.iter().map(|hook| hook.key.as_deref().unwrap()).collect();
     assert_eq!(keys, [MASK, MASK, exact.hooks[2].key.as_ref().unwrap()]);
+    let switch = json!({"disabledHooks": [exact.hooks[0].key]}).to_string();
+    let mut switched_off = options.clone();
+    switched_off.home = Some("/home/me".into());
+    switched_off.overlay.insert("/home/me/.copilot/settings.json".into(), Some(switch));
+    let state = serde_json::to_string(&resolve("/repo", &switched_off).unwrap()).unwrap();
+    assert!(state.contains("`disabledHooks` lists") && !state.contains(exact.hooks[0].key.as_ref().unwrap()));
     let start = |hook| hook_invocation("/repo", hook, &options).unwrap();
     assert!(masked.hooks.iter().map(start).eq(exact.hooks.iter().map(start)));
 }

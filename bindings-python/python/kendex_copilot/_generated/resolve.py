@@ -227,8 +227,8 @@ Unseen: TypeAlias = Literal[
 - `sdk-host`: The tools, hooks, skills and instructions that an SDK session's host supplies in code.
 - `sandbox-support`: Whether the system lets the sandbox's programs make their namespaces. If not, it is
 `ignored` or `broken`.
-- `untracked-instructions`: Instructions that git does not track, in `node_modules` or past the names that
-are searched.
+- `untracked-instructions`: Instructions that git does not track, in `node_modules`, behind a link or past
+the names that are searched.
 """
 
 
@@ -337,6 +337,8 @@ class CheckoutCommand(_Record):
     """The command line, the extension's file, the address or the allowed tools, before variables are expanded."""
     variables: list[str] = _field(default_factory=list, metadata=SPARSE)
     """The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does."""
+    cwd: str | None = _field(default=None, metadata=SPARSE)
+    """The folder in which it starts, unless that is the usual one."""
     needs_trust: bool
     """Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against
     it.
@@ -360,6 +362,7 @@ class CheckoutCommand(_Record):
             name: str,
             command: str,
             variables: Sequence[str] = ...,
+            cwd: str | None = ...,
             needs_trust: bool,
             status: Status,
             path: StrPath,
@@ -642,6 +645,8 @@ class ResolvedHook(_Record):
     """That program's arguments."""
     variables: list[str] = _field(default_factory=list, metadata=SPARSE)
     """The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does."""
+    cwd: str | None = _field(default=None, metadata=SPARSE)
+    """The folder in which it starts, as its entry writes it. Absent for the usual one."""
     url: str | None = None
     """The URL that it posts to."""
     prompt: str | None = _field(default=None, metadata=SPARSE)
@@ -679,6 +684,7 @@ class ResolvedHook(_Record):
             command: str | None = ...,
             args: Sequence[str],
             variables: Sequence[str] = ...,
+            cwd: str | None = ...,
             url: str | None = ...,
             prompt: str | None = ...,
             matcher: str | None = ...,
@@ -740,6 +746,8 @@ class ResolvedLspServer(_Record):
     """That program's arguments."""
     variables: list[str] = _field(default_factory=list, metadata=SPARSE)
     """The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does."""
+    cwd: str | None = _field(default=None, metadata=SPARSE)
+    """The folder in which it starts, as its entry writes it. Absent for the usual one."""
     file_extensions: list[str]
     """The extensions of the files that it is for, as written."""
     path: Path
@@ -765,6 +773,7 @@ class ResolvedLspServer(_Record):
             command: str | None = ...,
             args: Sequence[str],
             variables: Sequence[str] = ...,
+            cwd: str | None = ...,
             file_extensions: Sequence[str],
             path: StrPath,
             line: int,

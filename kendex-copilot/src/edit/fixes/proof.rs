@@ -135,6 +135,8 @@ impl<'a> Proof<'a> {
                 }
                 code => code == DiagnosticCode::Duplicate,
             });
+            // No session reads a collection where it lies, so an item loses nothing when it moves out of one.
+            let is_meant = is_meant || (reason.is_none() && item.session.1 == View::Teammate(CheckedKind::Collection));
             let shown =
                 |path: &Path| quoted(&relative_text(path, self.dir).unwrap_or_else(|| path.display().to_string()));
             let (kind, file, folder) = (item.kind, shown(&item.file), &item.session.0);

@@ -21,6 +21,8 @@ fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Op
     }
     let message = format!("is ignored on `{event}`, and the hook runs every time");
     let fault = RULE.at_key(member, &message, "Remove it, and filter inside the hook.");
+    // Whoever lists several ways to start wants the hook at the start of a session, and gets it there.
+    let fault = Fault { is_note: event == SessionStart && names("startup") && names("clear"), ..fault };
     // Claude Code has matchers for these, which name no tool.
     let is_claudes_too = matches!(event, SessionStart | SessionEnd | SubagentStop | PostToolUseFailure);
     Some(if is_claudes_too { file.unless_claudes(fault) } else { fault })

@@ -65,6 +65,7 @@ rules! {
     matcher_wrong_tool_name,
     server_key_of_other_transport,
     server_url_without_scheme,
+    server_without_tools,
     shell_syntax_in_args,
     variable_in_quotes,
     variable_not_expanded,

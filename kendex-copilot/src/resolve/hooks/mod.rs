@@ -110,6 +110,7 @@ fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> Resolve
         command: None,
         args: Vec::new(),
         variables: Vec::new(),
+        cwd: None,
         url: None,
         prompt: None,
         matcher: entry.and_then(HookEntry::matcher).map(str::to_owned),
@@ -129,6 +130,7 @@ fn row(context: &Context<'_>, source: &HookSource, hook: &PlacedHook) -> Resolve
             (row.kind, row.timeout_sec) = (Some(HookKind::Command), command.timeout_sec.or(command.timeout));
             row.command = command.command_on(context.options.platform).cloned();
             row.args = command.args.clone().unwrap_or_default();
+            row.cwd = command.cwd.clone();
             row.variables = names_in(command.env.as_ref());
         }
         Some(HookEntry::Http(http)) => {

@@ -55,7 +55,7 @@ pub(in crate::resolve) fn leads_to_instructions(name: &std::ffi::OsStr) -> bool 
 #[derive(PartialEq)]
 enum Walked {
     All,
-    AllButPackages,
+    AllButPackagesAndLinks,
 }
 
 /// Nearest first, and through no link. None if it was cut short.
@@ -70,8 +70,9 @@ fn walk(files: &dyn FileSystem, root: &Path, found: &mut BTreeSet<PathBuf>) -> O
         if names.iter().any(|(name, _)| leads_to_instructions(name)) {
             found.insert(folder.clone());
         }
-        if names.iter().any(|(name, _)| name == PACKAGES) {
-            walked = Walked::AllButPackages;
+        let leads_to_a_folder = |name| files.kind(&folder.join(name)).is_ok_and(|kind| kind == FileKind::Directory);
+        if names.iter().any(|(name, kind)| name == PACKAGES || (*kind == FileKind::Link && leads_to_a_folder(name))) {
+            walked = Walked::AllButPackagesAndLinks;
         }
         names.retain(|(name, kind)| *kind == FileKind::Directory && name != ".git" && name != PACKAGES);
         names.sort_unstable_by(|left, right| left.0.cmp(&right.0));

@@ -179,6 +179,7 @@ impl<'a> LspEntry<'a> {
                 .and_then(|server| shell_command(server, context.options.platform).or(server.command.as_ref()))
                 .cloned(),
             args: server.and_then(|server| server.args.clone()).unwrap_or_default(),
+            cwd: server.and_then(|server| server.cwd.clone()),
             variables: names_in(server.and_then(|server| server.env.as_ref())),
             file_extensions: extensions.iter().flat_map(|map| map.iter()).map(|(key, _)| key.to_owned()).collect(),
             path: self.source.path.clone(),

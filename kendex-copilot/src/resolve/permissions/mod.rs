@@ -15,6 +15,7 @@ pub use rule::{PermissionEffect, PermissionRule, PermissionSource, PermissionSub
 use super::reader::Reader;
 use super::{Context, settings};
 use crate::Mode;
+use crate::model::settings::check_as_users;
 use crate::syntax::json;
 use crate::vocabulary::permission::kind_and_argument;
 use PermissionEffect::{Allow, Deny, Only};
@@ -46,6 +47,10 @@ fn denials_of_host(context: &Context<'_>, reader: &mut Reader<'_>) -> Vec<Permis
     };
     let read = reader.parse_text(&json::write(settings).into(), None, |text, parsing| {
         let document = json::parse_object(text, json::Dialect::Strict).ok()?;
+        if let Err(faults) = check_as_users("permissions", document.get("permissions")?) {
+            parsing.findings.reject(faults, "the host's `managedSettings` cannot be judged");
+            return None;
+        }
         Some(ManagedPermissions::read(&document, Path::new(""), &parsing.findings).rules)
     });
     let denials = read.into_iter().flatten().filter(|rule| matches!(rule.effect, Deny | Only));

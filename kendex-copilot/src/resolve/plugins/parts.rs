@@ -147,6 +147,10 @@ impl Plugin {
                     format!("{} A path starts at the plugin's own folder, and is taken literally.", meant.advice());
                 diagnostic.with_fix(advice).fixed_by(edit)
             }
+            // Templates of manifests name these two, whether or not the plugin gets any.
+            None if ["hooks.json", ".mcp.json"].contains(&relative) && code == DiagnosticCode::MissingPath => {
+                diagnostic.with_fix("Remove the key, unless the file is yet to come.").note_if(true)
+            }
             None if relative.contains(',') => diagnostic.with_fix("Write a list, with one path in each item."),
             None => {
                 diagnostic.with_fix("Give a path from the plugin's own folder, or remove it if those files are gone.")

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::documents::Document;
 use super::work::{Work, refusal};
+use crate::diagnostic::{Concern, Fault};
 use crate::locations::Layout;
 use crate::model::Parsing;
 use crate::rules::Rules;
@@ -43,8 +44,19 @@ pub(super) fn parse<T: Document>(text: &Text, path: &Path, layout: Layout, rules
             document
         }
     };
+    if is_a_links_target(text) {
+        let cause = "this is a link that git has checked out as text, so Copilot reads only this path";
+        let fix = "Set git's `core.symlinks` to true and check it out again, or keep the file itself here.";
+        let fault = Fault::new(DiagnosticCode::UnreadFile, &(0..text.len()), cause, fix);
+        parsing.findings.warn(fault.about(Concern::CauseOfLoss));
+    }
     *work += cost.of_same_kind(parsing.extra_steps + parsing.findings.steps());
     (document, parsing.findings.into_diagnostics())
+}
+
+/// Git writes no line break after it.
+fn is_a_links_target(text: &str) -> bool {
+    text.starts_with("../") && text.ends_with(".md") && !text.contains(char::is_whitespace)
 }
 
 pub(super) fn failed_read(path: &Path, error: &io::Error) -> Diagnostic {

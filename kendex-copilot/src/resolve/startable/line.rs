@@ -56,8 +56,8 @@ impl LineCommand {
     pub(super) fn code(&self) -> Vec<Code> {
         let run = Run::of(&self.words);
         let folder = self.folder.as_deref().and_then(|folder| entered(folder, &run.folders));
-        let task = Task::of(run.words).zip(folder).map(|(task, folder)| Code::Task(task.started_in(&folder)));
-        self.files().into_iter().map(Code::File).chain(task).collect()
+        let tasks = Task::of(run.words).into_iter().filter_map(|task| Some(task.started_in(folder.as_ref()?)));
+        self.files().into_iter().map(Code::File).chain(tasks.map(Code::Task)).collect()
     }
 
     /// The files that it may run or load: a program, a script, a module, or what an option loads first.

@@ -20,6 +20,9 @@ pub struct CheckoutCommand {
     /// The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variables: Vec<String>,
+    /// The folder in which it starts, unless that is the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
     /// Whether Copilot leaves it out in a folder that is not trusted. If false, trust does not protect against it.
     pub needs_trust: bool,
     /// Whether it would run as things are now. The item's own row has the reason.

@@ -216,6 +216,9 @@ pub struct ResolvedHook {
     /// The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variables: Vec<String>,
+    /// The folder in which it starts, as its entry writes it. Absent for the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
     /// The URL that it posts to.
     pub url: Option<String>,
     /// The prompt that it submits.
@@ -249,15 +252,13 @@ pub struct ResolvedHook {
 
 impl ResolvedHook {
     /// The key is a plain hash of the entry, against which a short password could be guessed.
-    pub(super) fn withdraw_key_of_credential(&mut self) {
+    pub(super) fn key_of_credential(&self) -> Option<String> {
         let holds_credential = |(part, made): (&str, &String)| match part {
             _ if digest::public_half(made) == made => false,
             "env" => self.variables.iter().any(|name| names_credential(name)),
             _ => part != "scripts",
         };
-        if self.key.is_some() && self.digests.iter().any(holds_credential) {
-            self.key = Some(MASK.into());
-        }
+        self.key.clone().filter(|key| key != MASK && self.digests.iter().any(holds_credential))
     }
 }
 

@@ -105,8 +105,8 @@ impl State {
     /// The state as callers get it.
     pub(crate) fn masked(mut self, max_threads: Option<u32>) -> Result<Self> {
         self.diagnostics.iter_mut().for_each(Diagnostic::withdraw_fix_with_secret);
-        self.hooks.iter_mut().chain(&mut self.agent_hooks).for_each(ResolvedHook::withdraw_key_of_credential);
-        let gate = self.roots.gate();
+        let keys = self.hooks.iter().chain(&self.agent_hooks).filter_map(ResolvedHook::key_of_credential);
+        let gate = self.roots.gate().withholding(keys);
         let skills = gate.pass_each(take(&mut self.skills), max_threads)?;
         let agents = gate.pass_each(take(&mut self.agents), max_threads)?;
         let diagnostics = gate.pass_each(take(&mut self.diagnostics), max_threads)?;

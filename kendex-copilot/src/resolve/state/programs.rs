@@ -21,6 +21,9 @@ pub struct ResolvedLspServer {
     /// The names of the variables that its entry sets. They can change what it does, as `NODE_OPTIONS` does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variables: Vec<String>,
+    /// The folder in which it starts, as its entry writes it. Absent for the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
     /// The extensions of the files that it is for, as written.
     pub file_extensions: Vec<String>,
     /// Its file.

@@ -17,7 +17,7 @@ pub enum Unseen {
     SdkHost,
     /// Whether the system lets the sandbox's programs make their namespaces. If not, it is `ignored` or `broken`.
     SandboxSupport,
-    /// Instructions that git does not track, in `node_modules` or past the names that are searched.
+    /// Instructions that git does not track, in `node_modules`, behind a link or past the names that are searched.
     UntrackedInstructions,
 }
 

@@ -120,6 +120,8 @@ fn mend_value(source: &str, line: Line<'_>) -> Option<Vec<Splice>> {
     let is_under = |keys: &[&str]| line.key().is_some_and(|key| keys.contains(&key));
     let is_prose = is_under(&PROSE_KEYS);
     match *value.as_bytes().first()? {
+        // Two keys have run into one line.
+        _ if is_under(&["name"]) && value.contains(" description: ") => None,
         b'|' | b'>' if value.lines().next()?.len() <= 3 => None,
         b'[' if !is_prose => quote_items(source, range),
         b'{' if !is_prose && value.contains(": ") => None,

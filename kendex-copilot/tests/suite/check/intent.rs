@@ -189,3 +189,16 @@ fn what_is_meant_for_copilot_is_not_passed_over() {
     }
     assert_eq!(checked(&[("dot_copilot/private_mcp-config.json", "{")]).diagnostics.len(), 1);
 }
+
+#[test]
+fn a_link_that_was_checked_out_as_text_is_named() {
+    for file in [".github/agents/a.md", ".claude/commands/a.md"] {
+        assert_eq!(faults(&checked(&[(file, "../../prompts/a.md")])), [format!("{file} unread-file")]);
+    }
+}
+
+#[test]
+fn no_fix_takes_two_keys_on_one_line_for_a_name() {
+    let report = checked(&[(".github/skills/a/SKILL.md", "---\nname: a description: Lints\n---\nLint.")]);
+    assert!(!report.passed && report.diagnostics.iter().all(|found| found.edits.is_empty()));
+}

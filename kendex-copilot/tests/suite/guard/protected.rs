@@ -196,27 +196,32 @@ fn every_program_that_the_configuration_starts_counts() {
 fn a_task_counts_with_its_own_scripts_and_a_server_with_its_modules() {
     let mut options = options();
     let lines =
-        ["cd t && npm run -s guard", "make check", "node node_modules/g/cli.js"].map(|line| json!({"bash": line}));
+        ["cd t && npm run -s guard", "make -j 2 check", "node node_modules/g/cli.js"].map(|line| json!({"bash": line}));
     let hooks = json!({"hooks": {"preToolUse": lines}}).to_string();
-    let scripts = json!({"scripts": {"guard": "node g.js && pnpm more", "more": "sh m.sh", "start": "node app.js"}});
+    let scripts =
+        json!({"scripts": {"guard": "node g.js && pnpm more", "more": "sh m.sh && gate", "start": "node app.js"}});
     let texts = [
         (".github/hooks/h.json", &*hooks),
         ("t/package.json", &*scripts.to_string()),
-        ("Makefile", "X := 1\nbuild:\n\tsh t/build.sh\ncheck: first\n\t@sh t/check.sh\nfirst:\n\tsh t/first.sh\n"),
+        (
+            "Makefile",
+            "X := t\nbuild:\n\tsh t/build.sh\ncheck: \\\n first\n\t@sh $(X)/check.sh\nfirst: ; sh t/first.sh\n",
+        ),
         (".mcp.json", r#"{"mcpServers": {"s": {"command": "python3", "args": ["t/s.py"]}}}"#),
         ("t/s.py", "from tools import all"),
     ];
-    let of_hooks = ["t/g.js", "t/m.sh", "t/check.sh", "t/first.sh", "node_modules/g/cli.js"];
+    let of_hooks =
+        ["t/g.js", "t/m.sh", "t/check.sh", "t/first.sh", "node_modules/g/cli.js", "t/node_modules/.bin/gate"];
     let others = ["t/app.js", "t/build.sh", "package.json", "node_modules/g/README.md"];
     let blank = of_hooks.iter().chain(&others).chain(&["t/tools.py"]).map(|path| (*path, ""));
     for (path, text) in texts.into_iter().chain(blank) {
         options.overlay.insert(std::path::Path::new("/repo").join(path), Some(text.into()));
     }
     let kind = |path| copilot_config_kind(path, "/repo", &options).unwrap();
-    assert_eq!(of_hooks.map(kind), [Some(ConfigKind::Hooks); 5]);
-    assert_eq!(["t/package.json", "Makefile"].map(kind), [Some(ConfigKind::Hooks); 2]);
+    assert_eq!(of_hooks.map(kind), [Some(ConfigKind::Hooks); 6]);
+    assert_eq!(["t/package.json", "t/.npmrc", "Makefile", "GNUmakefile"].map(kind), [Some(ConfigKind::Hooks); 4]);
     assert_eq!(kind("t/tools.py"), Some(ConfigKind::McpServers));
     assert_eq!(others.map(kind), [None; 4]);
-    let reinstall = kendex_copilot::guard::shell_writes("bash", "rm -rf node_modules", "/repo", &options).unwrap();
-    assert_eq!(reinstall.paths[0].config, None);
+    let written = |line| kendex_copilot::guard::shell_writes("bash", line, "/repo", &options).unwrap().paths[0].config;
+    assert_eq!(["rm -rf node_modules", "rm -rf node_modules/g"].map(written), [None, Some(ConfigKind::Hooks)]);
 }

@@ -88,7 +88,7 @@ def string_in_place_of_the_list(item: Item) -> None:
 
 @slip(any_setting, advice="remove the key|without quotes")
 def another_key_of_the_wrong_type(item: Item) -> None:
-    item.entry |= item.pick({"includeCoAuthoredBy": "false"}, {"effortLevel": "High"}, {"model": None})
+    item.entry |= item.pick({"disableAllHooks": "false"}, {"effortLevel": "High"}, {"model": None})
 
 
 @slip(any_setting)
