@@ -5,23 +5,25 @@ Usage: python benches/operations/growth.py [SEED]
 
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 from players import PLAYERS, TABLE
 from steps import all_steps
 from tree import Texts, write_machine
 
-SIZES = (30, 300)
+# The usual and the large machine of each shape: how many there are of every item, and how deep its projects nest.
+SHAPES = {"items": [(30, 3), (300, 3)], "depth": [(10, 3), (10, 30)]}
 ROUNDS = 3
 MOST_GROWTH = 12
 # Below this, a ratio is noise.
 SHORTEST_S = 0.0005
 
 
-def one_round(interface: str, count: int, seed: int) -> dict[str, float]:
+def one_round(interface: str, count: int, depth: int, seed: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         root, texts = Path(folder).resolve(), Texts(count, seed)
-        write_machine(root, texts)
+        write_machine(root, texts, depth)
         steps = all_steps(root, texts)
         if missing := set(TABLE) - {step.operation.split()[0] for step in steps}:
             sys.exit(f"These operations have no step: {', '.join(sorted(missing))}")
@@ -30,13 +32,13 @@ def one_round(interface: str, count: int, seed: int) -> dict[str, float]:
 
 def main(seed: int) -> None:
     rows = []
-    for interface in PLAYERS:
-        rounds = [[one_round(interface, count, seed) for count in SIZES] for _ in range(ROUNDS)]
+    for interface, (shape, sizes) in product(PLAYERS, SHAPES.items()):
+        rounds = [[one_round(interface, *size, seed) for size in sizes] for _ in range(ROUNDS)]
         for label in rounds[0][0]:
             usual, large = (min(times[label] for times in of_size) for of_size in zip(*rounds, strict=True))
-            rows.append((large / max(usual, SHORTEST_S), label, interface, usual, large))
-    for growth, label, interface, usual, large in sorted(rows, reverse=True):
-        print(f"{growth:5.1f} times  {label:42} {interface:6} {usual * 1000:8.2f} ms {large * 1000:9.2f} ms")
+            rows.append((large / max(usual, SHORTEST_S), label, f"{interface:6} {shape}", usual, large))
+    for growth, label, run, usual, large in sorted(rows, reverse=True):
+        print(f"{growth:5.1f} times  {label:42} {run} {usual * 1000:8.2f} ms {large * 1000:9.2f} ms")
     over = sum(row[0] > MOST_GROWTH for row in rows)
     print(f"{over} of {len(rows)} rows, for {len(TABLE)} operations, grow by more than {MOST_GROWTH} times.")
 

@@ -48,7 +48,7 @@ class Texts:
         return files
 
 
-def write_machine(root: Path, texts: Texts) -> None:
+def write_machine(root: Path, texts: Texts, deepest: int) -> None:
     overrides = [{"paths": [f"**/{name}*"], "severity": {"unknown-key": "info"}} for name in texts.names("own")]
     files = {f"repo/.github/{path}": text for path, text in texts.items("own").items()}
     files |= {f"team/{path}": text for path, text in texts.items("team").items()}
@@ -59,7 +59,7 @@ def write_machine(root: Path, texts: Texts) -> None:
     for name in texts.names("plugin"):
         files[f"repo/plugins/{name}/plugin.json"] = json.dumps({"name": name, "version": "1.0.0"})
         files[f"repo/plugins/{name}/skills/{name}/SKILL.md"] = texts.document(f"name: {name}")
-    for depth in range(1, texts.count // 10 + 1):
+    for depth in range(1, deepest + 1):
         files[f"repo/{'p/' * depth}.github/skills/deep/SKILL.md"] = texts.document("name: deep")
     for path, text in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
