@@ -33,7 +33,7 @@ def one_round(interface: str, count: int, depth: int, seed: int) -> dict[str, fl
 def main(seed: int) -> None:
     rows = []
     for interface, (shape, sizes) in product(PLAYERS, SHAPES.items()):
-        rounds = [[one_round(interface, *size, seed) for size in sizes] for _ in range(ROUNDS)]
+        rounds = [[one_round(interface, count, depth, seed) for count, depth in sizes] for _ in range(ROUNDS)]
         for label in rounds[0][0]:
             usual, large = (min(times[label] for times in of_size) for of_size in zip(*rounds, strict=True))
             rows.append((large / max(usual, SHORTEST_S), label, f"{interface:6} {shape}", usual, large))

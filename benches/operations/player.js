@@ -23,6 +23,8 @@ function callOf(operation, given) {
 
 const times = JSON.parse(require("node:fs").readFileSync(0, "utf8")).map(([label, given]) => {
   const call = callOf(label.split(" ")[0], filled(given));
+  // The garbage of earlier steps would be charged to whichever step its collection falls in.
+  globalThis.gc();
   const start = performance.now();
   results[label] = call();
   return (performance.now() - start) / 1000;

@@ -1,5 +1,6 @@
 """Plays the steps through one interface, and gives the seconds of each."""
 
+import gc
 import json
 import re
 import subprocess
@@ -35,6 +36,9 @@ def filled(value: Any, results: dict[str, Any]) -> Any:
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    # The results of earlier steps are kept, and their collection would be charged to whichever step it falls in.
+    gc.collect()
+    gc.freeze()
     start = time.perf_counter()
     value = work()
     return time.perf_counter() - start, value
@@ -68,7 +72,7 @@ def play(interface: Callable[[str, list[Any]], tuple[float, Any]], steps: list[S
 
 
 def play_in_node(steps: list[Step]) -> list[float]:
-    output = subprocess.check_output(["node", HERE / "player.js"], input=json.dumps(steps).encode())
+    output = subprocess.check_output(["node", "--expose-gc", HERE / "player.js"], input=json.dumps(steps).encode())
     return list(json.loads(output))
 
 

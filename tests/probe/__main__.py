@@ -114,8 +114,8 @@ def parser() -> argparse.ArgumentParser:
     add_differential_options(mutating)
     comparing = verbs.add_parser("compare", help="a corpus as it is: the library against the CLI")
     timing = verbs.add_parser("speed", help="time inspect, a plain read and the CLI's discovery on a corpus")
-    for verb in (comparing, timing):
-        verb.add_argument("--inspect", type=absolute, metavar="PROGRAM", required=True)
+    comparing.add_argument("--inspect", type=absolute, metavar="PROGRAM", required=True)
+    timing.add_argument("--program", type=absolute, required=True, help="the program kendex-copilot")
     add_session_options(comparing)
     for verb in (mutating, comparing, timing):
         verb.add_argument("--corpus", type=absolute, metavar="DIR", required=True, help="the folder that has .github")
@@ -145,7 +145,7 @@ def copy_of(corpus: Path, case: Json) -> Iterator[Path]:
 
 def speed(args: argparse.Namespace) -> None:
     with copy_of(args.corpus, {}) as root:
-        medians = isolated(functools.partial(median_seconds, args.inspect), {}, root)
+        medians = isolated(functools.partial(median_seconds, args.program), {}, root)
     for name, seconds in medians.items():
         print(f"{name}: {seconds * 1000:.1f} ms ({seconds / medians['inspect --json']:.2f} times inspect)")
 

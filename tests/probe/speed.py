@@ -18,7 +18,11 @@ READ = ["find", ".github", "-type", "f", "-exec", "cat", "{}", "+"]
 def median_seconds(program: Path, case: Json, root: Path) -> dict[str, float]:
     """The three take turns, so that noise falls on all alike."""
     cwd, env = working_directory(case, root), tree_environment(case, root)
-    commands = {"inspect --json": [str(program), "--json"], "find and cat": READ}
+    commands = {"inspect --json": [str(program), "inspect", "--json"], "find and cat": READ}
+    # Findings make the program exit with 1, so only its output tells a run from a refusal.
+    trial = subprocess.run(commands["inspect --json"], cwd=cwd, env=env, capture_output=True, text=True, check=False)
+    if not trial.stdout:
+        raise ValueError(f"exit {trial.returncode}: {trial.stderr.strip()}")
     times: dict[str, list[float]] = {name: [] for name in (*commands, "the CLI's discovery")}
     with scripted_model([]) as (url, _):
         for _round in range(ROUNDS):
