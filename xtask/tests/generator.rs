@@ -79,13 +79,14 @@ fn a_public_type_of_a_dependency_is_found() {
 }
 
 #[test]
-fn only_a_result_or_a_receiver_may_be_kept() {
+fn only_the_result_or_one_parameter_may_be_kept() {
     let source = "SERDE pub struct Data {} impl Data { /// Asks.\n pub fn ask(&self) {} }";
     let generate = |signature: &str| {
         core(source, &format!("operations! {{ fn Data::ask{signature} = (); }}")).generate(Path::new(""))
     };
     generate("(this: Kept<Data>)").unwrap();
-    for signature in ["(this: Kept<Data>) -> Kept<Data>", "(this: Data, other: Kept<Data>)"] {
+    generate("(this: Data, other: Kept<Data>)").unwrap();
+    for signature in ["(this: Kept<Data>) -> Kept<Data>", "(this: Kept<Data>, other: Kept<Data>)"] {
         assert_refused(generate, signature, "may be `Kept`");
     }
 }
