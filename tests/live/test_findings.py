@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -136,11 +138,12 @@ def test_the_cli_loads_a_tree_of_slips_once_it_is_fixed(echo_server):
 
     with probe.scratch_tree(case) as root:
         assert loaded(root) == set()
-        fix = ["check", str(root / "repo"), "--fix"]
-        assert copilot.run_command(fix, home=root / "home", env={}).exit_code == 1
+        fix = [sys.executable, "-m", "kendex_copilot", "check", root / "repo", "--fix"]
+        env = {"HOME": str(root / "home"), "PYTHONPATH": str(Path(copilot.__file__).parents[1])}
+        assert subprocess.run(fix, env=env, capture_output=True).returncode == 1
         assert loaded(root) == wanted - need_an_unsafe_fix
-        done = copilot.run_command([*fix, "--unsafe-fixes"], home=root / "home", env={})
-        assert done.exit_code == 0, done
+        done = subprocess.run([*fix, "--unsafe-fixes"], env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done
         assert loaded(root) == wanted
 
 
