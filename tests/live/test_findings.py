@@ -116,11 +116,13 @@ def test_the_cli_loads_a_tree_of_slips_once_it_is_fixed(echo_server):
         ".github/hooks/wrapper.json": '{"sessionStart": [' + start("wrapper") + "]}",
         ".github/hooks/matcher.json": hooks("preToolUse", guard),
         ".claude/settings.json": hooks("PreToolUse", {"matcher": "", "hooks": [{"command": note("empty")}]}),
+        # Beside `.github/hooks`, a fault in Claude Code's settings is only a note, which no fix touches.
+        ".github/kendex-copilot.json": {"json": {"severity": {"invalid-matcher": "error"}}},
         ".mcp.json": {"json": {"servers": {"db": {**echo_server, "type": "STDIO", "tools": "*"}}}},
     }
     wanted = {"colon", "quoted", "scalar", "key", "folder", "hint", "lower", "place", "STYLE_RULE", "db-a-b"}
     wanted |= {"bom", "comments", "event", "wrapper", "matcher", "empty"}
-    need_an_unsafe_fix = {"folder", "place", "STYLE_RULE", "comments", "db-a-b"}
+    need_an_unsafe_fix = {"folder", "place", "STYLE_RULE", "comments", "db-a-b", "empty"}
     case = {"files": {f"repo/{path}": content for path, content in slips.items()}, "turns": [TOUCH]}
 
     def loaded(root):
