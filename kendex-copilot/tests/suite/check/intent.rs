@@ -135,7 +135,10 @@ fn what_is_for_another_program_or_system_passes() {
     let manifest = (".github/mcp.json", r#"{"name": "db", "version": "1.0.0", "tools": []}"#);
     fails_only_with(&[manifest], &[(".github/mcp.json", r#"{"name": "db"}"#)]);
     let server = |program| format!(r#"{{"mcpServers": {{"s": {{"command": "{program}"}}}}}}"#);
-    fails_only_with(&[(".mcp.json", &server(r"C:\\tools\\s.exe"))], &[(".mcp.json", &server(r".\\tools\\s"))]);
+    // On Windows, such a path is not another system's.
+    if cfg!(unix) {
+        fails_only_with(&[(".mcp.json", &server(r"C:\\tools\\s.exe"))], &[(".mcp.json", &server(r".\\tools\\s"))]);
+    }
     fails_only_with(
         &[(".github/copilot/settings.json", &server("sh")), (".github/mcp.json", &server("sh"))],
         &[(".github/mcp.json", r#"{"mcpServers": {"t": {"command": "sh"}}}"#)],
