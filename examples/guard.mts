@@ -30,12 +30,27 @@ function judge(target: ToolTarget, guard: Guard): Verdict {
   return part ? { kind: "ask", reason: `The guard cannot tell what this writes: ${part.message}.` } : verdict;
 }
 
+/** Repeats a read or a write until it moves no more bytes. A pipe that does not block may have to be asked again. */
+function transfer(move: (done: number) => number): number {
+  for (let done = 0; ; ) {
+    try {
+      const count = move(done);
+      if (count === 0) return done;
+      done += count;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+    }
+  }
+}
+
+function print(file: number, text: string): void {
+  const bytes = Buffer.from(text);
+  transfer((done) => bytes.length - done && writeSync(file, bytes, done));
+}
+
 // A guard starts for every tool call, and Node's streams would take longer to load than all the rest.
 const input = Buffer.allocUnsafeSlow(2 ** 24 + 1); // a guard refuses more than 16 MiB
-let size = 0;
-for (let count = 1; count > 0 && size < input.length; size += count) {
-  count = readSync(0, input, size, input.length - size, null);
-}
+const size = transfer((done) => input.length - done && readSync(0, input, done, input.length - done, null));
 const guard = new Guard(process.argv[2] ?? "", input.subarray(0, size));
 let output: HookOutput;
 try {
@@ -43,6 +58,6 @@ try {
 } catch (error) {
   output = guard.fail(String(error));
 }
-writeSync(1, output.stdout);
-writeSync(2, output.stderr);
+print(1, output.stdout);
+print(2, output.stderr);
 process.exitCode = output.exitCode;

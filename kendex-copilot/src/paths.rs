@@ -1,6 +1,20 @@
 //! Path arithmetic that never touches the disk.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
+
+/// The folder in which npm and its kin put packages.
+pub(crate) const PACKAGES: &str = "node_modules";
+
+/// Whether a search of a checkout passes over a folder with this name, since it holds nothing of the authors'.
+pub(crate) fn is_never_searched(name: impl AsRef<OsStr>) -> bool {
+    name.as_ref() == ".git" || name.as_ref() == PACKAGES
+}
+
+/// The last name, unless a slash follows it. The system would then follow a link of that name.
+pub(crate) fn entry_name(path: &Path) -> Option<&OsStr> {
+    path.file_name().filter(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()))
+}
 
 /// Removes `.`, `..` and doubled or trailing separators, without following links.
 pub(crate) fn normalize(path: impl AsRef<Path>) -> PathBuf {

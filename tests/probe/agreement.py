@@ -128,9 +128,14 @@ def seen_only_if_offered(case: Json, expect: Json) -> tuple[str, ...]:
     return ("skills", "agents") if has_offered_skills else ("agents",) if is_managed(case) else ()
 
 
+def noted_files(state: Json, code: str) -> list[str]:
+    return [found["path"] for found in state["diagnostics"] if (found["code"], found["severity"]) == (code, "info")]
+
+
 def seen_language_servers(state: Json, expect: Json) -> list[Json]:
     """Where the library says that the model has no tool for them, the probe can see only those that happen to start."""
-    if not any("no `lsp` tool" in finding["message"] for finding in state["diagnostics"]):
+    files = {row["path"] for row in state["lspServers"]}
+    if files.isdisjoint(noted_files(state, "unread-file")):
         return list(state["lspServers"])
     started = {row["name"] for row in expect.get("lspServers", []) if "path" in row}
     return [row for row in state["lspServers"] if row["name"] in started]
@@ -149,7 +154,7 @@ def differences_at(program: Path, case: Json, expect: Json, root: Path) -> list[
         kind: [row for row in state[kind] if row["modelInvocable"]] for kind in seen_only_if_offered(case, expect)
     }
     # The CLI's list lacks these, although its request has them.
-    unlisted = [found["path"] for found in state["diagnostics"] if found["message"].endswith("out of its own list")]
+    unlisted = noted_files(state, "rejected-path")
     state["instructions"] = [row for row in state["instructions"] if row["path"] not in unlisted]
     state |= of_state(state) | {"lspServers": seen_language_servers(state, expect)}
     kinds = (kind for kind in KINDS if kind not in unobserved(case))

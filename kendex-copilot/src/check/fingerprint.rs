@@ -88,7 +88,7 @@ fn in_place(text: &str, masked: String) -> String {
 /// The start of the text that a finding points at. The rest of a whole entry may change for other reasons.
 fn underlined<'a>(finding: &Diagnostic, text: &'a str) -> &'a str {
     // Saved baselines have this finding from when it pointed at no text.
-    if finding.code == crate::DiagnosticCode::InvalidName && finding.message.contains("accepts no `:`") {
+    if finding.concern == Concern::OlderRelease {
         return "";
     }
     let span = finding.span.and_then(|span| text.get(span.start.offset as usize..span.end.offset as usize));

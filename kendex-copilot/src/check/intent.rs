@@ -41,19 +41,15 @@ pub(super) struct Signs<'a> {
     pub(super) has_listed_namesake: bool,
 }
 
-/// As `C:\Users` does.
-fn names_a_drive(message: &str) -> bool {
-    message.as_bytes().windows(4).any(|four| matches!(four, [b'`', b'A'..=b'Z' | b'a'..=b'z', b':', b'\\' | b'/']))
-}
-
 /// One such hook may be an oversight. Several, and no other, are a project for another system.
 pub(super) fn has_no_hook_for_this_system(state: &State) -> bool {
     let commands = || state.hooks.iter().filter(|row| row.kind == Some(HookKind::Command));
     commands().count() > 1 && commands().all(|row| row.command.is_none())
 }
 
-fn is_authors_own_key(found: &Diagnostic) -> bool {
-    found.code == Code::MisspeltKey && found.fix.as_ref().is_some_and(|fix| fix.contains("mend its value too"))
+/// A plugin's places have every name that a project's have.
+fn is_file_of(kind: ConfigKind, path: &Path) -> bool {
+    locations::of(kind, Scope::Plugin).any(|place| path.ends_with(place.path))
 }
 
 impl<'a> Intent<'a> {
@@ -80,7 +76,7 @@ impl<'a> Intent<'a> {
             "all hooks here are written for another system"
         } else if self.is_a_servers_own_manifest(path) {
             "the file describes one server, and lists none"
-        } else if found.code == Code::ServerCannotStart && names_a_drive(&found.message) {
+        } else if found.concern == Concern::WindowsDrive {
             "this server is written for Windows"
         } else if found.rule == "setting-in-wrong-file" && self.are_servers_listed_elsewhere(found, path) {
             "the project's file of servers has these too"
@@ -90,7 +86,7 @@ impl<'a> Intent<'a> {
             "Copilot's catalog lists another folder for this plugin, and this one has only Claude Code's manifest"
         } else if found.code == Code::UnreadFile && self.is_hook_of_a_checkout_within(path) {
             "this folder seems to be opened as a project of its own"
-        } else if self.part.kind == CheckedKind::Collection && is_authors_own_key(found) {
+        } else if self.part.kind == CheckedKind::Collection && found.concern == Concern::ForeignValue {
             "its value is none of Copilot's either, so it may be for a program that builds on this file"
         } else if self.may_suit_claude(found, path) && self.is_claudes_alone(path) {
             "nothing shows that this file of Claude Code's is meant for Copilot too"
@@ -113,7 +109,7 @@ impl<'a> Intent<'a> {
             bytes.is_empty() || bytes == b"{}"
         };
         let is_a_heading = |bytes: Vec<u8>| bytes.starts_with(b"#") && !bytes.trim_ascii().contains(&b'\n');
-        let is_list = [".lsp.json", ".mcp.json", "lsp.json", "mcp.json"].iter().any(|name| path.ends_with(name));
+        let is_list = is_file_of(ConfigKind::McpServers, path) || is_file_of(ConfigKind::LspServers, path);
         let is_collected = self.part.kind == CheckedKind::Collection;
         let bytes = || self.checkout.read(path, 64);
         (is_list && bytes().is_ok_and(is_blank)) || (is_collected && bytes().is_ok_and(is_a_heading))
@@ -124,7 +120,7 @@ impl<'a> Intent<'a> {
             keys.get("mcpServers").is_none()
                 && ["name", "version"].iter().all(|key| keys.get(key).is_some_and(|it| !it.is_map()))
         };
-        let (checkout, is_list) = (self.checkout, path.ends_with("mcp.json") || path.ends_with(".mcp.json"));
+        let (checkout, is_list) = (self.checkout, is_file_of(ConfigKind::McpServers, path));
         is_list && *self.manifests.entry(path.into()).or_insert_with(|| checkout.document(path).is_some_and(is_one))
     }
 
@@ -154,7 +150,7 @@ impl<'a> Intent<'a> {
         self.signs.has_listed_namesake
             && !self.search.is_asked_for(path)
             && self.has_any(&self.checkout.root, &[locations::GITHUB_CATALOG.path])
-            && !self.has_any(&self.part.path, &["plugin.json", ".plugin", ".github/plugin"])
+            && !self.has_copilots(&self.part.path, ConfigKind::Plugin, Scope::Plugin)
     }
 
     /// Copilot takes hooks from the root alone. GitHub does the same with workflows, so a folder that has those was
@@ -180,8 +176,9 @@ impl<'a> Intent<'a> {
             | Code::InvalidName
             | Code::LimitExceeded => is_markdown,
             Code::SkillsOverBudget => true,
-            Code::InvalidMatcher => found.message.contains("is empty"),
-            Code::MatcherNeverMatches => found.message.contains("mcp__"),
+            Code::InvalidMatcher | Code::MatcherNeverMatches => {
+                matches!(found.concern, Concern::GraveButRightForClaude | Concern::RightForClaude)
+            }
             _ => matches!(found.key.as_deref(), Some("extensionToLanguage" | "lspServers")),
         }
     }
@@ -232,10 +229,19 @@ impl<'a> Intent<'a> {
     fn is_plugin_for_claude_alone(&self, folder: &Path) -> bool {
         let folders = [folder, &self.checkout.root];
         let readme = folders.map(|folder| self.text(&folder.join("README.md"))).concat();
-        let copilots = ["plugin.json", "marketplace.json", ".plugin", ".github/plugin"];
+        let has_copilots = |folder: &&Path| {
+            self.has_copilots(folder, ConfigKind::Plugin, Scope::Plugin)
+                || self.has_copilots(folder, ConfigKind::Marketplace, Scope::Marketplace)
+        };
         readme.contains("claude")
             && !["copilot plugin", "copilot cli", "copilot-cli"].iter().any(|words| readme.contains(words))
-            && !folders.iter().any(|folder| self.has_any(folder, &copilots))
+            && !folders.iter().any(has_copilots)
+    }
+
+    /// Whether the folder has a manifest or a catalog that Claude Code does not read.
+    fn has_copilots(&self, folder: &Path, kind: ConfigKind, scope: Scope) -> bool {
+        let own = locations::of(kind, scope).filter(|place| !place.path.starts_with(CLAUDE_FOLDER));
+        self.has_any(folder, &Vec::from_iter(own.map(|place| place.path)))
     }
 
     fn has_any(&self, folder: &Path, names: &[&str]) -> bool {

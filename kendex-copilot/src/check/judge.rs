@@ -110,8 +110,7 @@ impl Judge {
             }
             // A repository of dotfiles holds only some of what its owner's machine has.
             Session::ConfigFolder(_) => {
-                let may_be_elsewhere =
-                    |found: &Diagnostic| checkout.is_in_git && found.concern == Concern::Surroundings;
+                let may_be_elsewhere = |found: &Diagnostic| checkout.is_in_git && found.concern.is_of_surroundings();
                 own.map(|found| (may_be_elsewhere(&found), found))
                     .map(|(is_note, found)| found.note_if(is_note))
                     .collect()

@@ -24,9 +24,8 @@ fn folders_in(checkout: &Checkout<'_>, dir: &Path) -> Vec<PathBuf> {
         // Neither a skill nor another repository holds a part of this one.
         if folder == dir || !(has(SKILL_FILE) || (checkout.is_in_git && has(".git"))) {
             let subfolders = entries.iter().filter(|(_, kind)| *kind == FileKind::Directory).map(|(name, _)| name);
-            pending.extend(
-                subfolders.filter(|name| *name != ".git" && *name != "node_modules").map(|name| folder.join(name)),
-            );
+            pending
+                .extend(subfolders.filter(|name| !crate::paths::is_never_searched(name)).map(|name| folder.join(name)));
         }
         folders.push(folder);
     }

@@ -82,7 +82,7 @@ impl<'a> Checkout<'a> {
     /// Nothing if it is no JSON object.
     pub(crate) fn document(&self, path: &Path) -> Option<Node> {
         let bytes = self.read(path, crate::limits::FILE_BYTES).ok()?;
-        json::parse_object(&String::from_utf8_lossy(&bytes), Dialect::Commented).ok()
+        json::parse_object(&crate::text::Text::decode(bytes), Dialect::Commented).ok()
     }
 
     /// The path from the root, with `/`.

@@ -282,7 +282,7 @@ impl Folder<'_, '_> {
         }
         let manifests = || in_scope(Scope::Plugin).filter(|place| place.kind == ConfigKind::Plugin);
         let holds_no_part = |path: &Path| {
-            [".git", "node_modules"].iter().any(|name| path.ends_with(name))
+            path.file_name().is_some_and(crate::paths::is_never_searched)
                 || in_scope(Scope::Project).any(|place| place.layout != Layout::File && path.ends_with(place.path))
                 || manifests().filter_map(|place| place.path.rsplit_once('/')).any(|(folder, _)| path.ends_with(folder))
         };

@@ -11,10 +11,18 @@ pub(crate) enum Concern {
     RightForClaude,
     /// The same, for Visual Studio and the folder of a solution.
     RightForVisualStudio,
+    /// Claude Code takes it too, but the loss is so grave that only a file for Claude Code alone is excused.
+    GraveButRightForClaude,
+    /// A key whose value is none of Copilot's either, so that it may be another program's.
+    ForeignValue,
+    /// What only an older release refuses.
+    OlderRelease,
     /// Copilot does not read a file by this path. That is no loss if it reads the file through a link.
     UnreadPath,
     /// Something that the item names and that must be there where it runs, such as a script, a server or a skill.
     Surroundings,
+    /// The same, where that lies on a drive of Windows.
+    WindowsDrive,
     /// Two items that load together, and get in each other's way.
     Clash,
     /// All that a session loads. The place of the finding only says where the trouble starts to show.
@@ -24,7 +32,11 @@ pub(crate) enum Concern {
 impl Concern {
     /// Whether the finding holds wherever the item is installed.
     pub(crate) fn goes_with_the_item(self) -> bool {
-        self != Self::Surroundings && !self.needs_company()
+        !self.is_of_surroundings() && !self.needs_company()
+    }
+
+    pub(crate) fn is_of_surroundings(self) -> bool {
+        matches!(self, Self::Surroundings | Self::WindowsDrive)
     }
 
     /// Whether the finding goes away if fewer items are loaded together.

@@ -109,9 +109,7 @@ impl<'a> Overlay<'a> {
     fn untouched(&self, path: &Path) -> Option<&dyn FileSystem> {
         let base = self.base.as_deref()?;
         let is_strange = |name: &OsStr| name.is_ascii() && !self.names.contains(&name.to_ascii_lowercase());
-        // With a slash at its end, the system would follow a link.
-        let name =
-            path.file_name().filter(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()));
+        let name = crate::paths::entry_name(path);
         let is_no_link = || {
             let fault = base.read_link(path).err();
             fault.is_some_and(|error| matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::NotFound))

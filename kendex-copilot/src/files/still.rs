@@ -58,8 +58,7 @@ impl Known {
 
     /// What its folder's listing says of a path. A system may also find an entry under a name that is only like it.
     fn listed(&self, path: &Path) -> Option<Option<FileKind>> {
-        let name =
-            path.file_name().filter(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()))?;
+        let name = crate::paths::entry_name(path)?;
         let listing = self.listings.get(path.parent()?.as_os_str())?;
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
         match listing.binary_search_by(|(listed, _)| in_any_case(listed, name)) {

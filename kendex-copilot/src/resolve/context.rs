@@ -43,9 +43,7 @@ impl Context<'_> {
     pub(super) fn loopback_hooks(&self) -> bool {
         self.options.variable("COPILOT_HOOK_ALLOW_LOCALHOST") == Some("1")
     }
-}
 
-impl Context<'_> {
     pub(super) fn unseen(&self) -> Vec<Unseen> {
         let applies = [
             (Unseen::Account, self.options.variable("COPILOT_OFFLINE") != Some("true")),

@@ -196,6 +196,8 @@ pub(crate) enum Fact {
         is_for_vs_code: bool,
     },
     ServerCannotStart {
+        /// Whether its command names a drive, as `C:\Tools` does.
+        names_a_drive: bool,
         name: String,
         obstacle: Failure,
     },

@@ -13,6 +13,8 @@ use crate::{Diagnostic, DiagnosticCode, limits, mask_secrets, printable, threads
 
 /// The time for finding short diffs in one plan.
 const DIFF_TIME: Duration = Duration::from_secs(1);
+/// The content that is compared at once, so that little work is done past the limit on diffs.
+const BATCH_BYTES: usize = 16 << 20;
 
 /// Collects the changes of one plan, and the notes that explain them.
 pub(crate) struct Preview {
@@ -45,6 +47,19 @@ impl Preview {
     }
 
     fn show(&mut self, changes: &[FileChange], destination: &Destination, rollback: bool) {
+        let size = |change: &FileChange| {
+            [&change.before, &change.after].into_iter().flatten().map(|content| content.bytes.len()).sum::<usize>()
+        };
+        let mut bytes = 0;
+        let batches = changes.split_inclusive(|change| {
+            bytes = bytes % BATCH_BYTES + size(change);
+            bytes >= BATCH_BYTES
+        });
+        batches.for_each(|batch| self.show_batch(batch, destination, rollback));
+    }
+
+    fn show_batch(&mut self, changes: &[FileChange], destination: &Destination, rollback: bool) {
+        let has_room = self.bytes <= limits::DIFF_BYTES;
         let placed = changes.iter().map(|change| Placed {
             change,
             path: destination.path(&change.place),
@@ -54,7 +69,8 @@ impl Preview {
         let (placed, deadline) = (Vec::from_iter(placed), self.deadline);
         let worked_out = threads::map(&placed, self.max_threads, |placed| {
             let Placed { change, .. } = placed;
-            ([&change.before, &change.after].map(|content| content.as_ref().map(Content::hash)), placed.diff(deadline))
+            let hashes = [&change.before, &change.after].map(|content| content.as_ref().map(Content::hash));
+            (hashes, has_room.then(|| placed.diff(deadline)).flatten())
         });
         for (Placed { change, path, .. }, ([before, after], diff)) in placed.into_iter().zip(worked_out) {
             let action = match (&change.before, &change.after) {

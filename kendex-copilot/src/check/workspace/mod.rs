@@ -171,7 +171,7 @@ impl RepositoryWorkspace {
 }
 
 fn may_make_a_part(files: &dyn FileSystem, dir: &Path, path: &Path) -> bool {
-    let is_searched = |inside: &Path| inside.iter().all(|name| name != ".git" && name != "node_modules");
+    let is_searched = |inside: &Path| !inside.iter().any(crate::paths::is_never_searched);
     path.strip_prefix(dir).is_ok_and(is_searched) && !Repository::around(files, dir).ignores(path, false)
 }
 

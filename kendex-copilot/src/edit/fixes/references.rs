@@ -31,7 +31,7 @@ pub(super) fn judge(files: &dyn FileSystem, repository: &Repository<'_>, moves: 
             match kind {
                 FileKind::Link => search.follow_link(&path),
                 // An ignored folder of Copilot's or Claude Code's holds a person's own files, and any other a build's.
-                FileKind::Directory if name == ".git" || name == "node_modules" => {}
+                FileKind::Directory if crate::paths::is_never_searched(&name) => {}
                 FileKind::Directory
                     if repository.ignores(&path, true) && !is_in_a_tools_folder(&path, &repository.root) => {}
                 FileKind::Directory => pending.push(path),

@@ -41,6 +41,7 @@ fn check(&ToolMatcher { matcher, node }: &ToolMatcher<'_>, file: File<'_>) -> Op
         {
             file.note_if_claudes(fault)
         }
+        () if word.starts_with("mcp__") => fault.about(Concern::GraveButRightForClaude),
         () => fault,
     })
 }

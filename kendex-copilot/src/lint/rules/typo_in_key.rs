@@ -14,18 +14,15 @@ fn check(key @ &UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File
     let Meant { name, shape, is_sure, caveat } = (key.meant)()?;
     let fault = crate::syntax::misspelt(member, name);
     // A new name would do harm where it is taken, or where the value would then cost the whole item.
-    let advice = match (caveat, shape.check(&member.value)) {
-        (Some(caveat), _) => Some(format!("Rename it to `{name}`. {caveat}")),
-        _ if map.member(name).is_some() => Some(format!("Merge it into `{name}`.")),
+    let advised = |fault, fix| Fault { fix, repair: None, ..fault };
+    let fault = match (caveat, shape.check(&member.value)) {
+        (Some(caveat), _) => advised(fault, format!("Rename it to `{name}`. {caveat}")),
+        _ if map.member(name).is_some() => advised(fault, format!("Merge it into `{name}`.")),
         (_, Err(faults)) => {
             let more = faults.first().map_or("", |fault| &fault.fix);
-            Some(format!("Rename it to `{name}`, and mend its value too: {more}"))
+            advised(fault, format!("Rename it to `{name}`, and mend its value too: {more}")).about(Concern::ForeignValue)
         }
-        _ => None,
-    };
-    let fault = match advice {
-        Some(fix) => Fault { fix, repair: None, ..fault },
-        None => fault.repaired_if(is_sure),
+        _ => fault.repaired_if(is_sure),
     };
     Some(if owner == Owner::Agent && member.key == "mcpServers" { file.unless_claudes(fault) } else { fault })
 }

@@ -1,7 +1,7 @@
 //! Matchers that Copilot refuses.
 
 use crate::DiagnosticCode;
-use crate::diagnostic::{Fault, Repair};
+use crate::diagnostic::{Concern, Fault, Repair};
 use crate::pattern::matcher::Matcher;
 use crate::syntax::{Node, repair};
 
@@ -9,7 +9,9 @@ use crate::syntax::{Node, repair};
 pub(super) fn refusal(matcher: Matcher<'_>, node: &Node) -> Option<Fault> {
     let invalid = |cause, fix| Fault::new(DiagnosticCode::InvalidMatcher, &node.range, cause, fix);
     Some(match matcher.pattern {
-        "" => invalid("is empty", "Write `.*` to match every call.").repaired_by(repair::set_string(node, ".*")),
+        "" => invalid("is empty", "Write `.*` to match every call.")
+            .about(Concern::GraveButRightForClaude)
+            .repaired_by(repair::set_string(node, ".*")),
         _ if matcher.is_valid() => return None,
         "*" | "**" => invalid("is `*`, which is no pattern under a camelCase event", "Remove the key, or write `.*`.")
             .repaired_by(repair::set_string(node, ".*")),

@@ -9,10 +9,9 @@ use crate::files::{FileKind, FileSystem};
 use crate::git::Repository;
 use crate::limits::{NESTING, SEARCHED_INDEX_BYTES, SEARCHED_NAMES};
 use crate::locations::PROJECT_SKILLS;
+use crate::paths::PACKAGES;
 use crate::rules::Rules;
 use crate::{DiagnosticCode, Origin, Reason, ResolvedInstruction, Roots, Status, Unseen};
-
-const PACKAGES: &str = "node_modules";
 
 /// The files that are not `listed` yet, or whose imports are not. A search that was cut short adds a row for the root.
 pub(in crate::resolve) fn find(

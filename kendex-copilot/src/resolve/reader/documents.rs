@@ -45,7 +45,10 @@ impl Document for SkillDocument {
             let keys = crate::syntax::frontmatter::Frontmatter::find(text).and_then(|block| block.parse()).ok();
             let range = keys.and_then(|keys| Some(keys.get("name")?.range.clone())).unwrap_or(0..0);
             let fault = Fault::new(DiagnosticCode::InvalidName, &range, cause, "Write `-` in its place.");
-            return Err(findings.reject(fault.of_key("name"), "Copilot drops this skill"));
+            return Err(findings.reject(
+                fault.of_key("name").about(crate::diagnostic::Concern::OlderRelease),
+                "Copilot drops this skill",
+            ));
         }
         Ok(Self {
             name,

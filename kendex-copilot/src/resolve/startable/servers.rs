@@ -47,7 +47,9 @@ impl ServerCommand<'_> {
         let Some(obstacle) = self.obstacle(context, reader) else { return };
         let site = Site::new(self.path).at(self.span).of_item(self.name);
         let obstacle = obstacle.at(&site, reader);
-        reader.note(site, Fact::ServerCannotStart { name: self.name.into(), obstacle });
+        let mut words = self.args.iter().map(String::as_str).chain(self.cwd).chain([self.command]);
+        let names_a_drive = words.any(|word| matches!(word.as_bytes(), [_, b':', b'\\' | b'/', ..]));
+        reader.note(site, Fact::ServerCannotStart { name: self.name.into(), obstacle, names_a_drive });
     }
 
     /// The files that the server may run. A runner such as `fastmcp run` is not known, so any argument that is a script counts.

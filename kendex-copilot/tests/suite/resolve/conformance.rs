@@ -130,7 +130,9 @@ fn is_path(text: &str) -> bool {
 fn as_recorded(state: &State) -> Value {
     let mut rows = serde_json::to_value(state).unwrap();
     // The CLI's list lacks these, although its request has them.
-    let is_unlisted = |found: &&Diagnostic| found.message.ends_with("leaves it out of its own list");
+    let is_unlisted = |found: &&Diagnostic| {
+        found.code == kendex_copilot::DiagnosticCode::RejectedPath && found.severity == kendex_copilot::Severity::Info
+    };
     let unlisted: Vec<_> =
         state.diagnostics.iter().filter(is_unlisted).filter_map(|found| found.path.as_ref()).collect();
     let listed = state.instructions.iter().filter(|row| !unlisted.contains(&&row.path));
