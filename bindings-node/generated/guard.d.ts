@@ -3,7 +3,7 @@ import type { Value } from "../runtime";
 import type { Reason } from "./diagnostic";
 import type { ConfigKind } from "./locations";
 import type { HookDeclaration } from "./render";
-import type { Options, ResolvedHookInit } from "./resolve";
+import type { Options, ResolvedHookInit, Unseen } from "./resolve";
 import type { EventSpelling, HookEvent, ToolKind } from "./vocabulary";
 
 /** What a guard decided and why, as data for an audit log, with the output that carries it out. */
@@ -606,6 +606,8 @@ export interface Writes {
   unjudged: Unjudged[];
   /** Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`. */
   commands: ShellCommand[];
+  /** Why a path without a `config` may still be loaded by a hook or a server. */
+  unseen: Unseen[];
 }
 
 /** One path that is created, changed or deleted. */

@@ -1505,7 +1505,7 @@ export interface Trust {
 export type Unseen =
   /** The policy, agents and instructions that GitHub's servers give to the account. */
   | "account"
-  /** Policy from an MDM profile or from the Windows registry. */
+  /** Policy from an MDM profile or from the Windows registry, and who may write the policy's file on Windows. */
   | "device-policy"
   /** Policy from the program that `policyHelper` names. */
   | "policy-helper"
@@ -1514,7 +1514,11 @@ export type Unseen =
   /** Whether the system lets the sandbox's programs make their namespaces. If not, it is `ignored` or `broken`. */
   | "sandbox-support"
   /** Instructions that git does not track, in `node_modules`, behind a link or past the names that are searched. */
-  | "untracked-instructions";
+  | "untracked-instructions"
+  /** The value of a variable in a server or in the policy's rules for servers, which the options do not hold. */
+  | "policy-variables"
+  /** Files that a hook or a server loads by a path that only its run decides, or past the scripts that are read. */
+  | "loaded-scripts";
 
 /** A path to watch. It need not exist. */
 export interface WatchPath {

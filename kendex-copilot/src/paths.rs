@@ -6,6 +6,14 @@ use std::path::{Component, Path, PathBuf};
 /// The folder in which npm and its kin put packages.
 pub(crate) const PACKAGES: &str = "node_modules";
 
+/// The folders that a package manager fills, and that people delete and fill again as ordinary work.
+const INSTALLED: [&str; 3] = [PACKAGES, ".venv", "venv"];
+
+/// The outermost such folder at or above this path.
+pub(crate) fn in_packages(path: &Path) -> Option<&Path> {
+    path.ancestors().filter(|folder| INSTALLED.iter().any(|name| folder.ends_with(name))).last()
+}
+
 /// Whether a search of a checkout passes over a folder with this name, since it holds nothing of the authors'.
 pub(crate) fn is_never_searched(name: impl AsRef<OsStr>) -> bool {
     name.as_ref() == ".git" || name.as_ref() == PACKAGES

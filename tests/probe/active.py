@@ -94,7 +94,9 @@ def hook_rows(discovered: Json, cwd: Path) -> list[Json]:
     ]
 
 
-def server_rows(loaded: list[Json], discovered: Json, started: dict[str, str]) -> list[Json]:
+def server_rows(
+    loaded: list[Json], discovered: Json, started: dict[str, str], is_under_policy: bool = False
+) -> list[Json]:
     listed = {server["name"]: server for server in discovered.get("mcp", {}).get("servers", [])}
 
     def origin(server: Json) -> Json:
@@ -106,6 +108,8 @@ def server_rows(loaded: list[Json], discovered: Json, started: dict[str, str]) -
             return {}  # discovery ranks the user's file otherwise than a prompt run does
         if source is None and twin.get("type") == "stdio" and "transport failure" in server.get("error", ""):
             return {}  # a remote one took the user's place: a run names no source for what a variable lets in, either
+        if is_under_policy and source is None and twin.get("source") == "plugin":
+            return {}  # discovery knows no policy, which may have switched that plugin off
         uri = twin.get("effectiveSource", {}).get("file", {}).get("uri", "")
         return {"transport": twin.get("type"), "path": unquote(uri.removeprefix("file://"))}
 
@@ -158,7 +162,7 @@ def prompt_rows(case: Json, root: Path, session: Json, started: dict[str, str]) 
         "agents": offered_agents(request) if is_managed(case) else agent_rows(found["agents"].get("agents", [])),
         "instructions": instruction_rows(found["sessionInstructions"].get("sources", []), cwd),
         "hooks": hook_rows(found, cwd),
-        "mcpServers": server_rows(servers, found, started),
+        "mcpServers": server_rows(servers, found, started, is_managed(case)),
         "plugins": plugins,
     }
 

@@ -5,7 +5,7 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::files::FileSystem;
+use crate::files::{FileSystem, locate};
 use crate::model::SettingsLayer;
 use crate::model::settings::key_name;
 use crate::syntax::json::{self, Dialect};
@@ -52,6 +52,12 @@ impl<'a> ConfigFiles<'a> {
         let mut path = folder.ok_or_else(|| Error::invalid("the user's settings need a home folder"))?.clone();
         path.extend(layer.relative_path().split('/'));
         Ok(path)
+    }
+
+    /// The name under which a file is changed already, since a link may give it several.
+    fn changed_as<'p>(&'p self, file: &'p Path) -> &'p Path {
+        let real = locate(self.tree, file);
+        self.changed.keys().find(|changed| locate(self.tree, changed) == real).map_or(file, PathBuf::as_path)
     }
 
     /// The setting of this name in a layer, under the spelling that counts there.
@@ -127,7 +133,10 @@ impl<'a> ConfigFiles<'a> {
             return Err(left_alone(&key.file, &format!("`{}` has another type than this edit needs", keys.join("."))));
         };
         if new != as_document(&text) {
-            self.changed.entry(key.file.clone()).or_insert(Texts { old: text, new: String::new() }).new = new;
+            self.changed
+                .entry(self.changed_as(&key.file).to_owned())
+                .or_insert(Texts { old: text, new: String::new() })
+                .new = new;
         }
         Ok(())
     }
@@ -139,7 +148,7 @@ impl<'a> ConfigFiles<'a> {
 
     /// The text so far, which is empty for a file that does not exist.
     fn text(&self, file: &Path) -> Result<String> {
-        if let Some(texts) = self.changed.get(file) {
+        if let Some(texts) = self.changed.get(self.changed_as(file)) {
             return Ok(texts.new.clone());
         }
         match self.tree.read(file, limits::FILE_BYTES) {

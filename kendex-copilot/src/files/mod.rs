@@ -139,6 +139,19 @@ pub(crate) fn locate(files: &dyn FileSystem, path: &Path) -> PathBuf {
     crate::paths::normalize(located.as_deref().unwrap_or(path))
 }
 
+/// The same, and a link that leads to nothing yet is followed too, as a write would.
+fn locate_for_writing(files: &dyn FileSystem, path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 8;
+    let behind_a_link = |real: &PathBuf| {
+        let absent =
+            real.ancestors().take(crate::limits::NESTING).take_while(|above| files.kind(above).is_err()).last()?;
+        let target = absent.parent()?.join(files.read_link(absent).ok()?);
+        Some(locate(files, &target.join(real.strip_prefix(absent).ok()?)))
+    };
+    let places = std::iter::successors(Some(locate(files, path)), behind_a_link);
+    places.take(MOST_LINKS).last().unwrap_or_else(|| path.into())
+}
+
 /// The file at `path`, or all that is no folder below it. No link is followed. It fails past `limit` entries.
 pub(crate) fn files_below(files: &dyn FileSystem, path: &Path, limit: usize) -> io::Result<Vec<(PathBuf, FileKind)>> {
     let (mut found, mut pending) = (Vec::new(), vec![(path.to_owned(), files.kind(path).unwrap_or(FileKind::File))]);

@@ -6,7 +6,7 @@ use std::{fmt, io};
 
 use foldhash::HashSet;
 
-use super::{Access, FileKind, FileSystem, check_size, confine, locate};
+use super::{Access, FileKind, FileSystem, check_size, confine, locate_for_writing};
 
 /// Unsaved or planned files, laid over another file system or over nothing.
 ///
@@ -93,7 +93,7 @@ impl<'a> Overlay<'a> {
     }
 
     fn real(&self, path: &Path) -> PathBuf {
-        self.base.as_deref().map_or_else(|| crate::paths::normalize(path), |base| locate(base, path))
+        self.base.as_deref().map_or_else(|| crate::paths::normalize(path), |base| locate_for_writing(base, path))
     }
 
     fn changes_below<'s>(&'s self, real: &Path) -> impl Iterator<Item = (&'s PathBuf, &'s Option<Vec<u8>>)> {

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use super::spelling::{Names, check_length, locate, names_of, readings};
 use crate::files::{Disk, FileKind, FileSystem, Overlay};
 use crate::locations::{self, CONFIG_FOLDER, Layout, Location, Power, SKILL_FILE, Scope};
+use crate::paths::in_packages;
 use crate::{ConfigKind, Options, Result, limits, resolve};
 
-const PACKAGES: &str = "node_modules";
+/// The hidden folders among installed packages that hold programs. The others are caches.
+const HIDDEN_PROGRAMS: [&str; 5] = [".bin", ".pnpm", ".store", ".bun", ".deno"];
 
 /// Whether writing `path`, taken from `cwd`, could make Copilot start a program or change what it permits.
 ///
@@ -63,8 +65,10 @@ pub(super) struct Protected<'a> {
 
 struct Places {
     own: Vec<ConfigPath>,
-    /// In `node_modules`. To replace that whole is ordinary work, so only a write inside it counts.
+    /// Folders such as `node_modules` from which a program takes a package, and so whichever others that one needs.
+    /// To replace one whole is ordinary work, so only a write inside it counts.
     installed: Vec<ConfigPath>,
+    has_gap: bool,
 }
 
 /// A file or folder that Copilot reads in this session, or would read if it existed.
@@ -100,8 +104,10 @@ impl<'a> Protected<'a> {
         if by_name == Some(ConfigKind::Hooks) {
             return by_name;
         }
-        let Places { own, installed } = self.all_places();
-        let holding = own.iter().chain(installed).filter(|place| readings.iter().any(|names| place.holds(names)));
+        let Places { own, installed, .. } = self.all_places();
+        let holding = own.iter().filter(|place| readings.iter().any(|names| place.holds(names)));
+        let holding =
+            holding.chain(installed.iter().filter(|place| readings.iter().any(|names| place.has_package(names))));
         gravest(by_name.into_iter().chain(holding.map(|place| place.kind))).or_else(|| self.session_extension(readings))
     }
 
@@ -122,10 +128,18 @@ impl<'a> Protected<'a> {
             let folder = readings.iter().find(|folder| place.names.starts_with(folder))?;
             Some(place.path.iter().skip(folder.len()).collect())
         };
-        let Places { own, installed } = self.all_places();
-        let is_in_a_package = readings.iter().any(|names| names.iter().rev().skip(1).any(|name| name == PACKAGES));
-        let places = own.iter().chain(installed.iter().filter(|_| is_in_a_package));
-        places.filter_map(|place| Some((place, below(place)?))).collect()
+        self.places().iter().filter_map(|place| Some((place, below(place)?))).collect()
+    }
+
+    /// The kind of the programs that use the packages in this very folder.
+    pub(super) fn kind_of_packages(&self, readings: &[Names]) -> Option<ConfigKind> {
+        let folders = self.all_places().installed.iter().filter(|place| readings.contains(&place.names));
+        gravest(folders.map(|place| place.kind))
+    }
+
+    /// Whether a program of the configuration may load a file that has no kind here.
+    pub(super) fn has_gap(&self) -> bool {
+        self.all_places().has_gap
     }
 
     /// The files that a place holds now, by their paths from it. None if there are too many to list in time.
@@ -173,15 +187,19 @@ impl<'a> Protected<'a> {
                 folder.inspect(|folder| self.add_table(scope, &locate(self.files(), folder), &mut places));
             }
             let mut installed = Vec::new();
-            for (path, kind) in resolve::named_paths(self.files(), &self.cwd, self.options) {
-                let is_installed = path.iter().any(|name| name == PACKAGES);
-                self.add_named(
-                    locate(self.files(), &path),
-                    kind,
-                    if is_installed { &mut installed } else { &mut places },
-                );
+            let named = resolve::named_paths(self.files(), &self.cwd, self.options);
+            for (path, kind) in named.paths {
+                let packages =
+                    |path: &Path| in_packages(path).filter(|top| !self.cwd.starts_with(top)).map(Path::to_owned);
+                let real = locate(self.files(), &path);
+                let folders = [packages(&path).map(|folder| locate(self.files(), &folder)), packages(&real)];
+                if folders[1].is_none() {
+                    self.add_named(real, kind, &mut places);
+                }
+                installed
+                    .extend(folders.into_iter().flatten().map(|top| ConfigPath::new(top, kind, Layout::WholeFolder)));
             }
-            Places { own: places, installed }
+            Places { own: places, installed, has_gap: named.has_gap }
         })
     }
 
@@ -223,6 +241,11 @@ impl ConfigPath {
     /// The name is in lower case.
     fn reads(&self, name: &str) -> bool {
         if self.layout.accepts_bundles() { name.eq_ignore_ascii_case(SKILL_FILE) } else { self.layout.accepts(name) }
+    }
+
+    fn has_package(&self, path: &Names) -> bool {
+        let package = path.strip_prefix(self.names.as_slice()).and_then(<[_]>::first);
+        package.is_some_and(|name| !name.starts_with('.') || HIDDEN_PROGRAMS.contains(&name.as_str()))
     }
 
     fn holds(&self, path: &Names) -> bool {

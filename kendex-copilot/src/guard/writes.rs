@@ -12,7 +12,7 @@ use super::spelling::Names;
 use super::unjudged::{Unjudged, UnjudgedKind};
 use crate::diagnostic::quoted;
 use crate::shell::Dialect;
-use crate::{ConfigKind, Options, Platform, Result};
+use crate::{ConfigKind, Options, Platform, Result, Unseen};
 
 /// The files that one command or one file tool writes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub struct Writes {
     /// Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`.
     #[serde(default)]
     pub commands: Vec<ShellCommand>,
+    /// Why a path without a `config` may still be loaded by a hook or a server.
+    #[serde(default)]
+    pub unseen: Vec<Unseen>,
 }
 
 /// One path that is created, changed or deleted.
@@ -91,7 +94,9 @@ fn judge(protected: &Protected<'_>, writes: Vec<Write>, mut unjudged: Vec<Unjudg
         written.config = gravest(written.config.into_iter().chain(config));
     }
     unjudged.dedup();
-    Ok(Writes { paths: paths.into_values().collect(), unjudged, commands: Vec::new() })
+    let may_be_loaded = paths.values().any(|written| written.config.is_none()) && protected.has_gap();
+    let unseen = Vec::from_iter(may_be_loaded.then_some(Unseen::LoadedScripts));
+    Ok(Writes { paths: paths.into_values().collect(), unjudged, commands: Vec::new(), unseen })
 }
 
 /// The configuration that a write reaches below its path.
@@ -115,6 +120,7 @@ fn kind_below(protected: &Protected<'_>, readings: &[Names], reach: &Reach) -> O
             });
             gravest(selected.map(|(place, _)| place.kind))
         }
+        Reach::Found(_) => protected.kind_of_packages(readings).or_else(|| protected.kind_on_the_way(readings)),
         Reach::Contents => {
             let held = places.filter(|(place, _)| exists(&place.path)).map(|(place, _)| place.kind);
             gravest(held).or_else(|| protected.kind_on_the_way(readings))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::hooks::site::HookSite;
-use super::hooks::{HookSource, sources};
+use super::hooks::{HookSource, entry_of, sources};
 use super::reader::Memo;
 use super::resolver::read_context;
 use super::{Options, ResolvedHook, agents, working_folder};
@@ -11,6 +11,7 @@ use crate::files::{FileSystem, in_any_case_if};
 use crate::model::HookEntry;
 use crate::model::hooks::PlacedHook;
 use crate::secret::MASK;
+use crate::secret::digest::are_alike;
 use crate::{Error, Result};
 
 /// The state leaves a hook's `env` out, since it may hold secrets. So this reads the hook's file again.
@@ -36,13 +37,19 @@ fn read_site(files: &dyn FileSystem, dir: &Path, listed: &ResolvedHook, options:
     };
     let hooks =
         sources.iter().filter(is_its_source).flat_map(|source| source.hooks.iter().map(move |hook| (source, hook)));
-    let has_its_key = |hook: &PlacedHook| match listed.key.as_deref() {
+    // The digests tell apart what the mask hides. Its scripts may have changed since.
+    reader.begin_digests(&context.places.roots, options);
+    let mut is_listed = |source, hook: &PlacedHook| match listed.key.as_deref() {
         Some(MASK) => {
-            (hook.event, hook.spelling) == (listed.event, listed.spelling) && looks_like(hook, listed, options)
+            let digests = reader.digests_of(|| entry_of(context, source, hook));
+            let mut parts = digests.iter().chain(listed.digests.iter()).filter(|(part, _)| *part != "scripts");
+            let is_alike = |part| Some(are_alike(digests.get(part)?, listed.digests.get(part)?) != Some(false));
+            (hook.event, hook.spelling) == (listed.event, listed.spelling)
+                && parts.all(|(part, _)| is_alike(part) == Some(true))
         }
         _ => hook.key == listed.key,
     };
-    let mut matching = hooks.filter(|(_, hook)| hook.span.start.line == listed.line && has_its_key(hook));
+    let mut matching = hooks.filter(|(source, hook)| hook.span.start.line == listed.line && is_listed(source, hook));
     let fault = |message: &str| Error::invalid(message).at(&listed.path);
     let (source, hook) = matching.next().ok_or_else(|| fault("Copilot does not find this hook from that folder"))?;
     if matching.any(|(_, other)| other.key != hook.key) {
@@ -53,11 +60,4 @@ fn read_site(files: &dyn FileSystem, dir: &Path, listed: &ResolvedHook, options:
         Ok(_) => Err(fault("the hook is no command, so Copilot starts no process for it")),
         Err(reason) => Err(fault(&format!("the hook is invalid: {}", reason.message))),
     }
-}
-
-/// Whether the hook's command starts as the row's does, up to its first secret.
-fn looks_like(hook: &PlacedHook, listed: &ResolvedHook, options: &Options) -> bool {
-    let Ok(HookEntry::Command(entry)) = &hook.entry else { return listed.command.is_none() };
-    let shown = listed.command.as_deref().and_then(|command| command.split(MASK).next());
-    entry.command_on(options.platform).zip(shown).is_some_and(|(command, shown)| command.starts_with(shown))
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::tasks::Task;
-use crate::limits::PATH_BYTES;
-use crate::shell::{self, Dialect, Part, Run, Word};
+use super::tasks::NamedTask;
+use crate::limits::{COMMAND_WORDS_OPENED, PATH_BYTES};
+use crate::paths::PACKAGES;
+use crate::shell::{self, AsArgument, Dialect, Part, Run, Word};
 
 /// Stands for text that only the run decides. A glob has it already.
 const ANY: &str = "*";
@@ -17,36 +18,62 @@ const LOADERS: [&str; 7] =
     ["require(", "import(", "import_module(", "__import__(", "run_path(", "spec_from_file_location(", "exec(open("];
 
 /// Each path is from the script's folder or from one in which it starts.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Load {
     /// A file, whose ending may be left out.
     Named(String),
     /// Some file in or below this folder. It has none if the script does not tell even that.
     Computed(Option<String>),
-    Task(Task),
+    Task(NamedTask),
+    /// A task in each folder that the pattern matches.
+    InMembers(String, NamedTask),
+    /// A path among the installed packages, which may also lie in a folder above.
+    Installed(String),
 }
 
 /// Code that a command runs, by its whole path.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Code {
     File(PathBuf),
-    Task(Task),
+    /// What a command in this folder loads beside the files that its words name.
+    Loaded(PathBuf, Load),
 }
 
-impl Code {
-    pub(super) fn file(&self) -> &Path {
-        match self {
-            Self::File(file) | Self::Task(Task { file, .. }) => file,
-        }
-    }
+/// The variables that make an interpreter load more.
+pub(super) const LOADING_VARIABLES: [&str; 3] = ["PYTHONPATH", "NODE_OPTIONS", "BASH_ENV"];
 
-    /// `text` is that of its file.
-    pub(super) fn loads(&self, text: &str) -> Vec<Load> {
-        match self {
-            Self::File(file) => of_script(file, text),
-            Self::Task(task) => task.lines(text).iter().flat_map(|line| of_line(line, Dialect::Bash)).collect(),
+/// What a command loads by its arguments and by the `variables` that it gets, although no word is the file's path.
+pub(super) fn unnamed<A: AsArgument>(run: &Run<'_, A>, variables: &[(&str, &str)]) -> Vec<Load> {
+    let mut loads = Vec::from_iter(run.installed_paths().into_iter().map(Load::Installed));
+    for (name, value) in variables {
+        match *name {
+            "NODE_OPTIONS" => {
+                let options = value.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+                let words = Vec::from_iter(["node"].into_iter().chain(options).map(String::from));
+                let node = Run::of(&words);
+                loads.extend(node.implied_files(&[]).iter().map(|file| Load::of(file)));
+                loads.extend(node.installed_paths().into_iter().map(Load::Installed));
+            }
+            "BASH_ENV" => loads.push(Load::of(value)),
+            _ => {}
         }
     }
+    loads.extend(NamedTask::of(run).into_iter().map(Load::Task));
+    loads
+}
+
+/// The folders in which Python looks for modules.
+pub(super) fn module_folders<'a>(variables: &[(&str, &'a str)]) -> Vec<&'a str> {
+    let lists = variables.iter().filter(|(name, _)| *name == "PYTHONPATH");
+    lists.flat_map(|(_, list)| list.split([':', ';'])).take(COMMAND_WORDS_OPENED).collect()
+}
+
+/// `text` is that of its file.
+pub(super) fn of_task(task: &NamedTask, text: &str) -> Vec<Load> {
+    let work = task.work(text);
+    let programs = work.programs.iter().map(|program| Load::Installed(format!("{PACKAGES}/.bin/{program}")));
+    let in_members = work.in_members.into_iter().map(|(pattern, task)| Load::InMembers(pattern, task));
+    work.lines.iter().flat_map(|line| of_line(line, Dialect::Bash)).chain(programs).chain(in_members).collect()
 }
 
 impl Load {
@@ -66,12 +93,22 @@ pub(super) fn of_script(file: &Path, text: &str) -> Vec<Load> {
         Some("sh" | "bash" | "zsh") => of_line(text, Dialect::Bash),
         Some("ps1" | "psm1") => of_line(text, Dialect::PowerShell),
         None if first_line.split([' ', '/']).any(shell::is_shell) => of_line(text, Dialect::Bash),
-        _ => text.lines().flat_map(|line| of_calls(line).chain(of_import(line))).collect(),
+        Some("py") => of_code(text).collect(),
+        _ => of_code(text).flat_map(|load| package_of(&load).into_iter().chain([load])).collect(),
     }
 }
 
+fn of_code(text: &str) -> impl Iterator<Item = Load> {
+    text.lines().flat_map(|line| of_calls(line).chain(of_import(line)))
+}
+
+fn package_of(load: &Load) -> Option<Load> {
+    let Load::Named(name) = load else { return None };
+    shell::package_of(name).map(Load::Installed)
+}
+
 pub(super) fn of_line(text: &str, dialect: Dialect) -> Vec<Load> {
-    let (mut variables, mut loads) = (HashMap::default(), Vec::new());
+    let (mut variables, mut loads) = (HashMap::<_, Vec<String>>::default(), Vec::new());
     for command in shell::parse(text, dialect).commands {
         for assignment in &command.assignments {
             let mut values: Vec<_> = assignment.values.iter().flat_map(|word| readings(word, &variables)).collect();
@@ -83,14 +120,29 @@ pub(super) fn of_line(text: &str, dialect: Dialect) -> Vec<Load> {
         let words: Vec<_> = command.words.iter().map(|word| readings(word, &variables)).collect();
         for turn in 0..words.iter().map(Vec::len).max().unwrap_or(0) {
             let words: Vec<_> = words.iter().filter_map(|all| all.get(turn).or(all.first()).cloned()).collect();
-            let run = Run::of(&words);
-            loads.extend(Task::of(run.words).into_iter().map(Load::Task));
-            match run.words {
-                [program, file, ..] if program == "." || program == "source" => loads.push(Load::of(file)),
-                [program, .., folder] if program == "run-parts" => loads.push(Load::of(&format!("{folder}/{ANY}"))),
-                _ => loads.extend(run.program_file().into_iter().chain(run.script_file()).map(|file| Load::of(file))),
-            }
+            let known =
+                LOADING_VARIABLES.iter().filter_map(|name| Some((*name, variables.get(*name)?.first()?.as_str())));
+            loads.extend(of_command(&words, known));
         }
+    }
+    loads
+}
+
+/// `known` are the variables that it gets, beside those that its words set.
+pub(super) fn of_command<'a>(words: &'a [String], known: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<Load> {
+    let run = Run::of(words);
+    let variables = Vec::from_iter(known.chain(words.iter().filter_map(|word| word.split_once('='))));
+    let mut loads = unnamed(&run, &variables);
+    loads.extend(
+        run.implied_files(&module_folders(&variables))
+            .iter()
+            .filter(|file| !file.contains(ANY))
+            .map(|file| Load::of(file)),
+    );
+    match run.words {
+        [program, file, ..] if program == "." || program == "source" => loads.push(Load::of(file)),
+        [program, .., folder] if program == "run-parts" => loads.push(Load::of(&format!("{folder}/{ANY}"))),
+        _ => loads.extend(run.program_file().into_iter().chain(run.script_file()).map(|file| Load::of(file))),
     }
     loads
 }

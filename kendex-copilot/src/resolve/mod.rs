@@ -23,6 +23,7 @@ mod permissions;
 mod plugins;
 mod policy;
 mod prompt;
+mod reach;
 mod reader;
 mod release;
 mod resolver;

@@ -79,7 +79,7 @@ fn read_state(
 ) -> Result<(State, Vec<PromptPart>, bool)> {
     let (context, mut reader) = read_context(files, memo, cwd, options)?;
     if with_digests {
-        reader.begin_digests(&context.places.roots, options.digest_key.as_ref().or(options.key_of_machine.as_ref()));
+        reader.begin_digests(&context.places.roots, options);
     }
     let mut skills = skills::resolve(&context, &mut reader);
     let mut agents = agents::resolve(&context, &mut reader);
@@ -106,6 +106,9 @@ fn read_state(
 
     let no_on_demand_instructions = instructions::off_on_demand(&context).is_some();
     let (mut deeper_instructions, mut unseen) = (Vec::new(), context.unseen());
+    if context.policy.compares_unknown_variables(servers.rows.iter().chain(&servers.of_agents), options) {
+        unseen.push(crate::Unseen::PolicyVariables);
+    }
     if with_digests && !no_on_demand_instructions && !context.flags.has("--no-custom-instructions") {
         deeper_instructions = reader.deeper_instructions(&context.places.roots, &instructions.rows, &mut unseen);
     }

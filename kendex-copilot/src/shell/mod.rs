@@ -16,7 +16,9 @@ mod word;
 use std::ops::Range;
 
 pub(crate) use arguments::{Arguments, AsArgument, lists};
-pub(crate) use programs::{Interpreter, Run, Task, Wrapped, is_shell, program_name, script_ending, task_of};
+pub(crate) use programs::{
+    Interpreter, Run, Task, Wrapped, is_shell, package_of, program_name, script_ending, task_of,
+};
 pub(crate) use word::{Part, Word};
 
 /// The program that stands before a PowerShell command that is only a value. It is `Write-Output`, spelt as nobody does.

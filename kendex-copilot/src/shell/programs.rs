@@ -5,6 +5,7 @@
 use super::Dialect;
 use super::arguments::{Arguments, AsArgument, lists};
 use crate::limits;
+use crate::paths::PACKAGES;
 
 /// The name by which a program is known: without its folder and `.exe`, in lower case.
 pub(crate) fn program_name(path: &str) -> String {
@@ -34,10 +35,21 @@ struct Wrapper {
     own_operands: usize,
     /// Whether it has places of its own in which it looks for the program, as `npx` has.
     finds_programs: bool,
+    /// The folder of a project in which it looks first.
+    installed_in: Option<&'static str>,
 }
 
 const fn wrapper(names: &'static str, valued: &'static str, switches: &'static str) -> Wrapper {
-    Wrapper { names, subcommands: "", valued, entering: "", switches, own_operands: 0, finds_programs: false }
+    Wrapper {
+        names,
+        subcommands: "",
+        valued,
+        entering: "",
+        switches,
+        own_operands: 0,
+        finds_programs: false,
+        installed_in: None,
+    }
 }
 
 const fn runner(names: &'static str, valued: &'static str, switches: &'static str) -> Wrapper {
@@ -63,9 +75,13 @@ const WRAPPERS: &[Wrapper] = &[
     },
     runner("busybox shx wsl", "", ""),
     runner("parallel", "-j -n -I --jobs", ""),
-    runner("npx bunx uvx", "-p --package --from --with", "-y --yes -q --quiet --no-install"),
+    Wrapper {
+        installed_in: Some(PACKAGES),
+        ..runner("npx bunx uvx", "-p --package --from --with", "-y --yes -q --quiet --no-install")
+    },
     Wrapper {
         subcommands: "run",
+        installed_in: Some(".venv"),
         entering: "--directory",
         ..runner(
             "uv poetry pipenv pdm conda",
@@ -73,7 +89,11 @@ const WRAPPERS: &[Wrapper] = &[
             "-q --quiet --script --no-project --no-sync --frozen --locked --offline --isolated",
         )
     },
-    Wrapper { subcommands: "exec dlx", ..runner("npm pnpm yarn bundle", "", "-y --yes --silent") },
+    Wrapper {
+        subcommands: "exec dlx",
+        installed_in: Some(PACKAGES),
+        ..runner("npm pnpm yarn bundle", "", "-y --yes --silent")
+    },
 ];
 
 /// The arguments of one wrapper.
@@ -288,6 +308,13 @@ fn files_of_module(folder: &str, module: &str) -> Vec<String> {
     files
 }
 
+/// Where the package of a name such as `@scope/name@2` or `name/file` is installed. None for a path.
+pub(crate) fn package_of(name: &str) -> Option<String> {
+    let scope = if name.starts_with('@') { name.find('/')? + 1 } else { 0 };
+    let end = name[scope..].find(['/', '@']).map_or(name.len(), |at| scope + at);
+    name[scope..].starts_with(char::is_alphanumeric).then(|| format!("{PACKAGES}/{}", &name[..end]))
+}
+
 /// What one command runs, behind all of its wrappers.
 pub(crate) struct Run<'w, A> {
     /// From the real program on. Empty if a wrapper is given no command.
@@ -299,6 +326,8 @@ pub(crate) struct Run<'w, A> {
     pub(crate) variables: Vec<&'w str>,
     /// Whether a wrapper looks for the program in places of its own, so that the word may name a package.
     pub(crate) is_found_by_wrapper: bool,
+    /// The folder of the project in which it does so first.
+    installed_in: Option<&'static str>,
     /// False if a wrapper has an option that is not known here, so that all of this is only likely.
     pub(crate) is_sure: bool,
 }
@@ -306,7 +335,15 @@ pub(crate) struct Run<'w, A> {
 impl<'w, A: AsArgument> Run<'w, A> {
     pub(crate) fn of(words: &'w [A]) -> Self {
         let (folders, variables) = Default::default();
-        let mut run = Self { words, task: None, folders, variables, is_found_by_wrapper: false, is_sure: true };
+        let mut run = Self {
+            words,
+            task: None,
+            folders,
+            variables,
+            is_found_by_wrapper: false,
+            installed_in: None,
+            is_sure: true,
+        };
         let mut wrapper_name = String::new();
         for _ in 0..limits::SHELL_NESTING {
             let Some((program, arguments)) = run.words.split_first() else { return run };
@@ -328,6 +365,7 @@ impl<'w, A: AsArgument> Run<'w, A> {
             || wrapped.settings.iter().any(|word| word.text() == "-");
         self.is_sure &= !wrapped.has_unknown_options && !is_elsewhere;
         self.is_found_by_wrapper |= wrapped.wrapper.finds_programs;
+        self.installed_in = wrapped.wrapper.installed_in.or(self.installed_in);
         self.variables.extend(wrapped.settings.iter().filter_map(|word| Some(word.text().split_once('=')?.0)));
         self.folders.extend(wrapped.folders);
         self.words = wrapped.command;
@@ -412,6 +450,28 @@ impl<'w, A: AsArgument> Run<'w, A> {
             endings.iter().filter(move |ending| !is_folder(path, ending)).map(move |ending| format!("{path}{ending}"))
         };
         paths.flat_map(with_endings).collect()
+    }
+
+    /// What it may take from the installed packages of its folder, or of one above that.
+    pub(crate) fn installed_paths(&self) -> Vec<String> {
+        let program = self.words.first().map_or("", A::text);
+        let of_wrapper = match self.installed_in {
+            Some(PACKAGES) => {
+                Vec::from_iter(package_of(program).into_iter().chain([format!("{PACKAGES}/.bin/{program}")]))
+            }
+            Some(environment) => vec![format!("{environment}/pyvenv.cfg")],
+            None => Vec::new(),
+        };
+        let options = self.interpreter().filter(|(it, _)| it.code == JAVASCRIPT_CODE).map(|(_, options)| options);
+        let first = options.iter().flat_map(|options| options.values(LOADS_FIRST));
+        first.filter_map(|module| package_of(module.text())).chain(of_wrapper).collect()
+    }
+
+    /// The folder whose `main` Node runs, if the script is a folder.
+    pub(crate) fn package_folder(&self) -> Option<&'w str> {
+        let Some(Task::Script { words: [script, ..], .. }) = self.task else { return None };
+        let is_javascript = self.interpreter().is_some_and(|(interpreter, _)| interpreter.code == JAVASCRIPT_CODE);
+        Some(script.text()).filter(|script| is_javascript && script_ending(script).is_none())
     }
 
     /// The script, unless it is plainly a folder, as in `node .`.

@@ -71,3 +71,17 @@ fn unsaved_text_shows_through_links_of_any_name() {
     tree.remove(at("real"));
     assert!(tree.kind(&at("folder/b.md")).is_err());
 }
+
+#[cfg(unix)]
+#[test]
+fn unsaved_text_shows_through_a_link_whose_target_is_not_saved_yet() {
+    let folder = crate::check::on_disk(&[(".github/keep", "")]);
+    for (link, target) in [(".mcp.json", "servers.json"), (".github/agents", "../shared")] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    let mut options = kendex_copilot::Options::default();
+    options.overlay.insert("servers.json".into(), Some(r#"{"mcpServers": {"db": {"command": "db"}}}"#.into()));
+    options.overlay.insert("shared/a.agent.md".into(), Some("---\ndescription: Helps\n---\nHelp.".into()));
+    let state = kendex_copilot::resolve(folder.path(), &options).unwrap();
+    assert_eq!((state.mcp_servers.len(), state.agents.len()), (1, 1));
+}

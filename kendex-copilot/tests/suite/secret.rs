@@ -202,7 +202,7 @@ fn a_masked_value_is_neither_written_nor_compared() {
 fn no_credential_can_be_guessed_from_the_key_of_a_hook() {
     let entries = [
         json!({"bash": "one --token hunter2"}),
-        json!({"bash": "two", "env": {"DB_PASSWORD": "hunter2"}}),
+        json!({"bash": "two", "env": {"DB": "hunter2"}}),
         json!({"bash": "three", "env": {"LEVEL": "debug"}}),
     ];
     let mut options = Options::default();
@@ -220,4 +220,12 @@ fn no_credential_can_be_guessed_from_the_key_of_a_hook() {
     assert!(state.contains("`disabledHooks` lists") && !state.contains(exact.hooks[0].key.as_ref().unwrap()));
     let start = |hook| hook_invocation("/repo", hook, &options).unwrap();
     assert!(masked.hooks.iter().map(start).eq(exact.hooks.iter().map(start)));
+
+    // A hook that has taken its place on that line is not mistaken for it.
+    options.digest_key = Some("long and random".into());
+    let row = resolve("/repo", &options).unwrap().hooks.remove(0);
+    options
+        .overlay
+        .insert(HOOKS.into(), Some(json!({"hooks": {"agentStop": [{"bash": "one --token other"}]}}).to_string()));
+    assert!(hook_invocation("/repo", &row, &options).is_err());
 }

@@ -330,6 +330,8 @@ class Writes(_Record):
     """Why `paths` may be incomplete. Only when this is empty is it the whole answer."""
     commands: list[ShellCommand] = _field(default_factory=list)
     """Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`."""
+    unseen: list[_copilot.Unseen] = _field(default_factory=list)
+    """Why a path without a `config` may still be loaded by a hook or a server."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

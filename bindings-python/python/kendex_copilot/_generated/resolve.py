@@ -218,17 +218,24 @@ Unseen: TypeAlias = Literal[
     "sdk-host",
     "sandbox-support",
     "untracked-instructions",
+    "policy-variables",
+    "loaded-scripts",
 ]
 """Something that can add to an answer or overrule it, and that the library cannot see.
 
 - `account`: The policy, agents and instructions that GitHub's servers give to the account.
-- `device-policy`: Policy from an MDM profile or from the Windows registry.
+- `device-policy`: Policy from an MDM profile or from the Windows registry, and who may write the policy's
+file on Windows.
 - `policy-helper`: Policy from the program that `policyHelper` names.
 - `sdk-host`: The tools, hooks, skills and instructions that an SDK session's host supplies in code.
 - `sandbox-support`: Whether the system lets the sandbox's programs make their namespaces. If not, it is
 `ignored` or `broken`.
 - `untracked-instructions`: Instructions that git does not track, in `node_modules`, behind a link or past
 the names that are searched.
+- `policy-variables`: The value of a variable in a server or in the policy's rules for servers, which the
+options do not hold.
+- `loaded-scripts`: Files that a hook or a server loads by a path that only its run decides, or past the
+scripts that are read.
 """
 
 

@@ -87,6 +87,11 @@ impl<'a> CatalogText<'a> {
         self.finish(&added, &gone)
     }
 
+    /// The real folders of its entries.
+    pub(super) fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.catalog.plugins.iter().filter_map(|entry| self.folder_of(entry))
+    }
+
     /// `None` for a plugin that lives in another repository.
     fn folder_of(&self, entry: &CatalogEntry) -> Option<PathBuf> {
         Some(locate(&Disk, &self.plugin_root.join(entry.source.as_str()?)))

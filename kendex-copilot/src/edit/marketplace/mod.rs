@@ -67,7 +67,7 @@ pub fn plan_marketplace(request: &MarketplaceRequest, options: &Options) -> Resu
     let mut catalog = CatalogText::open(&path, old.as_deref(), &name, folder)?;
     catalog.rename(request.name.as_deref(), request.owner.as_deref())?;
     let mut diagnostics = Vec::new();
-    let plugins = plugins::find(folder, &request.plugins, &mut diagnostics)?;
+    let plugins = plugins::find(folder, &request.plugins, catalog.folders(), &mut diagnostics)?;
     let new = catalog.list(plugins, &mut diagnostics)?;
 
     let old = old.unwrap_or_default();

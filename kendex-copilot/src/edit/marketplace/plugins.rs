@@ -1,11 +1,13 @@
 //! Finds the plugins of a marketplace, and reads their manifests.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::files::{Disk, FileKind, FileSystem};
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::keys::plugins::is_name;
 use crate::model::{PluginManifest, parse_plugin_manifest};
+use crate::paths::PACKAGES;
 use crate::{Diagnostic, DiagnosticCode, Error, ErrorCode, Result, limits};
 
 /// How far below a marketplace a plugin is looked for, as in `plugins/TEAM/NAME`.
@@ -19,9 +21,18 @@ pub(super) struct Plugin {
 }
 
 /// The plugins in the `named` folders, or with none, all below the marketplace's. `left_out` gets the unusable ones.
-pub(super) fn find(marketplace: &Path, named: &[PathBuf], left_out: &mut Vec<Diagnostic>) -> Result<Vec<Plugin>> {
+pub(super) fn find(
+    marketplace: &Path,
+    named: &[PathBuf],
+    listed: impl Iterator<Item = PathBuf>,
+    left_out: &mut Vec<Diagnostic>,
+) -> Result<Vec<Plugin>> {
     let folders = match named {
-        [] => search(marketplace)?,
+        // The catalog may list one that the search does not reach.
+        [] => {
+            let listed = listed.filter(|folder| folder.starts_with(marketplace) && manifests(folder).next().is_some());
+            Vec::from_iter(BTreeSet::from_iter(search(marketplace)?.into_iter().chain(listed)))
+        }
         _ => named.iter().map(|folder| inside(marketplace, folder)).collect::<Result<_>>()?,
     };
     if folders.len() > limits::ENTRIES_PER_FILE {
@@ -56,7 +67,7 @@ fn search(marketplace: &Path) -> Result<Vec<PathBuf>> {
         if depth < DEPTH && (depth == 0 || !is_plugin) {
             let entries = Disk.list(&folder).map_err(|error| Error::io(&folder, &error))?.into_iter();
             let names = entries.filter(|(_, kind)| *kind == FileKind::Directory).map(|(name, _)| name);
-            let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b".") && name != "node_modules");
+            let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b".") && name != PACKAGES);
             pending.extend(names.map(|name| (folder.join(name), depth + 1)));
         }
         found.extend(is_plugin.then_some(folder));
@@ -66,7 +77,6 @@ fn search(marketplace: &Path) -> Result<Vec<PathBuf>> {
             return Err(Error::new(ErrorCode::LimitExceeded, message));
         }
     }
-    found.sort();
     Ok(found)
 }
 

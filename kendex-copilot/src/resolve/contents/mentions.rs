@@ -13,7 +13,7 @@ use crate::files::FileKind;
 use crate::limits::{DIGESTED_ENTRIES_OF_ITEM, FOLLOWED_SCRIPT_BYTES, NESTING, PATH_BYTES};
 use crate::paths::normalize;
 use crate::resolve::loads::{self, Load};
-use crate::resolve::tasks;
+use crate::resolve::tasks::{self, NamedTask};
 use crate::secret::digest::Digest;
 use crate::shell::Dialect;
 use crate::{Map, Value, WatchPath};
@@ -33,6 +33,7 @@ struct Search<'s, 'a> {
     /// No path leads out of these, so that a stranger's entry has none of the user's files read.
     bounds: Vec<PathBuf>,
     found: IndexSet<PathBuf>,
+    tasks: IndexSet<NamedTask>,
     /// Whether it loads a file by a path that only its run decides, so that `found` may lack one.
     computes_a_path: bool,
 }
@@ -46,8 +47,14 @@ impl Contents<'_> {
         let bounds: Vec<_> = bounds.map(Path::to_owned).collect();
         let starts =
             bounds.iter().cloned().chain([roots.cwd.clone()]).chain(file.and_then(Path::parent).map(Into::into));
-        let mut search =
-            Search { starts: starts.collect(), bounds, contents: self, found: IndexSet::new(), computes_a_path: false };
+        let mut search = Search {
+            starts: starts.collect(),
+            bounds,
+            contents: self,
+            found: IndexSet::new(),
+            tasks: IndexSet::new(),
+            computes_a_path: false,
+        };
         let is_whole = search.run(entry, known).is_some() && !search.computes_a_path;
 
         let mut digest = Digest::default();
@@ -85,25 +92,37 @@ impl Search<'_, '_> {
             .filter(|(key, _)| !["kind", "matcher", "tools"].contains(key))
             .for_each(|(_, value)| add_texts(value, &mut text));
         self.follow(&text, None)?;
-        self.follow_computed(loads_of_entry(entry), None)?;
-        let mut next = 0;
-        while let Some(file) = self.found.get_index(next).cloned() {
-            next += 1;
-            (next <= DIGESTED_ENTRIES_OF_ITEM).then_some(())?;
-            if has_ending(&file, &CODE) || file.extension().is_none() {
-                let bytes = self.contents.read(&file)?;
-                let text = std::str::from_utf8(&bytes).unwrap_or_default();
-                self.follow(Some(text).filter(|text| text.len() <= FOLLOWED_SCRIPT_BYTES)?, file.parent())?;
-                self.follow_computed(loads::of_script(&file, text), file.parent())?;
+        self.follow_loads(loads_of_entry(entry), None)?;
+        let (mut files, mut tasks) = (0, 0);
+        while files + tasks <= DIGESTED_ENTRIES_OF_ITEM {
+            if let Some(file) = self.found.get_index(files).cloned() {
+                files += 1;
+                if has_ending(&file, &CODE) || file.extension().is_none() {
+                    let text = self.text(&file)?;
+                    self.follow(&text, file.parent())?;
+                    self.follow_loads(loads::of_script(&file, &text), file.parent())?;
+                }
+            } else if let Some(task) = self.tasks.get_index(tasks).cloned() {
+                tasks += 1;
+                let text = self.text(&task.file)?;
+                self.follow(&task.work(&text).lines.join("\n"), task.file.parent())?;
+                self.follow_loads(loads::of_task(&task, &text), task.file.parent())?;
+            } else {
+                return Some(());
             }
         }
-        Some(())
+        None
+    }
+
+    /// Empty for a binary file.
+    fn text(&mut self, file: &Path) -> Option<String> {
+        let text = String::from_utf8(self.contents.read(file)?).unwrap_or_default();
+        Some(text).filter(|text| text.len() <= FOLLOWED_SCRIPT_BYTES)
     }
 
     /// `own_folder` is that of the script with this text. There, a plain word can name only a neighbour.
     fn follow(&mut self, text: &str, own_folder: Option<&Path>) -> Option<()> {
         for word in words(text) {
-            let word = tasks::file_of(word).filter(|_| own_folder.is_none()).unwrap_or(word);
             let is_plain = own_folder.is_some() && !word.contains(['/', '\\', '.']);
             let starts = self.starts.iter().filter(|_| !is_plain).map(PathBuf::as_path);
             let folders: Vec<_> = own_folder.into_iter().chain(starts).map(Path::to_owned).collect();
@@ -116,24 +135,47 @@ impl Search<'_, '_> {
         Some(())
     }
 
-    /// Takes all code in the folders that such paths start with.
-    fn follow_computed(&mut self, loads: Vec<Load>, own_folder: Option<&Path>) -> Option<()> {
+    /// Those that no word of the text names.
+    fn follow_loads(&mut self, loads: Vec<Load>, own_folder: Option<&Path>) -> Option<()> {
         for load in loads {
-            let Load::Computed(folder) = load else { continue };
-            self.computes_a_path = true;
-            let Some(folder) = folder else { continue };
-            let starts = self.starts.iter().filter(|_| folder != ".").map(PathBuf::as_path);
-            for folder in
-                Vec::from_iter(own_folder.into_iter().chain(starts).map(|start| normalize(start.join(&folder))))
-            {
-                let listing = self.listing(&folder)?.unwrap_or_default();
-                self.contents.take_steps(listing.len())?;
-                let files =
-                    listing.iter().filter(|(_, kind)| *kind == FileKind::File).map(|(name, _)| folder.join(name));
-                self.found.extend(files.filter(|file| has_ending(file, &CODE) || file.extension().is_none()));
+            let is_beside = matches!(&load, Load::Computed(Some(folder)) if folder == ".");
+            let starts = self.starts.iter().filter(|_| !is_beside).map(PathBuf::as_path);
+            self.computes_a_path |= matches!(load, Load::Computed(_));
+            for start in Vec::from_iter(own_folder.into_iter().chain(starts).map(Path::to_owned)) {
+                match &load {
+                    Load::Computed(Some(folder)) => self.take_all_code(&normalize(start.join(folder)))?,
+                    Load::Task(task) => self.take_task(task.started_in(&start))?,
+                    Load::InMembers(pattern, task) => {
+                        let members = tasks::members(&start, pattern, &mut |folder| self.subfolders(folder));
+                        members.iter().try_for_each(|member| self.take_task(task.started_in(member)))?;
+                    }
+                    _ => {}
+                }
             }
         }
         Some(())
+    }
+
+    fn take_task(&mut self, task: NamedTask) -> Option<()> {
+        if self.kind(&task.file)? == Some(FileKind::File) {
+            self.found.insert(task.file.clone());
+            self.tasks.insert(task);
+        }
+        Some(())
+    }
+
+    fn take_all_code(&mut self, folder: &Path) -> Option<()> {
+        let listing = self.listing(folder)?.unwrap_or_default();
+        self.contents.take_steps(listing.len())?;
+        let files = listing.iter().filter(|(_, kind)| *kind == FileKind::File).map(|(name, _)| folder.join(name));
+        self.found.extend(files.filter(|file| has_ending(file, &CODE) || file.extension().is_none()));
+        Some(())
+    }
+
+    fn subfolders(&mut self, folder: &Path) -> Vec<String> {
+        let listing = self.listing(folder).flatten().unwrap_or_default();
+        let folders = listing.iter().filter(|(_, kind)| *kind == FileKind::Directory);
+        folders.map(|(name, _)| name.to_string_lossy().into_owned()).collect()
     }
 
     /// Takes the file at this path, and the code that an import of it would load.
@@ -193,14 +235,17 @@ impl Search<'_, '_> {
     }
 }
 
-/// Those of its command lines, and of the one that `-c` gives to a shell.
+/// Those of its command lines, of the one that `-c` gives to a shell, and of its program with its `args`.
 fn loads_of_entry(entry: &Map) -> Vec<Load> {
     let arguments = entry.get("args").and_then(Value::as_list).unwrap_or_default();
     let inline = arguments.iter().skip_while(|argument| argument.as_str() != Some("-c")).nth(1);
     let of = |keys: &'static [&str]| keys.iter().filter_map(|key| entry.get(key));
     let lines = (of(&["bash", "command", "linux", "osx"]).chain(inline).map(|line| (line, Dialect::Bash)))
         .chain(of(&["powershell", "windows"]).map(|line| (line, Dialect::PowerShell)));
-    lines.filter_map(|(line, dialect)| Some(loads::of_line(line.as_str()?, dialect))).flatten().collect()
+    let words = of(&["exec", "command"]).take(1).chain(arguments).filter_map(|word| Some(word.as_str()?.to_owned()));
+    let of_words = loads::of_command(&Vec::from_iter(words), std::iter::empty()).into_iter();
+    let of_lines = lines.filter_map(|(line, dialect)| Some(loads::of_line(line.as_str()?, dialect))).flatten();
+    of_lines.chain(of_words.filter(|load| matches!(load, Load::Task(_)))).collect()
 }
 
 /// The runs of characters that a path or a module's name is made of, each once.

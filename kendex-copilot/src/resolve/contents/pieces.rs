@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::limits::GUESSABLE_FILE_BYTES;
 use crate::secret::digest::Piece;
 use crate::secret::names::is_file_of_secrets;
-use crate::secret::{credential, in_command, in_prose};
+use crate::secret::{MASK, credential, in_command, in_prose};
 use crate::{Map, Value, mask_secrets, mask_value};
 
 /// To guess a secret in a longer file one must know all the rest of it, which no state tells. So that is not searched.
@@ -34,16 +34,22 @@ pub(super) fn of_member(key: &str, value: &Value, root: &Path) -> Piece {
     let value = &sorted(value);
     let exact = Value::from(Map::from_iter([(key, value.clone())]));
     let mut shown = text(&mask_value(&exact).unwrap_or_default());
-    let variables = value.as_map().filter(|_| key == "env").into_iter().flat_map(Map::iter);
-    for (name, value) in variables.filter(|(name, value)| value.as_str().is_some_and(|text| is_no_secret(name, text))) {
-        shown += &format!("\0{name}\0{}", text(value));
+    if let Some(variables) = value.as_map().filter(|_| key == "env") {
+        let is_plain = |name, value: &Value| value.as_str().is_some_and(|text| is_no_secret(name, text));
+        let plain = variables
+            .iter()
+            .map(|(name, value)| (name, if is_plain(name, value) { value.clone() } else { MASK.into() }));
+        shown = text(&Map::from_iter([(key, Value::Map(plain.collect()))]).into());
     }
     Piece::new(text(&exact).as_bytes(), shown.as_bytes())
 }
 
 /// Options and paths can make a program run other code, so a change in them should show on any machine.
 fn is_no_secret(name: &str, value: &str) -> bool {
-    let could_be_password = value.len() > 3 && !value.contains([' ', '/']) && !value.starts_with('-');
+    const OF_SETTINGS: [&str; 8] = ["LEVEL", "MODE", "ENV", "SCOPE", "DEBUG", "FORMAT", "TIMEOUT", "DIR"];
+    let is_a_setting =
+        ["true", "false"].contains(&value) || OF_SETTINGS.contains(&name.rsplit('_').next().unwrap_or(name));
+    let could_be_password = value.len() > 3 && !value.contains([' ', '/']) && !value.starts_with('-') && !is_a_setting;
     !could_be_password && !credential::is_in_variable(name, value)
 }
 

@@ -88,7 +88,7 @@ fn off_in_sdk_session(context: &Context<'_>, origin: Origin) -> Option<Reason> {
     })
 }
 
-fn entry_of<'a>(
+pub(super) fn entry_of<'a>(
     context: &'a Context<'_>,
     source: &'a HookSource,
     hook: &'a PlacedHook,

@@ -23,8 +23,12 @@ pub(in crate::resolve) fn system_folder(platform: Platform) -> &'static str {
 
 /// The `policy.d` that goes with a policy folder.
 pub(super) fn hooks_folder(policy_folder: &Path) -> PathBuf {
-    let is_of_windows = policy_folder.as_os_str().eq_ignore_ascii_case(WINDOWS_FOLDER);
-    locations::POLICY_HOOKS.under(if is_of_windows { Path::new(WINDOWS_HOOKS_PARENT) } else { policy_folder })
+    locations::POLICY_HOOKS.under(match policy_folder.as_os_str() {
+        folder if folder.eq_ignore_ascii_case(WINDOWS_FOLDER) => Path::new(WINDOWS_HOOKS_PARENT),
+        // By GitHub's reference. It is not measured.
+        folder if folder == MACOS_FOLDER => Path::new(LINUX_FOLDER),
+        _ => policy_folder,
+    })
 }
 
 /// Why Copilot refuses this file of the policy folder, whatever it holds

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use super::file;
+use super::other_keys::OTHER_KEYS;
 use super::servers::{self, ServerRule};
 use crate::diagnostic::Findings;
 use crate::model::settings::{SandboxSettings, check_as_users, members_of};
@@ -12,31 +13,10 @@ use crate::model::{SettingPart, SettingsLayer};
 use crate::resolve::permissions::managed::ManagedPermissions;
 use crate::resolve::reader::Reader;
 use crate::syntax::json::{self, Dialect};
-use crate::syntax::{Checked, Data, Fields, Member, Node, Shape, checked};
+use crate::syntax::{Checked, Data, Fields, Member, Node};
 use crate::{DiagnosticCode, Map, Reason, Span, Value};
 
 const COST: &str = "Copilot applies none of this policy, starts no MCP server, and forces its sandbox on";
-
-/// Keys that decide nothing about what loads, and yet make the file unusable when they are wrong
-/// (cases/policy/other-key-fails-closed).
-const OTHER_KEYS: &[(&str, Shape)] = &[
-    ("model", Shape::Text),
-    ("effortLevel", Shape::Any),
-    ("contextTier", Shape::Any),
-    ("autoTier", Shape::Refined(&Shape::Any, check_tier)),
-    ("fusionTier", Shape::Refined(&Shape::Any, check_fusion_tier)),
-    ("features", Shape::MapOf(&Shape::Bool)),
-    ("requireBase64ImageAttachments", Shape::Bool),
-    ("forceRemoteSettingsRefresh", Shape::Bool),
-    ("forceLoginOrgs", Shape::Texts),
-    ("permissions", Shape::Refined(&Shape::Any, |node| check_as_users("permissions", node))),
-    ("remoteControl", Shape::Refined(&Shape::Any, check_remote_control)),
-    ("policyHelper", Shape::Refined(&Shape::Any, check_policy_helper)),
-    ("policyHelperFailureMode", Shape::OneOf(&["ignore", "failClosed"])),
-    ("telemetry", Shape::Object(&[checked("enabled", Shape::Bool)])),
-    ("sandbox", Shape::Refined(&Shape::Any, check_sandbox)),
-    ("vscode", Shape::Object(&[])),
-];
 
 /// A kind that `strictPluginOnlyCustomization` can lock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -161,37 +141,4 @@ fn read_marketplace_sources(node: &Node) -> Checked<Vec<Value>> {
         fields.finish().map(|_| source.to_value())
     };
     node.list()?.iter().map(read).collect()
-}
-
-/// A word, or `{"overridable": WORD}` for a default that users may change.
-fn tier_of(node: &Node) -> &Node {
-    node.get("overridable").unwrap_or(node)
-}
-
-fn check_tier(node: &Node) -> Checked<()> {
-    tier_of(node).string().map(drop)
-}
-
-fn check_fusion_tier(node: &Node) -> Checked<()> {
-    tier_of(node).one_of(&["standard", "high", "max", "unmanaged"]).map(drop)
-}
-
-fn check_remote_control(node: &Node) -> Checked<()> {
-    check_required(node, "mode", Shape::OneOf(&["enabled", "disabled", "requireSSO"]))
-}
-
-fn check_policy_helper(node: &Node) -> Checked<()> {
-    check_required(node, "path", Shape::Text)
-}
-
-fn check_required(node: &Node, key: &'static str, shape: Shape) -> Checked<()> {
-    node.map()?;
-    let mut fields = Fields::new(node);
-    fields.required(key, |value| shape.check(value));
-    fields.finish().map(drop)
-}
-
-/// Copilot passes over a `sandbox` that is no map.
-fn check_sandbox(node: &Node) -> Checked<()> {
-    if node.is_map() { check_as_users("sandbox", node) } else { Ok(()) }
 }

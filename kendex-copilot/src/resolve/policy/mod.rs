@@ -3,6 +3,7 @@
 mod file;
 mod hooks;
 mod managed;
+mod other_keys;
 mod servers;
 
 use std::path::{Path, PathBuf};
@@ -12,11 +13,13 @@ use super::hooks::HookSource;
 use super::permissions::managed::ManagedPermissions;
 use super::plugins::Plugin;
 use super::reader::Reader;
+use crate::limits::POLICY_EXPANSION_BYTES;
+use crate::model::literals::variable_after_sign;
 use crate::model::settings::SandboxSettings;
 use crate::model::{McpServer, SettingPart};
 use crate::paths::normalize;
 use crate::pattern::matcher::whole_match;
-use crate::{DiagnosticCode, Map, Reason, Value, locations};
+use crate::{DiagnosticCode, Map, Options, Reason, ResolvedMcpServer, Value, locations};
 pub(super) use file::system_folder;
 use managed::ManagedSettings;
 pub(super) use managed::Surface;
@@ -113,6 +116,23 @@ impl Policy {
         }
         let is_allowed = self.managed.allowed_servers.as_ref().is_none_or(|rules| candidate.is_admitted_by(rules));
         (!is_allowed).then(|| self.block("allowedMcpServers", "does not allow this server"))
+    }
+
+    /// Whether the rules for servers compare a text whose variables are not known.
+    pub(super) fn compares_unknown_variables<'a>(
+        &self,
+        servers: impl Iterator<Item = &'a ResolvedMcpServer>,
+        options: &Options,
+    ) -> bool {
+        let rules = self.managed.denied_servers.iter().chain(self.managed.allowed_servers.iter().flatten());
+        let of_rules = Vec::from_iter(rules.flat_map(servers::ServerRule::texts));
+        let of_servers = servers.flat_map(|row| row.command.iter().chain(&row.args).chain(&row.url));
+        let is_unknown = |name: &str| options.env.get(name).is_none() && !options.lacks_variable(name);
+        let has_unknown = |text: &String| {
+            let mut names = text.split('$').skip(1).map(|piece| variable_after_sign(piece).0);
+            names.any(|name| !name.is_empty() && (is_unknown(name) || text.len() > POLICY_EXPANSION_BYTES))
+        };
+        !of_rules.is_empty() && (of_rules.into_iter().any(has_unknown) || of_servers.into_iter().any(has_unknown))
     }
 
     /// Whether the policy decides for a plugin: then the reason, if it switches it off (cases/policy/plugins-pinned-off).

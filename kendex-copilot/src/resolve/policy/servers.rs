@@ -14,6 +14,17 @@ pub(super) enum ServerRule {
     Command(Vec<String>),
 }
 
+impl ServerRule {
+    /// Those in which variables are expanded.
+    pub(super) fn texts(&self) -> &[String] {
+        match self {
+            Self::Name(_) => &[],
+            Self::Url(pattern) => std::slice::from_ref(pattern),
+            Self::Command(words) => words,
+        }
+    }
+}
+
 pub(super) fn read_denied(node: &Node) -> Checked<Vec<ServerRule>> {
     node.list()?.iter().map(|entry| read_rule(entry, read_word)).collect()
 }

@@ -9,7 +9,8 @@ use crate::resolve::instructions::below;
 use crate::{Map, ResolvedInstruction, Roots, Unseen};
 
 impl<'a> Reader<'a> {
-    pub(in crate::resolve) fn begin_digests(&mut self, roots: &Roots, key: Option<&'a String>) {
+    pub(in crate::resolve) fn begin_digests(&mut self, roots: &Roots, options: &'a crate::Options) {
+        let key = options.digest_key.as_ref().or(options.key_of_machine.as_ref());
         self.contents = Some(Contents::new(self.files, roots.clone(), key.map(String::as_str)));
     }
 

@@ -152,19 +152,22 @@ impl<'a> HookStart<'a> {
         Some(HookObstacle { obstacle: found.obstacle.with_edit(None), fails_the_hook: false })
     }
 
-    /// The files that the command of any platform may run, since a teammate's machine runs what is written here.
-    pub(in crate::resolve) fn code(mut self) -> Vec<Code> {
-        let mut code = Vec::new();
-        for platform in [Platform::Linux, Platform::Macos, Platform::Windows] {
-            self.platform = platform;
-            code.extend(self.commands().iter().chain(&self.commands_behind_adapter()).flat_map(LineCommand::code));
-        }
-        code
+    pub(in crate::resolve) fn code(self) -> Vec<Code> {
+        self.on_every_platform().iter().flat_map(LineCommand::code).collect()
     }
 
-    /// The same without tasks.
+    /// The files that its words name.
     pub(in crate::resolve) fn files(self) -> Vec<PathBuf> {
-        self.code().into_iter().filter_map(|code| if let Code::File(file) = code { Some(file) } else { None }).collect()
+        self.on_every_platform().iter().flat_map(LineCommand::files).collect()
+    }
+
+    /// A teammate's machine runs what is written here.
+    fn on_every_platform(mut self) -> Vec<LineCommand> {
+        let of_platform = |platform| {
+            self.platform = platform;
+            self.commands().into_iter().chain(self.commands_behind_adapter())
+        };
+        [Platform::Linux, Platform::Macos, Platform::Windows].into_iter().flat_map(of_platform).collect()
     }
 
     fn examine(&self, reader: &mut Reader<'_>, command: &LineCommand) -> Option<Obstacle> {

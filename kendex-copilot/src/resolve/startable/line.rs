@@ -7,8 +7,7 @@ use std::rc::Rc;
 use super::{Place, Token, Variable};
 use crate::limits;
 use crate::paths::normalize;
-use crate::resolve::loads::Code;
-use crate::resolve::tasks::Task;
+use crate::resolve::loads::{self, Code, LOADING_VARIABLES};
 use crate::shell::{self, AsArgument, Command, Dialect, Part, Run, Separator, Word};
 
 /// After one of these, the next command finds the files as they are now.
@@ -33,8 +32,8 @@ pub(super) struct LineCommand {
     pub(super) through_shell: bool,
     /// Whether PowerShell may take its program for a cmdlet or an alias.
     pub(super) may_be_cmdlet: bool,
-    /// The `PYTHONPATH` that it gets, if that is known.
-    python_path: Option<String>,
+    /// The values that it gets for [`LOADING_VARIABLES`], where they are known.
+    loading: [Option<String>; LOADING_VARIABLES.len()],
     /// The variables that its line, or a line around that, may set.
     assigned: Rc<Vec<String>>,
 }
@@ -56,8 +55,16 @@ impl LineCommand {
     pub(super) fn code(&self) -> Vec<Code> {
         let run = Run::of(&self.words);
         let folder = self.folder.as_deref().and_then(|folder| entered(folder, &run.folders));
-        let tasks = Task::of(run.words).into_iter().filter_map(|task| Some(task.started_in(folder.as_ref()?)));
-        self.files().into_iter().map(Code::File).chain(tasks.map(Code::Task)).collect()
+        let unnamed = loads::unnamed(&run, &self.variables()).into_iter();
+        let unnamed = unnamed.filter_map(|load| Some(Code::Loaded(folder.clone()?, load)));
+        self.files().into_iter().map(Code::File).chain(unnamed).collect()
+    }
+
+    /// Those that may make it load more, from its shell or from a wrapper such as `env`.
+    fn variables(&self) -> Vec<(&str, &str)> {
+        let of_shell =
+            LOADING_VARIABLES.iter().zip(&self.loading).filter_map(|(name, value)| Some((*name, value.as_deref()?)));
+        of_shell.chain(self.words.iter().filter_map(|word| word.value.as_deref()?.split_once('='))).collect()
     }
 
     /// The files that it may run or load: a program, a script, a module, or what an option loads first.
@@ -67,9 +74,7 @@ impl LineCommand {
         let outermost = self.words.first().filter(|first| first.text().contains('/'));
         let outermost = outermost.and_then(|file| Some(folder.join(file.value.as_ref()?)));
         let named = [run.program_file(), run.script_file()].into_iter().flatten().filter_map(|file| file.value.clone());
-        let in_settings = self.words.iter().filter_map(|word| word.value.as_deref()?.strip_prefix("PYTHONPATH="));
-        let module_folders = in_settings.chain(self.python_path.as_deref()).flat_map(|list| list.split([':', ';']));
-        let inner = named.chain(run.implied_files(&Vec::from_iter(module_folders.take(limits::COMMAND_WORDS_OPENED))));
+        let inner = named.chain(run.implied_files(&loads::module_folders(&self.variables())));
         let folder = entered(folder, &run.folders);
         outermost.into_iter().chain(inner.filter_map(|file| Some(folder.as_ref()?.join(file)))).map(normalize).collect()
     }
@@ -139,8 +144,10 @@ pub(super) fn with_inner_lines(mut pending: Vec<LineCommand>, surroundings: &Sur
     pending.reverse();
     while let Some(mut command) = pending.pop() {
         pending.extend(command.inner(surroundings, &mut room).into_iter().flatten().rev());
-        if let (None, Variable::Set(value)) = (&command.python_path, (surroundings.variable)("PYTHONPATH")) {
-            command.python_path = Some(value);
+        for (name, own) in LOADING_VARIABLES.iter().zip(&mut command.loading) {
+            if let (None, Variable::Set(value)) = (&own, (surroundings.variable)(name)) {
+                *own = Some(value);
+            }
         }
         all.push(command);
     }
@@ -166,12 +173,15 @@ fn own_commands(line: &str, mut state: State<'_>) -> Vec<LineCommand> {
             state.assign(command, &words);
         }
         let program = words.first().map(|first| first.written.clone());
-        let mut python_path = Token::literal("");
-        state.push_variable(&mut python_path, "PYTHONPATH", None);
+        let loading = LOADING_VARIABLES.map(|name| {
+            let mut token = Token::literal("");
+            state.push_variable(&mut token, name, None);
+            token.value
+        });
         let outputs = command.redirections.iter().filter(|one| one.kind == shell::RedirectionKind::Write);
         found.push(LineCommand {
             outputs: outputs.map(|redirection| state.token(&redirection.target)).collect(),
-            python_path: python_path.value,
+            loading,
             folder: state.folder.clone(),
             is_certain: is_certain && is_outer && expects_failure_until.is_none_or(|until| index > until),
             decides_exit: index >= deciding_from,

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::SkillListing;
 use crate::model::McpTransport;
-use crate::secret::names::names_credential;
 use crate::secret::{MASK, digest};
 use crate::{DiagnosticCode, EventSpelling, HookEvent, Map, Reason};
 
@@ -253,11 +252,7 @@ pub struct ResolvedHook {
 impl ResolvedHook {
     /// The key is a plain hash of the entry, against which a short password could be guessed.
     pub(super) fn key_of_credential(&self) -> Option<String> {
-        let holds_credential = |(part, made): (&str, &String)| match part {
-            _ if digest::public_half(made) == made => false,
-            "env" => self.variables.iter().any(|name| names_credential(name)),
-            _ => part != "scripts",
-        };
+        let holds_credential = |(part, made): (&str, &String)| part != "scripts" && digest::public_half(made) != made;
         self.key.clone().filter(|key| key != MASK && self.digests.iter().any(holds_credential))
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub enum Unseen {
     /// The policy, agents and instructions that GitHub's servers give to the account.
     Account,
-    /// Policy from an MDM profile or from the Windows registry.
+    /// Policy from an MDM profile or from the Windows registry, and who may write the policy's file on Windows.
     DevicePolicy,
     /// Policy from the program that `policyHelper` names.
     PolicyHelper,
@@ -19,6 +19,10 @@ pub enum Unseen {
     SandboxSupport,
     /// Instructions that git does not track, in `node_modules`, behind a link or past the names that are searched.
     UntrackedInstructions,
+    /// The value of a variable in a server or in the policy's rules for servers, which the options do not hold.
+    PolicyVariables,
+    /// Files that a hook or a server loads by a path that only its run decides, or past the scripts that are read.
+    LoadedScripts,
 }
 
 crate::diagnostic::display_as_word!(Unseen);

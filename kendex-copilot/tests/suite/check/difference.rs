@@ -125,7 +125,12 @@ const EDITABLE: &[(&str, &str, &[&str])] = &[
     ("tools/a.ps1", "echo @\n", &["scripts"]),
     ("checks/main.py", "import helper\nprint('@')\n", &["scripts"]),
     ("checks/helper.py", "print('@')\n", &["scripts"]),
-    ("package.json", r#"{"scripts": {"lint": "@"}}"#, &["scripts"]),
+    ("package.json", r#"{"workspaces": ["p/*"], "scripts": {"lint": "node lint.js @ && npm run -w a lint"}}"#, &["scripts"]),
+    ("lint.js", "// @\n", &["scripts"]),
+    ("p/a/package.json", r#"{"scripts": {"lint": "make @ lint"}}"#, &["scripts"]),
+    ("p/a/Makefile", "include rules.mk\n# @\n", &["scripts"]),
+    ("p/a/rules.mk", "lint:\n\tsh inner.sh @\n", &["scripts"]),
+    ("p/a/inner.sh", "echo @\n", &["scripts"]),
     (
         ".mcp.json",
         r#"{"mcpServers": {"s": {"command": "node", "args": ["s.js", "--token", "@"], "cwd": "server",

@@ -212,7 +212,7 @@ fn a_task_counts_with_its_own_scripts_and_a_server_with_its_modules() {
     ];
     let of_hooks =
         ["t/g.js", "t/m.sh", "t/check.sh", "t/first.sh", "node_modules/g/cli.js", "t/node_modules/.bin/gate"];
-    let others = ["t/app.js", "t/build.sh", "package.json", "node_modules/g/README.md"];
+    let others = ["t/app.js", "t/build.sh", "package.json", "node_modules/.cache/a"];
     let blank = of_hooks.iter().chain(&others).chain(&["t/tools.py"]).map(|path| (*path, ""));
     for (path, text) in texts.into_iter().chain(blank) {
         options.overlay.insert(std::path::Path::new("/repo").join(path), Some(text.into()));
@@ -224,4 +224,93 @@ fn a_task_counts_with_its_own_scripts_and_a_server_with_its_modules() {
     assert_eq!(others.map(kind), [None; 4]);
     let written = |line| kendex_copilot::guard::shell_writes("bash", line, "/repo", &options).unwrap().paths[0].config;
     assert_eq!(["rm -rf node_modules", "rm -rf node_modules/g"].map(written), [None, Some(ConfigKind::Hooks)]);
+}
+
+fn in_memory(files: &[(&str, &str)]) -> Options {
+    let mut options = Options::default();
+    options.in_memory = true;
+    let files = files.iter().chain(&[(".git", "gitdir: x")]);
+    options.overlay.extend(files.map(|(path, text)| (std::path::Path::new("/repo").join(path), Some((*text).into()))));
+    options
+}
+
+#[test]
+fn what_a_hook_reaches_without_naming_it_is_protected() {
+    let workspace = r#"{"workspaces": ["packages/*"], "main": "lib/main.js", "scripts": {"lint:a": "node a.js"}}"#;
+    let makefile = "A = $(B)\nB = sh\nV := $(shell sh v.sh)\nall: x.ok\n%.ok: %.sh\n\t$(A) pattern.sh\n\
+        each:\n\t$(foreach f,$(wildcard checks/*.sh),sh $(f);)\nfirst: first.sh\n\tsh $<\nother:\n\tsh other.sh\n";
+    let tree = [
+        ("package.json", workspace),
+        ("pnpm-workspace.yaml", "packages:\n  - 'apps/**'\n"),
+        ("packages/p/package.json", r#"{"scripts": {"gate": "node gate.js"}}"#),
+        ("apps/x/y/package.json", r#"{"scripts": {"gate": "python3 -m gate"}}"#),
+        ("Makefile", makefile),
+        ("uses.js", "const { check } = require('@team/gate/check');"),
+    ];
+    let reached = [
+        (json!({"bash": "npm run gate --workspaces"}), "packages/p/gate.js"),
+        (json!({"bash": "npm -w packages/p run gate"}), "packages/p/package.json"),
+        (json!({"bash": "pnpm -r gate"}), "apps/x/y/gate.py"),
+        (json!({"bash": "npx turbo run gate"}), "packages/p/gate.js"),
+        (json!({"bash": "npx run-s 'lint:*'"}), "a.js"),
+        (json!({"bash": "node ."}), "lib/main.js"),
+        (json!({"bash": "make"}), "pattern.sh"),
+        (json!({"bash": "make"}), "v.sh"),
+        (json!({"bash": "make each"}), "checks/a.sh"),
+        (json!({"bash": "make first"}), "first.sh"),
+        (json!({"bash": "npx -y @team/gate@2"}), "node_modules/needed-by-gate/index.js"),
+        (json!({"bash": "node uses.js"}), "node_modules/@team/gate/check.js"),
+        (json!({"bash": "node -r @team/gate a.js"}), "node_modules/@team/gate/check.js"),
+        (json!({"bash": "uv run gate"}), ".venv/lib/site-packages/gate.py"),
+        (json!({"bash": "NODE_OPTIONS='--require ./first' node a.js"}), "first.js"),
+        (json!({"bash": "node a.js", "env": {"NODE_OPTIONS": "--import=./first.js"}}), "first.js"),
+        (json!({"bash": "true", "env": {"BASH_ENV": "first.sh"}}), "first.sh"),
+    ];
+    let blank = reached.iter().map(|(_, path)| *path).chain(["other.sh", ".venv/pyvenv.cfg"]).map(|path| (path, ""));
+    let tree = Vec::from_iter(blank.chain(tree));
+    for (hook, path) in reached.iter().chain(&[(json!({"bash": "true"}), "")]) {
+        let hooks = json!({"hooks": {"preToolUse": [hook]}}).to_string();
+        let options = in_memory(&[&tree[..], &[(".github/hooks/h.json", &hooks)]].concat());
+        let kind = |path: &str| copilot_config_kind(path, "/repo", &options).unwrap();
+        match *path {
+            "" => reached.iter().for_each(|(_, path)| assert_eq!(kind(path), None, "{path}")),
+            _ => assert_eq!([*path, "other.sh"].map(kind), [Some(ConfigKind::Hooks), None], "{hook}"),
+        }
+    }
+}
+
+#[test]
+fn commands_that_rewrite_a_task_or_its_packages_are_seen() {
+    let options = in_memory(&[
+        (".github/hooks/h.json", r#"{"hooks": {"preToolUse": [{"bash": "npm run gate"}]}}"#),
+        ("package.json", r#"{"scripts": {"gate": "gate"}}"#),
+        ("node_modules/.bin/gate", ""),
+    ]);
+    let is_stopped = |line| {
+        let writes = kendex_copilot::guard::shell_writes("bash", line, "/repo", &options).unwrap();
+        writes.paths.iter().any(|written| written.config.is_some())
+    };
+    let harmful = [
+        "npm pkg set scripts.gate=true",
+        "npm config set --location=project script-shell /bin/true",
+        "find node_modules -name gate -exec sed -i s/a/b/ {} +",
+    ];
+    let ordinary = [
+        "npm pkg set version=2.0.0",
+        "npm install",
+        "rm -rf node_modules/.vite",
+        "find . -name node_modules -prune -exec rm -rf {} +",
+    ];
+    assert_eq!((harmful.map(is_stopped), ordinary.map(is_stopped)), ([true; 3], [false; 4]));
+}
+
+#[test]
+fn a_write_says_when_a_hook_may_load_what_has_no_kind() {
+    let long = "#".repeat(200_000) + "\n. ./late.sh";
+    for (script, is_open) in [("sh \"$1\"", true), (&*long, true), ("sh checks/$1.sh", false), ("exit 0", false)] {
+        let hooks = r#"{"hooks": {"preToolUse": [{"bash": "sh g.sh"}]}}"#;
+        let options = in_memory(&[(".github/hooks/h.json", hooks), ("g.sh", script), ("checks/a.sh", "")]);
+        let writes = kendex_copilot::guard::shell_writes("bash", "touch late.sh", "/repo", &options).unwrap();
+        assert_eq!(writes.unseen == [kendex_copilot::Unseen::LoadedScripts], is_open, "{script:.20}");
+    }
 }

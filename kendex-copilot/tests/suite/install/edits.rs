@@ -324,6 +324,15 @@ fn the_users_linked_settings_are_edited_but_a_checkout_cannot_link_out() {
     assert_eq!(plan(&machine, set("model", "m"), Some(SettingsLayer::Shared)).unwrap_err().code, ErrorCode::Conflict);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_settings_file_with_two_names_is_edited_once() {
+    let machine = machine_with(&[SKILL, (SHARED, r#"{"disabledSkills": ["lint", "other"]}"#)]);
+    std::os::unix::fs::symlink("settings.json", machine.path("repo/.github/copilot/settings.local.json")).unwrap();
+    apply(&machine, skill(true), None);
+    assert_eq!(machine.read(SHARED), r#"{"disabledSkills": ["other"]}"#);
+}
+
 #[test]
 fn a_switch_and_its_opposite_leave_every_byte_as_it_was() {
     let agent = |enabled| ConfigEdit::SwitchAgent { id: "scout".into(), enabled };

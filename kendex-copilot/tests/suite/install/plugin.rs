@@ -226,6 +226,16 @@ fn an_update_keeps_what_the_author_wrote() {
 }
 
 #[test]
+fn an_entry_below_the_search_is_updated_too() {
+    let machine = Machine::project();
+    let catalog = |version| json!({"name": "m", "owner": {"name": "o"}, "plugins": [{"name": "z", "source": "./1/2/3/4/z", "version": version}]});
+    machine.write(CATALOG, catalog("1.0.0").to_string());
+    machine.write("repo/1/2/3/4/z/plugin.json", r#"{"name": "z", "version": "2.0.0"}"#);
+    apply_edits(&catalog_plan(&machine, &[]).unwrap()).unwrap();
+    assert_eq!(json_of(&machine, CATALOG), catalog("2.0.0"));
+}
+
+#[test]
 fn what_a_catalog_cannot_list_is_reported_and_a_broken_catalog_is_left_alone() {
     let machine = Machine::project();
     for (folder, manifest) in

@@ -35,3 +35,17 @@ fn a_command_names_the_variables_that_can_change_it() {
     let variables: Vec<_> = state.commands.iter().map(|command| command.variables.concat()).collect();
     assert_eq!(variables, ["BASH_ENV", "NODE_OPTIONS"]);
 }
+
+#[test]
+fn a_policy_that_compares_an_unknown_variable_says_so() {
+    let policy = r#"{"deniedMcpServers": [{"serverCommand": ["serve", "bad"]}]}"#;
+    let servers = r#"{"mcpServers": {"s": {"command": "serve", "args": ["${HOST:-good}"]}}}"#;
+    let mut options = options_with(&[("/policy/managed-settings.json", policy), ("/repo/.mcp.json", servers)]);
+    assert!(resolve("/repo", &options).unwrap().unseen.contains(&Unseen::PolicyVariables));
+    options.env.insert("HOST", "bad");
+    let state = resolve("/repo", &options).unwrap();
+    assert_eq!(
+        (&state.unseen[..], state.mcp_servers[0].status),
+        (&[Unseen::Account][..], kendex_copilot::Status::Blocked)
+    );
+}

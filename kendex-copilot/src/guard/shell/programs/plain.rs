@@ -107,6 +107,7 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) {
             survey.write_all(call, &call.arguments.iter().filter_map(output).collect::<Vec<_>>(), &Reach::Itself);
         }
         "copilot" => copilot(survey, call),
+        "npm" | "pnpm" | "yarn" | "bun" => package_manager(survey, call),
         _ => follow(RULES.iter().find(|rule| call.is(rule.names)).unwrap_or(&ANY_OTHER), survey, call),
     }
 }
@@ -150,6 +151,31 @@ fn note_doubts(survey: &mut Survey<'_>, call: &Call<'_>, line: &Arguments<Argume
     if call.is("fd fdfind") && line.has("-x -X --exec --exec-batch") {
         survey.runs_its_input(call);
     }
+}
+
+/// Some of its subcommands change what a package's scripts run.
+fn package_manager(survey: &mut Survey<'_>, call: &Call<'_>) {
+    follow(&ANY_OTHER, survey, call);
+    let line = call.line("-C --prefix --dir --cwd -L --location");
+    let is_for_the_project = line.values("-L --location").any(|place| place.text == "project") || call.is("yarn");
+    let file = match Vec::from_iter(line.operands.iter().map(|word| word.text.as_str()))[..] {
+        ["pkg", "set" | "delete", key, ..] | ["pm", "pkg", "set" | "delete", key, ..]
+            if ["scripts", "main", "workspaces"].iter().any(|start| key.starts_with(start))
+                || line.operands.len() > 3 =>
+        {
+            "package.json"
+        }
+        ["set-script", ..] => "package.json",
+        ["config", "set", ..] if is_for_the_project => {
+            if call.is("yarn") {
+                ".yarnrc.yml"
+            } else {
+                ".npmrc"
+            }
+        }
+        _ => return,
+    };
+    survey.write_all(&call.moved_to(line.values("-C --prefix --dir --cwd")), [&Argument::known(file)], &Reach::Itself);
 }
 
 /// The CLI's own subcommands edit the user's configuration.
