@@ -44,7 +44,10 @@ pub(super) struct Signs<'a> {
 /// One such hook may be an oversight. Several, and no other, are a project for another system.
 pub(super) fn has_no_hook_for_this_system(state: &State) -> bool {
     let commands = || state.hooks.iter().filter(|row| row.kind == Some(HookKind::Command));
-    commands().count() > 1 && commands().all(|row| row.command.is_none())
+    let is_for_windows = |line: &String| {
+        ["powershell ", "powershell.exe ", "pwsh.exe ", "cmd ", "cmd.exe "].iter().any(|start| line.starts_with(start))
+    };
+    commands().count() > 1 && commands().all(|row| row.command.as_ref().is_none_or(is_for_windows))
 }
 
 /// A plugin's places have every name that a project's have.
@@ -70,6 +73,8 @@ impl<'a> Intent<'a> {
         }
         let excuse = if self.is_placeholder(path) {
             "the file lists nothing"
+        } else if found.severity == Severity::Error && self.is_a_blank_agent(path) {
+            "this is GitHub's form for a new agent, and is not filled in"
         } else if self.signs.has_no_hook_for_this_system
             && matches!(found.code, Code::HookDeniesAll | Code::HookCannotRun)
         {
@@ -113,6 +118,11 @@ impl<'a> Intent<'a> {
         let is_collected = self.part.kind == CheckedKind::Collection;
         let bytes = || self.checkout.read(path, 64);
         (is_list && bytes().is_ok_and(is_blank)) || (is_collected && bytes().is_ok_and(is_a_heading))
+    }
+
+    fn is_a_blank_agent(&self, path: &Path) -> bool {
+        let start = self.checkout.read(path, 1 << 10).unwrap_or_default();
+        memchr::memmem::find(&start, b"what your agent does here").is_some()
     }
 
     fn is_a_servers_own_manifest(&mut self, path: &Path) -> bool {
@@ -176,8 +186,13 @@ impl<'a> Intent<'a> {
             | Code::InvalidName
             | Code::LimitExceeded => is_markdown,
             Code::SkillsOverBudget => true,
-            Code::InvalidMatcher | Code::MatcherNeverMatches => {
-                matches!(found.concern, Concern::GraveButRightForClaude | Concern::RightForClaude)
+            Code::MatcherNeverMatches if found.concern == Concern::RightForClaude => true,
+            _ if found.concern == Concern::GraveButRightForClaude => true,
+            // Claude Code has hooks of more types.
+            Code::InvalidValue => {
+                !is_markdown
+                    && found.key.as_deref() == Some("type")
+                    && path.starts_with(self.part.path.join(CLAUDE_FOLDER))
             }
             _ => matches!(found.key.as_deref(), Some("extensionToLanguage" | "lspServers")),
         }

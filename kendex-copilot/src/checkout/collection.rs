@@ -68,7 +68,7 @@ impl Checkout<'_> {
 
     fn is_an_item(&self, name: &str, path: &Path, layout: Layout) -> bool {
         match layout {
-            Layout::Bundles => name.eq_ignore_ascii_case(SKILL_FILE),
+            Layout::Bundles => name.eq_ignore_ascii_case(SKILL_FILE) || name.ends_with(".skill.md"),
             _ if !layout.accepts(name) => false,
             Layout::Agents if !name.ends_with(".agent.md") => has_name_and_description(&self.header_of(path)),
             // Claude Code's and Cursor's files have `hooks` too, but neither of these keys.

@@ -74,7 +74,13 @@ impl Search {
             let [vendored] = checkout.git.attributes(&part.join(locations::PROJECT_FOLDER), ["linguist-vendored"]);
             vendored.is_none_or(|value| value != "false")
         };
-        super::samples::folder_of_samples(relative).or_else(|| super::vendors_folder(relative).filter(is_disowned))
+        // GitHub runs only the root's workflows, so a folder with its own, and with its own licence, came from elsewhere.
+        let is_a_copy = |folder: &&Path| {
+            [".github/workflows", "LICENSE"].iter().all(|name| checkout.kind(&folder.join(name)).is_ok())
+        };
+        let copy = || part.ancestors().take_while(|folder| *folder != top).find(is_a_copy)?.file_name()?.to_str();
+        super::samples::folder_of_samples(relative)
+            .or_else(|| super::vendors_folder(relative).or_else(copy).filter(is_disowned))
     }
 
     fn warn(&mut self, code: DiagnosticCode, folder: &Path, message: String, fix: &str) {
@@ -235,10 +241,20 @@ impl Folder<'_, '_> {
             |place: &Location| place.kind == ConfigKind::Instructions && !place.path.contains('/');
         let is_plugins = |place: &Location| in_scope(Scope::Plugin).any(|of_plugin| of_plugin.path == place.path);
         let is_inside_a_project = [PROJECT_FOLDER, CLAUDE_FOLDER, ".vscode"].iter().any(|own| self.path.ends_with(own));
-        !is_inside_a_project
-            && in_scope(Scope::Project)
-                .filter(|place| !(is_loose_instructions(place) || is_plugin && is_plugins(place)))
-                .any(|place| self.has(place))
+        let has_stray_items = || {
+            let own = self.path.join(locations::CONFIG_FOLDER);
+            let exists = |path: &Path| self.checkout.kind(path).is_ok();
+            self.has_entry(locations::CONFIG_FOLDER)
+                && ["skills", "agents"].iter().any(|items| exists(&own.join(items)))
+                && !locations::looks_like_config_folder(&own, exists)
+                && self
+                    .entries
+                    .iter()
+                    .any(|(name, kind)| *kind == FileKind::File && !name.as_encoded_bytes().starts_with(b"."))
+        };
+        let mut places =
+            in_scope(Scope::Project).filter(|place| !(is_loose_instructions(place) || is_plugin && is_plugins(place)));
+        !is_inside_a_project && (places.any(|place| self.has(place)) || has_stray_items())
     }
 
     /// Many programs have a `plugin.json`, so deeper down that name counts only beside a part that Copilot would load.

@@ -131,7 +131,13 @@ impl NamedPaths {
             return Ok(None);
         }
         self.replace_default = true;
-        self.paths = node.string_or_strings()?;
+        self.paths = node.string_or_strings().map_err(|mut faults| {
+            let is_described = node.items().iter().any(|item| item.get("path").is_some());
+            for fault in faults.iter_mut().filter(|_| is_described) {
+                fault.fix = "Give only the path, as a string. A skill's path is that of its folder.".into();
+            }
+            faults
+        })?;
         Ok(Some(self.paths.clone()))
     }
 }

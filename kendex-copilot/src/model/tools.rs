@@ -127,7 +127,7 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
         let item = member.value.items().get(index);
         let range =
             item.map_or_else(|| place_of_entry(findings.text(), &member.value, name), |item| item.range.clone());
-        if tool::is_vs_codes(name) {
+        if tool::is_vs_codes(name) && kind_and_argument(name).1.is_none() {
             of_editor.push((name, range));
             continue;
         }
@@ -154,18 +154,18 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
 /// For an agent's entry that grants no built-in tool. Nothing if it may be a server's.
 fn mistake_in(name: &str) -> Option<Mistake<'_>> {
     let grants = |word: &str| !tool::granted_by(word).is_empty();
-    let bare = name.trim_matches(|c: char| " #[]'\"".contains(c) || FALSE_QUOTES.contains(&c));
+    let bare = name.trim_matches(|c: char| " -#[]'\"".contains(c) || FALSE_QUOTES.contains(&c));
     Some(if kind_and_argument(name).1.is_some() {
         Mistake::Arguments
     } else if let Some(named) = tool::claude_mcp_name(name) {
         Mistake::ClaudesForm(
             Some(named).filter(|(server, tool)| !server.contains('*') && !tool.is_some_and(|tool| tool.contains('*'))),
         )
-    } else if words_of(name).nth(1).is_some() && words_of(name).any(grants) {
+    } else if words_of(bare).nth(1).is_some() && words_of(name).any(grants) {
         Mistake::RunTogether { are_all_tools: words_of(name).all(grants) }
     } else if name.strip_suffix("/*").unwrap_or(name).contains('*') {
         Mistake::Wildcard
-    } else if ["terminal", "all"].contains(&name) {
+    } else if ["terminal", "run", "runTerminalCommand", "run_terminal_command", "all"].contains(&name) {
         Mistake::Slip { meant: if name == "all" { "*" } else { "execute" }, is_sure: false }
     } else {
         // Any other difference may be a server's name, and a guess must not grant the shell.

@@ -140,7 +140,7 @@ impl<'a> HookChecks<'a> {
             event: row.event,
             command: command.clone(),
             args: row.args.clone(),
-            cwd: cwd.clone(),
+            cwd: cwd.clone().filter(|cwd| row.plugin.is_some() || !["", ".", "./"].contains(&cwd.as_str())),
             env,
             folder: row.path.parent().filter(|_| is_local).map(Into::into),
             agent: row.agent.clone(),

@@ -20,7 +20,7 @@ fn check(&ToolList { member, keys, granted, of_editor }: &ToolList<'_>, file: Fi
     let is_for_the_editor = keys.get("target").is_some_and(|target| target.as_str() == Some("vscode"));
     let entries = member.value.string_or_strings().unwrap_or_default();
     let has_editors_names = !of_editor.is_empty()
-        || keys.get("handoffs").is_some()
+        || ["handoffs", "agents"].iter().any(|key| keys.get(key).is_some())
         || entries.iter().any(|entry| entry.contains('/') && crate::vocabulary::tool::is_vs_codes(entry));
     // A plugin or a personal folder is the CLI's, so there a list that was written for the editor is a slip. In a
     // project or a collection, whose agents may go to either, it is none.

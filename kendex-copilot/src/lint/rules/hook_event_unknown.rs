@@ -15,6 +15,9 @@ fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) 
     let fault = (owner == Owner::Events).then(|| unknown_event(member, map))?;
     Some(match () {
         () if member.value.is_list() && !member.value.has_parts() => fault.into_note(RULE.code),
+        () if member.key == "path" && member.value.as_str().is_some() => {
+            Fault { fix: "To name a file of hooks, give its path as the value of `hooks` itself.".into(), ..fault }
+        }
         () if CLAUDE_EVENTS.contains(&member.key.as_str()) => file.unless_claudes(fault),
         () => fault,
     })

@@ -20,7 +20,8 @@ fn check(key @ &UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File
         _ if map.member(name).is_some() => advised(fault, format!("Merge it into `{name}`.")),
         (_, Err(faults)) => {
             let more = faults.first().map_or("", |fault| &fault.fix);
-            advised(fault, format!("Rename it to `{name}`, and mend its value too: {more}")).about(Concern::ForeignValue)
+            advised(fault, format!("Rename it to `{name}`, and mend its value too: {more}"))
+                .about(Concern::ForeignValue)
         }
         _ => fault.repaired_if(is_sure),
     };

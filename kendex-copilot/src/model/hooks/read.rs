@@ -358,7 +358,11 @@ impl ListReader<'_, '_> {
     fn read_prompt(&self, node: &Node, fields: &mut Fields<'_>) -> PromptHook {
         if self.event != HookEvent::SessionStart || self.place == HookPlace::Agent {
             let cause = "a prompt hook stands only on a session's `sessionStart`";
-            fields.fail(node.breach(cause, "Use a command hook here.").of_key("type"));
+            fields.fail(
+                node.breach(cause, "Use a command hook here.")
+                    .of_key("type")
+                    .about(crate::diagnostic::Concern::GraveButRightForClaude),
+            );
         }
         let read = |node: &Node| node.string_that(|text| !text.is_empty(), "is empty", "Write the prompt.");
         PromptHook::new(fields.required("prompt", read))

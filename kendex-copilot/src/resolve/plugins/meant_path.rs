@@ -90,8 +90,10 @@ fn respelt(reader: &mut Reader<'_>, base: &Path, path: &Path) -> Option<PathBuf>
         let (listing, wanted) = (reader.list(&found), stem(name));
         // `_hooks.json` and `hooks.json.off` are switched off by their names.
         let is_live = |other: &str| !other.starts_with('_') && other.strip_prefix(name).is_none_or(|rest| rest == "s");
-        let mut alike =
-            listing.iter().filter(|(other, _)| !wanted.is_empty() && stem(other) == wanted && is_live(other));
+        // A folder's only entry may have got a longer name since.
+        let is_renamed = |other: &str| listing.len() == 1 && other.starts_with(&format!("{name}-"));
+        let is_alike = |other: &str| (stem(other) == wanted && is_live(other)) || is_renamed(other);
+        let mut alike = listing.iter().filter(|(other, _)| !wanted.is_empty() && is_alike(other));
         let (only, _) = alike.next().filter(|_| alike.next().is_none())?;
         found.push(only);
     }

@@ -151,12 +151,25 @@ impl Plugin {
             None if ["hooks.json", ".mcp.json"].contains(&relative) && code == DiagnosticCode::MissingPath => {
                 diagnostic.with_fix("Remove the key, unless the file is yet to come.").note_if(true)
             }
+            None if code == DiagnosticCode::MissingPath && self.is_filled_by_a_build(reader, relative) => diagnostic
+                .with_fix("It lies beside the folder of all plugins. If no build copies it in, do that.")
+                .note_if(true),
             None if relative.contains(',') => diagnostic.with_fix("Write a list, with one path in each item."),
             None => {
                 diagnostic.with_fix("Give a path from the plugin's own folder, or remove it if those files are gone.")
             }
         };
         reader.report(diagnostic);
+    }
+
+    /// A collection may keep each item once, and have a workflow copy it into the plugins that list it.
+    fn is_filled_by_a_build(&self, reader: &mut Reader<'_>, relative: &str) -> bool {
+        let Some(top) = self.row.path.ancestors().nth(2) else { return false };
+        let is_in_collection = [relative, &relative.replace(".md", ".agent.md")]
+            .iter()
+            .any(|path| reader.exists(&normalize(top.join(path))));
+        let first = relative.trim_start_matches("./").split('/').next().unwrap_or_default();
+        is_in_collection && !reader.exists(&self.row.path.join(first)) && reader.exists(&top.join(".github/workflows"))
     }
 
     /// The default folder, unless the manifest replaces it, and then the paths that the manifest names

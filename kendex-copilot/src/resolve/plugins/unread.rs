@@ -131,6 +131,7 @@ impl Plugin {
         let is_claudes_too = self.follows_agent_plugins() && reader.exists(&at::CLAUDE_MANIFEST.under(&self.row.path));
         let verb = if is_claudes_too { "Copy" } else { "Move" };
         let more = if has_own_rules { ", with that format's `$schema` and a `type` for each server" } else { "" };
+        let more = if stray.ends_with("prompts") { ", and drop `.prompt` from the names" } else { more };
         let advice = format!("{verb} it to {}{more}.", quoted(&relative(&target)));
         // Another program may read it where it is.
         let is_shared = is_claudes_too

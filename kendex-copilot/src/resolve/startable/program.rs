@@ -218,6 +218,11 @@ impl<'a> Examiner<'a, '_> {
     fn missing(&mut self, token: &Token, path: &Path) -> Obstacle {
         let name = if self.start.through_shell { quoted(&token.written) } else { shown(token) };
         let text = token.value.as_deref().unwrap_or_default();
+        if text.get(1..2) == Some(":") && !self.is_windows() {
+            let fix =
+                "Give its path from the project's root. If everyone works on Windows, check with `--platform windows`.";
+            return Obstacle::new(format!("{name} lies on a drive of Windows"), fix);
+        }
         if text.contains('\\') && !self.is_windows() {
             return Obstacle::new(format!("{name} has `\\`, which is no separator on this system"), "Use `/`.");
         }

@@ -1,5 +1,8 @@
 //! JSON files whose name is made of Copilot's words, as `copilot-mcp-config.json` is. What they hold says where they belong.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
 use super::Finder;
 use crate::HookEvent;
 use crate::locations::{self as at, Layout, Location, Scope};
@@ -33,7 +36,22 @@ impl Finder<'_, '_> {
         (!own.members().iter().take(crate::limits::UNREAD_FILES).all(|member| is_read(&member.key))).then_some(place)
     }
 
-    fn document(&mut self, path: &std::path::Path) -> Option<Node> {
+    /// A file in `folder` that has every command of this one. To move it there would run them twice.
+    pub(super) fn file_with_the_same_hooks(&mut self, unread: &Path, folder: &Path) -> Option<PathBuf> {
+        let commands = |file: Node| -> BTreeSet<String> {
+            let entries = file.get("hooks").into_iter().flat_map(Node::members).flat_map(|event| event.value.items());
+            entries.filter_map(|entry| entry.get("bash").or(entry.get("command"))?.as_str().map(Into::into)).collect()
+        };
+        let own = Some(commands(self.document(unread)?)).filter(|own| !own.is_empty())?;
+        let listing = self.reader.list(folder);
+        let names =
+            listing.iter().filter(|(name, _)| Layout::HookFiles.accepts(name)).take(crate::limits::UNREAD_FILES);
+        names
+            .map(|(name, _)| folder.join(name))
+            .find(|file| self.document(file).is_some_and(|read| own.is_subset(&commands(read))))
+    }
+
+    fn document(&mut self, path: &Path) -> Option<Node> {
         json::parse_object(&self.reader.peek(path)?, Dialect::Commented).ok()
     }
 }

@@ -57,6 +57,7 @@ pub(super) fn telling_lines(reader: &mut Reader<'_>, project: &Path) -> Vec<Stri
             let is_telling = |line: &&str| {
                 (tells_throughout && line.contains(CONFIG_FOLDER))
                     || copies_home(line)
+                    || (!name.ends_with(".md") && takes_a_file(line))
                     || SWITCHES.iter().any(|switch| line.contains(switch))
             };
             lines.extend(text.lines().filter(is_telling).take(UNREAD_FILES).map(str::to_owned));
@@ -69,6 +70,12 @@ pub(super) fn telling_lines(reader: &mut Reader<'_>, project: &Path) -> Vec<Stri
 pub(super) fn names(line: &str, relative: &str) -> bool {
     let is_whole_folder = |word: &str| relative.starts_with(CONFIG_FOLDER) && word.ends_with(CONFIG_FOLDER);
     paths_in(line).filter(|word| !is_in_a_home(word)).any(|word| word.contains(relative) || is_whole_folder(word))
+}
+
+/// Whether a line reads or copies something below `.github/copilot`, where Copilot reads only settings.
+fn takes_a_file(line: &str) -> bool {
+    line.contains(".github/copilot/")
+        && ["cat ", "cp ", "rsync ", "Copy-Item "].iter().any(|program| line.contains(program))
 }
 
 fn copies_home(line: &str) -> bool {

@@ -35,6 +35,7 @@ pub(super) fn note_misplaced(context: &Context<'_>, reader: &mut Reader<'_>) {
         finder.lookalikes(IN_PROJECT.iter().filter(|one| !(holds_config && one.path.starts_with(CONFIG_FOLDER))));
         finder.misnamed(".github", Scope::Project);
         finder.misnamed(".github/copilot", Scope::Project);
+        finder.misnamed(".vscode", Scope::Project);
     }
     if let Some(cwd) =
         below_root.filter(|cwd| **cwd != context.places.hook_root && **cwd != context.places.settings_root)
@@ -134,6 +135,10 @@ impl<'a> Finder<'a, '_> {
             if places.clone().any(|place| place.path == relative) || table.iter().any(|one| one.path == relative) {
                 continue;
             }
+            // Only a Markdown file there can be meant for Copilot.
+            if parent == ".vscode" && !name.ends_with(".md") {
+                continue;
+            }
             if let Some(place) = self.place_by_content(&relative, scope) {
                 self.note_place(&relative, stray("", place));
                 continue;
@@ -176,8 +181,8 @@ impl<'a> Finder<'a, '_> {
         {
             (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("Copilot's cloud agent"), false);
         }
-        let can_be_handed_over =
-            relative.starts_with(CONFIG_FOLDER) || lookalike.belongs.kind == ConfigKind::McpServers;
+        let can_be_handed_over = [CONFIG_FOLDER, ".github/copilot/"].iter().any(|start| relative.starts_with(start))
+            || lookalike.belongs.kind == ConfigKind::McpServers;
         if can_be_handed_over && lookalike.meant_for == MeantFor::Copilot && lookalike.belongs.scope == Scope::Project {
             let lines = handed_over::telling_lines(self.reader, self.folder);
             if lines.iter().any(|line| handed_over::names(line, relative)) {
@@ -256,8 +261,13 @@ impl<'a> Finder<'a, '_> {
             }
             _ => format!("move it to {}", quoted(&format!("{}/{}", belongs.path, name_of(&target)))),
         };
-        if meant_for == MeantFor::Copilot && is_taken && self.is_copy(entry, &target, belongs) {
-            return self.reader.note(Site::file(file), Fact::UnreadCopy { place: Some(relative.into()), read: target });
+        let twin = match belongs.kind {
+            ConfigKind::Hooks => self.file_with_the_same_hooks(entry, &belongs.under(base)),
+            _ => None,
+        };
+        let twin = twin.or_else(|| (is_taken && self.is_copy(entry, &target, belongs)).then(|| target.clone()));
+        if let Some(read) = twin.filter(|_| meant_for == MeantFor::Copilot) {
+            return self.reader.note(Site::file(file), Fact::UnreadCopy { place: Some(relative.into()), read });
         }
         // A hook's folder holds its scripts too, and their paths stand in its commands.
         let has_scripts = belongs.kind == ConfigKind::Hooks && self.reader.is_folder(entry);

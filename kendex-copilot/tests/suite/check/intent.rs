@@ -205,3 +205,60 @@ fn no_fix_takes_two_keys_on_one_line_for_a_name() {
     let report = checked(&[(".github/skills/a/SKILL.md", "---\nname: a description: Lints\n---\nLint.")]);
     assert!(!report.passed && report.diagnostics.iter().all(|found| found.edits.is_empty()));
 }
+
+#[test]
+fn hooks_of_claude_codes_other_types_are_notes_in_its_own_settings() {
+    for hook in [r#"{"type": "prompt", "prompt": "Done?"}"#, r#"{"type": "agent", "prompt": "Done?"}"#] {
+        let settings = format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{hook}]}}]}}}}"#);
+        fails_only_with(
+            &[(".claude/settings.json", &settings)],
+            &[("README.md", "Copilot reads `.claude/settings.json`.")],
+        );
+    }
+}
+
+#[test]
+fn a_copy_of_another_repository_and_a_plugin_that_a_build_fills_pass() {
+    let copy = [("sources/kit/.github/agents/a.agent.md", BAD_AGENT), ("sources/kit/.github/workflows/ci.yml", "")];
+    assert!(!checked(&copy).passed && checked(&[&copy[..], &[("sources/kit/LICENSE", "")]].concat()).passed);
+
+    let skill = ("skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints\n---\nLint.");
+    let manifest = ("plugins/kit/.github/plugin/plugin.json", r#"{"name": "kit", "skills": ["./skills/lint"]}"#);
+    fails_only_with(
+        &[skill, manifest, (".github/workflows/publish.yml", "")],
+        &[("plugins/kit/skills/other/SKILL.md", skill.1)],
+    );
+}
+
+#[test]
+fn an_unread_file_passes_if_a_workflow_reads_it_or_its_hooks_load_from_elsewhere() {
+    let workflow = (".github/workflows/a.yml", "run: agent $(cat .github/copilot/agents/a.md)");
+    fails_only_with(&[(".github/copilot/agents/a.md", GOOD_AGENT), workflow], &[(workflow.0, "")]);
+    let hooks = |command| format!(r#"{{"hooks": {{"sessionStart": [{{"command": "{command}"}}]}}}}"#);
+    let (one, other) = (hooks("true"), hooks("exit 0"));
+    fails_only_with(
+        &[(".github/copilot/hooks.json", &one), (".github/hooks/log.json", &one)],
+        &[(".github/hooks/log.json", &other)],
+    );
+}
+
+#[test]
+fn hooks_that_all_start_windows_own_shell_and_an_unfilled_form_pass() {
+    let hook = serde_json::json!([{"command": r"powershell.exe -File 'C:\me\log.ps1'"}]);
+    let hooks = serde_json::json!({"hooks": {"preToolUse": hook, "sessionStart": hook}}).to_string();
+    let portable = r#"{"hooks": {"agentStop": [{"command": "true"}]}}"#;
+    fails_only_with(&[(".github/hooks/a.json", &hooks)], &[(".github/hooks/b.json", portable)]);
+    let form = (".github/agents/my.agent.md", "---\nname:\ndescription:\n---\nSay what your agent does here.");
+    fails_only_with(&[form], &[(form.0, "---\nname:\ndescription:\n---\nReview code.")]);
+}
+
+#[test]
+fn items_in_more_places_that_copilot_does_not_read_are_named() {
+    let skill = "---\nname: lint\ndescription: Lints\n---\nLint.";
+    assert_eq!(faults(&checked(&[(".vscode/a.agent.md", GOOD_AGENT)])), [".vscode/a.agent.md unread-file"]);
+    assert_eq!(faults(&checked(&[("skills/lint.skill.md", skill)])), ["skills/lint.skill.md unread-file"]);
+    let nested = [("app/.copilot/skills/lint/SKILL.md", skill), ("app/main.c", "")];
+    assert_eq!(faults(&checked(&nested)), ["app/.copilot/skills/lint/SKILL.md unread-file"]);
+    let twice = r#"{"hooks": {"sessionStart": [{"command": "true"}, {"command": "true", "cwd": "."}]}}"#;
+    assert_eq!(faults(&checked(&[(".github/hooks/a.json", twice)])), [".github/hooks/a.json hook-runs-twice"]);
+}
