@@ -10,7 +10,7 @@ use super::loads::{self, Code, Load};
 use super::reader::Reader;
 use super::tasks::{self, NamedTask};
 use crate::files::FileKind;
-use crate::limits::{FOLLOWED_SCRIPT_BYTES, GUARDED_SCRIPTS};
+use crate::limits::{FOLLOWED_SCRIPT_BYTES, GUARDED_LOADS, GUARDED_SCRIPTS, LISTED_FOLDERS};
 use crate::paths::{in_packages, normalize};
 
 /// What an import may leave out.
@@ -19,7 +19,7 @@ const ENDINGS: [&str; 8] = ["", ".js", ".mjs", ".cjs", ".ts", ".py", "/index.js"
 pub(super) struct Reach {
     /// A folder among them counts with all that it holds.
     pub(super) files: IndexSet<PathBuf>,
-    /// Whether a script does not tell what it loads, or is past a limit.
+    /// Whether a script does not tell what it loads or is past a limit, or an installed package may load more.
     pub(super) has_gap: bool,
 }
 
@@ -29,15 +29,27 @@ struct Search<'s, 'r> {
     reach: Reach,
     seen: HashSet<Code>,
     pending: std::collections::VecDeque<Code>,
-    files_read: usize,
+    /// The folders that a variable or a script adds for imports.
+    searched: IndexSet<PathBuf>,
+    files_read: HashSet<PathBuf>,
 }
 
 impl Reach {
     pub(super) fn of(roots: &Roots, reader: &mut Reader<'_>, started: Vec<Code>) -> Self {
         let reach = Self { files: IndexSet::new(), has_gap: false };
-        let mut search = Search { roots, reader, reach, seen: HashSet::new(), pending: started.into(), files_read: 0 };
+        let mut search = Search {
+            roots,
+            reader,
+            reach,
+            seen: HashSet::new(),
+            pending: Default::default(),
+            searched: IndexSet::new(),
+            files_read: HashSet::new(),
+        };
+        started.into_iter().for_each(|code| search.add(code));
         while let Some(code) = search.pending.pop_front() {
             match code {
+                _ if search.seen.len() > GUARDED_LOADS => search.reach.has_gap = true,
                 _ if !search.seen.insert(code.clone()) => {}
                 Code::File(file) => search.script(file),
                 Code::Loaded(folder, load) => search.load(&folder, load),
@@ -48,27 +60,56 @@ impl Reach {
 }
 
 impl Search<'_, '_> {
-    fn script(&mut self, file: PathBuf) {
-        // A program imports from where it really lies. Installed packages count together, so they need not be read.
-        let real = self.reader.real(&file).filter(|real| in_packages(real).is_none());
-        self.reach.files.insert(file);
-        let Some((real, text)) = real.and_then(|real| self.text(&real).map(|text| (real, text))) else { return };
-        for load in loads::of_script(&real, &text) {
-            // It may be started in the project too.
-            let starts = real.parent().into_iter().chain([self.roots.root.as_path()]);
-            self.pending.extend(starts.map(|start| Code::Loaded(start.into(), load.clone())));
+    /// A folder for imports counts at once, so that the imports after it find it.
+    fn add(&mut self, code: Code) {
+        match code {
+            Code::Loaded(start, Load::Searched(folder)) => {
+                let folder = normalize(start.join(folder));
+                let counts = self.searched.len() < LISTED_FOLDERS && self.reader.is_folder(&folder);
+                self.searched.extend(counts.then_some(folder));
+            }
+            _ if self.pending.len() > GUARDED_LOADS => self.reach.has_gap = true,
+            other => self.pending.push_back(other),
         }
     }
 
-    /// A task runs beside its file.
+    fn add_loads(&mut self, loads: Vec<Load>, starts: &[PathBuf]) {
+        for load in loads {
+            // A whole folder counts only from where the script lies or starts.
+            let is_near = |(place, start): &(usize, &PathBuf)| {
+                *place == 0 || **start == self.roots.root || !matches!(load, Load::Computed(_))
+            };
+            let searched = self.searched.iter().filter(|_| matches!(load, Load::Named(_)));
+            let starts = Vec::from_iter(
+                starts.iter().chain(searched).enumerate().filter(is_near).map(|(_, start)| start.clone()),
+            );
+            starts.into_iter().for_each(|start| self.add(Code::Loaded(start, load.clone())));
+        }
+    }
+
+    fn script(&mut self, file: PathBuf) {
+        // A program imports from where it really lies. Installed packages count together, so they need not be read.
+        let real = self.reader.real(&file);
+        self.reach.has_gap |= real.is_some() && in_packages(&file).is_some();
+        let real = real.filter(|real| in_packages(real).is_none());
+        self.reach.files.insert(file);
+        let Some((real, text)) = real.and_then(|real| self.text(&real).map(|text| (real, text))) else { return };
+        let starts = loads::starts(real.parent().unwrap_or(&real), &self.roots.root);
+        self.add_loads(loads::of_script(&real, &text), &starts);
+    }
+
+    /// A task runs beside its file, unless another file includes that.
     fn task(&mut self, task: &NamedTask) {
         let Some(folder) = task.file.parent() else { return };
-        // A file that is not there yet would count once it is.
-        if folder == self.roots.root || task.neighbours().any(|file| self.reader.exists(&file)) {
-            self.reach.files.insert(task.file.clone());
-        }
         let loads = self.text(&task.file).map(|text| loads::of_task(task, &text)).unwrap_or_default();
-        self.pending.extend(loads.into_iter().map(|load| Code::Loaded(folder.into(), load)));
+        let counts = match task.is_sure() {
+            // A file that is not there yet would count once it is.
+            true => folder == self.roots.root || task.neighbours().any(|file| self.reader.exists(&file)),
+            false => loads.iter().any(|load| matches!(load, Load::Named(_))),
+        };
+        self.reach.files.extend(counts.then(|| task.file.clone()));
+        let is_included = task.is_sure() && task.neighbours().count() == 1;
+        self.add_loads(loads, &if is_included { loads::starts(folder, &self.roots.root) } else { vec![folder.into()] });
     }
 
     fn load(&mut self, start: &Path, load: Load) {
@@ -97,8 +138,16 @@ impl Search<'_, '_> {
                 let mut places = start.ancestors().map(|folder| (folder.join(packages), folder.join(&path)));
                 let found =
                     places.find(|(packages, place)| self.reader.is_folder(packages) && self.reader.exists(place));
-                self.pending.extend(found.map(|(_, place)| Code::File(place)));
+                let Some((_, place)) = found else { return };
+                // A link may lead to a package of the project's own, of which only what it offers counts.
+                let own =
+                    self.reader.real(&place).filter(|real| in_packages(real).is_none() && self.reader.is_folder(real));
+                self.pending.push_back(match own {
+                    Some(own) => Code::Loaded(own, Load::Task(NamedTask::main())),
+                    None => Code::File(place),
+                });
             }
+            Load::Searched(_) => {}
         }
     }
 
@@ -113,8 +162,9 @@ impl Search<'_, '_> {
     /// None for what is no file of text.
     fn text(&mut self, file: &Path) -> Option<String> {
         (self.reader.kind(file)? == FileKind::File).then_some(())?;
-        self.files_read += 1;
-        let bytes = (self.files_read <= GUARDED_SCRIPTS).then(|| self.reader.first_bytes(file, FOLLOWED_SCRIPT_BYTES));
+        self.files_read.insert(file.into());
+        let bytes =
+            (self.files_read.len() <= GUARDED_SCRIPTS).then(|| self.reader.first_bytes(file, FOLLOWED_SCRIPT_BYTES));
         let Some(bytes) = bytes.flatten() else {
             self.reach.has_gap = true;
             return None;

@@ -124,11 +124,17 @@ pub(super) fn secret_after(text: &str, word: Range<usize>) -> Option<Range<usize
     if takes_secret(name) || name.eq_ignore_ascii_case("bearer") {
         // The argument may be the next item of a YAML list, which reaches to the end of its line.
         let rest = after.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ',');
+        let rest = on_continued_line(rest);
         let item = rest.strip_prefix("- ");
         let argument = item.unwrap_or(rest).trim_start();
         return (!argument.starts_with("--")).then(|| value_at(text, at(argument), item.is_some()));
     }
     None
+}
+
+/// What follows a backslash that ends its line, also as JSON spells that.
+pub(super) fn on_continued_line(text: &str) -> &str {
+    ["\\\n", "\\\r\n", r"\\\n"].iter().find_map(|end| text.strip_prefix(end)).map_or(text, str::trim_start)
 }
 
 /// The value that starts at `start`: what is in quotes, or else up to the end of the word or, with `has_spaces`, the line.

@@ -24,6 +24,15 @@ const WEBHOOKS: [&str; 4] = [
     r"hooks.slack.com\services\",
     r"discord.com\api\webhooks\",
 ];
+/// The short flags that take a credential in one program, each with the flag that means the same anywhere.
+const SHORT_FLAGS: [(&str, &str, &str); 6] = [
+    ("curl", "u", "--user"),
+    ("curl", "b", "--cookie"),
+    ("mysql", "p", "--password"),
+    ("sshpass", "p", "--password"),
+    ("docker login", "p", "--password"),
+    ("redis-cli", "a", "--password"),
+];
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 /// In prose, a word of letters alone is a secret only from this length on.
 const LONGEST_WORD: usize = 20;
@@ -47,7 +56,7 @@ pub(crate) fn secrets(text: &str, kind: Kind) -> Secrets {
     }
     let mut search = Search { text, kind, quotes: Quotes::default(), passed_over: 0 };
     let mut secrets = search.in_urls();
-    secrets.extend(private_keys(text));
+    secrets.extend(private_keys(text).chain(data_sources(text)));
     let mut done = 0;
     for word in inline::words(text) {
         if word.start < done || !deserves_a_look(text.as_bytes(), &word) {
@@ -100,7 +109,7 @@ struct Search<'a> {
     passed_over: usize,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     fn in_urls(&self) -> Secrets {
         let text = self.text;
         if !text.contains(':') || memchr::memchr2(b'/', b'\\', text.as_bytes()).is_none() {
@@ -132,7 +141,8 @@ impl Search<'_> {
 
     /// The secret after a word such as `TOKEN=`, `--token`, `Authorization:`, `-H` or `Bearer`.
     fn announced_by(&mut self, word: Range<usize>) -> Option<Range<usize>> {
-        let (text, name) = (self.text, &self.text[word.clone()]);
+        let text = self.text;
+        let (name, word) = self.flag_at(word);
         let after = text[word.end..].trim_start_matches(QUOTES);
         let may_announce = matches!(after.as_bytes(), [b'=' | b':', ..] | [b' ', b'=', ..])
             || name.starts_with('-')
@@ -154,7 +164,9 @@ impl Search<'_> {
         } else if takes_pair || is_credential_flag(name) || name.eq_ignore_ascii_case("bearer") {
             // In a printed list, a comma and a line break may stand before the next item.
             let rest = after.strip_prefix(',').map_or(after.trim_start_matches([' ', '\t']), str::trim_start);
-            (!rest.starts_with('-') && rest.len() < after.len()).then_some((rest, false))?
+            let rest = inline::on_continued_line(rest);
+            let is_joined = name != &text[word.clone()] && after.starts_with(|next| is_in_word(next));
+            (!rest.starts_with('-') && (rest.len() < after.len() || is_joined)).then_some((rest, false))?
         } else {
             return None;
         };
@@ -182,6 +194,26 @@ impl Search<'_> {
             self.passed_over = secret.end;
         }
         is_secret.then_some(secret)
+    }
+
+    /// A word as the long flag or the last short flag that it stands for, and the part of it that is no value.
+    fn flag_at(&self, word: Range<usize>) -> (&'a str, Range<usize>) {
+        let name = &self.text[word.clone()];
+        let Some(letters) = name.strip_prefix('-').filter(|letters| !letters.starts_with('-')) else {
+            return (name, word);
+        };
+        let before = &self.text.as_bytes()[word.start.saturating_sub(SHORT_VALUE)..word.start];
+        let command = before.rsplit(|byte| b";|&(".contains(byte)).next().unwrap_or_default();
+        let is_of = |program: &str| memmem::find(command, program.as_bytes()).is_some();
+        let own = SHORT_FLAGS.iter().find(|(program, letter, _)| letters.starts_with(letter) && is_of(program));
+        match own {
+            // After mysql's bare `-p`, the next word is a database.
+            Some(("mysql", ..)) if letters == "p" => (name, word),
+            Some((.., meant)) => (meant, word.start..word.start + "-p".len()),
+            None if letters.ends_with('H') && is_of("curl") => ("-H", word),
+            None if letters.ends_with('u') && is_of("curl") => ("-u", word),
+            None => (name, word),
+        }
     }
 
     /// A value in quotes of its own reaches to their end. Any other is one word.
@@ -279,6 +311,16 @@ fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
             |letter: char| letter.is_ascii_alphanumeric() || letter.is_whitespace() || "+/=\\".contains(letter);
         let body = &text[start..start + span_of(&text[start..], is_in_key)];
         body.split_whitespace().next().filter(|line| line.len() > LONGEST_WORD).map(|_| start..start + body.len())
+    })
+}
+
+/// The password in Go's form of a database's address: `me:password@tcp(host)/name`.
+fn data_sources(text: &str) -> impl Iterator<Item = Range<usize>> {
+    places_of(text, "@tcp(").filter_map(|end| {
+        let login = text[..end].rsplit(|letter: char| letter.is_whitespace() || "\"'(=".contains(letter)).next()?;
+        inline::password_of(login)
+            .filter(|password| is_literal(password) && !password.contains(OPERATORS))
+            .map(|password| end - password.len()..end)
     })
 }
 

@@ -56,6 +56,9 @@ const fn runner(names: &'static str, valued: &'static str, switches: &'static st
     Wrapper { finds_programs: true, ..wrapper(names, valued, switches) }
 }
 
+/// Where Python's tools install a project's packages.
+const ENVIRONMENT: &str = ".venv";
+
 const WRAPPERS: &[Wrapper] = &[
     Wrapper { entering: "-C --chdir", ..wrapper("env", "-u -C -S --unset --chdir --split-string", "") },
     wrapper("command builtin nohup setsid unbuffer chronic caffeinate noglob cross-env", "", "-w --wait"),
@@ -75,13 +78,11 @@ const WRAPPERS: &[Wrapper] = &[
     },
     runner("busybox shx wsl", "", ""),
     runner("parallel", "-j -n -I --jobs", ""),
-    Wrapper {
-        installed_in: Some(PACKAGES),
-        ..runner("npx bunx uvx", "-p --package --from --with", "-y --yes -q --quiet --no-install")
-    },
+    Wrapper { installed_in: Some(PACKAGES), ..runner("npx bunx", "-p --package", "-y --yes -q --quiet --no-install") },
+    runner("uvx", "-p --from --with", "-q --quiet"),
     Wrapper {
         subcommands: "run",
-        installed_in: Some(".venv"),
+        installed_in: Some(ENVIRONMENT),
         entering: "--directory",
         ..runner(
             "uv poetry pipenv pdm conda",
@@ -465,6 +466,15 @@ impl<'w, A: AsArgument> Run<'w, A> {
         let options = self.interpreter().filter(|(it, _)| it.code == JAVASCRIPT_CODE).map(|(_, options)| options);
         let first = options.iter().flat_map(|options| options.values(LOADS_FIRST));
         first.filter_map(|module| package_of(module.text())).chain(of_wrapper).collect()
+    }
+
+    /// The folder of the Python project that may have installed the program, and the program's name.
+    pub(crate) fn python_program(&self) -> Option<(&'w str, String)> {
+        let program = self.words.first().filter(|_| self.task.is_none())?.text();
+        let above_environment =
+            program.split_once("venv/bin/").map(|(above, _)| above.strip_suffix('.').unwrap_or(above));
+        let folder = above_environment.or((self.installed_in == Some(ENVIRONMENT)).then_some(""))?;
+        Some((folder, program_name(program)))
     }
 
     /// The folder whose `main` Node runs, if the script is a folder.

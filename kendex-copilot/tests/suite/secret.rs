@@ -20,6 +20,8 @@ const SHAPES: &[&str] = &[
     "https://me:§@db.example/a", "https://§@db.example", "https://db.example/?token=§&page=1", "https://db.example/?a=1&sig=§",
     "https://hooks.slack.com/services/T1/B2/§", "run --token §", "run --api-key=§", "run --password '§'", "API_KEY=§ run",
     "PGPASSWORD=\"§\"; run", "curl -u me:§ x", "curl -H 'Authorization: Bearer §' x", "curl -H \"X-Team: §\"", "Bearer §",
+    "curl -su me:§ x", "curl -ume:§", "curl -sH 'X-Team: §'", "curl -b \"session=§\"", "run --token \\\n §", "mysql -p§ db",
+    "sshpass -p § ssh a", "redis-cli -a §", "run 'me:§@tcp(db:3306)/a'",
     "run ${TOKEN:-§}", "echo '{\"password\": \"§\"}'", "-----BEGIN PRIVATE KEY-----\n§\n-----END PRIVATE KEY-----",
 ];
 
@@ -135,6 +137,7 @@ fn each_shape_loses_its_secret_and_nothing_else() {
 fn code_and_ordinary_words_stay_in_sight() {
     for line in [
         "BASH_ENV=evil.sh python -u a.py",
+        "mysql -p shop; mkdir -p build; curl -s -o a https://a.example; set -eu",
         "sudo -H evil; grep -H x y",
         "run --token $(evil) --api-key=`evil` --key ./evil.sh",
         "curl -H 'Content-Type: application/json' -H \"Authorization: Bearer $TOKEN\" https://a.example",

@@ -75,10 +75,7 @@ impl Search<'_, '_> {
         let cwd = entry.get("cwd").and_then(Value::as_str).unwrap_or_default();
         for start in self.starts.clone() {
             for way in words(cwd).into_iter().flat_map(ways_to_read) {
-                let folder = normalize(start.join(way));
-                if self.kind(&folder)? == Some(FileKind::Directory) {
-                    self.starts.insert(folder);
-                }
+                self.search_too(normalize(start.join(way)))?;
             }
         }
         for path in known {
@@ -135,14 +132,20 @@ impl Search<'_, '_> {
         Some(())
     }
 
-    /// Those that no word of the text names.
     fn follow_loads(&mut self, loads: Vec<Load>, own_folder: Option<&Path>) -> Option<()> {
         for load in loads {
             let is_beside = matches!(&load, Load::Computed(Some(folder)) if folder == ".");
             let starts = self.starts.iter().filter(|_| !is_beside).map(PathBuf::as_path);
             self.computes_a_path |= matches!(load, Load::Computed(_));
-            for start in Vec::from_iter(own_folder.into_iter().chain(starts).map(Path::to_owned)) {
+            let above = own_folder
+                .filter(|_| matches!(load, Load::Named(_)))
+                .map(|own| loads::starts(own, &self.contents.roots.root));
+            let starts = own_folder.into_iter().chain(starts).map(Path::to_owned).chain(above.into_iter().flatten());
+            for start in IndexSet::<_>::from_iter(starts) {
                 match &load {
+                    // TypeScript imports `a.ts` as `a.js`.
+                    Load::Named(path) => self.take(&normalize(start.join(path.strip_suffix(".js").unwrap_or(path))))?,
+                    Load::Searched(folder) => self.search_too(normalize(start.join(folder)))?,
                     Load::Computed(Some(folder)) => self.take_all_code(&normalize(start.join(folder)))?,
                     Load::Task(task) => self.take_task(task.started_in(&start))?,
                     Load::InMembers(pattern, task) => {
@@ -156,9 +159,16 @@ impl Search<'_, '_> {
         Some(())
     }
 
+    fn search_too(&mut self, folder: PathBuf) -> Option<()> {
+        if self.kind(&folder)? == Some(FileKind::Directory) {
+            self.starts.insert(folder);
+        }
+        Some(())
+    }
+
     fn take_task(&mut self, task: NamedTask) -> Option<()> {
         if self.kind(&task.file)? == Some(FileKind::File) {
-            self.found.insert(task.file.clone());
+            self.found.extend(task.is_sure().then(|| task.file.clone()));
             self.tasks.insert(task);
         }
         Some(())
@@ -222,7 +232,11 @@ impl Search<'_, '_> {
     fn listing(&mut self, folder: &Path) -> Option<Option<super::Listing>> {
         self.contents.take_steps(1)?;
         let is_in_bounds = self.bounds.iter().any(|bound| folder.starts_with(bound));
-        if !is_in_bounds || folder.ends_with(".git") || folder.iter().count() > NESTING {
+        if !is_in_bounds
+            || self.contents.is_installed(folder)
+            || folder.ends_with(".git")
+            || folder.iter().count() > NESTING
+        {
             return Some(None);
         }
         if !self.contents.listings.contains_key(folder.as_os_str()) {
@@ -242,10 +256,15 @@ fn loads_of_entry(entry: &Map) -> Vec<Load> {
     let of = |keys: &'static [&str]| keys.iter().filter_map(|key| entry.get(key));
     let lines = (of(&["bash", "command", "linux", "osx"]).chain(inline).map(|line| (line, Dialect::Bash)))
         .chain(of(&["powershell", "windows"]).map(|line| (line, Dialect::PowerShell)));
+    // A hook's `command` is a whole line, and a server's is one word.
+    let has_words = !arguments.is_empty() || entry.get("exec").is_some();
+    let variables = entry.get("env").and_then(Value::as_map).into_iter().flat_map(Map::iter);
+    let variables = variables.filter_map(|(name, value)| Some((name, value.as_str()?)));
     let words = of(&["exec", "command"]).take(1).chain(arguments).filter_map(|word| Some(word.as_str()?.to_owned()));
-    let of_words = loads::of_command(&Vec::from_iter(words), std::iter::empty()).into_iter();
+    let words = Vec::from_iter(words);
+    let of_words = loads::of_command(&words, variables).into_iter();
     let of_lines = lines.filter_map(|(line, dialect)| Some(loads::of_line(line.as_str()?, dialect))).flatten();
-    of_lines.chain(of_words.filter(|load| matches!(load, Load::Task(_)))).collect()
+    of_words.filter(|load| has_words || matches!(load, Load::Searched(_))).chain(of_lines).collect()
 }
 
 /// The runs of characters that a path or a module's name is made of, each once.

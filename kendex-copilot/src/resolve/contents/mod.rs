@@ -3,6 +3,7 @@
 mod mentions;
 mod pieces;
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -12,6 +13,7 @@ use serde::Serialize;
 
 use super::{ResolvedAgent, ResolvedExtension, ResolvedInstruction, ResolvedSkill, Roots, State, Status};
 use crate::files::{FileKind, FileSystem};
+use crate::git::Repository;
 use crate::limits::{DIGEST_STEPS, DIGESTED_BYTES, DIGESTED_ENTRIES_OF_ITEM, FILE_BYTES, NESTING};
 use crate::locations::SKILL_FILE;
 use crate::model::MergedSetting;
@@ -29,6 +31,7 @@ type Listing = Rc<[(OsString, FileKind)]>;
 pub(super) struct Contents<'a> {
     files: &'a dyn FileSystem,
     roots: Roots,
+    repository: OnceCell<Repository<'a>>,
     key: Option<&'a str>,
     pieces: HashMap<OsString, Option<Piece>>,
     listings: HashMap<OsString, Option<Listing>>,
@@ -59,7 +62,7 @@ pub(super) struct FileRows<'a> {
 impl<'a> Contents<'a> {
     pub(super) fn new(files: &'a dyn FileSystem, roots: Roots, key: Option<&'a str>) -> Self {
         let (pieces, listings, to_watch) = Default::default();
-        Self { files, roots, key, pieces, listings, to_watch, steps: 0, bytes: 0 }
+        Self { files, roots, repository: OnceCell::new(), key, pieces, listings, to_watch, steps: 0, bytes: 0 }
     }
 
     /// One digest for each key of the entry, and one for the files that it runs.
@@ -185,6 +188,15 @@ impl<'a> Contents<'a> {
         });
         self.listings.insert(folder.into(), listing.clone());
         listing
+    }
+
+    /// Packages that git ignores are no part of a commit, so two checkouts of one may differ in them.
+    fn is_installed(&self, folder: &Path) -> bool {
+        let Some((packages, root)) = crate::paths::in_packages(folder).zip(self.roots.git_root.as_ref()) else {
+            return false;
+        };
+        let repository = self.repository.get_or_init(|| Repository::at(self.files, root));
+        packages.starts_with(root) && repository.ignores(folder, true)
     }
 
     /// None once the bound on the whole state is reached.

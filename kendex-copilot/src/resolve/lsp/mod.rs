@@ -126,7 +126,11 @@ impl<'a> LspEntry<'a> {
         let replaced = |reader: &mut Reader<'_>| {
             shadowed(reader, "language server", &self.placed.name, &self.source.path, &winner.source.path)
         };
-        winner.switch().or_else(|| Some(reader.reporting_if(false, replaced).at(winner.placed.span)))
+        // One that is switched off does not bring the tool (cases/lsp/disabled-and-replaced-from-above-cwd).
+        winner
+            .switch()
+            .or_else(|| self.switch())
+            .or_else(|| Some(reader.reporting_if(false, replaced).at(winner.placed.span)))
     }
 
     /// A program that the entry starts. Unlike its `command`, a plugin's shell line starts in the plugin.

@@ -42,6 +42,10 @@ enum Wanted {
     InMembers(Vec<String>),
     /// The package's `main`, as `node .` runs it.
     Main,
+    /// What an import of this name loads, if the package or one of its workspace has that name.
+    Package(String),
+    /// The module behind this one of a Python project's programs.
+    EntryPoint(String),
 }
 
 /// What a task does, by its file.
@@ -61,9 +65,25 @@ fn files_of(program: &str) -> Option<&'static [&'static str]> {
 impl NamedTask {
     /// One for each file that the command may read. Paths start in its folder.
     pub(super) fn of<A: AsArgument>(run: &Run<'_, A>) -> Vec<Self> {
-        let main =
-            run.package_folder().map(|folder| Self { file: Path::new(folder).join(MANIFEST), wanted: Wanted::Main });
-        Self::of_runner(run.words).into_iter().flatten().chain(main).collect()
+        let main = run.package_folder().map(|folder| Self::main().started_in(folder.as_ref()));
+        let entry_point = run.python_program().map(|(folder, name)| Self {
+            file: Path::new(folder).join("pyproject.toml"),
+            wanted: Wanted::EntryPoint(name),
+        });
+        Self::of_runner(run.words).into_iter().flatten().chain(main).chain(entry_point).collect()
+    }
+
+    pub(super) fn main() -> Self {
+        Self { file: MANIFEST.into(), wanted: Wanted::Main }
+    }
+
+    pub(super) fn of_package(name: &str) -> Self {
+        Self { file: MANIFEST.into(), wanted: Wanted::Package(name.into()) }
+    }
+
+    /// Whether the command needs its file. Otherwise the file counts only if it leads to code.
+    pub(super) fn is_sure(&self) -> bool {
+        !matches!(self.wanted, Wanted::Package(_) | Wanted::EntryPoint(_))
     }
 
     fn of_runner<A: AsArgument>(words: &[A]) -> Option<Vec<Self>> {
@@ -74,7 +94,10 @@ impl NamedTask {
         let arguments = Arguments::parse(arguments, &format!("{ENTERING} {NAMING_THE_FILE} -j"));
         let value = |options| arguments.value(options).map(A::text);
         let operands = arguments.operands.iter().map(A::text).take(COMMAND_WORDS_OPENED);
-        let names: Vec<String> = operands.map(|name| if name == "t" { "test" } else { name }.into()).collect();
+        let names: Vec<String> = operands
+            .flat_map(|name| name.split("::"))
+            .map(|name| if name == "t" { "test" } else { name }.into())
+            .collect();
         // Bun runs files too.
         if program == "bun" && names.iter().any(|name| shell::script_ending(name).is_some()) {
             return None;
@@ -104,9 +127,17 @@ impl NamedTask {
         let (text, name) =
             (crate::text::without_bom(text), self.file.file_name().unwrap_or_default().to_string_lossy());
         match &self.wanted {
+            Wanted::EntryPoint(program) => Work { lines: entry_points(text, program), ..Work::default() },
             _ if RUNNERS[0].1.contains(&&*name) => packages::work(&name, text, &self.wanted).unwrap_or_default(),
             Wanted::Names(targets) => Work { lines: recipes::lines(&name, text, targets), ..Work::default() },
             _ => Work::default(),
         }
     }
+}
+
+/// From lines such as `gate = "policy.cli:main"`.
+fn entry_points(project: &str, program: &str) -> Vec<String> {
+    let entries = project.lines().filter_map(|line| line.split_once('='));
+    let own = entries.filter(|(name, _)| name.trim().trim_matches('"') == program);
+    own.filter_map(|(_, target)| Some(format!("python -m {}", target.trim().get(1..)?.split_once(':')?.0))).collect()
 }

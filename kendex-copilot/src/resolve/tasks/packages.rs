@@ -20,8 +20,17 @@ pub(super) fn work(file_name: &str, text: &str, wanted: &Wanted) -> Option<Work>
         return Some(Work { in_members, ..Work::default() });
     }
     let manifest = json::parse_object(text, Dialect::Strict).ok().filter(|_| file_name == MANIFEST)?;
+    let workspaces = manifest.get("workspaces").map(|all| all.get("packages").unwrap_or(all));
+    let patterns = workspaces.map_or(&[][..], Node::items).iter().filter_map(Node::as_str);
+    let in_members = in_members(patterns, wanted);
     let (Wanted::Names(names) | Wanted::InMembers(names)) = wanted else {
-        return Some(Work { lines: vec![format!("node './{}'", manifest.get("main")?.as_str()?)], ..Work::default() });
+        let is_another =
+            matches!(wanted, Wanted::Package(name) if manifest.get("name").and_then(Node::as_str) != Some(name));
+        return Some(Work {
+            lines: if is_another { Vec::new() } else { entries(&manifest) },
+            in_members,
+            ..Work::default()
+        });
     };
     // `run-s lint:*` names several.
     let is_wanted = |script: &str| {
@@ -33,15 +42,34 @@ pub(super) fn work(file_name: &str, text: &str, wanted: &Wanted) -> Option<Work>
     // `yarn NAME` runs an installed program too.
     let words = lines.iter().flat_map(|line| line.split([' ', '&', '|', ';'])).chain(names.iter().map(String::as_str));
     let programs = words.filter(|word| word.starts_with(char::is_alphabetic) && !word.contains(['/', '.', '=']));
-    let workspaces = manifest.get("workspaces").map(|all| all.get("packages").unwrap_or(all));
-    let patterns = workspaces.map_or(&[][..], Node::items).iter().filter_map(Node::as_str);
-    Some(Work { programs: programs.map(Into::into).collect(), in_members: in_members(patterns, wanted), lines })
+    let programs = programs.map(Into::into).collect();
+    let default = (lines.is_empty() && is_wanted("start")).then(|| "node server.js".to_owned());
+    Some(Work { programs, in_members, lines: lines.into_iter().chain(default).collect() })
+}
+
+/// A line for each file that the package offers.
+fn entries(manifest: &Node) -> Vec<String> {
+    let mut pending = Vec::from_iter(["main", "module", "exports"].iter().filter_map(|key| manifest.get(key)));
+    let mut files = Vec::from_iter(pending.is_empty().then_some("index.js"));
+    while let Some(node) = pending.pop() {
+        files.extend(node.as_str());
+        pending.extend(node.members().iter().map(|member| &member.value));
+    }
+    files.iter().map(|file| format!("node './{file}'")).collect()
 }
 
 fn in_members<'a>(patterns: impl Iterator<Item = &'a str>, wanted: &Wanted) -> Vec<(String, NamedTask)> {
-    let Wanted::InMembers(names) = wanted else { return Vec::new() };
-    let task = NamedTask { file: MANIFEST.into(), wanted: Wanted::Names(names.clone()) };
-    patterns.take(crate::limits::LISTED_FOLDERS).map(|pattern| (pattern.to_owned(), task.clone())).collect()
+    let with_task = |pattern: &str| match wanted {
+        Wanted::InMembers(names) => Some((pattern.to_owned(), Wanted::Names(names.clone()))),
+        // A package's folder has its name, as a rule. To read every manifest for each import would be slow.
+        Wanted::Package(name) => {
+            let own = name.rsplit('/').next()?;
+            Some((pattern.strip_suffix("/*").map_or(pattern.into(), |above| format!("{above}/{own}")), wanted.clone()))
+        }
+        _ => None,
+    };
+    let tasks = patterns.take(crate::limits::LISTED_FOLDERS).filter_map(with_task);
+    tasks.map(|(pattern, wanted)| (pattern, NamedTask { file: MANIFEST.into(), wanted })).collect()
 }
 
 /// The folders below `top` that a pattern of a workspace matches. `subfolders` gives the names in a folder.

@@ -13,6 +13,7 @@ pub(super) fn lines(file: &str, text: &str, targets: &[String]) -> Vec<String> {
     let text = with_variables_filled_in(text);
     let (mut lines, mut is_wanted, mut wants_the_next) = (Vec::new(), false, targets.is_empty());
     let mut needs = "";
+    let with_file = |other: &str| format!("make -f {other} {}", targets.join(" "));
     for line in text.lines() {
         let words = Vec::from_iter(line.split_whitespace());
         if line.starts_with(['\t', ' ']) {
@@ -24,7 +25,11 @@ pub(super) fn lines(file: &str, text: &str, targets: &[String]) -> Vec<String> {
         lines.extend(calls.map(|call| call.trim_end_matches(')').to_owned()));
         lines.extend(line.split_once("!=").map(|(_, command)| command.to_owned()));
         if let ["include" | "-include" | "import", included @ ..] = &words[..] {
-            lines.extend(included.iter().map(|other| format!("make -f {other} {}", targets.join(" "))));
+            // What the files of a glob run is not followed, and `"$@"` says so.
+            let run = |other: &&str| if other.contains('*') { format!("sh {other}; \"$@\"") } else { with_file(other) };
+            lines.extend(included.iter().map(run));
+        } else if let ["mod", name] = words[..] {
+            lines.extend([".just", "/mod.just", "/justfile"].map(|ending| with_file(&format!("{name}{ending}"))));
         } else if let ["define", ..] = words[..] {
             (is_wanted, needs) = (true, "");
         } else if let Some((own, rest)) = line.split_once(':').filter(|_| is_a_rule(line)) {
@@ -55,7 +60,7 @@ fn of_recipe(line: &str, needs: &str) -> Vec<String> {
     let is_run =
         line.starts_with('$') || shell::parse(line, shell::Dialect::Bash).commands.iter().any(runs_a_computed_script);
     let scripts = scripts.filter(|_| is_run).map(|script| format!("sh {}", script.replace('%', "*")));
-    scripts.chain([line.replace("$$", "$")]).collect()
+    scripts.chain([line.replace("$$", "$").replace("{{", "$(").replace("}}", ")")]).collect()
 }
 
 fn runs_a_computed_script(command: &shell::Command) -> bool {
@@ -80,7 +85,9 @@ fn assignment(line: &str) -> Option<(&str, &str)> {
 /// With continued lines joined.
 fn with_variables_filled_in(text: &str) -> String {
     let joined = text.replace("\r\n", "\n").replace("\\\n", " ");
-    let variables = HashMap::<_, _>::from_iter(joined.lines().filter_map(assignment).chain([("MAKE", "make")]));
+    let variables = HashMap::<_, _>::from_iter(
+        joined.lines().filter_map(assignment).chain([("MAKE", "make"), ("justfile_directory()", ".")]),
+    );
     let fill_in = |text: String, (start, end): (&str, &str)| {
         let mut pieces = text.split(start);
         let mut filled = pieces.next().unwrap_or_default().to_owned();

@@ -245,6 +245,13 @@ fn what_a_hook_reaches_without_naming_it_is_protected() {
         ("packages/p/package.json", r#"{"scripts": {"gate": "node gate.js"}}"#),
         ("apps/x/y/package.json", r#"{"scripts": {"gate": "python3 -m gate"}}"#),
         ("Makefile", makefile),
+        ("packages/lib/package.json", r#"{"name": "@team/lib", "exports": {".": {"import": "./src/lib.js"}}}"#),
+        ("imports.mjs", "import a from '@team/lib';\nimport b from '@/alias';"),
+        ("starts.js", "execSync('npm run -s lint:a');\nspawnSync('sh', [path.join(root, 'tools', 'started.sh')]);"),
+        ("srv/main.py", "import sys\nsys.path.insert(0, 'vendored')\nfrom tools import (\n  a,\n  b,\n)\nimport rules"),
+        ("pyproject.toml", "[project.scripts]\ngate = \"policy.cli:main\""),
+        ("justfile", "import 'more/b.just'\n"),
+        ("more/b.just", "check:\n  sh {{justfile_directory()}}/by-just.sh"),
         ("uses.js", "const { check } = require('@team/gate/check');"),
     ];
     let reached = [
@@ -253,6 +260,16 @@ fn what_a_hook_reaches_without_naming_it_is_protected() {
         (json!({"bash": "pnpm -r gate"}), "apps/x/y/gate.py"),
         (json!({"bash": "npx turbo run gate"}), "packages/p/gate.js"),
         (json!({"bash": "npx run-s 'lint:*'"}), "a.js"),
+        (json!({"bash": "node imports.mjs"}), "packages/lib/src/lib.js"),
+        (json!({"bash": "node imports.mjs"}), "src/alias.ts"),
+        (json!({"bash": "node starts.js"}), "a.js"),
+        (json!({"bash": "node starts.js"}), "tools/started.sh"),
+        (json!({"bash": "uv --directory srv run main.py"}), "srv/tools/b.py"),
+        (json!({"bash": "python srv/main.py"}), "vendored/rules.py"),
+        (json!({"bash": "PYTHONPATH=shared python srv/main.py"}), "shared/rules.py"),
+        (json!({"bash": "uv run gate"}), "src/policy/cli.py"),
+        (json!({"bash": "just check"}), "by-just.sh"),
+        (json!({"bash": "npx eslint ."}), "eslint.config.mjs"),
         (json!({"bash": "node ."}), "lib/main.js"),
         (json!({"bash": "make"}), "pattern.sh"),
         (json!({"bash": "make"}), "v.sh"),
@@ -275,6 +292,13 @@ fn what_a_hook_reaches_without_naming_it_is_protected() {
         match *path {
             "" => reached.iter().for_each(|(_, path)| assert_eq!(kind(path), None, "{path}")),
             _ => assert_eq!([*path, "other.sh"].map(kind), [Some(ConfigKind::Hooks), None], "{hook}"),
+        }
+        // What a guard protects, a difference sees. Installed packages are no part of a commit.
+        if !path.is_empty() && !path.starts_with("node_modules") && !path.starts_with(".venv") {
+            let mut edited = options.clone();
+            edited.overlay.insert(std::path::Path::new("/repo").join(path), Some("# edited".into()));
+            let [before, after] = [&options, &edited].map(|options| kendex_copilot::resolve("/repo", options).unwrap());
+            assert!(!kendex_copilot::check::diff_states(&before, &after).unwrap().changes.is_empty(), "{hook}: {path}");
         }
     }
 }
@@ -307,7 +331,9 @@ fn commands_that_rewrite_a_task_or_its_packages_are_seen() {
 #[test]
 fn a_write_says_when_a_hook_may_load_what_has_no_kind() {
     let long = "#".repeat(200_000) + "\n. ./late.sh";
-    for (script, is_open) in [("sh \"$1\"", true), (&*long, true), ("sh checks/$1.sh", false), ("exit 0", false)] {
+    for (script, is_open) in
+        [("sh \"$1\"", true), ("pytest -q", true), (&*long, true), ("sh checks/$1.sh", false), ("exit 0", false)]
+    {
         let hooks = r#"{"hooks": {"preToolUse": [{"bash": "sh g.sh"}]}}"#;
         let options = in_memory(&[(".github/hooks/h.json", hooks), ("g.sh", script), ("checks/a.sh", "")]);
         let writes = kendex_copilot::guard::shell_writes("bash", "touch late.sh", "/repo", &options).unwrap();
