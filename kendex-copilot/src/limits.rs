@@ -199,6 +199,8 @@ pub(crate) const SEARCHED_NAMES: usize = 2_000;
 pub(crate) const SEARCHED_INDEX_BYTES: u64 = 2 << 20;
 /// The scripts that a guard reads to find what hooks load in turn.
 pub(crate) const GUARDED_SCRIPTS: usize = 200;
+/// What is read of them in all.
+pub(crate) const GUARDED_BYTES: usize = 4 << 20;
 /// The names that a guard looks up for those scripts, each from one folder.
 pub(crate) const GUARDED_LOADS: usize = 20_000;
 /// A script that is searched for the names of the files that it loads.

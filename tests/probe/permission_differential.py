@@ -42,6 +42,8 @@ def outcome_of(case: Json, ours: Json, decision: str) -> str:
     hooks_start = has_folder and case["env"].get("PATH") in (None, SEARCH_PATHS["whole"])
     kinds = {factor["kind"] for factor in ours["dependsOn"]}
     ours_is = ours["otherwise"] if kinds == {"hook"} and case["silentHooks"] and hooks_start else ours["decision"]
+    if decision == "fails":
+        return "failed before any decision"
     if ours_is == "unknown":
         return "left to a hook or the sandbox" if kinds else "unknown"
     return "right" if ours_is == decision else "wrong"

@@ -33,6 +33,8 @@ def verdict(was_asked: bool, was_denied: bool, error: str, output: str) -> str:
     """A call that fails for a reason of its own, such as a missing file, was let through."""
     if was_asked:
         return "ask"
+    if error.startswith("Unhandled error: Error: ENOENT"):
+        return "fails"  # an earlier command has removed the file, and an edit then fails before Copilot decides
     if OF_SANDBOX.search(error + output):
         return "deny"
     return "deny" if was_denied or any(refusal in error for refusal in REFUSALS) else "allow"

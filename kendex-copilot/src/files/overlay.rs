@@ -6,7 +6,7 @@ use std::{fmt, io};
 
 use foldhash::HashSet;
 
-use super::{Access, FileKind, FileSystem, check_size, confine, locate_for_writing};
+use super::{Access, FileKind, FileSystem, check_size, confine, locate, locate_for_writing};
 
 /// Unsaved or planned files, laid over another file system or over nothing.
 ///
@@ -57,7 +57,8 @@ impl<'a> Overlay<'a> {
 
     /// [`write`](Self::write) for a file whose permission to be run is known.
     pub(crate) fn write_planned(&mut self, path: &Path, content: &[u8], is_executable: Option<bool>) {
-        let real = self.real(path);
+        // No write goes through a link that leads to nothing.
+        let real = self.base.as_deref().map_or_else(|| path.into(), |base| locate(base, path));
         self.run_bits.remove(&real);
         self.run_bits.extend(is_executable.map(|is_executable| (real.clone(), is_executable)));
         self.change(real, Some(content.into()));

@@ -24,10 +24,8 @@ pub struct Writes {
     /// Why `paths` may be incomplete. Only when this is empty is it the whole answer.
     pub unjudged: Vec<Unjudged>,
     /// Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`.
-    #[serde(default)]
     pub commands: Vec<ShellCommand>,
     /// Why a path without a `config` may still be loaded by a hook or a server.
-    #[serde(default)]
     pub unseen: Vec<Unseen>,
 }
 

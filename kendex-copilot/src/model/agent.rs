@@ -26,6 +26,8 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("available-tools", "tools"),
     ("availableTools", "tools"),
     ("desc", "description"),
+    ("mcp", "mcp-servers"),
+    ("mcps", "mcp-servers"),
 ];
 
 /// A custom agent: `NAME.agent.md`.

@@ -10,7 +10,7 @@ use crate::diagnostic::{distance, nearest};
 use crate::files::{Disk, FileSystem, Overlay, locate};
 use crate::locations::SKILL_FILE;
 use crate::paths::normalize;
-use crate::{Diagnostic, ResolvedAgent, ResolvedSkill, Result, Severity, State, Status};
+use crate::{Diagnostic, EventSpelling, HookEvent, ResolvedAgent, ResolvedSkill, Result, Severity, State, Status};
 
 const NEAREST: usize = 5;
 /// A shorter name is part of too many others.
@@ -117,7 +117,9 @@ impl<'a> Index<'a> {
         let place = file.parent().filter(|_| has_a_folder).unwrap_or(file);
         let there = self.findings.range(place..).take_while(|(path, _)| path.starts_with(place));
         let is_its = |finding: &&&Diagnostic| match (&finding.item, item.line) {
-            (None, Some(_)) => finding.severity == Severity::Error,
+            (None, Some(line)) => {
+                finding.severity == Severity::Error || (item.kind == ItemKind::Hook && finding.line == Some(line))
+            }
             (Some(name), Some(line)) => *name == item.name && self.entry_at(file, name, finding.line) == Some(line),
             // A plugin that cannot be found has the path of the settings that name it.
             (name, None) => item.status != Status::Missing || name.as_ref().is_none_or(|name| *name == item.name),
@@ -169,6 +171,7 @@ fn names_of<'a>(item: &'a StateItem, index: &Index<'a>) -> Vec<&'a str> {
             names.extend(row.map(|row| row.display_name.as_str()));
         }
         ItemKind::Hook => {
+            names.extend(HookEvent::from_key(&item.name).map(|(event, _)| event.key(EventSpelling::Pascal)));
             let paths = item.detail.split([' ', '"', '\'']).filter(|word| word.contains('.'));
             names.extend(
                 paths.flat_map(|path| [Some(path.trim_start_matches("./")), path.rsplit(['/', '\\']).next()]).flatten(),

@@ -187,6 +187,11 @@ pub(crate) enum Fact {
         field: &'static str,
         is_for_vs_code: bool,
     },
+    HookMisreadsCall {
+        misreading: Misreading,
+        /// Whether the hook may be written for Claude Code or VS Code.
+        is_for_others: bool,
+    },
     /// A hook answers with the key `written`, where Copilot looks for `read`.
     HookAnswerIgnored {
         event: HookEvent,
@@ -285,6 +290,17 @@ pub(crate) struct Failure {
     pub(crate) edit: Option<Fix>,
     /// Whether a build or an install brings the missing file, so that the configuration may be right.
     pub(crate) awaits_build: bool,
+}
+
+/// What a hook's script wrongly expects of a tool call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Misreading {
+    /// It compares the tool's name with `tested` alone.
+    ShellsName { tested: &'static str, sent: &'static str },
+    /// It decodes `toolArgs` as JSON text.
+    ArgumentsAsText,
+    /// It looks for a file under `file_path`.
+    FilesKey,
 }
 
 /// What follows from a hook's command that cannot start.

@@ -189,7 +189,7 @@ fn mismatch(reader: &mut Reader<'_>, row: &ResolvedHook, entry: &HookEntry, scri
         text.push('\n');
         text.push_str(&reader.peek(script)?);
     }
-    super::hook_script::mismatch(&text, row.event, row.spelling)
+    super::hook_script::mismatch(&text, row.event, row.spelling, crate::model::is_claudes(Some(&row.path)))
 }
 
 fn is_claudes(row: &ResolvedHook) -> bool {

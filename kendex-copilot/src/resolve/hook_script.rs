@@ -2,7 +2,7 @@
 //!
 //! No script is parsed, so each test errs on the side of silence.
 
-use super::facts::Fact;
+use super::facts::{Fact, Misreading};
 use crate::{EventSpelling, HookEvent};
 
 /// With one of these, a part of the work may be in a file that was not read.
@@ -21,6 +21,8 @@ const LOADS_MORE: [&str; 12] = [
     "__dirname",
 ];
 const READS_INPUT: [&str; 7] = ["stdin", "$(cat", "jq ", "readFileSync(0", "Console]::In", "$input", "STDIN"];
+const FOLDS_CASE: [&str; 4] = ["lower", "Lower", ",,", "tr "];
+const TESTS_A_TYPE: [&str; 8] = ["typeof", "isinstance", "type ==", "type==", "fromjson?", "try ", "try:", "try{"];
 /// A hook that fails denies the call, whatever it prints.
 const FAILS: [&str; 7] = ["exit 1", "exit 2", "exit(1", "exit(2", "return 1", "return 2", "exitCode"];
 /// VS Code's Local agent reads the same hook files, and speaks Claude Code's form under either spelling.
@@ -28,19 +30,55 @@ const OF_VS_CODE: [&str; 6] =
     ["runTerminalCommand", "run_in_terminal", "editFiles", "replace_string_in_file", "create_file", "VS Code"];
 
 /// `text` is the hook's line and its scripts.
-pub(super) fn mismatch(text: &str, event: HookEvent, spelling: EventSpelling) -> Option<Fact> {
+pub(super) fn mismatch(text: &str, event: HookEvent, spelling: EventSpelling, is_claudes: bool) -> Option<Fact> {
     let is_comment = |line: &&str| ["#", "//", "* ", "/*"].iter().any(|start| line.starts_with(start));
     let code = text.lines().map(str::trim_start).filter(|line| !is_comment(line)).collect::<Vec<_>>().join("\n");
     if has_any(&code, &LOADS_MORE) {
         return None;
     }
     let is_for_vs_code = has_any(text, &OF_VS_CODE);
-    let of_payload = absent_field(&code, event, spelling);
-    let of_payload = of_payload.map(|field| Fact::HookReadsAbsentField { event, spelling, field, is_for_vs_code });
-    of_payload.or_else(|| {
-        let (written, read) = ignored_answer(&code, event, spelling)?;
-        Some(Fact::HookAnswerIgnored { event, spelling, written, read, is_for_vs_code })
-    })
+    if let Some(field) = absent_field(&code, event, spelling) {
+        return Some(Fact::HookReadsAbsentField { event, spelling, field, is_for_vs_code });
+    }
+    if let Some((written, read)) = ignored_answer(&code, event, spelling) {
+        return Some(Fact::HookAnswerIgnored { event, spelling, written, read, is_for_vs_code });
+    }
+    matches!(event, HookEvent::PreToolUse | HookEvent::PostToolUse).then_some(())?;
+    let misreading = other_name_of_shell(&code, spelling)
+        .or_else(|| {
+            (spelling != EventSpelling::Pascal && decodes_arguments(&code)).then_some(Misreading::ArgumentsAsText)
+        })
+        .or_else(|| {
+            (has_any(&code, &["toolArgs", "tool_input"]) && reads_key(&code, "file_path") && !reads_key(&code, "path"))
+                .then_some(Misreading::FilesKey)
+        })?;
+    Some(Fact::HookMisreadsCall { misreading, is_for_others: is_for_vs_code || is_claudes })
+}
+
+fn other_name_of_shell(code: &str, spelling: EventSpelling) -> Option<Misreading> {
+    let (sent, other) = if spelling == EventSpelling::Pascal { ("Bash", "bash") } else { ("bash", "Bash") };
+    let is_compared = |name: &&str| has_any(code, &[&format!("= \"{name}\""), &format!("= '{name}'")]);
+    let may_match_anyway = code.contains(sent) || has_any(code, &FOLDS_CASE);
+    (has_any(code, &["toolName", "tool_name"]) && !may_match_anyway).then_some(())?;
+    [other, "shell"].into_iter().find(is_compared).map(|tested| Misreading::ShellsName { tested, sent })
+}
+
+/// Whether `toolArgs` is given to a decoder, and not only taken from what that has made of the whole payload.
+fn decodes_arguments(code: &str) -> bool {
+    let calls = ["JSON.parse(", "json.loads("].into_iter().flat_map(|call| code.split(call).skip(1));
+    let mut arguments = calls.filter_map(|rest| rest.split([')', '\n']).next());
+    (arguments.any(|argument| argument.contains("toolArgs")) || code.contains(".toolArgs | fromjson"))
+        && !has_any(code, &TESTS_A_TYPE)
+}
+
+/// Node's and Python's modules are called `path` too.
+fn reads_key(code: &str, key: &str) -> bool {
+    let is_member = |(at, written): (usize, &str)| {
+        !code[at + written.len()..].starts_with(|next: char| next.is_alphabetic() || next == '.')
+    };
+    let is_text = |(at, _): (usize, &str)| !code[..at].ends_with("require(");
+    code.match_indices(&format!(".{key}")).any(is_member)
+        || [format!("\"{key}\""), format!("'{key}'")].iter().any(|text| code.match_indices(text).any(is_text))
 }
 
 /// A field of the other spelling's payload, if the script knows none of this one's.
@@ -75,8 +113,14 @@ fn ignored_answer(code: &str, event: HookEvent, spelling: EventSpelling) -> Opti
             if code.contains(read) {
                 return (spelling != EventSpelling::Pascal && is_only_nested(read)).then_some((NESTED, read));
             }
+            if spelling != EventSpelling::Pascal && code.contains("updatedInput") && !code.contains("modifiedArgs") {
+                return Some(("updatedInput", "modifiedArgs"));
+            }
             let blocks = code.contains("\"decision\"") && code.contains("\"block\"");
             blocks.then_some("decision").or(code.contains("stopReason").then_some("stopReason")).map(|key| (key, read))
+        }
+        HookEvent::AgentStop | HookEvent::SubagentStop => {
+            (has_any(code, &["exit 2", "exit(2)"]) && !code.contains("decision")).then_some(("exit 2", "decision"))
         }
         HookEvent::SessionStart => is_only_nested("additionalContext").then_some((NESTED, "additionalContext")),
         _ => None,

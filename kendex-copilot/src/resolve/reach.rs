@@ -10,7 +10,7 @@ use super::loads::{self, Code, Load};
 use super::reader::Reader;
 use super::tasks::{self, NamedTask};
 use crate::files::FileKind;
-use crate::limits::{FOLLOWED_SCRIPT_BYTES, GUARDED_LOADS, GUARDED_SCRIPTS, LISTED_FOLDERS};
+use crate::limits::{FOLLOWED_SCRIPT_BYTES, GUARDED_BYTES, GUARDED_LOADS, GUARDED_SCRIPTS, LISTED_FOLDERS};
 use crate::paths::{in_packages, normalize};
 
 /// What an import may leave out.
@@ -32,6 +32,10 @@ struct Search<'s, 'r> {
     /// The folders that a variable or a script adds for imports.
     searched: IndexSet<PathBuf>,
     files_read: HashSet<PathBuf>,
+    /// A file is read once for each of its tasks.
+    bytes_read: usize,
+    /// Names looked up and folders listed. A long path counts as several.
+    steps: usize,
 }
 
 impl Reach {
@@ -45,16 +49,19 @@ impl Reach {
             pending: Default::default(),
             searched: IndexSet::new(),
             files_read: HashSet::new(),
+            bytes_read: 0,
+            steps: 0,
         };
         started.into_iter().for_each(|code| search.add(code));
         while let Some(code) = search.pending.pop_front() {
             match code {
-                _ if search.seen.len() > GUARDED_LOADS => search.reach.has_gap = true,
+                Code::Loaded(..) if search.steps > GUARDED_LOADS => {}
                 _ if !search.seen.insert(code.clone()) => {}
                 Code::File(file) => search.script(file),
                 Code::Loaded(folder, load) => search.load(&folder, load),
             }
         }
+        search.reach.has_gap |= search.steps > GUARDED_LOADS;
         search.reach
     }
 }
@@ -68,13 +75,15 @@ impl Search<'_, '_> {
                 let counts = self.searched.len() < LISTED_FOLDERS && self.reader.is_folder(&folder);
                 self.searched.extend(counts.then_some(folder));
             }
-            _ if self.pending.len() > GUARDED_LOADS => self.reach.has_gap = true,
             other => self.pending.push_back(other),
         }
     }
 
     fn add_loads(&mut self, loads: Vec<Load>, starts: &[PathBuf]) {
         for load in loads {
+            if self.pending.len() > GUARDED_LOADS {
+                return self.reach.has_gap = true;
+            }
             // A whole folder counts only from where the script lies or starts.
             let is_near = |(place, start): &(usize, &PathBuf)| {
                 *place == 0 || **start == self.roots.root || !matches!(load, Load::Computed(_))
@@ -113,6 +122,7 @@ impl Search<'_, '_> {
     }
 
     fn load(&mut self, start: &Path, load: Load) {
+        self.steps += 1 + start.iter().count().pow(2) / 256;
         match load {
             // TypeScript imports `a.ts` as `a.js`.
             Load::Named(path) => {
@@ -127,7 +137,10 @@ impl Search<'_, '_> {
             Load::Task(task) => self.task(&task.started_in(start)),
             Load::InMembers(pattern, task) => {
                 let mut subfolders = |folder: &Path| {
-                    let listing = self.reader.list(folder);
+                    self.steps += 1;
+                    let listing =
+                        if self.steps > GUARDED_LOADS { Default::default() } else { self.reader.list(folder) };
+                    self.steps += listing.len() / 4;
                     listing.iter().filter(|(_, kind)| *kind != FileKind::File).map(|(name, _)| name.clone()).collect()
                 };
                 let members = tasks::members(start, &pattern, &mut subfolders).into_iter();
@@ -163,12 +176,13 @@ impl Search<'_, '_> {
     fn text(&mut self, file: &Path) -> Option<String> {
         (self.reader.kind(file)? == FileKind::File).then_some(())?;
         self.files_read.insert(file.into());
-        let bytes =
-            (self.files_read.len() <= GUARDED_SCRIPTS).then(|| self.reader.first_bytes(file, FOLLOWED_SCRIPT_BYTES));
+        let bytes = (self.files_read.len() <= GUARDED_SCRIPTS && self.bytes_read <= GUARDED_BYTES)
+            .then(|| self.reader.first_bytes(file, FOLLOWED_SCRIPT_BYTES));
         let Some(bytes) = bytes.flatten() else {
             self.reach.has_gap = true;
             return None;
         };
+        self.bytes_read += bytes.len();
         (!bytes.contains(&0)).then(|| {
             self.reach.has_gap |= bytes.len() == FOLLOWED_SCRIPT_BYTES;
             String::from_utf8_lossy(&bytes).into_owned()

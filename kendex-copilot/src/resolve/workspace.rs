@@ -57,10 +57,18 @@ impl Workspace {
 
     /// Takes note that these files or folders were changed, created or deleted on disk, and forgets no more than it must.
     pub fn refresh_paths(&mut self, paths: &[impl AsRef<Path>]) {
+        self.follow_paths(paths);
+    }
+
+    /// The same, and says whether the state can have changed.
+    pub(crate) fn follow_paths(&mut self, paths: &[impl AsRef<Path>]) -> bool {
+        let mut matters = false;
         for path in paths {
             let change = self.judge(path.as_ref());
+            matters |= !matches!(change, Change::Unrelated);
             self.resolver.follow(&change, &self.files, &self.options);
         }
+        matters
     }
 
     /// Whether a change to any of these paths on disk can change the last state.

@@ -165,7 +165,7 @@ impl<'a> Search<'a> {
             // In a printed list, a comma and a line break may stand before the next item.
             let rest = after.strip_prefix(',').map_or(after.trim_start_matches([' ', '\t']), str::trim_start);
             let rest = inline::on_continued_line(rest);
-            let is_joined = name != &text[word.clone()] && after.starts_with(|next| is_in_word(next));
+            let is_joined = name != &text[word.clone()] && after.starts_with(is_in_word);
             (!rest.starts_with('-') && (rest.len() < after.len() || is_joined)).then_some((rest, false))?
         } else {
             return None;

@@ -65,18 +65,23 @@ pub(crate) fn denied_program(command: &str) -> Option<IdlePattern> {
 
 /// For an allowance with more words than the command's name has (cases/permissions/shell-allowed).
 pub(crate) fn allowed_command(pattern: &str) -> Option<IdlePattern> {
-    let words: Vec<_> = pattern.trim_end_matches(":*").split(' ').collect();
-    let name_length = if has_subcommands(words.first()?) { 2 } else { 1 };
-    if words.len() < name_length && !pattern.ends_with(":*") {
+    if !pattern.contains(' ') && has_subcommands(pattern) {
         return Some(IdlePattern::write(
             "it allows the program only when that has no arguments",
             format!("shell({pattern}:*)"),
         ));
     }
-    (words.len() > name_length).then(|| IdlePattern {
+    name_before_arguments(pattern).map(|name| IdlePattern {
         cause: "an allowance is held against a command's name, never against its arguments",
-        fix: format!("Write `shell({})` if every such command may run.", words[..name_length].join(" ")),
+        fix: format!("Write `shell({name})` if every such command may run."),
     })
+}
+
+/// The name of the command in an allowance that goes on with arguments.
+pub(crate) fn name_before_arguments(pattern: &str) -> Option<String> {
+    let words: Vec<_> = pattern.trim_end_matches(":*").split(' ').collect();
+    let name_length = if has_subcommands(words.first()?) { 2 } else { 1 };
+    (words.len() > name_length).then(|| words[..name_length].join(" "))
 }
 
 /// For a tool of a server that exists. The CLI compares it with the name that the model sees.

@@ -119,7 +119,8 @@ def instruction(draft: Draft, folder: str) -> None:
     usual = f"{name}.md" if folder.endswith("rules") else f"{name}.instructions.md"
     file = draft.mostly(usual, (f"sub/{usual}", f".{usual}", f"{name}.md", f"{name}2.INSTRUCTIONS.MD"), 0.2)
     lines = [f"applyTo: {draft.pick(PATTERNS)}"] * draft.chance(0.7) + fields(draft, INSTRUCTION_FIELDS, 1)
-    if "applyTo: " in lines:  # in broken YAML, the CLI's list then has no scope while its request goes by `paths`
+    if any(line.partition("\n")[0] == "applyTo: " for line in lines):
+        # In broken YAML, the CLI's list then has no scope while its request goes by `paths`.
         lines = [line for line in lines if not line.startswith("paths:")]
     draft.put(f"{folder}/{file}", markdown(draft, lines, body(draft)) if lines else saved(draft, body(draft)))
 

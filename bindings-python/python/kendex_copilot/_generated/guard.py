@@ -328,9 +328,9 @@ class Writes(_Record):
     """What is created, changed or deleted."""
     unjudged: list[Unjudged]
     """Why `paths` may be incomplete. Only when this is empty is it the whole answer."""
-    commands: list[ShellCommand] = _field(default_factory=list)
+    commands: list[ShellCommand]
     """Each distinct command that the line runs, also behind a wrapper, `bash -c`, `xargs` or `find -exec`."""
-    unseen: list[_copilot.Unseen] = _field(default_factory=list)
+    unseen: list[_copilot.Unseen]
     """Why a path without a `config` may still be loaded by a hook or a server."""
 
 

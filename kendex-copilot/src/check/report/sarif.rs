@@ -21,14 +21,18 @@ pub(super) fn write(report: &CheckReport) -> String {
     let results: Vec<_> = kept.map(|found| result(found, codes.insert_full(found.code).0, report)).collect();
     let rules: Vec<_> = codes.into_iter().map(rule).collect();
     let driver = json!({"name": "kendex-copilot", "semanticVersion": library_version(), "rules": rules});
-    let mut run = json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits", "results": results});
+    let mut run = json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits"});
+    // `json!` would copy them.
+    run["results"] = results.into();
     if let left_out @ 1.. = report.diagnostics.len().saturating_sub(RESULTS) {
         let text =
             format!("Only the {RESULTS} most severe findings are here. `--format json` has the other {left_out}.");
         let notice = json!({"level": "warning", "message": {"text": text}});
         run["invocations"] = json!([{"executionSuccessful": true, "toolExecutionNotifications": [notice]}]);
     }
-    pretty(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+    let mut log = json!({"$schema": SCHEMA, "version": "2.1.0"});
+    log["runs"] = vec![run].into();
+    pretty(&log)
 }
 
 fn rule(code: DiagnosticCode) -> Value {

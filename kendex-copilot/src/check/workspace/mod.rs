@@ -72,8 +72,7 @@ impl RepositoryWorkspace {
             self.follow(Change::Tree);
             return true;
         };
-        let mut matters = self.own.is_affected_by(paths);
-        self.own.refresh_paths(paths);
+        let mut matters = self.own.follow_paths(paths);
         for path in paths {
             let (files, dir, _) = self.own.view();
             let change = match self.reading.resolver.judge(files, &dir.join(path)) {
@@ -119,15 +118,16 @@ impl RepositoryWorkspace {
         let searched = self.reading.search.iter().flat_map(|search| &search.folders);
         let mut watch = Vec::from_iter(searched.map(|path| WatchPath { path: path.clone(), recursive: false }));
         watch.append(&mut self.reading.watch);
-        // Of a path that is there twice, the last counts.
-        watch.sort_by_key(|watched| watched.recursive);
+        WatchPath::keep_each_once(&mut watch);
         self.reading.resolver.depend_on(watch, Some(report.root));
         Ok(slip.into_iter().chain(report.diagnostics).chain(own).collect())
     }
 
     /// The files and folders whose change can change the last findings. They need not exist.
     pub fn watch(&self) -> Vec<WatchPath> {
-        [self.own.watch(), self.reading.resolver.watch()].concat()
+        let mut all = [self.own.watch(), self.reading.resolver.watch()].concat();
+        WatchPath::keep_each_once(&mut all);
+        all
     }
 
     /// One edit of this file's text with all of its safe fixes, and those that they uncover. Nothing if there is none.

@@ -1,5 +1,5 @@
+use crate::EventSpelling;
 use crate::lint::prelude::*;
-use crate::{EventSpelling, HookEvent};
 
 pub(super) const RULE: Rule = Rule {
     name: "hook-answer-ignored",
@@ -18,7 +18,11 @@ pub(super) const RULE: Rule = Rule {
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let &Fact::HookAnswerIgnored { event, spelling, written, read, is_for_vs_code } = fact else { return None };
     let message = format!("this hook answers with `{written}`, which the CLI ignores on `{}`", event.key(spelling));
-    let value = if event == HookEvent::PreToolUse { ", with the value `deny` to stop a call" } else { "" };
+    let value = match read {
+        "permissionDecision" => ", with the value `deny` to stop a call",
+        "decision" => ", with the value `block` and a `reason`, and exit 0",
+        _ => "",
+    };
     let fix = format!("Have it print `{read}` at the top of its answer too{value}.");
     Some(RULE.finding(message).with_fix(fix).note_if(is_for_vs_code || spelling == EventSpelling::Pascal))
 }

@@ -87,6 +87,7 @@ rules! {
     hook_blocks_calls,
     hook_cannot_start,
     hook_prompt_needs_terminal,
+    hook_misreads_call,
     hook_reads_other_payload,
     hook_registered_twice,
     hooks_spared_by_switch,

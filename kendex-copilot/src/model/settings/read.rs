@@ -191,7 +191,8 @@ fn read_key(name: &'static str, member: &Member, layer: SettingsLayer, findings:
 }
 
 /// What other programs, and people's memory, call a setting.
-const OTHER_NAMES: [(&str, &[&str]); 4] = [
+const OTHER_NAMES: [(&str, &[&str]); 5] = [
+    ("extraKnownMarketplaces", &["marketplaces", "knownMarketplaces", "pluginMarketplaces"]),
     ("disabledMcpServers", &["disabledMcpjsonServers", "disabledServers", "excludedMcpServers"]),
     ("skillDirectories", &["skillDirs", "skillsDirs", "skillPaths", "skillsPaths", "skillFolders"]),
     ("agentDirectories", &["agentDirs", "agentsDirs", "agentPaths", "agentFolders"]),

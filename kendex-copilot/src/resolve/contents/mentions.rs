@@ -25,6 +25,9 @@ const INDEXES: [&str; 3] = ["index", "__init__", "__main__"];
 /// Files that a hook writes, and so change without anyone's edit.
 const LOGS: [&str; 2] = ["log", "jsonl"];
 
+/// A file of tasks is read again for each task, and so much of it costs as much as one name does.
+const BYTES_PER_STEP: usize = 32;
+
 /// The search for one entry.
 struct Search<'s, 'a> {
     contents: &'s mut Contents<'a>,
@@ -102,6 +105,7 @@ impl Search<'_, '_> {
             } else if let Some(task) = self.tasks.get_index(tasks).cloned() {
                 tasks += 1;
                 let text = self.text(&task.file)?;
+                self.contents.take_steps(text.len() / BYTES_PER_STEP)?;
                 self.follow(&task.work(&text).lines.join("\n"), task.file.parent())?;
                 self.follow_loads(loads::of_task(&task, &text), task.file.parent())?;
             } else {

@@ -1,6 +1,6 @@
 //! What JavaScript and Python import and start, as far as their text shows it.
 
-use super::{ANY, Load, UNKNOWN, of_line};
+use super::{ANY, FOLDERS_ABOVE, Load, UNKNOWN, of_line};
 use crate::resolve::tasks::NamedTask;
 use crate::shell::{self, Dialect};
 
@@ -17,6 +17,7 @@ const STARTERS: [&str; 14] = [
 const SEARCHERS: [&str; 2] = ["path.insert(", "path.append("];
 /// How much of a call's arguments is read.
 const ARGUMENT_BYTES: usize = 300;
+const LONGEST_MODULE: usize = 100;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub(super) fn of_python(text: &str) -> Vec<Load> {
@@ -38,10 +39,11 @@ pub(super) fn imports_of_python(text: &str) -> Vec<Load> {
         let words = statement.split([' ', '\t', ',', '(', ')']).filter(|word| !word.is_empty() && *word != ANY);
         match Vec::from_iter(words.take_while(|word| !word.starts_with('#')))[..] {
             ["import", ref names @ ..] => modules.extend(names.iter().map(|name| path_of_module(name))),
-            ["from", package, "import", ref names @ ..] if package.len() <= ARGUMENT_BYTES => {
+            ["from", package, "import", ref names @ ..] if package.len() <= LONGEST_MODULE => {
                 let package = path_of_module(package);
                 modules.extend(names.iter().map(|name| format!("{package}/{name}")).chain([package.clone()]));
             }
+            ["from", package, "import", ..] => modules.push(path_of_module(package)),
             _ => {}
         }
     }
@@ -99,7 +101,8 @@ fn started(text: &str) -> impl Iterator<Item = Load> {
     arguments(text, &STARTERS).flat_map(|(_, arguments)| {
         let pieces = quoted(arguments);
         let script = pieces.iter().position(|piece| shell::script_ending(piece).is_some() && !piece.contains(' '));
-        let paths = script.into_iter().flat_map(|end| (0..=end).map(move |start| start..=end));
+        let paths =
+            script.into_iter().flat_map(|end| (end.saturating_sub(FOLDERS_ABOVE)..=end).map(move |start| start..=end));
         let mut loads = Vec::from_iter(paths.map(|range| Load::of(&pieces[range].join("/"))));
         let names_its_program = arguments.trim_start_matches(['[', ' ', '\n', '\r', '\t', 'f']).starts_with(QUOTES);
         loads.extend((!names_its_program && script.is_none()).then_some(UNKNOWN));

@@ -3,12 +3,14 @@
 use foldhash::HashMap;
 
 use super::{ANY, Load, UNKNOWN, code};
-use crate::limits::{COMMAND_WORDS_OPENED, PATH_BYTES};
+use crate::limits::{COMMAND_WORDS_OPENED, GUARDED_LOADS, PATH_BYTES};
 use crate::resolve::tasks::NamedTask;
 use crate::shell::{self, AsArgument, Dialect, Part, RedirectionKind, Run, Task, Word, lists};
 
 /// A variable with more values than this may hold anything.
 const MOST_VALUES: usize = 16;
+/// Each later path is put behind it, so a longer one would cost too much.
+const LONGEST_FOLDER: usize = 200;
 /// The variables that make an interpreter load more.
 pub(in crate::resolve) const LOADING_VARIABLES: [&str; 3] = ["PYTHONPATH", "NODE_OPTIONS", "BASH_ENV"];
 /// Programs that find the project's code by rules of their own, and run it.
@@ -26,6 +28,10 @@ fn of_nested_line(text: &str, dialect: Dialect, depth: usize) -> Vec<Load> {
     let (mut variables, mut loads) = (HashMap::<_, Vec<String>>::default(), Vec::new());
     let mut entered = None;
     for command in shell::parse(text, dialect).commands {
+        if loads.len() > GUARDED_LOADS {
+            loads.push(UNKNOWN);
+            break;
+        }
         for assignment in &command.assignments {
             let mut values: Vec<_> = assignment.values.iter().flat_map(|word| readings(word, &variables)).collect();
             if values.len() > MOST_VALUES {
@@ -70,6 +76,7 @@ fn of_nested_line(text: &str, dialect: Dialect, depth: usize) -> Vec<Load> {
             loads.extend(own);
             if let [program, folder] = &words[..]
                 && lists("cd pushd Set-Location", program)
+                && folder.len() <= LONGEST_FOLDER
                 && let Load::Named(folder) = Load::of(folder)
             {
                 entered = Some(folder);

@@ -15,6 +15,8 @@ use crate::shell::{self, Dialect};
 
 /// Stands for text that only the run decides. A glob has it already.
 const ANY: &str = "*";
+/// How far above a file the top of its package is looked for.
+const FOLDERS_ABOVE: usize = 4;
 /// For a program that finds code to run by itself.
 const UNKNOWN: Load = Load::Computed(None);
 
@@ -91,5 +93,11 @@ pub(super) fn of_task(task: &NamedTask, text: &str) -> Vec<Load> {
 /// The folders from which a file in `folder` may name another: its own, those above it in the project, and `src`.
 pub(super) fn starts(folder: &Path, root: &Path) -> Vec<PathBuf> {
     let above = folder.ancestors().skip(1).take_while(|above| above.starts_with(root) && *above != root);
-    [folder].into_iter().chain(above).chain([root]).map(Path::to_owned).chain([root.join("src")]).collect()
+    [folder]
+        .into_iter()
+        .chain(above.take(FOLDERS_ABOVE))
+        .chain([root])
+        .map(Path::to_owned)
+        .chain([root.join("src")])
+        .collect()
 }

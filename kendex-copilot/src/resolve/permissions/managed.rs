@@ -39,13 +39,16 @@ impl ManagedPermissions {
         for (name, key, effect) in LISTS {
             rules.extend(list(name).iter().filter_map(|item| rule(origin(key, item), effect, item.as_str()?)));
         }
+        let has_own_rule = rules.iter().any(|rule| rule.subject != Mcp && rule.effect != Only);
         if let Some(empty) = permissions.get("limitTo").filter(|_| !rules.iter().any(|rule| rule.effect == Only)) {
             rules.push(origin("permissions.limitTo", empty).rule(Deny, Url, None));
         }
         // Even one denial makes Copilot ask about all that `allow` does not name (cases/permissions/policy-denies).
         let has_list = ["deny", "ask", "allow"].iter().any(|name| permissions.get(name).is_some());
         let allows_nothing = permissions.get("allow").is_some_and(|allow| allow.items().is_empty());
-        if allows_nothing || (has_list && rules.iter().any(|rule| rule.subject != Mcp)) {
+        // Beside a rule for MCP tools, `limitTo` does not do that (cases/permissions/policy-limit-beside-servers).
+        let limits_alone = permissions.get("limitTo").is_some() && rules.iter().all(|rule| rule.subject != Mcp);
+        if allows_nothing || has_own_rule || (has_list && limits_alone) {
             rules.push(origin("permissions", permissions).rule(Ask, Everything, None));
         }
         let starting_mode = permissions

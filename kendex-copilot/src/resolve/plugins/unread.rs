@@ -39,6 +39,7 @@ impl Context<'_> {
                     plugin.note_stray_part(reader, &stray, usual);
                 }
             }
+            plugin.note_loose_extension(reader);
             plugin.note_instructions(reader, instructions);
         }
     }
@@ -147,6 +148,20 @@ impl Plugin {
             edit: can_move.then(|| Fix::moving(stray, &target)),
         };
         reader.note(Site::file(stray).of_item(&self.row.id), fact);
+    }
+
+    /// cases/extensions/of-plugins
+    fn note_loose_extension(&self, reader: &mut Reader<'_>) {
+        let (name, folder) = (at::EXTENSION_FILES[0], self.default_place(&at::PLUGIN_EXTENSIONS));
+        let stray = self.row.path.join(name);
+        if reader.exists(&stray) && !self.manifest.extensions.is_given && !reader.exists(&folder) {
+            let read = format!("{}/NAME/{name}", relative_text(&folder, &self.row.path).unwrap_or_default());
+            let (advice, follows_agent_plugins) =
+                (format!("Move it to {}.", quoted(&read)), self.follows_agent_plugins());
+            let fact =
+                Fact::PluginPartMisplaced { stray: name.into(), read, follows_agent_plugins, advice, edit: None };
+            reader.note(Site::file(stray).of_item(&self.row.id), fact);
+        }
     }
 
     /// A plugin cannot carry instructions, though a setting may list its folder.

@@ -40,7 +40,7 @@ impl WatchList {
 
     /// Sorted, and with each place that a link leads through. `detour` follows the first link of a path.
     pub(super) fn finish(mut self, mut detour: impl FnMut(&Path) -> Option<PathBuf>) -> Vec<WatchPath> {
-        self.sort();
+        WatchPath::keep_each_once(&mut self.paths);
         self.leave_out_git_folders();
         let mut behind_links = Vec::new();
         for WatchPath { path, recursive } in &self.paths {
@@ -49,17 +49,9 @@ impl WatchList {
         }
         if !behind_links.is_empty() {
             self.paths.append(&mut behind_links);
-            self.sort();
+            WatchPath::keep_each_once(&mut self.paths);
         }
         self.paths
-    }
-
-    /// Keeps each path once: as a tree, if it was ever added as one.
-    fn sort(&mut self) {
-        self.paths.sort_unstable_by(|left, right| {
-            (left.path.as_os_str(), right.recursive).cmp(&(right.path.as_os_str(), left.recursive))
-        });
-        self.paths.dedup_by(|later, earlier| later.path.as_os_str() == earlier.path.as_os_str());
     }
 
     /// A checkout's `.git` was only looked at to find the root, and git changes its entries with every command.
@@ -67,5 +59,15 @@ impl WatchList {
         let probed = self.paths.iter().filter(|watched| watched.path.ends_with(".git/objects"));
         let folders: Vec<_> = probed.filter_map(|watched| watched.path.parent().map(Path::to_owned)).collect();
         self.paths.retain(|watched| !folders.iter().any(|folder| watched.path.starts_with(folder)));
+    }
+}
+
+impl WatchPath {
+    /// Sorts them, and keeps a path as a tree if it is there as one.
+    pub(crate) fn keep_each_once(paths: &mut Vec<Self>) {
+        paths.sort_by(|left, right| {
+            (left.path.as_os_str(), right.recursive).cmp(&(right.path.as_os_str(), left.recursive))
+        });
+        paths.dedup_by(|later, earlier| later.path.as_os_str() == earlier.path.as_os_str());
     }
 }

@@ -163,11 +163,12 @@ impl<'a> HookStart<'a> {
 
     /// A teammate's machine runs what is written here.
     fn on_every_platform(mut self) -> Vec<LineCommand> {
+        let macos = (self.hook.linux.is_some() || self.hook.osx.is_some()).then_some(Platform::Macos);
         let of_platform = |platform| {
             self.platform = platform;
             self.commands().into_iter().chain(self.commands_behind_adapter())
         };
-        [Platform::Linux, Platform::Macos, Platform::Windows].into_iter().flat_map(of_platform).collect()
+        [Platform::Linux].into_iter().chain(macos).chain([Platform::Windows]).flat_map(of_platform).collect()
     }
 
     fn examine(&self, reader: &mut Reader<'_>, command: &LineCommand) -> Option<Obstacle> {

@@ -17,7 +17,7 @@ pub(super) fn lines(file: &str, text: &str, targets: &[String]) -> Vec<String> {
     for line in text.lines() {
         let words = Vec::from_iter(line.split_whitespace());
         if line.starts_with(['\t', ' ']) {
-            lines.extend(is_wanted.then(|| of_recipe(line, needs)).into_iter().flatten());
+            lines.extend(is_wanted.then(|| of_recipe(line, &mut needs)).into_iter().flatten());
             continue;
         }
         // These run whenever the file is read.
@@ -40,7 +40,7 @@ pub(super) fn lines(file: &str, text: &str, targets: &[String]) -> Vec<String> {
             let recipe;
             (needs, recipe) = rest.split_once(';').unwrap_or((rest, ""));
             let first = needs.split_whitespace().map(|target| format!("make -f {file} {target}"));
-            lines.extend(first.chain(of_recipe(recipe, needs)).filter(|_| is_wanted));
+            lines.extend(first.chain(of_recipe(recipe, &mut needs)).filter(|_| is_wanted));
         }
     }
     lines
@@ -52,14 +52,16 @@ fn makes(own: &str, target: &str) -> bool {
 }
 
 /// Where make works out a part of the line, each script that the line or the rule's `needs` name may run.
-fn of_recipe(line: &str, needs: &str) -> Vec<String> {
+fn of_recipe(line: &str, needs: &mut &str) -> Vec<String> {
     let line = line.trim_start().trim_start_matches(['@', '-', '+']);
     let is_worked_out = ["$<", "$^", "$?", "$("].iter().any(|sign| line.contains(sign));
-    let words = [line, needs].into_iter().flat_map(|text| text.split([' ', '\t', ',', ';', '(', ')']));
-    let scripts = words.filter(|word| is_worked_out && shell::script_ending(word).is_some());
-    let is_run =
-        line.starts_with('$') || shell::parse(line, shell::Dialect::Bash).commands.iter().any(runs_a_computed_script);
-    let scripts = scripts.filter(|_| is_run).map(|script| format!("sh {}", script.replace('%', "*")));
+    let runs_one = || shell::parse(line, shell::Dialect::Bash).commands.iter().any(runs_a_computed_script);
+    // The rule's are given once.
+    let texts = (is_worked_out && (line.starts_with('$') || runs_one())).then(|| [line, std::mem::take(needs)]);
+    let words = texts.into_iter().flatten().flat_map(|text| text.split([' ', '\t', ',', ';', '(', ')']));
+    let scripts = words
+        .filter(|word| shell::script_ending(word).is_some())
+        .map(|script| format!("sh {}", script.replace('%', "*")));
     scripts.chain([line.replace("$$", "$").replace("{{", "$(").replace("}}", ")")]).collect()
 }
 

@@ -106,3 +106,12 @@ fn each_switch_of_the_list_of_items_turns_its_item_off_and_on() {
         }
     }
 }
+
+#[test]
+fn a_hook_whose_script_misreads_its_payload_does_not_work() {
+    let hooks = r#"{"hooks": {"preToolUse": [{"command": "jq -e .tool_input.command"}],
+"Stop": [{"command": "true"}]}}"#;
+    let files = [("repo/.github/hooks/a.json", hooks)];
+    assert_story(&files, "preToolUse", 1, &["reads `tool_input`"]);
+    assert_story(&files, "Stop", 0, &["✓ hook"]);
+}
