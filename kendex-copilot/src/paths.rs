@@ -9,9 +9,12 @@ pub(crate) const PACKAGES: &str = "node_modules";
 /// The folders that a package manager fills, and that people delete and fill again as ordinary work.
 const INSTALLED: [&str; 3] = [PACKAGES, ".venv", "venv"];
 
-/// The outermost such folder at or above this path.
-pub(crate) fn in_packages(path: &Path) -> Option<&Path> {
-    path.ancestors().filter(|folder| INSTALLED.iter().any(|name| folder.ends_with(name))).last()
+/// The outermost such folder at or above this path, unless the session works in that.
+pub(crate) fn in_packages<'p>(path: &'p Path, cwd: &Path) -> Option<&'p Path> {
+    path.ancestors()
+        .take_while(|folder| !cwd.starts_with(folder))
+        .filter(|folder| INSTALLED.iter().any(|name| folder.ends_with(name)))
+        .last()
 }
 
 /// Whether a search of a checkout passes over a folder with this name, since it holds nothing of the authors'.

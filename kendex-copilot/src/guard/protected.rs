@@ -189,8 +189,7 @@ impl<'a> Protected<'a> {
             let mut installed = Vec::new();
             let named = resolve::named_paths(self.files(), &self.cwd, self.options);
             for (path, kind) in named.paths {
-                let packages =
-                    |path: &Path| in_packages(path).filter(|top| !self.cwd.starts_with(top)).map(Path::to_owned);
+                let packages = |path: &Path| in_packages(path, &self.cwd).map(Path::to_owned);
                 let real = locate(self.files(), &path);
                 let folders = [packages(&path).map(|folder| locate(self.files(), &folder)), packages(&real)];
                 if folders[1].is_none() {

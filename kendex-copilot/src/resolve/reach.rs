@@ -99,8 +99,8 @@ impl Search<'_, '_> {
     fn script(&mut self, file: PathBuf) {
         // A program imports from where it really lies. Installed packages count together, so they need not be read.
         let real = self.reader.real(&file);
-        self.reach.has_gap |= real.is_some() && in_packages(&file).is_some();
-        let real = real.filter(|real| in_packages(real).is_none());
+        self.reach.has_gap |= real.is_some() && in_packages(&file, &self.roots.cwd).is_some();
+        let real = real.filter(|real| in_packages(real, &self.roots.cwd).is_none());
         self.reach.files.insert(file);
         let Some((real, text)) = real.and_then(|real| self.text(&real).map(|text| (real, text))) else { return };
         let starts = loads::starts(real.parent().unwrap_or(&real), &self.roots.root);
@@ -130,7 +130,7 @@ impl Search<'_, '_> {
                 ENDINGS.iter().for_each(|ending| self.take(start.join(format!("{stem}{ending}")), FileKind::File));
             }
             Load::Computed(Some(folder)) => {
-                self.reach.has_gap |= self.roots.cwd.starts_with(normalize(start.join(&folder))) && folder == ".";
+                self.reach.has_gap |= self.roots.cwd.starts_with(normalize(start.join(&folder)));
                 self.take(start.join(folder), FileKind::Directory);
             }
             Load::Computed(None) => self.reach.has_gap = true,
@@ -153,8 +153,10 @@ impl Search<'_, '_> {
                     places.find(|(packages, place)| self.reader.is_folder(packages) && self.reader.exists(place));
                 let Some((_, place)) = found else { return };
                 // A link may lead to a package of the project's own, of which only what it offers counts.
-                let own =
-                    self.reader.real(&place).filter(|real| in_packages(real).is_none() && self.reader.is_folder(real));
+                let own = self
+                    .reader
+                    .real(&place)
+                    .filter(|real| in_packages(real, &self.roots.cwd).is_none() && self.reader.is_folder(real));
                 self.pending.push_back(match own {
                     Some(own) => Code::Loaded(own, Load::Task(NamedTask::main())),
                     None => Code::File(place),

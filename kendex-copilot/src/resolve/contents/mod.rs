@@ -192,7 +192,9 @@ impl<'a> Contents<'a> {
 
     /// Packages that git ignores are no part of a commit, so two checkouts of one may differ in them.
     fn is_installed(&self, folder: &Path) -> bool {
-        let Some((packages, root)) = crate::paths::in_packages(folder).zip(self.roots.git_root.as_ref()) else {
+        let Some((packages, root)) =
+            crate::paths::in_packages(folder, &self.roots.cwd).zip(self.roots.git_root.as_ref())
+        else {
             return false;
         };
         let repository = self.repository.get_or_init(|| Repository::at(self.files, root));

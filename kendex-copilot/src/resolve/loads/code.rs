@@ -28,7 +28,9 @@ pub(super) fn of_python(text: &str) -> Vec<Load> {
 }
 
 pub(super) fn of_javascript(text: &str) -> Vec<Load> {
-    imports_of_javascript(text).into_iter().chain(started(text)).collect()
+    // Under another name, its calls are not found.
+    let is_renamed = text.contains("= createRequire(") && !text.contains("require = createRequire(");
+    imports_of_javascript(text).into_iter().chain(started(text)).chain(is_renamed.then_some(UNKNOWN)).collect()
 }
 
 /// In `from a import b`, that name may be a module too.

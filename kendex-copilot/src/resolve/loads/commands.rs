@@ -5,10 +5,11 @@ use foldhash::HashMap;
 use super::{ANY, Load, UNKNOWN, code};
 use crate::limits::{COMMAND_WORDS_OPENED, GUARDED_LOADS, PATH_BYTES};
 use crate::resolve::tasks::NamedTask;
-use crate::shell::{self, AsArgument, Dialect, Part, RedirectionKind, Run, Task, Word, lists};
+use crate::shell::{self, AsArgument, Command, Dialect, Part, RedirectionKind, Run, Task, Word, lists};
 
 /// A variable with more values than this may hold anything.
 const MOST_VALUES: usize = 16;
+const MOST_NESTED_LINES: usize = 2;
 /// Each later path is put behind it, so a longer one would cost too much.
 const LONGEST_FOLDER: usize = 200;
 /// The variables that make an interpreter load more.
@@ -20,80 +21,78 @@ const FINDING_CODE: &str = "pytest unittest tox nox poe invoke hatch pre-commit 
 const CONFIGURED_BY_CODE: [(&str, &[&str]); 2] =
     [("eslint", &["eslint.config", ".eslintrc"]), ("prettier", &["prettier.config", ".prettierrc"])];
 
+/// The values that each variable of a line may have.
+type Variables = HashMap<String, Vec<String>>;
+
 pub(in crate::resolve) fn of_line(text: &str, dialect: Dialect) -> Vec<Load> {
     of_nested_line(text, dialect, 0)
 }
 
 fn of_nested_line(text: &str, dialect: Dialect, depth: usize) -> Vec<Load> {
-    let (mut variables, mut loads) = (HashMap::<_, Vec<String>>::default(), Vec::new());
-    let mut entered = None;
-    for command in shell::parse(text, dialect).commands {
-        if loads.len() > GUARDED_LOADS {
+    let (mut variables, mut entered, mut loads) = (Variables::default(), None::<String>, Vec::new());
+    let script = shell::parse(text, dialect);
+    loads.extend(script.error.map(|_| UNKNOWN));
+    for command in script.commands {
+        if depth > MOST_NESTED_LINES || loads.len() > GUARDED_LOADS {
             loads.push(UNKNOWN);
             break;
         }
-        for assignment in &command.assignments {
-            let mut values: Vec<_> = assignment.values.iter().flat_map(|word| readings(word, &variables)).collect();
-            if values.len() > MOST_VALUES {
-                values = vec![ANY.into()];
-            }
-            variables.insert(assignment.name.clone(), values);
-        }
-        let exported = command
-            .words
-            .iter()
-            .filter_map(|word| readings(word, &variables).pop()?.strip_prefix("PATH=").map(Into::into));
-        let assigned =
-            command.assignments.iter().filter(|one| one.name == "PATH").flat_map(|_| variables["PATH"].clone());
-        loads.extend(exported.chain(assigned).flat_map(|list: String| on_search_path(&list)));
-        let words: Vec<_> = command.words.iter().map(|word| readings(word, &variables)).collect();
-        for turn in 0..words.iter().map(Vec::len).max().unwrap_or(0) {
-            let words: Vec<_> = words.iter().filter_map(|all| all.get(turn).or(all.first()).cloned()).collect();
+        assign(&command, &mut variables);
+        for words in turns(&command, &variables) {
             let known =
                 LOADING_VARIABLES.iter().filter_map(|name| Some((*name, variables.get(*name)?.first()?.as_str())));
-            let mut own = of_command(&words, known);
-            let of_inner =
-                |line: &str, dialect| if depth < 2 { of_nested_line(line, dialect, depth + 1) } else { vec![UNKNOWN] };
-            let input = || {
-                command
-                    .redirections
-                    .iter()
-                    .find(|one| one.kind == RedirectionKind::Text)
-                    .map(|one| one.target.to_string())
-            };
-            own.extend(match Run::of(&words).task {
-                Some(Task::Line { words: [line, ..], dialect, .. }) => of_inner(line, dialect),
-                Some(Task::Input(Some(dialect))) => input().map_or(vec![UNKNOWN], |lines| of_inner(&lines, dialect)),
-                Some(Task::Input(None)) => input()
-                    .iter()
-                    .flat_map(|text| [code::imports_of_python(text), code::imports_of_javascript(text)])
-                    .flatten()
-                    .collect(),
-                _ => Vec::new(),
-            });
+            let own = [of_command(&words, known), of_given_code(&command, &words, depth)].concat();
             // A `cd` may have been in a subshell, so the command counts in both places.
-            loads.extend(entered.iter().flat_map(|folder: &String| own.iter().map(|load| load.clone().below(folder))));
+            loads.extend(entered.iter().flat_map(|folder| own.iter().map(|load| load.clone().below(folder))));
             loads.extend(own);
-            if let [program, folder] = &words[..]
-                && lists("cd pushd Set-Location", program)
-                && folder.len() <= LONGEST_FOLDER
-                && let Load::Named(folder) = Load::of(folder)
-            {
-                entered = Some(folder);
-            }
+            loads.extend(words.iter().filter_map(|word| word.strip_prefix("PATH=")).flat_map(on_search_path));
+            entered = folder_entered_by(&words).or(entered);
         }
     }
+    loads.extend(variables.get("PATH").into_iter().flatten().flat_map(|list| on_search_path(list)));
     loads
 }
 
+fn assign(command: &Command, variables: &mut Variables) {
+    for assignment in &command.assignments {
+        let values: Vec<_> = assignment.values.iter().flat_map(|word| readings(word, variables)).collect();
+        variables.insert(assignment.name.clone(), if values.len() > MOST_VALUES { vec![ANY.into()] } else { values });
+    }
+}
+
+/// Its words, once for each value of a loop's variable.
+fn turns(command: &Command, variables: &Variables) -> Vec<Vec<String>> {
+    let words: Vec<_> = command.words.iter().map(|word| readings(word, variables)).collect();
+    let in_turn = |turn| words.iter().filter_map(|all| all.get(turn).or(all.first()).cloned()).collect();
+    (0..words.iter().map(Vec::len).max().unwrap_or(0)).map(in_turn).collect()
+}
+
+/// Of the line after `sh -c`, or of a here-document that a shell or an interpreter runs.
+fn of_given_code(command: &Command, words: &[String], depth: usize) -> Vec<Load> {
+    let input = command.redirections.iter().find(|one| one.kind == RedirectionKind::Text);
+    match (Run::of(words).task, input.map(|one| one.target.to_string())) {
+        (Some(Task::Line { words: [line, ..], dialect, .. }), _) => of_nested_line(line, dialect, depth + 1),
+        (Some(Task::Input(Some(dialect))), Some(lines)) => of_nested_line(&lines, dialect, depth + 1),
+        (Some(Task::Input(Some(_))), None) => vec![UNKNOWN],
+        (Some(Task::Input(None)), Some(text)) => {
+            [code::imports_of_python(&text), code::imports_of_javascript(&text)].concat()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn folder_entered_by(words: &[String]) -> Option<String> {
+    let [program, folder] = words else { return None };
+    let Load::Named(folder) = Load::of(folder) else { return None };
+    (lists("cd pushd Set-Location", program) && folder.len() <= LONGEST_FOLDER).then_some(folder)
+}
+
 /// Any program in the project's own folders of a `PATH` may run.
-fn on_search_path(list: &str) -> Vec<Load> {
-    let own = list
-        .split(':')
-        .filter(|folder| *folder != ANY && !folder.starts_with(['/', '~']) && !folder.starts_with("*/."));
-    own.take(COMMAND_WORDS_OPENED)
-        .filter_map(|folder| Load::searched(folder).map(|_| Load::of(&format!("{folder}/{ANY}"))))
-        .collect()
+fn on_search_path(list: &str) -> impl Iterator<Item = Load> {
+    let is_own = |folder: &&str| {
+        Load::searched(folder).is_some() && !["/", "~", "*/."].iter().any(|start| folder.starts_with(start))
+    };
+    list.split(':').filter(is_own).take(COMMAND_WORDS_OPENED).map(|folder| Load::of(&format!("{folder}/{ANY}")))
 }
 
 /// `known` are the variables that it gets, beside those that its words set.
@@ -179,7 +178,7 @@ pub(in crate::resolve) fn module_folders<'a>(variables: &[(&str, &'a str)]) -> V
 }
 
 /// What a word may become. Of its variables, the first with several values gives one reading for each.
-fn readings(word: &Word, variables: &HashMap<String, Vec<String>>) -> Vec<String> {
+fn readings(word: &Word, variables: &Variables) -> Vec<String> {
     let mut readings = vec![String::new()];
     for part in &word.parts {
         let piece = match part {

@@ -87,7 +87,13 @@ pub(super) fn of_task(task: &NamedTask, text: &str) -> Vec<Load> {
     let work = task.work(text);
     let programs = work.programs.iter().map(|program| Load::Installed(format!("{PACKAGES}/.bin/{program}")));
     let in_members = work.in_members.into_iter().map(|(pattern, task)| Load::InMembers(pattern, task));
-    work.lines.iter().flat_map(|line| of_line(line, Dialect::Bash)).chain(programs).chain(in_members).collect()
+    work.lines
+        .iter()
+        .flat_map(|line| of_line(line, Dialect::Bash))
+        .chain(programs)
+        .chain(in_members)
+        .chain(work.has_gap.then_some(UNKNOWN))
+        .collect()
 }
 
 /// The folders from which a file in `folder` may name another: its own, those above it in the project, and `src`.

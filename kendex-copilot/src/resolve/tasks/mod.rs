@@ -56,6 +56,8 @@ pub(super) struct Work {
     pub(super) programs: Vec<String>,
     /// Patterns for the folders in which another task runs.
     pub(super) in_members: Vec<(String, NamedTask)>,
+    /// Whether it may run more than this.
+    pub(super) has_gap: bool,
 }
 
 fn files_of(program: &str) -> Option<&'static [&'static str]> {
@@ -127,17 +129,20 @@ impl NamedTask {
         let (text, name) =
             (crate::text::without_bom(text), self.file.file_name().unwrap_or_default().to_string_lossy());
         match &self.wanted {
-            Wanted::EntryPoint(program) => Work { lines: entry_points(text, program), ..Work::default() },
+            Wanted::EntryPoint(program) => entry_points(text, program),
             _ if RUNNERS[0].1.contains(&&*name) => packages::work(&name, text, &self.wanted).unwrap_or_default(),
-            Wanted::Names(targets) => Work { lines: recipes::lines(&name, text, targets), ..Work::default() },
+            Wanted::Names(targets) => recipes::work(&name, text, targets),
             _ => Work::default(),
         }
     }
 }
 
-/// From lines such as `gate = "policy.cli:main"`.
-fn entry_points(project: &str, program: &str) -> Vec<String> {
+/// From lines such as `gate = "policy.cli:main"`. The project's own packages in other folders are not looked for.
+fn entry_points(project: &str, program: &str) -> Work {
     let entries = project.lines().filter_map(|line| line.split_once('='));
     let own = entries.filter(|(name, _)| name.trim().trim_matches('"') == program);
-    own.filter_map(|(_, target)| Some(format!("python -m {}", target.trim().get(1..)?.split_once(':')?.0))).collect()
+    let lines = own.filter_map(|(_, target)| Some(format!("python -m {}", target.trim().get(1..)?.split_once(':')?.0)));
+    let has_gap =
+        ["[tool.uv.workspace]", "editable = true", "develop = true"].iter().any(|sign| project.contains(sign));
+    Work { lines: lines.collect(), has_gap, ..Work::default() }
 }

@@ -44,7 +44,7 @@ pub(super) fn work(file_name: &str, text: &str, wanted: &Wanted) -> Option<Work>
     let programs = words.filter(|word| word.starts_with(char::is_alphabetic) && !word.contains(['/', '.', '=']));
     let programs = programs.map(Into::into).collect();
     let default = (lines.is_empty() && is_wanted("start")).then(|| "node server.js".to_owned());
-    Some(Work { programs, in_members, lines: lines.into_iter().chain(default).collect() })
+    Some(Work { programs, in_members, lines: lines.into_iter().chain(default).collect(), has_gap: false })
 }
 
 /// A line for each file that the package offers.

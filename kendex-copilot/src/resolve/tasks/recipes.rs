@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::Work;
 use crate::limits::FOLLOWED_SCRIPT_BYTES;
 use crate::shell;
 
@@ -9,10 +10,10 @@ use crate::shell;
 const VARIABLE_DEPTH: usize = 4;
 
 /// The shell lines that these targets run. Each target that one needs first, and each included file, is a task too.
-pub(super) fn lines(file: &str, text: &str, targets: &[String]) -> Vec<String> {
+pub(super) fn work(file: &str, text: &str, targets: &[String]) -> Work {
     let text = with_variables_filled_in(text);
     let (mut lines, mut is_wanted, mut wants_the_next) = (Vec::new(), false, targets.is_empty());
-    let mut needs = "";
+    let (mut needs, mut has_gap) = ("", false);
     let with_file = |other: &str| format!("make -f {other} {}", targets.join(" "));
     for line in text.lines() {
         let words = Vec::from_iter(line.split_whitespace());
@@ -25,8 +26,8 @@ pub(super) fn lines(file: &str, text: &str, targets: &[String]) -> Vec<String> {
         lines.extend(calls.map(|call| call.trim_end_matches(')').to_owned()));
         lines.extend(line.split_once("!=").map(|(_, command)| command.to_owned()));
         if let ["include" | "-include" | "import", included @ ..] = &words[..] {
-            // What the files of a glob run is not followed, and `"$@"` says so.
-            let run = |other: &&str| if other.contains('*') { format!("sh {other}; \"$@\"") } else { with_file(other) };
+            has_gap |= line.contains(['*', '$']);
+            let run = |other: &&str| if other.contains('*') { format!("sh {other}") } else { with_file(other) };
             lines.extend(included.iter().map(run));
         } else if let ["mod", name] = words[..] {
             lines.extend([".just", "/mod.just", "/justfile"].map(|ending| with_file(&format!("{name}{ending}"))));
@@ -43,7 +44,7 @@ pub(super) fn lines(file: &str, text: &str, targets: &[String]) -> Vec<String> {
             lines.extend(first.chain(of_recipe(recipe, &mut needs)).filter(|_| is_wanted));
         }
     }
-    lines
+    Work { lines, has_gap, ..Work::default() }
 }
 
 /// The `%` of a pattern rule stands for any text.

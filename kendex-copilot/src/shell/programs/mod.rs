@@ -202,7 +202,7 @@ impl<'w, A: AsArgument> Run<'w, A> {
 
     /// The folder of the Python project that may have installed the program, and the program's name.
     pub(crate) fn python_program(&self) -> Option<(&'w str, String)> {
-        let program = self.words.first().filter(|_| self.task.is_none())?.text();
+        let program = self.words.first()?.text();
         let above_environment =
             program.split_once("venv/bin/").map(|(above, _)| above.strip_suffix('.').unwrap_or(above));
         let folder = above_environment.or((self.installed_in == Some(ENVIRONMENT)).then_some(""))?;

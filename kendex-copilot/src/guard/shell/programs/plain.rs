@@ -107,7 +107,7 @@ pub(super) fn run(survey: &mut Survey<'_>, call: &Call<'_>) {
             survey.write_all(call, &call.arguments.iter().filter_map(output).collect::<Vec<_>>(), &Reach::Itself);
         }
         "copilot" => copilot(survey, call),
-        "npm" | "pnpm" | "yarn" | "bun" => package_manager(survey, call),
+        "npm" | "pnpm" | "yarn" => package_manager(survey, call),
         _ => follow(RULES.iter().find(|rule| call.is(rule.names)).unwrap_or(&ANY_OTHER), survey, call),
     }
 }
@@ -157,22 +157,12 @@ fn note_doubts(survey: &mut Survey<'_>, call: &Call<'_>, line: &Arguments<Argume
 fn package_manager(survey: &mut Survey<'_>, call: &Call<'_>) {
     follow(&ANY_OTHER, survey, call);
     let line = call.line("-C --prefix --dir --cwd -L --location");
-    let is_for_the_project = line.values("-L --location").any(|place| place.text == "project") || call.is("yarn");
-    let file = match Vec::from_iter(line.operands.iter().map(|word| word.text.as_str()))[..] {
-        ["pkg", "set" | "delete", key, ..] | ["pm", "pkg", "set" | "delete", key, ..]
-            if ["scripts", "main", "workspaces"].iter().any(|start| key.starts_with(start))
-                || line.operands.len() > 3 =>
-        {
-            "package.json"
-        }
+    let decides_what_runs = |key: &&str| ["scripts", "main", "workspaces"].iter().any(|start| key.starts_with(start));
+    let file = match &Vec::from_iter(line.operands.iter().map(|word| word.text.as_str()))[..] {
+        ["pkg", "set" | "delete", keys @ ..] if keys.iter().any(decides_what_runs) => "package.json",
         ["set-script", ..] => "package.json",
-        ["config", "set", ..] if is_for_the_project => {
-            if call.is("yarn") {
-                ".yarnrc.yml"
-            } else {
-                ".npmrc"
-            }
-        }
+        ["config", "set", ..] if call.is("yarn") => ".yarnrc.yml",
+        ["config", "set", ..] if line.values("-L --location").any(|place| place.text == "project") => ".npmrc",
         _ => return,
     };
     survey.write_all(&call.moved_to(line.values("-C --prefix --dir --cwd")), [&Argument::known(file)], &Reach::Itself);
