@@ -1517,6 +1517,8 @@ export type Unseen =
   | "untracked-instructions"
   /** The value of a variable in a server or in the policy's rules for servers, which the options do not hold. */
   | "policy-variables"
+  /** Whether a hook of the policy fails, after which Copilot runs no other hooks of that event. */
+  | "policy-hooks"
   /** Files that a hook or a server loads by a path that only its run decides, or past the scripts that are read. */
   | "loaded-scripts";
 

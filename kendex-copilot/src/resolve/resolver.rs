@@ -11,8 +11,8 @@ use super::{
     instructions, lsp, mcp, permissions, plugins, policy, prompt, release, review, roots, sandbox, settings, skills,
     start, trust, unread,
 };
-use crate::Result;
 use crate::files::{FileSystem, Overlay, in_any_case_if};
+use crate::{Origin, ResolvedHook, Result, Status, Unseen};
 
 /// Several resolves on one tree, which read each folder only once.
 ///
@@ -107,8 +107,11 @@ fn read_state(
     let no_on_demand_instructions = instructions::off_on_demand(&context).is_some();
     let (mut deeper_instructions, mut unseen) = (Vec::new(), context.unseen());
     if context.policy.compares_unknown_variables(servers.rows.iter().chain(&servers.of_agents), options) {
-        unseen.push(crate::Unseen::PolicyVariables);
+        unseen.push(Unseen::PolicyVariables);
     }
+    // cases/policy/failed-hook-stops-the-rest
+    let is_policys = |hook: &ResolvedHook| hook.origin == Origin::Policy && hook.status == Status::Active;
+    unseen.extend(hooks.of_session.iter().any(is_policys).then_some(Unseen::PolicyHooks));
     if with_digests && !no_on_demand_instructions && !context.flags.has("--no-custom-instructions") {
         deeper_instructions = reader.deeper_instructions(&context.places.roots, &instructions.rows, &mut unseen);
     }

@@ -60,6 +60,8 @@ def managed_settings(draft: Draft) -> None:
 def hook_file(draft: Draft) -> Json:
     """Under a PascalCase event a faulty entry loads and fails, and what the CLI does after that is not modelled."""
     events = {event: entries for event, entries in hooks.event_map(draft, 0.1).items() if event not in EVENTS.values()}
+    # Nobody answers at that address, so such a hook fails too.
+    events = {event: entries for event, entries in events.items() if "127.0.0.1" not in str(entries)}
     if draft.chance(0.3):
         events["SessionStart"] = [{"type": "command", "bash": announce(f"HOOK_{draft.unique()}")}]
     head: Json = draft.mostly({"version": 1}, ({}, {"version": 1, "description": "Audit"}), 0.15)

@@ -219,6 +219,7 @@ Unseen: TypeAlias = Literal[
     "sandbox-support",
     "untracked-instructions",
     "policy-variables",
+    "policy-hooks",
     "loaded-scripts",
 ]
 """Something that can add to an answer or overrule it, and that the library cannot see.
@@ -234,6 +235,8 @@ file on Windows.
 the names that are searched.
 - `policy-variables`: The value of a variable in a server or in the policy's rules for servers, which the
 options do not hold.
+- `policy-hooks`: Whether a hook of the policy fails, after which Copilot runs no other hooks of that
+event.
 - `loaded-scripts`: Files that a hook or a server loads by a path that only its run decides, or past the
 scripts that are read.
 """

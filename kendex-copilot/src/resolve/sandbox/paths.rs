@@ -54,7 +54,12 @@ pub(super) fn built_in(context: &Context<'_>, reader: &mut Reader<'_>, layers: &
         }
         opened.extend(roots.main_checkout.clone().map(|checkout| (Unknown, checkout)));
     }
-    opened.extend(context.temporary_folder().into_iter().chain(context.added_folders()).map(|folder| (Write, folder)));
+    // cases/permissions/sandbox-policy-limits-added-folders
+    let limit = &layers.policy.readwrite_paths;
+    let is_within_limit =
+        |folder: &PathBuf| limit.is_empty() || limit.iter().any(|entry| Path::new(&entry.text) == folder);
+    let added = context.added_folders().into_iter().filter(is_within_limit);
+    opened.extend(context.temporary_folder().into_iter().chain(added).map(|folder| (Write, folder)));
     let of_session = roots.config_folder.iter().flat_map(|folder| [folder.join("session-state"), folder.join("logs")]);
     opened.extend(of_session.map(|folder| (Unknown, folder)));
     if layers.opens(|file| file.dev_tools) {

@@ -21,6 +21,8 @@ pub enum Unseen {
     UntrackedInstructions,
     /// The value of a variable in a server or in the policy's rules for servers, which the options do not hold.
     PolicyVariables,
+    /// Whether a hook of the policy fails, after which Copilot runs no other hooks of that event.
+    PolicyHooks,
     /// Files that a hook or a server loads by a path that only its run decides, or past the scripts that are read.
     LoadedScripts,
 }

@@ -49,3 +49,9 @@ fn a_policy_that_compares_an_unknown_variable_says_so() {
         (&[Unseen::Account][..], kendex_copilot::Status::Blocked)
     );
 }
+
+#[test]
+fn a_hook_of_the_policy_may_stop_the_others() {
+    let hooks = r#"{"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "audit"}]}}"#;
+    assert_eq!(state_with(&[("/policy/policy.d/a.json", hooks)]).unseen, [Unseen::Account, Unseen::PolicyHooks]);
+}
