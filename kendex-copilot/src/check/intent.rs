@@ -8,6 +8,7 @@ use crate::diagnostic::{Concern, quoted};
 use crate::files::{FileSystem, locate};
 use crate::limits::FILE_BYTES;
 use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, PROJECT_FOLDER, Scope};
+use crate::paths::normalize;
 use crate::syntax::Node;
 use crate::{Diagnostic, DiagnosticCode as Code, HookKind, Severity, State};
 
@@ -30,6 +31,8 @@ pub(super) struct Intent<'a> {
     claudes_alone: HashMap<PathBuf, bool>,
     /// By file of servers.
     manifests: HashMap<PathBuf, bool>,
+    /// The places of agents that the entries of the part's catalog name.
+    named_by_catalog: Option<HashSet<PathBuf>>,
 }
 
 /// What the sessions have shown of a part.
@@ -57,7 +60,15 @@ fn is_file_of(kind: ConfigKind, path: &Path) -> bool {
 
 impl<'a> Intent<'a> {
     pub(super) fn new(checkout: &'a Checkout<'a>, search: &'a Search, part: &'a CheckedPart, signs: Signs<'a>) -> Self {
-        Self { checkout, search, part, signs, claudes_alone: HashMap::new(), manifests: HashMap::new() }
+        Self {
+            checkout,
+            search,
+            part,
+            signs,
+            claudes_alone: HashMap::new(),
+            manifests: HashMap::new(),
+            named_by_catalog: None,
+        }
     }
 
     pub(super) fn grade(&mut self, found: Diagnostic) -> Diagnostic {
@@ -93,6 +104,8 @@ impl<'a> Intent<'a> {
             "this folder seems to be opened as a project of its own"
         } else if self.part.kind == CheckedKind::Collection && found.concern == Concern::ForeignValue {
             "its value is none of Copilot's either, so it may be for a program that builds on this file"
+        } else if found.code == Code::UnreadFile && self.is_named_by_a_catalog(path) {
+            "a catalog's entry names it, which counts for a marketplace that is added from git"
         } else if self.may_suit_claude(found, path) && self.is_claudes_alone(path) {
             "nothing shows that this file of Claude Code's is meant for Copilot too"
         } else {
@@ -154,6 +167,24 @@ impl<'a> Intent<'a> {
         self.part.path != self.checkout.root
             && path == locations::ROOT_CATALOG.under(&self.part.path)
             && !self.search.is_asked_for(path)
+    }
+
+    /// The marketplace's session reads it as a local folder, where the paths of an entry do not count.
+    fn is_named_by_a_catalog(&mut self, path: &Path) -> bool {
+        let (checkout, folder) = (self.checkout, &self.part.path);
+        let named = self.named_by_catalog.get_or_insert_with(|| {
+            let mut catalogs = locations::of(ConfigKind::Marketplace, Scope::Marketplace);
+            let catalog = catalogs.find_map(|place| checkout.document(&place.under(folder)));
+            let entries = catalog.iter().filter_map(|catalog| catalog.get("plugins")).flat_map(Node::items);
+            let paths_of = |entry: &Node| {
+                let source = folder.join(entry.get("source")?.as_str()?);
+                let agents = entry.get("agents")?;
+                let paths = agents.items().iter().chain([agents]).filter_map(Node::as_str);
+                Some(Vec::from_iter(paths.map(|path| normalize(source.join(path)))))
+            };
+            entries.filter_map(paths_of).flatten().collect()
+        });
+        named.contains(path)
     }
 
     fn is_another_programs_edition(&self, path: &Path) -> bool {

@@ -209,7 +209,10 @@ fn programs_that_cannot_start<'a>(state: &'a State, hook_lines: &'a HookLines) -
             _ => continue,
         };
         for key in keys {
-            found.entry(key).or_insert(finding);
+            let gravest: &mut &Diagnostic = found.entry(key).or_insert(finding);
+            if finding.severity > gravest.severity {
+                *gravest = finding;
+            }
         }
     }
     found

@@ -10,7 +10,9 @@ use crate::diagnostic::{distance, nearest};
 use crate::files::{Disk, FileSystem, Overlay, locate};
 use crate::locations::SKILL_FILE;
 use crate::paths::normalize;
-use crate::{Diagnostic, EventSpelling, HookEvent, ResolvedAgent, ResolvedSkill, Result, Severity, State, Status};
+use crate::{
+    Diagnostic, DiagnosticCode, EventSpelling, HookEvent, ResolvedAgent, ResolvedSkill, Result, Severity, State, Status,
+};
 
 const NEAREST: usize = 5;
 /// A shorter name is part of too many others.
@@ -34,7 +36,7 @@ pub struct Why {
 pub struct ItemStory {
     /// Where it was found, whether it loads, and which file decided.
     pub item: StateItem,
-    /// Whether it loads, and no warning or error says that it does something else than its author meant.
+    /// Whether it loads, and no finding says that it cannot start or does something else than its author meant.
     pub works: bool,
     /// The findings about it.
     pub findings: Vec<Diagnostic>,
@@ -106,7 +108,9 @@ impl<'a> Index<'a> {
 
     fn story(&self, item: &StateItem) -> ItemStory {
         let findings = item.path.as_ref().map(|path| self.findings_about(item, path)).unwrap_or_default();
-        let is_sound = findings.iter().all(|found| found.severity == Severity::Info);
+        let is_harmless =
+            |found: &Diagnostic| found.severity == Severity::Info && found.code != DiagnosticCode::HookCannotRun;
+        let is_sound = findings.iter().all(is_harmless);
         let loads = matches!(item.status, Status::Active | Status::OnDemand) && self.state.startup_error.is_none();
         let (remarks, advice) = (advice::on_use(self, item), advice::to_make_it_load(self.state, item));
         ItemStory { item: item.clone(), works: loads && is_sound, findings, remarks, advice }

@@ -166,6 +166,12 @@ pub(crate) enum Fact {
         harm: Harm,
         only_on_windows: bool,
     },
+    /// It has the same cause as another hook of its file, which gets the warning.
+    HookCannotStartEither {
+        cause: String,
+        advice: String,
+        harm: Harm,
+    },
     /// An earlier hook runs the same command on the same calls.
     HookRepeated {
         event: HookEvent,

@@ -22,7 +22,17 @@ pub(super) struct HookChecks<'a> {
     /// The first hook that starts each script, in Claude Code's settings or outside them.
     scripts: HashMap<(HookEvent, PathBuf, bool), ResolvedHook>,
     /// By file and cause. The hooks that are installed in a plugin share a file, so there the hook's name counts too.
-    failures: IndexMap<(PathBuf, Option<String>, String), (Site, Fact)>,
+    failures: IndexMap<(PathBuf, Option<String>, String), Vec<Failed>>,
+}
+
+/// A hook that cannot start.
+struct Failed {
+    site: Site,
+    obstacle: Obstacle,
+    harm: Harm,
+    only_on_windows: bool,
+    /// Whether its failure stops tool calls.
+    is_grave: bool,
 }
 
 /// What a command hook does. Two hooks with equal actions do the same work.
@@ -53,7 +63,7 @@ impl<'a> HookChecks<'a> {
         span: Span,
     ) {
         if let Some((obstacle, only_on_windows)) = self.obstacle(reader, source, entry) {
-            self.note_failure(reader, row, entry, obstacle, only_on_windows, span);
+            self.note_failure(row, entry, obstacle, only_on_windows, span);
         }
         let scripts = self.scripts_of(reader, source, entry);
         let repetition = self.repetition(row, entry).or(self.twin_by_script(row, &scripts));
@@ -63,9 +73,17 @@ impl<'a> HookChecks<'a> {
         }
     }
 
-    /// Notes the hooks that cannot start.
+    /// Notes the hooks that cannot start. Those of a file with one cause get one warning, at the hook that does most harm.
     pub(super) fn finish(self, reader: &mut Reader<'_>) {
-        self.failures.into_values().for_each(|(site, fact)| reader.note(site, fact));
+        for mut hooks in self.failures.into_values() {
+            let worst = hooks.iter().position(|hook| hook.is_grave).unwrap_or_default();
+            let Failed { site, obstacle, harm, only_on_windows, .. } = hooks.remove(worst);
+            let obstacle = obstacle.at(&site, reader);
+            reader.note(site, Fact::HookCannotStart { obstacle, harm, only_on_windows });
+            for Failed { site, obstacle, harm, .. } in hooks.into_iter().filter(|hook| !hook.only_on_windows) {
+                reader.note(site, Fact::HookCannotStartEither { cause: obstacle.cause, advice: obstacle.fix, harm });
+            }
+        }
     }
 
     /// What keeps the hook from starting, and whether it does so only for a teammate on Windows.
@@ -88,10 +106,8 @@ impl<'a> HookChecks<'a> {
         }
     }
 
-    /// Several hooks of a file that run one broken script get one finding, at the hook that does most harm.
     fn note_failure(
         &mut self,
-        reader: &mut Reader<'_>,
         row: &ResolvedHook,
         entry: &HookEntry,
         found: HookObstacle,
@@ -103,19 +119,12 @@ impl<'a> HookChecks<'a> {
             true => Harm::NeverRuns,
             false => Harm::WorkUndone,
         };
+        let is_grave = if only_on_windows { row.event.fails_closed() } else { harm == Harm::DeniesCalls };
         let name = entry.installed_as().filter(|_| !only_on_windows);
         let cause = (row.path.clone(), name.map(Into::into), found.obstacle.cause.clone());
-        let is_worst_so_far = match self.failures.get(&cause) {
-            None => true,
-            Some(_) if only_on_windows => row.event.fails_closed(),
-            Some((_, Fact::HookCannotStart { harm: Harm::DeniesCalls, .. })) => false,
-            Some(_) => harm == Harm::DeniesCalls,
-        };
-        if is_worst_so_far {
-            let site = Site::file(&row.path).at(span).of_item(row.event.to_string());
-            let obstacle = found.obstacle.at(&site, reader);
-            self.failures.insert(cause, (site, Fact::HookCannotStart { obstacle, harm, only_on_windows }));
-        }
+        let site = Site::file(&row.path).at(span).of_item(row.event.to_string());
+        let failed = Failed { site, obstacle: found.obstacle, harm, only_on_windows, is_grave };
+        self.failures.entry(cause).or_default().push(failed);
     }
 
     fn http_failure(&self, hook: &HttpHook) -> Option<HookObstacle> {

@@ -30,7 +30,7 @@ pub(super) use servers::{ServerCommand, ServerKind};
 /// Why a command cannot start.
 pub(super) struct Obstacle {
     pub(super) cause: String,
-    fix: String,
+    pub(super) fix: String,
     /// Whether the missing file is one that a build or an install brings, so that the configuration may be right.
     pub(super) awaits_build: bool,
     edit: Option<PlannedEdit>,

@@ -262,3 +262,15 @@ fn items_in_more_places_that_copilot_does_not_read_are_named() {
     let twice = r#"{"hooks": {"sessionStart": [{"command": "true"}, {"command": "true", "cwd": "."}]}}"#;
     assert_eq!(faults(&checked(&[(".github/hooks/a.json", twice)])), [".github/hooks/a.json hook-runs-twice"]);
 }
+
+#[test]
+fn a_subfolder_of_agents_passes_if_a_catalog_names_it() {
+    let entry = serde_json::json!({"name": "kit", "source": "./", "agents": ["./agents/a"]});
+    let catalog = serde_json::json!({"name": "shop", "owner": {"name": "Us"}, "plugins": [entry]}).to_string();
+    let files = [
+        (".github/plugin/marketplace.json", catalog.as_str()),
+        ("agents/a/a.agent.md", GOOD_AGENT),
+        ("agents/b/b.agent.md", GOOD_AGENT),
+    ];
+    assert_eq!(faults(&checked(&files)), ["agents/b unread-file"]);
+}

@@ -62,6 +62,17 @@ fn a_hook_gets_only_its_own_findings() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for bash alone")]
+fn no_hook_works_whose_missing_script_another_hook_has_the_warning_for() {
+    let hooks = r#"{"hooks": {"sessionStart": [{"bash": "./a.sh start"}],
+        "preToolUse": [{"bash": "./a.sh pre"}],
+        "agentStop": [{"bash": "./a.sh stop"}]}}"#;
+    for event in ["sessionStart", "preToolUse", "agentStop"] {
+        assert_story(&[("repo/.github/hooks/a.json", hooks)], event, 1, &["`./a.sh` does not exist"]);
+    }
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "it needs names that differ only in letter case")]
 fn an_unknown_name_gets_the_nearest_ones_and_the_files_that_are_not_read() {
     assert_story(&[("repo/.github/skills/deploy/SKILL.md", SKILL)], "depoly", 1, &["nothing called", "skill deploy"]);

@@ -133,7 +133,7 @@ fn a_hook_denies_only_if_the_broken_command_decides_its_exit() {
         assert_eq!(tree.of_hooks(json!({"preToolUse": [{"bash": line}]})), [(code, Severity::Warning)], "{line}");
     }
     let twice = json!({"preToolUse": [{"bash": "./gone.sh pre"}], "postToolUse": [{"bash": "./gone.sh post"}]});
-    assert_eq!(tree.of_hooks(twice), [(denies, Severity::Warning)]);
+    assert_eq!(tree.of_hooks(twice), [(denies, Severity::Warning), (idles, Severity::Info)]);
     let hurried = json!({"preToolUse": [{"bash": "./ok.sh", "timeoutSec": 0.001}]});
     assert_eq!(tree.of_hooks(hurried), [(idles, Severity::Warning)]);
 }
