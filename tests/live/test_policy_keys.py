@@ -1,8 +1,8 @@
-"""Keys of a policy that decide nothing about what loads. A wrong one makes the whole file unusable, and then no server starts."""
+"""Keys of a policy that decide nothing about what loads. One wrong key spoils the file, and no server starts."""
 
-import kendex_copilot as copilot
 import pytest
 
+import kendex_copilot as copilot
 import probe
 
 ADDRESS = "https://collector.example"
