@@ -261,7 +261,15 @@ impl Folder<'_, '_> {
     fn is_plugin(&self) -> bool {
         let is_foreign = |manifest: Node| ["id", "main", "entry", "type"].iter().any(|key| manifest.get(key).is_some());
         let has_a_part = || in_scope(Scope::Plugin).any(|place| place.kind != ConfigKind::Plugin && self.has(place));
-        let strays = [".vscode/mcp.json", ".github/hooks/hooks.json", ".github/hooks.json", "skill", "agent"];
+        let strays = [
+            "mcp-config.json",
+            "hook.json",
+            ".vscode/mcp.json",
+            ".github/hooks/hooks.json",
+            ".github/hooks.json",
+            "skill",
+            "agent",
+        ];
         let has_a_stray_part = || strays.iter().any(|stray| self.checkout.kind(&self.path.join(stray)).is_ok());
         locations::of(ConfigKind::Plugin, Scope::Plugin).filter(|manifest| self.has(manifest)).any(|manifest| {
             *manifest != locations::ROOT_MANIFEST

@@ -120,11 +120,19 @@ fn ignored_answer(code: &str, event: HookEvent, spelling: EventSpelling) -> Opti
             blocks.then_some("decision").or(code.contains("stopReason").then_some("stopReason")).map(|key| (key, read))
         }
         HookEvent::AgentStop | HookEvent::SubagentStop => {
-            (has_any(code, &["exit 2", "exit(2)"]) && !code.contains("decision")).then_some(("exit 2", "decision"))
+            (blocks_by_exit_code(code) && !code.contains("decision")).then_some(("exit 2", "decision"))
         }
         HookEvent::SessionStart => is_only_nested("additionalContext").then_some((NESTED, "additionalContext")),
         _ => None,
     }
+}
+
+/// Claude Code's way is a reason on stderr and the code 2. Scripts exit so after wrong arguments too.
+fn blocks_by_exit_code(code: &str) -> bool {
+    let gives_a_reason = has_any(code, &[">&2", "stderr", "console.error", "Write-Error"]);
+    let checks_its_arguments = has_any(code, &["usage", "Usage", "$1", "$#", "argv"]);
+    has_any(code, &["exit 2", "exit(2)"])
+        && (code.contains("stop_hook_active") || (gives_a_reason && !checks_its_arguments))
 }
 
 fn has_any(text: &str, words: &[&str]) -> bool {

@@ -259,6 +259,9 @@ fn items_in_more_places_that_copilot_does_not_read_are_named() {
     assert_eq!(faults(&checked(&[("skills/lint.skill.md", skill)])), ["skills/lint.skill.md unread-file"]);
     let nested = [("app/.copilot/skills/lint/SKILL.md", skill), ("app/main.c", "")];
     assert_eq!(faults(&checked(&nested)), ["app/.copilot/skills/lint/SKILL.md unread-file"]);
+    let servers = ("kit/mcp-config.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
+    let plugin = [("kit/plugin.json", r#"{"name": "kit"}"#), servers];
+    assert_eq!(faults(&checked(&plugin)), ["kit/mcp-config.json unread-file"]);
     let twice = r#"{"hooks": {"sessionStart": [{"command": "true"}, {"command": "true", "cwd": "."}]}}"#;
     assert_eq!(faults(&checked(&[(".github/hooks/a.json", twice)])), [".github/hooks/a.json hook-runs-twice"]);
 }
