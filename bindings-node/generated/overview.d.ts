@@ -34,7 +34,7 @@ export type ItemKind =
 export interface ItemStory {
   /** Where it was found, whether it loads, and which file decided. */
   item: StateItem;
-  /** Whether it loads, and no warning or error says that it does something else than its author meant. */
+  /** Whether it loads, and no finding says that it cannot start or does something else than its author meant. */
   works: boolean;
   /** The findings about it. */
   findings: Diagnostic[];

@@ -44,7 +44,8 @@ pub(crate) fn normalize(path: impl AsRef<Path>) -> PathBuf {
 
 /// `relative` joined to `base`, with the system's separator in place of each `/`.
 pub(crate) fn below(base: &Path, relative: &str) -> PathBuf {
-    base.join(relative.replace('/', std::path::MAIN_SEPARATOR_STR))
+    // Joining nothing would leave a slash at the end.
+    if relative.is_empty() { base.into() } else { base.join(relative.replace('/', std::path::MAIN_SEPARATOR_STR)) }
 }
 
 /// `path` as seen from the folder `base`, with `..` where it lies outside. Both are absolute and normal.

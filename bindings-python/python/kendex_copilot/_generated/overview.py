@@ -47,7 +47,7 @@ class ItemStory(_Record):
     item: StateItem
     """Where it was found, whether it loads, and which file decided."""
     works: bool
-    """Whether it loads, and no warning or error says that it does something else than its author meant."""
+    """Whether it loads, and no finding says that it cannot start or does something else than its author meant."""
     findings: list[_copilot.Diagnostic]
     """The findings about it."""
     remarks: list[str]

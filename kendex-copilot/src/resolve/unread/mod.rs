@@ -127,8 +127,7 @@ impl<'a> Finder<'a, '_> {
             return;
         }
         let table = if scope == Scope::Project { IN_PROJECT } else { IN_CONFIG };
-        let listing =
-            self.reader.list(&if parent.is_empty() { self.folder.to_owned() } else { below(self.folder, parent) });
+        let listing = self.reader.list(&below(self.folder, parent));
         for (name, kind) in listing.iter().take(UNREAD_FILES) {
             let relative = if parent.is_empty() { name.clone() } else { format!("{parent}/{name}") };
             let mut places = locations::ALL.iter().filter(|location| location.scope == scope);
