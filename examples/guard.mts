@@ -39,6 +39,7 @@ function transfer(move: (done: number) => number): number {
       done += count;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1); // sleeps for a millisecond
     }
   }
 }

@@ -6,8 +6,11 @@ use std::path::{Component, Path, PathBuf};
 /// The folder in which npm and its kin put packages.
 pub(crate) const PACKAGES: &str = "node_modules";
 
+/// Where Python's tools install a project's packages.
+pub(crate) const ENVIRONMENT: &str = ".venv";
+
 /// The folders that a package manager fills, and that people delete and fill again as ordinary work.
-const INSTALLED: [&str; 3] = [PACKAGES, ".venv", "venv"];
+pub(crate) const INSTALLED: [&str; 3] = [PACKAGES, ENVIRONMENT, "venv"];
 
 /// The outermost such folder at or above this path, unless the session works in that.
 pub(crate) fn in_packages<'p>(path: &'p Path, cwd: &Path) -> Option<&'p Path> {
@@ -20,6 +23,11 @@ pub(crate) fn in_packages<'p>(path: &'p Path, cwd: &Path) -> Option<&'p Path> {
 /// Whether a search of a checkout passes over a folder with this name, since it holds nothing of the authors'.
 pub(crate) fn is_never_searched(name: impl AsRef<OsStr>) -> bool {
     name.as_ref() == ".git" || name.as_ref() == PACKAGES
+}
+
+/// Whether this starts as `C:` does, on any platform.
+pub(crate) fn has_drive(text: &str) -> bool {
+    text.get(1..2) == Some(":")
 }
 
 /// The last name, unless a slash follows it. The system would then follow a link of that name.

@@ -107,5 +107,8 @@ fn account_of_fixes(outcome: &FixOutcome, pen: &Pen) -> String {
 
 fn each(verb: &str, findings: &[Diagnostic], pen: &Pen) -> String {
     let path_of = |finding: &Diagnostic| finding.path.as_ref().map_or(".".into(), |path| pen.path(path));
-    lines(findings.iter().map(|finding| format!("{verb} {}: {}", path_of(finding), finding.message)))
+    let mut said =
+        Vec::from_iter(findings.iter().map(|finding| format!("{verb} {}: {}", path_of(finding), finding.message)));
+    said.dedup();
+    lines(said.into_iter())
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use kendex_copilot::check::{TextStyle, format_findings};
 use kendex_copilot::{
-    Diagnostic, ItemKind, Permission, PromptSize, Severity, State, StateItem, Status, Unseen, Value, printable,
+    Diagnostic, ItemKind, Mode, Permission, PermissionEffect, PermissionSubject, PromptSize, Severity, State,
+    StateItem, Status, Unseen, Value, printable,
 };
 
 use crate::session::{Session, state_in};
@@ -93,6 +94,7 @@ fn overview(state: &State, pen: &Pen, style: TextStyle) -> String {
         SECTIONS.map(|(kind, title)| of_kind(title, items.iter().filter(|item| item.kind == kind).collect(), pen)),
     );
     text += &commands(state, pen);
+    text += &approvals(state, pen);
 
     let PromptSize { instructions, imports, skills, agents, .. } = state.prompt_size;
     let sizes = format!("instructions {instructions} B, imports {imports} B, agents {agents} B, skills {skills} B");
@@ -102,6 +104,24 @@ fn overview(state: &State, pen: &Pen, style: TextStyle) -> String {
         |(severity, noun)| counted(state.diagnostics.iter().filter(|found| found.severity == severity).count(), noun),
     );
     text + &counts.join(", ") + ". `kendex-copilot why NAME` tells the whole story of one item.\n"
+}
+
+/// What a session may do unasked. In a prompt run, that is all that it may do.
+fn approvals(state: &State, pen: &Pen) -> String {
+    let allowed = || state.permission_rules.iter().filter(|rule| rule.effect == PermissionEffect::Allow);
+    let of_folders = || allowed().filter(|rule| rule.subject == PermissionSubject::Folder);
+    let otherwise = if state.mode == Mode::Prompt { "refused, since nobody can be asked" } else { "asked about" };
+    let mut rows = Vec::new();
+    if allowed().all(|rule| rule.subject != PermissionSubject::Everything) {
+        rows.push(format!(
+            "  A write, a command or a fetch is {otherwise}, unless a rule such as `--allow-tool` allows it.\n"
+        ));
+    }
+    if let Some(folders) = of_folders().map(|rule| rule.pattern.as_deref().map(printable)).collect::<Option<Vec<_>>>() {
+        let folders = folders.join(", ");
+        rows.push(format!("  A path outside these folders is {otherwise}, unless `--add-dir` adds it: {folders}\n"));
+    }
+    section("Tool calls", rows, pen)
 }
 
 fn in_words(unseen: Unseen) -> String {

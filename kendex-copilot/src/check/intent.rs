@@ -3,13 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, blank_form_in};
+use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, blank_form_in, is_another_programs_name};
 use crate::diagnostic::{Concern, quoted};
 use crate::files::{FileSystem, locate};
 use crate::limits::FILE_BYTES;
-use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, PROJECT_FOLDER, Scope};
-use crate::paths::normalize;
+use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, Location, PROJECT_FOLDER, Scope};
+use crate::model::{CatalogEntry, parse_plugin_catalog};
+use crate::paths::{normalize, relative_text};
 use crate::syntax::Node;
+use crate::text::Text;
 use crate::{Diagnostic, DiagnosticCode as Code, HookKind, Severity, State};
 
 /// Each place in `.claude`, with the one that a project uses if it keeps Copilot's items apart.
@@ -106,6 +108,10 @@ impl<'a> Intent<'a> {
             "its value is none of Copilot's either, so it may be for a program that builds on this file"
         } else if found.code == Code::UnreadFile && self.is_named_by_a_catalog(path) {
             "a catalog's entry names it, which counts for a marketplace that is added from git"
+        } else if self.part.kind == CheckedKind::Collection && self.is_collected_for_another_program(path) {
+            "its name or its package shows that it is for another program"
+        } else if found.code == Code::UnreadFile && self.is_a_linked_page(path) {
+            "it has no frontmatter, and the project's instructions point the model to it"
         } else if self.may_suit_claude(found, path) && self.is_claudes_alone(path) {
             "nothing shows that this file of Claude Code's is meant for Copilot too"
         } else {
@@ -174,17 +180,47 @@ impl<'a> Intent<'a> {
         let (checkout, folder) = (self.checkout, &self.part.path);
         let named = self.named_by_catalog.get_or_insert_with(|| {
             let mut catalogs = locations::of(ConfigKind::Marketplace, Scope::Marketplace);
-            let catalog = catalogs.find_map(|place| checkout.document(&place.under(folder)));
-            let entries = catalog.iter().filter_map(|catalog| catalog.get("plugins")).flat_map(Node::items);
-            let paths_of = |entry: &Node| {
-                let source = folder.join(entry.get("source")?.as_str()?);
-                let agents = entry.get("agents")?;
-                let paths = agents.items().iter().chain([agents]).filter_map(Node::as_str);
-                Some(Vec::from_iter(paths.map(|path| normalize(source.join(path)))))
+            let bytes = catalogs.find_map(|place| checkout.read(&place.under(folder), FILE_BYTES).ok());
+            let Some(catalog) = bytes.and_then(|bytes| parse_plugin_catalog(&Text::decode(bytes)).value) else {
+                return HashSet::new();
             };
-            entries.filter_map(paths_of).flatten().collect()
+            let paths_of = |entry: &CatalogEntry| {
+                let source = catalog.plugin_root(folder).join(entry.source.as_str()?);
+                Some(Vec::from_iter(entry.manifest.agents.iter().flatten().map(|path| normalize(source.join(path)))))
+            };
+            catalog.plugins.iter().filter_map(paths_of).flatten().collect()
         });
         named.contains(path)
+    }
+
+    /// As `hooks/codex-hooks.json` is, or an item of a package for pi.
+    fn is_collected_for_another_program(&self, path: &Path) -> bool {
+        let is_named_so = path.extension().is_some_and(|ending| ending == "json")
+            && path
+                .file_stem()
+                .and_then(|stem| stem.to_str())
+                .is_some_and(|stem| stem.split(['-', '_', '.']).any(is_another_programs_name));
+        let package = || self.checkout.document(&self.part.path.join("package.json"));
+        !self.search.is_asked_for(path)
+            && (is_named_so
+                || (self.part.path != self.checkout.root && package().is_some_and(|it| it.get("pi").is_some())))
+    }
+
+    fn is_a_linked_page(&self, path: &Path) -> bool {
+        let Some(name) = path.file_name().and_then(|name| name.to_str()).filter(|name| name.ends_with(".md")) else {
+            return false;
+        };
+        let from_root = relative_text(path, &self.part.path).unwrap_or_default().to_ascii_lowercase();
+        let from_github = from_root.strip_prefix(".github/").map(|rest| [format!("({rest})"), format!("(./{rest})")]);
+        let pages = [locations::REPOSITORY_INSTRUCTIONS, locations::AGENTS_FILE, locations::CLAUDE_FILE];
+        let points_to_it = |(place, page): (usize, &Location)| {
+            let text = self.text(&page.under(&self.part.path));
+            (from_root.contains('/') && text.contains(&from_root))
+                || (place == 0 && from_github.iter().flatten().any(|link| text.contains(link)))
+        };
+        !name.eq_ignore_ascii_case(locations::SKILL_FILE)
+            && !self.text(path).trim_start_matches('\u{feff}').starts_with("---")
+            && pages.iter().enumerate().any(points_to_it)
     }
 
     fn is_another_programs_edition(&self, path: &Path) -> bool {
@@ -216,7 +252,8 @@ impl<'a> Intent<'a> {
             | Code::MissingFrontmatter
             | Code::InvalidName
             | Code::LimitExceeded => is_markdown,
-            Code::SkillsOverBudget => true,
+            Code::MissingKey | Code::UnreadFile if is_markdown => true,
+            Code::SkillsOverBudget | Code::RejectedPath => true,
             Code::MatcherNeverMatches if found.concern == Concern::RightForClaude => true,
             _ if found.concern == Concern::GraveButRightForClaude => true,
             // Claude Code has hooks of more types.

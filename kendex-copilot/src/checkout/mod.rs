@@ -16,7 +16,7 @@ use crate::paths::relative_text;
 use crate::syntax::Node;
 use crate::syntax::json::{self, Dialect};
 pub use parts::{CheckedKind, CheckedPart};
-pub(crate) use parts::{Search, in_scope, is_data_folder};
+pub(crate) use parts::{Search, in_scope, is_another_programs_name, is_data_folder};
 pub(crate) use samples::{blank_form_in, vendors_folder};
 pub(crate) use sessions::{Session, bare_machine};
 

@@ -158,8 +158,12 @@ fn is_named_for_another_program(folder: &Path) -> bool {
     let name = folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     match name.trim_start_matches("exact_").trim_start_matches("private_").strip_prefix("dot_") {
         Some(hidden) => !["agents", "copilot", "github"].contains(&hidden),
-        None => ["codex", "cursor", "gemini", "kiro", "opencode", "windsurf"].contains(&name),
+        None => is_another_programs_name(name),
     }
+}
+
+pub(crate) fn is_another_programs_name(word: &str) -> bool {
+    ["codex", "cursor", "gemini", "kiro", "opencode", "windsurf"].contains(&word)
 }
 
 /// A collection may keep a group such as `skills/.curated` out of sight of a search for skills.

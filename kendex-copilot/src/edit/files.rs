@@ -21,10 +21,13 @@ pub(super) struct ConfigFiles<'a> {
     /// The folder of the repository's settings.
     pub(super) root: PathBuf,
     config_folder: Option<PathBuf>,
+    /// By real path, since a link may give a file several names.
     changed: BTreeMap<PathBuf, Texts>,
 }
 
 struct Texts {
+    /// The name under which it was first changed.
+    path: PathBuf,
     old: String,
     new: String,
 }
@@ -52,12 +55,6 @@ impl<'a> ConfigFiles<'a> {
         let mut path = folder.ok_or_else(|| Error::invalid("the user's settings need a home folder"))?.clone();
         path.extend(layer.relative_path().split('/'));
         Ok(path)
-    }
-
-    /// The name under which a file is changed already, since a link may give it several.
-    fn changed_as<'p>(&'p self, file: &'p Path) -> &'p Path {
-        let real = locate(self.tree, file);
-        self.changed.keys().find(|changed| locate(self.tree, changed) == real).map_or(file, PathBuf::as_path)
     }
 
     /// The setting of this name in a layer, under the spelling that counts there.
@@ -117,14 +114,12 @@ impl<'a> ConfigFiles<'a> {
 
     /// Each changed file, with its new text.
     pub(super) fn new_texts(&self) -> impl Iterator<Item = (&Path, &str)> {
-        self.changed.iter().map(|(path, texts)| (path.as_path(), texts.new.as_str()))
+        self.changed.values().map(|texts| (texts.path.as_path(), texts.new.as_str()))
     }
 
     pub(super) fn edits(&self) -> Vec<FileEdit> {
-        let edit = |(path, texts): (&PathBuf, &Texts)| {
-            FileEdit::replacing(path, &texts.old, differences(&texts.old, &texts.new))
-        };
-        self.changed.iter().map(edit).filter(|edit| !edit.text_edits.is_empty()).collect()
+        let edit = |Texts { path, old, new }: &Texts| FileEdit::replacing(path, old, differences(old, new));
+        self.changed.values().map(edit).filter(|edit| !edit.text_edits.is_empty()).collect()
     }
 
     fn change(&mut self, key: &KeyPath, edit: impl Fn(&str, &[&str]) -> Option<String>) -> Result<()> {
@@ -133,10 +128,8 @@ impl<'a> ConfigFiles<'a> {
             return Err(left_alone(&key.file, &format!("`{}` has another type than this edit needs", keys.join("."))));
         };
         if new != as_document(&text) {
-            self.changed
-                .entry(self.changed_as(&key.file).to_owned())
-                .or_insert(Texts { old: text, new: String::new() })
-                .new = new;
+            let first = Texts { path: key.file.clone(), old: text, new: String::new() };
+            self.changed.entry(locate(self.tree, &key.file)).or_insert(first).new = new;
         }
         Ok(())
     }
@@ -148,7 +141,7 @@ impl<'a> ConfigFiles<'a> {
 
     /// The text so far, which is empty for a file that does not exist.
     fn text(&self, file: &Path) -> Result<String> {
-        if let Some(texts) = self.changed.get(self.changed_as(file)) {
+        if let Some(texts) = self.changed.get(&locate(self.tree, file)) {
             return Ok(texts.new.clone());
         }
         match self.tree.read(file, limits::FILE_BYTES) {

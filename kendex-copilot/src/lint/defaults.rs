@@ -14,7 +14,9 @@ fn says_the_default(&UnreadKey { member, meant, map, owner }: &UnreadKey<'_>) ->
     let is_one_of = |node: &Node, words: &[&str]| node.as_str().is_some_and(|text| words.contains(&text.trim()));
     match meant.as_ref().map_or(member.key.as_str(), |meant| meant.name) {
         // Beside the key that is read, it may ask for something else.
-        name if name != member.key && map.member(name).is_some() => false,
+        name if name != member.key && map.member(name).is_some() => {
+            map.get(name).is_some_and(|read| read.to_value() == value.to_value())
+        }
         "user-invocable" | "infer" | "enabled" => value.data == Data::Bool(true),
         "disable-model-invocation" | "disabled" | "disableAllHooks" => value.data == Data::Bool(false),
         "applyTo" | "paths" => is_one_of(only_entry, &["**", "**/*"]),

@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,12 @@ impl PluginCatalog {
         let owner = Map::from_iter([("name", Value::String(owner.into()))]);
         Self { name: name.into(), owner, metadata: None, plugins: Vec::new(), extra: Map::new() }
     }
+
+    /// The folder at which each relative `source` starts.
+    pub(crate) fn plugin_root(&self, marketplace: &Path) -> PathBuf {
+        let below = self.metadata.as_ref().and_then(|metadata| metadata.get("pluginRoot")?.as_str());
+        marketplace.join(below.unwrap_or_default())
+    }
 }
 
 impl CatalogEntry {
@@ -93,7 +100,7 @@ pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(PluginCatal
         });
         Parts::of(&document, Owner::Other).unread_keys(&fields, &mut parsing.findings);
         if let Some(metadata) = document.get("metadata") {
-            unread_keys_below(Object(METADATA), metadata, &mut parsing.findings);
+            unread_keys_below(Owner::Other, Object(METADATA), metadata, &mut parsing.findings);
         }
         let (plugins, files) = entries.into_iter().unzip();
         Ok((PluginCatalog { name, owner, metadata, plugins, extra: fields.finish()? }, files))

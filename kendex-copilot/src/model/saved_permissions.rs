@@ -116,7 +116,7 @@ fn read_location(node: &Node, findings: &mut Findings<'_>) -> Checked<SavedLocat
     let tool_approvals =
         fields.optional("tool_approvals", |list| list.list()?.iter().map(|one| read_approval(one, findings)).collect());
     let allowed_directories = fields.optional("allowed_directories", Node::strings).unwrap_or_default();
-    Parts::of(node, Owner::Other).unread_keys(&fields, findings);
+    Parts::of(node, Owner::Setting).unread_keys(&fields, findings);
     Ok(SavedLocation {
         tool_approvals: tool_approvals.unwrap_or_default(),
         allowed_directories,

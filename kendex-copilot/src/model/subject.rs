@@ -45,7 +45,9 @@ pub(crate) enum Owner {
     Approval,
     /// A manifest in the Agent Plugins format. Only the keys that name places are handed over.
     AgentPluginsManifest,
-    /// Any other map, such as a catalog or the value of a setting.
+    /// The value of a setting, or one folder of the saved permissions.
+    Setting,
+    /// Any other map, such as a catalog.
     Other,
 }
 
@@ -164,19 +166,21 @@ impl<'a> Parts<'a> {
 }
 
 /// Hands over the keys, at any depth, that a shape does not know.
-pub(super) fn unread_keys_below(shape: Shape, node: &Node, findings: &mut Findings<'_>) {
+pub(super) fn unread_keys_below(owner: Owner, shape: Shape, node: &Node, findings: &mut Findings<'_>) {
     match shape {
         Shape::Object(_) | Shape::Joined(_) => {
             for member in node.members() {
                 let meant = || Meant::among(member, shape.keys().map(|key| (key.name, key.shape)));
                 match shape.key(&member.key) {
-                    Some(key) => unread_keys_below(key.shape, &member.value, findings),
-                    None => Parts::of(node, Owner::Other).unread_key(member, meant, findings),
+                    Some(key) => unread_keys_below(owner, key.shape, &member.value, findings),
+                    None => Parts::of(node, owner).unread_key(member, meant, findings),
                 }
             }
         }
-        Shape::MapOf(shape) => node.members().iter().for_each(|one| unread_keys_below(*shape, &one.value, findings)),
-        Shape::BoolOr(shape) | Shape::Refined(shape, _) => unread_keys_below(*shape, node, findings),
+        Shape::MapOf(shape) => {
+            node.members().iter().for_each(|one| unread_keys_below(owner, *shape, &one.value, findings))
+        }
+        Shape::BoolOr(shape) | Shape::Refined(shape, _) => unread_keys_below(owner, *shape, node, findings),
         _ => {}
     }
 }

@@ -3,7 +3,7 @@
 use super::why::Index;
 use super::{ItemKind, StateItem};
 use crate::diagnostic::quoted;
-use crate::{DiagnosticCode, Reason, SkillListing, State, Status};
+use crate::{DiagnosticCode, HookEvent, Reason, SkillListing, State, Status};
 
 /// The findings of a broken or a missing item hold its advice.
 pub(super) fn to_make_it_load(state: &State, item: &StateItem) -> Option<String> {
@@ -51,8 +51,11 @@ fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {
                 SkillListing::Omitted => "There are so many skills that the model is not told of it",
                 SkillListing::Hidden => "Its frontmatter hides it from the model",
             };
+            // tests/live/test_surprises.py, test_a_plugins_skill_is_a_command_under_the_plugins_name
+            let plugin = index.state.plugins.iter().find(|plugin| Some(&plugin.id) == skill.plugin.as_ref());
+            let prefix = plugin.map(|plugin| format!("{}:", plugin.name)).filter(|it| !skill.name.starts_with(it));
             match skill.user_invocable {
-                true => format!("{by_model}. You can start it with `/{}`.", skill.name),
+                true => format!("{by_model}. You can start it with `/{}{}`.", prefix.unwrap_or_default(), skill.name),
                 false => format!("{by_model}. It is no slash command, since `user-invocable` is false."),
             }
         }
@@ -62,10 +65,53 @@ fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {
             let by_user = if agent.user_invocable { "lists" } else { "does not list" };
             format!("The model {by_model} hand work to it, and `/agent` {by_user} it.")
         }
-        ItemKind::Instructions if item.detail.is_empty() => "It is sent with every request.".into(),
+        // tests/live/test_surprises.py, test_few_subagents_get_the_instructions
+        ItemKind::Instructions if item.detail.is_empty() => "It is sent with every request of the main agent. Of the \
+            subagents, only `general-purpose` and those with `include-custom-instructions: true` get it."
+            .into(),
+        ItemKind::Hook => answers_of(HookEvent::from_key(&item.name)?.0).into(),
+        ItemKind::McpServer => {
+            let mut rows = index.state.mcp_servers.iter().chain(&index.state.agent_mcp_servers);
+            let row = rows.find(|row| row.path == item.path && row.name == item.name && row.command.is_some())?;
+            let folder = row.cwd.as_ref()?;
+            let is_elsewhere = row.plugin.is_some() && *folder != index.state.roots.cwd;
+            let more = if is_elsewhere { " With `\"cwd\": \".\"` it would start in the working folder." } else { "" };
+            format!("It starts in {}.{more}", folder.display())
+        }
         ItemKind::Instructions => {
             format!("It is sent once Copilot views a file that matches {}.", quoted(&item.detail))
         }
         _ => return None,
     })
+}
+
+/// A hook that runs seems to do nothing if it answers in another way. `interpret_hook_output` has the whole of it.
+fn answers_of(event: HookEvent) -> &'static str {
+    match event {
+        HookEvent::PreToolUse => {
+            "It stops a call only if it fails, or prints JSON whose `permissionDecision` is `deny`. The call is the \
+             JSON on its standard input."
+        }
+        HookEvent::PermissionRequest => "It decides only if it fails, or prints JSON with a `behavior`.",
+        HookEvent::AgentStop => {
+            "The agent goes on only if it prints JSON with `\"decision\": \"block\"` and a `reason`, and exit 2 does \
+             nothing. It also runs when a subagent stops, and only then has `agentId` in its input."
+        }
+        HookEvent::SubagentStop => {
+            "The subagent goes on only if it prints JSON with `\"decision\": \"block\"` and a `reason`, and exit 2 \
+             does nothing."
+        }
+        HookEvent::SessionStart
+        | HookEvent::SubagentStart
+        | HookEvent::UserPromptSubmitted
+        | HookEvent::PostToolUse
+        | HookEvent::PostToolUseFailure
+        | HookEvent::Notification => {
+            "To tell the model something, it must print JSON with `additionalContext` at the top. Plain text reaches \
+             neither the model nor the screen."
+        }
+        HookEvent::UserPromptTransformed => "It changes the prompt only by JSON with `modifiedTransformedPrompt`.",
+        HookEvent::PreMcpToolCall => "Of its output, Copilot reads only `metaToUse`.",
+        HookEvent::SessionEnd | HookEvent::PreCompact | HookEvent::ErrorOccurred => "Copilot ignores its output.",
+    }
 }

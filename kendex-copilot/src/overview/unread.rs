@@ -63,8 +63,10 @@ fn has_key(files: &dyn FileSystem, path: &Path, sought: &Sought) -> bool {
 fn search(state: &State, files: &dyn FileSystem, sought: &Sought) -> Vec<PathBuf> {
     let roots = &state.roots;
     let in_home = roots.home.iter().flat_map(|home| IN_HOME.map(|folder| home.join(folder)));
+    let unread = state.diagnostics.iter().filter(|found| found.code == DiagnosticCode::UnreadFile);
+    let stranded = unread.filter_map(|found| found.path.clone()).filter(|path| !path.starts_with(&roots.root));
     let mut pending: VecDeque<_> =
-        [roots.root.clone()].into_iter().chain(roots.config_folder.clone()).chain(in_home).collect();
+        [roots.root.clone()].into_iter().chain(roots.config_folder.clone()).chain(in_home).chain(stranded).collect();
     let (mut found, mut entries) = (Vec::new(), 0);
     while let Some(folder) = pending.pop_front().filter(|_| entries < SEARCHED_ENTRIES) {
         let mut names = files.list(&folder).unwrap_or_default();

@@ -157,6 +157,21 @@ pub(crate) enum Fact {
         pattern: String,
     },
 
+    /// A flag's list of tools has `edit`, and not `apply_patch`.
+    ListWithoutPatch {
+        flag: &'static str,
+        excludes: bool,
+    },
+    VariableMisspelt {
+        name: String,
+        meant: &'static str,
+    },
+    BashEnvIgnored,
+    /// The whole text of instructions is the path of a document that Copilot does not load by itself.
+    OnlyAPath {
+        written: String,
+    },
+
     /// The user's settings say `disableAllHooks`.
     UsersHookSwitch,
     RunningHook(Box<ResolvedHook>),
@@ -207,8 +222,8 @@ pub(crate) enum Fact {
         is_for_vs_code: bool,
     },
     ServerCannotStart {
-        /// Whether its command names a drive, as `C:\Tools` does.
-        names_a_drive: bool,
+        /// Whether it names a drive, as `C:\Tools` does, on a platform that has none.
+        is_for_windows: bool,
         name: String,
         obstacle: Failure,
     },
@@ -307,6 +322,8 @@ pub(crate) enum Misreading {
     ArgumentsAsText,
     /// It looks for a file under `file_path`.
     FilesKey,
+    /// It reads no input, and looks for the call in an environment variable.
+    Variable,
 }
 
 /// What follows from a hook's command that cannot start.
@@ -340,6 +357,8 @@ pub(crate) enum SkippedImport {
     Missing {
         from_file: Option<String>,
     },
+    /// It is missing, and git ignores its place, so a person or an installer may put it there.
+    Ignored,
     Outside(PathBuf),
     NotText,
     PastLimit(String),

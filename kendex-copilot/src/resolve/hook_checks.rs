@@ -159,7 +159,7 @@ impl<'a> HookChecks<'a> {
             self.actions.insert(action, row.clone());
             return None;
         };
-        overlap(first, row).then(|| match is_claudes(first) == is_claudes(row) {
+        overlap(first, row).then(|| match is_in_claudes_settings(first) == is_in_claudes_settings(row) {
             true => Fact::HookRepeated { event: row.event, first: first.path.clone(), line: first.line },
             false => for_each_program(first, row),
         })
@@ -179,14 +179,15 @@ impl<'a> HookChecks<'a> {
 
     fn twin_by_script(&mut self, row: &ResolvedHook, scripts: &[PathBuf]) -> Option<Fact> {
         // A hook of Claude Code's that names Copilot knows that both run it.
-        if row.plugin.is_some() || row.agent.is_some() || (is_claudes(row) && names_copilot(row)) {
+        if row.plugin.is_some() || row.agent.is_some() || (is_in_claudes_settings(row) && names_copilot(row)) {
             return None;
         }
         for script in scripts {
-            self.scripts.entry((row.event, script.clone(), is_claudes(row))).or_insert_with(|| row.clone());
+            self.scripts.entry((row.event, script.clone(), is_in_claudes_settings(row))).or_insert_with(|| row.clone());
         }
-        let mut twins =
-            scripts.iter().filter_map(|script| self.scripts.get(&(row.event, script.clone(), !is_claudes(row))));
+        let mut twins = scripts
+            .iter()
+            .filter_map(|script| self.scripts.get(&(row.event, script.clone(), !is_in_claudes_settings(row))));
         twins.find(|first| overlap(first, row)).map(|first| for_each_program(first, row))
     }
 }
@@ -201,7 +202,7 @@ fn mismatch(reader: &mut Reader<'_>, row: &ResolvedHook, entry: &HookEntry, scri
     super::hook_script::mismatch(&text, row.event, row.spelling, crate::model::is_claudes(Some(&row.path)))
 }
 
-fn is_claudes(row: &ResolvedHook) -> bool {
+fn is_in_claudes_settings(row: &ResolvedHook) -> bool {
     row.path.parent().is_some_and(|folder| folder.ends_with(crate::locations::CLAUDE_FOLDER))
 }
 
@@ -211,7 +212,7 @@ fn names_copilot(row: &ResolvedHook) -> bool {
 }
 
 fn for_each_program(first: &ResolvedHook, second: &ResolvedHook) -> Fact {
-    let (claudes, copilots) = if is_claudes(first) { (first, second) } else { (second, first) };
+    let (claudes, copilots) = if is_in_claudes_settings(first) { (first, second) } else { (second, first) };
     Fact::HookForEachProgram {
         event: first.event,
         other: first.path.clone(),

@@ -21,6 +21,8 @@ const LOADS_MORE: [&str; 12] = [
     "__dirname",
 ];
 const READS_INPUT: [&str; 7] = ["stdin", "$(cat", "jq ", "readFileSync(0", "Console]::In", "$input", "STDIN"];
+/// How the variables start in which people expect a call.
+const OF_A_CALL: [&str; 5] = ["TOOL_INPUT", "TOOL_NAME", "CLAUDE_TOOL_", "CLAUDE_FILE_PATH", "COPILOT_TOOL_"];
 const FOLDS_CASE: [&str; 4] = ["lower", "Lower", ",,", "tr "];
 const TESTS_A_TYPE: [&str; 8] = ["typeof", "isinstance", "type ==", "type==", "fromjson?", "try ", "try:", "try{"];
 /// A hook that fails denies the call, whatever it prints.
@@ -45,6 +47,7 @@ pub(super) fn mismatch(text: &str, event: HookEvent, spelling: EventSpelling, is
     }
     matches!(event, HookEvent::PreToolUse | HookEvent::PostToolUse).then_some(())?;
     let misreading = other_name_of_shell(&code, spelling)
+        .or_else(|| reads_call_from_variable(&code).then_some(Misreading::Variable))
         .or_else(|| {
             (spelling != EventSpelling::Pascal && decodes_arguments(&code)).then_some(Misreading::ArgumentsAsText)
         })
@@ -61,6 +64,18 @@ fn other_name_of_shell(code: &str, spelling: EventSpelling) -> Option<Misreading
     let may_match_anyway = code.contains(sent) || has_any(code, &FOLDS_CASE);
     (has_any(code, &["toolName", "tool_name"]) && !may_match_anyway).then_some(())?;
     [other, "shell"].into_iter().find(is_compared).map(|tested| Misreading::ShellsName { tested, sent })
+}
+
+/// tests/live/test_surprises.py, test_a_hook_is_waited_for_and_gets_the_call_in_no_variable
+fn reads_call_from_variable(code: &str) -> bool {
+    let is_given = |name: &&str| {
+        let is_read = ["$", "${", "$env:", "env."].iter().any(|sign| code.contains(&format!("{sign}{name}")));
+        is_read
+            && !code
+                .lines()
+                .any(|line| line.split_once('=').is_some_and(|(left, _)| left.contains(name) && !left.contains('$')))
+    };
+    !has_any(code, &READS_INPUT) && !code.contains("read ") && OF_A_CALL.iter().any(is_given)
 }
 
 /// Whether `toolArgs` is given to a decoder, and not only taken from what that has made of the whole payload.
@@ -110,13 +125,13 @@ fn ignored_answer(code: &str, event: HookEvent, spelling: EventSpelling) -> Opti
     match event {
         HookEvent::PreToolUse if !has_any(code, &FAILS) => {
             let read = "permissionDecision";
-            if code.contains(read) {
-                return (spelling != EventSpelling::Pascal && is_only_nested(read)).then_some((NESTED, read));
-            }
             if spelling != EventSpelling::Pascal && code.contains("updatedInput") && !code.contains("modifiedArgs") {
                 return Some(("updatedInput", "modifiedArgs"));
             }
-            let blocks = code.contains("\"decision\"") && code.contains("\"block\"");
+            if code.contains(read) {
+                return (spelling != EventSpelling::Pascal && is_only_nested(read)).then_some((NESTED, read));
+            }
+            let blocks = code.contains("\"decision\"") && has_any(code, &["\"block\"", "\"deny\""]);
             blocks.then_some("decision").or(code.contains("stopReason").then_some("stopReason")).map(|key| (key, read))
         }
         HookEvent::AgentStop | HookEvent::SubagentStop => {

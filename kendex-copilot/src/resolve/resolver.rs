@@ -90,6 +90,7 @@ fn read_state(
     let mut extensions = extensions::resolve(&context, &mut reader);
     let permission_rules = permissions::resolve(&context, &mut reader);
     permissions::note_idle_patterns(&context, &mut reader, &servers.rows);
+    start::note_idle_variables(&context, &mut reader);
     start::check_providers(&context, &mut reader);
     start::check_named_things(&context, &mut reader, &agents.rows);
     unread::note_misplaced(&context, &mut reader);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::facts::{Fact, Site};
 use super::flags::{BadFlag, Flags};
 use super::reader::Reader;
 use super::{Context, ResolvedAgent, Status};
@@ -36,6 +37,22 @@ pub(super) fn report_refusals(flags: &Flags, reader: &mut Reader<'_>, version: C
         reader.report(
             Diagnostic::info(DiagnosticCode::Approximated, message).with_fix("Resolve the session's own folder."),
         );
+    }
+}
+
+/// Notes the variables that are set for Copilot, and that it passes over.
+pub(super) fn note_idle_variables(context: &Context<'_>, reader: &mut Reader<'_>) {
+    // A shorter name is near too many that the CLI reads.
+    const READ: [&str; 2] = ["COPILOT_SKILLS_DIRS", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"];
+    let names = context.options.variable_names();
+    for name in names.iter().filter(|name| name.starts_with("COPILOT_") && !READ.contains(name)) {
+        if let Some(meant) = nearest(name, READ).filter(|meant| !names.contains(meant)) {
+            reader.note(Site::default().of_key(*name), Fact::VariableMisspelt { name: (*name).into(), meant });
+        }
+    }
+    let is_decided = context.flags.has("--bash-env") || context.flags.has("--no-bash-env");
+    if names.contains("BASH_ENV") && !is_decided && context.settings.effective.get("bashEnv").is_none() {
+        reader.note(Site::default().of_key("BASH_ENV"), Fact::BashEnvIgnored);
     }
 }
 

@@ -117,6 +117,11 @@ pub(crate) fn saved_command(identifier: &str) -> Option<String> {
 
 fn shell_argument(argument: &str) -> Option<IdlePattern> {
     let command = argument.strip_suffix(":*").unwrap_or(argument);
+    // tests/live/test_surprises.py, test_no_colon_joins_the_words_of_a_command
+    if let Some((program, rest)) = command.split_once(':').filter(|(program, _)| has_subcommands(program)) {
+        let meant = format!("shell({program} {}:*)", rest.trim_end_matches(['*', ':', ' ']));
+        return Some(IdlePattern::write("a space stands between the words of a command", meant));
+    }
     let mut words = command.split(' ');
     let has_wildcard = command.ends_with('*')
         || words.next().is_some_and(|program| program.contains('*'))

@@ -44,6 +44,5 @@ pub(super) fn sentences(report: &CheckReport, findings: &str) -> String {
 }
 
 fn listed<const N: usize>(counts: [(usize, &str); N]) -> String {
-    let counted = |(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    counts.into_iter().filter(|(count, _)| *count > 0).map(counted).collect::<Vec<_>>().join(", ")
+    Vec::from_iter(counts.into_iter().filter_map(|(count, noun)| super::text::counted(count, noun))).join(", ")
 }

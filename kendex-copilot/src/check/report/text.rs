@@ -60,7 +60,7 @@ fn counts(report: &CheckReport) -> String {
     format!("{}{left_out}\n", super::reach::sentences(report, &findings))
 }
 
-fn counted(count: usize, noun: &str) -> Option<String> {
+pub(super) fn counted(count: usize, noun: &str) -> Option<String> {
     (count > 0).then(|| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
 }
 

@@ -35,8 +35,7 @@ impl<'a> CatalogText<'a> {
             Err(cause) if old.is_some() => return Err(left_alone(path, &cause)),
             catalog => catalog.map_err(Error::invalid)?,
         };
-        let below = catalog.metadata.as_ref().and_then(|metadata| metadata.get("pluginRoot")?.as_str());
-        let plugin_root = locate(&Disk, &marketplace.join(below.unwrap_or_default()));
+        let plugin_root = locate(&Disk, &catalog.plugin_root(marketplace));
         Ok(Self { path, text, catalog, plugin_root })
     }
 

@@ -58,8 +58,7 @@ impl Argument {
 
     /// `path`, taken from this folder.
     pub(super) fn join(&self, path: &Self) -> Self {
-        let has_drive = path.text.as_bytes().get(1) == Some(&b':');
-        if self.text.is_empty() || has_drive || path.text.starts_with(['/', '\\', '~', '$']) {
+        if self.text.is_empty() || crate::paths::has_drive(&path.text) || path.text.starts_with(['/', '\\', '~', '$']) {
             return path.clone();
         }
         let text = format!("{}/{}", self.text.trim_end_matches('/'), path.text);

@@ -14,13 +14,12 @@ use crate::import::Importer;
 use crate::import::folder::{Found, Shipper, is_executable, walk};
 use crate::import::table::Read;
 use crate::locations::{self as at, CONFIG_FOLDER, is_notes};
+use crate::paths::INSTALLED;
 use crate::render::native::{self, HOOKS, is_hook_file};
 use crate::render::shipping::paths::{self, BASE, Kind, PACKAGE_FILES, below, file_name, is_top, parent};
 use crate::render::{DeclarationKind, InstallFile, NativeDeclaration, UnusableDeclaration, shipping};
 use crate::{Diagnostic, DiagnosticCode, Value, limits};
 
-/// Folders that a package manager fills. A command that starts a program in one means the project's own.
-const INSTALLED_PACKAGES: [&str; 3] = ["node_modules", ".venv", "venv"];
 /// What runs, or says what runs, when a command is given a folder.
 const ENTRY_POINTS: [&str; 3] = ["package.json", "index.js", "__main__.py"];
 /// What Copilot keeps about a user in their config folder.
@@ -195,7 +194,8 @@ impl<'a> Stock<'a> {
         if !shipping::has_commands(item) {
             return Ok(BTreeSet::new());
         }
-        let of_project = |path: &str| path.split('/').any(|part| INSTALLED_PACKAGES.contains(&part));
+        // A command that starts a program among installed packages means the project's own.
+        let of_project = |path: &str| path.split('/').any(|part| INSTALLED.contains(&part));
         let mentions = shipping::mentions(item, &|path| self.kind_at(path).filter(|_| !of_project(path)));
         let mut pending = Vec::from_iter(mentions.into_iter().filter_map(|(mention, hook_folder)| {
             Some(Need { kind: mention.kind?, path: mention.path, hook_folder, is_vital: true, is_started: true })
@@ -308,7 +308,7 @@ impl<'a> Stock<'a> {
         if !self.folders.contains_key(&folder.relative) {
             let mut files = Vec::new();
             walk(importer, &self.source.bound, &folder.path, &format!("{}/", folder.relative), &mut |_, found| {
-                let is_entered = !INSTALLED_PACKAGES[1..].contains(&found.name());
+                let is_entered = !INSTALLED[1..].contains(&found.name());
                 files.extend((!found.is_folder && !is_log(found.name())).then_some(found.relative));
                 Ok(is_entered)
             })?;

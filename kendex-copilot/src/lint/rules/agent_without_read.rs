@@ -19,6 +19,10 @@ fn check(&ToolList { member, keys, granted, of_editor }: &ToolList<'_>, file: Fi
         |message| RULE.at_key(member, message, "Add `read`.").repaired_by(repair::add_yaml_item(&member.value, "read"));
     let is_for_the_editor = keys.get("target").is_some_and(|target| target.as_str() == Some("vscode"));
     let entries = member.value.string_or_strings().unwrap_or_default();
+    // A server's tool may have the name of a built-in one (cases/agents/tools-after-slash).
+    if entries.iter().all(|entry| entry.contains('/') && !crate::vocabulary::tool::is_vs_codes(entry)) {
+        return None;
+    }
     let has_editors_names = !of_editor.is_empty()
         || ["handoffs", "agents"].iter().any(|key| keys.get(key).is_some())
         || entries.iter().any(|entry| entry.contains('/') && crate::vocabulary::tool::is_vs_codes(entry));

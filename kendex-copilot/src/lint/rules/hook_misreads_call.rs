@@ -27,6 +27,10 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
             "this hook reads `file_path`, but the CLI's file tools send `path`".into(),
             "Have it read `path` too. The tool `apply_patch` sends its patch as text.".into(),
         ),
+        Misreading::Variable => (
+            "this hook looks for the call in an environment variable, but the CLI sets none".into(),
+            "Have it read the JSON on its standard input.".into(),
+        ),
     };
     Some(RULE.finding(message).with_fix(fix).note_if(is_for_others))
 }

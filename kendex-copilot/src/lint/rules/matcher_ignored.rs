@@ -20,7 +20,12 @@ fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Op
         return None;
     }
     let message = format!("is ignored on `{event}`, and the hook runs every time");
-    let fault = RULE.at_key(member, &message, "Remove it, and filter inside the hook.");
+    let picks_tools = !event.is_about_a_tool() && ["Bash", "bash", "Edit", "edit", "Write"].into_iter().any(names);
+    let fix = match picks_tools {
+        true => "It names tools, and this event has none. Move the hook to `PreToolUse` or `PostToolUse`.",
+        false => "Remove it, and filter inside the hook.",
+    };
+    let fault = RULE.at_key(member, &message, fix);
     // Whoever lists several ways to start wants the hook at the start of a session, and gets it there.
     let fault = Fault { is_note: event == SessionStart && names("startup") && names("clear"), ..fault };
     // Claude Code has matchers for these, which name no tool.

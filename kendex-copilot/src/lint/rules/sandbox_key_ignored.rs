@@ -27,7 +27,7 @@ const LISTS: &[(&[&str], &str)] = &[
 /// tests/live/test_sandbox.py
 fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
     let is_in_settings = file.path.is_none_or(|path| path.to_string_lossy().ends_with("settings.json"));
-    if !matches!(owner, Owner::Other) || !is_in_settings {
+    if !matches!(owner, Owner::Setting) || !is_in_settings {
         return None;
     }
     let is_group = ["filesystem", "network"].contains(&member.key.as_str());

@@ -21,13 +21,14 @@ fn check(&Unscoped { keys, .. }: &Unscoped<'_>, file: File<'_>) -> Option<Fault>
     let member = keys.members().iter().find(|member| is_scope(&member.key))?;
     // Cursor ignores the globs of a rule that always applies, so such a file may be meant either way.
     let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true));
+    let patterns = member.value.string_or_strings().unwrap_or_default();
     // Both programs read `paths`.
     let meant = if file.is_claudes() { "paths" } else { "applyTo" };
     (member.value.as_str().is_some() || member.value.is_list())
         .then(|| crate::syntax::misspelt(member, meant).repaired_if(!is_always_on))
         // Copilot sends a file without a scope for every path, which is what these ask for.
         .map(|fault| Fault {
-            is_note: is_always_on || matches!(member.value.as_str(), Some("" | "**" | "**/*")),
+            is_note: is_always_on || patterns.iter().any(|pattern| ["", "**", "**/*"].contains(&pattern.as_str())),
             ..fault
         })
 }

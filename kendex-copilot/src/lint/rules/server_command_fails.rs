@@ -12,8 +12,8 @@ pub(super) const RULE: Rule = Rule {
 
 /// tests/live/test_startable.py
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
-    let Fact::ServerCannotStart { name, obstacle, names_a_drive } = fact else { return None };
+    let Fact::ServerCannotStart { name, obstacle, is_for_windows } = fact else { return None };
     let message = format!("the server {} cannot start: {}", quoted(name), obstacle.cause);
     let found = RULE.failure(message, obstacle).note_if(obstacle.awaits_build);
-    Some(if *names_a_drive { found.about(Concern::WindowsDrive) } else { found })
+    Some(if *is_for_windows { found.about(Concern::WindowsDrive) } else { found })
 }

@@ -16,6 +16,7 @@ fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Optio
         Owner::Settings(layer) if !layer.is_claudes() && member.key != "$schema" => {
             ("is no setting that this library knows", "Check its spelling.")
         }
+        Owner::Setting | Owner::SavedPermissions => ("is no key that this library knows here", "Check its spelling."),
         _ => return None,
     };
     Some(RULE.at_key(member, message, fix))

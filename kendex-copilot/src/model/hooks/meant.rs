@@ -89,7 +89,14 @@ pub(crate) fn unknown_event(member: &Member, events: &Node) -> Fault {
             fault(&format!("Rename it to `{meant}`."))
                 .repaired_by(can_rename.then(|| repair::rename_key(member, meant)))
         }
-        None => fault("Use an event such as `preToolUse`, `postToolUse` or `sessionStart`."),
+        None => {
+            let holds = |event: &&str| member.key.to_ascii_lowercase().contains(&event.to_ascii_lowercase());
+            let events = HookEvent::all_keys().find(holds).map(|event| format!("`{event}`"));
+            fault(&format!(
+                "Use an event such as {}.",
+                events.as_deref().unwrap_or("`preToolUse`, `postToolUse` or `sessionStart`")
+            ))
+        }
     }
 }
 

@@ -127,7 +127,12 @@ fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsi
             continue;
         }
         match checked {
-            Ok(()) => unread_keys_below(shape, &member.value, &mut parsing.findings),
+            Ok(()) => unread_keys_below(
+                if layer.is_claudes() { Owner::Other } else { Owner::Setting },
+                shape,
+                &member.value,
+                &mut parsing.findings,
+            ),
             Err(more) => faults.extend(
                 more.into_iter().map(|fault| Fault { repair: removal_if_null(member).or(fault.repair), ..fault }),
             ),

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::Lines;
 use crate::files::FileKind;
 use crate::limits::MENTIONS_PER_FILE;
+use crate::limits::PATH_BYTES;
 use crate::locations::CLAUDE_FILE;
+use crate::locations::{ConfigKind, Scope, of};
 use crate::model::mentions::{self, Mention};
 use crate::paths::normalize;
 use crate::resolve::facts::{Fact, Site, SkippedImport};
@@ -68,6 +70,19 @@ fn note_unexpanded(reader: &mut Reader<'_>, path: &Path, text: &str) {
     let Some(first) = documents.find(|mention| reader.exists(&normalize(folder.join(mention.path)))) else { return };
     let site = Site::file(path).at(Lines::new(text).span(&first.range));
     reader.note(site, Fact::ImportNotExpanded { written: first.path.into() });
+}
+
+/// Where git cannot make links, as is usual on Windows, it writes a file that holds the link's path.
+pub(super) fn note_only_a_path(reader: &mut Reader<'_>, path: &Path, text: &str) {
+    let written = without_bom(text).trim();
+    if written.len() > PATH_BYTES || written.contains(['\n', ' ']) || !is_of_a_document(written) {
+        return;
+    }
+    let target = normalize(path.with_file_name(written));
+    let loads_anyway = of(ConfigKind::Instructions, Scope::Project).any(|place| target.ends_with(place.path));
+    if !loads_anyway && reader.kind(&target) == Some(FileKind::File) {
+        reader.note(Site::file(path), Fact::OnlyAPath { written: written.into() });
+    }
 }
 
 /// Copilot remembers what it has imported only within one instruction file. So a `CLAUDE.md` that holds `@AGENTS.md`
@@ -214,7 +229,9 @@ impl Expansion<'_, '_> {
     fn is_meant_as_import(&mut self, file: &Path, mention: &Mention<'_>, why: &SkippedImport) -> bool {
         match why {
             SkippedImport::NoDot => self.reader.kind(&file.with_file_name(mention.path)) == Some(FileKind::File),
-            SkippedImport::Missing { .. } | SkippedImport::NotRelative { .. } => is_of_a_document(mention.path),
+            SkippedImport::Missing { .. } | SkippedImport::Ignored | SkippedImport::NotRelative { .. } => {
+                is_of_a_document(mention.path)
+            }
             _ => true,
         }
     }
@@ -225,6 +242,10 @@ impl Expansion<'_, '_> {
         let levels = below.map_or(0, |below| below.iter().count());
         let is_from_root =
             levels > 0 && is_of_a_document(written) && self.reader.exists(&normalize(self.bound.join(written)));
+        let path = normalize(file.with_file_name(written));
+        if !is_from_root && is_of_a_document(written) && self.reader.checkout_that_ignores(&path, false).is_some() {
+            return SkippedImport::Ignored;
+        }
         let from_file = is_from_root.then(|| format!("@{}{}", "../".repeat(levels), written.trim_start_matches("./")));
         SkippedImport::Missing { from_file }
     }

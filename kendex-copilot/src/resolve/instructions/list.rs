@@ -102,6 +102,9 @@ impl List {
             Ok(text) => text,
             Err(reason) => return self.push_inactive(path, origin, reason),
         };
+        if imports_within.is_some() {
+            imports::note_only_a_path(reader, &path, &text);
+        }
         let Expanded { imports, parts } = imports::expand(reader, &path, &text, imports_within);
         let row = ResolvedInstruction {
             imports: imports.iter().map(|import| import.path.clone()).collect(),

@@ -168,7 +168,7 @@ impl<'a> LspEntry<'a> {
                 let obstacle = Failure { cause, advice: advice.into(), edit: None, awaits_build: false };
                 reader.note(
                     Site::new(path).at(*span).of_item(name),
-                    Fact::ServerCannotStart { name: name.clone(), obstacle, names_a_drive: false },
+                    Fact::ServerCannotStart { name: name.clone(), obstacle, is_for_windows: false },
                 );
             }
         }

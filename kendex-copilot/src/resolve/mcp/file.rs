@@ -71,6 +71,11 @@ impl ServerSource {
         other.servers.iter().all(holds)
     }
 
+    pub(super) fn names_all_of(&self, other: &Self) -> bool {
+        let names: foldhash::HashSet<_> = self.servers.iter().map(|own| &own.name).collect();
+        other.servers.iter().all(|wanted| names.contains(&wanted.name))
+    }
+
     pub(super) fn from_text(
         reader: &mut Reader<'_>,
         text: &Text,

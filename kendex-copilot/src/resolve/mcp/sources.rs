@@ -5,6 +5,7 @@ use std::path::Path;
 use super::ServerSource;
 use crate::locations::{DOT_MCP_SERVERS, PROJECT_MCP_SERVERS, USER_MCP_SERVERS};
 use crate::model::McpConfigPlace;
+use crate::resolve::flags::BadFlag;
 use crate::resolve::policy::Surface;
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, Origin, start};
@@ -53,6 +54,11 @@ pub(super) fn broken_user_file(sources: &[ServerSource]) -> Option<&ServerSource
 }
 
 fn of_flag(context: &Context<'_>, reader: &mut Reader<'_>, value: &str) -> Option<ServerSource> {
+    if !value.contains('{') && !value.starts_with('@') && value.contains(['/', '\\', '.']) {
+        let refusal = BadFlag::of("--additional-mcp-config", "takes this path for JSON", "Put `@` before the path.");
+        reader.report_startup_error(refusal.diagnostic().with_code(DiagnosticCode::InvalidJson));
+        return None;
+    }
     let Some(path) = value.strip_prefix('@').map(|path| context.places.of_flag(path)) else {
         let text = value.to_owned().into();
         return Some(ServerSource::from_text(reader, &text, None, McpConfigPlace::Flag, Origin::Flag));
@@ -86,7 +92,10 @@ fn of_workspace(
         hidden.off = Some(Reason::new(DiagnosticCode::Shadowed, message).in_file(&dot_path));
         if !hiding.holds_all_of(hidden) {
             let diagnostic = Diagnostic::warning(DiagnosticCode::Shadowed, message).in_file(&github_path);
-            reader.report(diagnostic.with_fix("Keep the servers in one of the two."));
+            // Teams keep a second edition there for the cloud agent.
+            reader.report(
+                diagnostic.with_fix("Keep the servers in one of the two.").note_if(hiding.names_all_of(hidden)),
+            );
         }
     }
 

@@ -4,6 +4,7 @@ use super::PermissionEffect::{self, Allow, Deny, Only, Unknown};
 use super::PermissionRule;
 use super::PermissionSubject::{Agent, Everything, Folder, Mcp, Read, Shell, Tool, Url, Write};
 use super::rule::RuleOrigin;
+use crate::diagnostic::{nearest, quoted};
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedMcpServer};
@@ -91,6 +92,24 @@ pub(in crate::resolve) fn note_idle_patterns(
                 reader.note(Site::default().of_key(flag), fact);
             }
         }
+    }
+    for flag in ["--disable-mcp-server", "--enable-mcp-server"] {
+        for name in context.flags.values(flag).filter(|name| !names.contains(name)) {
+            let Some(meant) = nearest(name, names.iter().copied()) else { continue };
+            let (cause, advice) =
+                ("a server is named exactly as it is configured", format!("Write {}.", quoted(meant)));
+            reader.note(Site::default().of_key(flag), Fact::IdlePattern { flag, pattern: name.into(), cause, advice });
+        }
+    }
+    note_list_without_patch(context, reader);
+}
+
+fn note_list_without_patch(context: &Context<'_>, reader: &mut Reader<'_>) {
+    let excludes = context.flags.items("--available-tools").next().is_none();
+    let flag = if excludes { "--excluded-tools" } else { "--available-tools" };
+    let lists = |tool| context.flags.items(flag).any(|name| name == tool);
+    if lists("edit") && !lists("apply_patch") {
+        reader.note(Site::default().of_key(flag), Fact::ListWithoutPatch { flag, excludes });
     }
 }
 

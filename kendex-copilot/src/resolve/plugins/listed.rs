@@ -71,8 +71,7 @@ impl Catalog {
         let read = reader.parse_utf8(&path, "Copilot loads no plugin of this marketplace", catalog::read);
         let gone = || Reason::new(DiagnosticCode::MissingPath, "the catalog is missing").in_file(&path);
         let (catalog, inline) = read.ok_or_else(gone)??;
-        let plugin_root = catalog.metadata.as_ref().and_then(|metadata| metadata.get("pluginRoot")?.as_str());
-        let plugin_root = folder.join(plugin_root.unwrap_or_default());
+        let plugin_root = catalog.plugin_root(folder);
         Ok(Self {
             path,
             plugin_root,

@@ -99,7 +99,7 @@ fn check_path(node: &Node) -> Checked<()> {
     let is_a_program = |path: &str| {
         let is_whole = path.starts_with(['/', '\\'])
             || ["~/", "~\\"].iter().any(|home| path.starts_with(home))
-            || path.get(1..2) == Some(":");
+            || crate::paths::has_drive(path);
         let is_a_name = !path.contains(['/', '\\']) && !path.starts_with('~') && !["", ".", ".."].contains(&path);
         (is_whole || is_a_name) && path.trim() == path && !path.ends_with(['/', '\\'])
     };

@@ -304,7 +304,10 @@ impl<T: Document> Walk<'_, T> {
         }
         let accepted = layout.accepts_under(&shown, self.key.rules);
         let is_link = kind == FileKind::Link;
-        let can_hold_nothing = kind == FileKind::File || layout == Layout::SingleBundle;
+        let is_script = is_link
+            && crate::shell::script_ending(&shown).is_some()
+            && self.files.kind(&folder.path.join(&name)).is_err();
+        let can_hold_nothing = kind == FileKind::File || is_script || layout == Layout::SingleBundle;
         if !accepted && can_hold_nothing && layout.near_miss(&shown, 0).is_none() {
             return None;
         }

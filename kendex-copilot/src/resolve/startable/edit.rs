@@ -55,7 +55,17 @@ impl Place {
         let mut equal = values
             .flat_map(|value| value.items().iter().chain([value]))
             .filter(|value| value.as_str() == Some(&self.value));
-        let start = equal.next().filter(|_| equal.next().is_none())?.range.start;
+        self.within(text, equal.next().filter(|_| equal.next().is_none())?)
+    }
+
+    /// Copilot itself fills in a plugin's folder, so that edit suits PowerShell too.
+    fn in_twin_for_windows(&self, text: &str, entry: &Node, new: &str) -> Option<usize> {
+        let twin = entry.get("powershell").filter(|line| line.as_str() == Some(&self.value))?;
+        self.within(text, twin).filter(|_| new.starts_with("${PLUGIN_ROOT}"))
+    }
+
+    fn within(&self, text: &str, value: &Node) -> Option<usize> {
+        let start = value.range.start;
         let quoted = serde_json::to_string(&self.value[..self.offset]).ok()?;
         let before = quoted.strip_suffix('"')?;
         text[start..].starts_with(before).then_some(start + before.len())
@@ -98,7 +108,10 @@ impl PlannedEdit {
             )),
             Self::WordStart { place, old, new } => in_entry(reader, entry?, |text, entry| {
                 let start = place.in_json(text, entry)?;
-                text[start..].starts_with(old).then(|| vec![(start..start + old.len(), String::from(*new))])
+                let starts = [start].into_iter().chain(place.in_twin_for_windows(text, entry, new));
+                let mut splices = Vec::from_iter(starts.map(|start| (start..start + old.len(), String::from(*new))));
+                splices.sort_by_key(|(range, _)| range.start);
+                splices.iter().all(|(range, _)| text[range.start..].starts_with(old)).then_some(splices)
             }),
             Self::Arguments => in_entry(reader, entry?, |text, entry| {
                 let program = entry.get("exec").or(entry.get("command")).filter(|_| entry.get("args").is_none())?;

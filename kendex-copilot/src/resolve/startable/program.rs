@@ -9,7 +9,7 @@ use crate::Platform;
 use crate::diagnostic::quoted;
 use crate::files::FileKind;
 use crate::model::literals::is_variable;
-use crate::paths::normalize;
+use crate::paths::{has_drive, normalize};
 use crate::resolve::Context;
 use crate::resolve::reader::Reader;
 use crate::shell::{Run, Task, script_ending};
@@ -151,7 +151,7 @@ impl<'a> Examiner<'a, '_> {
         let is_own = [&self.start.own_folder, &self.context.places.hook_root].iter().any(|own| path.starts_with(own));
         let is_this_system = options.platform == Platform::default() && !options.in_memory;
         let knows_machine = is_this_system && (options.home.is_some() || options.variable("PATH").is_some());
-        let has_foreign_drive = text.as_bytes().get(1) == Some(&b':') && self.is_windows() && !is_this_system;
+        let has_foreign_drive = has_drive(text) && self.is_windows() && !is_this_system;
         ((is_own || knows_machine) && !has_foreign_drive).then_some(path)
     }
 
@@ -218,7 +218,7 @@ impl<'a> Examiner<'a, '_> {
     fn missing(&mut self, token: &Token, path: &Path) -> Obstacle {
         let name = if self.start.through_shell { quoted(&token.written) } else { shown(token) };
         let text = token.value.as_deref().unwrap_or_default();
-        if text.get(1..2) == Some(":") && !self.is_windows() {
+        if has_drive(text) && !self.is_windows() {
             let fix =
                 "Give its path from the project's root. If everyone works on Windows, check with `--platform windows`.";
             return Obstacle::new(format!("{name} lies on a drive of Windows"), fix);

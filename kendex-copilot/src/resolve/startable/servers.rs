@@ -9,7 +9,7 @@ use crate::diagnostic::quoted;
 use crate::limits::PATH_BYTES;
 use crate::model::literals::variable_after_sign;
 use crate::model::{arguments, launcher};
-use crate::paths::normalize;
+use crate::paths::{has_drive, normalize};
 use crate::resolve::Context;
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::loads::Code;
@@ -48,8 +48,8 @@ impl ServerCommand<'_> {
         let site = Site::new(self.path).at(self.span).of_item(self.name);
         let obstacle = obstacle.at(&site, reader);
         let mut words = self.args.iter().map(String::as_str).chain(self.cwd).chain([self.command]);
-        let names_a_drive = words.any(|word| matches!(word.as_bytes(), [_, b':', b'\\' | b'/', ..]));
-        reader.note(site, Fact::ServerCannotStart { name: self.name.into(), obstacle, names_a_drive });
+        let is_for_windows = context.options.platform != Platform::Windows && words.any(has_drive);
+        reader.note(site, Fact::ServerCannotStart { name: self.name.into(), obstacle, is_for_windows });
     }
 
     /// The files that the server may run. A runner such as `fastmcp run` is not known, so any argument that is a script counts.

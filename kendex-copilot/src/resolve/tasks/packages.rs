@@ -6,8 +6,8 @@ use super::{MANIFEST, NamedTask, Wanted, Work};
 use crate::limits::ENTRIES_PER_FILE;
 use crate::paths::{PACKAGES, normalize};
 use crate::pattern::wildcard_matches;
-use crate::syntax::Node;
 use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Node, yaml};
 
 pub(super) const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 /// How many folders a `**` may stand for.
@@ -15,9 +15,9 @@ const DEEPEST_MEMBER: usize = 3;
 
 pub(super) fn work(file_name: &str, text: &str, wanted: &Wanted) -> Option<Work> {
     if file_name == PNPM_WORKSPACE {
-        let patterns = text.lines().filter_map(|line| line.trim().strip_prefix("- "));
-        let in_members = in_members(patterns.map(|pattern| pattern.trim().trim_matches(['"', '\''])), wanted);
-        return Some(Work { in_members, ..Work::default() });
+        let workspace = yaml::parse(text, 0).ok()?;
+        let patterns = workspace.get("packages")?.items().iter().filter_map(Node::as_str);
+        return Some(Work { in_members: in_members(patterns, wanted), ..Work::default() });
     }
     let manifest = json::parse_object(text, Dialect::Strict).ok().filter(|_| file_name == MANIFEST)?;
     let workspaces = manifest.get("workspaces").map(|all| all.get("packages").unwrap_or(all));

@@ -7,7 +7,7 @@ mod stranded;
 
 use std::path::{Path, PathBuf};
 
-use places::{AT_THE_ROOT_ONLY, IN_CONFIG, IN_HOME, IN_PROJECT, Lookalike, stray};
+use places::{AT_THE_ROOT_ONLY, IN_CONFIG, IN_HOME, IN_PROJECT, Lookalike, OF_A_PROJECT_IN_HOME, stray};
 
 use super::Context;
 use super::reader::Reader;
@@ -36,6 +36,7 @@ pub(super) fn note_misplaced(context: &Context<'_>, reader: &mut Reader<'_>) {
         finder.misnamed(".github", Scope::Project);
         finder.misnamed(".github/copilot", Scope::Project);
         finder.misnamed(".vscode", Scope::Project);
+        finder.ignore_file();
     }
     if let Some(cwd) =
         below_root.filter(|cwd| **cwd != context.places.hook_root && **cwd != context.places.settings_root)
@@ -53,7 +54,9 @@ pub(super) fn note_misplaced(context: &Context<'_>, reader: &mut Reader<'_>) {
         finder.lookalikes(IN_CONFIG);
         finder.misnamed("", Scope::Config);
         if let Some(home) = &roots.home {
-            Finder { reader, folder: home, base: config }.lookalikes(IN_HOME);
+            let is_outside = !home.starts_with(&roots.root);
+            let of_a_project = OF_A_PROJECT_IN_HOME.iter().filter(|_| is_outside);
+            Finder { reader, folder: home, base: config }.lookalikes(IN_HOME.iter().chain(of_a_project));
         }
         stranded::note(context, reader, config);
     }
@@ -108,6 +111,21 @@ impl<'a> Finder<'a, '_> {
             if self.is_listed(lookalike.path) {
                 self.note_place(lookalike.path, *lookalike);
             }
+        }
+    }
+
+    /// tests/live/test_surprises.py, test_an_ignore_file_hides_nothing
+    fn ignore_file(&mut self) {
+        const NAME: &str = ".copilotignore";
+        if self.is_listed(NAME) {
+            let advice = "To keep a file from the CLI, deny the calls that name it in a `preToolUse` hook.".into();
+            let fact = Fact::Misplaced {
+                place: NAME.into(),
+                meant_for: MeantFor::Other("an editor's extension"),
+                advice,
+                edit: None,
+            };
+            self.reader.note(Site::file(self.folder.join(NAME)), fact);
         }
     }
 
@@ -260,12 +278,12 @@ impl<'a> Finder<'a, '_> {
             }
             _ => format!("move it to {}", quoted(&format!("{}/{}", belongs.path, name_of(&target)))),
         };
-        let twin = match belongs.kind {
-            ConfigKind::Hooks => self.file_with_the_same_hooks(entry, &belongs.under(base)),
-            _ => None,
+        let mut twin = || {
+            let of_hooks = (belongs.kind == ConfigKind::Hooks).then(|| belongs.under(base));
+            let twin = of_hooks.and_then(|folder| self.file_with_the_same_hooks(entry, &folder));
+            twin.or_else(|| (is_taken && self.is_copy(entry, &target, belongs)).then(|| target.clone()))
         };
-        let twin = twin.or_else(|| (is_taken && self.is_copy(entry, &target, belongs)).then(|| target.clone()));
-        if let Some(read) = twin.filter(|_| meant_for == MeantFor::Copilot) {
+        if let Some(read) = (meant_for == MeantFor::Copilot).then(&mut twin).flatten() {
             return self.reader.note(Site::file(file), Fact::UnreadCopy { place: Some(relative.into()), read });
         }
         // A hook's folder holds its scripts too, and their paths stand in its commands.

@@ -85,6 +85,9 @@ pub(super) const IN_PROJECT: &[Lookalike] = &[
     stray(".copilot-plugin/marketplace.json", &at::GITHUB_CATALOG),
     stray(".github/plugin.json", &at::GITHUB_MANIFEST),
     stray(".copilot-plugin/plugin.json", &at::GITHUB_MANIFEST),
+    of("another program", ".agents/hooks", &at::PROJECT_HOOKS),
+    of("another program", ".agents/hooks.json", &at::PROJECT_HOOKS),
+    of("another program", ".agents/instructions", &at::SCOPED_INSTRUCTIONS),
     of("Antigravity", ".agent/skills", &at::SHARED_SKILLS),
     Lookalike { meant_for: MeantFor::LocalAgent, ..to_rewrite(".github/prompts", &at::PROJECT_SKILLS) },
     of("VS Code", ".vscode/mcp.json", &at::PROJECT_MCP_SERVERS),
@@ -120,4 +123,19 @@ pub(super) const IN_HOME: &[Lookalike] = &[
     of("Claude Code", ".claude/agents", &at::USER_AGENTS),
     of("Claude Code", ".claude/commands", &at::USER_SKILLS),
     of("Claude Code", ".claude/CLAUDE.md", &at::USER_INSTRUCTIONS),
+    of("another program", ".agents/AGENTS.md", &at::USER_INSTRUCTIONS),
+    of("another program", ".agents/agents", &at::USER_AGENTS),
+    stray(".config/mcp-config.json", &at::USER_MCP_SERVERS),
+];
+
+const IN_THAT_FOLDER: &str = "a session that starts in your home folder";
+
+/// A project's places, which people take for personal ones when they lie in the home folder.
+pub(super) const OF_A_PROJECT_IN_HOME: &[Lookalike] = &[
+    of(IN_THAT_FOLDER, at::REPOSITORY_INSTRUCTIONS.path, &at::USER_INSTRUCTIONS),
+    of(IN_THAT_FOLDER, at::SCOPED_INSTRUCTIONS.path, &at::USER_SCOPED_INSTRUCTIONS),
+    of(IN_THAT_FOLDER, at::AGENTS_FILE.path, &at::USER_INSTRUCTIONS),
+    of(IN_THAT_FOLDER, at::PROJECT_AGENTS.path, &at::USER_AGENTS),
+    of(IN_THAT_FOLDER, at::PROJECT_SKILLS.path, &at::USER_SKILLS),
+    of(IN_THAT_FOLDER, at::PROJECT_HOOKS.path, &at::USER_HOOKS),
 ];

@@ -5,9 +5,9 @@
 mod interpreters;
 mod wrappers;
 
+use crate::paths::ENVIRONMENT;
 pub(crate) use interpreters::{Interpreter, Task, is_shell, task_of};
 use interpreters::{JAVASCRIPT_CODE, LOADS_FIRST};
-use wrappers::ENVIRONMENT;
 pub(crate) use wrappers::Wrapped;
 
 use super::Dialect;

@@ -1,6 +1,6 @@
 //! Programs such as `nice` and `npx`, which run the rest of their arguments as a command.
 
-use crate::paths::PACKAGES;
+use crate::paths::{ENVIRONMENT, PACKAGES};
 use crate::shell::{Arguments, AsArgument, lists};
 
 /// A program that runs the rest of its arguments as a command.
@@ -38,9 +38,6 @@ const fn wrapper(names: &'static str, valued: &'static str, switches: &'static s
 const fn runner(names: &'static str, valued: &'static str, switches: &'static str) -> Wrapper {
     Wrapper { finds_programs: true, ..wrapper(names, valued, switches) }
 }
-
-/// Where Python's tools install a project's packages.
-pub(super) const ENVIRONMENT: &str = ".venv";
 
 const WRAPPERS: &[Wrapper] = &[
     Wrapper { entering: "-C --chdir", ..wrapper("env", "-u -C -S --unset --chdir --split-string", "") },

@@ -124,3 +124,20 @@ pub(crate) fn remove_first_item(list: &Node) -> Option<Repair> {
     let cut = first.range.start..second.range.start;
     Some(in_json(move |_| Some(vec![(cut.clone(), String::new())])))
 }
+
+/// Makes one string of two that follow each other in a list. Both must need no escapes.
+pub(crate) fn join_items(first: &Node, second: &Node) -> Repair {
+    let whole = first.range.start..second.range.end;
+    let joined = [first, second].map(|item| item.as_str().unwrap_or_default()).concat();
+    let is_plain = joined.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    Repair::new(move |text| {
+        // In frontmatter, the range of a string leaves out its quotes.
+        let is_quote =
+            |at: Option<usize>| at.and_then(|at| text.as_bytes().get(at)).is_some_and(|byte| b"'\"".contains(byte));
+        let whole = whole.start - usize::from(is_quote(whole.start.checked_sub(1)))
+            ..whole.end + usize::from(is_quote(Some(whole.end)));
+        // A comment between the two would be lost.
+        let has_comment = text.get(whole.clone())?.contains(['#', '/']);
+        (is_plain && !has_comment).then(|| vec![(whole.clone(), format!("\"{joined}\""))])
+    })
+}

@@ -277,3 +277,41 @@ fn a_subfolder_of_agents_passes_if_a_catalog_names_it() {
     ];
     assert_eq!(faults(&checked(&files)), ["agents/b unread-file"]);
 }
+
+#[test]
+fn a_page_that_the_instructions_point_to_passes_unless_it_tries_to_be_an_item() {
+    let instructions = (".github/copilot-instructions.md", "See [the roster](AGENTS.md) and .github/skills/tips.md.");
+    let pages = [instructions, (".github/AGENTS.md", "Who does what."), (".github/skills/tips.md", "Tips.")];
+    fails_only_with(&pages, &[(".github/copilot-instructions.md", "Be brief.")]);
+    fails_only_with(&pages, &[(".github/skills/tips.md", "---\nname: tips\ndescription: Helps\n---\nTips.")]);
+}
+
+#[test]
+fn a_collections_item_for_another_program_passes() {
+    let hooks = ("hooks/a.json", r#"{"hooks": {"sessionStart": [{"bash": "true", "powershell": "true"}]}}"#);
+    let without_wrapper = r#"{"SessionStart": [{"command": "true"}]}"#;
+    fails_only_with(&[hooks, ("hooks/codex-hooks.json", without_wrapper)], &[("hooks/more.json", without_wrapper)]);
+    let agent = ("kit/agents/a.agent.md", BAD_AGENT);
+    fails_only_with(&[agent, ("kit/package.json", r#"{"pi": {}}"#)], &[("kit/package.json", "{}")]);
+}
+
+#[test]
+fn a_hidden_file_of_servers_fails_only_if_a_server_is_lost() {
+    let files = [
+        (".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#),
+        (".github/mcp.json", r#"{"mcpServers": {"db": {"command": "db", "tools": ["query"]}}}"#),
+    ];
+    fails_only_with(&files, &[(".github/mcp.json", r#"{"mcpServers": {"web": {"command": "web"}}}"#)]);
+}
+
+#[test]
+fn a_catalog_names_its_agents_from_its_plugin_root() {
+    let catalog = |agents: &str| {
+        let entry = format!(r#"{{"name": "kit", "source": "./kit", "agents": [{agents}]}}"#);
+        format!(
+            r#"{{"name": "m", "owner": {{"name": "o"}}, "metadata": {{"pluginRoot": "./all"}}, "plugins": [{entry}]}}"#
+        )
+    };
+    let (place, agent) = (".github/plugin/marketplace.json", ("all/kit/agents/sub/a.agent.md", GOOD_AGENT));
+    fails_only_with(&[agent, (place, &catalog(r#""./agents/sub""#))], &[(place, &catalog(r#""./agents""#))]);
+}

@@ -19,7 +19,7 @@ mod session;
 use super::{PermissionEffect, PermissionRule, PermissionSource, PermissionSubject};
 use crate::files::{Disk, Overlay};
 use crate::vocabulary::tool;
-use crate::{State, Unseen, Value, limits};
+use crate::{Mode, State, Unseen, Value, limits};
 pub use answer::{Permission, PermissionDecision, PermissionFactor, PermissionFactorKind};
 use judge::Judge;
 use request::Request;
@@ -48,7 +48,11 @@ impl State {
     /// ```
     pub fn permission_for(&self, tool: &str, arguments: &Value) -> Permission {
         let unseen = self.unseen.iter().copied().filter(|unseen| *unseen != Unseen::UntrackedInstructions).collect();
-        Permission { unseen, ..self.permission_by_files(tool, arguments) }
+        let mut answer = Permission { unseen, ..self.permission_by_files(tool, arguments) };
+        if answer.decision == PermissionDecision::Ask && self.mode == Mode::Prompt {
+            answer.message += ", and a prompt run has nobody to ask, so it refuses the call";
+        }
+        answer
     }
 
     fn permission_by_files(&self, tool: &str, arguments: &Value) -> Permission {

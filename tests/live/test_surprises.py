@@ -1,0 +1,111 @@
+"""What the real CLI does in place of what a set-up seems to say, as findings and `why` describe it."""
+
+import json
+
+import pytest
+
+import probe
+from probe.model import offered_tools
+
+ALLOW = "--allow-all-tools"
+SKILL = "---\nname: spec\ndescription: Helps\n---\nSKILL_TEXT\n"
+MANIFEST = {"json": {"name": "kit"}}
+
+
+def stand_in(name):
+    return {"script": f'#!/bin/sh\necho "{name} $*" >> $ROOT/out/started\n'}
+
+
+def bash(command):
+    return {"tool": "bash", "args": {"command": command, "description": "d"}}
+
+
+def test_pipx_takes_the_place_of_python_with_a_module():
+    lines = ["python -m a x", "python -u -m b", "python s.py -m c", "python -md", "python3 -m e", "python f.py"]
+    servers = {f"s{n}": {"command": line.split()[0], "args": line.split()[1:]} for n, line in enumerate(lines)}
+    files = {f"bin/{name}": stand_in(name) for name in ["python", "python3", "pipx"]}
+    files["repo/.mcp.json"] = {"json": servers}
+    run = probe.ask("run", {"files": files, "env": {"PATH": "$ROOT/bin:/usr/bin:/bin"}})
+    assert set(run["out"]["started"].splitlines()) == {"pipx run a x", "pipx run b -u", "pipx run c s.py", *lines[3:]}
+
+
+def test_a_hook_is_waited_for_and_gets_the_call_in_no_variable():
+    hook = {"bash": "sleep 1; env | cut -d= -f1 | grep -E 'TOOL|FILE_PATH'; echo hook >> $ROOT/out/log", "async": True}
+    hook["bash"] = f"({hook['bash']}) >> $ROOT/out/log"
+    files = {"repo/.github/hooks/a.json": {"json": {"hooks": {"PreToolUse": [hook]}}}}
+    run = probe.ask("run", {"files": files, "turns": [bash("echo call >> $ROOT/out/log")]})
+    assert run["out"]["log"] == "hook\ncall\n"
+
+
+@pytest.mark.parametrize(
+    ("flag", "can_write"),
+    [
+        ("--excluded-tools=edit,create", True),
+        ("--excluded-tools=edit,create,apply_patch", False),
+        ("--available-tools=view,edit,create", False),
+        ("--available-tools=view,edit,create,apply_patch", True),
+    ],
+)
+def test_lists_of_tools_do_not_take_edit_for_apply_patch(flag, can_write):
+    run = probe.ask("run", {"files": {}, "flags": [ALLOW, "--model=gpt-5.4", flag]})
+    assert bool({"edit", "create", "apply_patch"} & set(offered_tools(run["modelRequests"][0]))) == can_write
+
+
+@pytest.mark.parametrize(("pattern", "is_denied"), [("git:tag:*", False), ("git tag:*", True)])
+def test_no_colon_joins_the_words_of_a_command(pattern, is_denied):
+    turns = [bash("git tag a; touch $ROOT/out/ran")]
+    run = probe.ask("run", {"files": {}, "flags": [ALLOW, f"--deny-tool=shell({pattern})"], "turns": turns})
+    assert ("ran" not in run["out"]) == is_denied
+
+
+@pytest.mark.parametrize(("flags", "is_sourced"), [([], False), (["--bash-env=on"], True)])
+def test_bash_env_needs_its_switch(flags, is_sourced):
+    files = {"start.sh": "touch $ROOT/out/sourced\n"}
+    case = {"files": files, "env": {"BASH_ENV": "$ROOT/start.sh"}, "flags": [ALLOW, *flags], "turns": [bash("true")]}
+    assert ("sourced" in probe.ask("run", case)["out"]) == is_sourced
+
+
+@pytest.mark.parametrize(
+    ("agent", "gets_them"),
+    [("general-purpose", True), ("explore", False), ("task", False), ("plain", False), ("opted", True)],
+)
+def test_few_subagents_get_the_instructions(agent, gets_them):
+    files = {
+        "repo/AGENTS.md": "INSTRUCTIONS_TEXT",
+        "repo/.github/agents/plain.agent.md": "---\ndescription: d\n---\nHelp.",
+        "repo/.github/agents/opted.agent.md": "---\ndescription: d\ninclude-custom-instructions: true\n---\nHelp.",
+        "repo/.github/hooks/a.json": {
+            "json": {"hooks": {"agentStop": [{"bash": "cat >> $ROOT/out/stops; echo >> $ROOT/out/stops"}]}}
+        },
+    }
+    task = {"tool": "task", "args": {"agent_type": agent, "name": "n", "description": "d", "prompt": "p"}}
+    run = probe.ask("run", {"files": files, "turns": [task]})
+    assert ("INSTRUCTIONS_TEXT" in json.dumps(run["modelRequests"][1])) == gets_them
+    assert ["agentId" in json.loads(line) for line in run["out"]["stops"].split("\n") if line] == [True, False]
+
+
+def test_a_skill_runs_in_the_session_whatever_claudes_keys_say():
+    hooks = "hooks:\n  PreToolUse:\n    - hooks: [{type: command, command: touch $ROOT/out/hook}]\n"
+    keys = f"context: fork\nagent: explore\nmodel: gpt-4.1\n{hooks}---\nSKILL"
+    files = {"repo/.github/skills/spec/SKILL.md": SKILL.replace("---\nSKILL", keys)}
+    run = probe.ask("run", {"files": files, "turns": [{"tool": "skill", "args": {"skill": "spec"}}, bash("true")]})
+    first, *later = run["modelRequests"]
+    assert "SKILL_TEXT" in json.dumps(later[0]) and run["out"] == {}
+    assert all((one["model"], one["messages"][0]) == (first["model"], first["messages"][0]) for one in later)
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_a_plugins_skill_is_a_command_under_the_plugins_name(is_installed):
+    files = {"home/kit/plugin.json": MANIFEST, "home/kit/skills/spec/SKILL.md": SKILL}
+    record = {"name": "kit", "marketplace": "", "installed_at": "now", "enabled": True, "cache_path": "$ROOT/home/kit"}
+    config = {"trustedFolders": ["$ROOT/repo"], "installedPlugins": [record] if is_installed else []}
+    files["home/.copilot/config.json"] = {"json": config}
+    flags = [ALLOW] if is_installed else [ALLOW, "--plugin-dir=$ROOT/home/kit"]
+    run = probe.ask("interactive", {"files": files, "flags": flags, "prompt": "/kit:spec", "mode": "interactive"})
+    assert "SKILL_TEXT" in json.dumps(run["modelRequests"])
+
+
+def test_an_ignore_file_hides_nothing():
+    files = {"repo/.copilotignore": "private.txt\n", "repo/private.txt": "PRIVATE_TEXT"}
+    run = probe.ask("run", {"files": files, "turns": [{"tool": "view", "args": {"path": "$ROOT/repo/private.txt"}}]})
+    assert "PRIVATE_TEXT" in json.dumps(run["modelRequests"][-1])
