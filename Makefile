@@ -111,7 +111,7 @@ bench: $(NODE_TOOLS)
 ifdef TREE
 	$(PYTHON) benches/interactive.py $(TREE)
 	node benches/interactive.js $(TREE)
-	$(PYTHON) benches/check.py $(TREE) $(OTHER)
+	$(PYTHON) benches/check.py $(TREE) $(CARGO_TARGET_DIR)/dist/kendex-copilot $(OTHER)
 endif
 
 # Runs each of FUZZ_TARGETS for FUZZ_SECONDS, and stops at the first fault. It needs a C++ compiler.

@@ -1,6 +1,6 @@
 """`kendex-copilot check` as a whole process, on a tree and on ten times as much, beside any other linter.
 
-Usage: python benches/check.py DIR [OTHER_PROGRAM]
+Usage: python benches/check.py DIR PROGRAM [OTHER_PROGRAM]
 """
 
 import resource
@@ -38,9 +38,10 @@ def seconds_of(command: list[str], folder: Path) -> tuple[float, float]:
 
 
 programs = {
+    "binary": [sys.argv[2], "check"],
     "pip": [sys.executable, "-m", "kendex_copilot", "check"],
     "npm": ["node", str(Path(__file__).resolve().parents[1] / "bindings-node/cli.js"), "check"],
-    **{Path(other).name: [other] for other in sys.argv[2:]},
+    **{Path(other).name: [other] for other in sys.argv[3:]},
 }
 # Python exits with 1 when it lacks the package, as `check` does for a finding, and that would be timed as a run.
 for name in ["pip", "npm"]:

@@ -3,7 +3,8 @@
 // Usage: node benches/interactive.js DIR
 "use strict";
 
-const { execSync } = require("node:child_process");
+const { spawn } = require("node:child_process");
+const { once } = require("node:events");
 const { readFileSync } = require("node:fs");
 const { resolve, Workspace } = require("kendex-copilot");
 
@@ -40,18 +41,18 @@ const tasks = {
 };
 const times = new Map(["find and cat", ...Object.keys(tasks)].map((name) => [name, []]));
 
-function measure(name, task) {
-  const start = performance.now();
-  task();
-  times.get(name).push(performance.now() - start);
+// One shell does all the reading. Node forks to start a program, and then pays a fault for each page that it writes.
+const shell = spawn("sh", { cwd: folder, stdio: ["pipe", "pipe", "inherit"] });
+
+function readAll() {
+  shell.stdin.write(`${READ_ALL}; echo\n`);
+  return once(shell.stdout, "data");
 }
 
-// Each call follows a read of all files, so none finds the processor's caches filled by another.
-for (let round = 0; round < ROUNDS; round++) {
-  for (const [name, task] of Object.entries(tasks)) {
-    measure("find and cat", () => execSync(READ_ALL, { cwd: folder }));
-    measure(name, task);
-  }
+async function measure(name, task) {
+  const start = performance.now();
+  await task();
+  times.get(name).push(performance.now() - start);
 }
 
 function median(name) {
@@ -59,7 +60,19 @@ function median(name) {
   return sorted[sorted.length >> 1];
 }
 
-for (const name of times.keys()) {
-  const share = median(name) / median("find and cat");
-  console.log(`Node   ${name.padEnd(28)}${median(name).toFixed(2).padStart(7)} ms  ${share.toFixed(3)}`);
+async function main() {
+  // Each call follows a read of all files, so none finds the processor's caches filled by another.
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, task] of Object.entries(tasks)) {
+      await measure("find and cat", readAll);
+      await measure(name, task);
+    }
+  }
+  shell.stdin.end();
+  for (const name of times.keys()) {
+    const share = median(name) / median("find and cat");
+    console.log(`Node   ${name.padEnd(28)}${median(name).toFixed(2).padStart(7)} ms  ${share.toFixed(3)}`);
+  }
 }
+
+main();

@@ -172,15 +172,18 @@ def _compile_decoder(cls: Any, type_arguments: tuple[Any, ...], scope: dict[str,
     """One function per class, as in `dataclasses`: a loop over the fields takes twice as long."""
     # Without locals, a field cannot hide the type of the same name.
     hints = typing.get_type_hints(cls, localns={})
-    entries = []
+    # The parsed object becomes the record's `__dict__`, so only what differs in name or type is touched.
+    lines = ["def decode(members):"]
     for index, field in enumerate(_fields(cls)):
         convert = scope[f"convert{index}"] = decoder(_substitute(hints[field.name], type_arguments))
         scope[f"default{index}"] = field.default
-        read = f"members[{field.key!r}]" if convert is _same else f"convert{index}(members[{field.key!r}])"
+        own = f"members[{field.name!r}]"
+        read = own if field.key == field.name else f"members.pop({field.key!r})"
+        value = read if convert is _same else f"convert{index}({read})"
         absent = f" if {field.key!r} in members else default{index}()" if field.sparse else ""
-        entries.append(f"{field.name!r}: {read}{absent}")
-    body = f"record = new(cls); assign(record, '__dict__', {{{', '.join(entries)}}}); return record"
-    exec(f"def decode(members): {body}", scope)
+        if value + absent != own:
+            lines.append(f"{own} = {value}{absent}")
+    exec("\n  ".join([*lines, "record = new(cls); assign(record, '__dict__', members); return record"]), scope)
     return typing.cast(types.CodeType, scope["decode"].__code__)
 
 

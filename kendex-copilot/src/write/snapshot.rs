@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
 use std::ops::Bound;
 use std::path::Path;
 
@@ -89,12 +90,14 @@ pub(crate) fn refusal_of(error: Error) -> Diagnostic {
 
 /// Fails if the file at `real` could not be written or removed, or if its owner has marked it or its folder read-only.
 pub(crate) fn refuse_read_only(real: &Path) -> Result<(), Diagnostic> {
-    let is_marked = |path: &&Path| path.metadata().is_ok_and(|found| found.permissions().readonly());
+    let is_marked = |found: &Metadata| found.permissions().readonly();
     // A file is replaced by a rename, so it is the folder that must let us in.
-    let folder = real.ancestors().skip(1).find(|folder| folder.is_dir());
+    let folder = real.ancestors().skip(1).find_map(|path| Some((path, path.metadata().ok().filter(Metadata::is_dir)?)));
+    let may_exist = folder.as_ref().is_some_and(|(folder, _)| real.parent() == Some(folder));
     // On Windows the read-only mark of a folder protects nothing.
-    let closed_folder = folder.filter(|folder| cfg!(unix) && (is_marked(folder) || !may_write_in(folder)));
-    match closed_folder.or(Some(real).filter(is_marked)) {
+    let closed_folder = folder.filter(|(folder, found)| cfg!(unix) && (is_marked(found) || !may_write_in(folder)));
+    let closed_file = || (may_exist && real.metadata().is_ok_and(|found| is_marked(&found))).then_some(real);
+    match closed_folder.map(|(folder, _)| folder).or_else(closed_file) {
         None => Ok(()),
         Some(path) => Err(Diagnostic::error(DiagnosticCode::ReadOnly, "it is read-only, so it is left as it is")
             .in_file(path)
