@@ -6,6 +6,8 @@ import pytest
 
 import probe
 from probe.model import offered_tools
+from probe.slips import marks
+from probe.slips.stand_ins import PORT
 
 ALLOW = "--allow-all-tools"
 SKILL = "---\nname: spec\ndescription: Helps\n---\nSKILL_TEXT\n"
@@ -109,3 +111,12 @@ def test_an_ignore_file_hides_nothing():
     files = {"repo/.copilotignore": "private.txt\n", "repo/private.txt": "PRIVATE_TEXT"}
     run = probe.ask("run", {"files": files, "turns": [{"tool": "view", "args": {"path": "$ROOT/repo/private.txt"}}]})
     assert "PRIVATE_TEXT" in json.dumps(run["modelRequests"][-1])
+
+
+def test_a_remote_server_is_reached_only_as_it_is_written():
+    urls = {"http": ("http", "127.0.0.1"), "sse": ("sse", "127.0.0.1"), "blank": ("http", "{HOST}")}
+    servers = {name: {"type": kind, "url": f"http://{host}:{PORT}/mcp"} for name, (kind, host) in urls.items()}
+    case = {"files": {"repo/.mcp.json": {"json": servers}}, "env": {"HOST": "127.0.0.1"}, "subcommands": []}
+    with probe.scratch_tree(case) as root:
+        run = probe.isolated(marks.run, case, root)
+    assert [name for name in offered_tools(run["modelRequests"][-1]) if name.endswith("-find")] == ["http-find"]

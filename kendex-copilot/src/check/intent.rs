@@ -44,6 +44,13 @@ pub(super) struct Signs<'a> {
     pub(super) has_no_hook_for_this_system: bool,
     /// Whether it is a plugin that no catalog lists, although one lists another folder under its name.
     pub(super) has_listed_namesake: bool,
+    /// Whether it is a collection that the caller has not named, and most of whose items have no frontmatter.
+    pub(super) is_in_another_form: bool,
+}
+
+pub(super) fn lacks_frontmatter_throughout(items: usize, findings: &[Diagnostic]) -> bool {
+    let lacking = findings.iter().filter(|found| found.code == Code::MissingFrontmatter).count();
+    lacking > 1 && lacking * 2 > items
 }
 
 /// One such hook may be an oversight. Several, and no other, are a project for another system.
@@ -110,6 +117,11 @@ impl<'a> Intent<'a> {
             "a catalog's entry names it, which counts for a marketplace that is added from git"
         } else if self.part.kind == CheckedKind::Collection && self.is_collected_for_another_program(path) {
             "its name or its package shows that it is for another program"
+        } else if found.code == Code::MissingFrontmatter
+            && self.signs.is_in_another_form
+            && !self.search.is_asked_for(path)
+        {
+            "most items of this inner folder have none, so it is taken for the input of another program"
         } else if found.code == Code::UnreadFile && self.is_a_linked_page(path) {
             "it has no frontmatter, and the project's instructions point the model to it"
         } else if self.may_suit_claude(found, path) && self.is_claudes_alone(path) {
@@ -193,17 +205,21 @@ impl<'a> Intent<'a> {
         named.contains(path)
     }
 
-    /// As `hooks/codex-hooks.json` is, or an item of a package for pi.
+    /// As `hooks/codex-hooks.json`, `agents/plan-claude.agent.md` and `opencode-assets/skills` are, or a package for pi.
     fn is_collected_for_another_program(&self, path: &Path) -> bool {
-        let is_named_so = path.extension().is_some_and(|ending| ending == "json")
-            && path
-                .file_stem()
-                .and_then(|stem| stem.to_str())
-                .is_some_and(|stem| stem.split(['-', '_', '.']).any(is_another_programs_name));
-        let package = || self.checkout.document(&self.part.path.join("package.json"));
-        !self.search.is_asked_for(path)
-            && (is_named_so
-                || (self.part.path != self.checkout.root && package().is_some_and(|it| it.get("pi").is_some())))
+        let is_a_program = |word: &str| word == "claude" || is_another_programs_name(word);
+        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        // An agent called `claude-api` is about that program, and may well be for Copilot.
+        let words = name.split('.').next().unwrap_or_default().split(['-', '_']);
+        let mut telling = words.skip(usize::from(!name.ends_with(".json")));
+        let folder = self.checkout.relative(&self.part.path).filter(|_| !self.search.is_named(&self.part.path));
+        let is_in_theirs = folder.filter(|folder| !folder.is_empty()).is_some_and(|folder| {
+            let package = || self.checkout.document(&self.part.path.join("package.json"));
+            !folder.contains("copilot")
+                && (folder.split(['/', '-', '_']).any(is_a_program)
+                    || package().is_some_and(|it| it.get("pi").is_some()))
+        });
+        !self.search.is_asked_for(path) && (telling.any(is_a_program) || is_in_theirs)
     }
 
     fn is_a_linked_page(&self, path: &Path) -> bool {

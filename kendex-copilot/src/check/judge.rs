@@ -47,7 +47,10 @@ pub(super) fn judge(
         // A repository chooses the names of its folders, so under an organization they excuse nothing.
         let may_be_sample = options.org_config.is_none() && !judge.is_offered(checkout, &part.path, search);
         let samples = search.folder_of_samples(checkout, &part.path).filter(|_| may_be_sample);
-        let signs = Signs { samples, has_no_hook_for_this_system, has_listed_namesake };
+        let is_in_another_form = part.kind == CheckedKind::Collection
+            && !search.is_named(&part.path)
+            && intent::lacks_frontmatter_throughout(items.len(), &findings);
+        let signs = Signs { samples, has_no_hook_for_this_system, has_listed_namesake, is_in_another_form };
         let mut intent = Intent::new(checkout, search, &part, signs);
         judged.findings.extend(findings.into_iter().map(|found| intent.grade(found)));
         judged.items.extend(items);

@@ -61,6 +61,10 @@ impl Search {
         Self { pieces: pieces.map(Path::to_owned).collect(), ..self }
     }
 
+    pub(crate) fn is_named(&self, folder: &Path) -> bool {
+        self.named.contains(folder)
+    }
+
     /// Whoever names a project's file means it to work in Copilot.
     pub(crate) fn is_asked_for(&self, path: &Path) -> bool {
         path.ancestors().any(|above| self.pieces.contains(above))

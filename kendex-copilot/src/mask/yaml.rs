@@ -11,7 +11,8 @@ use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Data, Member, Node, yaml};
 
 /// Keys at the top of a definition that never hold a secret, and whose lines are worth seeing when the YAML is broken.
-const HARMLESS_KEYS: [&str; 7] = ["name", "description", "argument-hint", "applyTo", "tools", "allowed-tools", "model"];
+const HARMLESS_KEYS: [&str; 9] =
+    ["name", "description", "argument-hint", "applyTo", "tools", "allowed-tools", "model", "agents", "skills"];
 
 /// The secrets between the fences of a Markdown file.
 pub(super) fn secrets_in_frontmatter(text: &str) -> Secrets {
@@ -112,7 +113,9 @@ fn all_but_harmless_lines(text: &str, range: Range<usize>) -> Secrets {
     for (start, line) in lines(text, range) {
         let is_harmless = line.split_once(':').is_some_and(|(key, _)| HARMLESS_KEYS.contains(&key));
         // A map may start on that line, and a comment may end it.
-        let shown = if is_harmless { line.find(['{', '#']).unwrap_or(line.len()) } else { 0 };
+        let is_in_a_word = |at: usize| line[at..].starts_with('#') && line[..at].ends_with(char::is_alphanumeric);
+        let mut marks = line.match_indices(['{', '#']).map(|(at, _)| at);
+        let shown = if is_harmless { marks.find(|at| !is_in_a_word(*at)).unwrap_or(line.len()) } else { 0 };
         secrets.push(start + shown..start + line.len());
     }
     secrets

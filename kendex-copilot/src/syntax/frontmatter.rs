@@ -111,7 +111,13 @@ fn not_at_the_top(text: &str, first_line: &Range<usize>) -> Fault {
             "Remove the first and the last line, so that it starts with `---`.",
         ),
         () => {
-            let fix = "Start it with a `description:` between two `---` lines, or move it out of this folder.";
+            let fix = match () {
+                () if lead.starts_with("<!DOCTYPE html") => {
+                    "It is a saved web page. Download the raw file in its place."
+                }
+                () if is_fenced_after("-->") => "Move all that stands before the first `---` below the second.",
+                () => "Start it with a `description:` between two `---` lines, or move it out of this folder.",
+            };
             let fault = Fault::new(DiagnosticCode::MissingFrontmatter, first_line, NONE_AT_ALL, fix);
             return explained(fault, fences::at_the_top(text));
         }

@@ -100,6 +100,8 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
         _ if problem.contains("unknown escape") => {
             (problem, "Remove the backslash, or use single quotes if it belongs to the value.")
         }
+        _ if problem.contains("control characters") => (problem, "Remove that character, and save the file as UTF-8."),
+        _ if yaml.get(at..).is_some_and(|rest| rest.starts_with(',')) => ("a comma after the value", "Remove it."),
         // These two would quote the value.
         _ if problem.contains("invalid value") || problem.contains("invalid type") => {
             ("a value that does not fit its type", "Put the value in quotes.")

@@ -66,6 +66,7 @@ rules! {
     matcher_wrong_tool_name,
     server_key_of_other_transport,
     server_python_module,
+    server_url_unusable,
     server_url_without_scheme,
     server_without_tools,
     shell_syntax_in_args,

@@ -130,7 +130,18 @@ pub(crate) fn skip_other_json(text: &str, path: &Path, findings: &mut Findings<'
         || path.iter().any(|part| part == "node_modules");
     let mentions_hooks = || {
         let text = text.to_ascii_lowercase();
-        let words = ["hook", "\"bash", "\"command", "\"powershell", "\"version", "tooluse", "session", "stop\""];
+        let text = text.replace(['_', '-'], "");
+        let words = [
+            "hook",
+            "\"bash\"",
+            "\"command",
+            "\"powershell\"",
+            "\"version",
+            "tooluse",
+            "sessionstart",
+            "sessionend",
+            "stop\"",
+        ];
         name.contains("hook") || !text.contains("\":") || words.iter().any(|word| text.contains(word))
     };
     let is_other =

@@ -281,7 +281,10 @@ impl<'a> Finder<'a, '_> {
         let mut twin = || {
             let of_hooks = (belongs.kind == ConfigKind::Hooks).then(|| belongs.under(base));
             let twin = of_hooks.and_then(|folder| self.file_with_the_same_hooks(entry, &folder));
-            twin.or_else(|| (is_taken && self.is_copy(entry, &target, belongs)).then(|| target.clone()))
+            let twin = twin.or_else(|| (is_taken && self.is_copy(entry, &target, belongs)).then(|| target.clone()));
+            // An agent's file may have either ending.
+            let as_agent = (belongs.kind == ConfigKind::Agent).then(|| target.with_extension("agent.md"));
+            twin.or_else(|| as_agent.filter(|other| self.reader.exists(other)))
         };
         if let Some(read) = (meant_for == MeantFor::Copilot).then(&mut twin).flatten() {
             return self.reader.note(Site::file(file), Fact::UnreadCopy { place: Some(relative.into()), read });
@@ -318,6 +321,11 @@ pub(super) fn judge_markdown(reader: &mut Reader<'_>, site: &Site, fact: &mut Fa
     };
     let Some(path) = &site.path else { return };
     let name = name_of(path).to_ascii_lowercase();
+    if name.ends_with(".prompt.md") && path.iter().any(|folder| folder == "instructions") {
+        let advice = "If it is meant for the CLI, make it a skill.".into();
+        *fact = Fact::Misplaced { place: name, meant_for: MeantFor::LocalAgent, advice, edit: None };
+        return;
+    }
     let has_no_frontmatter = |text: &str| Frontmatter::find(text).is_err_and(|fault| frontmatter::is_absent(&fault));
     if !name.ends_with(".md") || !reader.peek(path).is_some_and(|text| has_no_frontmatter(&text)) {
         return;

@@ -315,3 +315,19 @@ fn a_catalog_names_its_agents_from_its_plugin_root() {
     let (place, agent) = (".github/plugin/marketplace.json", ("all/kit/agents/sub/a.agent.md", GOOD_AGENT));
     fails_only_with(&[agent, (place, &catalog(r#""./agents/sub""#))], &[(place, &catalog(r#""./agents""#))]);
 }
+
+#[test]
+fn copies_and_sources_for_other_programs_pass() {
+    fails_only_with(&[("agents/plan-claude.agent.md", BAD_AGENT)], &[("agents/claude-api.agent.md", BAD_AGENT)]);
+    fails_only_with(&[("opencode-kit/a.agent.md", BAD_AGENT)], &[("team-kit/a.agent.md", BAD_AGENT)]);
+    fails_only_with(
+        &[(".cursor/.github/agents/a.agent.md", BAD_AGENT)],
+        &[("app/.github/agents/a.agent.md", BAD_AGENT)],
+    );
+    let sources = [("gen/skills/a/SKILL.md", "Lint."), ("gen/skills/b/SKILL.md", "Test.")];
+    fails_only_with(&sources, &[("gen/skills/b/SKILL.md", "---\nname: b\ndescription: Tests\n---\nTest.")]);
+    let twins = [(".agents/agents/a.md", GOOD_AGENT), (".github/agents/a.agent.md", GOOD_AGENT)];
+    fails_only_with(&twins, &[(".agents/agents/b.md", GOOD_AGENT)]);
+    let data = (".github/hooks/log/config.json", r#"{"powershellWrapper": "session-log.ps1"}"#);
+    fails_only_with(&[data], &[(data.0, r#"{"session_start": []}"#)]);
+}
