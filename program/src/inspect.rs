@@ -114,13 +114,22 @@ fn approvals(state: &State, pen: &Pen) -> String {
     let mut rows = Vec::new();
     if allowed().all(|rule| rule.subject != PermissionSubject::Everything) {
         rows.push(format!(
-            "  A write, a command or a fetch is {otherwise}, unless a rule such as `--allow-tool` allows it.\n"
+            "  A write, a fetch, or a command that does more than read is {otherwise}, unless a rule such as `--allow-tool` allows it.\n"
         ));
     }
     if let Some(folders) = of_folders().map(|rule| rule.pattern.as_deref().map(printable)).collect::<Option<Vec<_>>>() {
         let folders = folders.join(", ");
         rows.push(format!("  A path outside these folders is {otherwise}, unless `--add-dir` adds it: {folders}\n"));
     }
+    let denials = state.permission_rules.iter().filter(|rule| rule.effect == PermissionEffect::Deny);
+    rows.extend(denials.map(|rule| {
+        let calls = rule.pattern.as_deref().map_or("all".into(), printable);
+        format!(
+            "  Denied by `{}`, whatever allows it: {} ({calls})\n",
+            printable(rule.key.as_deref().unwrap_or_default()),
+            rule.subject
+        )
+    }));
     section("Tool calls", rows, pen)
 }
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import kendex_copilot as copilot
 import probe
 from probe.model import offered_tools
 from probe.slips import marks
@@ -120,3 +121,20 @@ def test_a_remote_server_is_reached_only_as_it_is_written():
     with probe.scratch_tree(case) as root:
         run = probe.isolated(marks.run, case, root)
     assert [name for name in offered_tools(run["modelRequests"][-1]) if name.endswith("-find")] == ["http-find"]
+
+
+@pytest.mark.parametrize(
+    "flag", ["--excluded-tools=skill", "--excluded-tools=task", "--available-tools=view", "--agent=plan", "--no-color"]
+)
+def test_skills_and_agents_are_listed_only_with_their_tool(flag):
+    files = {
+        "repo/.github/skills/spec/SKILL.md": SKILL.replace("Helps", "SKILL_ABOUT"),
+        "repo/.github/agents/plan.agent.md": "---\ndescription: Plans\ntools: [read]\n---\nPlan.",
+        "repo/.github/agents/work.agent.md": "---\ndescription: AGENT_ABOUT\n---\nWork.",
+    }
+    case = {"files": files, "flags": [ALLOW, flag]}
+    with probe.scratch_tree(case) as root:
+        sent = json.dumps(probe.ask_at("run", case, root)["modelRequests"][0])
+        parts = copilot.prompt_parts(root / "repo", home=root / "home", env={}, mode="prompt", cli_args=[flag])
+    for mark in ["SKILL_ABOUT", "AGENT_ABOUT"]:
+        assert any(mark in part.text for part in parts) == (mark in sent), mark

@@ -7,9 +7,9 @@ use crate::checkout::{CheckedKind, CheckedPart, Checkout, Search, blank_form_in,
 use crate::diagnostic::{Concern, quoted};
 use crate::files::{FileSystem, locate};
 use crate::limits::FILE_BYTES;
-use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, Location, PROJECT_FOLDER, Scope};
+use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, PROJECT_FOLDER, Scope};
 use crate::model::{CatalogEntry, parse_plugin_catalog};
-use crate::paths::{normalize, relative_text};
+use crate::paths::normalize;
 use crate::syntax::Node;
 use crate::text::Text;
 use crate::{Diagnostic, DiagnosticCode as Code, HookKind, Severity, State};
@@ -35,6 +35,8 @@ pub(super) struct Intent<'a> {
     manifests: HashMap<PathBuf, bool>,
     /// The places of agents that the entries of the part's catalog name.
     named_by_catalog: Option<HashSet<PathBuf>>,
+    /// The Markdown files that the part's instructions name.
+    linked_pages: Option<HashSet<PathBuf>>,
 }
 
 /// What the sessions have shown of a part.
@@ -77,6 +79,7 @@ impl<'a> Intent<'a> {
             claudes_alone: HashMap::new(),
             manifests: HashMap::new(),
             named_by_catalog: None,
+            linked_pages: None,
         }
     }
 
@@ -116,7 +119,7 @@ impl<'a> Intent<'a> {
         } else if found.code == Code::UnreadFile && self.is_named_by_a_catalog(path) {
             "a catalog's entry names it, which counts for a marketplace that is added from git"
         } else if self.part.kind == CheckedKind::Collection && self.is_collected_for_another_program(path) {
-            "its name or its package shows that it is for another program"
+            "its name, its keys or its package show that it is for another program"
         } else if found.code == Code::MissingFrontmatter
             && self.signs.is_in_another_form
             && !self.search.is_asked_for(path)
@@ -145,7 +148,9 @@ impl<'a> Intent<'a> {
             bytes.is_empty() || bytes == b"{}"
         };
         let is_a_heading = |bytes: Vec<u8>| bytes.starts_with(b"#") && !bytes.trim_ascii().contains(&b'\n');
-        let is_list = is_file_of(ConfigKind::McpServers, path) || is_file_of(ConfigKind::LspServers, path);
+        let is_list = [ConfigKind::McpServers, ConfigKind::LspServers, ConfigKind::Hooks]
+            .iter()
+            .any(|kind| is_file_of(*kind, path));
         let is_collected = self.part.kind == CheckedKind::Collection;
         let bytes = || self.checkout.read(path, 64);
         (is_list && bytes().is_ok_and(is_blank)) || (is_collected && bytes().is_ok_and(is_a_heading))
@@ -219,24 +224,31 @@ impl<'a> Intent<'a> {
                 && (folder.split(['/', '-', '_']).any(is_a_program)
                     || package().is_some_and(|it| it.get("pi").is_some()))
         });
-        !self.search.is_asked_for(path) && (telling.any(is_a_program) || is_in_theirs)
+        let has_opencodes_mode = || {
+            let start = self.checkout.read_start(path, 4 << 10).unwrap_or_default();
+            ["\nmode: subagent", "\nmode: primary"]
+                .iter()
+                .any(|line| memchr::memmem::find(&start, line.as_bytes()).is_some())
+        };
+        !self.search.is_asked_for(path) && (telling.any(is_a_program) || is_in_theirs || has_opencodes_mode())
     }
 
-    fn is_a_linked_page(&self, path: &Path) -> bool {
-        let Some(name) = path.file_name().and_then(|name| name.to_str()).filter(|name| name.ends_with(".md")) else {
-            return false;
-        };
-        let from_root = relative_text(path, &self.part.path).unwrap_or_default().to_ascii_lowercase();
-        let from_github = from_root.strip_prefix(".github/").map(|rest| [format!("({rest})"), format!("(./{rest})")]);
+    fn is_a_linked_page(&mut self, path: &Path) -> bool {
+        let (checkout, folder) = (self.checkout, &self.part.path);
         let pages = [locations::REPOSITORY_INSTRUCTIONS, locations::AGENTS_FILE, locations::CLAUDE_FILE];
-        let points_to_it = |(place, page): (usize, &Location)| {
-            let text = self.text(&page.under(&self.part.path));
-            (from_root.contains('/') && text.contains(&from_root))
-                || (place == 0 && from_github.iter().flatten().any(|link| text.contains(link)))
+        let named_in = |page: PathBuf| {
+            let text = Text::decode(checkout.read(&page, FILE_BYTES).unwrap_or_default());
+            let words = text.split(|letter: char| letter.is_whitespace() || "()[]<>`'\",;#*".contains(letter));
+            let paths = words.map(|word| word.trim_end_matches(['.', ':'])).filter(|word| word.ends_with(".md"));
+            // A link starts at its page, and prose at the root.
+            Vec::from_iter(paths.flat_map(|word| [page.with_file_name(word), folder.join(word)].map(normalize)))
         };
-        !name.eq_ignore_ascii_case(locations::SKILL_FILE)
+        let linked = self
+            .linked_pages
+            .get_or_insert_with(|| pages.iter().map(|page| page.under(folder)).flat_map(named_in).collect());
+        linked.contains(path)
+            && !path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(locations::SKILL_FILE))
             && !self.text(path).trim_start_matches('\u{feff}').starts_with("---")
-            && pages.iter().enumerate().any(points_to_it)
     }
 
     fn is_another_programs_edition(&self, path: &Path) -> bool {

@@ -67,11 +67,13 @@ impl Search<'_> {
 
     /// An argument is secret if the one before it is a flag such as `--token`.
     fn list(&mut self, list: &ast::Array, is_secret: bool) {
-        let mut follows_flag = false;
+        let mut previous = "";
         for item in &list.elements {
             let text = item.as_string_lit().map_or("", |string| &string.value);
-            self.value(item, is_secret || (follows_flag && !text.starts_with("--")));
-            follows_flag = inline::takes_secret(text);
+            // Python's `-u` takes no login.
+            let is_flag = text.starts_with("--") || (previous == "-u" && text.starts_with('-') && !text.contains(':'));
+            self.value(item, is_secret || (inline::takes_secret(previous) && !is_flag));
+            previous = text;
         }
     }
 

@@ -133,3 +133,9 @@ pub(super) fn read_program(node: &Node, entry: &Node) -> Checked<String> {
     let fix = "Give the program alone, and its arguments under `args`.".into();
     Err(Fault { fix, ..fault.repaired_if(entry.member("args").is_none()) }.into())
 }
+
+/// The place of `-m` in the `args` of an MCP server for which Copilot starts `pipx run MODULE`, and then the other
+/// arguments (tests/live/test_surprises.py, test_pipx_takes_the_place_of_python_with_a_module).
+pub(crate) fn flag_that_brings_pipx(command: &str, args: &[&str]) -> Option<usize> {
+    args.iter().position(|argument| *argument == "-m").filter(|place| command == "python" && place + 1 < args.len())
+}

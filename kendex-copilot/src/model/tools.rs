@@ -37,6 +37,8 @@ pub(crate) struct ToolEntry<'a> {
     pub(crate) range: Range<usize>,
     pub(crate) owner: Owner,
     pub(crate) mistake: Mistake<'a>,
+    /// Whether the other entries grant what this one is meant to.
+    pub(crate) is_redundant: bool,
 }
 
 /// Why an entry names no tool.
@@ -91,7 +93,8 @@ pub(super) fn of_server(server: &Member, owner: Owner, findings: &mut Findings<'
                 None if name.contains(',') => Mistake::RunTogether { are_all_tools: false },
                 None => continue,
             };
-        let entry = ToolEntry { name, item: Some(item), range: item.range.clone(), owner, mistake };
+        let entry =
+            ToolEntry { name, item: Some(item), range: item.range.clone(), owner, mistake, is_redundant: false };
         entry.lint(Some(&server.key), findings);
     }
 }
@@ -115,6 +118,8 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
         return Vec::new();
     };
     let (mut references, mut granted, mut of_editor) = (Vec::new(), Vec::new(), Vec::new());
+    let as_written =
+        std::cell::LazyCell::new(|| Vec::from_iter(entries.iter().flat_map(|name| tool::granted_by(name))));
     for (index, name) in entries.iter().map(String::as_str).enumerate() {
         let grants = tool::granted_by(name);
         if !grants.is_empty() || tool::is_unmeasured(name) {
@@ -144,7 +149,10 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
             Some(_) => granted.extend(words_of(name).filter_map(meant_in_agent).flat_map(tool::granted_by)),
         }
         if let Some(mistake) = mistake {
-            ToolEntry { name, item, range, owner: Owner::Agent, mistake }.lint(None, findings);
+            let meant =
+                if let Mistake::Slip { meant, .. } = mistake { tool::granted_by(meant) } else { Default::default() };
+            let is_redundant = !meant.is_empty() && meant.iter().all(|tool| as_written.contains(tool));
+            ToolEntry { name, item, range, owner: Owner::Agent, mistake, is_redundant }.lint(None, findings);
         }
     }
     ToolList { member, keys, granted: &granted, of_editor: &of_editor }.lint(None, findings);

@@ -45,7 +45,10 @@ fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {
     Some(match item.kind {
         ItemKind::Skill => {
             let skill = index.skills.get(path)?;
+            let out_of_reach =
+                index.without_skill_tool.as_ref().map(|why| format!("The model cannot pick it, since {why}"));
             let by_model = match skill.listing {
+                _ if out_of_reach.is_some() => out_of_reach.as_deref()?,
                 SkillListing::Described => "The model picks it by its description",
                 SkillListing::Named => "There are so many skills that the model sees only its name",
                 SkillListing::Omitted => "There are so many skills that the model is not told of it",
@@ -61,6 +64,9 @@ fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {
         }
         ItemKind::Agent => {
             let agent = index.agents.get(path)?;
+            if let Some(why) = &index.without_task_tool {
+                return Some(format!("The model cannot hand work to it, since {why}."));
+            }
             let by_model = if agent.model_invocable { "can" } else { "cannot" };
             let by_user = if agent.user_invocable { "lists" } else { "does not list" };
             format!("The model {by_model} hand work to it, and `/agent` {by_user} it.")
@@ -89,8 +95,8 @@ fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {
 fn answers_of(event: HookEvent) -> &'static str {
     match event {
         HookEvent::PreToolUse => {
-            "It stops a call only if it fails, or prints JSON whose `permissionDecision` is `deny`. The call is the \
-             JSON on its standard input."
+            "It stops a call only if it fails, or prints JSON whose `permissionDecision` is `deny` or `ask`. The call \
+             is the JSON on its standard input."
         }
         HookEvent::PermissionRequest => "It decides only if it fails, or prints JSON with a `behavior`.",
         HookEvent::AgentStop => {
@@ -105,10 +111,12 @@ fn answers_of(event: HookEvent) -> &'static str {
         | HookEvent::SubagentStart
         | HookEvent::UserPromptSubmitted
         | HookEvent::PostToolUse
-        | HookEvent::PostToolUseFailure
         | HookEvent::Notification => {
             "To tell the model something, it must print JSON with `additionalContext` at the top. Plain text reaches \
              neither the model nor the screen."
+        }
+        HookEvent::PostToolUseFailure => {
+            "The model gets the `additionalContext` of its JSON, or after exit 2 its stderr."
         }
         HookEvent::UserPromptTransformed => "It changes the prompt only by JSON with `modifiedTransformedPrompt`.",
         HookEvent::PreMcpToolCall => "Of its output, Copilot reads only `metaToUse`.",

@@ -86,6 +86,9 @@ pub(super) struct Index<'a> {
     /// A file that is reached twice loads as the first of its rows.
     pub(super) skills: HashMap<&'a Path, &'a ResolvedSkill>,
     pub(super) agents: HashMap<&'a Path, &'a ResolvedAgent>,
+    /// Why the session lacks the tools through which the model uses skills and agents.
+    pub(super) without_skill_tool: Option<String>,
+    pub(super) without_task_tool: Option<String>,
     findings: BTreeMap<&'a Path, Vec<&'a Diagnostic>>,
     /// The sorted lines of the entries that have one name in one file, as the hooks of an event do.
     namesakes: HashMap<(&'a Path, &'a str), Vec<u32>>,
@@ -95,7 +98,16 @@ impl<'a> Index<'a> {
     fn new(state: &'a State, items: &'a [StateItem]) -> Self {
         let skills = state.skills.iter().rev().map(|row| (&*row.path, row)).collect();
         let agents = state.agents.iter().rev().map(|row| (&*row.path, row)).collect();
-        let mut index = Self { state, skills, agents, findings: BTreeMap::new(), namesakes: HashMap::new() };
+        let [without_skill_tool, without_task_tool] = ["skill", "task"].map(|tool| state.why_not_offered(tool));
+        let mut index = Self {
+            state,
+            skills,
+            agents,
+            without_skill_tool,
+            without_task_tool,
+            findings: BTreeMap::new(),
+            namesakes: HashMap::new(),
+        };
         for (path, finding) in state.diagnostics.iter().filter_map(|found| Some((found.path.as_deref()?, found))) {
             index.findings.entry(path).or_default().push(finding);
         }

@@ -15,6 +15,7 @@ use super::{
 use crate::limits::{GIT_CONFIG_FILES, SUBMODULES};
 use crate::locations::{self, ConfigKind, Scope};
 use crate::model::SettingPart;
+use crate::model::arguments::flag_that_brings_pipx;
 use crate::rules::Rules;
 use crate::{Diagnostic, DiagnosticCode, ResolvedExtension, Value, git};
 
@@ -138,7 +139,7 @@ impl CommandList {
 
     fn mcp_server(&self, server: &ResolvedMcpServer, usual: &Path) -> Option<CheckoutCommand> {
         let (kind, text) = match (&server.command, &server.url) {
-            (Some(command), _) => (CommandKind::McpServer, line(command, &server.args)),
+            (Some(command), _) => (CommandKind::McpServer, servers_line(command, &server.args)),
             (None, url) => (CommandKind::RemoteMcpServer, url.clone()?),
         };
         let path = server.path.as_deref()?;
@@ -317,4 +318,11 @@ fn line(program: &str, arguments: &[String]) -> String {
     let quoter = shlex::Quoter::new().allow_nul(true);
     let quoted = arguments.iter().map(|argument| quoter.quote(argument).unwrap_or(argument.into()));
     std::iter::once(program.into()).chain(quoted).collect::<Vec<_>>().join(" ")
+}
+
+fn servers_line(command: &str, args: &[String]) -> String {
+    match flag_that_brings_pipx(command, &Vec::from_iter(args.iter().map(String::as_str))) {
+        Some(place) => line("pipx run", &[&args[place + 1..], &args[..place]].concat()),
+        None => line(command, args),
+    }
 }

@@ -195,6 +195,8 @@ impl<'a> HookChecks<'a> {
 /// The hooks that we install get their payload through an adapter, or were declared for it.
 fn mismatch(reader: &mut Reader<'_>, row: &ResolvedHook, entry: &HookEntry, scripts: &[PathBuf]) -> Option<Fact> {
     let mut text = row.command.clone().filter(|_| entry.installed_as().is_none())?;
+    // What its entry sets counts as what its script sets.
+    text.extend(row.variables.iter().map(|name| format!("\n{name}=")));
     for script in scripts {
         text.push('\n');
         text.push_str(&reader.peek(script)?);

@@ -12,7 +12,7 @@ use super::{
     start, trust, unread,
 };
 use crate::files::{FileSystem, Overlay, in_any_case_if};
-use crate::{Origin, ResolvedHook, Result, Status, Unseen};
+use crate::{Origin, PromptPartKind, ResolvedHook, Result, Status, Unseen};
 
 /// Several resolves on one tree, which read each folder only once.
 ///
@@ -125,7 +125,7 @@ fn read_state(
     };
     let setting_digests = reader.finish_digests(file_rows, &context.settings.effective);
     let Finished { report, watch, was_strained } = reader.finish();
-    let parts: Vec<_> =
+    let mut parts: Vec<_> =
         instructions.parts.into_iter().chain(skills.parts).chain(prompt::of_agents(&agents.rows)).collect();
     let mut state = State {
         mode: context.flags.mode,
@@ -146,7 +146,7 @@ fn read_state(
         lsp_servers,
         extensions,
         commands: Vec::new(),
-        prompt_size: PromptSize::of(&parts),
+        prompt_size: PromptSize::default(),
         carried_options: CarriedOptions {
             platform: options.platform,
             no_custom_instructions: context.flags.has("--no-custom-instructions"),
@@ -163,6 +163,13 @@ fn read_state(
         diagnostics: report.diagnostics,
         startup_error: report.startup_error,
     };
+    // tests/live/test_surprises.py, test_skills_and_agents_are_listed_only_with_their_tool
+    for (tool, kind) in [("skill", PromptPartKind::Skill), ("task", PromptPartKind::Agent)] {
+        if state.why_not_offered(tool).is_some() {
+            parts.retain(|part| part.kind != kind);
+        }
+    }
+    state.prompt_size = PromptSize::of(&parts);
     state.commands = command_list.commands(&state);
     Ok((state, parts, was_strained))
 }

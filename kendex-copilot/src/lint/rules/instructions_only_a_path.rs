@@ -5,7 +5,7 @@ pub(super) const RULE: Rule = Rule {
     code: Code::ImportSkipped,
     severity: Warning,
     explanation: "The file holds only the path of another, as a link does where git has checked it out as text. The \
-        model gets that path, and not the other file's text.",
+        model gets that path, and not the other file's text. A path to a file that Copilot loads anyway does no harm.",
     example: &[(".github/copilot-instructions.md", "../docs/rules.md"), ("docs/rules.md", "Use tabs.")],
     check: Check::Fact(check),
 };

@@ -10,17 +10,16 @@ pub(super) const RULE: Rule = Rule {
     check: Check::Server(check),
 };
 
-/// tests/live/test_surprises.py, test_pipx_takes_the_place_of_python_with_a_module
 fn check(&Server { entry, is_remote }: &Server<'_>, _: File<'_>) -> Option<Fault> {
-    entry.value.get("command").filter(|command| !is_remote && command.as_str() == Some("python"))?;
+    let command = entry.value.get("command").filter(|_| !is_remote)?.as_str()?;
     let args = entry.value.get("args")?.items();
-    let place = args.iter().position(|argument| argument.as_str() == Some("-m"))?;
-    let (flag, module) = (&args[place], args.get(place + 1)?);
-    let name = module.as_str()?;
+    let words = Vec::from_iter(args.iter().map(|argument| argument.as_str().unwrap_or_default()));
+    let place = crate::model::arguments::flag_that_brings_pipx(command, &words)?;
+    let (flag, module, name) = (&args[place], &args[place + 1], words[place + 1]);
     let message =
         format!("Copilot starts `pipx run` with {} in place of `python -m`, and so not your module", quoted(name));
     let fix = "Join `-m` and the module in one argument, or give `python3` or a path as the `command`.";
-    let is_pythons_own = args[..place].iter().all(|earlier| earlier.as_str().is_some_and(|text| text.starts_with('-')));
+    let is_pythons_own = words[..place].iter().all(|earlier| earlier.starts_with('-'));
     let repair = is_pythons_own.then(|| repair::join_items(flag, module).into_unsafe());
     Some(RULE.at(&flag.range, message, fix).of_key("args").repaired_by(repair).about(Concern::GraveButRightForClaude))
 }

@@ -4,8 +4,8 @@ pub(super) const RULE: Rule = Rule {
     name: "variable-idle",
     code: Code::IgnoredKey,
     severity: Warning,
-    explanation: "This environment variable has nearly the name of one that Copilot reads. It is a note for `BASH_ENV`, \
-        which the shell tool obeys only with a switch.",
+    explanation: "This environment variable has nearly the name of `COPILOT_SKILLS_DIRS` or \
+        `COPILOT_CUSTOM_INSTRUCTIONS_DIRS`. It is a note for `BASH_ENV`, which the shell tool obeys only with a switch.",
     example: &[("options", r#"{"env": {"COPILOT_SKILL_DIRS": "/team/skills"}}"#)],
     check: Check::Fact(check),
 };

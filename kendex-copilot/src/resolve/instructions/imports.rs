@@ -243,7 +243,9 @@ impl Expansion<'_, '_> {
         let is_from_root =
             levels > 0 && is_of_a_document(written) && self.reader.exists(&normalize(self.bound.join(written)));
         let path = normalize(file.with_file_name(written));
-        if !is_from_root && is_of_a_document(written) && self.reader.checkout_that_ignores(&path, false).is_some() {
+        // Below the root, a path may as well be the slip for an ignored file there.
+        let is_plain = levels == 0 || written.starts_with("../");
+        if is_plain && is_of_a_document(written) && self.reader.checkout_that_ignores(&path, false).is_some() {
             return SkippedImport::Ignored;
         }
         let from_file = is_from_root.then(|| format!("@{}{}", "../".repeat(levels), written.trim_start_matches("./")));

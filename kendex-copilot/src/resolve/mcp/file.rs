@@ -71,9 +71,17 @@ impl ServerSource {
         other.servers.iter().all(holds)
     }
 
-    pub(super) fn names_all_of(&self, other: &Self) -> bool {
-        let names: foldhash::HashSet<_> = self.servers.iter().map(|own| &own.name).collect();
-        other.servers.iter().all(|wanted| names.contains(&wanted.name))
+    /// Whether it starts each of the other's servers in the same way, and with no more tools.
+    pub(super) fn starts_all_of(&self, other: &Self) -> bool {
+        let by_name: foldhash::HashMap<_, _> = self.servers.iter().map(|own| (&own.name, &own.server)).collect();
+        other.servers.iter().all(|wanted| match (by_name.get(&wanted.name), &wanted.server) {
+            (Some(Ok(own)), Ok(wanted)) => {
+                (&own.command, &own.args, &own.url, own.disabled)
+                    == (&wanted.command, &wanted.args, &wanted.url, wanted.disabled)
+                    && (wanted.tools.as_ref().is_none_or(|tools| tools == &["*"]) || wanted.tools == own.tools)
+            }
+            _ => false,
+        })
     }
 
     pub(super) fn from_text(

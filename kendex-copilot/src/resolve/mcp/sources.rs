@@ -94,7 +94,7 @@ fn of_workspace(
             let diagnostic = Diagnostic::warning(DiagnosticCode::Shadowed, message).in_file(&github_path);
             // Teams keep a second edition there for the cloud agent.
             reader.report(
-                diagnostic.with_fix("Keep the servers in one of the two.").note_if(hiding.names_all_of(hidden)),
+                diagnostic.with_fix("Keep the servers in one of the two.").note_if(hiding.starts_all_of(hidden)),
             );
         }
     }

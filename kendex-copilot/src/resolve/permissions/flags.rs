@@ -1,5 +1,7 @@
 //! The rules that a run's flags and variables set.
 
+use std::collections::HashSet;
+
 use super::PermissionEffect::{self, Allow, Deny, Only, Unknown};
 use super::PermissionRule;
 use super::PermissionSubject::{Agent, Everything, Folder, Mcp, Read, Shell, Tool, Url, Write};
@@ -85,9 +87,11 @@ pub(in crate::resolve) fn note_idle_patterns(
 ) {
     let configured = servers.iter().map(|server| server.name.as_str());
     let names: Vec<_> = configured.chain(crate::resolve::BUILT_IN_SERVERS).collect();
+    let denied: HashSet<_> = context.flags.items("--deny-tool").collect();
     for (flag, effect) in PATTERN_FLAGS {
         for pattern in context.flags.items(flag) {
-            if let Some(IdlePattern { cause, fix }) = why_idle(pattern, effect, &names) {
+            let overruled = || overruled(pattern, &denied).filter(|_| effect == Allow);
+            if let Some(IdlePattern { cause, fix }) = why_idle(pattern, effect, &names).or_else(overruled) {
                 let fact = Fact::IdlePattern { flag, pattern: pattern.into(), cause, advice: fix };
                 reader.note(Site::default().of_key(flag), fact);
             }
@@ -111,6 +115,15 @@ fn note_list_without_patch(context: &Context<'_>, reader: &mut Reader<'_>) {
     if lists("edit") && !lists("apply_patch") {
         reader.note(Site::default().of_key(flag), Fact::ListWithoutPatch { flag, excludes });
     }
+}
+
+/// A denial of a whole kind is no default, to which allowances are exceptions.
+fn overruled(allowed: &str, denied: &HashSet<&str>) -> Option<IdlePattern> {
+    let (kind, argument) = kind_and_argument(allowed);
+    (argument.is_some() && denied.contains(kind)).then(|| IdlePattern {
+        cause: "`--deny-tool` has its whole kind, and a denial beats every allowance",
+        fix: "Remove that denial. A call that nothing allows is asked about, or refused in a prompt run.".into(),
+    })
 }
 
 fn why_idle(pattern: &str, effect: PermissionEffect, servers: &[&str]) -> Option<IdlePattern> {

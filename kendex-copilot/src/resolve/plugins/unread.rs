@@ -14,7 +14,7 @@ use crate::resolve::{Context, ResolvedInstruction};
 /// Each kind's usual place, and the other paths in a plugin at which people put it.
 const PARTS: [(&Location, &[&str]); 5] = [
     (&at::PLUGIN_SKILLS, &["skill", ".github/skills", ".agents/skills", ".claude/skills"]),
-    (&at::PLUGIN_COMMANDS, &["command", "prompts"]),
+    (&at::PLUGIN_COMMANDS, &["command", "prompts", ".claude/commands"]),
     (&at::PLUGIN_AGENTS, &["agent", ".github/agents", ".claude/agents"]),
     (&at::PLUGIN_NESTED_HOOKS, &["hooks.json", "hook.json", ".github/hooks/hooks.json", ".github/hooks.json"]),
     (&at::PLUGIN_DOT_MCP_SERVERS, &["mcp.json", "mcp-config.json", ".github/mcp.json", ".vscode/mcp.json"]),

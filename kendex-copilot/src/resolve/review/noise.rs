@@ -17,7 +17,15 @@ pub(super) fn sift(rows: &Rows<'_>, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
         return found;
     }
     let files = files_with_findings(rows, &found);
+    // A manifest may list a subfolder beside the folder that holds it.
+    let of_plugins = rows.agents.iter().filter(|row| row.plugin.is_some());
+    let entered: HashSet<_> = of_plugins.filter_map(|row| row.path.parent()).collect();
     let sift_one = |mut finding: Diagnostic| {
+        if finding.code == DiagnosticCode::UnreadFile
+            && finding.path.as_deref().is_some_and(|path| entered.contains(path))
+        {
+            return None;
+        }
         let Some((path, file)) = finding.path.as_ref().and_then(|path| files.get_key_value(path.as_os_str())) else {
             return Some(finding);
         };

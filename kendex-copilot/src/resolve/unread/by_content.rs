@@ -7,8 +7,8 @@ use super::Finder;
 use crate::HookEvent;
 use crate::locations::{self as at, Layout, Location, Scope};
 use crate::paths::below;
-use crate::syntax::Node;
 use crate::syntax::json::{self, Dialect};
+use crate::syntax::{Member, Node};
 
 /// Any other word, such as `example` or `old`, says that the file is kept on purpose.
 const WORDS: [&str; 10] = ["copilot", "cli", "config", "setting", "mcp", "lsp", "server", "hook", "permission", ""];
@@ -30,8 +30,10 @@ impl Finder<'_, '_> {
         let Some(read) = (place.layout == Layout::File).then(|| self.document(&target)).flatten() else {
             return Some(place);
         };
-        let is_read =
-            |name: &str| key.map_or(Some(&read), |key| read.get(key)).is_some_and(|all| all.get(name).is_some());
+        let is_read = |name: &str| {
+            key.map_or(read.get("mcpServers").or(Some(&read)), |key| read.get(key))
+                .is_some_and(|all| all.get(name).is_some())
+        };
         let own = key.map_or(Some(&document), |key| document.get(key))?;
         (!own.members().iter().take(crate::limits::UNREAD_FILES).all(|member| is_read(&member.key))).then_some(place)
     }
@@ -60,12 +62,18 @@ impl Finder<'_, '_> {
 fn place_for(document: &Node, scope: Scope) -> Option<(&'static Location, Option<&'static str>)> {
     let has = |key: &str| document.get(key).is_some_and(Node::has_parts);
     let either = |of_project, of_user| if scope == Scope::Project { of_project } else { of_user };
+    let is_a_server = |one: &Member| {
+        ["command", "url"].iter().any(|key| one.value.get(key).is_some()) && one.value.get("fileExtensions").is_none()
+    };
     let mut events = document.get("hooks").map_or(&[][..], Node::members).iter();
     Some(match () {
         () if OWN_SETTINGS.iter().any(|key| document.member(key).is_some()) => {
             (either(&at::PROJECT_SETTINGS, &at::USER_SETTINGS), None)
         }
         () if has("mcpServers") => (either(&at::PROJECT_MCP_SERVERS, &at::USER_MCP_SERVERS), Some("mcpServers")),
+        () if document.has_parts() && document.members().iter().all(is_a_server) => {
+            (either(&at::PROJECT_MCP_SERVERS, &at::USER_MCP_SERVERS), None)
+        }
         () if has("lspServers") => (either(&at::PROJECT_LSP_SERVERS, &at::USER_LSP_SERVERS), Some("lspServers")),
         () if events.any(|event| HookEvent::from_key(&event.key).is_some()) => {
             (either(&at::PROJECT_HOOKS, &at::USER_HOOKS), Some("hooks"))

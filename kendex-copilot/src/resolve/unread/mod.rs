@@ -249,6 +249,10 @@ impl<'a> Finder<'a, '_> {
                     || self.reader.exists(&entry.join(inner).join(SKILL_FILE))
             }),
             true => self.reader.list(entry).iter().any(|(name, _)| counts(name)),
+            // A hook's script may keep its data there.
+            false if layout == Layout::HookFiles && !name.contains("hook") => {
+                counts(name) && self.reader.peek(entry).is_some_and(|text| text.contains("\"hooks\""))
+            }
             false => counts(name),
         }
     }

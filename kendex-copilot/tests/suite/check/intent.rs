@@ -282,7 +282,10 @@ fn a_subfolder_of_agents_passes_if_a_catalog_names_it() {
 fn a_page_that_the_instructions_point_to_passes_unless_it_tries_to_be_an_item() {
     let instructions = (".github/copilot-instructions.md", "See [the roster](AGENTS.md) and .github/skills/tips.md.");
     let pages = [instructions, (".github/AGENTS.md", "Who does what."), (".github/skills/tips.md", "Tips.")];
-    fails_only_with(&pages, &[(".github/copilot-instructions.md", "Be brief.")]);
+    for other in ["Be brief.", "[a](AGENTS.md), .github/skills/tips.md.bak, https://example.com/.github/skills/tips.md"]
+    {
+        fails_only_with(&pages, &[(".github/copilot-instructions.md", other)]);
+    }
     fails_only_with(&pages, &[(".github/skills/tips.md", "---\nname: tips\ndescription: Helps\n---\nTips.")]);
 }
 
@@ -299,8 +302,12 @@ fn a_collections_item_for_another_program_passes() {
 fn a_hidden_file_of_servers_fails_only_if_a_server_is_lost() {
     let files = [
         (".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#),
-        (".github/mcp.json", r#"{"mcpServers": {"db": {"command": "db", "tools": ["query"]}}}"#),
+        (".github/mcp.json", r#"{"mcpServers": {"db": {"command": "db", "env": {"HOSTED": "1"}}}}"#),
     ];
+    fails_only_with(
+        &files,
+        &[(".github/mcp.json", r#"{"mcpServers": {"db": {"command": "db", "tools": ["query"]}}}"#)],
+    );
     fails_only_with(&files, &[(".github/mcp.json", r#"{"mcpServers": {"web": {"command": "web"}}}"#)]);
 }
 
@@ -330,4 +337,25 @@ fn copies_and_sources_for_other_programs_pass() {
     fails_only_with(&twins, &[(".agents/agents/b.md", GOOD_AGENT)]);
     let data = (".github/hooks/log/config.json", r#"{"powershellWrapper": "session-log.ps1"}"#);
     fails_only_with(&[data], &[(data.0, r#"{"session_start": []}"#)]);
+}
+
+#[test]
+fn a_plugins_subfolder_fails_only_if_it_holds_an_agent_that_is_lost() {
+    let files = [
+        ("plugin.json", r#"{"name": "kit", "agents": ["agents", "agents/plan"]}"#),
+        ("agents/plan/plan.agent.md", GOOD_AGENT),
+        ("agents/plan/references/style.md", "Be brief."),
+        ("hooks.json", "{}"),
+    ];
+    fails_only_with(&files, &[("agents/test/test.agent.md", GOOD_AGENT)]);
+    fails_only_with(&files, &[("agents/plan/references/style.md", GOOD_AGENT)]);
+}
+
+#[test]
+fn an_agent_of_opencode_and_a_slip_for_a_granted_tool_pass() {
+    let opencodes = |mode| format!("---\nname: a\ndescription: Helps\n{mode}tools:\n  bash: true\n---\nHelp.");
+    fails_only_with(&[("agents/a.md", &opencodes("mode: subagent\n"))], &[("agents/a.md", &opencodes(""))]);
+    let with = |tools| format!("---\ndescription: Helps\ntools: [read, {tools}]\n---\nHelp.");
+    let place = ".github/agents/a.agent.md";
+    fails_only_with(&[(place, &with("terminal, execute"))], &[(place, &with("terminal"))]);
 }

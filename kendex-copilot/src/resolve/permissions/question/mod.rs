@@ -55,6 +55,12 @@ impl State {
         answer
     }
 
+    /// The flag or the agent that keeps a built-in tool from the model, in words.
+    pub(crate) fn why_not_offered(&self, tool: &str) -> Option<String> {
+        offered::refusal(&Judge { state: self, files: &Overlay::in_memory() }, tool, None)
+            .map(|refusal| refusal.message)
+    }
+
     fn permission_by_files(&self, tool: &str, arguments: &Value) -> Permission {
         if let Some(reason) = &self.startup_error {
             return Permission::new(PermissionDecision::Deny, format!("no call runs: {}", reason.message));
