@@ -47,7 +47,7 @@ pub(super) fn note_idle_variables(context: &Context<'_>, reader: &mut Reader<'_>
     let names = context.options.variable_names();
     for name in names.iter().filter(|name| name.starts_with("COPILOT_") && !READ.contains(name)) {
         if let Some(meant) = nearest(name, READ).filter(|meant| !names.contains(meant)) {
-            reader.note(Site::default().of_key(*name), Fact::VariableMisspelt { name: (*name).into(), meant });
+            reader.note(Site::default().of_key(name), Fact::VariableMisspelt { name: (*name).into(), meant });
         }
     }
     let is_decided = context.flags.has("--bash-env") || context.flags.has("--no-bash-env");
