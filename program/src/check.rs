@@ -110,5 +110,5 @@ fn each(verb: &str, findings: &[Diagnostic], pen: &Pen) -> String {
     let mut said =
         Vec::from_iter(findings.iter().map(|finding| format!("{verb} {}: {}", path_of(finding), finding.message)));
     said.dedup();
-    lines(said.into_iter())
+    lines(said)
 }

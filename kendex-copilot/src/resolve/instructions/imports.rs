@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Lines;
 use crate::files::FileKind;
-use crate::limits::MENTIONS_PER_FILE;
-use crate::limits::PATH_BYTES;
-use crate::locations::CLAUDE_FILE;
-use crate::locations::{ConfigKind, Scope, of};
+use crate::limits::{MENTIONS_PER_FILE, PATH_BYTES};
+use crate::locations::{self, CLAUDE_FILE, ConfigKind, Scope};
 use crate::model::mentions::{self, Mention};
 use crate::paths::normalize;
 use crate::resolve::facts::{Fact, Site, SkippedImport};
@@ -79,7 +77,8 @@ pub(super) fn note_only_a_path(reader: &mut Reader<'_>, path: &Path, text: &str)
         return;
     }
     let target = normalize(path.with_file_name(written));
-    let loads_anyway = of(ConfigKind::Instructions, Scope::Project).any(|place| target.ends_with(place.path));
+    let loads_anyway =
+        locations::of(ConfigKind::Instructions, Scope::Project).any(|place| target.ends_with(place.path));
     if !loads_anyway && reader.kind(&target) == Some(FileKind::File) {
         reader.note(Site::file(path), Fact::OnlyAPath { written: written.into() });
     }

@@ -12,7 +12,7 @@ use super::file::{self, Read, failed_read};
 use super::work::{Work, refusal};
 use crate::diagnostic::{Concern, Fix};
 use crate::files::{FileKind, FileSystem};
-use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS, UNREAD_FILES};
+use crate::limits::{SCAN_BYTES, SCAN_ENTRIES, SCAN_STEPS};
 use crate::locations::{Layout, SKILL_FILE};
 use crate::model::is_claudes;
 use crate::resolve::contents::piece_of_file;
@@ -26,6 +26,8 @@ use crate::{Diagnostic, DiagnosticCode, FixSafety, Reason, threads};
 const STEPS_PER_ENTRY: usize = 2;
 const STEPS_PER_FINDING: usize = 5;
 const LINK_BYTES: u64 = 1024;
+/// Folders in which items keep what they refer to.
+const BESIDE_ITEMS: [&str; 5] = ["assets", "references", "resources", "scripts", "templates"];
 /// How many files are read side by side, or folders listed.
 const BATCH: usize = 512;
 
@@ -356,9 +358,7 @@ impl<T: Document> Walk<'_, T> {
                 let note = Diagnostic::info(DiagnosticCode::OtherProgram, format!("{message}; only Claude Code does"));
                 let fix = "If Copilot needs its files too, move them up one level.";
                 self.scan.diagnostics.push(note.in_file(&path).with_fix(fix));
-            } else if layout != Layout::SingleBundle
-                && !(layout == Layout::PluginAgents && self.holds_only_pages(&path))
-            {
+            } else if layout != Layout::SingleBundle && (!BESIDE_ITEMS.contains(&&*shown) || holds_copilots()) {
                 self.warn(DiagnosticCode::UnreadFile, &path, message, "Move its files up one level.");
             }
             return None;
@@ -428,17 +428,6 @@ impl<T: Document> Walk<'_, T> {
             let message = "this file makes the whole folder one skill, so Copilot loads none of the skills below it";
             self.warn(DiagnosticCode::Shadowed, &skill.path, message, "Move it into a folder of its own.");
         }
-    }
-
-    /// Agents keep what they refer to in folders beside them.
-    fn holds_only_pages(&self, folder: &Path) -> bool {
-        let is_a_page = |(name, kind): &(OsString, FileKind)| {
-            let start = || self.files.read_start(&folder.join(name), "\u{feff}---".len());
-            *kind == FileKind::File
-                && !name.as_encoded_bytes().ends_with(b".agent.md")
-                && start().is_ok_and(|start| memchr::memmem::find(&start, b"---").is_none())
-        };
-        self.files.list(folder).is_ok_and(|names| names.len() <= UNREAD_FILES && names.iter().all(is_a_page))
     }
 
     fn holds_skills(&self, folder: &Path, names: &[(OsString, FileKind)]) -> bool {

@@ -348,7 +348,7 @@ fn a_plugins_subfolder_fails_only_if_it_holds_an_agent_that_is_lost() {
         ("hooks.json", "{}"),
     ];
     fails_only_with(&files, &[("agents/test/test.agent.md", GOOD_AGENT)]);
-    fails_only_with(&files, &[("agents/plan/references/style.md", GOOD_AGENT)]);
+    fails_only_with(&files, &[("agents/plan/references/style.agent.md", GOOD_AGENT)]);
 }
 
 #[test]
