@@ -210,8 +210,9 @@ impl<'a> Intent<'a> {
             let text = Text::decode(checkout.read(&page, FILE_BYTES).unwrap_or_default());
             let words = text.split(|letter: char| letter.is_whitespace() || "()[]<>`'\",;#*".contains(letter));
             let paths = words.map(|word| word.trim_end_matches(['.', ':'])).filter(|word| word.ends_with(".md"));
-            // A link starts at its page, and prose at the root.
-            Vec::from_iter(paths.flat_map(|word| [page.with_file_name(word), folder.join(word)].map(normalize)))
+            // A link starts at its page, unless it starts with `/`. Prose starts at the root.
+            let readings = |word: &str| [page.with_file_name(word), folder.join(word.trim_start_matches('/'))];
+            Vec::from_iter(paths.flat_map(readings).map(normalize))
         };
         let linked = self
             .linked_pages

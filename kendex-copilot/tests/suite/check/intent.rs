@@ -280,7 +280,7 @@ fn a_subfolder_of_agents_passes_if_a_catalog_names_it() {
 
 #[test]
 fn a_page_that_the_instructions_point_to_passes_unless_it_tries_to_be_an_item() {
-    let instructions = (".github/copilot-instructions.md", "See [the roster](AGENTS.md) and .github/skills/tips.md.");
+    let instructions = (".github/copilot-instructions.md", "See [the roster](AGENTS.md) and /.github/skills/tips.md.");
     let pages = [instructions, (".github/AGENTS.md", "Who does what."), (".github/skills/tips.md", "Tips.")];
     for other in ["Be brief.", "[a](AGENTS.md), .github/skills/tips.md.bak, https://example.com/.github/skills/tips.md"]
     {
