@@ -99,7 +99,7 @@ lint: $(PYTHON_TOOLS) $(NODE_TOOLS)
 	npx eslint
 
 # With `TREE=DIR`, the benchmarks that resolve a tree take that one in place of a generated one, and those of the
-# editor's calls and of `check` run too. `OTHER=PROGRAM` names a linter to run beside `check`, and `CCUSAGE=PROGRAM`
+# editor's calls, of an install through Python and of `check` run too. `OTHER=PROGRAM` names a linter to run beside `check`, and `CCUSAGE=PROGRAM`
 # that reader of logs.
 bench: $(NODE_TOOLS)
 	$(MAKE) bindings PROFILE=dist
@@ -111,6 +111,7 @@ bench: $(NODE_TOOLS)
 ifdef TREE
 	$(PYTHON) benches/interactive.py $(TREE)
 	node benches/interactive.js $(TREE)
+	$(PYTHON) benches/install.py $(TREE)
 	$(PYTHON) benches/check.py $(TREE) $(CARGO_TARGET_DIR)/dist/kendex-copilot $(OTHER)
 endif
 

@@ -37,13 +37,13 @@ pub(crate) fn entry_name(path: &Path) -> Option<&OsStr> {
 
 /// Removes `.`, `..` and doubled or trailing separators, without following links.
 pub(crate) fn normalize(path: impl AsRef<Path>) -> PathBuf {
-    let mut normal = PathBuf::new();
+    let mut normal = PathBuf::with_capacity(path.as_ref().as_os_str().len());
     for component in path.as_ref().components() {
-        match (component, normal.components().next_back()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => {
-                normal.pop();
-            }
+        let last = || normal.components().next_back();
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if last() == Some(Component::RootDir) => {}
+            Component::ParentDir if matches!(last(), Some(Component::Normal(_))) => drop(normal.pop()),
             _ => normal.push(component),
         }
     }

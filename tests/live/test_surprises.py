@@ -8,7 +8,7 @@ import kendex_copilot as copilot
 import probe
 from probe.model import offered_tools
 from probe.slips import marks
-from probe.slips.stand_ins import PORT
+from probe.slips.stand_ins import PORT, SERVER
 
 ALLOW = "--allow-all-tools"
 SKILL = "---\nname: spec\ndescription: Helps\n---\nSKILL_TEXT\n"
@@ -138,3 +138,37 @@ def test_skills_and_agents_are_listed_only_with_their_tool(flag):
         parts = copilot.prompt_parts(root / "repo", home=root / "home", env={}, mode="prompt", cli_args=[flag])
     for mark in ["SKILL_ABOUT", "AGENT_ABOUT"]:
         assert any(mark in part.text for part in parts) == (mark in sent), mark
+
+
+@pytest.mark.parametrize(
+    ("keys", "has_skill"),
+    [
+        ("", True),
+        ("tools: [read]\n", False),
+        ("tools: [read, skill]\n", True),
+        ("tools: [read]\nskills: [spec]\n", True),
+    ],
+)
+def test_a_subagent_needs_the_skill_tool(keys, has_skill):
+    files = {
+        "repo/.github/skills/spec/SKILL.md": SKILL.replace("Helps", "SKILL_TEXT"),
+        "repo/.github/agents/work.agent.md": f"---\ndescription: d\n{keys}---\nWork.",
+    }
+    task = {"tool": "task", "args": {"agent_type": "work", "name": "n", "description": "d", "prompt": "p"}}
+    case = {"files": files, "turns": [task]}
+    with probe.scratch_tree(case) as root:
+        sent = json.dumps(probe.ask_at("run", case, root)["modelRequests"][1])
+        (story,) = copilot.resolve(root / "repo", home=root / "home", env={}).why("spec").items
+    assert ("SKILL_TEXT" in sent) == has_skill
+    assert any("`work`" in remark for remark in story.remarks) == ("[read]" in keys)
+
+
+@pytest.mark.parametrize("flags", [[], ["--allow-all-mcp-server-instructions"]])
+def test_a_servers_instructions_need_a_flag(flags):
+    files = {
+        "server": {"script": SERVER.replace('"serverInfo"', '"instructions":"SERVER_SAYS","serverInfo"')},
+        "repo/.mcp.json": {"json": {"db": {"command": "$ROOT/server", "args": ["--name", "db"]}}},
+    }
+    request = probe.ask("run", {"files": files, "flags": [ALLOW, *flags]})["modelRequests"][0]
+    assert "db-find" in offered_tools(request)
+    assert ("SERVER_SAYS" in json.dumps(request)) == bool(flags)

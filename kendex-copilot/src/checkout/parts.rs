@@ -118,7 +118,7 @@ impl Checkout<'_> {
             let mut kinds = folder.kinds();
             let is_hidden = (folder.is_hidden() && !is_a_hidden_group(&folder.path) && !is_a_source(&folder.path))
                 || is_named_for_another_program(&folder.path)
-                || [".codex-plugin", ".cursor-plugin"].iter().any(|manifest| folder.has_entry(manifest));
+                || locations::FOREIGN_MANIFEST_FOLDERS.iter().any(|manifest| folder.has_entry(manifest));
             if !folder.is_top && (is_hidden || kinds.contains(&CheckedKind::Plugin)) {
                 theirs.insert(folder.path.clone());
             }
@@ -184,7 +184,8 @@ fn is_a_source(folder: &Path) -> bool {
 /// Whether this is a data folder of this library's, whose trash holds old copies of projects.
 pub(crate) fn is_data_folder(files: &dyn FileSystem, folder: &Path) -> bool {
     let is_a_hash = |name: &OsString| name.len() == 32 && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit);
-    files.list(&folder.join("scopes")).is_ok_and(|scopes| scopes.iter().any(|(name, _)| is_a_hash(name)))
+    let scopes = folder.join("scopes");
+    files.kind(&scopes).and_then(|_| files.list(&scopes)).is_ok_and(|all| all.iter().any(|(name, _)| is_a_hash(name)))
 }
 
 struct Folder<'a, 'files> {
@@ -269,16 +270,12 @@ impl Folder<'_, '_> {
     fn is_plugin(&self) -> bool {
         let is_foreign = |manifest: Node| ["id", "main", "entry", "type"].iter().any(|key| manifest.get(key).is_some());
         let has_a_part = || in_scope(Scope::Plugin).any(|place| place.kind != ConfigKind::Plugin && self.has(place));
-        let strays = [
-            "mcp-config.json",
-            "hook.json",
-            ".vscode/mcp.json",
-            ".github/hooks/hooks.json",
-            ".github/hooks.json",
-            "skill",
-            "agent",
-        ];
-        let has_a_stray_part = || strays.iter().any(|stray| self.checkout.kind(&self.path.join(stray)).is_ok());
+        let has_a_stray_part = || {
+            // The plugins of any program may have these.
+            let is_telling = |stray: &&&str| !["command", "prompts", "mcp.json"].contains(*stray);
+            let mut strays = locations::STRAYS_IN_A_PLUGIN.iter().flat_map(|(_, strays)| *strays).filter(is_telling);
+            strays.any(|stray| self.checkout.kind(&self.path.join(stray)).is_ok())
+        };
         locations::of(ConfigKind::Plugin, Scope::Plugin).filter(|manifest| self.has(manifest)).any(|manifest| {
             *manifest != locations::ROOT_MANIFEST
                 || (!self.is_another_programs() && (self.has_entry(SKILL_FILE) || has_a_part()))

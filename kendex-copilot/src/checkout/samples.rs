@@ -38,7 +38,8 @@ pub(crate) fn folder_of_samples(relative: &Path) -> Option<&str> {
     // In `test-runner` or `docs-site` the word only says what a package is about.
     let says_so = |name: &&str| {
         let last_word = name.trim_matches('_').rsplit(['-', '_', '.']).next().unwrap_or_default();
-        let is_another_programs = name.strip_prefix('.').is_some_and(is_another_programs_name);
+        let is_another_programs =
+            name.strip_prefix('.').or(name.strip_prefix("dot_")).is_some_and(is_another_programs_name);
         is_a_word(last_word) || is_another_programs || name.contains("{{") || ["test-data", "test_data"].contains(name)
     };
     relative.iter().filter_map(|name| name.to_str()).find(says_so)

@@ -110,6 +110,17 @@ pub(crate) fn of(kind: ConfigKind, scope: Scope) -> impl Iterator<Item = &'stati
     ALL.iter().filter(move |location| location.kind == kind && location.scope == scope)
 }
 
+/// Each part of a plugin, with the other paths in a plugin at which people put it.
+pub(crate) const STRAYS_IN_A_PLUGIN: [(&Location, &[&str]); 5] = [
+    (&PLUGIN_SKILLS, &["skill", ".github/skills", ".agents/skills", ".claude/skills"]),
+    (&PLUGIN_COMMANDS, &["command", "prompts", ".claude/commands"]),
+    (&PLUGIN_AGENTS, &["agent", ".github/agents", ".claude/agents"]),
+    (&PLUGIN_NESTED_HOOKS, &["hooks.json", "hook.json", ".github/hooks/hooks.json", ".github/hooks.json"]),
+    (&PLUGIN_DOT_MCP_SERVERS, &["mcp.json", "mcp-config.json", ".github/mcp.json", ".vscode/mcp.json"]),
+];
+/// Where other programs than Claude Code keep a plugin's manifest. Copilot reads neither.
+pub(crate) const FOREIGN_MANIFEST_FOLDERS: [&str; 2] = [".codex-plugin", ".cursor-plugin"];
+
 /// Gives each row a constant, and lists all rows in `ALL`.
 macro_rules! locations {
     ($($name:ident: $kind:ident, $scope:ident, $path:literal, $layout:ident, $power:ident;)*) => {

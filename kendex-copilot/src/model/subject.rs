@@ -91,6 +91,8 @@ pub(crate) struct ToolList<'a> {
     pub(crate) granted: &'a [&'static str],
     /// The entries that only VS Code knows, each with its place.
     pub(crate) of_editor: &'a [(&'a str, Range<usize>)],
+    /// The same for the entries that have quotes around them, where `tools` is one string.
+    pub(crate) in_quotes: &'a [(&'a str, Range<usize>)],
 }
 
 /// One entry under an event.

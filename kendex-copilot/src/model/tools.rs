@@ -117,7 +117,7 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
     let Some(member) = keys.member("tools").filter(|_| entries.iter().all(|entry| entry != "*")) else {
         return Vec::new();
     };
-    let (mut references, mut granted, mut of_editor) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut references, mut granted, mut of_editor, mut in_quotes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let as_written =
         std::cell::LazyCell::new(|| Vec::from_iter(entries.iter().flat_map(|name| tool::granted_by(name))));
     for (index, name) in entries.iter().map(String::as_str).enumerate() {
@@ -126,12 +126,17 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
             granted.extend(grants);
             continue;
         }
-        if findings.is_full() || references.len() + of_editor.len() >= DIAGNOSTICS_PER_FILE {
+        if findings.is_full() || references.len() + of_editor.len() + in_quotes.len() >= DIAGNOSTICS_PER_FILE {
             continue;
         }
         let item = member.value.items().get(index);
         let range =
             item.map_or_else(|| place_of_entry(findings.text(), &member.value, name), |item| item.range.clone());
+        if let Some(meant) = without_quotes(name).filter(|_| item.is_none()) {
+            granted.extend(tool::granted_by(meant));
+            in_quotes.push((name, range));
+            continue;
+        }
         if tool::is_vs_codes(name) && kind_and_argument(name).1.is_none() {
             of_editor.push((name, range));
             continue;
@@ -155,8 +160,12 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
             ToolEntry { name, item, range, owner: Owner::Agent, mistake, is_redundant }.lint(None, findings);
         }
     }
-    ToolList { member, keys, granted: &granted, of_editor: &of_editor }.lint(None, findings);
+    ToolList { member, keys, granted: &granted, of_editor: &of_editor, in_quotes: &in_quotes }.lint(None, findings);
     references
+}
+
+fn without_quotes(entry: &str) -> Option<&str> {
+    ['\'', '"'].into_iter().find_map(|quote| entry.strip_prefix(quote)?.strip_suffix(quote))
 }
 
 /// For an agent's entry that grants no built-in tool. Nothing if it may be a server's.

@@ -23,6 +23,7 @@ pub(super) fn to_make_it_load(state: &State, item: &StateItem) -> Option<String>
         (Status::Disabled, Some(key @ ("disabled" | "disableAllHooks"))) => format!("Remove `{key}` from {file}."),
         (Status::Disabled, Some("subagents")) => format!("Take it out of `subagents.disabledSubagents` in {file}."),
         (Status::Disabled, Some(key)) if key.starts_with("disabled") => format!("Take it out of `{key}` in {file}."),
+        (_, Some(key)) if key.starts_with("GITHUB_COPILOT_PROMPT_MODE_") => format!("Set `{key}=true` for the run."),
         (Status::Disabled | Status::Unread, Some(key)) if path.is_some() => format!("Change `{key}` in {file}."),
         (Status::Disabled | Status::Unread, Some(key)) => format!("Start Copilot with another `{key}`, or with none."),
         _ => return None,
@@ -37,7 +38,29 @@ pub(super) fn on_use(index: &Index<'_>, item: &StateItem) -> Vec<String> {
     let stopped =
         index.state.startup_error.iter().map(|error| format!("Copilot does not start here: {}.", error.message));
     let of_agent = item.agent.iter().map(|agent| format!("It is used only with the agent {}.", quoted(agent)));
-    stopped.chain(of_agent).chain(of_its_kind(index, item)).collect()
+    stopped.chain(of_agent).chain(of_its_kind(index, item)).chain(withheld_from_the_model(index, item)).collect()
+}
+
+/// tests/live/test_surprises.py, test_a_subagent_needs_the_skill_tool and test_a_servers_instructions_need_a_flag
+fn withheld_from_the_model(index: &Index<'_>, item: &StateItem) -> Option<String> {
+    let without_skills = &index.subagents_without_skills;
+    match item.kind {
+        ItemKind::Skill => {
+            let example = quoted(&without_skills.first()?.id);
+            Some(format!(
+                "A subagent whose `tools` lack `skill`, such as {example}, gets it only through its `skills`."
+            ))
+        }
+        ItemKind::Agent => without_skills.iter().any(|agent| item.path.as_ref() == Some(&agent.path)).then(|| {
+            "As a subagent it gets only the skills that its `skills` names, since its `tools` lack `skill`.".into()
+        }),
+        ItemKind::McpServer => item.path.is_some().then(|| {
+            "If it sends instructions for the model, Copilot passes them on only with \
+             `--allow-all-mcp-server-instructions`."
+                .into()
+        }),
+        _ => None,
+    }
 }
 
 fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {

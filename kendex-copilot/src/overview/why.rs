@@ -10,6 +10,7 @@ use crate::diagnostic::{distance, nearest};
 use crate::files::{Disk, FileSystem, Overlay, locate};
 use crate::locations::SKILL_FILE;
 use crate::paths::normalize;
+use crate::vocabulary::tool;
 use crate::{
     Diagnostic, DiagnosticCode, EventSpelling, HookEvent, ResolvedAgent, ResolvedSkill, Result, Severity, State, Status,
 };
@@ -89,6 +90,8 @@ pub(super) struct Index<'a> {
     /// Why the session lacks the tools through which the model uses skills and agents.
     pub(super) without_skill_tool: Option<String>,
     pub(super) without_task_tool: Option<String>,
+    /// The agents that the model can start, and that cannot then use the skills that load.
+    pub(super) subagents_without_skills: Vec<&'a ResolvedAgent>,
     findings: BTreeMap<&'a Path, Vec<&'a Diagnostic>>,
     /// The sorted lines of the entries that have one name in one file, as the hooks of an event do.
     namesakes: HashMap<(&'a Path, &'a str), Vec<u32>>,
@@ -105,6 +108,7 @@ impl<'a> Index<'a> {
             agents,
             without_skill_tool,
             without_task_tool,
+            subagents_without_skills: subagents_without_skills(state),
             findings: BTreeMap::new(),
             namesakes: HashMap::new(),
         };
@@ -148,6 +152,14 @@ impl<'a> Index<'a> {
         let lines = self.namesakes.get(&(file, name))?;
         lines.get(lines.partition_point(|start| Some(*start) <= line).saturating_sub(1)).copied()
     }
+}
+
+fn subagents_without_skills(state: &State) -> Vec<&ResolvedAgent> {
+    let has_skills = state.skills.iter().any(|skill| skill.status == Status::Active);
+    let grants_skills = |entry: &String| entry == "*" || tool::granted_by(entry).contains(&"skill");
+    let subagents = state.agents.iter().filter(|agent| agent.status == Status::Active && agent.model_invocable);
+    // One with a blank body gets every tool (cases/agents/tools-blank-body).
+    subagents.filter(|agent| has_skills && !agent.has_blank_body && !agent.tools.iter().any(grants_skills)).collect()
 }
 
 pub(super) struct Sought {

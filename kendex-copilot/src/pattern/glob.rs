@@ -73,7 +73,7 @@ fn matches_quickly(pattern: &str, path: &str) -> bool {
 }
 
 /// The answer for a glob such as `**/*.ts` or `**/*.{ts,tsx}`. Most are of that form, which needs no compiling.
-fn has_extension_in(pattern: &str, path: &str) -> Option<bool> {
+pub(super) fn has_extension_in(pattern: &str, path: &str) -> Option<bool> {
     // All three reach into every folder, since the base name is tried too.
     let listed = ["**/*.", "**.", "*."].into_iter().find_map(|start| pattern.strip_prefix(start));
     let listed = listed.filter(|_| pattern.len() <= PATTERN_BYTES)?;

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use globset::GlobSet;
 use memchr::memmem;
 
-use super::glob::{base_name, compile, may_match, telling_words};
+use super::glob::{base_name, compile, has_extension_in, may_match, telling_words};
 use crate::limits::{GLOB_TRIES, GLOBS_PER_QUESTION};
 
 /// Folders whose files are not the repository's own code, so that a glob is not meant for them.
@@ -76,6 +76,11 @@ impl<'a> Tree<'a> {
                 };
                 (from, self.tries) = (path.end, self.tries.checked_sub(1)?);
                 let Some(seen) = seen_as(path).filter(|seen| may_match(pattern, seen)) else { continue };
+                match has_extension_in(pattern, &seen) {
+                    Some(true) => return Some(path.text),
+                    Some(false) => continue,
+                    None => {}
+                }
                 if set.is_none() {
                     self.tries = self.tries.saturating_sub(GLOB_TRIES / GLOBS_PER_QUESTION);
                 }

@@ -108,6 +108,8 @@ pub(crate) enum Fact {
         named: usize,
         omitted: usize,
         needed: usize,
+        /// Whether every skill is described, and only commands are not.
+        are_commands: bool,
     },
     ModelNotAllowed {
         model: String,

@@ -13,9 +13,6 @@ use crate::files::FileKind;
 use crate::limits::{FOLLOWED_SCRIPT_BYTES, GUARDED_BYTES, GUARDED_LOADS, GUARDED_SCRIPTS, LISTED_FOLDERS};
 use crate::paths::{in_packages, normalize};
 
-/// What an import may leave out.
-const ENDINGS: [&str; 8] = ["", ".js", ".mjs", ".cjs", ".ts", ".py", "/index.js", "/__init__.py"];
-
 pub(super) struct Reach {
     /// A folder among them counts with all that it holds.
     pub(super) files: IndexSet<PathBuf>,
@@ -124,10 +121,13 @@ impl Search<'_, '_> {
     fn load(&mut self, start: &Path, load: Load) {
         self.steps += 1 + start.iter().count().pow(2) / 256;
         match load {
-            // TypeScript imports `a.ts` as `a.js`.
             Load::Named(path) => {
-                let stem = path.strip_suffix(".js").unwrap_or(&path);
-                ENDINGS.iter().for_each(|ending| self.take(start.join(format!("{stem}{ending}")), FileKind::File));
+                let stem = loads::without_compiled_ending(&path);
+                self.take(start.join(stem), FileKind::File);
+                self.take_module(start, stem);
+                if self.reader.is_folder(&normalize(start.join(stem))) {
+                    loads::INDEXES.iter().for_each(|index| self.take_module(&start.join(stem), index));
+                }
             }
             Load::Computed(Some(folder)) => {
                 self.reach.has_gap |= self.roots.cwd.starts_with(normalize(start.join(&folder)));
@@ -163,6 +163,12 @@ impl Search<'_, '_> {
                 });
             }
             Load::Searched(_) => {}
+        }
+    }
+
+    fn take_module(&mut self, folder: &Path, stem: &str) {
+        for ending in loads::MODULE_ENDINGS {
+            self.take(folder.join(format!("{stem}.{ending}")), FileKind::File);
         }
     }
 

@@ -82,7 +82,7 @@ fn has_telling_key(line: Line<'_>) -> bool {
     key_of(line.text).is_some_and(|key| TELLING_KEYS.contains(&key))
 }
 
-fn line_break(text: &str) -> &'static str {
+pub(super) fn line_break(text: &str) -> &'static str {
     if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
 }
 

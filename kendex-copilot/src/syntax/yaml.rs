@@ -91,6 +91,7 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
     }
     let (problem, fix) = match problem {
         _ if problem.contains("duplicate key") => (problem, "Keep one of the two."),
+        _ if repair::yaml::joint_of_keys(yaml).is_some() => ("two keys on one line", "Start a line with each key."),
         _ if problem.contains("mapping values are not") => {
             ("a `: ` inside an unquoted value", "Put the value in quotes.")
         }

@@ -16,6 +16,8 @@ use crate::syntax::Node;
 use crate::text::Text;
 use crate::{Diagnostic, DiagnosticCode as Code, HookKind, Severity, State};
 
+const CLOUD_AGENTS_SETUP: &str = ".github/workflows/copilot-setup-steps.yml";
+
 /// What the files of one part show of what its authors want.
 pub(super) struct Intent<'a> {
     checkout: &'a Checkout<'a>,
@@ -101,6 +103,8 @@ impl<'a> Intent<'a> {
             "this server is written for Windows"
         } else if found.rule == "setting-in-wrong-file" && self.are_servers_listed_elsewhere(found, path) {
             "the project's file of servers has these too"
+        } else if found.rule == "agent-server-namesake" && self.has_any(&self.checkout.root, &[CLOUD_AGENTS_SETUP]) {
+            "this repository uses GitHub's cloud agent, which has only the agent's own server"
         } else if found.rule == "plugin-folder-missing" && self.is_a_loose_catalog(path) {
             "this catalog lies where nobody can add it, and is taken for a template"
         } else if self.is_another_programs_edition(path) {

@@ -122,10 +122,11 @@ fn listed_by_locks(files: &dyn FileSystem, folder: &Path) -> HashSet<PathBuf> {
         listed.extend(places.map(|place| below(folder, place).join(&skill.key)));
     }
     let packages = text("apm.lock.yaml").or_else(|| text("apm.lock")).and_then(|text| yaml::parse(&text, 0).ok());
-    for package in packages.iter().filter_map(|lock| lock.get("dependencies")).flat_map(Node::items) {
-        let deployed = package.get("deployed_files").map_or(&[][..], Node::items).iter().filter_map(Node::as_str);
-        listed.extend(deployed.map(|path| normalize(folder.join(path))));
-    }
+    let of_packages = packages.iter().filter_map(|lock| lock.get("dependencies")).flat_map(Node::items);
+    let lists = of_packages.filter_map(|package| package.get("deployed_files"));
+    // These are copied from the project's own `.apm`.
+    let lists = lists.chain(packages.iter().filter_map(|lock| lock.get("local_deployed_files")));
+    listed.extend(lists.flat_map(Node::items).filter_map(Node::as_str).map(|path| normalize(folder.join(path))));
     listed
 }
 

@@ -10,7 +10,7 @@ pub(super) const RULE: Rule = Rule {
     check: Check::ToolList(check),
 };
 
-fn check(&ToolList { member, keys, granted, of_editor }: &ToolList<'_>, file: File<'_>) -> Option<Fault> {
+fn check(&ToolList { member, keys, granted, of_editor, .. }: &ToolList<'_>, file: File<'_>) -> Option<Fault> {
     let has_any = |tools: &[&str]| granted.iter().any(|tool| tools.contains(tool));
     if !has_any(&["grep", "rg", "glob", "edit", "apply_patch"]) || has_any(&["view", "read_file"]) {
         return None;

@@ -51,6 +51,7 @@ rules! {
     tool_with_arguments,
     tool_in_claudes_form,
     tools_run_together,
+    tools_without_brackets,
     tool_wildcard,
     tool_with_server_name,
     typo_in_tool,

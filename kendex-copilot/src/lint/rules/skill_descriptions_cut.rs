@@ -5,7 +5,7 @@ pub(super) const RULE: Rule = Rule {
     code: Code::SkillsOverBudget,
     severity: Warning,
     explanation: "Copilot describes skills to the model until a budget of 15,000 characters is used up. The model has \
-        little reason to use the others.",
+        little reason to use the others. It is a note if those are all commands, which people start.",
     example: &[
         ("options", r#"{"env": {"SKILL_CHAR_BUDGET": "50"}}"#),
         (".github/skills/lint/SKILL.md", "---\nname: lint\ndescription: Lints the code\n---\nRun the linter."),
@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule {
 
 /// cases/skills/listing-budgets
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
-    let Fact::SkillsCut { first, described, named, omitted, needed } = fact else { return None };
+    let Fact::SkillsCut { first, described, named, omitted, needed, are_commands } = fact else { return None };
     let message = format!(
         "the descriptions of {} skills pass Copilot's budget, so the model is told what {described} of them do. \
          From {} on, {named} are only named and {omitted} are not mentioned",
@@ -26,5 +26,5 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
         "Shorten the descriptions, give `disable-model-invocation: true` to skills that only people start, or have \
          everyone set this variable, which `check` cannot see: SKILL_CHAR_BUDGET={needed}."
     );
-    Some(RULE.finding(message).about(Concern::Total).with_fix(fix))
+    Some(RULE.finding(message).about(Concern::Total).with_fix(fix).note_if(*are_commands))
 }

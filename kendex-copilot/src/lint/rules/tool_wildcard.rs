@@ -12,10 +12,6 @@ pub(super) const RULE: Rule = Rule {
 /// tests/live/test_findings.py, test_a_servers_tools_are_exact
 fn check(entry: &ToolEntry<'_>, _: File<'_>) -> Option<Fault> {
     let (why, fix) = match entry.owner {
-        Owner::Agent if entry.item.is_none() && entry.name.starts_with(['\'', '"']) => (
-            "without `[ ]` around the list, its quotes are a part of the name",
-            "Put the whole list between `[` and `]`.",
-        ),
         Owner::Agent => ("`*` stands only alone, or in `SERVER/*`", "Name each tool, or write `SERVER/*`."),
         _ => ("it is no pattern", "Give each tool an entry of its own, or write `*` alone."),
     };

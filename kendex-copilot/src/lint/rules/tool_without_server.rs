@@ -18,6 +18,7 @@ pub(super) const RULE: Rule = Rule {
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::UnknownTools { names, look_like_a_servers } = fact else { return None };
     let message = format!("the CLI has no tool called {}", some_of(names.iter().map(String::as_str)));
-    let fix = "Name a server's tool as `SERVER/TOOL`, or all of them as `SERVER/*`.";
+    let fix = "Name a server's tool as `SERVER/TOOL`, or all of them as `SERVER/*`. For files and the shell, write \
+        `read`, `search`, `edit` or `execute`.";
     Some(RULE.finding(message).about(Concern::Surroundings).with_fix(fix).note_if(!look_like_a_servers))
 }

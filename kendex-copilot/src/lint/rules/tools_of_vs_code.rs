@@ -14,7 +14,7 @@ pub(super) const RULE: Rule = Rule {
     check: Check::ToolList(check),
 };
 
-fn check(&ToolList { member, keys, granted, of_editor }: &ToolList<'_>, file: File<'_>) -> Option<Fault> {
+fn check(&ToolList { member, keys, granted, of_editor, .. }: &ToolList<'_>, file: File<'_>) -> Option<Fault> {
     let (_, first) = of_editor.first()?;
     let names = crate::diagnostic::some_of(of_editor.iter().map(|(name, _)| *name));
     let message = format!("only VS Code has {names}; the CLI grants nothing for that");

@@ -12,16 +12,14 @@ use super::Contents;
 use crate::files::FileKind;
 use crate::limits::{DIGESTED_ENTRIES_OF_ITEM, FOLLOWED_SCRIPT_BYTES, NESTING, PATH_BYTES};
 use crate::paths::normalize;
-use crate::resolve::loads::{self, Load};
+use crate::resolve::loads::{self, INDEXES, Load, MODULE_ENDINGS};
 use crate::resolve::tasks::{self, NamedTask};
 use crate::secret::digest::Digest;
 use crate::shell::Dialect;
 use crate::{Map, Value, WatchPath};
 
-/// The endings of code, which an import may leave out.
-const CODE: [&str; 14] = ["sh", "bash", "zsh", "ps1", "psm1", "cmd", "bat", "py", "js", "mjs", "cjs", "ts", "rb", "pl"];
-/// The files that stand for their folder in an import.
-const INDEXES: [&str; 3] = ["index", "__init__", "__main__"];
+/// The endings of code beside those of modules.
+const SCRIPTS: [&str; 9] = ["sh", "bash", "zsh", "ps1", "psm1", "cmd", "bat", "rb", "pl"];
 /// Files that a hook writes, and so change without anyone's edit.
 const LOGS: [&str; 2] = ["log", "jsonl"];
 
@@ -97,7 +95,7 @@ impl Search<'_, '_> {
         while files + tasks <= DIGESTED_ENTRIES_OF_ITEM {
             if let Some(file) = self.found.get_index(files).cloned() {
                 files += 1;
-                if has_ending(&file, &CODE) || file.extension().is_none() {
+                if is_code(&file) || file.extension().is_none() {
                     let text = self.text(&file)?;
                     self.follow(&text, file.parent())?;
                     self.follow_loads(loads::of_script(&file, &text), file.parent())?;
@@ -147,8 +145,7 @@ impl Search<'_, '_> {
             let starts = own_folder.into_iter().chain(starts).map(Path::to_owned).chain(above.into_iter().flatten());
             for start in IndexSet::<_>::from_iter(starts) {
                 match &load {
-                    // TypeScript imports `a.ts` as `a.js`.
-                    Load::Named(path) => self.take(&normalize(start.join(path.strip_suffix(".js").unwrap_or(path))))?,
+                    Load::Named(path) => self.take(&normalize(start.join(loads::without_compiled_ending(path))))?,
                     Load::Searched(folder) => self.search_too(normalize(start.join(folder)))?,
                     Load::Computed(Some(folder)) => self.take_all_code(&normalize(start.join(folder)))?,
                     Load::Task(task) => self.take_task(task.started_in(&start))?,
@@ -182,7 +179,7 @@ impl Search<'_, '_> {
         let listing = self.listing(folder)?.unwrap_or_default();
         self.contents.take_steps(listing.len())?;
         let files = listing.iter().filter(|(_, kind)| *kind == FileKind::File).map(|(name, _)| folder.join(name));
-        self.found.extend(files.filter(|file| has_ending(file, &CODE) || file.extension().is_none()));
+        self.found.extend(files.filter(|file| is_code(file) || file.extension().is_none()));
         Some(())
     }
 
@@ -212,10 +209,7 @@ impl Search<'_, '_> {
             later.iter().take_while(|(other, _)| other.as_encoded_bytes().starts_with(start.as_encoded_bytes()));
         for (other, kind) in alike {
             self.contents.take_steps(1)?;
-            if *kind == FileKind::File
-                && Path::new(other).file_stem() == Some(name)
-                && has_ending(other.as_ref(), &CODE)
-            {
+            if *kind == FileKind::File && Path::new(other).file_stem() == Some(name) && is_code(other.as_ref()) {
                 self.found.insert(folder.join(other));
             }
         }
@@ -297,6 +291,10 @@ fn add_texts(value: &Value, texts: &mut String) {
         Value::Map(members) => members.iter().for_each(|(_, member)| add_texts(member, texts)),
         _ => {}
     }
+}
+
+fn is_code(path: &Path) -> bool {
+    has_ending(path, &MODULE_ENDINGS) || has_ending(path, &SCRIPTS)
 }
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {

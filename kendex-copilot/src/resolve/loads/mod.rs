@@ -13,6 +13,10 @@ use super::tasks::NamedTask;
 use crate::paths::PACKAGES;
 use crate::shell::{self, Dialect};
 
+/// The endings that an import may leave out.
+pub(super) const MODULE_ENDINGS: [&str; 7] = ["js", "mjs", "cjs", "ts", "mts", "cts", "py"];
+/// The files that stand for their folder in an import, without their endings.
+pub(super) const INDEXES: [&str; 3] = ["index", "__init__", "__main__"];
 /// Stands for text that only the run decides. A glob has it already.
 const ANY: &str = "*";
 /// How far above a file the top of its package is looked for.
@@ -69,6 +73,11 @@ impl Load {
     fn searched(folder: &str) -> Option<Self> {
         if let Self::Named(folder) = Self::of(folder) { Some(Self::Searched(folder)) } else { None }
     }
+}
+
+/// TypeScript imports `a.ts` as `a.js`, and `a.mts` as `a.mjs`.
+pub(super) fn without_compiled_ending(import: &str) -> &str {
+    [".js", ".mjs", ".cjs"].iter().find_map(|ending| import.strip_suffix(ending)).unwrap_or(import)
 }
 
 pub(super) fn of_script(file: &Path, text: &str) -> Vec<Load> {

@@ -80,6 +80,8 @@ impl ServerSource {
                     == (&wanted.command, &wanted.args, &wanted.url, wanted.disabled)
                     && (wanted.tools.as_ref().is_none_or(|tools| tools == &["*"]) || wanted.tools == own.tools)
             }
+            // Of a broken file only the names are known.
+            (Some(Ok(_)), Err(_)) => other.is_broken,
             _ => false,
         })
     }

@@ -80,7 +80,13 @@ fn of_workspace(
     let is_above_cwd = folder != context.places.roots.cwd;
     let (dot_path, github_path) = (DOT_MCP_SERVERS.under(folder), PROJECT_MCP_SERVERS.under(folder));
     let mut dot_file = ServerSource::read(reader, &dot_path, McpConfigPlace::Project, Origin::Project);
-    let mut github_file = ServerSource::read(reader, &github_path, McpConfigPlace::Project, Origin::Project);
+    let read_github_file =
+        |reader: &mut Reader<'_>| ServerSource::read(reader, &github_path, McpConfigPlace::Project, Origin::Project);
+    // To mend a hidden file changes nothing. Only if its servers cannot be told is that the one finding about it.
+    let mut github_file = reader.reporting_if(dot_file.is_none(), read_github_file);
+    if dot_file.is_some() && github_file.as_ref().is_some_and(|file| file.is_broken && file.servers.is_empty()) {
+        read_github_file(reader);
+    }
     // cases/mcp/dangling-file-above-cwd, cases/mcp/dangling-file-beside-broken-user-file
     let would_hide = context.rules.dangling_server_file_hides && (is_above_cwd || users_is_broken);
     if would_hide && reader.is_dangling_link(&dot_path) {

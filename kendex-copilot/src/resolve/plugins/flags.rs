@@ -44,7 +44,11 @@ fn lacks_manifest(reader: &mut Reader<'_>, folder: &Path) -> Option<Reason> {
     if !reader.is_folder(folder) || manifest::paths(folder).any(|path| reader.exists(&path)) {
         return None;
     }
-    let message = "the folder of `--plugin-dir` has no `plugin.json`, so Copilot loads nothing from it";
+    let (cause, fix) = match manifest::paths(folder).any(|path| reader.is_dangling_link(&path)) {
+        true => ("the `plugin.json` of this folder is a link to nothing", "Correct the link, or put the file there."),
+        false => ("the folder of `--plugin-dir` has no `plugin.json`", "Add a `plugin.json`."),
+    };
+    let message = format!("{cause}, so Copilot loads nothing from it");
     let diagnostic = Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(folder);
-    Some(reader.report_reason(diagnostic.with_fix("Add a `plugin.json`.")))
+    Some(reader.report_reason(diagnostic.with_fix(fix)))
 }

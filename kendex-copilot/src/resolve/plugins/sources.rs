@@ -28,10 +28,8 @@ impl ListedPlugin<'_> {
 
     pub(super) fn note_missing(&self, reader: &mut Reader<'_>, folder: &Path) -> Reason {
         let name = quoted(&self.entry.name);
-        let mut message = format!("the `source` of the plugin {name} names no folder, so nobody can install it");
-        if let Some(path) = relative_text(folder, &self.marketplace.folder).filter(|_| self.has_plugin_root()) {
-            message += &format!(": with `pluginRoot` before it, it is {}", quoted(&path));
-        }
+        let message = format!("the `source` of the plugin {name} names no folder, so nobody can install it");
+        let message = message + &self.with_plugin_root(folder);
         let is_remote = self.written().contains(':') || self.written().ends_with(".git");
         let may_be_remote = !self.written().starts_with('.') && self.written().matches('/').count() == 1;
         let (advice, edit) = match self.cure(reader).filter(|_| !is_remote) {
@@ -65,13 +63,19 @@ impl ListedPlugin<'_> {
         if reader.list(folder).is_empty() {
             return;
         }
-        let message =
-            format!("the `source` of the plugin {} names a folder with no plugin in it", quoted(&self.entry.name));
+        let (name, more) = (quoted(&self.entry.name), self.with_plugin_root(folder));
+        let message = format!("the `source` of the plugin {name} names a folder with no plugin in it{more}");
         let (advice, edit) = match meant.and_then(|meant| MeantPath::guess(&meant, &base)) {
             Some(meant) => self.rewritten(reader, &meant),
             None => ("Name the folder that holds its `plugin.json`, `skills` or `agents`.".into(), None),
         };
         reader.note(self.site(), Fact::PluginFolderMissing { message, advice, edit });
+    }
+
+    /// The end of a message about `folder`, which is empty unless `pluginRoot` has led there.
+    fn with_plugin_root(&self, folder: &Path) -> String {
+        let path = relative_text(folder, &self.marketplace.folder).filter(|_| self.has_plugin_root());
+        path.map(|path| format!(": with `pluginRoot` before it, it is {}", quoted(&path))).unwrap_or_default()
     }
 
     fn site(&self) -> Site {

@@ -5,20 +5,13 @@ use std::path::{Path, PathBuf};
 use super::Plugin;
 use super::parts::COPILOTS_OWN_PARTS;
 use crate::diagnostic::{Fix, quoted};
+use crate::limits::LISTED_FOLDERS;
 use crate::locations::{self as at, ConfigKind, Location};
-use crate::paths::{below, relative_text};
+use crate::paths::{below, normalize, relative_text};
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedInstruction};
-
-/// Each kind's usual place, and the other paths in a plugin at which people put it.
-const PARTS: [(&Location, &[&str]); 5] = [
-    (&at::PLUGIN_SKILLS, &["skill", ".github/skills", ".agents/skills", ".claude/skills"]),
-    (&at::PLUGIN_COMMANDS, &["command", "prompts", ".claude/commands"]),
-    (&at::PLUGIN_AGENTS, &["agent", ".github/agents", ".claude/agents"]),
-    (&at::PLUGIN_NESTED_HOOKS, &["hooks.json", "hook.json", ".github/hooks/hooks.json", ".github/hooks.json"]),
-    (&at::PLUGIN_DOT_MCP_SERVERS, &["mcp.json", "mcp-config.json", ".github/mcp.json", ".vscode/mcp.json"]),
-];
+use crate::{Diagnostic, DiagnosticCode};
 
 impl Context<'_> {
     /// `has` says whether a plugin gives anything of a kind. If it does, more of that kind is taken to be for others.
@@ -29,7 +22,7 @@ impl Context<'_> {
         instructions: &[ResolvedInstruction],
     ) {
         for (_, plugin) in self.present_plugins().filter(|(_, plugin)| plugin.row.reason.is_none()) {
-            for (usual, others) in PARTS {
+            for (usual, others) in at::STRAYS_IN_A_PLUGIN {
                 let stray = plugin.stray_part(reader, usual, others, &self.places.roots.root);
                 let is_lacking = |reader: &mut Reader<'_>| match usual.kind {
                     ConfigKind::Command => !reader.exists(&plugin.place_of(usual)),
@@ -38,6 +31,9 @@ impl Context<'_> {
                 if let Some(stray) = stray.filter(|_| is_lacking(reader)) {
                     plugin.note_stray_part(reader, &stray, usual);
                 }
+            }
+            if !has(&plugin.row.id, ConfigKind::Skill) {
+                plugin.report_unlisted_skills(reader);
             }
             plugin.note_loose_extension(reader);
             plugin.note_instructions(reader, instructions);
@@ -130,12 +126,14 @@ impl Plugin {
         let relative = |path: &Path| relative_text(path, &self.row.path).unwrap_or(path.display().to_string());
         let has_own_rules = self.follows_agent_plugins() && usual.kind == ConfigKind::McpServers;
         let is_claudes_too = self.follows_agent_plugins() && reader.exists(&at::CLAUDE_MANIFEST.under(&self.row.path));
-        let verb = if is_claudes_too { "Copy" } else { "Move" };
+        let is_anothers_too =
+            is_claudes_too || at::FOREIGN_MANIFEST_FOLDERS.iter().any(|name| reader.exists(&self.row.path.join(name)));
+        let verb = if is_anothers_too { "Copy" } else { "Move" };
         let more = if has_own_rules { ", with that format's `$schema` and a `type` for each server" } else { "" };
         let more = if stray.ends_with("prompts") { ", and drop `.prompt` from the names" } else { more };
         let advice = format!("{verb} it to {}{more}.", quoted(&relative(&target)));
         // Another program may read it where it is.
-        let is_shared = is_claudes_too
+        let is_shared = is_anothers_too
             || [".claude", ".agents", ".vscode", "prompts"]
                 .iter()
                 .any(|name| stray.starts_with(self.row.path.join(name)));
@@ -148,6 +146,23 @@ impl Plugin {
             edit: can_move.then(|| Fix::moving(stray, &target)),
         };
         reader.note(Site::file(stray).of_item(&self.row.id), fact);
+    }
+
+    /// For a plugin that gives no skill. A listed path that is no folder has its own finding
+    /// (cases/plugins/listed-folder-without-skill).
+    fn report_unlisted_skills(&self, reader: &mut Reader<'_>) {
+        let (named, usual) = (&self.manifest.skills, &at::PLUGIN_SKILLS);
+        let Some((manifest, first)) = self.manifest_path.as_ref().zip(named.paths.first()) else { return };
+        let is_folder = |reader: &mut Reader<'_>, path: &String| reader.is_folder(&normalize(self.row.path.join(path)));
+        if named.replace_default
+            && !self.follows_agent_plugins()
+            && named.paths.iter().take(LISTED_FOLDERS).all(|path| is_folder(reader, path))
+            && self.holds_items(reader, &self.place_of(usual), usual)
+        {
+            let message = format!("{} holds no skill, and Copilot reads it in place of `skills/`", quoted(first));
+            let diagnostic = Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(manifest);
+            reader.report(diagnostic.of_key("skills").with_fix("List `skills/`, or the folder of each skill in it."));
+        }
     }
 
     /// cases/extensions/of-plugins

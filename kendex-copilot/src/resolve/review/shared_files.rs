@@ -17,8 +17,6 @@ use crate::{Diagnostic, FileEdit, FixSafety, Severity};
 /// What other programs read in a project.
 const THEIR_PLACES: [&str; 8] =
     [CLAUDE_FOLDER, ".agents", ".codex", ".cursor", ".gemini", ".vscode", at::CLAUDE_FILE.path, at::GEMINI_FILE.path];
-/// Where they keep a plugin's manifest and a marketplace's catalog.
-const THEIR_MANIFEST_FOLDERS: [&str; 3] = [".claude-plugin", ".codex-plugin", ".cursor-plugin"];
 /// What they read in a plugin without being told to.
 const THEIR_PLUGIN_PARTS: [&str; 6] = ["agents", "commands", "hooks", "skills", ".lsp.json", ".mcp.json"];
 /// How deep a link of theirs is looked for, as in `.claude/skills/NAME/SKILL.md`.
@@ -78,7 +76,7 @@ impl OtherPrograms<'_, '_> {
 
     fn places_in(&mut self, folder: &Path) -> Vec<PathBuf> {
         let mut named = Vec::from(THEIR_PLACES.map(|name| folder.join(name)));
-        for theirs in THEIR_MANIFEST_FOLDERS.map(|name| folder.join(name)) {
+        for theirs in [".claude-plugin"].iter().chain(&at::FOREIGN_MANIFEST_FOLDERS).map(|name| folder.join(name)) {
             if self.reader.exists(&theirs) {
                 named.extend(self.named_by_manifests(&theirs, folder));
                 named.push(theirs);

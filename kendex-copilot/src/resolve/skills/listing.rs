@@ -125,7 +125,7 @@ pub(super) fn assign(
     for &(row, listing) in &listings {
         rows[row].listing = listing;
     }
-    let in_order: Vec<_> = listings.iter().map(|&(row, _)| &rows[row]).collect();
+    let in_order: Vec<_> = listings.iter().map(|&(row, _)| (&rows[row], groups[row])).collect();
     note_undescribed(reader, &in_order, needed);
     parts
 }
@@ -181,13 +181,15 @@ impl Budget {
 }
 
 /// One fact for all of them, at the folder of the first.
-fn note_undescribed(reader: &mut Reader<'_>, skills: &[&ResolvedSkill], needed: usize) {
-    let Some(first) = skills.iter().find(|skill| skill.listing != SkillListing::Described) else { return };
-    let count = |listing| skills.iter().filter(|skill| skill.listing == listing).count();
+fn note_undescribed(reader: &mut Reader<'_>, skills: &[(&ResolvedSkill, Group)], needed: usize) {
+    let undescribed = || skills.iter().filter(|(skill, _)| skill.listing != SkillListing::Described);
+    let Some((first, _)) = undescribed().next() else { return };
+    let are_commands = undescribed().all(|(_, group)| group.is_commands);
+    let count = |listing| skills.iter().filter(|(skill, _)| skill.listing == listing).count();
     let (described, named, omitted) =
         (count(SkillListing::Described), count(SkillListing::Named), count(SkillListing::Omitted));
     reader.note(
         Site::file(&first.folder),
-        Fact::SkillsCut { first: first.name.clone(), described, named, omitted, needed },
+        Fact::SkillsCut { first: first.name.clone(), described, named, omitted, needed, are_commands },
     );
 }

@@ -77,7 +77,8 @@ impl<'a> Examiner<'a, '_> {
     fn unexpanded(&mut self, token: &Token) -> Option<Obstacle> {
         let variable = token.unexpanded.as_deref()?;
         let exists_anyway = token.value.as_ref().is_some_and(|text| self.reader.exists(&self.start.folder.join(text)));
-        let cause = format!("{} in {} is not expanded here", quoted(variable), shown(token));
+        let within = if token.written == variable { String::new() } else { format!(" in {}", shown(token)) };
+        let cause = format!("{}{within} is not expanded here", quoted(variable));
         if exists_anyway {
             return None;
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{around, spliced};
 use crate::diagnostic::{Repair, Splice};
 use crate::limits::{MENDED_YAML_BYTES, MENDED_YAML_VALUES};
+use crate::syntax::fences::line_break;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml;
 use crate::syntax::yaml_cursor::continued_length;
@@ -23,10 +24,32 @@ pub(in crate::syntax) fn syntax(block: Range<usize>) -> Option<Repair> {
     (block.len() <= MENDED_YAML_BYTES).then(|| {
         Repair::new(move |text| {
             let shifted = |(range, new_text): Splice| (block.start + range.start..block.start + range.end, new_text);
-            Some(mend(text.get(block.clone())?)?.into_iter().map(shifted).collect())
+            let source = text.get(block.clone())?;
+            Some(mend(source).or_else(|| part_keys(source, line_break(text)))?.into_iter().map(shifted).collect())
         })
         .unsafe_when(ends_a_value_at_a_hash)
     })
+}
+
+/// Makes a list of a string without quotes around it, if each of its parts is then an item.
+pub(crate) fn in_brackets(value: Range<usize>) -> Repair {
+    Repair::new(move |text| {
+        let string = text.get(value.clone()).filter(|_| text[..value.start].trim_end().ends_with(':'))?;
+        let list = yaml::parse(&format!("[{string}]"), 0).ok()?.string_or_strings().ok()?;
+        (list.len() == string.split_terminator(',').count()).then(|| around(&value, "[", "]"))
+    })
+}
+
+/// A formatter takes keys without an opening `---` for a paragraph, and joins their lines. This is where it did so.
+pub(in crate::syntax) fn joint_of_keys(source: &str) -> Option<usize> {
+    let (name, rest) = source.trim_start().strip_prefix("name: ")?.split_once(' ')?;
+    (is_key(name) && rest.starts_with("description: ")).then(|| source.len() - rest.len() - 1)
+}
+
+fn part_keys(source: &str, line_break: &str) -> Option<Vec<Splice>> {
+    let at = joint_of_keys(source)?;
+    let mut splices = vec![(at..at + 1, line_break.to_owned())];
+    yaml::parse(&spliced(source, &mut splices)?, 0).ok().map(|_| splices)
 }
 
 /// In `see # of items`, what YAML takes for a comment may be the rest of the sentence.

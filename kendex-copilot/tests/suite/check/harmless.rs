@@ -210,6 +210,7 @@ fn what_has_its_source_elsewhere_is_left() {
     all_is_left(&[("lib/site-packages/a/.github/agents/a.agent.md", BAD_AGENT)], "installed");
     all_is_left(&[bad_skill, ("skills-lock.json", r#"{"skills": {"a": {}}}"#)], "installed");
     all_is_left(&[bad_skill, ("apm.lock.yaml", "dependencies:\n- deployed_files: [.agents/skills/a/]\n")], "installed");
+    all_is_left(&[bad_skill, ("apm.lock.yaml", "local_deployed_files: [.agents/skills/a]\n")], "installed");
     let checksum: String = sha2::Sha256::digest(BAD_AGENT).iter().map(|byte| format!("{byte:02x}")).collect();
     all_is_left(&[bad_skill, (".kit.json", &format!(r#"{{"checksum": "{checksum}"}}"#))], "installed");
 

@@ -201,9 +201,53 @@ fn a_link_that_was_checked_out_as_text_is_named() {
 }
 
 #[test]
-fn no_fix_takes_two_keys_on_one_line_for_a_name() {
-    let report = checked(&[(".github/skills/a/SKILL.md", "---\nname: a description: Lints\n---\nLint.")]);
-    assert!(!report.passed && report.diagnostics.iter().all(|found| found.edits.is_empty()));
+fn two_keys_on_one_line_are_parted_and_never_taken_for_a_name() {
+    let fixed = |text: &str| {
+        let report = checked(&[(".github/skills/a/SKILL.md", text)]);
+        assert!(!report.passed);
+        report.diagnostics[0].edits.first().map(|edit| edit.apply_to(text).unwrap())
+    };
+    let parted = fixed("---\r\nname: a description: Lints\r\n---\r\nLint.");
+    assert_eq!(parted.unwrap(), "---\r\nname: a\r\ndescription: Lints\r\n---\r\nLint.");
+    assert_eq!(fixed("---\nname: a description: Lints license: MIT\n---\nLint."), None);
+}
+
+#[test]
+fn a_plugin_whose_list_leaves_out_all_its_skills_fails() {
+    let skill = "---\nname: a\ndescription: Lints\n---\nLint.";
+    let files = [("plugin.json", r#"{"name": "p", "skills": ["skills/main/"]}"#), ("skills/a/SKILL.md", skill)];
+    assert_eq!(faults(&checked(&[&files[..], &[("skills/main/index.js", "")]].concat())), ["plugin.json missing-path"]);
+    assert!(checked(&[&files[..], &[("skills/main/SKILL.md", &skill.replace(": a", ": main"))]].concat()).passed);
+}
+
+#[test]
+fn a_broken_file_of_servers_that_is_hidden_counts_only_for_the_servers_that_it_loses() {
+    let faults_of = |hidden| {
+        faults(&checked(&[(".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#), (".github/mcp.json", hidden)]))
+    };
+    assert!(faults_of(r#"{"servers": {"db": {"command": "db"}}}"#).is_empty());
+    assert_eq!(faults_of(r#"{"servers": {"docs": {"command": "docs"}}}"#), [".github/mcp.json shadowed"]);
+    assert_eq!(faults_of("{"), [".github/mcp.json invalid-json"]);
+}
+
+#[test]
+fn a_server_that_an_agent_repeats_for_the_cloud_agent_is_a_note() {
+    let agent = "---\ndescription: d\nmcp-servers:\n  db: {command: db, args: [], tools: [query]}\n---\nHelp.";
+    let files = [(".github/agents/a.agent.md", agent), (".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#)];
+    assert!(!checked(&files).passed);
+    assert!(checked(&[&files[..], &[(".github/workflows/copilot-setup-steps.yml", "")]].concat()).passed);
+}
+
+#[test]
+fn the_budget_of_descriptions_is_a_note_if_only_commands_pass_it() {
+    let item = |number| format!("---\nname: s{number}\ndescription: {}\n---\nWork.", "long ".repeat(200));
+    for (place, ending, passes) in [(".github/skills", "/SKILL.md", false), ("commands", ".md", true)] {
+        let items = Vec::from_iter((0..20).map(|number| (format!("{place}/s{number}{ending}"), item(number))));
+        let files = items.iter().map(|(path, text)| (path.as_str(), text.as_str()));
+        let report = checked(&Vec::from_iter(files.chain([("plugin.json", r#"{"name": "p"}"#)])));
+        assert!(report.diagnostics.iter().any(|found| found.rule == "skill-descriptions-cut"));
+        assert_eq!(report.passed, passes);
+    }
 }
 
 #[test]

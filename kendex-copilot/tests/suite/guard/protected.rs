@@ -160,6 +160,21 @@ fn what_the_script_of_a_hook_loads_counts() {
 }
 
 #[test]
+fn an_import_counts_with_what_it_leaves_out() {
+    let mut options = options();
+    let hooks = json!({"hooks": {"preToolUse": [{"bash": "npx tsx t/a.ts"}]}}).to_string();
+    let texts = [(".github/hooks/h.json", &*hooks), ("t/a.ts", "import './lib';\nimport './b.mjs';")];
+    for (path, text) in texts.into_iter().chain(["t/lib/index.ts", "t/b.mts", "t/lib/c.ts"].map(|path| (path, ""))) {
+        options.overlay.insert(std::path::Path::new("/repo").join(path), Some(text.into()));
+    }
+    let kind = |path| copilot_config_kind(path, "/repo", &options).unwrap();
+    assert_eq!(
+        ["t/lib/index.ts", "t/b.mts", "t/lib/c.ts"].map(kind),
+        [Some(ConfigKind::Hooks), Some(ConfigKind::Hooks), None]
+    );
+}
+
+#[test]
 fn every_program_that_the_configuration_starts_counts() {
     let hook = |entry| (".github/hooks/h.json", json!({"hooks": {"preToolUse": [entry]}}), ConfigKind::Hooks);
     let server = |entry| (".mcp.json", json!({"mcpServers": {"s": entry}}), ConfigKind::McpServers);
