@@ -33,7 +33,7 @@ pub fn mask_secrets(path: impl AsRef<Path>, text: &str) -> Option<String> {
 pub(crate) fn mask_up_to(path: &Path, text: &str, end: usize) -> Option<String> {
     // Text with a NUL is binary or UTF-16, in which nothing would be recognised.
     if text.len() as u64 > limits::FILE_BYTES
-        || text.contains('\0')
+        || memchr::memchr(0, text.as_bytes()).is_some()
         || memchr::memmem::find(text.as_bytes(), b"PRIVATE KEY-----").is_some()
     {
         return None;

@@ -140,5 +140,5 @@ pub(crate) fn interrupted(destination: &Destination) -> Diagnostic {
 /// The empty text for a file that does not exist, and `None` for a binary one.
 fn text(content: &Option<Content>) -> Option<&str> {
     let Some(content) = content else { return Some("") };
-    std::str::from_utf8(&content.bytes).ok().filter(|text| !text.contains('\0'))
+    std::str::from_utf8(&content.bytes).ok().filter(|text| memchr::memchr(0, text.as_bytes()).is_none())
 }

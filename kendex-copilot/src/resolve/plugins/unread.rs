@@ -32,7 +32,7 @@ impl Context<'_> {
                     plugin.note_stray_part(reader, &stray, usual);
                 }
             }
-            if !has(&plugin.row.id, ConfigKind::Skill) {
+            if plugin.manifest.skills.replace_default && !has(&plugin.row.id, ConfigKind::Skill) {
                 plugin.report_unlisted_skills(reader);
             }
             plugin.note_loose_extension(reader);
@@ -148,14 +148,13 @@ impl Plugin {
         reader.note(Site::file(stray).of_item(&self.row.id), fact);
     }
 
-    /// For a plugin that gives no skill. A listed path that is no folder has its own finding
+    /// For a plugin whose list gives no skill. A listed path that is no folder has its own finding
     /// (cases/plugins/listed-folder-without-skill).
     fn report_unlisted_skills(&self, reader: &mut Reader<'_>) {
         let (named, usual) = (&self.manifest.skills, &at::PLUGIN_SKILLS);
         let Some((manifest, first)) = self.manifest_path.as_ref().zip(named.paths.first()) else { return };
         let is_folder = |reader: &mut Reader<'_>, path: &String| reader.is_folder(&normalize(self.row.path.join(path)));
-        if named.replace_default
-            && !self.follows_agent_plugins()
+        if !self.follows_agent_plugins()
             && named.paths.iter().take(LISTED_FOLDERS).all(|path| is_folder(reader, path))
             && self.holds_items(reader, &self.place_of(usual), usual)
         {

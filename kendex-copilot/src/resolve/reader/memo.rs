@@ -8,14 +8,12 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::documents::{AgentDocument, Document, HookDocument, InstructionDocument, SkillDocument};
-use super::walk::{Scan, ScanKey};
+use super::shelf::{AnyShelf, Shelf};
 use crate::files::{FileKind, FileSystem, locate};
 use crate::limits::NESTING;
 use crate::paths::normalize;
 use crate::secret::digest::Piece;
 
-/// The scans of one kind of document.
-pub(in crate::resolve) type Shelf<T> = HashMap<ScanKey, Arc<Scan<T>>>;
 /// The names in a folder, sorted.
 pub(in crate::resolve) type Listing = Arc<[(String, FileKind)]>;
 
@@ -56,39 +54,31 @@ impl Memo {
         Self { keeps_pieces, ..Self::default() }
     }
 
+    fn shelves(&self) -> [&dyn AnyShelf; 4] {
+        [&self.skills, &self.agents, &self.instructions, &self.hooks]
+    }
+
+    fn shelves_mut(&mut self) -> [&mut dyn AnyShelf; 4] {
+        [&mut self.skills, &mut self.agents, &mut self.instructions, &mut self.hooks]
+    }
+
     pub(in crate::resolve) fn is_empty(&self) -> bool {
-        self.kinds.is_empty()
-            && self.skills.is_empty()
-            && self.agents.is_empty()
-            && self.instructions.is_empty()
-            && self.hooks.is_empty()
+        self.kinds.is_empty() && self.shelves().iter().all(|shelf| shelf.is_empty())
     }
 
     /// Whether a scan has read the file at this real path.
     pub(in crate::resolve) fn has_scanned(&self, real: &Path) -> bool {
-        fn holds<T: Document>(shelf: &Shelf<T>, real: &Path) -> bool {
-            shelf.values().any(|scan| !scan.places_of(real).is_empty())
-        }
-        holds(&self.skills, real)
-            || holds(&self.agents, real)
-            || holds(&self.instructions, real)
-            || holds(&self.hooks, real)
+        self.shelves().iter().any(|shelf| shelf.holds(real))
     }
 
-    /// What the scans saw of each skill, agent and instruction file.
+    /// What the scans saw of each file.
     pub(super) fn pieces(&self) -> impl Iterator<Item = (&Path, Piece)> {
-        fn of<T>(shelf: &Shelf<T>) -> impl Iterator<Item = (&Path, Piece)> {
-            shelf.values().flat_map(|scan| &scan.found).filter_map(|found| Some((found.path.as_path(), found.piece?)))
-        }
-        of(&self.skills).chain(of(&self.agents)).chain(of(&self.instructions))
+        self.shelves().into_iter().flat_map(AnyShelf::pieces)
     }
 
     /// Reads again whatever was read from the file at this real path.
     pub(in crate::resolve) fn reread(&mut self, files: &dyn FileSystem, real: &Path) {
-        reread(&mut self.skills, files, real);
-        reread(&mut self.agents, files, real);
-        reread(&mut self.instructions, files, real);
-        reread(&mut self.hooks, files, real);
+        self.shelves_mut().into_iter().for_each(|shelf| shelf.reread(files, real));
     }
 
     /// Whether the path was in its folder when that was listed. None if it was not listed.
@@ -107,23 +97,14 @@ impl Memo {
 
     /// Forgets the scans that the last state did not use.
     pub(in crate::resolve) fn keep_scans_of(&mut self, is_scanned: impl Fn(&Path) -> bool) {
-        self.skills.retain(|key, _| is_scanned(key.folder.as_ref()));
-        self.agents.retain(|key, _| is_scanned(key.folder.as_ref()));
-        self.instructions.retain(|key, _| is_scanned(key.folder.as_ref()));
-        self.hooks.retain(|key, _| is_scanned(key.folder.as_ref()));
+        self.shelves_mut().into_iter().for_each(|shelf| shelf.retain(&|folder, _| is_scanned(folder)));
     }
 
     /// After these files, by their real paths, were written or made. Only the scans that cannot reach one stay.
     pub(in crate::resolve) fn forget_around(&mut self, files: &dyn FileSystem, written: &[PathBuf]) {
-        fn keep<T>(shelf: &mut Shelf<T>, is_apart: &dyn Fn(&Path) -> bool) {
-            shelf.retain(|key, scan| scan.links.is_empty() && !scan.found.is_empty() && is_apart(key.folder.as_ref()));
-        }
-        let is_apart = &|folder: &Path| !written.iter().any(|file| file.starts_with(locate(files, folder)));
+        let is_apart = |folder: &Path| !written.iter().any(|file| file.starts_with(locate(files, folder)));
         self.keep_only(|_| false);
-        keep(&mut self.skills, is_apart);
-        keep(&mut self.agents, is_apart);
-        keep(&mut self.instructions, is_apart);
-        keep(&mut self.hooks, is_apart);
+        self.shelves_mut().into_iter().for_each(|shelf| shelf.retain(&|folder, is_plain| is_plain && is_apart(folder)));
     }
 
     /// The path with the first link in it followed, even if that leads to nothing. None if it has no link.
@@ -159,12 +140,6 @@ impl Memo {
             names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
             names.into()
         })
-    }
-}
-
-fn reread<T: Document>(shelf: &mut Shelf<T>, files: &dyn FileSystem, real: &Path) {
-    for (key, scan) in shelf.iter_mut().filter_map(|(key, scan)| Some((key, Arc::get_mut(scan)?))) {
-        scan.reread(files, key, real);
     }
 }
 

@@ -7,11 +7,12 @@ pub(super) mod documents;
 mod file;
 mod memo;
 mod report;
+mod shelf;
 mod walk;
 mod watch;
 mod work;
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -245,15 +246,17 @@ impl<'a> Reader<'a> {
     pub(super) fn scan<T: Remembered>(&mut self, folder: &Path, layout: Layout, within: Option<&Path>) -> Arc<Scan<T>> {
         let key = ScanKey { folder: folder.into(), layout, rules: self.rules, within: within.map(Path::to_owned) };
         let means = Means { with_pieces: self.memo.keeps_pieces, max_threads: self.max_threads };
-        let scan = match T::shelf(self.memo).entry(key) {
-            Entry::Vacant(place) => {
-                let scan = Arc::new(walk::scan(self.files, place.key(), self.work, means));
+        let shelf = T::shelf(self.memo);
+        let scan = match shelf.get(&key) {
+            None => {
+                let scan = Arc::new(walk::scan(self.files, &key, self.work, means));
                 self.work += scan.work;
-                Arc::clone(place.insert(scan))
+                shelf.add(key, Arc::clone(&scan));
+                scan
             }
             // Each use makes rows of its own, so each is counted.
-            Entry::Occupied(known) if self.work.admit(known.get().work) => Arc::clone(known.get()),
-            Entry::Occupied(_) => Arc::new(Scan { diagnostics: vec![refusal(folder)], ..Scan::empty() }),
+            Some(known) if self.work.admit(known.work) => Arc::clone(known),
+            Some(_) => Arc::new(Scan { diagnostics: vec![refusal(folder)], ..Scan::empty() }),
         };
         self.watch.add_tree(folder);
         for link in &scan.links {

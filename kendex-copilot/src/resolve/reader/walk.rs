@@ -51,36 +51,20 @@ pub(in crate::resolve) struct Scan<T> {
     pub(super) links: Vec<PathBuf>,
     /// What it took, with every reading again since.
     pub(super) work: Work,
-    /// The places in `found`, in the order of their real paths.
-    pub(super) by_real_path: OnceLock<Vec<usize>>,
 }
 
 impl<T: Document> Scan<T> {
     pub(super) fn empty() -> Self {
-        let (found, diagnostics, facts, links, work, by_real_path) = Default::default();
-        Self { found, diagnostics, facts, links, work, by_real_path }
+        let (found, diagnostics, facts, links, work) = Default::default();
+        Self { found, diagnostics, facts, links, work }
     }
 
-    /// Where `found` has the file at this real path. Links may lead to it more than once.
-    pub(super) fn places_of(&self, real: &Path) -> Vec<usize> {
-        let real_at = |place: &usize| self.found[*place].real.as_os_str();
-        let sorted = self.by_real_path.get_or_init(|| {
-            let mut places = Vec::from_iter(0..self.found.len());
-            places.sort_by_key(real_at);
-            places
-        });
-        let from_there = &sorted[sorted.partition_point(|place| real_at(place) < real.as_os_str())..];
-        from_there.iter().take_while(|place| real_at(place) == real.as_os_str()).copied().collect()
-    }
-
-    /// Reads again the file at this real path, if it is one of those found.
-    pub(super) fn reread(&mut self, files: &dyn FileSystem, key: &ScanKey, real: &Path) {
-        for place in self.places_of(real) {
-            let found = &mut self.found[place];
-            let Loaded { read, work, .. } = load(files, key, &found.path, self.work, false);
-            ((found.document, found.diagnostics), found.piece) = (read, None);
-            self.work += work;
-        }
+    /// Reads again the file at this place in `found`.
+    pub(super) fn reread(&mut self, files: &dyn FileSystem, key: &ScanKey, place: usize) {
+        let found = &mut self.found[place];
+        let Loaded { read, work, .. } = load(files, key, &found.path, self.work, false);
+        ((found.document, found.diagnostics), found.piece) = (read, None);
+        self.work += work;
     }
 }
 
