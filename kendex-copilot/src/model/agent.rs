@@ -250,6 +250,10 @@ fn read_name(node: &Node) -> Checked<String> {
 fn read_tools(node: &Node) -> Checked<Vec<String>> {
     match node.as_str() {
         Some(text) => Ok(text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()),
+        None if node.data == Data::Null => {
+            let fix = "List its tools, or write `[]` for none. Without the key, the agent gets every tool.";
+            Err(Fault { fix: fix.into(), ..node.mismatch("a string or a list of strings") }.into())
+        }
         None => node.string_or_strings(),
     }
 }

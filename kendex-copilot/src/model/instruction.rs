@@ -204,7 +204,7 @@ fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction
     let lost =
         |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with(['[', '|', '>', '\'', '"']));
     let scope = instruction.apply_to.as_ref().or(instruction.paths.as_ref());
-    if ((has("applyTo:") || has("paths:")) && scope.is_none_or(lost)) || has("excludeAgent:") {
+    if ((yaml.contains("applyTo:") || has("paths:")) && scope.is_none_or(lost)) || has("excludeAgent:") {
         findings.warn(fault.so("Copilot misreads where this file applies"));
     } else if let Some((pattern, flaw)) = scope.into_iter().flatten().find_map(|one| Some((one, glob::flaw(one)?))) {
         let cause = format!("{}, and the pattern {} {}", fault.cause, quoted(pattern), flaw.cause);

@@ -82,7 +82,7 @@ pub struct Parsed<T> {
 }
 
 impl<T> Parsed<T> {
-    fn read<'a>(text: &'a str, read: impl FnOnce(&'a str, &mut Parsing<'_>) -> Result<T, Reason>) -> Self {
+    pub(crate) fn read<'a>(text: &'a str, read: impl FnOnce(&'a str, &mut Parsing<'_>) -> Result<T, Reason>) -> Self {
         let mut parsing = Parsing::new(text, None, Rules::default());
         let value = read(text, &mut parsing).ok();
         Self { value, diagnostics: parsing.findings.into_diagnostics() }

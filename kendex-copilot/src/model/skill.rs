@@ -175,7 +175,7 @@ pub(crate) fn listed_name(
     let needs_renaming = form == SkillForm::Command && final_name(place_name).is_none();
     let written = skill.name.as_deref().filter(|_| !needs_renaming).unwrap_or(place_name);
     final_name(written).ok_or_else(|| {
-        let cause = format!("its place names the skill {}, but a name {NAME_RULE}", quoted(written));
+        let cause = format!("without a usable `name` the skill is called {}, but a name {NAME_RULE}", quoted(written));
         let fix = if needs_renaming { "Rename the file." } else { "Add a `name`." };
         findings.reject(Fault::new(DiagnosticCode::InvalidName, &(0..0), cause, fix), "Copilot drops this skill")
     })

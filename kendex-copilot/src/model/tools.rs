@@ -165,6 +165,7 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
 }
 
 fn without_quotes(entry: &str) -> Option<&str> {
+    let entry = entry.trim_matches(['[', ']']);
     ['\'', '"'].into_iter().find_map(|quote| entry.strip_prefix(quote)?.strip_suffix(quote))
 }
 

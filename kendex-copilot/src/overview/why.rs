@@ -15,6 +15,8 @@ use crate::{
     Diagnostic, DiagnosticCode, EventSpelling, HookEvent, ResolvedAgent, ResolvedSkill, Result, Severity, State, Status,
 };
 
+/// Where one of these is a note, the hook is right for another program, and still does nothing in Copilot.
+const IDLE_HOOKS: [&str; 3] = ["hook-answer-ignored", "hook-prints-plain-text", "hook-reads-other-payload"];
 const NEAREST: usize = 5;
 /// A shorter name is part of too many others.
 const SHORTEST_PART: usize = 3;
@@ -124,8 +126,11 @@ impl<'a> Index<'a> {
 
     fn story(&self, item: &StateItem) -> ItemStory {
         let findings = item.path.as_ref().map(|path| self.findings_about(item, path)).unwrap_or_default();
-        let is_harmless =
-            |found: &Diagnostic| found.severity == Severity::Info && found.code != DiagnosticCode::HookCannotRun;
+        let is_harmless = |found: &Diagnostic| {
+            found.severity == Severity::Info
+                && found.code != DiagnosticCode::HookCannotRun
+                && !IDLE_HOOKS.contains(&found.rule.as_str())
+        };
         let is_sound = findings.iter().all(is_harmless);
         let loads = matches!(item.status, Status::Active | Status::OnDemand) && self.state.startup_error.is_none();
         let (remarks, advice) = (advice::on_use(self, item), advice::to_make_it_load(self.state, item));
@@ -200,7 +205,7 @@ fn names_of<'a>(item: &'a StateItem, index: &Index<'a>) -> Vec<&'a str> {
         }
         ItemKind::Hook => {
             names.extend(HookEvent::from_key(&item.name).map(|(event, _)| event.key(EventSpelling::Pascal)));
-            let paths = item.detail.split([' ', '"', '\'']).filter(|word| word.contains('.'));
+            let paths = item.detail.split([' ', '"', '\'']).filter(|word| word.contains(['.', '/']));
             names.extend(
                 paths.flat_map(|path| [Some(path.trim_start_matches("./")), path.rsplit(['/', '\\']).next()]).flatten(),
             );

@@ -87,7 +87,8 @@ fn parse(text: &str, dialect: Dialect) -> Result<Node, Fault> {
         };
         invalid(range, &format!("the JSON is not valid ({cause})"), fix)
     })?;
-    let value = parsed.value.ok_or_else(|| invalid(0..0, "the file is empty", "Write {} or delete the file."))?;
+    let nothing = if body.trim().is_empty() { "the file is empty" } else { "the file holds only comments" };
+    let value = parsed.value.ok_or_else(|| invalid(0..0, nothing, "Write {} or delete the file."))?;
     let node = Converter { shift, dialect, budget: DOCUMENT_NODES }.node(value, 1)?;
     // The parser with spans lets raw control characters and unusual spaces through; Copilot's strict one does not.
     if let (Dialect::Strict, Err(error)) = (dialect, serde_json::from_str::<IgnoredAny>(body)) {

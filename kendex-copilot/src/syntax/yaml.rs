@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, Variant
 use super::yaml_cursor::Cursor;
 use super::{Data, Member, Node, repair};
 use crate::diagnostic::{Fault, quoted};
-use crate::limits::{ALIAS_BYTES_PER_NODE, ALIAS_NODES, DOCUMENT_NODES, FILE_BYTES, YAML_SCAN_WORK};
+use crate::limits::{ALIAS_BYTES_PER_NODE, ALIAS_NODES, DOCUMENT_NODES, FILE_BYTES, MENDED_YAML_BYTES, YAML_SCAN_WORK};
 use crate::{DiagnosticCode, Map, Value};
 
 const EXPANDS: &str = "it expands past the size limit";
@@ -33,6 +33,11 @@ pub(crate) fn parse(yaml: &str, shift: usize) -> Result<Node, Fault> {
         let fault = explain(&error, yaml, shift);
         Fault { range: reader.duplicate.get().map_or(fault.range, |(start, end)| start..end), ..fault }
     })
+}
+
+/// Whether the syntax is right. It explains no fault, so the search for one's cause can use it.
+pub(super) fn is_well_formed(yaml: &str) -> bool {
+    scan_work(yaml) <= YAML_SCAN_WORK && serde_norway::from_str::<de::IgnoredAny>(yaml).is_ok()
 }
 
 /// What parsing may cost, known beforehand.
@@ -89,9 +94,16 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
         let cause = "the frontmatter is nested too deep or expands too far";
         return Fault::new(DiagnosticCode::LimitExceeded, &range, cause, "Use less nesting and fewer aliases.");
     }
+    let line_start = yaml.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    let line = yaml[line_start..].lines().next().unwrap_or_default();
     let (problem, fix) = match problem {
         _ if problem.contains("duplicate key") => (problem, "Keep one of the two."),
-        _ if repair::yaml::joint_of_keys(yaml).is_some() => ("two keys on one line", "Start a line with each key."),
+        _ if yaml.len() <= MENDED_YAML_BYTES && !repair::joined_keys::joints(line, yaml).is_empty() => {
+            ("two keys on one line", "Start a line with each key. If it is all one text, put it in quotes.")
+        }
+        _ if line.split_once(": ").is_some_and(|(_, value)| repair::yaml::is_quoted_items(value.trim())) => {
+            ("several values without `[ ]`", "Put them between `[` and `]`, or make one text of them.")
+        }
         _ if problem.contains("mapping values are not") => {
             ("a `: ` inside an unquoted value", "Put the value in quotes.")
         }

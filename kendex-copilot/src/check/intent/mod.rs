@@ -103,6 +103,8 @@ impl<'a> Intent<'a> {
             "this server is written for Windows"
         } else if found.rule == "setting-in-wrong-file" && self.are_servers_listed_elsewhere(found, path) {
             "the project's file of servers has these too"
+        } else if found.code == Code::MissingKey && self.has_other_language_servers(path) {
+            "Copilot then takes the plugin's other file of language servers"
         } else if found.rule == "agent-server-namesake" && self.has_any(&self.checkout.root, &[CLOUD_AGENTS_SETUP]) {
             "this repository uses GitHub's cloud agent, which has only the agent's own server"
         } else if found.rule == "plugin-folder-missing" && self.is_a_loose_catalog(path) {

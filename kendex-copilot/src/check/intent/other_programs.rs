@@ -49,6 +49,13 @@ impl Intent<'_> {
             && !self.has_copilots(&self.part.path, ConfigKind::Plugin, Scope::Plugin)
     }
 
+    /// Claude Code reads only `.lsp.json`, in a form that Copilot passes over (cases/lsp/plugin-file-order).
+    pub(super) fn has_other_language_servers(&self, path: &Path) -> bool {
+        let others = [locations::PLUGIN_LSP_SERVERS.path, locations::PLUGIN_GITHUB_LSP_SERVERS.path];
+        path.ends_with(locations::PLUGIN_DOT_LSP_SERVERS.path)
+            && path.parent().is_some_and(|plugin| self.has_any(plugin, &others))
+    }
+
     /// Whether Claude Code is more lenient in this. A missing script or broken JSON is a fault there too.
     pub(super) fn may_suit_claude(&self, found: &Diagnostic, path: &Path) -> bool {
         let is_markdown = path.extension().is_some_and(|ending| ending == "md");

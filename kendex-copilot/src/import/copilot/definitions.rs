@@ -1,5 +1,6 @@
 //! The items that are one file, and those that are one folder.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::Source;
@@ -32,24 +33,44 @@ pub(super) fn read_lone_skill(importer: &mut Importer, source: &Source) -> Read<
     Source::add(importer, DeclarationKind::Skill, &name, &main, files)
 }
 
-/// What lies in one of the source's folders. `is_item` says of a subfolder that it is not to be searched.
+/// What lies in one of the source's usual folders, or in the places that its manifest lists for that.
+/// `is_item` says of a subfolder that it is not to be searched.
 fn entries(
     importer: &mut Importer,
     source: &Source,
     folder: &str,
     is_item: impl Fn(&Found) -> bool,
 ) -> Read<Vec<Found>> {
-    let mut entries = Vec::new();
-    let Some(path) = source.existing(folder) else { return Ok(entries) };
-    walk(importer, &source.bound, &path, &format!("{folder}/"), &mut |_, found| {
-        // cases/agents/hidden-skipped, cases/skills/file-basics
-        if found.name().starts_with('.') && folder != native::INSTRUCTIONS {
-            return Ok(false);
+    let (mut entries, usual) = (Vec::new(), BTreeSet::from([folder.to_owned()]));
+    for place in source.listed.get(folder).unwrap_or(&usual) {
+        let Some(path) = source.existing(place) else {
+            let missing =
+                Diagnostic::warning(DiagnosticCode::MissingPath, "the manifest lists this, and it is not there");
+            importer.warn((place != folder).then(|| missing.in_file(source.path(place))));
+            continue;
+        };
+        let is_in_usual = Path::new(place).starts_with(folder);
+        let name = place.rsplit('/').next().unwrap_or(place);
+        let relative = if is_in_usual { place.clone() } else { format!("{folder}/{name}") };
+        let listed = Found { relative, is_folder: path.is_dir(), path };
+        if place != folder && (!listed.is_folder || is_item(&listed)) {
+            entries.push(listed);
+            continue;
         }
-        let is_searched = found.is_folder && !is_item(&found);
-        entries.extend((!is_searched).then_some(found));
-        Ok(is_searched)
-    })?;
+        let prefix = format!("{}/", if is_in_usual { place } else { folder });
+        walk(importer, &source.bound, &listed.path, &prefix, &mut |_, found| {
+            // cases/agents/hidden-skipped, cases/skills/file-basics
+            if found.name().starts_with('.') && folder != native::INSTRUCTIONS {
+                return Ok(false);
+            }
+            let is_searched = found.is_folder && !is_item(&found);
+            entries.extend((!is_searched).then_some(found));
+            Ok(is_searched)
+        })?;
+    }
+    // A list may name a folder, and an item in it too.
+    let mut seen = HashSet::new();
+    entries.retain(|found| seen.insert(found.path.clone()));
     Ok(entries)
 }
 

@@ -6,6 +6,7 @@ mod manifest;
 mod servers;
 mod support;
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::importer::foreign;
@@ -15,6 +16,7 @@ use crate::files::{Disk, FileSystem};
 use crate::locations::{self as at, PROJECT_FOLDER};
 use crate::render::{DeclarationKind, InstallFile, NativeDeclaration, native};
 use crate::{Diagnostic, DiagnosticCode};
+use manifest::Manifest;
 
 /// Files of Copilot's or for it that no declaration stands for.
 const PASSED_OVER: [&str; 9] = [
@@ -29,11 +31,15 @@ const PASSED_OVER: [&str; 9] = [
     at::CLAUDE_FOLDER,
 ];
 
+/// For a usual folder such as `skills`, the paths that a plugin's manifest puts in its place.
+type Places = HashMap<&'static str, BTreeSet<String>>;
+
 struct Source {
     /// The real folder that the caller named. No link may lead out of it.
     bound: PathBuf,
     /// The folder that holds `agents` and its siblings.
     base: PathBuf,
+    listed: Places,
 }
 
 impl Source {
@@ -68,8 +74,10 @@ pub(super) fn read(importer: &mut Importer, path: &Path) -> Read<()> {
     if !bound.is_dir() {
         return Err(nothing_here());
     }
-    let top = Source { base: bound.clone(), bound: bound.clone() };
-    let of_project = Source { base: bound.join(PROJECT_FOLDER), bound };
+    let manifest = Manifest::find(importer, &bound);
+    let listed = manifest.as_ref().map(Manifest::listed_places).unwrap_or_default();
+    let top = Source { base: bound.clone(), bound: bound.clone(), listed };
+    let of_project = Source { base: bound.join(PROJECT_FOLDER), bound, listed: Places::new() };
     let (mut source, mut loose) = (&top, read_folders(importer, &top)?);
     if has_items(importer) {
         report_second_set(importer, &of_project);
@@ -87,7 +95,7 @@ pub(super) fn read(importer: &mut Importer, path: &Path) -> Read<()> {
         return Err(nothing_here());
     }
     support::add(importer, source, loose)?;
-    manifest::read(importer, &top)?;
+    manifest.map(|manifest| manifest.declare(importer)).transpose()?;
     report_passed_over(importer, &top);
     Ok(())
 }

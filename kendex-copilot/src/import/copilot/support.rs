@@ -143,7 +143,7 @@ impl<'a> Stock<'a> {
     }
 
     fn on_disk(&self, path: &str) -> Option<PathBuf> {
-        let Source { bound, base } = self.source;
+        let Source { bound, base, .. } = self.source;
         let is_private =
             |inner| base.ends_with(CONFIG_FOLDER) && PRIVATE.iter().any(|name| below(inner, name).is_some());
         match below(path, BASE) {

@@ -31,7 +31,8 @@ impl Assessment {
         let found = if self.overwrite {
             Diagnostic::warning(code, format!("{message}; it is overwritten, and a copy goes to the trash"))
         } else {
-            Diagnostic::error(code, message).with_fix("Undo it, move it away, or ask to overwrite it.")
+            Diagnostic::error(code, message)
+                .with_fix("Keep your version elsewhere if you need it, and then ask to overwrite it.")
         };
         self.diagnostics.push(found.in_file(path));
         self.note(state);

@@ -34,6 +34,7 @@ rules! {
     settings_under_wrapper,
     setting_in_wrong_file,
     // These two take any key, so they stay below the others.
+    plugin_dependencies,
     typo_in_key,
     stray_key,
 

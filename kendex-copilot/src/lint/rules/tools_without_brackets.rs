@@ -16,7 +16,7 @@ fn check(&ToolList { member, in_quotes, .. }: &ToolList<'_>, _: File<'_>) -> Opt
     let (_, first) = in_quotes.first()?;
     let names = some_of(in_quotes.iter().map(|(name, _)| *name));
     let message =
-        format!("without `[ ]` around the list, quotes are a part of a name, so nothing is granted for {names}");
+        format!("`tools` is one string, whose quotes are a part of a name, so nothing is granted for {names}");
     let fault = RULE.at(first, message, "Write it as a list, as in `[read, 'db/*']`.").of_key("tools");
     Some(fault.repaired_by(repair::yaml::in_brackets(member.value.range.clone())))
 }

@@ -72,7 +72,7 @@ impl ServerSource {
     }
 
     /// Whether it starts each of the other's servers in the same way, and with no more tools.
-    pub(super) fn starts_all_of(&self, other: &Self) -> bool {
+    pub(in crate::resolve) fn starts_all_of(&self, other: &Self) -> bool {
         let by_name: foldhash::HashMap<_, _> = self.servers.iter().map(|own| (&own.name, &own.server)).collect();
         other.servers.iter().all(|wanted| match (by_name.get(&wanted.name), &wanted.server) {
             (Some(Ok(own)), Ok(wanted)) => {

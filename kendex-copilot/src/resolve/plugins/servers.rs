@@ -1,11 +1,14 @@
 //! Which file gives a plugin's servers.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Plugin, manifest};
+use crate::diagnostic::{quoted, some_of};
 use crate::locations;
 use crate::model::plugin::ManifestFile;
 use crate::model::{McpConfigPlace, agent_plugins, mcp};
+use crate::paths::relative_text;
 use crate::resolve::Origin;
 use crate::resolve::mcp::ServerSource;
 use crate::resolve::reader::Reader;
@@ -20,6 +23,7 @@ impl Plugin {
         let mut sources = Vec::new();
         for file in [locations::PLUGIN_DOT_MCP_SERVERS, locations::PLUGIN_MCP_SERVERS] {
             if add_server_file(reader, &file.under(&self.row.path), &mut sources) {
+                sources.last().inspect(|winner| self.report_displaced_servers(reader, winner));
                 return sources;
             }
         }
@@ -29,6 +33,23 @@ impl Plugin {
             }
         }
         sources
+    }
+
+    /// A repository's `.mcp.json` for its own development hides the servers that its manifest gives.
+    fn report_displaced_servers(&self, reader: &mut Reader<'_>, winner: &ServerSource) {
+        let Some((manifest, file)) = self.manifest_path.as_ref().zip(winner.path.as_ref()) else { return };
+        let mut own = Vec::new();
+        reader.reporting_if(false, |reader| self.add_servers_of(reader, &self.manifest, manifest, &mut own));
+        let Some(own) = own.pop().filter(|own| !winner.starts_all_of(own)) else { return };
+        let kept: HashSet<_> = winner.servers.iter().map(|server| &server.name).collect();
+        let names = some_of(own.servers.iter().map(|server| server.name.as_str()));
+        let file = quoted(&relative_text(file, &self.row.path).unwrap_or_default());
+        let message = format!("Copilot takes the plugin's servers from {file}, and ignores the manifest's: {names}");
+        let diagnostic = Diagnostic::warning(DiagnosticCode::Shadowed, message).in_file(manifest).of_key("mcpServers");
+        // Each program may have an edition of its own.
+        let are_editions = own.servers.iter().all(|server| kept.contains(&server.name));
+        let fix = format!("Put them in {file}, or move that file out of the plugin.");
+        reader.report(diagnostic.with_fix(fix).note_if(are_editions));
     }
 
     /// That format has one file, with rules of its own (cases/plugins/agent-plugins-servers).

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Plugin;
 use super::parts::COPILOTS_OWN_PARTS;
+use super::{Plugin, manifest};
 use crate::diagnostic::{Fix, quoted};
 use crate::limits::LISTED_FOLDERS;
 use crate::locations::{self as at, ConfigKind, Location};
@@ -35,6 +35,7 @@ impl Context<'_> {
             if plugin.manifest.skills.replace_default && !has(&plugin.row.id, ConfigKind::Skill) {
                 plugin.report_unlisted_skills(reader);
             }
+            plugin.report_parts_of_hidden_manifest(reader);
             plugin.note_loose_extension(reader);
             plugin.note_instructions(reader, instructions);
         }
@@ -154,13 +155,43 @@ impl Plugin {
         let (named, usual) = (&self.manifest.skills, &at::PLUGIN_SKILLS);
         let Some((manifest, first)) = self.manifest_path.as_ref().zip(named.paths.first()) else { return };
         let is_folder = |reader: &mut Reader<'_>, path: &String| reader.is_folder(&normalize(self.row.path.join(path)));
-        if !self.follows_agent_plugins()
-            && named.paths.iter().take(LISTED_FOLDERS).all(|path| is_folder(reader, path))
-            && self.holds_items(reader, &self.place_of(usual), usual)
+        if self.follows_agent_plugins() || !named.paths.iter().take(LISTED_FOLDERS).all(|path| is_folder(reader, path))
         {
-            let message = format!("{} holds no skill, and Copilot reads it in place of `skills/`", quoted(first));
-            let diagnostic = Diagnostic::warning(DiagnosticCode::MissingPath, message).in_file(manifest);
-            reader.report(diagnostic.of_key("skills").with_fix("List `skills/`, or the folder of each skill in it."));
+            return;
+        }
+        let has_others = self.holds_items(reader, &self.place_of(usual), usual);
+        let (more, fix) = match has_others {
+            true => {
+                (", and Copilot reads it in place of `skills/`", "List `skills/`, or the folder of each skill in it.")
+            }
+            false => ("", "List a folder with a `SKILL.md` in it or below it, unless the skills are yet to come."),
+        };
+        let diagnostic =
+            Diagnostic::warning(DiagnosticCode::MissingPath, format!("{} holds no skill{more}", quoted(first)));
+        reader.report(diagnostic.in_file(manifest).of_key("skills").with_fix(fix).note_if(!has_others));
+    }
+
+    /// It is a note, since each program may be meant to get other parts (cases/plugins/manifest-order).
+    fn report_parts_of_hidden_manifest(&self, reader: &mut Reader<'_>) {
+        let path = at::CLAUDE_MANIFEST.under(&self.row.path);
+        let Some(own) = self.manifest_path.as_ref().filter(|own| **own != path && reader.exists(&path)) else { return };
+        let Some((hidden, path)) = reader.reporting_if(false, |reader| manifest::read(reader, path)) else { return };
+        let kinds = [
+            (at::PLUGIN_SKILLS, &self.manifest.skills, hidden.skills),
+            (at::PLUGIN_AGENTS, &self.manifest.agents, hidden.agents),
+            (at::PLUGIN_COMMANDS, &self.manifest.commands, hidden.commands),
+        ];
+        for (usual, _, named) in kinds.iter().filter(|(_, own, _)| !own.is_given) {
+            let is_lost = |path: &&String| {
+                let place = normalize(self.row.path.join(path));
+                !place.starts_with(self.place_of(usual)) && place != self.row.path && reader.exists(&place)
+            };
+            let Some(lost) = named.paths.iter().take(LISTED_FOLDERS).find(is_lost) else { continue };
+            let own = quoted(&relative_text(own, &self.row.path).unwrap_or_default());
+            let message =
+                format!("Copilot reads {own} in place of this manifest, so nothing loads from {}", quoted(lost));
+            let note = Diagnostic::info(DiagnosticCode::Shadowed, message).in_file(&path).of_key(usual.path);
+            reader.report(note.with_fix(format!("If Copilot is to get those too, copy `{}` to {own}.", usual.path)));
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Those of this file change a document that parses. `json` and `yaml` make one parse.
 
+pub(super) mod joined_keys;
 pub(super) mod json;
 mod reshape;
 pub(crate) mod yaml;

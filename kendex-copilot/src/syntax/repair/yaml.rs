@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::joined_keys::joints;
 use super::{around, spliced};
 use crate::diagnostic::{Repair, Splice};
 use crate::limits::{MENDED_YAML_BYTES, MENDED_YAML_VALUES};
@@ -12,12 +13,13 @@ use crate::syntax::yaml_cursor::continued_length;
 use crate::text::without_bom;
 
 /// Keys that hold a sentence, so that a `[` at its start opens no list.
-const PROSE_KEYS: [&str; 3] = ["description", "argument-hint", "name"];
+pub(super) const PROSE_KEYS: [&str; 3] = ["description", "argument-hint", "name"];
 
 /// Keys that take a list, so that `"a", "b"` is meant as one.
-const LIST_KEYS: [&str; 8] = ["allowed-tools", "applyTo", "args", "excludeAgent", "globs", "paths", "skills", "tools"];
+pub(super) const LIST_KEYS: [&str; 8] =
+    ["allowed-tools", "applyTo", "args", "excludeAgent", "globs", "paths", "skills", "tools"];
 /// Keys that take a map, which no quotes can make of a line.
-const MAP_KEYS: [&str; 5] = ["env", "headers", "hooks", "mcp-servers", "metadata"];
+pub(super) const MAP_KEYS: [&str; 5] = ["env", "headers", "hooks", "mcp-servers", "metadata"];
 
 /// For the YAML at `block`. There is no repair unless all of it then parses.
 pub(in crate::syntax) fn syntax(block: Range<usize>) -> Option<Repair> {
@@ -27,29 +29,42 @@ pub(in crate::syntax) fn syntax(block: Range<usize>) -> Option<Repair> {
             let source = text.get(block.clone())?;
             Some(mend(source).or_else(|| part_keys(source, line_break(text)))?.into_iter().map(shifted).collect())
         })
-        .unsafe_when(ends_a_value_at_a_hash)
+        .unsafe_when(|text, splices| ends_a_value_at_a_hash(text, splices) || ends_a_sentence(text, splices))
     })
 }
 
-/// Makes a list of a string without quotes around it, if each of its parts is then an item.
+/// Makes a list of a string, if each of its parts is then an item. `value` is without any quotes around the whole.
 pub(crate) fn in_brackets(value: Range<usize>) -> Repair {
     Repair::new(move |text| {
-        let string = text.get(value.clone()).filter(|_| text[..value.start].trim_end().ends_with(':'))?;
-        let list = yaml::parse(&format!("[{string}]"), 0).ok()?.string_or_strings().ok()?;
-        (list.len() == string.split_terminator(',').count()).then(|| around(&value, "[", "]"))
+        let (before, string) = (text.get(..value.start)?, text.get(value.clone())?);
+        let quotes = usize::from(before.ends_with(['"', '\'']));
+        let is_on_its_line = before[..before.len() - quotes].trim_end().ends_with(':');
+        let (opening, closing) = if string.starts_with('[') { ("", "") } else { ("[", "]") };
+        let list = yaml::parse(&format!("{opening}{string}{closing}"), 0).ok()?.string_or_strings().ok()?;
+        let ends =
+            [(value.start - quotes..value.start, opening.into()), (value.end..value.end + quotes, closing.into())];
+        (is_on_its_line && list.len() == string.split_terminator(',').count()).then(|| ends.into())
     })
 }
 
-/// A formatter takes keys without an opening `---` for a paragraph, and joins their lines. This is where it did so.
-pub(in crate::syntax) fn joint_of_keys(source: &str) -> Option<usize> {
-    let (name, rest) = source.trim_start().strip_prefix("name: ")?.split_once(' ')?;
-    (is_key(name) && rest.starts_with("description: ")).then(|| source.len() - rest.len() - 1)
+/// Starts a line with each key. What else is wrong is left to the next repair.
+fn part_keys(source: &str, line_break: &str) -> Option<Vec<Splice>> {
+    /// Each is compared with all others.
+    const MOST_LINES: usize = 64;
+    let mut splices = Vec::new();
+    for Line { start, text } in lines_of(source).into_iter().take(MOST_LINES) {
+        let ranges = joints(text, source).into_iter().map(|joint| start + joint.range.start..start + joint.range.end);
+        splices.extend(ranges.map(|range| (range, line_break.to_owned())));
+    }
+    (!splices.is_empty() && mend(&spliced(source, &mut splices)?).is_some()).then_some(splices)
 }
 
-fn part_keys(source: &str, line_break: &str) -> Option<Vec<Splice>> {
-    let at = joint_of_keys(source)?;
-    let mut splices = vec![(at..at + 1, line_break.to_owned())];
-    yaml::parse(&spliced(source, &mut splices)?, 0).ok().map(|_| splices)
+/// Whether a line is parted where its description might go on.
+fn ends_a_sentence(text: &str, splices: &[Splice]) -> bool {
+    splices.iter().filter(|(_, new_text)| new_text.ends_with('\n')).any(|(range, _)| {
+        let line = text[text[..range.start].rfind('\n').map_or(0, |end| end + 1)..].lines().next();
+        joints(line.unwrap_or_default(), "").iter().any(|joint| joint.is_in_a_sentence)
+    })
 }
 
 /// In `see # of items`, what YAML takes for a comment may be the rest of the sentence.
@@ -59,11 +74,7 @@ fn ends_a_value_at_a_hash(text: &str, splices: &[Splice]) -> bool {
 
 /// Mends the value at which the parser stops, until it stops no more. No splice adds or removes a line.
 fn mend(source: &str) -> Option<Vec<Splice>> {
-    let mut lines = Vec::new();
-    for text in source.split_inclusive('\n') {
-        let start = lines.last().map_or(0, |last: &Line<'_>| last.start + last.text.len());
-        lines.push(Line { start, text });
-    }
+    let lines = lines_of(source);
     let mut splices: Vec<_> = lines.iter().flat_map(|line| [line.tabs(), line.space_after_key()]).flatten().collect();
     let mut mended = Vec::new();
     while mended.len() <= MENDED_YAML_VALUES {
@@ -75,6 +86,15 @@ fn mend(source: &str) -> Option<Vec<Splice>> {
         mended.push(owner.start);
     }
     None
+}
+
+fn lines_of(source: &str) -> Vec<Line<'_>> {
+    let mut lines = Vec::new();
+    for text in source.split_inclusive('\n') {
+        let start = lines.last().map_or(0, |last: &Line<'_>| last.start + last.text.len());
+        lines.push(Line { start, text });
+    }
+    lines
 }
 
 #[derive(Clone, Copy)]
@@ -143,8 +163,7 @@ fn mend_value(source: &str, line: Line<'_>) -> Option<Vec<Splice>> {
     let is_under = |keys: &[&str]| line.key().is_some_and(|key| keys.contains(&key));
     let is_prose = is_under(&PROSE_KEYS);
     match *value.as_bytes().first()? {
-        // Two keys have run into one line.
-        _ if is_under(&["name"]) && value.contains(" description: ") => None,
+        _ if !joints(line.text, source).is_empty() => None,
         b'|' | b'>' if value.lines().next()?.len() <= 3 => None,
         b'[' if !is_prose => quote_items(source, range),
         b'{' if !is_prose && value.contains(": ") => None,
@@ -161,7 +180,7 @@ fn mend_value(source: &str, line: Line<'_>) -> Option<Vec<Splice>> {
 }
 
 /// Whether the value is `"a", "b"` and nothing else.
-fn is_quoted_items(value: &str) -> bool {
+pub(in crate::syntax) fn is_quoted_items(value: &str) -> bool {
     ['"', '\''].into_iter().any(|quote| {
         let pieces: Vec<_> = value.split(quote).step_by(2).map(str::trim).collect();
         matches!(&pieces[..], ["", between @ .., ""] if !between.is_empty() && between.iter().all(|piece| *piece == ","))
@@ -230,7 +249,8 @@ pub(in crate::syntax) fn move_to_the_top() -> Repair {
         };
         let document = after_lead.trim_start();
         let frontmatter = Frontmatter::find(document).ok()?;
-        frontmatter.parse().ok().filter(|keys| !keys.members().is_empty())?;
+        let can_be_mended = || frontmatter.yaml().len() <= MENDED_YAML_BYTES && mend(frontmatter.yaml()).is_some();
+        frontmatter.parse().map_or_else(|_| can_be_mended(), |keys| !keys.members().is_empty()).then_some(())?;
         let mut splices = vec![(top..text.len() - document.len(), String::new())];
         if lead.starts_with("<!--") {
             let body = text.len() - frontmatter.body.len();

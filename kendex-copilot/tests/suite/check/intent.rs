@@ -201,15 +201,34 @@ fn a_link_that_was_checked_out_as_text_is_named() {
 }
 
 #[test]
-fn two_keys_on_one_line_are_parted_and_never_taken_for_a_name() {
-    let fixed = |text: &str| {
-        let report = checked(&[(".github/skills/a/SKILL.md", text)]);
-        assert!(!report.passed);
-        report.diagnostics[0].edits.first().map(|edit| edit.apply_to(text).unwrap())
-    };
-    let parted = fixed("---\r\nname: a description: Lints\r\n---\r\nLint.");
-    assert_eq!(parted.unwrap(), "---\r\nname: a\r\ndescription: Lints\r\n---\r\nLint.");
-    assert_eq!(fixed("---\nname: a description: Lints license: MIT\n---\nLint."), None);
+fn two_keys_on_one_line_are_parted_and_never_put_in_quotes() {
+    use kendex_copilot::FixSafety::{Safe, Unsafe};
+    for (keys, fixed) in [
+        ("name: a description: Lints", Some(("name: a\ndescription: Lints", Safe))),
+        ("name: a,\tdescription: Lints", Some(("name: a\ndescription: Lints", Safe))),
+        ("name: 'a' description: Use when: asked", Some(("name: 'a'\ndescription: Use when: asked", Safe))),
+        ("description: d\nmodel: gpt-5 tools: [read]", Some(("description: d\nmodel: gpt-5\ntools: [read]", Safe))),
+        ("description: Reviews tools: [read]", Some(("description: Reviews\ntools: [read]", Unsafe))),
+        ("description: Reviews tools: read, edit", Some(("description: Reviews\ntools: read, edit", Unsafe))),
+        ("description: Ships infer: false name: a", Some(("description: Ships\ninfer: false\nname: a", Unsafe))),
+        ("description: Queries mcp-servers: {db: {command", None),
+        ("description: Has tools: it greps", Some(("description: 'Has tools: it greps'", Safe))),
+        ("description: Has tools: grep\ntools: [read]", Some(("description: 'Has tools: grep'\ntools: [read]", Safe))),
+    ] {
+        for line_break in ["\n", "\r\n"] {
+            let file = |keys| format!("---\n{keys}\n---\nWork.").replace('\n', line_break);
+            let report = checked(&[(".github/agents/a.agent.md", &file(keys))]);
+            let [found] = &report.diagnostics[..] else { panic!("{keys}: {report:?}") };
+            let made = found.edits.first().map(|edit| edit.apply_to(&file(keys)).unwrap()).zip(found.fix_safety);
+            assert_eq!(made, fixed.map(|(keys, safety)| (file(keys), safety)), "{keys}");
+        }
+    }
+}
+
+#[test]
+fn frontmatter_below_a_blank_line_is_moved_up_even_if_it_needs_another_fix() {
+    let report = checked(&[(".github/skills/a/SKILL.md", "\n---\ndescription: Use when: asked\n---\nLint.")]);
+    assert_eq!(report.diagnostics[0].edits.len(), 1);
 }
 
 #[test]
@@ -228,6 +247,32 @@ fn a_broken_file_of_servers_that_is_hidden_counts_only_for_the_servers_that_it_l
     assert!(faults_of(r#"{"servers": {"db": {"command": "db"}}}"#).is_empty());
     assert_eq!(faults_of(r#"{"servers": {"docs": {"command": "docs"}}}"#), [".github/mcp.json shadowed"]);
     assert_eq!(faults_of("{"), [".github/mcp.json invalid-json"]);
+}
+
+#[test]
+fn what_another_file_of_a_plugin_hides_is_named() {
+    let manifest = r#"{"name": "p", "commands": "./more", "mcpServers": {"db": {"command": "db"}}}"#;
+    let hidden_by = |file: (&str, &str)| {
+        let report =
+            checked(&[(".claude-plugin/plugin.json", manifest), ("more/a.md", "---\ndescription: d\n---\nGo."), file]);
+        let hidden = report.diagnostics.iter().filter(|found| found.code == kendex_copilot::DiagnosticCode::Shadowed);
+        (Vec::from_iter(hidden.filter_map(|found| found.key.clone())).join(" "), report.passed)
+    };
+    assert_eq!(
+        hidden_by((".mcp.json", r#"{"mcpServers": {"dev": {"command": "dev"}}}"#)),
+        ("mcpServers".into(), false)
+    );
+    assert_eq!(hidden_by((".mcp.json", r#"{"mcpServers": {"db": {"command": "dev"}}}"#)), ("mcpServers".into(), true));
+    assert_eq!(hidden_by((".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#)), (String::new(), true));
+    assert_eq!(hidden_by(("plugin.json", r#"{"name": "p"}"#)), ("commands".into(), true));
+}
+
+#[test]
+fn claude_codes_language_servers_are_a_note_beside_copilots() {
+    let claudes = (".lsp.json", r#"{"go": {"command": "gopls", "extensionToLanguage": {".go": "go"}}}"#);
+    let own = ("lsp.json", r#"{"lspServers": {"go": {"command": "gopls", "fileExtensions": {".go": "go"}}}}"#);
+    let manifest = ("plugin.json", r#"{"name": "p"}"#);
+    assert!(!checked(&[manifest, claudes]).passed && checked(&[manifest, claudes, own]).passed);
 }
 
 #[test]

@@ -242,3 +242,31 @@ fn links_that_lead_out_of_the_source_and_pipes_are_not_read() {
     machine.apply(&request).unwrap();
     assert_ne!(machine.path("repo/.github/hooks/note.sh").metadata().unwrap().permissions().mode() & 0o100, 0);
 }
+
+#[test]
+fn a_plugin_gives_the_items_that_its_manifest_lists() {
+    let items_with = |mut manifest: Value| {
+        let machine = Machine::new(InstallScope::Project);
+        manifest["name"] = json!("kit");
+        machine.write("kit/plugin.json", manifest.to_string());
+        for path in ["skills/old/SKILL.md", "skills/set/a/SKILL.md", "more/fmt/SKILL.md", "agents/x.md", "crew/y.md"] {
+            machine.write(&format!("kit/{path}"), "---\ndescription: Works\n---\nWork.");
+        }
+        let declared = machine.read_folder("kit");
+        let files = declared.native.iter().flat_map(|item| &item.files).map(|file| file.path.replace("/SKILL.md", ""));
+        let codes = declared.diagnostics.iter().map(|found| found.code.to_string());
+        Vec::from_iter(files.chain(codes)).join(" ")
+    };
+    let usual = "agents/x.md skills/old skills/set/a";
+    assert_eq!(items_with(json!({})), usual);
+    assert_eq!(items_with(json!({"skills": "./more", "agents": ["crew/y.md"]})), "agents/y.md skills/fmt");
+    assert_eq!(
+        items_with(json!({"skills": ["more/fmt/", "skills/set", "skills/set/a"]})),
+        "agents/x.md skills/fmt skills/set/a"
+    );
+    assert_eq!(
+        items_with(json!({"agents": {"paths": ["crew"]}, "skills": "gone"})),
+        "agents/x.md agents/y.md missing-path"
+    );
+    assert_eq!(items_with(json!({"skills": "../elsewhere"})), format!("{usual} ignored-key"));
+}
