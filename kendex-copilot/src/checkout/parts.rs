@@ -279,7 +279,8 @@ impl Folder<'_, '_> {
         locations::of(ConfigKind::Plugin, Scope::Plugin).filter(|manifest| self.has(manifest)).any(|manifest| {
             *manifest != locations::ROOT_MANIFEST
                 || (!self.is_another_programs() && (self.has_entry(SKILL_FILE) || has_a_part()))
-                || ((self.is_top || has_a_stray_part()) && !self.document(manifest).is_some_and(is_foreign))
+                || ((self.is_top || (!self.is_another_programs() && has_a_stray_part()))
+                    && !self.document(manifest).is_some_and(is_foreign))
         })
     }
 

@@ -11,8 +11,19 @@ use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Data, Member, Node, yaml};
 
 /// Keys at the top of a definition that never hold a secret, and whose lines are worth seeing when the YAML is broken.
-const HARMLESS_KEYS: [&str; 9] =
-    ["name", "description", "argument-hint", "applyTo", "tools", "allowed-tools", "model", "agents", "skills"];
+const HARMLESS_KEYS: [&str; 11] = [
+    "name",
+    "description",
+    "argument-hint",
+    "compatibility",
+    "license",
+    "applyTo",
+    "tools",
+    "allowed-tools",
+    "model",
+    "agents",
+    "skills",
+];
 
 /// The secrets between the fences of a Markdown file.
 pub(super) fn secrets_in_frontmatter(text: &str) -> Secrets {

@@ -329,7 +329,11 @@ fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
         Some(wrapper) if !(bare && document.members().iter().any(holds_servers)) => {
             use crate::diagnostic::Concern::{CauseOfLoss, RightForVisualStudio};
             let concern = if wrapper.key == "servers" { RightForVisualStudio } else { CauseOfLoss };
-            Err(misspelt(wrapper, "mcpServers").about(concern).into())
+            // Only VS Code asks for such a value, so in Copilot the server would start with the placeholder.
+            let has_inputs = wrapper.value.to_value().to_string().contains("${input:");
+            let mut fault = misspelt(wrapper, "mcpServers").about(concern);
+            fault.repair = fault.repair.map(|repair| if has_inputs { repair.into_unsafe() } else { repair });
+            Err(fault.into())
         }
         _ if bare || (document.members().is_empty() && place == McpConfigPlace::User) => Ok(document.members()),
         _ => {

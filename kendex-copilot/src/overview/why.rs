@@ -16,7 +16,8 @@ use crate::{
 };
 
 /// Where one of these is a note, the hook is right for another program, and still does nothing in Copilot.
-const IDLE_HOOKS: [&str; 3] = ["hook-answer-ignored", "hook-prints-plain-text", "hook-reads-other-payload"];
+const IDLE_HOOKS: [&str; 4] =
+    ["hook-answer-ignored", "hook-misreads-call", "hook-prints-plain-text", "hook-reads-other-payload"];
 const NEAREST: usize = 5;
 /// A shorter name is part of too many others.
 const SHORTEST_PART: usize = 3;

@@ -320,6 +320,8 @@ pub(crate) struct Failure {
 pub(crate) enum Misreading {
     /// It compares the tool's name with `tested` alone.
     ShellsName { tested: &'static str, sent: &'static str },
+    /// It compares the tool's name only with those of VS Code, such as this one.
+    EditorsNames(&'static str),
     /// It decodes `toolArgs` as JSON text.
     ArgumentsAsText,
     /// It looks for a file under `file_path`.

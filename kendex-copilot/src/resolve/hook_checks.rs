@@ -197,7 +197,10 @@ fn mismatch(reader: &mut Reader<'_>, row: &ResolvedHook, entry: &HookEntry, scri
     let mut text = row.command.clone().filter(|_| entry.installed_as().is_none())?;
     // What its entry sets counts as what its script sets.
     text.extend(row.variables.iter().map(|name| format!("\n{name}=")));
-    for script in scripts {
+    // The script for another platform may get right what this one does not.
+    let words = [&text].into_iter().chain(&row.args).cloned().collect::<String>();
+    let is_run_here = |script: &&PathBuf| words.contains(&*script.file_name().unwrap_or_default().to_string_lossy());
+    for script in scripts.iter().filter(is_run_here) {
         text.push('\n');
         text.push_str(&reader.peek(script)?);
     }

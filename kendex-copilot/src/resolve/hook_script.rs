@@ -2,6 +2,8 @@
 //!
 //! No script is parsed, so each test errs on the side of silence.
 
+use std::collections::HashSet;
+
 use super::facts::{Fact, Misreading};
 use crate::{EventSpelling, HookEvent};
 
@@ -54,7 +56,8 @@ pub(super) fn mismatch(text: &str, event: HookEvent, spelling: EventSpelling, is
         .or_else(|| {
             (has_any(&code, &["toolArgs", "tool_input"]) && reads_key(&code, "file_path") && !reads_key(&code, "path"))
                 .then_some(Misreading::FilesKey)
-        })?;
+        })
+        .or_else(|| only_editors_names(&code))?;
     Some(Fact::HookMisreadsCall { misreading, is_for_others: is_for_vs_code || is_claudes })
 }
 
@@ -64,6 +67,14 @@ fn other_name_of_shell(code: &str, spelling: EventSpelling) -> Option<Misreading
     let may_match_anyway = code.contains(sent) || has_any(code, &FOLDS_CASE);
     (has_any(code, &["toolName", "tool_name"]) && !may_match_anyway).then_some(())?;
     [other, "shell"].into_iter().find(is_compared).map(|tested| Misreading::ShellsName { tested, sent })
+}
+
+fn only_editors_names(code: &str) -> Option<Misreading> {
+    const OF_THE_CLI: [&str; 8] = ["bash", "Bash", "edit", "Edit", "create", "Write", "view", "Read"];
+    let words: HashSet<_> = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+    let may_match = OF_THE_CLI.iter().any(|name| words.contains(name)) || has_any(code, &FOLDS_CASE);
+    let tested = OF_VS_CODE.into_iter().find(|name| words.contains(name));
+    tested.filter(|_| !may_match && has_any(code, &["toolName", "tool_name"])).map(Misreading::EditorsNames)
 }
 
 /// tests/live/test_surprises.py, test_a_hook_is_waited_for_and_gets_the_call_in_no_variable

@@ -115,6 +115,9 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
         }
         _ if problem.contains("control characters") => (problem, "Remove that character, and save the file as UTF-8."),
         _ if yaml.get(at..).is_some_and(|rest| rest.starts_with(',')) => ("a comma after the value", "Remove it."),
+        _ if line.split_once(": ").is_some_and(|(_, value)| has_inner_quotes(value.trim())) => {
+            ("a quote inside a quoted value", "Put the value in the other kind of quotes.")
+        }
         // These two would quote the value.
         _ if problem.contains("invalid value") || problem.contains("invalid type") => {
             ("a value that does not fit its type", "Put the value in quotes.")
@@ -123,6 +126,12 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
     };
     Fault::new(DiagnosticCode::InvalidYaml, &range, format!("the frontmatter is not valid YAML ({problem})"), fix)
         .repaired_by(repair::yaml::syntax(shift..shift + yaml.len()))
+}
+
+fn has_inner_quotes(value: &str) -> bool {
+    let inside = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    ['"', '\''].into_iter().any(|quote| inside(quote).is_some_and(|text| text.contains(quote)))
+        && !is_well_formed(value)
 }
 
 /// Builds nodes.

@@ -124,6 +124,8 @@ impl<'a> Intent<'a> {
             && !self.search.is_asked_for(path)
         {
             "most items of this inner folder have none, so it is taken for the input of another program"
+        } else if found.code == Code::UnreadFile && self.is_the_editors_chat_mode(path) {
+            "its tools, or a generator's mark, show that this chat mode is for VS Code"
         } else if found.code == Code::UnreadFile && self.is_a_linked_page(path) {
             "it has no frontmatter, and the project's instructions point the model to it"
         } else if self.may_suit_claude(found, path) && self.is_claudes_alone(path) {

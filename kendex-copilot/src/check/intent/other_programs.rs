@@ -6,8 +6,15 @@ use super::Intent;
 use crate::checkout::{CheckedKind, is_another_programs_name};
 use crate::diagnostic::Concern;
 use crate::files::{FileSystem, locate};
+use crate::limits::FILE_BYTES;
 use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, PROJECT_FOLDER, Scope};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::text::Text;
+use crate::vocabulary::tool::is_vs_codes;
 use crate::{Diagnostic, DiagnosticCode as Code};
+
+/// VS Code's names from the time of chat modes, which the CLI also takes.
+const EDITORS_FORMER_TOOLS: [&str; 3] = ["codebase", "editFiles", "runCommands"];
 
 /// Each place in `.claude`, with the one that a project uses if it keeps Copilot's items apart.
 const COPILOTS_PLACES: [(&str, &str); 5] = [
@@ -47,6 +54,19 @@ impl Intent<'_> {
             && !self.search.is_asked_for(path)
             && self.has_any(&self.checkout.root, &[locations::GITHUB_CATALOG.path])
             && !self.has_copilots(&self.part.path, ConfigKind::Plugin, Scope::Plugin)
+    }
+
+    pub(super) fn is_the_editors_chat_mode(&self, path: &Path) -> bool {
+        let is_for_the_editor = || {
+            let text = Text::decode(self.checkout.read(path, FILE_BYTES).unwrap_or_default());
+            let keys = Frontmatter::find(&text).and_then(|block| block.parse()).ok();
+            let tools = keys.and_then(|keys| keys.get("tools")?.string_or_strings().ok()).unwrap_or_default();
+            tools.iter().any(|name| is_vs_codes(name) || EDITORS_FORMER_TOOLS.contains(&name.as_str()))
+                || text.contains("DO NOT EDIT")
+        };
+        path.parent().is_some_and(|folder| folder.ends_with("chatmodes"))
+            && !self.search.is_asked_for(path)
+            && is_for_the_editor()
     }
 
     /// Claude Code reads only `.lsp.json`, in a form that Copilot passes over (cases/lsp/plugin-file-order).

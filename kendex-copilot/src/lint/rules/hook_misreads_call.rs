@@ -19,6 +19,10 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
             format!("this hook looks for the tool `{tested}`, but the CLI calls its shell `{sent}` here"),
             format!("Have it accept `{sent}` too."),
         ),
+        Misreading::EditorsNames(tested) => (
+            format!("this hook looks only for VS Code's tools, such as `{tested}`, which the CLI never calls"),
+            "For the CLI, have it accept `bash`, `edit` and `create` too, or on `PreToolUse` `Bash`, `Edit` and `Write`.".into(),
+        ),
         Misreading::ArgumentsAsText => (
             "this hook decodes `toolArgs` as JSON text, but the CLI sends an object".into(),
             "Have it decode `toolArgs` only if that is a string.".into(),

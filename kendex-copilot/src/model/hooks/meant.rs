@@ -158,9 +158,13 @@ pub(crate) fn skip_other_json(text: &str, path: &Path, findings: &mut Findings<'
     is_other
 }
 
-/// The fault of events that stand at the top of a document, where they belong under `hooks`.
+/// The fault of events, or of one hook, that stand at the top of a document, where they belong under `hooks`.
 pub(crate) fn events_without_wrapper(document: &Node) -> Option<Fault> {
     let members = document.members();
+    if let Some(command) = document.member("command").or(document.member("bash")) {
+        let fix = r#"Put the hook in the list of its event, as in {"hooks": {"preToolUse": [{"bash": …}]}}."#;
+        return Some(Fault::new(DiagnosticCode::MissingKey, &command.key_range, "a hook stands outside `hooks`", fix));
+    }
     let is_event = |member: &Member| HookEvent::from_key(&member.key).is_some() && member.value.is_list();
     let events = &members[members.iter().position(is_event)?..=members.iter().rposition(is_event)?];
     let can_wrap = document.member("hooks").is_none() && events.iter().all(is_event);

@@ -127,8 +127,11 @@ impl Plugin {
         let relative = |path: &Path| relative_text(path, &self.row.path).unwrap_or(path.display().to_string());
         let has_own_rules = self.follows_agent_plugins() && usual.kind == ConfigKind::McpServers;
         let is_claudes_too = self.follows_agent_plugins() && reader.exists(&at::CLAUDE_MANIFEST.under(&self.row.path));
-        let is_anothers_too =
-            is_claudes_too || at::FOREIGN_MANIFEST_FOLDERS.iter().any(|name| reader.exists(&self.row.path.join(name)));
+        // A whole repository starts these servers for its own development too.
+        let is_projects = stray.ends_with(at::DOT_MCP_SERVERS.path) && reader.exists(&self.row.path.join(".git"));
+        let is_anothers_too = is_claudes_too
+            || is_projects
+            || at::FOREIGN_MANIFEST_FOLDERS.iter().any(|name| reader.exists(&self.row.path.join(name)));
         let verb = if is_anothers_too { "Copy" } else { "Move" };
         let more = if has_own_rules { ", with that format's `$schema` and a `type` for each server" } else { "" };
         let more = if stray.ends_with("prompts") { ", and drop `.prompt` from the names" } else { more };

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use super::Finder;
 use crate::HookEvent;
 use crate::locations::{self as at, Layout, Location, Scope};
+use crate::model::SettingsLayer;
+use crate::model::settings::key_name;
 use crate::paths::below;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Member, Node};
@@ -36,6 +38,14 @@ impl Finder<'_, '_> {
         };
         let own = key.map_or(Some(&document), |key| document.get(key))?;
         (!own.members().iter().take(crate::limits::UNREAD_FILES).all(|member| is_read(&member.key))).then_some(place)
+    }
+
+    /// Whether the file has keys, and none that Copilot knows in settings or in another file.
+    pub(super) fn has_only_strange_keys(&mut self, path: &Path) -> bool {
+        let is_a_setting = |member: &Member| key_name(SettingsLayer::User, &member.key).is_some();
+        self.document(path).is_some_and(|keys| {
+            keys.has_parts() && !keys.members().iter().any(is_a_setting) && place_for(&keys, Scope::Project).is_none()
+        })
     }
 
     /// A file in `folder` that has every command of this one. To move it there would run them twice.

@@ -198,6 +198,9 @@ impl<'a> Finder<'a, '_> {
         {
             (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("Copilot's cloud agent"), false);
         }
+        if relative.ends_with("/config.json") && self.has_only_strange_keys(&path) {
+            lookalike.meant_for = MeantFor::Other("another program");
+        }
         let can_be_handed_over = [CONFIG_FOLDER, ".github/copilot/"].iter().any(|start| relative.starts_with(start))
             || lookalike.belongs.kind == ConfigKind::McpServers;
         if can_be_handed_over && lookalike.meant_for == MeantFor::Copilot && lookalike.belongs.scope == Scope::Project {

@@ -276,6 +276,47 @@ fn claude_codes_language_servers_are_a_note_beside_copilots() {
 }
 
 #[test]
+fn a_chat_mode_is_a_note_if_it_shows_that_it_is_for_the_editor() {
+    for (tools, passes) in [("[read, search]", false), ("[codebase, editFiles]", true)] {
+        let mode = format!("---\ndescription: Plans\ntools: {tools}\n---\nPlan.");
+        assert_eq!(checked(&[(".github/chatmodes/plan.chatmode.md", &mode)]).passed, passes, "{tools}");
+    }
+}
+
+#[test]
+fn the_hooks_beside_another_programs_manifest_make_no_plugin() {
+    assert!(checked(&[(".other-plugin/plugin.json", r#"{"name": "p"}"#), (".other-plugin/hook.json", "{}")]).passed);
+}
+
+#[test]
+fn a_stray_file_of_settings_needs_a_setting_of_copilots() {
+    let passes = |text| checked(&[(".github/copilot/config.json", text)]).passed;
+    assert!(passes(r#"{"project": "shop", "modes": {}}"#) && !passes(r#"{"project": "shop", "model": "gpt-5"}"#));
+}
+
+#[test]
+fn advice_names_the_whole_repair() {
+    for (path, text, advice) in [
+        (".github/hooks/a.json", r#"{"event": "preToolUse", "command": "true"}"#, "list of its event"),
+        (".github/agents/a.agent.md", "---\ndescription: \"Is \"it\" so\"\n---\nHi.", "other kind of quotes"),
+        (".github/agents/a.agent.md", "---\ndescription: d\ntools: 'read', 'edit'\n---\nHi.", "between `[` and `]`"),
+        (".github/agents/a.agent.md", "---\ndescription: d\ntools:\n---\nHi.", "gets every tool"),
+    ] {
+        let report = checked(&[(path, text)]);
+        assert!(report.diagnostics[0].fix.as_ref().unwrap().contains(advice), "{report:?}");
+    }
+}
+
+#[test]
+fn no_safe_fix_starts_a_server_that_waits_for_the_editors_input() {
+    for (argument, is_safe) in [("${input:key}", false), ("key", true)] {
+        let servers = format!(r#"{{"servers": {{"db": {{"command": "db", "args": ["{argument}"]}}}}}}"#);
+        let report = checked(&[(".github/mcp.json", &servers)]);
+        assert_eq!(report.diagnostics[0].fix_safety == Some(kendex_copilot::FixSafety::Safe), is_safe);
+    }
+}
+
+#[test]
 fn a_server_that_an_agent_repeats_for_the_cloud_agent_is_a_note() {
     let agent = "---\ndescription: d\nmcp-servers:\n  db: {command: db, args: [], tools: [query]}\n---\nHelp.";
     let files = [(".github/agents/a.agent.md", agent), (".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#)];
