@@ -75,6 +75,13 @@ impl<'a> Checkout<'a> {
         self.git.ignores(path, self.files.kind(path).is_ok_and(|kind| kind == FileKind::Directory))
     }
 
+    /// Whether this is a link into an ignored folder or a submodule, which people fill after they clone.
+    pub(crate) fn leads_to_what_clones_lack(&self, link: &Path) -> bool {
+        let target = crate::files::locate_for_writing(self.files, link);
+        let is_absent = self.files.kind(&target).is_err();
+        is_absent && (self.git.ignores(&target, true) || target.ancestors().any(|above| self.git.is_submodule(above)))
+    }
+
     pub(crate) fn is_made_up(&self, path: &Path) -> bool {
         self.made_up_folders.iter().any(|folder| path.starts_with(folder))
     }

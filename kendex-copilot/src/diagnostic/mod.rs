@@ -276,7 +276,7 @@ impl Reason {
 pub(crate) fn quoted(name: &str) -> String {
     // Once it is cut, a secret may no longer be known for one.
     let name = in_command(name);
-    let shown = into_printable(name.chars().take(80).collect());
+    let shown = into_printable(name.chars().take(80).collect::<String>().replace('\n', "\\n"));
     format!("`{shown}{}`", if name.chars().nth(80).is_some() { "…" } else { "" })
 }
 

@@ -140,7 +140,7 @@ pub(crate) fn locate(files: &dyn FileSystem, path: &Path) -> PathBuf {
 }
 
 /// The same, and a link that leads to nothing yet is followed too, as a write would.
-fn locate_for_writing(files: &dyn FileSystem, path: &Path) -> PathBuf {
+pub(crate) fn locate_for_writing(files: &dyn FileSystem, path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 8;
     let behind_a_link = |real: &PathBuf| {
         let absent =

@@ -47,6 +47,7 @@ use serde::{Deserialize, Serialize};
 pub use agent::{Agent, ModelPolicy, parse_agent, write_agent};
 pub use allowed_models::{AllowedModels, parse_allowed_models, write_allowed_models};
 pub use catalog::{CatalogEntry, PluginCatalog, parse_plugin_catalog, write_plugin_catalog};
+pub(crate) use hooks::is_only_a_shell;
 pub use hooks::{
     CommandHook, EventHooks, HookEntry, HookFile, HookGroup, Hooks, HttpHook, PromptHook, SkippedHook, parse_hook_file,
     write_hook_file,

@@ -9,7 +9,7 @@ use super::hooks::HookSource;
 use super::reader::Reader;
 use super::startable::{HookObstacle, HookStart, Obstacle};
 use super::{Context, ResolvedHook};
-use crate::model::{CommandHook, HookEntry, HttpHook};
+use crate::model::{CommandHook, HookEntry, HttpHook, is_only_a_shell};
 use crate::pattern::matcher::Matcher;
 use crate::resolve::facts::{Fact, Harm, Site};
 use crate::vocabulary::tool;
@@ -140,6 +140,10 @@ impl<'a> HookChecks<'a> {
         let (HookEntry::Command(CommandHook { cwd, env, .. }), Some(command)) = (entry, &row.command) else {
             return None;
         };
+        // Such hooks differ in the `command` that they hide, which has its own finding.
+        if row.args.is_empty() && is_only_a_shell(command) {
+            return None;
+        }
         // One text means different programs where it depends on the place of its file.
         let is_local = ["COPILOT_HOOK_DIR", "PLUGIN_ROOT"].iter().any(|variable| command.contains(variable));
         let mut env: Vec<_> =

@@ -26,7 +26,8 @@ const READS_INPUT: [&str; 7] = ["stdin", "$(cat", "jq ", "readFileSync(0", "Cons
 /// How the variables start in which people expect a call.
 const OF_A_CALL: [&str; 5] = ["TOOL_INPUT", "TOOL_NAME", "CLAUDE_TOOL_", "CLAUDE_FILE_PATH", "COPILOT_TOOL_"];
 const FOLDS_CASE: [&str; 4] = ["lower", "Lower", ",,", "tr "];
-const TESTS_A_TYPE: [&str; 8] = ["typeof", "isinstance", "type ==", "type==", "fromjson?", "try ", "try:", "try{"];
+const TESTS_A_TYPE: [&str; 10] =
+    ["typeof", "isinstance", "type ==", "type==", "| type", "|type", "fromjson?", "try ", "try:", "try{"];
 /// A hook that fails denies the call, whatever it prints.
 const FAILS: [&str; 7] = ["exit 1", "exit 2", "exit(1", "exit(2", "return 1", "return 2", "exitCode"];
 /// VS Code's Local agent reads the same hook files, and speaks Claude Code's form under either spelling.

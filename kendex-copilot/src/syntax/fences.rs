@@ -60,7 +60,7 @@ impl Line<'_> {
         let is_padding = |c: &char| c.is_whitespace() || ['\\', '\u{200b}', '\u{feff}'].contains(c);
         let marks: String = self.text.chars().filter(|c| !is_padding(c)).collect();
         let are_dashes = marks.len() > 1 && marks.chars().all(|c| "-–—−".contains(c));
-        are_dashes || ["...", "***", "___", "+++", "===", "---yaml"].contains(&marks.as_str())
+        are_dashes || ["...", "***", "___", "+++", "===", "---yaml", "'---", "\"---"].contains(&marks.as_str())
     }
 }
 
@@ -126,7 +126,15 @@ pub(super) fn before_the_end(text: &str, block: Range<usize>) -> Option<Misfence
     let first = rest.clone().find(|line| !line.is_blank())?;
     let starts_a_body = first.is_heading() || (!end.is_missing() && first.start > end.of_fence);
     let is_yaml = || yaml::parse(&text[block.start..end.of_keys], 0).is_ok();
-    (starts_a_body && !rest.any(has_telling_key) && is_yaml()).then(|| end.misfenced(text, end.is_missing()))
+    let has_keys = lines_from(&text[..end.of_keys], block.start).any(|line| key_of(line.text).is_some());
+    (starts_a_body && has_keys && !rest.any(has_telling_key) && is_yaml())
+        .then(|| end.misfenced(text, end.is_missing()))
+}
+
+/// Whether a block that is no YAML is the page itself.
+pub(super) fn encloses_the_body(block: &str) -> bool {
+    let mut lines = lines_from(block, 0).filter(|line| !line.is_blank());
+    lines.next().is_some_and(Line::is_heading) && !lines.any(has_telling_key)
 }
 
 /// Where the keys end, and where what stands for the closing fence does.

@@ -58,8 +58,13 @@ impl<'a> Frontmatter<'a> {
 
     /// The keys, placed in the whole text. YAML that is not a map counts as no keys (cases/skills/yaml-not-a-mapping).
     pub(crate) fn parse(&self) -> Result<Node, Fault> {
-        let node = yaml::parse(self.yaml(), self.yaml.start)
-            .map_err(|fault| explained(fault, fences::before_the_end(self.text, self.range())))?;
+        let node = yaml::parse(self.yaml(), self.yaml.start).map_err(|fault| {
+            if fences::encloses_the_body(self.yaml()) {
+                let fix = "Put only keys such as `description:` between those lines, and the text below them.";
+                return Fault { cause: "Markdown stands between the `---` lines".into(), fix: fix.into(), ..fault };
+            }
+            explained(fault, fences::before_the_end(self.text, self.range()))
+        })?;
         let opening_fence = self.text.find("---").map_or(0..0, |at| at..at + 3);
         Ok(Node { range: opening_fence, data: if node.is_map() { node.data } else { super::Data::Map(Vec::new()) } })
     }

@@ -13,7 +13,7 @@ use crate::locations::{self, ConfigKind, Scope};
 use crate::model::{CatalogEntry, parse_plugin_catalog};
 use crate::paths::normalize;
 use crate::syntax::Node;
-use crate::text::Text;
+use crate::text::{Text, without_bom};
 use crate::{Diagnostic, DiagnosticCode as Code, HookKind, Severity, State};
 
 const CLOUD_AGENTS_SETUP: &str = ".github/workflows/copilot-setup-steps.yml";
@@ -93,6 +93,10 @@ impl<'a> Intent<'a> {
             "the file lists nothing"
         } else if found.severity == Severity::Error && self.is_a_blank_agent(path) {
             "this is GitHub's form for a new agent, and is not filled in"
+        } else if found.code == Code::Unreadable && self.checkout.leads_to_what_clones_lack(path) {
+            "it leads into an ignored folder or a submodule, which a new clone does not have"
+        } else if found.code == Code::UnreadFile && self.is_shared_as_a_github_folder(path) {
+            "this repository is laid out as a `.github` folder for other projects"
         } else if self.signs.has_no_hook_for_this_system
             && matches!(found.code, Code::HookDeniesAll | Code::HookCannotRun)
         {
@@ -144,17 +148,28 @@ impl<'a> Intent<'a> {
     }
 
     fn is_placeholder(&self, path: &Path) -> bool {
-        let is_blank = |mut bytes: Vec<u8>| {
-            bytes.retain(|byte| !byte.is_ascii_whitespace());
-            bytes.is_empty() || bytes == b"{}"
+        let is_blank = |bytes: Vec<u8>| {
+            let text = Text::decode(bytes);
+            let code = without_bom(&text).lines().filter(|line| !line.trim_start().starts_with("//"));
+            matches!(code.flat_map(str::split_whitespace).collect::<String>().as_str(), "" | "{}")
         };
         let is_a_heading = |bytes: Vec<u8>| bytes.starts_with(b"#") && !bytes.trim_ascii().contains(&b'\n');
-        let is_list = [ConfigKind::McpServers, ConfigKind::LspServers, ConfigKind::Hooks]
-            .iter()
-            .any(|kind| is_file_of(*kind, path));
+        let kinds = [ConfigKind::McpServers, ConfigKind::LspServers, ConfigKind::Hooks];
+        let is_list = kinds.iter().any(|kind| is_file_of(*kind, path))
+            || (path.extension().is_some_and(|ending| ending == "json")
+                && path.parent().is_some_and(|folder| folder.ends_with("hooks")));
         let is_collected = self.part.kind == CheckedKind::Collection;
-        let bytes = || self.checkout.read(path, 64);
-        (is_list && bytes().is_ok_and(is_blank)) || (is_collected && bytes().is_ok_and(is_a_heading))
+        let bytes = |limit| self.checkout.read(path, limit);
+        (is_list && bytes(1 << 12).is_ok_and(is_blank)) || (is_collected && bytes(64).is_ok_and(is_a_heading))
+    }
+
+    /// People add such a repository as a submodule, or copy its files.
+    fn is_shared_as_a_github_folder(&self, path: &Path) -> bool {
+        let root = &self.checkout.root;
+        path == root.join("copilot-instructions.md")
+            && self.has_any(root, &["instructions", "prompts", "chatmodes"])
+            && !self.has_any(root, &[locations::PROJECT_FOLDER])
+            && !self.search.is_asked_for(path)
     }
 
     fn is_a_blank_agent(&self, path: &Path) -> bool {

@@ -16,8 +16,9 @@ pub(super) const RULE: Rule = Rule {
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::UnknownSkillOfAgent { name, meant, can_tell } = fact else { return None };
     let message = format!("no skill is called {}, so the agent starts without it", quoted(name));
-    Some(
-        suggest(RULE.finding(message).about(Concern::Surroundings), meant, "Add the skill, or remove its name.")
-            .note_if(meant.is_none() && !can_tell),
-    )
+    let fix = match name.contains('/') {
+        true => "Write the `name` of a skill that loads, and not a path.",
+        false => "Add the skill, or remove its name.",
+    };
+    Some(suggest(RULE.finding(message).about(Concern::Surroundings), meant, fix).note_if(meant.is_none() && !can_tell))
 }

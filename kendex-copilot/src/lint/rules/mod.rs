@@ -63,6 +63,7 @@ rules! {
     second_frontmatter,
     skill_placeholder_of_claude,
     hook_args_beside_command,
+    hook_names_a_shell,
     matcher_in_delimiters,
     matcher_with_arguments,
     matcher_wrong_tool_name,

@@ -16,9 +16,14 @@ pub(super) const RULE: Rule = Rule {
 /// cases/skills/listing-budgets
 fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let Fact::SkillsCut { first, described, named, omitted, needed, are_commands } = fact else { return None };
+    let rest = match (named, omitted) {
+        (_, 0) => "they are only named".into(),
+        (0, _) => "they are not mentioned".into(),
+        _ => format!("{named} are only named and {omitted} are not mentioned"),
+    };
     let message = format!(
         "the descriptions of {} skills pass Copilot's budget, so the model is told what {described} of them do. \
-         From {} on, {named} are only named and {omitted} are not mentioned",
+         From {} on, {rest}",
         described + named + omitted,
         quoted(first),
     );

@@ -182,6 +182,12 @@ impl EventHooks {
     }
 }
 
+/// Whether a hook's command is the bare name of a shell, which then reads the payload as its script.
+pub(crate) fn is_only_a_shell(command: &str) -> bool {
+    let name = command.trim_start_matches("/usr").trim_start_matches("/bin/").trim_end_matches(".exe");
+    ["bash", "sh", "zsh", "powershell", "pwsh"].contains(&name)
+}
+
 impl CommandHook {
     /// Whether it has no command for any platform. Only a policy file can load such a hook.
     pub(crate) fn is_blank(&self) -> bool {

@@ -71,14 +71,15 @@ fn note_unexpanded(reader: &mut Reader<'_>, path: &Path, text: &str) {
 }
 
 /// Where git cannot make links, as is usual on Windows, it writes a file that holds the link's path.
-pub(super) fn note_only_a_path(reader: &mut Reader<'_>, path: &Path, text: &str) {
+pub(super) fn note_only_a_path(reader: &mut Reader<'_>, path: &Path, text: &str, root: &Path) {
     let written = without_bom(text).trim();
     if written.len() > PATH_BYTES || written.contains(['\n', ' ']) || !is_of_a_document(written) {
         return;
     }
     let target = normalize(path.with_file_name(written));
-    let loads_anyway =
-        locations::of(ConfigKind::Instructions, Scope::Project).any(|place| target.ends_with(place.path));
+    let real = reader.real(&target);
+    let loads_anyway = locations::of(ConfigKind::Instructions, Scope::Project)
+        .any(|place| target.ends_with(place.path) || reader.real(&place.under(root)) == real);
     if !loads_anyway && reader.kind(&target) == Some(FileKind::File) {
         reader.note(Site::file(path), Fact::OnlyAPath { written: written.into() });
     }

@@ -102,8 +102,8 @@ impl List {
             Ok(text) => text,
             Err(reason) => return self.push_inactive(path, origin, reason),
         };
-        if imports_within.is_some() {
-            imports::note_only_a_path(reader, &path, &text);
+        if let Some(root) = imports_within {
+            imports::note_only_a_path(reader, &path, &text, root);
         }
         let Expanded { imports, parts } = imports::expand(reader, &path, &text, imports_within);
         let row = ResolvedInstruction {

@@ -44,9 +44,9 @@ pub(super) fn parse<T: Document>(text: &Text, path: &Path, layout: Layout, rules
             document
         }
     };
-    if is_a_links_target(text) {
-        let cause = "this is a link that git has checked out as text, so Copilot reads only this path";
-        let fix = "Set git's `core.symlinks` to true and check it out again, or keep the file itself here.";
+    if is_a_links_target(text.trim_end()) {
+        let cause = "this is a link in the form of text, so Copilot reads only this path";
+        let fix = "Make it a real link, for which git needs `core.symlinks`, or keep the file itself here.";
         let fault = Fault::new(DiagnosticCode::UnreadFile, &(0..text.len()), cause, fix);
         parsing.findings.warn(fault.about(Concern::CauseOfLoss));
     }
@@ -54,7 +54,6 @@ pub(super) fn parse<T: Document>(text: &Text, path: &Path, layout: Layout, rules
     (document, parsing.findings.into_diagnostics())
 }
 
-/// Git writes no line break after it.
 fn is_a_links_target(text: &str) -> bool {
     text.starts_with("../") && text.ends_with(".md") && !text.contains(char::is_whitespace)
 }

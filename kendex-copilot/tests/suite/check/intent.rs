@@ -300,6 +300,7 @@ fn advice_names_the_whole_repair() {
         (".github/hooks/a.json", r#"{"event": "preToolUse", "command": "true"}"#, "list of its event"),
         (".github/agents/a.agent.md", "---\ndescription: \"Is \"it\" so\"\n---\nHi.", "other kind of quotes"),
         (".github/agents/a.agent.md", "---\ndescription: d\ntools: 'read', 'edit'\n---\nHi.", "between `[` and `]`"),
+        (".github/agents/a.agent.md", "---\n# Helper\n\n- **Does**: all\n---\n", "the text below them"),
         (".github/agents/a.agent.md", "---\ndescription: d\ntools:\n---\nHi.", "gets every tool"),
     ] {
         let report = checked(&[(path, text)]);
@@ -488,4 +489,43 @@ fn an_agent_of_opencode_and_a_slip_for_a_granted_tool_pass() {
     let with = |tools| format!("---\ndescription: Helps\ntools: [read, {tools}]\n---\nHelp.");
     let place = ".github/agents/a.agent.md";
     fails_only_with(&[(place, &with("terminal, execute"))], &[(place, &with("terminal"))]);
+}
+
+#[test]
+fn hooks_that_are_all_commented_out_are_a_note() {
+    let hooks = |text| [(".github/hooks/format.json", text)];
+    fails_only_with(&hooks("// {\n  // \"hooks\": {}\n// }\n"), &hooks("// Formats\n{\"hooks\": {}}"));
+}
+
+#[test]
+fn a_repository_may_be_the_github_folder_of_others() {
+    let shared = [("copilot-instructions.md", "Be brief."), ("prompts/plan.prompt.md", "Plan.")];
+    fails_only_with(&shared, &[(".github/workflows/ci.yml", "on: push")]);
+}
+
+#[test]
+fn a_script_may_decode_the_arguments_after_it_has_asked_for_their_type() {
+    let hooks = (".github/hooks/a.json", r#"{"hooks": {"preToolUse": [{"command": "sh a.sh"}]}}"#);
+    let script = r#"jq 'if (.toolArgs | type) == "string" then (.toolArgs | fromjson) else .toolArgs end'"#;
+    assert!(checked(&[hooks, ("a.sh", script)]).passed);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_nothing_is_a_note_if_git_ignores_its_target() {
+    for (ignored, passes) in [("local/", true), ("build/", false)] {
+        let folder = super::on_disk(&[(".gitignore", ignored), (".github/skills/.keep", "")]);
+        std::os::unix::fs::symlink("../../local/skills/a", folder.path().join(".github/skills/a")).unwrap();
+        assert_eq!(check(folder.path(), &Default::default()).unwrap().passed, passes, "{ignored}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bare_path_loses_nothing_if_a_link_loads_its_file() {
+    let folder = super::on_disk(&[(".github/copilot-instructions.md", "../rules.md"), ("rules.md", "Use tabs.")]);
+    let passes = || check(folder.path(), &Default::default()).unwrap().passed;
+    assert!(!passes());
+    std::os::unix::fs::symlink("rules.md", folder.path().join("AGENTS.md")).unwrap();
+    assert!(passes());
 }

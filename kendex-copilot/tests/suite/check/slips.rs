@@ -19,6 +19,7 @@ fn fences_are_repaired() {
         "\\---\ndescription: Helps\n\\---\n\nHelp.",
         "—--\ndescription: Helps\n--\n\nHelp.",
         "```yaml\ndescription: Helps\n```\n\nHelp.",
+        "'---\ndescription: Helps\n---\n\nHelp.",
         "--- description: Helps\n---\n\nHelp.",
         "description: Helps\n---\n\nHelp.",
         "description: Helps\n\nHelp.",
