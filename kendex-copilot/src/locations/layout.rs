@@ -82,6 +82,9 @@ impl Layout {
             {
                 Some("End its name with `.agent.md`, in lower case.")
             }
+            Self::Instructions if name == "copilot-instructions.md" && depth == 0 => {
+                Some("Move it up to `.github`, or end its name with `.instructions.md`.")
+            }
             Self::Instructions | Self::PersonalInstructions
                 if (ends(&[".md", ".mdc", ".md.txt"]) || ends(&INSTRUCTION_SLIPS)) && !is_notes(name) =>
             {

@@ -151,6 +151,11 @@ fn has_list_in_brackets(pattern: &str) -> bool {
     pattern.split_once('[').and_then(|(_, rest)| rest.split_once(']')).is_some_and(|(inside, _)| inside.contains(','))
 }
 
+/// cases/instructions/pattern-groups
+fn has_group(pattern: &str) -> bool {
+    ["!(", "+(", "?(", "*("].iter().any(|mark| pattern.contains(mark))
+}
+
 fn has_outer_comma(pattern: &str) -> bool {
     pattern.contains(',') && !pattern.contains(['{', '['])
 }
@@ -198,9 +203,14 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
         }
         _ if pattern.contains('|') && pattern.contains('(') => {
             let braced = pattern.replace("@(", "(").replace('(', "{").replace(')', "}").replace('|', ",");
-            let is_simple = pattern.matches('(').count() == 1
-                && !["!(", "+(", "?(", "*("].iter().any(|mark| pattern.contains(mark));
+            let is_simple = pattern.matches('(').count() == 1 && !has_group(pattern);
             ("never matches: `(a|b)` is not supported", "Use `{a,b}`.", is_simple.then_some(braced))
+        }
+        _ if has_group(pattern) => {
+            ("never matches: a group such as `?(x)` is not supported", "List the forms, as in `*.{ts,tsx}`.", None)
+        }
+        _ if pattern.starts_with("**/_.") => {
+            ("matches only a file called `_`, which is what formatters make of a `*`", "Write `*` for the `_`.", None)
         }
         _ if pattern.contains(['|', '，', '\n']) => (
             "never matches: only a plain comma separates patterns",

@@ -121,6 +121,9 @@ fn not_at_the_top(text: &str, first_line: &Range<usize>) -> Fault {
                     "It is a saved web page. Download the raw file in its place."
                 }
                 () if is_fenced_after("-->") => "Move all that stands before the first `---` below the second.",
+                () if ["name: ", "description: "].iter().any(|key| lead.starts_with(key)) => {
+                    "Put its keys between two `---` lines, and its text below them."
+                }
                 () => "Start it with a `description:` between two `---` lines, or move it out of this folder.",
             };
             let fault = Fault::new(DiagnosticCode::MissingFrontmatter, first_line, NONE_AT_ALL, fix);

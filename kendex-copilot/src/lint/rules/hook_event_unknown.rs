@@ -1,5 +1,5 @@
 use crate::lint::prelude::*;
-use crate::model::hooks::{CLAUDE_EVENTS, unknown_event};
+use crate::model::hooks::{CLAUDE_EVENTS, INTO_AN_EVENT, own_command, unknown_event};
 
 pub(super) const RULE: Rule = Rule {
     name: "hook-event-unknown",
@@ -13,6 +13,10 @@ pub(super) const RULE: Rule = Rule {
 /// cases/hooks/unknown-events
 fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
     let fault = (owner == Owner::Events).then(|| unknown_event(member, map))?;
+    if let Some(command) = own_command(map).filter(|_| !member.value.is_list()) {
+        let fault = || RULE.at(&command.key_range, "a hook stands under no event, and never runs", INTO_AN_EVENT);
+        return (command.key == member.key).then(fault);
+    }
     Some(match () {
         () if member.value.is_list() && !member.value.has_parts() => fault.into_note(RULE.code),
         () if member.key == "path" && member.value.as_str().is_some() => {

@@ -1,5 +1,6 @@
 use crate::lint::prelude::*;
 use crate::model::hooks::{TOOL_KEYS, as_choice};
+use crate::vocabulary::tool::is_vs_codes;
 
 pub(super) const RULE: Rule = Rule {
     name: "hook-filter-ignored",
@@ -19,8 +20,14 @@ fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) 
             "Test the call's arguments inside the hook, and remove `if`.",
         ),
         (Owner::Hook, key) if TOOL_KEYS.contains(&key) => {
-            let fix = "Name the tools in `matcher`, with `|` between them.";
-            let choice = as_choice(&member.value, &member.value).filter(|_| map.member("matcher").is_none());
+            // As a matcher, VS Code's names would keep the hook from ever running.
+            let is_editors = member.value.items().iter().filter_map(|name| name.as_str()).any(is_vs_codes);
+            let fix = match is_editors {
+                true => "Remove it, or name the CLI's tools in `matcher`, as in `bash|edit|create`.",
+                false => "Name the tools in `matcher`, with `|` between them.",
+            };
+            let can_rename = !is_editors && map.member("matcher").is_none();
+            let choice = as_choice(&member.value, &member.value).filter(|_| can_rename);
             // A guard then lets through calls that it sees today.
             let repair = choice.map(|choice| choice.and(repair::rename_key(member, "matcher")).into_unsafe());
             return Some(RULE.at_key(member, "is ignored, so the hook runs for every tool", fix).repaired_by(repair));

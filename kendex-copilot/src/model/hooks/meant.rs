@@ -158,12 +158,20 @@ pub(crate) fn skip_other_json(text: &str, path: &Path, findings: &mut Findings<'
     is_other
 }
 
+pub(crate) const INTO_AN_EVENT: &str =
+    r#"Put the hook in the list of its event, as in {"hooks": {"preToolUse": [{"bash": …}]}}."#;
+
+/// The key that shows a map to be one hook.
+pub(crate) fn own_command(map: &Node) -> Option<&Member> {
+    map.member("command").or(map.member("bash")).filter(|command| command.value.as_str().is_some())
+}
+
 /// The fault of events, or of one hook, that stand at the top of a document, where they belong under `hooks`.
 pub(crate) fn events_without_wrapper(document: &Node) -> Option<Fault> {
     let members = document.members();
-    if let Some(command) = document.member("command").or(document.member("bash")) {
-        let fix = r#"Put the hook in the list of its event, as in {"hooks": {"preToolUse": [{"bash": …}]}}."#;
-        return Some(Fault::new(DiagnosticCode::MissingKey, &command.key_range, "a hook stands outside `hooks`", fix));
+    if let Some(command) = own_command(document) {
+        let cause = "a hook stands outside `hooks`";
+        return Some(Fault::new(DiagnosticCode::MissingKey, &command.key_range, cause, INTO_AN_EVENT));
     }
     let is_event = |member: &Member| HookEvent::from_key(&member.key).is_some() && member.value.is_list();
     let events = &members[members.iter().position(is_event)?..=members.iter().rposition(is_event)?];

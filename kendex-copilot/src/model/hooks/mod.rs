@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::debug_showing;
 pub(crate) use matchers::{TOOL_KEYS, as_choice, is_word_character};
 pub(crate) use meant::{
-    CLAUDE_EVENTS, events_without_wrapper, skip_other_json, twin_of, unknown_event, would_all_load, would_load,
+    CLAUDE_EVENTS, INTO_AN_EVENT, events_without_wrapper, own_command, skip_other_json, twin_of, unknown_event,
+    would_all_load, would_load,
 };
 pub(crate) use read::{HookPlace, PlacedHook, lost_with, read_events, read_file};
 

@@ -134,7 +134,7 @@ impl<'a> HookStart<'a> {
     fn missing_output_folder(&self, reader: &mut Reader<'_>, command: &LineCommand) -> Option<Obstacle> {
         let start = command.folder.as_ref().filter(|_| self.source.origin == crate::Origin::Project)?;
         let files = command.outputs.iter().filter(|file| file.unexpanded.is_none());
-        let folders = files.filter_map(|file| Some(file.value.as_deref()?.rsplit_once('/')?.0));
+        let folders = files.filter_map(|file| Some(file.known_start().rsplit_once('/')?.0));
         let is_plain = |folder: &&str| !folder.is_empty() && !folder.starts_with('/') && !folder.contains(':');
         let missing =
             folders.filter(is_plain).find(|folder| !reader.exists(&crate::paths::normalize(start.join(folder))))?;

@@ -78,6 +78,15 @@ struct Token {
     place: Option<Place>,
 }
 
+impl Token {
+    /// Its value, or else as much as stands before the first expansion.
+    fn known_start(&self) -> &str {
+        let is_plain = |letter: char| letter.is_alphanumeric() || "._-/".contains(letter);
+        let before_expansion = || self.written.trim_start_matches('"').split(|letter| !is_plain(letter)).next();
+        self.value.as_deref().or_else(before_expansion).unwrap_or_default()
+    }
+}
+
 impl AsArgument for Token {
     fn text(&self) -> &str {
         self.value.as_deref().unwrap_or(&self.written)

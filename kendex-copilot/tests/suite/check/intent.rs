@@ -301,6 +301,9 @@ fn advice_names_the_whole_repair() {
         (".github/agents/a.agent.md", "---\ndescription: \"Is \"it\" so\"\n---\nHi.", "other kind of quotes"),
         (".github/agents/a.agent.md", "---\ndescription: d\ntools: 'read', 'edit'\n---\nHi.", "between `[` and `]`"),
         (".github/agents/a.agent.md", "---\n# Helper\n\n- **Does**: all\n---\n", "the text below them"),
+        (".github/agents/a.agent.md", "name: a\nprompt: |\n  Help.\n", "its keys between two"),
+        (".github/instructions/copilot-instructions.md", "Be brief.", "up to `.github`"),
+        (".github/hooks/a.json", r#"{"hooks": {"agentStop": [{"bash": "cat > \"tmp/$(date).json\""}]}}"#, "mkdir"),
         (".github/agents/a.agent.md", "---\ndescription: d\ntools:\n---\nHi.", "gets every tool"),
     ] {
         let report = checked(&[(path, text)]);
