@@ -242,7 +242,7 @@ impl<'a> Intent<'a> {
             .get_or_insert_with(|| pages.iter().map(|page| page.under(folder)).flat_map(named_in).collect());
         linked.contains(path)
             && !path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(locations::SKILL_FILE))
-            && !self.text(path).trim_start_matches('\u{feff}').starts_with("---")
+            && !without_bom(&self.text(path)).starts_with("---")
     }
 
     /// Copilot takes hooks from the root alone. GitHub does the same with workflows, so a folder that has those was

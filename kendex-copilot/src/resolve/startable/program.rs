@@ -152,8 +152,13 @@ impl<'a> Examiner<'a, '_> {
         let is_own = [&self.start.own_folder, &self.context.places.hook_root].iter().any(|own| path.starts_with(own));
         let is_this_system = options.platform == Platform::default() && !options.in_memory;
         let knows_machine = is_this_system && (options.home.is_some() || options.variable("PATH").is_some());
-        let has_foreign_drive = has_drive(text) && self.is_windows() && !is_this_system;
-        ((is_own || knows_machine) && !has_foreign_drive).then_some(path)
+        let is_known = match (has_drive(text), self.is_windows()) {
+            // Only Windows has drives, whichever system runs this check.
+            (true, false) => true,
+            (true, true) if !is_this_system => false,
+            _ => is_own || knows_machine,
+        };
+        is_known.then_some(path)
     }
 
     fn runnable_file(&mut self, path: &Path) -> Option<PathBuf> {

@@ -1,6 +1,6 @@
 use kendex_copilot::ItemKind;
 use kendex_copilot::check::{StateDifference, diff_states};
-use kendex_copilot::{DiagnosticCode, Options, State, resolve};
+use kendex_copilot::{DiagnosticCode, Options, Platform, State, resolve};
 
 use super::{BAD_AGENT, Files, GOOD_AGENT, in_memory};
 use crate::random::seeded;
@@ -12,7 +12,7 @@ const SKILL: (&str, &str) = (".github/skills/lint/SKILL.md", "---\nname: lint\nd
 fn state(dir: &str, files: &Files<'_>) -> State {
     let mut options = Options::default();
     (options.in_memory, options.trust_folder, options.overlay) = (true, true, in_memory(files).overlay);
-    options.digest_key = Some("for the tests".into());
+    (options.digest_key, options.platform) = (Some("for the tests".into()), Platform::Linux);
     resolve(dir, &options).unwrap()
 }
 
