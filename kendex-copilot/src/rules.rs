@@ -173,8 +173,6 @@ pub(crate) struct Rules {
     pub(crate) trust_folder_flag: bool,
     /// A skill's `allowed-tools` may spare the user a question. A prompt run ignores it (tests/live/test_findings.py).
     pub(crate) skills_grant_tools: bool,
-    /// A prompt hook is submitted as if the user had typed it (tests/live/test_commands.py).
-    pub(crate) submits_prompt_hooks: bool,
     /// A language server starts before the model asks about a file (cases/lsp/only-above-cwd).
     pub(crate) starts_language_servers_unasked: bool,
     /// The user's `sandbox` counts. An SDK session leaves that to its host.
@@ -230,7 +228,6 @@ impl Rules {
             added_folder_hooks: since(86),
             trust_folder_flag: since(100),
             skills_grant_tools: interactive,
-            submits_prompt_hooks: interactive,
             starts_language_servers_unasked: interactive,
             sandbox_setting: true,
             measured_sandbox: since(100),

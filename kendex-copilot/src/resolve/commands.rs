@@ -106,8 +106,7 @@ impl CommandList {
             (None, Some(url)) => (CommandKind::HttpHook, url.clone()),
             (None, None) => (CommandKind::PromptHook, hook.prompt.clone().filter(|prompt| is_typed_command(prompt))?),
         };
-        let is_submitted = self.rules.submits_prompt_hooks && hook.plugin.is_none();
-        let status = unread_unless(kind != CommandKind::PromptHook || is_submitted, hook.status);
+        let status = unread_unless(kind != CommandKind::PromptHook || hook.submits_prompt(self.rules), hook.status);
         let item = Item { origin: hook.origin, path: &hook.path, plugin: &hook.plugin, status };
         let command = self.row(
             kind,

@@ -42,6 +42,10 @@ impl MeantPath {
         Some(Self { text: format!("./{}", relative_text(path, base)?), is_a_guess: true })
     }
 
+    pub(super) fn into_guess_if(self, is_a_guess: bool) -> Self {
+        Self { is_a_guess: self.is_a_guess || is_a_guess, ..self }
+    }
+
     pub(super) fn advice(&self) -> String {
         format!("Write {}.", quoted(&self.text))
     }

@@ -138,6 +138,11 @@ impl Plugin {
         let starts = named_in.parent().map(PathBuf::from).into_iter().chain(usual.map(|one| one.under(&self.row.path)));
         let diagnostic = match MeantPath::find(reader, relative, &self.row.path, &starts.collect::<Vec<_>>()) {
             Some(meant) => {
+                // People may give Copilot the manifest's own folder as the plugin, and there the path is right.
+                let beside = normalize(named_in.with_file_name(relative));
+                let is_right_there =
+                    named_in.parent().is_some_and(|own| beside.starts_with(own)) && reader.exists(&beside);
+                let meant = meant.into_guess_if(is_right_there);
                 let (written, entry) =
                     (relative.to_owned(), self.manifest_path.is_none().then(|| self.row.name.clone()));
                 let edit = meant.fix(reader, named_in, move |file| {

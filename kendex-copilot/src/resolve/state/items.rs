@@ -250,6 +250,11 @@ pub struct ResolvedHook {
 }
 
 impl ResolvedHook {
+    /// Whether its prompt is submitted as if the user had typed it. A plugin's never is (tests/live/test_commands.py).
+    pub(crate) fn submits_prompt(&self, rules: crate::rules::Rules) -> bool {
+        self.kind == Some(HookKind::Prompt) && rules.prompt_hooks && self.plugin.is_none()
+    }
+
     /// The key is a plain hash of the entry, against which a short password could be guessed.
     pub(super) fn key_of_credential(&self) -> Option<String> {
         let holds_credential = |(part, made): (&str, &String)| part != "scripts" && digest::public_half(made) != made;

@@ -532,3 +532,15 @@ fn a_bare_path_loses_nothing_if_a_link_loads_its_file() {
     std::os::unix::fs::symlink("rules.md", folder.path().join("AGENTS.md")).unwrap();
     assert!(passes());
 }
+
+#[test]
+fn no_safe_fix_rewrites_a_path_that_is_right_if_the_manifests_folder_is_the_plugin() {
+    for (written, place, safety) in
+        [("skills/", ".github/plugin/skills", FixSafety::Unsafe), ("../../kit/", "kit", FixSafety::Safe)]
+    {
+        let manifest = format!(r#"{{"name": "p", "skills": ["{written}"]}}"#);
+        let skill = (&*format!("{place}/a/SKILL.md"), "---\nname: a\ndescription: Lints\n---\nLint.");
+        let report = checked(&[(".github/plugin/plugin.json", &manifest), skill]);
+        assert_eq!(Vec::from_iter(report.diagnostics.iter().filter_map(|found| found.fix_safety)), [safety]);
+    }
+}

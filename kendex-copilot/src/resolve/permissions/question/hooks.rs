@@ -4,7 +4,7 @@ use super::PermissionEffect::Only;
 use super::PermissionSubject::Agent;
 use super::{Judge, PermissionDecision, PermissionFactor, PermissionFactorKind};
 use crate::diagnostic::quoted;
-use crate::{HookEvent, HookKind, ResolvedHook, Status};
+use crate::{HookEvent, ResolvedHook, Status};
 
 /// `is_requested` if Copilot gets as far as to request permission for the call.
 pub(super) fn factors(
@@ -30,8 +30,8 @@ pub(super) fn factors(
         );
     }
     if decision == PermissionDecision::Ask {
-        let prompts = firing(HookEvent::SessionStart, None).filter(|hook| hook.kind == Some(HookKind::Prompt));
-        let prompts = prompts.filter(|_| judge.rules_of_session().prompt_hooks);
+        let prompts =
+            firing(HookEvent::SessionStart, None).filter(|hook| hook.submits_prompt(judge.rules_of_session()));
         factors
             .extend(prompts.map(|hook| of_hook(hook, "submits a prompt, which can be a command such as `/allow-all`")));
     }
