@@ -201,6 +201,10 @@ fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction
         paths: raw("paths").map(split_patterns),
         ..Instruction::default()
     };
+    // Once it is read, a pattern such as `!docs/**` makes the file apply nearly everywhere.
+    let has_negation = ["\"!", "'!", ",!", ", !", "[!", "- !"].iter().any(|start| yaml.contains(start));
+    let repair = fault.repair.map(|repair| if has_negation { repair.into_unsafe() } else { repair });
+    let fault = Fault { repair, ..fault };
     let lost =
         |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with(['[', '|', '>', '\'', '"']));
     let scope = instruction.apply_to.as_ref().or(instruction.paths.as_ref());

@@ -26,7 +26,7 @@ pub(super) const OTHER_NAMES: &[(&str, &str)] = &[
 
 /// Other programs' words for a `type`.
 #[rustfmt::skip]
-const OTHER_TYPES: &[(&str, &str)] = &[
+const OTHER_TYPES: [(&str, &str); 7] = [
     ("command", "stdio"), ("process", "stdio"), ("subprocess", "stdio"), ("stdin", "stdio"), ("remote", "http"),
     ("url", "http"), ("streamable", "http"),
 ];
@@ -377,7 +377,10 @@ fn read_server(
     entry.read(Node::map)?;
     let node = &entry.value;
     let mut fields = Fields::of(node, keys::SERVER).with_other_names(OTHER_NAMES);
-    let declared_type = fields.optional("type", |node| node.one_of_or(&keys::TYPES, OTHER_TYPES));
+    // A program that reaches a remote server, as `mcp-remote` does, is itself a local one.
+    let is_a_program = node.member("command").is_some() && node.member("url").is_none();
+    let meant = OTHER_TYPES.map(|(word, meant)| (word, if is_a_program { "stdio" } else { meant }));
+    let declared_type = fields.optional("type", |node| node.one_of_or(&keys::TYPES, &meant));
     let declared = declared_type.as_deref().and_then(transport_of);
     // cases/mcp/type-inferred
     let remote = node.member("command").is_none() && node.member("url").is_some();

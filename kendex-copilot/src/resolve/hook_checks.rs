@@ -17,8 +17,8 @@ use crate::{HookEvent, Span};
 
 pub(super) struct HookChecks<'a> {
     context: &'a Context<'a>,
-    /// The first hook that does each thing.
-    actions: HashMap<Action, ResolvedHook>,
+    /// The first hook that does each thing, with any command of its own for Windows.
+    actions: HashMap<Action, (ResolvedHook, Option<String>)>,
     /// The first hook that starts each script, in Claude Code's settings or outside them.
     scripts: HashMap<(HookEvent, PathBuf, bool), ResolvedHook>,
     /// By file and cause. The hooks that are installed in a plugin share a file, so there the hook's name counts too.
@@ -137,7 +137,9 @@ impl<'a> HookChecks<'a> {
     }
 
     fn repetition(&mut self, row: &ResolvedHook, entry: &HookEntry) -> Option<Fact> {
-        let (HookEntry::Command(CommandHook { cwd, env, .. }), Some(command)) = (entry, &row.command) else {
+        let (HookEntry::Command(CommandHook { cwd, env, windows, powershell, .. }), Some(command)) =
+            (entry, &row.command)
+        else {
             return None;
         };
         // Such hooks differ in the `command` that they hide, which has its own finding.
@@ -159,13 +161,18 @@ impl<'a> HookChecks<'a> {
             agent: row.agent.clone(),
             plugin: row.plugin.clone(),
         };
-        let Some(first) = self.actions.get(&action) else {
-            self.actions.insert(action, row.clone());
+        let for_windows = windows.as_ref().or(powershell.as_ref());
+        let Some((first, firsts_for_windows)) = self.actions.get(&action) else {
+            self.actions.insert(action, (row.clone(), for_windows.cloned()));
             return None;
         };
-        overlap(first, row).then(|| match is_in_claudes_settings(first) == is_in_claudes_settings(row) {
-            true => Fact::HookRepeated { event: row.event, first: first.path.clone(), line: first.line },
-            false => for_each_program(first, row),
+        // Hooks that do their work on Windows may share a command that does nothing elsewhere.
+        let differ_on_windows = for_windows.zip(firsts_for_windows.as_ref()).is_some_and(|(one, other)| one != other);
+        (overlap(first, row) && !differ_on_windows).then(|| {
+            match is_in_claudes_settings(first) == is_in_claudes_settings(row) {
+                true => Fact::HookRepeated { event: row.event, first: first.path.clone(), line: first.line },
+                false => for_each_program(first, row),
+            }
         })
     }
 

@@ -302,6 +302,7 @@ fn advice_names_the_whole_repair() {
         (".github/agents/a.agent.md", "---\ndescription: d\ntools: 'read', 'edit'\n---\nHi.", "between `[` and `]`"),
         (".github/agents/a.agent.md", "---\n# Helper\n\n- **Does**: all\n---\n", "the text below them"),
         (".github/agents/a.agent.md", "name: a\nprompt: |\n  Help.\n", "its keys between two"),
+        (".mcp.json", r#"{"mcpServers": {"db": {"type": "remote", "command": "npx"}}}"#, "`stdio`."),
         (".github/instructions/copilot-instructions.md", "Be brief.", "up to `.github`"),
         (".github/hooks/a.json", r#"{"hooks": {"agentStop": [{"bash": "cat > \"tmp/$(date).json\""}]}}"#, "mkdir"),
         (".github/agents/a.agent.md", "---\ndescription: d\ntools:\n---\nHi.", "gets every tool"),
@@ -542,5 +543,23 @@ fn no_safe_fix_rewrites_a_path_that_is_right_if_the_manifests_folder_is_the_plug
         let skill = (&*format!("{place}/a/SKILL.md"), "---\nname: a\ndescription: Lints\n---\nLint.");
         let report = checked(&[(".github/plugin/plugin.json", &manifest), skill]);
         assert_eq!(Vec::from_iter(report.diagnostics.iter().filter_map(|found| found.fix_safety)), [safety]);
+    }
+}
+
+#[test]
+fn no_safe_fix_brings_a_negated_pattern_to_life() {
+    for (last, safety) in [("lib/**", FixSafety::Safe), ("!src/api/**", FixSafety::Unsafe)] {
+        let text = format!("---\napplyTo: \"src/**\", \"{last}\"\n---\nUse tabs.");
+        let report = checked(&[(".github/instructions/a.instructions.md", &text)]);
+        assert_eq!(Vec::from_iter(report.diagnostics.iter().filter_map(|found| found.fix_safety)), [safety]);
+    }
+}
+
+#[test]
+fn hooks_that_differ_on_windows_are_no_twins() {
+    for (second, passes) in [("echo two", true), ("echo one", false)] {
+        let entries = ["echo one", second].map(|line| serde_json::json!({"bash": "exit 0", "powershell": line}));
+        let hooks = serde_json::json!({"hooks": {"agentStop": entries}}).to_string();
+        assert_eq!(checked(&[(".github/hooks/a.json", &hooks)]).passed, passes, "{second}");
     }
 }
