@@ -138,6 +138,10 @@ impl Repair {
         self.unsafe_when(|_, _| true)
     }
 
+    pub(crate) fn into_unsafe_if(self, is_unsafe: bool) -> Self {
+        if is_unsafe { self.into_unsafe() } else { self }
+    }
+
     pub(crate) fn splices(&self, text: &str) -> Option<Vec<Splice>> {
         (self.find)(text).filter(|splices| !splices.is_empty())
     }

@@ -203,7 +203,7 @@ fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction
     };
     // Once it is read, a pattern such as `!docs/**` makes the file apply nearly everywhere.
     let has_negation = ["\"!", "'!", ",!", ", !", "[!", "- !"].iter().any(|start| yaml.contains(start));
-    let repair = fault.repair.map(|repair| if has_negation { repair.into_unsafe() } else { repair });
+    let repair = fault.repair.map(|repair| repair.into_unsafe_if(has_negation));
     let fault = Fault { repair, ..fault };
     let lost =
         |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with(['[', '|', '>', '\'', '"']));

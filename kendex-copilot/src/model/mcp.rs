@@ -332,7 +332,7 @@ fn bare_entries(document: &Node, place: McpConfigPlace) -> Checked<&[Member]> {
             // Only VS Code asks for such a value, so in Copilot the server would start with the placeholder.
             let has_inputs = wrapper.value.to_value().to_string().contains("${input:");
             let mut fault = misspelt(wrapper, "mcpServers").about(concern);
-            fault.repair = fault.repair.map(|repair| if has_inputs { repair.into_unsafe() } else { repair });
+            fault.repair = fault.repair.map(|repair| repair.into_unsafe_if(has_inputs));
             Err(fault.into())
         }
         _ if bare || (document.members().is_empty() && place == McpConfigPlace::User) => Ok(document.members()),

@@ -72,10 +72,12 @@ fn other_name_of_shell(code: &str, spelling: EventSpelling) -> Option<Misreading
 
 fn only_editors_names(code: &str) -> Option<Misreading> {
     const OF_THE_CLI: [&str; 8] = ["bash", "Bash", "edit", "Edit", "create", "Write", "view", "Read"];
+    // Each keystroke comes here, so most scripts leave before they are split.
+    (has_any(code, &["toolName", "tool_name"]) && has_any(code, &OF_VS_CODE)).then_some(())?;
     let words: HashSet<_> = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
     let may_match = OF_THE_CLI.iter().any(|name| words.contains(name)) || has_any(code, &FOLDS_CASE);
     let tested = OF_VS_CODE.into_iter().find(|name| words.contains(name));
-    tested.filter(|_| !may_match && has_any(code, &["toolName", "tool_name"])).map(Misreading::EditorsNames)
+    tested.filter(|_| !may_match).map(Misreading::EditorsNames)
 }
 
 /// tests/live/test_surprises.py, test_a_hook_is_waited_for_and_gets_the_call_in_no_variable

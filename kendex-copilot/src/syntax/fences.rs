@@ -24,8 +24,7 @@ impl Misfenced {
     /// Gives the fault this cause, advice and repair.
     pub(super) fn explain(self, fault: Fault) -> Fault {
         let Self { cause, fix, splices, is_a_guess } = self;
-        let repair = Repair::new(move |_| Some(splices.clone()));
-        let repair = if is_a_guess { repair.into_unsafe() } else { repair };
+        let repair = Repair::new(move |_| Some(splices.clone())).into_unsafe_if(is_a_guess);
         Fault { cause: cause.into(), fix: fix.into(), ..fault }.repaired_by(repair)
     }
 }

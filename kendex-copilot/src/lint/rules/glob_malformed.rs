@@ -34,9 +34,5 @@ fn check(&Glob { pattern, member, is_alone }: &Glob<'_>, file: File<'_>) -> Opti
             .then(|| repair::replace_within(&range, pattern, &mended)),
     });
     let fault = RULE.at(&range, format!("the pattern {} {}", quoted(pattern), flaw.cause), flaw.fix);
-    Some(
-        fault
-            .of_key(&member.key)
-            .repaired_by(repair.map(|repair| if flaw.widens { repair.into_unsafe() } else { repair })),
-    )
+    Some(fault.of_key(&member.key).repaired_by(repair.map(|repair| repair.into_unsafe_if(flaw.widens))))
 }

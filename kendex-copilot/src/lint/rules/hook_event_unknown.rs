@@ -12,11 +12,14 @@ pub(super) const RULE: Rule = Rule {
 
 /// cases/hooks/unknown-events
 fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
-    let fault = (owner == Owner::Events).then(|| unknown_event(member, map))?;
+    if owner != Owner::Events {
+        return None;
+    }
     if let Some(command) = own_command(map).filter(|_| !member.value.is_list()) {
         let fault = || RULE.at(&command.key_range, "a hook stands under no event, and never runs", INTO_AN_EVENT);
         return (command.key == member.key).then(fault);
     }
+    let fault = unknown_event(member, map);
     Some(match () {
         () if member.value.is_list() && !member.value.has_parts() => fault.into_note(RULE.code),
         () if member.key == "path" && member.value.as_str().is_some() => {

@@ -75,8 +75,7 @@ impl Form {
             }),
         });
         // A program may need a full path where it gets `.`, and a `%` may be a URL's escape.
-        let repair =
-            repair.map(|repair| if instead == Some(".") || mark == "%" { repair.into_unsafe() } else { repair });
+        let repair = repair.map(|repair| repair.into_unsafe_if(instead == Some(".") || mark == "%"));
         // A brace in a YAML list without quotes would end the value.
         let is_quoted =
             source.starts_with('"') || text.get(..node.range.start).is_some_and(|before| before.ends_with(['"', '\'']));

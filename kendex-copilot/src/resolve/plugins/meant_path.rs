@@ -61,7 +61,7 @@ impl MeantPath {
         let repair = Repair::new(move |text| {
             repair::set_string(find(&json::parse_object(text, Dialect::Strict).ok()?)?, &meant).splices(text)
         });
-        reader.fix(file, "", &if self.is_a_guess { repair.into_unsafe() } else { repair })
+        reader.fix(file, "", &repair.into_unsafe_if(self.is_a_guess))
     }
 }
 
