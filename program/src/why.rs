@@ -55,7 +55,8 @@ impl Why {
                 .map(|one| story(one, history(&one.item), &pen) + "\n" + &findings(&one.findings))
                 .collect();
             if why.items.is_empty() {
-                text += &format!("Copilot has nothing called `{}` here.\n\n", printable(&self.name));
+                text += &format!("Copilot has nothing called `{}` here.\n", printable(&self.name));
+                text += &where_it_looks(&state);
             }
             text += &findings(&why.files);
             text += &nearest(&why.nearest, &pen);
@@ -65,6 +66,13 @@ impl Why {
             text.trim_end().to_owned() + "\n"
         })
     }
+}
+
+/// People install under one home folder and start Copilot under another, as with `sudo` or WSL.
+fn where_it_looks(state: &State) -> String {
+    let own = state.roots.config_folder.iter().map(|folder| format!(", and your own in {}", folder.display()));
+    let line = format!("It reads the project's files in {}{}.", state.roots.root.display(), own.collect::<String>());
+    format!("{}\n\n", printable(&line))
 }
 
 /// The hooks of one file share a row of the activity.
@@ -86,10 +94,14 @@ fn story(story: &ItemStory, history: Option<String>, pen: &Pen) -> String {
     let decider = item.reason.as_ref().and_then(|reason| Some(pen.place(reason.path.as_ref()?, reason.line)));
     rows.extend(decider.map(|file| ("Decided by", file)));
     if loads(item) {
-        rows.push((
-            "Works",
-            if *works { "nothing in its files stands in the way" } else { "not as it is written" }.into(),
-        ));
+        let verdict = match item.kind {
+            _ if !works => "not as it is written",
+            ItemKind::Hook | ItemKind::McpServer | ItemKind::LspServer | ItemKind::Extension => {
+                "its configuration is sound, but it was not run, so its program may still fail"
+            }
+            _ => "nothing in its files stands in the way",
+        };
+        rows.push(("Works", verdict.into()));
     }
     rows.extend(remarks.iter().map(|remark| ("Use", printable(remark))));
     rows.extend(history.map(|history| ("History", history)));

@@ -172,3 +172,23 @@ def test_a_servers_instructions_need_a_flag(flags):
     request = probe.ask("run", {"files": files, "flags": [ALLOW, *flags]})["modelRequests"][0]
     assert "db-find" in offered_tools(request)
     assert ("SERVER_SAYS" in json.dumps(request)) == bool(flags)
+
+
+@pytest.mark.parametrize(
+    ("flags", "started", "has_shell"), [(["--agent=lead"], ["work"], True), ([], ["lead", "work"], False)]
+)
+def test_a_subagent_hands_on_only_the_tools_that_it_has(flags, started, has_shell):
+    files = {
+        "repo/.github/agents/lead.agent.md": "---\ndescription: d\ntools: [agent, read]\n---\nLead.",
+        "repo/.github/agents/work.agent.md": "---\ndescription: d\ntools: [read, execute]\n---\nWork.",
+    }
+    turns = [
+        {"tool": "task", "args": {"agent_type": name, "name": name, "description": "d", "prompt": "p"}}
+        for name in started
+    ]
+    case = {"files": files, "flags": [ALLOW, *flags], "turns": turns}
+    with probe.scratch_tree(case) as root:
+        tools = offered_tools(probe.ask_at("run", case, root)["modelRequests"][len(turns)])
+        (story,) = copilot.resolve(root / "repo", home=root / "home", env={}).why("work").items
+    assert "view" in tools and ("bash" in tools) == has_shell
+    assert any("`lead`" in remark for remark in story.remarks)

@@ -3,7 +3,7 @@
 use super::why::Index;
 use super::{ItemKind, StateItem};
 use crate::diagnostic::quoted;
-use crate::{DiagnosticCode, HookEvent, Reason, SkillListing, State, Status};
+use crate::{DiagnosticCode, HookEvent, Mode, Reason, SkillListing, State, Status};
 
 /// The findings of a broken or a missing item hold its advice.
 pub(super) fn to_make_it_load(state: &State, item: &StateItem) -> Option<String> {
@@ -38,7 +38,19 @@ pub(super) fn on_use(index: &Index<'_>, item: &StateItem) -> Vec<String> {
     let stopped =
         index.state.startup_error.iter().map(|error| format!("Copilot does not start here: {}.", error.message));
     let of_agent = item.agent.iter().map(|agent| format!("It is used only with the agent {}.", quoted(agent)));
-    stopped.chain(of_agent).chain(of_its_kind(index, item)).chain(withheld_from_the_model(index, item)).collect()
+    let withheld = withheld_from_the_model(index, item).into_iter().chain(withheld_by_a_parent(index, item));
+    stopped.chain(of_agent).chain(of_its_kind(index, item)).chain(withheld).collect()
+}
+
+/// tests/live/test_surprises.py, test_a_subagent_hands_on_only_the_tools_that_it_has
+fn withheld_by_a_parent(index: &Index<'_>, item: &StateItem) -> Option<String> {
+    let agent =
+        index.agents.get(item.path.as_deref()?).filter(|row| item.kind == ItemKind::Agent && row.model_invocable)?;
+    let parent = index.narrow_parents.iter().find(|parent| parent.path != agent.path)?;
+    Some(format!(
+        "If another subagent starts it, such as {}, it gets only the tools that the `tools` of both grant.",
+        quoted(&parent.id)
+    ))
 }
 
 /// tests/live/test_surprises.py, test_a_subagent_needs_the_skill_tool and test_a_servers_instructions_need_a_flag
@@ -98,7 +110,7 @@ fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {
         ItemKind::Instructions if item.detail.is_empty() => "It is sent with every request of the main agent. Of the \
             subagents, only `general-purpose` and those with `include-custom-instructions: true` get it."
             .into(),
-        ItemKind::Hook => answers_of(HookEvent::from_key(&item.name)?.0).into(),
+        ItemKind::Hook => answers_of(HookEvent::from_key(&item.name)?.0, index.state.mode).into(),
         ItemKind::McpServer => {
             let mut rows = index.state.mcp_servers.iter().chain(&index.state.agent_mcp_servers);
             let row = rows.find(|row| row.path == item.path && row.name == item.name && row.command.is_some())?;
@@ -115,11 +127,15 @@ fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {
 }
 
 /// A hook that runs seems to do nothing if it answers in another way. `interpret_hook_output` has the whole of it.
-fn answers_of(event: HookEvent) -> &'static str {
+fn answers_of(event: HookEvent, mode: Mode) -> &'static str {
     match event {
+        HookEvent::PreToolUse if mode == Mode::Prompt => {
+            "It gets each call as JSON on its standard input. It denies the call if it exits with another code than 0, \
+             or prints JSON whose `permissionDecision` is `deny`. So does `ask`, since a prompt run has nobody to ask."
+        }
         HookEvent::PreToolUse => {
-            "It stops a call only if it fails, or prints JSON whose `permissionDecision` is `deny` or `ask`. The call \
-             is the JSON on its standard input."
+            "It gets each call as JSON on its standard input. It denies the call if it exits with another code than 0, \
+             or prints JSON whose `permissionDecision` is `deny`. With `ask` there, Copilot asks you."
         }
         HookEvent::PermissionRequest => "It decides only if it fails, or prints JSON with a `behavior`.",
         HookEvent::AgentStop => {

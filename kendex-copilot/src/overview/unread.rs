@@ -45,8 +45,19 @@ pub(super) fn files<'a>(
     let mut known: HashSet<_> = known.map(|path| locate(files, path)).collect();
     let candidates = sought.path.clone().map_or_else(|| search(state, files, sought), |path| vec![path]);
     let unknown = candidates.into_iter().filter(|path| known.insert(locate(files, path)));
-    findings.extend(unknown.filter_map(|path| of_idle_plugin(state, files, &path).or_else(|| not_read(state, &path))));
+    let causes = unknown.filter_map(|path| {
+        of_its_folder(state, &path).or_else(|| of_idle_plugin(state, files, &path)).or_else(|| not_read(state, &path))
+    });
+    findings.extend(causes);
+    crate::diagnostic::drop_repeats(&mut findings);
     findings
+}
+
+/// A personal folder that `COPILOT_HOME` leaves behind has one finding for all that it holds.
+fn of_its_folder(state: &State, path: &Path) -> Option<Diagnostic> {
+    let holds_it = |folder: &PathBuf| path.starts_with(folder) && !folder.starts_with(&state.roots.root);
+    let mut unread = state.diagnostics.iter().filter(|found| found.code == DiagnosticCode::UnreadFile);
+    unread.find(|found| found.path.as_ref().is_some_and(holds_it)).cloned()
 }
 
 /// A server in a file that does not parse, or a hook under an unknown event, has no row and no finding of its own.
@@ -89,7 +100,8 @@ fn is_sought(files: &dyn FileSystem, path: &Path, sought: &Sought) -> bool {
         true => {
             plugin_around(files, path).is_some_and(|folder| sought.names_file(folder)) || has_key(files, path, sought)
         }
-        false => sought.names_file(path) && place_for(path).is_some(),
+        // A hook goes by its event or its script, which stand inside its file.
+        false => place_for(path).is_some() && (sought.names_file(path) || has_key(files, path, sought)),
     }
 }
 

@@ -15,9 +15,14 @@ use crate::{
     Diagnostic, DiagnosticCode, EventSpelling, HookEvent, ResolvedAgent, ResolvedSkill, Result, Severity, State, Status,
 };
 
-/// Where one of these is a note, the hook is right for another program, and still does nothing in Copilot.
-const IDLE_HOOKS: [&str; 4] =
-    ["hook-answer-ignored", "hook-misreads-call", "hook-prints-plain-text", "hook-reads-other-payload"];
+/// Where one of these is a note, the item is right for another program, and still does not do its work in Copilot.
+const IDLE_ITEMS: [&str; 5] = [
+    "hook-answer-ignored",
+    "hook-misreads-call",
+    "hook-prints-plain-text",
+    "hook-reads-other-payload",
+    "plugin-dependencies",
+];
 const NEAREST: usize = 5;
 /// A shorter name is part of too many others.
 const SHORTEST_PART: usize = 3;
@@ -95,6 +100,8 @@ pub(super) struct Index<'a> {
     pub(super) without_task_tool: Option<String>,
     /// The agents that the model can start, and that cannot then use the skills that load.
     pub(super) subagents_without_skills: Vec<&'a ResolvedAgent>,
+    /// The agents that the model can start, that can start others, and that lack some tool.
+    pub(super) narrow_parents: Vec<&'a ResolvedAgent>,
     findings: BTreeMap<&'a Path, Vec<&'a Diagnostic>>,
     /// The sorted lines of the entries that have one name in one file, as the hooks of an event do.
     namesakes: HashMap<(&'a Path, &'a str), Vec<u32>>,
@@ -105,13 +112,17 @@ impl<'a> Index<'a> {
         let skills = state.skills.iter().rev().map(|row| (&*row.path, row)).collect();
         let agents = state.agents.iter().rev().map(|row| (&*row.path, row)).collect();
         let [without_skill_tool, without_task_tool] = ["skill", "task"].map(|tool| state.why_not_offered(tool));
+        let has_skills = state.skills.iter().any(|skill| skill.status == Status::Active);
         let mut index = Self {
             state,
             skills,
             agents,
             without_skill_tool,
             without_task_tool,
-            subagents_without_skills: subagents_without_skills(state),
+            subagents_without_skills: narrow_subagents(state)
+                .filter(|one| has_skills && !lists(one, "skill"))
+                .collect(),
+            narrow_parents: narrow_subagents(state).filter(|one| lists(one, "task")).collect(),
             findings: BTreeMap::new(),
             namesakes: HashMap::new(),
         };
@@ -130,7 +141,7 @@ impl<'a> Index<'a> {
         let is_harmless = |found: &Diagnostic| {
             found.severity == Severity::Info
                 && found.code != DiagnosticCode::HookCannotRun
-                && !IDLE_HOOKS.contains(&found.rule.as_str())
+                && !IDLE_ITEMS.contains(&found.rule.as_str())
         };
         let is_sound = findings.iter().all(is_harmless);
         let loads = matches!(item.status, Status::Active | Status::OnDemand) && self.state.startup_error.is_none();
@@ -160,12 +171,14 @@ impl<'a> Index<'a> {
     }
 }
 
-fn subagents_without_skills(state: &State) -> Vec<&ResolvedAgent> {
-    let has_skills = state.skills.iter().any(|skill| skill.status == Status::Active);
-    let grants_skills = |entry: &String| entry == "*" || tool::granted_by(entry).contains(&"skill");
+/// Those that get less than every tool, which one with a blank body does not (cases/agents/tools-blank-body).
+fn narrow_subagents(state: &State) -> impl Iterator<Item = &ResolvedAgent> {
     let subagents = state.agents.iter().filter(|agent| agent.status == Status::Active && agent.model_invocable);
-    // One with a blank body gets every tool (cases/agents/tools-blank-body).
-    subagents.filter(|agent| has_skills && !agent.has_blank_body && !agent.tools.iter().any(grants_skills)).collect()
+    subagents.filter(|agent| !agent.has_blank_body && agent.tools.iter().all(|entry| entry != "*"))
+}
+
+fn lists(agent: &ResolvedAgent, runtime_name: &str) -> bool {
+    agent.tools.iter().any(|entry| tool::granted_by(entry).contains(&runtime_name))
 }
 
 pub(super) struct Sought {

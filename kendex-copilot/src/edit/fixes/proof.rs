@@ -32,6 +32,8 @@ struct Census {
     reasons: HashMap<LoadedItem, Reason>,
     /// The findings of commands that cannot start, and of what keeps Copilot itself from starting.
     failures: HashMap<LoadedItem, Vec<Diagnostic>>,
+    /// An error of each file that has one, with its session.
+    errors: HashMap<PathBuf, (LoadedItem, Diagnostic)>,
 }
 
 /// One thing in one session, known by the real path that its file had before any fix.
@@ -55,6 +57,14 @@ struct Harm {
     /// The origins of the files that may have brought it about, the likeliest first.
     suspects: Vec<PathBuf>,
     session: PathBuf,
+}
+
+impl Harm {
+    fn afterwards(found: &Diagnostic, item: &LoadedItem) -> Self {
+        let cause = Diagnostic::warning(found.code, format!("afterwards {}", found.message));
+        let cause = cause.with_fix("Make both changes by hand.");
+        Self { cause, suspects: vec![item.file.clone()], session: item.session.0.clone() }
+    }
 }
 
 impl<'a> Proof<'a> {
@@ -111,7 +121,8 @@ impl<'a> Proof<'a> {
         parts.sort_unstable_by(|left, right| (&left.path, left.kind).cmp(&(&right.path, right.kind)));
         parts.dedup();
         let after = self.census(files, &parts, &|path| fixed_tree.origin_of_real(locate(files, path)))?;
-        let mut harms: Vec<_> = self.losses(&before, &after, fixed_tree).chain(new_failures(&before, &after)).collect();
+        let mut harms: Vec<_> = self.losses(&before, &after, fixed_tree).collect();
+        harms.extend(new_failures(&before, &after).chain(new_errors(&before, &after, fixed_tree)));
         harms.sort_unstable_by_key(|(item, _)| *item);
         let harms = harms.into_iter().map(|(_, harm)| harm).collect();
         self.baseline = Some((old_parts, before));
@@ -193,10 +204,24 @@ impl<'a> Proof<'a> {
 fn new_failures<'c>(before: &Census, after: &'c Census) -> impl Iterator<Item = (&'c LoadedItem, Harm)> {
     after.failures.iter().filter_map(|(item, found)| {
         let last = found.last().filter(|_| before.failures.get(item).map_or(0, Vec::len) < found.len())?;
-        let cause = Diagnostic::warning(last.code, format!("afterwards {}", last.message));
-        let cause = cause.with_fix("Make both changes by hand.");
-        Some((item, Harm { cause, suspects: vec![item.file.clone()], session: item.session.0.clone() }))
+        Some((item, Harm::afterwards(last, item)))
     })
+}
+
+/// A file that is moved to where Copilot reads it, and is then dropped, has only traded a warning for an error.
+fn new_errors<'c>(
+    before: &Census,
+    after: &'c Census,
+    fixed_tree: &FixedTree,
+) -> impl Iterator<Item = (&'c LoadedItem, Harm)> {
+    let touched = fixed_tree.touched();
+    let is_new =
+        move |file: &Path| !before.errors.contains_key(file) && file.ancestors().any(|it| touched.contains(it));
+    after
+        .errors
+        .iter()
+        .filter(move |(file, _)| is_new(file))
+        .map(|(_, (item, error))| (item, Harm::afterwards(error, item)))
 }
 
 impl Census {
@@ -239,6 +264,10 @@ impl Census {
         for found in state.diagnostics.iter().filter(|found| is_a_failure(found, session.1)).cloned().chain(refusal) {
             let file = item("a command", found.path.as_deref().unwrap_or(&session.0), "");
             self.failures.entry(file).or_default().push(found);
+        }
+        for error in state.diagnostics.iter().filter(|found| found.severity == Severity::Error) {
+            let Some(file) = error.path.as_deref().map(|path| item("a file", path, "")) else { continue };
+            self.errors.entry(file.file.clone()).or_insert_with(|| (file, error.clone()));
         }
     }
 }

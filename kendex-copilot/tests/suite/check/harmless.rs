@@ -319,3 +319,9 @@ fn what_its_author_switches_off_is_not_lost() {
     let repo = on_disk(&[(".github/mcp.json", r#"{"mcpServers": {"db": {"command": "db", "enabled": false}}}"#)]);
     assert_eq!(fix_boldly(repo.path(), on_disk(&[]).path()).fixed.len(), 1);
 }
+
+#[test]
+fn a_file_is_not_moved_to_where_copilot_would_drop_it() {
+    let (tree, home) = (on_disk(&[(".copilot/agents/a.agent.md", "---\nname: a\n---\nHelp.")]), on_disk(&[]));
+    is_left(&tree, ".", home.path(), "`description`");
+}

@@ -75,7 +75,7 @@ fn a_folder_moves_whole_and_a_file_may_move_into_a_folder_of_its_name() {
     let machine = Machine::project();
     machine.write("repo/skill/lint/logo.png", [0xff, 0]);
     machine.write("repo/skill/lint/scripts/run.sh", "");
-    machine.write("repo/skills/ship", "");
+    machine.write("repo/skills/ship", "---\ndescription: Ships\n---\n");
     let moves = [("repo/skill/lint", "repo/skills/lint"), ("repo/skills/ship", "repo/skills/ship/SKILL.md")];
     apply_edits(&plan(&machine, &moves.map(|(from, to)| moving(&machine, from, to)))).unwrap();
     let expected = ["", "/lint", "/lint/logo.png", "/lint/scripts", "/lint/scripts/run.sh", "/ship", "/ship/SKILL.md"];
@@ -190,7 +190,7 @@ fn a_move_keeps_the_run_bit_and_no_link_is_moved_or_leads_a_fix_outside() {
 #[test]
 fn what_lies_in_a_moved_folder_can_be_edited_and_renamed_by_the_same_fix() {
     let machine = Machine::project();
-    machine.write("repo/old/skill.md", "one");
+    machine.write("repo/old/skill.md", "---\ndescription: Counts\n---\none");
     machine.write("repo/old/notes.md", "two");
     let mut renamed = replacing(&machine, "repo/old/skill.md", "one", "1");
     renamed["moveTo"] = json!(machine.path("repo/new/SKILL.md"));
@@ -202,7 +202,10 @@ fn what_lies_in_a_moved_folder_can_be_edited_and_renamed_by_the_same_fix() {
     let planned = plan_fixes(&FixRequest::new(machine.path("repo"), [finding(edits)]), &machine.options).unwrap();
     apply_edits(&planned).unwrap();
     assert_eq!(files(&machine), ["repo/new", "repo/new/SKILL.md", "repo/new/notes.md"]);
-    assert_eq!([machine.read("repo/new/SKILL.md"), machine.read("repo/new/notes.md")], ["1", "2"]);
+    assert_eq!(
+        [machine.read("repo/new/SKILL.md"), machine.read("repo/new/notes.md")],
+        ["---\ndescription: Counts\n---\n1", "2"]
+    );
 }
 
 #[cfg(unix)]

@@ -126,3 +126,17 @@ fn a_hook_whose_script_misreads_its_payload_does_not_work() {
     assert_story(&files, "preToolUse", 1, &["reads `tool_input`"]);
     assert_story(&files, "Stop", 0, &["✓ hook"]);
 }
+
+#[test]
+fn a_hook_in_another_home_folder_is_found_by_its_event() {
+    let mut machine = with(&[("home/.copilot/hooks/mine.json", HOOKS), ("elsewhere/config.json", "{}")]);
+    let elsewhere = machine.path("elsewhere").display().to_string();
+    machine.options.env.insert("COPILOT_HOME", elsewhere);
+    assert_says(&machine.run(&["why", "preToolUse", "@repo"]), 1, &["your own in", "elsewhere", "`COPILOT_HOME`"]);
+}
+
+#[test]
+fn a_plugin_that_rests_on_its_dependencies_does_not_work() {
+    let machine = with(&[("kit/plugin.json", r#"{"name": "all", "dependencies": ["scan"]}"#)]);
+    assert_says(&machine.run(&["why", "all", "@repo", "--plugin-dir", "@kit"]), 1, &["`dependencies` is ignored"]);
+}
