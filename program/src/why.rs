@@ -128,12 +128,12 @@ fn nearest(items: &[StateItem], pen: &Pen) -> String {
     if items.is_empty() { String::new() } else { format!("The nearest names are:\n{}\n", rows.collect::<String>()) }
 }
 
-/// Settings that Copilot drops take the folders and the plugins that they name with them.
+/// Settings that Copilot drops or skips take the folders and the plugins that they name with them.
 fn lost_settings(state: &State) -> Vec<Diagnostic> {
     let is_settings = |path: &PathBuf| {
         ["settings.json", "settings.local.json", "config.json"].iter().any(|name| path.ends_with(name))
     };
     let is_lost =
-        |found: &&Diagnostic| found.severity == Severity::Error && found.path.as_ref().is_some_and(is_settings);
+        |found: &&Diagnostic| found.severity != Severity::Info && found.path.as_ref().is_some_and(is_settings);
     state.diagnostics.iter().filter(is_lost).cloned().collect()
 }

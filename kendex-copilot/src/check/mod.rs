@@ -16,6 +16,7 @@
 
 mod baseline;
 mod config;
+mod copies;
 mod difference;
 mod explanation;
 mod fingerprint;
@@ -205,7 +206,8 @@ impl Reading {
         let unchecked = selection.without_any_of(&read.cloned().collect::<BTreeSet<_>>());
         findings.extend(unchecked.iter().filter_map(|path| why_unchecked(&checkout, path)));
         findings.extend(unfinished::find(files, &checkout, dir));
-        let findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
+        let mut findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
+        copies::once_for_each_item(&checkout.root, &mut findings);
 
         let mut report = CheckReport {
             passed: true,

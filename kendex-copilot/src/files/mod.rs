@@ -129,8 +129,11 @@ impl<T: FileSystem + ?Sized> FileSystem for &T {
 
 /// The canonical form of as much of `path` as exists, followed by the rest.
 pub(crate) fn locate(files: &dyn FileSystem, path: &Path) -> PathBuf {
+    if let Ok(real) = files.canonicalize(path) {
+        return real;
+    }
     let real = |existing: &Path| Some(files.canonicalize(existing).ok()?.join(path.strip_prefix(existing).ok()?));
-    let mut folders = path.ancestors();
+    let mut folders = path.ancestors().skip(1);
     // Each try costs the whole length, so in a path of very many parts the place is found by halving.
     let located = folders.by_ref().take(crate::limits::NESTING).find_map(real).or_else(|| {
         let above = Vec::from_iter(folders);

@@ -94,7 +94,11 @@ impl<'a> Overlay<'a> {
     }
 
     fn real(&self, path: &Path) -> PathBuf {
-        self.base.as_deref().map_or_else(|| crate::paths::normalize(path), |base| locate_for_writing(base, path))
+        match (self.changes.get_key_value(path), self.base.as_deref()) {
+            (Some((real, _)), _) => real.clone(),
+            (None, Some(base)) => locate_for_writing(base, path),
+            (None, None) => crate::paths::normalize(path),
+        }
     }
 
     fn changes_below<'s>(&'s self, real: &Path) -> impl Iterator<Item = (&'s PathBuf, &'s Option<Vec<u8>>)> {

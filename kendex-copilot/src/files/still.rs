@@ -27,6 +27,7 @@ struct Known {
     /// After links are followed. `None` for a path at which nothing is.
     kinds: HashMap<OsString, Option<FileKind>>,
     real_paths: HashMap<OsString, PathBuf>,
+    links: HashMap<OsString, Result<PathBuf, ErrorKind>>,
 }
 
 impl<F> Still<F> {
@@ -117,7 +118,14 @@ impl<F: FileSystem> FileSystem for Still<F> {
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
         let is_no_link = self.known().listed(path).is_some_and(|kind| kind != Some(FileKind::Link));
-        if is_no_link { Err(ErrorKind::InvalidInput.into()) } else { self.files.read_link(path) }
+        if is_no_link {
+            return Err(ErrorKind::InvalidInput.into());
+        }
+        // A link to nothing counts as absent itself, so only its folder can rule it out.
+        path.parent().map(|folder| self.look_up(folder)).transpose()?;
+        let mut known = self.known();
+        let read = || self.files.read_link(path).map_err(|error| error.kind());
+        Ok(known.links.entry(path.into()).or_insert_with(read).clone()?)
     }
 
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {

@@ -208,7 +208,11 @@ fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction
     let lost =
         |patterns: &Vec<String>| patterns.first().is_none_or(|first| first.starts_with(['[', '|', '>', '\'', '"']));
     let scope = instruction.apply_to.as_ref().or(instruction.paths.as_ref());
-    if ((yaml.contains("applyTo:") || has("paths:")) && scope.is_none_or(lost)) || has("excludeAgent:") {
+    let has_cursors_scope = raw("globs").is_some_and(|globs| !globs.chars().all(|letter| "*/".contains(letter)))
+        && raw("alwaysApply") != Some("true");
+    if ((yaml.contains("applyTo:") || has("paths:") || has_cursors_scope) && scope.is_none_or(lost))
+        || has("excludeAgent:")
+    {
         findings.warn(fault.so("Copilot misreads where this file applies"));
     } else if let Some((pattern, flaw)) = scope.into_iter().flatten().find_map(|one| Some((one, glob::flaw(one)?))) {
         let cause = format!("{}, and the pattern {} {}", fault.cause, quoted(pattern), flaw.cause);

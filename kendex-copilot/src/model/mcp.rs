@@ -473,6 +473,10 @@ pub(crate) fn read_agent_servers(node: &Node, findings: &mut Findings<'_>) -> Ch
     if node.data == Data::Null {
         return Ok(None);
     }
+    if node.items().first().is_some_and(|item| item.as_str().is_some()) {
+        let fix = "It defines servers. To use one that is defined elsewhere, remove it and add `NAME/*` to `tools`.";
+        return Err(Fault { fix: fix.into(), ..node.mismatch("a map") }.into());
+    }
     let read = |entry: &Member| {
         let server = read_server(entry, None, false, findings).map_err(|faults| of_server(entry, faults))?;
         let mut fields = Fields::new(&entry.value).with_other_names(OTHER_NAMES);

@@ -145,9 +145,10 @@ fn read_name(node: &Node) -> Checked<String> {
         let is_kept = |c: char| c.is_alphanumeric() || "_.:".contains(c);
         let words: Vec<_> =
             node.as_str().unwrap_or_default().split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
-        let repair = final_name(&words.join("-")).map(|name| repair::set_string(node, &name).into_unsafe());
-        Fault::new(DiagnosticCode::InvalidName, &node.range, NAME_RULE, "Use a name such as `my-skill`.")
-            .repaired_by(repair)
+        let meant = final_name(&words.join("-"));
+        let fix = format!("Use a name such as {}.", quoted(meant.as_deref().unwrap_or("my-skill")));
+        Fault::new(DiagnosticCode::InvalidName, &node.range, NAME_RULE, fix)
+            .repaired_by(meant.map(|name| repair::set_string(node, &name).into_unsafe()))
     };
     Some(node.string()?).filter(|name| final_name(name).is_some()).ok_or_else(|| invalid().into())
 }

@@ -183,7 +183,7 @@ fn mistake_in(name: &str) -> Option<Mistake<'_>> {
         Mistake::RunTogether { are_all_tools: words_of(name).all(grants) }
     } else if name.strip_suffix("/*").unwrap_or(name).contains('*') {
         Mistake::Wildcard
-    } else if ["terminal", "run", "runTerminalCommand", "run_terminal_command", "all"].contains(&name) {
+    } else if ["terminal", "run", "exec", "runTerminalCommand", "run_terminal_command", "all"].contains(&name) {
         Mistake::Slip { meant: if name == "all" { "*" } else { "execute" }, is_sure: false }
     } else {
         // Any other difference may be a server's name, and a guess must not grant the shell.

@@ -267,6 +267,11 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
         ),
         _ => return None,
     };
+    // Once it stands alone, such a pattern makes the file apply nearly everywhere.
+    if mended.as_ref().is_some_and(|mended| mended.split(',').skip(1).any(|one| one.trim_start().starts_with('!'))) {
+        let fix = "Separate patterns with commas, and remove those that start with `!`, which exclude nothing.";
+        return Some(Flaw { cause, fix, mended: None, widens: false });
+    }
     Some(Flaw { cause, fix, mended, widens: false })
 }
 

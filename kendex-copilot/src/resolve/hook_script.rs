@@ -25,7 +25,6 @@ const LOADS_MORE: [&str; 12] = [
 const READS_INPUT: [&str; 7] = ["stdin", "$(cat", "jq ", "readFileSync(0", "Console]::In", "$input", "STDIN"];
 /// How the variables start in which people expect a call.
 const OF_A_CALL: [&str; 5] = ["TOOL_INPUT", "TOOL_NAME", "CLAUDE_TOOL_", "CLAUDE_FILE_PATH", "COPILOT_TOOL_"];
-const FOLDS_CASE: [&str; 4] = ["lower", "Lower", ",,", "tr "];
 const TESTS_A_TYPE: [&str; 10] =
     ["typeof", "isinstance", "type ==", "type==", "| type", "|type", "fromjson?", "try ", "try:", "try{"];
 /// A hook that fails denies the call, whatever it prints.
@@ -65,7 +64,7 @@ pub(super) fn mismatch(text: &str, event: HookEvent, spelling: EventSpelling, is
 fn other_name_of_shell(code: &str, spelling: EventSpelling) -> Option<Misreading> {
     let (sent, other) = if spelling == EventSpelling::Pascal { ("Bash", "bash") } else { ("bash", "Bash") };
     let is_compared = |name: &&str| has_any(code, &[&format!("= \"{name}\""), &format!("= '{name}'")]);
-    let may_match_anyway = code.contains(sent) || has_any(code, &FOLDS_CASE);
+    let may_match_anyway = code.contains(sent) || folds_case(code);
     (has_any(code, &["toolName", "tool_name"]) && !may_match_anyway).then_some(())?;
     [other, "shell"].into_iter().find(is_compared).map(|tested| Misreading::ShellsName { tested, sent })
 }
@@ -75,7 +74,7 @@ fn only_editors_names(code: &str) -> Option<Misreading> {
     // Each keystroke comes here, so most scripts leave before they are split.
     (has_any(code, &["toolName", "tool_name"]) && has_any(code, &OF_VS_CODE)).then_some(())?;
     let words: HashSet<_> = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-    let may_match = OF_THE_CLI.iter().any(|name| words.contains(name)) || has_any(code, &FOLDS_CASE);
+    let may_match = OF_THE_CLI.iter().any(|name| words.contains(name)) || folds_case(code);
     let tested = OF_VS_CODE.into_iter().find(|name| words.contains(name));
     tested.filter(|_| !may_match).map(Misreading::EditorsNames)
 }
@@ -162,6 +161,10 @@ fn blocks_by_exit_code(code: &str) -> bool {
     let checks_its_arguments = has_any(code, &["usage", "Usage", "$1", "$#", "argv"]);
     has_any(code, &["exit 2", "exit(2)"])
         && (code.contains("stop_hook_active") || (gives_a_reason && !checks_its_arguments))
+}
+
+fn folds_case(code: &str) -> bool {
+    has_any(code, &["lower", "Lower", ",,"]) || code.split("tr ").skip(1).any(|rest| !rest.starts_with("-d"))
 }
 
 fn has_any(text: &str, words: &[&str]) -> bool {

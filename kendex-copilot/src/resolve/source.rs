@@ -154,7 +154,7 @@ fn listed_folder(reader: &mut Reader<'_>, root: &Path, part: &SettingPart) -> Re
         () if !literal || Path::new(entry).has_root() || !inside => (
             DiagnosticCode::RejectedPath,
             "is not a plain relative path to a folder inside the checkout",
-            "Use no absolute path, `~`, variable, glob or link that leads outside.",
+            "Use no absolute path, `~`, variable or glob. List a folder outside the checkout in your own settings.",
         ),
         () if !reader.is_folder(&folder) => {
             (DiagnosticCode::MissingPath, "is missing or not a folder", "Install it, or correct the path.")

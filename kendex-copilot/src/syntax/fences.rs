@@ -50,6 +50,10 @@ impl Line<'_> {
         self.text.starts_with('#')
     }
 
+    fn is_prose(self) -> bool {
+        self.text.starts_with(char::is_uppercase) && self.text.split(' ').nth(3).is_some()
+    }
+
     fn is_code_fence(self) -> bool {
         ["```", "```yaml", "```yml"].contains(&self.text.trim())
     }
@@ -89,7 +93,11 @@ pub(super) fn line_break(text: &str) -> &'static str {
 pub(super) fn at_the_top(text: &str) -> Option<Misfenced> {
     let top = text.len() - without_bom(text).len();
     let mut lines = lines_from(text, top).take(LEADING_LINES).filter(|line| !line.is_blank()).peekable();
-    let is_title = |line: &Line<'_>| ["#", "<!--", "//", ">"].iter().any(|start| line.text.starts_with(start));
+    let is_title = |line: &Line<'_>| {
+        // A lone word is what is left of the start of a code block, as in `chatagent`.
+        ["#", "<!--", "//", ">"].iter().any(|start| line.text.starts_with(start))
+            || line.text.trim_end().chars().all(char::is_alphabetic)
+    };
     let title_end = std::iter::from_fn(|| lines.next_if(is_title)).last().map(|line| line.next);
     let fence = lines.next_if(|line| line.resembles_a_fence() || line.is_code_fence());
     let first = lines.next()?;
@@ -123,7 +131,7 @@ pub(super) fn before_the_end(text: &str, block: Range<usize>) -> Option<Misfence
     let end = End::of(text, block.start, false).filter(|end| end.of_fence < block.end)?;
     let mut rest = lines_from(&text[..block.end], end.of_fence);
     let first = rest.clone().find(|line| !line.is_blank())?;
-    let starts_a_body = first.is_heading() || (!end.is_missing() && first.start > end.of_fence);
+    let starts_a_body = first.is_heading() || (first.start > end.of_fence && (!end.is_missing() || first.is_prose()));
     let is_yaml = || yaml::parse(&text[block.start..end.of_keys], 0).is_ok();
     let has_keys = lines_from(&text[..end.of_keys], block.start).any(|line| key_of(line.text).is_some());
     (starts_a_body && has_keys && !rest.any(has_telling_key) && is_yaml())

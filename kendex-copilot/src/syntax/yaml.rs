@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, Variant
 
 use super::yaml_cursor::Cursor;
 use super::{Data, Member, Node, repair};
-use crate::diagnostic::{Fault, quoted};
+use crate::diagnostic::{Fault, Repair, quoted};
 use crate::limits::{ALIAS_BYTES_PER_NODE, ALIAS_NODES, DOCUMENT_NODES, FILE_BYTES, MENDED_YAML_BYTES, YAML_SCAN_WORK};
 use crate::{DiagnosticCode, Map, Value};
 
@@ -96,6 +96,12 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
     }
     let line_start = yaml.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
     let line = yaml[line_start..].lines().next().unwrap_or_default();
+    if let Some(end_of_key) = before_unindented_list(yaml).filter(|_| problem.contains("expected ':'")) {
+        let gap = shift + end_of_key..shift + yaml.len() - yaml[end_of_key..].trim_start().len();
+        let cause = "the frontmatter is not valid YAML (a `[` at the start of a line)";
+        return Fault::new(DiagnosticCode::InvalidYaml, &(gap.end..gap.end + 1), cause, "Move it up behind its key.")
+            .repaired_by(Repair::new(move |_| Some(vec![(gap.clone(), " ".into())])));
+    }
     let (problem, fix) = match problem {
         _ if problem.contains("duplicate key") => (problem, "Keep one of the two."),
         _ if yaml.len() <= MENDED_YAML_BYTES && !repair::joined_keys::joints(line, yaml).is_empty() => {
@@ -126,6 +132,13 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
     };
     Fault::new(DiagnosticCode::InvalidYaml, &range, format!("the frontmatter is not valid YAML ({problem})"), fix)
         .repaired_by(repair::yaml::syntax(shift..shift + yaml.len()))
+}
+
+/// The end of the key whose list a formatter has put on the next line without an indent, if that is the only fault.
+fn before_unindented_list(yaml: &str) -> Option<usize> {
+    let (before, list) = yaml.split_once("\n[")?;
+    let key = before.trim_end();
+    (key.ends_with(':') && is_well_formed(&format!("{key} [{list}"))).then_some(key.len())
 }
 
 fn has_inner_quotes(value: &str) -> bool {

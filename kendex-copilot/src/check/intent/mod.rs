@@ -30,8 +30,8 @@ pub(super) struct Intent<'a> {
     manifests: HashMap<PathBuf, bool>,
     /// The places of agents that the entries of the part's catalog name.
     named_by_catalog: Option<HashSet<PathBuf>>,
-    /// The Markdown files that the part's instructions name.
-    linked_pages: Option<HashSet<PathBuf>>,
+    /// The Markdown files that each project's instructions and agents name.
+    linked_pages: HashMap<PathBuf, HashSet<PathBuf>>,
 }
 
 /// What the sessions have shown of a part.
@@ -74,7 +74,7 @@ impl<'a> Intent<'a> {
             claudes_alone: HashMap::new(),
             manifests: HashMap::new(),
             named_by_catalog: None,
-            linked_pages: None,
+            linked_pages: HashMap::new(),
         }
     }
 
@@ -128,10 +128,12 @@ impl<'a> Intent<'a> {
             && !self.search.is_asked_for(path)
         {
             "most items of this inner folder have none, so it is taken for the input of another program"
+        } else if found.code == Code::MissingFrontmatter && self.describes_a_projects_agent(path) {
+            "the project's own agent of this name is another file, so this one is taken for a page about it"
         } else if found.code == Code::UnreadFile && self.is_the_editors_chat_mode(path) {
             "its tools, or a generator's mark, show that this chat mode is for VS Code"
         } else if found.code == Code::UnreadFile && self.is_a_linked_page(path) {
-            "it has no frontmatter, and the project's instructions point the model to it"
+            "the project's instructions or agents point the model to it by its path"
         } else if self.may_suit_claude(found, path) && self.is_claudes_alone(path) {
             "nothing shows that this file of Claude Code's is meant for Copilot too"
         } else {
@@ -226,9 +228,25 @@ impl<'a> Intent<'a> {
         named.contains(path)
     }
 
+    fn describes_a_projects_agent(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let own = locations::PROJECT_AGENTS.under(&self.checkout.root);
+        self.part.kind == CheckedKind::Collection
+            && !self.search.is_asked_for(path)
+            && !without_bom(&self.text(path)).contains("\ndescription:")
+            && self.has_any(&own, &[&name, &name.replace('_', "-")])
+    }
+
+    /// In Copilot's own folders, a file with frontmatter is meant to load by itself, whatever points to it.
     fn is_a_linked_page(&mut self, path: &Path) -> bool {
-        let (checkout, folder) = (self.checkout, &self.part.path);
-        let pages = [locations::REPOSITORY_INSTRUCTIONS, locations::AGENTS_FILE, locations::CLAUDE_FILE];
+        let is_collected = self.part.kind == CheckedKind::Collection && !self.search.is_asked_for(path);
+        let (checkout, folder) = (self.checkout, if is_collected { &self.checkout.root } else { &self.part.path });
+        let pages = || {
+            let agents = locations::PROJECT_AGENTS.under(folder);
+            let names = checkout.list(&agents).unwrap_or_default().into_iter();
+            let places = [locations::REPOSITORY_INSTRUCTIONS, locations::AGENTS_FILE, locations::CLAUDE_FILE];
+            names.map(move |(name, _)| agents.join(name)).chain(places.map(|place| place.under(folder)))
+        };
         let named_in = |page: PathBuf| {
             let text = Text::decode(checkout.read(&page, FILE_BYTES).unwrap_or_default());
             let words = text.split(|letter: char| letter.is_whitespace() || "()[]<>`'\",;#*".contains(letter));
@@ -237,12 +255,10 @@ impl<'a> Intent<'a> {
             let readings = |word: &str| [page.with_file_name(word), folder.join(word.trim_start_matches('/'))];
             Vec::from_iter(paths.flat_map(readings).map(normalize))
         };
-        let linked = self
-            .linked_pages
-            .get_or_insert_with(|| pages.iter().map(|page| page.under(folder)).flat_map(named_in).collect());
+        let linked = self.linked_pages.entry(folder.clone()).or_insert_with(|| pages().flat_map(named_in).collect());
         linked.contains(path)
             && !path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(locations::SKILL_FILE))
-            && !without_bom(&self.text(path)).starts_with("---")
+            && (is_collected || !without_bom(&self.text(path)).starts_with("---"))
     }
 
     /// Copilot takes hooks from the root alone. GitHub does the same with workflows, so a folder that has those was

@@ -126,7 +126,8 @@ impl Intent<'_> {
     /// People who have only Copilot use `.claude/skills` too, so there must be a sign of Claude Code itself.
     fn is_entry_for_claude_alone(&self, entry: &Path) -> Option<bool> {
         let (name, project) = (entry.file_name()?.to_str()?, entry.parent()?.parent()?);
-        self.has_any(project, &["CLAUDE.md", ".claude/CLAUDE.md", ".claude/settings.json"]).then_some(())?;
+        let signs = ["CLAUDE.md", ".claude/CLAUDE.md", ".claude/settings.json", ".claude/settings.local.json"];
+        self.has_any(project, &signs).then_some(())?;
         let own = COPILOTS_PLACES.iter().find(|(claudes, _)| *claudes == name);
         let own = own.map(|(_, own)| project.join(PROJECT_FOLDER).join(own));
         if let Some(own) = own.filter(|own| self.checkout.kind(own).is_ok()) {

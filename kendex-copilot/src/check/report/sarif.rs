@@ -4,6 +4,7 @@
 //! which stays when a rule is split or renamed, and the rule is a property and part of the message.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{message_and_fix, path_of, pretty, worst_first};
@@ -15,24 +16,52 @@ const ESCAPED_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.')
 /// Code scanning keeps this many results of a run, and rejects a run with five times as many.
 const RESULTS: usize = 5_000;
 
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Value,
+    column_kind: &'static str,
+    results: Results<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invocations: Option<Value>,
+}
+
+/// Each is built when it is written, since a tree of them all takes many times the memory of the text.
+struct Results<'a> {
+    /// Each with the index of its rule.
+    findings: Vec<(&'a Diagnostic, usize)>,
+    report: &'a CheckReport,
+}
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.findings.iter().map(|(found, index)| result(found, *index, self.report)))
+    }
+}
+
 pub(super) fn write(report: &CheckReport) -> String {
     let mut codes = indexmap::IndexSet::new();
     let kept = worst_first(&report.diagnostics).into_iter().take(RESULTS);
-    let results: Vec<_> = kept.map(|found| result(found, codes.insert_full(found.code).0, report)).collect();
+    let findings = kept.map(|found| (found, codes.insert_full(found.code).0)).collect();
     let rules: Vec<_> = codes.into_iter().map(rule).collect();
-    let driver = json!({"name": "kendex-copilot", "semanticVersion": library_version(), "rules": rules});
-    let mut run = json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits"});
-    // `json!` would copy them.
-    run["results"] = results.into();
-    if let left_out @ 1.. = report.diagnostics.len().saturating_sub(RESULTS) {
+    let tool = json!({"driver": {"name": "kendex-copilot", "semanticVersion": library_version(), "rules": rules}});
+    let left_out = report.diagnostics.len().saturating_sub(RESULTS);
+    let invocations = (left_out > 0).then(|| {
         let text =
             format!("Only the {RESULTS} most severe findings are here. `--format json` has the other {left_out}.");
         let notice = json!({"level": "warning", "message": {"text": text}});
-        run["invocations"] = json!([{"executionSuccessful": true, "toolExecutionNotifications": [notice]}]);
-    }
-    let mut log = json!({"$schema": SCHEMA, "version": "2.1.0"});
-    log["runs"] = vec![run].into();
-    pretty(&log)
+        json!([{"executionSuccessful": true, "toolExecutionNotifications": [notice]}])
+    });
+    let run = Run { tool, column_kind: "utf16CodeUnits", results: Results { findings, report }, invocations };
+    pretty(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
 fn rule(code: DiagnosticCode) -> Value {

@@ -45,6 +45,10 @@ pub(in crate::check) fn source_lines(files: &dyn FileSystem, findings: &[Diagnos
         let lines: Vec<_> = without_bom(&text).split('\n').collect();
         for of_line in of_file.chunk_by(|left, right| left.1.start.line == right.1.start.line) {
             let Some(line) = lines.get((of_line[0].1.start.line as usize).wrapping_sub(1)) else { continue };
+            // A line that is masked as a whole tells nothing.
+            if line.contains('*') && line.chars().all(|letter| letter == '*' || letter.is_whitespace()) {
+                continue;
+            }
             let letters: Vec<_> = printable(line.trim_end()).replace('\t', " ").chars().collect();
             shown.extend(of_line.iter().map(|(path, span)| SourceLine::cut(path, *span, &letters)));
         }

@@ -29,10 +29,12 @@ fn check(&ToolList { member, keys, granted, of_editor, .. }: &ToolList<'_>, file
     // A plugin or a personal folder is the CLI's, so there a list that was written for the editor is a slip. In a
     // project or a collection, whose agents may go to either, it is none.
     let is_personal = file.path.is_some_and(|path| path.iter().any(|name| name == crate::locations::CONFIG_FOLDER));
+    // Beside `web` alone, people take `search` for a search of the web.
+    let is_for_the_web = has_any(&["web_fetch"]) && !has_any(&["edit", "apply_patch"]);
     Some(if (file.is_plugins() || is_personal) && has_editors_names && !is_for_the_editor {
         fault("is written for VS Code's Local agent, and does not grant the CLI's file reader")
             .about(Concern::Surroundings)
-    } else if has_any(&["bash"]) || is_for_the_editor || has_editors_names || file.is_claudes() {
+    } else if has_any(&["bash"]) || is_for_the_web || is_for_the_editor || has_editors_names || file.is_claudes() {
         fault("does not grant the CLI's file reader, which only VS Code's Local agent counts as part of `search`")
             .into_note(Code::LocalAgentOnly)
     } else {

@@ -97,7 +97,8 @@ pub(crate) fn is_name(name: &str) -> bool {
 }
 
 pub(crate) fn read_name(node: &Node) -> Checked<String> {
-    text_that(node, is_name, &format!("must be 1 to {NAME_BYTES} letters, digits, `-` or `.`"))
+    let rule = format!("must be 1 to {NAME_BYTES} letters, digits, `-` or `.`");
+    node.string_that(is_name, &rule, "Use a name such as `my-tools`, with no space or accent.")
 }
 
 pub(crate) fn check_person(node: &Node) -> Checked<()> {

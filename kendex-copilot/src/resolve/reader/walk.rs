@@ -27,7 +27,7 @@ const STEPS_PER_ENTRY: usize = 2;
 const STEPS_PER_FINDING: usize = 5;
 const LINK_BYTES: u64 = 1024;
 /// Folders in which items keep what they refer to.
-const BESIDE_ITEMS: [&str; 5] = ["assets", "references", "resources", "scripts", "templates"];
+const BESIDE_ITEMS: [&str; 7] = ["assets", "docs", "references", "resources", "scripts", "skills", "templates"];
 /// How many files are read side by side, or folders listed.
 const BATCH: usize = 512;
 
@@ -334,15 +334,17 @@ impl<T: Document> Walk<'_, T> {
         }
         if kind == FileKind::Directory && !layout.is_recursive() {
             let message = "Copilot does not enter subfolders here";
-            let holds_copilots = || {
-                let names = self.files.list(&path).unwrap_or_default();
-                names.iter().any(|(name, _)| name.as_encoded_bytes().ends_with(b".agent.md"))
+            let names = || self.files.list(&path).unwrap_or_default().into_iter();
+            let holds_copilots = || names().any(|(name, _)| name.as_encoded_bytes().ends_with(b".agent.md"));
+            let may_hold_items = || {
+                !BESIDE_ITEMS.contains(&&*shown)
+                    && names().any(|(name, kind)| kind != FileKind::File || layout.accepts(&name.to_string_lossy()))
             };
             if layout != Layout::SingleBundle && is_claudes(Some(&path)) && !holds_copilots() {
                 let note = Diagnostic::info(DiagnosticCode::OtherProgram, format!("{message}; only Claude Code does"));
                 let fix = "If Copilot needs its files too, move them up one level.";
                 self.scan.diagnostics.push(note.in_file(&path).with_fix(fix));
-            } else if layout != Layout::SingleBundle && (!BESIDE_ITEMS.contains(&&*shown) || holds_copilots()) {
+            } else if layout != Layout::SingleBundle && (may_hold_items() || holds_copilots()) {
                 self.warn(DiagnosticCode::UnreadFile, &path, message, "Move its files up one level.");
             }
             return None;

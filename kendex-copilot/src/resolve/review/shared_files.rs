@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{approves_calls, nearest};
 use crate::files::FileKind;
-use crate::limits::NESTING;
+use crate::limits::{NESTING, UNREAD_FILES};
 use crate::locations::{self as at, CLAUDE_FOLDER};
 use crate::model::is_claudes;
 use crate::paths::normalize;
@@ -41,7 +41,10 @@ struct OtherPrograms<'a, 'r> {
 impl OtherPrograms<'_, '_> {
     fn is_safe(&mut self, edit: &FileEdit) -> bool {
         let Some(real) = self.reader.real(&edit.path) else { return true };
-        let is_theirs = is_claudes(Some(&edit.path)) || is_claudes(Some(&real)) || self.is_named_by_them(&real);
+        let is_theirs = is_claudes(Some(&edit.path))
+            || is_claudes(Some(&real))
+            || self.is_named_by_them(&real)
+            || self.is_read_by_a_script(&real);
         if edit.move_to.is_some() {
             return !is_theirs && self.reader.peek(&real).is_some_and(|text| !approves_calls(&text));
         }
@@ -55,6 +58,18 @@ impl OtherPrograms<'_, '_> {
     fn has_claudes_hooks(&mut self, edit: &FileEdit) -> bool {
         edit.path.parent().is_some_and(|folder| folder.ends_with(CLAUDE_FOLDER))
             && self.reader.peek(&edit.path).is_some_and(|text| text.contains("hooks"))
+    }
+
+    /// A project's own scripts add servers to its file, or take them from there, by the keys that it has now.
+    fn is_read_by_a_script(&mut self, real: &Path) -> bool {
+        let servers = at::PROJECT_MCP_SERVERS.path;
+        let Some(project) = real.ancestors().nth(2).filter(|_| real.ends_with(servers)) else { return false };
+        [project.to_owned(), project.join("scripts")].iter().any(|folder| {
+            let listing = self.reader.list(folder);
+            let scripts = listing.iter().filter(|(name, _)| crate::shell::script_ending(name).is_some());
+            let mut texts = scripts.take(UNREAD_FILES).filter_map(|(name, _)| self.reader.peek(&folder.join(name)));
+            texts.any(|text| text.replace('\\', "/").contains(servers))
+        })
     }
 
     fn is_named_by_them(&mut self, real: &Path) -> bool {

@@ -59,7 +59,13 @@ impl<'a> Examiner<'a, '_> {
 
     /// A folder to start in, which is taken from the start's own folder.
     pub(super) fn folder(&mut self, what: &str, folder: &Token) -> Option<Obstacle> {
-        self.unexpanded(folder).or_else(|| {
+        // VS Code's name for the folder that `.` is here.
+        let obstacle =
+            self.unexpanded(folder).map(|obstacle| match folder.written.strip_prefix("${workspaceFolder}") {
+                Some(rest) => Obstacle { fix: format!("Write {}.", quoted(&format!(".{rest}"))), ..obstacle },
+                None => obstacle,
+            });
+        obstacle.or_else(|| {
             let path = self.judged_path(folder.value.as_deref()?)?;
             let cause = format!("{what} {} is not a folder", quoted(&folder.written));
             let fix = format!("Correct it. It is relative to {}.", self.start.folder.display());

@@ -563,3 +563,54 @@ fn hooks_that_differ_on_windows_are_no_twins() {
         assert_eq!(checked(&[(".github/hooks/a.json", &hooks)]).passed, passes, "{second}");
     }
 }
+
+#[test]
+fn a_warning_in_a_copy_of_the_projects_item_is_given_once() {
+    let agent = "---\ndescription: Helps\ntools: [raed]\n---\nHelp.";
+    let plugin = [("kit/plugin.json", r#"{"name": "kit"}"#), ("kit/agents/a.agent.md", agent)];
+    let beside = |own| faults(&checked(&[plugin[0], plugin[1], (".github/agents/a.agent.md", own)]));
+    assert_eq!(beside(agent), [".github/agents/a.agent.md unknown-tool"]);
+    assert_eq!(beside(GOOD_AGENT), ["kit/agents/a.agent.md unknown-tool"]);
+}
+
+#[test]
+fn a_page_about_the_projects_agent_is_no_agent() {
+    let own = (".github/agents/spec-writer.agent.md", GOOD_AGENT);
+    fails_only_with(
+        &[own, ("agents/spec_writer.agent.md", "# Writer\nIt writes.")],
+        &[("agents/b.agent.md", BAD_AGENT)],
+    );
+    assert!(!checked(&[own, ("agents/other.agent.md", "# Writer\nIt writes.")]).passed);
+}
+
+#[test]
+fn a_file_that_the_model_is_sent_to_by_its_path_is_not_lost() {
+    let skill = ("skills/review.skill.md", "---\nname: review\ndescription: Reviews\n---\nReview.");
+    let agent = "---\ndescription: Helps\n---\nFollow `skills/review.skill.md` and `.github/AGENTS.md`.";
+    for file in [skill, (".github/AGENTS.md", "Use tabs.")] {
+        fails_only_with(&[file, (".github/agents/a.agent.md", agent)], &[(".github/agents/a.agent.md", GOOD_AGENT)]);
+    }
+}
+
+#[test]
+fn a_subfolder_of_a_plugins_agents_fails_only_if_it_may_hold_one() {
+    let manifest = ("kit/plugin.json", r#"{"name": "kit", "agents": "./.github/agents"}"#);
+    let with = |file| checked(&[manifest, ("kit/.github/agents/a.agent.md", GOOD_AGENT), file]).passed;
+    assert!(with(("kit/.github/agents/mcp/db.json", "{}")) && !with(("kit/.github/agents/mcp/b.md", GOOD_AGENT)));
+}
+
+#[test]
+fn an_agent_for_the_web_needs_no_file_reader() {
+    let agent = |tools| format!("---\ndescription: Looks things up\ntools: [{tools}]\n---\nLook.");
+    let file = ".github/agents/a.agent.md";
+    fails_only_with(&[(file, &agent("web, search"))], &[(file, &agent("web, search, edit"))]);
+}
+
+#[test]
+fn no_safe_fix_renames_a_key_that_the_projects_scripts_read() {
+    for (script, safety) in [("jq .servers .github/mcp.json", FixSafety::Unsafe), ("make", FixSafety::Safe)] {
+        let report =
+            checked(&[(".github/mcp.json", r#"{"servers": {"db": {"command": "db"}}}"#), ("reset.sh", script)]);
+        assert_eq!(Vec::from_iter(report.diagnostics.iter().filter_map(|found| found.fix_safety)), [safety]);
+    }
+}

@@ -72,3 +72,41 @@ fn a_link_that_was_checked_out_as_text_is_reported_if_it_costs_skills() {
     assert_eq!(faults(&report), [".github/skills unread-file"]);
     assert!(checked(&[(".github/skills", "../.agents/skills"), (".agents/skills/a/SKILL.md", SKILL)]).passed);
 }
+
+#[test]
+fn what_editors_leave_of_frontmatter_is_repaired() {
+    for (written, meant) in [
+        ("chatagent\n---\ndescription: Helps\n---\nHelp.", "---\ndescription: Helps\n---\nchatagent\nHelp."),
+        (
+            "---\ndescription: Helps\n\nYou help with plans.\n\nThen: stop\n---\nMore.",
+            "---\ndescription: Helps\n---\n\nYou help with plans.\n\nThen: stop\n---\nMore.",
+        ),
+        (
+            "---\r\ndescription: Helps\r\ntools:\r\n[\r\n'read',\r\n]\r\n---\r\nHelp.",
+            "---\r\ndescription: Helps\r\ntools: [\r\n'read',\r\n]\r\n---\r\nHelp.",
+        ),
+    ] {
+        assert_eq!(repaired(&[(AGENT, written)]), meant);
+    }
+}
+
+#[test]
+fn advice_names_the_cure() {
+    let instructions = ".github/instructions/a.instructions.md";
+    for (file, text, cure) in [
+        (instructions, "---\napplyTo: 'src/**;!src/api/**'\n---\nTabs.", "remove those that start with `!`"),
+        (instructions, "---\nglobs: **/*.ts\n---\nTabs.", "quotes"),
+        (AGENT, "---\ndescription: Helps\nmcp-servers: [github]\n---\nHelp.", "`NAME/*`"),
+        (AGENT, "---\ndescription: Helps\ntools: [read, exec]\n---\nHelp.", "`execute`"),
+        (".github/skills/a/SKILL.md", "---\nname: CI/CD\ndescription: Ships\n---\nShip.", "`CI-CD`"),
+        (
+            ".github/hooks/a.json",
+            r#"{"hooks": {"agentStop": [{"command": "true", "cwd": "${workspaceFolder}"}]}}"#,
+            "`.`",
+        ),
+    ] {
+        let report = checked(&[(file, text)]);
+        let advice = Vec::from_iter(report.diagnostics.iter().filter_map(|found| found.fix.as_deref()));
+        assert!(!report.passed && advice.concat().contains(cure), "{text}: {advice:?}");
+    }
+}

@@ -22,7 +22,7 @@ fn set_model(machine: &Machine, folder: &str, model: &str) {
 #[test]
 fn each_undo_goes_one_write_further_back_and_none_is_a_redo() {
     let machine = Machine::project();
-    machine.write("repo/skills/ship", "one");
+    machine.write("repo/skills/ship", "---\ndescription: Ships\n---\n");
     let writes: [&dyn Fn(); 4] = [
         &|| drop(machine.install(&every_kind())),
         &|| set_model(&machine, "repo", "auto"),

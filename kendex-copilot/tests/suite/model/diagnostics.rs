@@ -44,7 +44,7 @@ fn in_frontmatter() {
         finds(parse_agent, &text, "error wrong-type", underlined, "");
     }
     finds(parse_skill, "---\nargument-hint: [file]\n---\n", "error wrong-type", "[file]", "quotes");
-    finds(parse_skill, "---\nname: a/b\n---\n", "error invalid-name", "a/b", "my-skill");
+    finds(parse_skill, "---\nname: a/b\n---\n", "error invalid-name", "a/b", "`a-b`");
     finds(parse_instruction, "---\napplyTo: **/*.ts\n---\n", "info invalid-yaml", "*/*.ts", "quotes");
 }
 

@@ -140,3 +140,9 @@ fn a_plugin_that_rests_on_its_dependencies_does_not_work() {
     let machine = with(&[("kit/plugin.json", r#"{"name": "all", "dependencies": ["scan"]}"#)]);
     assert_says(&machine.run(&["why", "all", "@repo", "--plugin-dir", "@kit"]), 1, &["`dependencies` is ignored"]);
 }
+
+#[test]
+fn a_skill_in_a_folder_that_copilot_skips_leads_to_the_setting() {
+    let settings = ("repo/.github/copilot/settings.json", r#"{"skillDirectories": ["../shared"]}"#);
+    assert_story(&[settings, ("shared/lint/SKILL.md", SKILL)], "lint", 1, &["`../shared`", "your own settings"]);
+}
