@@ -4,7 +4,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::{Access, FileKind, FileSystem, check_size, confine, locate, locate_for_writing};
 
@@ -23,12 +23,22 @@ use super::{Access, FileKind, FileSystem, check_size, confine, locate, locate_fo
 pub struct Overlay<'a> {
     base: Option<Box<dyn FileSystem + 'a>>,
     /// By real path, so that a file is the same through every link to it. `None` hides a file or a folder.
-    changes: BTreeMap<PathBuf, Option<Vec<u8>>>,
+    changes: BTreeMap<Box<Key>, Option<Vec<u8>>>,
     /// Whether a planned file will be executable, by real path. Of unsaved text that is not known.
-    run_bits: BTreeMap<PathBuf, bool>,
+    run_bits: HashMap<Box<Key>, bool>,
     /// Every name in the path of a change, in lower case.
     names: HashSet<OsString>,
     has_hidden: bool,
+}
+
+/// A real path. Bytes compare far quicker than parts do, but on Windows a drive has more than one spelling.
+#[cfg(not(windows))]
+type Key = OsStr;
+#[cfg(windows)]
+type Key = Path;
+
+fn key(real: &Path) -> &Key {
+    real.as_ref()
 }
 
 /// Who answers for a path.
@@ -59,15 +69,15 @@ impl<'a> Overlay<'a> {
     pub(crate) fn write_planned(&mut self, path: &Path, content: &[u8], is_executable: Option<bool>) {
         // No write goes through a link that leads to nothing.
         let real = self.base.as_deref().map_or_else(|| path.into(), |base| locate(base, path));
-        self.run_bits.remove(&real);
-        self.run_bits.extend(is_executable.map(|is_executable| (real.clone(), is_executable)));
+        self.run_bits.remove(key(&real));
+        self.run_bits.extend(is_executable.map(|is_executable| (key(&real).into(), is_executable)));
         self.change(real, Some(content.into()));
     }
 
     /// Hides the file or folder at `path`.
     pub fn remove(&mut self, path: impl AsRef<Path>) {
         let real = self.real(path.as_ref());
-        let below: Vec<_> = self.changes_below(&real).map(|(path, _)| path.clone()).collect();
+        let below: Vec<_> = self.changes_below(&real).map(|(path, _)| Box::<Key>::from(key(path))).collect();
         for path in below {
             self.changes.remove(&path);
         }
@@ -78,36 +88,36 @@ impl<'a> Overlay<'a> {
         self.names.extend(real.iter().map(OsStr::to_ascii_lowercase));
         let is_a_folder = |base: &dyn FileSystem| base.kind(&real).is_ok_and(|kind| kind == FileKind::Directory);
         self.has_hidden |= content.is_none() || self.base.as_deref().is_some_and(is_a_folder);
-        self.changes.insert(real, content);
+        self.changes.insert(key(&real).into(), content);
     }
 
     /// Forgets the change at `path`, so that the base shows again.
     pub fn revert(&mut self, path: impl AsRef<Path>) {
-        self.changes.remove(&self.real(path.as_ref()));
+        self.changes.remove(key(&self.real(path.as_ref())));
     }
 
     /// Each changed path with its text, or with nothing if it is hidden or holds no text.
     pub(crate) fn texts(&self) -> impl Iterator<Item = (&Path, Option<&str>)> {
         self.changes
             .iter()
-            .map(|(path, bytes)| (path.as_path(), bytes.as_deref().and_then(|bytes| str::from_utf8(bytes).ok())))
+            .map(|(path, bytes)| (Path::new(&**path), bytes.as_deref().and_then(|bytes| str::from_utf8(bytes).ok())))
     }
 
     fn real(&self, path: &Path) -> PathBuf {
-        match (self.changes.get_key_value(path), self.base.as_deref()) {
-            (Some((real, _)), _) => real.clone(),
-            (None, Some(base)) => locate_for_writing(base, path),
-            (None, None) => crate::paths::normalize(path),
+        match self.base.as_deref() {
+            _ if self.changes.contains_key(key(path)) => path.into(),
+            Some(base) => locate_for_writing(base, path),
+            None => crate::paths::normalize(path),
         }
     }
 
-    fn changes_below<'s>(&'s self, real: &Path) -> impl Iterator<Item = (&'s PathBuf, &'s Option<Vec<u8>>)> {
-        let after = self.changes.range::<Path, _>((Bound::Excluded(real), Bound::Unbounded));
-        after.take_while(move |(path, _)| path.starts_with(real))
+    fn changes_below<'s>(&'s self, real: &Path) -> impl Iterator<Item = (&'s Path, &'s Option<Vec<u8>>)> {
+        let after = self.changes.range::<Key, _>((Bound::Excluded(key(&real.join(""))), Bound::Unbounded));
+        after.map(|(path, content)| (Path::new(&**path), content)).take_while(move |(path, _)| path.starts_with(real))
     }
 
     fn visible_base(&self, real: &Path) -> Option<&dyn FileSystem> {
-        self.base.as_deref().filter(|_| !real.ancestors().any(|path| self.changes.contains_key(path)))
+        self.base.as_deref().filter(|_| !real.ancestors().any(|path| self.changes.contains_key(key(path))))
     }
 
     /// The base, if no change can lie at or below this path. To find a real path takes a call for each of its parts.
@@ -127,7 +137,7 @@ impl<'a> Overlay<'a> {
             return Ok(Answer::Base(base));
         }
         let real = self.real(path);
-        if let Some(Some(bytes)) = self.changes.get(&real) {
+        if let Some(Some(bytes)) = self.changes.get(key(&real)) {
             Ok(Answer::File(bytes))
         } else if self.changes_below(&real).any(|(_, content)| content.is_some()) {
             Ok(Answer::Directory)
@@ -160,8 +170,9 @@ impl FileSystem for Overlay<'_> {
             }
         };
         let mut names: BTreeMap<_, _> = saved.into_iter().collect();
+        let depth = real.iter().count();
         for (changed, content) in self.changes_below(&real) {
-            let mut parts = changed.iter().skip(real.iter().count());
+            let mut parts = changed.iter().skip(depth);
             let name = parts.next().unwrap_or_default().to_owned();
             match (content, parts.next()) {
                 (Some(_), None) => names.insert(name, FileKind::File),
@@ -203,7 +214,7 @@ impl FileSystem for Overlay<'_> {
     fn is_executable(&self, path: &Path) -> Option<bool> {
         match self.answer(path).ok()? {
             Answer::Base(base) => base.is_executable(path),
-            _ => self.run_bits.get(&self.real(path)).copied(),
+            _ => self.run_bits.get(key(&self.real(path))).copied(),
         }
     }
 

@@ -75,8 +75,15 @@ impl Content {
         writing: Writing,
         stamp: Option<SystemTime>,
     ) -> Result<()> {
-        discard_staged(path, temporary)?;
-        self.create(&path.with_file_name(temporary), path, writing, stamp).map_err(|error| Error::io(path, &error))
+        let create = || self.create(&path.with_file_name(temporary), path, writing, stamp);
+        match create() {
+            // A write that was killed has left it.
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                discard_staged(path, temporary).map(|()| create())?
+            }
+            created => created,
+        }
+        .map_err(|error| Error::io(path, &error))
     }
 
     #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix copies the owner of the file at `path`"))]

@@ -7,7 +7,7 @@ use super::change::{Batch, FileChange, changed_meanwhile};
 use super::content::{self, Content};
 use super::destination::{Destination, conflict};
 use super::exclusion::{FolderLocks, SharedFileLocks, busy, lock_file};
-use super::folders::FolderMaker;
+use super::folders::{FolderMaker, mode_of_folder};
 use super::history::{self, FinishedWrite};
 use super::journal::{Journal, Outline, Stamp};
 use super::outcome::{InstallOutcome, UndoOutcome};
@@ -225,8 +225,10 @@ impl<'a> Transaction<'a> {
         if change.before.is_some() {
             return Ok(());
         }
-        if let Some(folder) = change.real.parent().filter(|folder| !folder.is_dir()) {
-            (self.observer)(folder)?;
+        match change.real.parent().filter(|folder| !folder.is_dir()) {
+            Some(folder) => (self.observer)(folder)?,
+            None if mode_of_folder(&change.real).is_none() => return Ok(()),
+            None => {}
         }
         open.folders.make_room(&change.confirm_place(open.destination)?)
     }
