@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::locations::PROJECT_FOLDER;
 use crate::{Diagnostic, Severity};
 
-/// Makes a note of each warning that the project's own item of that name has too. The check still fails for that one.
+/// Makes a note of each warning that the project's own item of that name has too.
+///
+/// `findings` are what the exceptions leave, so that the check still fails for that item.
 pub(super) fn once_for_each_item(root: &Path, findings: &mut [Diagnostic]) {
     let own = root.join(PROJECT_FOLDER);
     let is_own = |found: &&Diagnostic| found.path.as_ref().is_some_and(|path| path.starts_with(&own));
@@ -23,8 +25,8 @@ pub(super) fn once_for_each_item(root: &Path, findings: &mut [Diagnostic]) {
 }
 
 /// A skill is known by its folder, so that counts with the file's name.
-fn slip_of(found: &Diagnostic) -> Option<(PathBuf, String)> {
+fn slip_of(found: &Diagnostic) -> Option<(PathBuf, Option<u32>, String)> {
     let path = found.path.as_deref().filter(|path| path.extension().is_some_and(|ending| ending == "md"))?;
     let item = path.strip_prefix(path.parent()?.parent()?).ok()?;
-    (found.severity == Severity::Warning).then(|| (item.into(), found.message.clone()))
+    (found.severity == Severity::Warning).then(|| (item.into(), found.line, found.message.clone()))
 }

@@ -206,8 +206,7 @@ impl Reading {
         let unchecked = selection.without_any_of(&read.cloned().collect::<BTreeSet<_>>());
         findings.extend(unchecked.iter().filter_map(|path| why_unchecked(&checkout, path)));
         findings.extend(unfinished::find(files, &checkout, dir));
-        let mut findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
-        copies::once_for_each_item(&checkout.root, &mut findings);
+        let findings = tidy(links::once_for_each_file(files, findings), &checkout.root);
 
         let mut report = CheckReport {
             passed: true,
@@ -219,6 +218,7 @@ impl Reading {
             ..CheckReport::default()
         };
         verdicts.decide(&checkout, findings, &|path| selection.holds(path), options.max_threads, &mut report);
+        copies::once_for_each_item(&checkout.root, &mut report.diagnostics);
         Ok(report)
     }
 }

@@ -83,10 +83,13 @@ fn search(state: &State, files: &dyn FileSystem, sought: &Sought) -> Vec<PathBuf
         let mut names = files.list(&folder).unwrap_or_default();
         names.sort_unstable_by(|left, right| left.0.cmp(&right.0));
         entries += 1 + names.len();
+        let is_projects = folder.starts_with(&roots.root) && !folder.ends_with(at::CONFIG_FOLDER);
+        let copilots =
+            if is_projects && roots.config_folder.as_ref() != Some(&folder) { &[][..] } else { &COPILOTS_OWN };
         for (name, kind) in names {
             let path = folder.join(&name);
             match kind {
-                FileKind::Directory if NOT_SEARCHED.iter().chain(&COPILOTS_OWN).any(|left_out| name == *left_out) => {}
+                FileKind::Directory if NOT_SEARCHED.iter().chain(copilots).any(|left_out| name == *left_out) => {}
                 FileKind::Directory => pending.push_back(path),
                 _ => found.extend(is_sought(files, &path, sought).then_some(path)),
             }

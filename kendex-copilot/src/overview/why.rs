@@ -15,14 +15,9 @@ use crate::{
     Diagnostic, DiagnosticCode, EventSpelling, HookEvent, ResolvedAgent, ResolvedSkill, Result, Severity, State, Status,
 };
 
-/// Where one of these is a note, the item is right for another program, and still does not do its work in Copilot.
-const IDLE_ITEMS: [&str; 5] = [
-    "hook-answer-ignored",
-    "hook-misreads-call",
-    "hook-prints-plain-text",
-    "hook-reads-other-payload",
-    "plugin-dependencies",
-];
+/// Where one of these is a note, the hook is right for another program, and still does nothing in Copilot.
+const IDLE_HOOKS: [&str; 4] =
+    ["hook-answer-ignored", "hook-misreads-call", "hook-prints-plain-text", "hook-reads-other-payload"];
 const NEAREST: usize = 5;
 /// A shorter name is part of too many others.
 const SHORTEST_PART: usize = 3;
@@ -141,7 +136,7 @@ impl<'a> Index<'a> {
         let is_harmless = |found: &Diagnostic| {
             found.severity == Severity::Info
                 && found.code != DiagnosticCode::HookCannotRun
-                && !IDLE_ITEMS.contains(&found.rule.as_str())
+                && !IDLE_HOOKS.contains(&found.rule.as_str())
         };
         let is_sound = findings.iter().all(is_harmless);
         let loads = matches!(item.status, Status::Active | Status::OnDemand) && self.state.startup_error.is_none();

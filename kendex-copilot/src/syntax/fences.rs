@@ -94,9 +94,11 @@ pub(super) fn at_the_top(text: &str) -> Option<Misfenced> {
     let top = text.len() - without_bom(text).len();
     let mut lines = lines_from(text, top).take(LEADING_LINES).filter(|line| !line.is_blank()).peekable();
     let is_title = |line: &Line<'_>| {
-        // A lone word is what is left of the start of a code block, as in `chatagent`.
-        ["#", "<!--", "//", ">"].iter().any(|start| line.text.starts_with(start))
-            || line.text.trim_end().chars().all(char::is_alphabetic)
+        // Such as `chatagent`, which is what is left of the start of a code block.
+        let is_stray = line.text.starts_with(char::is_alphabetic)
+            && key_of(line.text).is_none()
+            && lines_from(text, line.next).next().is_some_and(|next| next.text.trim_end() == "---");
+        is_stray || ["#", "<!--", "//", ">"].iter().any(|start| line.text.starts_with(start))
     };
     let title_end = std::iter::from_fn(|| lines.next_if(is_title)).last().map(|line| line.next);
     let fence = lines.next_if(|line| line.resembles_a_fence() || line.is_code_fence());
@@ -118,7 +120,7 @@ pub(super) fn at_the_top(text: &str) -> Option<Misfenced> {
     };
     let opening = (top..start, format!("---{}", line_break(text)));
     let title = title_end.map_or("", |title_end| &text[top..title_end]);
-    Some(Misfenced { cause, fix, splices: vec![opening, end.mended(text, title)], is_a_guess: false })
+    Some(Misfenced { cause, fix, splices: vec![opening, end.mended(text, title)], is_a_guess: end.is_a_guess })
 }
 
 /// For keys at `start` that no fence closes.
@@ -148,13 +150,23 @@ pub(super) fn encloses_the_body(block: &str) -> bool {
 struct End {
     of_keys: usize,
     of_fence: usize,
+    /// Whether some of what it takes for keys may be the body.
+    is_a_guess: bool,
 }
 
 impl End {
     fn of(text: &str, start: usize, is_in_code: bool) -> Option<Self> {
-        let mut after_keys = start;
+        let (mut after_keys, mut before_body, mut is_in_block_text) = (start, None, false);
         for line in lines_from(text, start).filter(|line| !line.is_blank()) {
             let is_key = key_of(line.text).is_some();
+            // Below a blank line, `Note: this` and a list are the body, unless a fence shows otherwise.
+            let goes_on = if is_key { line.text.starts_with(char::is_lowercase) } else { is_in_block_text };
+            if line.start > after_keys && after_keys > start && !goes_on {
+                before_body.get_or_insert(after_keys);
+            }
+            if is_key {
+                is_in_block_text = line.text.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']);
+            }
             let (of_keys, of_fence) = if line.resembles_a_fence() || (is_in_code && line.is_code_fence()) {
                 (line.start, line.next)
             } else if line.text.starts_with("---") {
@@ -162,13 +174,16 @@ impl End {
             } else if let Some(keys) = line.text.trim_end().strip_suffix("---").filter(|_| is_key) {
                 (line.start + keys.trim_end().len(), line.next)
             } else if !is_key && !line.text.starts_with([' ', '\t', '-']) && line.start > after_keys {
-                (after_keys, after_keys)
+                let end = before_body.unwrap_or(after_keys);
+                (end, end)
             } else {
                 after_keys = line.next;
                 continue;
             };
-            let goes_on = lines_from(text, of_fence).take(LEADING_LINES).any(has_telling_key);
-            return (after_keys > start || of_keys > start).then_some(Self { of_keys, of_fence }).filter(|_| !goes_on);
+            let is_early = lines_from(text, of_fence).take(LEADING_LINES).any(has_telling_key);
+            let spans_a_gap = || lines_from(&text[..of_keys], start).any(Line::is_blank);
+            let end = Self { of_keys, of_fence, is_a_guess: of_keys == of_fence && spans_a_gap() };
+            return Some(end).filter(|_| (after_keys > start || of_keys > start) && !is_early);
         }
         None
     }
@@ -193,6 +208,6 @@ impl End {
                 "Put `---` alone on it, with no indent.",
             )
         };
-        Misfenced { cause, fix, splices: vec![self.mended(text, "")], is_a_guess }
+        Misfenced { cause, fix, splices: vec![self.mended(text, "")], is_a_guess: is_a_guess || self.is_a_guess }
     }
 }

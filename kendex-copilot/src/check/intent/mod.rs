@@ -243,7 +243,8 @@ impl<'a> Intent<'a> {
         let (checkout, folder) = (self.checkout, if is_collected { &self.checkout.root } else { &self.part.path });
         let pages = || {
             let agents = locations::PROJECT_AGENTS.under(folder);
-            let names = checkout.list(&agents).unwrap_or_default().into_iter();
+            let listing = checkout.list(&agents).unwrap_or_default().into_iter();
+            let names = listing.filter(|(name, _)| name.as_encoded_bytes().ends_with(b".agent.md"));
             let places = [locations::REPOSITORY_INSTRUCTIONS, locations::AGENTS_FILE, locations::CLAUDE_FILE];
             names.map(move |(name, _)| agents.join(name)).chain(places.map(|place| place.under(folder)))
         };

@@ -137,7 +137,7 @@ fn is_unsafe(finding: &Diagnostic) -> Diagnostic {
 
 /// It has the place and the fingerprint of the finding, unless the cause names another file.
 fn is_left_out(finding: &Diagnostic, cause: Diagnostic) -> Diagnostic {
-    let message = format!("the fix of a `{}` finding is left out: {}", finding.code, cause.message);
+    let message = format!("the fix of this `{}` finding is left out: {}", finding.code, cause.message);
     let severity = cause.severity.min(Severity::Warning);
     let note = Diagnostic { severity, message, fingerprint: finding.fingerprint.clone(), ..cause };
     if note.path.is_some() { note } else { Diagnostic { path: finding.path.clone(), ..note.at(finding.span) } }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{approves_calls, nearest};
 use crate::files::FileKind;
-use crate::limits::{NESTING, UNREAD_FILES};
+use crate::limits::NESTING;
 use crate::locations::{self as at, CLAUDE_FOLDER};
 use crate::model::is_claudes;
 use crate::paths::normalize;
 use crate::resolve::reader::Reader;
+use crate::resolve::unread::telling_lines;
 use crate::syntax::Node;
 use crate::syntax::json::{self, Dialect};
 use crate::{Diagnostic, FileEdit, FixSafety, Severity};
@@ -64,12 +65,7 @@ impl OtherPrograms<'_, '_> {
     fn is_read_by_a_script(&mut self, real: &Path) -> bool {
         let servers = at::PROJECT_MCP_SERVERS.path;
         let Some(project) = real.ancestors().nth(2).filter(|_| real.ends_with(servers)) else { return false };
-        [project.to_owned(), project.join("scripts")].iter().any(|folder| {
-            let listing = self.reader.list(folder);
-            let scripts = listing.iter().filter(|(name, _)| crate::shell::script_ending(name).is_some());
-            let mut texts = scripts.take(UNREAD_FILES).filter_map(|(name, _)| self.reader.peek(&folder.join(name)));
-            texts.any(|text| text.replace('\\', "/").contains(servers))
-        })
+        telling_lines(self.reader, project).iter().any(|line| line.contains(servers))
     }
 
     fn is_named_by_them(&mut self, real: &Path) -> bool {

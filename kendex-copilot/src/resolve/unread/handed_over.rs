@@ -4,11 +4,11 @@ use std::path::Path;
 
 use crate::files::FileKind;
 use crate::limits::UNREAD_FILES;
-use crate::locations::CONFIG_FOLDER;
+use crate::locations::{CONFIG_FOLDER, PROJECT_MCP_SERVERS};
 use crate::resolve::reader::Reader;
 
 /// Where a project says how it is set up and started.
-const FOLDERS: [&str; 4] = ["", ".devcontainer", "scripts", ".github/workflows"];
+const FOLDERS: [&str; 5] = ["", ".devcontainer", "scripts", ".github/scripts", ".github/workflows"];
 /// In so many other folders of the project, a script counts if its name says that it installs.
 const OTHER_FOLDERS: usize = 50;
 const ENDINGS: [&str; 12] = [
@@ -34,7 +34,7 @@ const SWITCHES: [&str; 5] = [
 ];
 
 /// The lines of the project's instructions and scripts that may hand something over.
-pub(super) fn telling_lines(reader: &mut Reader<'_>, project: &Path) -> Vec<String> {
+pub(in crate::resolve) fn telling_lines(reader: &mut Reader<'_>, project: &Path) -> Vec<String> {
     let mut lines = Vec::new();
     let entries = reader.list(project);
     let visible = entries.iter().filter(|(name, kind)| *kind == FileKind::Directory && !name.starts_with('.'));
@@ -57,7 +57,7 @@ pub(super) fn telling_lines(reader: &mut Reader<'_>, project: &Path) -> Vec<Stri
             let is_telling = |line: &&str| {
                 (tells_throughout && line.contains(CONFIG_FOLDER))
                     || copies_home(line)
-                    || (!name.ends_with(".md") && takes_a_file(line))
+                    || (!name.ends_with(".md") && (takes_a_file(line) || line.contains(PROJECT_MCP_SERVERS.path)))
                     || SWITCHES.iter().any(|switch| line.contains(switch))
             };
             lines.extend(text.lines().filter(is_telling).take(UNREAD_FILES).map(str::to_owned));

@@ -7,6 +7,7 @@ mod stranded;
 
 use std::path::{Path, PathBuf};
 
+pub(super) use handed_over::telling_lines;
 use places::{AT_THE_ROOT_ONLY, IN_CONFIG, IN_HOME, IN_PROJECT, Lookalike, OF_A_PROJECT_IN_HOME, stray};
 
 use super::Context;
@@ -204,7 +205,7 @@ impl<'a> Finder<'a, '_> {
         let can_be_handed_over = [CONFIG_FOLDER, ".github/copilot/"].iter().any(|start| relative.starts_with(start))
             || lookalike.belongs.kind == ConfigKind::McpServers;
         if can_be_handed_over && lookalike.meant_for == MeantFor::Copilot && lookalike.belongs.scope == Scope::Project {
-            let lines = handed_over::telling_lines(self.reader, self.folder);
+            let lines = telling_lines(self.reader, self.folder);
             if lines.iter().any(|line| handed_over::names(line, relative)) {
                 (lookalike.meant_for, lookalike.can_move) = (MeantFor::Other("the project's own set-up steps"), false);
             }

@@ -571,6 +571,9 @@ fn a_warning_in_a_copy_of_the_projects_item_is_given_once() {
     let beside = |own| faults(&checked(&[plugin[0], plugin[1], (".github/agents/a.agent.md", own)]));
     assert_eq!(beside(agent), [".github/agents/a.agent.md unknown-tool"]);
     assert_eq!(beside(GOOD_AGENT), ["kit/agents/a.agent.md unknown-tool"]);
+    let excused =
+        [(".github/agents/a.agent.md", agent), (".github/kendex-copilot.json", r#"{"ignore": [".github/agents/"]}"#)];
+    assert_eq!(faults(&checked(&[plugin, excused].concat())), ["kit/agents/a.agent.md unknown-tool"]);
 }
 
 #[test]

@@ -76,6 +76,16 @@ fn a_link_that_was_checked_out_as_text_is_reported_if_it_costs_skills() {
 #[test]
 fn what_editors_leave_of_frontmatter_is_repaired() {
     for (written, meant) in [
+        ("Draft notes\n---\ndescription: Helps\n---\nHelp.", "---\ndescription: Helps\n---\nDraft notes\nHelp."),
+        (
+            "---\ndescription: Helps\n\nNote: be brief.\n\nHelp.",
+            "---\ndescription: Helps\n---\n\nNote: be brief.\n\nHelp.",
+        ),
+        (
+            "---\ndescription: d\ntools:\n- read\n\n- Be brief.\n\nHelp.",
+            "---\ndescription: d\ntools:\n- read\n---\n\n- Be brief.\n\nHelp.",
+        ),
+        ("---\ndescription: |\n  One.\n\n  Two.\n\nHelp.", "---\ndescription: |\n  One.\n\n  Two.\n---\n\nHelp."),
         ("chatagent\n---\ndescription: Helps\n---\nHelp.", "---\ndescription: Helps\n---\nchatagent\nHelp."),
         (
             "---\ndescription: Helps\n\nYou help with plans.\n\nThen: stop\n---\nMore.",

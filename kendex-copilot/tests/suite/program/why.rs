@@ -136,9 +136,8 @@ fn a_hook_in_another_home_folder_is_found_by_its_event() {
 }
 
 #[test]
-fn a_plugin_that_rests_on_its_dependencies_does_not_work() {
-    let machine = with(&[("kit/plugin.json", r#"{"name": "all", "dependencies": ["scan"]}"#)]);
-    assert_says(&machine.run(&["why", "all", "@repo", "--plugin-dir", "@kit"]), 1, &["`dependencies` is ignored"]);
+fn a_projects_folder_may_have_the_name_of_one_of_copilots() {
+    assert_story(&[("repo/pkg/.github/hooks/a.json", HOOKS)], "guard.sh", 1, &["pkg/.github/hooks/a.json"]);
 }
 
 #[test]
