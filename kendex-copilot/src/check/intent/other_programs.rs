@@ -10,11 +10,8 @@ use crate::limits::FILE_BYTES;
 use crate::locations::{self, CLAUDE_FOLDER, ConfigKind, PROJECT_FOLDER, Scope};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::Text;
-use crate::vocabulary::tool::is_vs_codes;
+use crate::vocabulary::tool::{FORMER_VS_CODE_ENTRIES, is_vs_codes};
 use crate::{Diagnostic, DiagnosticCode as Code};
-
-/// VS Code's names from the time of chat modes, which the CLI also takes.
-const EDITORS_FORMER_TOOLS: [&str; 3] = ["codebase", "editFiles", "runCommands"];
 
 /// Each place in `.claude`, with the one that a project uses if it keeps Copilot's items apart.
 const COPILOTS_PLACES: [(&str, &str); 5] = [
@@ -61,7 +58,7 @@ impl Intent<'_> {
             let text = Text::decode(self.checkout.read(path, FILE_BYTES).unwrap_or_default());
             let keys = Frontmatter::find(&text).and_then(|block| block.parse()).ok();
             let tools = keys.and_then(|keys| keys.get("tools")?.string_or_strings().ok()).unwrap_or_default();
-            tools.iter().any(|name| is_vs_codes(name) || EDITORS_FORMER_TOOLS.contains(&name.as_str()))
+            tools.iter().any(|name| is_vs_codes(name) || FORMER_VS_CODE_ENTRIES.contains(&name.as_str()))
                 || text.contains("DO NOT EDIT")
         };
         path.parent().is_some_and(|folder| folder.ends_with("chatmodes"))

@@ -186,7 +186,7 @@ impl EventHooks {
 /// Whether a hook's command is the bare name of a shell, which then reads the payload as its script.
 pub(crate) fn is_only_a_shell(command: &str) -> bool {
     let name = command.trim_start_matches("/usr").trim_start_matches("/bin/").trim_end_matches(".exe");
-    ["bash", "sh", "zsh", "powershell", "pwsh"].contains(&name)
+    crate::shell::is_shell(name)
 }
 
 impl CommandHook {

@@ -50,6 +50,8 @@ const VS_CODE_ENTRIES: &[&str] = &[
     "getnotebooksummary", "readcelloutput", "installextension", "runvscodecommand", "getprojectsetupinfo", "selection",
     "activepullrequest", "openpullrequest", "copilotcodingagent",
 ];
+/// VS Code's entries from the time of chat modes, which the CLI also takes.
+pub(crate) const FORMER_VS_CODE_ENTRIES: [&str; 3] = ["codebase", "editFiles", "runCommands"];
 /// The sets of VS Code's of which the CLI knows some members.
 const SHARED_SETS: &[&str] =
     &["read", "search", "edit", "execute", "web", "agent", "todo", "runcommands", "runtasks", "runnotebooks", "new"];
