@@ -8,7 +8,7 @@ use crate::files::{FileSystem, Overlay, files_below, locate};
 use crate::limits::{FILE_BYTES, INSTALL_FILES};
 use crate::write::staging::{edited_text, refuse_taken, too_many_files};
 use crate::write::{mode_of_folder, refusal_of, refuse_read_only};
-use crate::{Diagnostic, DiagnosticCode, Error, FileEdit, Result, TextEdit};
+use crate::{Diagnostic, DiagnosticCode, Error, FileEdit, FixSafety, Result, TextEdit};
 
 /// A file's origin is the real path that it had before any fix.
 pub(super) struct FixedTree {
@@ -70,7 +70,10 @@ impl FixedTree {
         }
         let admitted: Vec<_> = finding.edits.iter().map(|edit| self.admit(edit)).collect::<Result<_, _>>()?;
         for (edit, Admitted { path, text_edits, target }) in finding.edits.iter().zip(admitted) {
-            if edit.mends_a_switch(finding.key.as_deref()) {
+            // The switch may stand below the key that Copilot ignores.
+            let wakes_keys =
+                finding.code == DiagnosticCode::IgnoredKey && finding.fix_safety == Some(FixSafety::Unsafe);
+            if wakes_keys || edit.mends_a_switch(finding.key.as_deref()) {
                 self.switches.insert(self.origin_of(&path));
             }
             if !text_edits.is_empty() {

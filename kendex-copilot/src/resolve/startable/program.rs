@@ -62,7 +62,9 @@ impl<'a> Examiner<'a, '_> {
         // VS Code's name for the folder that `.` is here.
         let obstacle =
             self.unexpanded(folder).map(|obstacle| match folder.written.strip_prefix("${workspaceFolder}") {
-                Some(rest) => Obstacle { fix: format!("Write {}.", quoted(&format!(".{rest}"))), ..obstacle },
+                Some(rest) => {
+                    Obstacle { fix: format!("Write the relative path {}.", quoted(&format!(".{rest}"))), ..obstacle }
+                }
                 None => obstacle,
             });
         obstacle.or_else(|| {

@@ -325,3 +325,11 @@ fn a_file_is_not_moved_to_where_copilot_would_drop_it() {
     let (tree, home) = (on_disk(&[(".copilot/agents/a.agent.md", "---\nname: a\n---\nHelp.")]), on_disk(&[]));
     is_left(&tree, ".", home.path(), "`description`");
 }
+
+#[test]
+fn a_switch_is_taken_out_of_its_wrapper() {
+    let settings = (".github/copilot/settings.json", r#"{"copilot": {"disabledMcpServers": ["db"]}}"#);
+    let (tree, home) = (on_disk(&[settings, (".mcp.json", SERVERS)]), on_disk(&[]));
+    let outcome = fix_boldly(tree.path(), home.path());
+    assert!(outcome.fixed.len() == 1 && outcome.report.passed, "{outcome:#?}");
+}
