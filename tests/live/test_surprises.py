@@ -192,3 +192,12 @@ def test_a_subagent_hands_on_only_the_tools_that_it_has(flags, started, has_shel
         (story,) = copilot.resolve(root / "repo", home=root / "home", env={}).why("work").items
     assert "view" in tools and ("bash" in tools) == has_shell
     assert any("`lead`" in remark for remark in story.remarks)
+
+
+@pytest.mark.parametrize(("question", "mode"), [("run", "prompt"), ("interactive", "interactive")])
+def test_a_prompt_run_starts_no_skill_by_its_command(question, mode):
+    case = {"files": {"repo/.github/skills/spec/SKILL.md": SKILL}, "prompt": "/spec now", "mode": mode}
+    with probe.scratch_tree(case) as root:
+        is_started = "SKILL_TEXT" in json.dumps(probe.ask_at(question, case, root)["modelRequests"])
+        (story,) = copilot.resolve(root / "repo", home=root / "home", env={}, mode=mode).why("spec").items
+    assert is_started == (mode == "interactive") == ("You can start it" in story.remarks[0])

@@ -93,6 +93,10 @@ fn of_its_kind(index: &Index<'_>, item: &StateItem) -> Option<String> {
             let plugin = index.state.plugins.iter().find(|plugin| Some(&plugin.id) == skill.plugin.as_ref());
             let prefix = plugin.map(|plugin| format!("{}:", plugin.name)).filter(|it| !skill.name.starts_with(it));
             match skill.user_invocable {
+                // tests/live/test_surprises.py, test_a_prompt_run_starts_no_skill_by_its_command
+                true if index.state.mode == Mode::Prompt => {
+                    format!("{by_model}. A prompt run sends `/{}` as plain text, and does not start it.", skill.name)
+                }
                 true => format!("{by_model}. You can start it with `/{}{}`.", prefix.unwrap_or_default(), skill.name),
                 false => format!("{by_model}. It is no slash command, since `user-invocable` is false."),
             }

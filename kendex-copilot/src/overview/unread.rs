@@ -8,7 +8,7 @@ use super::{ItemStory, StateItem};
 use crate::files::{FileKind, FileSystem, locate};
 use crate::limits::{FILE_BYTES, SEARCHED_ENTRIES};
 use crate::locations::{self as at, COPILOTS_OWN, ConfigKind, Layout, Location, Scope};
-use crate::{Diagnostic, DiagnosticCode, Severity, State};
+use crate::{Diagnostic, DiagnosticCode, Severity, State, Status};
 
 /// Where people keep such files for Copilot and for other programs.
 const IN_HOME: [&str; 7] =
@@ -46,9 +46,13 @@ pub(super) fn files<'a>(
     let candidates = sought.path.clone().map_or_else(|| search(state, files, sought), |path| vec![path]);
     let unknown = candidates.into_iter().filter(|path| known.insert(locate(files, path)));
     let causes = unknown.filter_map(|path| {
-        of_its_folder(state, &path).or_else(|| of_idle_plugin(state, files, &path)).or_else(|| not_read(state, &path))
+        let of_what_holds_it = of_its_folder(state, &path).or_else(|| of_its_plugin(state, &path));
+        of_what_holds_it.or_else(|| of_idle_plugin(state, files, &path)).or_else(|| not_read(state, &path))
     });
     findings.extend(causes);
+    if stories.is_empty() && findings.is_empty() {
+        findings.extend(only_in_instructions(state, files, sought));
+    }
     crate::diagnostic::drop_repeats(&mut findings);
     findings
 }
@@ -60,14 +64,44 @@ fn of_its_folder(state: &State, path: &Path) -> Option<Diagnostic> {
     unread.find(|found| found.path.as_ref().is_some_and(holds_it)).cloned()
 }
 
+/// For a file in a plugin that loads, which does not give it.
+fn of_its_plugin(state: &State, path: &Path) -> Option<Diagnostic> {
+    let plugin = plugins_apart(state).find(|folder| path.starts_with(folder))?;
+    let is_cause = |found: &&Diagnostic| {
+        matches!(found.code, DiagnosticCode::Shadowed | DiagnosticCode::UnreadFile)
+            && found.path.as_ref().is_some_and(|path| path.starts_with(plugin))
+    };
+    state.diagnostics.iter().find(is_cause).cloned().or_else(|| {
+        let finding = Diagnostic::warning(DiagnosticCode::UnreadFile, "this file's plugin loads, but does not give it");
+        Some(finding.in_file(path).with_fix("Move it to the plugin's folder for its kind, or list it in the manifest."))
+    })
+}
+
+/// The folders of the plugins that load, but for one that is the project itself.
+fn plugins_apart(state: &State) -> impl Iterator<Item = &PathBuf> {
+    let active = state.plugins.iter().filter(|row| row.status == Status::Active);
+    active.map(|row| &row.path).filter(|folder| **folder != state.roots.root)
+}
+
+/// People describe an agent or a skill in `AGENTS.md`, and take that for its definition.
+fn only_in_instructions(state: &State, files: &dyn FileSystem, sought: &Sought) -> Option<Diagnostic> {
+    let mut sent = state.instructions.iter().filter(|row| row.status == Status::Active);
+    let row = sent.find(|row| has_word(files, &row.path, sought))?;
+    let message =
+        "these instructions have that name, but their text defines no agent, skill or hook, and limits no tool";
+    let fix = "Give it a file of its own, such as `.github/agents/NAME.agent.md` or `.github/skills/NAME/SKILL.md`.";
+    Some(Diagnostic::info(DiagnosticCode::UnknownName, message).in_file(&row.path).with_fix(fix))
+}
+
 /// A server in a file that does not parse, or a hook under an unknown event, has no row and no finding of its own.
 fn has_key(files: &dyn FileSystem, path: &Path, sought: &Sought) -> bool {
-    let is_json = path.to_string_lossy().contains(".json");
-    let text = || String::from_utf8_lossy(&files.read(path, FILE_BYTES).unwrap_or_default()).to_lowercase();
-    is_json
-        && text()
-            .split(|letter: char| !letter.is_alphanumeric() && !"-_.".contains(letter))
-            .any(|word| word == sought.name)
+    path.to_string_lossy().contains(".json") && has_word(files, path, sought)
+}
+
+fn has_word(files: &dyn FileSystem, path: &Path, sought: &Sought) -> bool {
+    let text = String::from_utf8_lossy(&files.read(path, FILE_BYTES).unwrap_or_default()).to_lowercase();
+    let mut words = text.split(|letter: char| !letter.is_alphanumeric() && !"-_.".contains(letter));
+    words.any(|word| word.trim_end_matches('.') == sought.name)
 }
 
 /// Breadth first, so that the bound on it costs only the deepest folders.
@@ -78,6 +112,7 @@ fn search(state: &State, files: &dyn FileSystem, sought: &Sought) -> Vec<PathBuf
     let stranded = unread.filter_map(|found| found.path.clone()).filter(|path| !path.starts_with(&roots.root));
     let mut pending: VecDeque<_> =
         [roots.root.clone()].into_iter().chain(roots.config_folder.clone()).chain(in_home).chain(stranded).collect();
+    pending.extend(plugins_apart(state).cloned());
     let (mut found, mut entries) = (Vec::new(), 0);
     while let Some(folder) = pending.pop_front().filter(|_| entries < SEARCHED_ENTRIES) {
         let mut names = files.list(&folder).unwrap_or_default();

@@ -194,7 +194,12 @@ impl Plugin {
             let message =
                 format!("Copilot reads {own} in place of this manifest, so nothing loads from {}", quoted(lost));
             let note = Diagnostic::info(DiagnosticCode::Shadowed, message).in_file(&path).of_key(usual.path);
-            reader.report(note.with_fix(format!("If Copilot is to get those too, copy `{}` to {own}.", usual.path)));
+            // That format has no keys for paths (cases/plugins/agent-plugins-manifests).
+            let cure = match relative_text(&self.place_of(usual), &self.row.path) {
+                Some(place) if self.follows_agent_plugins() => format!("copy them to {}", quoted(&place)),
+                _ => format!("copy `{}` to {own}", usual.path),
+            };
+            reader.report(note.with_fix(format!("If Copilot is to get those too, {cure}.")));
         }
     }
 

@@ -313,10 +313,12 @@ impl<'a> Finder<'a, '_> {
         self.reader.note(Site::file(file), Fact::Misplaced { place: relative.into(), meant_for, advice, edit });
     }
 
-    /// A skill or an agent of the same name stands for it, and so does `AGENTS.md`. Any other file must be equal.
+    /// A skill or an agent of the same name stands for it, and so do instructions for those in VS Code's folder, and
+    /// `AGENTS.md`. Any other file must be equal.
     fn is_copy(&mut self, entry: &Path, target: &Path, place: &Location) -> bool {
         matches!(place.kind, ConfigKind::Skill | ConfigKind::Agent)
             || *place == locations::AGENTS_FILE
+            || (place.kind == ConfigKind::Instructions && entry.starts_with(self.folder.join(".vscode")))
             || self.reader.are_equal(entry, target)
     }
 }

@@ -617,3 +617,10 @@ fn no_safe_fix_renames_a_key_that_the_projects_scripts_read() {
         assert_eq!(Vec::from_iter(report.diagnostics.iter().filter_map(|found| found.fix_safety)), [safety]);
     }
 }
+
+#[test]
+fn instructions_in_the_editors_folder_fail_only_if_the_project_has_none() {
+    let editors = (".vscode/copilot-instructions.md", "Be brief.");
+    assert!(!checked(&[editors]).passed);
+    assert!(checked(&[editors, (".github/copilot-instructions.md", "Be brief, and use tabs.")]).passed);
+}

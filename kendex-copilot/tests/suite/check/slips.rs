@@ -106,6 +106,7 @@ fn advice_names_the_cure() {
     for (file, text, cure) in [
         (instructions, "---\napplyTo: 'src/**;!src/api/**'\n---\nTabs.", "remove those that start with `!`"),
         (instructions, "---\nglobs: **/*.ts\n---\nTabs.", "quotes"),
+        (".github/hooks/a.json", r#"{"hooks": {"subagentStopped": [{"command": "true"}]}}"#, "`subagentStop`"),
         (AGENT, "---\ndescription: Helps\nmcp-servers: [github]\n---\nHelp.", "`NAME/*`"),
         (AGENT, "---\ndescription: Helps\ntools: [read, exec]\n---\nHelp.", "`execute`"),
         (".github/skills/a/SKILL.md", "---\nname: CI/CD\ndescription: Ships\n---\nShip.", "`CI-CD`"),

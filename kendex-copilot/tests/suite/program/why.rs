@@ -145,3 +145,20 @@ fn a_skill_in_a_folder_that_copilot_skips_leads_to_the_setting() {
     let settings = ("repo/.github/copilot/settings.json", r#"{"skillDirectories": ["../shared"]}"#);
     assert_story(&[settings, ("shared/lint/SKILL.md", SKILL)], "lint", 1, &["`../shared`", "your own settings"]);
 }
+
+#[test]
+fn an_item_that_only_a_hidden_manifest_lists_leads_to_that_manifest() {
+    let own = r#"{"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", "name": "kit"}"#;
+    let machine = with(&[
+        ("kit/plugin.json", own),
+        ("kit/.claude-plugin/plugin.json", r#"{"name": "kit", "agents": ["./extra/agents/scout.md"]}"#),
+        ("kit/extra/agents/scout.md", "---\ndescription: Looks\n---\nLook."),
+    ]);
+    let output = machine.run(&["why", "scout", "@repo", "--plugin-dir", "@kit"]);
+    assert_says(&output, 1, &["in place of this manifest", "copy them to `com.github.copilot/agents`"]);
+}
+
+#[test]
+fn an_agent_that_is_only_described_in_instructions_is_none() {
+    assert_story(&[("repo/AGENTS.md", "Ask @scout.")], "scout", 1, &["AGENTS.md", "defines no agent"]);
+}
