@@ -104,10 +104,10 @@ impl<'a> Overlay<'a> {
     }
 
     fn real(&self, path: &Path) -> PathBuf {
-        match self.base.as_deref() {
-            _ if self.changes.contains_key(key(path)) => path.into(),
-            Some(base) => locate_for_writing(base, path),
-            None => crate::paths::normalize(path),
+        match (self.changes.get_key_value(key(path)), self.base.as_deref()) {
+            (Some((real, _)), _) => Path::new(&**real).into(),
+            (None, Some(base)) => locate_for_writing(base, path),
+            (None, None) => crate::paths::normalize(path),
         }
     }
 
