@@ -43,7 +43,7 @@ pub(super) fn files<'a>(
         .filter_map(|story| story.item.path.as_ref())
         .chain(findings.iter().flat_map(|found| &found.path));
     let mut known: HashSet<_> = known.map(|path| locate(files, path)).collect();
-    let candidates = sought.path.clone().map_or_else(|| search(state, files, sought), |path| vec![path]);
+    let candidates = sought.path.clone().map_or_else(|| search(state, files, sought, stories), |path| vec![path]);
     let unknown = candidates.into_iter().filter(|path| known.insert(locate(files, path)));
     let causes = unknown.filter_map(|path| {
         let of_what_holds_it = of_its_folder(state, &path).or_else(|| of_its_plugin(state, &path));
@@ -66,7 +66,7 @@ fn of_its_folder(state: &State, path: &Path) -> Option<Diagnostic> {
 
 /// For a file in a plugin that loads, which does not give it.
 fn of_its_plugin(state: &State, path: &Path) -> Option<Diagnostic> {
-    let plugin = plugins_apart(state).find(|folder| path.starts_with(folder))?;
+    let plugin = plugins_apart(state).find(|folder| path.starts_with(folder) && place_for(path).is_some())?;
     let is_cause = |found: &&Diagnostic| {
         matches!(found.code, DiagnosticCode::Shadowed | DiagnosticCode::UnreadFile)
             && found.path.as_ref().is_some_and(|path| path.starts_with(plugin))
@@ -105,14 +105,15 @@ fn has_word(files: &dyn FileSystem, path: &Path, sought: &Sought) -> bool {
 }
 
 /// Breadth first, so that the bound on it costs only the deepest folders.
-fn search(state: &State, files: &dyn FileSystem, sought: &Sought) -> Vec<PathBuf> {
+fn search(state: &State, files: &dyn FileSystem, sought: &Sought, stories: &[ItemStory]) -> Vec<PathBuf> {
     let roots = &state.roots;
     let in_home = roots.home.iter().flat_map(|home| IN_HOME.map(|folder| home.join(folder)));
     let unread = state.diagnostics.iter().filter(|found| found.code == DiagnosticCode::UnreadFile);
     let stranded = unread.filter_map(|found| found.path.clone()).filter(|path| !path.starts_with(&roots.root));
     let mut pending: VecDeque<_> =
         [roots.root.clone()].into_iter().chain(roots.config_folder.clone()).chain(in_home).chain(stranded).collect();
-    pending.extend(plugins_apart(state).cloned());
+    // A plugin that loads has much of its own name, and of the names of its items.
+    pending.extend(plugins_apart(state).filter(|_| stories.is_empty()).cloned());
     let (mut found, mut entries) = (Vec::new(), 0);
     while let Some(folder) = pending.pop_front().filter(|_| entries < SEARCHED_ENTRIES) {
         let mut names = files.list(&folder).unwrap_or_default();

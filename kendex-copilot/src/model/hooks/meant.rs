@@ -31,7 +31,10 @@ const OTHER_EVENT_NAMES: &[(&str, &[&str])] = &[
     ("Stop", &["AgentStop"]),
 ];
 
-pub(super) const OTHER_WRAPPERS: &[(&str, &str)] = &[("events", "hooks")];
+/// A list under `events` names the events of one hook, and is no map of hooks under another name.
+pub(super) fn other_wrappers(document: &Node) -> &'static [(&'static str, &'static str)] {
+    if document.get("events").is_some_and(Node::is_list) { &[] } else { &[("events", "hooks")] }
+}
 
 /// The SDK's callbacks are called `onSessionStart` and so on.
 fn by_other_name(key: &str) -> Option<&'static str> {

@@ -66,7 +66,7 @@ pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>)
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         // cases/hooks/personal-file-strict-json
         let document = json::parse_object(text, Dialect::Strict)?;
-        let mut fields = Fields::of(&document, Object(keys::FILE)).with_other_names(meant::OTHER_WRAPPERS);
+        let mut fields = Fields::of(&document, Object(keys::FILE)).with_other_names(meant::other_wrappers(&document));
         let mut placed = Vec::new();
         // cases/hooks/version-optional, cases/hooks/version-other
         fields.optional("version", |node| match node.number() {

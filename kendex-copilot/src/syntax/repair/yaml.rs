@@ -169,6 +169,8 @@ fn mend_value(source: &str, line: Line<'_>) -> Option<Vec<Splice>> {
         b'{' if !is_prose && value.contains(": ") => None,
         _ if is_under(&MAP_KEYS) || (!is_prose && value.starts_with("- ")) => None,
         _ if !is_prose && is_quoted_items(value) => is_under(&LIST_KEYS).then(|| around(&range, "[", "]")),
+        // A formatter of Markdown has escaped the star of `SERVER/*`.
+        b'"' if value.ends_with(r#"/\*""#) => Some(vec![(range.end - 3..range.end - 2, String::new())]),
         b'"' | b'\'' if is_under(&LIST_KEYS) => None,
         first @ (b'"' | b'\'') if value.len() > 1 && value.ends_with(char::from(first)) => {
             between_quotes(source, range, first.into())

@@ -86,6 +86,10 @@ fn what_editors_leave_of_frontmatter_is_repaired() {
             "---\ndescription: d\ntools:\n- read\n---\n\n- Be brief.\n\nHelp.",
         ),
         ("---\ndescription: |\n  One.\n\n  Two.\n\nHelp.", "---\ndescription: |\n  One.\n\n  Two.\n---\n\nHelp."),
+        (
+            "---\ndescription: d\ntools:\n- \"db/\\*\"\n---\nHelp.",
+            "---\ndescription: d\ntools:\n- \"db/*\"\n---\nHelp.",
+        ),
         ("chatagent\n---\ndescription: Helps\n---\nHelp.", "---\ndescription: Helps\n---\nchatagent\nHelp."),
         (
             "---\ndescription: Helps\n\nYou help with plans.\n\nThen: stop\n---\nMore.",
@@ -107,6 +111,7 @@ fn advice_names_the_cure() {
         (instructions, "---\napplyTo: 'src/**;!src/api/**'\n---\nTabs.", "remove those that start with `!`"),
         (instructions, "---\nglobs: **/*.ts\n---\nTabs.", "quotes"),
         (".github/hooks/a.json", r#"{"hooks": {"subagentStopped": [{"command": "true"}]}}"#, "`subagentStop`"),
+        (".github/hooks/a.json", r#"{"events": ["PreToolUse"], "script": "a.js"}"#, "Add `hooks`"),
         (AGENT, "---\ndescription: Helps\nmcp-servers: [github]\n---\nHelp.", "`NAME/*`"),
         (AGENT, "---\ndescription: Helps\ntools: [read, exec]\n---\nHelp.", "`execute`"),
         (".github/skills/a/SKILL.md", "---\nname: CI/CD\ndescription: Ships\n---\nShip.", "`CI-CD`"),

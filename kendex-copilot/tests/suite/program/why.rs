@@ -156,6 +156,8 @@ fn an_item_that_only_a_hidden_manifest_lists_leads_to_that_manifest() {
     ]);
     let output = machine.run(&["why", "scout", "@repo", "--plugin-dir", "@kit"]);
     assert_says(&output, 1, &["in place of this manifest", "copy them to `com.github.copilot/agents`"]);
+    let of_plugin = machine.run(&["why", "kit", "@repo", "--plugin-dir", "@kit"]);
+    assert!(of_plugin.exit_code == 0 && !of_plugin.stdout.contains("warning"), "{}", of_plugin.stdout);
 }
 
 #[test]
