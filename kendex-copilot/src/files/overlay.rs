@@ -38,7 +38,7 @@ type Key = OsStr;
 type Key = Path;
 
 fn key(real: &Path) -> &Key {
-    real.as_ref()
+    Key::new(real)
 }
 
 /// Who answers for a path.

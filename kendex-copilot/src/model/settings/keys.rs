@@ -86,13 +86,12 @@ pub(crate) fn described_keys(layer: SettingsLayer) -> Vec<Key> {
     keys_of(layer).map(describe).collect()
 }
 
-/// The key that a name stands for in a layer, in either spelling (cases/settings/snake-case-keys).
+/// The key that a name stands for in a layer, in any spelling (cases/settings/snake-case-keys).
 pub(super) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str, Shape)> {
-    let camel = match written {
+    let camel = match in_snake_case(written).as_str() {
         "reasoning_effort" => "effortLevel".to_owned(),
-        "agent_directories" | "instruction_directories" | "hook_directories" => return None,
-        _ if written.contains(|c: char| c.is_ascii_uppercase()) => written.to_owned(),
-        _ => written.split('_').enumerate().map(|(index, word)| capitalized(word, index > 0)).collect(),
+        "agent_directories" | "instruction_directories" | "hook_directories" => written.to_owned(),
+        snake => snake.split('_').enumerate().map(|(index, word)| capitalized(word, index > 0)).collect(),
     };
     keys_of(layer).find(|(name, _)| *name == written || *name == camel)
 }
@@ -100,6 +99,16 @@ pub(super) fn find(layer: SettingsLayer, written: &str) -> Option<(&'static str,
 /// The camelCase name of the key that a written name stands for, if the layer may set it.
 pub(crate) fn key_name(layer: SettingsLayer, written: &str) -> Option<&'static str> {
     find(layer, written).map(|(name, _)| name)
+}
+
+/// A word ends where a capital follows a small letter, so `disabledMCPServers` has two (cases/settings/keys-with-capitals).
+fn in_snake_case(written: &str) -> String {
+    let mut snake = String::new();
+    for (before, letter) in std::iter::once(' ').chain(written.chars()).zip(written.chars()) {
+        snake.extend((before.is_ascii_lowercase() && letter.is_ascii_uppercase()).then_some('_'));
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
 }
 
 fn capitalized(word: &str, capital: bool) -> String {

@@ -201,7 +201,7 @@ const OTHER_NAMES: [(&str, &[&str]); 5] = [
     ("disabledMcpServers", &["disabledMcpjsonServers", "disabledServers", "excludedMcpServers"]),
     ("skillDirectories", &["skillDirs", "skillsDirs", "skillPaths", "skillsPaths", "skillFolders"]),
     ("agentDirectories", &["agentDirs", "agentsDirs", "agentPaths", "agentFolders"]),
-    ("effortLevel", &["reasoningEffort", "model_reasoning_effort"]),
+    ("effortLevel", &["model_reasoning_effort"]),
 ];
 
 /// Whether Copilot reads this key in this layer.

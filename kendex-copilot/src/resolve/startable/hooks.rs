@@ -311,10 +311,14 @@ impl<'a> HookStart<'a> {
             };
             mistaken(folder, "beside this file", prefix, otherwise)
         };
+        let config =
+            self.context.places.roots.config_folder.as_deref().filter(|_| self.source.origin == crate::Origin::User);
+        let in_config = |config| mistaken(config, "in the configuration folder", None, "Give the path in full.");
         let mistaken_folders = [
             plugin_folder.map(in_plugin),
             Some(mistaken(root, "at the project's root", in_shell(root, "$COPILOT_PROJECT_DIR/"), "Set `cwd` to `.`.")),
             self.source.path.parent().map(beside),
+            config.map(in_config),
         ];
         let search_path = match self.variable("PATH") {
             Variable::Set(path) => Some(path),
