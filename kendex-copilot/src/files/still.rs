@@ -123,9 +123,12 @@ impl<F: FileSystem> FileSystem for Still<F> {
         }
         // A link to nothing counts as absent itself, so only its folder can rule it out.
         path.parent().map(|folder| self.look_up(folder)).transpose()?;
-        let mut known = self.known();
-        let read = || self.files.read_link(path).map_err(|error| error.kind());
-        Ok(known.links.entry(path.into()).or_insert_with(read).clone()?)
+        if let Some(target) = self.known().links.get(path.as_os_str()) {
+            return Ok(target.clone()?);
+        }
+        let target = self.files.read_link(path).map_err(|error| error.kind());
+        self.known().links.insert(path.into(), target.clone());
+        Ok(target?)
     }
 
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {

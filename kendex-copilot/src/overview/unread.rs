@@ -66,7 +66,8 @@ fn of_its_folder(state: &State, path: &Path) -> Option<Diagnostic> {
 
 /// For a file in a plugin that loads, which does not give it.
 fn of_its_plugin(state: &State, path: &Path) -> Option<Diagnostic> {
-    let plugin = plugins_apart(state).find(|folder| path.starts_with(folder) && place_for(path).is_some())?;
+    place_for(path)?;
+    let plugin = plugins_apart(state).find(|folder| path.starts_with(folder))?;
     let is_cause = |found: &&Diagnostic| {
         matches!(found.code, DiagnosticCode::Shadowed | DiagnosticCode::UnreadFile)
             && found.path.as_ref().is_some_and(|path| path.starts_with(plugin))

@@ -96,7 +96,9 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
     }
     let line_start = yaml.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
     let line = yaml[line_start..].lines().next().unwrap_or_default();
-    if let Some(end_of_key) = before_unindented_list(yaml).filter(|_| problem.contains("expected ':'")) {
+    if problem.contains("expected ':'")
+        && let Some(end_of_key) = before_unindented_list(yaml)
+    {
         let gap = shift + end_of_key..shift + yaml.len() - yaml[end_of_key..].trim_start().len();
         let cause = "the frontmatter is not valid YAML (a `[` at the start of a line)";
         return Fault::new(DiagnosticCode::InvalidYaml, &(gap.end..gap.end + 1), cause, "Move it up behind its key.")

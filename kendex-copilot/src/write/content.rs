@@ -76,14 +76,13 @@ impl Content {
         stamp: Option<SystemTime>,
     ) -> Result<()> {
         let create = || self.create(&path.with_file_name(temporary), path, writing, stamp);
-        match create() {
-            // A write that was killed has left it.
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                discard_staged(path, temporary).map(|()| create())?
-            }
-            created => created,
+        let mut created = create();
+        // A write that was killed has left it.
+        if created.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists) {
+            discard_staged(path, temporary)?;
+            created = create();
         }
-        .map_err(|error| Error::io(path, &error))
+        created.map_err(|error| Error::io(path, &error))
     }
 
     #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix copies the owner of the file at `path`"))]

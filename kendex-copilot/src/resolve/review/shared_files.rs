@@ -25,7 +25,7 @@ const LINK_DEPTH: usize = 3;
 
 /// Marks the fixes as unsafe that only the tree shows to be so.
 pub(super) fn grade_fixes(reader: &mut Reader<'_>, findings: &mut [Diagnostic]) {
-    let mut others = OtherPrograms { reader, places: HashMap::new() };
+    let mut others = OtherPrograms { reader, places: HashMap::new(), read_by_scripts: HashMap::new() };
     for finding in findings.iter_mut().filter(|finding| finding.fix_safety == Some(FixSafety::Safe)) {
         let is_lost = finding.severity == Severity::Error;
         let is_safe = |edit| others.is_safe(edit) && !(is_lost && others.has_claudes_hooks(edit));
@@ -37,6 +37,8 @@ struct OtherPrograms<'a, 'r> {
     reader: &'a mut Reader<'r>,
     /// For each folder, the real paths that other programs read when they start there.
     places: HashMap<PathBuf, Vec<PathBuf>>,
+    /// By project, since one file of servers may have many fixes.
+    read_by_scripts: HashMap<PathBuf, bool>,
 }
 
 impl OtherPrograms<'_, '_> {
@@ -65,7 +67,8 @@ impl OtherPrograms<'_, '_> {
     fn is_read_by_a_script(&mut self, real: &Path) -> bool {
         let servers = at::PROJECT_MCP_SERVERS.path;
         let Some(project) = real.ancestors().nth(2).filter(|_| real.ends_with(servers)) else { return false };
-        telling_lines(self.reader, project).iter().any(|line| line.contains(servers))
+        let is_named = || telling_lines(self.reader, project).iter().any(|line| line.contains(servers));
+        *self.read_by_scripts.entry(project.into()).or_insert_with(is_named)
     }
 
     fn is_named_by_them(&mut self, real: &Path) -> bool {
