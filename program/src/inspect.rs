@@ -119,7 +119,9 @@ fn approvals(state: &State, pen: &Pen) -> String {
     }
     if let Some(folders) = of_folders().map(|rule| rule.pattern.as_deref().map(printable)).collect::<Option<Vec<_>>>() {
         let folders = folders.join(", ");
-        rows.push(format!("  A path outside these folders is {otherwise}, unless `--add-dir` adds it: {folders}\n"));
+        rows.push(format!(
+            "  A path outside these folders is {otherwise}, trusted or not, unless `--add-dir` adds it: {folders}\n"
+        ));
     }
     let denials = state.permission_rules.iter().filter(|rule| rule.effect == PermissionEffect::Deny);
     rows.extend(denials.map(|rule| {

@@ -1,11 +1,13 @@
 """What the real CLI does in place of what a set-up seems to say, as findings and `why` describe it."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
 import kendex_copilot as copilot
 import probe
+from probe.active import WaitsForUserError
 from probe.model import offered_tools
 from probe.slips import marks
 from probe.slips.stand_ins import PORT, SERVER
@@ -201,3 +203,14 @@ def test_a_prompt_run_starts_no_skill_by_its_command(question, mode):
         is_started = "SKILL_TEXT" in json.dumps(probe.ask_at(question, case, root)["modelRequests"])
         (story,) = copilot.resolve(root / "repo", home=root / "home", env={}, mode=mode).why("spec").items
     assert is_started == (mode == "interactive") == ("You can start it" in story.remarks[0])
+
+
+@pytest.mark.parametrize("flags", [["--yolo"], ["--allow-all"], [ALLOW], ["--yolo", "--trust-folder"]])
+def test_to_allow_everything_trusts_no_folder(flags):
+    case = {"files": {"repo/README.md": "Hello"}, "trusted": False, "flags": flags, "mode": "interactive"}
+    with probe.scratch_tree(case) as root:
+        state = copilot.resolve(root / "repo", home=root / "home", env={}, cli_args=flags)
+        warned = [found for found in state.diagnostics if found.code == "untrusted"]
+        assert len(warned) == ("--trust-folder" not in flags)
+        with pytest.raises(WaitsForUserError) if warned else nullcontext():
+            probe.ask_at("active", case, root)

@@ -69,7 +69,7 @@ explained! {
         GlobNeverMatches,
         /// Copilot passes over an `@path` import.
         ImportSkipped,
-        /// An `@path` import sends a file that the model gets anyway.
+        /// An `@path` import or a second file sends text that the model gets anyway.
         SentTwice,
         /// There are more skills than Copilot describes to the model.
         SkillsOverBudget,

@@ -39,7 +39,22 @@ pub(super) fn on_use(index: &Index<'_>, item: &StateItem) -> Vec<String> {
         index.state.startup_error.iter().map(|error| format!("Copilot does not start here: {}.", error.message));
     let of_agent = item.agent.iter().map(|agent| format!("It is used only with the agent {}.", quoted(agent)));
     let withheld = withheld_from_the_model(index, item).into_iter().chain(withheld_by_a_parent(index, item));
-    stopped.chain(of_agent).chain(of_its_kind(index, item)).chain(withheld).collect()
+    stopped.chain(of_agent).chain(of_its_kind(index, item)).chain(form_of_call(index, item)).chain(withheld).collect()
+}
+
+/// A program that expects the other form passes over every call (cases/hooks/both-spellings).
+fn form_of_call(index: &Index<'_>, item: &StateItem) -> Option<String> {
+    use HookEvent::{PostToolUse, PostToolUseFailure, PreToolUse};
+    let (event, _) = HookEvent::from_key(&item.name).filter(|_| item.kind == ItemKind::Hook)?;
+    let form = match index.pascal_hooks.contains(&(item.path.as_deref()?, item.line?)) {
+        true => {
+            "PascalCase, so the call has `tool_name` and `tool_input`, with Claude Code's names such as `Bash` and `Write`"
+        }
+        false => {
+            "camelCase, so the call has `toolName` and `toolArgs`, with Copilot's names such as `bash` and `create`"
+        }
+    };
+    matches!(event, PreToolUse | PostToolUse | PostToolUseFailure).then(|| format!("Its event is in {form}."))
 }
 
 /// tests/live/test_surprises.py, test_a_subagent_hands_on_only_the_tools_that_it_has

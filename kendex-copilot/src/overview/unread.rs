@@ -44,7 +44,9 @@ pub(super) fn files<'a>(
         .chain(findings.iter().flat_map(|found| &found.path));
     let mut known: HashSet<_> = known.map(|path| locate(files, path)).collect();
     let candidates = sought.path.clone().map_or_else(|| search(state, files, sought, stories), |path| vec![path]);
-    let unknown = candidates.into_iter().filter(|path| known.insert(locate(files, path)));
+    // A file that gives other items is read, whatever words it has.
+    let unknown =
+        candidates.into_iter().filter(|path| !with_items.contains(&**path) && known.insert(locate(files, path)));
     let causes = unknown.filter_map(|path| {
         let of_what_holds_it = of_its_folder(state, &path).or_else(|| of_its_plugin(state, &path));
         of_what_holds_it.or_else(|| of_idle_plugin(state, files, &path)).or_else(|| not_read(state, &path))
@@ -175,6 +177,11 @@ fn place_for(path: &Path) -> Option<[&'static Location; 2]> {
         Some([&at::SCOPED_INSTRUCTIONS, &at::USER_SCOPED_INSTRUCTIONS])
     } else if is_markdown && (name.starts_with("skill") || ["skills", "commands", "prompts"].into_iter().any(is_in)) {
         Some([&at::PROJECT_SKILLS, &at::USER_SKILLS])
+    } else if name.ends_with(".json") && name.trim_start_matches('.').starts_with("mcp") {
+        Some([
+            if name.starts_with('.') { &at::DOT_MCP_SERVERS } else { &at::PROJECT_MCP_SERVERS },
+            &at::USER_MCP_SERVERS,
+        ])
     } else {
         (name.ends_with(".json") && is_in("hooks")).then_some([&at::PROJECT_HOOKS, &at::USER_HOOKS])
     }
@@ -183,9 +190,13 @@ fn place_for(path: &Path) -> Option<[&'static Location; 2]> {
 fn not_read(state: &State, path: &Path) -> Option<Diagnostic> {
     let [in_project, for_user] = place_for(path)?;
     let roots = &state.roots;
-    let project =
-        path.ancestors().find(|folder| folder.ends_with(in_project.path)).and_then(|place| place.ancestors().nth(2));
-    let file = if in_project.layout == Layout::Bundles { "as `NAME/SKILL.md` " } else { "" };
+    let place = path.ancestors().find(|folder| folder.ends_with(in_project.path));
+    let project = place.and_then(|place| place.ancestors().nth(in_project.path.split('/').count()));
+    let file = match in_project.kind {
+        ConfigKind::Skill => "as `NAME/SKILL.md` ",
+        ConfigKind::McpServers => "under `mcpServers` ",
+        _ => "",
+    };
     let fix = match (project, &roots.config_folder) {
         (Some(project), _) if project.starts_with(&roots.root) && !roots.cwd.starts_with(project) => {
             format!("Start Copilot in {}, or put it in the root's `{}`.", project.display(), in_project.path)

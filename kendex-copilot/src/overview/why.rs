@@ -1,6 +1,6 @@
 //! All that a state knows of the items with one name or path.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -90,6 +90,8 @@ pub(super) struct Index<'a> {
     /// A file that is reached twice loads as the first of its rows.
     pub(super) skills: HashMap<&'a Path, &'a ResolvedSkill>,
     pub(super) agents: HashMap<&'a Path, &'a ResolvedAgent>,
+    /// The file and the line of each hook whose event is written in Claude Code's way.
+    pub(super) pascal_hooks: HashSet<(&'a Path, u32)>,
     /// Why the session lacks the tools through which the model uses skills and agents.
     pub(super) without_skill_tool: Option<String>,
     pub(super) without_task_tool: Option<String>,
@@ -108,10 +110,13 @@ impl<'a> Index<'a> {
         let agents = state.agents.iter().rev().map(|row| (&*row.path, row)).collect();
         let [without_skill_tool, without_task_tool] = ["skill", "task"].map(|tool| state.why_not_offered(tool));
         let has_skills = state.skills.iter().any(|skill| skill.status == Status::Active);
+        let hooks = state.hooks.iter().chain(&state.agent_hooks);
+        let pascal_hooks = hooks.filter(|row| row.spelling == EventSpelling::Pascal).map(|row| (&*row.path, row.line));
         let mut index = Self {
             state,
             skills,
             agents,
+            pascal_hooks: pascal_hooks.collect(),
             without_skill_tool,
             without_task_tool,
             subagents_without_skills: narrow_subagents(state)
@@ -214,7 +219,10 @@ fn names_of<'a>(item: &'a StateItem, index: &Index<'a>) -> Vec<&'a str> {
         }
         ItemKind::Hook => {
             names.extend(HookEvent::from_key(&item.name).map(|(event, _)| event.key(EventSpelling::Pascal)));
-            let paths = item.detail.split([' ', '"', '\'']).filter(|word| word.contains(['.', '/']));
+            let after_matcher = item.detail.strip_prefix('[').and_then(|rest| rest.split_once("] "));
+            let mut words = after_matcher.map_or(&*item.detail, |(_, command)| command).split([' ', '"', '\'']);
+            let program = words.find(|word| !word.is_empty());
+            let paths = program.into_iter().chain(words.filter(|word| word.contains(['.', '/'])));
             names.extend(
                 paths.flat_map(|path| [Some(path.trim_start_matches("./")), path.rsplit(['/', '\\']).next()]).flatten(),
             );

@@ -101,6 +101,11 @@ pub(crate) enum Fact {
         bytes: usize,
         is_in_claudes_file: bool,
     },
+    /// Instructions that are always sent have the text of an earlier file.
+    TextRepeated {
+        first: PathBuf,
+        bytes: usize,
+    },
     /// Not every skill is described to the model. `needed` is the budget that would do.
     SkillsCut {
         first: String,

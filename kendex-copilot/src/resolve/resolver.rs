@@ -91,6 +91,7 @@ fn read_state(
     let permission_rules = permissions::resolve(&context, &mut reader);
     permissions::note_idle_patterns(&context, &mut reader, &servers.rows);
     start::note_idle_variables(&context, &mut reader);
+    start::note_wait_for_trust(&context, &mut reader);
     start::check_providers(&context, &mut reader);
     start::check_named_things(&context, &mut reader, &agents.rows);
     unread::note_misplaced(&context, &mut reader);

@@ -56,6 +56,18 @@ pub(super) fn note_idle_variables(context: &Context<'_>, reader: &mut Reader<'_>
     }
 }
 
+/// tests/live/test_surprises.py, test_to_allow_everything_trusts_no_folder
+pub(super) fn note_wait_for_trust(context: &Context<'_>, reader: &mut Reader<'_>) {
+    let flag = ["--yolo", "--allow-all", "--allow-all-tools"].into_iter().find(|flag| context.flags.has(flag));
+    if let Some(flag) = flag.filter(|_| context.flags.mode == Mode::Interactive && !context.gates.trust.cwd) {
+        let message =
+            format!("`{flag}` does not trust this folder, so the session first waits for the user to trust it");
+        let fix =
+            "Start Copilot with `--trust-folder`, or add the folder to `trustedFolders` in the user's `config.json`.";
+        reader.report(Diagnostic::info(DiagnosticCode::Untrusted, message).with_fix(fix));
+    }
+}
+
 /// Reports the files and the agent that flags name, where the CLI would not find them.
 pub(super) fn check_named_things(context: &Context<'_>, reader: &mut Reader<'_>, agents: &[ResolvedAgent]) {
     let Context { flags, places, options, .. } = context;

@@ -97,6 +97,8 @@ impl<'a> Intent<'a> {
             "it leads into an ignored folder or a submodule, which a new clone does not have"
         } else if found.code == Code::UnreadFile && self.is_shared_as_a_github_folder(path) {
             "this repository is laid out as a `.github` folder for other projects"
+        } else if self.are_servers_kept_out_of_git(found) {
+            "git ignores the file of servers that Copilot reads, so each person has their own"
         } else if self.signs.has_no_hook_for_this_system
             && matches!(found.code, Code::HookDeniesAll | Code::HookCannotRun)
         {
@@ -186,6 +188,11 @@ impl<'a> Intent<'a> {
         };
         let (checkout, is_list) = (self.checkout, is_file_of(ConfigKind::McpServers, path));
         is_list && *self.manifests.entry(path.into()).or_insert_with(|| checkout.document(path).is_some_and(is_one))
+    }
+
+    fn are_servers_kept_out_of_git(&self, found: &Diagnostic) -> bool {
+        let mut places = found.edits.iter().flat_map(|edit| &edit.move_to);
+        places.any(|place| is_file_of(ConfigKind::McpServers, place) && self.checkout.ignores(place))
     }
 
     fn are_servers_listed_elsewhere(&self, found: &Diagnostic, path: &Path) -> bool {

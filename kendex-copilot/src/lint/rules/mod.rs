@@ -101,6 +101,7 @@ rules! {
     import_not_expanded,
     import_not_loaded,
     import_repeats_file,
+    instructions_repeated,
     instructions_only_a_path,
     list_pattern,
     list_unknown_name,

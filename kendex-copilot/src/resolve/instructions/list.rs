@@ -10,11 +10,13 @@ use crate::locations::{GEMINI_FILE, Layout, Location, NESTED_CLAUDE_FILE, USER_I
 use crate::model::instruction::InstructionFile;
 use crate::paths::{below, way_from};
 use crate::resolve::claims::{Claims, duplicate, shadowed};
+use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::documents::InstructionDocument;
 use crate::resolve::reader::{Found, Reader};
 use crate::resolve::source::Source;
 use crate::rules::Rules;
 use crate::syntax::encoding;
+use crate::syntax::frontmatter::Frontmatter;
 use crate::text::{Text, without_bom};
 use crate::{Diagnostic, DiagnosticCode, Origin, PromptPart, PromptPartKind, Reason, ResolvedInstruction, Status};
 
@@ -25,6 +27,8 @@ pub(super) struct List {
     active_paths: HashSet<OsString>,
     /// The texts of single files.
     texts: Claims<String, PathBuf>,
+    /// What stands below the frontmatter of each file that is always sent.
+    bodies: Claims<String, PathBuf>,
     /// The project's scoped files by name, in a release where those clash.
     scoped_names: Option<Claims<(Layout, String), PathBuf>>,
     reads_claude_rules: bool,
@@ -48,6 +52,7 @@ impl List {
             rows: Vec::new(),
             active_paths: HashSet::new(),
             texts: Claims::new(),
+            bodies: Claims::new(),
             scoped_names: rules.scoped_names_clash.then(Claims::new),
             reads_claude_rules: rules.claude_rules,
             single_files: Vec::new(),
@@ -68,6 +73,14 @@ impl List {
         imports::note_sent_twice(reader, &self.single_files, &self.imports);
         self.parts.sort_by_key(|part| part.kind == PromptPartKind::ScopedInstructions);
         Instructions { rows: self.rows, parts: self.parts }
+    }
+
+    /// cases/instructions/duplicates-spare-folders
+    fn note_if_repeated(&mut self, reader: &mut Reader<'_>, path: &Path, sent: &str) {
+        let body = Frontmatter::find(sent).map_or(sent, |block| block.body).trim();
+        if let (false, Err(first)) = (body.is_empty(), self.bodies.claim(body.into(), path.into())) {
+            reader.note(Site::file(path), Fact::TextRepeated { first: first.clone(), bytes: body.len() });
+        }
     }
 
     /// Unlike a project's, the user's file must be UTF-8 (cases/instructions/invalid-utf8).
@@ -111,6 +124,7 @@ impl List {
             ..row(path.clone(), None, origin, None)
         };
         if self.push_row(row) {
+            self.note_if_repeated(reader, &path, without_bom(&text));
             self.parts.extend(parts);
             self.single_files.push(path);
             self.imports.extend(imports);
@@ -161,6 +175,9 @@ impl List {
             let part =
                 document.filter(|_| reason.is_none()).and_then(|sent| self.part_of(sent, path, &found.real, source));
             if self.push_row(row(path.clone(), apply_to, source.origin, reason)) {
+                if let Some(whole) = part.as_ref().filter(|part| part.kind == PromptPartKind::Instructions) {
+                    self.note_if_repeated(reader, path, &whole.text);
+                }
                 self.parts.extend(part);
             }
         }

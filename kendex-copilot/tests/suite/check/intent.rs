@@ -508,6 +508,15 @@ fn a_repository_may_be_the_github_folder_of_others() {
 }
 
 #[test]
+fn unread_servers_are_a_note_if_git_ignores_their_place() {
+    for (ignored, passes) in [(".github/mcp.json", true), (".vscode/mcp.json", false)] {
+        let servers = (".github/copilot/mcp.json", r#"{"mcpServers": {"db": {"command": "serve"}}}"#);
+        let folder = super::on_disk(&[(".gitignore", ignored), servers]);
+        assert_eq!(check(folder.path(), &Default::default()).unwrap().passed, passes, "{ignored}");
+    }
+}
+
+#[test]
 fn a_script_may_decode_the_arguments_after_it_has_asked_for_their_type() {
     let hooks = (".github/hooks/a.json", r#"{"hooks": {"preToolUse": [{"command": "sh a.sh"}]}}"#);
     let script = r#"jq 'if (.toolArgs | type) == "string" then (.toolArgs | fromjson) else .toolArgs end'"#;

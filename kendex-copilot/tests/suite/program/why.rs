@@ -164,3 +164,26 @@ fn an_item_that_only_a_hidden_manifest_lists_leads_to_that_manifest() {
 fn an_agent_that_is_only_described_in_instructions_is_none() {
     assert_story(&[("repo/AGENTS.md", "Ask @scout.")], "scout", 1, &["AGENTS.md", "defines no agent"]);
 }
+
+#[test]
+fn a_hook_goes_by_its_program_and_says_in_which_form_it_gets_a_call() {
+    let hooks = r#"{"hooks": {"PreToolUse": [{"bash": "echo seen", "matcher": "Edit"}],
+        "postToolUse": [{"bash": "true seen"}]}}"#;
+    let files = [("repo/.github/hooks/a.json", hooks)];
+    assert_story(&files, "echo", 0, &["✓ hook preToolUse", "`tool_name`", "`Write`"]);
+    assert_story(&files, "true", 0, &["✓ hook postToolUse", "`toolName`", "`create`"]);
+    assert!(!with(&files).run(&["why", "seen", "@repo"]).stdout.contains("does not read"));
+}
+
+#[test]
+fn a_server_of_a_subproject_leads_to_its_folder() {
+    let files = [("repo/web/.mcp.json", r#"{"mcpServers": {"db": {"command": "serve"}}}"#)];
+    assert_story(&files, "db", 1, &["web/.mcp.json", "Start Copilot in", "the root's `.mcp.json`"]);
+}
+
+#[test]
+fn a_call_names_first_the_hook_that_cannot_start() {
+    let machine = with(&[("repo/.github/hooks/a.json", HOOKS)]);
+    let output = machine.run(&["inspect", "@repo", "--call", "view", r#"{"path": "a"}"#]);
+    assert_says(&output, 0, &["cannot start as it is, and then denies the call", "1 more"]);
+}

@@ -1,10 +1,12 @@
 //! The hooks that can overrule the rules on a call (cases/permissions/hooks-overrule).
 
+use std::collections::HashSet;
+
 use super::PermissionEffect::Only;
 use super::PermissionSubject::Agent;
 use super::{Judge, PermissionDecision, PermissionFactor, PermissionFactorKind};
 use crate::diagnostic::quoted;
-use crate::{HookEvent, ResolvedHook, Status};
+use crate::{DiagnosticCode, HookEvent, ResolvedHook, Status};
 
 /// `is_requested` if Copilot gets as far as to request permission for the call.
 pub(super) fn factors(
@@ -21,14 +23,16 @@ pub(super) fn factors(
             .into_iter()
             .chain(of_agent.filter(|hook| is_of_chosen_agent(judge, hook)))
     };
-    let before =
-        firing(HookEvent::PreToolUse, Some(tool)).map(|hook| of_hook(hook, "can allow, deny or change the call"));
-    let mut factors: Vec<_> = before.collect();
-    if is_requested {
-        factors.extend(
-            firing(HookEvent::PermissionRequest, Some(tool)).map(|hook| of_hook(hook, "can allow or deny the call")),
-        );
-    }
+    let denials = state.diagnostics.iter().filter(|found| found.code == DiagnosticCode::HookDeniesAll);
+    let broken: HashSet<_> = denials.filter_map(|found| Some((found.path.as_deref()?, found.line?))).collect();
+    let is_broken = |hook: &ResolvedHook| broken.contains(&(&*hook.path, hook.line));
+    let before = firing(HookEvent::PreToolUse, Some(tool)).map(|hook| (hook, "can allow, deny or change the call"));
+    let asked = firing(HookEvent::PermissionRequest, Some(tool)).map(|hook| (hook, "can allow or deny the call"));
+    let (failing, sound): (Vec<_>, Vec<_>) =
+        before.chain(asked.filter(|_| is_requested)).partition(|(hook, _)| is_broken(hook));
+    // The answer's message names only the first.
+    let failing = failing.into_iter().map(|(hook, _)| (hook, "cannot start as it is, and then denies the call"));
+    let mut factors: Vec<_> = failing.chain(sound).map(|(hook, power)| of_hook(hook, power)).collect();
     if decision == PermissionDecision::Ask {
         let prompts =
             firing(HookEvent::SessionStart, None).filter(|hook| hook.submits_prompt(judge.rules_of_session()));
