@@ -90,8 +90,8 @@ impl Check {
         (options.fail_on, options.baseline) = (self.fail_on, self.baseline);
         (options.config, options.org_config) = (self.config, self.org_config);
         (options.mode, options.cli_version) = (self.mode, self.cli_version.unwrap_or_default());
-        if let [first, others @ ..] = &self.platform[..] {
-            (options.platform, options.other_platforms) = (*first, others.to_vec());
+        if let Some(first) = self.platform.first() {
+            (options.platform, options.other_platforms) = (*first, self.platform);
         }
         // Only the text promises what `--fix` repairs.
         options.fix_machine = (format == ReportFormat::Text).then(|| context.machine.clone());

@@ -36,7 +36,8 @@ pub(super) fn judge(
     checkout.visit_sessions(&search.parts, &machine, resolver, &mut |checkout, session, mut state| {
         judged.watch.append(&mut state.watch);
         let part = session.part();
-        let has_no_hook_for_this_system = intent::has_no_hook_for_this_system(&state);
+        let has_no_hook_for_this_system =
+            !options.other_platforms.contains(&options.platform) && intent::has_no_hook_for_this_system(&state);
         let has_listed_namesake = part.kind == CheckedKind::Plugin
             && !judge.listed.contains_key(&part.path)
             && state.plugins.iter().any(|plugin| judge.listed_names.contains(&plugin.name));
@@ -50,7 +51,13 @@ pub(super) fn judge(
         let is_in_another_form = part.kind == CheckedKind::Collection
             && !search.is_named(&part.path)
             && intent::lacks_frontmatter_throughout(items.len(), &findings);
-        let signs = Signs { samples, has_no_hook_for_this_system, has_listed_namesake, is_in_another_form };
+        let signs = Signs {
+            samples,
+            may_have_forms: options.org_config.is_none(),
+            has_no_hook_for_this_system,
+            has_listed_namesake,
+            is_in_another_form,
+        };
         let mut intent = Intent::new(checkout, search, &part, signs);
         judged.findings.extend(findings.into_iter().map(|found| intent.grade(found)));
         judged.items.extend(items);

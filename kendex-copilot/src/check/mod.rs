@@ -194,7 +194,7 @@ impl Reading {
             judge::judge(&mut checkout, search, options, kept.take().unwrap_or(&mut Resolver::default()))
         };
         let Judged { mut findings, mut items, parts, watch } =
-            platforms::judge_each(&verdicts.platforms(options), options, judge)?;
+            platforms::judge_each(verdicts.platforms(options), options, judge)?;
         self.watch = watch;
         findings.extend_from_slice(&search.diagnostics);
         findings.extend(checkout.unfollowed_ignore_files());

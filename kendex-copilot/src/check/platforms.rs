@@ -7,11 +7,16 @@ use super::judge::Judged;
 use crate::{Diagnostic, DiagnosticCode, Platform, Result, Severity};
 
 /// What `judge` gives for the first platform, with the findings of them all. One that only some have says which.
+///
+/// `judge` gets those that are `named` as `other_platforms`.
 pub(super) fn judge_each(
-    platforms: &[Platform],
+    named: Vec<Platform>,
     options: &CheckOptions,
     judge: &mut dyn FnMut(&CheckOptions) -> Result<Judged>,
 ) -> Result<Judged> {
+    let platforms =
+        Vec::from_iter(indexmap::IndexSet::<_>::from_iter([options.platform].into_iter().chain(named.clone())));
+    let options = &CheckOptions { other_platforms: named, ..options.clone() };
     let mut judged = judge(options)?;
     if platforms.len() < 2 {
         return Ok(judged);

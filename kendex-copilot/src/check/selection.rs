@@ -37,7 +37,13 @@ impl Selection {
     /// The named paths but for those such as `.github/agents`, which are only a piece of a project.
     pub(super) fn starting_points(&self) -> Vec<&Path> {
         let named = self.named.iter().map(|(placed, _)| placed.as_path());
-        named.filter(|path| project_around(path, Some(&self.dir)).is_none()).collect()
+        let is_loose_instructions = |path: &Path| {
+            let mut places = in_scope(Scope::Project).filter(|place| place.kind == ConfigKind::Instructions);
+            places.any(|place| path.file_name().is_some_and(|name| name == place.path))
+        };
+        // No search takes a folder for a project because of its `AGENTS.md`.
+        let start = |path| Path::parent(path).filter(|_| is_loose_instructions(path)).unwrap_or(path);
+        named.filter(|path| project_around(path, Some(&self.dir)).is_none()).map(start).collect()
     }
 
     /// The rest of the named paths.

@@ -75,11 +75,11 @@ impl Verdicts {
         checkout.relative(folder).is_some_and(|relative| config.ignored.cover(&relative, true))
     }
 
-    /// Every platform that anyone asks for, once.
+    /// The platforms that anyone asks for by name. A lone `platform` may be only that of the machine.
     pub(super) fn platforms(&self, options: &CheckOptions) -> Vec<Platform> {
         let configured = self.organization.iter().chain([&self.repository]).flat_map(|config| &config.platforms);
-        let all = [&options.platform].into_iter().chain(&options.other_platforms).chain(configured);
-        all.copied().collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        let first = options.other_platforms.first().map(|_| &options.platform);
+        first.into_iter().chain(&options.other_platforms).chain(configured).copied().collect()
     }
 
     /// Fills the report from the findings, which are sorted by file and place. `was_read` says whether the check

@@ -56,7 +56,11 @@ pub(crate) fn blank_form_in(relative: &Path) -> Option<&str> {
         };
         pieces.any(|piece| is_a_form(&piece))
     };
-    relative.iter().filter_map(|name| name.to_str()).find(says_so)
+    // A skill called `examples` is about those.
+    let skill =
+        relative.parent().and_then(Path::file_name).filter(|_| relative.ends_with(crate::locations::SKILL_FILE));
+    let names = relative.iter().filter(|name| Some(*name) != skill || !name.as_encoded_bytes().ends_with(b"s"));
+    names.filter_map(|name| name.to_str()).find(says_so)
 }
 
 /// The folder of this relative path that holds other people's work. Below `skills`, `vendor` is the name of a skill.

@@ -328,6 +328,9 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4)
+        // Two letters turn a name into its opposite.
+        .filter(|candidate| !(name.starts_with("include") && candidate.starts_with("exclude")))
+        .filter(|candidate| !(name.starts_with("exclude") && candidate.starts_with("include")))
         .map(|candidate| (strsim::osa_distance(&plain, &folded(candidate)), candidate))
         .filter(|(distance, candidate)| *distance <= tolerance || (*distance == 1 && is_short_slip(candidate)))
         .min_by_key(|(distance, candidate)| (*distance, strsim::osa_distance(name, candidate)))

@@ -66,7 +66,7 @@ macro_rules! checks {
         })*
     };
 }
-checks!(UnreadKey then defaults::lower, Header, Unscoped, Glob, ToolEntry, ToolList, Hook, ToolMatcher, Server, Argument, StringValue);
+checks!(UnreadKey then defaults::lower, RepeatedKey, Header, Unscoped, Glob, ToolEntry, ToolList, Hook, ToolMatcher, Server, Argument, StringValue);
 
 fn document(item: Option<&str>, findings: &mut Findings<'_>, run: impl Fn(&Check, File<'_>) -> Option<Fault>) {
     if findings.is_full() {

@@ -83,7 +83,9 @@ fn starts_with_a_letter(text: &str) -> bool {
 }
 
 fn is_option(word: &str) -> bool {
-    word.starts_with('-') && starts_with_a_letter(word.trim_start_matches('-'))
+    // A search term such as `-label:bug` is none.
+    let name = word.split('=').next().unwrap_or_default();
+    word.starts_with('-') && starts_with_a_letter(word.trim_start_matches('-')) && !name.contains(':')
 }
 
 /// An option such as `--jvm-args` or `-e`, whose one value may well hold options.
@@ -102,6 +104,13 @@ fn holds_several(argument: &str, previous: Option<&str>) -> bool {
         () if first.contains('=') && (takes_options(first) || !has_later_option) => false,
         () => stands_alone || !previous.is_some_and(|word| is_option(word) && takes_options(word)),
     }
+}
+
+/// Whether several of these words may be the one value of an option, as in `--header Name: value`.
+pub(crate) fn may_hold_a_long_value(argument: &str) -> bool {
+    let words = Vec::from_iter(argument.split_whitespace());
+    let takes_value = |word: &str| is_option(word) && !PLAIN_OPTIONS.contains(&word);
+    words.windows(3).any(|words| takes_value(words[0]) && !is_option(words[1]) && !is_option(words[2]))
 }
 
 /// Hands over the arguments of `entry` that have a shell's syntax. Its program stands under `key`.

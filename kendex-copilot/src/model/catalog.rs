@@ -89,7 +89,7 @@ pub fn write_plugin_catalog(catalog: &PluginCatalog) -> String {
 /// The catalog, and beside each entry its inline parts (cases/plugins/catalog-faults, cases/plugins/catalog-values).
 pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<(PluginCatalog, Vec<ManifestFile>), Reason> {
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
-        let document = json::parse_object(text, Dialect::Strict)?;
+        let document = super::subject::read_json(text, Dialect::Strict, &mut parsing.findings)?;
         let mut fields = Fields::of(&document, Object(CATALOG));
         let name = fields.required("name", read_name);
         let owner = fields.required("owner", |node| check_person(node).and_then(|()| node.free_map()));

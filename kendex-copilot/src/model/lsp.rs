@@ -124,7 +124,7 @@ pub(crate) fn read(
 ) -> Result<(LspConfig, Vec<PlacedLspServer>), Reason> {
     let dialect = if place == LspConfigPlace::User { Dialect::Commented } else { Dialect::Strict };
     let read = |findings: &mut Findings<'_>| -> Checked<_> {
-        let document = json::parse_object(text, dialect)?;
+        let document = super::subject::read_json(text, dialect, findings)?;
         check_wrapped(&document)?;
         let mut fields = Fields::new(&document).with_other_names(OTHER_WRAPPERS);
         let placed = fields.required(WRAPPER, |node| read_servers(node, findings));

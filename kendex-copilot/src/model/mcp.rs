@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::keys::servers as keys;
-use super::subject::{Owner, Parts, Server};
+use super::subject::{Owner, Parts, Server, read_json};
 use super::{Parsed, Parsing, arguments, tools};
 use crate::diagnostic::{Fault, Findings, Lines, debug_showing, nearest, quoted};
 use crate::limits::ENTRIES_PER_FILE;
@@ -222,7 +222,7 @@ pub(crate) fn read(
 ) -> Result<(McpConfig, Vec<PlacedServer>), Reason> {
     // cases/mcp/jsonc-user-yes-workspace-no
     let dialect = if place == McpConfigPlace::User { Dialect::Commented } else { Dialect::Strict };
-    let read = json::parse_object(text, dialect)
+    let read = read_json(text, dialect, &mut parsing.findings)
         .map_err(Vec::from)
         .and_then(|document| read_document(&document, place, parsing));
     read.map_err(|faults| match place {
@@ -271,6 +271,9 @@ pub(crate) fn read_document(
                 let meant = || Some(Meant::new("mcpServers", Shape::Any));
                 Parts::of(document, Owner::ServerFile).unread_key(unread, meant, &mut parsing.findings);
             }
+            for stray in document.members().iter().filter(|member| is_a_whole_server(&member.value)) {
+                Parts::of(document, Owner::ServerFile).unread_key(stray, || None, &mut parsing.findings);
+            }
             wrapper.read(|node| node.map_like(SERVER_MAP))?
         }
         None => bare_entries(document, place)?,
@@ -309,6 +312,13 @@ pub(crate) fn read_document(
 
 pub(super) fn of_server(entry: &Member, faults: Vec<Fault>) -> Vec<Fault> {
     faults.into_iter().map(|fault| fault.of_item(&entry.key)).collect()
+}
+
+/// Whether this says how to start or reach a server, and has only a server's keys.
+pub(crate) fn is_a_whole_server(node: &Node) -> bool {
+    let has_text = |key| node.get(key).and_then(Node::as_str).is_some();
+    let is_remote = has_text("url") && node.get("type").and_then(Node::as_str).and_then(transport_of).is_some();
+    (has_text("command") || is_remote) && node.members().iter().all(|member| keys::SERVER.key(&member.key).is_some())
 }
 
 /// Whether this key holds servers under another program's name for the wrapper.

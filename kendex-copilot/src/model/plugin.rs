@@ -143,7 +143,7 @@ impl NamedPaths {
 }
 
 pub(crate) fn read(text: &str, parsing: &mut Parsing<'_>) -> Result<ManifestFile, Reason> {
-    let document = json::parse_object(text, Dialect::Strict);
+    let document = super::subject::read_json(text, Dialect::Strict, &mut parsing.findings);
     let document = document.map_err(|fault| parsing.findings.reject(fault, "Copilot ignores this manifest"))?;
     let mut file = read_keys(&document, parsing);
     if file.agent_plugins_version().is_some() {

@@ -8,10 +8,10 @@ use super::SettingsLayer;
 use super::arguments::ShellSyntax;
 pub(crate) use super::tools::ToolEntry;
 use crate::HookEvent;
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Fault, Findings};
 use crate::pattern::matcher::Matcher;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::{Fields, Meant, Member, Node, Shape};
+use crate::syntax::{Fields, Meant, Member, Node, Shape, json};
 
 /// What a map of keys describes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub(crate) enum Owner {
     Hook,
     /// A hook or a group on an event that takes no matcher. Only its `matcher` is handed over.
     MatcherOn(HookEvent),
-    /// A file with `mcpServers`. Only another map of servers beside that key is handed over.
+    /// A file with `mcpServers`. Only a server, or another map of servers, beside that key is handed over.
     ServerFile,
     Server {
         is_agents: bool,
@@ -59,6 +59,16 @@ pub(crate) struct UnreadKey<'a> {
     pub(crate) owner: Owner,
     /// The key that it looks like a slip for. The search is costly, so it waits until a rule asks.
     pub(crate) meant: &'a dyn Fn() -> Option<Meant>,
+}
+
+/// A key that comes again in its JSON object.
+pub(crate) struct RepeatedKey<'a>(pub(crate) &'a json::Replaced);
+
+/// Reads a JSON document, and hands over its repeated keys.
+pub(super) fn read_json(text: &str, dialect: json::Dialect, findings: &mut Findings<'_>) -> Result<Node, Fault> {
+    let (document, replaced) = json::parse_with_losses(text, dialect)?;
+    replaced.iter().for_each(|lost| RepeatedKey(lost).lint(None, findings));
+    Ok(document)
 }
 
 /// The frontmatter of an agent, a skill or an instruction file, if it is valid YAML.

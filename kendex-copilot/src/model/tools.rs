@@ -50,6 +50,8 @@ pub(crate) enum Mistake<'a> {
     ClaudesForm(Option<(&'a str, Option<&'a str>)>),
     /// `read edit`
     RunTogether { are_all_tools: bool },
+    /// `!execute`, and whether the other entries grant that.
+    Negation { is_granted: bool },
     /// `get_*`
     Wildcard,
     /// `SERVER/TOOL` in that server's own list.
@@ -114,13 +116,14 @@ fn skills(keys: &Node, findings: &Findings<'_>) -> Vec<Reference> {
 
 /// cases/agents/tools-at-run-time
 fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Reference> {
-    let Some(member) = keys.member("tools").filter(|_| entries.iter().all(|entry| entry != "*")) else {
-        return Vec::new();
-    };
+    let Some(member) = keys.member("tools") else { return Vec::new() };
+    let grants_all = entries.iter().any(|entry| entry == "*");
     let (mut references, mut granted, mut of_editor, mut in_quotes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let as_written =
         std::cell::LazyCell::new(|| Vec::from_iter(entries.iter().flat_map(|name| tool::granted_by(name))));
-    for (index, name) in entries.iter().map(String::as_str).enumerate() {
+    for (index, name) in
+        entries.iter().map(String::as_str).enumerate().filter(|(_, name)| !grants_all || negated(name).is_some())
+    {
         let grants = tool::granted_by(name);
         if !grants.is_empty() || tool::is_unmeasured(name) {
             granted.extend(grants);
@@ -141,7 +144,11 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
             of_editor.push((name, range));
             continue;
         }
-        let mistake = mistake_in(name);
+        let is_granted = |name| grants_all || tool::granted_by(name).iter().any(|tool| as_written.contains(tool));
+        // If nothing else is granted, a `-` is that of a list which lacks its spaces.
+        let negation = negated(name).filter(|_| name.starts_with('!') || grants_all || !as_written.is_empty());
+        let mistake =
+            negation.map(|name| Mistake::Negation { is_granted: is_granted(name) }).or_else(|| mistake_in(name));
         let mut refer_to = |name| references.push(Reference { name, span: findings.span(&range) });
         match mistake {
             None if !tool::claude_tools().any(|tool| tool == name) => refer_to(name.to_owned()),
@@ -149,7 +156,7 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
             Some(Mistake::ClaudesForm(Some((server, tool)))) if !super::is_claudes(findings.path()) => {
                 refer_to(format!("{server}/{}", tool.unwrap_or("*")));
             }
-            None | Some(Mistake::Arguments | Mistake::ClaudesForm(_)) => {}
+            None | Some(Mistake::Arguments | Mistake::ClaudesForm(_) | Mistake::Negation { .. }) => {}
             // What a slip is meant to grant counts as granted, so that mending it changes no other finding.
             Some(_) => granted.extend(words_of(name).filter_map(meant_in_agent).flat_map(tool::granted_by)),
         }
@@ -160,8 +167,14 @@ fn tools(keys: &Node, entries: &[String], findings: &mut Findings<'_>) -> Vec<Re
             ToolEntry { name, item, range, owner: Owner::Agent, mistake, is_redundant }.lint(None, findings);
         }
     }
-    ToolList { member, keys, granted: &granted, of_editor: &of_editor, in_quotes: &in_quotes }.lint(None, findings);
+    if !grants_all {
+        ToolList { member, keys, granted: &granted, of_editor: &of_editor, in_quotes: &in_quotes }.lint(None, findings);
+    }
     references
+}
+
+fn negated(entry: &str) -> Option<&str> {
+    entry.strip_prefix(['!', '-']).filter(|name| name.starts_with(char::is_alphabetic))
 }
 
 fn without_quotes(entry: &str) -> Option<&str> {

@@ -129,8 +129,11 @@ pub(crate) fn flaw(pattern: &str) -> Option<Flaw> {
         flaw.mended = next.mended;
     }
     // After a comma, `!GLOB` would match every file that GLOB does not.
-    let adds_no_negation = |mended: &String| mended.split(',').all(|part| !part.trim_start().starts_with('!'));
-    let mended = flaw.mended.filter(|mended| !mended.is_empty() && adds_no_negation(mended));
+    if flaw.mended.iter().flat_map(|mended| mended.split(',')).any(|part| part.trim_start().starts_with('!')) {
+        let fix = "Separate patterns with commas, and remove those that start with `!`, which exclude nothing.";
+        return Some(Flaw { fix, mended: None, ..flaw });
+    }
+    let mended = flaw.mended.filter(|mended| !mended.is_empty());
     // A pattern without a `/` is also tried on the name of a file in any folder.
     let leaves_the_root = |mended: &String| pattern.contains('/') && !mended.contains('/') && mended != "**";
     Some(Flaw { widens: mended.as_ref().is_some_and(leaves_the_root), mended, ..flaw })
@@ -267,11 +270,6 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
         ),
         _ => return None,
     };
-    // Once it stands alone, such a pattern makes the file apply nearly everywhere.
-    if mended.as_ref().is_some_and(|mended| mended.split(',').skip(1).any(|one| one.trim_start().starts_with('!'))) {
-        let fix = "Separate patterns with commas, and remove those that start with `!`, which exclude nothing.";
-        return Some(Flaw { cause, fix, mended: None, widens: false });
-    }
     Some(Flaw { cause, fix, mended, widens: false })
 }
 

@@ -113,6 +113,10 @@ fn variants(pattern: &str) -> Vec<String> {
     if !pattern.contains("**") && names[last].starts_with('*') {
         variants.push(with(last, format!("**/{}", names[last])));
     }
+    // Next.js names a folder `[locale]`.
+    if names.iter().any(|name| name.starts_with('[') && name.contains(']')) {
+        variants.push(pattern.replace('[', "[[]"));
+    }
     // VS Code's Local agent lets a pattern start in any folder.
     if is_word(names[0]) {
         variants.push(format!("**/{pattern}"));

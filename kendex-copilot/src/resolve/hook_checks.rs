@@ -73,15 +73,20 @@ impl<'a> HookChecks<'a> {
         }
     }
 
-    /// Notes the hooks that cannot start. Those of a file with one cause get one warning, at the hook that does most harm.
+    /// Notes the hooks that cannot start. Those of a file with one cause get one warning, but each that denies calls has
+    /// its own, so that a baseline cannot hide a new one.
     pub(super) fn finish(self, reader: &mut Reader<'_>) {
         for mut hooks in self.failures.into_values() {
             let worst = hooks.iter().position(|hook| hook.is_grave).unwrap_or_default();
-            let Failed { site, obstacle, harm, only_on_windows, .. } = hooks.remove(worst);
-            let obstacle = obstacle.at(&site, reader);
-            reader.note(site, Fact::HookCannotStart { obstacle, harm, only_on_windows });
-            for Failed { site, obstacle, harm, .. } in hooks.into_iter().filter(|hook| !hook.only_on_windows) {
-                reader.note(site, Fact::HookCannotStartEither { cause: obstacle.cause, advice: obstacle.fix, harm });
+            hooks[..=worst].rotate_right(1);
+            for (index, Failed { site, obstacle, harm, only_on_windows, is_grave }) in hooks.into_iter().enumerate() {
+                if index == 0 || (is_grave && !only_on_windows) {
+                    let obstacle = obstacle.at(&site, reader);
+                    reader.note(site, Fact::HookCannotStart { obstacle, harm, only_on_windows });
+                } else if !only_on_windows {
+                    reader
+                        .note(site, Fact::HookCannotStartEither { cause: obstacle.cause, advice: obstacle.fix, harm });
+                }
             }
         }
     }

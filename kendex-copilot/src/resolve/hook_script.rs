@@ -142,10 +142,16 @@ fn ignored_answer(code: &str, event: HookEvent, spelling: EventSpelling) -> Opti
                 return Some(("updatedInput", "modifiedArgs"));
             }
             if code.contains(read) {
-                return (spelling != EventSpelling::Pascal && is_only_nested(read)).then_some((NESTED, read));
+                let nested = (spelling != EventSpelling::Pascal && is_only_nested(read)).then_some(NESTED);
+                return nested.or_else(|| spoilt_denial(code, read)).map(|written| (written, read));
             }
-            let blocks = code.contains("\"decision\"") && has_any(code, &["\"block\"", "\"deny\""]);
-            blocks.then_some("decision").or(code.contains("stopReason").then_some("stopReason")).map(|key| (key, read))
+            let refuses =
+                |key: &&str| code.contains(&format!("\"{key}\"")) && has_any(code, &["\"block\"", "\"deny\""]);
+            let key = ["decision", "behavior", "permission_decision"].into_iter().find(refuses);
+            key.or(code.contains("stopReason").then_some("stopReason")).map(|key| (key, read))
+        }
+        HookEvent::PermissionRequest if !has_any(code, &FAILS) && !code.contains("behavior") => {
+            code.contains("permissionDecision").then_some(("permissionDecision", "behavior"))
         }
         HookEvent::AgentStop | HookEvent::SubagentStop => {
             (blocks_by_exit_code(code) && !code.contains("decision")).then_some(("exit 2", "decision"))
@@ -153,6 +159,25 @@ fn ignored_answer(code: &str, event: HookEvent, spelling: EventSpelling) -> Opti
         HookEvent::SessionStart => is_only_nested("additionalContext").then_some((NESTED, "additionalContext")),
         _ => None,
     }
+}
+
+/// What keeps every statement with this key from giving a denial in JSON on standard output
+/// (tests/live/test_lookalikes.py, test_a_denial_counts_in_one_form).
+fn spoilt_denial(code: &str, key: &str) -> Option<&'static str> {
+    const FORMS: [(&str, &str); 5] = [
+        (">&2", ">&2"),
+        ("echo {\"", "echo {…}"),
+        ("print({", "print({…})"),
+        ("console.log({", "console.log({…})"),
+        ("Decision\":\"block\"", "block"),
+    ];
+    let statements = code.split(['\n', ';']).flat_map(|line| line.split("&&")).flat_map(|part| part.split("||"));
+    let refusals = statements.filter(|one| one.contains(key) && (one.contains("deny") || !one.contains("allow")));
+    let form_of = |statement: &str| {
+        let statement = statement.replace("\": \"", "\":\"");
+        FORMS.iter().find(|(sign, _)| statement.contains(sign)).map(|(_, shown)| *shown)
+    };
+    refusals.map(form_of).collect::<Option<Vec<_>>>()?.pop()
 }
 
 /// Claude Code's way is a reason on stderr and the code 2. Scripts exit so after wrong arguments too.

@@ -1,6 +1,7 @@
 //! The dialects of JSON that Copilot reads.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
@@ -8,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::{Data, Member, Node, encoding, repair};
 use crate::diagnostic::Fault;
-use crate::limits::{DOCUMENT_NODES, FILE_BYTES, NESTING};
+use crate::limits::{DIAGNOSTICS_PER_FILE, DOCUMENT_NODES, FILE_BYTES, NESTING};
 use crate::text::without_bom;
 use crate::{DiagnosticCode, Map, Value};
 
@@ -40,16 +41,28 @@ impl Dialect {
     }
 }
 
+/// A member that is lost, since its key comes again in the same object.
+pub(crate) struct Replaced {
+    pub(crate) member: Member,
+    /// The place of the value that counts.
+    pub(crate) by: Range<usize>,
+}
+
 /// Reads a document whose top level must be an object. Of two equal keys the later counts.
 pub(crate) fn parse_object(text: &str, dialect: Dialect) -> Result<Node, Fault> {
-    let node = parse(text, dialect).map_err(|fault| match fault.code {
+    parse_with_losses(text, dialect).map(|(node, _)| node)
+}
+
+/// The same, with the members that are lost in that way.
+pub(crate) fn parse_with_losses(text: &str, dialect: Dialect) -> Result<(Node, Vec<Replaced>), Fault> {
+    let (node, replaced) = parse(text, dialect).map_err(|fault| match fault.code {
         DiagnosticCode::InvalidJson => {
             encoding::utf16(text).unwrap_or_else(|| fault.repaired_by(repair::json::syntax(dialect)))
         }
         _ => fault,
     })?;
     if node.is_map() {
-        return Ok(node);
+        return Ok((node, replaced));
     }
     Err(Fault::new(
         DiagnosticCode::WrongType,
@@ -64,7 +77,7 @@ pub(crate) fn write(members: Map) -> String {
     format!("{:#}\n", Value::Map(members))
 }
 
-fn parse(text: &str, dialect: Dialect) -> Result<Node, Fault> {
+fn parse(text: &str, dialect: Dialect) -> Result<(Node, Vec<Replaced>), Fault> {
     let invalid = |range, cause: &str, fix: &str| Fault::new(DiagnosticCode::InvalidJson, &range, cause, fix);
     let body = without_bom(text);
     let shift = text.len() - body.len();
@@ -89,7 +102,8 @@ fn parse(text: &str, dialect: Dialect) -> Result<Node, Fault> {
     })?;
     let nothing = if body.trim().is_empty() { "the file is empty" } else { "the file holds only comments" };
     let value = parsed.value.ok_or_else(|| invalid(0..0, nothing, "Write {} or delete the file."))?;
-    let node = Converter { shift, dialect, budget: DOCUMENT_NODES }.node(value, 1)?;
+    let mut converter = Converter { shift, dialect, budget: DOCUMENT_NODES, replaced: Vec::new() };
+    let node = converter.node(value, 1)?;
     // The parser with spans lets raw control characters and unusual spaces through; Copilot's strict one does not.
     if let (Dialect::Strict, Err(error)) = (dialect, serde_json::from_str::<IgnoredAny>(body)) {
         let line_start: usize = body.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
@@ -97,7 +111,7 @@ fn parse(text: &str, dialect: Dialect) -> Result<Node, Fault> {
         let cause = "the JSON holds a raw line break or tab in a string, or an unusual space outside one";
         return Err(invalid(at..at + 1, cause, "Write \\n or \\t in strings, and plain spaces elsewhere."));
     }
-    Ok(node)
+    Ok((node, converter.replaced))
 }
 
 fn too_big(cause: String) -> Fault {
@@ -108,6 +122,7 @@ struct Converter {
     shift: usize,
     dialect: Dialect,
     budget: usize,
+    replaced: Vec<Replaced>,
 }
 
 impl Converter {
@@ -148,21 +163,24 @@ impl Converter {
     }
 
     fn members(&mut self, object: ast::Object<'_>, depth: usize) -> Result<Vec<Member>, Fault> {
-        let mut seen = HashSet::new();
+        let mut seen = HashMap::<_, Range<usize>>::new();
         let mut members = Vec::with_capacity(object.properties.len());
         for property in object.properties.into_iter().rev() {
             let key_range = self.range(&property.name);
             let member =
                 Member { key: property.name.into_string(), key_range, value: self.node(property.value, depth + 1)? };
-            if seen.insert(member.key.clone()) {
+            let by = seen.entry(member.key.clone()).or_insert(member.value.range.clone()).clone();
+            if by == member.value.range {
                 members.push(member);
+            } else if self.replaced.len() < DIAGNOSTICS_PER_FILE {
+                self.replaced.push(Replaced { member, by });
             }
         }
         members.reverse();
         Ok(members)
     }
 
-    fn range(&self, value: &impl Ranged) -> std::ops::Range<usize> {
+    fn range(&self, value: &impl Ranged) -> Range<usize> {
         value.start() + self.shift..value.end() + self.shift
     }
 }

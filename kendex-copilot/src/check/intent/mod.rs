@@ -38,6 +38,9 @@ pub(super) struct Intent<'a> {
 pub(super) struct Signs<'a> {
     /// The name of the folder that marks the part as a sample.
     pub(super) samples: Option<&'a str>,
+    /// Whether an item's name can mark it as a blank form.
+    pub(super) may_have_forms: bool,
+    /// False if somebody has asked for this system by name.
     pub(super) has_no_hook_for_this_system: bool,
     /// Whether it is a plugin that no catalog lists, although one lists another folder under its name.
     pub(super) has_listed_namesake: bool,
@@ -148,7 +151,9 @@ impl<'a> Intent<'a> {
     fn sample<'p>(&'p self, found: &Diagnostic, path: &'p Path) -> Option<&'p str> {
         let is_lost = found.severity == Severity::Error || found.concern == Concern::UnreadPath;
         let folder = self.signs.samples.filter(|_| !self.search.is_asked_for(path));
-        folder.or_else(|| blank_form_in(path.strip_prefix(&self.part.path).ok()?).filter(|_| is_lost))
+        folder.or_else(|| {
+            blank_form_in(path.strip_prefix(&self.part.path).ok()?).filter(|_| is_lost && self.signs.may_have_forms)
+        })
     }
 
     fn is_placeholder(&self, path: &Path) -> bool {

@@ -31,11 +31,18 @@ fn check(review: &mut Review<'_, '_>) {
     let Some(paths) = (!scoped.is_empty()).then(|| review.paths_of_checkout()).flatten() else { return };
     let mut tree = Tree::new(&paths, GLOB_TRIES);
     let count = scoped.len();
-    scoped.retain(|(_, patterns)| patterns.iter().all(|pattern| tree.has_none_for(pattern)));
+    scoped.retain(|(_, patterns)| {
+        // As the second of `**/*.ts,tsx`.
+        let mut bare_words =
+            patterns.iter().take(DIAGNOSTICS_PER_FILE).filter(|it| it.chars().all(char::is_alphanumeric));
+        patterns.iter().all(|pattern| tree.has_none_for(pattern))
+            || bare_words.any(|word| tree.has_none_for(word) && tree.near_miss(word).is_some())
+    });
     let is_collection = scoped.len() > COLLECTION && scoped.len() * 2 > count;
     for (path, patterns) in scoped {
         let mut tried = patterns.iter().take(DIAGNOSTICS_PER_FILE);
-        let near = tried.find_map(|pattern| Some((pattern, tree.near_miss(pattern)?)));
+        let near =
+            tried.find_map(|pattern| Some((pattern, tree.has_none_for(pattern).then(|| tree.near_miss(pattern))??)));
         if is_collection && near.is_none() {
             continue;
         }

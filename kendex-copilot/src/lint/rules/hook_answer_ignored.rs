@@ -19,10 +19,10 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
     let &Fact::HookAnswerIgnored { event, spelling, written, read, is_for_vs_code } = fact else { return None };
     let message = format!("this hook answers with `{written}`, which the CLI ignores on `{}`", event.key(spelling));
     let value = match read {
-        "permissionDecision" => ", with the value `deny` to stop a call",
+        "permissionDecision" | "behavior" => ", with the value `deny` to stop a call",
         "decision" => ", with the value `block` and a `reason`, and exit 0",
         _ => "",
     };
-    let fix = format!("Have it print `{read}` at the top of its answer too{value}.");
+    let fix = format!("Have it print JSON to standard output that has `{read}` at the top{value}.");
     Some(RULE.finding(message).with_fix(fix).note_if(is_for_vs_code || spelling == EventSpelling::Pascal))
 }

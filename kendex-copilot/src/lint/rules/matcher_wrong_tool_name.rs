@@ -71,6 +71,12 @@ fn meant_tools(matcher: Matcher<'_>, word: &str) -> Option<Vec<String>> {
         tools = vec!["edit"];
     }
     let idle = !tools.is_empty() && is_choice() && !tools.iter().any(|tool| matcher.matches(tool));
+    // Copilot's own words for permissions stand for every tool of their kind.
+    match word {
+        "write" if !asks_permission => tools.extend(tool::runtime_names("Edit")),
+        "shell" if !asks_permission => tools.push("powershell"),
+        _ => {}
+    }
     idle.then(|| tools.into_iter().map(str::to_owned).collect())
 }
 

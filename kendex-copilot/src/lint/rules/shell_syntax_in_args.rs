@@ -1,5 +1,5 @@
 use crate::lint::prelude::*;
-use crate::model::arguments::ShellSyntax;
+use crate::model::arguments::{ShellSyntax, may_hold_a_long_value};
 
 pub(super) const RULE: Rule = Rule {
     name: "shell-syntax-in-args",
@@ -17,7 +17,7 @@ fn check(&Argument { node, list, syntax }: &Argument<'_>, _: File<'_>) -> Option
         ShellSyntax::SeveralInOne => (
             "the program gets this string as one argument, spaces included",
             "Give each argument a string of its own.",
-            Some(repair::split_item(node, &[' '])),
+            Some(repair::split_item(node, &[' '])).filter(|_| !node.as_str().is_some_and(may_hold_a_long_value)),
         ),
         ShellSyntax::Quotes => (
             "no shell removes the quotes inside this string, so the program gets them too",

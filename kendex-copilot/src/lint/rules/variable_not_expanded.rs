@@ -45,7 +45,12 @@ fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file
 /// A shell that is given a script passes the other arguments on as they are.
 fn reads_as_a_line(program: &str, args: &Node) -> bool {
     let script = args.items().first().and_then(Node::as_str).filter(|first| !first.contains(' '));
-    is_shell(program) && !(program.ends_with("sh") && script.is_some_and(|script| script.ends_with(".sh")))
+    // As in `docker run IMAGE sh -c LINE`.
+    let starts_one = args.items().windows(2).any(|pair| {
+        pair[0].as_str().is_some_and(is_shell) && pair[1].as_str().is_some_and(|option| option.starts_with(['-', '/']))
+    });
+    starts_one
+        || (is_shell(program) && !(program.ends_with("sh") && script.is_some_and(|script| script.ends_with(".sh"))))
 }
 
 /// One way to write a variable.

@@ -131,25 +131,27 @@ pub(crate) fn skip_other_json(text: &str, path: &Path, findings: &mut Findings<'
     let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let has_hooks = text.contains("\"hooks\"");
     let is_a_tools = ["package", "tsconfig"].iter().any(|start| name.starts_with(start))
+        || path.iter().rev().take_while(|part| *part != "hooks").any(|part| part == "fixtures")
         || path.iter().any(|part| part == "node_modules");
     let mentions_hooks = || {
         let text = text.to_ascii_lowercase();
-        let text = text.replace(['_', '-'], "");
+        let text = text.replace(['_', '-', ' '], "");
         let words = [
             "hook",
             "\"bash\"",
             "\"command",
             "\"powershell\"",
-            "\"version",
+            "\"version\":1,",
             "tooluse",
             "sessionstart",
             "sessionend",
             "stop\"",
         ];
-        name.contains("hook") || !text.contains("\":") || words.iter().any(|word| text.contains(word))
+        name.contains("hook") || !text.contains('"') || words.iter().any(|word| text.contains(word))
     };
-    let is_other =
-        !has_hooks && (is_a_tools || (!mentions_hooks() && json::parse_object(text, Dialect::Commented).is_ok()));
+    let is_json =
+        || json::parse_object(text, Dialect::Commented).err().is_none_or(|it| it.code == DiagnosticCode::WrongType);
+    let is_other = !has_hooks && (is_a_tools || (!mentions_hooks() && is_json()));
     if is_other {
         let cause = "the file has no `hooks`, so Copilot skips it; it is taken for the data of a hook's script";
         findings.info(Fault::new(

@@ -65,7 +65,7 @@ pub(crate) struct ReadHookFile {
 pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>) -> Result<ReadHookFile, Reason> {
     let read = |parsing: &mut Parsing<'_>| -> Checked<_> {
         // cases/hooks/personal-file-strict-json
-        let document = json::parse_object(text, Dialect::Strict)?;
+        let document = crate::model::subject::read_json(text, Dialect::Strict, &mut parsing.findings)?;
         let mut fields = Fields::of(&document, Object(keys::FILE)).with_other_names(meant::other_wrappers(&document));
         let mut placed = Vec::new();
         // cases/hooks/version-optional, cases/hooks/version-other
@@ -75,7 +75,9 @@ pub(crate) fn read_file(text: &str, place: HookPlace, parsing: &mut Parsing<'_>)
             other => {
                 let fault = if other.is_ok() { node.breach("must be 1", "") } else { node.mismatch("a number") };
                 let fix = "Write \"version\": 1.".into();
-                Err(Fault { fix, ..fault }.repaired_by(repair::set_literal(node, "1")).into())
+                // Without hooks it may be a script's data, with a version of its own.
+                let repair = document.member("hooks").map(|_| repair::set_literal(node, "1"));
+                Err(Fault { fix, ..fault }.repaired_by(repair).into())
             }
         });
         let disable_all_hooks = fields.optional("disableAllHooks", Node::boolean);

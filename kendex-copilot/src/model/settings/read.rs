@@ -10,7 +10,7 @@ use crate::model::hooks::{self, HookPlace, PlacedHook};
 use crate::model::subject::{Owner, Parts, unread_keys_below};
 use crate::rules::Rules;
 use crate::syntax::Shape;
-use crate::syntax::json::{self, Dialect};
+use crate::syntax::json::Dialect;
 use crate::syntax::{Checked, Meant, Member, Node, removal_if_null};
 use crate::{DiagnosticCode, Reason, Span, Value};
 
@@ -68,7 +68,7 @@ pub(crate) fn read_layer_under(
 fn read(replaced: &[&str], text: &str, layer: SettingsLayer, parsing: &mut Parsing<'_>) -> Checked<LayerFile> {
     // cases/settings/user-file-is-jsonc, cases/hooks/settings-comments
     let dialect = if layer.is_users() { Dialect::Commented } else { Dialect::Strict };
-    let document = json::parse_object(text, dialect)?;
+    let document = crate::model::subject::read_json(text, dialect, &mut parsing.findings)?;
     let sandbox = SandboxSettings::of(&document, &parsing.findings);
     let mut file = LayerFile { layer, sandbox, settings: Settings::default(), hooks: Vec::new(), keys: Vec::new() };
     let mut written = Vec::new();

@@ -11,7 +11,8 @@ use crate::paths::{below, normalize, relative_text};
 use crate::resolve::facts::{Fact, Site};
 use crate::resolve::reader::Reader;
 use crate::resolve::{Context, ResolvedInstruction};
-use crate::{Diagnostic, DiagnosticCode};
+use crate::text::Text;
+use crate::{Diagnostic, DiagnosticCode, HookEvent};
 
 impl Context<'_> {
     /// `has` says whether a plugin gives anything of a kind. If it does, more of that kind is taken to be for others.
@@ -36,6 +37,7 @@ impl Context<'_> {
                 plugin.report_unlisted_skills(reader);
             }
             plugin.report_parts_of_hidden_manifest(reader);
+            plugin.report_second_hook_file(reader);
             plugin.note_loose_extension(reader);
             plugin.note_instructions(reader, instructions);
         }
@@ -48,7 +50,9 @@ fn misnamed_hook_file(reader: &mut Reader<'_>, plugin: &Path) -> Option<PathBuf>
     let folder = plugin.join("hooks");
     let listing = reader.is_folder(&folder).then(|| reader.list(&folder))?;
     let names = listing.iter().map(|(name, _)| name).take(crate::limits::UNREAD_FILES);
-    let names = names.filter(|name| name.ends_with(".json") && !OTHERS.iter().any(|word| name.contains(word)));
+    let names = names.filter(|name| {
+        name.ends_with(".json") && *name != "hooks.json" && !OTHERS.iter().any(|word| name.contains(word))
+    });
     names.map(|name| folder.join(name)).find(|file| reader.peek(file).is_some_and(|text| text.contains("\"hooks\"")))
 }
 
@@ -200,6 +204,22 @@ impl Plugin {
                 _ => format!("copy `{}` to {own}", usual.path),
             };
             reader.report(note.with_fix(format!("If Copilot is to get those too, {cure}.")));
+        }
+    }
+
+    /// tests/live/test_lookalikes.py, test_a_plugin_has_one_hook_file
+    fn report_second_hook_file(&self, reader: &mut Reader<'_>) {
+        let is_usual = !self.follows_agent_plugins() && !self.names_a_place_for(ConfigKind::Hooks);
+        if !is_usual || !reader.exists(&self.row.path.join("hooks/hooks.json")) {
+            return;
+        }
+        let Some(second) = misnamed_hook_file(reader, &self.row.path) else { return };
+        let has_events = |text: Text| HookEvent::all_keys().any(|event| text.contains(&format!("\"{event}\":")));
+        // One such as `copilot-hooks.json` is the same hooks, for people who install by hand.
+        let is_variant = second.file_name().is_some_and(|name| name.to_string_lossy().contains("hooks"));
+        if !is_variant && reader.peek(&second).is_some_and(has_events) {
+            let found = Diagnostic::warning(DiagnosticCode::UnreadFile, "Copilot reads only one hook file of a plugin");
+            reader.report(found.in_file(second).with_fix("Merge it into `hooks/hooks.json`."));
         }
     }
 

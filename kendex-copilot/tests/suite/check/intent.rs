@@ -69,6 +69,14 @@ fn a_project_with_hooks_for_windows_alone_passes() {
     let hooks = r#"{"hooks": {"preToolUse": [{"powershell": "exit 0"}], "agentStop": [{"powershell": "exit 0"}]}}"#;
     let for_linux = r#"{"hooks": {"agentStop": [{"bash": "true"}]}}"#;
     fails_only_with(&[(".github/hooks/a.json", hooks)], &[(".github/hooks/b.json", for_linux)]);
+    for (named, passes) in [("windows", true), ("linux", false)] {
+        let config = format!(r#"{{"platforms": ["{named}"]}}"#);
+        let report = checked(&[(".github/hooks/a.json", hooks), (".github/kendex-copilot.json", &config)]);
+        assert_eq!(report.passed, passes, "{named}");
+    }
+    let mut both = in_memory(&[(".github/hooks/a.json", hooks)]);
+    both.other_platforms.push(Platform::Windows);
+    assert!(!check("/repo", &both).unwrap().passed);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod gate;
 mod git;
 mod harmless;
 mod intent;
+mod lookalikes;
 mod noise;
 mod parts;
 mod reach;
