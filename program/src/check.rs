@@ -1,10 +1,11 @@
 //! The gate, and its fixes.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
 use kendex_copilot::check::{CheckOptions, FailOn, FixOutcome, ReportFormat, check, check_and_fix, format_report};
-use kendex_copilot::{CliVersion, Diagnostic, Mode, Platform};
+use kendex_copilot::{CliVersion, Diagnostic, Mode, Platform, Severity};
 
 use crate::text::{Pen, lines};
 use crate::{Answer, Context, Output, one_of};
@@ -102,7 +103,13 @@ impl Check {
 fn account_of_fixes(outcome: &FixOutcome, pen: &Pen) -> String {
     let kept =
         outcome.trash.iter().map(|folder| format!("`undo` takes this back. The old files are in {}", folder.display()));
-    each("Fixed", &outcome.fixed, pen) + &each("Not fixed", &outcome.obstacles, pen) + &lines(kept)
+    let errors = outcome.report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    let still_broken: HashSet<_> = errors.map(|found| &found.path).collect();
+    let mut fixed = outcome.fixed.clone();
+    for finding in fixed.iter_mut().filter(|finding| still_broken.contains(&finding.path)) {
+        finding.message += " (the file has another error)";
+    }
+    each("Fixed", &fixed, pen) + &each("Not fixed", &outcome.obstacles, pen) + &lines(kept)
 }
 
 fn each(verb: &str, findings: &[Diagnostic], pen: &Pen) -> String {

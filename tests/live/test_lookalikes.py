@@ -107,3 +107,29 @@ def test_a_plugin_has_one_hook_file():
     files["repo/plugin.json"] = {"json": {"name": "kit"}}
     run, rules = run_and_check(files, flags=[ALLOW, "--plugin-dir=$ROOT/repo"], turns=[TOUCH])
     assert run["out"]["fired"] == "hooks\n" and rules == ["unread-file"]
+
+
+def test_which_language_servers_start():
+    extras = {"plain": {}, "enabled": {"enabled": False}, "folder": {"rootUri": "${workspaceFolder}"}}
+    servers = {
+        name: {"command": "sh", "args": ["-c", f"echo {name} >> $ROOT/out/log"], "fileExtensions": {f".{name}": "x"}}
+        | extra
+        for name, extra in extras.items()
+    }
+    files = {"repo/.github/lsp.json": {"json": {"lspServers": servers}}}
+    run, rules = run_and_check(files, turns=[{"tool": "lsp", "args": {"operation": "workspaceSymbol", "query": "x"}}])
+    assert set(run["out"]["log"].split()) == {"plain", "enabled"}
+    assert rules == ["server-enabled-false", "variable-not-expanded"]
+
+
+def test_a_list_of_tools_that_limits_nothing():
+    agent = "---\ndescription: >\n  Reviews\n  tools: [read]\n---\nHelp."
+    run, rules = run_and_check({"repo/.github/agents/a.agent.md": agent}, flags=[ALLOW, "--agent=a"])
+    assert "bash" in offered_tools(run["modelRequests"][-1]) and rules == ["key-inside-description"]
+
+
+def test_an_import_in_bold_is_none():
+    files = {"repo/AGENTS.md": "Follow **@a.md** and (@b.md)", "repo/a.md": "TEXT_A", "repo/b.md": "TEXT_B"}
+    run, rules = run_and_check(files)
+    sent = json.dumps(run["modelRequests"][0])
+    assert "TEXT_A" not in sent and "TEXT_B" in sent and rules == ["import-not-loaded"]

@@ -1,6 +1,6 @@
 //! The findings that a repository has accepted for now: a saved JSON report.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use super::{StaleEntry, fingerprint};
 use crate::files::FileSystem;
 use crate::limits::BASELINE_BYTES;
 use crate::text::as_saved;
-use crate::{Error, ErrorCode, Result};
+use crate::{Diagnostic, Error, ErrorCode, Result, Severity};
 
 #[derive(Deserialize)]
 struct Header {
@@ -21,13 +21,24 @@ pub(super) struct Baseline {
     diagnostics: Vec<Accepted>,
 }
 
-/// Only the fingerprint is needed. The rest tells a person which entry is meant.
+/// Only the fingerprint is needed.
 #[derive(Deserialize)]
-struct Accepted {
-    fingerprint: String,
+pub(super) struct Accepted {
+    pub(super) fingerprint: String,
+    severity: Option<String>,
+    message: Option<String>,
     code: Option<String>,
     rule: Option<String>,
     path: Option<String>,
+}
+
+impl Accepted {
+    /// A note covers a graver finding only if it said the same, as one does that stood back for another finding.
+    pub(super) fn covers(&self, finding: &Diagnostic) -> bool {
+        self.severity.as_deref() != Some("info")
+            || finding.severity == Severity::Info
+            || self.message.as_ref().is_none_or(|message| message.starts_with(&finding.message))
+    }
 }
 
 impl Baseline {
@@ -52,8 +63,8 @@ impl Baseline {
         serde_json::from_str(&json).map_err(malformed)
     }
 
-    pub(super) fn fingerprints(&self) -> HashSet<String> {
-        self.diagnostics.iter().map(|entry| entry.fingerprint.clone()).collect()
+    pub(super) fn by_fingerprint(&self) -> HashMap<&str, &Accepted> {
+        self.diagnostics.iter().map(|entry| (entry.fingerprint.as_str(), entry)).collect()
     }
 
     /// The entries that are left when those with the `matched` fingerprints are taken away.

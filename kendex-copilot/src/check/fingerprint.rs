@@ -1,7 +1,8 @@
 //! Gives each finding an identity that outlives moved lines, another checkout path and a reworded message.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::baseline::Accepted;
 use crate::checkout::{CheckedPart, Checkout};
 use crate::diagnostic::{Concern, sha256};
 use crate::files::FileSystem;
@@ -19,7 +20,7 @@ pub(super) fn assign(
     checkout: &Checkout<'_>,
     parts: &[CheckedPart],
     findings: &mut [Diagnostic],
-    baseline: &HashSet<String>,
+    baseline: &HashMap<&str, &Accepted>,
     max_threads: Option<u32>,
 ) -> Vec<Option<String>> {
     let by_file = Vec::from_iter(findings.chunk_by(|left, right| left.path == right.path));
@@ -34,9 +35,9 @@ pub(super) fn assign(
         let own = public.next(format!("{}\0{shown}", part.map_or(identity.clone(), |part| finding.identity(&part))));
         // Earlier releases hashed the exact text, and their baselines still count.
         let former = (!baseline.is_empty()).then(|| exact.next(format!("{identity}\0{written}")));
-        let accepted = former.and_then(|former| baseline.get(&own).or(baseline.get(&former)).cloned());
+        let accepted = former.and_then(|former| baseline.get(&*own).or(baseline.get(&*former)));
         finding.fingerprint = Some(own);
-        accepted
+        accepted.filter(|entry| entry.covers(finding)).map(|entry| entry.fingerprint.clone())
     };
     findings.iter_mut().zip(texts.into_iter().flatten()).map(assign_one).collect()
 }

@@ -93,7 +93,7 @@ impl Verdicts {
         report: &mut CheckReport,
     ) {
         let entries =
-            fingerprint::assign(checkout, &report.parts, &mut findings, &self.baseline.fingerprints(), max_threads);
+            fingerprint::assign(checkout, &report.parts, &mut findings, &self.baseline.by_fingerprint(), max_threads);
         let required = self.organization.as_ref().map(|config| config.fail_on.unwrap_or_default());
         let asked = self.asked_fail_on.or(required).unwrap_or_default();
         report.fail_on = required.map_or(asked, |required| required.min(asked));

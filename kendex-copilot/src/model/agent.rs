@@ -274,7 +274,7 @@ const SIGNS_OF_AN_AGENT: [&str; 8] = ["escr", "name", "tools", "model", "mcp", "
 
 fn is_a_prompt(text: &str) -> bool {
     let mut prose = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
-    prose.next().is_some_and(|first| first.starts_with("You are "))
+    text.starts_with("# Agent: ") || prose.next().is_some_and(|first| first.starts_with("You are "))
 }
 
 /// Notes Markdown that does not try to be an agent, and gives the reason why it is none (cases/agents/readme-in-folder).

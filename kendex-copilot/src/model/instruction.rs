@@ -212,6 +212,7 @@ fn salvage(yaml: &str, fault: Fault, findings: &mut Findings<'_>) -> Instruction
         && raw("alwaysApply") != Some("true");
     if ((yaml.contains("applyTo:") || has("paths:") || has_cursors_scope) && scope.is_none_or(lost))
         || has("excludeAgent:")
+        || yaml.lines().filter(|line| line.starts_with("applyTo:")).collect::<std::collections::HashSet<_>>().len() > 1
     {
         findings.warn(fault.so("Copilot misreads where this file applies"));
     } else if let Some((pattern, flaw)) = scope.into_iter().flatten().find_map(|one| Some((one, glob::flaw(one)?))) {

@@ -186,6 +186,7 @@ fn hand_over_unread_keys(Member { key: name, value: server, .. }: &Member, findi
         };
         Parts::of(server, Owner::LanguageServer).in_item(name).unread_key(member, meant, findings);
     }
+    Parts::of(server, Owner::LanguageServer).in_item(name).strings("rootUri", findings);
     let Some(extensions) = server.get("fileExtensions") else { return };
     for member in extensions.members().iter().filter(|member| member.key != extension_of(&member.key)) {
         Parts::of(extensions, Owner::FileExtensions).in_item(name).unread_key(member, || None, findings);

@@ -130,7 +130,8 @@ pub(crate) struct Argument<'a> {
     pub(crate) syntax: ShellSyntax,
 }
 
-/// One string in `excludeAgent`, in a saved approval, in a server's `args`, `env`, `url` or `headers`, or in a hook's `env` or `args`.
+/// One string in `excludeAgent`, in a saved approval, in a server's `args`, `env`, `url` or `headers`, in a hook's `env` or `args`,
+/// or in a language server's `rootUri`.
 pub(crate) struct StringValue<'a> {
     /// It may be secret, so no message repeats a value of a server or a hook.
     pub(crate) text: &'a str,

@@ -192,7 +192,7 @@ fn mistake_in(name: &str) -> Option<Mistake<'_>> {
         Mistake::ClaudesForm(
             Some(named).filter(|(server, tool)| !server.contains('*') && !tool.is_some_and(|tool| tool.contains('*'))),
         )
-    } else if words_of(bare).nth(1).is_some() && words_of(name).any(grants) {
+    } else if words_of(bare).nth(1).is_some() && words_of(name).chain(words_of(bare)).any(grants) {
         Mistake::RunTogether { are_all_tools: words_of(name).all(grants) }
     } else if name.strip_suffix("/*").unwrap_or(name).contains('*') {
         Mistake::Wildcard

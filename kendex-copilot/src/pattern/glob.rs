@@ -163,6 +163,28 @@ fn has_outer_comma(pattern: &str) -> bool {
     pattern.contains(',') && !pattern.contains(['{', '['])
 }
 
+/// For each space, whether it stands between two patterns. That in `**/Test Data/**` or `**/* Tests/**` is part of a name.
+fn spaces_that_separate(pattern: &str) -> impl Iterator<Item = bool> {
+    pattern.split(' ').zip(pattern.split(' ').skip(1)).map(move |(left, right)| {
+        let ends_a_pattern = match left.rsplit('/').next().unwrap_or_default() {
+            "*" => !right.starts_with(char::is_uppercase),
+            name => ["", "**"].contains(&name) || name.contains("*.") || (name.contains('.') && right.starts_with('*')),
+        };
+        right.starts_with("**/")
+            || (right.starts_with('*') && !pattern.contains('/'))
+            || (ends_a_pattern && right.contains('*'))
+    })
+}
+
+/// `*.ts|tsx` as `*.{ts,tsx}`.
+fn with_extensions_in_braces(pattern: &str) -> Option<String> {
+    let (start, extensions) = pattern.split_once("*.")?;
+    let are_words = extensions
+        .split('|')
+        .all(|one| !one.is_empty() && one.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()));
+    are_words.then(|| format!("{start}*.{{{}}}", extensions.replace('|', ",")))
+}
+
 fn first_flaw(pattern: &str) -> Option<Flaw> {
     let from_root = pattern.strip_prefix("${workspaceFolder}/").or(pattern.strip_prefix('/'));
     let (cause, fix, mended) = match pattern {
@@ -215,6 +237,9 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
         _ if pattern.starts_with("**/_.") => {
             ("matches only a file called `_`, which is what formatters make of a `*`", "Write `*` for the `_`.", None)
         }
+        _ if pattern.contains('|') && with_extensions_in_braces(pattern).is_some() => {
+            ("never matches: `a|b` is not supported", "Use `{a,b}`.", with_extensions_in_braces(pattern))
+        }
         _ if pattern.contains(['|', '，', '\n']) => (
             "never matches: only a plain comma separates patterns",
             "Separate patterns with commas.",
@@ -246,19 +271,13 @@ fn first_flaw(pattern: &str) -> Option<Flaw> {
             "Remove the spaces in the braces.",
             Some(pattern.replace(", ", ",")),
         ),
-        _ if pattern.contains(" *") => (
+        _ if spaces_that_separate(pattern).any(|separates| separates) => (
             "never matches: a space is no separator",
             "Separate patterns with commas.",
-            // In `My Docs *.md` or `src/ *.ts`, the space may as well belong to a name or be one too many.
-            pattern
-                .split(' ')
-                .all(|part| part.contains('*') && !part.ends_with('/'))
-                .then(|| pattern.replace(" *", ", *")),
-        ),
-        _ if pattern.contains(' ') && pattern.split(' ').all(|part| part.contains('*')) => (
-            "never matches: a space is no separator",
-            "Separate patterns with commas.",
-            Some(pattern.replace(' ', ", ")),
+            // In `My Docs *.md` or `src/ *.ts`, a space may as well belong to a name or be one too many.
+            (spaces_that_separate(pattern).all(|separates| separates)
+                && pattern.split(' ').all(|part| part.contains('*') && !part.ends_with('/')))
+            .then(|| pattern.replace(' ', ", ")),
         ),
         _ if pattern.starts_with(['"', '\'']) || pattern.ends_with(['"', '\'']) => {
             ("never matches: its quotes are part of it", "Put one pair of quotes around all the patterns.", None)

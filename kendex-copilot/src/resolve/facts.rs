@@ -326,7 +326,11 @@ pub(crate) enum Misreading {
     /// It compares the tool's name with `tested` alone.
     ShellsName { tested: &'static str, sent: &'static str },
     /// It compares the tool's name only with those of VS Code, such as this one.
-    EditorsNames(&'static str),
+    EditorsNames {
+        tested: &'static str,
+        /// Whether it answers `allow` to the calls that it passes over.
+        approves: bool,
+    },
     /// It decodes `toolArgs` as JSON text.
     ArgumentsAsText,
     /// It looks for a file under `file_path`.
@@ -360,6 +364,10 @@ pub(crate) enum SkippedImport {
     NoDot,
     /// Claude Code takes such a path.
     NotRelative {
+        is_in_claudes_file: bool,
+    },
+    /// The stars of `**@a.md**` count as part of the path, though not for Claude Code.
+    InBold {
         is_in_claudes_file: bool,
     },
     /// `from_file` is the right path, where the written one starts at the root.

@@ -30,13 +30,22 @@ const TESTS_A_TYPE: [&str; 10] =
 /// A hook that fails denies the call, whatever it prints.
 const FAILS: [&str; 7] = ["exit 1", "exit 2", "exit(1", "exit(2", "return 1", "return 2", "exitCode"];
 /// VS Code's Local agent reads the same hook files, and speaks Claude Code's form under either spelling.
-const OF_VS_CODE: [&str; 6] =
-    ["runTerminalCommand", "run_in_terminal", "editFiles", "replace_string_in_file", "create_file", "VS Code"];
+const OF_VS_CODE: [&str; 7] = [
+    "runTerminalCommand",
+    "run_in_terminal",
+    "runInTerminal",
+    "editFiles",
+    "replace_string_in_file",
+    "create_file",
+    "VS Code",
+];
 
 /// `text` is the hook's line and its scripts.
 pub(super) fn mismatch(text: &str, event: HookEvent, spelling: EventSpelling, is_claudes: bool) -> Option<Fact> {
     let is_comment = |line: &&str| ["#", "//", "* ", "/*"].iter().any(|start| line.starts_with(start));
-    let code = text.lines().map(str::trim_start).filter(|line| !is_comment(line)).collect::<Vec<_>>().join("\n");
+    // Python's `source .venv/bin/activate` brings none of the work.
+    let is_idle = |line: &&str| is_comment(line) || line.trim_end().ends_with("/activate");
+    let code = text.lines().map(str::trim_start).filter(|line| !is_idle(line)).collect::<Vec<_>>().join("\n");
     if has_any(&code, &LOADS_MORE) {
         return None;
     }
@@ -57,8 +66,13 @@ pub(super) fn mismatch(text: &str, event: HookEvent, spelling: EventSpelling, is
             (has_any(&code, &["toolArgs", "tool_input"]) && reads_key(&code, "file_path") && !reads_key(&code, "path"))
                 .then_some(Misreading::FilesKey)
         })
-        .or_else(|| only_editors_names(&code))?;
-    Some(Fact::HookMisreadsCall { misreading, is_for_others: is_for_vs_code || is_claudes })
+        .or_else(|| only_editors_names(&code, event))?;
+    let is_for_others = match misreading {
+        // VS Code sends no `toolName`, and an approval of every call does harm whoever it is written for.
+        Misreading::EditorsNames { approves, .. } => !approves && (is_claudes || text.contains("tool_name")),
+        _ => is_for_vs_code || is_claudes,
+    };
+    Some(Fact::HookMisreadsCall { misreading, is_for_others })
 }
 
 fn other_name_of_shell(code: &str, spelling: EventSpelling) -> Option<Misreading> {
@@ -69,14 +83,18 @@ fn other_name_of_shell(code: &str, spelling: EventSpelling) -> Option<Misreading
     [other, "shell"].into_iter().find(is_compared).map(|tested| Misreading::ShellsName { tested, sent })
 }
 
-fn only_editors_names(code: &str) -> Option<Misreading> {
+fn only_editors_names(code: &str, event: HookEvent) -> Option<Misreading> {
     const OF_THE_CLI: [&str; 8] = ["bash", "Bash", "edit", "Edit", "create", "Write", "view", "Read"];
     // Each keystroke comes here, so most scripts leave before they are split.
     (has_any(code, &["toolName", "tool_name"]) && has_any(code, &OF_VS_CODE)).then_some(())?;
+    // The `edit` of VS Code's `edit/editFiles` is no name of its own.
+    let code = &code.replace("edit/", "");
     let words: HashSet<_> = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-    let may_match = OF_THE_CLI.iter().any(|name| words.contains(name)) || folds_case(code);
+    let may_match = OF_THE_CLI.iter().any(|name| words.contains(name))
+        || code.lines().any(|line| folds_case(line) && !line.contains("command"));
     let tested = OF_VS_CODE.into_iter().find(|name| words.contains(name));
-    tested.filter(|_| !may_match).map(Misreading::EditorsNames)
+    let approves = event == HookEvent::PreToolUse && words.contains("permissionDecision") && words.contains("allow");
+    tested.filter(|_| !may_match).map(|tested| Misreading::EditorsNames { tested, approves })
 }
 
 /// tests/live/test_surprises.py, test_a_hook_is_waited_for_and_gets_the_call_in_no_variable
@@ -154,9 +172,12 @@ fn ignored_answer(code: &str, event: HookEvent, spelling: EventSpelling) -> Opti
             code.contains("permissionDecision").then_some(("permissionDecision", "behavior"))
         }
         HookEvent::AgentStop | HookEvent::SubagentStop => {
-            (blocks_by_exit_code(code) && !code.contains("decision")).then_some(("exit 2", "decision"))
+            let by_exit = (blocks_by_exit_code(code) && !code.contains("decision")).then_some("exit 2");
+            by_exit.or(is_only_nested("decision").then_some(NESTED)).map(|written| (written, "decision"))
         }
-        HookEvent::SessionStart => is_only_nested("additionalContext").then_some((NESTED, "additionalContext")),
+        HookEvent::SessionStart | HookEvent::UserPromptSubmitted => {
+            is_only_nested("additionalContext").then_some((NESTED, "additionalContext"))
+        }
         _ => None,
     }
 }

@@ -105,7 +105,7 @@ fn explain(error: &serde_norway::Error, yaml: &str, shift: usize) -> Fault {
             .repaired_by(Repair::new(move |_| Some(vec![(gap.clone(), " ".into())])));
     }
     let (problem, fix) = match problem {
-        _ if problem.contains("duplicate key") => (problem, "Keep one of the two."),
+        _ if problem.contains("duplicate key") => (problem, "Keep one of the two, and merge the other into it."),
         _ if yaml.len() <= MENDED_YAML_BYTES && !repair::joined_keys::joints(line, yaml).is_empty() => {
             ("two keys on one line", "Start a line with each key. If it is all one text, put it in quotes.")
         }

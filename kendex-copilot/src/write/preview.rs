@@ -118,6 +118,7 @@ impl Placed<'_> {
             let message = "the plan has no diff of this file, in which a secret cannot be told from the rest";
             return Some(Err((DiagnosticCode::Unsupported, message.into())));
         };
+        let old_shown = with_lines_in_the_clear(old, &old_shown, &new_shown);
         let name = |content: &Option<Content>, side: &str| match content {
             Some(_) => printable(&format!("{side}/{}", change.place)),
             None => "/dev/null".into(),
@@ -127,6 +128,13 @@ impl Placed<'_> {
         // The entries around the changed one are other people's business.
         Some(Ok(unified::diff(&old, &new, if self.is_shared { 0 } else { 3 }, deadline)))
     }
+}
+
+/// YAML that does not parse is masked nearly whole. A line that the mended text shows, but for its indentation, is no secret.
+fn with_lines_in_the_clear(old: &str, old_shown: &str, new_shown: &str) -> String {
+    let clear = std::cell::LazyCell::new(|| new_shown.lines().map(str::trim).collect::<std::collections::HashSet<_>>());
+    let lines = old.split_inclusive('\n').zip(old_shown.split_inclusive('\n'));
+    lines.map(|(line, shown)| if line != shown && clear.contains(line.trim()) { line } else { shown }).collect()
 }
 
 /// The warning that a destination has an apply to roll back.

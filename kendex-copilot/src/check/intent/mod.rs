@@ -102,6 +102,8 @@ impl<'a> Intent<'a> {
             "this repository is laid out as a `.github` folder for other projects"
         } else if self.are_servers_kept_out_of_git(found) {
             "git ignores the file of servers that Copilot reads, so each person has their own"
+        } else if found.rule == "plugin-part-misplaced" && self.are_the_projects_own_servers(path) {
+            "the repository is a project too, which has these servers for its own work"
         } else if self.signs.has_no_hook_for_this_system
             && matches!(found.code, Code::HookDeniesAll | Code::HookCannotRun)
         {
@@ -198,6 +200,13 @@ impl<'a> Intent<'a> {
     fn are_servers_kept_out_of_git(&self, found: &Diagnostic) -> bool {
         let mut places = found.edits.iter().flat_map(|edit| &edit.move_to);
         places.any(|place| is_file_of(ConfigKind::McpServers, place) && self.checkout.ignores(place))
+    }
+
+    fn are_the_projects_own_servers(&self, path: &Path) -> bool {
+        let root = &self.checkout.root;
+        path == locations::DOT_MCP_SERVERS.under(root)
+            && self.has_any(root, &[locations::PROJECT_AGENTS.path, locations::REPOSITORY_INSTRUCTIONS.path])
+            && !self.has_any(root, &[locations::CLAUDE_MANIFEST.path])
     }
 
     fn are_servers_listed_elsewhere(&self, found: &Diagnostic, path: &Path) -> bool {

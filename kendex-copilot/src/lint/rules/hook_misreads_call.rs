@@ -19,8 +19,11 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
             format!("this hook looks for the tool `{tested}`, but the CLI calls its shell `{sent}` here"),
             format!("Have it accept `{sent}` too."),
         ),
-        Misreading::EditorsNames(tested) => (
-            format!("this hook looks only for VS Code's tools, such as `{tested}`, which the CLI never calls"),
+        Misreading::EditorsNames { tested, approves } => (
+            format!(
+                "this hook looks only for VS Code's tools, such as `{tested}`, which the CLI never calls{}",
+                if approves { ", and its `allow` may then spare every call the CLI's question" } else { "" }
+            ),
             "For the CLI, have it accept `bash`, `edit` and `create` too, or on `PreToolUse` `Bash`, `Edit` and `Write`.".into(),
         ),
         Misreading::ArgumentsAsText => (

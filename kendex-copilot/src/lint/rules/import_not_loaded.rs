@@ -28,14 +28,17 @@ fn check(fact: &Fact, _: Rules) -> Option<Diagnostic> {
             Some(path) => format!("Write {}: the path starts at this file's folder.", quoted(path)),
             None => "Correct the path, which starts at this file's folder and takes no `#section`. Or put it in a code span.".into(),
         }),
+        SkippedImport::InBold { .. } => ("the stars count as part of the path".into(), "Remove the stars around it.".into()),
         SkippedImport::Ignored => ("git ignores that file, and it is not here".into(), "Install or write it.".into()),
         SkippedImport::Outside(bound) => (format!("it lies outside {}", bound.display()), "Copy the file in.".into()),
         SkippedImport::NotText => ("it is not UTF-8 text".into(), "Save it as UTF-8.".into()),
         SkippedImport::PastLimit(limit) => (limit.clone(), "Import less, and name the other files so that the model can read them.".into()),
     };
     let finding = RULE.finding(format!("Copilot does not import {}: {cause}", quoted(written))).with_fix(fix);
-    Some(
-        finding
-            .note_if(matches!(why, SkippedImport::NotRelative { is_in_claudes_file: true } | SkippedImport::Ignored)),
-    )
+    Some(finding.note_if(matches!(
+        why,
+        SkippedImport::NotRelative { is_in_claudes_file: true }
+            | SkippedImport::InBold { is_in_claudes_file: true }
+            | SkippedImport::Ignored
+    )))
 }

@@ -16,6 +16,17 @@ pub(super) const RULE: Rule = Rule {
 fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Option<Fault> {
     let meant = (owner == Owner::FileExtensions).then(|| crate::model::lsp::extension_of(&member.key))?;
     let message = "matches no file: an extension here is the last dot of a name and what follows it";
+    let fix_by_hand = match &member.key {
+        key if key.contains([',', '|', ' ']) => Some("Give each extension a key of its own."),
+        _ if member.value.as_str().is_some_and(|value| value.starts_with('.')) => Some("Swap the key and its value."),
+        key if !key.contains('.') && key.starts_with(char::is_uppercase) => {
+            Some("Remove it: a file without a dot gets no server.")
+        }
+        _ => None,
+    };
+    if let Some(fix) = fix_by_hand {
+        return Some(RULE.at_key(member, message, fix));
+    }
     let fault = RULE.at_key(member, message, format!("Write `{meant}`."));
     // `.d.ts` beside `.ts` does no harm, and `.ts` in its place would claim more files than were meant.
     let is_compound = member.key.trim_start_matches(['*', '/', '.']).contains('.');

@@ -42,6 +42,7 @@ rules! {
     // Other rules about one document.
     frontmatter_without_space,
     description_cut_short,
+    key_inside_description,
     key_repeated,
     model_policy_without_model,
     skill_hidden_from_model,

@@ -22,13 +22,20 @@ fn check(&Unscoped { keys, .. }: &Unscoped<'_>, file: File<'_>) -> Option<Fault>
     // Cursor ignores the globs of a rule that always applies, so such a file may be meant either way.
     let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true));
     let patterns = member.value.string_or_strings().unwrap_or_default();
+    // In `patterns: [CQRS]` or `include: ./base.md`, the key describes the text, and is no scope.
+    let are_globs = patterns.iter().any(|pattern| pattern.contains('*'));
+    let are_paths = are_globs || patterns.iter().any(|path| path.contains(['/', '.']) && !path.ends_with(".md"));
+    // With `trigger`, Windsurf and Antigravity need the key under its present name.
+    let can_rename = are_globs && !is_always_on && keys.member("trigger").is_none();
     // Both programs read `paths`.
     let meant = if file.is_claudes() { "paths" } else { "applyTo" };
     (member.value.as_str().is_some() || member.value.is_list())
-        .then(|| crate::syntax::misspelt(member, meant).repaired_if(!is_always_on))
+        .then(|| crate::syntax::misspelt(member, meant).repaired_if(can_rename))
         // Copilot sends a file without a scope for every path, which is what these ask for.
         .map(|fault| Fault {
-            is_note: is_always_on || patterns.iter().any(|pattern| ["", "**", "**/*"].contains(&pattern.as_str())),
+            is_note: is_always_on
+                || !are_paths
+                || patterns.iter().any(|pattern| ["", "**", "**/*"].contains(&pattern.as_str())),
             ..fault
         })
 }

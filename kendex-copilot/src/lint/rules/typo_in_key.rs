@@ -12,6 +12,13 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(key @ &UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
     let Meant { name, shape, is_sure, caveat } = (key.meant)()?;
+    // Generators note a file's own path under this key.
+    if owner == Owner::Instructions
+        && member.key == "path"
+        && member.value.as_str().is_some_and(|it| !it.contains('*') && it.ends_with(".md"))
+    {
+        return None;
+    }
     let fault = crate::syntax::misspelt(member, name);
     // A new name would do harm where it is taken, or where the value would then cost the whole item.
     let advised = |fault, fix| Fault { fix, repair: None, ..fault };

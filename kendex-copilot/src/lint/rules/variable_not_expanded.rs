@@ -36,6 +36,11 @@ fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file
         Owner::Server { is_plugins, .. } => of_an_editor(text)
             .or_else(|| of_a_folder(text, is_plugins, map.member("cwd").is_some()))
             .or_else(|| of_a_shell(text).filter(|_| !is_for_a_shell)),
+        // tests/live/test_lookalikes.py, test_which_language_servers_start
+        Owner::LanguageServer if text.contains(FOLDER_VARIABLES[0]) => {
+            let [mark, ..] = FOLDER_VARIABLES;
+            Some(Form { mark, shown: mark, fix: "Give the folder from the root, which is `.`.", instead: Some(".") })
+        }
         Owner::Hook => any_variable(text).filter(|_| !is_for_a_shell),
         _ => None,
     }?;

@@ -169,7 +169,10 @@ pub(crate) const INTO_AN_EVENT: &str =
 
 /// The key that shows a map to be one hook.
 pub(crate) fn own_command(map: &Node) -> Option<&Member> {
-    map.member("command").or(map.member("bash")).filter(|command| command.value.as_str().is_some())
+    ["command", "bash", "script"]
+        .into_iter()
+        .find_map(|key| map.member(key))
+        .filter(|command| command.value.as_str().is_some())
 }
 
 /// The fault of events, or of one hook, that stand at the top of a document, where they belong under `hooks`.

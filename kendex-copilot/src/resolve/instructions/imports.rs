@@ -203,6 +203,10 @@ impl Expansion<'_, '_> {
         if written.starts_with('~') || Path::new(written).has_root() {
             return Err(SkippedImport::NotRelative { is_in_claudes_file: is_claudes(file) });
         }
+        if written.ends_with('*') && self.reader.exists(&normalize(file.with_file_name(written.trim_end_matches('*'))))
+        {
+            return Err(SkippedImport::InBold { is_in_claudes_file: is_claudes(file) });
+        }
         let path = normalize(file.with_file_name(written));
         let is_file = !written.ends_with('/') && self.reader.kind(&path) == Some(FileKind::File);
         let real = is_file.then(|| self.reader.real(&path)).flatten().ok_or_else(|| self.missing(file, written))?;
@@ -232,6 +236,7 @@ impl Expansion<'_, '_> {
             SkippedImport::Missing { .. } | SkippedImport::Ignored | SkippedImport::NotRelative { .. } => {
                 is_of_a_document(mention.path)
             }
+            SkippedImport::InBold { .. } => is_of_a_document(mention.path.trim_end_matches('*')),
             _ => true,
         }
     }

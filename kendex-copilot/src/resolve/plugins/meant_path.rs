@@ -35,7 +35,10 @@ impl MeantPath {
             let respelt = candidates.iter().filter_map(|(path, _)| respelt(reader, base, path));
             respelt.map(|path| (path, true)).find(|(path, _)| *path != wrong)
         })?;
-        Some(Self { is_a_guess, ..Self::guess(&path, base)? })
+        // The folder of `skills/public-*` holds more than its author has picked.
+        let picks_some =
+            |name: &str| name.contains('*') && !name.split('.').next().unwrap_or_default().trim_matches('*').is_empty();
+        Some(Self { is_a_guess: is_a_guess || written.split(['/', '\\']).any(picks_some), ..Self::guess(&path, base)? })
     }
 
     pub(super) fn guess(path: &Path, base: &Path) -> Option<Self> {

@@ -236,7 +236,9 @@ pub(crate) fn quote(text: &str, value: Range<usize>) -> Vec<Splice> {
 
 fn double_apostrophes(text: &str, range: Range<usize>) -> Vec<Splice> {
     let places = text[range.clone()].match_indices('\'').map(|(at, _)| range.start + at);
-    places.map(|at| (at..at + 1, "''".to_owned())).collect()
+    // The backslash of `project\'s` was meant as an escape.
+    let is_escaped = |at: usize| text[..at].ends_with('\\') && text[at + 1..].starts_with(char::is_alphabetic);
+    places.map(|at| (at - usize::from(at > range.start && is_escaped(at))..at + 1, "''".to_owned())).collect()
 }
 
 /// For frontmatter that blank lines, an HTML comment or a code fence keep from the top of its file.

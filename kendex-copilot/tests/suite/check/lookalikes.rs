@@ -1,8 +1,10 @@
 //! Files that differ by a detail from harmless ones, and the reverse.
 
-use kendex_copilot::check::check;
+use kendex_copilot::FixSafety;
+use kendex_copilot::check::{CheckOptions, ReportFormat, check, check_and_fix, format_report};
 
-use super::{BAD_AGENT, checked, faults, in_memory};
+use super::fix::machine;
+use super::{BAD_AGENT, Files, checked, faults, in_memory, on_disk};
 
 const GUARD: &str = r#"{"hooks": {"preToolUse": [{"command": "exit 0"}]}}"#;
 
@@ -90,4 +92,105 @@ fn instructions_below_the_root_are_checked_if_they_are_named() {
     assert!(check("/repo", &options).unwrap().passed);
     options.paths.push("api/AGENTS.md".into());
     assert_eq!(faults(&check("/repo", &options).unwrap()), ["api/AGENTS.md import-skipped"]);
+}
+
+/// The first file after the first safe fix, if there is one, and whether the check passes as it is.
+fn safely_fixed(files: &Files<'_>) -> (Option<String>, bool) {
+    let report = checked(files);
+    let safe = report.diagnostics.iter().find(|found| found.fix_safety == Some(FixSafety::Safe));
+    (safe.map(|found| found.edits[0].apply_to(files[0].1).unwrap()), report.passed)
+}
+
+fn with_keys(keys: &str) -> (Option<String>, bool) {
+    let (fixed, passes) =
+        safely_fixed(&[(".github/instructions/a.instructions.md", &format!("---\n{keys}\n---\nText"))]);
+    (fixed.map(|text| text.lines().nth(1).unwrap().into()), passes)
+}
+
+#[test]
+fn a_space_in_a_glob_may_be_part_of_a_name() {
+    for pattern in ["**/Connected Services/**", "**/My Project/*.vb", "**/* Tests/**", "**/Test *.cs"] {
+        assert_eq!(with_keys(&format!("applyTo: '{pattern}'")), (None, true), "{pattern}");
+    }
+    assert_eq!(with_keys("applyTo: '**/My Project/*.vb **/*.cs'"), (None, false));
+    assert_eq!(with_keys("applyTo: 'src/** tests/**'"), (Some("applyTo: 'src/**, tests/**'".into()), false));
+    assert_eq!(with_keys("applyTo: 'src/*.ts|tsx'"), (Some("applyTo: 'src/*.{ts,tsx}'".into()), false));
+}
+
+#[test]
+fn only_globs_become_a_scope() {
+    for keys in ["patterns: [CQRS, DDD]", "applies_to: all-agents", "include: ./base.md", "path: docs/a.md"] {
+        assert_eq!(with_keys(keys), (None, true), "{keys}");
+    }
+    for keys in ["trigger: glob\nglobs: src/**", "files: src/api", "applyTo: a/**\napplyTo: b/**"] {
+        assert_eq!(with_keys(keys), (None, false), "{keys}");
+    }
+    assert_eq!(with_keys("globs: src/**"), (Some("applyTo: src/**".into()), false));
+}
+
+#[test]
+fn no_safe_fix_gives_a_plugin_more_than_its_pattern_picks() {
+    for (pattern, is_fixed) in [("skills/public-*", false), ("skills/*", true)] {
+        let manifest = format!(r#"{{"name": "kit", "skills": ["{pattern}"]}}"#);
+        let (fixed, passes) =
+            safely_fixed(&[("plugin.json", &manifest), ("skills/public-a/SKILL.md", super::GOOD_AGENT)]);
+        assert_eq!((fixed.is_some(), passes), (is_fixed, false), "{pattern}");
+    }
+}
+
+#[test]
+fn a_key_that_no_dot_mends_gets_advice_alone() {
+    for pair in [r#""Dockerfile": "docker""#, r#""typescript": ".ts""#, r#"".js,.jsx": "js""#] {
+        let servers = format!(r#"{{"lspServers": {{"a": {{"command": "serve", "fileExtensions": {{{pair}}}}}}}}}"#);
+        assert_eq!(safely_fixed(&[(".github/lsp.json", &servers)]), (None, false), "{pair}");
+    }
+}
+
+#[test]
+fn an_escaped_apostrophe_loses_its_backslash() {
+    let (fixed, _) = safely_fixed(&[(".github/agents/a.agent.md", "---\ndescription: 'A team\\'s helper'\n---\n")]);
+    assert_eq!(fixed.unwrap(), "---\ndescription: 'A team''s helper'\n---\n");
+}
+
+#[test]
+fn a_note_in_a_baseline_covers_only_a_warning_that_says_the_same() {
+    let passes = |path, before: &str, after: &str| {
+        let baseline = format_report(&checked(&[(path, before)]), ReportFormat::Json);
+        let mut options = in_memory(&[(path, after), ("baseline.json", &baseline)]);
+        assert!(!check("/repo", &options).unwrap().passed);
+        options.baseline = Some("/repo/baseline.json".into());
+        check("/repo", &options).unwrap().passed
+    };
+    let scoped = |scope| format!("---\ndescription: Rules: Python\napplyTo:{scope}\n---\nText");
+    assert!(!passes(".github/instructions/a.instructions.md", &scoped(" a/**"), &scoped("\n  - a/**")));
+    let hooks = |first| {
+        format!(
+            r#"{{"hooks": {{"sessionStart": [{{"command": "{first}"}}], "agentStop": [{{"command": "./a.sh"}}]}}}}"#
+        )
+    };
+    assert!(passes(".github/hooks/a.json", &hooks("./a.sh"), &hooks("true")));
+}
+
+#[test]
+fn a_guard_for_vs_codes_tools_fails_if_it_approves_the_rest() {
+    let passes = |otherwise| {
+        let hooks = r#"{"hooks": {"PreToolUse": [{"command": "node guard.js"}]}}"#;
+        let script = format!(
+            "const stops = call.tool_name === 'execute/runInTerminal' && call.tool_input.command.toLowerCase() === 'rm';\n\
+             answer({{permissionDecision: stops ? 'deny' : {otherwise}}})"
+        );
+        checked(&[(".github/hooks/a.json", hooks), ("guard.js", &script)]).passed
+    };
+    assert!(passes("undefined") && !passes("'allow'"));
+}
+
+#[test]
+fn the_diff_of_broken_yaml_shows_the_lines_that_the_mended_text_shows() {
+    let agent = "---\ndescription: d\nhandoffs:\n\t- label: Review\nenv:\n\tTOKEN: hunter2\n---\nHelp.";
+    let (repo, home) = (on_disk(&[(".github/agents/a.agent.md", agent)]), on_disk(&[]));
+    let mut options = CheckOptions::default();
+    options.dry_run = true;
+    let outcome = check_and_fix(&repo, &machine(home.path()), &options).unwrap();
+    let diff = outcome.changes[0].diff.as_ref().unwrap();
+    assert!(diff.contains("-\t- label: Review") && !diff.contains("hunter2"), "{diff}");
 }

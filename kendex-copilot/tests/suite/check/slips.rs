@@ -111,7 +111,7 @@ fn advice_names_the_cure() {
         (instructions, "---\napplyTo: 'src/**;!src/api/**'\n---\nTabs.", "remove those that start with `!`"),
         (instructions, "---\nglobs: **/*.ts\n---\nTabs.", "quotes"),
         (".github/hooks/a.json", r#"{"hooks": {"subagentStopped": [{"command": "true"}]}}"#, "`subagentStop`"),
-        (".github/hooks/a.json", r#"{"events": ["PreToolUse"], "script": "a.js"}"#, "Add `hooks`"),
+        (".github/hooks/a.json", r#"{"events": ["PreToolUse"], "run": "a.js"}"#, "Add `hooks`"),
         (AGENT, "---\ndescription: Helps\nmcp-servers: [github]\n---\nHelp.", "`NAME/*`"),
         (AGENT, "---\ndescription: Helps\ntools: [read, exec]\n---\nHelp.", "`execute`"),
         (".github/skills/a/SKILL.md", "---\nname: CI/CD\ndescription: Ships\n---\nShip.", "`CI-CD`"),
