@@ -11,6 +11,11 @@
     | (^|/)(AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)\.md$
     | \.(agent|instructions)\.md$
     | (^|/)(\.?mcp|mcp-config|\.?lsp|lsp-config|hooks|plugin|marketplace)\.json$
+  # A file that is named counts as no sample, so those of templates and fixtures must not be named.
+  exclude: &samples |
+    (?xi)
+    ^((?!\.|(agents|commands|instructions|skills)/)[^/]+/)*
+    (?!\.)([^/]*[-_.])?(archived?|backup|demo|doc|example|fixture|sample|scaffold|template|test|testdata|third.party|vendor)s?_*/
 
 - id: kendex-copilot-installed
   name: kendex-copilot check
@@ -19,3 +24,4 @@
   entry: kendex-copilot check
   require_serial: true
   files: *files_of_copilot
+  exclude: *samples

@@ -104,7 +104,10 @@ def test_pre_commit_fails_on_a_changed_file_with_a_fault_and_on_no_other(repo):
         command = [sys.executable, "-m", "pre_commit", "try-repo", hooks, "kendex-copilot-installed", "--files", *files]
         return subprocess.run(command, cwd=repo, capture_output=True, text=True)
 
-    done = run("README.md", ".github/agents/good.agent.md")
+    sample = repo / "tests/fixtures/.github/hooks/guard.json"
+    sample.parent.mkdir(parents=True)
+    shutil.copy(repo / ".github/hooks/guard.json", sample)
+    done = run("README.md", ".github/agents/good.agent.md", sample.relative_to(repo))
     assert done.returncode == 0 and "Passed" in done.stdout, done
     done = run(".github/agents/good.agent.md", ".github/hooks/guard.json")
     assert done.returncode == 1 and "matcher-never-matches" in done.stdout, done

@@ -316,7 +316,7 @@ display_as_word!(Severity, FixSafety, DiagnosticCode, crate::ErrorCode, crate::M
 
 /// The candidate that `name` is most likely a slip for.
 pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if name.len() > 64 {
+    if name.len() > 64 || is_set_aside(name) {
         return None;
     }
     let plain = folded(name);
@@ -335,6 +335,11 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
         .filter(|(distance, candidate)| *distance <= tolerance || (*distance == 1 && is_short_slip(candidate)))
         .min_by_key(|(distance, candidate)| (*distance, strsim::osa_distance(name, candidate)))
         .map(|(_, candidate)| candidate)
+}
+
+/// JSON has no comments, so people switch a key off with a prefix.
+pub(crate) fn is_set_aside(name: &str) -> bool {
+    ["_", "//", "#", "x-"].iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// Whether `name` is just as near to a candidate that is more than another spelling of `meant`.

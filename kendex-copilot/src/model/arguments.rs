@@ -30,7 +30,7 @@ const INTERPRETERS: [&str; 10] = ["sh", "bash", "node", "deno", "python", "pytho
 const PLAIN_OPTIONS: [&str; 6] = ["-y", "--yes", "-i", "--rm", "-u", "-m"];
 const SUBCOMMANDS: [&str; 6] = ["run", "exec", "dlx", "tool", "mcp", "serve"];
 
-fn name_of(program: &str) -> &str {
+pub(crate) fn name_of(program: &str) -> &str {
     program.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".exe")
 }
 
@@ -60,7 +60,8 @@ pub(crate) fn shell_syntax(program: &str, args: &[&str]) -> Vec<(usize, ShellSyn
             "&&" | "||" | "2>" | "2>>" | "2>&1" => ShellSyntax::Operator,
             "|" | ">" | ">>" if !is_value => ShellSyntax::Operator,
             _ if ["2>/", ">/", "2> "].iter().any(|start| argument.starts_with(start)) => ShellSyntax::Operator,
-            _ if is_in_quotes(argument) => ShellSyntax::Quotes,
+            // Docker's list of devices and a string of jq's need their quotes.
+            _ if is_in_quotes(argument) && previous != Some("--gpus") && name != "jq" => ShellSyntax::Quotes,
             _ if argument.strip_prefix(['–', '—']).is_some_and(starts_with_a_letter) => ShellSyntax::LongDash,
             _ if holds_several(argument, previous) => ShellSyntax::SeveralInOne,
             _ => return None,

@@ -109,7 +109,9 @@ pub(crate) fn read<'a>(text: &'a str, findings: &mut Findings<'_>) -> (Instructi
     if let Some(key) = ["applyTo", "paths"].into_iter().find(is_scope).filter(|_| is_meant_as_keys) {
         let fault = fault.so(&format!("`{key}` is ignored and the file is always on"));
         let mut values = text.lines().take(12).filter_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
-        let is_as_meant = values.any(|value| EVERYTHING.contains(&value.trim().trim_matches(['"', '\''])));
+        let comment = text.trim_start().strip_prefix("<!--").and_then(|rest| rest.split_once("-->"));
+        let is_as_meant = comment.is_some_and(|(inside, _)| inside.contains(key))
+            || values.any(|value| EVERYTHING.contains(&value.trim().trim_matches(['"', '\''])));
         if is_as_meant { findings.info(fault) } else { drop(findings.warn(fault)) }
     }
     (InstructionFile::default(), text)

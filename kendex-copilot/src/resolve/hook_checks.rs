@@ -1,7 +1,7 @@
 //! The facts about hooks that run: which cannot start, and which repeat another.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
@@ -217,10 +217,23 @@ fn mismatch(reader: &mut Reader<'_>, row: &ResolvedHook, entry: &HookEntry, scri
     let words = [&text].into_iter().chain(&row.args).cloned().collect::<String>();
     let is_run_here = |script: &&PathBuf| words.contains(&*script.file_name().unwrap_or_default().to_string_lossy());
     for script in scripts.iter().filter(is_run_here) {
+        let code = reader.peek(script).filter(|code| !imports_a_neighbour(reader, script, code))?;
         text.push('\n');
-        text.push_str(&reader.peek(script)?);
+        text.push_str(&code);
     }
+    // A server's tools have arguments of their own.
+    let matcher = row.matcher.as_deref().map(|pattern| Matcher { pattern, event: row.event, spelling: row.spelling });
+    let sees_built_in_tools = || matcher.is_none_or(|matcher| tool::runtime_tools().any(|tool| matcher.matches(tool)));
     super::hook_script::mismatch(&text, row.event, row.spelling, crate::model::is_claudes(Some(&row.path)))
+        .filter(|fact| !matches!(fact, Fact::HookMisreadsCall { .. }) || sees_built_in_tools())
+}
+
+/// Python finds a module beside the script by its bare name, and a part of the work may be there.
+fn imports_a_neighbour(reader: &mut Reader<'_>, script: &Path, code: &str) -> bool {
+    let lines = code.lines().filter_map(|line| line.strip_prefix("import ").or(line.strip_prefix("from ")));
+    let modules = lines.filter_map(|rest| rest.split([' ', ',', '.']).next()).take(crate::limits::COMMAND_WORDS_OPENED);
+    script.extension().is_some_and(|ending| ending == "py")
+        && modules.map(|module| script.with_file_name(format!("{module}.py"))).any(|file| reader.exists(&file))
 }
 
 fn is_in_claudes_settings(row: &ResolvedHook) -> bool {

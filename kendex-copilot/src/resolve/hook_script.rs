@@ -165,7 +165,9 @@ fn ignored_answer(code: &str, event: HookEvent, spelling: EventSpelling) -> Opti
             }
             let refuses =
                 |key: &&str| code.contains(&format!("\"{key}\"")) && has_any(code, &["\"block\"", "\"deny\""]);
-            let key = ["decision", "behavior", "permission_decision"].into_iter().find(refuses);
+            // One script may serve `agentStop` too, where `decision` is right.
+            let may_stop = has_any(code, &["stop)", "Stop)", "stop\"", "Stop\"", "stop'", "Stop'"]);
+            let key = ["decision", "behavior", "permission_decision"].into_iter().skip(may_stop.into()).find(refuses);
             key.or(code.contains("stopReason").then_some("stopReason")).map(|key| (key, read))
         }
         HookEvent::PermissionRequest if !has_any(code, &FAILS) && !code.contains("behavior") => {

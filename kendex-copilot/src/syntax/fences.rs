@@ -120,6 +120,8 @@ pub(super) fn at_the_top(text: &str) -> Option<Misfenced> {
     };
     let opening = (top..start, format!("---{}", line_break(text)));
     let title = title_end.map_or("", |title_end| &text[top..title_end]);
+    // Keys inside a comment are switched off.
+    (title.matches("<!--").count() <= title.matches("-->").count()).then_some(())?;
     Some(Misfenced { cause, fix, splices: vec![opening, end.mended(text, title)], is_a_guess: end.is_a_guess })
 }
 

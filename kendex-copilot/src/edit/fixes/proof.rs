@@ -278,6 +278,6 @@ fn is_a_failure(found: &Diagnostic, view: View) -> bool {
     match found.code {
         HookDeniesAll => true,
         HookCannotRun | ServerCannotStart => view != View::Owner && found.severity > Severity::Info,
-        _ => false,
+        _ => found.rule == "hook-reads-other-payload" && found.severity > Severity::Info,
     }
 }

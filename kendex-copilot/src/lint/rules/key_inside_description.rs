@@ -19,7 +19,10 @@ fn check(&Header { keys, owner, .. }: &Header<'_>, file: File<'_>) -> Option<Fau
     };
     let description = keys.member("description").filter(|_| keys.member(key).is_none())?;
     let mut lines = file.text.get(description.value.range.clone())?.lines().skip(1);
-    lines.find(|line| line.trim_start().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))?;
+    let is_no_prose = |value: &str| value.trim().is_empty() || value.contains(['[', '*']);
+    lines.find(|line| {
+        line.trim_start().strip_prefix(key).and_then(|rest| rest.strip_prefix(':')).is_some_and(is_no_prose)
+    })?;
     let message = format!("takes in the line of `{key}`, which is indented, so that key limits nothing");
     Some(RULE.at_key(description, &message, format!("Start the line of `{key}` with no space before it.")))
 }

@@ -17,10 +17,16 @@ fn check(&Unscoped { keys, .. }: &Unscoped<'_>, file: File<'_>) -> Option<Fault>
         "globs", "glob", "files", "include", "includes", "pattern", "patterns", "apply", "appliesto", "applytofiles",
         "filepattern", "filepatterns", "filematch", "filematchpattern", "match",
     ];
-    let is_scope = |key: &str| KEYS.contains(&key.replace(['-', '_'], "").to_lowercase().as_str());
+    let is_scope = |key: &str| {
+        !crate::diagnostic::is_set_aside(key) && KEYS.contains(&key.replace(['-', '_'], "").to_lowercase().as_str())
+    };
     let member = keys.members().iter().find(|member| is_scope(&member.key))?;
     // Cursor ignores the globs of a rule that always applies, so such a file may be meant either way.
-    let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true));
+    let is_always_on = keys.get("alwaysApply").is_some_and(|flag| flag.data == Data::Bool(true))
+        || ["inclusion", "trigger"]
+            .iter()
+            .filter_map(|key| keys.get(key)?.as_str())
+            .any(|when| when.starts_with("always"));
     let patterns = member.value.string_or_strings().unwrap_or_default();
     // In `patterns: [CQRS]` or `include: ./base.md`, the key describes the text, and is no scope.
     let are_globs = patterns.iter().any(|pattern| pattern.contains('*'));

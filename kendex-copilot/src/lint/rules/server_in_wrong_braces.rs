@@ -1,3 +1,4 @@
+use crate::diagnostic::is_set_aside;
 use crate::lint::prelude::*;
 use crate::model::mcp::is_a_whole_server;
 
@@ -26,8 +27,8 @@ fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Optio
         _ => return None,
     };
     let name = member.key.to_lowercase();
-    let is_set_aside = !name.starts_with(char::is_alphanumeric) || VARIANTS.iter().any(|word| name.contains(word));
-    (!is_set_aside && is_a_whole_server(&member.value)).then(|| {
+    let is_on_purpose = is_set_aside(&name) || VARIANTS.iter().any(|word| name.contains(word));
+    (!is_on_purpose && is_a_whole_server(&member.value)).then(|| {
         let message = format!("stands {place}, so Copilot does not start it");
         RULE.at_key(member, &message, "Move it to where the other servers stand.")
     })

@@ -1,6 +1,6 @@
 use crate::diagnostic::Repair;
 use crate::lint::prelude::*;
-use crate::model::arguments::is_shell;
+use crate::model::arguments::{is_shell, name_of};
 use crate::model::literals::{is_variable, variables_in};
 use crate::syntax::Node;
 use crate::text::without_bom;
@@ -32,6 +32,16 @@ fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file
     }
     let program = map.get(if owner == Owner::Hook { "exec" } else { "command" }).and_then(Node::as_str);
     let is_for_a_shell = member.key == "args" && program.is_some_and(|program| reads_as_a_line(program, &member.value));
+    let program = program.map(name_of).filter(|_| member.key == "args").unwrap_or_default();
+    let is_powershells = ["pwsh", "powershell"].contains(&program) && text.contains("${env:");
+    // The reference server for files expands it by itself.
+    let serves_files =
+        || member.value.items().iter().filter_map(Node::as_str).any(|arg| arg.contains("server-filesystem"));
+    if is_powershells || (text.starts_with("~/") && serves_files()) {
+        return None;
+    }
+    // `${HOME}` would be the host's, which is right only for the first half of a mount.
+    let is_in_a_container = ["docker", "podman", "kubectl"].contains(&program) && !text.contains(':');
     let form = match owner {
         Owner::Server { is_plugins, .. } => of_an_editor(text)
             .or_else(|| of_a_folder(text, is_plugins, map.member("cwd").is_some()))
@@ -44,6 +54,10 @@ fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file
         Owner::Hook => any_variable(text).filter(|_| !is_for_a_shell),
         _ => None,
     }?;
+    let form = match form.mark {
+        "~/" if is_in_a_container => Form { fix: "Give the path in full.", instead: None, ..form },
+        _ => form,
+    };
     Some(form.fault(file.text, node, &member.key))
 }
 

@@ -1,6 +1,6 @@
 //! Which files another program reads too. A fix that puts one of them into Copilot's words is unsafe.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{approves_calls, nearest};
@@ -13,7 +13,7 @@ use crate::resolve::reader::Reader;
 use crate::resolve::unread::telling_lines;
 use crate::syntax::Node;
 use crate::syntax::json::{self, Dialect};
-use crate::{Diagnostic, FileEdit, FixSafety, Severity};
+use crate::{Diagnostic, DiagnosticCode, FileEdit, FixSafety, Severity};
 
 /// What other programs read in a project.
 const THEIR_PLACES: [&str; 8] =
@@ -26,7 +26,14 @@ const LINK_DEPTH: usize = 3;
 /// Marks the fixes as unsafe that only the tree shows to be so.
 pub(super) fn grade_fixes(reader: &mut Reader<'_>, findings: &mut [Diagnostic]) {
     let mut others = OtherPrograms { reader, places: HashMap::new(), read_by_scripts: HashMap::new() };
+    let misreading = findings.iter().filter(|finding| finding.rule == "hook-reads-other-payload");
+    let misreading: HashSet<_> = misreading.map(|finding| finding.path.clone()).collect();
     for finding in findings.iter_mut().filter(|finding| finding.fix_safety == Some(FixSafety::Safe)) {
+        // Such a script may fail once a call reaches it, which denies the call.
+        if finding.code == DiagnosticCode::MatcherNeverMatches && misreading.contains(&finding.path) {
+            finding.fix_safety = Some(FixSafety::Unsafe);
+            continue;
+        }
         let is_lost = finding.severity == Severity::Error;
         let is_safe = |edit| others.is_safe(edit) && !(is_lost && others.has_claudes_hooks(edit));
         finding.fix_safety = Some(FixSafety::safe_if(finding.edits.iter().all(is_safe)));

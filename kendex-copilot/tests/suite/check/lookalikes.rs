@@ -194,3 +194,50 @@ fn the_diff_of_broken_yaml_shows_the_lines_that_the_mended_text_shows() {
     let diff = outcome.changes[0].diff.as_ref().unwrap();
     assert!(diff.contains("-\t- label: Review") && !diff.contains("hunter2"), "{diff}");
 }
+
+#[test]
+fn what_is_commented_out_stays_off() {
+    let hooks =
+        r#"{"hooks": {"_agentStop": [{"command": "exit 2"}], "preToolUse": [{"command": "true", "//matcher": "no"}]}}"#;
+    assert_eq!(safely_fixed(&[(".github/hooks/a.json", hooks)]), (None, true));
+    let comment = "<!--\n---\napplyTo: src/**\n---\n-->\nText";
+    assert_eq!(safely_fixed(&[(".github/instructions/a.instructions.md", comment)]), (None, true));
+    for keys in ["x-applyTo: src/**", "_globs: src/**", "inclusion: always\nfileMatchPattern: '*.ts'"] {
+        assert_eq!(with_keys(keys), (None, true), "{keys}");
+    }
+}
+
+#[test]
+fn syntax_that_the_program_reads_by_itself_is_left_alone() {
+    let fixed = |command, args| safely_fixed(&[(".github/mcp.json", &server(command, args))]);
+    assert_eq!(fixed("docker", &["run", "--gpus", "\"device=0,1\"", "image"]), (None, true));
+    assert_eq!(fixed("pwsh", &["-Command", "serve ${env:ROOT}"]), (None, true));
+    assert_eq!(fixed("npx", &["@modelcontextprotocol/server-filesystem", "~/Documents"]), (None, true));
+    assert_eq!(fixed("docker", &["exec", "dev", "serve", "~/work"]), (None, false));
+    assert!(fixed("docker", &["run", "-v", "~/work:/work", "image"]).0.is_some());
+}
+
+#[test]
+fn no_safe_fix_brings_calls_to_a_script_that_cannot_read_them() {
+    for (event, matcher) in [("preToolUse", "Bash"), ("preToolUze", "bash")] {
+        let hooks =
+            format!(r#"{{"hooks": {{"{event}": [{{"command": "jq -e .tool_input", "matcher": "{matcher}"}}]}}}}"#);
+        let (repo, home) = (on_disk(&[(".github/hooks/a.json", &hooks)]), on_disk(&[]));
+        let outcome = check_and_fix(&repo, &machine(home.path()), &CheckOptions::default()).unwrap();
+        assert!(outcome.changes.is_empty() && !outcome.report.passed, "{event}");
+    }
+}
+
+#[test]
+fn a_script_is_not_blamed_for_what_its_neighbour_or_its_other_event_explains() {
+    let passes = |matcher, script, neighbour| {
+        let hooks =
+            format!(r#"{{"hooks": {{"preToolUse": [{{"command": "python3 a.py", "matcher": "{matcher}"}}]}}}}"#);
+        checked(&[(".github/hooks/a.json", &hooks), ("a.py", script), (neighbour, "")]).passed
+    };
+    let imports = "import answer\nanswer.give({\"decision\": \"deny\"})";
+    assert!(passes(".*", imports, "answer.py") && !passes(".*", imports, "other.py"));
+    assert!(passes(".*", "if event == \"stop\": give({\"decision\": \"block\"})", "other.py"));
+    let reads = "call[\"toolArgs\"][\"file_path\"]";
+    assert!(passes("docs-.*", reads, "other.py") && !passes("edit", reads, "other.py"));
+}
