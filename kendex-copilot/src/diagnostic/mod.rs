@@ -328,18 +328,23 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4)
-        // Two letters turn a name into its opposite.
-        .filter(|candidate| !(name.starts_with("include") && candidate.starts_with("exclude")))
-        .filter(|candidate| !(name.starts_with("exclude") && candidate.starts_with("include")))
+        .filter(|candidate| !are_different_words(name, candidate))
         .map(|candidate| (strsim::osa_distance(&plain, &folded(candidate)), candidate))
         .filter(|(distance, candidate)| *distance <= tolerance || (*distance == 1 && is_short_slip(candidate)))
         .min_by_key(|(distance, candidate)| (*distance, strsim::osa_distance(name, candidate)))
         .map(|(_, candidate)| candidate)
 }
 
-/// JSON has no comments, so people switch a key off with a prefix.
+fn are_different_words(name: &str, candidate: &str) -> bool {
+    let start_with = |one, other| name.starts_with(one) && candidate.starts_with(other);
+    start_with("include", "exclude")
+        || start_with("exclude", "include")
+        || (["mode", "modes"].contains(&name) && candidate == "model")
+}
+
+/// JSON has no comments, so people switch a key off with a mark.
 pub(crate) fn is_set_aside(name: &str) -> bool {
-    ["_", "//", "#", "x-"].iter().any(|prefix| name.starts_with(prefix))
+    ["_", "//", "#", "!", "x-"].iter().any(|prefix| name.starts_with(prefix)) || name.ends_with('_')
 }
 
 /// Whether `name` is just as near to a candidate that is more than another spelling of `meant`.

@@ -85,3 +85,19 @@ pub(crate) fn approves_calls(text: &str) -> bool {
     let answers_with_allow = has("permissionDecision") && (has("allow\"") || has("allow\\"));
     APPROVALS.into_iter().flat_map(places).any(is_a_key) || answers_with_allow || has("/allow-all") || has("/yolo")
 }
+
+impl crate::Diagnostic {
+    /// Whether the finding says that its item, once it runs, does more than its author wants: a switch or a limit of it is
+    /// ignored, or its script fails on the call.
+    pub(crate) fn warns_against_waking(&self) -> bool {
+        const RULES: [&str; 5] = [
+            "denied-tools-ignored",
+            "hook-enabled-false",
+            "hook-filter-ignored",
+            "hook-reads-other-payload",
+            "server-enabled-false",
+        ];
+        let is_for_tools = self.code == crate::DiagnosticCode::MisspeltKey && self.message.ends_with("`tools`");
+        self.severity > crate::Severity::Info && (RULES.contains(&self.rule.as_str()) || is_for_tools)
+    }
+}

@@ -279,7 +279,11 @@ fn is_a_prompt(text: &str) -> bool {
 
 /// Notes Markdown that does not try to be an agent, and gives the reason why it is none (cases/agents/readme-in-folder).
 pub(crate) fn skip_notes(text: &str, findings: &mut Findings<'_>) -> Result<(), Reason> {
+    let is_a_readme =
+        findings.path().and_then(|path| path.file_name()?.to_str()).is_some_and(crate::locations::is_notes);
     let (code, range) = match Frontmatter::find(text) {
+        // Its keys are a sample.
+        Err(fault) if is_a_readme => (fault.code, fault.range),
         Err(_) if is_a_prompt(text) => return Ok(()),
         Err(fault) if frontmatter::is_absent(&fault) => (fault.code, fault.range),
         Ok(found) if !SIGNS_OF_AN_AGENT.iter().any(|key| found.yaml().contains(key)) => {

@@ -30,7 +30,8 @@ struct Census {
     working: HashMap<LoadedItem, usize>,
     /// Why the others do not.
     reasons: HashMap<LoadedItem, Reason>,
-    /// The findings of commands that cannot start, and of what keeps Copilot itself from starting.
+    /// The findings of commands that cannot start, of items that should not run as they are, and of what keeps Copilot
+    /// itself from starting.
     failures: HashMap<LoadedItem, Vec<Diagnostic>>,
     /// An error of each file that has one, with its session.
     errors: HashMap<PathBuf, (LoadedItem, Diagnostic)>,
@@ -278,6 +279,6 @@ fn is_a_failure(found: &Diagnostic, view: View) -> bool {
     match found.code {
         HookDeniesAll => true,
         HookCannotRun | ServerCannotStart => view != View::Owner && found.severity > Severity::Info,
-        _ => found.rule == "hook-reads-other-payload" && found.severity > Severity::Info,
+        _ => found.warns_against_waking(),
     }
 }

@@ -131,10 +131,9 @@ impl<'a> Referrers<'a> {
         }
     }
 
-    /// As `*.instruction.md` takes a file only under its old name.
+    /// As `*.instruction.md` or `*/skill.md` takes a file only under its old name.
     fn judge_glob(&mut self, file: &Path, word: &PathWord<'_>) {
-        let takes =
-            |path: &Path| path.file_name().and_then(OsStr::to_str).is_some_and(|name| name.ends_with(word.text));
+        let takes = |path: &Path| relative_text(path, self.root).is_some_and(|path| path.ends_with(word.text));
         let renames = self.renames.iter().filter(|_| word.follows_a_star);
         for number in renames.filter(|number| takes(&self.moves[**number].from) && !takes(&self.moves[**number].to)) {
             self.verdicts[*number] = Err(names_it(file, self.root));

@@ -14,6 +14,12 @@ pub(super) const RULE: Rule = Rule {
 fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Option<Fault> {
     let is_switch =
         matches!((&*member.key, &member.value.data), ("enabled", Data::Bool(false)) | ("disabled", Data::Bool(true)));
-    let fix = "Remove the entry, or list its key in the user's `disabledHooks`.";
-    (owner == Owner::Hook && is_switch).then(|| RULE.at_key(member, "is ignored, and the hook still runs", fix))
+    let (message, fix) = match owner {
+        Owner::Hook => {
+            ("is ignored, and the hook still runs", "Remove the entry, or list its key in the user's `disabledHooks`.")
+        }
+        Owner::HookFile => ("is ignored, and the hooks still run", "Write `\"disableAllHooks\": true`."),
+        _ => return None,
+    };
+    is_switch.then(|| RULE.at_key(member, message, fix))
 }

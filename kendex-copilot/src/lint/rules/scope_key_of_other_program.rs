@@ -31,8 +31,9 @@ fn check(&Unscoped { keys, .. }: &Unscoped<'_>, file: File<'_>) -> Option<Fault>
     // In `patterns: [CQRS]` or `include: ./base.md`, the key describes the text, and is no scope.
     let are_globs = patterns.iter().any(|pattern| pattern.contains('*'));
     let are_paths = are_globs || patterns.iter().any(|path| path.contains(['/', '.']) && !path.ends_with(".md"));
-    // With `trigger`, Windsurf and Antigravity need the key under its present name.
-    let can_rename = are_globs && !is_always_on && keys.member("trigger").is_none();
+    // With `trigger`, Windsurf and Antigravity need the key under its present name. `include` may name files to pull in.
+    let can_rename =
+        are_globs && !is_always_on && keys.member("trigger").is_none() && !member.key.starts_with("include");
     // Both programs read `paths`.
     let meant = if file.is_claudes() { "paths" } else { "applyTo" };
     (member.value.as_str().is_some() || member.value.is_list())

@@ -12,11 +12,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(key @ &UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File<'_>) -> Option<Fault> {
     let Meant { name, shape, is_sure, caveat } = (key.meant)()?;
-    // Generators note a file's own path under this key.
-    if owner == Owner::Instructions
-        && member.key == "path"
-        && member.value.as_str().is_some_and(|it| !it.contains('*') && it.ends_with(".md"))
-    {
+    if has_a_meaning_of_its_own(key, name) {
         return None;
     }
     let fault = crate::syntax::misspelt(member, name);
@@ -30,7 +26,23 @@ fn check(key @ &UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, file: File
             advised(fault, format!("Rename it to `{name}`, and mend its value too: {more}"))
                 .about(Concern::ForeignValue)
         }
-        _ => fault.repaired_if(is_sure),
+        _ => fault.repaired_if(is_sure && (name != "matcher" || member.value.as_str().is_some_and(names_tools))),
     };
     Some(if owner == Owner::Agent && member.key == "mcpServers" { file.unless_claudes(fault) } else { fault })
+}
+
+fn has_a_meaning_of_its_own(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, meant: &str) -> bool {
+    // As `description_zh` is.
+    let is_a_variant = map.member(meant).is_some() && member.key.strip_prefix(meant).is_some_and(|rest| rest.len() > 1);
+    // Generators note a file's own path under this key.
+    let is_a_file = |text: &str| text.ends_with(".md") && !text.contains('*');
+    is_a_variant
+        || (owner == Owner::Instructions && member.key == "path" && member.value.as_str().is_some_and(is_a_file))
+}
+
+/// A `pattern` such as `rm -rf` is for the call's arguments. As a matcher it would keep the hook from ever running.
+fn names_tools(pattern: &str) -> bool {
+    let is_a_tool =
+        |name: &str| name.contains("-.*") || !crate::vocabulary::meant_tool::meant_in_matcher(name).is_empty();
+    pattern.trim_matches(['^', '$', '(', ')']).split('|').all(is_a_tool)
 }

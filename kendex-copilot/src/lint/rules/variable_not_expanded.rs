@@ -24,6 +24,8 @@ const FOLDER_VARIABLES: [&str; 5] = [
     "${COPILOT_PROJECT_DIR}",
 ];
 
+const ELSEWHERE: [&str; 5] = ["devcontainer", "docker", "kubectl", "podman", "ssh"];
+
 /// The values may be secret, so a finding names the form and never the text (tests/live/test_findings.py,
 /// test_what_a_server_is_given_as_it_stands and test_what_a_hook_is_given_as_it_stands).
 fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file: File<'_>) -> Option<Fault> {
@@ -40,8 +42,10 @@ fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file
     if is_powershells || (text.starts_with("~/") && serves_files()) {
         return None;
     }
-    // `${HOME}` would be the host's, which is right only for the first half of a mount.
-    let is_in_a_container = ["docker", "podman", "kubectl"].contains(&program) && !text.contains(':');
+    // `${HOME}` would be this machine's, which in a container's or a remote line is right only for a mount.
+    let mut words = member.value.items().iter().filter_map(Node::as_str).chain([program]);
+    let is_elsewhere =
+        !text.contains(':') && words.any(|word| ELSEWHERE.contains(&word) || word.starts_with("--remote"));
     let form = match owner {
         Owner::Server { is_plugins, .. } => of_an_editor(text)
             .or_else(|| of_a_folder(text, is_plugins, map.member("cwd").is_some()))
@@ -55,7 +59,7 @@ fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file
         _ => None,
     }?;
     let form = match form.mark {
-        "~/" if is_in_a_container => Form { fix: "Give the path in full.", instead: None, ..form },
+        "~/" if is_elsewhere => Form { fix: "Give the path in full.", instead: None, ..form },
         _ => form,
     };
     Some(form.fault(file.text, node, &member.key))

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Fix, Repair, letters_of, quoted};
-use crate::limits::NESTING;
-use crate::locations::SKILL_FILE;
+use crate::limits::{LISTED_FOLDERS, NESTING};
+use crate::locations::{SKILL_FILE, is_notes};
 use crate::paths::{normalize, relative_text};
+use crate::pattern::glob::matches_whole;
 use crate::resolve::reader::Reader;
 use crate::syntax::json::{self, Dialect};
 use crate::syntax::{Node, repair};
@@ -35,10 +36,12 @@ impl MeantPath {
             let respelt = candidates.iter().filter_map(|(path, _)| respelt(reader, base, path));
             respelt.map(|path| (path, true)).find(|(path, _)| *path != wrong)
         })?;
-        // The folder of `skills/public-*` holds more than its author has picked.
-        let picks_some =
-            |name: &str| name.contains('*') && !name.split('.').next().unwrap_or_default().trim_matches('*').is_empty();
-        Some(Self { is_a_guess: is_a_guess || written.split(['/', '\\']).any(picks_some), ..Self::guess(&path, base)? })
+        // A folder may hold more than its author has picked with `public-*` or `*.agent.md`.
+        let holds_more = written.split(['/', '\\']).find(|part| part.contains('*')).is_some_and(|pattern| {
+            let is_left_out = |name: &str| !is_notes(name) && !name.starts_with('.') && !matches_whole(pattern, name);
+            reader.list(&path).iter().take(LISTED_FOLDERS).any(|(name, _)| is_left_out(name))
+        });
+        Some(Self { is_a_guess: is_a_guess || holds_more, ..Self::guess(&path, base)? })
     }
 
     pub(super) fn guess(path: &Path, base: &Path) -> Option<Self> {

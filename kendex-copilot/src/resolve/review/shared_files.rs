@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use crate::DiagnosticCode::{HookCannotRun, HookDeniesAll, MatcherNeverMatches, ServerCannotStart};
 use crate::diagnostic::{approves_calls, nearest};
 use crate::files::FileKind;
 use crate::limits::NESTING;
@@ -13,7 +14,7 @@ use crate::resolve::reader::Reader;
 use crate::resolve::unread::telling_lines;
 use crate::syntax::Node;
 use crate::syntax::json::{self, Dialect};
-use crate::{Diagnostic, DiagnosticCode, FileEdit, FixSafety, Severity};
+use crate::{Diagnostic, FileEdit, FixSafety, Severity};
 
 /// What other programs read in a project.
 const THEIR_PLACES: [&str; 8] =
@@ -26,11 +27,12 @@ const LINK_DEPTH: usize = 3;
 /// Marks the fixes as unsafe that only the tree shows to be so.
 pub(super) fn grade_fixes(reader: &mut Reader<'_>, findings: &mut [Diagnostic]) {
     let mut others = OtherPrograms { reader, places: HashMap::new(), read_by_scripts: HashMap::new() };
-    let misreading = findings.iter().filter(|finding| finding.rule == "hook-reads-other-payload");
-    let misreading: HashSet<_> = misreading.map(|finding| finding.path.clone()).collect();
+    let asleep = findings.iter().filter(|finding| finding.warns_against_waking());
+    let asleep: HashSet<_> = asleep.map(|finding| finding.path.clone()).collect();
     for finding in findings.iter_mut().filter(|finding| finding.fix_safety == Some(FixSafety::Safe)) {
-        // Such a script may fail once a call reaches it, which denies the call.
-        if finding.code == DiagnosticCode::MatcherNeverMatches && misreading.contains(&finding.path) {
+        // The proof cannot see these fixes wake anything, since the item loads before them too.
+        let wakes = [MatcherNeverMatches, HookCannotRun, HookDeniesAll, ServerCannotStart].contains(&finding.code);
+        if wakes && asleep.contains(&finding.path) {
             finding.fix_safety = Some(FixSafety::Unsafe);
             continue;
         }

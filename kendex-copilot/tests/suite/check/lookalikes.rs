@@ -130,10 +130,13 @@ fn only_globs_become_a_scope() {
 
 #[test]
 fn no_safe_fix_gives_a_plugin_more_than_its_pattern_picks() {
-    for (pattern, is_fixed) in [("skills/public-*", false), ("skills/*", true)] {
+    for (pattern, is_fixed) in [("skills/public-*", false), ("skills/*", true), ("skills/*-a", true)] {
         let manifest = format!(r#"{{"name": "kit", "skills": ["{pattern}"]}}"#);
-        let (fixed, passes) =
-            safely_fixed(&[("plugin.json", &manifest), ("skills/public-a/SKILL.md", super::GOOD_AGENT)]);
+        let (fixed, passes) = safely_fixed(&[
+            ("plugin.json", &manifest),
+            ("skills/public-a/SKILL.md", super::GOOD_AGENT),
+            ("skills/secret-a/SKILL.md", super::GOOD_AGENT),
+        ]);
         assert_eq!((fixed.is_some(), passes), (is_fixed, false), "{pattern}");
     }
 }
@@ -218,13 +221,38 @@ fn syntax_that_the_program_reads_by_itself_is_left_alone() {
 }
 
 #[test]
-fn no_safe_fix_brings_calls_to_a_script_that_cannot_read_them() {
-    for (event, matcher) in [("preToolUse", "Bash"), ("preToolUze", "bash")] {
-        let hooks =
-            format!(r#"{{"hooks": {{"{event}": [{{"command": "jq -e .tool_input", "matcher": "{matcher}"}}]}}}}"#);
-        let (repo, home) = (on_disk(&[(".github/hooks/a.json", &hooks)]), on_disk(&[]));
+fn no_safe_fix_wakes_what_would_run_against_its_authors_will() {
+    let hook =
+        |event: &str, keys: &str| (".github/hooks/a.json", format!(r#"{{"hooks": {{"{event}": [{{{keys}}}]}}}}"#));
+    let agent = |limit| {
+        (".github/agents/a.agent.md", format!("---\ndescription: Reviewer: reads\n{limit}: [edit]\n---\nRead."))
+    };
+    for (path, text) in [
+        hook("preToolUse", r#""command": "jq -e .tool_input", "matcher": "Bash""#),
+        hook("preToolUze", r#""command": "jq -e .tool_input""#),
+        hook("preToolUse", r#""command": "exit 1", "matcher": "Bash", "if": "Bash(git push*)""#),
+        hook("onSessionEnd", r#""command": "true", "enabled": false"#),
+        hook("preToolUse", r#""command": "! grep -q secret", "pattern": "secret""#),
+        (".github/hooks/a.json", r#"{"enabled": false, "hooks": {"agentStop": [{"command": "true"},]}}"#.into()),
+        (".github/mcp.json", r#"{"servers": {"db": {"command": "serve", "enabled": false}}}"#.into()),
+        (".github/mcp.json", r#"{"mcpServers": {"db": {"command": "npx serve", "enabled": false}}}"#.into()),
+        agent("disallowedTools"),
+        agent("Tools"),
+    ] {
+        let (repo, home) = (on_disk(&[(path, &text)]), on_disk(&[]));
         let outcome = check_and_fix(&repo, &machine(home.path()), &CheckOptions::default()).unwrap();
-        assert!(outcome.changes.is_empty() && !outcome.report.passed, "{event}");
+        assert!(outcome.changes.is_empty() && !outcome.report.passed, "{text}");
+    }
+}
+
+#[test]
+fn a_translation_another_word_and_a_sample_in_a_readme_are_no_slips() {
+    for (path, text) in [
+        (".github/skills/a/SKILL.md", "---\ndescription: Helps\ndescription_zh: Bangzhu\n---\nHelp."),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\nmodes: [plan]\n---\nHelp."),
+        (".github/agents/README.md", "# Agents\n\n---\nname: example\ndescription: What it does\n---\n"),
+    ] {
+        assert_eq!(safely_fixed(&[(path, text)]), (None, true), "{text}");
     }
 }
 
