@@ -5,7 +5,7 @@ use std::path::Path;
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
-use super::FileEdit;
+use super::{Diagnostic, DiagnosticCode, FileEdit, Severity};
 
 /// Whether a fix may be made unasked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -86,7 +86,7 @@ pub(crate) fn approves_calls(text: &str) -> bool {
     APPROVALS.into_iter().flat_map(places).any(is_a_key) || answers_with_allow || has("/allow-all") || has("/yolo")
 }
 
-impl crate::Diagnostic {
+impl Diagnostic {
     /// Whether the finding says that its item, once it runs, does more than its author wants: a switch or a limit of it is
     /// ignored, or its script fails on the call.
     pub(crate) fn warns_against_waking(&self) -> bool {
@@ -97,7 +97,7 @@ impl crate::Diagnostic {
             "hook-reads-other-payload",
             "server-enabled-false",
         ];
-        let is_for_tools = self.code == crate::DiagnosticCode::MisspeltKey && self.message.ends_with("`tools`");
-        self.severity > crate::Severity::Info && (RULES.contains(&self.rule.as_str()) || is_for_tools)
+        let is_for_tools = self.code == DiagnosticCode::MisspeltKey && self.message.ends_with("`tools`");
+        self.severity > Severity::Info && (RULES.contains(&self.rule.as_str()) || is_for_tools)
     }
 }

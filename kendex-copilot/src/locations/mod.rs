@@ -115,7 +115,10 @@ pub(crate) const STRAYS_IN_A_PLUGIN: [(&Location, &[&str]); 5] = [
     (&PLUGIN_SKILLS, &["skill", ".github/skills", ".agents/skills", ".claude/skills"]),
     (&PLUGIN_COMMANDS, &["command", "prompts", ".claude/commands"]),
     (&PLUGIN_AGENTS, &["agent", ".github/agents", ".claude/agents"]),
-    (&PLUGIN_NESTED_HOOKS, &["hooks.json", "hook.json", ".github/hooks/hooks.json", ".github/hooks.json"]),
+    (
+        &PLUGIN_NESTED_HOOKS,
+        &["hooks.json", "hook.json", "hooks/hook.json", ".github/hooks/hooks.json", ".github/hooks.json"],
+    ),
     (&PLUGIN_DOT_MCP_SERVERS, &["mcp.json", "mcp-config.json", ".github/mcp.json", ".vscode/mcp.json"]),
 ];
 /// Where other programs than Claude Code keep a plugin's manifest. Copilot reads neither.

@@ -13,12 +13,18 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// cases/lsp/file-extensions
-fn check(&UnreadKey { member, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Option<Fault> {
+fn check(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_>, _: File<'_>) -> Option<Fault> {
     let meant = (owner == Owner::FileExtensions).then(|| crate::model::lsp::extension_of(&member.key))?;
     let message = "matches no file: an extension here is the last dot of a name and what follows it";
+    if let Some(extension) = member.value.as_str().filter(|value| value.starts_with('.')) {
+        let swap = repair::rename_key(member, extension).and(repair::set_string(&member.value, &member.key));
+        let is_free = map.member(extension).is_none();
+        return Some(
+            RULE.at_key(member, message, "Swap the key and its value.").repaired_by(swap).repaired_if(is_free),
+        );
+    }
     let fix_by_hand = match &member.key {
         key if key.contains([',', '|', ' ']) => Some("Give each extension a key of its own."),
-        _ if member.value.as_str().is_some_and(|value| value.starts_with('.')) => Some("Swap the key and its value."),
         key if !key.contains('.') && key.starts_with(char::is_uppercase) => {
             Some("Remove it: a file without a dot gets no server.")
         }

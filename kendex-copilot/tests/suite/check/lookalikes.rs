@@ -142,10 +142,14 @@ fn no_safe_fix_gives_a_plugin_more_than_its_pattern_picks() {
 }
 
 #[test]
-fn a_key_that_no_dot_mends_gets_advice_alone() {
-    for pair in [r#""Dockerfile": "docker""#, r#""typescript": ".ts""#, r#"".js,.jsx": "js""#] {
-        let servers = format!(r#"{{"lspServers": {{"a": {{"command": "serve", "fileExtensions": {{{pair}}}}}}}}}"#);
-        assert_eq!(safely_fixed(&[(".github/lsp.json", &servers)]), (None, false), "{pair}");
+fn no_dot_is_put_before_a_key_that_is_no_extension() {
+    let servers = |pair| format!(r#"{{"lspServers": {{"a": {{"command": "serve", "fileExtensions": {{{pair}}}}}}}}}"#);
+    for (pair, mended) in [
+        (r#""Dockerfile": "docker""#, None),
+        (r#"".js,.jsx": "js""#, None),
+        (r#""typescript": ".ts""#, Some(r#"".ts": "typescript""#)),
+    ] {
+        assert_eq!(safely_fixed(&[(".github/lsp.json", &servers(pair))]), (mended.map(servers), false), "{pair}");
     }
 }
 
