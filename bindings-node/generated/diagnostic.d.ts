@@ -129,7 +129,7 @@ export type DiagnosticCode =
   | "glob-never-matches"
   /** Copilot passes over an `@path` import. */
   | "import-skipped"
-  /** An `@path` import sends a file that the model gets anyway. */
+  /** An `@path` import or a second file sends text that the model gets anyway. */
   | "sent-twice"
   /** There are more skills than Copilot describes to the model. */
   | "skills-over-budget"

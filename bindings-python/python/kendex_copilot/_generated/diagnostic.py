@@ -102,7 +102,7 @@ none.
 - `model-not-allowed`: The agent's model is outside `allowed_models.txt`.
 - `glob-never-matches`: The glob matches no path, or not the paths that it seems to.
 - `import-skipped`: Copilot passes over an `@path` import.
-- `sent-twice`: An `@path` import sends a file that the model gets anyway.
+- `sent-twice`: An `@path` import or a second file sends text that the model gets anyway.
 - `skills-over-budget`: There are more skills than Copilot describes to the model.
 - `taken-literally`: Copilot does not expand this variable or pattern here, and uses the text as it
 stands. Write the form that it expands, or the value itself.
