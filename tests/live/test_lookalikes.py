@@ -133,3 +133,11 @@ def test_an_import_in_bold_is_none():
     run, rules = run_and_check(files)
     sent = json.dumps(run["modelRequests"][0])
     assert "TEXT_A" not in sent and "TEXT_B" in sent and rules == ["import-not-loaded"]
+
+
+@pytest.mark.parametrize("entry", ["edit/editFiles", "edit"])
+def test_vs_codes_entry_for_edits_makes_no_file(entry):
+    agent = f"---\ndescription: d\ntools: [read, {entry}]\n---\nHelp."
+    run, _ = run_and_check({"repo/.github/agents/a.agent.md": agent}, flags=[ALLOW, "--agent=a"])
+    tools, notes = offered_tools(run["modelRequests"][-1]), [one.rule for one in copilot.parse_agent(agent).diagnostics]
+    assert "edit" in tools and ("create" not in tools) == ("agent-without-create" in notes) == (entry != "edit")

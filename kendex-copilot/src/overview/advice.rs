@@ -51,7 +51,7 @@ fn form_of_call(index: &Index<'_>, item: &StateItem) -> Option<String> {
             "PascalCase, so the call has `tool_name` and `tool_input`, with Claude Code's names such as `Bash` and `Write`"
         }
         false => {
-            "camelCase, so the call has `toolName` and `toolArgs`, with Copilot's names such as `bash` and `create`"
+            "camelCase, so the call has `toolName` and the object `toolArgs`, with Copilot's names such as `bash` and `create`"
         }
     };
     matches!(event, PreToolUse | PostToolUse | PostToolUseFailure).then(|| format!("Its event is in {form}."))

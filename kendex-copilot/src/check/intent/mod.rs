@@ -104,6 +104,8 @@ impl<'a> Intent<'a> {
             "git ignores the file of servers that Copilot reads, so each person has their own"
         } else if found.rule == "plugin-part-misplaced" && self.are_the_projects_own_servers(path) {
             "the repository is a project too, which has these servers for its own work"
+        } else if found.rule == "file-misnamed" && self.is_a_draft_of_the_main_instructions(path) {
+            "the project's own file of this name loads, so this one is taken for a draft"
         } else if self.signs.has_no_hook_for_this_system
             && matches!(found.code, Code::HookDeniesAll | Code::HookCannotRun)
         {
@@ -112,7 +114,7 @@ impl<'a> Intent<'a> {
             "the file describes one server, and lists none"
         } else if found.concern == Concern::WindowsDrive {
             "this server is written for Windows"
-        } else if found.rule == "setting-in-wrong-file" && self.are_servers_listed_elsewhere(found, path) {
+        } else if self.are_servers_listed_elsewhere(found, path) {
             "the project's file of servers has these too"
         } else if found.code == Code::MissingKey && self.has_other_language_servers(path) {
             "Copilot then takes the plugin's other file of language servers"
@@ -202,6 +204,11 @@ impl<'a> Intent<'a> {
         places.any(|place| is_file_of(ConfigKind::McpServers, place) && self.checkout.ignores(place))
     }
 
+    fn is_a_draft_of_the_main_instructions(&self, path: &Path) -> bool {
+        let main = locations::REPOSITORY_INSTRUCTIONS.under(&self.part.path);
+        path.file_name() == main.file_name() && self.checkout.kind(&main).is_ok()
+    }
+
     fn are_the_projects_own_servers(&self, path: &Path) -> bool {
         let root = &self.checkout.root;
         path == locations::DOT_MCP_SERVERS.under(root)
@@ -220,8 +227,11 @@ impl<'a> Intent<'a> {
             locations::of(ConfigKind::McpServers, Scope::Project)
                 .find_map(|place| names_in(&place.under(&self.part.path)))
         };
-        found.key.as_deref() == Some("mcpServers")
-            && names_in(path).zip(listed()).is_some_and(|(own, all)| own.is_subset(&all))
+        let is_in_settings = found.rule == "setting-in-wrong-file" && found.key.as_deref() == Some("mcpServers");
+        (is_in_settings || (found.rule == "file-misplaced" && path.to_string_lossy().ends_with(".json")))
+            && names_in(path)
+                .zip(listed())
+                .is_some_and(|(own, all)| own.is_subset(&all) && (is_in_settings || !own.is_empty()))
     }
 
     /// Copilot takes a repository's catalog from its root.

@@ -161,7 +161,10 @@ impl<'a> Bounds<'a> {
         // A plugin's `skills/` lies in no project's folder, whatever is above the plugin.
         let shared = from.ancestors().find(|folder| to.starts_with(folder));
         let leaves = project.filter(|project| Some(*project) == shared).is_some_and(|project| {
-            let beside = from.ancestors().skip(1).find(|folder| !folder.ends_with(".copilot-plugin"));
+            let beside = from
+                .ancestors()
+                .skip(1)
+                .find(|folder| !folder.ends_with(".copilot-plugin") && !folder.ends_with(".vscode"));
             Some(project) != project_of(from).filter(|own| own.starts_with(project)).or(beside)
         });
         if leaves { Err("it would move a file to another project".into()) } else { Ok(()) }

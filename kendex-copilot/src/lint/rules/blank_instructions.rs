@@ -4,9 +4,9 @@ pub(super) const RULE: Rule = Rule {
     name: "blank-instructions",
     code: Code::InvalidValue,
     severity: Warning,
-    explanation: "These instructions have no text below their frontmatter, or a skill or an agent has its text under a \
-        key that Copilot ignores. Write it below the second `---`.",
-    example: &[(".github/instructions/a.instructions.md", "---\napplyTo: '**'\n---\n")],
+    explanation: "A skill or an agent has its text under a key that Copilot ignores. Write it below the second `---`. \
+        For instructions with no text at all it is a note.",
+    example: &[(".github/agents/a.agent.md", "---\ndescription: Helps\nprompt: Review.\n---\n")],
     check: Check::Header(check),
 };
 
@@ -27,8 +27,8 @@ fn check(&Header { block, keys, owner }: &Header<'_>, _: File<'_>) -> Option<Fau
         let fix = "Move its text below the second `---`.";
         return Some(RULE.at_key(text?, "is ignored, and no text follows the frontmatter", fix));
     }
-    // Copilot sends the keys of instructions too, so a sentence there may be all that is meant.
+    // No text is lost, and Copilot sends the keys of instructions too.
     let message = "no text follows the frontmatter, so the model gets only its keys";
     let fault = RULE.at(&keys.range, message, "Write the instructions below the second `---`, or remove the file.");
-    text.is_none().then(|| Fault { is_note: keys.member("description").is_some(), ..fault })
+    text.is_none().then(|| Fault { is_note: true, ..fault })
 }

@@ -62,6 +62,7 @@ rules! {
     typo_in_tool,
     tools_of_vs_code,
     agent_without_read,
+    agent_without_create,
     blank_agent_body,
     blank_instructions,
     second_frontmatter,

@@ -114,7 +114,7 @@ fn is_claudes(file: &Path) -> bool {
 
 fn is_of_a_document(written: &str) -> bool {
     let path = written.split('#').next().unwrap_or_default().to_ascii_lowercase();
-    !path.starts_with('@') && !path.contains("](") && DOCUMENT_ENDINGS.iter().any(|ending| path.ends_with(ending))
+    !path.starts_with('@') && !path.contains(['[', ']']) && DOCUMENT_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 struct Expansion<'a, 'b> {

@@ -273,3 +273,25 @@ fn a_script_is_not_blamed_for_what_its_neighbour_or_its_other_event_explains() {
     let reads = "call[\"toolArgs\"][\"file_path\"]";
     assert!(passes("docs-.*", reads, "other.py") && !passes("edit", reads, "other.py"));
 }
+
+#[test]
+fn an_unread_file_passes_if_what_it_stands_for_loads() {
+    let (main, servers) = (".github/copilot-instructions.md", server("serve", &[]));
+    let other_servers = servers.replace("db", "docs");
+    for (unread, read, other) in [
+        ((".github/instructions/copilot-instructions.md", "Old."), (main, "New."), ("AGENTS.md", "New.")),
+        ((".copilot/mcp-config.json", &*server("old", &[])), (".mcp.json", &*servers), (".mcp.json", &*other_servers)),
+    ] {
+        assert!(checked(&[unread, read]).passed && !checked(&[unread, other]).passed, "{unread:?}");
+    }
+    assert!(checked(&[("CLAUDE.md", "Read @ref[docs/a.md] when you need it.")]).passed);
+}
+
+#[test]
+fn instructions_in_vs_codes_folder_can_be_moved() {
+    let (repo, home) = (on_disk(&[(".vscode/copilot-instructions.md", "Be brief.")]), on_disk(&[]));
+    let mut options = CheckOptions::default();
+    options.unsafe_fixes = true;
+    assert!(check_and_fix(&repo, &machine(home.path()), &options).unwrap().report.passed);
+    assert!(repo.path().join(".github/copilot-instructions.md").exists());
+}
