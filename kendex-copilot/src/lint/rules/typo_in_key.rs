@@ -1,5 +1,6 @@
 use crate::lint::prelude::*;
 use crate::syntax::Meant;
+use crate::vocabulary::meant_tool::{meant_in_agent, meant_in_matcher};
 
 pub(super) const RULE: Rule = Rule {
     name: "typo-in-key",
@@ -36,13 +37,19 @@ fn has_a_meaning_of_its_own(&UnreadKey { member, map, owner, .. }: &UnreadKey<'_
     let is_a_variant = map.member(meant).is_some() && member.key.strip_prefix(meant).is_some_and(|rest| rest.len() > 1);
     // Generators note a file's own path under this key.
     let is_a_file = |text: &str| text.ends_with(".md") && !text.contains('*');
+    // As an agent's `tools`, a list of programs such as `git` would take away what it has today.
+    let is_a_program =
+        |name: &String| name.bytes().all(|byte| byte.is_ascii_lowercase()) && meant_in_agent(name).is_none();
+    let lists_programs = || member.value.string_or_strings().is_ok_and(|names| names.iter().any(is_a_program));
     is_a_variant
+        || (owner == Owner::Agent
+            && member.key.starts_with("allowed")
+            && (map.member(meant).is_some() || lists_programs()))
         || (owner == Owner::Instructions && member.key == "path" && member.value.as_str().is_some_and(is_a_file))
 }
 
 /// A `pattern` such as `rm -rf` is for the call's arguments. As a matcher it would keep the hook from ever running.
 fn names_tools(pattern: &str) -> bool {
-    let is_a_tool =
-        |name: &str| name.contains("-.*") || !crate::vocabulary::meant_tool::meant_in_matcher(name).is_empty();
+    let is_a_tool = |name: &str| name.contains("-.*") || !meant_in_matcher(name).is_empty();
     pattern.trim_matches(['^', '$', '(', ')']).split('|').all(is_a_tool)
 }

@@ -254,6 +254,8 @@ fn a_translation_another_word_and_a_sample_in_a_readme_are_no_slips() {
     for (path, text) in [
         (".github/skills/a/SKILL.md", "---\ndescription: Helps\ndescription_zh: Bangzhu\n---\nHelp."),
         (".github/agents/a.agent.md", "---\ndescription: Helps\nmodes: [plan]\n---\nHelp."),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\nallowed-tools: [bash, git]\n---\nHelp."),
+        (".github/agents/a.agent.md", "---\ndescription: Helps\ntools: [read]\nallowed-tools: [bash]\n---\nHelp."),
         (".github/agents/README.md", "# Agents\n\n---\nname: example\ndescription: What it does\n---\n"),
     ] {
         assert_eq!(safely_fixed(&[(path, text)]), (None, true), "{text}");
