@@ -2,6 +2,7 @@ use std::collections::HashMap;
 
 use crate::lint::prelude::*;
 use crate::pattern::matcher::Matcher;
+use crate::vocabulary::meant_tool::meant_in_matcher;
 use crate::vocabulary::tool;
 use crate::{HookEvent, ResolvedHook};
 
@@ -47,20 +48,21 @@ fn meant_by(choice: &str, hook: &ResolvedHook, servers: &HashMap<String, &str>) 
     let name = rest.trim_start_matches(SEPARATORS);
     let is_for_all = ["", ".*", ".+"].contains(&name);
     let is_a_name = name.chars().all(crate::model::hooks::is_word_character);
-    // `web_.*` is for Copilot's own tools, even beside a server called `web`.
-    let own = Matcher { pattern: choice, event: hook.event, spelling: hook.spelling };
-    let is_built_in = tool::is_unmeasured(choice) || tool::known().any(|tool| own.matches(tool.name));
-    if !(is_for_all || is_a_name) || is_built_in || !crate::vocabulary::meant_tool::meant_in_matcher(choice).is_empty()
-    {
-        return None;
-    }
     let whole = |name: &str| match hook.event {
         HookEvent::PermissionRequest => format!("{server}/{name}"),
         _ => format!("{}-{name}", tool::mcp_safe_name(server)),
     };
-    let matcher = Matcher { pattern: hook.matcher.as_deref()?, ..own };
+    let matcher = Matcher { pattern: hook.matcher.as_deref()?, event: hook.event, spelling: hook.spelling };
     let (sample, meant) = if is_for_all { ("tool", ".*") } else { (name, name) };
-    (!matcher.matches(&whole(sample))).then(|| whole(meant))
+    let misses = (is_for_all || is_a_name) && !matcher.matches(&whole(sample));
+    (misses && !is_for_built_in_tools(Matcher { pattern: choice, ..matcher })).then(|| whole(meant))
+}
+
+/// As `web_.*` is, even beside a server called `web`.
+fn is_for_built_in_tools(choice: Matcher<'_>) -> bool {
+    tool::is_unmeasured(choice.pattern)
+        || !meant_in_matcher(choice.pattern).is_empty()
+        || tool::known().any(|tool| choice.matches(tool.name))
 }
 
 /// What people write between a server and its tool, or in place of the tool.
