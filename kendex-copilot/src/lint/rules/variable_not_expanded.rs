@@ -33,45 +33,48 @@ fn check(&StringValue { text, node, member, map, owner }: &StringValue<'_>, file
         return None;
     }
     let program = map.get(if owner == Owner::Hook { "exec" } else { "command" }).and_then(Node::as_str);
-    let is_for_a_shell = member.key == "args" && program.is_some_and(|program| reads_as_a_line(program, &member.value));
     let program = program.map(name_of).filter(|_| member.key == "args").unwrap_or_default();
+    let is_for_a_shell = || !program.is_empty() && reads_as_a_line(program, &member.value);
     let is_powershells = ["pwsh", "powershell"].contains(&program) && text.contains("${env:");
     // The reference server for files expands it by itself.
-    let serves_files =
-        || member.value.items().iter().filter_map(Node::as_str).any(|arg| arg.contains("server-filesystem"));
+    let serves_files = || first_words(&member.value).any(|word| word.contains("server-filesystem"));
     if is_powershells || (text.starts_with("~/") && serves_files()) {
         return None;
     }
-    // `${HOME}` would be this machine's, which in a container's or a remote line is right only for a mount.
-    let mut words = member.value.items().iter().filter_map(Node::as_str).chain([program]);
-    let is_elsewhere =
-        !text.contains(':') && words.any(|word| ELSEWHERE.contains(&word) || word.starts_with("--remote"));
     let form = match owner {
         Owner::Server { is_plugins, .. } => of_an_editor(text)
             .or_else(|| of_a_folder(text, is_plugins, map.member("cwd").is_some()))
-            .or_else(|| of_a_shell(text).filter(|_| !is_for_a_shell)),
+            .or_else(|| of_a_shell(text).filter(|_| !is_for_a_shell())),
         // tests/live/test_lookalikes.py, test_which_language_servers_start
         Owner::LanguageServer if text.contains(FOLDER_VARIABLES[0]) => {
             let [mark, ..] = FOLDER_VARIABLES;
             Some(Form { mark, shown: mark, fix: "Give the folder from the root, which is `.`.", instead: Some(".") })
         }
-        Owner::Hook => any_variable(text).filter(|_| !is_for_a_shell),
+        Owner::Hook => any_variable(text).filter(|_| !is_for_a_shell()),
         _ => None,
     }?;
+    // `${HOME}` would be this machine's, which in a container's or a remote line is right only for a mount.
+    let leads_elsewhere = |word: &str| ELSEWHERE.contains(&word) || word.starts_with("--remote");
     let form = match form.mark {
-        "~/" if is_elsewhere => Form { fix: "Give the path in full.", instead: None, ..form },
+        "~/" if !text.contains(':') && first_words(&member.value).chain([program]).any(leads_elsewhere) => {
+            Form { fix: "Give the path in full.", instead: None, ..form }
+        }
         _ => form,
     };
     Some(form.fault(file.text, node, &member.key))
+}
+
+/// The arguments that tell what a program starts. Each argument asks for them, so they are few and short.
+fn first_words(args: &Node) -> impl Iterator<Item = &str> {
+    args.items().iter().take(64).filter_map(Node::as_str).filter(|word| word.len() <= 256)
 }
 
 /// A shell that is given a script passes the other arguments on as they are.
 fn reads_as_a_line(program: &str, args: &Node) -> bool {
     let script = args.items().first().and_then(Node::as_str).filter(|first| !first.contains(' '));
     // As in `docker run IMAGE sh -c LINE`.
-    let starts_one = args.items().windows(2).any(|pair| {
-        pair[0].as_str().is_some_and(is_shell) && pair[1].as_str().is_some_and(|option| option.starts_with(['-', '/']))
-    });
+    let mut pairs = first_words(args).zip(first_words(args).skip(1));
+    let starts_one = pairs.any(|(word, next)| is_shell(word) && next.starts_with(['-', '/']));
     starts_one
         || (is_shell(program) && !(program.ends_with("sh") && script.is_some_and(|script| script.ends_with(".sh"))))
 }
