@@ -274,7 +274,13 @@ fn a_move_leaves_no_path_that_leads_to_nothing() {
     let style = (".github/instructions/my style.instruction.md", "Be brief.\n");
     all_is_left(&[style, ("README.md", "[Style](.github/instructions/my%20style.instruction.md)")], "names");
     all_is_left(&[style, ("Makefile", "\tcat .github/*/*.instruction.md\n")], "names");
-    all_is_left(&[(".github/skills/a/skill.md", SKILL), ("index.py", "glob('.github/skills/*/skill.md')")], "names");
+    // Elsewhere this name is the same as `SKILL.md`.
+    if cfg!(target_os = "linux") {
+        all_is_left(
+            &[(".github/skills/a/skill.md", SKILL), ("index.py", "glob('.github/skills/*/skill.md')")],
+            "names",
+        );
+    }
     let script = (".copilot/skills/a/run.sh", "cat $(dirname $0)/../../shared.txt");
     all_is_left(&[STRAY_SKILL, script, (".copilot/shared.txt", "")], "lead elsewhere");
     all_is_left(&[("copilot-instructions.md", "See [this](docs/a.md).\n"), ("docs/a.md", "")], "lead elsewhere");
