@@ -165,13 +165,14 @@ fn has_outer_comma(pattern: &str) -> bool {
 
 /// For each space, whether it stands between two patterns. That in `**/Test Data/**` or `**/* Tests/**` is part of a name.
 fn spaces_that_separate(pattern: &str) -> impl Iterator<Item = bool> {
+    let names_no_folder = !pattern.contains('/');
     pattern.split(' ').zip(pattern.split(' ').skip(1)).map(move |(left, right)| {
         let ends_a_pattern = match left.rsplit('/').next().unwrap_or_default() {
             "*" => !right.starts_with(char::is_uppercase),
             name => ["", "**"].contains(&name) || name.contains("*.") || (name.contains('.') && right.starts_with('*')),
         };
         right.starts_with("**/")
-            || (right.starts_with('*') && !pattern.contains('/'))
+            || (right.starts_with('*') && names_no_folder)
             || (ends_a_pattern && right.contains('*'))
     })
 }

@@ -10,7 +10,6 @@ use super::reader::Reader;
 use super::startable::{HookObstacle, HookStart, Obstacle};
 use super::{Context, ResolvedHook};
 use crate::model::{CommandHook, HookEntry, HttpHook, is_only_a_shell};
-use crate::pattern::matcher::Matcher;
 use crate::resolve::facts::{Fact, Harm, Site};
 use crate::vocabulary::tool;
 use crate::{HookEvent, Span};
@@ -222,8 +221,8 @@ fn mismatch(reader: &mut Reader<'_>, row: &ResolvedHook, entry: &HookEntry, scri
         text.push_str(&code);
     }
     // A server's tools have arguments of their own.
-    let matcher = row.matcher.as_deref().map(|pattern| Matcher { pattern, event: row.event, spelling: row.spelling });
-    let sees_built_in_tools = || matcher.is_none_or(|matcher| tool::runtime_tools().any(|tool| matcher.matches(tool)));
+    let sees_built_in_tools =
+        || row.own_matcher().is_none_or(|matcher| tool::runtime_tools().any(|tool| matcher.matches(tool)));
     super::hook_script::mismatch(&text, row.event, row.spelling, crate::model::is_claudes(Some(&row.path)))
         .filter(|fact| !matches!(fact, Fact::HookMisreadsCall { .. }) || sees_built_in_tools())
 }
@@ -257,13 +256,9 @@ fn for_each_program(first: &ResolvedHook, second: &ResolvedHook) -> Fact {
 }
 
 fn overlap(first: &ResolvedHook, second: &ResolvedHook) -> bool {
-    let (Some(one), Some(other)) = (&first.matcher, &second.matcher) else { return true };
-    let matchers = [(one, first), (other, second)].map(|(pattern, hook)| Matcher {
-        pattern,
-        event: hook.event,
-        spelling: hook.spelling,
-    });
+    let (Some(one), Some(other)) = (first.own_matcher(), second.own_matcher()) else { return true };
+    let matchers = [one, other];
     let are_names = matchers.iter().all(|matcher| matcher.names().is_some());
-    one == other
+    one.pattern == other.pattern
         || (are_names && tool::runtime_tools().any(|tool| matchers.iter().all(|matcher| matcher.matches(tool))))
 }

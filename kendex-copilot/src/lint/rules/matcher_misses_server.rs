@@ -52,7 +52,7 @@ fn meant_by(choice: &str, hook: &ResolvedHook, servers: &HashMap<String, &str>) 
         HookEvent::PermissionRequest => format!("{server}/{name}"),
         _ => format!("{}-{name}", tool::mcp_safe_name(server)),
     };
-    let matcher = Matcher { pattern: hook.matcher.as_deref()?, event: hook.event, spelling: hook.spelling };
+    let matcher = hook.own_matcher()?;
     let (sample, meant) = if is_for_all { ("tool", ".*") } else { (name, name) };
     let misses = (is_for_all || is_a_name) && !matcher.matches(&whole(sample));
     (misses && !is_for_built_in_tools(Matcher { pattern: choice, ..matcher })).then(|| whole(meant))

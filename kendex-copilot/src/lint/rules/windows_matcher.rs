@@ -1,6 +1,5 @@
 use crate::ResolvedHook;
 use crate::lint::prelude::*;
-use crate::pattern::matcher::Matcher;
 
 pub(super) const RULE: Rule = Rule {
     name: "windows-matcher",
@@ -14,11 +13,12 @@ pub(super) const RULE: Rule = Rule {
 
 /// cases/windows/shell-tool
 fn check(hook: &ResolvedHook) -> Option<Diagnostic> {
-    let pattern = hook.matcher.as_deref().filter(|_| hook.status == Status::Active && hook.event.is_about_a_tool())?;
-    let matcher = Matcher { pattern, event: hook.event, spelling: hook.spelling };
+    let matcher = hook.own_matcher().filter(|_| hook.status == Status::Active && hook.event.is_about_a_tool())?;
     (matcher.matches("bash") && !matcher.matches("powershell")).then(|| {
-        let message =
-            format!("on Windows the shell's tool is `powershell`, which the matcher {} misses", quoted(pattern));
+        let message = format!(
+            "on Windows the shell's tool is `powershell`, which the matcher {} misses",
+            quoted(matcher.pattern)
+        );
         let found = RULE.finding(message).with_fix("Add `|powershell` to the matcher.").in_file(&hook.path);
         Diagnostic { line: Some(hook.line), ..found.of_item(hook.event.to_string()) }
     })

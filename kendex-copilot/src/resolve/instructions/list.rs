@@ -77,7 +77,9 @@ impl List {
 
     /// cases/instructions/duplicates-spare-folders
     fn note_if_repeated(&mut self, reader: &mut Reader<'_>, path: &Path, sent: &str) {
-        let body = Frontmatter::find(sent).map_or(sent, |block| block.body).trim();
+        // Most such files have no frontmatter, and `find` would work out why.
+        let block = sent.starts_with("---").then(|| Frontmatter::find(sent).ok()).flatten();
+        let body = block.map_or(sent, |block| block.body).trim();
         if let (false, Err(first)) = (body.is_empty(), self.bodies.claim(body.into(), path.into())) {
             reader.note(Site::file(path), Fact::TextRepeated { first: first.clone(), bytes: body.len() });
         }

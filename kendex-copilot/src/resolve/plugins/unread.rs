@@ -210,7 +210,7 @@ impl Plugin {
     /// tests/live/test_lookalikes.py, test_a_plugin_has_one_hook_file
     fn report_second_hook_file(&self, reader: &mut Reader<'_>) {
         let is_usual = !self.follows_agent_plugins() && !self.names_a_place_for(ConfigKind::Hooks);
-        if !is_usual || !reader.exists(&self.row.path.join("hooks/hooks.json")) {
+        if !is_usual || !reader.exists(&at::PLUGIN_NESTED_HOOKS.under(&self.row.path)) {
             return;
         }
         let Some(second) = misnamed_hook_file(reader, &self.row.path) else { return };

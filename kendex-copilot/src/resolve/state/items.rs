@@ -255,6 +255,15 @@ impl ResolvedHook {
         self.kind == Some(HookKind::Prompt) && rules.prompt_hooks && self.plugin.is_none()
     }
 
+    /// Its matcher, with the event that gives it its meaning.
+    pub(crate) fn own_matcher(&self) -> Option<crate::pattern::matcher::Matcher<'_>> {
+        Some(crate::pattern::matcher::Matcher {
+            pattern: self.matcher.as_deref()?,
+            event: self.event,
+            spelling: self.spelling,
+        })
+    }
+
     /// The key is a plain hash of the entry, against which a short password could be guessed.
     pub(super) fn key_of_credential(&self) -> Option<String> {
         let holds_credential = |(part, made): (&str, &String)| part != "scripts" && digest::public_half(made) != made;
